@@ -1,0 +1,73 @@
+// The calls that guest code makes to the engine. None has a definition: the front end turns each
+// into one bytecode instruction, so their addresses cannot be taken.
+//
+// The engine starts a program at __tine_start(argc, argv, envp), which never returns, and provides
+// __init_array_start, __init_array_end, __fini_array_start and __fini_array_end. It also runs
+// setjmp, _setjmp, __sigsetjmp and sigsetjmp itself, keeping 32 bytes at the start of the buffer.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+// Inputs and assumptions
+
+void __tine_make_symbolic(void *address, size_t size, const char *name);
+// Drops the path, uncounted, where the condition is zero.
+void __tine_assume(uintptr_t condition);
+// Tests satisfy the condition if they can.
+void __tine_prefer(uintptr_t condition);
+int __tine_is_symbolic(uint64_t value);
+// One value that the argument can have. The argument itself is not constrained.
+uint64_t __tine_example(uint64_t value);
+// Forks until the value is concrete on each path.
+uint64_t __tine_split(uint64_t value);
+// While off, a symbolic branch follows one side only.
+void __tine_set_forking(int on);
+
+// Ending a path
+
+// The process ends. Leaks are looked for if `check_leaks` is not zero, as after exit().
+_Noreturn void __tine_exit(int status, int check_leaks);
+// The path is dropped with no test and no finding.
+_Noreturn void __tine_silent_exit(void);
+// `kind` is a finding's name: "assertion", "abort", "reported", "out-of-bounds" and so on.
+_Noreturn void __tine_fail(const char *kind, const char *message);
+// The path is lost, and the verdict can no longer be "safe".
+_Noreturn void __tine_unsupported(const char *what);
+
+// Memory. A size or a length may be symbolic.
+
+enum { TINE_ZEROED = 1, TINE_NEVER_FAILS = 2 };
+// A heap block. NULL if no machine could give that size, or if a failure is injected.
+void *__tine_allocate(size_t size, size_t alignment, int flags);
+// Does nothing for NULL.
+void __tine_free(void *block);
+// The size of a block that is about to be freed; reports whatever freeing it would report.
+size_t __tine_block_size(void *block);
+// The size of any object that the pointer points into.
+size_t __tine_object_size(const void *pointer);
+// memmove and memset, in one step, keeping unset bits and the identity of pointers.
+void __tine_copy(void *to, const void *from, size_t length);
+void __tine_fill(void *to, int byte, size_t length);
+// Reports what reading the bytes would report; the second also reports any that are unset.
+void __tine_check_access(const void *address, size_t length);
+void __tine_check_set(const void *address, size_t length);
+// Makes zeroed memory appear at a fixed address, such as a device's registers.
+void __tine_define_fixed_object(void *address, size_t size);
+
+// Control
+
+// Returns to the setjmp that filled the buffer. `value` is not zero.
+_Noreturn void __tine_longjmp(void *buffer, int value);
+
+// Output
+
+// Appends to the path's standard output (1) or standard error (2). Unset bytes are a finding.
+void __tine_output(int stream, const void *bytes, size_t length);
+// Names the two pointers between which stdout's unflushed bytes lie, so that a path that ends in a
+// finding can show all that it printed.
+void __tine_watch_output(unsigned char *const *begin, unsigned char *const *end);
+// Messages from the harness to the person running Tine.
+void __tine_warn(const char *message, int once);
+void __tine_print_value(const char *label, uint64_t value);
+void __tine_print_range(const char *label, uint64_t value);
+void __tine_print_stack(void);

@@ -1,0 +1,45 @@
+#include "base/alloc.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void *checked(void *block) {
+  if (block)
+    return block;
+  fputs("tine: error: out of memory; set --max-memory below what the machine has\n", stderr);
+  _exit(3);
+}
+
+void *xmalloc(size_t size) { return checked(malloc(size ? size : 1)); }
+
+void *xcalloc(size_t count, size_t size) {
+  return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *xrealloc(void *block, size_t size) { return checked(realloc(block, size ? size : 1)); }
+
+char *xstrdup(const char *text) { return checked(strdup(text)); }
+
+char *xformat(const char *format, ...) {
+  va_list arguments;
+  char *text;
+  va_start(arguments, format);
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  return checked(length < 0 ? NULL : text);
+}
+
+void pool_free_block(void *block) { free(block); }
+
+void pool_drain(struct pool *pool) {
+  for (size_t grains = 0; grains < POOL_CLASSES; grains++)
+    while (pool->spare[grains]) {
+      struct pool_block *block = pool->spare[grains];
+      pool->spare[grains] = block->next;
+      free(block);
+    }
+  pool->spare_bytes = 0;
+}

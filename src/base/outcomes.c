@@ -1,0 +1,35 @@
+#include "base/outcomes.h"
+
+#include <string.h>
+
+static const struct {
+  const char *name;
+  bool goes_on;
+} kinds[] = {
+#define X(NAME, name, goes_on) {name, goes_on},
+    FINDING_KINDS(X)
+#undef X
+};
+
+static const struct {
+  const char *name, *meaning;
+} reasons[] = {
+#define X(NAME, name, meaning) {name, meaning},
+    LOSS_REASONS(X)
+#undef X
+};
+
+const char *finding_kind_name(enum finding_kind kind) { return kinds[kind].name; }
+
+bool finding_kind_goes_on(enum finding_kind kind) { return kinds[kind].goes_on; }
+
+bool finding_kind_named(const char *name, enum finding_kind *kind) {
+  for (*kind = 0; *kind < FINDING_KIND_COUNT; ++*kind)
+    if (strcmp(kinds[*kind].name, name) == 0)
+      return true;
+  return false;
+}
+
+const char *loss_reason_name(enum loss_reason reason) { return reasons[reason].name; }
+
+const char *loss_reason_meaning(enum loss_reason reason) { return reasons[reason].meaning; }

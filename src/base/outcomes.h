@@ -1,0 +1,66 @@
+// What a run can conclude: the kinds of finding, and the reasons for which paths are lost.
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+// X(NAME, name, the path goes on after it)
+#define FINDING_KINDS(X)                             \
+  X(OUT_OF_BOUNDS, "out-of-bounds", false)           \
+  X(NULL_DEREFERENCE, "null-dereference", false)     \
+  X(USE_AFTER_FREE, "use-after-free", false)         \
+  X(USE_AFTER_RETURN, "use-after-return", false)     \
+  X(DOUBLE_FREE, "double-free", false)               \
+  X(INVALID_FREE, "invalid-free", false)             \
+  X(READ_ONLY_WRITE, "read-only-write", false)       \
+  X(INVALID_CALL, "invalid-call", false)             \
+  X(STACK_OVERFLOW, "stack-overflow", false)         \
+  X(MEMORY_LEAK, "memory-leak", true)                \
+  X(UNINITIALISED_READ, "uninitialised-read", true)  \
+  X(DIVISION_BY_ZERO, "division-by-zero", false)     \
+  X(SIGNED_OVERFLOW, "signed-overflow", true)        \
+  X(INVALID_SHIFT, "invalid-shift", true)            \
+  X(UNREACHABLE, "unreachable", false)               \
+  X(ASSERTION, "assertion", false)                   \
+  X(ABORT, "abort", false)                           \
+  X(REPORTED, "reported", false)
+
+enum finding_kind {
+#define X(NAME, name, goes_on) FINDING_##NAME,
+  FINDING_KINDS(X)
+#undef X
+      FINDING_KIND_COUNT
+};
+
+typedef uint32_t finding_set; // one bit for each kind
+
+// X(NAME, name, meaning)
+#define LOSS_REASONS(X)                                                                   \
+  X(MAX_TIME, "max-time", "the time limit was reached")                                   \
+  X(MAX_MEMORY, "max-memory", "states were dropped to stay under the memory limit")       \
+  X(MAX_INSTRUCTIONS, "max-instructions", "the instruction limit was reached")            \
+  X(INTERRUPTED, "interrupted", "the run was stopped by a signal")                        \
+  X(STOP_ON_FINDING, "stop-on-finding", "the run stopped at its first finding")           \
+  X(SOLVER_TIMEOUT, "solver-timeout", "the solver gave up on a query")                    \
+  X(UNDEFINED_FUNCTION, "undefined-function", "a function with no definition was called") \
+  X(UNDEFINED_VARIABLE, "undefined-variable", "a variable with no definition was used")   \
+  X(UNSUPPORTED, "unsupported", "the program did something that Tine does not model")     \
+  X(CONCRETIZED, "concretized", "a symbolic value was fixed to one of its values")        \
+  X(SIZE_CAP, "size-cap", "a size could exceed its cap")                                  \
+  X(HARNESS_ERROR, "harness-error", "a harness function was misused")                     \
+  X(SILENCED, "silenced", "a path ended at a fault that was suppressed or not checked")   \
+  X(NO_PATH, "no-path", "no path satisfies the assumptions")
+
+enum loss_reason {
+#define X(NAME, name, meaning) LOSS_##NAME,
+  LOSS_REASONS(X)
+#undef X
+      LOSS_REASON_COUNT
+};
+
+const char *finding_kind_name(enum finding_kind kind);
+bool finding_kind_goes_on(enum finding_kind kind);
+// False if no kind has that name.
+bool finding_kind_named(const char *name, enum finding_kind *kind);
+
+const char *loss_reason_name(enum loss_reason reason);
+const char *loss_reason_meaning(enum loss_reason reason);

@@ -1,0 +1,33 @@
+// Every technique that --enable and --disable can name. Switching one changes speed, not findings.
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+// X(NAME, name on the command line, on by default, meaning)
+#define TECHNIQUES(X)                                                                        \
+  X(INDEPENDENCE, "independence", true, "solve only the constraints that share inputs")      \
+  X(FACTS, "facts", true, "answer from known bits, ranges and equalities")                   \
+  X(VALUE_SETS, "value-sets", true, "answer by enumerating small domains")                   \
+  X(QUERY_CACHE, "query-cache", true, "remember answers and unsatisfiable cores")            \
+  X(MODEL_CACHE, "model-cache", true, "try earlier models first")                            \
+  X(LAZY_FORK, "lazy-fork", true, "solve a branch's other side only when it is picked")      \
+  X(INDEX_FORK, "index-fork", true, "fork on a symbolic index that has few values")
+
+enum technique {
+#define X(NAME, name, on, meaning) TECHNIQUE_##NAME,
+  TECHNIQUES(X)
+#undef X
+      TECHNIQUE_COUNT
+};
+
+typedef uint32_t technique_set; // one bit for each technique
+
+static inline technique_set techniques_default(void) {
+#define X(NAME, name, on, meaning) | (technique_set)(on) << TECHNIQUE_##NAME
+  return 0 TECHNIQUES(X);
+#undef X
+}
+
+static inline bool technique_on(technique_set set, enum technique technique) {
+  return set >> technique & 1;
+}

@@ -1,0 +1,66 @@
+// A run: explores a program's paths and writes what it finds to a run folder.
+#pragma once
+#include "base/error.h"
+#include "base/vector.h"
+#include "ir/program.h"
+#include "solver/solver.h"
+#include "store/writer.h"
+
+// X(NAME, name for --search, meaning)
+#define SEARCHERS(X)                                                                  \
+  X(DFS, "dfs", "the newest state first")                                             \
+  X(BFS, "bfs", "the state with the fewest forks first")                              \
+  X(RANDOM_PATH, "random-path", "a random walk down the tree of forks")               \
+  X(COVERAGE, "coverage", "states near uncovered code, or that covered some lately")
+
+enum searcher_kind {
+#define X(NAME, name, meaning) SEARCH_##NAME,
+  SEARCHERS(X)
+#undef X
+      SEARCH_COUNT
+};
+
+enum test_policy { TESTS_NEW, TESTS_ALL, TESTS_NONE }; // a finding gets a test under each
+
+// The values of `*solver.stop`, which a signal handler sets.
+enum stop_request { STOP_NONE, STOP_INTERRUPTED, STOP_OUT_OF_TIME };
+
+struct explore_options {
+  string_vector arguments; // the program's argv, its name first
+  uint32_t searchers;      // one bit for each kind; they take turns. 0 is the default mix.
+  enum test_policy tests;
+  struct solver_options solver;
+  finding_set unchecked;
+  bool exact;
+  bool allocations_fail;      // each allocation by the user's code may also fail
+  uint64_t max_symbolic_size; // the cap on a size that is an input, in bytes
+  uint64_t max_instructions;  // 0 for no limit
+  uint64_t max_memory;        // bytes; 0 for no limit
+  uint64_t random_seed;
+  double started; // clock_seconds() when the command began
+};
+
+// How a run talks to its user. Every function is required.
+struct explore_observer {
+  void *context;
+  // Whether the user has silenced this kind at this place.
+  bool (*suppressed)(void *context, enum finding_kind kind, const struct place *place);
+  // A new finding is in the folder. Returns whether the run should stop.
+  bool (*finding)(void *context, const struct finding_record *finding,
+                  const struct test_record *test);
+  // Called about ten times a second.
+  void (*progress)(void *context, const struct run_totals *totals);
+  // A warning, or text from the harness. `place` may be NULL.
+  void (*message)(void *context, const struct place *place, const char *text);
+};
+
+struct run;
+
+// The run borrows all its arguments.
+struct run *run_new(struct program *program, const struct explore_options *options,
+                    const struct explore_observer *observer, struct run_writer *writer);
+// Explores until no state is left or a limit is reached. The result, for run_writer_finish, lasts
+// as long as the run. NULL if the folder could not be written.
+const struct run_result *run_explore(struct run *run, struct error *error);
+// This can take seconds when millions of states are waiting; a process about to exit may skip it.
+void run_free(struct run *run);

@@ -1,0 +1,19 @@
+// The front end for C: compiles, links with the runtime, and lowers what is reached to bytecode.
+#pragma once
+#include "base/error.h"
+#include "base/vector.h"
+
+struct program;
+struct terms;
+
+struct front_options {
+  string_vector inputs;         // .c, .i, .ll or bitcode
+  string_vector compiler_flags; // -I, -D, -O, -std= and -m32, in the user's order
+  const char *compiler;         // clang
+  const char *include_folder;   // holds tine.h and klee/klee.h
+  const char *runtime_folder;   // holds x86_64.a and i386.a
+};
+
+// NULL on bad input. The compiler's own messages go to standard error.
+struct program *front_load(const struct front_options *options, struct terms *terms,
+                           struct error *error);

@@ -1,0 +1,93 @@
+// The solver chain, and the path conditions that it answers questions about.
+//
+// A path is a satisfiable set of constraints together with a model of them. Paths are immutable
+// values, shared by counting references, so a fork costs O(1). An input byte that no constraint has
+// touched is 0 in the model.
+#pragma once
+#include "base/alloc.h"
+#include "base/counters.h"
+#include "base/techniques.h"
+#include "term/term.h"
+
+#include <stdatomic.h>
+
+// X(NAME, name for --solver, meaning)
+#define SOLVER_BACKENDS(X)                                             \
+  X(AUTO, "auto", "SAT, then Z3 for what SAT cannot take or gives up on") \
+  X(SAT, "sat", "CaDiCaL alone, and Z3 only for floating point")       \
+  X(Z3, "z3", "Z3 alone")
+
+enum solver_backend {
+#define X(NAME, name, meaning) BACKEND_##NAME,
+  SOLVER_BACKENDS(X)
+#undef X
+      BACKEND_COUNT
+};
+
+struct solver_options {
+  enum solver_backend backend;
+  technique_set techniques;
+  double max_seconds;     // for one query; 0 for no limit
+  const atomic_int *stop; // once it is not 0, a query under way gives up at once; may be NULL
+};
+
+enum answer {
+  ANSWER_INFEASIBLE,
+  ANSWER_FEASIBLE,
+  ANSWER_UNKNOWN, // never means infeasible
+};
+
+enum effort {
+  EFFORT_QUICK,  // no back end is asked
+  EFFORT_MODEST, // a back end gets a small, counted budget: for answers that are only nice to have
+  EFFORT_FULL,
+};
+
+struct solver;
+struct path;
+
+// The solver borrows `terms`, `pool` and `counters`. Making one is cheap: back ends start lazily.
+struct solver *solver_new(struct terms *terms, struct pool *pool, struct counters *counters,
+                          const struct solver_options *options);
+void solver_free(struct solver *solver);
+
+struct path *path_new(struct solver *solver);
+struct path *path_share(struct path *path);
+void path_release(struct solver *solver, struct path *path); // NULL is ignored
+
+// The value of a term of at most 64 bits under the path's model.
+uint64_t path_evaluate(struct solver *solver, const struct path *path, term_t term);
+// The model's input bytes from `first` on.
+void path_read_inputs(const struct path *path, uint32_t first, uint32_t count, uint8_t *bytes);
+
+// Replaces `*path` with one that also has `condition`, which its model must already satisfy.
+void path_constrain(struct solver *solver, struct path **path, term_t condition);
+
+// Can `condition` hold on `path`? If so, and `extended` is not NULL, it receives a new path with
+// the condition added. Its model differs only in inputs that are connected to the condition.
+enum answer solver_extend(struct solver *solver, struct path *path, term_t condition,
+                          enum effort effort, struct path **extended);
+
+struct branch {
+  bool taken;        // the condition's value under the model
+  enum answer other; // whether the opposite value is possible
+  // If that is feasible, the path that has it. If unknown, the path as it was before the branch, to
+  // be extended later. Otherwise NULL. The caller releases it.
+  struct path *other_path;
+};
+
+// Follows the model at a branch, and asks about the other side. `*path` gains the side taken, unless
+// the other is infeasible. A condition that the path already has, or whose negation it has, is
+// answered at any effort and with any technique off.
+struct branch solver_branch(struct solver *solver, struct path **path, term_t condition,
+                            enum effort effort);
+
+// What cheaply can be shown of a term of at most 64 bits on this path. It asks no back end.
+struct bounds solver_bounds(struct solver *solver, const struct path *path, term_t term);
+
+// Reclaiming terms: after the other roots are marked, mark each live path (shared parts are visited
+// once), and then purge, which must come just before terms_sweep.
+void path_mark(struct solver *solver, const struct path *path);
+void solver_purge(struct solver *solver);
+// Drops caches and back-end instances, when memory is short.
+void solver_shrink(struct solver *solver);

@@ -1,0 +1,103 @@
+// What a run folder holds, as plain data. A record borrows the strings and arrays that it names.
+#pragma once
+#include "base/counters.h"
+#include "base/outcomes.h"
+
+#include <stddef.h>
+
+struct bytes {
+  const uint8_t *at;
+  size_t count;
+};
+
+struct place {
+  const char *file;      // as the compiler was given it; "" if there is no debug information
+  const char *directory; // the compiler's working directory, for a relative file; may be ""
+  const char *function;
+  uint32_t line, column; // 0 if unknown
+};
+
+struct stack_entry {
+  struct place place;
+  bool in_runtime; // in libc or the harness library, not in the user's code
+};
+
+struct input_record {
+  const char *name;
+  struct bytes bytes;
+  // The C type, where debug information gave it, else "". Fields are separated by spaces, and each
+  // is PATH@OFFSET:KIND SIZE, with xCOUNT after it for an array: "@0:i4x7" is int[7], and
+  // ".id@0:u2 .name@2:c1x8" is a struct. KIND is i (signed), u (unsigned), c (character),
+  // f (floating point) or p (pointer).
+  const char *layout;
+};
+
+enum test_outcome {
+  OUTCOME_EXIT,    // the program ends with `exit_status`, having written exactly the output
+  OUTCOME_FINDING, // it reaches `finding`; the output is what it had printed by then
+  OUTCOME_PARTIAL, // the path was not followed to its end, so nothing is predicted
+};
+
+struct test_record {
+  enum test_outcome outcome;
+  int exit_status;
+  uint32_t finding; // its number, from 1; 0 for a fault that was silenced
+  // NULL, or why a native run may rightly differ, as in "it uses an uninitialised value".
+  const char *unpredictable;
+  // Which calls of the allocator fail, counted from 1 among those made by the user's code.
+  const uint32_t *failed_allocations;
+  size_t failed_allocation_count;
+  const struct input_record *inputs;
+  size_t input_count;
+  struct bytes standard_output, standard_error;
+};
+
+struct note {
+  const char *text; // "the block of 16 bytes was allocated here"
+  struct place place;
+};
+
+struct finding_record {
+  enum finding_kind kind;
+  struct place place; // the innermost frame of the user's code; a leak's is its allocation
+  const char *message;
+  bool conditional; // it rests on something that a native run need not do
+  // NULL, or why no sanitizer can see it, as in "the access lands inside another live object".
+  const char *unconfirmable;
+  const struct stack_entry *stack; // innermost first
+  size_t stack_count;
+  const struct note *notes;
+  size_t note_count;
+  uint32_t test; // its number, from 1
+};
+
+struct loss_record {
+  enum loss_reason reason;
+  const char *detail; // such as the undefined function's name; may be ""
+  struct place place;
+  uint64_t count;
+};
+
+struct line_record {
+  const char *file, *directory;
+  uint32_t line;
+  bool covered;
+};
+
+// The state of a run, while it goes on and at its end.
+struct run_totals {
+  double seconds;
+  uint64_t paths, tests, findings, waiting_states, memory_bytes;
+  uint64_t lines, lines_covered;
+  struct counters counters;
+};
+
+struct run_result {
+  struct run_totals totals;
+  const struct loss_record *losses; // the run is complete if there is none
+  size_t loss_count;
+  const char *const *assumptions; // sentences
+  size_t assumption_count;
+  const struct line_record *lines;
+  size_t line_count;
+};
