@@ -1,0 +1,60 @@
+/* Tine's harness API: mark a program's inputs, narrow them, and state what must hold.
+ *
+ * Under `tine run` an input takes every possible value. Under `tine replay` the same calls read
+ * the values of one test. The header is valid from C89 on, and in C++. */
+#ifndef TINE_H
+#define TINE_H
+
+#include <stddef.h>
+
+/* Any scalar, a pointer or a 64-bit mask included, converts to a condition without truncation. */
+#ifdef __cplusplus
+typedef bool tine_condition;
+extern "C" {
+#else
+__extension__ typedef _Bool tine_condition;
+#endif
+
+/* Makes `size` bytes an input. They may be part of an object. A null name means "unnamed". */
+void tine_make_symbolic(void *address, size_t size, const char *name);
+
+/* Makes a whole variable, array or field an input, named as it is written. */
+#define TINE_SYMBOLIC(variable) tine_make_symbolic(&(variable), sizeof(variable), #variable)
+
+/* A new input with any value. */
+int tine_int(const char *name);
+
+/* A new input from `begin` up to, but not including, `end`. A range of one value makes no input,
+ * and an empty range is a "reported" finding. */
+int tine_range(int begin, int end, const char *name);
+
+/* Makes the buffer an input of `size` bytes whose last is NUL: any string that fits. A size of
+ * zero is a "reported" finding. */
+void tine_string(char *buffer, size_t size, const char *name);
+
+/* Considers only inputs for which the condition holds. */
+void tine_assume(tine_condition condition);
+
+/* Asks for tests that satisfy the condition, where the path allows it. No path is lost. */
+void tine_prefer(tine_condition condition);
+
+/* An "assertion" finding if the condition can be false, whether or not NDEBUG is defined. */
+void tine_assert(tine_condition condition);
+
+/* Ends the path with a "reported" finding. */
+__attribute__((__noreturn__)) void tine_fail(const char *message);
+
+/* Ends the path with no test and no finding. */
+__attribute__((__noreturn__)) void tine_silent_exit(void);
+
+/* Whether the value depends on an input. Never so in a replay. */
+int tine_is_symbolic(size_t value);
+
+/* Whether this is a native replay of a test. */
+int tine_is_replay(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
