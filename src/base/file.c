@@ -1,0 +1,138 @@
+// Files and paths.
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LEAST_READ = 4096, OPEN_FOLDERS = 16 };
+
+ssize_t file_read_some(int descriptor, byte_vector *bytes) {
+  VECTOR_RESERVE(*bytes, bytes->count + LEAST_READ);
+  ssize_t count = 0;
+  do
+    count = read(descriptor, bytes->at + bytes->count, bytes->room - bytes->count);
+  while (count < 0 && errno == EINTR);
+  if (count > 0)
+    bytes->count += (size_t)count;
+  return count;
+}
+
+bool file_read(const char *path, byte_vector *contents, struct error *error) {
+  contents->count = 0;
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return fail(error, "cannot read %s: %s", path, strerror(errno));
+  struct stat status;
+  if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+    VECTOR_RESERVE(*contents, (size_t)status.st_size + LEAST_READ);
+  ssize_t count = 0;
+  do
+    count = file_read_some(descriptor, contents);
+  while (count > 0);
+  int cause = errno;
+  close(descriptor);
+  contents->at[contents->count] = 0;
+  return count == 0 || fail(error, "cannot read %s: %s", path, strerror(cause));
+}
+
+static bool write_all(int descriptor, const char *bytes, size_t count) {
+  while (count) {
+    ssize_t written = write(descriptor, bytes, count);
+    if (written < 0 && errno != EINTR)
+      return false;
+    if (written > 0) {
+      bytes += written;
+      count -= (size_t)written;
+    }
+  }
+  return true;
+}
+
+bool file_write(const char *path, const void *bytes, size_t count, struct error *error) {
+  char *draft = xformat("%s.part", path);
+  int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  bool written = descriptor >= 0 && write_all(descriptor, bytes, count);
+  if (descriptor >= 0 && close(descriptor) != 0)
+    written = false;
+  written = written && rename(draft, path) == 0;
+  if (!written) {
+    fail(error, "cannot write %s: %s", path, strerror(errno));
+    unlink(draft);
+  }
+  free(draft);
+  return written;
+}
+
+bool file_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool file_is_folder(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_make_folder(const char *path, struct error *error) {
+  if (mkdir(path, 0777) == 0)
+    return true;
+  if (errno == ENOENT) {
+    char *parent = xstrdup(path);
+    for (char *slash = parent; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+      *slash = 0;
+      (void)mkdir(parent, 0777); // a failure that matters shows again below
+    }
+    free(parent);
+    if (mkdir(path, 0777) == 0)
+      return true;
+  }
+  int cause = errno;
+  return file_is_folder(path) || fail(error, "cannot create %s: %s", path, strerror(cause));
+}
+
+char *file_make_scratch_folder(struct error *error) {
+  const char *parent = getenv("TMPDIR");
+  if (!parent || !*parent)
+    parent = "/tmp";
+  char *absolute = file_absolute(parent), *path = file_join(absolute, "tine-XXXXXX");
+  free(absolute);
+  if (mkdtemp(path))
+    return path;
+  fail(error, "cannot create a folder in %s: %s", parent, strerror(errno));
+  free(path);
+  return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+  (void)status, (void)type, (void)walk;
+  (void)remove(path);
+  return 0;
+}
+
+void file_remove_tree(const char *path) {
+  nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+char *file_join(const char *folder, const char *path) {
+  if (path[0] == '/' || !folder[0])
+    return xstrdup(path);
+  return xformat("%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", path);
+}
+
+char *file_absolute(const char *path) {
+  char *here = getcwd(NULL, 0), *absolute = file_join(here ? here : "", path);
+  free(here);
+  return absolute;
+}
+
+const char *file_base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+bool file_has_suffix(const char *path, const char *suffix) {
+  size_t length = strlen(path), suffix_length = strlen(suffix);
+  return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
+}
