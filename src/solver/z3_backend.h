@@ -1,0 +1,22 @@
+// The Z3 back end: it takes every operation, floating point included.
+#pragma once
+#include "solver/solver.h"
+
+struct z3_backend;
+
+// Cheap: Z3 is loaded, and its one context made, at the first check. `stop` may be NULL.
+struct z3_backend *z3_backend_new(const struct terms *terms, const atomic_int *stop);
+void z3_backend_free(struct z3_backend *backend); // NULL is ignored
+
+// Can all these Booleans hold together? The answer is unknown once Z3 has counted `resource_limit`
+// units of work (a few million a second), after `max_seconds`, or soon after `*stop` is not 0. A
+// limit of 0 is no limit.
+enum answer z3_backend_check(struct z3_backend *backend, const term_t *conditions, size_t count,
+                             uint32_t resource_limit, double max_seconds);
+// An input byte in the model of the last check, which was feasible. One that is left free is 0.
+uint8_t z3_backend_input(struct z3_backend *backend, uint32_t index);
+
+// Forgets terms that are not marked. Call it just before terms_sweep.
+void z3_backend_purge(struct z3_backend *backend);
+// Gives back Z3's memory. The next check starts a new context.
+void z3_backend_shrink(struct z3_backend *backend);
