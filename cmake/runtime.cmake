@@ -1,0 +1,18 @@
+# The guest runtime: musl and runtime/, as one archive of bitcode for each architecture.
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+file(GLOB_RECURSE runtime_inputs CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/runtime/* ${PROJECT_SOURCE_DIR}/include/*)
+list(FILTER runtime_inputs EXCLUDE REGEX "/runtime/replay/")
+set(build_runtime ${PROJECT_SOURCE_DIR}/scripts/build-runtime)
+
+foreach(architecture x86_64 i386)
+  set(archive ${PROJECT_BINARY_DIR}/runtime/${architecture}.a)
+  add_custom_command(OUTPUT ${archive}
+    COMMAND Python3::Interpreter ${build_runtime} ${architecture} ${LLVM_BIN}
+      ${PROJECT_BINARY_DIR}/runtime
+    DEPENDS ${build_runtime} ${runtime_inputs}
+    COMMENT "Building the guest runtime for ${architecture}" VERBATIM)
+  list(APPEND runtime_archives ${archive})
+endforeach()
+add_custom_target(runtime ALL DEPENDS ${runtime_archives})

@@ -1,0 +1,37 @@
+// tine.h, as the engine runs it.
+#include "harness/inputs.h"
+#include <tine.h>
+
+void tine_make_symbolic(void *address, size_t size, const char *name) {
+  make_input(address, size, name);
+}
+
+int tine_int(const char *name) { return int_input(name); }
+
+int tine_range(int begin, int end, const char *name) { return range_input(begin, end, name); }
+
+void tine_string(char *buffer, size_t size, const char *name) {
+  if (size == 0)
+    __tine_fail("reported", "a string needs room for its NUL");
+  make_input(buffer, size, name);
+  // The assumption puts the NUL in the test, and the store spares every later query.
+  __tine_assume(buffer[size - 1] == '\0');
+  buffer[size - 1] = '\0';
+}
+
+void tine_assume(tine_condition condition) { __tine_assume(condition); }
+
+void tine_prefer(tine_condition condition) { __tine_prefer(condition); }
+
+void tine_assert(tine_condition condition) {
+  if (!condition)
+    __tine_fail("assertion", "the condition of tine_assert");
+}
+
+void tine_fail(const char *message) { __tine_fail("reported", message); }
+
+void tine_silent_exit(void) { __tine_silent_exit(); }
+
+int tine_is_symbolic(size_t value) { return __tine_is_symbolic(value); }
+
+int tine_is_replay(void) { return 0; }

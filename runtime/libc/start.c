@@ -1,0 +1,52 @@
+// The start and the end of a program.
+#include "engine.h"
+#include "libc/exit_steps.h"
+#include <features.h>
+
+typedef void constructor(int argc, char **argv, char **envp);
+typedef void destructor(void);
+
+extern constructor *const __init_array_start[], *const __init_array_end[];
+extern destructor *const __fini_array_start[], *const __fini_array_end[];
+int main(int argc, char **argv, char **envp);
+
+struct exit_steps __exit_steps;
+
+char **__environ, *__progname, *__progname_full;
+weak_alias(__environ, environ);
+weak_alias(__progname, program_invocation_short_name);
+weak_alias(__progname_full, program_invocation_name);
+
+static size_t destructors_left;
+
+static size_t count_between(const void *start, const void *end) {
+  return ((uintptr_t)end - (uintptr_t)start) / sizeof(void *);
+}
+
+_Noreturn void exit(int status) {
+  if (__exit_steps.run_handlers)
+    __exit_steps.run_handlers(status);
+  while (destructors_left)
+    __fini_array_start[--destructors_left]();
+  if (__exit_steps.flush_streams)
+    __exit_steps.flush_streams();
+  __tine_exit(status, 1);
+}
+
+_Noreturn void _Exit(int status) { __tine_exit(status, 0); }
+
+static void name_program(char *path) {
+  __progname = __progname_full = path;
+  while (*path)
+    if (*path++ == '/')
+      __progname = path;
+}
+
+_Noreturn void __tine_start(int argc, char **argv, char **envp) {
+  __environ = envp;
+  name_program(argv[0]);
+  destructors_left = count_between(__fini_array_start, __fini_array_end);
+  for (size_t i = 0; i < count_between(__init_array_start, __init_array_end); i++)
+    __init_array_start[i](argc, argv, envp);
+  exit(main(argc, argv, envp));
+}

@@ -1,0 +1,20 @@
+// Writing characters and strings, with the values that glibc returns.
+#include <limits.h>
+#include <stdio_impl.h>
+#include <string.h>
+
+int putchar(int c) { return __overflow(stdout, c); }
+weak_alias(putchar, putchar_unlocked);
+
+int fputs(const char *restrict text, FILE *restrict stream) {
+  size_t length = strlen(text);
+  return __fwritex((const unsigned char *)text, length, stream) == length ? 1 : EOF;
+}
+weak_alias(fputs, fputs_unlocked);
+
+int puts(const char *text) {
+  size_t length = strlen(text);
+  if (__fwritex((const unsigned char *)text, length, stdout) != length || putchar('\n') == EOF)
+    return EOF;
+  return length < INT_MAX ? (int)length + 1 : INT_MAX;
+}

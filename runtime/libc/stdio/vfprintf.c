@@ -1,0 +1,320 @@
+// printf, with glibc's output. A symbolic integer forks on its sign and its number of digits only,
+// by plain comparisons: the divisions that make the digits never reach a path condition.
+#include "engine.h"
+#include "libc/stdio/conversion.h"
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio_impl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+struct printer {
+  FILE *stream;
+  const char *format;
+  va_list first, next;
+  unsigned long long length;
+  bool failed;
+};
+
+struct argument {
+  long long integer;
+  void *pointer;
+  long double real;
+};
+
+// Arguments
+
+static void pop(va_list *list, enum argument_type type, struct argument *argument) {
+  switch (type) {
+  case NO_ARGUMENT: break;
+  case CHAR_ARGUMENT: argument->integer = (signed char)va_arg(*list, int); break;
+  case SHORT_ARGUMENT: argument->integer = (short)va_arg(*list, int); break;
+  case INT_ARGUMENT: argument->integer = va_arg(*list, int); break;
+  case LONG_ARGUMENT: argument->integer = va_arg(*list, long); break;
+  case LONG_LONG_ARGUMENT: argument->integer = va_arg(*list, long long); break;
+  case POINTER_ARGUMENT: argument->pointer = va_arg(*list, void *); break;
+  case DOUBLE_ARGUMENT: argument->real = va_arg(*list, double); break;
+  case LONG_DOUBLE_ARGUMENT: argument->real = va_arg(*list, long double); break;
+  }
+}
+
+// An argument that no conversion prints is a width or a precision.
+static enum argument_type type_of_numbered(const char *format, int number) {
+  struct conversion conversion;
+  while ((format = strchr(format, '%')) && (format = __parse_conversion(format + 1, &conversion)))
+    if (conversion.value_source == number)
+      return conversion.type;
+  return INT_ARGUMENT;
+}
+
+static void fetch(struct printer *printer, int source, enum argument_type type,
+                  struct argument *argument) {
+  if (source != FROM_NEXT_ARGUMENT) {
+    va_end(printer->next);
+    va_copy(printer->next, printer->first);
+    for (int number = 1; number < source; number++)
+      pop(&printer->next, type_of_numbered(printer->format, number), argument);
+  }
+  pop(&printer->next, type, argument);
+}
+
+static int fetch_amount(struct printer *printer, int source) {
+  struct argument argument;
+  fetch(printer, source, INT_ARGUMENT, &argument);
+  return (int)argument.integer;
+}
+
+static void fetch_amounts(struct printer *printer, struct conversion *conversion) {
+  if (conversion->width_source != FROM_FORMAT) {
+    int width = fetch_amount(printer, conversion->width_source);
+    conversion->flags |= __tine_split(width < 0) ? FLAG('-') : 0;
+    conversion->width = abs(width);
+  }
+  if (conversion->precision_source != FROM_FORMAT)
+    conversion->precision = fetch_amount(printer, conversion->precision_source);
+  if (conversion->flags & FLAG('-'))
+    conversion->flags &= ~FLAG('0');
+}
+
+// Output
+
+static void emit(struct printer *printer, const char *bytes, size_t length) {
+  if (length && __fwritex((const unsigned char *)bytes, length, printer->stream) != length)
+    printer->failed = true;
+  printer->length += length;
+}
+
+static void repeat(struct printer *printer, char byte, size_t count) {
+  char run[64];
+  __tine_fill(run, byte, sizeof run);
+  for (; count > sizeof run; count -= sizeof run)
+    emit(printer, run, sizeof run);
+  emit(printer, run, count);
+}
+
+// Pads a field of `length` bytes to its width, if the padding belongs on this side of it.
+static void pad(struct printer *printer, const struct conversion *conversion, size_t length,
+                bool after) {
+  if (length < (unsigned)conversion->width && after == !!(conversion->flags & FLAG('-')))
+    repeat(printer, ' ', (unsigned)conversion->width - length);
+}
+
+static void print_bytes(struct printer *printer, const struct conversion *conversion,
+                        const char *bytes, size_t length) {
+  pad(printer, conversion, length, false);
+  emit(printer, bytes, length);
+  pad(printer, conversion, length, true);
+}
+
+// Integers
+
+static size_t count_digits(unsigned long long value, unsigned base) {
+  size_t count = 1;
+  for (unsigned long long power = base; value >= power; power *= base) {
+    count++;
+    if (power > ULLONG_MAX / base)
+      break;
+  }
+  return count;
+}
+
+static void print_digits(struct printer *printer, const struct conversion *conversion,
+                         const char *prefix, unsigned long long value, unsigned base) {
+  char digits[sizeof value * CHAR_BIT];
+  size_t count = conversion->precision == 0 && value == 0 ? 0 : count_digits(value, base);
+  char ten = conversion->letter == 'X' ? 'A' : 'a';
+  unsigned long long rest = value;
+  for (size_t i = count; i != 0; i--, rest /= base) {
+    unsigned char digit = rest % base;
+    digits[i - 1] = (char)(digit < 10 ? '0' + digit : ten + digit - 10);
+  }
+
+  size_t prefix_length = strlen(prefix);
+  size_t least = conversion->precision >= 0 ? (size_t)conversion->precision : 0;
+  if (conversion->precision < 0 && (conversion->flags & FLAG('0')) &&
+      (size_t)conversion->width > prefix_length)
+    least = conversion->width - prefix_length;
+  size_t zeros = least > count ? least - count : 0;
+  if (base == 8 && (conversion->flags & FLAG('#')) && zeros == 0)
+    zeros = __tine_split(count == 0 || value != 0);
+
+  pad(printer, conversion, prefix_length + zeros + count, false);
+  emit(printer, prefix, prefix_length);
+  if (zeros)
+    repeat(printer, '0', zeros);
+  emit(printer, digits, count);
+  pad(printer, conversion, prefix_length + zeros + count, true);
+}
+
+static void print_signed(struct printer *printer, const struct conversion *conversion,
+                         long long value) {
+  const char *plus = conversion->flags & FLAG('+') ? "+" : conversion->flags & FLAG(' ') ? " " : "";
+  if (__tine_split(value < 0))
+    print_digits(printer, conversion, "-", -(unsigned long long)value, 10);
+  else
+    print_digits(printer, conversion, plus, value, 10);
+}
+
+static unsigned long long as_unsigned(long long value, enum argument_type size) {
+  switch (size) {
+  case CHAR_ARGUMENT: return (unsigned char)value;
+  case SHORT_ARGUMENT: return (unsigned short)value;
+  case INT_ARGUMENT: return (unsigned)value;
+  case LONG_ARGUMENT: return (unsigned long)value;
+  default: return value;
+  }
+}
+
+static void print_unsigned(struct printer *printer, const struct conversion *conversion,
+                           long long argument, unsigned base) {
+  unsigned long long value = as_unsigned(argument, conversion->size);
+  bool marked = (conversion->flags & FLAG('#')) && (base == 2 || base == 16);
+  const char mark[] = {'0', conversion->letter, '\0'};
+  print_digits(printer, conversion, marked && __tine_split(value != 0) ? mark : "", value, base);
+}
+
+static void print_pointer(struct printer *printer, const struct conversion *conversion,
+                          const void *pointer) {
+  if (pointer)
+    print_digits(printer, conversion, "0x", (uintptr_t)pointer, 16);
+  else
+    print_bytes(printer, conversion, "(nil)", strlen("(nil)"));
+}
+
+// Text
+
+static void print_string(struct printer *printer, const struct conversion *conversion,
+                         const char *text) {
+  size_t limit = conversion->precision < 0 ? SIZE_MAX : (size_t)conversion->precision;
+  if (!text)
+    text = limit >= strlen("(null)") ? "(null)" : "";
+  print_bytes(printer, conversion, text, strnlen(text, limit));
+}
+
+// Converts the whole characters that fit in `limit` bytes, and returns how many bytes they take.
+static size_t convert_wide(struct printer *printer, const wchar_t *text, size_t limit,
+                           bool emitting) {
+  size_t length = 0;
+  for (; length < limit && *text; text++) {
+    char bytes[MB_LEN_MAX];
+    size_t size = wcrtomb(bytes, *text, NULL);
+    printer->failed |= size == (size_t)-1;
+    if (printer->failed || size > limit - length)
+      break;
+    if (emitting)
+      emit(printer, bytes, size);
+    length += size;
+  }
+  return length;
+}
+
+static void print_wide_string(struct printer *printer, const struct conversion *conversion,
+                              const wchar_t *text) {
+  if (!text) {
+    print_string(printer, conversion, NULL);
+    return;
+  }
+  size_t limit = conversion->precision < 0 ? SIZE_MAX : (size_t)conversion->precision;
+  size_t length = convert_wide(printer, text, limit, false);
+  if (printer->failed)
+    return;
+  pad(printer, conversion, length, false);
+  convert_wide(printer, text, length, true);
+  pad(printer, conversion, length, true);
+}
+
+static void print_character(struct printer *printer, const struct conversion *conversion, int c,
+                            bool wide) {
+  char bytes[MB_LEN_MAX] = {(char)c};
+  size_t length = wide ? wcrtomb(bytes, c, NULL) : 1;
+  if (length == (size_t)-1)
+    printer->failed = true;
+  else
+    print_bytes(printer, conversion, bytes, length);
+}
+
+// The rest
+
+static void print_real(struct printer *printer, const struct conversion *conversion,
+                       long double value) {
+  int length = __format_float(printer->stream, conversion, value);
+  printer->length += length < 0 ? INT_MAX + 1ULL : (unsigned)length;
+}
+
+static void store_length(const struct printer *printer, enum argument_type size, void *place) {
+  switch (size) {
+  case CHAR_ARGUMENT: *(unsigned char *)place = printer->length; break;
+  case SHORT_ARGUMENT: *(unsigned short *)place = printer->length; break;
+  case INT_ARGUMENT: *(unsigned *)place = printer->length; break;
+  case LONG_ARGUMENT: *(unsigned long *)place = printer->length; break;
+  default: *(unsigned long long *)place = printer->length; break;
+  }
+}
+
+// False if the letter is not a conversion's.
+static bool print_conversion(struct printer *printer, struct conversion *conversion) {
+  struct argument argument;
+  fetch_amounts(printer, conversion);
+  fetch(printer, conversion->value_source, conversion->type, &argument);
+  bool wide = conversion->size >= LONG_ARGUMENT;
+  switch (conversion->letter) {
+  case 'd':
+  case 'i': print_signed(printer, conversion, argument.integer); break;
+  case 'u': print_unsigned(printer, conversion, argument.integer, 10); break;
+  case 'o': print_unsigned(printer, conversion, argument.integer, 8); break;
+  case 'x':
+  case 'X': print_unsigned(printer, conversion, argument.integer, 16); break;
+  case 'b':
+  case 'B': print_unsigned(printer, conversion, argument.integer, 2); break;
+  case 'p': print_pointer(printer, conversion, argument.pointer); break;
+  case 'c': print_character(printer, conversion, (int)argument.integer, wide); break;
+  case 'C': print_character(printer, conversion, (int)argument.integer, true); break;
+  case 's':
+    if (wide)
+      print_wide_string(printer, conversion, argument.pointer);
+    else
+      print_string(printer, conversion, argument.pointer);
+    break;
+  case 'S': print_wide_string(printer, conversion, argument.pointer); break;
+  case 'm': print_string(printer, conversion, strerror(errno)); break;
+  case 'n': store_length(printer, conversion->size, argument.pointer); break;
+  case '%': emit(printer, "%", 1); break;
+  default:
+    if (conversion->type == NO_ARGUMENT)
+      return false;
+    print_real(printer, conversion, argument.real);
+  }
+  return true;
+}
+
+static void print_all(struct printer *printer) {
+  const char *at = printer->format;
+  while (!printer->failed) {
+    const char *percent = __strchrnul(at, '%');
+    emit(printer, at, percent - at);
+    if (*percent == '\0')
+      return;
+    struct conversion conversion;
+    at = __parse_conversion(percent + 1, &conversion);
+    if (!at)
+      printer->failed = true;
+    else if (!print_conversion(printer, &conversion))
+      emit(printer, percent, at - percent);
+  }
+}
+
+int vfprintf(FILE *restrict stream, const char *restrict format, va_list arguments) {
+  struct printer printer = {.stream = stream, .format = format};
+  va_copy(printer.first, arguments);
+  va_copy(printer.next, arguments);
+  print_all(&printer);
+  va_end(printer.next);
+  va_end(printer.first);
+  if (printer.length > INT_MAX) {
+    errno = EOVERFLOW;
+    return -1;
+  }
+  return printer.failed ? -1 : (int)printer.length;
+}

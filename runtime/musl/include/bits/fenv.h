@@ -1,0 +1,3 @@
+// The engine has one rounding mode and no exception flags, like musl's soft-float targets.
+#pragma once
+#include <arch/generic/bits/fenv.h>
