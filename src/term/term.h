@@ -83,7 +83,8 @@ term_t term_wide_constant(struct terms *terms, unsigned width, const uint64_t *w
 term_t term_input(struct terms *terms, uint32_t index);
 term_t term_unary(struct terms *terms, enum term_op op, term_t operand);
 term_t term_binary(struct terms *terms, enum term_op op, term_t left, term_t right);
-// An extension to the operand's own width gives the operand.
+// An extension, or FLOAT_TO_FLOAT, to the operand's own width gives the operand. An integer that is
+// converted to or from a float has at most 128 bits.
 term_t term_convert(struct terms *terms, enum term_op op, term_t operand, unsigned width);
 term_t term_extract(struct terms *terms, term_t operand, unsigned low, unsigned width);
 term_t term_concat(struct terms *terms, term_t high, term_t low);
