@@ -4,7 +4,7 @@
 
 struct z3_backend;
 
-// Cheap: Z3 is loaded, and its one context made, at the first check. `stop` may be NULL.
+// Cheap: the one context is made at the first check. `stop` may be NULL.
 struct z3_backend *z3_backend_new(const struct terms *terms, const atomic_int *stop);
 void z3_backend_free(struct z3_backend *backend); // NULL is ignored
 

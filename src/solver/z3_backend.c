@@ -1,0 +1,207 @@
+// Queries to Z3, and the limits on them.
+//
+// The context keeps every expression that it has made, so it is replaced once enough of them are
+// dead. It is also replaced after an interrupt, which can leave it refusing further work.
+#include "solver/z3_backend.h"
+#include "base/clock.h"
+#include "solver/z3_translate.h"
+
+#include <pthread.h>
+
+enum {
+  MAX_GARBAGE = 1 << 18,
+  NODES_BETWEEN_POLLS = 256,
+  POLL_NANOSECONDS = 10 * 1000 * 1000,
+  SECOND_NANOSECONDS = 1000 * 1000 * 1000,
+};
+
+struct z3_backend {
+  struct z3_translation translation; // its context is NULL until the first check
+  Z3_solver solver;
+  Z3_model model;
+  uint32_t resource_limit; // that the solver has been given
+  size_t garbage;
+  const atomic_int *stop;
+  double deadline; // 0 for none
+  // Shared with the watcher thread, which lives for one check.
+  pthread_mutex_t mutex;
+  pthread_cond_t finished;
+  bool is_checking, was_interrupted;
+};
+
+struct z3_backend *z3_backend_new(const struct terms *terms, const atomic_int *stop) {
+  struct z3_backend *backend = xcalloc(1, sizeof *backend);
+  backend->translation.terms = terms;
+  backend->stop = stop;
+  pthread_mutex_init(&backend->mutex, NULL);
+  pthread_cond_init(&backend->finished, NULL);
+  return backend;
+}
+
+static void drop_model(struct z3_backend *backend) {
+  if (backend->model)
+    Z3_model_dec_ref(backend->translation.context, backend->model);
+  backend->model = NULL;
+}
+
+void z3_backend_shrink(struct z3_backend *backend) {
+  Z3_context context = backend->translation.context;
+  if (!context)
+    return;
+  drop_model(backend);
+  Z3_solver_dec_ref(context, backend->solver);
+  Z3_del_context(context);
+  z3_translation_free(&backend->translation);
+  backend->translation.context = NULL;
+  backend->garbage = 0;
+  backend->was_interrupted = false;
+}
+
+void z3_backend_free(struct z3_backend *backend) {
+  if (!backend)
+    return;
+  z3_backend_shrink(backend);
+  pthread_mutex_destroy(&backend->mutex);
+  pthread_cond_destroy(&backend->finished);
+  free(backend);
+}
+
+void z3_backend_purge(struct z3_backend *backend) {
+  backend->garbage += z3_translation_purge(&backend->translation);
+}
+
+static void configure(struct z3_backend *backend, uint32_t resource_limit) {
+  Z3_context context = backend->translation.context;
+  Z3_params params = Z3_mk_params(context);
+  Z3_params_inc_ref(context, params);
+  Z3_params_set_bool(context, params, Z3_mk_string_symbol(context, "ctrl_c"), false);
+  Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "rlimit"), resource_limit);
+  Z3_solver_set_params(context, backend->solver, params);
+  Z3_params_dec_ref(context, params);
+  backend->resource_limit = resource_limit;
+}
+
+// Lowers floating point to bit-vectors, and then uses Z3's strategy for those.
+static Z3_solver make_solver(Z3_context context) {
+  static const char *const steps[] = {"simplify", "fpa2bv", "simplify", "ackermannize_bv", "qfbv"};
+  Z3_tactic tactic = Z3_tactic_skip(context);
+  Z3_tactic_inc_ref(context, tactic);
+  for (size_t i = 0; i < COUNT_OF(steps); i++) {
+    Z3_tactic step = Z3_mk_tactic(context, steps[i]);
+    Z3_tactic_inc_ref(context, step);
+    Z3_tactic longer = Z3_tactic_and_then(context, tactic, step);
+    Z3_tactic_inc_ref(context, longer);
+    Z3_tactic_dec_ref(context, step);
+    Z3_tactic_dec_ref(context, tactic);
+    tactic = longer;
+  }
+  Z3_solver solver = Z3_mk_solver_from_tactic(context, tactic);
+  Z3_solver_inc_ref(context, solver);
+  Z3_tactic_dec_ref(context, tactic);
+  return solver;
+}
+
+static void prepare(struct z3_backend *backend, uint32_t resource_limit) {
+  if (backend->was_interrupted || backend->garbage > MAX_GARBAGE)
+    z3_backend_shrink(backend);
+  drop_model(backend);
+  bool is_new = !backend->translation.context;
+  if (is_new) {
+    Z3_config config = Z3_mk_config();
+    backend->translation.context = Z3_mk_context(config);
+    Z3_del_config(config);
+    // Z3 reports giving up as an error, and its default handler would end the process.
+    Z3_set_error_handler(backend->translation.context, NULL);
+    backend->solver = make_solver(backend->translation.context);
+  }
+  if (is_new || resource_limit != backend->resource_limit)
+    configure(backend, resource_limit);
+}
+
+static bool must_give_up(const struct z3_backend *backend) {
+  return (backend->stop && *backend->stop) ||
+         (backend->deadline > 0 && clock_seconds() >= backend->deadline);
+}
+
+// Interrupts again at every poll, because Z3 can miss an interrupt that comes as it starts.
+static void *watch(void *argument) {
+  struct z3_backend *backend = argument;
+  pthread_mutex_lock(&backend->mutex);
+  while (backend->is_checking) {
+    if (must_give_up(backend)) {
+      backend->was_interrupted = true;
+      Z3_interrupt(backend->translation.context);
+    }
+    struct timespec wake;
+    clock_gettime(CLOCK_MONOTONIC, &wake);
+    wake.tv_nsec += POLL_NANOSECONDS;
+    wake.tv_sec += wake.tv_nsec / SECOND_NANOSECONDS;
+    wake.tv_nsec %= SECOND_NANOSECONDS;
+    pthread_cond_clockwait(&backend->finished, &backend->mutex, CLOCK_MONOTONIC, &wake);
+  }
+  pthread_mutex_unlock(&backend->mutex);
+  return NULL;
+}
+
+static Z3_lbool watched_check(struct z3_backend *backend) {
+  pthread_t watcher;
+  backend->is_checking = true;
+  if (pthread_create(&watcher, NULL, watch, backend))
+    return Z3_L_UNDEF;
+  Z3_lbool result = Z3_solver_check(backend->translation.context, backend->solver);
+  pthread_mutex_lock(&backend->mutex);
+  backend->is_checking = false;
+  pthread_cond_signal(&backend->finished);
+  pthread_mutex_unlock(&backend->mutex);
+  pthread_join(watcher, NULL);
+  return backend->was_interrupted ? Z3_L_UNDEF : result;
+}
+
+static bool assert_condition(struct z3_backend *backend, term_t condition) {
+  Z3_context context = backend->translation.context;
+  Z3_ast translated = NULL;
+  while (!translated) {
+    if (must_give_up(backend))
+      return false;
+    translated = z3_translate(&backend->translation, condition, NODES_BETWEEN_POLLS);
+  }
+  Z3_solver_assert(context, backend->solver, translated);
+  return Z3_get_error_code(context) == Z3_OK;
+}
+
+static enum answer decide(struct z3_backend *backend, const term_t *conditions, size_t count) {
+  Z3_context context = backend->translation.context;
+  for (size_t i = 0; i < count; i++)
+    if (!assert_condition(backend, conditions[i]))
+      return ANSWER_UNKNOWN;
+  Z3_lbool result = watched_check(backend);
+  if (result != Z3_L_TRUE)
+    return result == Z3_L_FALSE ? ANSWER_INFEASIBLE : ANSWER_UNKNOWN;
+  backend->model = Z3_solver_get_model(context, backend->solver);
+  if (!backend->model)
+    return ANSWER_UNKNOWN;
+  Z3_model_inc_ref(context, backend->model);
+  return ANSWER_FEASIBLE;
+}
+
+enum answer z3_backend_check(struct z3_backend *backend, const term_t *conditions, size_t count,
+                             uint32_t resource_limit, double max_seconds) {
+  backend->deadline = max_seconds > 0 ? clock_seconds() + max_seconds : 0;
+  if (must_give_up(backend))
+    return ANSWER_UNKNOWN;
+  prepare(backend, resource_limit);
+  Z3_solver_push(backend->translation.context, backend->solver);
+  enum answer answer = decide(backend, conditions, count);
+  Z3_solver_pop(backend->translation.context, backend->solver, 1);
+  return answer;
+}
+
+uint8_t z3_backend_input(struct z3_backend *backend, uint32_t index) {
+  Z3_context context = backend->translation.context;
+  Z3_ast value = NULL;
+  unsigned byte = 0;
+  if (Z3_model_eval(context, backend->model, z3_input(context, index), true, &value))
+    Z3_get_numeral_uint(context, value, &byte);
+  backend->garbage++;
+  return (uint8_t)byte;
+}
