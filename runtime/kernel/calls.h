@@ -21,6 +21,7 @@ long __kernel_nanosleep(const long duration[2]);
 
 // process.c
 enum { KERNEL_PROCESS_ID = 1000 };
+long __kernel_getpid(void);
 _Noreturn void __kernel_exit(int status);
 
 // unsupported.c: ends the path, naming the call.
@@ -48,7 +49,7 @@ __attribute__((always_inline)) static inline long __kernel_call(long number, lon
   case SYS_nanosleep: return __kernel_nanosleep((const long *)a);
   case SYS_sched_yield: return 0;
   case SYS_getpid:
-  case SYS_gettid: return KERNEL_PROCESS_ID;
+  case SYS_gettid: return __kernel_getpid();
   case SYS_exit:
   case SYS_exit_group: __kernel_exit((int)a);
   default: __kernel_unsupported(number);

@@ -1,4 +1,5 @@
 // A clock that is the same in every run. It moves when it is read, so waiting loops end.
+#include "engine.h"
 #include "kernel/calls.h"
 #include <errno.h>
 #include <time.h>
@@ -17,6 +18,7 @@ static void advance(long whole, long fraction) {
 long __kernel_clock_gettime(int clock, long long time[2]) {
   if (clock < 0 || clock > CLOCK_TAI)
     return -EINVAL;
+  __tine_unpredictable("it reads the clock");
   advance(0, TICK);
   int is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
   time[0] = seconds + (is_calendar ? START_OF_RUN : 0);

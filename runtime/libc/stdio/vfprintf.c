@@ -177,10 +177,12 @@ static void print_unsigned(struct printer *printer, const struct conversion *con
 
 static void print_pointer(struct printer *printer, const struct conversion *conversion,
                           const void *pointer) {
-  if (pointer)
-    print_digits(printer, conversion, "0x", (uintptr_t)pointer, 16);
-  else
+  if (!pointer) {
     print_bytes(printer, conversion, "(nil)", strlen("(nil)"));
+    return;
+  }
+  __tine_unpredictable("it prints an address");
+  print_digits(printer, conversion, "0x", (uintptr_t)pointer, 16);
 }
 
 // Text

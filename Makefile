@@ -1,0 +1,32 @@
+# Short names for the usual jobs. The build itself is described in CMakeLists.txt.
+
+.PHONY: all configure setup demo test lint bench clean
+.NOTPARALLEL:
+
+all: configure
+	cmake --build build --target tine runtime
+
+configure:
+	@scripts/setup --check
+	@test -f build/build.ninja || cmake -S . -B build -G Ninja
+	@ln -sf build/compile_commands.json .
+
+setup:
+	@scripts/setup
+
+# Status 1 means that Tine found a bug, which is the point.
+demo: setup all
+	build/tine run examples/demo.c; test $$? -eq 1
+
+test: setup configure
+	cmake --build build
+	ctest --test-dir build --parallel $$(nproc) --output-on-failure --output-junit tests.xml
+
+lint: setup all
+	scripts/lint
+
+bench: setup all
+	bench/run
+
+clean:
+	rm -rf build build-sanitize compile_commands.json
