@@ -4,13 +4,17 @@
 #include <stdint.h>
 
 // X(NAME, name on the command line, on by default, meaning)
-#define TECHNIQUES(X)                                                                        \
-  X(INDEPENDENCE, "independence", true, "solve only the constraints that share inputs")      \
-  X(FACTS, "facts", true, "answer from known bits, ranges and equalities")                   \
-  X(VALUE_SETS, "value-sets", true, "answer by enumerating small domains")                   \
-  X(QUERY_CACHE, "query-cache", true, "remember answers and unsatisfiable cores")            \
-  X(MODEL_CACHE, "model-cache", true, "try earlier models first")                            \
-  X(LAZY_FORK, "lazy-fork", true, "solve a branch's other side only when it is picked")      \
+#define TECHNIQUES(X)                                                                   \
+  X(INDEPENDENCE, "independence", true, "solve only the constraints that share inputs") \
+  X(SET_CACHE, "set-cache", true, "compute each term's set of inputs only once")        \
+  X(FACTS, "facts", true, "answer from known bits, ranges and equalities")              \
+  X(VALUE_SETS, "value-sets", true, "keep the set of values that each byte can have")   \
+  X(ORDER_GRAPH, "order-graph", true, "refute by chaining comparisons")                 \
+  X(LOCAL_SEARCH, "local-search", true, "look for a model near the current one")        \
+  X(ENUMERATION, "enumeration", true, "answer by enumerating small domains")            \
+  X(QUERY_CACHE, "query-cache", true, "remember answers and unsatisfiable cores")       \
+  X(MODEL_CACHE, "model-cache", true, "try earlier models first")                       \
+  X(LAZY_FORK, "lazy-fork", true, "solve a branch's other side only when it is picked") \
   X(INDEX_FORK, "index-fork", true, "fork on a symbolic index that has few values")
 
 enum technique {

@@ -12,9 +12,9 @@
 #include <stdatomic.h>
 
 // X(NAME, name for --solver, meaning)
-#define SOLVER_BACKENDS(X)                                             \
+#define SOLVER_BACKENDS(X)                                                \
   X(AUTO, "auto", "SAT, then Z3 for what SAT cannot take or gives up on") \
-  X(SAT, "sat", "CaDiCaL alone, and Z3 only for floating point")       \
+  X(SAT, "sat", "CaDiCaL alone, and Z3 only for floating point")          \
   X(Z3, "z3", "Z3 alone")
 
 enum solver_backend {
@@ -76,9 +76,9 @@ struct branch {
   struct path *other_path;
 };
 
-// Follows the model at a branch, and asks about the other side. `*path` gains the side taken, unless
-// the other is infeasible. A condition that the path already has, or whose negation it has, is
-// answered at any effort and with any technique off.
+// Follows the model at a branch, and asks about the other side. `*path` gains the side taken,
+// unless the other is infeasible. A condition that the path already has, or whose negation it has,
+// is answered at any effort and with any technique off.
 struct branch solver_branch(struct solver *solver, struct path **path, term_t condition,
                             enum effort effort);
 

@@ -1,0 +1,126 @@
+// Gates, with the Tseitin encoding.
+#include "solver/circuit.h"
+
+#include <stdlib.h>
+
+// Three literals make one key. The limit also bounds CaDiCaL's memory, at some 500 bytes a gate.
+enum { CODE_BITS = 21, MOST_VARIABLES = (1 << (CODE_BITS - 1)) - 1, CALLS_PER_POLL = 1 << 12 };
+
+static int should_terminate(void *deadline) { return deadline_has_passed(deadline); }
+
+static void add_clause(struct circuit *circuit, literal a, literal b, literal c) {
+  ccadical_add(circuit->sat, a);
+  if (b)
+    ccadical_add(circuit->sat, b);
+  if (c)
+    ccadical_add(circuit->sat, c);
+  ccadical_add(circuit->sat, 0);
+}
+
+void circuit_init(struct circuit *circuit) {
+  *circuit = (struct circuit){.sat = ccadical_init(), .variables = LITERAL_TRUE};
+  ccadical_set_option(circuit->sat, "quiet", 1);
+  ccadical_set_option(circuit->sat, "phase", 0);   // bytes that nothing forces come out as 0
+  ccadical_set_option(circuit->sat, "profile", 0); // it would make system calls in every solve
+  ccadical_set_terminate(circuit->sat, &circuit->deadline, should_terminate);
+  add_clause(circuit, LITERAL_TRUE, 0, 0);
+}
+
+void circuit_free(struct circuit *circuit) {
+  if (circuit->sat)
+    ccadical_release(circuit->sat);
+  map_free(&circuit->gates);
+  *circuit = (struct circuit){0};
+}
+
+literal circuit_input(struct circuit *circuit) {
+  circuit->is_abandoned |= circuit->variables == MOST_VARIABLES;
+  return circuit->is_abandoned ? LITERAL_FALSE : ++circuit->variables;
+}
+
+static void poll(struct circuit *circuit) {
+  if (++circuit->calls % CALLS_PER_POLL == 0 && deadline_has_passed(&circuit->deadline))
+    circuit->is_abandoned = true;
+}
+
+static uint64_t code(literal a) { return (uint64_t)abs(a) * 2 + (a < 0); }
+
+// Finds or makes a gate's output. True if it is new, and so needs its clauses.
+static bool is_new(struct circuit *circuit, literal a, literal b, literal c, literal *output) {
+  *output = LITERAL_FALSE;
+  if (circuit->is_abandoned)
+    return false;
+  uint64_t *known =
+      map_slot(&circuit->gates, (code(a) << CODE_BITS | code(b)) << CODE_BITS | code(c));
+  if (*known) {
+    *output = (literal)*known;
+    return false;
+  }
+  *output = circuit_input(circuit);
+  *known = (uint64_t)*output;
+  return !circuit->is_abandoned;
+}
+
+literal circuit_and(struct circuit *circuit, literal a, literal b) {
+  poll(circuit);
+  if (a == LITERAL_FALSE || b == LITERAL_FALSE || a == -b)
+    return LITERAL_FALSE;
+  if (a == LITERAL_TRUE || b == LITERAL_TRUE || a == b)
+    return a == LITERAL_TRUE ? b : a;
+  literal output = 0;
+  if (is_new(circuit, a < b ? a : b, a < b ? b : a, LITERAL_FALSE, &output)) {
+    add_clause(circuit, -output, a, 0);
+    add_clause(circuit, -output, b, 0);
+    add_clause(circuit, output, -a, -b);
+  }
+  return output;
+}
+
+literal circuit_xor(struct circuit *circuit, literal a, literal b) {
+  poll(circuit);
+  int sign = (a < 0) == (b < 0) ? 1 : -1;
+  literal low = abs(a) < abs(b) ? abs(a) : abs(b), high = abs(a) + abs(b) - low, output = 0;
+  if (low == high)
+    return sign * LITERAL_FALSE;
+  if (low == LITERAL_TRUE)
+    return sign * -high;
+  if (is_new(circuit, low, high, LITERAL_TRUE, &output)) {
+    add_clause(circuit, -output, low, high);
+    add_clause(circuit, -output, -low, -high);
+    add_clause(circuit, output, -low, high);
+    add_clause(circuit, output, low, -high);
+  }
+  return sign * output;
+}
+
+literal circuit_choose(struct circuit *circuit, literal condition, literal then,
+                       literal otherwise) {
+  poll(circuit);
+  literal test = abs(condition), a = condition < 0 ? otherwise : then;
+  literal b = condition < 0 ? then : otherwise, output = 0;
+  if (test == LITERAL_TRUE || a == b)
+    return a;
+  if (a == LITERAL_TRUE || a == test)
+    return circuit_or(circuit, test, b);
+  if (a == LITERAL_FALSE || a == -test)
+    return circuit_and(circuit, -test, b);
+  if (b == LITERAL_TRUE || b == -test)
+    return circuit_or(circuit, -test, a);
+  if (b == LITERAL_FALSE || b == test)
+    return circuit_and(circuit, test, a);
+  if (a == -b)
+    return circuit_xor(circuit, test, b);
+  int sign = a < 0 ? -1 : 1;
+  a *= sign;
+  b *= sign;
+  if (is_new(circuit, test, a, b, &output)) {
+    add_clause(circuit, -output, -test, a);
+    add_clause(circuit, output, -test, -a);
+    add_clause(circuit, -output, test, b);
+    add_clause(circuit, output, test, -b);
+    // These two follow from the rest, but let equal sides propagate before the test is known.
+    add_clause(circuit, -output, a, b);
+    add_clause(circuit, output, -a, -b);
+  }
+  return sign * output;
+}

@@ -1,0 +1,32 @@
+// Logic gates in a CaDiCaL instance. Constants are folded, and equal gates are made once.
+#pragma once
+#include "base/map.h"
+#include "solver/deadline.h"
+
+#include <ccadical.h>
+
+typedef int literal; // negation is minus
+enum { LITERAL_TRUE = 1, LITERAL_FALSE = -1 };
+
+struct circuit {
+  CCaDiCaL *sat;
+  struct map gates;
+  int variables;
+  unsigned calls;
+  struct deadline deadline;
+  // It grew too large or ran out of time. Gates now give nonsense, and it can only be freed.
+  bool is_abandoned;
+};
+
+// The circuit must stay at its address.
+void circuit_init(struct circuit *circuit);
+void circuit_free(struct circuit *circuit);
+
+literal circuit_input(struct circuit *circuit);
+literal circuit_and(struct circuit *circuit, literal a, literal b);
+literal circuit_xor(struct circuit *circuit, literal a, literal b);
+literal circuit_choose(struct circuit *circuit, literal condition, literal then, literal otherwise);
+
+static inline literal circuit_or(struct circuit *circuit, literal a, literal b) {
+  return -circuit_and(circuit, -a, -b);
+}

@@ -1,0 +1,220 @@
+// Enumeration: a backtracking search over the query's bytes, one level for each. All values of a
+// level's byte are evaluated at once, in lanes, and a condition removes lanes at the level where
+// its last byte is chosen. A step's tag is its level; level 0 has what depends on no free byte.
+#include "solver/path.h"
+#include "solver/stages.h"
+
+#include <string.h>
+
+enum {
+  MOST_BYTES = 64,
+  // Budgets, in lanes computed. Starting a step costs about as much as a few lanes.
+  QUICK_WORK = 1 << 16,
+  FULL_WORK = 1 << 19,
+  STEP_WORK = 8,
+};
+
+typedef uint64_t variable_set;
+
+struct variable {
+  uint32_t place;
+  const struct domain *domain;
+  uint8_t model_value;
+};
+
+struct level {
+  struct variable variable;
+  uint32_t first, end;  // its steps, in the solver's schedule
+  unsigned count, next; // the values that survived, and the one to try next
+  uint8_t values[BYTE_VALUES];
+};
+
+struct enumeration {
+  struct solver *solver;
+  struct tape *tape;
+  unsigned count;
+  int64_t work_left;
+  variable_set *reads;                // for each step
+  bool refuted[TAPE_MOST_LANE_STEPS]; // the roots that have removed a lane
+  struct variable variables[MOST_BYTES];
+  struct level levels[MOST_BYTES + 1];
+};
+
+static variable_set only(unsigned variable) { return (variable_set)1 << variable; }
+static unsigned first_of(variable_set set) { return (unsigned)__builtin_ctzll(set); }
+
+// Finds the free bytes, and which of them each step reads. False if there are too many.
+static bool find_variables(struct enumeration *run) {
+  struct tape *tape = run->tape;
+  for (uint32_t place = 0; place < tape->steps.count; place++) {
+    const struct step *step = &tape->steps.at[place];
+    const struct term_node *node = step_node(tape, step);
+    variable_set reads = 0;
+    for (uint32_t i = 0; i < node_child_count(node); i++)
+      reads |= run->reads[tape_place(tape, node_children(node)[i])];
+    if (step->op == TERM_INPUT) {
+      domain_t name = path_domain(run->solver->query.path, node_input_index(node));
+      const struct domain *domain = domain_at(&run->solver->domains, name);
+      if (domain->size > 1) {
+        if (run->count == MOST_BYTES)
+          return false;
+        reads = only(run->count);
+        run->variables[run->count++] = (struct variable){place, domain, (uint8_t)step->value};
+      }
+    }
+    run->reads[place] = reads;
+  }
+  return true;
+}
+
+static variable_set reads_of(const struct enumeration *run, term_t condition) {
+  return run->reads[tape_place(run->tape, condition)];
+}
+
+// Whether even the goal's own bytes have far more combinations than the budget could try.
+static bool is_hopeless(const struct enumeration *run) {
+  uint64_t combinations = 1;
+  for (variable_set rest = reads_of(run, query_goal(&run->solver->query)); rest; rest &= rest - 1) {
+    combinations *= run->variables[first_of(rest)].domain->size;
+    if (combinations > (uint64_t)run->work_left * 4)
+      return true;
+  }
+  return false;
+}
+
+// The next byte comes from the goal while it has any left, and then from the condition that is
+// nearest to being decided. Small domains go first.
+static unsigned choose_variable(const struct enumeration *run, variable_set chosen) {
+  const struct query *query = &run->solver->query;
+  variable_set candidates = reads_of(run, query_goal(query)) & ~chosen;
+  int fewest = candidates ? 0 : MOST_BYTES + 1;
+  for (size_t i = 1; fewest && i < query->conditions.count; i++) {
+    variable_set missing = reads_of(run, query->conditions.at[i]) & ~chosen;
+    int count = __builtin_popcountll(missing);
+    if (count && count <= fewest) {
+      candidates = count < fewest ? missing : candidates | missing;
+      fewest = count;
+    }
+  }
+  unsigned best = first_of(candidates);
+  for (; candidates; candidates &= candidates - 1)
+    if (run->variables[first_of(candidates)].domain->size < run->variables[best].domain->size)
+      best = first_of(candidates);
+  return best;
+}
+
+static void plan_levels(struct enumeration *run) {
+  struct tape *tape = run->tape;
+  u32_vector *schedule = &run->solver->schedule;
+  schedule->count = 0;
+  variable_set chosen = 0;
+  for (unsigned depth = 1; depth <= run->count; depth++) {
+    unsigned variable = choose_variable(run, chosen);
+    struct level *level = &run->levels[depth];
+    chosen |= only(variable);
+    level->variable = run->variables[variable];
+    level->first = (uint32_t)schedule->count;
+    for (uint32_t place = level->variable.place; place < tape->steps.count; place++)
+      if (run->reads[place] & only(variable) && !(run->reads[place] & ~chosen)) {
+        tape->steps.at[place].tag = depth;
+        VECTOR_PUSH(*schedule, place);
+      }
+    level->end = (uint32_t)schedule->count;
+  }
+}
+
+static void keep_true_lanes(struct enumeration *run, struct level *level, uint32_t root) {
+  const uint64_t *results = tape_lanes(run->tape, root);
+  unsigned kept = 0;
+  for (unsigned i = 0; i < level->count; i++) {
+    uint8_t value = level->values[i];
+    level->values[kept] = value;
+    kept += (unsigned)results[value];
+  }
+  run->refuted[root] |= kept < level->count;
+  level->count = kept;
+}
+
+static void enter(struct enumeration *run, struct level *level) {
+  level->next = 0;
+  level->count = byte_set_list(&level->variable.domain->set, level->values);
+  // The model's value is tried first, so that few bytes change.
+  uint8_t *model_value = memchr(level->values, level->variable.model_value, level->count);
+  *model_value = level->values[0];
+  level->values[0] = level->variable.model_value;
+  for (uint32_t i = level->first; i < level->end && level->count; i++) {
+    uint32_t place = run->solver->schedule.at[i];
+    tape_run_lanes(run->tape, place, level->values, level->count);
+    run->work_left -= level->count + STEP_WORK;
+    if (run->tape->steps.at[place].is_root)
+      keep_true_lanes(run, level, place);
+  }
+}
+
+static void choose_next_value(struct enumeration *run, struct level *level) {
+  uint8_t value = level->values[level->next++];
+  for (uint32_t i = level->first; i < level->end; i++) {
+    uint32_t place = run->solver->schedule.at[i];
+    run->tape->steps.at[place].value = tape_lanes(run->tape, place)[value];
+  }
+  run->work_left -= level->end - level->first;
+}
+
+static enum answer backtrack(struct enumeration *run) {
+  unsigned depth = 1;
+  enter(run, &run->levels[depth]);
+  while (depth && run->work_left > 0) {
+    struct level *level = &run->levels[depth];
+    if (level->next == level->count) {
+      depth--;
+      continue;
+    }
+    choose_next_value(run, level);
+    if (depth == run->count)
+      return ANSWER_FEASIBLE;
+    enter(run, &run->levels[++depth]);
+  }
+  return depth ? ANSWER_UNKNOWN : ANSWER_INFEASIBLE;
+}
+
+static void report_core(const struct enumeration *run) {
+  struct query *query = &run->solver->query;
+  variable_set needed = 0;
+  VECTOR_EACH (condition, query->conditions)
+    if (run->refuted[tape_place(run->tape, *condition)]) {
+      VECTOR_PUSH(query->core, *condition);
+      needed |= reads_of(run, *condition);
+    }
+  VECTOR_EACH (place, run->tape->inputs)
+    if (!(run->reads[*place] & ~needed))
+      VECTOR_PUSH(query->core_inputs,
+                  node_input_index(step_node(run->tape, &run->tape->steps.at[*place])));
+}
+
+enum answer enumerate_domains(struct solver *solver) {
+  struct tape *tape = &solver->tape;
+  if (!query_load_tape(solver) || tape->steps.count > TAPE_MOST_LANE_STEPS)
+    return ANSWER_UNKNOWN;
+  VECTOR_RESERVE(solver->step_words, tape->steps.count);
+  struct enumeration run;
+  run.solver = solver;
+  run.tape = tape;
+  run.count = 0;
+  run.work_left = solver->query.effort == EFFORT_FULL ? FULL_WORK : QUICK_WORK;
+  run.reads = solver->step_words.at;
+  if (!find_variables(&run) || is_hopeless(&run))
+    return ANSWER_UNKNOWN;
+  // The goal is false under the model, so it stays false if none of its bytes is free.
+  if (!reads_of(&run, query_goal(&solver->query)))
+    return ANSWER_INFEASIBLE;
+  memset(run.refuted, 0, tape->steps.count);
+  tape_run(tape);
+  tape_reserve_lanes(tape);
+  plan_levels(&run);
+  enum answer answer = backtrack(&run);
+  if (answer == ANSWER_FEASIBLE)
+    query_change_to_tape(solver);
+  if (answer == ANSWER_INFEASIBLE)
+    report_core(&run);
+  return answer;
+}

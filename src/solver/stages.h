@@ -1,0 +1,12 @@
+// The stages that work on the solver's current query. Each answers exactly for the conditions and
+// domains of that query, or gives ANSWER_UNKNOWN to pass it on. See `struct query` for what each
+// answer leaves behind.
+#pragma once
+#include "solver/context.h"
+
+// Refutes by chaining equalities and orderings.
+enum answer order_refute(struct solver *solver);
+// Looks for a model near the path's, by repairing one false condition after another.
+enum answer search_nearby(struct solver *solver);
+// Tries every combination of the bytes' domains, within a budget.
+enum answer enumerate_domains(struct solver *solver);
