@@ -14,5 +14,11 @@ foreach(architecture x86_64 i386)
     DEPENDS ${build_runtime} ${runtime_inputs}
     COMMENT "Building the guest runtime for ${architecture}" VERBATIM)
   list(APPEND runtime_archives ${archive})
+
+  set(tests ${PROJECT_SOURCE_DIR}/tests/runtime)
+  add_test(NAME runtime/headers/${architecture} COMMAND Python3::Interpreter
+    ${tests}/compare_headers.py ${PROJECT_BINARY_DIR}/runtime ${architecture})
+  add_test(NAME runtime/archive/${architecture} COMMAND Python3::Interpreter
+    ${tests}/check_archive.py ${PROJECT_BINARY_DIR}/runtime ${architecture} ${LLVM_BIN}/llvm-nm)
 endforeach()
 add_custom_target(runtime ALL DEPENDS ${runtime_archives})

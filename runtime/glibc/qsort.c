@@ -1,6 +1,7 @@
 // qsort as a top-down merge sort. glibc's is one, so equal items end in the same order as in a
 // native run, and the comparison function sees the same pairs.
 #include "engine.h"
+#include <stdbool.h>
 #include <stdlib.h>
 
 // glibc's limit for scratch space on the stack, where a longjmp out of the sort cannot leak it.
@@ -9,14 +10,15 @@ enum { STACK_SCRATCH_SIZE = 1024 };
 struct sort {
   size_t size;
   int (*compare)(const void *, const void *);
-  int (*compare_with)(const void *, const void *, void *); // if `compare` is null
+  int (*compare_with)(const void *, const void *, void *);
+  bool takes_context;
   void *context;
   char *scratch;
 };
 
 static int in_order(const struct sort *sort, const void *left, const void *right) {
-  int order =
-      sort->compare ? sort->compare(left, right) : sort->compare_with(left, right, sort->context);
+  int order = sort->takes_context ? sort->compare_with(left, right, sort->context)
+                                  : sort->compare(left, right);
   // Forking here keeps the addresses of the items concrete.
   return (int)__tine_split(order <= 0);
 }
@@ -57,6 +59,8 @@ void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, 
 
 void qsort_r(void *items, size_t count, size_t size,
              int (*compare)(const void *, const void *, void *), void *context) {
-  sort_items((struct sort){.size = size, .compare_with = compare, .context = context}, items,
-             count);
+  sort_items(
+      (struct sort){
+          .size = size, .compare_with = compare, .takes_context = true, .context = context},
+      items, count);
 }

@@ -4,7 +4,7 @@
 
 // Declared static, the rest of that file is dropped.
 #define vfprintf musl_vfprintf
-UNUSED static int vfprintf(FILE *restrict, const char *restrict, va_list);
+UNUSED static int vfprintf(FILE *restrict stream, const char *restrict format, va_list arguments);
 #include <src/stdio/vfprintf.c> // NOLINT(bugprone-suspicious-include)
 
 int __format_float(FILE *stream, const struct conversion *conversion, long double value) {

@@ -257,7 +257,7 @@ static void store_length(const struct printer *printer, enum argument_type size,
 
 // False if the letter is not a conversion's.
 static bool print_conversion(struct printer *printer, struct conversion *conversion) {
-  struct argument argument;
+  struct argument argument = {0};
   fetch_amounts(printer, conversion);
   fetch(printer, conversion->value_source, conversion->type, &argument);
   bool wide = conversion->size >= LONG_ARGUMENT;
