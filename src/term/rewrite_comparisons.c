@@ -59,10 +59,23 @@ static node_t compare_extension(struct terms *terms, enum term_op op, node_t a, 
   return make_binary(terms, op, make_zero(terms, a->width), constant);
 }
 
-// For a concatenation with a constant part.
-static node_t compare_concat(struct terms *terms, enum term_op op, node_t a, node_t constant) {
-  node_t high = first(terms, a);
-  node_t low = second(terms, a);
+// The bit at which a constant at either end of a concatenation meets the rest, or 0.
+static unsigned constant_split(const struct terms *terms, node_t node) {
+  if (node->op != TERM_CONCAT)
+    return 0;
+  if (is_constant(first(terms, node)))
+    return second(terms, node)->width;
+  while (node->op == TERM_CONCAT)
+    node = second(terms, node);
+  return is_constant(node) ? node->width : 0;
+}
+
+static node_t compare_concat(struct terms *terms, enum term_op op, node_t a, unsigned split,
+                             node_t constant) {
+  node_t high = make_extract(terms, a, split, a->width - split);
+  node_t low = make_extract(terms, a, 0, split);
+  if (!is_constant(high) && !is_constant(low)) // the fuel ran out
+    return NULL;
   node_t upper = make_extract(terms, constant, low->width, high->width);
   node_t lower = make_extract(terms, constant, 0, low->width);
   enum term_op low_op = op == TERM_EQ ? TERM_EQ : TERM_ULT;
@@ -107,8 +120,9 @@ static node_t compare_with_constant(struct terms *terms, enum term_op op, node_t
                                     node_t constant) {
   if (is_extension(a))
     return REWRITE(COMPARE_EXTENSION, compare_extension(terms, op, a, constant));
-  if (a->op == TERM_CONCAT && (is_constant(first(terms, a)) || is_constant(second(terms, a))))
-    return REWRITE(COMPARE_CONCAT, compare_concat(terms, op, a, constant));
+  unsigned split = constant_split(terms, a);
+  if (split)
+    return REWRITE(COMPARE_CONCAT, compare_concat(terms, op, a, split, constant));
   if (a->op == TERM_ITE && (is_constant(second(terms, a)) || is_constant(third(terms, a)))) {
     node_t then = make_binary(terms, op, second(terms, a), constant);
     node_t otherwise = make_binary(terms, op, third(terms, a), constant);
