@@ -246,13 +246,15 @@ static void print_real(struct printer *printer, const struct conversion *convers
 }
 
 static void store_length(const struct printer *printer, enum argument_type size, void *place) {
-  switch (size) {
-  case CHAR_ARGUMENT: *(unsigned char *)place = printer->length; break;
-  case SHORT_ARGUMENT: *(unsigned short *)place = printer->length; break;
-  case INT_ARGUMENT: *(unsigned *)place = printer->length; break;
-  case LONG_ARGUMENT: *(unsigned long *)place = printer->length; break;
-  default: *(unsigned long long *)place = printer->length; break;
-  }
+  static const unsigned char bytes[] = {
+      [CHAR_ARGUMENT] = sizeof(char),
+      [SHORT_ARGUMENT] = sizeof(short),
+      [INT_ARGUMENT] = sizeof(int),
+      [LONG_ARGUMENT] = sizeof(long),
+      [LONG_LONG_ARGUMENT] = sizeof(long long),
+  };
+  // The low bytes come first.
+  __tine_copy(place, &printer->length, bytes[size]);
 }
 
 // False if the letter is not a conversion's.
