@@ -5,6 +5,7 @@
 #include "solver/one_byte.h"
 #include "solver/path.h"
 
+// The walk down recurses, so its depth is bounded as well as its size.
 enum { MOST_DEPTH = 64, MOST_PARTS = 512 };
 
 static void apply_fact(const struct path *path, term_t term, unsigned width, struct range *range) {
@@ -64,7 +65,6 @@ static term_t chosen_child(const struct term_node *node, const struct range *sel
 static uint32_t analyse(struct solver *solver, const struct path *path, term_t term,
                         unsigned depth);
 
-// NOLINTNEXTLINE(misc-no-recursion): the depth is at most MOST_DEPTH
 static void analyse_operands(struct solver *solver, const struct path *path, struct part *part,
                              unsigned depth) {
   const struct term_node *node = term_node(solver->terms, part->term);
@@ -90,7 +90,6 @@ static void analyse_operands(struct solver *solver, const struct path *path, str
     part->range = range_transfer(solver->terms, node, ranges);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): the depth is at most MOST_DEPTH
 static uint32_t analyse(struct solver *solver, const struct path *path, term_t term,
                         unsigned depth) {
   if (slots_have(&solver->visited, term))
