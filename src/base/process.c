@@ -23,15 +23,20 @@ static bool defines(const char *const *entries, const char *entry) {
   return false;
 }
 
-static string_vector merge_environment(const char *const *extra) {
+static string_vector merge_environment(const struct process_options *options) {
+  const char *const *extra = options->environment;
   string_vector merged = {0};
-  for (char **entry = environ; *entry; entry++)
+  for (char **entry = environ; !options->clean_environment && *entry; entry++)
     if (!defines(extra, *entry))
       VECTOR_PUSH(merged, *entry);
   for (; extra && *extra; extra++)
     VECTOR_PUSH(merged, *extra);
   VECTOR_PUSH(merged, NULL);
   return merged;
+}
+
+static const char *program_of(const struct process_options *options) {
+  return options->program ? options->program : options->arguments[0];
 }
 
 // Returns 0 or an errno. `writers` holds the pipe for each captured stream, else -1.
@@ -55,8 +60,8 @@ static int spawn(const struct process_options *options, const int writers[STREAM
   posix_spawnattr_setsigdefault(&attributes, &all);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
 
-  string_vector environment = merge_environment(options->environment);
-  int cause = posix_spawnp(child, options->arguments[0], &actions, &attributes,
+  string_vector environment = merge_environment(options);
+  int cause = posix_spawnp(child, program_of(options), &actions, &attributes,
                            (char *const *)options->arguments, (char *const *)environment.at);
   VECTOR_FREE(environment);
   posix_spawnattr_destroy(&attributes);
@@ -70,12 +75,14 @@ static void close_stream(int *descriptor) {
   *descriptor = -1;
 }
 
-static void collect(struct pollfd *reader, byte_vector *bytes) {
+static void collect(struct pollfd *reader, byte_vector *bytes, size_t limit) {
   if (!reader->revents)
     return;
   ssize_t count = file_read_some(reader->fd, bytes);
   if (count <= 0)
     close_stream(&reader->fd);
+  if (limit)
+    bytes->count = min_u64(bytes->count, limit);
 }
 
 static void await_child(pid_t child, struct pollfd readers[STREAMS],
@@ -98,8 +105,8 @@ static void await_child(pid_t child, struct pollfd readers[STREAMS],
       idle_milliseconds += idle_milliseconds < POLL_MILLISECONDS;
       usleep((useconds_t)(idle_milliseconds * idle_milliseconds * 10));
     } else if (poll(readers, STREAMS, POLL_MILLISECONDS) > 0) {
-      collect(&readers[0], &result->output);
-      collect(&readers[1], &result->errors);
+      collect(&readers[0], &result->output, options->max_captured);
+      collect(&readers[1], &result->errors, options->max_captured);
     }
   }
   result->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
@@ -134,7 +141,7 @@ bool process_run(const struct process_options *options, struct process_result *r
   for (int i = 0; i < STREAMS; i++)
     close_stream(&readers[i].fd);
   if (cause)
-    return fail(error, "cannot run %s: %s", options->arguments[0], strerror(cause));
+    return fail(error, "cannot run %s: %s", program_of(options), strerror(cause));
   terminate(&result->output);
   terminate(&result->errors);
   return true;

@@ -8,10 +8,13 @@
 struct process_options {
   const char *const *arguments;   // the program, looked up on PATH, then its arguments, then NULL
   const char *const *environment; // NAME=value entries that add to or replace ours; may be NULL
+  const char *program;            // what to run, if it is not the first argument
+  bool clean_environment;         // it gets `environment` alone
   const char *directory;          // NULL for ours
   const char *input;              // a file for standard input; NULL for /dev/null
   bool share_input;               // it reads our own standard input instead
   bool capture_output, capture_errors; // a stream that is not captured is shared with us
+  size_t max_captured;                 // bytes past this in each stream are dropped; 0 for no limit
   double max_seconds;                  // it is killed after this long; 0 for no limit
   const atomic_int *stop;              // it is killed once this is not 0; may be NULL
 };

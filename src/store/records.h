@@ -2,6 +2,7 @@
 #pragma once
 #include "base/counters.h"
 #include "base/outcomes.h"
+#include "base/vector.h"
 
 #include <stddef.h>
 
@@ -101,3 +102,25 @@ struct run_result {
   const struct line_record *lines;
   size_t line_count;
 };
+
+// What was run: enough to build the same program natively and start it the same way.
+struct run_setup {
+  const char *directory;        // where the command ran; the compiler's flags are relative to it
+  string_vector inputs;         // absolute paths
+  string_vector compiler_flags; // as the user gave them
+  string_vector arguments;      // the program's argv, its name first
+  unsigned pointer_bytes;
+  finding_set unchecked;
+  finding_set suppressed; // the kinds that some suppression names
+};
+
+// Calls `visit` for each number in the totals but the time. `group` is "" unless it is a counter.
+void run_totals_visit(struct run_totals *totals, void *context,
+                      void (*visit)(void *context, const char *group, const char *name,
+                                    uint64_t *value));
+
+// "bugs", "safe" or "unknown".
+const char *run_verdict(const struct run_result *result);
+
+// A test's path within its run folder, for the caller to free.
+char *test_file_name(uint32_t number);

@@ -1,0 +1,82 @@
+// run.db: its tables and version, and a thin layer over SQLite that the writer and reader share.
+//
+// The first failure is kept, and makes later calls do nothing, so callers check once at the end.
+#pragma once
+#include "base/error.h"
+#include "store/records.h"
+
+#include <sqlite3.h>
+
+// X(NAME, name, columns). The order of rows is that of their rowids.
+#define PLACE_COLUMNS "file TEXT, directory TEXT, function TEXT, line INT, column INT"
+#define TABLES(X)                                                                                  \
+  X(SETUP, "setup", "name TEXT, value TEXT")                                                       \
+  X(INPUTS, "inputs", "path TEXT, hash INT")                                                       \
+  X(TESTS, "tests",                                                                                \
+    "number INTEGER PRIMARY KEY, outcome TEXT, exit_status INT, finding INT, unpredictable TEXT, " \
+    "failed_allocations TEXT, layouts TEXT, stdout BLOB, stderr BLOB")                             \
+  X(FINDINGS, "findings",                                                                          \
+    "number INTEGER PRIMARY KEY, kind TEXT, " PLACE_COLUMNS ", message TEXT, conditional INT, "    \
+    "unconfirmable TEXT, test INT, source TEXT, known INT")                                        \
+  X(FRAMES, "frames", "finding INT, " PLACE_COLUMNS ", in_runtime INT")                            \
+  X(NOTES, "notes", "finding INT, " PLACE_COLUMNS ", text TEXT")                                   \
+  X(LOSSES, "losses", "reason TEXT, detail TEXT, " PLACE_COLUMNS ", count INT")                    \
+  X(ASSUMPTIONS, "assumptions", "text TEXT")                                                       \
+  X(LINES, "lines", "file TEXT, directory TEXT, line INT, covered INT")                            \
+  X(TOTALS, "totals", "name TEXT, value")
+
+enum table {
+#define X(NAME, name, columns) TABLE_##NAME,
+  TABLES(X)
+#undef X
+      TABLE_COUNT
+};
+
+struct database {
+  sqlite3 *connection;
+  char *path;
+  sqlite3_stmt *inserts[TABLE_COUNT];
+  bool failed;
+  struct error cause;
+};
+
+// Each opens the run.db of `folder`; the first leaves a transaction open. Close it in any case.
+void database_create(struct database *database, const char *folder);
+void database_open(struct database *database, const char *folder);
+void database_close(struct database *database);
+// False, with the cause, if anything has failed so far.
+bool database_check(const struct database *database, struct error *error);
+
+void database_execute(struct database *database, const char *sql);
+// Commits and opens the next transaction, unless a reader is in the way just now.
+void database_next_batch(struct database *database);
+// Commits, waiting a while for readers.
+void database_commit(struct database *database);
+
+// One row being written or read, a column at a time from the left.
+struct row {
+  struct database *database;
+  sqlite3_stmt *statement;
+  int column;
+};
+
+// What is put must last until row_insert.
+struct row row_new(struct database *database, enum table table);
+void row_put_number(struct row *row, uint64_t number);
+void row_put_real(struct row *row, double number);
+void row_put_text(struct row *row, const char *text); // may be NULL
+void row_put_bytes(struct row *row, struct bytes bytes);
+void row_put_place(struct row *row, const struct place *place);
+void row_insert(struct row *row);
+
+// A query, with `key` for its parameter if it has one. Call row_next until it returns false.
+struct row row_select(struct database *database, const char *sql, uint64_t key);
+bool row_next(struct row *row);
+uint64_t row_number(struct row *row);
+double row_real(struct row *row);
+// These last until the next row. A NULL in the table is returned as NULL.
+const char *row_text(struct row *row);
+struct bytes row_bytes(struct row *row);
+
+// How an outcome is written in the table of tests.
+const char *test_outcome_name(enum test_outcome outcome);

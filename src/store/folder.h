@@ -1,0 +1,16 @@
+// Chooses and claims the folder that a run writes to.
+#pragma once
+#include "base/error.h"
+
+struct folder_claim {
+  char *path;   // the caller frees it
+  bool created; // it did not exist before
+};
+
+// Makes the folder and its tests/. Two runs that race for one folder cannot both get it.
+// `path` is as for run_writer_new.
+bool folder_claim(const char *path, struct folder_claim *claim, struct error *error);
+// Undoes a claim, with whatever run.db was started there.
+void folder_release(const struct folder_claim *claim);
+// Points tine-last at the folder, unless something that is not a link has that name.
+void folder_link_as_last(const struct folder_claim *claim);

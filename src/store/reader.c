@@ -1,0 +1,323 @@
+// Reads a run folder. No query stays open between calls, so a live run is never held up.
+#include "store/reader.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "store/database.h"
+#include "store/source.h"
+
+#include <string.h>
+
+// What a stored run points into.
+struct run_storage {
+  struct database database;
+  struct names names;
+  VECTOR(uint64_t) input_hashes;
+  VECTOR(struct loss_record) losses;
+  string_vector assumptions;
+};
+
+static const char *read_optional(struct row *row, struct names *names) {
+  const char *text = row_text(row);
+  return text ? names_intern(names, text) : NULL;
+}
+
+static const char *read_text(struct row *row, struct names *names) {
+  const char *text = read_optional(row, names);
+  return text ? text : "";
+}
+
+static struct place read_place(struct row *row, struct names *names) {
+  struct place place = {.file = read_text(row, names)};
+  place.directory = read_text(row, names);
+  place.function = read_text(row, names);
+  place.line = (uint32_t)row_number(row);
+  place.column = (uint32_t)row_number(row);
+  return place;
+}
+
+static void refuse_name(struct database *database, const char *what, const char *name) {
+  database->failed = true;
+  fail(&database->cause, "%s has the unknown %s '%s'; use a newer Tine", database->path, what,
+       name);
+}
+
+static void read_setup(struct run_storage *storage, struct run_setup *setup) {
+  setup->directory = "";
+  struct row row = row_select(&storage->database, "SELECT * FROM setup ORDER BY rowid", 0);
+  while (row_next(&row)) {
+    const char *name = read_text(&row, &storage->names), *value = read_text(&row, &storage->names);
+    enum finding_kind kind = 0;
+    if (strcmp(name, "directory") == 0)
+      setup->directory = value;
+    else if (strcmp(name, "pointer_bytes") == 0)
+      setup->pointer_bytes = (unsigned)strtoul(value, NULL, 10);
+    else if (strcmp(name, "compiler_flag") == 0)
+      VECTOR_PUSH(setup->compiler_flags, value);
+    else if (strcmp(name, "argument") == 0)
+      VECTOR_PUSH(setup->arguments, value);
+    else if (strcmp(name, "unchecked") == 0 && finding_kind_named(value, &kind))
+      setup->unchecked |= (finding_set)1 << kind;
+    else if (strcmp(name, "suppressed") == 0 && finding_kind_named(value, &kind))
+      setup->suppressed |= (finding_set)1 << kind;
+  }
+  row = row_select(&storage->database, "SELECT * FROM inputs ORDER BY rowid", 0);
+  while (row_next(&row)) {
+    VECTOR_PUSH(setup->inputs, read_text(&row, &storage->names));
+    VECTOR_PUSH(storage->input_hashes, row_number(&row));
+  }
+}
+
+static void read_stack_and_notes(struct run_storage *storage, size_t number,
+                                 struct finding_record *finding) {
+  VECTOR(struct stack_entry) stack = {0};
+  struct row row = row_select(&storage->database,
+                              "SELECT * FROM frames WHERE finding = ? ORDER BY rowid", number);
+  while (row_next(&row)) {
+    row_number(&row);
+    struct place place = read_place(&row, &storage->names);
+    VECTOR_PUSH(stack, (struct stack_entry){place, row_number(&row) != 0});
+  }
+  finding->stack = stack.at;
+  finding->stack_count = stack.count;
+
+  VECTOR(struct note) notes = {0};
+  row = row_select(&storage->database, "SELECT * FROM notes WHERE finding = ? ORDER BY rowid",
+                   number);
+  while (row_next(&row)) {
+    row_number(&row);
+    struct place place = read_place(&row, &storage->names);
+    VECTOR_PUSH(notes, (struct note){read_text(&row, &storage->names), place});
+  }
+  finding->notes = notes.at;
+  finding->note_count = notes.count;
+}
+
+static void read_findings(struct stored_run *run) {
+  struct names *names = &run->storage->names;
+  struct row row = row_select(&run->storage->database, "SELECT * FROM findings ORDER BY number", 0);
+  while (row_next(&row)) {
+    struct stored_finding finding = {0};
+    struct finding_record *record = &finding.record;
+    read_stack_and_notes(run->storage, row_number(&row), record);
+    const char *kind = read_text(&row, names);
+    if (!finding_kind_named(kind, &record->kind))
+      refuse_name(row.database, "kind of finding", kind);
+    record->place = read_place(&row, names);
+    record->message = read_text(&row, names);
+    record->conditional = row_number(&row);
+    record->unconfirmable = read_optional(&row, names);
+    record->test = (uint32_t)row_number(&row);
+    finding.source = read_text(&row, names);
+    finding.known = row_number(&row);
+    VECTOR_PUSH(run->findings, finding);
+  }
+}
+
+static void read_losses(struct run_storage *storage) {
+  struct row row = row_select(&storage->database, "SELECT * FROM losses ORDER BY rowid", 0);
+  while (row_next(&row)) {
+    struct loss_record loss = {0};
+    const char *reason = read_text(&row, &storage->names);
+    while (loss.reason < LOSS_REASON_COUNT && strcmp(loss_reason_name(loss.reason), reason) != 0)
+      loss.reason++;
+    if (loss.reason == LOSS_REASON_COUNT)
+      refuse_name(row.database, "reason", reason);
+    loss.detail = read_text(&row, &storage->names);
+    loss.place = read_place(&row, &storage->names);
+    loss.count = row_number(&row);
+    VECTOR_PUSH(storage->losses, loss);
+  }
+}
+
+struct total {
+  const char *key; // NAME or GROUP.NAME
+  uint64_t value;
+};
+
+static void assign_total(void *context, const char *group, const char *name, uint64_t *value) {
+  const struct total *total = context;
+  const char *dot = strchr(total->key, '.');
+  if (text_starts_with(total->key, group) && strcmp(dot ? dot + 1 : total->key, name) == 0)
+    *value = total->value;
+}
+
+static void read_result(struct stored_run *run) {
+  struct run_storage *storage = run->storage;
+  struct run_totals totals = {0};
+  struct row row = row_select(&storage->database, "SELECT * FROM totals", 0);
+  while (row_next(&row)) {
+    const char *key = read_text(&row, &storage->names);
+    run->finished = true;
+    if (strcmp(key, "seconds") == 0)
+      totals.seconds = row_real(&row);
+    else
+      run_totals_visit(&totals, &(struct total){key, row_number(&row)}, assign_total);
+  }
+  for (row = row_select(&storage->database, "SELECT max(number) FROM tests", 0); row_next(&row);)
+    run->test_count = (uint32_t)row_number(&row);
+  totals.tests = run->test_count;
+  totals.findings = run->findings.count;
+  row = row_select(&storage->database, "SELECT * FROM assumptions ORDER BY rowid", 0);
+  while (row_next(&row))
+    VECTOR_PUSH(storage->assumptions, read_text(&row, &storage->names));
+  read_losses(storage);
+  run->result = (struct run_result){.totals = totals,
+                                    .losses = storage->losses.at,
+                                    .loss_count = storage->losses.count,
+                                    .assumptions = storage->assumptions.at,
+                                    .assumption_count = storage->assumptions.count};
+}
+
+static bool is_run_folder(const char *path) {
+  char *database = file_join(path, "run.db");
+  bool found = file_exists(database);
+  free(database);
+  return found;
+}
+
+struct stored_run *stored_run_open(const char *path, struct error *error) {
+  if (!is_run_folder(path)) {
+    fail(error,
+         file_exists(path) ? "%s is not a run folder: it has no run.db" : "%s does not exist",
+         path);
+    return NULL;
+  }
+  struct stored_run *run = xcalloc(1, sizeof *run);
+  run->storage = xcalloc(1, sizeof *run->storage);
+  run->path = names_intern(&run->storage->names, path);
+  struct database *database = &run->storage->database;
+  database_open(database, path);
+  database_execute(database, "BEGIN");
+  read_setup(run->storage, &run->setup);
+  read_findings(run);
+  read_result(run);
+  database_commit(database);
+  if (database_check(database, error))
+    return run;
+  stored_run_free(run);
+  return NULL;
+}
+
+void stored_run_free(struct stored_run *run) {
+  if (!run)
+    return;
+  VECTOR_EACH (finding, run->findings) {
+    free((void *)finding->record.stack);
+    free((void *)finding->record.notes);
+  }
+  VECTOR_FREE(run->findings);
+  VECTOR_FREE(run->setup.inputs);
+  VECTOR_FREE(run->setup.compiler_flags);
+  VECTOR_FREE(run->setup.arguments);
+  database_close(&run->storage->database);
+  names_free(&run->storage->names);
+  VECTOR_FREE(run->storage->input_hashes);
+  VECTOR_FREE(run->storage->losses);
+  VECTOR_FREE(run->storage->assumptions);
+  free(run->storage);
+  free(run);
+}
+
+const char *stored_run_changed_input(const struct stored_run *run) {
+  for (size_t i = 0; i < run->setup.inputs.count; i++)
+    if (source_hash(run->setup.inputs.at[i]) != run->storage->input_hashes.at[i])
+      return run->setup.inputs.at[i];
+  return NULL;
+}
+
+// The folder before `name` in `path`, if the path ends so and that is a run folder.
+static char *folder_before(const char *path, const char *name) {
+  if (!path || !file_has_suffix(path, name))
+    return NULL;
+  size_t length = strlen(path) - strlen(name);
+  if (length && path[length - 1] != '/')
+    return NULL;
+  char *folder = length ? xformat("%.*s", (int)(length > 1 ? length - 1 : 1), path) : xstrdup(".");
+  if (is_run_folder(folder))
+    return folder;
+  free(folder);
+  return NULL;
+}
+
+char *stored_test_folder(const char *path, uint32_t *number) {
+  const char *base = file_base_name(path);
+  *number = (uint32_t)strtoul(base + strcspn(base, "0123456789"), NULL, 10);
+  char *name = test_file_name(*number), *folder = folder_before(path, name);
+  if (!folder) {
+    char *real = realpath(path, NULL);
+    folder = folder_before(real, name);
+    free(real);
+  }
+  free(name);
+  return folder;
+}
+
+bool stored_test_read_bare(const char *path, struct stored_test *test, struct error *error) {
+  *test = (struct stored_test){.record.outcome = OUTCOME_PARTIAL};
+  bool read = ktest_read(path, &test->ktest, error);
+  test->record.inputs = test->ktest.inputs.at;
+  test->record.input_count = test->ktest.inputs.count;
+  return read;
+}
+
+static struct bytes read_stream(struct row *row, byte_vector *copy) {
+  struct bytes bytes = row_bytes(row);
+  text_append(copy, bytes.at, bytes.count);
+  return (struct bytes){copy->at, copy->count};
+}
+
+static void read_prediction(struct row *row, struct stored_test *test) {
+  struct test_record *record = &test->record;
+  struct names *names = &test->ktest.names;
+  row_number(row);
+  const char *outcome = read_text(row, names);
+  for (record->outcome = 0; record->outcome < OUTCOME_PARTIAL; record->outcome++)
+    if (strcmp(test_outcome_name(record->outcome), outcome) == 0)
+      break;
+  record->exit_status = (int)row_number(row);
+  record->finding = (uint32_t)row_number(row);
+  record->unpredictable = read_optional(row, names);
+
+  uint64_t call = 0;
+  for (const char *list = read_text(row, names); text_read_number(&list, &call); list += *list != 0)
+    VECTOR_PUSH(test->failed_allocations, (uint32_t)call);
+  record->failed_allocations = test->failed_allocations.at;
+  record->failed_allocation_count = test->failed_allocations.count;
+
+  const char *layouts = read_text(row, names);
+  VECTOR_EACH (input, test->ktest.inputs) {
+    size_t length = strcspn(layouts, "\n");
+    input->layout = names_intern_span(names, layouts, length);
+    layouts += length + (layouts[length] != 0);
+  }
+  record->standard_output = read_stream(row, &test->standard_output);
+  record->standard_error = read_stream(row, &test->standard_error);
+}
+
+bool stored_test_read(const struct stored_run *run, uint32_t number, struct stored_test *test,
+                      struct error *error) {
+  char *name = test_file_name(number), *path = file_join(run->path, name);
+  bool read = stored_test_read_bare(path, test, error);
+  free(name);
+  free(path);
+  if (!read)
+    return false;
+  struct database *database = &run->storage->database;
+  struct row row = row_select(database, "SELECT * FROM tests WHERE number = ?", number);
+  while (row_next(&row))
+    read_prediction(&row, test);
+  // A live run may have added the finding since the folder was opened.
+  if (test->record.finding > run->findings.count)
+    test->record = (struct test_record){.outcome = OUTCOME_PARTIAL,
+                                        .inputs = test->record.inputs,
+                                        .input_count = test->record.input_count};
+  return database_check(database, error);
+}
+
+void stored_test_free(struct stored_test *test) {
+  ktest_free(&test->ktest);
+  VECTOR_FREE(test->failed_allocations);
+  VECTOR_FREE(test->standard_output);
+  VECTOR_FREE(test->standard_error);
+}

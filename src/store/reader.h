@@ -1,0 +1,44 @@
+// Reads a run folder, which may be finished, still being written, or left by a killed run.
+#pragma once
+#include "base/error.h"
+#include "store/ktest.h"
+#include "store/records.h"
+
+struct stored_finding {
+  struct finding_record record;
+  const char *source; // the text of its line at the time of the run; "" if that was unknown
+  bool known;         // the run's baseline had it too
+};
+
+// Everything but the tests and the coverage of each line. No string in a place is NULL.
+struct stored_run {
+  const char *path;
+  struct run_setup setup;
+  VECTOR(struct stored_finding) findings;
+  uint32_t test_count;
+  bool finished; // if not, `result` has only the counts of tests and findings
+  struct run_result result;
+  struct run_storage *storage;
+};
+
+struct stored_test {
+  struct test_record record;
+  struct ktest ktest;
+  u32_vector failed_allocations;
+  byte_vector standard_output, standard_error;
+};
+
+struct stored_run *stored_run_open(const char *path, struct error *error);
+void stored_run_free(struct stored_run *run); // NULL is ignored
+
+// The first input whose contents are not what the run saw, or NULL.
+const char *stored_run_changed_input(const struct stored_run *run);
+
+// If `path` is a test in a run folder, that folder, for the caller to free; otherwise NULL.
+char *stored_test_folder(const char *path, uint32_t *number);
+// Both leave a test that must be freed even after a failure. The second is for a file that no run
+// knows: it gives a partial test, which predicts nothing.
+bool stored_test_read(const struct stored_run *run, uint32_t number, struct stored_test *test,
+                      struct error *error);
+bool stored_test_read_bare(const char *path, struct stored_test *test, struct error *error);
+void stored_test_free(struct stored_test *test);

@@ -1,0 +1,25 @@
+// What follows from the records alone.
+#include "store/records.h"
+
+void run_totals_visit(struct run_totals *totals, void *context,
+                      void (*visit)(void *context, const char *group, const char *name,
+                                    uint64_t *value)) {
+  visit(context, "", "paths", &totals->paths);
+  visit(context, "", "tests", &totals->tests);
+  visit(context, "", "findings", &totals->findings);
+  visit(context, "", "waiting_states", &totals->waiting_states);
+  visit(context, "", "memory_bytes", &totals->memory_bytes);
+  visit(context, "", "lines", &totals->lines);
+  visit(context, "", "lines_covered", &totals->lines_covered);
+#define X(group, name, meaning) visit(context, #group, #name, &totals->counters.name);
+  COUNTERS(X)
+#undef X
+}
+
+const char *run_verdict(const struct run_result *result) {
+  if (result->totals.findings)
+    return "bugs";
+  return result->loss_count ? "unknown" : "safe";
+}
+
+char *test_file_name(uint32_t number) { return xformat("tests/test%06u.ktest", number); }

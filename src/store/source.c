@@ -1,0 +1,45 @@
+// Reads lines and hashes of the user's files.
+#include "store/source.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// Debug information can name anything, and reading a pipe or a device might never end.
+static bool read_regular_file(const char *path, byte_vector *contents) {
+  struct stat status;
+  struct error ignored;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) && file_read(path, contents, &ignored);
+}
+
+const char *source_skip_mark(const char *text) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  return text_starts_with(text, mark) ? text + strlen(mark) : text;
+}
+
+char *source_line(const struct place *place) {
+  byte_vector contents = {0}, text = {0};
+  char *path = file_join(place->directory, place->file);
+  if (place->line && read_regular_file(path, &contents)) {
+    const char *start = source_skip_mark((const char *)contents.at);
+    for (uint32_t line = 1; *start && line < place->line; line++) {
+      start = strchrnul(start, '\n');
+      start += *start != 0;
+    }
+    text_append(&text, start, strcspn(start, "\r\n"));
+  }
+  free(path);
+  VECTOR_FREE(contents);
+  return text_take(&text);
+}
+
+uint64_t source_hash(const char *path) {
+  byte_vector contents = {0};
+  uint64_t hash = read_regular_file(path, &contents) ? XXH64(contents.at, contents.count, 0) : 0;
+  VECTOR_FREE(contents);
+  return hash;
+}

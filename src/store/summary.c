@@ -1,0 +1,116 @@
+// Writes summary.json. Keys may be added within a format; none is removed or changes its meaning.
+#include "store/summary.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { SUMMARY_FORMAT = 1 };
+
+static json_t *string(const char *text) {
+  char *escaped = text_escape(text, strlen(text));
+  json_t *value = json_string(escaped);
+  free(escaped);
+  return value;
+}
+
+static void set_text(json_t *object, const char *key, const char *text) {
+  if (text)
+    json_object_set_new(object, key, string(text));
+}
+
+static void set_number(json_t *object, const char *key, uint64_t number) {
+  json_object_set_new(object, key, json_integer((json_int_t)number));
+}
+
+static void set_place(json_t *object, const struct place *place) {
+  set_text(object, "file", place->file);
+  set_number(object, "line", place->line);
+  set_number(object, "column", place->column);
+  set_text(object, "function", place->function);
+}
+
+json_t *summary_finding(const struct finding_record *finding) {
+  json_t *entry = json_object();
+  char *test = test_file_name(finding->test);
+  set_text(entry, "kind", finding_kind_name(finding->kind));
+  set_place(entry, &finding->place);
+  set_text(entry, "message", finding->message);
+  set_text(entry, "test", test);
+  if (finding->conditional)
+    json_object_set_new(entry, "conditional", json_true());
+  set_text(entry, "unconfirmable", finding->unconfirmable);
+  free(test);
+  return entry;
+}
+
+static json_t *losses(const struct run_result *result) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < result->loss_count; i++) {
+    const struct loss_record *loss = &result->losses[i];
+    json_t *entry = json_object();
+    set_text(entry, "reason", loss_reason_name(loss->reason));
+    set_number(entry, "count", loss->count);
+    if (loss->detail && *loss->detail)
+      set_text(entry, "detail", loss->detail);
+    if (loss->place.function && *loss->place.function)
+      set_place(entry, &loss->place);
+    json_array_append_new(list, entry);
+  }
+  return list;
+}
+
+static json_t *assumptions(const struct run_result *result) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < result->assumption_count; i++)
+    json_array_append_new(list, string(result->assumptions[i]));
+  return list;
+}
+
+// The object under `key`, made if need be.
+static json_t *section(json_t *summary, const char *key) {
+  if (!json_object_get(summary, key))
+    json_object_set_new(summary, key, json_object());
+  return json_object_get(summary, key);
+}
+
+static void set_totals(json_t *summary, const struct run_totals *totals) {
+  set_number(summary, "paths", totals->paths);
+  set_number(summary, "tests", totals->tests);
+  set_number(summary, "instructions", totals->counters.instructions);
+  json_object_set_new(summary, "seconds", json_real(totals->seconds));
+  set_number(summary, "memory_bytes", totals->memory_bytes);
+#define X(group, name, meaning) set_number(section(summary, #group), #name, totals->counters.name);
+  COUNTERS(X)
+#undef X
+  set_number(section(summary, "coverage"), "lines", totals->lines);
+  set_number(section(summary, "coverage"), "lines_covered", totals->lines_covered);
+}
+
+static int append_json(const char *bytes, size_t count, void *text) {
+  text_append(text, bytes, count);
+  return 0;
+}
+
+bool summary_write(const char *folder, const struct run_result *result, json_t *findings,
+                   struct error *error) {
+  json_t *summary = json_object();
+  set_number(summary, "format", SUMMARY_FORMAT);
+  set_text(summary, "verdict", run_verdict(result));
+  json_object_set_new(summary, "complete", json_boolean(!result->loss_count));
+  json_object_set_new(summary, "incomplete", losses(result));
+  json_object_set_new(summary, "assumptions", assumptions(result));
+  set_totals(summary, &result->totals);
+  json_object_set(summary, "findings", findings);
+
+  byte_vector text = {0};
+  json_dump_callback(summary, append_json, &text, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+  text_append(&text, "\n", 1);
+  char *path = file_join(folder, "summary.json");
+  bool written = file_write(path, text.at, text.count, error);
+  free(path);
+  VECTOR_FREE(text);
+  json_decref(summary);
+  return written;
+}

@@ -1,0 +1,234 @@
+// Writes a run folder. A test's file is in place before its row is committed, and summary.json
+// comes last, so whatever a reader is told of exists.
+#include "store/writer.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "store/database.h"
+#include "store/folder.h"
+#include "store/ktest.h"
+#include "store/source.h"
+#include "store/summary.h"
+
+#include <string.h>
+
+struct run_writer {
+  struct folder_claim folder;
+  const struct run_setup *setup;
+  struct database database;
+  json_t *findings; // for summary.json
+  uint32_t test_count;
+  byte_vector file, layouts, failed_allocations; // reused from test to test
+};
+
+static void add_setting(struct database *database, const char *name, const char *value) {
+  struct row row = row_new(database, TABLE_SETUP);
+  row_put_text(&row, name);
+  row_put_text(&row, value);
+  row_insert(&row);
+}
+
+static void add_setup(struct database *database, struct run_setup setup) {
+  char *pointer_bytes = xformat("%u", setup.pointer_bytes);
+  add_setting(database, "directory", setup.directory);
+  add_setting(database, "pointer_bytes", pointer_bytes);
+  free(pointer_bytes);
+  VECTOR_EACH (flag, setup.compiler_flags)
+    add_setting(database, "compiler_flag", *flag);
+  VECTOR_EACH (argument, setup.arguments)
+    add_setting(database, "argument", *argument);
+  for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+    if (setup.suppressed >> kind & 1)
+      add_setting(database, "suppressed", finding_kind_name(kind));
+    if (setup.unchecked >> kind & 1)
+      add_setting(database, "unchecked", finding_kind_name(kind));
+  }
+  VECTOR_EACH (input, setup.inputs) {
+    struct row row = row_new(database, TABLE_INPUTS);
+    row_put_text(&row, *input);
+    row_put_number(&row, source_hash(*input));
+    row_insert(&row);
+  }
+}
+
+struct run_writer *run_writer_new(const char *path, const struct run_setup *setup,
+                                  struct error *error) {
+  struct run_writer *writer = xcalloc(1, sizeof *writer);
+  writer->setup = setup;
+  writer->findings = json_array();
+  if (folder_claim(path, &writer->folder, error)) {
+    database_create(&writer->database, writer->folder.path);
+    add_setup(&writer->database, *setup);
+    if (database_check(&writer->database, error)) {
+      if (!path)
+        folder_link_as_last(&writer->folder);
+      return writer;
+    }
+    database_close(&writer->database);
+    folder_release(&writer->folder);
+  }
+  run_writer_free(writer);
+  return NULL;
+}
+
+const char *run_writer_path(const struct run_writer *writer) { return writer->folder.path; }
+
+void run_writer_free(struct run_writer *writer) {
+  if (writer->database.connection)
+    database_commit(&writer->database);
+  database_close(&writer->database);
+  json_decref(writer->findings);
+  VECTOR_FREE(writer->file);
+  VECTOR_FREE(writer->layouts);
+  VECTOR_FREE(writer->failed_allocations);
+  free(writer->folder.path);
+  free(writer);
+}
+
+static bool write_ktest(struct run_writer *writer, const struct test_record *test,
+                        struct error *error) {
+  ktest_encode(&writer->file, writer->setup->arguments, test->inputs, test->input_count);
+  char *name = test_file_name(writer->test_count + 1), *path = file_join(writer->folder.path, name);
+  bool written = file_write(path, writer->file.at, writer->file.count, error);
+  free(name);
+  free(path);
+  return written;
+}
+
+// One line for each input of the .ktest file.
+static const char *join_layouts(byte_vector *text, const struct test_record *test) {
+  text->count = 0;
+  for (size_t i = 0; i < test->input_count; i++) {
+    if (!test->inputs[i].bytes.count)
+      continue;
+    text_append(text, test->inputs[i].layout, strlen(test->inputs[i].layout));
+    text_append(text, "\n", 1);
+  }
+  return text->count ? (const char *)text->at : "";
+}
+
+static const char *join_failed_allocations(byte_vector *text, const struct test_record *test) {
+  text->count = 0;
+  for (size_t i = 0; i < test->failed_allocation_count; i++)
+    text_append_format(text, "%s%u", i ? "," : "", test->failed_allocations[i]);
+  return text->count ? (const char *)text->at : "";
+}
+
+bool run_writer_add_test(struct run_writer *writer, const struct test_record *test,
+                         struct error *error) {
+  if (!write_ktest(writer, test, error))
+    return false;
+  struct row row = row_new(&writer->database, TABLE_TESTS);
+  row_put_number(&row, ++writer->test_count);
+  row_put_text(&row, test_outcome_name(test->outcome));
+  row_put_number(&row, (uint8_t)test->exit_status);
+  row_put_number(&row, test->finding);
+  row_put_text(&row, test->unpredictable);
+  row_put_text(&row, join_failed_allocations(&writer->failed_allocations, test));
+  row_put_text(&row, join_layouts(&writer->layouts, test));
+  row_put_bytes(&row, test->standard_output);
+  row_put_bytes(&row, test->standard_error);
+  row_insert(&row);
+  return database_check(&writer->database, error);
+}
+
+static void add_stack_and_notes(struct database *database, const struct finding_record *finding,
+                                size_t number) {
+  for (size_t i = 0; i < finding->stack_count; i++) {
+    struct row row = row_new(database, TABLE_FRAMES);
+    row_put_number(&row, number);
+    row_put_place(&row, &finding->stack[i].place);
+    row_put_number(&row, finding->stack[i].in_runtime);
+    row_insert(&row);
+  }
+  for (size_t i = 0; i < finding->note_count; i++) {
+    struct row row = row_new(database, TABLE_NOTES);
+    row_put_number(&row, number);
+    row_put_place(&row, &finding->notes[i].place);
+    row_put_text(&row, finding->notes[i].text);
+    row_insert(&row);
+  }
+}
+
+bool run_writer_add_finding(struct run_writer *writer, const struct finding_record *finding,
+                            struct error *error) {
+  json_array_append_new(writer->findings, summary_finding(finding));
+  size_t number = json_array_size(writer->findings);
+  char *source = source_line(&finding->place);
+  struct row row = row_new(&writer->database, TABLE_FINDINGS);
+  row_put_number(&row, number);
+  row_put_text(&row, finding_kind_name(finding->kind));
+  row_put_place(&row, &finding->place);
+  row_put_text(&row, finding->message);
+  row_put_number(&row, finding->conditional);
+  row_put_text(&row, finding->unconfirmable);
+  row_put_number(&row, finding->test);
+  row_put_text(&row, source);
+  row_put_number(&row, false);
+  row_insert(&row);
+  free(source);
+  add_stack_and_notes(&writer->database, finding, number);
+  return database_check(&writer->database, error);
+}
+
+void run_writer_mark_known(struct run_writer *writer) {
+  json_t *newest = json_array_get(writer->findings, json_array_size(writer->findings) - 1);
+  json_object_set_new(newest, "known", json_true());
+  database_execute(&writer->database, "UPDATE findings SET known = 1 "
+                                      "WHERE number = (SELECT max(number) FROM findings)");
+}
+
+void run_writer_flush(struct run_writer *writer) { database_next_batch(&writer->database); }
+
+static void add_total(void *database, const char *group, const char *name, uint64_t *value) {
+  char *key = xformat("%s%s%s", group, *group ? "." : "", name);
+  struct row row = row_new(database, TABLE_TOTALS);
+  row_put_text(&row, key);
+  row_put_number(&row, *value);
+  row_insert(&row);
+  free(key);
+}
+
+static void add_totals(struct database *database, struct run_totals totals) {
+  struct row row = row_new(database, TABLE_TOTALS);
+  row_put_text(&row, "seconds");
+  row_put_real(&row, totals.seconds);
+  row_insert(&row);
+  run_totals_visit(&totals, database, add_total);
+}
+
+static void add_loss(struct database *database, const struct loss_record *loss) {
+  struct row row = row_new(database, TABLE_LOSSES);
+  row_put_text(&row, loss_reason_name(loss->reason));
+  row_put_text(&row, loss->detail);
+  row_put_place(&row, &loss->place);
+  row_put_number(&row, loss->count);
+  row_insert(&row);
+}
+
+static void add_line(struct database *database, const struct line_record *line) {
+  struct row row = row_new(database, TABLE_LINES);
+  row_put_text(&row, line->file);
+  row_put_text(&row, line->directory);
+  row_put_number(&row, line->line);
+  row_put_number(&row, line->covered);
+  row_insert(&row);
+}
+
+bool run_writer_finish(struct run_writer *writer, const struct run_result *result,
+                       struct error *error) {
+  struct database *database = &writer->database;
+  for (size_t i = 0; i < result->loss_count; i++)
+    add_loss(database, &result->losses[i]);
+  for (size_t i = 0; i < result->assumption_count; i++) {
+    struct row row = row_new(database, TABLE_ASSUMPTIONS);
+    row_put_text(&row, result->assumptions[i]);
+    row_insert(&row);
+  }
+  for (size_t i = 0; i < result->line_count; i++)
+    add_line(database, &result->lines[i]);
+  add_totals(database, result->totals);
+  database_commit(database);
+  return database_check(database, error) &&
+         summary_write(writer->folder.path, result, writer->findings, error);
+}
