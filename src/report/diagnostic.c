@@ -1,0 +1,177 @@
+// Prints findings.
+#include "report/diagnostic.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "report/values.h"
+#include "store/source.h"
+
+#include <string.h>
+
+enum { MAX_FRAMES = 16, MAX_ITEMS = 64, QUOTE_BEFORE = 100, QUOTE_BYTES = 160, TAB_COLUMNS = 4 };
+
+static bool has(const char *text) { return text && *text; }
+
+char *diagnostic_place(const struct place *place) {
+  if (has(place->file))
+    return place->line ? xformat("%s:%u", place->file, place->line) : xstrdup(place->file);
+  return has(place->function) ? xformat("%s()", place->function) : xstrdup("");
+}
+
+static void print_prefix(struct terminal *terminal, const struct place *place) {
+  char *text = place ? diagnostic_place(place) : NULL;
+  if (has(text) && place->line && place->column)
+    terminal_print(terminal, STYLE_STRONG, "%s:%u: ", text, place->column);
+  else
+    terminal_print(terminal, STYLE_STRONG, "%s: ", has(text) ? text : "tine");
+  free(text);
+}
+
+// Source text as it is shown: with tabs as spaces, and escaped.
+static char *display(const char *source, size_t length) {
+  byte_vector text = {0};
+  for (size_t i = 0; i < length; i++)
+    if (source[i] == '\t')
+      text_append_format(&text, "%*s", TAB_COLUMNS, "");
+    else
+      text_append(&text, &source[i], 1);
+  char *shown = text_escape(text.at, text.count);
+  VECTOR_FREE(text);
+  return shown;
+}
+
+static int display_width(const char *source, size_t length) {
+  char *shown = display(source, length);
+  int width = 0;
+  for (const char *at = shown; *at; at++)
+    width += (*at & 0xC0) != 0x80;
+  free(shown);
+  return width;
+}
+
+static void print_quote(struct terminal *terminal, const struct place *place) {
+  char *line = place->line ? source_line(place) : xstrdup("");
+  size_t length = strlen(line), caret = place->column ? min_u64(place->column - 1, length) : 0;
+  if (length) {
+    // Generated code can have lines of any length.
+    size_t start = length > QUOTE_BYTES && caret > QUOTE_BEFORE ? caret - QUOTE_BEFORE : 0;
+    char *shown = display(line + start, min_u64(length - start, QUOTE_BYTES));
+    terminal_print(terminal, STYLE_FAINT, "%6u | ", place->line);
+    terminal_line(terminal, STYLE_PLAIN, "%s", shown);
+    free(shown);
+    if (place->column) {
+      terminal_print(terminal, STYLE_FAINT, "%6s | ", "");
+      terminal_line(terminal, STYLE_GOOD, "%*s^", display_width(line + start, caret - start), "");
+    }
+  }
+  free(line);
+}
+
+static bool same_frame(const struct stack_entry *a, const struct stack_entry *b) {
+  return a->in_runtime == b->in_runtime && a->place.line == b->place.line &&
+         strcmp(a->place.function, b->place.function) == 0;
+}
+
+// Prints the frames from `first` on that fold into one line, and returns how many they are. Of a
+// stretch in the runtime, only the function that the user called is of interest.
+static size_t print_frames(struct terminal *terminal, const struct stack_entry *first,
+                           size_t available) {
+  size_t count = 1;
+  while (count < available &&
+         (first->in_runtime ? first[count].in_runtime : same_frame(first, &first[count])))
+    count++;
+  if (first->in_runtime) {
+    terminal_line(terminal, STYLE_FAINT, "    %s (library)", first[count - 1].place.function);
+    return count;
+  }
+  terminal_print(terminal, STYLE_PLAIN, "    %s", first->place.function);
+  if (has(first->place.file))
+    terminal_print(terminal, STYLE_PLAIN, " at %s:%u", first->place.file, first->place.line);
+  if (count > 1)
+    terminal_print(terminal, STYLE_FAINT, " (%zu times)", count);
+  terminal_end_line(terminal);
+  return count;
+}
+
+static void print_stack(struct terminal *terminal, const struct finding_record *finding) {
+  size_t count = finding->stack_count;
+  while (count && finding->stack[count - 1].in_runtime) // what called main
+    count--;
+  if (!count)
+    return;
+  terminal_line(terminal, STYLE_STRONG, "  call stack:");
+  size_t done = 0;
+  for (size_t lines = 0; done < count && lines < MAX_FRAMES; lines++)
+    done += print_frames(terminal, &finding->stack[done], count - done);
+  if (done < count)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", count - done);
+}
+
+void diagnostic_print_heading(struct terminal *terminal, const struct finding_record *finding,
+                              bool known) {
+  print_prefix(terminal, &finding->place);
+  terminal_print(terminal, known ? STYLE_CAUTION : STYLE_BAD, "%s: ", known ? "known" : "error");
+  terminal_print(terminal, STYLE_STRONG, "%s", finding->message);
+  terminal_line(terminal, STYLE_PLAIN, " [%s]", finding_kind_name(finding->kind));
+}
+
+void diagnostic_print_message(struct terminal *terminal, const struct place *place,
+                              const char *text) {
+  print_prefix(terminal, place);
+  terminal_print(terminal, STYLE_NOTE, "note: ");
+  size_t length = strcspn(text, "\n");
+  terminal_line(terminal, STYLE_PLAIN, "%.*s", (int)length, text);
+  if (text[length])
+    terminal_block(terminal, text + length + 1, strlen(text + length + 1));
+}
+
+void diagnostic_print_inputs(struct terminal *terminal, const struct test_record *test,
+                             size_t max_items) {
+  if (test->input_count)
+    terminal_line(terminal, STYLE_STRONG, "  input:");
+  size_t shown = min_u64(test->input_count, max_items);
+  for (size_t i = 0; i < shown; i++) {
+    char *value = values_format(&test->inputs[i], max_items);
+    terminal_line(terminal, STYLE_PLAIN, "    %s = %s", test->inputs[i].name, value);
+    free(value);
+  }
+  if (shown < test->input_count)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", test->input_count - shown);
+  if (!test->failed_allocation_count)
+    return;
+  terminal_print(terminal, STYLE_STRONG, "  allocations that fail:");
+  for (size_t i = 0; i < test->failed_allocation_count; i++)
+    terminal_print(terminal, STYLE_PLAIN, "%s number %u", i ? "," : "",
+                   test->failed_allocations[i]);
+  terminal_end_line(terminal);
+}
+
+static void print_replay_command(struct terminal *terminal, const struct diagnostic *diagnostic) {
+  char *name = test_file_name(diagnostic->finding->test);
+  char *path = file_join(diagnostic->run_folder, name), *word = values_shell_word(path);
+  terminal_print(terminal, STYLE_STRONG, "  replay: ");
+  terminal_line(terminal, STYLE_PLAIN, "tine replay %s", word);
+  free(name);
+  free(path);
+  free(word);
+}
+
+void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagnostic) {
+  const struct finding_record *finding = diagnostic->finding;
+  diagnostic_print_heading(terminal, finding, diagnostic->known);
+  if (!diagnostic->source_stale)
+    print_quote(terminal, &finding->place);
+  for (size_t i = 0; i < finding->note_count; i++) {
+    const struct place *place = &finding->notes[i].place;
+    diagnostic_print_message(terminal, place, finding->notes[i].text);
+    if (!diagnostic->source_stale)
+      print_quote(terminal, place);
+  }
+  if (finding->conditional)
+    diagnostic_print_message(terminal, NULL,
+                             "this rests on something that a native run need not do");
+  print_stack(terminal, finding);
+  diagnostic_print_inputs(terminal, diagnostic->test, MAX_ITEMS);
+  print_replay_command(terminal, diagnostic);
+  terminal_end_line(terminal);
+}

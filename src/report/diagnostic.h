@@ -1,0 +1,27 @@
+// Findings and tests, printed as a compiler prints its errors.
+#pragma once
+#include "report/terminal.h"
+#include "store/records.h"
+
+struct diagnostic {
+  const struct finding_record *finding;
+  const struct test_record *test;
+  const char *run_folder;
+  bool known;        // the baseline has it too
+  bool source_stale; // the source has changed since the run, so its lines are not quoted
+};
+
+void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagnostic);
+// Only its first line.
+void diagnostic_print_heading(struct terminal *terminal, const struct finding_record *finding,
+                              bool known);
+// A warning or a harness's message. `place` may be NULL.
+void diagnostic_print_message(struct terminal *terminal, const struct place *place,
+                              const char *text);
+// A test's inputs and injected failures, with arrays cut short after `max_items`.
+void diagnostic_print_inputs(struct terminal *terminal, const struct test_record *test,
+                             size_t max_items);
+
+// "file:line", or the function's name without debug information; "" if nothing is known. The
+// caller frees it.
+char *diagnostic_place(const struct place *place);

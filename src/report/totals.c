@@ -1,0 +1,101 @@
+// Prints a run's totals.
+#include "report/totals.h"
+
+#include "base/text.h"
+#include "report/diagnostic.h"
+
+#include <inttypes.h>
+
+enum { SECONDS_BETWEEN_LINES = 5, MAX_LOSSES = 20 };
+
+static void append_count(byte_vector *text, uint64_t count, const char *noun) {
+  text_append_format(text, ", %" PRIu64 " %s%s", count, noun, plural(count));
+}
+
+// Rounded down, so that 100% means every line.
+static void append_coverage(byte_vector *text, const struct run_totals *totals) {
+  if (totals->lines)
+    text_append_format(text, ", %" PRIu64 "%% of %" PRIu64 " line%s",
+                       100 * totals->lines_covered / totals->lines, totals->lines,
+                       plural(totals->lines));
+}
+
+void totals_print_progress(struct terminal *terminal, const struct run_totals *totals,
+                           double *printed_at) {
+  if (!terminal->interactive && totals->seconds < *printed_at + SECONDS_BETWEEN_LINES)
+    return;
+  *printed_at = totals->seconds;
+  byte_vector text = {0};
+  text_append_format(&text, "%.0f s", totals->seconds);
+  append_count(&text, totals->paths, "path");
+  append_coverage(&text, totals);
+  append_count(&text, totals->findings, "finding");
+  text_append_format(&text, ", %" PRIu64 " MB, %" PRIu64 " waiting", totals->memory_bytes >> 20,
+                     totals->waiting_states);
+  if (terminal->interactive)
+    terminal_status(terminal, (const char *)text.at);
+  else
+    terminal_line(terminal, STYLE_PLAIN, "tine: %s", (const char *)text.at);
+  VECTOR_FREE(text);
+}
+
+static void print_verdict(struct terminal *terminal, const struct run_result *result,
+                          uint64_t known) {
+  uint64_t findings = result->totals.findings;
+  enum style style = findings ? STYLE_BAD : result->loss_count ? STYLE_CAUTION : STYLE_GOOD;
+  terminal_print(terminal, STYLE_STRONG, "verdict: ");
+  terminal_print(terminal, style, "%s", run_verdict(result));
+  if (findings)
+    terminal_print(terminal, STYLE_PLAIN, " (%" PRIu64 " finding%s", findings, plural(findings));
+  else
+    terminal_print(terminal, STYLE_PLAIN, " (no finding");
+  if (known)
+    terminal_print(terminal, STYLE_PLAIN, ", %" PRIu64 " of them new", findings - known);
+  terminal_line(terminal, STYLE_PLAIN, "; %s path was explored)",
+                result->loss_count ? "not every" : "every");
+}
+
+static void print_loss(struct terminal *terminal, const struct loss_record *loss) {
+  char *place = diagnostic_place(&loss->place);
+  terminal_print(terminal, STYLE_PLAIN, "    %s", loss_reason_meaning(loss->reason));
+  if (loss->detail && *loss->detail)
+    terminal_print(terminal, STYLE_PLAIN, ": %s", loss->detail);
+  if (*place)
+    terminal_print(terminal, STYLE_PLAIN, ", at %s", place);
+  if (loss->count > 1)
+    terminal_print(terminal, STYLE_PLAIN, " (%" PRIu64 " paths)", loss->count);
+  terminal_line(terminal, STYLE_FAINT, " [%s]", loss_reason_name(loss->reason));
+  free(place);
+}
+
+void totals_print_summary(struct terminal *terminal, const struct run_result *result,
+                          uint64_t known, const char *run_folder) {
+  print_verdict(terminal, result, known);
+  if (result->loss_count)
+    terminal_line(terminal, STYLE_STRONG, "  incomplete because:");
+  for (size_t i = 0; i < result->loss_count && i < MAX_LOSSES; i++)
+    print_loss(terminal, &result->losses[i]);
+  if (result->loss_count > MAX_LOSSES)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more, listed in summary.json",
+                  result->loss_count - MAX_LOSSES);
+  if (result->assumption_count)
+    terminal_line(terminal, STYLE_STRONG, "  assumptions:");
+  for (size_t i = 0; i < result->assumption_count; i++)
+    terminal_line(terminal, STYLE_PLAIN, "    %s", result->assumptions[i]);
+
+  byte_vector text = {0};
+  text_append_format(&text, "%.2f s", result->totals.seconds);
+  append_count(&text, result->totals.paths, "path");
+  append_coverage(&text, &result->totals);
+  append_count(&text, result->totals.tests, "test");
+  terminal_line(terminal, STYLE_PLAIN, "  %s in %s", (const char *)text.at, run_folder);
+  VECTOR_FREE(text);
+}
+
+void totals_print_counters(struct terminal *terminal, const struct counters *counters) {
+#define X(group, name, meaning)                                                   \
+  terminal_line(terminal, STYLE_PLAIN, "%14" PRIu64 "  %-28s %s", counters->name, \
+                #group "." #name, meaning);
+  COUNTERS(X)
+#undef X
+}

@@ -1,0 +1,19 @@
+// How a run stands: its progress while it goes on, and its verdict at the end.
+#pragma once
+#include "report/terminal.h"
+#include "store/records.h"
+
+// Redraws the status line of a terminal. Elsewhere it prints a line every few seconds, and keeps
+// the time of the last in `*printed_at`, which starts at 0.
+void totals_print_progress(struct terminal *terminal, const struct run_totals *totals,
+                           double *printed_at);
+
+// The verdict, why the run is incomplete, and what it assumed. `known` of its findings are in the
+// baseline.
+void totals_print_summary(struct terminal *terminal, const struct run_result *result,
+                          uint64_t known, const char *run_folder);
+
+void totals_print_counters(struct terminal *terminal, const struct counters *counters);
+
+// The ending of a regular noun that counts `count` things.
+static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
