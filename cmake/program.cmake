@@ -1,0 +1,36 @@
+# The tine program, and what it looks for beside itself: the harness headers, the replay library
+# and the runner that goes into the sandbox.
+
+file(GLOB_RECURSE harness_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/*.h)
+foreach(header ${harness_headers})
+  configure_file(${header} ${header} COPYONLY)
+endforeach()
+
+# These run with the user's program, so they get our warnings but never our sanitizers.
+function(tine_unsanitized target)
+  target_include_directories(${target} PRIVATE include runtime/replay src)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  target_compile_options(${target} PRIVATE
+    $<TARGET_PROPERTY:tine_settings,INTERFACE_COMPILE_OPTIONS> -fno-sanitize=all ${ARGN})
+endfunction()
+
+file(GLOB replay_sources CONFIGURE_DEPENDS runtime/replay/*.c)
+set(replay_flags -fPIC -fno-omit-frame-pointer)
+add_library(tine-replay STATIC ${replay_sources})
+tine_unsanitized(tine-replay ${replay_flags})
+add_library(tine-replay-i386 STATIC ${replay_sources})
+tine_unsanitized(tine-replay-i386 ${replay_flags} -m32)
+
+add_executable(tine-runner src/cli/replay/runner.c src/cli/replay/job.c src/base/alloc.c
+  src/base/error.c src/base/file.c src/base/process.c src/base/text.c src/base/vector.c)
+tine_unsanitized(tine-runner)
+set_target_properties(tine-replay-i386 tine-runner PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY runtime RUNTIME_OUTPUT_DIRECTORY runtime)
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/replay/runner\\.c$")
+add_executable(tine ${cli_sources})
+target_include_directories(tine PRIVATE runtime/replay)
+target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
+target_link_libraries(tine tine_report tine_explore tine_front)
+add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner)

@@ -1,0 +1,166 @@
+// Reads the test that KTEST_FILE names, and hands out its inputs in order.
+#include "replay.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+void __msan_unpoison(const volatile void *address, size_t size) __attribute__((weak));
+
+enum { MAGIC_BYTES = 5, NEWEST_VERSION = 3 };
+
+// The harness API has no context argument.
+static struct {
+  const char *path, *failed_allocations;
+  bool started, managed, inputs_only, warned;
+  const unsigned char *next, *end; // what is left of the file, once it is mapped
+  uint32_t inputs_taken, input_count;
+} replay; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+__attribute__((format(printf, 1, 2))) static _Noreturn void give_up(const char *format, ...) {
+  va_list arguments;
+  fflush(NULL);
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fputc('\n', stderr);
+  fflush(stderr);
+  _exit(REPLAY_MISFIT_STATUS);
+}
+
+static const unsigned char *take(size_t count) {
+  if (count > (size_t)(replay.end - replay.next))
+    give_up(REPLAY_MISFIT "%s is truncated", replay.path);
+  replay.next += count;
+  return replay.next - count;
+}
+
+static uint32_t take_number(void) {
+  const unsigned char *bytes = take(sizeof(uint32_t));
+  return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+static void map_test(void) {
+  if (!replay.path)
+    give_up(REPLAY_MISFIT "set " REPLAY_TEST_FILE " to the .ktest file to replay");
+  int descriptor = open(replay.path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    give_up(REPLAY_MISFIT "cannot read %s: %s", replay.path, strerror(errno));
+  off_t size = lseek(descriptor, 0, SEEK_END);
+  replay.next = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  close(descriptor);
+  if (replay.next == MAP_FAILED || (memcmp(replay.next, "KTEST", MAGIC_BYTES) != 0 &&
+                                    memcmp(replay.next, "BOUT\n", MAGIC_BYTES) != 0))
+    give_up(REPLAY_MISFIT "%s is not a .ktest file", replay.path);
+  replay.end = replay.next + size;
+}
+
+static void open_test(void) {
+  map_test();
+  take(MAGIC_BYTES);
+  uint32_t version = take_number();
+  if (version > NEWEST_VERSION)
+    give_up(REPLAY_MISFIT "%s has version %u, which is too new", replay.path, version);
+  for (uint32_t arguments = take_number(); arguments; arguments--)
+    take(take_number());
+  if (version >= 2)
+    take(2 * sizeof(uint32_t));
+  replay.input_count = take_number();
+}
+
+static void stop_if_done(void) {
+  if (replay.inputs_only && replay.inputs_taken == replay.input_count)
+    _exit(0);
+}
+
+__attribute__((constructor(101))) void tine_replay_start(void) {
+  if (replay.started)
+    return;
+  replay.started = true;
+  replay.path = getenv(REPLAY_TEST_FILE);
+  replay.failed_allocations = getenv(REPLAY_FAILED_ALLOCATIONS);
+  replay.inputs_only = getenv(REPLAY_INPUTS_ONLY) != NULL;
+  replay.managed = getenv(REPLAY_MANAGED) != NULL;
+  if (replay.managed)
+    environ[0] = NULL; // in place, so that main's third argument is empty too
+  // Now, because the program may change its directory or close descriptors.
+  if (replay.path) {
+    open_test();
+    stop_if_done();
+  }
+}
+
+const char *tine_replay_failed_allocations(void) {
+  tine_replay_start();
+  return replay.failed_allocations ? replay.failed_allocations : "";
+}
+
+void tine_replay_input(void *address, size_t size, const char *name) {
+  if (!size) // a test cannot hold an empty input
+    return;
+  tine_replay_start();
+  if (!replay.next)
+    open_test();
+  name = name && *name ? name : "unnamed";
+  if (replay.inputs_taken++ == replay.input_count)
+    give_up(REPLAY_LEFT_PATH "it asks for '%s' after the last input", name);
+  uint32_t length = take_number();
+  const char *recorded = (const char *)take(length);
+  uint32_t recorded_size = take_number();
+  if (length != strlen(name) || memcmp(recorded, name, length) != 0 || recorded_size != size)
+    give_up(REPLAY_MISFIT "input %u is '%.*s' of %u bytes, but the program asks for '%s' of %zu",
+            replay.inputs_taken, (int)length, recorded, recorded_size, name, size);
+  memcpy(address, take(size), size);
+  if (__msan_unpoison)
+    __msan_unpoison(address, size);
+  stop_if_done();
+}
+
+int tine_replay_int(const char *name) {
+  int value = 0;
+  tine_replay_input(&value, sizeof value, name);
+  return value;
+}
+
+int tine_replay_range(int begin, int end, const char *name) {
+  if (begin >= end)
+    tine_replay_fail(REPLAY_REPORTED, "invalid range");
+  int value = begin + 1 == end ? begin : tine_replay_int(name);
+  tine_replay_assume(begin <= value && value < end);
+  return value;
+}
+
+void tine_replay_assume(bool condition) {
+  if (!condition)
+    give_up(REPLAY_LEFT_PATH "an assumption is false");
+}
+
+void tine_replay_fail(const char *beginning, const char *message) {
+  fflush(NULL);
+  fprintf(stderr, "%s%s\n", beginning, message ? message : "");
+  fflush(stderr);
+  abort();
+}
+
+void tine_replay_may_differ(const char *why) {
+  if (replay.managed && !replay.warned)
+    fprintf(stderr, REPLAY_MAY_DIFFER "%s\n", why);
+  replay.warned = true;
+}
+
+bool tine_replay_is_symbolic(void) {
+  tine_replay_may_differ("it asks whether a value is symbolic");
+  return false;
+}
+
+bool tine_replay_is_replay(void) {
+  tine_replay_may_differ("it asks whether this is a replay");
+  return true;
+}

@@ -1,0 +1,32 @@
+// The inside of the replay library, which gives a natively built harness the inputs of one test.
+//
+// It is linked into the user's program, so it exports only prefixed names, never uses the heap, and
+// works uninstrumented under each sanitizer.
+#pragma once
+#include "protocol.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// A harness may define any function of the API itself, as it may under the engine.
+#define API __attribute__((weak))
+#define UNUSED __attribute__((unused))
+
+// Reads the environment. It runs before the program's own constructors.
+void tine_replay_start(void);
+// The value that REPLAY_FAILED_ALLOCATIONS had, or "".
+const char *tine_replay_failed_allocations(void);
+
+// Each of these takes the test's next input, which must have the same name and size.
+void tine_replay_input(void *address, size_t size, const char *name);
+int tine_replay_int(const char *name);
+int tine_replay_range(int begin, int end, const char *name);
+
+void tine_replay_assume(bool condition);
+// `beginning` is REPLAY_ASSERTION or REPLAY_REPORTED.
+_Noreturn void tine_replay_fail(const char *beginning, const char *message);
+// Tells `tine replay`, once, why this run need not do what was predicted.
+void tine_replay_may_differ(const char *why);
+// The engine answers these two differently.
+bool tine_replay_is_symbolic(void);
+bool tine_replay_is_replay(void);

@@ -1,0 +1,54 @@
+// The commands, and what the command line can ask of them.
+#pragma once
+#include "base/names.h"
+#include "explore/explore.h"
+#include "report/terminal.h"
+
+// X(NAME, name, operands, summary)
+#define COMMANDS(X)                                                                             \
+  X(RUN, run, "INPUT... [OPTIONS] [-- ARGS]",                                                   \
+    "Explore a program's paths. INPUT is .c, .i, .ll or bitcode.")                              \
+  X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.") \
+  X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.")
+
+enum command {
+#define X(NAME, name, operands, summary) COMMAND_##NAME,
+  COMMANDS(X)
+#undef X
+      COMMAND_COUNT
+};
+
+enum exit_status {
+  STATUS_CLEAN,
+  STATUS_FINDINGS, // or a replay that contradicts its prediction
+  STATUS_BAD_INPUT,
+  STATUS_TINE_FAILED,
+  STATUS_UNKNOWN,
+};
+
+// option_table.c says what each field means.
+struct settings {
+  string_vector operands;
+  string_vector program_arguments; // those after --
+  bool help, quiet, stats;
+
+  const char *out, *baseline;
+  string_vector compiler_flags, suppressions;
+  struct explore_options explore;
+  double max_seconds;
+  bool stop_on_finding, require_safe;
+
+  const char *native, *sanitize;
+  double test_seconds;
+  bool gdb, no_sandbox;
+
+  struct names names; // holds the texts that are not in argv as they stand
+};
+
+// Each prints to standard output, or to `messages`. A command that returns STATUS_BAD_INPUT or
+// STATUS_TINE_FAILED leaves the cause in `error`.
+#define X(NAME, name, operands, summary)                                                      \
+  enum exit_status command_##name(const struct settings *settings, struct terminal *messages, \
+                                  struct error *error);
+COMMANDS(X)
+#undef X

@@ -1,0 +1,45 @@
+// Looks up the installation and the machine's size.
+#include "cli/machine.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <unistd.h>
+
+static const uint64_t MOST_DEFAULT_MEMORY = (uint64_t)4 << 30;
+
+const char *machine_compiler(void) { return TINE_COMPILER; }
+
+static char *beside(const char *file, const char *name) {
+  return xformat("%.*s%s", (int)(file_base_name(file) - file), file, name);
+}
+
+char *machine_llvm_tool(const char *name) { return beside(TINE_COMPILER, name); }
+
+char *machine_resource(const char *name) {
+  char *program = realpath("/proc/self/exe", NULL);
+  char *path = beside(program ? program : "", name);
+  free(program);
+  return path;
+}
+
+static uint64_t container_memory(void) {
+  static const char *const files[] = {"/sys/fs/cgroup/memory.max",
+                                      "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+  uint64_t least = UINT64_MAX;
+  byte_vector contents = {0};
+  for (size_t i = 0; i < COUNT_OF(files); i++) {
+    struct error ignored;
+    uint64_t limit = 0;
+    if (file_read(files[i], &contents, &ignored) &&
+        text_read_number(&(const char *){(const char *)contents.at}, &limit))
+      least = min_u64(least, limit);
+  }
+  VECTOR_FREE(contents);
+  return least;
+}
+
+uint64_t machine_default_memory(void) {
+  uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+  return min_u64(MOST_DEFAULT_MEMORY, min_u64(physical, container_memory()) / 2);
+}

@@ -1,0 +1,16 @@
+// What Tine finds on the machine that it runs on.
+#pragma once
+#include <stdint.h>
+
+// The compiler that Tine was built to work with.
+const char *machine_compiler(void);
+
+// A program from the same LLVM, such as "opt". The caller frees the path.
+char *machine_llvm_tool(const char *name);
+
+// A file or folder that was installed beside the executable, such as "runtime" or "include". The
+// caller frees the path.
+char *machine_resource(const char *name);
+
+// 4 GB, or half of what the machine or its container has if that is less.
+uint64_t machine_default_memory(void);

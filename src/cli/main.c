@@ -1,0 +1,103 @@
+// The program's entry: picks the command, and turns its failure into a message.
+#include "base/clock.h"
+#include "cli/options.h"
+#include "cli/signals.h"
+#include "cli/suggestion.h"
+
+#include <string.h>
+
+static const struct {
+  const char *name, *operands, *summary;
+  enum exit_status (*run)(const struct settings *, struct terminal *, struct error *);
+} commands[] = {
+#define X(NAME, name, operands, summary) {#name, operands, summary, command_##name},
+    COMMANDS(X)
+#undef X
+};
+
+static void print_overview(struct terminal *terminal) {
+  terminal_line(
+      terminal, STYLE_PLAIN,
+      "Tine runs a C program on symbolic input, and writes a test for each bug it finds.");
+  terminal_end_line(terminal);
+  for (enum command command = 0; command < COMMAND_COUNT; command++) {
+    terminal_line(terminal, STYLE_STRONG, "  tine %s %s", commands[command].name,
+                  commands[command].operands);
+    terminal_line(terminal, STYLE_PLAIN, "      %s", commands[command].summary);
+  }
+  terminal_end_line(terminal);
+  terminal_line(terminal, STYLE_PLAIN,
+                "'tine COMMAND --help' lists a command's options; 'tine --version' the version.");
+  terminal_line(
+      terminal, STYLE_PLAIN,
+      "Exit status: 0 no finding, 1 findings, 2 bad usage or input, 3 Tine itself failed,");
+  terminal_line(terminal, STYLE_PLAIN, "4 incomplete under --require-safe.");
+}
+
+static void print_help(struct terminal *terminal, enum command command) {
+  terminal_line(terminal, STYLE_STRONG, "usage: tine %s %s", commands[command].name,
+                commands[command].operands);
+  terminal_line(terminal, STYLE_PLAIN, "%s", commands[command].summary);
+  terminal_end_line(terminal);
+  options_print_help(terminal, command);
+}
+
+static bool find_command(const char *name, enum command *command, struct error *error) {
+  struct suggestion suggestion = {.typed = name};
+  for (*command = 0; *command < COMMAND_COUNT; ++*command) {
+    if (strcmp(commands[*command].name, name) == 0)
+      return true;
+    suggestion_consider(&suggestion, commands[*command].name);
+  }
+  suggestion_consider(&suggestion, "--help");
+  suggestion_consider(&suggestion, "--version");
+  if (suggestion.best)
+    return fail(error, "unknown command '%s'; did you mean '%s'?", name, suggestion.best);
+  return fail(error, "unknown command '%s'; 'tine --help' lists the commands", name);
+}
+
+// `words` start with the command's name.
+static enum exit_status dispatch(char **words, struct terminal *messages, struct error *error) {
+  double started = clock_seconds();
+  struct terminal output = terminal_open(stdout);
+  if (strcmp(words[0], "--version") == 0) {
+    terminal_line(&output, STYLE_PLAIN, "tine %s", TINE_VERSION);
+    return STATUS_CLEAN;
+  }
+  if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
+      strcmp(words[0], "help") == 0) {
+    print_overview(&output);
+    return STATUS_CLEAN;
+  }
+  enum command command = 0;
+  if (!find_command(words[0], &command, error))
+    return STATUS_BAD_INPUT;
+  struct settings settings;
+  enum exit_status status = STATUS_CLEAN;
+  bool parsed = options_parse(command, words + 1, &settings, error);
+  settings.explore.started = started;
+  if (!parsed)
+    status = STATUS_BAD_INPUT;
+  else if (settings.help)
+    print_help(&output, command);
+  else
+    status = commands[command].run(&settings, messages, error);
+  settings_free(&settings);
+  return status;
+}
+
+int main(int count, char **arguments) {
+  signals_catch_failures();
+  setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+  struct terminal messages = terminal_open(stderr);
+  if (count < 2) {
+    print_overview(&messages);
+    return STATUS_BAD_INPUT;
+  }
+  struct error error = {""};
+  enum exit_status status = dispatch(arguments + 1, &messages, &error);
+  fflush(stdout);
+  if (status == STATUS_BAD_INPUT || status == STATUS_TINE_FAILED)
+    terminal_message(&messages, STYLE_BAD, "error", error.message);
+  return (int)status;
+}

@@ -1,0 +1,95 @@
+// The option table. A name that has been released is supported for good.
+#include "cli/option_table.h"
+
+static const struct choice test_policies[] = {
+    [TESTS_NEW] = {"new", "for each path that covers new code"},
+    [TESTS_ALL] = {"all", "for every path"},
+    [TESTS_NONE] = {"none", "for findings only"},
+    {0},
+};
+
+#define X(NAME, name, meaning) {name, meaning},
+static const struct choice searchers[] = {SEARCHERS(X){0}};
+static const struct choice backends[] = {SOLVER_BACKENDS(X){0}};
+#undef X
+
+#define X(NAME, name, on, meaning) {name, (on) ? meaning : meaning " (off by default)"},
+static const struct choice techniques[] = {TECHNIQUES(X){0}};
+#undef X
+
+#define X(NAME, name, goes_on) {name, NULL},
+static const struct choice finding_kinds[] = {FINDING_KINDS(X){0}};
+#undef X
+
+enum { RUN = 1 << COMMAND_RUN, SHOW = 1 << COMMAND_SHOW, REPLAY = 1 << COMMAND_REPLAY };
+
+#define OPTION(name, value, commands, type, field, ...) \
+  {name, value, commands, OPTION_##type, offsetof(struct settings, field), .help = __VA_ARGS__}
+
+// clang-format off
+const struct option option_table[] = {
+  OPTION("--out", "DIR", RUN, TEXT, out,
+         "the run folder, which must be missing or empty (default: tine-out-N)"),
+  OPTION("--tests", "WHICH", RUN, CHOICE, explore.tests,
+         "which paths get a test; a finding always does", "new", test_policies),
+
+  OPTION("--max-time", "TIME", RUN, TIME, max_seconds,
+         "stop after this long, as in 90s, 5min or 2h"),
+  OPTION("--max-memory", "SIZE", RUN, SIZE, explore.max_memory,
+         "drop states to stay under this (default: 4G, or half of a smaller machine)"),
+  OPTION("--max-solver-time", "TIME", RUN, TIME, explore.solver.max_seconds,
+         "give up on one query after this long", "10s"),
+  OPTION("--max-instructions", "N", RUN, COUNT, explore.max_instructions,
+         "stop after this many instructions"),
+  OPTION("--max-symbolic-size", "SIZE", RUN, SIZE, explore.max_symbolic_size,
+         "the cap on a size or length that depends on input", "64K"),
+
+  OPTION("--stop-on-finding", "", RUN, FLAG, stop_on_finding, "stop at the first new finding"),
+  OPTION("--require-safe", "", RUN, FLAG, require_safe,
+         "exit with 4 if some paths were not explored"),
+  OPTION("--baseline", "RUN", RUN, TEXT, baseline,
+         "fail only on findings that this earlier run does not have"),
+  OPTION("--suppressions", "FILE", RUN, LIST, suppressions,
+         "silence the findings that this file lists"),
+  OPTION("--no-check", "LIST", RUN, ADD, explore.unchecked,
+         "kinds of finding to ignore", NULL, finding_kinds),
+  OPTION("--fail-allocations", "", RUN, FLAG, explore.allocations_fail,
+         "let each of the program's allocations fail too"),
+
+  OPTION("--exact", "", RUN, FLAG, explore.exact,
+         "follow each feasible sequence of basic blocks on its own"),
+  OPTION("--search", "LIST", RUN, ADD, explore.searchers,
+         "searchers that take turns (default: a mix)", NULL, searchers),
+  OPTION("--solver", "NAME", RUN, CHOICE, explore.solver.backend,
+         "the solver's back end", "auto", backends),
+  OPTION("--enable", "LIST", RUN, ADD, explore.solver.techniques,
+         "techniques to switch on", NULL, techniques),
+  OPTION("--disable", "LIST", RUN, REMOVE, explore.solver.techniques,
+         "techniques to switch off", NULL, techniques),
+  OPTION("--random-seed", "N", RUN, COUNT, explore.random_seed,
+         "the same seed gives the same tests", "1"),
+
+  OPTION("-I", "DIR", RUN, PASS_SEPARATE, compiler_flags, "a folder of headers"),
+  OPTION("-D", "NAME[=VALUE]", RUN, PASS_SEPARATE, compiler_flags, "define a macro"),
+  OPTION("-U", "NAME", RUN, PASS_SEPARATE, compiler_flags, "undefine a macro"),
+  OPTION("-O", "LEVEL", RUN, PASS_JOINED, compiler_flags,
+         "optimise when compiling, which can hide bugs"),
+  OPTION("-std=", "NAME", RUN, PASS_JOINED, compiler_flags, "the version of C"),
+  OPTION("-m32", "", RUN, PASS, compiler_flags, "compile for 32-bit x86"),
+  OPTION("--cflag", "FLAG", RUN, LIST, compiler_flags, "any other word for the compiler"),
+
+  OPTION("--native", "BINARY", REPLAY, TEXT, native,
+         "run this program, linked with libtine-replay.a, instead of building one"),
+  OPTION("--sanitize", "LIST", REPLAY, TEXT, sanitize,
+         "run ordinary tests under these sanitizers, as in address,undefined"),
+  OPTION("--gdb", "", REPLAY, FLAG, gdb, "open one test in the debugger"),
+  OPTION("--max-test-time", "TIME", REPLAY, TIME, test_seconds, "the limit for each test", "10s"),
+  OPTION("--no-sandbox", "", REPLAY, FLAG, no_sandbox,
+         "run tests with all your rights, where bubblewrap cannot work"),
+
+  OPTION("--stats", "", RUN | SHOW, FLAG, stats, "print every counter"),
+  OPTION("--quiet", "", RUN | REPLAY, FLAG, quiet, "print only what makes the command fail"),
+  OPTION("--help", "", RUN | SHOW | REPLAY, FLAG, help, "print this help"),
+  {0},
+};
+// clang-format on

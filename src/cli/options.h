@@ -1,0 +1,11 @@
+// The command line's options: one table gives their parsing, their help and their suggestions.
+#pragma once
+#include "cli/command.h"
+
+// `arguments` are those after the command's name, and end with NULL. The settings borrow them, and
+// must be freed even after a failure.
+bool options_parse(enum command command, char **arguments, struct settings *settings,
+                   struct error *error);
+void settings_free(struct settings *settings);
+
+void options_print_help(struct terminal *terminal, enum command command);

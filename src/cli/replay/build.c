@@ -1,0 +1,166 @@
+// Compiles the run's inputs with clang, against the replay library.
+#include "cli/replay/build.h"
+
+#include "base/file.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "cli/machine.h"
+#include "protocol.h"
+
+#include <string.h>
+
+static const struct {
+  const char *tool, *sanitizers, *flag;
+} kinds[BUILD_COUNT] = {
+    [BUILD_PLAIN] = {"a plain build", NULL, NULL},
+    [BUILD_ADDRESS] = {"AddressSanitizer", "address", NULL},
+    [BUILD_UNDEFINED] = {"UndefinedBehaviorSanitizer",
+                         "signed-integer-overflow,integer-divide-by-zero,shift,unreachable,"
+                         "array-bounds,function,vla-bound,builtin",
+                         NULL},
+    [BUILD_MEMORY] = {"MemorySanitizer", "memory", "-fno-sanitize-memory-param-retval"},
+    [BUILD_MEMORY_EAGER] = {"MemorySanitizer", "memory", NULL},
+    [BUILD_CHOSEN] = {"the chosen sanitizers", NULL, "-fno-sanitize-memory-param-retval"},
+};
+
+struct command_line {
+  string_vector words;
+  struct names names; // holds the words that were made up
+};
+
+const char *build_tool_name(enum build_kind kind) { return kinds[kind].tool; }
+
+bool input_is_source(const char *path) {
+  return file_has_suffix(path, ".c") || file_has_suffix(path, ".i");
+}
+
+bool setup_has_bitcode(const struct run_setup *setup) {
+  for (size_t i = 0; i < setup->inputs.count; i++)
+    if (!input_is_source(setup->inputs.at[i]))
+      return true;
+  return false;
+}
+
+bool setup_is_optimised(const struct run_setup *setup) {
+  for (size_t i = setup->compiler_flags.count; i--;)
+    if (text_starts_with(setup->compiler_flags.at[i], "-O"))
+      return strcmp(setup->compiler_flags.at[i], "-O0") != 0;
+  return false;
+}
+
+#define ADD(line, ...) add_words(line, (const char *const[]){__VA_ARGS__, NULL})
+
+// Stops at the first NULL.
+static void add_words(struct command_line *line, const char *const *words) {
+  for (; *words; words++)
+    VECTOR_PUSH(line->words, *words);
+}
+
+// Takes over an allocated word, and returns a copy that lasts as long as the line.
+static const char *keep(struct command_line *line, char *word) {
+  const char *kept = names_intern(&line->names, word);
+  free(word);
+  return kept;
+}
+
+static void free_line(struct command_line *line) {
+  VECTOR_FREE(line->words);
+  names_free(&line->names);
+}
+
+static bool run_tool(const struct builder *builder, struct command_line *line,
+                     struct error *error) {
+  VECTOR_PUSH(line->words, NULL);
+  const char *directory = builder->setup->directory;
+  struct process_options options = {.arguments = line->words.at,
+                                    .directory = file_is_folder(directory) ? directory : NULL,
+                                    .stop = builder->sandbox->stop};
+  struct process_result result;
+  if (!process_run(&options, &result, error))
+    return false;
+  process_result_free(&result);
+  return result.exit_status == 0 || fail(error, "the program cannot be built natively");
+}
+
+// Sanitizers instrument only functions that carry their attribute, which the compiler adds to C but
+// not to bitcode. Returns the file to compile, or NULL.
+static const char *mark_bitcode(const struct builder *builder, struct command_line *compile,
+                                const char *input, const char *sanitizers, struct error *error) {
+  const char *attribute = !sanitizers                     ? NULL
+                          : strstr(sanitizers, "address") ? "-force-attribute=sanitize_address"
+                          : strstr(sanitizers, "memory")  ? "-force-attribute=sanitize_memory"
+                                                          : NULL;
+  if (!attribute)
+    return input;
+  const char *marked =
+      keep(compile, xformat("%s/%zu.bc", builder->sandbox->scratch, compile->words.count));
+  struct command_line line = {0};
+  ADD(&line, keep(&line, machine_llvm_tool("opt")), "-passes=forceattrs", attribute, input, "-o",
+      marked);
+  bool ran = run_tool(builder, &line, error);
+  free_line(&line);
+  return ran ? marked : NULL;
+}
+
+static bool add_inputs(const struct builder *builder, struct command_line *line,
+                       const char *sanitizers, struct error *error) {
+  for (size_t i = 0; i < builder->setup->inputs.count; i++) {
+    const char *input = builder->setup->inputs.at[i];
+    if (!file_exists(input))
+      return fail(error, "%s is gone; give a program built from it with --native", input);
+    if (input_is_source(input)) {
+      ADD(line, input);
+      continue;
+    }
+    const char *marked = mark_bitcode(builder, line, input, sanitizers, error);
+    if (!marked)
+      return false;
+    ADD(line, "-x", "ir", marked, "-x", "none");
+  }
+  return true;
+}
+
+static bool compile(const struct builder *builder, struct build build, const char *name,
+                    struct error *error) {
+  const struct run_setup *setup = builder->setup;
+  const char *sanitizers =
+      build.kind == BUILD_CHOSEN ? builder->chosen_sanitizers : kinds[build.kind].sanitizers;
+  bool narrow = setup->pointer_bytes == 4;
+  struct command_line line = {0};
+  ADD(&line, machine_compiler(), "-g", narrow ? "-m32" : "-m64");
+  for (size_t i = 0; i < setup->compiler_flags.count; i++)
+    ADD(&line, setup->compiler_flags.at[i]);
+  ADD(&line, "-Wno-everything", "-isystem", keep(&line, machine_resource("include")),
+      build.unoptimised ? "-O0" : NULL);
+  // A finding that lets its path go on may lie before the one to confirm, so reports are not fatal.
+  if (sanitizers)
+    ADD(&line, keep(&line, xformat("-fsanitize=%s", sanitizers)), "-fsanitize-recover=all",
+        "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", kinds[build.kind].flag);
+  bool built = add_inputs(builder, &line, sanitizers, error);
+  const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
+  // The engine lets a program name what it never defines, on paths that do not use it.
+  ADD(&line, keep(&line, machine_resource(library)), "-lm", "-no-pie", REPLAY_WRAP,
+      REPLAY_LINK_START, "-Wl,--unresolved-symbols=ignore-all", "-Wl,--as-needed", "-latomic", "-o",
+      keep(&line, file_join(builder->sandbox->folder, name)));
+  built = built && run_tool(builder, &line, error);
+  free_line(&line);
+  return built;
+}
+
+const char *builder_program(struct builder *builder, struct build build, struct error *error) {
+  char **program = &builder->programs[build.kind][build.unoptimised];
+  if (*program)
+    return *program;
+  char *name = xformat("program-%d-%d", build.kind, build.unoptimised);
+  if (compile(builder, build, name, error))
+    return *program = name;
+  free(name);
+  return NULL;
+}
+
+void builder_free(struct builder *builder) {
+  for (size_t kind = 0; kind < BUILD_COUNT; kind++) {
+    free(builder->programs[kind][false]);
+    free(builder->programs[kind][true]);
+  }
+}

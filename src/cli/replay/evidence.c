@@ -1,0 +1,138 @@
+// The evidence for each kind of finding, and how to read it from standard error.
+#include "cli/replay/evidence.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "protocol.h"
+
+#include <signal.h>
+#include <string.h>
+
+#define REPORT(KIND, BUILD, words) {FINDING_##KIND, BUILD_##BUILD, .text = (words)}
+#define ANYWHERE(KIND, BUILD, words) \
+  {FINDING_##KIND, BUILD_##BUILD, .text = (words), .any_line = true}
+#define SIGNAL(KIND, number) {FINDING_##KIND, BUILD_PLAIN, .signal = (number)}
+#define LAST_RESORT(KIND, number) \
+  {FINDING_##KIND, BUILD_PLAIN, .signal = (number), .last_resort = true}
+
+const struct evidence evidence_table[] = {
+    REPORT(OUT_OF_BOUNDS, ADDRESS, "-buffer-overflow"),
+    REPORT(OUT_OF_BOUNDS, ADDRESS, "-buffer-underflow"),
+    REPORT(OUT_OF_BOUNDS, ADDRESS, "negative-size-param"),
+    REPORT(OUT_OF_BOUNDS, ADDRESS, "unknown-crash"),
+    REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: SEGV"),
+    REPORT(OUT_OF_BOUNDS, UNDEFINED, "out of bounds for type"),
+    LAST_RESORT(OUT_OF_BOUNDS, SIGSEGV),
+    REPORT(NULL_DEREFERENCE, ADDRESS, "Sanitizer: SEGV"),
+    LAST_RESORT(NULL_DEREFERENCE, SIGSEGV),
+    REPORT(USE_AFTER_FREE, ADDRESS, "heap-use-after-free"),
+    REPORT(USE_AFTER_RETURN, ADDRESS, "stack-use-after-"),
+    REPORT(DOUBLE_FREE, ADDRESS, "attempting double-free"),
+    REPORT(INVALID_FREE, ADDRESS, "attempting free on address"),
+    REPORT(INVALID_FREE, ADDRESS, "Sanitizer: SEGV"),
+    REPORT(READ_ONLY_WRITE, ADDRESS, "Sanitizer: SEGV"),
+    LAST_RESORT(READ_ONLY_WRITE, SIGSEGV),
+    SIGNAL(INVALID_CALL, SIGSEGV),
+    SIGNAL(INVALID_CALL, SIGILL),
+    REPORT(INVALID_CALL, UNDEFINED, "incorrect function type"),
+    ANYWHERE(STACK_OVERFLOW, ADDRESS, "Sanitizer: stack-overflow"),
+    SIGNAL(STACK_OVERFLOW, SIGSEGV),
+    REPORT(MEMORY_LEAK, ADDRESS, "irect leak of"),
+    REPORT(UNINITIALISED_READ, MEMORY, "use-of-uninitialized-value"),
+    REPORT(UNINITIALISED_READ, MEMORY_EAGER, "use-of-uninitialized-value"),
+    REPORT(DIVISION_BY_ZERO, UNDEFINED, "division by zero"),
+    REPORT(DIVISION_BY_ZERO, ADDRESS, "Sanitizer: FPE"),
+    LAST_RESORT(DIVISION_BY_ZERO, SIGFPE),
+    REPORT(SIGNED_OVERFLOW, UNDEFINED, "signed integer overflow"),
+    REPORT(SIGNED_OVERFLOW, UNDEFINED, "negation of"),
+    REPORT(SIGNED_OVERFLOW, UNDEFINED, "division of"),
+    REPORT(INVALID_SHIFT, UNDEFINED, "shift exponent"),
+    REPORT(INVALID_SHIFT, UNDEFINED, "left shift of"),
+    REPORT(UNREACHABLE, UNDEFINED, "reached an unreachable"),
+    REPORT(ASSERTION, PLAIN, "Assertion `"),
+    ANYWHERE(ASSERTION, PLAIN, REPLAY_ASSERTION),
+    // An assertion that spans lines names its last, while the stack names its first.
+    REPORT(ASSERTION, ADDRESS, "Sanitizer: ABRT"),
+    SIGNAL(ABORT, SIGABRT),
+    SIGNAL(ABORT, SIGILL),
+    SIGNAL(ABORT, SIGTRAP),
+    ANYWHERE(REPORTED, PLAIN, REPLAY_REPORTED),
+    {0},
+};
+
+static const char *line_end(const char *line, const char *end) {
+  const char *newline = memchr(line, '\n', (size_t)(end - line));
+  return newline ? newline + 1 : end;
+}
+
+static const char *find(const char *start, const char *end, const char *text) {
+  return memmem(start, (size_t)(end - start), text, strlen(text));
+}
+
+static bool opens_report(const char *line, const char *end) {
+  static const char *const signs[] = {": runtime error: ",
+                                      "==ERROR: AddressSanitizer: ",
+                                      "==WARNING: MemorySanitizer: ",
+                                      "irect leak of ",
+                                      "Assertion `",
+                                      REPLAY_ASSERTION,
+                                      REPLAY_REPORTED};
+  for (size_t i = 0; i < COUNT_OF(signs); i++)
+    if (find(line, end, signs[i]))
+      return true;
+  return false;
+}
+
+bool native_report_next(const byte_vector *errors, struct native_report *report) {
+  const char *end = (const char *)errors->at + errors->count;
+  const char *line = report->end ? report->end : (const char *)errors->at;
+  while (line < end && !opens_report(line, line_end(line, end)))
+    line = line_end(line, end);
+  if (line == end)
+    return false;
+  report->start = line;
+  // An empty line ends the first stack. Later ones tell of allocations, not of the fault.
+  do
+    line = line_end(line, end);
+  while (line < end && *line != '\n' && !opens_report(line, line_end(line, end)));
+  report->end = line;
+  return true;
+}
+
+char *native_report_title(const struct native_report *report) {
+  static const char *const preambles[] = {"Sanitizer: ", "runtime error: ", "tine-replay: "};
+  static const char *const addresses[] = {"\n",     " on address", " on unknown",
+                                          " on 0x", " (pc ",       " allocated from"};
+  const char *start = report->start, *end = line_end(start, report->end);
+  for (size_t i = 0; i < COUNT_OF(preambles); i++) {
+    const char *found = find(start, end, preambles[i]);
+    start = found ? found + strlen(preambles[i]) : start;
+  }
+  const char *assertion = find(start, end, "Assertion `");
+  start = assertion ? assertion : start;
+  for (size_t i = 0; i < COUNT_OF(addresses); i++) {
+    const char *found = find(start, end, addresses[i]);
+    end = found ? found : end;
+  }
+  return xformat("%.*s", (int)(end - start), start);
+}
+
+// Whether the innermost mention of the place's file is of its line.
+static bool names_line(const struct native_report *report, const struct place *place) {
+  const char *file = file_base_name(place->file);
+  for (const char *at = report->start; (at = find(at, report->end, file)); at++) {
+    const char *after = at + strlen(file);
+    uint64_t line = 0;
+    if ((at == report->start || strchr("/ ", at[-1])) && *after++ == ':' &&
+        text_read_number(&after, &line))
+      return line == place->line;
+  }
+  return false;
+}
+
+bool native_report_shows(const struct native_report *report, const struct evidence *evidence,
+                         const struct place *place) {
+  if (!evidence->text || !find(report->start, line_end(report->start, report->end), evidence->text))
+    return false;
+  return !place || !place->line || evidence->any_line || names_line(report, place);
+}

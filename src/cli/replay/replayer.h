@@ -1,0 +1,70 @@
+// What the parts of `tine replay` share: the run, its builds, and how a test becomes a job.
+#pragma once
+#include "cli/replay/build.h"
+#include "cli/subject.h"
+
+struct replayer {
+  const struct settings *settings;
+  struct subject subject;
+  struct sandbox sandbox;
+  struct builder builder;
+};
+
+// X(NAME, how a test is described, how a number of them are)
+#define AGREEMENTS(X)                                        \
+  X(CONFIRMED, "confirmed", "confirmed")                     \
+  X(AS_PREDICTED, "as predicted", "as predicted")            \
+  X(FITS, "fits the harness", "without a prediction")        \
+  X(UNPREDICTABLE, "unpredictable", "unpredictable")         \
+  X(UNCONFIRMABLE, "cannot be confirmed", "not confirmable") \
+  X(CONTRADICTED, "CONTRADICTED", "contradicted")
+
+enum agreement {
+#define X(NAME, one, many) AGREEMENT_##NAME,
+  AGREEMENTS(X)
+#undef X
+      AGREEMENT_COUNT
+};
+
+struct judgement {
+  enum agreement agreement;
+  byte_vector reason;
+  struct process_result result; // the native run that it rests on
+};
+
+enum purpose {
+  PURPOSE_COMPARE, // run to the end, whatever a sanitizer reports
+  PURPOSE_FIT,     // run only until the inputs are taken
+  PURPOSE_CONFIRM,
+  PURPOSE_DEBUG,
+};
+
+// Opens what the settings name, and a sandbox. Close the replayer in any case, and do not move it.
+bool replayer_open(struct replayer *replayer, const struct settings *settings,
+                   const atomic_int *stop, struct error *error);
+void replayer_close(struct replayer *replayer);
+
+// Appends a job that runs the test on that build, or on the user's own program if one was given.
+bool replayer_add_job(struct replayer *replayer, const struct stored_test *test, struct build build,
+                      enum purpose purpose, byte_vector *jobs, struct error *error);
+
+// Why this native run of the test is allowed to differ from its prediction, or NULL. The caller
+// frees it.
+char *replayer_excuse(const struct replayer *replayer, const struct test_record *test,
+                      const struct process_result *result);
+
+// The rest of the line on standard error that starts with `beginning`, or NULL. The caller frees
+// it.
+char *result_message(const struct process_result *result, const char *beginning);
+// "exited with status 3" and the like.
+void result_describe(byte_vector *text, const struct process_result *result);
+
+// Judges a test that reaches no finding by `judgement->result`.
+void compare_test(const struct replayer *replayer, const struct test_record *test,
+                  struct judgement *judgement);
+// Runs a finding's test on the builds that could show it, and fills in the whole judgement.
+bool confirm_finding(struct replayer *replayer, const struct stored_test *test,
+                     const struct finding_record *finding, struct judgement *judgement,
+                     struct error *error);
+// Hands the terminal to gdb until the user quits it.
+bool debug_test(struct replayer *replayer, const struct stored_test *test, struct error *error);

@@ -1,0 +1,197 @@
+// tine run: loads a program, explores it, and reports what is found as it is found.
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/machine.h"
+#include "cli/signals.h"
+#include "front/front.h"
+#include "report/diagnostic.h"
+#include "report/totals.h"
+#include "store/baseline.h"
+#include "store/suppressions.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LEAST_MEMORY = 16 << 20, MAX_UNDEFINED_LISTED = 40 };
+
+struct session {
+  const struct settings *settings;
+  struct terminal *terminal;
+  struct suppressions suppressions;
+  struct baseline baseline;
+  struct terms *terms;
+  struct program *program;
+  struct run_setup setup;
+  struct run_writer *writer;
+  struct explore_options options;
+  struct explore_observer observer;
+  struct run *run;
+  uint64_t new_findings, known_findings;
+  double progress_printed_at;
+};
+
+static bool is_suppressed(void *context, enum finding_kind kind, const struct place *place) {
+  const struct session *session = context;
+  return suppressions_match(&session->suppressions, kind, place);
+}
+
+static bool on_finding(void *context, const struct finding_record *finding,
+                       const struct test_record *test) {
+  struct session *session = context;
+  if (baseline_claim(&session->baseline, finding)) {
+    session->known_findings++;
+    run_writer_mark_known(session->writer);
+    if (!session->settings->quiet)
+      diagnostic_print_heading(session->terminal, finding, true);
+    return false;
+  }
+  session->new_findings++;
+  struct diagnostic diagnostic = {finding, test, .run_folder = run_writer_path(session->writer)};
+  diagnostic_print(session->terminal, &diagnostic);
+  return session->settings->stop_on_finding;
+}
+
+static void on_progress(void *context, const struct run_totals *totals) {
+  struct session *session = context;
+  run_writer_flush(session->writer);
+  if (!session->settings->quiet)
+    totals_print_progress(session->terminal, totals, &session->progress_printed_at);
+}
+
+static void on_message(void *context, const struct place *place, const char *text) {
+  const struct session *session = context;
+  if (!session->settings->quiet)
+    diagnostic_print_message(session->terminal, place, text);
+}
+
+static bool check_settings(const struct settings *settings, struct error *error) {
+  if (!settings->operands.count)
+    return fail(error, "no input; name a .c, .i, .ll or bitcode file, as in 'tine run harness.c'");
+  uint64_t memory = settings->explore.max_memory;
+  if (memory && memory < LEAST_MEMORY)
+    return fail(error, "--max-memory of %" PRIu64 " bytes is too little; write at least 16M",
+                memory);
+  return true;
+}
+
+static bool load_filters(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  for (size_t i = 0; i < settings->suppressions.count; i++)
+    if (!suppressions_load(&session->suppressions, settings->suppressions.at[i], error))
+      return false;
+  return !settings->baseline || baseline_load(&session->baseline, settings->baseline, error);
+}
+
+static bool load_program(struct session *session, struct error *error) {
+  char *include = machine_resource("include"), *runtime = machine_resource("runtime");
+  struct front_options options = {.inputs = session->settings->operands,
+                                  .compiler_flags = session->settings->compiler_flags,
+                                  .compiler = machine_compiler(),
+                                  .include_folder = include,
+                                  .runtime_folder = runtime};
+  session->terms = terms_new();
+  session->program = front_load(&options, session->terms, error);
+  free(include);
+  free(runtime);
+  return session->program != NULL;
+}
+
+static bool create_folder(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  struct run_setup *setup = &session->setup;
+  *setup = (struct run_setup){.directory = file_absolute(""),
+                              .compiler_flags = settings->compiler_flags,
+                              .pointer_bytes = program_pointer_bytes(session->program),
+                              .unchecked = settings->explore.unchecked};
+  VECTOR_EACH (rule, session->suppressions.rules)
+    setup->suppressed |= rule->kinds;
+  for (size_t i = 0; i < settings->operands.count; i++)
+    VECTOR_PUSH(setup->inputs, file_absolute(settings->operands.at[i]));
+  VECTOR_PUSH(setup->arguments, settings->operands.at[0]);
+  for (size_t i = 0; i < settings->program_arguments.count; i++)
+    VECTOR_PUSH(setup->arguments, settings->program_arguments.at[i]);
+  session->writer = run_writer_new(settings->out, setup, error);
+  return session->writer != NULL;
+}
+
+static void warn_of_undefined(const struct session *session) {
+  const string_vector *undefined = program_undefined(session->program);
+  if (!undefined->count || session->settings->quiet)
+    return;
+  byte_vector text = {0};
+  text_append_format(&text, "a path will be lost if it uses what is undefined:");
+  for (size_t i = 0; i < undefined->count && i < MAX_UNDEFINED_LISTED; i++)
+    text_append_format(&text, "%s %s", i ? "," : "", undefined->at[i]);
+  if (undefined->count > MAX_UNDEFINED_LISTED)
+    text_append_format(&text, " and %zu more", undefined->count - MAX_UNDEFINED_LISTED);
+  terminal_message(session->terminal, STYLE_CAUTION, "warning", (const char *)text.at);
+  VECTOR_FREE(text);
+}
+
+static enum exit_status conclude(const struct session *session, const struct run_result *result) {
+  const struct settings *settings = session->settings;
+  enum exit_status status = STATUS_CLEAN;
+  if (session->new_findings)
+    status = STATUS_FINDINGS;
+  else if (settings->require_safe && result->loss_count)
+    status = STATUS_UNKNOWN;
+  if (!settings->quiet || status == STATUS_UNKNOWN)
+    totals_print_summary(session->terminal, result, session->known_findings,
+                         run_writer_path(session->writer));
+  if (settings->stats)
+    totals_print_counters(session->terminal, &result->totals.counters);
+  return status;
+}
+
+static enum exit_status explore(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  session->options = settings->explore;
+  session->options.arguments = session->setup.arguments;
+  // Until here a signal just ends Tine, since there is nothing to save.
+  session->options.solver.stop = signals_catch_stop();
+  if (settings->max_seconds > 0)
+    signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
+  session->observer =
+      (struct explore_observer){session, is_suppressed, on_finding, on_progress, on_message};
+  warn_of_undefined(session);
+  session->run = run_new(session->program, &session->options, &session->observer, session->writer);
+  const struct run_result *result = run_explore(session->run, error);
+  if (!result || !run_writer_finish(session->writer, result, error))
+    return STATUS_TINE_FAILED;
+  return conclude(session, result);
+}
+
+// Freeing millions of states takes seconds, and exiting does it at once. So the engine is torn down
+// only where a leak checker is watching.
+static void free_session(struct session *session) {
+#ifdef TINE_SANITIZED
+  if (session->run)
+    run_free(session->run);
+  if (session->program)
+    program_free(session->program);
+  if (session->terms)
+    terms_free(session->terms);
+#endif
+  if (session->writer)
+    run_writer_free(session->writer);
+  VECTOR_EACH (input, session->setup.inputs)
+    free((void *)*input);
+  VECTOR_FREE(session->setup.inputs);
+  VECTOR_FREE(session->setup.arguments);
+  free((void *)session->setup.directory);
+  baseline_free(&session->baseline);
+  suppressions_free(&session->suppressions);
+}
+
+enum exit_status command_run(const struct settings *settings, struct terminal *messages,
+                             struct error *error) {
+  struct session session = {.settings = settings, .terminal = messages};
+  enum exit_status status = STATUS_BAD_INPUT;
+  if (check_settings(settings, error) && load_filters(&session, error) &&
+      load_program(&session, error) && create_folder(&session, error))
+    status = explore(&session, error);
+  free_session(&session);
+  return status;
+}

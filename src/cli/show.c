@@ -1,0 +1,104 @@
+// tine show: prints what a run folder or a test holds.
+#include "cli/command.h"
+#include "cli/subject.h"
+#include "report/diagnostic.h"
+#include "report/totals.h"
+#include "report/values.h"
+#include "store/source.h"
+
+#include <string.h>
+
+static bool show_finding(struct terminal *output, const struct stored_run *run,
+                         const struct stored_finding *finding, struct error *error) {
+  struct stored_test test;
+  bool read = stored_test_read(run, finding->record.test, &test, error);
+  char *source = source_line(&finding->record.place);
+  bool stale = strcmp(source, finding->source) != 0;
+  if (read && stale)
+    diagnostic_print_message(output, &finding->record.place, "this line has changed since the run");
+  if (read)
+    diagnostic_print(output, &(struct diagnostic){&finding->record, &test.record, run->path,
+                                                  finding->known, stale});
+  free(source);
+  stored_test_free(&test);
+  return read;
+}
+
+static bool show_run(struct terminal *output, struct stored_run *run, bool stats,
+                     struct error *error) {
+  uint64_t known = 0;
+  VECTOR_EACH (finding, run->findings) {
+    if (!show_finding(output, run, finding, error))
+      return false;
+    known += finding->known;
+  }
+  if (!run->finished) {
+    terminal_line(output, STYLE_CAUTION,
+                  "no verdict: the run is still going, or was killed; it has %u test%s so far",
+                  run->test_count, plural(run->test_count));
+    return true;
+  }
+  totals_print_summary(output, &run->result, known, run->path);
+  if (stats)
+    totals_print_counters(output, &run->result.totals.counters);
+  return true;
+}
+
+static void show_prediction(struct terminal *output, const struct subject *subject,
+                            const struct test_record *test) {
+  const struct stored_finding *finding = subject_finding(subject, test);
+  terminal_print(output, STYLE_STRONG, "  prediction: ");
+  if (finding)
+    diagnostic_print_heading(output, &finding->record, finding->known);
+  else if (test->outcome == OUTCOME_EXIT)
+    terminal_line(output, STYLE_PLAIN, "exits with status %d", test->exit_status);
+  else if (test->outcome == OUTCOME_FINDING)
+    terminal_line(output, STYLE_PLAIN, "reaches a fault that was silenced");
+  else
+    terminal_line(output, STYLE_PLAIN, "none; the path was not followed to its end");
+  if (test->unpredictable)
+    terminal_line(output, STYLE_PLAIN, "    a native run may differ: %s", test->unpredictable);
+}
+
+static void show_stream(struct terminal *output, const char *name, struct bytes bytes) {
+  if (!bytes.count)
+    return;
+  terminal_line(output, STYLE_STRONG, "  %s:", name);
+  terminal_block(output, bytes.at, bytes.count);
+}
+
+static void show_test(struct terminal *output, const struct subject *subject,
+                      struct stored_test *test) {
+  terminal_line(output, STYLE_STRONG, "%s", subject->path);
+  terminal_print(output, STYLE_STRONG, "  command:");
+  VECTOR_EACH (argument, test->ktest.arguments) {
+    char *word = values_shell_word(*argument);
+    terminal_print(output, STYLE_PLAIN, " %s", word);
+    free(word);
+  }
+  terminal_end_line(output);
+  diagnostic_print_inputs(output, &test->record, SIZE_MAX);
+  if (subject->run)
+    show_prediction(output, subject, &test->record);
+  show_stream(output, "standard output", test->record.standard_output);
+  show_stream(output, "standard error", test->record.standard_error);
+}
+
+enum exit_status command_show(const struct settings *settings, struct terminal *messages,
+                              struct error *error) {
+  (void)messages;
+  struct terminal output = terminal_open(stdout);
+  struct subject subject;
+  bool shown = subject_open(settings, &subject, error);
+  if (shown && subject.is_test) {
+    struct stored_test test;
+    shown = subject_read_test(&subject, subject.first, &test, error);
+    if (shown)
+      show_test(&output, &subject, &test);
+    stored_test_free(&test);
+  } else if (shown) {
+    shown = show_run(&output, subject.run, settings->stats, error);
+  }
+  stored_run_free(subject.run);
+  return shown ? STATUS_CLEAN : STATUS_BAD_INPUT;
+}

@@ -1,0 +1,12 @@
+// What signals do to Tine.
+#pragma once
+#include <stdatomic.h>
+
+// A crash of Tine ends it with a message and status 3. A closed pipe or a limit on the size of
+// files makes a write fail, instead of ending the process.
+void signals_catch_failures(void);
+
+// From now on Ctrl-C, SIGTERM and a hang-up set the flag that is returned to STOP_INTERRUPTED.
+const atomic_int *signals_catch_stop(void);
+// Sets that flag to STOP_OUT_OF_TIME after so long, or at once if `seconds` is not positive.
+void signals_stop_after(double seconds);
