@@ -1,0 +1,24 @@
+# End-to-end tests: one for each program under tests/programs, and one for each file in tests/cli.
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+function(tine_python_test name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "TINE=$<TARGET_FILE:tine>;CLANG=${CLANG};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests")
+endfunction()
+
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests
+  tests/programs/*.c tests/programs/*.ll)
+list(FILTER programs EXCLUDE REGEX "\\.part\\.[a-z]+$")
+foreach(program ${programs})
+  tine_python_test(${program} ${PROJECT_SOURCE_DIR}/tests/check_program.py
+    ${PROJECT_SOURCE_DIR}/tests/${program})
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS tests/cli/test_*.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  string(REGEX REPLACE "^test_" "cli/" name ${name})
+  tine_python_test(${name} ${script})
+endforeach()
