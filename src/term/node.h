@@ -55,7 +55,7 @@ static inline uint32_t terms_limit(const struct terms *terms) {
 static inline unsigned width_words(unsigned width) { return (width + 63) / 64; }
 // `width` is from 1 to 64 in these three.
 static inline uint64_t width_mask(unsigned width) { return UINT64_MAX >> (64 - width); }
-static inline uint64_t width_sign(unsigned width) { return (uint64_t)1 << (width - 1); }
+static inline uint64_t width_sign(unsigned width) { return (uint64_t)1 << (width - 1) % 64; }
 static inline int64_t word_signed(uint64_t word, unsigned width) {
   return (int64_t)(word << (64 - width)) >> (64 - width);
 }

@@ -25,7 +25,8 @@ node_t rewrite_extract(struct terms *terms, node_t operand, unsigned low, unsign
 node_t rewrite_concat(struct terms *terms, node_t high, node_t low);
 node_t rewrite_extension(struct terms *terms, enum term_op op, node_t operand, unsigned width);
 node_t rewrite_shift(struct terms *terms, enum term_op op, node_t value, node_t amount);
-node_t rewrite_bitwise(struct terms *terms, enum term_op op, node_t a, node_t b);
+node_t rewrite_bitwise(struct terms *terms, enum term_op op, node_t a, node_t b)
+    __attribute__((nonnull));
 node_t rewrite_add(struct terms *terms, node_t a, node_t b);
 node_t rewrite_sub(struct terms *terms, node_t a, node_t b);
 node_t rewrite_mul(struct terms *terms, node_t a, node_t b);
