@@ -46,6 +46,7 @@ static unsigned first_of(variable_set set) { return (unsigned)__builtin_ctzll(se
 // Finds the free bytes, and which of them each step reads. False if there are too many.
 static bool find_variables(struct enumeration *run) {
   struct tape *tape = run->tape;
+  memset(run->reads, 0, tape->steps.count * sizeof *run->reads); // a constant entry may come later
   for (uint32_t place = 0; place < tape->steps.count; place++) {
     const struct step *step = &tape->steps.at[place];
     const struct term_node *node = step_node(tape, step);

@@ -10,7 +10,8 @@ struct exact_range {
 void range_narrow(struct range *range, struct arc arc, unsigned width) {
   arc_meet(range->arc, arc, width, &range->arc);
   struct arc straight = range_of_bounds(range->bounds).arc, both;
-  if (arc_meet(straight, range->arc, width, &both) && both.span < straight.span && !arc_wraps(both, width)) {
+  if (arc_meet(straight, range->arc, width, &both) && both.span < straight.span &&
+      !arc_wraps(both, width)) {
     range->bounds.low = both.first;
     range->bounds.high = arc_last(both, width);
     range->bounds = bounds_tighten(range->bounds, width);

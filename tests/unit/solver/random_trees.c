@@ -1,0 +1,69 @@
+// Each stage alone, each left out, and all together, on random trees of paths.
+#include "support_trees.h"
+
+static struct counters check_with(technique_set techniques, uint64_t seed) {
+  struct solver_options options = {.techniques = techniques};
+  check_random_trees(options, ORACLE_Z3, seed, 1);
+  return check_random_trees(options, ORACLE_EXHAUSTIVE, seed, 20);
+}
+
+static void the_whole_chain_agrees_with_z3(void **unused) {
+  (void)unused;
+  struct counters counters = check_random_trees(default_options(), ORACLE_Z3, 1, 12);
+  assert_true(counters.fact_answers && counters.search_answers && counters.enumeration_answers);
+}
+
+static void the_whole_chain_agrees_with_brute_force(void **unused) {
+  (void)unused;
+  struct counters counters = check_random_trees(default_options(), ORACLE_EXHAUSTIVE, 2, 400);
+  assert_true(counters.core_cache_answers && counters.order_answers);
+}
+
+static void each_stage_is_right_alone(void **unused) {
+  (void)unused;
+  struct counters bare = check_with(0, 3);
+  assert_true(bare.sat_queries);
+  assert_int_equal(bare.value_set_answers + bare.search_answers + bare.core_cache_answers, 0);
+  assert_true(check_with(just(TECHNIQUE_FACTS), 3).fact_answers > bare.fact_answers);
+  assert_true(check_with(just(TECHNIQUE_SET_CACHE), 3).set_cache_misses < bare.set_cache_misses);
+  assert_true(check_with(just(TECHNIQUE_INDEPENDENCE), 4).sat_queries);
+  assert_true(check_with(just(TECHNIQUE_VALUE_SETS), 5).value_set_answers);
+  assert_true(check_with(just(TECHNIQUE_ORDER_GRAPH), 6).order_answers);
+  assert_true(check_with(just(TECHNIQUE_LOCAL_SEARCH), 7).search_answers);
+  assert_true(check_with(just(TECHNIQUE_ENUMERATION), 8).enumeration_answers);
+  assert_true(check_with(just(TECHNIQUE_QUERY_CACHE), 9).core_cache_answers);
+  assert_true(check_with(just(TECHNIQUE_MODEL_CACHE), 10).model_cache_answers);
+}
+
+static void any_technique_can_be_left_out(void **unused) {
+  (void)unused;
+  for (unsigned technique = 0; technique < TECHNIQUE_COUNT; technique++) {
+    struct solver_options options = {.techniques = techniques_default() & ~just(technique)};
+    assert_true(check_random_trees(options, ORACLE_EXHAUSTIVE, 20 + technique, 25).queries);
+  }
+}
+
+static void each_back_end_can_be_chosen(void **unused) {
+  (void)unused;
+  technique_set techniques = just(TECHNIQUE_INDEPENDENCE) | just(TECHNIQUE_VALUE_SETS) |
+                             just(TECHNIQUE_FACTS) | just(TECHNIQUE_QUERY_CACHE);
+  struct counters sat =
+      check_random_trees((struct solver_options){.backend = BACKEND_SAT, .techniques = techniques},
+                         ORACLE_EXHAUSTIVE, 50, 100);
+  assert_true(sat.sat_queries && !sat.z3_queries);
+  struct counters z3 =
+      check_random_trees((struct solver_options){.backend = BACKEND_Z3, .techniques = techniques},
+                         ORACLE_EXHAUSTIVE, 51, 3);
+  assert_true(z3.z3_queries && !z3.sat_queries);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_whole_chain_agrees_with_brute_force),
+      cmocka_unit_test(the_whole_chain_agrees_with_z3),
+      cmocka_unit_test(each_stage_is_right_alone),
+      cmocka_unit_test(any_technique_can_be_left_out),
+      cmocka_unit_test(each_back_end_can_be_chosen),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
