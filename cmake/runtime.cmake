@@ -22,3 +22,6 @@ foreach(architecture x86_64 i386)
     ${tests}/check_archive.py ${PROJECT_BINARY_DIR}/runtime ${architecture} ${LLVM_BIN}/llvm-nm)
 endforeach()
 add_custom_target(runtime ALL DEPENDS ${runtime_archives})
+
+add_test(NAME runtime/c89-headers COMMAND ${CLANG} -std=c89 -pedantic -Wall -Wextra -Werror
+  -fsyntax-only -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests/runtime/c89.c)
