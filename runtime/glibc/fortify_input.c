@@ -1,10 +1,12 @@
 // The fortified functions that read input or convert it.
 #include "glibc/fortify.h"
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/select.h>
 #include <unistd.h>
+#include <wchar.h>
 
 ssize_t __read_chk(int descriptor, void *buffer, size_t length, size_t room) {
   require_room(length, room);
@@ -36,6 +38,33 @@ size_t __mbstowcs_chk(wchar_t *to, const char *from, size_t count, size_t room) 
 size_t __wcstombs_chk(char *to, const wchar_t *from, size_t count, size_t room) {
   require_room(count, room);
   return wcstombs(to, from, count);
+}
+
+size_t __mbsrtowcs_chk(wchar_t *to, const char **from, size_t count, mbstate_t *state,
+                       size_t room) {
+  require_room(count, room);
+  return mbsrtowcs(to, from, count, state);
+}
+
+size_t __wcsrtombs_chk(char *to, const wchar_t **from, size_t count, mbstate_t *state,
+                       size_t room) {
+  require_room(count, room);
+  return wcsrtombs(to, from, count, state);
+}
+
+int __wctomb_chk(char *to, wchar_t c, size_t room) {
+  require_room(MB_CUR_MAX, room);
+  return wctomb(to, c);
+}
+
+size_t __wcrtomb_chk(char *to, wchar_t c, mbstate_t *state, size_t room) {
+  char bytes[MB_LEN_MAX];
+  size_t length = wcrtomb(to ? bytes : NULL, c, state);
+  if (to && length != (size_t)-1) {
+    require_room(length, room);
+    memcpy(to, bytes, length);
+  }
+  return length;
 }
 
 // The word of an fd_set that holds a descriptor.

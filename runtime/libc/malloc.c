@@ -1,5 +1,6 @@
 // The heap is the engine's. Sizes stay symbolic, and corner cases are as in glibc.
 #include "engine.h"
+#include "unused.h"
 #include <errno.h>
 #include <limits.h>
 #include <malloc.h>
@@ -70,6 +71,10 @@ int posix_memalign(void **result, size_t alignment, size_t size) {
   *result = block;
   return 0;
 }
+
+// There is nothing to tune, and nothing to give back to the system.
+int mallopt(UNUSED int option, UNUSED int value) { return 1; }
+int malloc_trim(UNUSED size_t padding) { return 0; }
 
 // musl's names for memory that never passes to the program, and so never to its own allocator.
 

@@ -16,6 +16,6 @@ int main(void) {
   tine_prefer(text[0] == 'p');
   tine_assert((any > 100) & (small >= -2) & (small < 3) & (pair.fixed == 7) & (text[2] == '\0'));
   tine_assert(tine_range(5, 6, "one value") == 5);
-  tine_assert(1ULL << 40);
+  tine_assert((unsigned long long)any << 32);
   return small + 2;
 }

@@ -1,0 +1,9 @@
+// Names that glibc's inline functions and macros call.
+#include <string.h>
+#include <wchar.h>
+
+size_t __mbrlen(const char *bytes, size_t size, mbstate_t *state) {
+  return mbrlen(bytes, size, state);
+}
+
+void *__mempcpy(void *to, const void *from, size_t length) { return mempcpy(to, from, length); }
