@@ -17,7 +17,9 @@ from typing import Any, Iterator
 
 TINE = os.path.abspath(os.environ.get("TINE", "build/tine"))
 FINDING = re.compile(r"(?://|;) finding: ([a-z-]+(?:, [a-z-]+)*)$")
-DIRECTIVE = re.compile(r"(?://|;) (options|variants|paths|verdict|incomplete|stderr|with|replay): (.*)")
+DIRECTIVE = re.compile(
+    r"(?://|;) (options|variants|paths|verdict|incomplete|stderr|with|replay): (.*)"
+)
 
 
 @dataclass
@@ -49,10 +51,10 @@ def run_tine(arguments: list[str], folder: Path) -> "subprocess.CompletedProcess
 
 
 def summary_problems(program: Path, wanted: Expectations, summary: dict[str, Any]) -> Iterator[str]:
-    found = {
-        (entry["kind"], *((Path(entry["file"]).name, entry["line"]) if program.suffix != ".ll" else ("", 0)))
-        for entry in summary["findings"]
-    }
+    found = {(entry["kind"], Path(entry["file"]).name, entry["line"])
+             for entry in summary["findings"]}
+    if program.suffix == ".ll":
+        found = {(kind, "", 0) for kind, _, _ in found}
     for kind, file, line in sorted(wanted.findings - found):
         yield f"missed {kind} at {file}:{line}"
     for kind, file, line in sorted(found - wanted.findings):
@@ -72,8 +74,8 @@ def variant_problems(program: Path, wanted: Expectations, options: list[str]) ->
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch, "run")
         run = run_tine(
-            ["run", "--out", str(out), "--max-time=120s", program.name, *wanted.words("with"), *options,
-             *wanted.words("options")],
+            ["run", "--out", str(out), "--max-time=120s", program.name, *wanted.words("with"),
+             *options, *wanted.words("options")],
             program.parent,
         )
         if not (out / "summary.json").exists():
@@ -85,7 +87,8 @@ def variant_problems(program: Path, wanted: Expectations, options: list[str]) ->
             problems.append(f"exit status {run.returncode}")
         problems += [f"{entry['test']} is missing" for entry in summary["findings"]
                      if not (out / entry["test"]).is_file()]
-        problems += [f"'{text}' was not printed" for text in wanted.all("stderr") if text not in run.stdout]
+        problems += [f"'{text}' was not printed" for text in wanted.all("stderr")
+                     if text not in run.stdout]
         if problems:
             yield "\n".join([*problems, run.stdout])
         elif wanted.all("replay") != ["no"]:
@@ -113,7 +116,7 @@ def main() -> int:
     if not split:
         print(__doc__, file=sys.stderr)
         return 2
-    programs = [Path(name).resolve() for name in arguments[:split] if ".part." not in Path(name).name]
+    programs = [path.resolve() for path in map(Path, arguments[:split]) if ".part." not in path.name]
     passed = sum(check(program, arguments[split + 1:]) for program in programs)
     print(f"{passed} of {len(programs)} programs passed")
     return 0 if passed == len(programs) else 1

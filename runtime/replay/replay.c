@@ -89,7 +89,7 @@ __attribute__((constructor(101))) void tine_replay_start(void) {
   replay.inputs_only = getenv(REPLAY_INPUTS_ONLY) != NULL;
   replay.managed = getenv(REPLAY_MANAGED) != NULL;
   if (replay.managed)
-    environ[0] = NULL; // in place, so that main's third argument is empty too
+    __environ[0] = NULL; // in place, so that main's third argument is empty too
   // Now, because the program may change its directory or close descriptors.
   if (replay.path) {
     open_test();

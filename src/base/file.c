@@ -122,7 +122,7 @@ char *file_join(const char *folder, const char *path) {
 }
 
 char *file_absolute(const char *path) {
-  char *here = getcwd(NULL, 0), *absolute = file_join(here ? here : "", path);
+  char *here = realpath(".", NULL), *absolute = file_join(here ? here : "", path);
   free(here);
   return absolute;
 }

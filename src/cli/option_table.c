@@ -36,7 +36,7 @@ const struct option option_table[] = {
   OPTION("--max-time", "TIME", RUN, TIME, max_seconds,
          "stop after this long, as in 90s, 5min or 2h"),
   OPTION("--max-memory", "SIZE", RUN, SIZE, explore.max_memory,
-         "drop states to stay under this (default: 4G, or half of a smaller machine)"),
+         "drop states to stay under this (default: 4G, or half the machine)"),
   OPTION("--max-solver-time", "TIME", RUN, TIME, explore.solver.max_seconds,
          "give up on one query after this long", "10s"),
   OPTION("--max-instructions", "N", RUN, COUNT, explore.max_instructions,

@@ -40,7 +40,7 @@ static void append_integer(byte_vector *text, const uint8_t *bytes, size_t size,
   uint128 value = load(bytes, size);
   if (is_signed && bytes[size - 1] >= 0x80) {
     text_append(text, "-", 1);
-    value = -value & (~(uint128)0 >> (128 - 8 * size));
+    value = (size < sizeof value ? (uint128)1 << 8 * size : 0) - value;
   }
   append_decimal(text, value);
 }

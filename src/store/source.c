@@ -39,7 +39,8 @@ char *source_line(const struct place *place) {
 
 uint64_t source_hash(const char *path) {
   byte_vector contents = {0};
-  uint64_t hash = read_regular_file(path, &contents) ? XXH64(contents.at, contents.count, 0) : 0;
+  uint64_t hash =
+      read_regular_file(path, &contents) && contents.at ? XXH64(contents.at, contents.count, 0) : 0;
   VECTOR_FREE(contents);
   return hash;
 }

@@ -180,6 +180,7 @@ void run_writer_mark_known(struct run_writer *writer) {
 
 void run_writer_flush(struct run_writer *writer) { database_next_batch(&writer->database); }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it has the type of a visitor
 static void add_total(void *database, const char *group, const char *name, uint64_t *value) {
   char *key = xformat("%s%s%s", group, *group ? "." : "", name);
   struct row row = row_new(database, TABLE_TOTALS);

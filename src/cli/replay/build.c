@@ -127,11 +127,11 @@ static bool compile(const struct builder *builder, struct build build, const cha
       build.kind == BUILD_CHOSEN ? builder->chosen_sanitizers : kinds[build.kind].sanitizers;
   bool narrow = setup->pointer_bytes == 4;
   struct command_line line = {0};
-  ADD(&line, machine_compiler(), "-g", narrow ? "-m32" : "-m64");
+  ADD(&line, machine_compiler(), "-g", narrow ? "-m32" : "-m64", "-I",
+      keep(&line, machine_resource("include")));
   for (size_t i = 0; i < setup->compiler_flags.count; i++)
     ADD(&line, setup->compiler_flags.at[i]);
-  ADD(&line, "-Wno-everything", "-isystem", keep(&line, machine_resource("include")),
-      build.unoptimised ? "-O0" : NULL);
+  ADD(&line, "-Wno-everything", build.unoptimised ? "-O0" : NULL);
   // A finding that lets its path go on may lie before the one to confirm, so reports are not fatal.
   if (sanitizers)
     ADD(&line, keep(&line, xformat("-fsanitize=%s", sanitizers)), "-fsanitize-recover=all",
@@ -139,7 +139,7 @@ static bool compile(const struct builder *builder, struct build build, const cha
   bool built = add_inputs(builder, &line, sanitizers, error);
   const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
   // The engine lets a program name what it never defines, on paths that do not use it.
-  ADD(&line, keep(&line, machine_resource(library)), "-lm", "-no-pie", REPLAY_WRAP,
+  ADD(&line, keep(&line, machine_resource(library)), "-lm", "-fno-pie", "-no-pie", (REPLAY_WRAP),
       REPLAY_LINK_START, "-Wl,--unresolved-symbols=ignore-all", "-Wl,--as-needed", "-latomic", "-o",
       keep(&line, file_join(builder->sandbox->folder, name)));
   built = built && run_tool(builder, &line, error);

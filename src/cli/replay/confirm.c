@@ -16,7 +16,7 @@ struct trial {
 };
 
 static bool can_try(const struct replayer *replayer, const struct evidence *evidence) {
-  if (replayer->settings->native)
+  if (replayer->settings->native || !replayer->subject.run)
     return true;
   bool needs_memory = evidence->build == BUILD_MEMORY || evidence->build == BUILD_MEMORY_EAGER;
   return !evidence->last_resort &&

@@ -121,10 +121,10 @@ char *native_report_title(const struct native_report *report) {
 static bool names_line(const struct native_report *report, const struct place *place) {
   const char *file = file_base_name(place->file);
   for (const char *at = report->start; (at = find(at, report->end, file)); at++) {
-    const char *after = at + strlen(file);
+    const char *after = at + strlen(file), *digits = after + 1;
     uint64_t line = 0;
-    if ((at == report->start || strchr("/ ", at[-1])) && *after++ == ':' &&
-        text_read_number(&after, &line))
+    if ((at == report->start || strchr("/ ", at[-1])) && *after == ':' &&
+        text_read_number(&digits, &line))
       return line == place->line;
   }
   return false;

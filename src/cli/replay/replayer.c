@@ -49,7 +49,7 @@ static string_vector make_environment(const struct test_record *test, enum purpo
 // Puts gdb in front of the job's program, whose `path` it is given.
 static void wrap_in_debugger(struct job *job, const char *path, bool has_finding) {
   // Sanitizers that go on after a report are stopped where they make it.
-  static const char *const setup[] = {"directory " SANDBOX_FROM_JOB, "set breakpoint pending on",
+  static const char *const setup[] = {("directory " SANDBOX_FROM_JOB), "set breakpoint pending on",
                                       "break __ubsan_on_report", "break __msan_warning",
                                       "break __asan_on_error"};
   job->program = "gdb";
