@@ -116,7 +116,7 @@ def main() -> int:
     if not split:
         print(__doc__, file=sys.stderr)
         return 2
-    programs = [path.resolve() for path in map(Path, arguments[:split]) if ".part." not in path.name]
+    programs = [Path(name).resolve() for name in arguments[:split] if ".part." not in name]
     passed = sum(check(program, arguments[split + 1:]) for program in programs)
     print(f"{passed} of {len(programs)} programs passed")
     return 0 if passed == len(programs) else 1
