@@ -66,6 +66,8 @@ void __tine_output(int stream, const void *bytes, size_t length);
 // Names the two pointers between which stdout's unflushed bytes lie, so that a path that ends in a
 // finding can show all that it printed.
 void __tine_watch_output(unsigned char *const *begin, unsigned char *const *end);
+// Says why a native run of this path may differ, as in "it reads the clock".
+void __tine_unpredictable(const char *why);
 // Messages from the harness to the person running Tine.
 void __tine_warn(const char *message, int once);
 void __tine_print_value(const char *label, uint64_t value);

@@ -46,7 +46,7 @@ void map_remove(struct map *map, uint64_t key);
 void map_clear(struct map *map);
 void map_free(struct map *map);
 
-#define MAP_EACH(entry, map)                                       \
-  for (struct map_entry *entry = (map).entries;                    \
-       (entry) && (entry) != (map).entries + (map).room; (entry)++) \
+#define MAP_EACH(entry, map)                                                                      \
+  for (struct map_entry *entry = (map).entries; (entry) && (entry) != (map).entries + (map).room; \
+       (entry)++)                                                                                 \
     if ((entry)->key)

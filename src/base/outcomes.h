@@ -4,24 +4,24 @@
 #include <stdint.h>
 
 // X(NAME, name, the path goes on after it)
-#define FINDING_KINDS(X)                             \
-  X(OUT_OF_BOUNDS, "out-of-bounds", false)           \
-  X(NULL_DEREFERENCE, "null-dereference", false)     \
-  X(USE_AFTER_FREE, "use-after-free", false)         \
-  X(USE_AFTER_RETURN, "use-after-return", false)     \
-  X(DOUBLE_FREE, "double-free", false)               \
-  X(INVALID_FREE, "invalid-free", false)             \
-  X(READ_ONLY_WRITE, "read-only-write", false)       \
-  X(INVALID_CALL, "invalid-call", false)             \
-  X(STACK_OVERFLOW, "stack-overflow", false)         \
-  X(MEMORY_LEAK, "memory-leak", true)                \
-  X(UNINITIALISED_READ, "uninitialised-read", true)  \
-  X(DIVISION_BY_ZERO, "division-by-zero", false)     \
-  X(SIGNED_OVERFLOW, "signed-overflow", true)        \
-  X(INVALID_SHIFT, "invalid-shift", true)            \
-  X(UNREACHABLE, "unreachable", false)               \
-  X(ASSERTION, "assertion", false)                   \
-  X(ABORT, "abort", false)                           \
+#define FINDING_KINDS(X)                            \
+  X(OUT_OF_BOUNDS, "out-of-bounds", false)          \
+  X(NULL_DEREFERENCE, "null-dereference", false)    \
+  X(USE_AFTER_FREE, "use-after-free", false)        \
+  X(USE_AFTER_RETURN, "use-after-return", false)    \
+  X(DOUBLE_FREE, "double-free", false)              \
+  X(INVALID_FREE, "invalid-free", false)            \
+  X(READ_ONLY_WRITE, "read-only-write", false)      \
+  X(INVALID_CALL, "invalid-call", false)            \
+  X(STACK_OVERFLOW, "stack-overflow", false)        \
+  X(MEMORY_LEAK, "memory-leak", true)               \
+  X(UNINITIALISED_READ, "uninitialised-read", true) \
+  X(DIVISION_BY_ZERO, "division-by-zero", false)    \
+  X(SIGNED_OVERFLOW, "signed-overflow", true)       \
+  X(INVALID_SHIFT, "invalid-shift", true)           \
+  X(UNREACHABLE, "unreachable", false)              \
+  X(ASSERTION, "assertion", false)                  \
+  X(ABORT, "abort", false)                          \
   X(REPORTED, "reported", false)
 
 enum finding_kind {
@@ -47,7 +47,6 @@ typedef uint32_t finding_set; // one bit for each kind
   X(CONCRETIZED, "concretized", "a symbolic value was fixed to one of its values")        \
   X(SIZE_CAP, "size-cap", "a size could exceed its cap")                                  \
   X(HARNESS_ERROR, "harness-error", "a harness function was misused")                     \
-  X(SILENCED, "silenced", "a path ended at a fault that was suppressed or not checked")   \
   X(NO_PATH, "no-path", "no path satisfies the assumptions")
 
 enum loss_reason {

@@ -13,9 +13,9 @@
 void *vector_grow(void *items, size_t *room, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));
 
-#define VECTOR_RESERVE(vector, wanted)                                                   \
-  ((void)(UNLIKELY((wanted) > (vector).room) &&                                          \
-          ((vector).at = (__typeof__((vector).at))vector_grow(                           \
+#define VECTOR_RESERVE(vector, wanted)                         \
+  ((void)(UNLIKELY((wanted) > (vector).room) &&                \
+          ((vector).at = (__typeof__((vector).at))vector_grow( \
                (void *)(vector).at, &(vector).room, (wanted), sizeof(__typeof__(*(vector).at))))))
 
 // The item is evaluated first, so it may read or grow the vector.
@@ -33,8 +33,8 @@ void *vector_grow(void *items, size_t *room, size_t wanted, size_t item_size)
   (free((void *)(vector).at), (vector).at = NULL, (vector).count = (vector).room = 0)
 
 // `item` points at each item in turn. The vector must not grow meanwhile.
-#define VECTOR_EACH(item, vector)                  \
-  for (__typeof__((vector).at) item = (vector).at; \
+#define VECTOR_EACH(item, vector)                    \
+  for (__typeof__(*(vector).at) *item = (vector).at; \
        (item) && (item) != (vector).at + (vector).count; (item)++)
 
 typedef VECTOR(const char *) string_vector;

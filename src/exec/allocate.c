@@ -1,0 +1,171 @@
+// Makes and ends stack objects and heap blocks, whose sizes may be symbolic.
+#include "exec/executor.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { ALLOCATE_ZEROED = 1, ALLOCATE_NEVER_FAILS = 2 }; // as in runtime/engine.h
+
+bool cap_size(struct exec *exec, term_t size, struct bounds *bounds) {
+  uint64_t cap = exec->options.max_symbolic_size;
+  struct terms *terms = exec->terms;
+  *bounds = solver_bounds(exec->solver, exec->state->path, size);
+  if (bounds->high <= cap || bounds->low == bounds->high)
+    return true;
+  term_t within = term_within(terms, size, 0, min_u64(cap, width_mask(exec->pointer_width)));
+  if (!may_hold(exec, within, EFFORT_FULL)) {
+    // Every size is over the cap, and one of them is better than none.
+    uint64_t one = path_evaluate(exec->solver, exec->state->path, size);
+    within = term_with(terms, TERM_EQ, size, one);
+    bounds->low = cap = one;
+  }
+  if (may_hold(exec, term_not(terms, within), EFFORT_FULL))
+    note_loss(exec, LOSS_SIZE_CAP, "raise --max-symbolic-size to follow larger sizes");
+  bounds->high = cap;
+  return assume(exec, within);
+}
+
+// NULL if the state has ended.
+static struct object *new_object(struct exec *exec, enum zone zone, uint32_t site,
+                                 struct value size, uint64_t alignment) {
+  struct bounds bounds = {.low = size.bits, .high = size.bits};
+  if (value_is_term(size) && !cap_size(exec, size.term, &bounds))
+    return NULL;
+  struct object *object =
+      memory_allocate(&exec->pager, &exec->state->memory, zone, site, bounds.high, alignment);
+  if (!object) {
+    lose(exec, LOSS_UNSUPPORTED, "more objects than the address space holds");
+    return NULL;
+  }
+  object->least_size = bounds.low;
+  object->size_term = bounds.low < bounds.high ? size.term : TERM_NONE;
+  return object;
+}
+
+static bool check_stack_room(struct exec *exec, struct value size) {
+  uint64_t room = STACK_LIMIT - min_u64(exec->thread->frame->stack_bytes, STACK_LIMIT);
+  if (!value_is_term(size) && size.bits <= room)
+    return true;
+  struct terms *terms = exec->terms;
+  term_t bytes = value_term(terms, size, exec->pointer_width);
+  struct fault fault = {.kind = FINDING_STACK_OVERFLOW};
+  if (!fault_find(exec, &fault, term_not(terms, term_within(terms, bytes, 0, room))))
+    return true;
+  if (!fault_prefer(
+          exec, &fault,
+          term_within(terms, bytes, 2 * (uint64_t)STACK_LIMIT, 8 * (uint64_t)STACK_LIMIT)) &&
+      fault_value(exec, &fault, bytes) > 8 * (uint64_t)STACK_LIMIT)
+    fault.unconfirmable =
+        "so large an array moves the native stack pointer to no predictable place";
+  return fault_report(exec, &fault,
+                      "a local object of %" PRIu64 " bytes does not fit on the 8 MB stack",
+                      fault_value(exec, &fault, bytes));
+}
+
+bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer) {
+  size = use_value(exec, size, "is used as the size of an array");
+  struct object *object = check_stack_room(exec, size)
+                              ? new_object(exec, ZONE_STACK, exec->at->b, size, exec->at->c)
+                              : NULL;
+  if (!object)
+    return false;
+  struct frame *frame = exec->thread->frame;
+  object->previous = frame->objects;
+  frame->objects = object->origin;
+  frame->stack_bytes += (uint32_t)object->least_size;
+  *pointer = value_pointer(object->address, object->origin);
+  return true;
+}
+
+void release_stack(struct exec *exec, uint64_t mark) {
+  struct frame *frame = exec->thread->frame;
+  while (frame->objects && stack_mark(frame) != mark) {
+    const struct object *object = memory_find(&exec->state->memory, frame->objects);
+    frame->objects = object->previous;
+    frame->stack_bytes -= (uint32_t)object->least_size;
+    memory_remove(&exec->pager, &exec->state->memory, object->origin);
+  }
+}
+
+// Whether the user's code called the allocator itself, not through another function of libc.
+static bool is_users_allocation(const struct exec *exec) {
+  static const char *const allocators[] = {"malloc",       "calloc",        "realloc",
+                                           "reallocarray", "aligned_alloc", "memalign",
+                                           "strdup",       "strndup",       "posix_memalign"};
+  const struct frame *frame = exec->thread->frame;
+  while (frame->caller && frame->caller->function->in_runtime)
+    frame = frame->caller;
+  for (size_t i = 0; i < COUNT_OF(allocators); i++)
+    if (strcmp(frame->function->name, allocators[i]) == 0)
+      return true;
+  return false;
+}
+
+static void inject_failure(struct exec *exec) {
+  exec->state->allocations++;
+  struct state *failed = fork_past(exec);
+  state_add_event(exec->pool, failed,
+                  (struct event){.kind = EVENT_FAILED_ALLOCATION, .number = failed->allocations});
+  state_thread(failed)->frame->registers[operand_index(exec->at->result)] = value_word(0);
+}
+
+bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
+                    struct value *pointer) {
+  size = use_value(exec, size, "is used as the size of a block");
+  uint64_t too_large = UINT64_C(1) << (exec->pointer_width == 64 ? 40 : 31);
+  bool fits = value_is_term(size)
+                  ? decide(exec, term_with(exec->terms, TERM_ULT, size.term, too_large))
+                  : size.bits < too_large;
+  bool may_fail = exec->options.allocations_fail && !(flags & ALLOCATE_NEVER_FAILS) &&
+                  is_users_allocation(exec);
+  *pointer = value_word(0);
+  if (!fits || alignment >= too_large) {
+    exec->state->allocations += may_fail;
+    return true;
+  }
+  if (may_fail)
+    inject_failure(exec);
+  uint32_t location = user_location(exec);
+  struct object *object = new_object(exec, ZONE_HEAP, location >> SITE_BITS ? 0 : location, size,
+                                     max_u64(alignment, 1));
+  if (!object)
+    return false;
+  object->zeroed = flags & ALLOCATE_ZEROED;
+  object->call_path = current_call_path(exec);
+  *pointer = value_pointer(object->address, object->origin);
+  return true;
+}
+
+static bool report_free(struct exec *exec, enum finding_kind kind, term_t condition,
+                        uint64_t origin, const char *before, const char *after) {
+  struct fault fault = {.kind = kind};
+  return !fault_find(exec, &fault, condition) ||
+         fault_report(exec, &fault, "%s %s%s", before, access_describe(exec, &fault, origin).text,
+                      after);
+}
+
+bool find_block(struct exec *exec, struct value given, const struct object **block) {
+  struct value pointer = use_value(exec, given, "is freed");
+  term_t address = value_term(exec->terms, pointer, exec->pointer_width);
+  *block = NULL;
+  if (!origin_names_object(value_origin(pointer)) &&
+      decide(exec, term_with(exec->terms, TERM_EQ, address, 0)))
+    return true;
+  uint64_t origin = access_origin(exec, pointer);
+  if (!origin)
+    return fault_if(exec, FINDING_INVALID_FREE, TERM_TRUE,
+                    "freeing an address that is in no object");
+  if (origin_zone(origin) != ZONE_HEAP)
+    return report_free(exec, FINDING_INVALID_FREE, TERM_TRUE, origin, "freeing",
+                       ", which is not on the heap");
+  const struct object *object = memory_find(&exec->state->memory, origin);
+  if (object &&
+      !report_free(exec, FINDING_INVALID_FREE, term_is_not(exec->terms, address, object->address),
+                   origin, "freeing a pointer that is not the start of", ""))
+    return false;
+  if (!object || object->dead)
+    return report_free(exec, FINDING_DOUBLE_FREE, TERM_TRUE, origin, "freeing",
+                       " for the second time");
+  *block = object;
+  return true;
+}

@@ -1,0 +1,138 @@
+// Operations on ranges of bytes, whose length may be symbolic. A byte that may be beyond the
+// length is changed only on that condition, so the length stays symbolic.
+#include "exec/executor.h"
+
+enum { MAX_TEXT = 1024 };
+
+static uint64_t concrete(struct exec *exec, struct value value) {
+  return value_is_term(value) ? split(exec, value.term) : value.bits;
+}
+
+static bool measure(struct exec *exec, const struct access *access, struct value length,
+                    struct block *block) {
+  *block = (struct block){.object = access->object, .least = length.bits, .most = length.bits};
+  if (!access->object) {
+    block->least = block->most = 0;
+    return true;
+  }
+  block->offset = concrete(exec, access->offset);
+  if (!value_is_term(length))
+    return true;
+  uint64_t room = access->object->size - min_u64(block->offset, access->object->size);
+  struct bounds bounds = solver_bounds(exec->solver, exec->state->path, length.term);
+  if (min_u64(bounds.high, room) > exec->options.max_symbolic_size &&
+      !cap_size(exec, length.term, &bounds))
+    return false;
+  block->least = bounds.low;
+  block->most = min_u64(bounds.high, room);
+  block->length = block->least < block->most ? length.term : TERM_NONE;
+  return true;
+}
+
+bool block_check(struct exec *exec, struct value pointer, struct value length,
+                 enum access_kind kind, struct block *block) {
+  struct access access;
+  length = use_value(exec, length, "is used as a length");
+  return access_check(exec, pointer, length, kind, &access) &&
+         measure(exec, &access, length, block);
+}
+
+term_t block_holds(struct exec *exec, const struct block *block, uint64_t index) {
+  if (index < block->least)
+    return TERM_TRUE;
+  return term_binary(exec->terms, TERM_ULT, exec_size(exec, index), block->length);
+}
+
+void block_write(struct exec *exec, const struct block *block, struct object *owned, uint64_t index,
+                 struct value byte) {
+  uint64_t offset = block->offset + index;
+  // Bytes beyond an object's own symbolic size cannot be seen, so they may as well be changed.
+  if (index >= block->least && (block->offset || block->length != owned->size_term))
+    byte = value_choose(exec->terms, block_holds(exec, block, index), byte,
+                        object_read(&exec->pager, owned, offset, 1), 8);
+  object_write(&exec->pager, owned, offset, 1, byte);
+}
+
+static bool may_hold_pointers(struct exec *exec, const struct block *block) {
+  return object_states(&exec->pager, block->object, block->offset + block->least,
+                       block->most - block->least) &
+         BYTE_MIXED;
+}
+
+// A pointer cannot be there on a condition, so the state forks on the length.
+static void fix_length(struct exec *exec, struct block *block) {
+  block->least = block->most = split(exec, block->length);
+  block->length = TERM_NONE;
+}
+
+static bool is_word_at_symbolic_place(struct value to, struct value from, struct value length) {
+  return (value_is_term(to) || value_is_term(from)) && !value_is_term(length) && length.bits &&
+         length.bits <= sizeof(uint64_t);
+}
+
+bool block_copy(struct exec *exec, struct value to, struct value from, struct value length) {
+  if (is_word_at_symbolic_place(to, from, length)) {
+    struct value word;
+    return load(exec, from, (uint32_t)length.bits, &word) &&
+           store(exec, to, (uint32_t)length.bits, word);
+  }
+  struct block source, target;
+  if (!block_check(exec, from, length, ACCESS_READ, &source) ||
+      !block_check(exec, to, length, ACCESS_WRITE, &target))
+    return false;
+  if (!source.object || !target.object)
+    return true;
+  source.least = target.least = max_u64(source.least, target.least);
+  source.most = target.most = min_u64(source.most, target.most);
+  if (target.length && (may_hold_pointers(exec, &source) || may_hold_pointers(exec, &target)))
+    fix_length(exec, &target);
+  struct object *owned = own_object(exec, target.object);
+  const struct object *origin = memory_find(&exec->state->memory, source.object->origin);
+  if (target.least == target.most) {
+    object_move(&exec->pager, owned, target.offset, origin, source.offset, target.most);
+    return true;
+  }
+  struct object *before = object_copy(exec->pool, origin);
+  object_move(&exec->pager, owned, target.offset, before, source.offset, target.least);
+  for (uint64_t i = target.least; i < target.most; i++)
+    block_write(exec, &target, owned, i, object_read(&exec->pager, before, source.offset + i, 1));
+  object_destroy(exec->pool, before);
+  return true;
+}
+
+bool block_fill(struct exec *exec, struct value to, struct value byte, struct value length) {
+  struct block block;
+  if (!block_check(exec, to, length, ACCESS_WRITE, &block))
+    return false;
+  if (!block.object)
+    return true;
+  if (block.length && !block.offset && block.length == block.object->size_term)
+    block.least = block.most;
+  else if (block.length && may_hold_pointers(exec, &block))
+    fix_length(exec, &block);
+  struct object *owned = own_object(exec, block.object);
+  object_fill(&exec->pager, owned, block.offset, block.least, byte);
+  for (uint64_t i = block.least; i < block.most; i++)
+    block_write(exec, &block, owned, i, byte);
+  return true;
+}
+
+bool block_text(struct exec *exec, struct value pointer, const char **text) {
+  char bytes[MAX_TEXT];
+  size_t length = 0;
+  struct block block = {0};
+  if ((value_is_term(pointer) || pointer.bits) &&
+      !block_check(exec, pointer, value_word(1), ACCESS_READ, &block))
+    return false;
+  for (; block.object && length < MAX_TEXT && block.offset + length < block.object->size;
+       length++) {
+    struct value byte = object_read(&exec->pager, block.object, block.offset + length, 1);
+    bytes[length] =
+        (char)(value_is_term(byte) ? path_evaluate(exec->solver, exec->state->path, byte.term)
+                                   : byte.bits);
+    if (!bytes[length])
+      break;
+  }
+  *text = names_intern_span(&exec->program->names, bytes, length);
+  return true;
+}

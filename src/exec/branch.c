@@ -1,0 +1,182 @@
+// Every fork happens here. The running state follows its model, and a fork takes each other side.
+#include "exec/executor.h"
+
+static struct state *spawn(struct exec *exec, struct path *path, term_t pending) {
+  exec->state->idle_forks++;
+  struct state *fork = state_fork(exec->pool, exec->state, path);
+  fork->pending = pending;
+  VECTOR_PUSH(*exec->forks, fork);
+  pager_protect_all(&exec->pager);
+  exec->counters->forks++;
+  exec->budget -= exec->options.fork_cost;
+  return fork;
+}
+
+// Forks for a side that the solver gave `answer` for at that effort, and takes `path` over: the
+// side's own if it is feasible, or the one to be extended with `condition` if that is unknown.
+static void take_other_side(struct exec *exec, enum answer answer, enum effort effort,
+                            struct path *path, term_t condition, struct instruction *next) {
+  if (answer == ANSWER_INFEASIBLE)
+    return;
+  if (answer == ANSWER_UNKNOWN && effort == EFFORT_FULL) {
+    note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
+  } else if (exec->state->forking_off) {
+    note_loss(exec, LOSS_CONCRETIZED, "forking was switched off");
+  } else {
+    state_thread(spawn(exec, path, answer == ANSWER_UNKNOWN ? condition : TERM_NONE))->next = next;
+    return;
+  }
+  path_release(exec->solver, path);
+}
+
+// `sides` is where to go on if the condition is false, and if it is true.
+static bool follow_model(struct exec *exec, term_t condition, enum effort effort,
+                         struct instruction *const sides[2]) {
+  if (condition == TERM_TRUE || condition == TERM_FALSE)
+    return condition == TERM_TRUE;
+  struct branch branch = solver_branch(exec->solver, &exec->state->path, condition, effort);
+  term_t other =
+      branch.taken && branch.other == ANSWER_UNKNOWN ? term_not(exec->terms, condition) : condition;
+  take_other_side(exec, branch.other, effort, branch.other_path, other, sides[!branch.taken]);
+  return branch.taken;
+}
+
+bool decide(struct exec *exec, term_t condition) {
+  return follow_model(exec, condition, EFFORT_FULL, (struct instruction *[]){exec->at, exec->at});
+}
+
+uint64_t split(struct exec *exec, term_t term) {
+  uint64_t value = path_evaluate(exec->solver, exec->state->path, term);
+  decide(exec, term_with(exec->terms, TERM_EQ, term, value));
+  return value;
+}
+
+struct state *fork_past(struct exec *exec) {
+  struct state *fork = spawn(exec, path_share(exec->state->path), TERM_NONE);
+  state_thread(fork)->next = exec->at + 1;
+  return fork;
+}
+
+bool assume(struct exec *exec, term_t condition) {
+  struct state *state = exec->state;
+  if (path_evaluate(exec->solver, state->path, condition)) {
+    path_constrain(exec->solver, &state->path, condition);
+    return true;
+  }
+  struct path *extended;
+  enum answer answer = solver_extend(exec->solver, state->path, condition, EFFORT_FULL, &extended);
+  if (answer == ANSWER_UNKNOWN)
+    note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
+  if (answer != ANSWER_FEASIBLE)
+    return exec_end(exec, ENDING_DROPPED);
+  path_release(exec->solver, state->path);
+  state->path = extended;
+  return true;
+}
+
+bool may_hold(struct exec *exec, term_t condition, enum effort effort) {
+  return solver_extend(exec->solver, exec->state->path, condition, effort, NULL) !=
+         ANSWER_INFEASIBLE;
+}
+
+static enum effort branch_effort(const struct exec *exec) {
+  return exec->options.lazy_forks && !exec->state->forking_off ? EFFORT_QUICK : EFFORT_FULL;
+}
+
+bool branch_on(struct exec *exec, struct value condition) {
+  struct instruction *code = exec->program->code.at;
+  struct instruction *const sides[] = {code + exec->at->c, code + exec->at->result};
+  condition = use_value(exec, condition, "decides this branch");
+  exec->thread->next = sides[value_is_term(condition)
+                                 ? follow_model(exec, condition.term, branch_effort(exec), sides)
+                                 : condition.bits];
+  return true;
+}
+
+uint32_t switch_target(const struct program *program, const struct instruction *instruction,
+                       uint64_t value) {
+  for (uint32_t low = instruction->b, high = low + instruction->result; low < high;) {
+    uint32_t middle = (low + high) / 2;
+    const struct switch_case *found = &program->cases.at[middle];
+    if (found->value == value)
+      return found->target;
+    if (found->value < value)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return instruction->c;
+}
+
+struct way {
+  uint32_t target;
+  term_t condition;
+};
+typedef VECTOR(struct way) way_vector;
+
+// One way for each target that the bounds allow, the default last.
+static way_vector switch_ways(struct exec *exec, term_t value, struct bounds bounds) {
+  struct terms *terms = exec->terms;
+  const struct switch_case *cases = exec->program->cases.at;
+  way_vector ways = {0};
+  struct map way_by_target = {0};
+  term_t any = TERM_FALSE;
+  for (uint32_t i = exec->at->b, end = i + exec->at->result; i < end; i++) {
+    struct switch_case first = cases[i];
+    while (i + 1 < end && cases[i + 1].target == first.target &&
+           cases[i + 1].value == cases[i].value + 1)
+      i++;
+    if (first.target == exec->at->c || cases[i].value < bounds.low || first.value > bounds.high)
+      continue;
+    term_t matches = term_within(terms, value, first.value, cases[i].value);
+    uint64_t *number = map_slot(&way_by_target, first.target);
+    if (!*number) {
+      VECTOR_PUSH(ways, (struct way){first.target, TERM_FALSE});
+      *number = ways.count;
+    }
+    ways.at[*number - 1].condition = term_or(terms, ways.at[*number - 1].condition, matches);
+    any = term_or(terms, any, matches);
+  }
+  VECTOR_PUSH(ways, (struct way){exec->at->c, term_not(terms, any)});
+  map_free(&way_by_target);
+  return ways;
+}
+
+// All the ways are forked at once, so that a searcher sees where each of them leads.
+static void fork_ways(struct exec *exec, const way_vector *ways, uint32_t taken) {
+  term_t own = TERM_TRUE;
+  bool alone = true;
+  VECTOR_EACH (way, *ways) {
+    if (way->target == taken) {
+      own = way->condition;
+      continue;
+    }
+    struct path *path = NULL;
+    enum effort effort = branch_effort(exec);
+    enum answer answer =
+        solver_extend(exec->solver, exec->state->path, way->condition, effort, &path);
+    alone &= answer == ANSWER_INFEASIBLE;
+    take_other_side(exec, answer, effort,
+                    answer == ANSWER_UNKNOWN ? path_share(exec->state->path) : path, way->condition,
+                    exec->program->code.at + way->target);
+  }
+  if (!alone)
+    path_constrain(exec->solver, &exec->state->path, own);
+}
+
+bool switch_on(struct exec *exec, struct value value) {
+  value = use_value(exec, value, "decides this switch");
+  bool symbolic = value_is_term(value);
+  uint32_t taken = switch_target(
+      exec->program, exec->at,
+      symbolic ? path_evaluate(exec->solver, exec->state->path, value.term) : value.bits);
+  struct bounds bounds =
+      symbolic ? solver_bounds(exec->solver, exec->state->path, value.term) : (struct bounds){0};
+  if (bounds.low != bounds.high) {
+    way_vector ways = switch_ways(exec, value.term, bounds);
+    fork_ways(exec, &ways, taken);
+    VECTOR_FREE(ways);
+  }
+  exec->thread->next = exec->program->code.at + taken;
+  return true;
+}

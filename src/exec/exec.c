@@ -1,0 +1,97 @@
+// Makes executors and first states, and gives states their turns.
+#include "exec/executor.h"
+
+#include <string.h>
+
+bool exec_is_coverable(const struct program *program, uint32_t instruction) {
+  return program->code.at[instruction].op != OP_FAULT &&
+         program_user_location(program, program->code_locations.at[instruction]);
+}
+
+struct exec *exec_new(struct program *program, struct solver *solver, struct pool *pool,
+                      struct counters *counters, const struct exec_options *options,
+                      const struct exec_hooks *hooks) {
+  struct exec *exec = xcalloc(1, sizeof *exec);
+  exec->program = program;
+  exec->terms = program->terms;
+  exec->solver = solver;
+  exec->pool = pool;
+  exec->counters = counters;
+  exec->options = *options;
+  exec->hooks = *hooks;
+  exec->pointer_width = 8 * program->pointer_bytes;
+  pager_init(&exec->pager, pool, exec->terms, program->pointer_bytes);
+  VECTOR_PUSH(exec->call_paths, (struct call_path){0}); // none
+  VECTOR_PUSH(exec->call_paths, (struct call_path){0}); // the start function's
+  exec->coverage.uncovered = xcalloc(program->code.count, sizeof(bool));
+  for (uint32_t i = 0; i < program->code.count; i++) {
+    exec->coverage.uncovered[i] = exec_is_coverable(program, i);
+    interpret_prepare(exec, &program->code.at[i]);
+  }
+  return exec;
+}
+
+void exec_free(struct exec *exec) {
+  pager_free(&exec->pager);
+  free(exec->coverage.uncovered);
+  VECTOR_FREE(exec->call_paths);
+  VECTOR_FREE(exec->entries);
+  map_free(&exec->call_path_children);
+  map_free(&exec->warned);
+  free(exec);
+}
+
+const struct coverage *exec_coverage(const struct exec *exec) { return &exec->coverage; }
+
+static struct object *new_static(struct exec *exec, struct state *state, uint64_t size) {
+  struct object *object = memory_allocate(&exec->pager, &state->memory, ZONE_STATIC, 0, size, 16);
+  object->zeroed = true;
+  return object;
+}
+
+// An array of pointers to copies of the strings, and then a null pointer.
+static struct value new_strings(struct exec *exec, struct state *state,
+                                const string_vector *strings) {
+  uint32_t step = exec->program->pointer_bytes;
+  struct object *array = new_static(exec, state, (strings->count + 1) * step);
+  for (size_t i = 0; i < strings->count; i++) {
+    size_t length = strlen(strings->at[i]);
+    struct object *text = new_static(exec, state, length + 1);
+    object_write_bytes(&exec->pager, text, 0, (const uint8_t *)strings->at[i], length);
+    object_write(&exec->pager, array, i * step, step, value_pointer(text->address, text->origin));
+  }
+  return value_pointer(array->address, array->origin);
+}
+
+struct state *exec_start(struct exec *exec, const string_vector *arguments) {
+  struct state *state =
+      state_new(exec->pool, path_new(exec->solver), memory_new(&exec->pager, exec->program));
+  const struct function *start = &exec->program->functions.at[exec->program->start];
+  struct frame *frame = frame_enter(exec->pool, state_thread(state), NULL, start);
+  frame->call_path = 1;
+  frame->registers[0] = value_word(arguments->count);
+  frame->registers[1] = new_strings(exec, state, arguments);
+  frame->registers[2] = new_strings(exec, state, &(string_vector){0});
+  state_thread(state)->next = exec->program->code.at + start->entry;
+  return state;
+}
+
+void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
+  if (exec->state != state)
+    pager_close_all(&exec->pager);
+  exec->state = state;
+  exec->thread = state_thread(state);
+  exec->at = exec->thread->next;
+  exec->forks = forks;
+  exec->budget = (int64_t)budget;
+  term_t pending = state->pending;
+  state->pending = TERM_NONE;
+  if (!pending || assume(exec, pending))
+    interpret(exec);
+}
+
+void exec_release(struct exec *exec, struct state *state) {
+  if (exec->state == state)
+    exec->state = NULL;
+  state_free(exec->pool, exec->solver, state);
+}

@@ -1,0 +1,75 @@
+// The executor runs one state at a time, for a while. It knows nothing of searching or of files:
+// it hands back the states that it forks, and tells of faults and lost paths through hooks.
+#pragma once
+#include "base/outcomes.h"
+#include "exec/state.h"
+
+struct fault_note {
+  const char *text;
+  uint32_t location;
+};
+
+// A bug that some input reaches.
+struct fault {
+  enum finding_kind kind;
+  bool ends_path;
+  bool survived;        // the state goes on, with the inputs that avoid a fault that ends the path
+  bool wanted;          // see the hook of that name
+  struct path *witness; // its model reaches the fault
+  uint32_t location;    // in the user's code
+  uint32_t culprit;     // the instruction at fault, if that is not the one that is running
+  uint32_t call_path;   // the calls that led to `culprit`, if they are not the present ones
+  const char *unconfirmable; // as in struct finding_record
+  struct fault_note notes[2];
+  char message[240];
+};
+
+struct exec_hooks {
+  void *context;
+  // False once the kind has been reported at the location, or if it is silenced there.
+  bool (*wanted)(void *context, enum finding_kind kind, uint32_t location);
+  // A fault that ends a path is passed on whether it is wanted or not.
+  void (*fault)(void *context, struct state *state, const struct fault *fault);
+  void (*loss)(void *context, enum loss_reason reason, const char *detail, uint32_t location);
+  void (*message)(void *context, uint32_t location, const char *text);
+};
+
+struct exec_options {
+  bool lazy_forks;  // a branch's other side may wait as a pending state
+  bool index_forks; // a symbolic index with few values may be forked on
+  bool allocations_fail;
+  finding_set unchecked;
+  uint64_t max_symbolic_size;
+  uint32_t fork_cost; // a fork uses as much of a turn as this many instructions
+  const atomic_int *stop;
+};
+
+typedef VECTOR(struct state *) state_vector;
+
+struct exec;
+
+// It borrows all its arguments, and writes to the program's code: a program has one executor.
+struct exec *exec_new(struct program *program, struct solver *solver, struct pool *pool,
+                      struct counters *counters, const struct exec_options *options,
+                      const struct exec_hooks *hooks);
+void exec_free(struct exec *exec);
+
+// The state at the program's start.
+struct state *exec_start(struct exec *exec, const string_vector *arguments);
+// Runs a state until it has an ending, has run about `budget` instructions, or must stop. The
+// states that it forks meanwhile are appended to `forks`.
+void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
+void exec_release(struct exec *exec, struct state *state);
+
+// Coverage of the user's code.
+struct coverage {
+  bool *uncovered;  // for each instruction: it is the user's, and has not run
+  uint64_t version; // grows whenever one runs for the first time
+};
+const struct coverage *exec_coverage(const struct exec *exec);
+// Whether an instruction counts towards coverage at all.
+bool exec_is_coverable(const struct program *program, uint32_t instruction);
+
+// Appends the locations of a fault and of the calls that led to it, innermost first.
+void exec_fault_stack(const struct exec *exec, const struct state *state, const struct fault *fault,
+                      u32_vector *locations);

@@ -1,0 +1,234 @@
+// The executor's insides, shared by the files of this folder.
+//
+// The interpreter does what is concrete, and calls a function here for anything else. A function
+// that returns a bool returns false when the state has ended. One that may fork does so before it
+// changes anything, because the fork runs the same instruction again, on the other side.
+#pragma once
+#include "exec/exec.h"
+#include "exec/values.h"
+
+enum {
+  STACK_LIMIT = 8 << 20, // Linux's default
+  CULPRIT_WIDTH = 32,    // of the shadow of a poison value
+};
+
+// A chain of calls, as a node of a tree.
+struct call_path {
+  uint32_t parent, call;
+};
+
+struct exec {
+  struct program *program;
+  struct terms *terms;
+  struct solver *solver;
+  struct pool *pool;
+  struct counters *counters;
+  struct exec_options options;
+  struct exec_hooks hooks;
+  unsigned pointer_width;
+
+  struct state *state; // the one that runs, or ran last
+  struct thread *thread;
+  struct instruction *at; // the instruction that is running
+  state_vector *forks;
+  int64_t budget;
+
+  struct coverage coverage;
+  VECTOR(struct call_path) call_paths;
+  struct map call_path_children;
+  struct map warned;
+  struct value watched_output[2]; // the pointers that __tine_watch_output was given
+  VECTOR(term_t) entries;         // room to build a table in
+  struct pager pager;
+};
+
+static inline struct value *exec_operand(const struct exec *exec, operand which) {
+  char *base = operand_is_constant(which) ? (char *)exec->program->constants.at - 1
+                                          : (char *)exec->thread->frame->registers;
+  return (struct value *)(base + which);
+}
+
+static inline struct value exec_argument(const struct exec *exec, uint32_t index) {
+  return *exec_operand(exec, exec->program->operands.at[exec->at->b + index]);
+}
+
+static inline uint32_t exec_index(const struct exec *exec, const struct instruction *instruction) {
+  return (uint32_t)(instruction - exec->program->code.at);
+}
+
+static inline term_t exec_size(const struct exec *exec, uint64_t size) {
+  return term_constant(exec->terms, exec->pointer_width, size);
+}
+
+static inline term_t exec_object_size(const struct exec *exec, const struct object *object) {
+  return object->size_term ? object->size_term : exec_size(exec, object->size);
+}
+
+static inline bool exec_end(struct exec *exec, enum ending ending) {
+  exec->state->ending = ending;
+  return false;
+}
+
+// interpret.c
+
+// Runs the state until it ends or the budget is spent.
+void interpret(struct exec *exec);
+// Chooses the instruction's handler. An uncovered one gets a handler that notes its first run.
+void interpret_prepare(struct exec *exec, struct instruction *instruction);
+
+// step.c
+
+// Runs any instruction, whatever its operands, and moves on.
+bool step(struct exec *exec);
+
+// branch.c
+
+// Follows the model, and forks for the other side if that is feasible.
+bool decide(struct exec *exec, term_t condition);
+// Forks until the term has one value on each path.
+uint64_t split(struct exec *exec, term_t term);
+// Forks with no condition; the fork goes on after this instruction.
+struct state *fork_past(struct exec *exec);
+// Keeps only the inputs for which the condition holds, and drops the state if there are none.
+bool assume(struct exec *exec, term_t condition);
+// Whether the condition may hold; also true if the solver gives up.
+bool may_hold(struct exec *exec, term_t condition, enum effort effort);
+bool branch_on(struct exec *exec, struct value condition);
+bool switch_on(struct exec *exec, struct value value);
+uint32_t switch_target(const struct program *program, const struct instruction *instruction,
+                       uint64_t value);
+
+// fault.c
+
+// The innermost location in the user's code.
+uint32_t user_location(const struct exec *exec);
+uint32_t current_call_path(struct exec *exec);
+// The one way in which paths are lost. The first goes on; the second ends the state.
+void note_loss(struct exec *exec, enum loss_reason reason, const char *detail);
+bool lose(struct exec *exec, enum loss_reason reason, const char *detail);
+// Notes that a native run may differ if the condition holds.
+void note_unpredictable(struct exec *exec, term_t condition, const char *why);
+
+// A check is `if (!fault_find(...)) return true;`, a description, and `return fault_report(...)`.
+// The fault comes with its kind, and with `ends_path` or `culprit` if they apply.
+bool fault_find(struct exec *exec, struct fault *fault, term_t condition);
+// Moves the witness to where the condition holds too, if that can be done cheaply.
+bool fault_prefer(struct exec *exec, struct fault *fault, term_t condition);
+// The term's value in the witness, which keeps that value from then on.
+uint64_t fault_value(struct exec *exec, struct fault *fault, term_t term);
+bool fault_report(struct exec *exec, struct fault *fault, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+// The whole check, for a fault that ends the path and has a fixed message.
+bool fault_if(struct exec *exec, enum finding_kind kind, term_t condition, const char *message);
+
+// use.c
+
+// Reports what is unset or poison in a value that now has an effect, and returns the rest of it.
+// `effect` completes "an uninitialised value ...".
+struct value use_value(struct exec *exec, struct value value, const char *effect);
+// The same for poison alone, which may not be stored.
+struct value use_poison(struct exec *exec, struct value value);
+// Gives `result` the poison of `source`, where it has none of its own.
+struct value add_poison(struct exec *exec, struct value result, unsigned width,
+                        struct value source);
+// Ends the state, quietly, on the inputs where a fault is only due to a value that was reported.
+bool drop_after_unset(struct exec *exec, struct value value, term_t condition);
+
+// operate.c, unset.c and arithmetic_checks.c
+
+// The result of the running instruction, which computes on a and b.
+bool operate(struct exec *exec, struct value a, struct value b, struct value *result);
+struct value compare(struct exec *exec, enum opcode op, struct value a, struct value b);
+struct value select_value(struct exec *exec, struct value condition, struct value a,
+                          struct value b);
+// The term that an instruction computes from two terms.
+term_t operation_term(struct exec *exec, enum opcode op, term_t a, term_t b);
+// The result's unset bits, given operands of which one has some.
+term_t unset_bits(struct exec *exec, enum opcode op, unsigned width, struct value a,
+                  struct value b);
+// Checks a division, or an instruction with FLAG_CHECKED. Sets `*poison` to the condition under
+// which the result is poison.
+bool check_arithmetic(struct exec *exec, struct value a, struct value b, term_t *poison);
+enum finding_kind arithmetic_fault_kind(const struct instruction *instruction);
+const char *arithmetic_name(const struct instruction *instruction);
+
+// access.c
+
+// A range of bytes that has been checked. `object` is NULL if the range is empty.
+struct access {
+  const struct object *object;
+  struct value offset; // a word or a term
+};
+
+enum access_kind { ACCESS_READ, ACCESS_WRITE };
+
+bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
+                  struct access *access);
+// The origin of the object that a pointer leads into, forking if it has none and may lead to
+// several; ORIGIN_NONE if the pointer leads nowhere under the model.
+uint64_t access_origin(struct exec *exec, struct value pointer);
+// Words for an object, such as "the 16-byte heap block", and notes on where it came from.
+struct description {
+  char text[120];
+};
+struct description access_describe(struct exec *exec, struct fault *fault, uint64_t origin);
+
+// transfer.c
+
+bool load(struct exec *exec, struct value pointer, uint32_t count, struct value *value);
+bool store(struct exec *exec, struct value pointer, uint32_t count, struct value value);
+static inline struct object *own_object(struct exec *exec, const struct object *object) {
+  return memory_own(exec->pool, &exec->state->memory, object->origin);
+}
+
+// block.c
+
+// A checked range at a concrete offset. Its length is from `least` to `most`.
+struct block {
+  const struct object *object; // NULL if it is empty
+  uint64_t offset, least, most;
+  term_t length; // TERM_NONE if it is concrete
+};
+
+bool block_check(struct exec *exec, struct value pointer, struct value length,
+                 enum access_kind kind, struct block *block);
+// Whether a byte, counted from the block's start, is within its length.
+term_t block_holds(struct exec *exec, const struct block *block, uint64_t index);
+// Writes a byte of a block, if it is within its length.
+void block_write(struct exec *exec, const struct block *block, struct object *owned, uint64_t index,
+                 struct value byte);
+bool block_copy(struct exec *exec, struct value to, struct value from, struct value length);
+bool block_fill(struct exec *exec, struct value to, struct value byte, struct value length);
+// A string for a name or a message, with the model's bytes where it is symbolic. It is interned.
+bool block_text(struct exec *exec, struct value pointer, const char **text);
+
+// allocate.c
+
+// Keeps a symbolic size within the cap, and gives what it can then be.
+bool cap_size(struct exec *exec, term_t size, struct bounds *bounds);
+bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer);
+// Names the frame's newest stack object in 32 bits; 0 if it has none.
+static inline uint32_t stack_mark(const struct frame *frame) { return (uint32_t)frame->objects; }
+// Ends the running frame's stack objects that are newer than `mark`.
+void release_stack(struct exec *exec, uint64_t mark);
+bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
+                    struct value *pointer);
+// The living heap block that the pointer is the start of; NULL if the pointer is null.
+bool find_block(struct exec *exec, struct value pointer, const struct object **block);
+
+// call.c
+
+bool call(struct exec *exec);
+bool leave(struct exec *exec);
+bool save_context(struct exec *exec, struct value buffer);
+bool restore_context(struct exec *exec, struct value buffer, struct value result);
+
+// witness.c
+
+// The start (0) or the end (1) of what is waiting in stdout's buffer; null if nothing is.
+struct value watched_pointer(struct exec *exec, const struct state *state, unsigned which);
+
+// builtins.c and leaks.c
+
+bool run_builtin(struct exec *exec);
+void check_leaks(struct exec *exec);

@@ -1,0 +1,177 @@
+// Finds inputs that reach faults, and says where the running state is.
+#include "exec/executor.h"
+
+#include <stdarg.h>
+
+// Beyond this many, a new chain of calls counts as its caller's.
+enum { MAX_CALL_PATHS = 1 << 18 };
+
+static uint32_t location_of(const struct exec *exec, const struct instruction *instruction) {
+  return exec->program->code_locations.at[exec_index(exec, instruction)];
+}
+
+uint32_t user_location(const struct exec *exec) {
+  uint32_t location = program_user_location(exec->program, location_of(exec, exec->at));
+  for (const struct frame *frame = exec->thread->frame; !location && frame->call;
+       frame = frame->caller)
+    location = program_user_location(exec->program, location_of(exec, frame->call));
+  return location;
+}
+
+static uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call) {
+  uint64_t key = (uint64_t)parent << 32 | call;
+  uint32_t child = (uint32_t)map_get(&exec->call_path_children, key);
+  if (child || exec->call_paths.count == MAX_CALL_PATHS)
+    return child ? child : parent;
+  map_put(&exec->call_path_children, key, exec->call_paths.count);
+  VECTOR_PUSH(exec->call_paths, (struct call_path){parent, call});
+  return (uint32_t)exec->call_paths.count - 1;
+}
+
+uint32_t current_call_path(struct exec *exec) {
+  struct frame *frame = exec->thread->frame, *callee = NULL;
+  // Goes down to a frame that knows its path, turning the links round to find the way back.
+  while (!frame->call_path) {
+    struct frame *caller = frame->caller;
+    frame->caller = callee;
+    callee = frame;
+    frame = caller;
+  }
+  while (callee) {
+    struct frame *next = callee->caller;
+    callee->caller = frame;
+    callee->call_path = child_path(exec, frame->call_path, exec_index(exec, callee->call));
+    frame = callee;
+    callee = next;
+  }
+  return frame->call_path;
+}
+
+void exec_fault_stack(const struct exec *exec, const struct state *state, const struct fault *fault,
+                      u32_vector *locations) {
+  const uint32_t *location_at = exec->program->code_locations.at;
+  const struct frame *frame = state_thread(state)->frame;
+  if (fault->call_path) {
+    for (const struct call_path *path = &exec->call_paths.at[fault->call_path]; path->call;
+         path = &exec->call_paths.at[path->parent])
+      VECTOR_PUSH(*locations, location_at[path->call]);
+    return;
+  }
+  uint32_t innermost =
+      fault->culprit ? fault->culprit : exec_index(exec, state_thread(state)->next);
+  VECTOR_PUSH(*locations, location_at[innermost]);
+  // A culprit's function may have called the running one, or may have returned.
+  while (frame && (innermost < frame->function->entry || innermost >= frame->function->end))
+    frame = frame->caller;
+  for (; frame && frame->call; frame = frame->caller)
+    VECTOR_PUSH(*locations, location_of(exec, frame->call));
+}
+
+void note_loss(struct exec *exec, enum loss_reason reason, const char *detail) {
+  exec->hooks.loss(exec->hooks.context, reason, detail, user_location(exec));
+}
+
+bool lose(struct exec *exec, enum loss_reason reason, const char *detail) {
+  note_loss(exec, reason, detail);
+  return exec_end(exec, ENDING_LOST);
+}
+
+void note_unpredictable(struct exec *exec, term_t condition, const char *why) {
+  struct state *state = exec->state;
+  if (state->unpredictable || condition == TERM_FALSE)
+    return;
+  if (condition == TERM_TRUE)
+    state->unpredictable = why;
+  else
+    state_add_event(exec->pool, state,
+                    (struct event){.kind = EVENT_UNPREDICTABLE, .term = condition, .text = why});
+}
+
+// Parts the inputs that end at the fault from those that go on.
+static enum answer separate(struct exec *exec, struct fault *fault, term_t condition) {
+  struct state *state = exec->state;
+  struct branch branch = solver_branch(exec->solver, &state->path, condition, EFFORT_FULL);
+  if (branch.other == ANSWER_UNKNOWN) {
+    note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
+    path_release(exec->solver, branch.other_path);
+  }
+  bool both = branch.other == ANSWER_FEASIBLE;
+  fault->survived = both || !branch.taken;
+  if (branch.taken) {
+    fault->witness = both ? state->path : path_share(state->path);
+    state->path = both ? branch.other_path : state->path;
+  } else if (both) {
+    fault->witness = branch.other_path;
+  }
+  return fault->witness ? ANSWER_FEASIBLE : ANSWER_INFEASIBLE;
+}
+
+static void locate(struct exec *exec, struct fault *fault) {
+  if (fault->culprit)
+    fault->location =
+        program_user_location(exec->program, exec->program->code_locations.at[fault->culprit]);
+  if (!fault->location)
+    fault->location = user_location(exec);
+  fault->wanted = exec->hooks.wanted(exec->hooks.context, fault->kind, fault->location);
+}
+
+bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
+  if (condition == TERM_FALSE)
+    return false;
+  fault->ends_path |= !finding_kind_goes_on(fault->kind);
+  if (fault->ends_path) {
+    if (separate(exec, fault, condition) != ANSWER_FEASIBLE)
+      return false;
+    locate(exec, fault);
+  } else {
+    locate(exec, fault);
+    fault->survived = true;
+    enum answer answer = fault->wanted ? solver_extend(exec->solver, exec->state->path, condition,
+                                                       EFFORT_FULL, &fault->witness)
+                                       : ANSWER_INFEASIBLE;
+    if (answer == ANSWER_UNKNOWN)
+      note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
+    if (answer != ANSWER_FEASIBLE)
+      return false;
+  }
+  // A native run follows the path only if the examples that it took are true of the witness.
+  for (const struct event *event = fault->wanted ? exec->state->events : NULL; event;
+       event = event->earlier)
+    if (event->kind == EVENT_EXAMPLE)
+      fault_prefer(exec, fault, event->term);
+  return true;
+}
+
+bool fault_prefer(struct exec *exec, struct fault *fault, term_t condition) {
+  struct path *better;
+  if (!fault->wanted || solver_extend(exec->solver, fault->witness, condition, EFFORT_MODEST,
+                                      &better) != ANSWER_FEASIBLE)
+    return false;
+  path_release(exec->solver, fault->witness);
+  fault->witness = better;
+  return true;
+}
+
+uint64_t fault_value(struct exec *exec, struct fault *fault, term_t term) {
+  uint64_t value = path_evaluate(exec->solver, fault->witness, term);
+  if (fault->wanted)
+    path_constrain(exec->solver, &fault->witness, term_with(exec->terms, TERM_EQ, term, value));
+  return value;
+}
+
+bool fault_report(struct exec *exec, struct fault *fault, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(fault->message, sizeof fault->message, format, arguments);
+  va_end(arguments);
+  exec->hooks.fault(exec->hooks.context, exec->state, fault);
+  path_release(exec->solver, fault->witness);
+  return fault->survived || exec_end(exec, ENDING_FAULT);
+}
+
+bool fault_if(struct exec *exec, enum finding_kind kind, term_t condition, const char *message) {
+  if (condition == TERM_FALSE)
+    return true;
+  struct fault fault = {.kind = kind, .ends_path = true};
+  return !fault_find(exec, &fault, condition) || fault_report(exec, &fault, "%s", message);
+}

@@ -1,0 +1,122 @@
+// Finds the heap blocks that nothing points to when the program exits.
+//
+// The roots are static variables and the frames that are still running. A first pass follows the
+// values that came from pointers, which skips most memory. If a block is left, a second pass also
+// takes every word for an address, so that a pointer which lost its origin still counts.
+#include "exec/executor.h"
+
+#include <inttypes.h>
+
+struct scan {
+  struct exec *exec;
+  bool thorough;
+  struct map reached; // by origin
+  VECTOR(const struct object *) work;
+  const struct object *object; // the one being scanned
+  uint32_t reached_slots;
+};
+
+static void follow(struct scan *scan, struct value value) {
+  struct exec *exec = scan->exec;
+  const struct object *object;
+  if (origin_names_object(value_origin(value))) {
+    object = memory_find(&exec->state->memory, value_origin(value));
+  } else if (value_is_term(value) && term_width(exec->terms, value.term) > 64) {
+    return;
+  } else {
+    uint64_t address = value_is_term(value)
+                           ? path_evaluate(exec->solver, exec->state->path, value.term)
+                           : value.bits;
+    object = memory_locate(&exec->state->memory, exec->program->pointer_bytes, address);
+  }
+  if (object && !object->dead && origin_zone(object->origin) == ZONE_HEAP &&
+      !(*map_slot(&scan->reached, object->origin))++) {
+    scan->reached_slots += object->slots;
+    VECTOR_PUSH(scan->work, object);
+  }
+}
+
+static void scan_page(void *context, void *leaf, uint64_t index) {
+  struct scan *scan = context;
+  const struct page *page = leaf;
+  uint32_t size = scan->exec->program->pointer_bytes;
+  uint64_t start = index << PAGE_BITS;
+  if (!page->origins && !scan->thorough)
+    return;
+  for (uint32_t i = 0; i < page->size && start + i + size <= scan->object->size; i++)
+    if (page_states(page)[i] & BYTE_FIRST || (scan->thorough && i % size == 0))
+      follow(scan, object_read(&scan->exec->pager, scan->object, start + i, size));
+}
+
+static void scan_object(void *context, void *object, uint64_t slot) {
+  (void)slot;
+  struct scan *scan = context;
+  scan->object = object;
+  if (!scan->object->read_only)
+    tree_visit(&scan->object->pages, &(struct tree_visitor){scan_page, scan, NULL});
+}
+
+static void scan_frames(struct scan *scan, const struct thread *thread) {
+  const struct instruction *call = thread->next;
+  for (const struct frame *frame = thread->frame; frame;
+       call = frame->call, frame = frame->caller) {
+    const uint32_t *words = scan->exec->program->operands.at + call->b + call->width;
+    uint64_t stale = frame->function->temporaries & ~((uint64_t)words[1] << 32 | words[0]);
+    for (uint32_t i = 0; i < frame->function->registers; i++)
+      if (i >= 64 || !(stale >> i & 1))
+        follow(scan, frame->registers[i]);
+  }
+}
+
+static bool reaches_all(struct scan *scan) {
+  const struct state *state = scan->exec->state;
+  struct tree_visitor visitor = {scan_object, scan, NULL};
+  map_clear(&scan->reached);
+  scan->reached_slots = 0;
+  tree_visit(&state->memory.zones[ZONE_STATIC].objects, &visitor);
+  tree_visit(&state->memory.zones[ZONE_STACK].objects, &visitor);
+  for (uint32_t i = 0; i < state->thread_count; i++)
+    scan_frames(scan, &state->threads[i]);
+  while (scan->work.count)
+    scan_object(scan, (void *)VECTOR_POP(scan->work), 0);
+  return scan->reached_slots == state->memory.zones[ZONE_HEAP].used;
+}
+
+// Whether the block is unreached, and someone wants to hear of it.
+static bool is_news(const struct scan *scan, const struct object *block) {
+  const struct exec_hooks *hooks = &scan->exec->hooks;
+  return !block->dead && origin_site(block->origin) && !map_find(&scan->reached, block->origin) &&
+         hooks->wanted(hooks->context, FINDING_MEMORY_LEAK, origin_site(block->origin));
+}
+
+static void note_news(void *context, void *block, uint64_t slot) {
+  (void)slot;
+  struct scan *scan = context;
+  scan->thorough |= is_news(scan, block);
+}
+
+static void report_leak(void *context, void *leaf, uint64_t slot) {
+  (void)slot;
+  struct exec *exec = ((struct scan *)context)->exec;
+  const struct object *block = leaf;
+  struct fault fault = {.kind = FINDING_MEMORY_LEAK,
+                        .location = origin_site(block->origin),
+                        .call_path = block->call_path};
+  if (is_news(context, block) && fault_find(exec, &fault, TERM_TRUE))
+    fault_report(exec, &fault,
+                 "a %" PRIu64 "-byte block is never freed, and nothing points to it at exit",
+                 fault_value(exec, &fault, exec_object_size(exec, block)));
+}
+
+void check_leaks(struct exec *exec) {
+  const struct zone_table *heap = &exec->state->memory.zones[ZONE_HEAP];
+  if (!heap->used || exec->options.unchecked >> FINDING_MEMORY_LEAK & 1)
+    return;
+  struct scan scan = {.exec = exec};
+  if (!reaches_all(&scan))
+    tree_visit(&heap->objects, &(struct tree_visitor){note_news, &scan, NULL});
+  if (scan.thorough && !reaches_all(&scan))
+    tree_visit(&heap->objects, &(struct tree_visitor){report_leak, &scan, NULL});
+  map_free(&scan.reached);
+  VECTOR_FREE(scan.work);
+}

@@ -1,0 +1,84 @@
+// An object: a variable or a heap block, made of pages. A page that was never written is absent.
+// Offsets here are concrete and within the object; exec/access.h checks them.
+#pragma once
+#include "base/vector.h"
+#include "exec/page.h"
+#include "exec/tree.h"
+
+struct object {
+  uint32_t references;
+  bool zeroed; // absent pages are zero, not unset
+  bool read_only, undefined;
+  bool dead;  // a freed block, kept for its diagnostics until its slot is needed
+  bool fixed; // its address was chosen by the harness, and has nothing to do with its slot
+  uint32_t slots;
+  term_t size_term; // TERM_NONE if the size is concrete
+  uint64_t origin, address;
+  uint64_t least_size, size; // the size is between them
+  union {
+    uint64_t previous; // the origin of the next older stack object of its frame, or fixed object
+    struct {
+      uint32_t call_path, freed_at; // of a heap block: who allocated it, and a location
+    };
+  };
+  struct tree pages;
+};
+
+// A page of the running state that the interpreter may use without looking anything up.
+struct window {
+  uint64_t origin, address;
+  struct page *page;
+  uint16_t read_limit, write_limit; // how many of its bytes; 0 if none
+  uint16_t states;                  // where its states start
+  bool listed;
+};
+
+enum { WINDOW_COUNT = 4096 };
+
+// What all of a run's memory operations share.
+struct pager {
+  struct pool *pool;
+  struct terms *terms;
+  unsigned pointer_bytes;
+  struct page *zeros, *unset; // what absent pages hold
+  u32_vector listed;          // the windows that may be open
+  struct window windows[WINDOW_COUNT];
+};
+
+// `pager` is zeroed.
+void pager_init(struct pager *pager, struct pool *pool, struct terms *terms,
+                unsigned pointer_bytes);
+void pager_free(struct pager *pager);
+
+static inline struct window *pager_window(struct pager *pager, uint64_t address) {
+  return &pager->windows[address >> PAGE_BITS & (WINDOW_COUNT - 1)];
+}
+// Opens a window on the page with that offset. To be writable, the page must just have been
+// written.
+void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable);
+// When another state is about to run.
+void pager_close_all(struct pager *pager);
+// When the running state has forked, and so shares its pages.
+void pager_protect_all(struct pager *pager);
+
+struct object *object_copy(struct pool *pool, const struct object *object);
+void object_destroy(struct pool *pool, void *object);
+void object_drop_pages(struct pager *pager, struct object *object);
+void object_close_windows(struct pager *pager, const struct object *object);
+void object_mark(struct terms *terms, struct map *seen, const struct object *object);
+
+// The functions that write need an object that the running state alone holds.
+struct value object_read(struct pager *pager, const struct object *object, uint64_t offset,
+                         uint32_t count);
+void object_write(struct pager *pager, struct object *object, uint64_t offset, uint32_t count,
+                  struct value value);
+void object_write_bytes(struct pager *pager, struct object *object, uint64_t offset,
+                        const uint8_t *bytes, uint64_t count);
+void object_fill(struct pager *pager, struct object *object, uint64_t offset, uint64_t count,
+                 struct value byte);
+// The ranges may overlap.
+void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
+                 const struct object *from, uint64_t from_offset, uint64_t count);
+// The states of all the bytes in a range, ORed together.
+uint8_t object_states(const struct pager *pager, const struct object *object, uint64_t offset,
+                      uint64_t count);

@@ -1,0 +1,171 @@
+// Arithmetic on values that are symbolic, wide, partly unset or poison.
+#include "exec/executor.h"
+
+static term_t count_ones(struct terms *terms, term_t a) {
+  unsigned width = term_width(terms, a), narrow = 32 - (unsigned)__builtin_clz(width);
+  term_t sum = term_zeros(terms, narrow);
+  for (unsigned bit = 0; bit < width; bit++)
+    sum = term_binary(terms, TERM_ADD, sum,
+                      term_resize(terms, term_extract(terms, a, bit, 1), narrow, false));
+  return term_resize(terms, sum, width, false);
+}
+
+static term_t count_zeros(struct terms *terms, term_t a, bool leading) {
+  unsigned width = term_width(terms, a), narrow = 32 - (unsigned)__builtin_clz(width);
+  term_t count = term_constant(terms, narrow, width);
+  for (unsigned zeros = width; zeros--;)
+    count = term_ite(terms, term_extract(terms, a, leading ? width - 1 - zeros : zeros, 1),
+                     term_constant(terms, narrow, zeros), count);
+  return term_resize(terms, count, width, false);
+}
+
+// x86 keeps five bits of the count, or as many as a wider operand needs.
+static term_t shift(struct terms *terms, enum term_op op, term_t a, term_t count) {
+  unsigned width = term_width(terms, a), limit = 32;
+  while (limit < width)
+    limit *= 2;
+  return term_binary(terms, op, a, term_with(terms, TERM_AND, count, limit - 1));
+}
+
+static term_t named_operation(struct terms *terms, const struct instruction *at, term_t a,
+                              term_t b) {
+  if (at->c >= TERM_ZEXT)
+    return term_convert(terms, at->c, a, at->width);
+  return at->c >= TERM_NOT ? term_unary(terms, at->c, a) : term_binary(terms, at->c, a, b);
+}
+
+term_t operation_term(struct exec *exec, enum opcode op, term_t a, term_t b) {
+  struct terms *terms = exec->terms;
+  const struct instruction *at = exec->at;
+  switch (op) {
+  case OP_SHL: return shift(terms, TERM_SHL, a, b);
+  case OP_LSHR: return shift(terms, TERM_LSHR, a, b);
+  case OP_ASHR: return shift(terms, TERM_ASHR, a, b);
+  case OP_EQ: return term_binary(terms, TERM_EQ, a, b);
+  case OP_NE: return term_not(terms, term_binary(terms, TERM_EQ, a, b));
+  case OP_ULT: return term_binary(terms, TERM_ULT, a, b);
+  case OP_ULE: return term_not(terms, term_binary(terms, TERM_ULT, b, a));
+  case OP_SLT: return term_binary(terms, TERM_SLT, a, b);
+  case OP_SLE: return term_not(terms, term_binary(terms, TERM_SLT, b, a));
+  case OP_POPCOUNT: return count_ones(terms, a);
+  case OP_LEADING_ZEROS:
+  case OP_TRAILING_ZEROS: return count_zeros(terms, a, op == OP_LEADING_ZEROS);
+  case OP_TRUNCATE:
+  case OP_ZERO_EXTEND:
+  case OP_SIGN_EXTEND: return term_resize(terms, a, at->width, op == OP_SIGN_EXTEND);
+  case OP_TERM: return named_operation(terms, at, a, b);
+  case OP_INDEX:
+    return term_binary(terms, TERM_ADD, a,
+                       term_with(terms, TERM_MUL, term_resize(terms, b, at->width, true), at->c));
+  default:
+    _Static_assert(OP_XOR - OP_ADD == TERM_XOR - TERM_ADD, "the operations are in one order");
+    return term_binary(terms, TERM_ADD + (op - OP_ADD), a, b);
+  }
+}
+
+// A pointer with no origin gets one before a symbolic offset hides where it pointed.
+static uint64_t origin_of_base(struct exec *exec, struct value base, struct value index) {
+  if (value_is_term(base) || value_origin(base) > ORIGIN_MIXED || !value_is_term(index))
+    return value_origin(base);
+  if (!base.bits)
+    return value_origin(index) ? ORIGIN_MIXED : ORIGIN_NULL;
+  const struct object *object =
+      memory_locate(&exec->state->memory, exec->program->pointer_bytes, base.bits);
+  return object && base.bits - object->address <= object->size ? object->origin
+                                                               : value_origin(base);
+}
+
+static uint64_t origin_of(struct exec *exec, enum opcode op, struct value a, struct value b) {
+  switch (op) {
+  case OP_ADD:
+  case OP_OR: return origin_of_sum(value_origin(a), value_origin(b));
+  case OP_SUB: return origin_of_difference(value_origin(a), value_origin(b));
+  case OP_AND: return origin_of_masking(a, b);
+  case OP_INDEX: return origin_of_base(exec, a, b);
+  default:
+    return op >= OP_EQ && op <= OP_TRAILING_ZEROS
+               ? 0
+               : origin_of_mixture(value_origin(a), value_origin(b));
+  }
+}
+
+static struct value apply(struct exec *exec, enum opcode op, struct value a, struct value b) {
+  struct terms *terms = exec->terms;
+  const struct instruction *at = exec->at;
+  unsigned width = op >= OP_TRUNCATE && op <= OP_TERM ? at->extra : at->width;
+  term_t term = operation_term(exec, op, value_term(terms, a, width),
+                               value_term(terms, b, op == OP_INDEX ? at->extra : width));
+  term_t unset =
+      value_has_unset(a) || value_has_unset(b) ? unset_bits(exec, op, width, a, b) : TERM_NONE;
+  struct value result = value_from(terms, term, unset, origin_of(exec, op, a, b));
+  if (UNLIKELY((a.tag | b.tag) & TAG_POISON)) {
+    width = term_width(terms, term);
+    result = add_poison(exec, add_poison(exec, result, width, a), width, b);
+  }
+  return result;
+}
+
+static bool is_pure_input(struct value value) {
+  return value_is_term(value) && !value_origin(value) && !value_has_unset(value);
+}
+
+struct value compare(struct exec *exec, enum opcode op, struct value a, struct value b) {
+  if (UNLIKELY((is_pure_input(a) && value_origin(b)) || (is_pure_input(b) && value_origin(a))))
+    note_unpredictable(exec, TERM_TRUE, "it compares an input with an address");
+  return apply(exec, op, a, b);
+}
+
+bool operate(struct exec *exec, struct value a, struct value b, struct value *result) {
+  const struct instruction *at = exec->at;
+  enum opcode op = at->op;
+  term_t poison = TERM_FALSE;
+  if ((at->flags & FLAG_CHECKED || (op >= OP_UDIV && op <= OP_SREM)) &&
+      !check_arithmetic(exec, a, b, &poison))
+    return false;
+  *result = op >= OP_EQ && op <= OP_SLE ? compare(exec, op, a, b) : apply(exec, op, a, b);
+  if (poison != TERM_FALSE) {
+    term_t culprit = term_ite(exec->terms, poison,
+                              term_constant(exec->terms, CULPRIT_WIDTH, exec_index(exec, at)),
+                              term_zeros(exec->terms, CULPRIT_WIDTH));
+    *result = add_poison(exec, *result, at->width,
+                         (struct value){.shadow = culprit, .tag = TAG_TERM | TAG_POISON});
+  }
+  return true;
+}
+
+static term_t culprit_of(struct terms *terms, struct value value) {
+  return value.tag & TAG_POISON ? value.shadow : term_zeros(terms, CULPRIT_WIDTH);
+}
+
+static struct value choose(struct exec *exec, term_t condition, struct value a, struct value b) {
+  struct terms *terms = exec->terms;
+  // A pointer keeps one origin, so a choice between two objects is a fork.
+  if (term_is_constant(terms, condition) ||
+      (exec->at->flags & FLAG_POINTER && value_origin(a) != value_origin(b)))
+    return decide(exec, condition) ? a : b;
+  struct value result = value_choose(terms, condition, a, b, exec->at->width);
+  if (!((a.tag | b.tag) & TAG_POISON))
+    return result;
+  term_t culprit = term_ite(terms, condition, culprit_of(terms, a), culprit_of(terms, b));
+  return add_poison(exec, result, exec->at->width,
+                    (struct value){.shadow = culprit, .tag = TAG_TERM | TAG_POISON});
+}
+
+struct value select_value(struct exec *exec, struct value condition, struct value a,
+                          struct value b) {
+  struct terms *terms = exec->terms;
+  unsigned width = exec->at->width;
+  struct value result = choose(exec, value_term(terms, condition, 1), a, b);
+  if (!value_has_unset(condition))
+    return add_poison(exec, result, width, condition);
+  // With an unset condition, only the bits on which both sides agree are known.
+  term_t differ =
+      term_binary(terms, TERM_XOR, value_term(terms, a, width), value_term(terms, b, width));
+  differ =
+      term_or(terms, differ,
+              term_or(terms, value_unset_bits(terms, a, width), value_unset_bits(terms, b, width)));
+  return value_from(
+      terms, value_term(terms, result, width),
+      term_ite(terms, condition.shadow, differ, value_unset_bits(terms, result, width)),
+      value_origin(result));
+}

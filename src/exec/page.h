@@ -1,0 +1,55 @@
+// A page: up to PAGE_BYTES of an object, shared between states until one of them writes to it.
+//
+// Each byte has a state beside it. A plain concrete byte has the state 0, so the interpreter tests
+// a whole word of states at once. Terms and origins are in side arrays that most pages never need.
+#pragma once
+#include "base/alloc.h"
+#include "ir/address.h"
+
+enum byte_state {
+  BYTE_TERM = 1,  // it is part of its cell; the state's high bits say which byte of it
+  BYTE_UNSET = 2, // it was never set, and reads as 0
+  BYTE_FIRST = 4, // the first byte of a pointer, whose origin is in `origins`
+  BYTE_REST = 8,  // a later byte of one
+  BYTE_MIXED = BYTE_FIRST | BYTE_REST,
+  BYTE_INDEX_SHIFT = 4,
+};
+
+enum { CELL_MAX_BYTES = 16, ORIGIN_GRAIN = 4 };
+
+#define EVERY_BYTE UINT64_C(0x0101010101010101)
+// The states of a pointer's bytes, in a word; narrower pointers have its low part.
+#define POINTER_STATES (BYTE_REST * EVERY_BYTE - BYTE_REST + BYTE_FIRST)
+
+// A stored value is kept whole, so that loading it back builds no term.
+struct cell {
+  term_t term, unset;
+};
+
+struct page {
+  uint32_t references, size;
+  struct cell *cells;
+  uint64_t *origins; // not NULL once any byte has come from a pointer
+  uint8_t bytes[];   // `size` of data, then as many states
+};
+
+static inline uint8_t *page_states(const struct page *page) {
+  return (uint8_t *)page->bytes + page->size;
+}
+
+struct page *page_new(struct pool *pool, uint32_t size, bool zeroed);
+struct page *page_copy(struct pool *pool, const struct page *page);
+void page_destroy(struct pool *pool, void *page);
+void page_mark(struct terms *terms, const struct page *page);
+
+// A value has `count` bytes, at most CELL_MAX_BYTES, least significant first.
+struct value page_read(struct terms *terms, const struct page *page, uint32_t offset,
+                       uint32_t count, unsigned pointer_bytes);
+void page_write(struct pool *pool, struct terms *terms, struct page *page, uint32_t offset,
+                uint32_t count, struct value value, unsigned pointer_bytes);
+// Notes that bytes `first` to `first + count` of a pointer lie at `offset`.
+void page_set_origin(struct pool *pool, struct page *page, uint32_t offset, uint32_t first,
+                     uint32_t count, uint64_t origin);
+// The two pages are different ones.
+void page_move(struct pool *pool, struct page *to, uint32_t to_offset, const struct page *from,
+               uint32_t from_offset, uint32_t count);

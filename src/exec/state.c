@@ -1,0 +1,95 @@
+#include "exec/state.h"
+
+#include <string.h>
+
+static size_t state_size(uint32_t threads) {
+  return sizeof(struct state) + threads * sizeof(struct thread);
+}
+
+static uint32_t event_terms(const struct event *event) {
+  return event->kind == EVENT_OUTPUT ? event->count : 0;
+}
+
+static size_t event_size(const struct event *event) {
+  return sizeof *event + event_terms(event) * sizeof(term_t);
+}
+
+struct frame *frame_copy(struct pool *pool, const struct frame *frame) {
+  size_t size = frame_size(frame->function);
+  struct frame *copy = memcpy(pool_take(pool, size), frame, size);
+  copy->references = 1;
+  if (copy->caller)
+    copy->caller->references++;
+  return copy;
+}
+
+struct state *state_new(struct pool *pool, struct path *path, struct memory memory) {
+  struct state *state = pool_take(pool, state_size(1));
+  *state = (struct state){.path = path, .memory = memory, .thread_count = 1};
+  state->threads[0] = (struct thread){0};
+  return state;
+}
+
+struct state *state_fork(struct pool *pool, const struct state *state, struct path *path) {
+  struct state *copy = pool_take(pool, state_size(state->thread_count));
+  *copy = *state;
+  copy->path = path;
+  copy->covered_new = false;
+  copy->memory = memory_share(&state->memory);
+  if (copy->events)
+    copy->events->references++;
+  for (uint32_t i = 0; i < state->thread_count; i++)
+    copy->threads[i] =
+        (struct thread){frame_copy(pool, state->threads[i].frame), state->threads[i].next};
+  return copy;
+}
+
+void state_free(struct pool *pool, struct solver *solver, struct state *state) {
+  for (uint32_t i = 0; i < state->thread_count; i++)
+    for (struct frame *frame = state->threads[i].frame, *caller; frame && !--frame->references;
+         frame = caller) {
+      caller = frame->caller;
+      pool_give(pool, frame, frame_size(frame->function));
+    }
+  for (struct event *event = state->events, *earlier; event && !--event->references;
+       event = earlier) {
+    earlier = event->earlier;
+    pool_give(pool, event, event_size(event));
+  }
+  memory_release(pool, &state->memory);
+  path_release(solver, state->path);
+  pool_give(pool, state, state_size(state->thread_count));
+}
+
+static void mark_frames(struct terms *terms, struct map *seen, const struct frame *frame) {
+  for (; frame && first_visit(seen, frame, frame->references); frame = frame->caller)
+    for (uint32_t i = 0; i < frame->function->registers; i++)
+      if (value_is_term(frame->registers[i])) {
+        term_mark(terms, frame->registers[i].term);
+        term_mark(terms, frame->registers[i].shadow);
+      }
+}
+
+void state_mark(struct terms *terms, struct solver *solver, struct map *seen,
+                const struct state *state) {
+  term_mark(terms, state->pending);
+  path_mark(solver, state->path);
+  memory_mark(terms, seen, &state->memory);
+  for (uint32_t i = 0; i < state->thread_count; i++)
+    mark_frames(terms, seen, state->threads[i].frame);
+  for (const struct event *event = state->events;
+       event && first_visit(seen, event, event->references); event = event->earlier) {
+    term_mark(terms, event->term);
+    for (uint32_t i = 0; i < event_terms(event); i++)
+      term_mark(terms, event->bytes[i]);
+  }
+}
+
+struct event *state_add_event(struct pool *pool, struct state *state, struct event event) {
+  struct event *added = pool_take(pool, event_size(&event));
+  *added = event;
+  added->references = 1;
+  added->earlier = state->events;
+  state->events = added;
+  return added;
+}

@@ -1,0 +1,88 @@
+// Runs one instruction in full generality: the interpreter's slow path.
+#include "exec/executor.h"
+
+static struct value address_of(struct exec *exec, const struct instruction *at) {
+  struct value pointer = *exec_operand(exec, at->a);
+  uint64_t offset = (uint64_t)(int32_t)at->c;
+  if (!value_is_term(pointer))
+    pointer.bits = (pointer.bits + offset) & width_mask(exec->pointer_width);
+  else if (offset)
+    pointer.term = term_with(exec->terms, TERM_ADD, pointer.term, offset);
+  return pointer;
+}
+
+static uint32_t bytes_in(unsigned width) { return (width + 7) / 8; }
+
+static bool step_load(struct exec *exec, const struct instruction *at, struct value *result) {
+  if (!load(exec, address_of(exec, at), bytes_in(at->width), result))
+    return false;
+  *result = value_resize(exec->terms, *result, 8 * bytes_in(at->width), at->width);
+  return true;
+}
+
+static bool step_store(struct exec *exec, const struct instruction *at) {
+  struct value value = use_poison(exec, *exec_operand(exec, at->b));
+  return store(exec, address_of(exec, at), bytes_in(at->width),
+               value_resize(exec->terms, value, at->width, 8 * bytes_in(at->width)));
+}
+
+static struct value frozen(struct exec *exec, struct value value) {
+  return value_is_term(value) ? value_from(exec->terms, value.term, TERM_NONE, value_origin(value))
+                              : value;
+}
+
+static bool compute(struct exec *exec, const struct instruction *at, struct value *result) {
+  if (at->op == OP_STACK_SAVE) {
+    *result = value_word(stack_mark(exec->thread->frame));
+    return true;
+  }
+  struct value a = *exec_operand(exec, at->a);
+  switch (at->op) {
+  case OP_MOVE: *result = a; return true;
+  case OP_FREEZE: *result = frozen(exec, a); return true;
+  case OP_LOAD: return step_load(exec, at, result);
+  case OP_ALLOCA: return allocate_on_stack(exec, a, result);
+  case OP_SELECT:
+    *result = select_value(exec, *exec_operand(exec, at->c), a, *exec_operand(exec, at->b));
+    return true;
+  case OP_TRUNCATE:
+  case OP_ZERO_EXTEND:
+  case OP_SIGN_EXTEND: return operate(exec, a, a, result);
+  default: return operate(exec, a, *exec_operand(exec, at->b), result);
+  }
+}
+
+static bool step_branch(struct exec *exec, const struct instruction *at) {
+  enum opcode op = at->op == OP_BRANCH_EQ ? OP_EQ : at->op == OP_BRANCH_ULT ? OP_ULT : OP_SLT;
+  return branch_on(exec, compare(exec, op, *exec_operand(exec, at->a), *exec_operand(exec, at->b)));
+}
+
+bool step(struct exec *exec) {
+  struct instruction *at = exec->at;
+  terms_set_maker(exec->terms, current_call_path(exec));
+  switch (at->op) {
+  case OP_JUMP: exec->thread->next = exec->program->code.at + at->c; return true;
+  case OP_BRANCH_EQ:
+  case OP_BRANCH_ULT:
+  case OP_BRANCH_SLT: return step_branch(exec, at);
+  case OP_SWITCH: return switch_on(exec, *exec_operand(exec, at->a));
+  case OP_CALL: return call(exec);
+  case OP_RETURN: return leave(exec);
+  case OP_BUILTIN: return run_builtin(exec);
+  case OP_FAULT: return fault_if(exec, at->a, TERM_TRUE, exec->program->messages.at[at->b]);
+  case OP_UNSUPPORTED: return lose(exec, LOSS_UNSUPPORTED, exec->program->messages.at[at->b]);
+  case OP_STACK_RESTORE: release_stack(exec, exec_operand(exec, at->a)->bits); break;
+  case OP_STORE:
+    if (!step_store(exec, at))
+      return false;
+    break;
+  default: {
+    struct value result;
+    if (!compute(exec, at, &result))
+      return false;
+    *exec_operand(exec, at->result) = result;
+  }
+  }
+  exec->thread->next = at + 1;
+  return true;
+}

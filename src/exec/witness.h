@@ -1,0 +1,24 @@
+// A concrete run along a path: its inputs, and what it then prints and returns.
+#pragma once
+#include "exec/exec.h"
+
+struct witness_input {
+  const char *name, *layout;
+  size_t first, count; // in the witness's bytes
+};
+
+// A zeroed witness is empty, and one can be filled again and again.
+struct witness {
+  VECTOR(struct witness_input) inputs;
+  byte_vector bytes, output[2]; // the standard output, then the standard error
+  u32_vector failed_allocations;
+  int exit_status;
+  const char *unpredictable; // as in struct test_record
+  bool untrue_example;       // the path went on with a value that these inputs do not give
+};
+
+// Takes the model of `path`, moved as far as the harness's preferences allow. Unless the state has
+// exited, the output includes what is still in stdout's buffer.
+void witness_fill(struct witness *witness, struct exec *exec, const struct state *state,
+                  struct path *path);
+void witness_free(struct witness *witness);

@@ -1,0 +1,91 @@
+// Keeps a long run's memory in bounds, between turns.
+#include "explore/run.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <unistd.h>
+
+enum { LEAST_TERMS_BETWEEN = 1 << 17, STATE_BYTES_PER_TERM = 256 };
+
+uint64_t resident_bytes(void) {
+  char text[128] = "", *rest;
+  int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return 0;
+  ssize_t length = read(file, text, sizeof text - 1);
+  close(file);
+  uint64_t mapped = length > 0 ? strtoull(text, &rest, 10) : 0;
+  return mapped ? strtoull(rest, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+static bool must_stop(const struct run *run) { return atomic_load(run->options->solver.stop); }
+
+static void collect(struct run *run) {
+  struct terms *terms = run->program->terms;
+  struct map seen = {0};
+  program_mark_terms(run->program);
+  VECTOR_EACH (state, run->search.context.states)
+    if (!must_stop(run)) // marking millions of states takes seconds
+      state_mark(terms, run->solver, &seen, *state);
+  map_free(&seen);
+  if (must_stop(run))
+    return;
+  solver_purge(run->solver);
+  terms_sweep(terms);
+  run->recorder.totals.counters.collections++;
+}
+
+void collect_if_due(struct run *run) {
+  struct terms *terms = run->program->terms;
+  if (terms_count(terms) < max_u64(run->collect_at, LEAST_TERMS_BETWEEN))
+    return;
+  collect(run);
+  // Marking visits every state, so the more there is of them, the longer until the next time.
+  run->collect_at =
+      2 * terms_count(terms) + LEAST_TERMS_BETWEEN + run->pool.bytes / STATE_BYTES_PER_TERM;
+}
+
+// Drops a third of the states, at random, sparing if it can those that covered new code.
+static void shed(struct run *run) {
+  struct search_context *context = &run->search.context;
+  uint64_t count = 0;
+  for (uint64_t wanted = (context->states.count + 2) / 3; count < wanted && !must_stop(run);
+       count++) {
+    struct state *state;
+    unsigned tries = 0;
+    do
+      state = context->states.at[random_below(&context->random, context->states.count)];
+    while (state->covered_new && ++tries < 4);
+    record_abandoned(&run->recorder, state);
+    run_drop(run, state);
+  }
+  bool first = true;
+  VECTOR_EACH (loss, run->recorder.losses)
+    first &= loss->reason != LOSS_MAX_MEMORY;
+  if (first)
+    run->recorder.observer->message(run->recorder.observer->context, NULL,
+                                    "memory is near its limit, so states are being dropped");
+  record_loss(&run->recorder, LOSS_MAX_MEMORY, "", 0, count);
+}
+
+static uint64_t relieve(struct run *run) {
+  solver_shrink(run->solver);
+  collect(run);
+  pool_drain(&run->pool);
+  malloc_trim(0);
+  return resident_bytes();
+}
+
+void hold_memory_limit(struct run *run) {
+  uint64_t limit = run->options->max_memory, resident = resident_bytes();
+  // Freed memory may stay resident, and is used again before the process grows any further.
+  if (!limit || resident < limit / 10 * 8 ||
+      (resident <= run->resident_seen + limit / 50 && resident < limit))
+    return;
+  resident = relieve(run);
+  if (resident >= limit / 10 * 7 && (run->search.context.states.count > 1 || resident >= limit)) {
+    shed(run);
+    resident = relieve(run);
+  }
+  run->resident_seen = resident;
+}

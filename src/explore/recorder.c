@@ -1,0 +1,181 @@
+#include "explore/recorder.h"
+
+// Besides findings' numbers, the map of findings holds these.
+enum { MARK_OPEN = UINT32_MAX, MARK_SILENCED = UINT32_MAX - 1 };
+
+enum { MAX_STACK = 256 }; // entries kept of a finding's stack
+
+struct place place_of(const struct program *program, uint32_t location) {
+  const struct location *at = &program->locations.at[location];
+  return (struct place){at->file, at->directory, at->function, at->line, at->column};
+}
+
+// A place is a line of a file or, without debug information, a function. Names are interned.
+static uint64_t place_key(const struct program *program, uint32_t location, uint64_t salt) {
+  const struct location *at = &program->locations.at[location];
+  return hash_u64(hash_u64(hash_u64((uintptr_t)(at->line ? at->file : at->function)) + at->line) +
+                  salt) |
+         1;
+}
+
+static uint64_t *finding_slot(struct recorder *recorder, enum finding_kind kind,
+                              uint32_t location) {
+  uint64_t *slot = map_slot(&recorder->findings, place_key(recorder->program, location, kind));
+  if (!*slot) {
+    struct place place = place_of(recorder->program, location);
+    bool unchecked = recorder->options->unchecked >> kind & 1;
+    bool suppressed =
+        !unchecked && recorder->observer->suppressed(recorder->observer->context, kind, &place);
+    recorder->suppressed |= (finding_set)suppressed << kind;
+    *slot = unchecked || suppressed ? MARK_SILENCED : MARK_OPEN;
+  }
+  return slot;
+}
+
+static bool is_wanted(void *recorder, enum finding_kind kind, uint32_t location) {
+  return *finding_slot(recorder, kind, location) == MARK_OPEN;
+}
+
+static struct bytes bytes_of(const byte_vector *vector) {
+  return (struct bytes){vector->at, vector->count};
+}
+
+// The record lasts until the next test.
+static struct test_record write_test(struct recorder *recorder, const struct state *state,
+                                     struct path *path, enum test_outcome outcome,
+                                     uint32_t finding) {
+  struct witness *witness = &recorder->witness;
+  witness_fill(witness, recorder->exec, state, path);
+  recorder->inputs.count = 0;
+  VECTOR_EACH (input, witness->inputs)
+    VECTOR_PUSH(recorder->inputs,
+                (struct input_record){
+                    input->name, {witness->bytes.at + input->first, input->count}, input->layout});
+  struct test_record test = {.outcome = outcome,
+                             .exit_status = witness->exit_status,
+                             .finding = finding,
+                             .unpredictable = witness->unpredictable,
+                             .failed_allocations = witness->failed_allocations.at,
+                             .failed_allocation_count = witness->failed_allocations.count,
+                             .inputs = recorder->inputs.at,
+                             .input_count = recorder->inputs.count,
+                             .standard_output = bytes_of(&witness->output[0]),
+                             .standard_error = bytes_of(&witness->output[1])};
+  recorder->failed =
+      recorder->failed || !run_writer_add_test(recorder->writer, &test, &recorder->error);
+  recorder->totals.tests++;
+  return test;
+}
+
+static bool deserves_test(const struct recorder *recorder, bool covered_new) {
+  return recorder->options->tests == TESTS_ALL ||
+         (recorder->options->tests == TESTS_NEW && covered_new);
+}
+
+static void write_finding(struct recorder *recorder, const struct state *state,
+                          const struct fault *fault) {
+  const struct program *program = recorder->program;
+  struct test_record test = write_test(recorder, state, fault->witness, OUTCOME_FINDING,
+                                       (uint32_t)++recorder->totals.findings);
+  u32_vector locations = {0};
+  exec_fault_stack(recorder->exec, state, fault, &locations);
+  struct stack_entry stack[MAX_STACK];
+  struct note notes[COUNT_OF(fault->notes)];
+  struct finding_record finding = {.kind = fault->kind,
+                                   .place = place_of(program, fault->location),
+                                   .message = fault->message,
+                                   .conditional = recorder->witness.untrue_example,
+                                   .unconfirmable = fault->unconfirmable,
+                                   .stack = stack,
+                                   .notes = notes,
+                                   .test = (uint32_t)recorder->totals.tests};
+  VECTOR_EACH (location, locations)
+    for (uint32_t at = *location; at && finding.stack_count < MAX_STACK;
+         at = program->locations.at[at].inlined_at)
+      stack[finding.stack_count++] =
+          (struct stack_entry){place_of(program, at), program->locations.at[at].in_runtime};
+  for (size_t i = 0; i < COUNT_OF(notes); i++)
+    if (fault->notes[i].text && program->locations.at[fault->notes[i].location].line)
+      notes[finding.note_count++] =
+          (struct note){fault->notes[i].text, place_of(program, fault->notes[i].location)};
+  recorder->failed =
+      recorder->failed || !run_writer_add_finding(recorder->writer, &finding, &recorder->error);
+  if (!recorder->failed)
+    recorder->wants_stop |=
+        recorder->observer->finding(recorder->observer->context, &finding, &test);
+  VECTOR_FREE(locations);
+}
+
+static void record_fault(void *context, struct state *state, const struct fault *fault) {
+  struct recorder *recorder = context;
+  uint64_t *slot = finding_slot(recorder, fault->kind, fault->location);
+  recorder->totals.paths += fault->ends_path;
+  if (*slot == MARK_OPEN && !recorder->wants_stop) {
+    *slot = recorder->totals.findings + 1;
+    write_finding(recorder, state, fault);
+  } else if (fault->ends_path && deserves_test(recorder, state->covered_new && !fault->survived)) {
+    write_test(recorder, state, fault->witness, OUTCOME_FINDING,
+               *slot < MARK_SILENCED ? (uint32_t)*slot : 0);
+  }
+}
+
+void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
+                 uint32_t location, uint64_t count) {
+  detail = names_intern(&recorder->program->names, detail);
+  uint64_t *number =
+      map_slot(&recorder->loss_numbers,
+               place_key(recorder->program, location, hash_u64((uintptr_t)detail) + reason));
+  if (!*number) {
+    VECTOR_PUSH(recorder->losses,
+                (struct loss_record){reason, detail, place_of(recorder->program, location), 0});
+    *number = recorder->losses.count;
+  }
+  recorder->losses.at[*number - 1].count += count;
+}
+
+static void note_loss(void *context, enum loss_reason reason, const char *detail,
+                      uint32_t location) {
+  struct recorder *recorder = context;
+  // A query that was cut short because the run is stopping did not time out.
+  enum stop_request stop =
+      reason == LOSS_SOLVER_TIMEOUT ? atomic_load(recorder->options->solver.stop) : STOP_NONE;
+  if (stop)
+    record_loss(recorder, loss_for_stop(stop), "", 0, 1);
+  else
+    record_loss(recorder, reason, detail, location, 1);
+}
+
+static void pass_message(void *context, uint32_t location, const char *text) {
+  struct recorder *recorder = context;
+  struct place place = place_of(recorder->program, location);
+  recorder->observer->message(recorder->observer->context, location ? &place : NULL, text);
+}
+
+struct exec_hooks recorder_hooks(struct recorder *recorder) {
+  return (struct exec_hooks){recorder, is_wanted, record_fault, note_loss, pass_message};
+}
+
+void record_ending(struct recorder *recorder, const struct state *state) {
+  if (state->ending != ENDING_EXIT && state->ending != ENDING_LOST)
+    return;
+  recorder->totals.paths++;
+  if (deserves_test(recorder, state->covered_new))
+    write_test(recorder, state, state->path,
+               state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL, 0);
+}
+
+void record_abandoned(struct recorder *recorder, const struct state *state) {
+  if (state->covered_new && recorder->options->tests != TESTS_NONE)
+    write_test(recorder, state, state->path, OUTCOME_PARTIAL, 0);
+}
+
+void recorder_free(struct recorder *recorder) {
+  map_free(&recorder->findings);
+  map_free(&recorder->loss_numbers);
+  VECTOR_FREE(recorder->losses);
+  VECTOR_FREE(recorder->lines);
+  VECTOR_FREE(recorder->assumptions);
+  VECTOR_FREE(recorder->inputs);
+  free(recorder->line_of);
+  witness_free(&recorder->witness);
+}

@@ -1,0 +1,50 @@
+// Turns what the executor meets into the run's results: tests, findings, lost paths and coverage.
+#pragma once
+#include "exec/witness.h"
+#include "explore/explore.h"
+
+struct recorder {
+  struct program *program;
+  const struct explore_options *options;
+  const struct explore_observer *observer;
+  struct run_writer *writer;
+  struct exec *exec;
+
+  struct run_totals totals;
+  struct map findings; // from a kind and a place to the finding's number, or to a mark
+  VECTOR(struct loss_record) losses;
+  struct map loss_numbers;
+  finding_set suppressed; // the kinds that were silenced somewhere
+  bool wants_stop, failed;
+  struct error error; // why it failed
+
+  VECTOR(struct line_record) lines;
+  uint32_t *line_of; // for each instruction, its line's index plus 1, or 0
+  uint64_t coverage_version;
+  string_vector assumptions;
+
+  struct witness witness;
+  VECTOR(struct input_record) inputs;
+};
+
+// The first four fields are filled in already, and `exec` is before anything is recorded.
+struct exec_hooks recorder_hooks(struct recorder *recorder);
+void recorder_free(struct recorder *recorder);
+
+// Counts a state that has ended, and writes its test if it deserves one.
+void record_ending(struct recorder *recorder, const struct state *state);
+// Writes a test for a state that will not be followed further, if it covered new code.
+void record_abandoned(struct recorder *recorder, const struct state *state);
+// The one way in which a run becomes incomplete.
+void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
+                 uint32_t location, uint64_t count);
+static inline enum loss_reason loss_for_stop(enum stop_request stop) {
+  return stop == STOP_OUT_OF_TIME ? LOSS_MAX_TIME : LOSS_INTERRUPTED;
+}
+struct place place_of(const struct program *program, uint32_t location);
+
+// summary.c
+
+// Brings the lines and their totals up to date.
+void record_coverage(struct recorder *recorder);
+struct run_result record_result(struct recorder *recorder);

@@ -1,0 +1,29 @@
+// A run's parts, shared by its loop and its housekeeping.
+#pragma once
+#include "explore/recorder.h"
+#include "explore/search.h"
+
+struct run {
+  struct program *program;
+  const struct explore_options *options;
+  struct pool pool;
+  struct solver *solver;
+  struct exec *exec;
+  struct search search;
+  struct recorder recorder;
+  struct run_result result;
+  state_vector forks;
+
+  size_t collect_at;      // the number of terms at which to reclaim them
+  uint64_t resident_seen; // the process's memory just after it was last relieved
+};
+
+void run_drop(struct run *run, struct state *state);
+
+// housekeeping.c
+
+uint64_t resident_bytes(void);
+// Reclaims terms, if enough have been made since the last time.
+void collect_if_due(struct run *run);
+// Frees what can be freed, and then sheds states, if memory is near its limit.
+void hold_memory_limit(struct run *run);

@@ -1,0 +1,53 @@
+#include "explore/search.h"
+
+static struct searcher *searcher_new(enum searcher_kind kind, const struct program *program) {
+  switch (kind) {
+  case SEARCH_DFS: return depth_first_new();
+  case SEARCH_BFS: return breadth_first_new();
+  case SEARCH_RANDOM_PATH: return random_path_new();
+  default: return coverage_searcher_new(program);
+  }
+}
+
+void search_init(struct search *search, uint32_t kinds) {
+  for (enum searcher_kind kind = 0; kind < SEARCH_COUNT; kind++)
+    if (kinds >> kind & 1) {
+      search->searchers[search->count] = searcher_new(kind, search->context.program);
+      search->searchers[search->count++]->context = &search->context;
+    }
+}
+
+void search_free(struct search *search) {
+  for (unsigned i = 0; i < search->count; i++) {
+    if (search->searchers[i]->finish)
+      search->searchers[i]->finish(search->searchers[i]);
+    free(search->searchers[i]);
+  }
+  VECTOR_FREE(search->context.states);
+}
+
+void search_add(struct search *search, struct state *parent, struct state *state) {
+  state->links.index = (uint32_t)search->context.states.count;
+  VECTOR_PUSH(search->context.states, state);
+  for (unsigned i = 0; i < search->count; i++)
+    search->searchers[i]->add(search->searchers[i], parent, state);
+}
+
+void search_remove(struct search *search, struct state *state) {
+  for (unsigned i = 0; i < search->count; i++)
+    search->searchers[i]->remove(search->searchers[i], state);
+  struct state *last = VECTOR_POP(search->context.states);
+  last->links.index = state->links.index;
+  search->context.states.at[last->links.index] = last;
+}
+
+void search_update(struct search *search, struct state *state) {
+  for (unsigned i = 0; i < search->count; i++)
+    if (search->searchers[i]->update)
+      search->searchers[i]->update(search->searchers[i], state);
+}
+
+struct state *search_pick(struct search *search) {
+  search->turn = search->turn + 1 < search->count ? search->turn + 1 : 0;
+  return search->searchers[search->turn]->pick(search->searchers[search->turn]);
+}

@@ -1,0 +1,20 @@
+// The waiting states, and the searchers that take turns to pick among them.
+#pragma once
+#include "explore/explore.h"
+#include "explore/searcher.h"
+
+struct search {
+  struct search_context context;
+  struct searcher *searchers[SEARCH_COUNT];
+  unsigned count, turn;
+};
+
+// `search->context` is filled in already. `kinds` has a bit for each searcher.
+void search_init(struct search *search, uint32_t kinds);
+// There must be no states left.
+void search_free(struct search *search);
+
+void search_add(struct search *search, struct state *parent, struct state *state);
+void search_remove(struct search *search, struct state *state);
+void search_update(struct search *search, struct state *state);
+struct state *search_pick(struct search *search);

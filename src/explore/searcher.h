@@ -1,0 +1,32 @@
+// What each searcher does. All of them hold every state, so that they can take turns.
+#pragma once
+#include "base/random.h"
+#include "exec/exec.h"
+
+// What searchers share.
+struct search_context {
+  const struct program *program;
+  const struct coverage *coverage;
+  const struct counters *counters;
+  struct pool *pool;
+  struct random random;
+  state_vector states; // a state is at its links.index
+};
+
+struct searcher {
+  struct search_context *context;
+  // `parent` is NULL for the first state. The state is already the last of the context's.
+  void (*add)(struct searcher *searcher, struct state *parent, struct state *state);
+  // The last of the context's states is about to take its index.
+  void (*remove)(struct searcher *searcher, struct state *state);
+  // The state has had a turn. May be NULL.
+  void (*update)(struct searcher *searcher, struct state *state);
+  struct state *(*pick)(struct searcher *searcher);
+  // Frees what the searcher holds besides itself, once it has no states. May be NULL.
+  void (*finish)(struct searcher *searcher);
+};
+
+struct searcher *depth_first_new(void);
+struct searcher *breadth_first_new(void);
+struct searcher *random_path_new(void);
+struct searcher *coverage_searcher_new(const struct program *program);

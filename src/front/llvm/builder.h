@@ -1,0 +1,139 @@
+// The state of lowering one function: its registers, and the code so far.
+//
+// A local whose address is never taken lives in a register, which keeps its unset bits, so -O0 code
+// runs fast without a pass that could erase a bug. A value that is used only in its own block takes
+// a temporary, and temporaries are reused, so that frames are small and cheap to copy at a fork.
+#pragma once
+#include "front/llvm/unit.h"
+
+// What is known of an argument or an instruction.
+struct value_info {
+  operand first; // its registers are consecutive
+  bool assigned, temporary;
+  bool local;       // it is used only in its own block, and by no phi
+  bool is_variable; // an alloca that lives in a register
+  bool starts_set;  // a variable that is stored to before anything can read it
+  bool is_alias;    // a load that can use its variable's own register
+  LLVMValueRef last_user;
+  uint32_t last_use, next_store; // positions, counted backwards through the function
+};
+
+struct builder {
+  struct unit *unit;
+  struct program *program;
+  LLVMValueRef function, current; // and the instruction being lowered
+  bool in_runtime, optimised;
+  bool returns_twice; // it calls setjmp, so no temporary can be reused
+  uint32_t location;
+  struct map infos;     // from a value to its struct value_info
+  struct map variables; // from an alloca to its DILocalVariable
+
+  uint32_t registers, stack_bytes;
+  operand variadic_area;
+  u32_vector spare, scratch;             // temporaries that are free, and that `current` is using
+  uint64_t temporaries, busy;            // among the first 64 registers
+  u32_vector arguments, argument_widths; // of the call being built
+
+  LLVMValueRef produced; // the value that the newest instruction computed, or NULL
+};
+
+// variables.c
+
+// Fills in `infos`, `optimised`, `returns_twice` and `stack_bytes`.
+void variables_analyse(struct builder *builder);
+
+// builder.c
+
+struct value_info *info_of(struct builder *builder, LLVMValueRef value);
+operand new_registers(struct builder *builder, uint32_t count);
+// A temporary that lasts until the current instruction is lowered.
+operand new_scratch(struct builder *builder);
+void release_scratch(struct builder *builder);
+// Frees the temporaries that the current instruction was the last to use.
+void release_operands(struct builder *builder);
+
+// Where one leaf of any value is.
+operand use(struct builder *builder, LLVMValueRef value, uint32_t leaf);
+// One lane of the current instruction's operand; a scalar is the same in every lane.
+operand input(struct builder *builder, unsigned position, uint32_t lane);
+unsigned input_width(const struct builder *builder, unsigned position);
+// Makes `computed` a leaf of the current instruction's value. If it is scratch, it is used up.
+void finish(struct builder *builder, uint32_t leaf, operand computed);
+// Calls `compute_lane` for each lane of the current instruction, and finishes that lane with its
+// result.
+void finish_lanes(struct builder *builder,
+                  operand (*compute_lane)(struct builder *, uint32_t lane));
+// The newest instruction, if it computed `value` for the current instruction alone; else NULL. The
+// caller may rewrite it, or take it back with `retract`.
+struct instruction *producer_of(struct builder *builder, LLVMValueRef value);
+struct instruction retract(struct builder *builder);
+
+void emit(struct builder *builder, struct instruction instruction);
+// These emit into scratch, and return it.
+operand compute(struct builder *builder, struct instruction instruction);
+operand binary(struct builder *builder, enum opcode op, unsigned width, operand a, operand b);
+operand binary_constant(struct builder *builder, enum opcode op, unsigned width, operand a,
+                        uint64_t b);
+operand choose(struct builder *builder, unsigned width, operand condition, operand a, operand b);
+operand resize(struct builder *builder, operand a, unsigned from, unsigned to, bool is_signed);
+operand term_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                       operand a, operand b);
+operand all_ones(struct builder *builder, unsigned width);
+operand sign_bit(struct builder *builder, unsigned width);
+// The flags for an operation that must not overflow.
+uint8_t check_flags(const struct builder *builder);
+uint32_t add_message(struct builder *builder, const char *text);
+
+// lower_arithmetic.c
+
+// False if the current instruction is none of this file's.
+bool lower_arithmetic(struct builder *builder);
+operand float_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                        operand a, operand b);
+operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,
+                      operand a, operand b);
+operand float_to_integer(struct builder *builder, operand a, unsigned from, unsigned to,
+                         bool is_signed);
+
+// lower_aggregate.c
+
+bool lower_aggregate(struct builder *builder);
+// The lanes of a value as one integer, the first lowest.
+operand pack_lanes(struct builder *builder, LLVMValueRef value);
+// Finishes the current instruction's lanes from one integer.
+void finish_unpacked(struct builder *builder, operand packed);
+
+// lower_memory.c
+
+bool lower_memory(struct builder *builder);
+operand load_at(struct builder *builder, unsigned width, operand pointer, int64_t offset);
+void store_at(struct builder *builder, unsigned width, operand pointer, int64_t offset,
+              operand value);
+void store_value(struct builder *builder, LLVMValueRef value, operand pointer, int64_t offset);
+operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset);
+operand stack_object(struct builder *builder, operand size, uint64_t alignment, struct site site);
+
+// lower_call.c
+
+void lower_call(struct builder *builder);
+void lower_return(struct builder *builder);
+// A call is built by passing each argument, then naming the callee.
+void pass(struct builder *builder, operand argument, unsigned width);
+void pass_value(struct builder *builder, LLVMValueRef value);
+// Returns scratch that holds the result, if `width` is not 0.
+operand call_runtime(struct builder *builder, const char *name, unsigned width);
+// The results are the current instruction's value.
+void finish_with_runtime(struct builder *builder, const char *name);
+void call_builtin(struct builder *builder, enum builtin builtin);
+void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size);
+
+// lower_intrinsic.c, lower_numeric.c and lower_assembly.c. `name` comes without "llvm.".
+
+void lower_intrinsic(struct builder *builder, const char *name);
+bool lower_numeric_intrinsic(struct builder *builder, const char *name);
+// Whether an intrinsic's name is `stem`, apart from the types that follow it.
+bool intrinsic_is(const char *name, const char *stem);
+// The name of a libm function at a width: "sin" and 32 give "sinf".
+const char *libm_name(struct builder *builder, const char *stem, unsigned width);
+operand swap_bytes(struct builder *builder, operand a, unsigned width);
+void lower_assembly(struct builder *builder, LLVMValueRef assembly);

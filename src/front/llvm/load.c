@@ -1,0 +1,105 @@
+// The front end's main line: read, link, and lower all that the start function reaches.
+#include "front/front.h"
+#include "front/llvm/input.h"
+#include "front/llvm/unit.h"
+
+#include <llvm-c/ErrorHandling.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+void unit_unsupported(struct unit *unit, const char *format, ...) {
+  if (unit->unsupported)
+    return;
+  char text[200];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  unit->unsupported = names_intern(&unit->program->names, text);
+}
+
+static void lower_reachable(struct unit *unit) {
+  size_t user = 0, runtime = 0;
+  while (user < unit->user_work.count || runtime < unit->runtime_work.count) {
+    struct pending next = user < unit->user_work.count ? unit->user_work.at[user++]
+                                                       : unit->runtime_work.at[runtime++];
+    unit->unsupported = NULL;
+    if (LLVMIsAFunction(next.definition)) {
+      lower_function(unit, next.index, next.definition);
+    } else {
+      constant_initialize(unit, next.index, LLVMGetInitializer(next.definition));
+      unit->program->globals.at[next.index].undefined = unit->unsupported;
+    }
+  }
+}
+
+static bool lower_program(struct unit *unit, struct error *error) {
+  LLVMValueRef main = linker_user_symbol(&unit->linker, "main");
+  if (!main || !symbol_callee(unit, main))
+    return fail(error, "the program has no function named main");
+  symbol_address(unit, main);
+  for (const char *const *name = linker_allocator; *name; name++) {
+    LLVMValueRef replacement = linker_user_symbol(&unit->linker, *name);
+    if (replacement)
+      symbol_address(unit, replacement);
+  }
+  symbols_gather_constructors(unit);
+  unit->program->start = symbol_runtime_function(unit, "__tine_start");
+  lower_reachable(unit);
+  if (unit->linker.damaged || !unit->program->functions.at[unit->program->start].entry)
+    return fail(error, "Tine's runtime is damaged; build it again");
+  if (unit->too_large)
+    return fail(error, "the program is too large: %s", unit->too_large);
+  return true;
+}
+
+static void unit_free(struct unit *unit) {
+  MAP_EACH (entry, unit->leaves)
+    free((void *)entry->value);
+  VECTOR_FREE(unit->user_work);
+  VECTOR_FREE(unit->runtime_work);
+  map_free(&unit->functions);
+  map_free(&unit->globals);
+  map_free(&unit->labels);
+  map_free(&unit->constants);
+  map_free(&unit->leaves);
+  map_free(&unit->locations);
+  linker_free(&unit->linker);
+}
+
+// LLVM does not return from some errors in its input.
+static void reject_input(const char *reason) {
+  fprintf(stderr, "tine: error: LLVM cannot read the input: %s\n", reason);
+  _exit(2);
+}
+
+static struct program *lower_module(LLVMModuleRef module, const struct front_options *options,
+                                    struct terms *terms, struct error *error) {
+  // The C API shows variables only in the form of calls to llvm.dbg.declare.
+  LLVMSetIsNewDbgInfoFormat(module, false);
+  struct program *program = program_new(terms);
+  struct unit unit = {.program = program, .layout = LLVMGetModuleDataLayout(module)};
+  program->pointer_bytes = LLVMPointerSize(unit.layout) == 4 ? 4 : 8;
+  unit.pointer_width = program->pointer_bytes * 8;
+  char *archive =
+      xformat("%s/%s.a", options->runtime_folder, program->pointer_bytes == 4 ? "i386" : "x86_64");
+  bool ok = linker_init(&unit.linker, module, archive, &program->names, error) &&
+            lower_program(&unit, error);
+  free(archive);
+  unit_free(&unit);
+  if (ok)
+    return program;
+  program_free(program);
+  return NULL;
+}
+
+struct program *front_load(const struct front_options *options, struct terms *terms,
+                           struct error *error) {
+  LLVMInstallFatalErrorHandler(reject_input);
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMModuleRef module = input_load(context, options, error);
+  struct program *program = module ? lower_module(module, options, terms, error) : NULL;
+  LLVMContextDispose(context);
+  LLVMResetFatalErrorHandler();
+  return program;
+}

@@ -1,0 +1,198 @@
+// Lowers arithmetic, comparisons, conversions and selects, one lane at a time.
+#include "front/llvm/builder.h"
+
+static unsigned result_width(const struct builder *builder) {
+  return type_width(builder->unit, LLVMTypeOf(builder->current));
+}
+
+static enum opcode integer_opcode(LLVMOpcode opcode) {
+  switch (opcode) {
+  case LLVMAdd: return OP_ADD;
+  case LLVMSub: return OP_SUB;
+  case LLVMMul: return OP_MUL;
+  case LLVMUDiv: return OP_UDIV;
+  case LLVMSDiv: return OP_SDIV;
+  case LLVMURem: return OP_UREM;
+  case LLVMSRem: return OP_SREM;
+  case LLVMAnd: return OP_AND;
+  case LLVMOr: return OP_OR;
+  case LLVMXor: return OP_XOR;
+  case LLVMShl: return OP_SHL;
+  case LLVMLShr: return OP_LSHR;
+  case LLVMAShr: return OP_ASHR;
+  default: return OP_MOVE;
+  }
+}
+
+static operand integer_lane(struct builder *builder, uint32_t lane) {
+  enum opcode op = integer_opcode(LLVMGetInstructionOpcode(builder->current));
+  bool checked = op >= OP_SHL || (op <= OP_MUL && LLVMGetNSW(builder->current));
+  struct instruction instruction = {.op = op,
+                                    .flags = checked ? check_flags(builder) : 0,
+                                    .width = (uint16_t)result_width(builder),
+                                    .a = input(builder, 0, lane),
+                                    .b = input(builder, 1, lane)};
+  // An optimiser turns a signed multiplication by a power of two into a shift that must not wrap.
+  LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(builder->current, 1));
+  if (op == OP_SHL && LLVMGetNSW(builder->current) && count && instruction.width <= 64 &&
+      LLVMConstIntGetZExtValue(count) + 1 < instruction.width && instruction.flags) {
+    instruction.op = OP_MUL;
+    instruction.b = constant_integer(builder->unit, instruction.width,
+                                     UINT64_C(1) << LLVMConstIntGetZExtValue(count));
+  }
+  return compute(builder, instruction);
+}
+
+static operand integer_compare_lane(struct builder *builder, uint32_t lane) {
+  static const struct {
+    enum opcode op;
+    bool swapped;
+  } forms[] = {
+      [LLVMIntEQ] = {OP_EQ, false},   [LLVMIntNE] = {OP_NE, false},
+      [LLVMIntUGT] = {OP_ULT, true},  [LLVMIntUGE] = {OP_ULE, true},
+      [LLVMIntULT] = {OP_ULT, false}, [LLVMIntULE] = {OP_ULE, false},
+      [LLVMIntSGT] = {OP_SLT, true},  [LLVMIntSGE] = {OP_SLE, true},
+      [LLVMIntSLT] = {OP_SLT, false}, [LLVMIntSLE] = {OP_SLE, false},
+  };
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(builder->current);
+  bool swapped = forms[predicate].swapped;
+  operand a = input(builder, swapped, lane), b = input(builder, !swapped, lane);
+  return binary(builder, forms[predicate].op, input_width(builder, 0), a, b);
+}
+
+static bool is_float_width(unsigned width) { return width == 32 || width == 64 || width == 80; }
+
+operand float_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                        operand a, operand b) {
+  bool from_integer = op == TERM_SIGNED_TO_FLOAT || op == TERM_UNSIGNED_TO_FLOAT;
+  if ((!from_integer && !is_float_width(from)) ||
+      ((from_integer || op == TERM_FLOAT_TO_FLOAT) && !is_float_width(to)))
+    unit_unsupported(builder->unit, "16-bit or 128-bit floating point");
+  if (from > 128 || to > 128)
+    unit_unsupported(builder->unit, "a conversion between a float and an integer over 128 bits");
+  return term_operation(builder, op, from, to, a, b);
+}
+
+operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,
+                      operand a, operand b) {
+  // The predicate's bits accept equal, greater, less and unordered operands.
+  enum { EQUAL = 1, GREATER = 2, LESS = 4, UNORDERED = 8 };
+  if (predicate & UNORDERED)
+    return binary_constant(builder, OP_XOR, 1, float_compare(builder, predicate ^ 15, width, a, b),
+                           1);
+  if (predicate == LLVMRealORD) {
+    operand left = float_operation(builder, TERM_FEQ, width, 1, a, a);
+    return binary(builder, OP_AND, 1, left, float_operation(builder, TERM_FEQ, width, 1, b, b));
+  }
+  operand result = constant_integer(builder->unit, 1, 0);
+  for (unsigned bit = EQUAL; bit <= LESS; bit *= 2)
+    if (predicate & bit) {
+      operand part = float_operation(builder, bit == EQUAL ? TERM_FEQ : TERM_FLT, width, 1,
+                                     bit == GREATER ? b : a, bit == GREATER ? a : b);
+      result = operand_is_constant(result) ? part : binary(builder, OP_OR, 1, result, part);
+    }
+  return result;
+}
+
+// As x86 code does it, so that values that do not fit come out the same too.
+operand float_to_integer(struct builder *builder, operand a, unsigned from, unsigned to,
+                         bool is_signed) {
+  unsigned needed = to + !is_signed, through = needed <= 32 ? 32 : (unsigned)max_u64(to, 64);
+  operand low = float_operation(builder, TERM_FLOAT_TO_SIGNED, from, through, a, a);
+  if (needed <= through)
+    return resize(builder, low, through, to, false);
+  operand top = sign_bit(builder, to);
+  operand limit = float_operation(builder, TERM_UNSIGNED_TO_FLOAT, to, from, top, top);
+  operand reduced = float_operation(builder, TERM_FSUB, from, from, a, limit);
+  operand high = float_operation(builder, TERM_FLOAT_TO_SIGNED, from, to, reduced, reduced);
+  high = binary(builder, OP_AND, to, high, binary_constant(builder, OP_ASHR, to, low, to - 1));
+  return binary(builder, OP_OR, to, low, high);
+}
+
+static operand binary_float_lane(struct builder *builder, uint32_t lane) {
+  unsigned width = input_width(builder, 0);
+  operand a = input(builder, 0, lane), b = input(builder, 1, lane);
+  switch (LLVMGetInstructionOpcode(builder->current)) {
+  case LLVMFAdd: return float_operation(builder, TERM_FADD, width, width, a, b);
+  case LLVMFSub: return float_operation(builder, TERM_FSUB, width, width, a, b);
+  case LLVMFMul: return float_operation(builder, TERM_FMUL, width, width, a, b);
+  case LLVMFDiv: return float_operation(builder, TERM_FDIV, width, width, a, b);
+  case LLVMFCmp: return float_compare(builder, LLVMGetFCmpPredicate(builder->current), width, a, b);
+  default:
+    pass(builder, a, width);
+    pass(builder, b, width);
+    return call_runtime(builder, libm_name(builder, "fmod", width), width);
+  }
+}
+
+static operand unary_lane(struct builder *builder, uint32_t lane) {
+  unsigned from = input_width(builder, 0), to = result_width(builder);
+  operand a = input(builder, 0, lane);
+  switch (LLVMGetInstructionOpcode(builder->current)) {
+  case LLVMFNeg: return binary(builder, OP_XOR, to, a, sign_bit(builder, to));
+  case LLVMFPExt:
+  case LLVMFPTrunc: return float_operation(builder, TERM_FLOAT_TO_FLOAT, from, to, a, a);
+  case LLVMSIToFP: return float_operation(builder, TERM_SIGNED_TO_FLOAT, from, to, a, a);
+  case LLVMUIToFP: return float_operation(builder, TERM_UNSIGNED_TO_FLOAT, from, to, a, a);
+  case LLVMFPToSI: return float_to_integer(builder, a, from, to, true);
+  case LLVMFPToUI: return float_to_integer(builder, a, from, to, false);
+  case LLVMSExt: return resize(builder, a, from, to, true);
+  default: return resize(builder, a, from, to, false);
+  }
+}
+
+static struct leaf result_leaf(struct builder *builder, uint32_t leaf) {
+  return type_leaves(builder->unit, LLVMTypeOf(builder->current))->at[leaf];
+}
+
+static operand select_lane(struct builder *builder, uint32_t lane) {
+  struct leaf leaf = result_leaf(builder, lane);
+  return compute(builder, (struct instruction){.op = OP_SELECT,
+                                               .flags = leaf.is_pointer ? FLAG_POINTER : 0,
+                                               .width = (uint16_t)leaf.width,
+                                               .a = input(builder, 1, lane),
+                                               .b = input(builder, 2, lane),
+                                               .c = input(builder, 0, lane)});
+}
+
+static operand freeze_lane(struct builder *builder, uint32_t lane) {
+  return compute(builder, (struct instruction){.op = OP_FREEZE,
+                                               .width = (uint16_t)result_leaf(builder, lane).width,
+                                               .a = input(builder, 0, lane)});
+}
+
+static operand (*lane_function(LLVMOpcode opcode))(struct builder *, uint32_t) {
+  switch (opcode) {
+  case LLVMICmp: return integer_compare_lane;
+  case LLVMFAdd:
+  case LLVMFSub:
+  case LLVMFMul:
+  case LLVMFDiv:
+  case LLVMFRem:
+  case LLVMFCmp: return binary_float_lane;
+  case LLVMFNeg:
+  case LLVMFPExt:
+  case LLVMFPTrunc:
+  case LLVMSIToFP:
+  case LLVMUIToFP:
+  case LLVMFPToSI:
+  case LLVMFPToUI:
+  case LLVMSExt:
+  case LLVMZExt:
+  case LLVMTrunc:
+  case LLVMPtrToInt:
+  case LLVMIntToPtr:
+  case LLVMAddrSpaceCast: return unary_lane;
+  case LLVMSelect: return select_lane;
+  case LLVMFreeze: return freeze_lane;
+  default: return integer_opcode(opcode) == OP_MOVE ? NULL : integer_lane;
+  }
+}
+
+bool lower_arithmetic(struct builder *builder) {
+  operand (*function)(struct builder *, uint32_t) =
+      lane_function(LLVMGetInstructionOpcode(builder->current));
+  if (function)
+    finish_lanes(builder, function);
+  return function;
+}

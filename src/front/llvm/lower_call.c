@@ -1,0 +1,218 @@
+// Lowers calls and returns.
+//
+// The caller copies byval arguments, and lays out all variadic ones in a stack object as if the
+// registers had run out; the callee gets a pointer to it as one more parameter.
+#include "front/llvm/builder.h"
+
+#include <string.h>
+
+// Spare bytes after the variadic arguments, for functions such as open that fetch one that they
+// may not use.
+enum { VARIADIC_SLACK = 48 };
+
+void pass(struct builder *builder, operand argument, unsigned width) {
+  VECTOR_PUSH(builder->arguments, argument);
+  VECTOR_PUSH(builder->argument_widths, width);
+}
+
+void pass_value(struct builder *builder, LLVMValueRef value) {
+  const struct leaves *leaves = type_leaves(builder->unit, LLVMTypeOf(value));
+  for (uint32_t i = 0; i < leaves->count; i++)
+    pass(builder, use(builder, value, i), leaves->at[i].width);
+}
+
+// Completes a call, builtin or return with what has been passed.
+static struct instruction with_arguments(struct builder *builder, struct instruction instruction,
+                                         uint32_t results) {
+  struct program *program = builder->program;
+  if (results > UINT16_MAX || builder->arguments.count > UINT16_MAX)
+    unit_unsupported(builder->unit, "a call with too many values");
+  instruction.extra = (uint16_t)results;
+  instruction.width = (uint16_t)builder->arguments.count;
+  instruction.b = (uint32_t)program->operands.count;
+  instruction.c = program_shape(program, builder->argument_widths.at, instruction.width);
+  VECTOR_EACH (argument, builder->arguments)
+    VECTOR_PUSH(program->operands, *argument);
+  if (instruction.op != OP_RETURN) {
+    VECTOR_PUSH(program->operands, (uint32_t)builder->busy);
+    VECTOR_PUSH(program->operands, (uint32_t)(builder->busy >> 32));
+  }
+  builder->arguments.count = builder->argument_widths.count = 0;
+  return instruction;
+}
+
+static void finish_call(struct builder *builder, struct instruction call) {
+  const struct leaves *results = type_leaves(builder->unit, LLVMTypeOf(builder->current));
+  call = with_arguments(builder, call, results->shape);
+  call.result = use(builder, builder->current, 0);
+  emit(builder, call);
+  builder->produced = builder->current;
+}
+
+static struct instruction runtime_call(struct builder *builder, const char *name) {
+  return (struct instruction){.op = OP_CALL, .a = symbol_runtime_function(builder->unit, name)};
+}
+
+operand call_runtime(struct builder *builder, const char *name, unsigned width) {
+  uint32_t results = program_shape(builder->program, &width, width != 0);
+  return compute(builder, with_arguments(builder, runtime_call(builder, name), results));
+}
+
+void finish_with_runtime(struct builder *builder, const char *name) {
+  finish_call(builder, runtime_call(builder, name));
+}
+
+void call_builtin(struct builder *builder, enum builtin builtin) {
+  emit(builder, with_arguments(builder, (struct instruction){.op = OP_BUILTIN, .a = builtin}, 0));
+}
+
+void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size) {
+  unsigned width = builder->unit->pointer_width;
+  pass(builder, to, width);
+  pass(builder, from, width);
+  pass(builder, constant_integer(builder->unit, width, size), width);
+  call_builtin(builder, BUILTIN_COPY);
+}
+
+void lower_return(struct builder *builder) {
+  if (LLVMGetNumOperands(builder->current))
+    pass_value(builder, LLVMGetOperand(builder->current, 0));
+  emit(builder, with_arguments(builder, (struct instruction){.op = OP_RETURN}, 0));
+}
+
+static LLVMAttributeRef argument_attribute(LLVMValueRef call, unsigned position, const char *name) {
+  return LLVMGetCallSiteEnumAttribute(call, position + 1,
+                                      LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+// How an argument lies in memory.
+struct footprint {
+  bool by_value;
+  uint64_t size, alignment;
+};
+
+static struct footprint footprint_of(const struct builder *builder, unsigned position) {
+  LLVMAttributeRef by_value = argument_attribute(builder->current, position, "byval");
+  LLVMAttributeRef align = argument_attribute(builder->current, position, "align");
+  LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value)
+                              : LLVMTypeOf(LLVMGetOperand(builder->current, position));
+  uint64_t slot = builder->program->pointer_bytes, alignment = slot;
+  if (by_value && align)
+    alignment = LLVMGetEnumAttributeValue(align);
+  else if (slot == 8 || LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+    alignment = LLVMABIAlignmentOfType(builder->unit->layout, type);
+  return (struct footprint){by_value, type_size(builder->unit, type), max_u64(alignment, slot)};
+}
+
+static uint64_t align_up(uint64_t offset, uint64_t alignment) {
+  return (offset + alignment - 1) & -alignment;
+}
+
+static operand argument_object(struct builder *builder, uint64_t size, uint64_t alignment) {
+  return stack_object(builder, constant_integer(builder->unit, builder->unit->pointer_width, size),
+                      alignment,
+                      (struct site){.name = "", .layout = "", .location = builder->location});
+}
+
+static operand build_variadic_area(struct builder *builder, unsigned first, unsigned count) {
+  uint64_t size = 0;
+  for (unsigned i = first; i < count; i++)
+    size = align_up(size, footprint_of(builder, i).alignment) + footprint_of(builder, i).size;
+  operand area = argument_object(builder, size + VARIADIC_SLACK, 16);
+  uint64_t offset = 0;
+  for (unsigned i = first; i < count; i++) {
+    struct footprint footprint = footprint_of(builder, i);
+    offset = align_up(offset, footprint.alignment);
+    if (footprint.by_value)
+      copy_bytes(builder, offset_pointer(builder, area, offset), input(builder, i, 0),
+                 footprint.size);
+    else
+      store_value(builder, LLVMGetOperand(builder->current, i), area, (int64_t)offset);
+    offset += footprint.size;
+  }
+  return area;
+}
+
+static bool is_tail_position(const struct builder *builder) {
+  LLVMValueRef next = LLVMGetNextInstruction(builder->current);
+  while (next && LLVMIsADbgInfoIntrinsic(next))
+    next = LLVMGetNextInstruction(next);
+  if (next && LLVMIsABranchInst(next) && !LLVMIsConditional(next))
+    next = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(next, 0));
+  return LLVMIsACallInst(builder->current) && LLVMIsTailCall(builder->current) &&
+         LLVMIsAReturnInst(next);
+}
+
+static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
+  struct unit *unit = builder->unit;
+  LLVMValueRef definition = symbol_callee(unit, callee);
+  // A call through an old-style declaration says nothing true about which arguments are variadic.
+  LLVMTypeRef type =
+      definition ? LLVMGlobalGetValueType(definition) : LLVMGetCalledFunctionType(builder->current);
+  bool variadic = LLVMIsFunctionVarArg(type), uses_stack = variadic;
+  unsigned count = LLVMGetNumArgOperands(builder->current);
+  unsigned fixed = variadic ? (unsigned)min_u64(LLVMCountParamTypes(type), count) : count;
+  for (unsigned i = 0; i < fixed; i++)
+    uses_stack |= footprint_of(builder, i).by_value;
+
+  operand mark = uses_stack ? compute(builder, (struct instruction){.op = OP_STACK_SAVE}) : 0;
+  operand area = variadic ? build_variadic_area(builder, fixed, count) : 0;
+  operand *copies = xcalloc(fixed, sizeof *copies);
+  for (unsigned i = 0; i < fixed; i++) {
+    struct footprint footprint = footprint_of(builder, i);
+    if (footprint.by_value) {
+      copies[i] = argument_object(builder, footprint.size, footprint.alignment);
+      copy_bytes(builder, copies[i], input(builder, i, 0), footprint.size);
+    }
+  }
+  for (unsigned i = 0; i < fixed; i++)
+    if (footprint_of(builder, i).by_value)
+      pass(builder, copies[i], unit->pointer_width);
+    else
+      pass_value(builder, LLVMGetOperand(builder->current, i));
+  free(copies);
+  if (variadic)
+    pass(builder, area, unit->pointer_width);
+
+  uint8_t flags = (definition ? 0 : FLAG_INDIRECT) | (is_tail_position(builder) ? FLAG_TAIL : 0);
+  finish_call(builder, (struct instruction){.op = OP_CALL,
+                                            .flags = flags,
+                                            .a = definition ? symbol_function(unit, definition)
+                                                            : use(builder, callee, 0)});
+  if (uses_stack)
+    emit(builder, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
+}
+
+static enum builtin builtin_named(const char *name) {
+  static const char *const names[] = {
+#define X(NAME, name) "__tine_" #name,
+      BUILTINS(X)
+#undef X
+  };
+  static const char *const setjmps[] = {"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"};
+  for (size_t i = 0; i < COUNT_OF(setjmps); i++)
+    if (strcmp(name, setjmps[i]) == 0)
+      return BUILTIN_SETJMP;
+  enum builtin builtin = 0;
+  while (builtin < BUILTIN_COUNT && strcmp(name, names[builtin]) != 0)
+    builtin++;
+  return builtin;
+}
+
+void lower_call(struct builder *builder) {
+  LLVMValueRef callee = LLVMGetCalledValue(builder->current);
+  bool declared = LLVMIsAFunction(callee) && LLVMIsDeclaration(callee);
+  const char *name = declared ? linker_name(&builder->unit->linker, callee) : "";
+  enum builtin builtin = builtin_named(name);
+  if (LLVMIsAInlineAsm(callee)) {
+    lower_assembly(builder, callee);
+  } else if (strncmp(name, "llvm.", 5) == 0) {
+    lower_intrinsic(builder, name + 5);
+  } else if (builtin == BUILTIN_SETJMP || (builtin < BUILTIN_COUNT && builder->in_runtime)) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
+      pass_value(builder, LLVMGetOperand(builder->current, i));
+    finish_call(builder, (struct instruction){.op = OP_BUILTIN, .a = builtin});
+  } else {
+    lower_ordinary_call(builder, callee);
+  }
+}

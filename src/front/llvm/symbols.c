@@ -1,0 +1,167 @@
+// Gives functions, variables and labels their addresses, and so decides what is reachable.
+#include "front/llvm/unit.h"
+
+#include <string.h>
+
+static void add_work(struct unit *unit, LLVMValueRef definition, uint32_t index) {
+  struct pending work = {definition, index};
+  if (LLVMGetGlobalParent(definition) == unit->linker.user)
+    VECTOR_PUSH(unit->user_work, work);
+  else
+    VECTOR_PUSH(unit->runtime_work, work);
+}
+
+// `definition` is NULL for an undefined function.
+static uint32_t function_index(struct unit *unit, LLVMValueRef definition, const char *name) {
+  struct program *program = unit->program;
+  uint64_t *slot = map_slot(&unit->functions, definition ? (uintptr_t)definition : (uintptr_t)name);
+  if (!*slot) {
+    bool in_runtime = !definition || LLVMGetGlobalParent(definition) != unit->linker.user;
+    VECTOR_PUSH(program->functions, (struct function){.name = name, .in_runtime = in_runtime});
+    *slot = program->functions.count;
+    if (definition)
+      add_work(unit, definition, (uint32_t)*slot - 1);
+    else
+      VECTOR_PUSH(program->undefined, name);
+  }
+  return (uint32_t)*slot - 1;
+}
+
+uint32_t symbol_function(struct unit *unit, LLVMValueRef definition) {
+  return function_index(unit, definition, linker_name(&unit->linker, definition));
+}
+
+// An alias names a definition in its own module, which nothing can replace.
+static LLVMValueRef follow_aliases(LLVMValueRef definition) {
+  while (definition && LLVMIsAGlobalAlias(definition))
+    definition = LLVMAliasGetAliasee(definition);
+  return definition;
+}
+
+LLVMValueRef symbol_callee(struct unit *unit, LLVMValueRef callee) {
+  if (!LLVMIsAFunction(callee) && !LLVMIsAGlobalAlias(callee))
+    return NULL;
+  return LLVMIsAFunction(follow_aliases(linker_resolve(&unit->linker, callee)));
+}
+
+uint32_t symbol_runtime_function(struct unit *unit, const char *name) {
+  LLVMValueRef found = LLVMIsAFunction(follow_aliases(linker_runtime_symbol(&unit->linker, name)));
+  return found ? symbol_function(unit, found)
+               : function_index(unit, NULL, names_intern(&unit->program->names, name));
+}
+
+uint32_t symbol_site(struct unit *unit, struct site site) {
+  if (unit->program->sites.count == 1U << SITE_BITS) {
+    unit->too_large = "it has over 4 million variables";
+    return 0;
+  }
+  VECTOR_PUSH(unit->program->sites, site);
+  return (uint32_t)unit->program->sites.count - 1;
+}
+
+static uint32_t add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site) {
+  struct program *program = unit->program;
+  uint32_t slot = program->static_slots;
+  struct placement place =
+      address_place(program->pointer_bytes, ZONE_STATIC, slot, 0, size, max_u64(alignment, 1));
+  if (place.slots > address_slot_limit(program->pointer_bytes, ZONE_STATIC) - slot) {
+    unit->too_large = "its variables take over 16 GB, or 1 GB with -m32";
+    place.slots = 0;
+  }
+  program->static_slots += (uint32_t)place.slots;
+  VECTOR_PUSH(program->globals,
+              (struct global){.address = place.address,
+                              .origin = origin_make(ZONE_STATIC, slot, 0, symbol_site(unit, site)),
+                              .size = size});
+  return (uint32_t)program->globals.count - 1;
+}
+
+static struct value global_pointer(const struct unit *unit, uint32_t index, uint64_t offset) {
+  const struct global *global = &unit->program->globals.at[index];
+  return value_pointer(global->address + offset, global->origin);
+}
+
+// `variable` is a definition or, if nothing defines its name, a declaration.
+static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
+  bool undefined = LLVMIsDeclaration(variable);
+  const char *name = linker_name(&unit->linker, variable);
+  uint64_t key = undefined ? (uintptr_t)name : (uintptr_t)variable;
+  if (!map_find(&unit->globals, key)) {
+    uint32_t index = add_global(unit, type_size(unit, LLVMGlobalGetValueType(variable)),
+                                LLVMGetAlignment(variable), debug_global_site(unit, variable));
+    map_put(&unit->globals, key, index + 1);
+    unit->program->globals.at[index].read_only = LLVMIsGlobalConstant(variable);
+    unit->program->globals.at[index].undefined = undefined;
+    if (undefined)
+      VECTOR_PUSH(unit->program->undefined, name);
+    else
+      add_work(unit, variable, index);
+  }
+  return global_pointer(unit, (uint32_t)map_get(&unit->globals, key) - 1, 0);
+}
+
+static struct value undefined_address(struct unit *unit, LLVMValueRef declaration) {
+  const char *name = linker_name(&unit->linker, declaration);
+  if (strcmp(name, "__init_array_start") == 0 || strcmp(name, "__init_array_end") == 0)
+    return unit->init_array[strstr(name, "_end") != NULL];
+  if (strcmp(name, "__fini_array_start") == 0 || strcmp(name, "__fini_array_end") == 0)
+    return unit->fini_array[strstr(name, "_end") != NULL];
+  if (LLVMGetLinkage(declaration) == LLVMExternalWeakLinkage)
+    return value_word(0);
+  if (LLVMIsAFunction(declaration))
+    return value_word(function_address(function_index(unit, NULL, name)));
+  return variable_address(unit, declaration);
+}
+
+struct value symbol_address(struct unit *unit, LLVMValueRef global) {
+  LLVMValueRef definition = follow_aliases(linker_resolve(&unit->linker, global));
+  if (!definition)
+    return undefined_address(unit, global);
+  if (LLVMIsAFunction(definition))
+    return value_word(function_address(symbol_function(unit, definition)));
+  if (LLVMIsAGlobalVariable(definition))
+    return variable_address(unit, definition);
+  return constant_leaf(unit, definition, 0);
+}
+
+uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block) {
+  uint64_t *address = map_slot(&unit->labels, (uintptr_t)block);
+  if (!*address)
+    *address = LABEL_BASE + unit->labels.count;
+  return *address;
+}
+
+struct value symbol_text(struct unit *unit, const char *text) {
+  uint32_t index = add_global(unit, strlen(text) + 1, 1, unit->program->sites.at[0]);
+  unit->program->globals.at[index].bytes = (uint8_t *)xstrdup(text);
+  return global_pointer(unit, index, 0);
+}
+
+static uint64_t priority_of(LLVMValueRef entry) {
+  return LLVMConstIntGetZExtValue(LLVMGetAggregateElement(entry, 0));
+}
+
+static void gather_array(struct unit *unit, const char *name, struct value bounds[2]) {
+  LLVMValueRef list = LLVMGetNamedGlobal(unit->linker.user, name);
+  list = list ? LLVMGetInitializer(list) : NULL;
+  unsigned count = list ? (unsigned)type_element_count(LLVMTypeOf(list)) : 0;
+  uint64_t step = unit->program->pointer_bytes;
+  uint32_t array = add_global(unit, count * step, step, unit->program->sites.at[0]);
+  for (unsigned i = 0; i < count; i++) {
+    LLVMValueRef entry = LLVMGetAggregateElement(list, i);
+    unsigned rank = 0; // by priority, then in the order given
+    for (unsigned j = 0; j < count; j++) {
+      uint64_t other = priority_of(LLVMGetAggregateElement(list, j));
+      rank += other < priority_of(entry) || (other == priority_of(entry) && j < i);
+    }
+    constant_store(unit, array, rank * step,
+                   constant_leaf(unit, LLVMGetAggregateElement(entry, 1), 0), unit->pointer_width);
+  }
+  bounds[0] = global_pointer(unit, array, 0);
+  bounds[1] = global_pointer(unit, array, count * step);
+}
+
+void symbols_gather_constructors(struct unit *unit) {
+  gather_array(unit, "llvm.global_ctors", unit->init_array);
+  gather_array(unit, "llvm.global_dtors", unit->fini_array);
+}

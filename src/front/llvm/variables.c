@@ -1,0 +1,112 @@
+// Decides, before a function is lowered, which of its values can live where.
+#include "front/llvm/builder.h"
+
+#include <string.h>
+
+static bool calls_named(LLVMValueRef instruction, const char *part) {
+  size_t length;
+  return LLVMIsACallInst(instruction) &&
+         strstr(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length), part);
+}
+
+// Whether the alloca is one scalar that is only ever loaded and stored whole.
+static bool fits_register(const struct builder *builder, LLVMValueRef alloca, bool *is_read) {
+  LLVMTypeRef type = LLVMGetAllocatedType(alloca);
+  LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(alloca, 0));
+  unsigned width = type_width(builder->unit, type);
+  if (!count || LLVMConstIntGetZExtValue(count) != 1 || !width || width > 128 ||
+      LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+    return false;
+  for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at)) {
+    LLVMValueRef user = LLVMGetUser(at);
+    if (calls_named(user, "llvm.lifetime."))
+      continue;
+    LLVMValueRef moved = LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 0) : LLVMIsALoadInst(user);
+    if (!moved || moved == alloca || LLVMTypeOf(moved) != type || LLVMGetVolatile(user))
+      return false;
+    *is_read |= moved == user;
+  }
+  return true;
+}
+
+// Returns whether some variable is read, which no optimiser would have left in memory.
+static bool find_variables(struct builder *builder) {
+  bool any_read = false;
+  struct map touched = {0};
+  for (LLVMValueRef at = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(builder->function)); at;
+       at = LLVMGetNextInstruction(at)) {
+    bool is_read = false;
+    if (LLVMIsAAllocaInst(at) && fits_register(builder, at, &is_read)) {
+      info_of(builder, at)->is_variable = true;
+      builder->stack_bytes += (uint32_t)type_size(builder->unit, LLVMGetAllocatedType(at));
+      any_read |= is_read;
+    } else if (LLVMIsALoadInst(at) || LLVMIsAStoreInst(at)) {
+      bool stores = LLVMIsAStoreInst(at);
+      LLVMValueRef pointer = LLVMGetOperand(at, stores);
+      if (LLVMIsAAllocaInst(pointer) && !(*map_slot(&touched, (uintptr_t)pointer))++)
+        info_of(builder, pointer)->starts_set = stores;
+    }
+  }
+  map_free(&touched);
+  return any_read;
+}
+
+static bool is_local(LLVMValueRef instruction) {
+  for (LLVMUseRef at = LLVMGetFirstUse(instruction); at; at = LLVMGetNextUse(at)) {
+    LLVMValueRef user = LLVMGetUser(at);
+    if (LLVMIsAPHINode(user) ||
+        LLVMGetInstructionParent(user) != LLVMGetInstructionParent(instruction))
+      return false;
+  }
+  return !LLVMIsAPHINode(instruction);
+}
+
+static struct value_info *variable_at(struct builder *builder, LLVMValueRef pointer) {
+  struct value_info *info = LLVMIsAAllocaInst(pointer) ? info_of(builder, pointer) : NULL;
+  return info && info->is_variable ? info : NULL;
+}
+
+// Instructions are visited last first, so a larger position is earlier in the code.
+static void visit(struct builder *builder, LLVMValueRef instruction, uint32_t position) {
+  struct value_info *info = info_of(builder, instruction), *variable;
+  info->local = is_local(instruction);
+  builder->returns_twice |= calls_named(instruction, "setjmp");
+  if (LLVMIsAStoreInst(instruction) &&
+      (variable = variable_at(builder, LLVMGetOperand(instruction, 1))))
+    variable->next_store = position;
+  if (LLVMIsALoadInst(instruction) &&
+      (variable = variable_at(builder, LLVMGetOperand(instruction, 0))))
+    info->is_alias = info->local && variable->next_store <= info->last_use;
+  for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+    LLVMValueRef used = LLVMIsAInstruction(LLVMGetOperand(instruction, (unsigned)i));
+    struct value_info *used_info = used ? info_of(builder, used) : NULL;
+    if (used_info && !used_info->last_user) {
+      used_info->last_user = instruction;
+      used_info->last_use = position;
+    }
+  }
+}
+
+static bool has_attribute(LLVMValueRef function, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                     LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+// Whether a function without variables still bears the marks of an optimiser.
+static bool was_analysed(LLVMValueRef function) {
+  return LLVMGetUnnamedAddress(function) != LLVMNoUnnamedAddr ||
+         !has_attribute(function, "noinline");
+}
+
+void variables_analyse(struct builder *builder) {
+  LLVMValueRef function = builder->function;
+  builder->optimised =
+      !find_variables(builder) && !has_attribute(function, "optnone") && was_analysed(function);
+  // The return address and, without optimisation, the frame pointer.
+  builder->stack_bytes += builder->program->pointer_bytes * (builder->optimised ? 1 : 2);
+  uint32_t position = 0;
+  for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+       block = LLVMGetPreviousBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetLastInstruction(block); at; at = LLVMGetPreviousInstruction(at))
+      visit(builder, at, ++position);
+}

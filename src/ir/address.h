@@ -1,0 +1,49 @@
+// The program's address space.
+//
+// It has a zone for each kind of object, and a zone is a row of equal slots. An object starts in a
+// slot of its own and takes as many as it needs, so an address gives its slot by a shift. An origin
+// is a slot, the generation in which the slot was handed out, and the site that made the object: a
+// pointer to a dead object stays distinct from a later one at the same address.
+#pragma once
+#include "ir/value.h"
+
+enum zone { ZONE_STATIC, ZONE_HEAP, ZONE_STACK, ZONE_COUNT };
+
+enum {
+  PAGE_BITS = 8,
+  PAGE_BYTES = 1 << PAGE_BITS, // objects start at a multiple of this
+  SLOT_BITS = 22,
+  SLOT_LIMIT = 1 << SLOT_BITS,
+  GENERATION_BITS = 16,
+  SITE_BITS = 22,
+  // Functions and labels have addresses, but are not objects.
+  FUNCTION_BASE = 0x10000000,
+  FUNCTION_STRIDE = 16,
+  LABEL_BASE = 0x20000000,
+  NULL_PAGE_END = 0x10000,
+};
+
+static inline uint64_t origin_make(enum zone zone, uint32_t slot, uint32_t generation,
+                                   uint32_t site) {
+  uint64_t high = (uint64_t)site << GENERATION_BITS | (generation & width_mask(GENERATION_BITS));
+  return (high << 2 | (zone + 1)) << SLOT_BITS | slot;
+}
+static inline bool origin_names_object(uint64_t origin) { return origin >= SLOT_LIMIT; }
+static inline uint32_t origin_slot(uint64_t origin) { return origin & (SLOT_LIMIT - 1); }
+static inline enum zone origin_zone(uint64_t origin) { return (origin >> SLOT_BITS & 3) - 1; }
+static inline uint32_t origin_site(uint64_t origin) {
+  return (uint32_t)(origin >> (SLOT_BITS + 2 + GENERATION_BITS));
+}
+
+struct placement {
+  uint64_t address;
+  uint64_t slots; // how many the object takes, with a gap on each side
+};
+
+// Where an object goes if it starts in `slot`. `alignment` is a power of two.
+struct placement address_place(unsigned pointer_bytes, enum zone zone, uint32_t slot,
+                               uint32_t generation, uint64_t size, uint64_t alignment);
+// False if the address is in no zone.
+bool address_locate(unsigned pointer_bytes, uint64_t address, enum zone *zone, uint32_t *slot);
+// How many slots a zone has.
+uint32_t address_slot_limit(unsigned pointer_bytes, enum zone zone);

@@ -1,0 +1,125 @@
+// The bytecode: a register machine over scalars. Vectors and aggregates take a register for each
+// element, and everything that a front end can work out ahead (offsets, widths, callees) is fixed.
+#pragma once
+#include "ir/value.h"
+
+// A byte offset into the frame's registers or, if odd, one past an offset into the constants.
+typedef uint32_t operand;
+
+static inline operand operand_register(uint32_t index) { return index * sizeof(struct value); }
+static inline operand operand_constant(uint32_t index) { return index * sizeof(struct value) + 1; }
+static inline bool operand_is_constant(operand which) { return which & 1; }
+static inline uint32_t operand_index(operand which) { return which / sizeof(struct value); }
+
+// Unless a row says more: result = a OP b, all of `width` bits.
+enum opcode {
+  OP_MOVE,
+  OP_FREEZE, // a, with no bit unset or poison
+  OP_ADD,
+  OP_SUB,
+  OP_MUL,
+  OP_UDIV,
+  OP_SDIV,
+  OP_UREM,
+  OP_SREM,
+  OP_AND,
+  OP_OR,
+  OP_XOR,
+  OP_SHL, // shifts take their count modulo the width, as x86 does
+  OP_LSHR,
+  OP_ASHR,
+  OP_EQ, // comparisons give one bit
+  OP_NE,
+  OP_ULT,
+  OP_ULE,
+  OP_SLT,
+  OP_SLE,
+  OP_POPCOUNT,
+  OP_LEADING_ZEROS,
+  OP_TRAILING_ZEROS,
+  OP_TRUNCATE, // a, from `extra` bits
+  OP_ZERO_EXTEND,
+  OP_SIGN_EXTEND,
+  OP_TERM,   // the term operation c on operands of `extra` bits: floats, and overflow tests
+  OP_SELECT, // c ? a : b
+  OP_INDEX,  // the pointer a, plus b (signed, `extra` bits) times the constant c
+  OP_LOAD,   // result = *(a + c), for a signed constant c
+  OP_STORE,  // *(a + c) = b
+  OP_ALLOCA, // a stack object of a bytes, for site b, aligned to c
+  OP_STACK_SAVE,
+  OP_STACK_RESTORE, // ends the stack objects made since a was saved
+  OP_JUMP,          // to c
+  OP_BRANCH_EQ,     // to `result` if the comparison holds, else to c
+  OP_BRANCH_ULT,
+  OP_BRANCH_SLT,
+  OP_SWITCH, // on a, among `result` cases from case b on, else to c
+  // The next three pass `width` operands, which start at index b of the program's operands and have
+  // the shape c. A call's results have the shape `extra`, and go in the registers from `result` on.
+  OP_CALL,    // function a, or with FLAG_INDIRECT the operand a
+  OP_BUILTIN, // builtin a
+  OP_RETURN,
+  OP_FAULT,       // a finding of kind a, with message b
+  OP_UNSUPPORTED, // the path is lost, with message b
+};
+
+enum instruction_flag {
+  FLAG_CHECKED = 1, // signed overflow, or a count of the width or more, is a bug
+  FLAG_POISON = 2,  // with FLAG_CHECKED: but only if the result is used
+  FLAG_POINTER = 4, // a select between pointers
+  FLAG_INDIRECT = 8,
+  FLAG_TAIL = 16, // natively the callee may reuse the caller's stack
+};
+
+struct instruction {
+  uint8_t handler; // the interpreter's own
+  uint8_t op;
+  uint8_t flags;
+  uint8_t shift; // 64 - width, if that is not negative
+  uint16_t width, extra;
+  operand result, a, b, c;
+};
+
+// A switch's cases are sorted by value.
+struct switch_case {
+  uint64_t value;
+  uint32_t target;
+};
+
+// X(NAME, name): the guest calls __tine_name, as runtime/engine.h describes.
+#define BUILTINS(X)                           \
+  X(MAKE_SYMBOLIC, make_symbolic)             \
+  X(ASSUME, assume)                           \
+  X(PREFER, prefer)                           \
+  X(IS_SYMBOLIC, is_symbolic)                 \
+  X(EXAMPLE, example)                         \
+  X(SPLIT, split)                             \
+  X(SET_FORKING, set_forking)                 \
+  X(EXIT, exit)                               \
+  X(SILENT_EXIT, silent_exit)                 \
+  X(FAIL, fail)                               \
+  X(UNSUPPORTED, unsupported)                 \
+  X(ALLOCATE, allocate)                       \
+  X(FREE, free)                               \
+  X(BLOCK_SIZE, block_size)                   \
+  X(OBJECT_SIZE, object_size)                 \
+  X(COPY, copy)                               \
+  X(FILL, fill)                               \
+  X(CHECK_ACCESS, check_access)               \
+  X(CHECK_SET, check_set)                     \
+  X(DEFINE_FIXED_OBJECT, define_fixed_object) \
+  X(SETJMP, setjmp)                           \
+  X(LONGJMP, longjmp)                         \
+  X(OUTPUT, output)                           \
+  X(WATCH_OUTPUT, watch_output)               \
+  X(UNPREDICTABLE, unpredictable)             \
+  X(WARN, warn)                               \
+  X(PRINT_VALUE, print_value)                 \
+  X(PRINT_RANGE, print_range)                 \
+  X(PRINT_STACK, print_stack)
+
+enum builtin {
+#define X(NAME, name) BUILTIN_##NAME,
+  BUILTINS(X)
+#undef X
+      BUILTIN_COUNT
+};

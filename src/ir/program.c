@@ -1,0 +1,84 @@
+#include "ir/program.h"
+
+#include <string.h>
+
+struct program *program_new(struct terms *terms) {
+  struct program *program = xcalloc(1, sizeof *program);
+  program->terms = terms;
+  VECTOR_PUSH(program->code, (struct instruction){.op = OP_UNSUPPORTED});
+  VECTOR_PUSH(program->code_locations, 0);
+  VECTOR_PUSH(program->messages, "");
+  VECTOR_PUSH(program->locations,
+              (struct location){.file = "", .directory = "", .function = "", .in_runtime = true});
+  VECTOR_PUSH(program->sites, (struct site){.name = "", .layout = ""});
+  VECTOR_PUSH(program->constants, value_word(0));
+  VECTOR_PUSH(program->shapes, (struct shape){0});
+  VECTOR_RESERVE(program->widths, 1);
+  return program;
+}
+
+void program_free(struct program *program) {
+  if (!program)
+    return;
+  VECTOR_EACH (global, program->globals) {
+    free(global->bytes);
+    VECTOR_FREE(global->pointers);
+  }
+  VECTOR_FREE(program->code);
+  VECTOR_FREE(program->code_locations);
+  VECTOR_FREE(program->constants);
+  VECTOR_FREE(program->operands);
+  VECTOR_FREE(program->cases);
+  VECTOR_FREE(program->shapes);
+  VECTOR_FREE(program->widths);
+  VECTOR_FREE(program->messages);
+  VECTOR_FREE(program->functions);
+  VECTOR_FREE(program->globals);
+  VECTOR_FREE(program->sites);
+  VECTOR_FREE(program->locations);
+  VECTOR_FREE(program->undefined);
+  names_free(&program->names);
+  map_free(&program->shape_by_hash);
+  free(program);
+}
+
+void program_mark_terms(const struct program *program) {
+  VECTOR_EACH (constant, program->constants)
+    if (value_is_term(*constant)) {
+      term_mark(program->terms, constant->term);
+      term_mark(program->terms, constant->shadow);
+    }
+}
+
+uint32_t program_shape(struct program *program, const uint32_t *widths, uint32_t count) {
+  if (!count)
+    return 0;
+  uint64_t key = count;
+  for (uint32_t i = 0; i < count; i++)
+    key = hash_u64(key + widths[i]);
+  for (key |= 1;; key += 2) {
+    uint64_t *slot = map_slot(&program->shape_by_hash, key);
+    if (!*slot) {
+      *slot = program->shapes.count;
+      VECTOR_PUSH(program->shapes, (struct shape){(uint32_t)program->widths.count, count});
+      for (uint32_t i = 0; i < count; i++)
+        VECTOR_PUSH(program->widths, widths[i]);
+    }
+    uint32_t shape = (uint32_t)*slot;
+    if (program->shapes.at[shape].count == count &&
+        memcmp(program_widths(program, shape), widths, count * sizeof *widths) == 0)
+      return shape;
+  }
+}
+
+unsigned program_pointer_bytes(const struct program *program) { return program->pointer_bytes; }
+
+const string_vector *program_undefined(const struct program *program) {
+  return &program->undefined;
+}
+
+uint32_t program_user_location(const struct program *program, uint32_t location) {
+  while (location && program->locations.at[location].in_runtime)
+    location = program->locations.at[location].inlined_at;
+  return location;
+}

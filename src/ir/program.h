@@ -1,0 +1,104 @@
+// A whole program, as a front end leaves it: bytecode, initial memory and source locations.
+#pragma once
+#include "base/names.h"
+#include "base/vector.h"
+#include "ir/address.h"
+#include "ir/bytecode.h"
+
+struct location {
+  const char *file, *directory, *function;
+  uint32_t line, column;
+  uint32_t inlined_at; // the location of the call, or 0
+  bool in_runtime;     // in libc, or inlined from a system header
+};
+
+// The widths of a list of values. Equal shapes have equal indexes, and shape 0 is the empty list.
+struct shape {
+  uint32_t first, count; // in the program's widths
+};
+
+struct function {
+  const char *name;
+  uint32_t entry, end;          // its instructions; none if it is undefined
+  uint32_t registers;           // the parameters come first
+  uint32_t parameters, results; // shapes; a variadic function ends with a pointer to the rest
+  uint32_t stack_bytes;         // the least that its native frame takes, stack objects apart
+  uint64_t temporaries;         // which of the first 64 registers hold no variable
+  bool in_runtime;
+};
+
+// What makes objects: a variable, or a call that allocates.
+struct site {
+  const char *name;   // "" if it has none
+  const char *layout; // as in struct input_record
+  uint32_t location;
+};
+
+struct relocation {
+  uint64_t offset, origin;
+};
+
+struct global {
+  uint64_t address, origin, size;
+  uint8_t *bytes; // NULL if they are all zero
+  VECTOR(struct relocation) pointers;
+  bool read_only, undefined;
+};
+
+// In the operands of a call, two words follow the arguments: the mask of temporaries in use.
+enum { CALL_LIVE_WORDS = 2 };
+
+struct program {
+  struct terms *terms; // borrowed; constants may be terms
+  unsigned pointer_bytes;
+  uint32_t start; // the function that runs first, with argc, argv and envp
+
+  VECTOR(struct instruction) code; // instruction 0 is never run, so that 0 can mean none
+  u32_vector code_locations;
+  VECTOR(struct value) constants;
+  u32_vector operands;
+  VECTOR(struct switch_case) cases;
+  VECTOR(struct shape) shapes;
+  u32_vector widths;
+  string_vector messages;
+  VECTOR(struct function) functions;
+
+  VECTOR(struct global) globals; // in order of address
+  uint32_t static_slots;         // how many they take
+  VECTOR(struct site) sites;
+  VECTOR(struct location) locations; // location 0 is unknown
+
+  string_vector undefined;
+  bool optimised; // some of the user's code had been through an optimiser
+
+  struct names names;
+  struct map shape_by_hash;
+};
+
+struct program *program_new(struct terms *terms);
+void program_free(struct program *program);
+void program_mark_terms(const struct program *program);
+
+uint32_t program_shape(struct program *program, const uint32_t *widths, uint32_t count);
+static inline const uint32_t *program_widths(const struct program *program, uint32_t shape) {
+  return program->widths.at + program->shapes.at[shape].first;
+}
+
+unsigned program_pointer_bytes(const struct program *program);
+// The functions and variables that reachable code names and nothing defines.
+const string_vector *program_undefined(const struct program *program);
+
+static inline uint64_t function_address(uint32_t index) {
+  return FUNCTION_BASE + (uint64_t)index * FUNCTION_STRIDE;
+}
+// The function at an address, or NULL.
+static inline const struct function *program_function_at(const struct program *program,
+                                                         uint64_t address) {
+  uint64_t index = (address - FUNCTION_BASE) / FUNCTION_STRIDE;
+  return index < program->functions.count && address == function_address((uint32_t)index)
+             ? &program->functions.at[index]
+             : NULL;
+}
+
+// The innermost location in the user's code, among `location` and those it is inlined at; or 0.
+uint32_t program_user_location(const struct program *program, uint32_t location);

@@ -1,0 +1,72 @@
+// What a register holds: a word or a term, and a tag. A plain integer has the tag 0, so concrete
+// code tests one word to stay on its fast path. A value does not know its width; instructions do.
+#pragma once
+#include "term/term.h"
+
+struct value {
+  union {
+    uint64_t bits; // zero-extended
+    struct {       // with TAG_TERM
+      term_t term;
+      // TERM_NONE, or the mask of bits that were never set; they read as 0. With TAG_POISON it is
+      // instead the index of the instruction that made the value poison, or 0 where none did.
+      term_t shadow;
+    };
+  };
+  uint64_t tag; // the flags below, and an origin
+};
+
+// The value is symbolic, has unset bits, or is wider than 64 bits.
+#define TAG_TERM (UINT64_C(1) << 63)
+#define TAG_POISON (UINT64_C(1) << 62)
+
+// An origin names the object that a pointer came from; ir/address.h makes them. These three name
+// no object, and a pointer with one of the first two is resolved by its address.
+enum {
+  ORIGIN_NONE = 0,
+  ORIGIN_MIXED = 1, // computed from pointers in a way that could lead to any object
+  ORIGIN_NULL = 2,  // a null pointer plus an offset
+};
+
+static inline bool value_is_term(struct value value) { return value.tag & TAG_TERM; }
+static inline uint64_t value_origin(struct value value) { return value.tag & (TAG_POISON - 1); }
+static inline struct value value_word(uint64_t bits) { return (struct value){.bits = bits}; }
+static inline struct value value_pointer(uint64_t address, uint64_t origin) {
+  return (struct value){.bits = address, .tag = origin};
+}
+
+// The origin of a + b and a | b, which keep a pointer in its object.
+static inline uint64_t origin_of_sum(uint64_t a, uint64_t b) {
+  return a && b ? ORIGIN_MIXED : a | b;
+}
+static inline uint64_t origin_of_difference(uint64_t a, uint64_t b) {
+  if (!b)
+    return a;
+  return a == b && a != ORIGIN_MIXED ? ORIGIN_NONE : ORIGIN_MIXED;
+}
+// The origin of a & b. A small mask leaves only some low bits of an address, which lead nowhere.
+static inline uint64_t origin_of_masking(struct value a, struct value b) {
+  uint64_t origin = origin_of_sum(value_origin(a), value_origin(b));
+  struct value mask = value_origin(a) ? b : a;
+  return origin && (value_is_term(mask) || mask.bits >> 30 == 0) ? ORIGIN_MIXED : origin;
+}
+// The origin of any other operation's result.
+static inline uint64_t origin_of_mixture(uint64_t a, uint64_t b) { return (a | b) != 0; }
+
+static inline uint64_t width_mask(unsigned width) { return UINT64_MAX >> (64 - width); }
+static inline int64_t sign_extend(uint64_t bits, unsigned width) {
+  return (int64_t)(bits << (64 - width)) >> (64 - width);
+}
+
+static inline term_t term_zeros(struct terms *terms, unsigned width) {
+  return term_constant(terms, width, 0);
+}
+static inline term_t term_ones(struct terms *terms, unsigned width) {
+  return term_not(terms, term_zeros(terms, width));
+}
+
+// A value whose bits were never set.
+static inline struct value value_unset(struct terms *terms, unsigned width) {
+  return (struct value){
+      .term = term_zeros(terms, width), .shadow = term_ones(terms, width), .tag = TAG_TERM};
+}
