@@ -94,7 +94,8 @@ static bool judge_batch(struct replayer *replayer, struct batch *batch, struct t
     const struct stored_finding *finding = subject_finding(&replayer->subject, &test->record);
     struct judgement judgement = {0};
     if (finding) {
-      ran = confirm_finding(replayer, test, &finding->record, &judgement, error);
+      bool repeat = finding->record.test != batch->first + i;
+      ran = confirm_finding(replayer, test, &finding->record, repeat, &judgement, error);
     } else {
       judgement.result = batch->results.at[compared];
       batch->results.at[compared++] = (struct process_result){0};

@@ -11,6 +11,7 @@ struct trial {
   struct replayer *replayer;
   const struct stored_test *test;
   const struct finding_record *finding;
+  bool repeat, kind_only;
   result_vector results;                // in the order that they were run
   size_t result_number[BUILD_COUNT][2]; // from 1; 0 for a build that has not been run
 };
@@ -31,9 +32,9 @@ static struct process_result *result_on(struct trial *trial, struct build build,
   size_t *number = &trial->result_number[build.kind][build.unoptimised];
   if (!*number) {
     byte_vector job = {0};
-    bool ran =
-        replayer_add_job(trial->replayer, trial->test, build, PURPOSE_CONFIRM, &job, error) &&
-        sandbox_run(&trial->replayer->sandbox, &job, 1, &trial->results, error);
+    enum purpose purpose = trial->kind_only ? PURPOSE_CONFIRM_KIND : PURPOSE_CONFIRM;
+    bool ran = replayer_add_job(trial->replayer, trial->test, build, purpose, &job, error) &&
+               sandbox_run(&trial->replayer->sandbox, &job, 1, &trial->results, error);
     VECTOR_FREE(job);
     if (!ran)
       return NULL;
@@ -79,7 +80,7 @@ static bool look_for_evidence(struct trial *trial, bool unoptimised, struct judg
         result_on(trial, (struct build){evidence->build, unoptimised}, error);
     if (!result)
       return false;
-    if (!shows(result, evidence, &finding->place, &judgement->reason))
+    if (!shows(result, evidence, trial->kind_only ? NULL : &finding->place, &judgement->reason))
       continue;
     judgement->agreement = AGREEMENT_CONFIRMED;
     keep_result(judgement, result);
@@ -93,8 +94,9 @@ static bool look_for_evidence(struct trial *trial, bool unoptimised, struct judg
 }
 
 // Why no sanitizer could be expected to see the finding, or NULL.
-static const char *blind_spot(const struct replayer *replayer,
-                              const struct finding_record *finding) {
+static const char *blind_spot(const struct trial *trial) {
+  const struct replayer *replayer = trial->replayer;
+  const struct finding_record *finding = trial->finding;
   const struct run_setup *setup = &replayer->subject.run->setup;
   enum finding_kind kind = finding->kind;
   if (finding->unconfirmable)
@@ -103,6 +105,8 @@ static const char *blind_spot(const struct replayer *replayer,
     return "it rests on something that a native run need not do";
   if (kind == FINDING_ASSERTION || kind == FINDING_ABORT || kind == FINDING_REPORTED)
     return NULL; // any build shows these
+  if (trial->repeat)
+    return "only the finding's own test has inputs chosen for a sanitizer to see";
   if (replayer->settings->native)
     return "the program that --native names may lack the sanitizer for it";
   if (kind == FINDING_UNINITIALISED_READ && setup->pointer_bytes == 4)
@@ -118,7 +122,7 @@ static void explain_absence(struct trial *trial, struct judgement *judgement) {
   byte_vector *reason = &judgement->reason;
   if (trial->results.count)
     keep_result(judgement, &trial->results.at[0]);
-  const char *blind = blind_spot(trial->replayer, trial->finding);
+  const char *blind = blind_spot(trial);
   char *excuse = blind ? xstrdup(blind)
                        : replayer_excuse(trial->replayer, &trial->test->record, &judgement->result);
   struct native_report report = {0};
@@ -137,9 +141,13 @@ static void explain_absence(struct trial *trial, struct judgement *judgement) {
 }
 
 bool confirm_finding(struct replayer *replayer, const struct stored_test *test,
-                     const struct finding_record *finding, struct judgement *judgement,
+                     const struct finding_record *finding, bool repeat, struct judgement *judgement,
                      struct error *error) {
-  struct trial trial = {.replayer = replayer, .test = test, .finding = finding};
+  struct trial trial = {.replayer = replayer,
+                        .test = test,
+                        .finding = finding,
+                        .repeat = repeat,
+                        .kind_only = repeat && !replayer->subject.is_test};
   *judgement = (struct judgement){.agreement = AGREEMENT_CONTRADICTED};
   char *place = diagnostic_place(&finding->place);
   text_append_format(&judgement->reason, "%s at %s: ", finding_kind_name(finding->kind), place);

@@ -19,6 +19,7 @@ static void add_sanitizer_options(string_vector *environment, enum purpose purpo
       [PURPOSE_FIT] = "",
       // Dead frames and registers hold stale pointers, which would hide a leak.
       [PURPOSE_CONFIRM] = "handle_abort=1:fast_unwind_on_malloc=0:use_stacks=0:use_registers=0",
+      [PURPOSE_CONFIRM_KIND] = "handle_abort=1:symbolize=0:use_stacks=0:use_registers=0",
       // The leak checker cannot work under a debugger.
       [PURPOSE_DEBUG] = "abort_on_error=1:detect_leaks=0",
   };

@@ -36,6 +36,7 @@ enum purpose {
   PURPOSE_COMPARE, // run to the end, whatever a sanitizer reports
   PURPOSE_FIT,     // run only until the inputs are taken
   PURPOSE_CONFIRM,
+  PURPOSE_CONFIRM_KIND, // without lines in reports, which take most of the time
   PURPOSE_DEBUG,
 };
 
@@ -62,9 +63,10 @@ void result_describe(byte_vector *text, const struct process_result *result);
 // Judges a test that reaches no finding by `judgement->result`.
 void compare_test(const struct replayer *replayer, const struct test_record *test,
                   struct judgement *judgement);
-// Runs a finding's test on the builds that could show it, and fills in the whole judgement.
+// Runs a test on the builds that could show its finding, and fills in the whole judgement. `repeat`
+// says that it is not the finding's own test, but another path to the same fault.
 bool confirm_finding(struct replayer *replayer, const struct stored_test *test,
-                     const struct finding_record *finding, struct judgement *judgement,
+                     const struct finding_record *finding, bool repeat, struct judgement *judgement,
                      struct error *error);
 // Hands the terminal to gdb until the user quits it.
 bool debug_test(struct replayer *replayer, const struct stored_test *test, struct error *error);
