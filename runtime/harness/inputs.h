@@ -21,3 +21,10 @@ static inline int range_input(int begin, int end, const char *name) {
   __tine_assume((begin <= value) & (value < end));
   return value;
 }
+
+static inline int is_symbolic(uintptr_t value) {
+  if (!__tine_is_symbolic(value))
+    return 0;
+  __tine_unpredictable("it asks whether a value is symbolic");
+  return 1;
+}

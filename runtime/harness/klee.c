@@ -41,7 +41,7 @@ void klee_abort(void) { __tine_fail("abort", "klee_abort() was called"); }
 
 void klee_silent_exit(UNUSED int status) { __tine_silent_exit(); }
 
-unsigned klee_is_symbolic(uintptr_t value) { return __tine_is_symbolic(value); }
+unsigned klee_is_symbolic(uintptr_t value) { return is_symbolic(value); }
 
 unsigned klee_is_replay(void) { return 0; }
 

@@ -32,6 +32,6 @@ void tine_fail(const char *message) { __tine_fail("reported", message); }
 
 void tine_silent_exit(void) { __tine_silent_exit(); }
 
-int tine_is_symbolic(size_t value) { return __tine_is_symbolic(value); }
+int tine_is_symbolic(size_t value) { return is_symbolic(value); }
 
 int tine_is_replay(void) { return 0; }

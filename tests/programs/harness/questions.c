@@ -1,6 +1,8 @@
 // What a harness can ask of the engine. A replay gives other answers.
 // variants: -O0 | -m32
 // paths: 1
+// verdict: unknown
+// incomplete: concretized
 // replay: no
 #include <errno.h>
 #include <klee/klee.h>

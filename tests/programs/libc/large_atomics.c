@@ -19,7 +19,9 @@ int main(void) {
   atomic_store(&shared, first);
   int swapped = atomic_compare_exchange_strong(&shared, &expected, ((struct triple){4, 5, 6}));
   tine_assert(swapped == (first.c == 3) && expected.c == first.c);
-  tine_assert(atomic_exchange(&shared, first).a == (swapped ? 4 : 1));
-  tine_assert(atomic_load(&shared).c == first.c && !atomic_is_lock_free(&shared));
+  struct triple old = atomic_exchange(&shared, first);
+  struct triple new = atomic_load(&shared);
+  tine_assert(old.a == (swapped ? 4 : 1));
+  tine_assert(new.c == first.c && !atomic_is_lock_free(&shared));
   return 0;
 }
