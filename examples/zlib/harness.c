@@ -23,8 +23,8 @@ int main(void) {
     return 2;
 
   status = inflate(&stream, Z_FINISH);
-  tine_assert(stream.total_in + stream.avail_in == sizeof input);
-  tine_assert(stream.total_out + stream.avail_out == sizeof output);
+  tine_assert(stream.next_in + stream.avail_in == input + sizeof input);
+  tine_assert(stream.next_out + stream.avail_out == output + sizeof output);
   puts(stream.msg ? stream.msg : zError(status));
   inflateEnd(&stream);
   return status == Z_STREAM_END ? 0 : 1;
