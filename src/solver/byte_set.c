@@ -15,10 +15,10 @@ unsigned byte_set_list(const struct byte_set *set, uint8_t members[BYTE_VALUES])
 // The key under which the set is filed, or else the free key where it belongs.
 static inline uint64_t find_key(const struct domains *domains, const struct byte_set *set,
                                 const uint64_t **name) {
-  uint64_t key = 0;
-  for (unsigned i = 0; i < BYTE_SET_WORDS; i++)
-    key = hash_u64(key + set->words[i]);
-  for (key |= 1;; key += 2) {
+  const uint64_t *words = set->words;
+  uint64_t sum =
+      hash_u64(words[0]) + 3 * hash_u64(words[1]) + 5 * hash_u64(words[2]) + 7 * hash_u64(words[3]);
+  for (uint64_t key = sum << 1 | 1;; key += 2) {
     *name = map_find(&domains->by_hash, key);
     if (!*name || memcmp(&domains->all.at[**name].set, set, sizeof *set) == 0)
       return key;

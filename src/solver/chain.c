@@ -24,6 +24,7 @@ static const struct stage {
     STAGE(search_nearby, search_answers, LOCAL_SEARCH, false),
     STAGE(cache_try_models, model_cache_answers, MODEL_CACHE, false),
     STAGE(enumerate_domains, enumeration_answers, ENUMERATION, true),
+    STAGE(enumerate_latest_bytes, enumeration_answers, ENUMERATION, true),
 #undef STAGE
 };
 

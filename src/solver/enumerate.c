@@ -12,6 +12,7 @@ enum {
   QUICK_WORK = 1 << 16,
   FULL_WORK = 1 << 19,
   STEP_WORK = 8,
+  MOST_SWEPT_BYTES = 4,
 };
 
 typedef uint64_t variable_set;
@@ -43,17 +44,21 @@ struct enumeration {
 static variable_set only(unsigned variable) { return (variable_set)1 << variable; }
 static unsigned first_of(variable_set set) { return (unsigned)__builtin_ctzll(set); }
 
-// Finds the free bytes, and which of them each step reads. False if there are too many.
-static bool find_variables(struct enumeration *run) {
+// Finds the free bytes among `inputs`, and which of them each step reads. Any other byte keeps its
+// value. False if there are too many.
+static bool find_variables(struct enumeration *run, struct interval inputs) {
   struct tape *tape = run->tape;
+  run->count = 0;
   memset(run->reads, 0, tape->steps.count * sizeof *run->reads); // a constant entry may come later
   for (uint32_t place = 0; place < tape->steps.count; place++) {
     const struct step *step = &tape->steps.at[place];
     const struct term_node *node = step_node(tape, step);
-    variable_set reads = 0;
-    for (uint32_t i = 0; i < node_child_count(node); i++)
-      reads |= run->reads[tape_place(tape, node_children(node)[i])];
-    if (step->op == TERM_INPUT) {
+    variable_set reads = run->reads[step->operands[0]] | run->reads[step->operands[1]] |
+                         run->reads[step->operands[2]];
+    for (uint32_t i = 0; step->reads_entries && i < node_table_count(node); i++)
+      reads |= run->reads[tape_place(tape, node_table_entries(node)[i])];
+    if (step->op == TERM_INPUT && inputs.first <= node_input_index(node) &&
+        node_input_index(node) <= inputs.last) {
       domain_t name = path_domain(run->solver->query.path, node_input_index(node));
       const struct domain *domain = domain_at(&run->solver->domains, name);
       if (domain->size > 1) {
@@ -192,30 +197,59 @@ static void report_core(const struct enumeration *run) {
                   node_input_index(step_node(run->tape, &run->tape->steps.at[*place])));
 }
 
-enum answer enumerate_domains(struct solver *solver) {
-  struct tape *tape = &solver->tape;
-  if (!query_load_tape(solver) || tape->steps.count > TAPE_MOST_LANE_STEPS)
-    return ANSWER_UNKNOWN;
-  VECTOR_RESERVE(solver->step_words, tape->steps.count);
-  struct enumeration run;
-  run.solver = solver;
-  run.tape = tape;
-  run.count = 0;
-  run.work_left = solver->query.effort == EFFORT_FULL ? FULL_WORK : QUICK_WORK;
-  run.reads = solver->step_words.at;
-  if (!find_variables(&run) || is_hopeless(&run))
-    return ANSWER_UNKNOWN;
+// False if the query does not fit on a tape with lanes.
+static bool start(struct enumeration *run, struct solver *solver) {
+  if (!query_load_tape(solver) || solver->tape.steps.count > TAPE_MOST_LANE_STEPS)
+    return false;
+  VECTOR_RESERVE(solver->step_words, solver->tape.steps.count);
+  run->solver = solver;
+  run->tape = &solver->tape;
+  run->work_left = solver->query.effort == EFFORT_FULL ? FULL_WORK : QUICK_WORK;
+  run->reads = solver->step_words.at;
+  return true;
+}
+
+static enum answer enumerate(struct enumeration *run) {
+  memset(run->refuted, 0, run->tape->steps.count);
   // The goal is false under the model, so it stays false if none of its bytes is free.
-  if (!reads_of(&run, query_goal(&solver->query)))
+  if (!run->count || !reads_of(run, query_goal(&run->solver->query)))
     return ANSWER_INFEASIBLE;
-  memset(run.refuted, 0, tape->steps.count);
-  tape_run(tape);
-  tape_reserve_lanes(tape);
-  plan_levels(&run);
-  enum answer answer = backtrack(&run);
+  tape_run(run->tape);
+  tape_reserve_lanes(run->tape);
+  plan_levels(run);
+  enum answer answer = backtrack(run);
   if (answer == ANSWER_FEASIBLE)
-    query_change_to_tape(solver);
+    query_change_to_tape(run->solver);
+  return answer;
+}
+
+enum answer enumerate_domains(struct solver *solver) {
+  struct enumeration run;
+  if (!start(&run, solver) || !find_variables(&run, (struct interval){0, UINT32_MAX}) ||
+      is_hopeless(&run))
+    return ANSWER_UNKNOWN;
+  enum answer answer = enumerate(&run);
   if (answer == ANSWER_INFEASIBLE)
     report_core(&run);
   return answer;
+}
+
+static bool finds_model_within(struct solver *solver, struct interval inputs) {
+  struct enumeration run;
+  return start(&run, solver) && find_variables(&run, inputs) && enumerate(&run) == ANSWER_FEASIBLE;
+}
+
+// A program that reads its input in order has constrained the latest bytes least.
+enum answer enumerate_latest_bytes(struct solver *solver) {
+  struct input_set inputs = inputs_of(&solver->inputs, query_goal(&solver->query));
+  if (!inputs.count)
+    return ANSWER_UNKNOWN;
+  struct interval latest = inputs.at[inputs.count - 1];
+  for (uint32_t back = 0; back < MOST_SWEPT_BYTES && back <= latest.last - latest.first; back++)
+    if (finds_model_within(solver, (struct interval){latest.last - back, latest.last - back}))
+      return ANSWER_FEASIBLE;
+  if (latest.first < latest.last &&
+      finds_model_within(solver, (struct interval){latest.last - 1, latest.last}))
+    return ANSWER_FEASIBLE;
+  return ANSWER_UNKNOWN;
 }

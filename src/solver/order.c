@@ -5,7 +5,8 @@
 #include "solver/path.h"
 #include "solver/stages.h"
 
-enum { MOST_VERTICES = 64, UNSIGNED_ORDER = 0, SIGNED_ORDER, ORDERS };
+enum { MOST_VERTICES = 64 };
+enum { UNSIGNED_ORDER, SIGNED_ORDER, ORDERS };
 
 typedef uint64_t vertex_set;
 
@@ -78,6 +79,28 @@ static void order_constants(struct graph *graph, unsigned order) {
     }
 }
 
+// A sum with a constant is above or below the term it adds to, if the path shows it cannot wrap.
+static void order_sums(struct graph *graph, unsigned order) {
+  const struct solver *solver = graph->solver;
+  for (unsigned sum = 0; sum < graph->count; sum++) {
+    const struct term_node *node = term_node(solver->terms, graph->vertices[sum].term);
+    if (node->op != TERM_ADD || node->width > 64 ||
+        !slots_have(&solver->visited, node->operands[0]) ||
+        !term_is_constant(solver->terms, node->operands[1]))
+      continue;
+    const struct fact *fact = facts_find(solver->query.path->facts, node->operands[0]);
+    uint64_t addend = term_constant_value(solver->terms, node->operands[1]);
+    if (!fact || !addend)
+      continue;
+    uint64_t least = order == SIGNED_ORDER ? width_sign(node->width) : 0;
+    unsigned base = slots_get(&solver->visited, node->operands[0]);
+    if (arc_within(fact->arc, arc_between(least, least - 1 - addend, node->width), node->width))
+      add_order(graph, order, base, sum, true);
+    if (arc_within(fact->arc, arc_between(least - addend, least - 1, node->width), node->width))
+      add_order(graph, order, sum, base, true);
+  }
+}
+
 static void close_transitively(struct graph *graph, unsigned order) {
   for (unsigned via = 0; via < graph->count; via++) {
     vertex_set beyond = graph->vertices[via].at_most[order];
@@ -115,6 +138,7 @@ static bool share_a_value(const struct graph *graph, vertex_set bytes) {
 
 static bool is_contradictory(struct graph *graph, unsigned order) {
   order_constants(graph, order);
+  order_sums(graph, order);
   close_transitively(graph, order);
   for (unsigned at = 0; at < graph->count; at++) {
     const struct vertex *vertex = &graph->vertices[at];

@@ -126,9 +126,7 @@ static struct arc arc_transfer(const struct terms *terms, const struct term_node
 
 struct range range_transfer(const struct terms *terms, const struct term_node *node,
                             const struct range *const operands[3]) {
-  struct bounds bounds[3] = {0};
-  for (unsigned i = 0; i < 3 && operands[i]; i++)
-    bounds[i] = operands[i]->bounds;
+  struct bounds bounds[3] = {operands[0]->bounds, operands[1]->bounds, operands[2]->bounds};
   struct range range =
       range_of_bounds(bounds_meet(bounds_transfer(terms, node, bounds), node->bounds, node->width));
   struct arc arc = arc_transfer(terms, node, operands);

@@ -22,5 +22,6 @@ void range_narrow(struct range *range, struct arc arc, unsigned width);
 struct signed_range range_signed(const struct term_node *node, const struct range *range);
 
 // The range of a node from those of its operands, all of at most 64 bits. A table has its index's.
+// Those that the node does not have may be any range.
 struct range range_transfer(const struct terms *terms, const struct term_node *node,
                             const struct range *const operands[3]);

@@ -10,7 +10,7 @@
 
 #define FROZEN UINT32_MAX
 
-enum { MOST_WISHES_PER_MOVE = 256, TABLE_TRIES = 512 };
+enum { MOST_WISHES_PER_MOVE = 256, TABLE_TRIES = 64 };
 
 struct search {
   struct solver *solver;
@@ -38,7 +38,7 @@ static void start_round(struct search *search) {
       step->tag = domain_of(search, step)->size == 1 ? FROZEN : 0;
     else if (step->op == TERM_CONSTANT)
       step->tag = FROZEN;
-    else if (step->op != TERM_TABLE)
+    else if (!step->reads_entries)
       step->tag = steps[step->operands[0]].tag & steps[step->operands[1]].tag &
                   steps[step->operands[2]].tag;
   }
@@ -52,7 +52,7 @@ static uint32_t update(struct search *search) {
   for (uint32_t place = 1; place < search->tape->steps.count; place++) {
     struct step *step = &steps[place];
     if ((steps[step->operands[0]].tag == move) | (steps[step->operands[1]].tag == move) |
-        (steps[step->operands[2]].tag == move) | (step->op == TERM_TABLE)) {
+        (steps[step->operands[2]].tag == move) | step->reads_entries) {
       uint64_t value = tape_compute(search->tape, step);
       step->tag = value == step->value ? step->tag : move;
       step->value = value;

@@ -80,7 +80,7 @@ static void analyse_operands(struct solver *solver, const struct path *path, str
   part->operand_count = node->op == TERM_TABLE ? 1 : node->arity;
   for (unsigned i = 1; i < part->operand_count; i++)
     part->operands[i] = analyse(solver, path, node->operands[i], depth + 1);
-  const struct range *ranges[3] = {0};
+  const struct range *ranges[3] = {&part->range, &part->range, &part->range};
   for (unsigned i = 0; i < part->operand_count; i++) {
     ranges[i] = &solver->parts.at[part->operands[i]].range;
     part->is_informed |= solver->parts.at[part->operands[i]].is_informed;

@@ -49,6 +49,9 @@ bool tape_add(struct tape *tape, term_t root, size_t most_steps) {
     struct step step = {.term = term, .op = node->op};
     for (unsigned i = 0; i < (node->op == TERM_TABLE ? 1U : node->arity); i++)
       step.operands[i] = place_of(tape, node_children(node)[i]);
+    for (uint32_t i = 0; node->op == TERM_TABLE && i < node_table_count(node); i++)
+      step.reads_entries |=
+          term_node(tape->terms, node_table_entries(node)[i])->op != TERM_CONSTANT;
     uint32_t place = append(tape, step);
     if (node->op == TERM_INPUT)
       VECTOR_PUSH(tape->inputs, place);

@@ -14,6 +14,7 @@ struct step {
   uint32_t tag;         // for the tape's user; 0 at first
   uint8_t op;
   bool is_root;
+  bool reads_entries; // it is a table, and some entry is not a constant
   uint64_t value;
 };
 
