@@ -53,6 +53,11 @@ class Replay(TineTest):
         self.tine("run", self.program(READS_UNSET), "-m32", status=1)
         self.assertIn("no MemorySanitizer for 32-bit x86", self.tine("replay"))
 
+    def test_32_bit_arithmetic_has_no_excess_precision(self) -> None:
+        source = self.program('volatile double big = 1e308;\nprintf("%g", big * big / big);')
+        self.tine("run", source, "-m32")
+        self.assertIn("1 as predicted", self.tine("replay"))
+
     def test_bitcode(self) -> None:
         self.clang("-c", "-emit-llvm", self.program(READS_FREED), "-o", "a.bc")
         self.tine("run", "a.bc", status=1)

@@ -129,6 +129,8 @@ static bool compile(const struct builder *builder, struct build build, const cha
   struct command_line line = {0};
   ADD(&line, machine_compiler(), "-g", narrow ? "-m32" : "-m64", "-I",
       keep(&line, machine_resource("include")));
+  // The engine rounds each result to its type, as SSE does and the x87 does not.
+  ADD(&line, "-msse2", "-mfpmath=sse");
   for (size_t i = 0; i < setup->compiler_flags.count; i++)
     ADD(&line, setup->compiler_flags.at[i]);
   ADD(&line, "-Wno-everything", build.unoptimised ? "-O0" : NULL);
