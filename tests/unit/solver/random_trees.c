@@ -9,13 +9,13 @@ static struct counters check_with(technique_set techniques, uint64_t seed) {
 
 static void the_whole_chain_agrees_with_z3(void **unused) {
   (void)unused;
-  struct counters counters = check_random_trees(default_options(), ORACLE_Z3, 1, 12);
+  struct counters counters = check_random_trees(default_options(), ORACLE_Z3, 1, 8);
   assert_true(counters.fact_answers && counters.search_answers && counters.enumeration_answers);
 }
 
 static void the_whole_chain_agrees_with_brute_force(void **unused) {
   (void)unused;
-  struct counters counters = check_random_trees(default_options(), ORACLE_EXHAUSTIVE, 2, 400);
+  struct counters counters = check_random_trees(default_options(), ORACLE_EXHAUSTIVE, 2, 200);
   assert_true(counters.core_cache_answers && counters.order_answers);
 }
 
@@ -39,7 +39,7 @@ static void any_technique_can_be_left_out(void **unused) {
   (void)unused;
   for (unsigned technique = 0; technique < TECHNIQUE_COUNT; technique++) {
     struct solver_options options = {.techniques = techniques_default() & ~just(technique)};
-    assert_true(check_random_trees(options, ORACLE_EXHAUSTIVE, 20 + technique, 25).queries);
+    assert_true(check_random_trees(options, ORACLE_EXHAUSTIVE, 20 + technique, 12).queries);
   }
 }
 

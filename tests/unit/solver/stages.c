@@ -105,6 +105,33 @@ static void comparisons_chain(void **state) {
   assert_int_equal(bench->counters.backend_queries, 0);
 }
 
+static void a_sum_is_ordered_only_if_it_cannot_wrap(void **state) {
+  struct bench *bench = *state;
+  term_t x = bench_word(bench, 0, 4), y = bench_word(bench, 4, 4);
+  bench_assume(bench, binary(bench, TERM_SLT, y, x));
+  term_t falls = binary(bench, TERM_SLT, bench_with(bench, TERM_ADD, x, 3), y);
+  bench_assume(bench, bench_with(bench, TERM_SLT, x, INT32_MAX - 1));
+  assert_int_equal(bench_ask(bench, falls, EFFORT_FULL), ANSWER_FEASIBLE);
+  bench_assume(bench, bench_with(bench, TERM_SLT, x, INT32_MAX - 2));
+  assert_quickly(bench, falls, ANSWER_INFEASIBLE);
+  assert_int_equal(bench->counters.order_answers, 1);
+}
+
+static void the_last_byte_can_complete_a_hash(void **state) {
+  struct bench *bench = *state;
+  bench_close(bench);
+  bench_open(bench, (struct solver_options){.techniques = just(TECHNIQUE_ENUMERATION)});
+  term_t entries[256], hash = term_constant(bench->terms, 8, 0);
+  for (unsigned i = 0; i < COUNT_OF(entries); i++)
+    entries[i] = term_constant(bench->terms, 8, (i * 167 + 13) ^ (i * 167 + 13) % 256 >> 3);
+  for (uint32_t i = 0; i < 20; i++)
+    hash = term_table(bench->terms, entries, COUNT_OF(entries),
+                      binary(bench, TERM_XOR, hash, bench_word(bench, i, 1)));
+  for (uint64_t wanted = 0; wanted < 256; wanted++)
+    assert_quickly(bench, bench_with(bench, TERM_EQ, hash, wanted), ANSWER_FEASIBLE);
+  assert_true(bench->counters.enumeration_answers);
+}
+
 static void a_model_changes_only_what_it_must(void **state) {
   struct bench *bench = *state;
   enum { BYTES = 3000, MIDDLE = 1500 };
@@ -210,6 +237,8 @@ int main(void) {
       STAGE_TEST(an_index_below_a_bounded_length_is_bounded),
       STAGE_TEST(a_counting_loop_leaves_one_constraint),
       STAGE_TEST(comparisons_chain),
+      STAGE_TEST(a_sum_is_ordered_only_if_it_cannot_wrap),
+      STAGE_TEST(the_last_byte_can_complete_a_hash),
       STAGE_TEST(a_model_changes_only_what_it_must),
       STAGE_TEST(distant_constraints_are_reached),
       STAGE_TEST(a_constraint_on_many_bytes_binds_each_of_them),
