@@ -34,7 +34,7 @@ void *vector_grow(void *items, size_t *room, size_t wanted, size_t item_size)
 
 // `item` points at each item in turn. The vector must not grow meanwhile.
 #define VECTOR_EACH(item, vector)                    \
-  for (__typeof__(*(vector).at) *item = (vector).at; \
+  for (__typeof__(&*(vector).at) item = (vector).at; \
        (item) && (item) != (vector).at + (vector).count; (item)++)
 
 typedef VECTOR(const char *) string_vector;

@@ -79,8 +79,6 @@ static bool builtin_prefer(struct exec *exec) {
 static bool builtin_is_symbolic(struct exec *exec) {
   struct value value = exec_argument(exec, 0);
   bool symbolic = value_is_term(value) && !term_is_constant(exec->terms, value.term);
-  if (symbolic)
-    note_unpredictable(exec, TERM_TRUE, "it asks whether a value is symbolic");
   return give(exec, value_word(symbolic));
 }
 
@@ -119,8 +117,12 @@ static bool builtin_fail(struct exec *exec) {
   if (!block_text(exec, exec_argument(exec, 0), &name) ||
       !block_text(exec, exec_argument(exec, 1), &message))
     return false;
-  return finding_kind_named(name, &kind) ? fault_if(exec, kind, TERM_TRUE, message)
-                                         : lose(exec, LOSS_HARNESS_ERROR, message);
+  if (!finding_kind_named(name, &kind))
+    return lose(exec, LOSS_HARNESS_ERROR, message);
+  struct fault fault = {.kind = kind, .ends_path = true};
+  return fault_find(exec, &fault, TERM_TRUE) &&
+         fault_report(exec, &fault, "%s%s", kind == FINDING_ASSERTION ? "assertion failed: " : "",
+                      message);
 }
 
 static bool builtin_unsupported(struct exec *exec) {

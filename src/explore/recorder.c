@@ -3,7 +3,9 @@
 // Besides findings' numbers, the map of findings holds these.
 enum { MARK_OPEN = UINT32_MAX, MARK_SILENCED = UINT32_MAX - 1 };
 
-enum { MAX_STACK = 256 }; // entries kept of a finding's stack
+enum { STACK_ENDS = 32 }; // calls kept at each end of a deep stack
+
+typedef VECTOR(struct stack_entry) stack_vector;
 
 struct place place_of(const struct program *program, uint32_t location) {
   const struct location *at = &program->locations.at[location];
@@ -72,28 +74,44 @@ static bool deserves_test(const struct recorder *recorder, bool covered_new) {
          (recorder->options->tests == TESTS_NEW && covered_new);
 }
 
+static stack_vector stack_of(struct recorder *recorder, const struct state *state,
+                             const struct fault *fault) {
+  struct program *program = recorder->program;
+  u32_vector calls = {0};
+  stack_vector stack = {0};
+  exec_fault_stack(recorder->exec, state, fault, &calls);
+  for (size_t i = 0; i < calls.count; i++) {
+    if (i == STACK_ENDS && calls.count > 3 * (size_t)STACK_ENDS) {
+      i = calls.count - STACK_ENDS;
+      char *gap = xformat("(%zu more calls)", i - STACK_ENDS);
+      VECTOR_PUSH(stack,
+                  (struct stack_entry){{"", "", names_intern(&program->names, gap), 0, 0}, false});
+      free(gap);
+    }
+    for (uint32_t at = calls.at[i]; at; at = program->locations.at[at].inlined_at)
+      VECTOR_PUSH(
+          stack, (struct stack_entry){place_of(program, at), program->locations.at[at].in_runtime});
+  }
+  VECTOR_FREE(calls);
+  return stack;
+}
+
 static void write_finding(struct recorder *recorder, const struct state *state,
                           const struct fault *fault) {
   const struct program *program = recorder->program;
   struct test_record test = write_test(recorder, state, fault->witness, OUTCOME_FINDING,
                                        (uint32_t)++recorder->totals.findings);
-  u32_vector locations = {0};
-  exec_fault_stack(recorder->exec, state, fault, &locations);
-  struct stack_entry stack[MAX_STACK];
+  stack_vector stack = stack_of(recorder, state, fault);
   struct note notes[COUNT_OF(fault->notes)];
   struct finding_record finding = {.kind = fault->kind,
                                    .place = place_of(program, fault->location),
                                    .message = fault->message,
                                    .conditional = recorder->witness.untrue_example,
                                    .unconfirmable = fault->unconfirmable,
-                                   .stack = stack,
+                                   .stack = stack.at,
+                                   .stack_count = stack.count,
                                    .notes = notes,
                                    .test = (uint32_t)recorder->totals.tests};
-  VECTOR_EACH (location, locations)
-    for (uint32_t at = *location; at && finding.stack_count < MAX_STACK;
-         at = program->locations.at[at].inlined_at)
-      stack[finding.stack_count++] =
-          (struct stack_entry){place_of(program, at), program->locations.at[at].in_runtime};
   for (size_t i = 0; i < COUNT_OF(notes); i++)
     if (fault->notes[i].text && program->locations.at[fault->notes[i].location].line)
       notes[finding.note_count++] =
@@ -103,7 +121,7 @@ static void write_finding(struct recorder *recorder, const struct state *state,
   if (!recorder->failed)
     recorder->wants_stop |=
         recorder->observer->finding(recorder->observer->context, &finding, &test);
-  VECTOR_FREE(locations);
+  VECTOR_FREE(stack);
 }
 
 static void record_fault(void *context, struct state *state, const struct fault *fault) {

@@ -113,6 +113,24 @@ void store_value(struct builder *builder, LLVMValueRef value, operand pointer, i
 operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset);
 operand stack_object(struct builder *builder, operand size, uint64_t alignment, struct site site);
 
+// arguments.c
+
+// How an argument lies in memory.
+struct footprint {
+  bool by_value;
+  LLVMTypeKind kind;
+  uint64_t size, alignment;
+};
+
+// Of a call's argument, or of a function's parameter.
+struct footprint footprint_of(const struct builder *builder, LLVMValueRef holder,
+                              unsigned position);
+operand argument_object(struct builder *builder, uint64_t size, uint64_t alignment);
+// Holds the current call's arguments after the first `fixed`.
+operand build_variadic_area(struct builder *builder, unsigned fixed);
+void lower_va_start(struct builder *builder);
+operand next_variadic_address(struct builder *builder);
+
 // lower_call.c
 
 void lower_call(struct builder *builder);

@@ -47,8 +47,13 @@ static bool compile(const struct front_options *options, const char *path, byte_
   // Ours comes first, so that an installed copy of KLEE's header cannot stand in for it.
   VECTOR_PUSH(arguments, "-I");
   VECTOR_PUSH(arguments, options->include_folder);
-  VECTOR_EACH (flag, options->compiler_flags)
+  VECTOR_EACH (flag, options->compiler_flags) {
     VECTOR_PUSH(arguments, *flag);
+    if (strcmp(*flag, "-m32") == 0) { // the x87's excess precision is up to the code generator
+      VECTOR_PUSH(arguments, "-msse2");
+      VECTOR_PUSH(arguments, "-mfpmath=sse");
+    }
+  }
   VECTOR_PUSH(arguments, "--");
   VECTOR_PUSH(arguments, path);
   VECTOR_PUSH(arguments, NULL);

@@ -6,7 +6,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum effect { NO_EFFECT, CPUID, RDTSC, SWAP_BYTES, TRAP, SAVES_RBX, UNKNOWN };
+enum effect { NO_EFFECT, CPUID, HAS_CPUID, RDTSC, SWAP_BYTES, TRAP, SAVES_RBX, UNKNOWN };
 
 // Patterns for statements, in lower case and without spaces.
 static const struct {
@@ -53,6 +53,8 @@ static enum effect statement_effect(const char *text, size_t length) {
 }
 
 static enum effect effect_of(const char *text) {
+  if (strstr(text, "pushf") && strstr(text, "0x00200000"))
+    return HAS_CPUID; // <cpuid.h> for 32-bit x86 tries to flip this bit of the flags
   enum effect whole = NO_EFFECT;
   bool saves_rbx = false;
   for (size_t length; *text; text += length + (text[length] != 0)) {
@@ -186,6 +188,8 @@ void lower_assembly(struct builder *builder, LLVMValueRef assembly) {
     effect = UNKNOWN;
   if (effect == CPUID)
     lower_cpuid(builder, &binding, results);
+  else if (effect == HAS_CPUID && results->count == 1)
+    finish(builder, 0, constant_integer(builder->unit, results->at[0].width, 1));
   else if (effect == RDTSC)
     lower_rdtsc(builder, &binding, results);
   else if (effect == TRAP)

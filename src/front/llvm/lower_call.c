@@ -1,14 +1,9 @@
 // Lowers calls and returns.
 //
-// The caller copies byval arguments, and lays out all variadic ones in a stack object as if the
-// registers had run out; the callee gets a pointer to it as one more parameter.
+// The caller copies byval arguments. A variadic callee gets one more parameter; see arguments.c.
 #include "front/llvm/builder.h"
 
 #include <string.h>
-
-// Spare bytes after the variadic arguments, for functions such as open that fetch one that they
-// may not use.
-enum { VARIADIC_SLACK = 48 };
 
 void pass(struct builder *builder, operand argument, unsigned width) {
   VECTOR_PUSH(builder->arguments, argument);
@@ -80,59 +75,6 @@ void lower_return(struct builder *builder) {
   emit(builder, with_arguments(builder, (struct instruction){.op = OP_RETURN}, 0));
 }
 
-static LLVMAttributeRef argument_attribute(LLVMValueRef call, unsigned position, const char *name) {
-  return LLVMGetCallSiteEnumAttribute(call, position + 1,
-                                      LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
-
-// How an argument lies in memory.
-struct footprint {
-  bool by_value;
-  uint64_t size, alignment;
-};
-
-static struct footprint footprint_of(const struct builder *builder, unsigned position) {
-  LLVMAttributeRef by_value = argument_attribute(builder->current, position, "byval");
-  LLVMAttributeRef align = argument_attribute(builder->current, position, "align");
-  LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value)
-                              : LLVMTypeOf(LLVMGetOperand(builder->current, position));
-  uint64_t slot = builder->program->pointer_bytes, alignment = slot;
-  if (by_value && align)
-    alignment = LLVMGetEnumAttributeValue(align);
-  else if (slot == 8 || LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-    alignment = LLVMABIAlignmentOfType(builder->unit->layout, type);
-  return (struct footprint){by_value, type_size(builder->unit, type), max_u64(alignment, slot)};
-}
-
-static uint64_t align_up(uint64_t offset, uint64_t alignment) {
-  return (offset + alignment - 1) & -alignment;
-}
-
-static operand argument_object(struct builder *builder, uint64_t size, uint64_t alignment) {
-  return stack_object(builder, constant_integer(builder->unit, builder->unit->pointer_width, size),
-                      alignment,
-                      (struct site){.name = "", .layout = "", .location = builder->location});
-}
-
-static operand build_variadic_area(struct builder *builder, unsigned first, unsigned count) {
-  uint64_t size = 0;
-  for (unsigned i = first; i < count; i++)
-    size = align_up(size, footprint_of(builder, i).alignment) + footprint_of(builder, i).size;
-  operand area = argument_object(builder, size + VARIADIC_SLACK, 16);
-  uint64_t offset = 0;
-  for (unsigned i = first; i < count; i++) {
-    struct footprint footprint = footprint_of(builder, i);
-    offset = align_up(offset, footprint.alignment);
-    if (footprint.by_value)
-      copy_bytes(builder, offset_pointer(builder, area, offset), input(builder, i, 0),
-                 footprint.size);
-    else
-      store_value(builder, LLVMGetOperand(builder->current, i), area, (int64_t)offset);
-    offset += footprint.size;
-  }
-  return area;
-}
-
 static bool is_tail_position(const struct builder *builder) {
   LLVMValueRef next = LLVMGetNextInstruction(builder->current);
   while (next && LLVMIsADbgInfoIntrinsic(next))
@@ -153,20 +95,20 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
   unsigned count = LLVMGetNumArgOperands(builder->current);
   unsigned fixed = variadic ? (unsigned)min_u64(LLVMCountParamTypes(type), count) : count;
   for (unsigned i = 0; i < fixed; i++)
-    uses_stack |= footprint_of(builder, i).by_value;
+    uses_stack |= footprint_of(builder, builder->current, i).by_value;
 
   operand mark = uses_stack ? compute(builder, (struct instruction){.op = OP_STACK_SAVE}) : 0;
-  operand area = variadic ? build_variadic_area(builder, fixed, count) : 0;
+  operand area = variadic ? build_variadic_area(builder, fixed) : 0;
   operand *copies = xcalloc(fixed, sizeof *copies);
   for (unsigned i = 0; i < fixed; i++) {
-    struct footprint footprint = footprint_of(builder, i);
+    struct footprint footprint = footprint_of(builder, builder->current, i);
     if (footprint.by_value) {
       copies[i] = argument_object(builder, footprint.size, footprint.alignment);
       copy_bytes(builder, copies[i], input(builder, i, 0), footprint.size);
     }
   }
   for (unsigned i = 0; i < fixed; i++)
-    if (footprint_of(builder, i).by_value)
+    if (footprint_of(builder, builder->current, i).by_value)
       pass(builder, copies[i], unit->pointer_width);
     else
       pass_value(builder, LLVMGetOperand(builder->current, i));

@@ -27,20 +27,6 @@ static void lower_copy(struct builder *builder) { lower_block_operation(builder,
 
 static void lower_fill(struct builder *builder) { lower_block_operation(builder, BUILTIN_FILL); }
 
-static void lower_va_start(struct builder *builder) {
-  enum { INTEGER_REGISTERS_END = 48, FLOAT_REGISTERS_END = 176 };
-  struct unit *unit = builder->unit;
-  operand list = input(builder, 0, 0);
-  if (unit->pointer_width == 32) {
-    store_at(builder, 32, list, 0, builder->variadic_area);
-    return;
-  }
-  store_at(builder, 32, list, 0, constant_integer(unit, 32, INTEGER_REGISTERS_END));
-  store_at(builder, 32, list, 4, constant_integer(unit, 32, FLOAT_REGISTERS_END));
-  store_at(builder, 64, list, 8, builder->variadic_area);
-  store_at(builder, 64, list, 16, constant_integer(unit, 64, 0));
-}
-
 static void lower_va_copy(struct builder *builder) {
   copy_bytes(builder, input(builder, 0, 0), input(builder, 1, 0),
              builder->unit->pointer_width == 32 ? 4 : 24);

@@ -237,16 +237,6 @@ static void lower_compare_exchange(struct builder *builder) {
   finish(builder, 1, equal);
 }
 
-// Every variadic argument is in the area that the list points at; see lower_call.c.
-static void lower_va_arg(struct builder *builder) {
-  unsigned width = builder->unit->pointer_width, step = width / 8, field = width == 64 ? 8 : 0;
-  operand list = input(builder, 0, 0), area = load_at(builder, width, list, field);
-  uint64_t size = type_size(builder->unit, LLVMTypeOf(builder->current));
-  store_at(builder, width, list, field,
-           offset_pointer(builder, area, (size + step - 1) / step * step));
-  finish_loaded(builder, area, 0);
-}
-
 bool lower_memory(struct builder *builder) {
   switch (LLVMGetInstructionOpcode(builder->current)) {
   case LLVMAlloca: lower_alloca(builder); return true;
@@ -255,7 +245,7 @@ bool lower_memory(struct builder *builder) {
   case LLVMStore: lower_store(builder); return true;
   case LLVMAtomicRMW: lower_read_modify_write(builder); return true;
   case LLVMAtomicCmpXchg: lower_compare_exchange(builder); return true;
-  case LLVMVAArg: lower_va_arg(builder); return true;
+  case LLVMVAArg: finish_loaded(builder, next_variadic_address(builder), 0); return true;
   default: return false;
   }
 }

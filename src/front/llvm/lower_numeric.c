@@ -209,15 +209,6 @@ static operand call_libm(const struct lane *lane, const struct numeric *form) {
                       lane->result_width);
 }
 
-static operand integer_power(const struct lane *lane, const struct numeric *form) {
-  struct builder *builder = lane->builder;
-  operand power = float_operation(builder, TERM_SIGNED_TO_FLOAT, input_width(builder, 1),
-                                  lane->width, lane->b, lane->b);
-  pass(builder, lane->a, lane->width);
-  pass(builder, power, lane->width);
-  return call_runtime(builder, libm_name(builder, form->function, lane->width), lane->width);
-}
-
 #define INTEGER(stem, compute, op) {stem, compute, op, (stem)[0] == 's', NULL}
 #define FLOAT(stem, compute, function) {stem, compute, OP_MOVE, false, function}
 #define LIBM(stem) FLOAT(stem, call_libm, NULL)
@@ -262,7 +253,6 @@ static const struct numeric forms[] = {
     FLOAT("sqrt", square_root, NULL),
     FLOAT("fmuladd", multiply_add, NULL),
     FLOAT("is.fpclass", classify, NULL),
-    FLOAT("powi", integer_power, "pow"),
     FLOAT("minnum", call_libm, "fmin"),
     FLOAT("maxnum", call_libm, "fmax"),
     FLOAT("roundeven", call_libm, "rint"),

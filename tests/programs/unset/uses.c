@@ -1,0 +1,24 @@
+// An unset bit is reported where it takes effect, however far it was copied.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tine.h>
+
+static int identity(int value) { return value; }
+static int table[256];
+
+int main(void) {
+  int never, partly[4], copy[4], *block = malloc(sizeof *block), result = 0;
+  partly[tine_range(0, 4, "set")] = 1;
+  memcpy(copy, partly, sizeof copy);
+  switch (tine_int("which")) {
+  case 0: result = identity(never + 1) > 3 ? puts("a") : 0; break; // finding: uninitialised-read
+  case 1: result = table[*block & 255]; break;                     // finding: uninitialised-read
+  case 2: fwrite(copy, sizeof copy, 1, stdout); break;             // finding: uninitialised-read
+  case 3: result = copy[2] == 1 && puts("b"); break;               // finding: uninitialised-read
+  case 4: result = (int)strlen((char *)block); break;              // finding: uninitialised-read
+  case 5: result = never; break;
+  }
+  free(block);
+  return result; // finding: uninitialised-read
+}
