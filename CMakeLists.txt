@@ -31,10 +31,6 @@ endif()
 # One library for each folder of src/, with what it may use.
 function(tine_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.c)
-  if(NOT sources)
-    add_library(tine_${name} INTERFACE)
-    return()
-  endif()
   add_library(tine_${name} STATIC ${sources})
   target_link_libraries(tine_${name} PUBLIC tine_settings ${ARGN})
 endfunction()
@@ -49,8 +45,15 @@ tine_layer(store tine_base sqlite jansson)
 tine_layer(explore tine_exec tine_store)
 tine_layer(report tine_store)
 
-include(cmake/runtime.cmake OPTIONAL)
-include(cmake/program.cmake OPTIONAL)
+# GCC would merge the handlers' dispatch jumps, and write a register's two words with one vector
+# store, which the next instruction's reads of each word must wait for.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(src/exec/interpret.c PROPERTIES
+    COMPILE_OPTIONS "-fno-crossjumping;-fno-gcse;-fno-tree-slp-vectorize")
+endif()
+
+include(cmake/runtime.cmake)
+include(cmake/program.cmake)
 
 enable_testing()
 # tests/unit/LAYER/NAME.c is a cmocka program. Files named support_*.c are shared by the others.
@@ -72,4 +75,4 @@ foreach(layer base term solver ir exec store explore report)
 endforeach()
 target_link_libraries(support_term INTERFACE tine_solver)
 target_link_libraries(support_solver INTERFACE support_term)
-include(cmake/tests.cmake OPTIONAL)
+include(cmake/tests.cmake)

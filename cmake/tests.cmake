@@ -22,3 +22,9 @@ foreach(script ${scripts})
   string(REGEX REPLACE "^test_" "cli/" name ${name})
   tine_python_test(${name} ${script})
 endforeach()
+
+# A few seeds of each mode; the script checks as many as it is asked to.
+set(csmith ${PROJECT_SOURCE_DIR}/scripts/check-csmith)
+tine_python_test(csmith/concrete ${csmith} --count 4)
+tine_python_test(csmith/32-bit ${csmith} --count 2 --seed 20 --m32)
+tine_python_test(csmith/symbolic ${csmith} --count 3 --symbolic)

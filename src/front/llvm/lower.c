@@ -269,6 +269,23 @@ static void resolve_labels(const struct flow *flow, struct program *program, uin
   }
 }
 
+// A loop's jump back to its test becomes a copy of the test, which saves a dispatch each time
+// round.
+static void copy_loop_tests(struct program *program, uint32_t entry) {
+  uint32_t *location = program->code_locations.at;
+  for (uint32_t i = entry; i < program->code.count; i++) {
+    struct instruction *jump = &program->code.at[i];
+    if (jump->op != OP_JUMP || jump->c >= i)
+      continue;
+    const struct instruction *test = &program->code.at[jump->c];
+    if (test->op >= OP_BRANCH_EQ && test->op <= OP_BRANCH_SLT &&
+        program->locations.at[location[i]].line == program->locations.at[location[jump->c]].line) {
+      location[i] = location[jump->c];
+      *jump = *test;
+    }
+  }
+}
+
 // Gives the parameters the first registers, and returns their shape.
 static uint32_t lower_parameters(struct builder *builder) {
   u32_vector widths = {0};
@@ -326,6 +343,7 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
        flow.block = LLVMGetNextBasicBlock(flow.block))
     lower_block(&flow);
   resolve_labels(&flow, program, function.entry);
+  copy_loop_tests(program, function.entry);
   function.end = (uint32_t)program->code.count;
   function.registers = builder.registers;
   function.stack_bytes = builder.stack_bytes;
