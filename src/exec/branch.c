@@ -1,10 +1,10 @@
 // Every fork happens here. The running state follows its model, and a fork takes each other side.
 #include "exec/executor.h"
 
-static struct state *spawn(struct exec *exec, struct path *path, term_t pending) {
+static struct state *spawn(struct exec *exec, struct path *path, struct instruction *next) {
   exec->state->idle_forks++;
   struct state *fork = state_fork(exec->pool, exec->state, path);
-  fork->pending = pending;
+  state_thread(fork)->next = next;
   VECTOR_PUSH(*exec->forks, fork);
   pager_protect_all(&exec->pager);
   exec->counters->forks++;
@@ -12,21 +12,38 @@ static struct state *spawn(struct exec *exec, struct path *path, term_t pending)
   return fork;
 }
 
+static enum effort effort_if_lazy(const struct exec *exec, enum effort effort) {
+  return exec->options.lazy_forks && !exec->state->forking_off ? effort : EFFORT_FULL;
+}
+
+enum effort check_effort(const struct exec *exec) { return effort_if_lazy(exec, EFFORT_MODEST); }
+
+struct state *defer(struct exec *exec, struct path *path, term_t condition, enum effort tried) {
+  if (tried == EFFORT_FULL) {
+    note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
+    path_release(exec->solver, path);
+    return NULL;
+  }
+  struct state *fork = spawn(exec, path, exec->at);
+  fork->pending = condition;
+  fork->effort = tried + 1;
+  return fork;
+}
+
 // Forks for a side that the solver gave `answer` for at that effort, and takes `path` over: the
 // side's own if it is feasible, or the one to be extended with `condition` if that is unknown.
 static void take_other_side(struct exec *exec, enum answer answer, enum effort effort,
                             struct path *path, term_t condition, struct instruction *next) {
-  if (answer == ANSWER_INFEASIBLE)
-    return;
-  if (answer == ANSWER_UNKNOWN && effort == EFFORT_FULL) {
-    note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
-  } else if (exec->state->forking_off) {
+  if (answer == ANSWER_UNKNOWN) {
+    struct state *fork = defer(exec, path, condition, effort);
+    if (fork)
+      state_thread(fork)->next = next;
+  } else if (answer == ANSWER_FEASIBLE && exec->state->forking_off) {
     note_loss(exec, LOSS_CONCRETIZED, "forking was switched off");
-  } else {
-    state_thread(spawn(exec, path, answer == ANSWER_UNKNOWN ? condition : TERM_NONE))->next = next;
-    return;
+    path_release(exec->solver, path);
+  } else if (answer == ANSWER_FEASIBLE) {
+    spawn(exec, path, next);
   }
-  path_release(exec->solver, path);
 }
 
 // `sides` is where to go on if the condition is false, and if it is true.
@@ -42,7 +59,8 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
 }
 
 bool decide(struct exec *exec, term_t condition) {
-  return follow_model(exec, condition, EFFORT_FULL, (struct instruction *[]){exec->at, exec->at});
+  return follow_model(exec, condition, check_effort(exec),
+                      (struct instruction *[]){exec->at, exec->at});
 }
 
 uint64_t split(struct exec *exec, term_t term) {
@@ -52,26 +70,53 @@ uint64_t split(struct exec *exec, term_t term) {
 }
 
 struct state *fork_past(struct exec *exec) {
-  struct state *fork = spawn(exec, path_share(exec->state->path), TERM_NONE);
-  state_thread(fork)->next = exec->at + 1;
-  return fork;
+  return spawn(exec, path_share(exec->state->path), exec->at + 1);
 }
 
-bool assume(struct exec *exec, term_t condition) {
+// The state ends if the condition cannot hold, or if the solver gives up at full effort.
+static enum answer gain(struct exec *exec, term_t condition, enum effort effort) {
   struct state *state = exec->state;
   if (path_evaluate(exec->solver, state->path, condition)) {
     path_constrain(exec->solver, &state->path, condition);
-    return true;
+    return ANSWER_FEASIBLE;
   }
   struct path *extended;
-  enum answer answer = solver_extend(exec->solver, state->path, condition, EFFORT_FULL, &extended);
-  if (answer == ANSWER_UNKNOWN)
-    note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
-  if (answer != ANSWER_FEASIBLE)
-    return exec_end(exec, ENDING_DROPPED);
-  path_release(exec->solver, state->path);
-  state->path = extended;
-  return true;
+  enum answer answer = solver_extend(exec->solver, state->path, condition, effort, &extended);
+  if (answer == ANSWER_FEASIBLE) {
+    path_release(exec->solver, state->path);
+    state->path = extended;
+  } else if (answer == ANSWER_INFEASIBLE || effort == EFFORT_FULL) {
+    if (answer == ANSWER_UNKNOWN)
+      note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
+    exec_end(exec, ENDING_DROPPED);
+  }
+  return answer;
+}
+
+bool assume(struct exec *exec, term_t condition) {
+  return gain(exec, condition, EFFORT_FULL) == ANSWER_FEASIBLE;
+}
+
+bool solve_pending(struct exec *exec) {
+  struct state *state = exec->state;
+  enum answer answer = gain(exec, state->pending, state->effort);
+  if (answer == ANSWER_FEASIBLE)
+    state->pending = TERM_NONE;
+  else if (!state->ending)
+    state->effort++;
+  return answer == ANSWER_FEASIBLE;
+}
+
+struct path *find_witness(struct exec *exec, term_t condition) {
+  struct path *witness = NULL;
+  enum effort effort = check_effort(exec);
+  if (solver_extend(exec->solver, exec->state->path, condition, effort, &witness) ==
+      ANSWER_UNKNOWN) {
+    struct state *probe = defer(exec, path_share(exec->state->path), condition, effort);
+    if (probe)
+      probe->is_probe = true;
+  }
+  return witness;
 }
 
 bool may_hold(struct exec *exec, term_t condition, enum effort effort) {
@@ -79,17 +124,14 @@ bool may_hold(struct exec *exec, term_t condition, enum effort effort) {
          ANSWER_INFEASIBLE;
 }
 
-static enum effort branch_effort(const struct exec *exec) {
-  return exec->options.lazy_forks && !exec->state->forking_off ? EFFORT_QUICK : EFFORT_FULL;
-}
-
 bool branch_on(struct exec *exec, struct value condition) {
   struct instruction *code = exec->program->code.at;
   struct instruction *const sides[] = {code + exec->at->c, code + exec->at->result};
   condition = use_value(exec, condition, "decides this branch");
-  exec->thread->next = sides[value_is_term(condition)
-                                 ? follow_model(exec, condition.term, branch_effort(exec), sides)
-                                 : condition.bits];
+  exec->thread->next =
+      sides[value_is_term(condition)
+                ? follow_model(exec, condition.term, effort_if_lazy(exec, EFFORT_QUICK), sides)
+                : condition.bits];
   return true;
 }
 
@@ -152,7 +194,7 @@ static void fork_ways(struct exec *exec, const way_vector *ways, uint32_t taken)
       continue;
     }
     struct path *path = NULL;
-    enum effort effort = branch_effort(exec);
+    enum effort effort = effort_if_lazy(exec, EFFORT_QUICK);
     enum answer answer =
         solver_extend(exec->solver, exec->state->path, way->condition, effort, &path);
     alone &= answer == ANSWER_INFEASIBLE;

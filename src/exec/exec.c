@@ -84,10 +84,12 @@ void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vec
   exec->at = exec->thread->next;
   exec->forks = forks;
   exec->budget = (int64_t)budget;
-  term_t pending = state->pending;
-  state->pending = TERM_NONE;
-  if (!pending || assume(exec, pending))
+  if (state->pending && !solve_pending(exec))
+    return;
+  if (!state->is_probe)
     interpret(exec);
+  else if (step(exec))
+    exec_end(exec, ENDING_DROPPED);
 }
 
 void exec_release(struct exec *exec, struct state *state) {

@@ -35,7 +35,7 @@ struct exec_hooks {
 };
 
 struct exec_options {
-  bool lazy_forks;  // a branch's other side may wait as a pending state
+  bool lazy_forks;  // a side that is not quickly solved may wait as a pending state
   bool index_forks; // a symbolic index with few values may be forked on
   bool allocations_fail;
   finding_set unchecked;
@@ -57,7 +57,8 @@ void exec_free(struct exec *exec);
 // The state at the program's start.
 struct state *exec_start(struct exec *exec, const string_vector *arguments);
 // Runs a state until it has an ending, has run about `budget` instructions, or must stop. The
-// states that it forks meanwhile are appended to `forks`.
+// states that it forks meanwhile are appended to `forks`. If it is still pending afterwards, its
+// condition needs more effort than it was given.
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
 void exec_release(struct exec *exec, struct state *state);
 

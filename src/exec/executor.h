@@ -91,6 +91,16 @@ uint64_t split(struct exec *exec, term_t term);
 struct state *fork_past(struct exec *exec);
 // Keeps only the inputs for which the condition holds, and drops the state if there are none.
 bool assume(struct exec *exec, term_t condition);
+// The same for the state's pending condition, which stays pending if its effort is too little.
+bool solve_pending(struct exec *exec);
+// The effort for a question that is asked at once. If that is too little, `defer` takes `path` over
+// and leaves the question to a fork that waits at this instruction; NULL if there is no more to
+// try.
+enum effort check_effort(const struct exec *exec);
+struct state *defer(struct exec *exec, struct path *path, term_t condition, enum effort tried);
+// A path on which the condition holds, leaving the state as it is. NULL if there is none, or if the
+// question is deferred.
+struct path *find_witness(struct exec *exec, term_t condition);
 // Whether the condition may hold; also true if the solver gives up.
 bool may_hold(struct exec *exec, term_t condition, enum effort effort);
 bool branch_on(struct exec *exec, struct value condition);

@@ -90,11 +90,11 @@ void note_unpredictable(struct exec *exec, term_t condition, const char *why) {
 // Parts the inputs that end at the fault from those that go on.
 static enum answer separate(struct exec *exec, struct fault *fault, term_t condition) {
   struct state *state = exec->state;
-  struct branch branch = solver_branch(exec->solver, &state->path, condition, EFFORT_FULL);
-  if (branch.other == ANSWER_UNKNOWN) {
-    note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
-    path_release(exec->solver, branch.other_path);
-  }
+  enum effort effort = check_effort(exec);
+  struct branch branch = solver_branch(exec->solver, &state->path, condition, effort);
+  if (branch.other == ANSWER_UNKNOWN)
+    defer(exec, branch.other_path, branch.taken ? term_not(exec->terms, condition) : condition,
+          effort);
   bool both = branch.other == ANSWER_FEASIBLE;
   fault->survived = both || !branch.taken;
   if (branch.taken) {
@@ -126,12 +126,8 @@ bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
   } else {
     locate(exec, fault);
     fault->survived = true;
-    enum answer answer = fault->wanted ? solver_extend(exec->solver, exec->state->path, condition,
-                                                       EFFORT_FULL, &fault->witness)
-                                       : ANSWER_INFEASIBLE;
-    if (answer == ANSWER_UNKNOWN)
-      note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
-    if (answer != ANSWER_FEASIBLE)
+    fault->witness = fault->wanted ? find_witness(exec, condition) : NULL;
+    if (!fault->witness)
       return false;
   }
   // A native run follows the path only if the examples that it took are true of the witness.

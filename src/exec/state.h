@@ -61,7 +61,9 @@ struct search_links {
 
 struct state {
   struct path *path;
-  term_t pending; // a condition that the path must gain before the state runs, or TERM_NONE
+  term_t pending;     // a condition that the path must gain before the state runs, or TERM_NONE
+  enum effort effort; // that the next attempt to solve it will have
+  bool is_probe;      // it is there to make one check, and ends after its instruction
   enum ending ending;
   term_t exit_status;
   bool covered_new, forking_off;

@@ -39,11 +39,8 @@ struct value use_poison(struct exec *exec, struct value value) {
     return value;
   struct terms *terms = exec->terms;
   for (term_t others = term_is_not(terms, value.shadow, 0); others != TERM_FALSE;) {
-    struct path *path;
-    enum answer answer = solver_extend(exec->solver, exec->state->path, others, EFFORT_FULL, &path);
-    if (answer == ANSWER_UNKNOWN)
-      note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
-    if (answer != ANSWER_FEASIBLE)
+    struct path *path = find_witness(exec, others);
+    if (!path)
       break;
     uint32_t culprit = (uint32_t)path_evaluate(exec->solver, path, value.shadow);
     path_release(exec->solver, path);

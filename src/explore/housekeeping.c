@@ -27,6 +27,8 @@ static void collect(struct run *run) {
   VECTOR_EACH (state, run->search.context.states)
     if (!must_stop(run)) // marking millions of states takes seconds
       state_mark(terms, run->solver, &seen, *state);
+  for (size_t i = 0; i < backlog_count(&run->backlog) && !must_stop(run); i++)
+    state_mark(terms, run->solver, &seen, backlog_at(&run->backlog, i));
   map_free(&seen);
   if (must_stop(run))
     return;
@@ -59,6 +61,8 @@ static void shed(struct run *run) {
     record_abandoned(&run->recorder, state);
     run_drop(run, state);
   }
+  for (size_t wanted = (backlog_count(&run->backlog) + 1) / 2; wanted--; count++)
+    exec_release(run->exec, backlog_take_last(&run->backlog));
   bool first = true;
   VECTOR_EACH (loss, run->recorder.losses)
     first &= loss->reason != LOSS_MAX_MEMORY;
@@ -83,7 +87,7 @@ void hold_memory_limit(struct run *run) {
       (resident <= run->resident_seen + limit / 50 && resident < limit))
     return;
   resident = relieve(run);
-  if (resident >= limit / 10 * 7 && (run->search.context.states.count > 1 || resident >= limit)) {
+  if (resident >= limit / 10 * 7 && (run_waiting(run) > 1 || resident >= limit)) {
     shed(run);
     resident = relieve(run);
   }

@@ -59,14 +59,34 @@ static uint64_t instructions_left(const struct run *run) {
   return limit ? limit - min_u64(limit, done) : UINT64_MAX;
 }
 
+static void set_aside(struct run *run, struct state *state) {
+  run->recorder.totals.counters.deferrals++;
+  backlog_add(&run->backlog, state);
+}
+
+static struct state *next_state(struct run *run) {
+  struct state *state = backlog_take(&run->backlog, &run->recorder.totals.counters,
+                                     !run->search.context.states.count);
+  if (!state)
+    return search_pick(&run->search);
+  search_add(&run->search, NULL, state);
+  return state;
+}
+
 static void take_turn(struct run *run, struct state *state) {
   run->forks.count = 0;
   exec_run(run->exec, state, min_u64(TURN_INSTRUCTIONS, instructions_left(run)), &run->forks);
   VECTOR_EACH (fork, run->forks)
-    search_add(&run->search, state, *fork);
+    if (backlog_wants(*fork))
+      set_aside(run, *fork);
+    else
+      search_add(&run->search, state, *fork);
   if (state->ending) {
     record_ending(&run->recorder, state);
     run_drop(run, state);
+  } else if (backlog_wants(state)) {
+    search_remove(&run->search, state);
+    set_aside(run, state);
   } else {
     search_update(&run->search, state);
   }
@@ -84,20 +104,19 @@ static void update_totals(struct run *run) {
   struct run_totals *totals = &run->recorder.totals;
   record_coverage(&run->recorder);
   totals->seconds = clock_seconds() - run->options->started;
-  totals->waiting_states = run->search.context.states.count;
+  totals->waiting_states = run_waiting(run);
   totals->memory_bytes = resident_bytes();
 }
 
 const struct run_result *run_explore(struct run *run, struct error *error) {
-  const state_vector *states = &run->search.context.states;
   struct recorder *recorder = &run->recorder;
   double memory_due = 0, progress_due = clock_seconds() + PROGRESS_PERIOD;
   enum loss_reason reason = LOSS_INTERRUPTED;
-  while (states->count && !must_stop(run, &reason)) {
-    take_turn(run, search_pick(&run->search));
+  while (run_waiting(run) && !must_stop(run, &reason)) {
+    take_turn(run, next_state(run));
     collect_if_due(run);
     double now = clock_seconds();
-    if (now >= memory_due && states->count) {
+    if (now >= memory_due && run_waiting(run)) {
       hold_memory_limit(run);
       memory_due = now + MEMORY_PERIOD;
     }
@@ -107,9 +126,9 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
       progress_due = now + PROGRESS_PERIOD;
     }
   }
-  if (states->count)
-    record_loss(recorder, reason, "", 0, states->count);
-  VECTOR_EACH (state, *states)
+  if (run_waiting(run))
+    record_loss(recorder, reason, "", 0, run_waiting(run));
+  VECTOR_EACH (state, run->search.context.states)
     record_abandoned(recorder, *state);
   update_totals(run);
   run->result = record_result(recorder);
@@ -120,6 +139,9 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
 void run_free(struct run *run) {
   while (run->search.context.states.count)
     run_drop(run, VECTOR_LAST(run->search.context.states));
+  while (backlog_count(&run->backlog))
+    exec_release(run->exec, backlog_take_last(&run->backlog));
+  backlog_free(&run->backlog);
   search_free(&run->search);
   recorder_free(&run->recorder);
   exec_free(run->exec);

@@ -1,5 +1,6 @@
 // A run's parts, shared by its loop and its housekeeping.
 #pragma once
+#include "explore/backlog.h"
 #include "explore/recorder.h"
 #include "explore/search.h"
 
@@ -10,6 +11,7 @@ struct run {
   struct solver *solver;
   struct exec *exec;
   struct search search;
+  struct backlog backlog;
   struct recorder recorder;
   struct run_result result;
   state_vector forks;
@@ -18,6 +20,9 @@ struct run {
   uint64_t resident_seen; // the process's memory just after it was last relieved
 };
 
+static inline size_t run_waiting(const struct run *run) {
+  return run->search.context.states.count + backlog_count(&run->backlog);
+}
 void run_drop(struct run *run, struct state *state);
 
 // housekeeping.c

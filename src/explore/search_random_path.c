@@ -21,12 +21,24 @@ static struct fork_node *new_leaf(struct pool *pool, struct fork_node *parent,
   return leaf;
 }
 
+static struct state *tree_pick(struct searcher *searcher) {
+  const struct fork_node *node = ((struct random_path *)searcher)->root;
+  for (uint64_t coins = 0, tossed = 0; !node->state; coins >>= 1) {
+    if (tossed++ % 64 == 0)
+      coins = random_next(&searcher->context->random);
+    node = node->children[coins & 1];
+  }
+  return node->state;
+}
+
 static void tree_add(struct searcher *searcher, struct state *parent, struct state *state) {
   struct pool *pool = searcher->context->pool;
-  if (!parent) {
-    ((struct random_path *)searcher)->root = new_leaf(pool, NULL, state);
+  struct random_path *tree = (struct random_path *)searcher;
+  if (searcher->context->states.count == 1) {
+    tree->root = new_leaf(pool, NULL, state);
     return;
   }
+  parent = parent ? parent : tree_pick(searcher);
   struct fork_node *node = parent->links.node;
   node->state = NULL;
   node->children[0] = new_leaf(pool, node, parent);
@@ -46,16 +58,6 @@ static void tree_remove(struct searcher *searcher, struct state *state) {
     pool_give(searcher->context->pool, parent, sizeof *parent);
   }
   pool_give(searcher->context->pool, leaf, sizeof *leaf);
-}
-
-static struct state *tree_pick(struct searcher *searcher) {
-  const struct fork_node *node = ((struct random_path *)searcher)->root;
-  for (uint64_t coins = 0, tossed = 0; !node->state; coins >>= 1) {
-    if (tossed++ % 64 == 0)
-      coins = random_next(&searcher->context->random);
-    node = node->children[coins & 1];
-  }
-  return node->state;
 }
 
 struct searcher *random_path_new(void) {

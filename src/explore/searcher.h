@@ -15,7 +15,8 @@ struct search_context {
 
 struct searcher {
   struct search_context *context;
-  // `parent` is NULL for the first state. The state is already the last of the context's.
+  // `parent` is NULL if the state is no fork of one that is here. The state is already the last of
+  // the context's.
   void (*add)(struct searcher *searcher, struct state *parent, struct state *state);
   // The last of the context's states is about to take its index.
   void (*remove)(struct searcher *searcher, struct state *state);

@@ -8,6 +8,7 @@
 enum {
   MODEST_CONFLICTS = 500,
   MODEST_Z3_RESOURCES = 200000,
+  KEEN_FACTOR = 16,
   // SAT is nearly always the faster, but Z3's rewriting settles some algebra that SAT never would.
   // So Z3 gets one turn, after which SAT goes on.
   FIRST_CONFLICTS = 20000,
@@ -120,8 +121,9 @@ static enum answer ask_z3(struct solver *solver, uint32_t resource_limit) {
 static enum answer ask_in_turn(struct solver *solver) {
   struct backends *backends = solver->backends;
   enum solver_backend choice = solver->options.backend;
-  bool is_modest = solver->query.effort == EFFORT_MODEST;
-  uint32_t z3_resources = is_modest ? MODEST_Z3_RESOURCES : NO_LIMIT;
+  enum effort effort = solver->query.effort;
+  int budget = effort == EFFORT_MODEST ? 1 : effort == EFFORT_KEEN ? KEEN_FACTOR : NO_LIMIT;
+  uint32_t z3_resources = (uint32_t)budget * MODEST_Z3_RESOURCES;
   if (choice == BACKEND_Z3)
     return ask_z3(solver, z3_resources);
   enum sat_load load = sat_backend_load(backends->sat, backends->conditions.at,
@@ -130,8 +132,8 @@ static enum answer ask_in_turn(struct solver *solver) {
     return ANSWER_UNKNOWN;
   if (load != SAT_LOADED)
     return ask_z3(solver, z3_resources);
-  if (is_modest || choice == BACKEND_SAT)
-    return ask_sat(solver, is_modest ? MODEST_CONFLICTS : NO_LIMIT);
+  if (budget || choice == BACKEND_SAT)
+    return ask_sat(solver, budget * MODEST_CONFLICTS);
   enum answer answer = ask_sat(solver, FIRST_CONFLICTS);
   if (answer == ANSWER_UNKNOWN)
     answer = ask_z3(solver, TURN_Z3_RESOURCES);

@@ -204,7 +204,7 @@ static bool start(struct enumeration *run, struct solver *solver) {
   VECTOR_RESERVE(solver->step_words, solver->tape.steps.count);
   run->solver = solver;
   run->tape = &solver->tape;
-  run->work_left = solver->query.effort == EFFORT_FULL ? FULL_WORK : QUICK_WORK;
+  run->work_left = solver->query.effort == EFFORT_QUICK ? QUICK_WORK : FULL_WORK;
   run->reads = solver->step_words.at;
   return true;
 }

@@ -39,7 +39,8 @@ enum answer {
 
 enum effort {
   EFFORT_QUICK,  // no back end is asked
-  EFFORT_MODEST, // a back end gets a small, counted budget: for answers that are only nice to have
+  EFFORT_MODEST, // a back end gets a small, counted budget
+  EFFORT_KEEN,   // a larger one
   EFFORT_FULL,
 };
 
