@@ -45,13 +45,6 @@ tine_layer(store tine_base sqlite jansson)
 tine_layer(explore tine_exec tine_store)
 tine_layer(report tine_store)
 
-# GCC would merge the handlers' dispatch jumps, and write a register's two words with one vector
-# store, which the next instruction's reads of each word must wait for.
-if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  set_source_files_properties(src/exec/interpret.c PROPERTIES
-    COMPILE_OPTIONS "-fno-crossjumping;-fno-gcse;-fno-tree-slp-vectorize")
-endif()
-
 include(cmake/runtime.cmake)
 include(cmake/program.cmake)
 

@@ -172,11 +172,12 @@ static way_vector switch_ways(struct exec *exec, term_t value, struct bounds bou
       continue;
     term_t matches = term_within(terms, value, first.value, cases[i].value);
     uint64_t *number = map_slot(&way_by_target, first.target);
-    if (!*number) {
-      VECTOR_PUSH(ways, (struct way){first.target, TERM_FALSE});
+    if (*number && *number <= ways.count) {
+      ways.at[*number - 1].condition = term_or(terms, ways.at[*number - 1].condition, matches);
+    } else {
+      VECTOR_PUSH(ways, (struct way){first.target, matches});
       *number = ways.count;
     }
-    ways.at[*number - 1].condition = term_or(terms, ways.at[*number - 1].condition, matches);
     any = term_or(terms, any, matches);
   }
   VECTOR_PUSH(ways, (struct way){exec->at->c, term_not(terms, any)});

@@ -154,11 +154,11 @@ struct value select_value(struct exec *exec, struct value condition, struct valu
 // The term that an instruction computes from two terms.
 term_t operation_term(struct exec *exec, enum opcode op, term_t a, term_t b);
 // The result's unset bits, given operands of which one has some.
-term_t unset_bits(struct exec *exec, enum opcode op, unsigned width, struct value a,
-                  struct value b);
+term_t unset_bits(struct exec *exec, enum opcode op, unsigned width, struct value left,
+                  struct value right);
 // Checks a division, or an instruction with FLAG_CHECKED. Sets `*poison` to the condition under
 // which the result is poison.
-bool check_arithmetic(struct exec *exec, struct value a, struct value b, term_t *poison);
+bool check_arithmetic(struct exec *exec, struct value left, struct value right, term_t *poison);
 enum finding_kind arithmetic_fault_kind(const struct instruction *instruction);
 const char *arithmetic_name(const struct instruction *instruction);
 
@@ -224,7 +224,7 @@ void release_stack(struct exec *exec, uint64_t mark);
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer);
 // The living heap block that the pointer is the start of; NULL if the pointer is null.
-bool find_block(struct exec *exec, struct value pointer, const struct object **block);
+bool find_block(struct exec *exec, struct value given, const struct object **block);
 
 // call.c
 

@@ -1,5 +1,12 @@
 // The threaded-dispatch loop. Each handler does its instruction for concrete operands, allocating
 // nothing, and leaves every other case to `step`.
+
+// GCC would merge the handlers' dispatch jumps, and write a register's two words with one vector
+// store, which the next instruction's reads of each word must wait for.
+#ifndef __clang__
+#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")
+#endif
+
 #include "exec/executor.h"
 
 #include <string.h>

@@ -1,6 +1,8 @@
 // Arithmetic on values that are symbolic, wide, partly unset or poison.
 #include "exec/executor.h"
 
+_Static_assert(OP_XOR - OP_ADD == TERM_XOR - TERM_ADD, "plain operations are in one order");
+
 static term_t count_ones(struct terms *terms, term_t a) {
   unsigned width = term_width(terms, a), narrow = 32 - (unsigned)__builtin_clz(width);
   term_t sum = term_zeros(terms, narrow);
@@ -57,9 +59,7 @@ term_t operation_term(struct exec *exec, enum opcode op, term_t a, term_t b) {
   case OP_INDEX:
     return term_binary(terms, TERM_ADD, a,
                        term_with(terms, TERM_MUL, term_resize(terms, b, at->width, true), at->c));
-  default:
-    _Static_assert(OP_XOR - OP_ADD == TERM_XOR - TERM_ADD, "the operations are in one order");
-    return term_binary(terms, TERM_ADD + (op - OP_ADD), a, b);
+  default: return term_binary(terms, TERM_ADD + (op - OP_ADD), a, b);
   }
 }
 

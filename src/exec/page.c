@@ -73,9 +73,10 @@ static struct cell read_run(struct terms *terms, const struct page *page, uint32
   if (states[0] & BYTE_TERM) {
     const struct cell *cells = page->cells + offset;
     unsigned first = states[0] >> BYTE_INDEX_SHIFT;
-    while (++length < *count && states[length] & BYTE_TERM &&
-           states[length] >> BYTE_INDEX_SHIFT == first + length &&
-           cells[length].term == cells[0].term && cells[length].unset == cells[0].unset) {
+    for (length = 1; length < *count && states[length] & BYTE_TERM &&
+                     states[length] >> BYTE_INDEX_SHIFT == first + length &&
+                     cells[length].term == cells[0].term && cells[length].unset == cells[0].unset;
+         length++) {
     }
     *count = length;
     return (struct cell){bytes_of(terms, cells->term, first, length),

@@ -59,7 +59,8 @@ static bool step_branch(struct exec *exec, const struct instruction *at) {
 
 bool step(struct exec *exec) {
   struct instruction *at = exec->at;
-  terms_set_maker(exec->terms, current_call_path(exec));
+  uint32_t call_path = exec->thread->frame->call_path;
+  terms_set_maker(exec->terms, call_path ? call_path : current_call_path(exec));
   switch (at->op) {
   case OP_JUMP: exec->thread->next = exec->program->code.at + at->c; return true;
   case OP_BRANCH_EQ:

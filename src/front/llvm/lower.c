@@ -5,6 +5,8 @@
 #include "base/outcomes.h"
 #include "front/llvm/builder.h"
 
+#include <assert.h>
+
 struct stub {
   uint32_t label;
   LLVMBasicBlockRef to;
@@ -257,6 +259,7 @@ static void lower_block(struct flow *flow) {
 }
 
 static void resolve_labels(const struct flow *flow, struct program *program, uint32_t entry) {
+  assert(flow->labels.at);
   for (struct instruction *at = program->code.at + entry; at <= &VECTOR_LAST(program->code); at++) {
     if (at->op < OP_JUMP || at->op > OP_SWITCH)
       continue;

@@ -68,7 +68,8 @@ static enum effect effect_of(const char *text) {
   return saves_rbx && whole != CPUID ? UNKNOWN : whole;
 }
 
-enum { EAX, EBX, ECX, EDX, EDX_EAX, ANY_REGISTER, MAX_OUTPUTS = 32, NO_INPUT = -1 };
+enum { EAX, EBX, ECX, EDX, EDX_EAX, ANY_REGISTER };
+enum { MAX_OUTPUTS = 32, NO_INPUT = -1 };
 
 // The statement's results, and which arguments go in through the same registers.
 struct binding {
