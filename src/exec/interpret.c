@@ -297,6 +297,7 @@ select:
   SET(a->bits, a->tag);
 index:
   FETCH();
+  SLOW_IF(b->tag || !a->bits); // the result may have another origin
   SET(MASKED(a->bits + (uint64_t)sign_extend(b->bits, at->extra) * at->c), a->tag);
 
 load8:

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+// No value has this tag. With the tag 0, an address just below zero would wrap into the window.
+static const struct window unused_window = {.origin = TAG_POISON};
+
 void pager_init(struct pager *pager, struct pool *pool, struct terms *terms,
                 unsigned pointer_bytes) {
   pager->pool = pool;
@@ -11,6 +14,8 @@ void pager_init(struct pager *pager, struct pool *pool, struct terms *terms,
   pager->pointer_bytes = pointer_bytes;
   pager->zeros = page_new(pool, PAGE_BYTES, true);
   pager->unset = page_new(pool, PAGE_BYTES, false);
+  for (size_t i = 0; i < WINDOW_COUNT; i++)
+    pager->windows[i] = unused_window;
 }
 
 void pager_free(struct pager *pager) {
@@ -57,7 +62,7 @@ static void close_window(struct pager *pager, const struct object *object, uint6
 
 void pager_close_all(struct pager *pager) {
   VECTOR_EACH (index, pager->listed)
-    pager->windows[*index] = (struct window){0};
+    pager->windows[*index] = unused_window;
   pager->listed.count = 0;
 }
 

@@ -63,9 +63,19 @@ term_t operation_term(struct exec *exec, enum opcode op, term_t a, term_t b) {
   }
 }
 
-// A pointer with no origin gets one before a symbolic offset hides where it pointed.
+static bool is_freed(const struct exec *exec, uint64_t origin) {
+  if (!origin_names_object(origin) || origin_zone(origin) != ZONE_HEAP)
+    return false;
+  const struct object *block = memory_find(&exec->state->memory, origin);
+  return !block || block->dead;
+}
+
+// A pointer with no origin gets one before an offset hides where it pointed.
 static uint64_t origin_of_base(struct exec *exec, struct value base, struct value index) {
-  if (value_is_term(base) || value_origin(base) > ORIGIN_MIXED || !value_is_term(index))
+  // After realloc, programs move their pointers along by the distance between the two blocks.
+  if (value_origin(index) && is_freed(exec, value_origin(base)))
+    return ORIGIN_MIXED;
+  if (value_is_term(base) || value_origin(base) > ORIGIN_MIXED || (!index.tag && !index.bits))
     return value_origin(base);
   if (!base.bits)
     return value_origin(index) ? ORIGIN_MIXED : ORIGIN_NULL;
