@@ -11,7 +11,12 @@ static uint64_t concrete(struct exec *exec, struct value value) {
 static bool measure(struct exec *exec, const struct access *access, struct value length,
                     struct block *block) {
   *block = (struct block){.object = access->object, .least = length.bits, .most = length.bits};
-  if (!access->object) {
+  // The offset of an empty range was not checked, so it may have any number of values.
+  if (!access->object ||
+      (value_is_term(access->offset) &&
+       decide(exec, term_with(exec->terms, TERM_EQ,
+                              value_term(exec->terms, length, exec->pointer_width), 0)))) {
+    block->object = NULL;
     block->least = block->most = 0;
     return true;
   }

@@ -21,7 +21,7 @@ static void follow(struct scan *scan, struct value value) {
   const struct object *object;
   if (origin_names_object(value_origin(value))) {
     object = memory_find(&exec->state->memory, value_origin(value));
-  } else if (value_is_term(value) && term_width(exec->terms, value.term) > 64) {
+  } else if (value_is_term(value) && term_width(exec->terms, value.term) != exec->pointer_width) {
     return;
   } else {
     uint64_t address = value_is_term(value)
@@ -29,11 +29,15 @@ static void follow(struct scan *scan, struct value value) {
                            : value.bits;
     object = memory_locate(&exec->state->memory, exec->program->pointer_bytes, address);
   }
-  if (object && !object->dead && origin_zone(object->origin) == ZONE_HEAP &&
-      !(*map_slot(&scan->reached, object->origin))++) {
-    scan->reached_slots += object->slots;
-    VECTOR_PUSH(scan->work, object);
-  }
+  if (!object || object->dead || origin_zone(object->origin) != ZONE_HEAP ||
+      (*map_slot(&scan->reached, object->origin))++)
+    return;
+  scan->reached_slots += object->slots;
+  VECTOR_PUSH(scan->work, object);
+  // On other inputs the value may point elsewhere, and leave the block unreached.
+  if (value_is_term(value) && !origin_names_object(value_origin(value)))
+    decide(exec,
+           term_within(exec->terms, value.term, object->address, object->address + object->size));
 }
 
 static void scan_page(void *context, void *leaf, uint64_t index) {
