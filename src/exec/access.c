@@ -198,7 +198,7 @@ static bool check_bounds(struct exec *exec, const struct request *request,
 static bool check_object(struct exec *exec, const struct request *request, uint64_t origin,
                          struct access *access) {
   const struct object *object = memory_find(&exec->state->memory, origin);
-  if (origin_zone(origin) == ZONE_STACK && !object)
+  if (origin_zone(origin) == ZONE_STACK && (!object || object->out_of_scope))
     return report_misuse(exec, request, origin, FINDING_USE_AFTER_RETURN,
                          ", whose lifetime has ended");
   if (!object || object->dead)
@@ -212,6 +212,15 @@ static bool check_object(struct exec *exec, const struct request *request, uint6
     return report_misuse(exec, request, origin, FINDING_READ_ONLY_WRITE, ", which is read-only");
   *access = (struct access){object, value_from(exec->terms, offset, TERM_NONE, ORIGIN_NONE)};
   return true;
+}
+
+// Whether a pointer that lost its origin leads to a part of the stack where nothing lives any more.
+static bool is_dead_stack(const struct exec *exec, struct value pointer) {
+  enum zone zone;
+  uint32_t slot;
+  return pointer.tag == ORIGIN_MIXED &&
+         address_locate(exec->program->pointer_bytes, pointer.bits, &zone, &slot) &&
+         zone == ZONE_STACK && slot < exec->state->memory.zones[ZONE_STACK].window;
 }
 
 static bool check_generally(struct exec *exec, struct value given, struct value size,
@@ -230,6 +239,9 @@ static bool check_generally(struct exec *exec, struct value given, struct value 
       return true;
     if (!drop_after_unset(exec, given, TERM_TRUE))
       return false;
+    if (is_dead_stack(exec, pointer))
+      return fault_if(exec, FINDING_USE_AFTER_RETURN, TERM_TRUE,
+                      "access to a local object whose lifetime has ended");
     given = pointer;
     // The inputs that are left may have moved the model to an object.
     if (!access_origin(exec, pointer) &&
@@ -247,7 +259,7 @@ bool access_check(struct exec *exec, struct value pointer, struct value size, en
             ? memory_find(memory, pointer.tag)
             : memory_locate(memory, exec->program->pointer_bytes, pointer.bits);
     uint64_t offset = object ? pointer.bits - object->address : 0;
-    if (object && !object->dead && !object->undefined &&
+    if (object && !object->dead && !object->out_of_scope && !object->undefined &&
         !(object->read_only && kind == ACCESS_WRITE) && size.bits <= object->least_size &&
         offset <= object->least_size - size.bits) {
       *access = (struct access){size.bits ? object : NULL, value_word(offset)};

@@ -87,6 +87,18 @@ void release_stack(struct exec *exec, uint64_t mark) {
   }
 }
 
+void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope) {
+  if (!origin_names_object(origin) || !memory_find(&exec->state->memory, origin))
+    return;
+  struct object *object = memory_own(exec->pool, &exec->state->memory, origin);
+  object_close_windows(&exec->pager, object);
+  object->out_of_scope = !in_scope;
+  if (in_scope) {
+    object_drop_pages(&exec->pager, object);
+    object->zeroed = false;
+  }
+}
+
 // Whether the user's code called the allocator itself, not through another function of libc.
 static bool is_users_allocation(const struct exec *exec) {
   static const char *const allocators[] = {"malloc",       "calloc",        "realloc",

@@ -211,6 +211,7 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
 static inline uint32_t stack_mark(const struct frame *frame) { return (uint32_t)frame->objects; }
 // Ends the running frame's stack objects that are newer than `mark`.
 void release_stack(struct exec *exec, uint64_t mark);
+void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope);
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer);
 // The living heap block that the pointer is the start of; NULL if the pointer is null.

@@ -8,8 +8,9 @@
 struct object {
   uint32_t references;
   bool zeroed; // absent pages are zero, not unset
-  bool read_only, undefined;
-  bool dead;  // a freed block, kept for its diagnostics until its slot is needed
+  bool read_only : 1, undefined : 1;
+  bool out_of_scope : 1; // a stack object whose block is not running
+  bool dead;             // a freed block, kept for its diagnostics until its slot is needed
   bool fixed; // its address was chosen by the harness, and has nothing to do with its slot
   uint32_t slots;
   term_t size_term; // TERM_NONE if the size is concrete

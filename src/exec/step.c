@@ -4,6 +4,8 @@
 static struct value address_of(struct exec *exec, const struct instruction *at) {
   struct value pointer = *exec_operand(exec, at->a);
   uint64_t offset = (uint64_t)(int32_t)at->c;
+  if (!pointer.tag && !pointer.bits)
+    pointer.tag = ORIGIN_NULL;
   if (!value_is_term(pointer))
     pointer.bits = (pointer.bits + offset) & width_mask(exec->pointer_width);
   else if (offset)
@@ -72,6 +74,7 @@ bool step(struct exec *exec) {
   case OP_FAULT: return fault_if(exec, at->a, TERM_TRUE, exec->program->messages.at[at->b]);
   case OP_UNSUPPORTED: return lose(exec, LOSS_UNSUPPORTED, exec->program->messages.at[at->b]);
   case OP_STACK_RESTORE: release_stack(exec, exec_operand(exec, at->a)->bits); break;
+  case OP_SCOPE: set_in_scope(exec, value_origin(*exec_operand(exec, at->a)), at->c); break;
   case OP_STORE:
     if (!step_store(exec, at))
       return false;

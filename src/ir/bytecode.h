@@ -48,6 +48,7 @@ enum opcode {
   OP_ALLOCA, // a stack object of a bytes, for site b, aligned to c
   OP_STACK_SAVE,
   OP_STACK_RESTORE, // ends the stack objects made since a was saved
+  OP_SCOPE,         // the stack object a comes into scope, unset, if c is 1, or else leaves it
   OP_JUMP,          // to c
   OP_BRANCH_EQ,     // to `result` if the comparison holds, else to c
   OP_BRANCH_ULT,

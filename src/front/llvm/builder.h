@@ -41,6 +41,8 @@ struct builder {
 
 // Fills in `infos`, `optimised`, `returns_twice` and `stack_bytes`.
 void variables_analyse(struct builder *builder);
+// Whether the instruction calls a function with `part` in its name.
+bool calls_named(LLVMValueRef instruction, const char *part);
 
 // builder.c
 
@@ -112,6 +114,8 @@ void store_at(struct builder *builder, unsigned width, operand pointer, int64_t 
 void store_value(struct builder *builder, LLVMValueRef value, operand pointer, int64_t offset);
 operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset);
 operand stack_object(struct builder *builder, operand size, uint64_t alignment, struct site site);
+void lower_scope_start(struct builder *builder);
+void lower_scope_end(struct builder *builder);
 
 // arguments.c
 

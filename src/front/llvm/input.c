@@ -34,6 +34,8 @@ static bool compile(const struct front_options *options, const char *path, byte_
                                       "-emit-llvm",
                                       "-o",
                                       "-",
+                                      "-Xclang", // marks the scopes of variables even at -O0
+                                      "-fsanitize-address-use-after-scope",
                                       "-Wno-error=implicit-function-declaration",
                                       "-Wno-error=implicit-int",
                                       "-Wno-error=int-conversion",

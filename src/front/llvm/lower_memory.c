@@ -163,21 +163,26 @@ operand stack_object(struct builder *builder, operand size, uint64_t alignment, 
                                                .c = (uint32_t)max_u64(alignment, 1)});
 }
 
+static void unset_variable(struct builder *builder, LLVMValueRef alloca) {
+  struct unit *unit = builder->unit;
+  unsigned width = type_width(unit, LLVMGetAllocatedType(alloca));
+  emit(builder,
+       (struct instruction){.op = OP_MOVE,
+                            .width = (uint16_t)width,
+                            .result = info_of(builder, alloca)->first,
+                            .a = constant_operand(unit, value_unset(unit->program->terms, width))});
+}
+
 static void lower_alloca(struct builder *builder) {
   struct unit *unit = builder->unit;
   LLVMValueRef alloca = builder->current, count = LLVMIsAConstantInt(LLVMGetOperand(alloca, 0));
   LLVMTypeRef type = LLVMGetAllocatedType(alloca);
   struct value_info *variable = variable_at(builder, alloca);
   if (variable) {
-    unsigned width = type_width(unit, type);
     variable->assigned = true;
     variable->first = new_registers(builder, 1);
     if (!variable->starts_set)
-      emit(builder, (struct instruction){
-                        .op = OP_MOVE,
-                        .width = (uint16_t)width,
-                        .result = variable->first,
-                        .a = constant_operand(unit, value_unset(unit->program->terms, width))});
+      unset_variable(builder, alloca);
     return;
   }
   unsigned width = unit->pointer_width;
@@ -193,6 +198,50 @@ static void lower_alloca(struct builder *builder) {
     site = debug_variable_site(unit, described,
                                builder->program->locations.at[builder->location].function);
   finish(builder, 0, stack_object(builder, size, LLVMGetAlignment(alloca), site));
+}
+
+// The alloca whose scope the current instruction marks, or NULL if marks are to be ignored: an
+// optimiser may move a load out of its variable's scope, and longjmp may come back into one.
+static LLVMValueRef scoped_alloca(const struct builder *builder) {
+  return builder->in_runtime || builder->optimised || builder->returns_twice
+             ? NULL
+             : LLVMIsAAllocaInst(LLVMGetOperand(builder->current, 1));
+}
+
+// Whether the rest of the current block stores to the variable before it loads from it.
+static bool is_stored_first(const struct builder *builder, LLVMValueRef alloca) {
+  for (LLVMValueRef at = builder->current; at; at = LLVMGetNextInstruction(at)) {
+    bool stores = LLVMIsAStoreInst(at);
+    if ((stores || LLVMIsALoadInst(at)) && LLVMGetOperand(at, stores) == alloca)
+      return stores;
+  }
+  return false;
+}
+
+// Each time round a loop, a variable that is declared in it starts unset again.
+void lower_scope_start(struct builder *builder) {
+  LLVMValueRef alloca = scoped_alloca(builder);
+  if (!alloca || !LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(builder->current)))
+    return;
+  if (!variable_at(builder, alloca))
+    emit(builder, (struct instruction){.op = OP_SCOPE, .a = use(builder, alloca, 0), .c = 1});
+  else if (!is_stored_first(builder, alloca))
+    unset_variable(builder, alloca);
+}
+
+// Whether the function returns before it can touch memory again.
+static bool is_about_to_return(struct builder *builder) {
+  LLVMValueRef at = builder->current;
+  while (calls_named(at, "llvm.lifetime.end") ||
+         (LLVMIsALoadInst(at) && variable_at(builder, LLVMGetOperand(at, 0))))
+    at = LLVMGetNextInstruction(at);
+  return LLVMIsAReturnInst(at);
+}
+
+void lower_scope_end(struct builder *builder) {
+  LLVMValueRef alloca = scoped_alloca(builder);
+  if (alloca && !variable_at(builder, alloca) && !is_about_to_return(builder))
+    emit(builder, (struct instruction){.op = OP_SCOPE, .a = use(builder, alloca, 0)});
 }
 
 static operand keep_if(struct builder *builder, enum opcode compare, unsigned width, operand left,

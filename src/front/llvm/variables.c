@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static bool calls_named(LLVMValueRef instruction, const char *part) {
+bool calls_named(LLVMValueRef instruction, const char *part) {
   size_t length;
   return LLVMIsACallInst(instruction) &&
          strstr(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length), part);
