@@ -15,7 +15,7 @@
   X(QUERY_CACHE, "query-cache", true, "remember answers and unsatisfiable cores")       \
   X(MODEL_CACHE, "model-cache", true, "try earlier models first")                       \
   X(LAZY_FORK, "lazy-fork", true, "solve a branch's other side only when it is picked") \
-  X(INDEX_FORK, "index-fork", true, "fork on a symbolic index that has few values")
+  X(INDEX_FORK, "index-fork", false, "fork on a store whose index has few values")
 
 enum technique {
 #define X(NAME, name, on, meaning) TECHNIQUE_##NAME,

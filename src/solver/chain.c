@@ -64,8 +64,17 @@ static enum answer run_stages(struct solver *solver, struct path **solved) {
   return ANSWER_UNKNOWN;
 }
 
-static enum answer run_backends(struct solver *solver, struct path **solved, bool *needs_widening) {
+// What became of one question in the back ends, over all attempts.
+struct outcome {
+  bool was_asked, was_given_up;
+};
+
+static enum answer run_backends(struct solver *solver, struct path **solved, bool *needs_widening,
+                                struct outcome *outcome) {
   bool remembers = solver_uses(solver, TECHNIQUE_QUERY_CACHE);
+  if (!outcome->was_asked)
+    backends_start_query(solver);
+  outcome->was_asked = true;
   *needs_widening = false;
   if (remembers && cache_gave_up(solver))
     return ANSWER_UNKNOWN;
@@ -73,32 +82,39 @@ static enum answer run_backends(struct solver *solver, struct path **solved, boo
   enum answer answer = conclude(solver, backends_ask(solver, needs_widening), true, solved);
   if (answer == ANSWER_UNKNOWN && !*needs_widening) {
     const atomic_int *stop = solver->options.stop;
-    solver->counters->backend_unknowns++;
+    outcome->was_given_up = true;
     if (remembers && !(stop && *stop))
       cache_keep_giving_up(solver);
   }
   return answer;
 }
 
-enum answer chain_solve(struct solver *solver, const struct path *path, term_t goal,
-                        enum effort effort, struct path **solved) {
+static enum answer attempt(struct solver *solver, const struct path *path, term_t goal,
+                           enum effort effort, struct path **solved, struct outcome *outcome) {
   const struct query *query = &solver->query;
   query_start(solver, path, goal, effort);
-  bool has_asked = false, needs_widening = true;
+  bool needs_widening = true;
   enum answer answer = ANSWER_UNKNOWN;
   for (size_t wanted = FIRST_CONDITIONS; answer == ANSWER_UNKNOWN && needs_widening;
        wanted = query->conditions.count * WIDENING) {
     query_widen(solver, wanted);
     answer = run_stages(solver, solved);
     needs_widening = !query_is_whole(query) && query->conditions.count < MOST_QUICK_CONDITIONS;
-    if (answer != ANSWER_UNKNOWN || effort == EFFORT_QUICK)
-      continue;
-    if (!has_asked) {
-      solver->counters->backend_queries++;
-      backends_start_query(solver);
-      has_asked = true;
-    }
-    answer = run_backends(solver, solved, &needs_widening);
+    if (answer == ANSWER_UNKNOWN && effort != EFFORT_QUICK)
+      answer = run_backends(solver, solved, &needs_widening, outcome);
   }
+  return answer;
+}
+
+// What is costly for one stage may be cheap for the next, so all get a modest turn first.
+enum answer chain_solve(struct solver *solver, const struct path *path, term_t goal,
+                        enum effort effort, struct path **solved) {
+  struct outcome outcome = {0};
+  enum effort first = effort < EFFORT_MODEST ? effort : EFFORT_MODEST;
+  enum answer answer = attempt(solver, path, goal, first, solved, &outcome);
+  if (answer == ANSWER_UNKNOWN && first != effort)
+    answer = attempt(solver, path, goal, effort, solved, &outcome);
+  solver->counters->backend_queries += outcome.was_asked;
+  solver->counters->backend_unknowns += outcome.was_given_up && answer == ANSWER_UNKNOWN;
   return answer;
 }

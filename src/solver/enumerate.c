@@ -1,6 +1,7 @@
 // Enumeration: a backtracking search over the query's bytes, one level for each. All values of a
 // level's byte are evaluated at once, in lanes, and a condition removes lanes at the level where
 // its last byte is chosen. A step's tag is its level; level 0 has what depends on no free byte.
+#include "solver/classes.h"
 #include "solver/path.h"
 #include "solver/stages.h"
 
@@ -10,7 +11,8 @@ enum {
   MOST_BYTES = 64,
   // Budgets, in lanes computed. Starting a step costs about as much as a few lanes.
   QUICK_WORK = 1 << 16,
-  FULL_WORK = 1 << 19,
+  MODEST_WORK = 1 << 19,
+  KEEN_WORK = 1 << 26, // once a back end has failed with a modest budget
   STEP_WORK = 8,
   MOST_SWEPT_BYTES = 4,
 };
@@ -19,12 +21,12 @@ typedef uint64_t variable_set;
 
 struct variable {
   uint32_t place;
-  const struct domain *domain;
-  uint8_t model_value;
+  unsigned count;
+  uint8_t values[BYTE_VALUES]; // to try; the model's is first, so that few bytes change
 };
 
 struct level {
-  struct variable variable;
+  const struct variable *variable;
   uint32_t first, end;  // its steps, in the solver's schedule
   unsigned count, next; // the values that survived, and the one to try next
   uint8_t values[BYTE_VALUES];
@@ -65,7 +67,12 @@ static bool find_variables(struct enumeration *run, struct interval inputs) {
         if (run->count == MOST_BYTES)
           return false;
         reads = only(run->count);
-        run->variables[run->count++] = (struct variable){place, domain, (uint8_t)step->value};
+        struct variable *variable = &run->variables[run->count++];
+        variable->place = place;
+        variable->count = byte_set_list(&domain->set, variable->values);
+        *(uint8_t *)memchr(variable->values, (int)step->value, variable->count) =
+            variable->values[0];
+        variable->values[0] = (uint8_t)step->value;
       }
     }
     run->reads[place] = reads;
@@ -77,15 +84,54 @@ static variable_set reads_of(const struct enumeration *run, term_t condition) {
   return run->reads[tape_place(run->tape, condition)];
 }
 
-// Whether even the goal's own bytes have far more combinations than the budget could try.
-static bool is_hopeless(const struct enumeration *run) {
-  uint64_t combinations = 1;
-  for (variable_set rest = reads_of(run, query_goal(&run->solver->query)); rest; rest &= rest - 1) {
-    combinations *= run->variables[first_of(rest)].domain->size;
-    if (combinations > (uint64_t)run->work_left * 4)
-      return true;
+static void note_use(const struct enumeration *run, uint32_t user, uint32_t used, bool *is_seen) {
+  is_seen[used] |= run->reads[used] != run->reads[user];
+}
+
+// Leaves each byte one value from each class that the query can tell apart.
+static void thin_variables(struct enumeration *run) {
+  struct tape *tape = run->tape;
+  bool is_seen[TAPE_MOST_LANE_STEPS];
+  for (uint32_t place = 0; place < tape->steps.count; place++)
+    is_seen[place] = tape->steps.at[place].is_root;
+  for (uint32_t place = 0; place < tape->steps.count; place++) {
+    const struct step *step = &tape->steps.at[place];
+    for (size_t i = 0; i < COUNT_OF(step->operands); i++)
+      note_use(run, place, step->operands[i], is_seen);
+    for (uint32_t i = 0; step->reads_entries && i < node_table_count(step_node(tape, step)); i++)
+      note_use(run, place, tape_place(tape, node_table_entries(step_node(tape, step))[i]), is_seen);
   }
-  return false;
+  u32_vector *own = &run->solver->schedule, seen = {0};
+  for (unsigned i = 0; i < run->count; i++) {
+    struct variable *variable = &run->variables[i];
+    bool is_whole = is_seen[variable->place];
+    own->count = seen.count = 0;
+    for (uint32_t place = variable->place; place < tape->steps.count && !is_whole; place++) {
+      if (run->reads[place] != only(i))
+        continue;
+      struct step *step = &tape->steps.at[place];
+      step->tag = i + 1;
+      VECTOR_PUSH(*own, place);
+      if (is_seen[place])
+        VECTOR_PUSH(seen, place);
+      is_whole = is_seen[place] && (step->op == TERM_ZEXT || step->op == TERM_SEXT) &&
+                 step->operands[0] == variable->place;
+    }
+    if (!is_whole)
+      variable->count = classes_thin(tape, own, &seen, variable->values, variable->count);
+  }
+  VECTOR_FREE(seen);
+}
+
+// Whether there are far more combinations than the budget could try. Only the goal's own bytes
+// count, as others are often settled one by one; but a large budget is risked only on a sure thing.
+static bool is_hopeless(const struct enumeration *run) {
+  bool is_keen = run->work_left == KEEN_WORK;
+  uint64_t combinations = 1, most = is_keen ? KEEN_WORK / 8 : (uint64_t)run->work_left * 4;
+  variable_set goal = reads_of(run, query_goal(&run->solver->query));
+  for (unsigned i = 0; i < run->count && combinations <= most; i++)
+    combinations *= is_keen || goal & only(i) ? run->variables[i].count : 1;
+  return combinations > most;
 }
 
 // The next byte comes from the goal while it has any left, and then from the condition that is
@@ -104,7 +150,7 @@ static unsigned choose_variable(const struct enumeration *run, variable_set chos
   }
   unsigned best = first_of(candidates);
   for (; candidates; candidates &= candidates - 1)
-    if (run->variables[first_of(candidates)].domain->size < run->variables[best].domain->size)
+    if (run->variables[first_of(candidates)].count < run->variables[best].count)
       best = first_of(candidates);
   return best;
 }
@@ -118,9 +164,9 @@ static void plan_levels(struct enumeration *run) {
     unsigned variable = choose_variable(run, chosen);
     struct level *level = &run->levels[depth];
     chosen |= only(variable);
-    level->variable = run->variables[variable];
+    level->variable = &run->variables[variable];
     level->first = (uint32_t)schedule->count;
-    for (uint32_t place = level->variable.place; place < tape->steps.count; place++)
+    for (uint32_t place = level->variable->place; place < tape->steps.count; place++)
       if (run->reads[place] & only(variable) && !(run->reads[place] & ~chosen)) {
         tape->steps.at[place].tag = depth;
         VECTOR_PUSH(*schedule, place);
@@ -143,11 +189,8 @@ static void keep_true_lanes(struct enumeration *run, struct level *level, uint32
 
 static void enter(struct enumeration *run, struct level *level) {
   level->next = 0;
-  level->count = byte_set_list(&level->variable.domain->set, level->values);
-  // The model's value is tried first, so that few bytes change.
-  uint8_t *model_value = memchr(level->values, level->variable.model_value, level->count);
-  *model_value = level->values[0];
-  level->values[0] = level->variable.model_value;
+  level->count = level->variable->count;
+  memcpy(level->values, level->variable->values, level->count);
   for (uint32_t i = level->first; i < level->end && level->count; i++) {
     uint32_t place = run->solver->schedule.at[i];
     tape_run_lanes(run->tape, place, level->values, level->count);
@@ -204,8 +247,10 @@ static bool start(struct enumeration *run, struct solver *solver) {
   VECTOR_RESERVE(solver->step_words, solver->tape.steps.count);
   run->solver = solver;
   run->tape = &solver->tape;
-  run->work_left = solver->query.effort == EFFORT_QUICK ? QUICK_WORK : FULL_WORK;
+  run->work_left = solver->query.effort == EFFORT_QUICK ? QUICK_WORK : MODEST_WORK;
   run->reads = solver->step_words.at;
+  tape_run(run->tape);
+  tape_reserve_lanes(run->tape);
   return true;
 }
 
@@ -214,8 +259,6 @@ static enum answer enumerate(struct enumeration *run) {
   // The goal is false under the model, so it stays false if none of its bytes is free.
   if (!run->count || !reads_of(run, query_goal(&run->solver->query)))
     return ANSWER_INFEASIBLE;
-  tape_run(run->tape);
-  tape_reserve_lanes(run->tape);
   plan_levels(run);
   enum answer answer = backtrack(run);
   if (answer == ANSWER_FEASIBLE)
@@ -225,8 +268,13 @@ static enum answer enumerate(struct enumeration *run) {
 
 enum answer enumerate_domains(struct solver *solver) {
   struct enumeration run;
-  if (!start(&run, solver) || !find_variables(&run, (struct interval){0, UINT32_MAX}) ||
-      is_hopeless(&run))
+  if (!start(&run, solver) || !find_variables(&run, (struct interval){0, UINT32_MAX}))
+    return ANSWER_UNKNOWN;
+  if (solver->query.effort >= EFFORT_KEEN)
+    run.work_left = KEEN_WORK;
+  if (run.count > 2)
+    thin_variables(&run);
+  if (is_hopeless(&run))
     return ANSWER_UNKNOWN;
   enum answer answer = enumerate(&run);
   if (answer == ANSWER_INFEASIBLE)

@@ -1,5 +1,5 @@
 // Reads and writes at symbolic offsets, of numbers, structs and pointers, in small and large
-// objects. variants: -O0 | -O2 | -m32 | --disable=index-fork options: --tests=all
+// objects. variants: -O0 | -O2 | -m32 | --enable=index-fork options: --tests=all
 #include <stdio.h>
 #include <string.h>
 #include <tine.h>
