@@ -69,7 +69,7 @@ static inline bool exec_end(struct exec *exec, enum ending ending) {
   return false;
 }
 
-// interpret.c
+// interpret.c and handlers.c
 
 // Runs the state until it ends or the budget is spent.
 void interpret(struct exec *exec);

@@ -8,81 +8,14 @@
 #endif
 
 #include "exec/executor.h"
+#include "exec/handlers.h"
 
 #include <string.h>
 
-// clang-format off
-#define HANDLERS(X)                                                                               \
-  X(slow) X(cover) X(move) X(add) X(sub) X(mul) X(add_checked) X(sub_checked) X(mul_checked)      \
-  X(udiv) X(sdiv) X(urem) X(srem) X(and) X(or) X(xor) X(shl) X(lshr) X(ashr)                      \
-  X(eq) X(ne) X(ult) X(ule) X(slt) X(sle) X(popcount) X(leading_zeros) X(trailing_zeros)          \
-  X(resize) X(sign_extend) X(float_word) X(select) X(index)                                       \
-  X(load8) X(load16) X(load32) X(load64) X(store8) X(store16) X(store32) X(store64)               \
-  X(jump) X(branch_eq) X(branch_ult) X(branch_slt) X(switch_word) X(call) X(leave)
-
-enum handler {
-#define X(name) HANDLER_##name,
-  HANDLERS(X)
-#undef X
-};
-
-static const uint8_t plain_handlers[] = {
-    [OP_MOVE] = HANDLER_move, [OP_ADD] = HANDLER_add, [OP_SUB] = HANDLER_sub,
-    [OP_MUL] = HANDLER_mul, [OP_UDIV] = HANDLER_udiv, [OP_SDIV] = HANDLER_sdiv,
-    [OP_UREM] = HANDLER_urem, [OP_SREM] = HANDLER_srem, [OP_AND] = HANDLER_and,
-    [OP_OR] = HANDLER_or, [OP_XOR] = HANDLER_xor, [OP_SHL] = HANDLER_shl,
-    [OP_LSHR] = HANDLER_lshr, [OP_ASHR] = HANDLER_ashr, [OP_EQ] = HANDLER_eq,
-    [OP_NE] = HANDLER_ne, [OP_ULT] = HANDLER_ult, [OP_ULE] = HANDLER_ule, [OP_SLT] = HANDLER_slt,
-    [OP_SLE] = HANDLER_sle, [OP_POPCOUNT] = HANDLER_popcount,
-    [OP_LEADING_ZEROS] = HANDLER_leading_zeros, [OP_TRAILING_ZEROS] = HANDLER_trailing_zeros,
-    [OP_TRUNCATE] = HANDLER_resize, [OP_ZERO_EXTEND] = HANDLER_resize,
-    [OP_SIGN_EXTEND] = HANDLER_sign_extend, [OP_SELECT] = HANDLER_select,
-    [OP_INDEX] = HANDLER_index, [OP_JUMP] = HANDLER_jump, [OP_BRANCH_EQ] = HANDLER_branch_eq,
-    [OP_BRANCH_ULT] = HANDLER_branch_ult, [OP_BRANCH_SLT] = HANDLER_branch_slt,
-    [OP_SWITCH] = HANDLER_switch_word, [OP_UNSUPPORTED] = HANDLER_slow,
-};
-// clang-format on
-
-static enum handler access_handler(enum handler first, unsigned width) {
-  return width >= 8 && !(width & (width - 1)) ? first + (unsigned)__builtin_ctz(width / 8)
-                                              : HANDLER_slow;
-}
-
-static enum handler handler_for(const struct program *program, const struct instruction *at) {
-  switch (at->op) {
-  case OP_MOVE: return HANDLER_move;
-  case OP_CALL:
-    return !(at->flags & FLAG_INDIRECT) && program->functions.at[at->a].entry &&
-                   program->functions.at[at->a].parameters == at->c
-               ? HANDLER_call
-               : HANDLER_slow;
-  case OP_RETURN: return at->width <= 1 ? HANDLER_leave : HANDLER_slow;
-  default: break;
-  }
-  if (at->width > 64)
-    return HANDLER_slow;
-  switch (at->op) {
-  case OP_ADD:
-  case OP_SUB:
-  case OP_MUL:
-    return (at->flags & FLAG_CHECKED ? HANDLER_add_checked : HANDLER_add) + (at->op - OP_ADD);
-  case OP_LOAD: return access_handler(HANDLER_load8, at->width);
-  case OP_STORE: return access_handler(HANDLER_store8, at->width);
-  case OP_TERM:
-    return at->c >= TERM_SADD_OVERFLOWS && at->c <= TERM_UMUL_OVERFLOWS ? HANDLER_slow
-                                                                        : HANDLER_float_word;
-  default: return plain_handlers[at->op];
-  }
-}
-
-void interpret_prepare(struct exec *exec, struct instruction *instruction) {
-  instruction->handler = exec->coverage.uncovered[exec_index(exec, instruction)]
-                             ? HANDLER_cover
-                             : handler_for(exec->program, instruction);
-}
-
 #define OPERAND(which) \
   ((const struct value *)((operand_is_constant(which) ? constants : registers) + (which)))
+#define REGISTER(which) ((const struct value *)(registers + (which)))
+#define CONSTANT(which) ((const struct value *)(constants + (which)))
 #define RESULT ((struct value *)(registers + at->result))
 #define DISPATCH()               \
   do {                           \
@@ -116,9 +49,9 @@ void interpret_prepare(struct exec *exec, struct instruction *instruction) {
 #define SIGNED(value) (HIGH(value) >> at->shift)
 #define MIXTURE origin_of_mixture(a->tag, b->tag)
 
-#define LOAD(type)                                                                   \
+#define LOAD(type, A)                                                                \
   do {                                                                               \
-    a = OPERAND(at->a);                                                              \
+    a = A(at->a);                                                                    \
     uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                           \
     const struct window *window = pager_window(pager, address);                      \
     uint64_t offset = address - window->address;                                     \
@@ -136,10 +69,10 @@ void interpret_prepare(struct exec *exec, struct instruction *instruction) {
     DISPATCH();                                                                      \
   } while (0)
 
-#define STORE(type)                                                                   \
+#define STORE(type, A, B)                                                             \
   do {                                                                                \
-    a = OPERAND(at->a);                                                               \
-    b = OPERAND(at->b);                                                               \
+    a = A(at->a);                                                                     \
+    b = B(at->b);                                                                     \
     uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                            \
     const struct window *window = pager_window(pager, address);                       \
     uint64_t offset = address - window->address;                                      \
@@ -160,6 +93,52 @@ void interpret_prepare(struct exec *exec, struct instruction *instruction) {
     DISPATCH();                                                                       \
   } while (0)
 
+// A special form starts with its operands as plain words of its width, or goes to `general`.
+#define FETCH_PLAIN(general, size, A, B, tags)                     \
+  a = A(at->a);                                                    \
+  b = B(at->b);                                                    \
+  if (UNLIKELY(tags))                                              \
+    goto general;                                                  \
+  __attribute__((unused)) uint##size##_t x = a->bits, y = b->bits; \
+  __attribute__((unused)) int##size##_t sx = (int##size##_t)x, sy = (int##size##_t)y, exact
+
+#define EACH_FORM(FORM, name, ...)                                              \
+  FORM(name##_rr32, name, 32, REGISTER, REGISTER, a->tag | b->tag, __VA_ARGS__) \
+  FORM(name##_rr64, name, 64, REGISTER, REGISTER, a->tag | b->tag, __VA_ARGS__) \
+  FORM(name##_rc32, name, 32, REGISTER, CONSTANT, a->tag, __VA_ARGS__)          \
+  FORM(name##_rc64, name, 64, REGISTER, CONSTANT, a->tag, __VA_ARGS__)          \
+  FORM(name##_cr32, name, 32, CONSTANT, REGISTER, b->tag, __VA_ARGS__)          \
+  FORM(name##_cr64, name, 64, CONSTANT, REGISTER, b->tag, __VA_ARGS__)
+
+#define ARITHMETIC_FORM(label, general, size, A, B, tags, is_hard, result) \
+  label: {                                                                 \
+    FETCH_PLAIN(general, size, A, B, tags);                                \
+    if (UNLIKELY(is_hard))                                                 \
+      goto general;                                                        \
+    SET((uint##size##_t)(result), 0);                                      \
+  }
+
+#define BRANCH_FORM(label, general, size, A, B, tags, comparison) \
+  label: {                                                        \
+    FETCH_PLAIN(general, size, A, B, (tags) & TAG_TERM);          \
+    if (comparison)                                               \
+      GO_TO(at->result);                                          \
+    GO_TO(at->c);                                                 \
+  }
+
+#define INDEX_FORM(label, general, size, A, B, ...)                            \
+  label: {                                                                     \
+    FETCH_PLAIN(general, size, A, B, value_is_term(*a) || b->tag || !a->bits); \
+    SET(a->bits + (uint64_t)sy * at->c, a->tag);                               \
+  }
+
+#define ACCESS_FORMS(size)                                      \
+  load##size : LOAD(uint##size##_t, OPERAND);                   \
+  load##size##_r : LOAD(uint##size##_t, REGISTER);              \
+  store##size : STORE(uint##size##_t, OPERAND, OPERAND);        \
+  store##size##_rr : STORE(uint##size##_t, REGISTER, REGISTER); \
+  store##size##_rc : STORE(uint##size##_t, REGISTER, CONSTANT);
+
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
 void interpret(struct exec *exec) {
   static const void *const handlers[] = {
@@ -172,7 +151,7 @@ void interpret(struct exec *exec) {
   struct pager *const pager = &exec->pager;
   struct instruction *at = exec->thread->next;
   char *registers = (char *)exec->thread->frame->registers;
-  int64_t budget = exec->budget, exact;
+  int64_t budget = exec->budget, high;
   const struct value *a, *b;
   DISPATCH();
 
@@ -215,16 +194,16 @@ mul:
   SET(MASKED(a->bits * b->bits), MIXTURE);
 add_checked:
   FETCH();
-  SLOW_IF(__builtin_add_overflow(HIGH(a), HIGH(b), &exact));
-  SET((uint64_t)exact >> at->shift, origin_of_sum(a->tag, b->tag));
+  SLOW_IF(__builtin_add_overflow(HIGH(a), HIGH(b), &high));
+  SET((uint64_t)high >> at->shift, origin_of_sum(a->tag, b->tag));
 sub_checked:
   FETCH();
-  SLOW_IF(__builtin_sub_overflow(HIGH(a), HIGH(b), &exact));
-  SET((uint64_t)exact >> at->shift, origin_of_difference(a->tag, b->tag));
+  SLOW_IF(__builtin_sub_overflow(HIGH(a), HIGH(b), &high));
+  SET((uint64_t)high >> at->shift, origin_of_difference(a->tag, b->tag));
 mul_checked:
   FETCH();
-  SLOW_IF(__builtin_mul_overflow(HIGH(a), SIGNED(b), &exact));
-  SET((uint64_t)exact >> at->shift, MIXTURE);
+  SLOW_IF(__builtin_mul_overflow(HIGH(a), SIGNED(b), &high));
+  SET((uint64_t)high >> at->shift, MIXTURE);
 udiv:
   FETCH();
   SLOW_IF(!b->bits);
@@ -307,22 +286,28 @@ index:
   SLOW_IF(b->tag || !a->bits); // the result may have another origin
   SET(MASKED(a->bits + (uint64_t)sign_extend(b->bits, at->extra) * at->c), a->tag);
 
-load8:
-  LOAD(uint8_t);
-load16:
-  LOAD(uint16_t);
-load32:
-  LOAD(uint32_t);
-load64:
-  LOAD(uint64_t);
-store8:
-  STORE(uint8_t);
-store16:
-  STORE(uint16_t);
-store32:
-  STORE(uint32_t);
-store64:
-  STORE(uint64_t);
+move_r:
+  SET(REGISTER(at->a)->bits, REGISTER(at->a)->tag);
+move_c:
+  SET(CONSTANT(at->a)->bits, CONSTANT(at->a)->tag);
+zero_extend_r:
+  if (UNLIKELY(REGISTER(at->a)->tag))
+    goto resize;
+  SET(REGISTER(at->a)->bits, 0);
+sign_extend_r:
+  if (UNLIKELY(REGISTER(at->a)->tag))
+    goto sign_extend;
+  SET((uint64_t)(int32_t)REGISTER(at->a)->bits, 0);
+
+  // clang-format off
+  SPECIAL_ARITHMETIC(EACH_FORM, ARITHMETIC_FORM)
+  SPECIAL_BRANCHES(EACH_FORM, BRANCH_FORM)
+  EACH_FORM(INDEX_FORM, index, )
+  ACCESS_FORMS(8)
+  ACCESS_FORMS(16)
+  ACCESS_FORMS(32)
+  ACCESS_FORMS(64)
+  // clang-format on
 
 jump:
   GO_TO(at->c);
