@@ -20,7 +20,7 @@ target_include_directories(tine_settings INTERFACE src)
 target_compile_definitions(tine_settings INTERFACE _GNU_SOURCE)
 target_compile_options(tine_settings INTERFACE
   -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
-  -Wwrite-strings -ffp-contract=off $<$<BOOL:${TINE_WERROR}>:-Werror>)
+  -Wwrite-strings -Wno-psabi -ffp-contract=off $<$<BOOL:${TINE_WERROR}>:-Werror>)
 if(TINE_SANITIZE)
   set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_compile_definitions(tine_settings INTERFACE TINE_SANITIZED)

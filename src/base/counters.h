@@ -6,30 +6,56 @@
 #define COUNTERS(X)                                                                          \
   X(engine, instructions, "bytecode instructions run")                                       \
   X(engine, forks, "states split in two")                                                    \
+  X(engine, index_forks, "times that a symbolic index was fixed by forking")                 \
+  X(engine, substitutions, "symbolic values replaced by the one value that they could have") \
   X(engine, deferrals, "times that a state was set aside because its query was hard")        \
   X(engine, collections, "times that unused terms were reclaimed")                           \
   X(solver, queries, "questions put to the solver chain")                                    \
-  X(solver, model_answers, "questions that the path's own model answered")                   \
-  X(solver, fact_answers, "questions answered by known bits, ranges and earlier conditions") \
-  X(solver, value_set_answers, "questions answered by the possible values of one byte")      \
-  X(solver, core_cache_answers, "questions that included a known unsatisfiable core")        \
-  X(solver, query_cache_answers, "questions answered by the model that they had before")     \
-  X(solver, order_answers, "questions refuted by chaining comparisons")                      \
-  X(solver, search_answers, "questions answered by a search near the path's model")          \
-  X(solver, model_cache_answers, "questions answered by the model of another question")      \
-  X(solver, enumeration_answers, "questions answered by trying every value")                 \
+  X(solver, work, "the solver's effort, counted in steps of about a nanosecond")             \
   X(solver, set_cache_hits, "times that a term's set of inputs was already known")           \
   X(solver, set_cache_misses, "times that a term's set of inputs was computed")              \
   X(solver, sat_queries, "calls to the SAT solver")                                          \
   X(solver, sat_instances, "SAT solvers started")                                            \
   X(solver, sat_gates, "gates given to the SAT solver")                                      \
   X(solver, z3_queries, "calls to Z3")                                                       \
+  X(solver, process_queries, "calls to a solver that is another program")                    \
+  X(solver, process_failures, "times that such a solver crashed or printed nonsense")        \
+  X(solver, cross_checks, "different questions that the second back end answered too")       \
+  X(solver, disagreements, "questions that the second back end answered differently")        \
   X(solver, backend_unknowns, "questions that the back ends gave up on")                     \
   X(solver, wrong_models, "proposed models that failed their check and were not used")       \
   X(solver, backend_queries, "questions that reached a SAT or SMT solver")
+
+// The solver's stages. X(NAME, name, meaning)
+#define STAGES(X)                                                       \
+  X(VALUE_SETS, "value-sets", "the possible values of one byte")        \
+  X(FACTS, "facts", "known bits, ranges and earlier conditions")        \
+  X(MODEL, "model", "the path's own model")                             \
+  X(RECORD, "record", "adding the answer to the paths")                 \
+  X(GATHER, "gather", "finding the constraints that matter")            \
+  X(CORE_CACHE, "core-cache", "a known unsatisfiable core")             \
+  X(QUERY_CACHE, "query-cache", "the model that the same question had") \
+  X(ORDER_GRAPH, "order-graph", "chaining comparisons")                 \
+  X(LOCAL_SEARCH, "local-search", "a search near the path's model")     \
+  X(MODEL_CACHE, "model-cache", "the model of another question")        \
+  X(ENUMERATION, "enumeration", "trying every value")                   \
+  X(BACKEND, "backend", "a SAT or SMT solver")                          \
+  X(CROSS_CHECK, "cross-check", "the second back end")
+
+enum stage {
+#define X(NAME, name, meaning) STAGE_##NAME,
+  STAGES(X)
+#undef X
+      STAGE_COUNT
+};
+
+struct stage_counters {
+  uint64_t tries, answers, nanoseconds;
+};
 
 struct counters {
 #define X(group, name, meaning) uint64_t name;
   COUNTERS(X)
 #undef X
+  struct stage_counters stages[STAGE_COUNT];
 };

@@ -136,3 +136,15 @@ bool file_has_suffix(const char *path, const char *suffix) {
   size_t length = strlen(path), suffix_length = strlen(suffix);
   return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
 }
+
+bool file_is_on_path(const char *name) {
+  bool found = false;
+  for (const char *rest = getenv("PATH"); rest && !found;) {
+    int length = (int)strcspn(rest, ":");
+    char *path = xformat("%.*s%s%s", length, rest, length ? "/" : "", name);
+    found = access(path, X_OK) == 0 && !file_is_folder(path);
+    free(path);
+    rest = rest[length] ? rest + length + 1 : NULL;
+  }
+  return found;
+}

@@ -16,6 +16,8 @@ bool file_write(const char *path, const void *bytes, size_t count, struct error 
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+// Whether PATH has a program of that name.
+bool file_is_on_path(const char *name);
 // Makes the folder and any parents that are missing.
 bool file_make_folder(const char *path, struct error *error);
 // A new private folder under $TMPDIR, or NULL.

@@ -41,6 +41,7 @@ typedef uint32_t finding_set; // one bit for each kind
   X(INTERRUPTED, "interrupted", "the run was stopped by a signal")                        \
   X(STOP_ON_FINDING, "stop-on-finding", "the run stopped at its first finding")           \
   X(SOLVER_TIMEOUT, "solver-timeout", "the solver gave up on a query")                    \
+  X(SOLVER_DISAGREEMENT, "solver-disagreement", "the cross-check contradicted an answer") \
   X(UNDEFINED_FUNCTION, "undefined-function", "a function with no definition was called") \
   X(UNDEFINED_VARIABLE, "undefined-variable", "a variable with no definition was used")   \
   X(UNSUPPORTED, "unsupported", "the program did something that Tine does not model")     \

@@ -15,7 +15,8 @@
   X(QUERY_CACHE, "query-cache", true, "remember answers and unsatisfiable cores")       \
   X(MODEL_CACHE, "model-cache", true, "try earlier models first")                       \
   X(LAZY_FORK, "lazy-fork", true, "solve a branch's other side only when it is picked") \
-  X(INDEX_FORK, "index-fork", false, "fork on a store whose index has few values")
+  X(EQUALITIES, "equalities", true, "make a value concrete once the path has fixed it") \
+  X(INDEX_FORK, "index-fork", true, "fork on a symbolic index where that is costly to solve")
 
 enum technique {
 #define X(NAME, name, on, meaning) TECHNIQUE_##NAME,

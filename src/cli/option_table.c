@@ -11,6 +11,7 @@ static const struct choice test_policies[] = {
 #define X(NAME, name, meaning) {name, meaning},
 static const struct choice searchers[] = {SEARCHERS(X){0}};
 static const struct choice backends[] = {SOLVER_BACKENDS(X){0}};
+static const struct choice second_backends[] = {{"none", NULL}, SINGLE_BACKENDS(X){0}};
 #undef X
 
 #define X(NAME, name, on, meaning) {name, (on) ? meaning : meaning " (off by default)"},
@@ -62,6 +63,12 @@ const struct option option_table[] = {
          "searchers that take turns (default: a mix)", NULL, searchers),
   OPTION("--solver", "NAME", RUN, CHOICE, explore.solver.backend,
          "the solver's back end", "auto", backends),
+  OPTION("--cross-check", "NAME", RUN, CHOICE, explore.solver.second_backend,
+         "ask this back end every query too", "none", second_backends),
+  OPTION("--dump-queries", "", RUN, FLAG, explore.solver.dumps_queries,
+         "keep the queries that reach a back end, as SMT-LIB 2 files"),
+  OPTION("--max-index-forks", "N", RUN, COUNT, explore.max_index_forks,
+         "index-fork leaves alone an index with more values than this", "64"),
   OPTION("--enable", "LIST", RUN, ADD, explore.solver.techniques,
          "techniques to switch on", NULL, techniques),
   OPTION("--disable", "LIST", RUN, REMOVE, explore.solver.techniques,
@@ -87,7 +94,7 @@ const struct option option_table[] = {
   OPTION("--no-sandbox", "", REPLAY, FLAG, no_sandbox,
          "run tests with all your rights, where bubblewrap cannot work"),
 
-  OPTION("--stats", "", RUN | SHOW, FLAG, stats, "print every counter"),
+  OPTION("--stats", "", RUN | SHOW, FLAG, stats, "print every counter, and the time in each solver stage"),
   OPTION("--quiet", "", RUN | REPLAY, FLAG, quiet, "print only what makes the command fail"),
   OPTION("--help", "", RUN | SHOW | REPLAY, FLAG, help, "print this help"),
   {0},

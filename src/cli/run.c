@@ -66,6 +66,12 @@ static void on_message(void *context, const struct place *place, const char *tex
     diagnostic_print_message(session->terminal, place, text);
 }
 
+static bool check_backend(enum solver_backend backend, struct error *error) {
+  const char *program = solver_backend_program(backend);
+  return !program || file_is_on_path(program) ||
+         fail(error, "the solver %s is not on PATH; install it, or choose another", program);
+}
+
 static bool check_settings(const struct settings *settings, struct error *error) {
   if (!settings->operands.count)
     return fail(error, "no input; name a .c, .i, .ll or bitcode file, as in 'tine run harness.c'");
@@ -73,7 +79,8 @@ static bool check_settings(const struct settings *settings, struct error *error)
   if (memory && memory < LEAST_MEMORY)
     return fail(error, "--max-memory of %" PRIu64 " bytes is too little; write at least 16M",
                 memory);
-  return true;
+  return check_backend(settings->explore.solver.backend, error) &&
+         check_backend(settings->explore.solver.second_backend, error);
 }
 
 static bool load_filters(struct session *session, struct error *error) {
@@ -141,7 +148,7 @@ static enum exit_status conclude(const struct session *session, const struct run
     totals_print_summary(session->terminal, result, session->known_findings,
                          run_writer_path(session->writer));
   if (settings->stats)
-    totals_print_counters(session->terminal, &result->totals.counters);
+    totals_print_counters(session->terminal, &result->totals);
   return status;
 }
 

@@ -40,7 +40,7 @@ static bool show_run(struct terminal *output, struct stored_run *run, bool stats
   }
   totals_print_summary(output, &run->result, known, run->path);
   if (stats)
-    totals_print_counters(output, &run->result.totals.counters);
+    totals_print_counters(output, &run->result.totals);
   return true;
 }
 

@@ -187,7 +187,7 @@ static bool check_bounds(struct exec *exec, const struct request *request,
     return true;
   fault_prefer(exec, &fault, term_is_not(terms, object_size, 0));
   prefer_near(exec, &fault, request, object, offset);
-  int64_t at = sign_extend(fault_value(exec, &fault, offset), exec->pointer_width);
+  int64_t at = word_signed(fault_value(exec, &fault, offset), exec->pointer_width);
   uint64_t size = fault_value(exec, &fault, request->size);
   fault.unconfirmable = why_unseen(exec, object, at, size, fault_value(exec, &fault, object_size));
   return fault_report(exec, &fault, "%s of %" PRIu64 " byte%s at offset %" PRId64 " of %s",

@@ -21,7 +21,7 @@ const char *arithmetic_name(const struct instruction *instruction) {
 }
 
 static int64_t signed_value(struct exec *exec, struct fault *fault, term_t term) {
-  return sign_extend(fault_value(exec, fault, term), exec->at->width);
+  return word_signed(fault_value(exec, fault, term), exec->at->width);
 }
 
 static bool report_overflow(struct exec *exec, struct fault *fault, term_t a, term_t b) {

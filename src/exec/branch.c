@@ -12,6 +12,11 @@ static struct state *spawn(struct exec *exec, struct path *path, struct instruct
   return fork;
 }
 
+static void charge(struct exec *exec, term_t condition) {
+  if (exec->counters->work != exec->index_forks.work_charged)
+    index_charge(exec, condition);
+}
+
 static enum effort effort_if_lazy(const struct exec *exec, enum effort effort) {
   return exec->options.lazy_forks && !exec->state->forking_off ? effort : EFFORT_FULL;
 }
@@ -52,6 +57,7 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
   if (condition == TERM_TRUE || condition == TERM_FALSE)
     return condition == TERM_TRUE;
   struct branch branch = solver_branch(exec->solver, &exec->state->path, condition, effort);
+  charge(exec, condition);
   term_t other =
       branch.taken && branch.other == ANSWER_UNKNOWN ? term_not(exec->terms, condition) : condition;
   take_other_side(exec, branch.other, effort, branch.other_path, other, sides[!branch.taken]);
@@ -82,6 +88,7 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
   }
   struct path *extended;
   enum answer answer = solver_extend(exec->solver, state->path, condition, effort, &extended);
+  charge(exec, condition);
   if (answer == ANSWER_FEASIBLE) {
     path_release(exec->solver, state->path);
     state->path = extended;
@@ -198,6 +205,7 @@ static void fork_ways(struct exec *exec, const way_vector *ways, uint32_t taken)
     enum effort effort = effort_if_lazy(exec, EFFORT_QUICK);
     enum answer answer =
         solver_extend(exec->solver, exec->state->path, way->condition, effort, &path);
+    charge(exec, way->condition);
     alone &= answer == ANSWER_INFEASIBLE;
     take_other_side(exec, answer, effort,
                     answer == ANSWER_UNKNOWN ? path_share(exec->state->path) : path, way->condition,

@@ -38,6 +38,7 @@ void exec_free(struct exec *exec) {
   VECTOR_FREE(exec->entries);
   map_free(&exec->call_path_children);
   map_free(&exec->warned);
+  index_forks_free(&exec->index_forks);
   free(exec);
 }
 

@@ -35,8 +35,9 @@ struct exec_hooks {
 };
 
 struct exec_options {
-  bool lazy_forks;  // a side that is not quickly solved may wait as a pending state
-  bool index_forks; // a symbolic index with few values may be forked on
+  bool lazy_forks;          // a side that is not quickly solved may wait as a pending state
+  bool substitutes;         // a value that the path has fixed becomes concrete
+  uint64_t max_index_forks; // an index with up to this many values may be forked on
   bool allocations_fail;
   finding_set unchecked;
   uint64_t max_symbolic_size;

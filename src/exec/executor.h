@@ -17,6 +17,21 @@ struct call_path {
   uint32_t parent, call;
 };
 
+struct index_site {
+  uint64_t work, forks_saved;
+  uint64_t charged_at; // so that one condition is charged once
+};
+
+// What index_fork.c knows.
+struct index_forks {
+  VECTOR(struct index_site) sites;
+  struct map site_numbers; // from an instruction, counted from 1
+  struct map makers;       // from a term that chooses among places, to its site's number
+  uint64_t collections, work_charged;
+  struct map visited;
+  u32_vector stack;
+};
+
 struct exec {
   struct program *program;
   struct terms *terms;
@@ -39,6 +54,7 @@ struct exec {
   struct map warned;
   struct value watched_output[2]; // the pointers that __tine_watch_output was given
   VECTOR(term_t) entries;         // room to build a table in
+  struct index_forks index_forks;
   struct pager pager;
 };
 
@@ -80,6 +96,8 @@ void interpret_prepare(struct exec *exec, struct instruction *instruction);
 
 // Runs any instruction, whatever its operands, and moves on.
 bool step(struct exec *exec);
+// Makes concrete those of the instruction's operands that the path has fixed. False if none is.
+bool substitute_operands(struct exec *exec);
 
 // branch.c
 
@@ -190,6 +208,16 @@ bool store(struct exec *exec, struct value pointer, uint32_t count, struct value
 static inline struct object *own_object(struct exec *exec, const struct object *object) {
   return memory_own(exec->pool, &exec->state->memory, object->origin);
 }
+
+// index_fork.c
+
+// Whether the running load or store should fork on an offset that has this many places.
+bool index_should_fork(struct exec *exec, uint64_t places);
+// It did not, and made this value instead.
+void index_note_choice(struct exec *exec, struct value choice, uint64_t places);
+// The solver's work since the last call was for this condition.
+void index_charge(struct exec *exec, term_t condition);
+void index_forks_free(struct index_forks *forks);
 
 // block.c
 

@@ -159,6 +159,8 @@ slow:
   exec->counters->instructions += (uint64_t)(exec->budget - budget);
   exec->budget = budget;
   exec->at = exec->thread->next = at;
+  if (substitute_operands(exec))
+    goto *handlers[at->handler];
   if (!step(exec) || exec->budget <= 0 ||
       atomic_load_explicit(exec->options.stop, memory_order_relaxed))
     return;
@@ -272,7 +274,7 @@ resize:
 sign_extend:
   a = OPERAND(at->a);
   SLOW_IF(value_is_term(*a));
-  SET(MASKED(sign_extend(a->bits, at->extra)), origin_of_mixture(a->tag, 0));
+  SET(MASKED(word_signed(a->bits, at->extra)), origin_of_mixture(a->tag, 0));
 float_word:
   FETCH();
   SET(term_float_word(at->c, at->extra, at->width, a->bits, b->bits), 0);
@@ -284,7 +286,7 @@ select:
 index:
   FETCH();
   SLOW_IF(b->tag || !a->bits); // the result may have another origin
-  SET(MASKED(a->bits + (uint64_t)sign_extend(b->bits, at->extra) * at->c), a->tag);
+  SET(MASKED(a->bits + (uint64_t)word_signed(b->bits, at->extra) * at->c), a->tag);
 
 move_r:
   SET(REGISTER(at->a)->bits, REGISTER(at->a)->tag);

@@ -90,3 +90,27 @@ bool step(struct exec *exec) {
   exec->thread->next = at + 1;
   return true;
 }
+
+static bool substitute(struct exec *exec, operand which) {
+  struct value *value = exec_operand(exec, which);
+  uint64_t bits;
+  if (!value_is_term(*value) || value->shadow || operand_is_constant(which) ||
+      term_width(exec->terms, value->term) > 64 ||
+      !solver_fixes(exec->solver, exec->state->path, value->term, &bits))
+    return false;
+  *value = value_pointer(bits, value_origin(*value));
+  exec->counters->substitutions++;
+  return true;
+}
+
+bool substitute_operands(struct exec *exec) {
+  const struct instruction *at = exec->at;
+  bool reads_two = (at->op >= OP_ADD && at->op <= OP_SLE) || at->op == OP_INDEX ||
+                   at->op == OP_STORE || (at->op >= OP_BRANCH_EQ && at->op <= OP_BRANCH_SLT);
+  bool reads_one = (at->op >= OP_POPCOUNT && at->op <= OP_SIGN_EXTEND) || at->op == OP_LOAD ||
+                   at->op == OP_SWITCH;
+  if (!exec->options.substitutes || !(reads_one || reads_two))
+    return false;
+  bool changed = substitute(exec, at->a);
+  return (reads_two && substitute(exec, at->b)) || changed;
+}

@@ -6,9 +6,8 @@
 #include "exec/executor.h"
 
 enum {
-  MAX_PLACES = 4096,      // in one table, or changed by one store
-  NEAR_PLACES = 256,      // with more than this, the solver is asked whether fewer would do
-  INDEX_FORK_PLACES = 16, // a store with no more than this many forks, if that technique is on
+  MAX_PLACES = 4096, // in one table, or changed by one store
+  NEAR_PLACES = 256, // with more than this, the solver is asked whether fewer would do
 };
 
 // The offsets first, first + (1 << shift), and so on.
@@ -92,6 +91,12 @@ static struct value load_symbolic(struct exec *exec, const struct access *access
   if (places.count == 1)
     return sample;
   uint8_t states = states_in(exec, access->object, &places, size);
+  // A table of constants is cheap as it is, since a condition on it becomes ranges of its index.
+  bool is_costly = states & BYTE_TERM;
+  if (is_costly && index_should_fork(exec, places.count)) {
+    split(exec, access->offset.term);
+    return sample;
+  }
   uint64_t origin = states & BYTE_MIXED ? ORIGIN_MIXED : ORIGIN_NONE;
   if (origin && size == exec->program->pointer_bytes) {
     bool is_pointer = origin_names_object(value_origin(sample));
@@ -105,7 +110,10 @@ static struct value load_symbolic(struct exec *exec, const struct access *access
   term_t unset = states & (BYTE_TERM | BYTE_UNSET)
                      ? table_of(exec, access, &places, size, COLUMN_UNSET, sample)
                      : TERM_NONE;
-  return value_from(exec->terms, term, unset, origin);
+  struct value choice = value_from(exec->terms, term, unset, origin);
+  if (is_costly)
+    index_note_choice(exec, choice, places.count);
+  return choice;
 }
 
 bool load(struct exec *exec, struct value pointer, uint32_t count, struct value *value) {
@@ -125,17 +133,19 @@ static void store_symbolic(struct exec *exec, const struct access *access, uint3
                            struct value value) {
   term_t offset = access->offset.term;
   struct places places = find_places(exec, access, size);
-  if (places.count > 1 && ((exec->options.index_forks && places.count <= INDEX_FORK_PLACES) ||
-                           origin_names_object(value_origin(value)) ||
-                           states_in(exec, access->object, &places, size) & BYTE_MIXED))
+  if (places.count > 1 && (origin_names_object(value_origin(value)) ||
+                           states_in(exec, access->object, &places, size) & BYTE_MIXED ||
+                           index_should_fork(exec, places.count)))
     places = (struct places){.first = split(exec, offset), .count = 1};
   struct object *object = own_object(exec, access->object);
   for (uint64_t i = 0; i < places.count; i++) {
     uint64_t place = place_at(&places, i);
     struct value now = value;
-    if (places.count > 1)
+    if (places.count > 1) {
       now = value_choose(exec->terms, term_with(exec->terms, TERM_EQ, offset, place), value,
                          object_read(&exec->pager, object, place, size), 8 * size);
+      index_note_choice(exec, now, places.count);
+    }
     object_write(&exec->pager, object, place, size, now);
   }
 }

@@ -34,8 +34,9 @@ struct explore_options {
   bool exact;
   bool allocations_fail;      // each allocation by the user's code may also fail
   uint64_t max_symbolic_size; // the cap on a size that is an input, in bytes
-  uint64_t max_instructions;  // 0 for no limit
-  uint64_t max_memory;        // bytes; 0 for no limit
+  uint64_t max_index_forks;
+  uint64_t max_instructions; // 0 for no limit
+  uint64_t max_memory;       // bytes; 0 for no limit
   uint64_t random_seed;
   double started; // clock_seconds() when the command began
 };

@@ -1,5 +1,9 @@
 #include "explore/recorder.h"
 
+#include "base/file.h"
+
+#include <string.h>
+
 // Besides findings' numbers, the map of findings holds these.
 enum { MARK_OPEN = UINT32_MAX, MARK_SILENCED = UINT32_MAX - 1 };
 
@@ -185,6 +189,16 @@ void record_ending(struct recorder *recorder, const struct state *state) {
 void record_abandoned(struct recorder *recorder, const struct state *state) {
   if (state->covered_new && recorder->options->tests != TESTS_NONE)
     write_test(recorder, state, state->path, OUTCOME_PARTIAL, 0);
+}
+
+void record_query(void *context, const char *file_name, const char *script) {
+  struct recorder *recorder = context;
+  char *folder = file_join(run_writer_path(recorder->writer), "queries");
+  char *path = file_join(folder, file_name);
+  recorder->failed = recorder->failed || !file_make_folder(folder, &recorder->error) ||
+                     !file_write(path, script, strlen(script), &recorder->error);
+  free(path);
+  free(folder);
 }
 
 void recorder_free(struct recorder *recorder) {

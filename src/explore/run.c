@@ -19,7 +19,10 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   run->recorder = (struct recorder){
       .program = program, .options = options, .observer = observer, .writer = writer};
   struct counters *counters = &run->recorder.totals.counters;
-  run->solver = solver_new(program->terms, &run->pool, counters, &options->solver);
+  struct solver_options solver_options = options->solver;
+  solver_options.save_query = record_query;
+  solver_options.context = &run->recorder;
+  run->solver = solver_new(program->terms, &run->pool, counters, &solver_options);
 
   uint32_t searchers = options->searchers ? options->searchers : DEFAULT_SEARCHERS;
   technique_set techniques = options->solver.techniques;
@@ -27,7 +30,9 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       // Depth-first search picks every side in the end, and knowing at once that one is infeasible
       // saves a state and a constraint.
       .lazy_forks = technique_on(techniques, TECHNIQUE_LAZY_FORK) && searchers != 1 << SEARCH_DFS,
-      .index_forks = technique_on(techniques, TECHNIQUE_INDEX_FORK),
+      .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
+      .max_index_forks =
+          technique_on(techniques, TECHNIQUE_INDEX_FORK) ? options->max_index_forks : 0,
       .allocations_fail = options->allocations_fail,
       .unchecked = options->unchecked,
       .max_symbolic_size = options->max_symbolic_size,
@@ -126,6 +131,7 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
       progress_due = now + PROGRESS_PERIOD;
     }
   }
+  solver_stop_processes(run->solver);
   if (run_waiting(run))
     record_loss(recorder, reason, "", 0, run_waiting(run));
   VECTOR_EACH (state, run->search.context.states)

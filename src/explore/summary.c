@@ -64,6 +64,9 @@ static void list_assumptions(struct recorder *recorder) {
 struct run_result record_result(struct recorder *recorder) {
   record_coverage(recorder);
   list_assumptions(recorder);
+  if (recorder->totals.counters.disagreements)
+    record_loss(recorder, LOSS_SOLVER_DISAGREEMENT, "see the folder queries", 0,
+                recorder->totals.counters.disagreements);
   if (!recorder->totals.paths && !recorder->losses.count)
     record_loss(recorder, LOSS_NO_PATH, "", 0, 1);
   return (struct run_result){.totals = recorder->totals,

@@ -1,7 +1,7 @@
 // What a register holds: a word or a term, and a tag. A plain integer has the tag 0, so concrete
 // code tests one word to stay on its fast path. A value does not know its width; instructions do.
 #pragma once
-#include "term/term.h"
+#include "term/node.h"
 
 struct value {
   union {
@@ -52,11 +52,6 @@ static inline uint64_t origin_of_masking(struct value a, struct value b) {
 }
 // The origin of any other operation's result.
 static inline uint64_t origin_of_mixture(uint64_t a, uint64_t b) { return (a | b) != 0; }
-
-static inline uint64_t width_mask(unsigned width) { return UINT64_MAX >> (64 - width); }
-static inline int64_t sign_extend(uint64_t bits, unsigned width) {
-  return (int64_t)(bits << (64 - width)) >> (64 - width);
-}
 
 static inline term_t term_zeros(struct terms *terms, unsigned width) {
   return term_constant(terms, width, 0);

@@ -92,10 +92,25 @@ void totals_print_summary(struct terminal *terminal, const struct run_result *re
   VECTOR_FREE(text);
 }
 
-void totals_print_counters(struct terminal *terminal, const struct counters *counters) {
+static void print_stage(struct terminal *terminal, const char *name, const char *meaning,
+                        const struct stage_counters *stage, double run_seconds) {
+  double seconds = (double)stage->nanoseconds / 1e9;
+  terminal_line(terminal, STYLE_PLAIN, "%-13s %12" PRIu64 " %12" PRIu64 " %9.3f %5.1f%%  %s", name,
+                stage->tries, stage->answers, seconds,
+                run_seconds > 0 ? 100 * seconds / run_seconds : 0, meaning);
+}
+
+void totals_print_counters(struct terminal *terminal, const struct run_totals *totals) {
+  const struct counters *counters = &totals->counters;
 #define X(group, name, meaning)                                                   \
   terminal_line(terminal, STYLE_PLAIN, "%14" PRIu64 "  %-28s %s", counters->name, \
                 #group "." #name, meaning);
   COUNTERS(X)
+#undef X
+  terminal_line(terminal, STYLE_STRONG, "%-13s %12s %12s %9s %6s", "solver stage", "tries",
+                "answers", "seconds", "of run");
+#define X(NAME, name, meaning) \
+  print_stage(terminal, name, meaning, &counters->stages[STAGE_##NAME], totals->seconds);
+  STAGES(X)
 #undef X
 }

@@ -13,7 +13,7 @@ void totals_print_progress(struct terminal *terminal, const struct run_totals *t
 void totals_print_summary(struct terminal *terminal, const struct run_result *result,
                           uint64_t known, const char *run_folder);
 
-void totals_print_counters(struct terminal *terminal, const struct counters *counters);
+void totals_print_counters(struct terminal *terminal, const struct run_totals *totals);
 
 // The ending of a regular noun that counts `count` things.
 static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }

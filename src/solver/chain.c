@@ -2,30 +2,24 @@
 // those that were left out are what stands in the way.
 #include "solver/chain.h"
 
-#include "solver/backends.h"
 #include "solver/cache.h"
 #include "solver/stages.h"
 
-#include <stddef.h>
+enum { FIRST_CONDITIONS = 48, WIDENING = 6, MOST_QUICK_CONDITIONS = 256, CONDITION_WORK = 32 };
 
-enum { FIRST_CONDITIONS = 48, WIDENING = 6, MOST_QUICK_CONDITIONS = 256 };
-
-static const struct stage {
+static const struct link {
   enum answer (*run)(struct solver *solver);
-  size_t counter;
+  enum stage stage;
   enum technique technique;
   bool is_costly; // so that its answers are worth keeping
-} stages[] = {
-#define STAGE(run, counter, technique, is_costly) \
-  {run, offsetof(struct counters, counter), TECHNIQUE_##technique, is_costly}
-    STAGE(cache_find_core, core_cache_answers, QUERY_CACHE, false),
-    STAGE(cache_find_model, query_cache_answers, QUERY_CACHE, false),
-    STAGE(order_refute, order_answers, ORDER_GRAPH, false),
-    STAGE(search_nearby, search_answers, LOCAL_SEARCH, false),
-    STAGE(cache_try_models, model_cache_answers, MODEL_CACHE, false),
-    STAGE(enumerate_domains, enumeration_answers, ENUMERATION, true),
-    STAGE(enumerate_latest_bytes, enumeration_answers, ENUMERATION, true),
-#undef STAGE
+} links[] = {
+    {cache_find_core, STAGE_CORE_CACHE, TECHNIQUE_QUERY_CACHE, false},
+    {cache_find_model, STAGE_QUERY_CACHE, TECHNIQUE_QUERY_CACHE, false},
+    {order_refute, STAGE_ORDER_GRAPH, TECHNIQUE_ORDER_GRAPH, false},
+    {search_nearby, STAGE_LOCAL_SEARCH, TECHNIQUE_LOCAL_SEARCH, false},
+    {cache_try_models, STAGE_MODEL_CACHE, TECHNIQUE_MODEL_CACHE, false},
+    {enumerate_domains, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
+    {enumerate_latest_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
 };
 
 static void clear_results(struct query *query) {
@@ -51,13 +45,14 @@ static enum answer conclude(struct solver *solver, enum answer answer, bool is_c
 }
 
 static enum answer run_stages(struct solver *solver, struct path **solved) {
-  for (const struct stage *stage = stages; stage != stages + COUNT_OF(stages); stage++) {
-    if (!solver_uses(solver, stage->technique))
+  for (const struct link *link = links; link != links + COUNT_OF(links); link++) {
+    if (!solver_uses(solver, link->technique))
       continue;
+    stage_enter(solver, link->stage);
     clear_results(&solver->query);
-    enum answer answer = conclude(solver, stage->run(solver), stage->is_costly, solved);
+    enum answer answer = conclude(solver, link->run(solver), link->is_costly, solved);
     if (answer != ANSWER_UNKNOWN) {
-      ++*(uint64_t *)((char *)solver->counters + stage->counter);
+      solver->counters->stages[link->stage].answers++;
       return answer;
     }
   }
@@ -67,19 +62,23 @@ static enum answer run_stages(struct solver *solver, struct path **solved) {
 // What became of one question in the back ends, over all attempts.
 struct outcome {
   bool was_asked, was_given_up;
+  double deadline;
 };
 
 static enum answer run_backends(struct solver *solver, struct path **solved, bool *needs_widening,
                                 struct outcome *outcome) {
   bool remembers = solver_uses(solver, TECHNIQUE_QUERY_CACHE);
   if (!outcome->was_asked)
-    backends_start_query(solver);
+    outcome->deadline = solver_deadline(solver);
   outcome->was_asked = true;
   *needs_widening = false;
   if (remembers && cache_gave_up(solver))
     return ANSWER_UNKNOWN;
   clear_results(&solver->query);
-  enum answer answer = conclude(solver, backends_ask(solver, needs_widening), true, solved);
+  stage_enter(solver, STAGE_BACKEND);
+  enum answer answer = ask_backend(solver, outcome->deadline, needs_widening);
+  answer = conclude(solver, answer, true, solved);
+  solver->counters->stages[STAGE_BACKEND].answers += answer != ANSWER_UNKNOWN;
   if (answer == ANSWER_UNKNOWN && !*needs_widening) {
     const atomic_int *stop = solver->options.stop;
     outcome->was_given_up = true;
@@ -97,7 +96,9 @@ static enum answer attempt(struct solver *solver, const struct path *path, term_
   enum answer answer = ANSWER_UNKNOWN;
   for (size_t wanted = FIRST_CONDITIONS; answer == ANSWER_UNKNOWN && needs_widening;
        wanted = query->conditions.count * WIDENING) {
+    stage_enter(solver, STAGE_GATHER);
     query_widen(solver, wanted);
+    solver->counters->work += CONDITION_WORK * query->conditions.count;
     answer = run_stages(solver, solved);
     needs_widening = !query_is_whole(query) && query->conditions.count < MOST_QUICK_CONDITIONS;
     if (answer == ANSWER_UNKNOWN && effort != EFFORT_QUICK)

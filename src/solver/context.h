@@ -1,8 +1,11 @@
 // The solver's own state, which its stages share. Nothing outside this folder includes it.
 #pragma once
 #include "base/random.h"
+#include "solver/audit.h"
 #include "solver/query.h"
 #include "solver/range.h"
+#include "solver/statement.h"
+#include "solver/stopwatch.h"
 #include "solver/tape.h"
 
 // One subterm, as the facts stage sees it.
@@ -43,7 +46,11 @@ struct solver {
   struct tape tape; // the query's
   struct random random;
   struct cache *cache;
-  struct backends *backends;
+  struct statement statement;
+  struct backend *backend;
+  struct audit audit;
+  struct stopwatch stopwatch;
+  unsigned sample; // the query's weight on the stopwatch, in the first stages
 
   // Working space, which no function expects to survive a call to another that uses it.
   struct tape byte_tape;
@@ -58,4 +65,20 @@ struct solver {
 
 static inline bool solver_uses(const struct solver *solver, enum technique technique) {
   return technique_on(solver->options.techniques, technique);
+}
+
+// When a call to a back end that starts now must end; 0 for never.
+static inline double solver_deadline(const struct solver *solver) {
+  return solver->options.max_seconds > 0 ? clock_seconds() + solver->options.max_seconds : 0;
+}
+
+// A stage lasts until the next is entered.
+static inline void stage_enter(struct solver *solver, enum stage stage) {
+  solver->counters->stages[stage].tries++;
+  stopwatch_switch(&solver->stopwatch, solver->counters, stage,
+                   stage < STAGE_GATHER ? solver->sample : 1);
+}
+
+static inline void stage_leave(struct solver *solver) {
+  stopwatch_switch(&solver->stopwatch, solver->counters, STAGE_VALUE_SETS, 0);
 }

@@ -260,7 +260,9 @@ static enum answer enumerate(struct enumeration *run) {
   if (!run->count || !reads_of(run, query_goal(&run->solver->query)))
     return ANSWER_INFEASIBLE;
   plan_levels(run);
+  int64_t budget = run->work_left;
   enum answer answer = backtrack(run);
+  run->solver->counters->work += (uint64_t)(budget - run->work_left);
   if (answer == ANSWER_FEASIBLE)
     query_change_to_tape(run->solver);
   return answer;

@@ -3,7 +3,7 @@
 
 #include "solver/path.h"
 
-enum { CONNECTED_SHIFT = 8, MOST_STEPS = 1 << 16, MINIMISING_WORK = 1 << 17 };
+enum { CONNECTED_SHIFT = 8, MOST_STEPS = 1 << 16, MINIMISING_WORK = 1 << 17, STEP_WORK = 16 };
 
 static void meet_inputs(struct solver *solver, term_t term, bool connected) {
   struct query *query = &solver->query;
@@ -103,6 +103,7 @@ bool query_load_tape(struct solver *solver) {
     VECTOR_EACH (step, tape->steps)
       step->tag = 0;
   }
+  solver->counters->work += STEP_WORK * tape->steps.count;
   if (query->tape_state == TAPE_IMPOSSIBLE)
     return false;
   VECTOR_EACH (place, tape->inputs) {

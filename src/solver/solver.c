@@ -3,7 +3,6 @@
 #include "solver/solver.h"
 
 #include "solver/assume.h"
-#include "solver/backends.h"
 #include "solver/cache.h"
 #include "solver/chain.h"
 #include "solver/one_byte.h"
@@ -24,7 +23,10 @@ struct solver *solver_new(struct terms *terms, struct pool *pool, struct counter
                             .tape = {.terms = terms},
                             .byte_tape = {.terms = terms},
                             .cache = cache_new()};
-  solver->backends = backends_new(solver);
+  solver->backend = backend_new(options->backend, terms, counters, options->stop);
+  if (options->second_backend != BACKEND_AUTO)
+    solver->audit.second =
+        backend_new(options->second_backend, terms, &solver->audit.counters, options->stop);
   domains_init(&solver->domains);
   input_sets_forget(&solver->inputs);
   one_byte_forget(solver);
@@ -51,9 +53,19 @@ static void free_working_space(struct solver *solver) {
   VECTOR_FREE(solver->step_words);
 }
 
+static void each_backend(struct solver *solver, void (*act)(struct backend *)) {
+  act(solver->backend);
+  if (solver->audit.second)
+    act(solver->audit.second);
+}
+
+void solver_stop_processes(struct solver *solver) { each_backend(solver, backend_stop_process); }
+
 void solver_free(struct solver *solver) {
   free_working_space(solver);
-  backends_free(solver->backends);
+  each_backend(solver, backend_free);
+  statement_free(&solver->statement);
+  map_free(&solver->audit.checked);
   cache_free(solver->cache);
   domains_free(&solver->domains);
   free(solver);
@@ -64,19 +76,21 @@ static void forget_terms(struct solver *solver) {
   input_sets_forget(&solver->inputs);
   one_byte_forget(solver);
   cache_clear(solver->cache);
+  statement_free(&solver->statement);
+  map_free(&solver->audit.checked);
 }
 
 void solver_purge(struct solver *solver) {
   solver->collections++;
   forget_terms(solver);
   domains_sweep(&solver->domains);
-  backends_purge(solver->backends);
+  each_backend(solver, backend_purge);
 }
 
 void solver_shrink(struct solver *solver) {
   free_working_space(solver);
   forget_terms(solver);
-  backends_shrink(solver->backends);
+  each_backend(solver, backend_shrink);
 }
 
 static uint8_t read_input(const void *path, uint32_t index) { return path_value(path, index); }
@@ -93,11 +107,29 @@ uint64_t path_evaluate(struct solver *solver, const struct path *path, term_t te
 struct bounds solver_bounds(struct solver *solver, const struct path *path, term_t term) {
   if (!solver_uses(solver, TECHNIQUE_FACTS))
     return term_bounds(solver->terms, term);
-  return simplify_range(solver, path, term).bounds;
+  struct bounds bounds = simplify_range(solver, path, term).bounds;
+  if (UNLIKELY(solver->audit.second)) {
+    audit_bounds(solver, path, term, bounds);
+    stage_leave(solver);
+  }
+  return bounds;
+}
+
+bool solver_fixes(struct solver *solver, const struct path *path, term_t term, uint64_t *value) {
+  struct input_set inputs = inputs_of(&solver->inputs, term);
+  // The latest bytes are the likeliest to be free.
+  for (const struct interval *at = inputs.at + inputs.count; at-- != inputs.at;)
+    for (uint32_t block = at->last / BLOCK_BYTES + 1; block-- > at->first / BLOCK_BYTES;) {
+      const struct path_node *leaf = path_leaf(path, block);
+      if (!leaf || interval_mask(*at, block) & ~leaf->fixed)
+        return false;
+    }
+  *value = path_evaluate(solver, path, term);
+  return true;
 }
 
 static void start_query(struct solver *solver) {
-  solver->counters->queries++;
+  solver->sample = stopwatch_sample(solver->counters->queries++);
   if (UNLIKELY(!solver_uses(solver, TECHNIQUE_SET_CACHE)))
     input_sets_forget(&solver->inputs);
 }
@@ -136,12 +168,13 @@ static bool is_alone(struct solver *solver, const struct path *path, uint32_t in
 static enum answer solve(struct solver *solver, const struct path *path, term_t goal,
                          enum effort effort, struct path **solved) {
   struct truth truth;
+  stage_enter(solver, STAGE_VALUE_SETS);
   if (!one_byte_truth(solver, goal, &truth))
     return chain_solve(solver, path, goal, effort, solved);
   struct byte_set possible = byte_set_and(domain_set(solver, path, truth.input), truth.set);
   if (!byte_set_is_empty(possible) && !is_alone(solver, path, truth.input))
     return chain_solve(solver, path, goal, effort, solved);
-  solver->counters->value_set_answers++;
+  solver->counters->stages[STAGE_VALUE_SETS].answers++;
   if (byte_set_is_empty(possible))
     return ANSWER_INFEASIBLE;
   *solved = path_copy(solver, path);
@@ -154,6 +187,7 @@ static enum answer find_other(struct solver *solver, struct path *path, term_t c
                               term_t goal, enum effort effort, struct path **extended) {
   struct path *solved = NULL;
   enum answer answer = solve(solver, path, goal, effort, &solved);
+  stage_enter(solver, STAGE_RECORD);
   if (answer == ANSWER_INFEASIBLE)
     assume_implied(solver, path, condition, false);
   if (answer == ANSWER_FEASIBLE && extended) {
@@ -165,23 +199,34 @@ static enum answer find_other(struct solver *solver, struct path *path, term_t c
   return answer;
 }
 
-enum answer solver_extend(struct solver *solver, struct path *path, term_t condition,
+static enum answer extend(struct solver *solver, struct path *path, term_t condition,
                           enum effort effort, struct path **extended) {
-  start_query(solver);
+  stage_enter(solver, STAGE_FACTS);
   term_t goal = apply_facts(solver, path, condition);
   if (goal == TERM_FALSE) {
-    solver->counters->fact_answers++;
+    solver->counters->stages[STAGE_FACTS].answers++;
     return ANSWER_INFEASIBLE;
   }
+  stage_enter(solver, STAGE_MODEL);
   if (!path_evaluate(solver, path, goal))
     return find_other(solver, path, condition, goal, effort, extended);
-  solver->counters->model_answers++;
+  solver->counters->stages[STAGE_MODEL].answers++;
   if (extended) {
     *extended = path_share(path);
     if (goal != TERM_TRUE)
       assume_condition(solver, path_own(solver, extended), condition, goal);
   }
   return ANSWER_FEASIBLE;
+}
+
+enum answer solver_extend(struct solver *solver, struct path *path, term_t condition,
+                          enum effort effort, struct path **extended) {
+  start_query(solver);
+  enum answer answer = extend(solver, path, condition, effort, extended);
+  if (UNLIKELY(solver->audit.second))
+    audit_answer(solver, path, condition, answer);
+  stage_leave(solver);
+  return answer;
 }
 
 // The commonest branch of all. False if the byte's domain alone cannot settle it.
@@ -202,18 +247,19 @@ static bool branch_on_byte(struct solver *solver, struct path **path, const stru
   return true;
 }
 
-struct branch solver_branch(struct solver *solver, struct path **path, term_t condition,
-                            enum effort effort) {
-  start_query(solver);
+static struct branch take_branch(struct solver *solver, struct path **path, term_t condition,
+                                 enum effort effort) {
+  stage_enter(solver, STAGE_VALUE_SETS);
   struct branch branch = {.other = ANSWER_INFEASIBLE};
   struct truth truth;
   if (one_byte_truth(solver, condition, &truth) && branch_on_byte(solver, path, &truth, &branch)) {
-    solver->counters->value_set_answers++;
+    solver->counters->stages[STAGE_VALUE_SETS].answers++;
     return branch;
   }
+  stage_enter(solver, STAGE_FACTS);
   term_t simplified = apply_facts(solver, *path, condition);
   if (is_decided(simplified)) {
-    solver->counters->fact_answers++;
+    solver->counters->stages[STAGE_FACTS].answers++;
     branch.taken = simplified == TERM_TRUE;
     return branch;
   }
@@ -227,5 +273,19 @@ struct branch solver_branch(struct solver *solver, struct path **path, term_t co
     branch.other_path = path_share(*path);
   if (branch.other != ANSWER_INFEASIBLE)
     assume_condition(solver, path_own(solver, path), sides[branch.taken], goals[branch.taken]);
+  return branch;
+}
+
+struct branch solver_branch(struct solver *solver, struct path **path, term_t condition,
+                            enum effort effort) {
+  start_query(solver);
+  struct path *before = UNLIKELY(solver->audit.second) ? path_share(*path) : NULL;
+  struct branch branch = take_branch(solver, path, condition, effort);
+  if (before) {
+    audit_answer(solver, before, branch.taken ? term_not(solver->terms, condition) : condition,
+                 branch.other);
+    path_release(solver, before);
+  }
+  stage_leave(solver);
   return branch;
 }

@@ -12,10 +12,15 @@
 #include <stdatomic.h>
 
 // X(NAME, name for --solver, meaning)
-#define SOLVER_BACKENDS(X)                                                \
-  X(AUTO, "auto", "SAT, then Z3 for what SAT cannot take or gives up on") \
-  X(SAT, "sat", "CaDiCaL alone, and Z3 only for floating point")          \
-  X(Z3, "z3", "Z3 alone")
+#define SOLVER_BACKENDS(X) \
+  X(AUTO, "auto", "SAT, then Z3 for what SAT cannot take or gives up on") SINGLE_BACKENDS(X)
+#define SINGLE_BACKENDS(X)                                       \
+  X(SAT, "sat", "CaDiCaL alone, and Z3 only for floating point") \
+  X(Z3, "z3", "Z3 alone")                                        \
+  X(CVC5, "cvc5", "the program cvc5")                            \
+  X(BOOLECTOR, "boolector", "the program boolector")             \
+  X(STP, "stp", "the program stp")                               \
+  X(BITWUZLA, "bitwuzla", "the program bitwuzla")
 
 enum solver_backend {
 #define X(NAME, name, meaning) BACKEND_##NAME,
@@ -24,11 +29,19 @@ enum solver_backend {
       BACKEND_COUNT
 };
 
+// The program that a back end needs on PATH, or NULL.
+const char *solver_backend_program(enum solver_backend kind);
+
 struct solver_options {
   enum solver_backend backend;
   technique_set techniques;
   double max_seconds;     // for one query; 0 for no limit
   const atomic_int *stop; // once it is not 0, a query under way gives up at once; may be NULL
+  enum solver_backend second_backend; // unless it is BACKEND_AUTO, it is asked every question too
+  bool dumps_queries;                 // that reach a back end
+  // Takes the SMT-LIB 2 script of a query that is dumped or disagreed on. May be NULL.
+  void (*save_query)(void *context, const char *file_name, const char *script);
+  void *context;
 };
 
 enum answer {
@@ -51,6 +64,8 @@ struct path;
 struct solver *solver_new(struct terms *terms, struct pool *pool, struct counters *counters,
                           const struct solver_options *options);
 void solver_free(struct solver *solver);
+// Ends the back ends that are other programs. They start again if they are needed.
+void solver_stop_processes(struct solver *solver);
 
 struct path *path_new(struct solver *solver);
 struct path *path_share(struct path *path);
@@ -85,6 +100,10 @@ struct branch solver_branch(struct solver *solver, struct path **path, term_t co
 
 // What cheaply can be shown of a term of at most 64 bits on this path. It asks no back end.
 struct bounds solver_bounds(struct solver *solver, const struct path *path, term_t term);
+
+// Whether the path leaves one value to every byte that a term of at most 64 bits reads; and if so,
+// the term's value.
+bool solver_fixes(struct solver *solver, const struct path *path, term_t term, uint64_t *value);
 
 // Reclaiming terms: after the other roots are marked, mark each live path (shared parts are visited
 // once), and then purge, which must come just before terms_sweep.

@@ -12,3 +12,7 @@ enum answer search_nearby(struct solver *solver);
 enum answer enumerate_domains(struct solver *solver);
 // Looks for a model that changes only one or two of the goal's last bytes.
 enum answer enumerate_latest_bytes(struct solver *solver);
+
+// Bytes whose constraints are not all in the query are held at their values in the model. If that
+// is why there is no solution, the answer is unknown and `*needs_widening` is set.
+enum answer ask_backend(struct solver *solver, double deadline, bool *needs_widening);

@@ -14,6 +14,12 @@ void run_totals_visit(struct run_totals *totals, void *context,
 #define X(group, name, meaning) visit(context, #group, #name, &totals->counters.name);
   COUNTERS(X)
 #undef X
+#define X(NAME, name, meaning)                                                     \
+  visit(context, name, "tries", &totals->counters.stages[STAGE_##NAME].tries);     \
+  visit(context, name, "answers", &totals->counters.stages[STAGE_##NAME].answers); \
+  visit(context, name, "nanoseconds", &totals->counters.stages[STAGE_##NAME].nanoseconds);
+  STAGES(X)
+#undef X
 }
 
 const char *run_verdict(const struct run_result *result) {

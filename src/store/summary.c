@@ -75,6 +75,26 @@ static json_t *section(json_t *summary, const char *key) {
   return json_object_get(summary, key);
 }
 
+static void set_seconds(json_t *object, const char *key, uint64_t nanoseconds) {
+  json_object_set_new(object, key, json_real((double)nanoseconds / 1e9));
+}
+
+static void set_stages(json_t *solver, const struct stage_counters *stages) {
+#define X(NAME, name, meaning) name,
+  static const char *const names[] = {STAGES(X)};
+#undef X
+  uint64_t nanoseconds = 0;
+  for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
+    json_t *entry = section(section(solver, "stages"), names[stage]);
+    set_number(entry, "tries", stages[stage].tries);
+    set_number(entry, "answers", stages[stage].answers);
+    set_seconds(entry, "seconds", stages[stage].nanoseconds);
+    nanoseconds += stages[stage].nanoseconds;
+  }
+  set_seconds(solver, "seconds", nanoseconds);
+  set_seconds(solver, "backend_seconds", stages[STAGE_BACKEND].nanoseconds);
+}
+
 static void set_totals(json_t *summary, const struct run_totals *totals) {
   set_number(summary, "paths", totals->paths);
   set_number(summary, "tests", totals->tests);
@@ -84,6 +104,7 @@ static void set_totals(json_t *summary, const struct run_totals *totals) {
 #define X(group, name, meaning) set_number(section(summary, #group), #name, totals->counters.name);
   COUNTERS(X)
 #undef X
+  set_stages(section(summary, "solver"), totals->counters.stages);
   set_number(section(summary, "coverage"), "lines", totals->lines);
   set_number(section(summary, "coverage"), "lines_covered", totals->lines_covered);
 }

@@ -43,7 +43,7 @@ static struct value element_address(struct unit *unit, LLVMValueRef expression) 
       unit_unsupported(unit, "a constant address with an undefined or very wide index");
       break;
     }
-    uint64_t index = (uint64_t)sign_extend(value.bits, type_width(unit, LLVMTypeOf(given)));
+    uint64_t index = (uint64_t)word_signed(value.bits, type_width(unit, LLVMTypeOf(given)));
     pointer.bits += i == 1 ? index * type_size(unit, type) : type_element_offset(unit, type, index);
     type = i == 1 ? type : type_element(type, index);
   }

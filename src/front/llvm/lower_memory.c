@@ -76,7 +76,7 @@ static operand address_lane(struct builder *builder, uint32_t lane) {
     struct value known =
         builder->program->constants.at[operand_is_constant(index) ? operand_index(index) : 0];
     if (operand_is_constant(index) && !known.tag) {
-      uint64_t number = (uint64_t)sign_extend(known.bits, width);
+      uint64_t number = (uint64_t)word_signed(known.bits, width);
       offset += i == 1 ? number * type_size(unit, type) : type_element_offset(unit, type, number);
       type = i == 1 ? type : type_element(type, number);
       continue;

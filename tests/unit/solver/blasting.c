@@ -1,5 +1,5 @@
 // The bit-blaster, against Z3's value of the same term before any rewriting.
-#include "solver/sat_backend.h"
+#include "solver/backend/sat_backend.h"
 #include "term/node.h"
 #include "term/support_cmocka.h"
 #include "term/support_generator.h"

@@ -22,10 +22,11 @@ static void *stop_soon(void *stop) {
 
 static void the_stop_flag_ends_a_query_in_each_back_end(void **unused) {
   (void)unused;
-  for (enum solver_backend backend = 0; backend < BACKEND_COUNT; backend++) {
+  for (enum solver_backend backend = 0; backend <= BACKEND_Z3; backend++) {
     atomic_int stop = 0;
     struct bench bench;
-    bench_open(&bench, (struct solver_options){backend, techniques_default(), 0, &stop});
+    bench_open(&bench, (struct solver_options){
+                           .backend = backend, .techniques = techniques_default(), .stop = &stop});
     pthread_t stopper;
     assert_int_equal(pthread_create(&stopper, NULL, stop_soon, &stop), 0);
     assert_int_equal(bench_ask(&bench, hard_condition(&bench), EFFORT_FULL), ANSWER_UNKNOWN);

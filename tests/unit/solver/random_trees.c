@@ -10,29 +10,34 @@ static struct counters check_with(technique_set techniques, uint64_t seed) {
 static void the_whole_chain_agrees_with_z3(void **unused) {
   (void)unused;
   struct counters counters = check_random_trees(default_options(), ORACLE_Z3, 1, 8);
-  assert_true(counters.fact_answers && counters.search_answers && counters.enumeration_answers);
+  assert_true(counters.stages[STAGE_FACTS].answers && counters.stages[STAGE_LOCAL_SEARCH].answers &&
+              counters.stages[STAGE_ENUMERATION].answers);
 }
 
 static void the_whole_chain_agrees_with_brute_force(void **unused) {
   (void)unused;
   struct counters counters = check_random_trees(default_options(), ORACLE_EXHAUSTIVE, 2, 200);
-  assert_true(counters.core_cache_answers && counters.order_answers);
+  assert_true(counters.stages[STAGE_CORE_CACHE].answers &&
+              counters.stages[STAGE_ORDER_GRAPH].answers);
 }
 
 static void each_stage_is_right_alone(void **unused) {
   (void)unused;
   struct counters bare = check_with(0, 3);
   assert_true(bare.sat_queries);
-  assert_int_equal(bare.value_set_answers + bare.search_answers + bare.core_cache_answers, 0);
-  assert_true(check_with(just(TECHNIQUE_FACTS), 3).fact_answers > bare.fact_answers);
+  assert_int_equal(bare.stages[STAGE_VALUE_SETS].answers + bare.stages[STAGE_LOCAL_SEARCH].answers +
+                       bare.stages[STAGE_CORE_CACHE].answers,
+                   0);
+  assert_true(check_with(just(TECHNIQUE_FACTS), 3).stages[STAGE_FACTS].answers >
+              bare.stages[STAGE_FACTS].answers);
   assert_true(check_with(just(TECHNIQUE_SET_CACHE), 3).set_cache_misses < bare.set_cache_misses);
   assert_true(check_with(just(TECHNIQUE_INDEPENDENCE), 4).sat_queries);
-  assert_true(check_with(just(TECHNIQUE_VALUE_SETS), 5).value_set_answers);
-  assert_true(check_with(just(TECHNIQUE_ORDER_GRAPH), 6).order_answers);
-  assert_true(check_with(just(TECHNIQUE_LOCAL_SEARCH), 7).search_answers);
-  assert_true(check_with(just(TECHNIQUE_ENUMERATION), 8).enumeration_answers);
-  assert_true(check_with(just(TECHNIQUE_QUERY_CACHE), 9).core_cache_answers);
-  assert_true(check_with(just(TECHNIQUE_MODEL_CACHE), 10).model_cache_answers);
+  assert_true(check_with(just(TECHNIQUE_VALUE_SETS), 5).stages[STAGE_VALUE_SETS].answers);
+  assert_true(check_with(just(TECHNIQUE_ORDER_GRAPH), 6).stages[STAGE_ORDER_GRAPH].answers);
+  assert_true(check_with(just(TECHNIQUE_LOCAL_SEARCH), 7).stages[STAGE_LOCAL_SEARCH].answers);
+  assert_true(check_with(just(TECHNIQUE_ENUMERATION), 8).stages[STAGE_ENUMERATION].answers);
+  assert_true(check_with(just(TECHNIQUE_QUERY_CACHE), 9).stages[STAGE_CORE_CACHE].answers);
+  assert_true(check_with(just(TECHNIQUE_MODEL_CACHE), 10).stages[STAGE_MODEL_CACHE].answers);
 }
 
 static void any_technique_can_be_left_out(void **unused) {

@@ -48,7 +48,9 @@ static void a_branch_on_one_byte_needs_only_its_domain(void **state) {
   assert_memory_equal(bytes, "\0x\0", 3);
   path_release(bench->solver, branch.other_path);
   assert_quickly(bench, bench_with(bench, TERM_EQ, byte, '0'), ANSWER_INFEASIBLE);
-  assert_int_equal(bench->counters.search_answers + bench->counters.enumeration_answers, 0);
+  assert_int_equal(bench->counters.stages[STAGE_LOCAL_SEARCH].answers +
+                       bench->counters.stages[STAGE_ENUMERATION].answers,
+                   0);
 }
 
 static void a_range_on_a_compound_term_bounds_what_is_built_on_it(void **state) {
@@ -59,7 +61,7 @@ static void a_range_on_a_compound_term_bounds_what_is_built_on_it(void **state) 
   term_t index = term_convert(bench->terms, TERM_SEXT, product, 64);
   assert_range(bench, bench_with(bench, TERM_MUL, index, 12), 0, 108);
   assert_quickly(bench, bench_with(bench, TERM_EQ, product, 10), ANSWER_INFEASIBLE);
-  assert_int_equal(bench->counters.fact_answers, 1);
+  assert_int_equal(bench->counters.stages[STAGE_FACTS].answers, 1);
 }
 
 static void signed_ranges_rule_out_overflow(void **state) {
@@ -71,7 +73,7 @@ static void signed_ranges_rule_out_overflow(void **state) {
   }
   term_t sum = binary(bench, TERM_ADD, words[0], words[1]);
   assert_quickly(bench, binary(bench, TERM_SMUL_OVERFLOWS, sum, words[1]), ANSWER_INFEASIBLE);
-  assert_int_equal(bench->counters.fact_answers, 1);
+  assert_int_equal(bench->counters.stages[STAGE_FACTS].answers, 1);
 }
 
 static void an_index_below_a_bounded_length_is_bounded(void **state) {
@@ -100,7 +102,7 @@ static void comparisons_chain(void **state) {
                                bench_word(bench, 4 * i, 4)));
   term_t first = bench_word(bench, 0, 4), last = bench_word(bench, 36, 4);
   assert_quickly(bench, binary(bench, TERM_EQ, first, last), ANSWER_INFEASIBLE);
-  assert_int_equal(bench->counters.order_answers, 1);
+  assert_int_equal(bench->counters.stages[STAGE_ORDER_GRAPH].answers, 1);
   assert_quickly(bench, bench_with(bench, TERM_EQ, last, 123456), ANSWER_FEASIBLE);
   assert_int_equal(bench->counters.backend_queries, 0);
 }
@@ -114,7 +116,7 @@ static void a_sum_is_ordered_only_if_it_cannot_wrap(void **state) {
   assert_int_equal(bench_ask(bench, falls, EFFORT_FULL), ANSWER_FEASIBLE);
   bench_assume(bench, bench_with(bench, TERM_SLT, x, INT32_MAX - 2));
   assert_quickly(bench, falls, ANSWER_INFEASIBLE);
-  assert_int_equal(bench->counters.order_answers, 1);
+  assert_int_equal(bench->counters.stages[STAGE_ORDER_GRAPH].answers, 1);
 }
 
 static void the_last_byte_can_complete_a_hash(void **state) {
@@ -129,7 +131,7 @@ static void the_last_byte_can_complete_a_hash(void **state) {
                       binary(bench, TERM_XOR, hash, bench_word(bench, i, 1)));
   for (uint64_t wanted = 0; wanted < 256; wanted++)
     assert_quickly(bench, bench_with(bench, TERM_EQ, hash, wanted), ANSWER_FEASIBLE);
-  assert_true(bench->counters.enumeration_answers);
+  assert_true(bench->counters.stages[STAGE_ENUMERATION].answers);
 }
 
 static void a_model_changes_only_what_it_must(void **state) {
@@ -188,7 +190,7 @@ static void a_core_serves_paths_with_other_constraints(void **state) {
   assert_int_equal(bench_ask(bench, even_sum, EFFORT_FULL), ANSWER_INFEASIBLE);
   assert_int_equal(solver_extend(bench->solver, earlier, even_sum, EFFORT_QUICK, NULL),
                    ANSWER_INFEASIBLE);
-  assert_int_equal(bench->counters.core_cache_answers, 1);
+  assert_int_equal(bench->counters.stages[STAGE_CORE_CACHE].answers, 1);
   path_release(bench->solver, earlier);
 }
 

@@ -1,5 +1,5 @@
 // Adders, multipliers, dividers, shifters and comparators.
-#include "solver/arithmetic.h"
+#include "solver/backend/arithmetic.h"
 
 #include "base/alloc.h"
 

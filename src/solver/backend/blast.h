@@ -1,6 +1,6 @@
 // Bit-blasting: each integer term becomes a word of literals in a circuit, once.
 #pragma once
-#include "solver/circuit.h"
+#include "solver/backend/circuit.h"
 #include "term/node.h"
 
 struct blaster {

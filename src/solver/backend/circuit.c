@@ -1,5 +1,5 @@
 // Gates, with the Tseitin encoding.
-#include "solver/circuit.h"
+#include "solver/backend/circuit.h"
 
 #include <stdlib.h>
 

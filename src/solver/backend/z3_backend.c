@@ -2,9 +2,9 @@
 //
 // The context keeps every expression that it has made, so it is replaced once enough of them are
 // dead. It is also replaced after an interrupt, which can leave it refusing further work.
-#include "solver/z3_backend.h"
+#include "solver/backend/z3_backend.h"
 #include "base/clock.h"
-#include "solver/z3_translate.h"
+#include "solver/backend/z3_translate.h"
 
 #include <pthread.h>
 
@@ -204,4 +204,18 @@ uint8_t z3_backend_input(struct z3_backend *backend, uint32_t index) {
     Z3_get_numeral_uint(context, value, &byte);
   backend->garbage++;
   return (uint8_t)byte;
+}
+
+char *z3_backend_script(struct z3_backend *backend, const term_t *conditions, size_t count,
+                        const char *status) {
+  prepare(backend, backend->resource_limit);
+  Z3_context context = backend->translation.context;
+  Z3_ast *translated = (Z3_ast *)xcalloc(count, sizeof *translated);
+  for (size_t i = 0; i < count; i++)
+    translated[i] = z3_translate(&backend->translation, conditions[i], SIZE_MAX);
+  char *script =
+      xformat("%s", Z3_benchmark_to_smtlib_string(context, "", "ALL", status, "", (unsigned)count,
+                                                  translated, Z3_mk_true(context)));
+  free((void *)translated);
+  return script;
 }

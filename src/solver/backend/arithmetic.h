@@ -1,7 +1,7 @@
 // Circuits for arithmetic on words: arrays of `width` literals, least significant first. A result
 // may not overlap an operand unless that is said.
 #pragma once
-#include "solver/circuit.h"
+#include "solver/backend/circuit.h"
 
 // sum = a + b, or a - b. Returns the carry out, which for a difference means no borrow. The result
 // may be either operand.

@@ -1,7 +1,7 @@
 // Logic gates in a CaDiCaL instance. Constants are folded, and equal gates are made once.
 #pragma once
 #include "base/map.h"
-#include "solver/deadline.h"
+#include "solver/backend/deadline.h"
 
 #include <ccadical.h>
 

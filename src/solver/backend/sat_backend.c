@@ -1,17 +1,19 @@
 // The SAT back end. Every solve has to assign all of the instance, including gates that the
 // question does not use. When that waste adds up to what starting afresh would cost, the instance
 // is replaced.
-#include "solver/sat_backend.h"
+#include "solver/backend/sat_backend.h"
 
-#include "solver/blast.h"
+#include "solver/backend/blast.h"
 #include "solver/slots.h"
 
 enum {
   SATISFIABLE = 10,
   UNSATISFIABLE = 20,
+  CONFLICTS_PER_ROUND = 16, // of assigning every variable
   // Costs, in units of assigning one variable.
   COST_OF_INSTANCE = 4000,
   COST_OF_GATE = 16,
+  WORK_OF_VARIABLE = 32, // in the solver's own count
   COST_OF_CONFLICTS = 8, // for each gate again: what was learnt is lost too
 };
 
@@ -91,6 +93,7 @@ static bool encode_cone(struct sat_backend *backend, struct deadline deadline) {
     if (added)
       map_put(&backend->sizes, *term, added);
     backend->counters->sat_gates += added;
+    backend->counters->work += added * COST_OF_GATE * WORK_OF_VARIABLE;
   }
   return true;
 }
@@ -116,6 +119,10 @@ enum answer sat_backend_solve(struct sat_backend *backend, int conflict_limit) {
     ccadical_assume(sat, *assumption);
   ccadical_limit(sat, "conflicts", conflict_limit ? conflict_limit : -1);
   int result = ccadical_solve(sat);
+  // CaDiCaL does not tell how many conflicts it met, unless that was all it was allowed.
+  uint64_t rounds = result ? 1 : 1 + (uint64_t)conflict_limit / CONFLICTS_PER_ROUND;
+  backend->counters->work +=
+      rounds * WORK_OF_VARIABLE * (uint64_t)backend->blaster.circuit.variables;
   if (result == SATISFIABLE)
     return ANSWER_FEASIBLE;
   return result == UNSATISFIABLE ? ANSWER_INFEASIBLE : ANSWER_UNKNOWN;

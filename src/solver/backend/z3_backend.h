@@ -15,6 +15,9 @@ enum answer z3_backend_check(struct z3_backend *backend, const term_t *condition
                              uint32_t resource_limit, double max_seconds);
 // An input byte in the model of the last check, which was feasible. One that is left free is 0.
 uint8_t z3_backend_input(struct z3_backend *backend, uint32_t index);
+// The same question in Z3's dialect of SMT-LIB 2, for the caller to free.
+char *z3_backend_script(struct z3_backend *backend, const term_t *conditions, size_t count,
+                        const char *status);
 
 // Forgets terms that are not marked. Call it just before terms_sweep.
 void z3_backend_purge(struct z3_backend *backend);

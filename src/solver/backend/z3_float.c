@@ -1,6 +1,6 @@
 // Floating point in Z3. Its theory has one NaN and no x87 format, so it computes only numbers, and
 // every other case is spelled out on the bits, as in term/float.c.
-#include "solver/z3_bits.h"
+#include "solver/backend/z3_bits.h"
 #include "term/float.h"
 
 // A float taken apart.

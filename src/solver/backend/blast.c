@@ -1,7 +1,7 @@
 // The circuit for each operation.
-#include "solver/blast.h"
+#include "solver/backend/blast.h"
 
-#include "solver/arithmetic.h"
+#include "solver/backend/arithmetic.h"
 
 #include <assert.h>
 

@@ -1,6 +1,6 @@
 // Translation to Z3, children first, with each term done once.
-#include "solver/z3_translate.h"
-#include "solver/z3_bits.h"
+#include "solver/backend/z3_translate.h"
+#include "solver/backend/z3_bits.h"
 
 typedef Z3_ast binary_maker(Z3_context, Z3_ast, Z3_ast);
 

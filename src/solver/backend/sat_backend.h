@@ -1,7 +1,7 @@
 // The SAT back end: conditions are bit-blasted into one incremental CaDiCaL and assumed, so gates
 // and learnt clauses serve later queries too.
 #pragma once
-#include "solver/deadline.h"
+#include "solver/backend/deadline.h"
 #include "solver/solver.h"
 
 struct sat_backend;
