@@ -96,7 +96,7 @@ void interpret_prepare(struct exec *exec, struct instruction *instruction);
 
 // Runs any instruction, whatever its operands, and moves on.
 bool step(struct exec *exec);
-// Makes concrete those of the instruction's operands that the path has fixed. False if none is.
+// Simplifies those of the instruction's operands that the path has settled. False if none is.
 bool substitute_operands(struct exec *exec);
 
 // branch.c

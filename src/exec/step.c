@@ -93,12 +93,12 @@ bool step(struct exec *exec) {
 
 static bool substitute(struct exec *exec, operand which) {
   struct value *value = exec_operand(exec, which);
-  uint64_t bits;
-  if (!value_is_term(*value) || value->shadow || operand_is_constant(which) ||
-      term_width(exec->terms, value->term) > 64 ||
-      !solver_fixes(exec->solver, exec->state->path, value->term, &bits))
+  if (!value_is_term(*value) || value->shadow || operand_is_constant(which))
     return false;
-  *value = value_pointer(bits, value_origin(*value));
+  term_t simpler = solver_substitute(exec->solver, exec->state->path, value->term);
+  if (simpler == value->term)
+    return false;
+  *value = value_from(exec->terms, simpler, TERM_NONE, value_origin(*value));
   exec->counters->substitutions++;
   return true;
 }

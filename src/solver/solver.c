@@ -115,19 +115,6 @@ struct bounds solver_bounds(struct solver *solver, const struct path *path, term
   return bounds;
 }
 
-bool solver_fixes(struct solver *solver, const struct path *path, term_t term, uint64_t *value) {
-  struct input_set inputs = inputs_of(&solver->inputs, term);
-  // The latest bytes are the likeliest to be free.
-  for (const struct interval *at = inputs.at + inputs.count; at-- != inputs.at;)
-    for (uint32_t block = at->last / BLOCK_BYTES + 1; block-- > at->first / BLOCK_BYTES;) {
-      const struct path_node *leaf = path_leaf(path, block);
-      if (!leaf || interval_mask(*at, block) & ~leaf->fixed)
-        return false;
-    }
-  *value = path_evaluate(solver, path, term);
-  return true;
-}
-
 static void start_query(struct solver *solver) {
   solver->sample = stopwatch_sample(solver->counters->queries++);
   if (UNLIKELY(!solver_uses(solver, TECHNIQUE_SET_CACHE)))

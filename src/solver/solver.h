@@ -101,9 +101,9 @@ struct branch solver_branch(struct solver *solver, struct path **path, term_t co
 // What cheaply can be shown of a term of at most 64 bits on this path. It asks no back end.
 struct bounds solver_bounds(struct solver *solver, const struct path *path, term_t term);
 
-// Whether the path leaves one value to every byte that a term of at most 64 bits reads; and if so,
-// the term's value.
-bool solver_fixes(struct solver *solver, const struct path *path, term_t term, uint64_t *value);
+// A simpler term that is equal on this path, if one is plain to see: the constant, once all its
+// bytes are fixed, or one side of a choice that has been made. Otherwise the term itself.
+term_t solver_substitute(struct solver *solver, const struct path *path, term_t term);
 
 // Reclaiming terms: after the other roots are marked, mark each live path (shared parts are visited
 // once), and then purge, which must come just before terms_sweep.

@@ -128,8 +128,8 @@ class Solvers(TineTest):
         self.assertRegex(self.tine("show", "tine-last", "--stats"), line)
 
     def test_index_fork_keeps_to_its_bound(self) -> None:
-        for bound, forks in (("9", True), ("1", False)):
-            self.tine("run", str(MAZES / "queue.c"), "-DROWS=3", "-DCOLUMNS=3", "--require-safe",
+        for bound, forks in (("12", True), ("1", False)):
+            self.tine("run", str(MAZES / "recursive.c"), "-DROWS=3", "-DCOLUMNS=4", "--require-safe",
                       "--max-index-forks", bound)
             self.assertEqual(self.summary()["engine"]["index_forks"] > 0, forks)
 
