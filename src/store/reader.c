@@ -56,6 +56,10 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       VECTOR_PUSH(setup->compiler_flags, value);
     else if (strcmp(name, "argument") == 0)
       VECTOR_PUSH(setup->arguments, value);
+    else if (strcmp(name, "environment") == 0)
+      VECTOR_PUSH(setup->environment, value);
+    else if (strcmp(name, "host_folder") == 0)
+      VECTOR_PUSH(setup->host_folders, value);
     else if (strcmp(name, "unchecked") == 0 && finding_kind_named(value, &kind))
       setup->unchecked |= (finding_set)1 << kind;
     else if (strcmp(name, "suppressed") == 0 && finding_kind_named(value, &kind))
@@ -210,6 +214,8 @@ void stored_run_free(struct stored_run *run) {
   VECTOR_FREE(run->setup.inputs);
   VECTOR_FREE(run->setup.compiler_flags);
   VECTOR_FREE(run->setup.arguments);
+  VECTOR_FREE(run->setup.environment);
+  VECTOR_FREE(run->setup.host_folders);
   database_close(&run->storage->database);
   names_free(&run->storage->names);
   VECTOR_FREE(run->storage->input_hashes);

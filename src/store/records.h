@@ -109,6 +109,8 @@ struct run_setup {
   string_vector inputs;         // absolute paths
   string_vector compiler_flags; // as the user gave them
   string_vector arguments;      // the program's argv, its name first
+  string_vector environment;    // each --env NAME=VALUE, as the user gave it
+  string_vector host_folders;   // each --host-folder DIR[:GUEST_PATH], as the user gave it
   unsigned pointer_bytes;
   finding_set unchecked;
   finding_set suppressed; // the kinds that some suppression names

@@ -37,6 +37,10 @@ static void add_setup(struct database *database, struct run_setup setup) {
     add_setting(database, "compiler_flag", *flag);
   VECTOR_EACH (argument, setup.arguments)
     add_setting(database, "argument", *argument);
+  VECTOR_EACH (variable, setup.environment)
+    add_setting(database, "environment", *variable);
+  VECTOR_EACH (folder, setup.host_folders)
+    add_setting(database, "host_folder", *folder);
   for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
     if (setup.suppressed >> kind & 1)
       add_setting(database, "suppressed", finding_kind_name(kind));
