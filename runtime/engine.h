@@ -51,6 +51,11 @@ void __tine_fill(void *to, int byte, size_t length);
 // Reports what reading the bytes would report; the second also reports any that are unset.
 void __tine_check_access(const void *address, size_t length);
 void __tine_check_set(const void *address, size_t length);
+// These two never report or fork, and may answer 0 when in doubt. Both count leading bytes, at most
+// `limit`, that are certain to be in bounds and set. The first ends with the first concrete NUL,
+// and the second ends before any byte that is symbolic, NUL or `stop`.
+size_t __tine_readable(const void *text, size_t limit);
+size_t __tine_skip(const void *text, int stop, size_t limit);
 // Makes zeroed memory appear at a fixed address, such as a device's registers.
 void __tine_define_fixed_object(void *address, size_t size);
 

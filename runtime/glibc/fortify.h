@@ -10,3 +10,11 @@ static inline void require_room(size_t needed, size_t room) {
   if (needed > room)
     __chk_fail();
 }
+
+// The body of a function that hands the arguments after `format` to its twin.
+#define FORWARD(twin, ...)                           \
+  va_list arguments;                                 \
+  va_start(arguments, format);                       \
+  int length = twin(__VA_ARGS__, format, arguments); \
+  va_end(arguments);                                 \
+  return length

@@ -32,14 +32,6 @@ int __vsprintf_chk(char *text, UNUSED int flag, size_t room, const char *format,
   return length;
 }
 
-// The body of a function that hands the arguments after `format` to its twin.
-#define FORWARD(twin, ...)                           \
-  va_list arguments;                                 \
-  va_start(arguments, format);                       \
-  int length = twin(__VA_ARGS__, format, arguments); \
-  va_end(arguments);                                 \
-  return length
-
 int __printf_chk(int flag, const char *format, ...) { FORWARD(__vprintf_chk, flag); }
 
 int __fprintf_chk(FILE *stream, int flag, const char *format, ...) {

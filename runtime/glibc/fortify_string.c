@@ -3,6 +3,10 @@
 #include <string.h>
 #include <wchar.h>
 
+wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t count) {
+  return wmemcpy(to, from, count) + count;
+}
+
 // For the functions whose third argument is how many items they write.
 #define COUNTED(name, result_type, to_type, from_type)                                \
   result_type __##name##_chk(to_type to, from_type from, size_t count, size_t room) { \
@@ -18,6 +22,8 @@ COUNTED(stpncpy, char *, char *, const char *)
 COUNTED(wmemcpy, wchar_t *, wchar_t *, const wchar_t *)
 COUNTED(wmemmove, wchar_t *, wchar_t *, const wchar_t *)
 COUNTED(wmemset, wchar_t *, wchar_t *, wchar_t)
+COUNTED(wmempcpy, wchar_t *, wchar_t *, const wchar_t *)
+COUNTED(wcpncpy, wchar_t *, wchar_t *, const wchar_t *)
 COUNTED(wcsncpy, wchar_t *, wchar_t *, const wchar_t *)
 
 void __explicit_bzero_chk(void *to, size_t length, size_t room) {
@@ -52,4 +58,13 @@ wchar_t *__wcscpy_chk(wchar_t *to, const wchar_t *from, size_t room) {
 wchar_t *__wcscat_chk(wchar_t *to, const wchar_t *from, size_t room) {
   require_room(wcslen(to) + wcslen(from) + 1, room);
   return wcscat(to, from);
+}
+
+wchar_t *__wcpcpy_chk(wchar_t *to, const wchar_t *from, size_t room) {
+  return __wmempcpy_chk(to, from, wcslen(from) + 1, room) - 1;
+}
+
+wchar_t *__wcsncat_chk(wchar_t *to, const wchar_t *from, size_t limit, size_t room) {
+  require_room(wcslen(to) + wcsnlen(from, limit) + 1, room);
+  return wcsncat(to, from, limit);
 }

@@ -205,6 +205,42 @@ static bool builtin_check_set(struct exec *exec) {
   return true;
 }
 
+// The bytes that are certainly in bounds, from the first argument on and up to argument `limit`.
+static struct block certain_bytes(struct exec *exec, uint32_t limit_index) {
+  struct value pointer = exec_argument(exec, 0), limit = exec_argument(exec, limit_index);
+  uint64_t origin = value_origin(pointer);
+  if (((pointer.tag | limit.tag) & (TAG_TERM | TAG_POISON)) || !origin_names_object(origin))
+    return (struct block){0};
+  const struct object *object = memory_find(&exec->state->memory, origin);
+  if (!object || object->dead || object->undefined)
+    return (struct block){0};
+  uint64_t offset = pointer.bits - object->address;
+  uint64_t count = min_u64(object->least_size - min_u64(offset, object->least_size), limit.bits);
+  return (struct block){.object = object, .offset = offset, .least = count, .most = count};
+}
+
+static bool builtin_readable(struct exec *exec) {
+  struct block block = certain_bytes(exec, 1);
+  uint64_t count = 0;
+  while (count < block.least) {
+    struct value byte = object_read(&exec->pager, block.object, block.offset + count, 1);
+    if (value_has_unset(byte))
+      break;
+    count++;
+    if (!value_is_term(byte) && !byte.bits)
+      break;
+  }
+  return give(exec, value_word(count));
+}
+
+static bool builtin_skip(struct exec *exec) {
+  struct block block = certain_bytes(exec, 2);
+  struct value stop = exec_argument(exec, 1);
+  return give(exec, value_word(stop.tag ? 0
+                                        : object_skip(&exec->pager, block.object, block.offset,
+                                                      block.least, (uint8_t)stop.bits)));
+}
+
 static bool builtin_define_fixed_object(struct exec *exec) {
   uint64_t address = concrete_argument(exec, 0), size = concrete_argument(exec, 1);
   struct memory *memory = &exec->state->memory;

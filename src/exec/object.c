@@ -258,3 +258,16 @@ uint8_t object_states(const struct pager *pager, const struct object *object, ui
   }
   return all;
 }
+
+uint64_t object_skip(const struct pager *pager, const struct object *object, uint64_t offset,
+                     uint64_t count, uint8_t stop) {
+  for (uint64_t done = 0; done < count;) {
+    const struct page *page = page_at(pager, object, offset + done);
+    const uint8_t *states = page_states(page);
+    uint32_t at = in_page(offset + done);
+    for (uint32_t end = at + page_share(offset + done, count - done); at < end; at++, done++)
+      if (states[at] || !page->bytes[at] || page->bytes[at] == stop)
+        return done;
+  }
+  return count;
+}

@@ -83,3 +83,6 @@ void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
 // The states of all the bytes in a range, ORed together.
 uint8_t object_states(const struct pager *pager, const struct object *object, uint64_t offset,
                       uint64_t count);
+// How many bytes at the start of a range are plain, and neither zero nor `stop`.
+uint64_t object_skip(const struct pager *pager, const struct object *object, uint64_t offset,
+                     uint64_t count, uint8_t stop);

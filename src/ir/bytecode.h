@@ -107,6 +107,8 @@ struct switch_case {
   X(FILL, fill)                               \
   X(CHECK_ACCESS, check_access)               \
   X(CHECK_SET, check_set)                     \
+  X(READABLE, readable)                       \
+  X(SKIP, skip)                               \
   X(DEFINE_FIXED_OBJECT, define_fixed_object) \
   X(SETJMP, setjmp)                           \
   X(LONGJMP, longjmp)                         \

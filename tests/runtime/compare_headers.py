@@ -40,9 +40,12 @@ FIELDS = {
     "lldiv_t": "quot rem",
 }
 
-# What glibc's inline functions touch in a FILE, and the fields of musl's that stand in.
+# What glibc's inline functions and gnulib touch in a FILE, and the fields of musl's that stand in.
 STREAM_FIELDS = {"_flags": "flags", "_IO_read_ptr": "rpos", "_IO_read_end": "rend",
-                 "_IO_write_ptr": "wpos", "_IO_write_end": "mustbezero_1"}
+                 "_IO_read_base": "read_base", "_IO_write_base": "wbase", "_IO_write_ptr": "wpos",
+                 "_IO_write_end": "inline_write_end", "_IO_buf_base": "buf",
+                 "_IO_save_base": "save_base", "_IO_save_end": "save_end", "_fileno": "fd",
+                 "_offset": "cached_offset"}
 
 
 def expression_pairs(architecture: str, macros: set[str]) -> list[tuple[str, str]]:

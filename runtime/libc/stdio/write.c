@@ -16,6 +16,7 @@ int __towrite(FILE *stream) {
     errno = EBADF;
     return EOF;
   }
+  stream->flags |= F_PUTTING;
   stream->rpos = stream->rend = NULL;
   stream->wpos = stream->wbase = stream->buf;
   stream->wend = stream->buf + stream->buf_size;
@@ -78,7 +79,7 @@ size_t fwrite(const void *restrict items, size_t size, size_t count, FILE *restr
 }
 weak_alias(fwrite, fwrite_unlocked);
 
-// glibc's inline putc_unlocked always lands here: its end of the buffer is a field that musl keeps
+// glibc's inline putc_unlocked always lands here: its end of the buffer is a field that stays
 // null.
 int __overflow(FILE *stream, int c) {
   unsigned char byte = c;

@@ -1,0 +1,44 @@
+// Converting one character. glibc's C locale is ASCII, where musl's gives every byte a character.
+#include <errno.h>
+#include <locale_impl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+#define mbrtowc decode_utf8
+#define wcrtomb encode_utf8
+static size_t mbrtowc(wchar_t *restrict, const char *restrict, size_t, mbstate_t *restrict);
+static size_t wcrtomb(char *restrict, wchar_t, mbstate_t *restrict);
+#include <src/multibyte/mbrtowc.c> // NOLINT(bugprone-suspicious-include)
+#include <src/multibyte/wcrtomb.c> // NOLINT(bugprone-suspicious-include)
+#undef mbrtowc
+#undef wcrtomb
+
+enum { ASCII_END = 128 };
+
+static size_t invalid(void) {
+  errno = EILSEQ;
+  return (size_t)-1;
+}
+
+size_t mbrtowc(wchar_t *restrict c, const char *restrict bytes, size_t size,
+               mbstate_t *restrict state) {
+  if (!CURRENT_UTF8 && bytes && size && (unsigned char)*bytes >= ASCII_END)
+    return invalid();
+  return decode_utf8(c, bytes, size, state);
+}
+
+int mbtowc(wchar_t *restrict c, const char *restrict bytes, size_t size) {
+  size_t length = mbrtowc(c, bytes, size, &(mbstate_t){0});
+  return length == (size_t)-2 ? -1 : (int)length;
+}
+
+size_t wcrtomb(char *restrict bytes, wchar_t c, mbstate_t *restrict state) {
+  if (!CURRENT_UTF8 && bytes && (unsigned)c >= ASCII_END)
+    return invalid();
+  return encode_utf8(bytes, c, state);
+}
+
+wint_t btowc(int c) { return c != EOF && (unsigned char)c < ASCII_END ? (unsigned char)c : WEOF; }
+
+int wctob(wint_t c) { return c < ASCII_END ? (int)c : EOF; }
