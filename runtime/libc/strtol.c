@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-enum { LARGEST_BASE = 36 };
+// No number of SAFE_DIGITS digits overflows, in any base.
+enum { LARGEST_BASE = 36, SAFE_DIGITS = 12 };
 
 struct number {
   unsigned long long magnitude;
@@ -42,16 +43,20 @@ static struct number scan(const char *text, char **end, unsigned base) {
   const char *at = text;
   while (is_space(*at))
     at++;
-  number.negative = *at == '-';
-  // A choice of address or base is a fork, since a symbolic one would burden every digit.
+  // A choice of sign, address or base is a fork, since a symbolic one would burden every digit.
+  number.negative = __tine_split(*at == '-');
   at += __tine_split(number.negative | (*at == '+'));
   const char *digits = at = skip_prefix(at, &base);
   base = __tine_split(base);
   unsigned long long limit = ULLONG_MAX / base;
-  for (unsigned digit; (digit = digit_value(*at)) < base; at++) {
+  for (; digit_value(*at) < base; at++) {
+    // The masks change nothing, but give ranges which show that a short number cannot overflow.
+    unsigned digit = base <= 10 ? *at & 15 : digit_value(*at) & 63;
     number.too_large |= number.magnitude > limit;
-    number.magnitude = number.magnitude * base + digit;
-    number.too_large |= number.magnitude < digit;
+    number.magnitude *= base;
+    if (at - digits >= SAFE_DIGITS)
+      number.too_large |= number.magnitude + digit < digit;
+    number.magnitude += digit;
   }
   if (end)
     *end = (char *)(at == digits ? text : at);

@@ -11,13 +11,13 @@ import sys
 from pathlib import Path
 
 HEADERS = """ctype errno fcntl fenv float fnmatch getopt inttypes langinfo limits locale math
-    pthread regex search semaphore setjmp signal stddef stdint stdio stdlib string sys/ioctl
+    pthread search semaphore setjmp signal stddef stdint stdio stdlib string sys/ioctl
     sys/select sys/time sys/types sys/uio time unistd wchar wctype""".split()
 
 # Every macro that both libraries define and that one of these patterns matches is compared.
 CONSTANTS = r"""E[A-Z0-9]+ SIG(?!RT|STKSZ|EV)[A-Z0-9]+ SEEK_\w+ _IO[FLN]BF LC_[A-Z]+ CLOCK_\w+
     CLOCKS_PER_SEC FP_(NAN|INFINITE|ZERO|SUBNORMAL|NORMAL|ILOGB\w+) FE_TONEAREST RAND_MAX WEOF
-    FNM_\w+ REG_(EXTENDED|ICASE|NEWLINE|NOSUB|NOT[BE]OL|NOMATCH|BAD\w+|E[A-Z]{4,}) STD\w+_FILENO
+    FNM_\w+ REGS?_\w+ RE_\w+ STD\w+_FILENO
     PTHREAD_MUTEX_(NORMAL|RECURSIVE|ERRORCHECK|DEFAULT) PTHREAD_ONCE_INIT FD_SETSIZE TCGETS
     TIOCGWINSZ CODESET RADIXCHAR \w+_argument EXIT_\w+ _SC_PAGESIZE (FLT|DBL|LDBL)_MANT_DIG
     U?INT(MAX|PTR)_MAX WCHAR_M(IN|AX) TIME_UTC""".split()
@@ -35,7 +35,10 @@ FIELDS = {
                     "int_n_sign_posn",
     "struct iovec": "iov_base iov_len",
     "struct option": "name has_arg flag val",
-    "regex_t": "re_nsub",
+    "regex_t": "buffer allocated used syntax fastmap translate re_nsub",
+    "struct re_registers": "num_regs start end",
+    "struct obstack": "chunk_size chunk object_base next_free chunk_limit alignment_mask chunkfun "
+                      "freefun extra_arg",
     "regmatch_t": "rm_so rm_eo",
     "lldiv_t": "quot rem",
 }
@@ -89,9 +92,10 @@ def main() -> int:
     folder, architecture = sys.argv[1:]
     database = json.loads((Path(folder) / architecture / "compile_commands.json").read_text())
     command = database[0]["arguments"][:-2]
-    glibc = Library([*command[:2], "-D_GNU_SOURCE", *(["-msse2"] * ("-msse2" in command))], [])
+    glibc = Library([*command[:2], "-D_GNU_SOURCE", *(["-msse2"] * ("-msse2" in command))],
+                    ["regex", "obstack"])
     time32 = ["compat/time32/time32"] if architecture == "i386" else []
-    musl = Library(command, ["stdio_impl", *time32])
+    musl = Library(command, ["stdio_impl", "glibc/regex/interface", "glibc/obstack", *time32])
 
     pairs = expression_pairs(architecture, glibc.macros() & musl.macros())
     theirs = glibc.values([pair[0] for pair in pairs])

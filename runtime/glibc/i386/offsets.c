@@ -1,23 +1,14 @@
-// The functions whose off_t has 32 bits in glibc. musl's own, which are wider, keep the "64" names.
+// The functions that take or give a 32-bit off_t.
+#include "glibc/i386/narrow.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
-// A program's name for the function, which the macros of features.h hide from this file.
-#define NAMED(name) __asm__(#name)
-
-long narrow_lseek(int descriptor, long offset, int origin) NAMED(lseek);
-int narrow_fseeko(FILE *stream, long offset, int origin) NAMED(fseeko);
-long narrow_ftello(FILE *stream) NAMED(ftello);
-int narrow_truncate(const char *path, long length) NAMED(truncate);
-int narrow_ftruncate(int descriptor, long length) NAMED(ftruncate);
-ssize_t narrow_pread(int descriptor, void *bytes, size_t length, long offset) NAMED(pread);
-ssize_t narrow_pwrite(int descriptor, const void *bytes, size_t length, long offset) NAMED(pwrite);
-void *narrow_mmap(void *address, size_t length, int protection, int flags, int descriptor,
-                  long offset) NAMED(mmap);
-
-long narrow_lseek(int descriptor, long offset, int origin) {
+NARROW(long, lseek, int descriptor, long offset, int origin) {
   off_t position = lseek(descriptor, offset, origin);
   if (position == (long)position)
     return (long)position;
@@ -25,23 +16,55 @@ long narrow_lseek(int descriptor, long offset, int origin) {
   return -1;
 }
 
-int narrow_fseeko(FILE *stream, long offset, int origin) { return fseek(stream, offset, origin); }
+NARROW(int, fseeko, FILE *stream, long offset, int origin) { return fseek(stream, offset, origin); }
 
-long narrow_ftello(FILE *stream) { return ftell(stream); }
+NARROW(long, ftello, FILE *stream) { return ftell(stream); }
 
-int narrow_truncate(const char *path, long length) { return truncate(path, length); }
+NARROW(int, truncate, const char *path, long length) { return truncate(path, length); }
 
-int narrow_ftruncate(int descriptor, long length) { return ftruncate(descriptor, length); }
+NARROW(int, ftruncate, int descriptor, long length) { return ftruncate(descriptor, length); }
 
-ssize_t narrow_pread(int descriptor, void *bytes, size_t length, long offset) {
+NARROW(int, lockf, int descriptor, int command, long length) {
+  return lockf(descriptor, command, length);
+}
+
+NARROW(ssize_t, pread, int descriptor, void *bytes, size_t length, long offset) {
   return pread(descriptor, bytes, length, offset);
 }
 
-ssize_t narrow_pwrite(int descriptor, const void *bytes, size_t length, long offset) {
+NARROW(ssize_t, pwrite, int descriptor, const void *bytes, size_t length, long offset) {
   return pwrite(descriptor, bytes, length, offset);
 }
 
-void *narrow_mmap(void *address, size_t length, int protection, int flags, int descriptor,
-                  long offset) {
+NARROW(ssize_t, preadv, int descriptor, const struct iovec *parts, int count, long offset) {
+  return preadv(descriptor, parts, count, offset);
+}
+
+NARROW(ssize_t, pwritev, int descriptor, const struct iovec *parts, int count, long offset) {
+  return pwritev(descriptor, parts, count, offset);
+}
+
+NARROW(int, fallocate, int descriptor, int mode, long offset, long length) {
+  return fallocate(descriptor, mode, offset, length);
+}
+
+NARROW(int, posix_fallocate, int descriptor, long offset, long length) {
+  return posix_fallocate(descriptor, offset, length);
+}
+
+NARROW(int, posix_fadvise, int descriptor, long offset, long length, int advice) {
+  return posix_fadvise(descriptor, offset, length, advice);
+}
+
+NARROW(ssize_t, sendfile, int to, int from, long *offset, size_t length) {
+  off_t position = offset ? *offset : 0;
+  ssize_t sent = sendfile(to, from, offset ? &position : NULL, length);
+  if (offset)
+    *offset = (long)position;
+  return sent;
+}
+
+NARROW(void *, mmap, void *address, size_t length, int protection, int flags, int descriptor,
+       long offset) {
   return mmap(address, length, protection, flags, descriptor, offset);
 }

@@ -59,15 +59,15 @@ static int format_hexadecimal(FILE *stream, const struct conversion *conversion,
   int flags = (int)conversion->flags, lower = conversion->letter & ('a' - 'A');
   char prefix[sizeof "-0x"], digits[sizeof "f.fffffffffffffff"], suffix[sizeof "p-16385"];
   const char *sign = value.sign_and_exponent & SIGN_BIT ? "-"
-                     : flags & MARK_POS                 ? "+"
-                     : flags & PAD_POS                  ? " "
+                     : flags & FLAG('+')                 ? "+"
+                     : flags & FLAG(' ')                  ? " "
                                                         : "";
   int prefix_length = sprintf(prefix, "%s0%c", sign, 'X' | lower);
   int suffix_length = sprintf(suffix, "%c%+d", 'P' | lower, number.exponent);
   int zeros = MAX(conversion->precision - number.places, 0), count = 0;
   for (int place = number.places; place >= 0; place--) {
     digits[count++] = (char)(xdigits[number.digits >> 4 * place & 15] | lower);
-    if (count == 1 && (place || zeros || (flags & ALT_FORM)))
+    if (count == 1 && (place || zeros || (flags & FLAG('#'))))
       digits[count++] = '.';
   }
   int length = prefix_length + count + suffix_length;
@@ -75,11 +75,11 @@ static int format_hexadecimal(FILE *stream, const struct conversion *conversion,
     return -1;
   pad(stream, ' ', conversion->width, length, flags);
   out(stream, prefix, prefix_length);
-  pad(stream, '0', conversion->width, length, flags ^ ZERO_PAD);
+  pad(stream, '0', conversion->width, length, flags ^ (int)FLAG('0'));
   out(stream, digits, count);
   pad(stream, '0', zeros, 0, 0);
   out(stream, suffix, suffix_length);
-  pad(stream, ' ', conversion->width, length, flags ^ LEFT_ADJ);
+  pad(stream, ' ', conversion->width, length, flags ^ (int)FLAG('-'));
   return MAX(length, conversion->width);
 }
 

@@ -1,13 +1,13 @@
 // Writing characters and strings, with the values that glibc returns.
+#include "libc/stdio/messages.h"
 #include <limits.h>
-#include <stdio_impl.h>
 #include <string.h>
 
 int putchar(int c) { return __overflow(stdout, c); }
 weak_alias(putchar, putchar_unlocked);
 
 int fputs(const char *restrict text, FILE *restrict stream) {
-  size_t length = strlen(text);
+  size_t length = length_to_write(stream, text, SIZE_MAX);
   return __fwritex((const unsigned char *)text, length, stream) == length ? 1 : EOF;
 }
 weak_alias(fputs, fputs_unlocked);

@@ -1,11 +1,11 @@
-// printf, with glibc's output. A symbolic integer forks on its sign and its number of digits only,
-// by plain comparisons: the divisions that make the digits never reach a path condition.
+// printf, with glibc's output. A symbolic integer forks on its sign and the length of its field
+// only, by plain comparisons: the divisions that make the digits never reach a path condition.
 #include "engine.h"
 #include "libc/stdio/conversion.h"
+#include "libc/stdio/messages.h"
 #include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdio_impl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -81,7 +81,8 @@ static void fetch_amounts(struct printer *printer, struct conversion *conversion
 // Output
 
 static void emit(struct printer *printer, const char *bytes, size_t length) {
-  if (length && __fwritex((const unsigned char *)bytes, length, printer->stream) != length)
+  if ((__tine_is_symbolic(length) || length) &&
+      __fwritex((const unsigned char *)bytes, length, printer->stream) != length)
     printer->failed = true;
   printer->length += length;
 }
@@ -110,9 +111,12 @@ static void print_bytes(struct printer *printer, const struct conversion *conver
 
 // Integers
 
-static size_t count_digits(unsigned long long value, unsigned base) {
+enum { MAX_DIGITS = sizeof(long long) * CHAR_BIT };
+
+// Does not tell apart the counts up to `least`.
+static size_t count_digits(unsigned long long value, unsigned base, size_t least) {
   size_t count = 1;
-  for (unsigned long long power = base; value >= power; power *= base) {
+  for (unsigned long long power = base; count < least || value >= power; power *= base) {
     count++;
     if (power > ULLONG_MAX / base)
       break;
@@ -120,26 +124,46 @@ static size_t count_digits(unsigned long long value, unsigned base) {
   return count;
 }
 
+static char digit_character(unsigned digit, unsigned base, char letter) {
+  if (base <= 10)
+    return (char)('0' + digit);
+  return (char)(digit < 10 ? '0' + digit : (letter == 'X' ? 'A' : 'a') + digit - 10);
+}
+
+// Leading zeros become `filler`.
+static void make_digits(char *digits, size_t count, unsigned long long value, unsigned base,
+                        char letter, char filler) {
+  unsigned long long rest = value, power = 1;
+  for (size_t i = count; i != 0; i--, rest /= base, power *= base) {
+    char digit = digit_character(rest % base, base, letter);
+    digits[i - 1] = i != count && value < power && filler != '0' ? filler : digit;
+  }
+}
+
+// The fewest digits that a conversion shows.
+static size_t least_digits(const struct conversion *conversion, size_t prefix_length) {
+  if (conversion->precision >= 0)
+    return (size_t)conversion->precision;
+  if ((conversion->flags & FLAG('0')) && (size_t)conversion->width > prefix_length)
+    return conversion->width - prefix_length;
+  return 1;
+}
+
 static void print_digits(struct printer *printer, const struct conversion *conversion,
                          const char *prefix, unsigned long long value, unsigned base) {
-  char digits[sizeof value * CHAR_BIT];
-  size_t count = conversion->precision == 0 && value == 0 ? 0 : count_digits(value, base);
-  char ten = conversion->letter == 'X' ? 'A' : 'a';
-  unsigned long long rest = value;
-  for (size_t i = count; i != 0; i--, rest /= base) {
-    unsigned char digit = rest % base;
-    digits[i - 1] = (char)(digit < 10 ? '0' + digit : ten + digit - 10);
-  }
-
   size_t prefix_length = strlen(prefix);
-  size_t least = conversion->precision >= 0 ? (size_t)conversion->precision : 0;
-  if (conversion->precision < 0 && (conversion->flags & FLAG('0')) &&
-      (size_t)conversion->width > prefix_length)
-    least = conversion->width - prefix_length;
-  size_t zeros = least > count ? least - count : 0;
-  if (base == 8 && (conversion->flags & FLAG('#')) && zeros == 0)
-    zeros = __tine_split(count == 0 || value != 0);
+  size_t least = least_digits(conversion, prefix_length);
+  bool needs_zero = base == 8 && (conversion->flags & FLAG('#'));
+  // Padding that touches the digits is made along with them, so their number does not matter.
+  bool with_spaces = least == 1 && !prefix_length && !(conversion->flags & FLAG('-'));
+  size_t covered = needs_zero ? 0 : with_spaces ? (size_t)conversion->width : least;
+  size_t count = least == 0 && value == 0 ? 0 : count_digits(value, base, covered);
+  char digits[MAX_DIGITS];
+  make_digits(digits, count, value, base, conversion->letter, with_spaces ? ' ' : '0');
 
+  size_t zeros = least > count ? least - count : 0;
+  if (needs_zero && zeros == 0)
+    zeros = __tine_split(count == 0 || value != 0);
   pad(printer, conversion, prefix_length + zeros + count, false);
   emit(printer, prefix, prefix_length);
   if (zeros)
@@ -148,8 +172,28 @@ static void print_digits(struct printer *printer, const struct conversion *conve
   pad(printer, conversion, prefix_length + zeros + count, true);
 }
 
+// A plain number in a message does not fork: each place is written as one byte or none.
+static bool print_in_message(struct printer *printer, const struct conversion *conversion,
+                             unsigned long long value, bool negative, unsigned base) {
+  if (!is_for_messages(printer->stream) || conversion->flags || conversion->width ||
+      conversion->precision >= 0 || !__tine_is_symbolic(value))
+    return false;
+  emit(printer, "-", negative);
+  unsigned long long power = 1;
+  while (power <= ULLONG_MAX / base)
+    power *= base;
+  for (; power; power /= base) {
+    char digit = digit_character(value / power % base, base, conversion->letter);
+    emit(printer, &digit, (value >= power) | (power == 1));
+  }
+  return true;
+}
+
 static void print_signed(struct printer *printer, const struct conversion *conversion,
                          long long value) {
+  unsigned long long magnitude = value < 0 ? -(unsigned long long)value : (unsigned long long)value;
+  if (print_in_message(printer, conversion, magnitude, value < 0, 10))
+    return;
   const char *plus = conversion->flags & FLAG('+') ? "+" : conversion->flags & FLAG(' ') ? " " : "";
   if (__tine_split(value < 0))
     print_digits(printer, conversion, "-", -(unsigned long long)value, 10);
@@ -170,6 +214,8 @@ static unsigned long long as_unsigned(long long value, enum argument_type size) 
 static void print_unsigned(struct printer *printer, const struct conversion *conversion,
                            long long argument, unsigned base) {
   unsigned long long value = as_unsigned(argument, conversion->size);
+  if (print_in_message(printer, conversion, value, false, base))
+    return;
   bool marked = (conversion->flags & FLAG('#')) && (base == 2 || base == 16);
   const char mark[] = {'0', conversion->letter, '\0'};
   print_digits(printer, conversion, marked && __tine_split(value != 0) ? mark : "", value, base);
@@ -192,7 +238,7 @@ static void print_string(struct printer *printer, const struct conversion *conve
   size_t limit = conversion->precision < 0 ? SIZE_MAX : (size_t)conversion->precision;
   if (!text)
     text = limit >= strlen("(null)") ? "(null)" : "";
-  print_bytes(printer, conversion, text, strnlen(text, limit));
+  print_bytes(printer, conversion, text, length_to_write(printer->stream, text, limit));
 }
 
 // Converts the whole characters that fit in `limit` bytes, and returns how many bytes they take.

@@ -2,7 +2,7 @@
 // in the call that printed them. A stream in memory, which has no descriptor, only copies them.
 #include "engine.h"
 #include "libc/exit_steps.h"
-#include <stdio_impl.h>
+#include "libc/stdio/messages.h"
 
 #undef putc_unlocked
 
@@ -65,6 +65,8 @@ size_t __fwritex(const unsigned char *restrict bytes, size_t length, FILE *restr
     __tine_check_set(bytes, length);
   if (!stream->wend && __towrite(stream))
     return 0;
+  if (is_for_messages(stream))
+    return stream->write(stream, bytes, length);
   // A symbolic position in the buffer would make every later write a symbolic one.
   length = __tine_split(length);
   return stream->lbf < 0 ? write_blocks(bytes, length, stream) : write_lines(bytes, length, stream);
@@ -72,7 +74,7 @@ size_t __fwritex(const unsigned char *restrict bytes, size_t length, FILE *restr
 
 size_t fwrite(const void *restrict items, size_t size, size_t count, FILE *restrict stream) {
   size_t length = size * count;
-  if (length == 0)
+  if (!(is_for_messages(stream) && size == 1) && length == 0)
     return 0;
   size_t written = __fwritex(items, length, stream);
   return written == length ? count : written / size;
@@ -83,7 +85,10 @@ weak_alias(fwrite, fwrite_unlocked);
 // null.
 int __overflow(FILE *stream, int c) {
   unsigned char byte = c;
-  return __fwritex(&byte, 1, stream) ? byte : EOF;
+  if (stream->wpos == stream->wend || stream->lbf >= 0 || stream->fd < 0)
+    return __fwritex(&byte, 1, stream) ? byte : EOF;
+  __tine_check_set(&byte, 1);
+  return *stream->wpos++ = byte;
 }
 
 int fputc(int c, FILE *stream) { return __overflow(stream, c); }
