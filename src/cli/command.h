@@ -8,6 +8,7 @@
 #define COMMANDS(X)                                                                             \
   X(RUN, run, "INPUT... [OPTIONS] [-- ARGS]",                                                   \
     "Explore a program's paths. INPUT is .c, .i, .ll or bitcode.")                              \
+  X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.") \
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.") \
   X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.")
 
@@ -20,7 +21,7 @@ enum command {
 
 enum exit_status {
   STATUS_CLEAN,
-  STATUS_FINDINGS, // or a replay that contradicts its prediction
+  STATUS_FINDINGS, // or a replay that contradicts its prediction, or a compile that fails
   STATUS_BAD_INPUT,
   STATUS_TINE_FAILED,
   STATUS_UNKNOWN,

@@ -137,7 +137,9 @@ bool options_parse(enum command command, char **arguments, struct settings *sett
       return false;
 
   string_vector *words = &settings->operands;
-  for (bool ended = false; *arguments; arguments++)
+  bool for_compiler = command == COMMAND_CC;
+  settings->help = for_compiler && *arguments && strcmp(*arguments, "--help") == 0;
+  for (bool ended = for_compiler; *arguments; arguments++)
     if (ended || (*arguments)[0] != '-' || !(*arguments)[1]) {
       VECTOR_PUSH(*words, *arguments);
     } else if (strcmp(*arguments, "--") == 0) {

@@ -1,0 +1,22 @@
+// A compilation database: the compile_commands.json that CMake, Meson and Bear write.
+#pragma once
+#include "front/compiler/invocation.h"
+
+struct database_entry {
+  char *directory;
+  char *file; // as the command names it, from `directory`
+  char *path; // its real path
+  struct invocation invocation;
+};
+
+// A zeroed database is empty.
+struct database {
+  VECTOR(struct database_entry) entries;
+};
+
+// Adds the entries for C files; of several for one file, the first. The database must be freed even
+// after a failure.
+bool database_load(struct database *database, const char *path, struct error *error);
+// The entry for the file at `path`, or NULL.
+const struct database_entry *database_find(const struct database *database, const char *path);
+void database_free(struct database *database);

@@ -1,0 +1,101 @@
+// Sorts the words of a compiler's command line.
+#include "front/compiler/invocation.h"
+
+#include "base/text.h"
+#include "front/compiler/flags.h"
+
+#include <string.h>
+
+struct parser {
+  struct invocation *invocation;
+  const char *language; // from the last -x
+};
+
+static enum product product_of(const char *flag) {
+  if (FLAG_IS(flag, "-[ESM]", "-MM", "-fsyntax-only", "-emit-llvm", "-###", "--analyze", "--help",
+              "--version", "-dump*", "-print-*", "--print-*"))
+    return PRODUCT_OTHER;
+  if (FLAG_IS(flag, "-c"))
+    return PRODUCT_OBJECTS;
+  return FLAG_IS(flag, "-r", "-Wl,-r") ? PRODUCT_JOINED : PRODUCT_LINKED;
+}
+
+// Link-time optimisation would leave no native object to hold the bitcode.
+static bool must_be_dropped(const char *flag) {
+  return flag_is_gcc_only(flag) ||
+         FLAG_IS(flag, "--param", "-flto*", "-ffat-lto-objects", "-fno-fat-lto-objects",
+                 "-fuse-linker-plugin", "-fno-use-linker-plugin", "-fembed-bitcode*");
+}
+
+static void add_input(struct parser *parser, const char *path) {
+  struct invocation *invocation = parser->invocation;
+  VECTOR_PUSH(invocation->inputs, path);
+  VECTOR_PUSH(invocation->kept, path);
+  bool by_suffix = strcmp(parser->language, "none") == 0;
+  if (by_suffix ? FLAG_IS(path, "*.h") : FLAG_IS(parser->language, "*-header"))
+    invocation->product = PRODUCT_OTHER;
+  invocation->has_source |= by_suffix ? FLAG_IS(path, "*.[ci]")
+                                      : FLAG_IS(parser->language, "c", "cpp-output");
+}
+
+static void add_pair(string_vector *list, const char *flag, const char *value) {
+  VECTOR_PUSH(*list, flag);
+  if (value)
+    VECTOR_PUSH(*list, value);
+}
+
+// `value` is the next word, if it belongs to the flag.
+static void add_flag(struct parser *parser, const char *flag, const char *value) {
+  struct invocation *invocation = parser->invocation;
+  if (must_be_dropped(flag)) {
+    add_pair(&invocation->dropped, flag, value);
+    return;
+  }
+  add_pair(&invocation->kept, flag, value);
+  enum product product = product_of(flag);
+  if (product > invocation->product)
+    invocation->product = product;
+  if (FLAG_IS(flag, "-o*", "--output"))
+    invocation->output = value ? value : flag + 2;
+  else if (FLAG_IS(flag, "--output=*"))
+    invocation->output = strchr(flag, '=') + 1;
+  else if (product == PRODUCT_LINKED && !FLAG_IS(flag, "-M*", "-Wp,-M*", "-save-temps*"))
+    add_pair(&invocation->flags, flag, value);
+  if (text_starts_with(flag, "-x"))
+    parser->language = value ? value : flag + 2;
+  if (FLAG_IS(flag, "-m32", "-m64"))
+    invocation->is_32_bit = FLAG_IS(flag, "-m32");
+  invocation->warnings_are_errors |= FLAG_IS(flag, "-Werror", "-pedantic-errors");
+}
+
+bool invocation_parse(struct invocation *invocation, const string_vector *words,
+                      const char *directory, struct error *error) {
+  *invocation = (struct invocation){0};
+  VECTOR_EACH (word, *words) {
+    invocation->has_response_file |= **word == '@';
+    if (!words_expand(&invocation->given, *word, directory, error))
+      return false;
+  }
+  struct parser parser = {invocation, "none"};
+  const string_vector *given = &invocation->given.list;
+  for (size_t i = 0; i < given->count; i++) {
+    const char *word = given->at[i];
+    if (word[0] != '-' || !word[1])
+      add_input(&parser, word);
+    else if (!flag_takes_value(word))
+      add_flag(&parser, word, NULL);
+    else if (++i < given->count)
+      add_flag(&parser, word, given->at[i]);
+    else
+      return fail(error, "%s needs a value", word);
+  }
+  return true;
+}
+
+void invocation_free(struct invocation *invocation) {
+  words_free(&invocation->given);
+  VECTOR_FREE(invocation->kept);
+  VECTOR_FREE(invocation->flags);
+  VECTOR_FREE(invocation->dropped);
+  VECTOR_FREE(invocation->inputs);
+}

@@ -1,0 +1,153 @@
+// Turns native files into pieces of the program, binding symbols as the native linkers would.
+#include "front/llvm/input_native.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "front/native/ar.h"
+#include "front/native/embedded.h"
+#include "front/native/libraries.h"
+
+#include <llvm-c/Core.h>
+#include <string.h>
+
+bool native_is_input(struct span file) { return elf_kind(file) || ar_is_archive(file); }
+
+// What a library hides is its own, and what it exports yields to any earlier definition.
+static void bind_as_library(LLVMModuleRef module) {
+  MODULE_EACH (global, module) {
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    if (LLVMIsDeclaration(global) || linkage == LLVMAvailableExternallyLinkage)
+      continue;
+    if (LLVMGetVisibility(global) == LLVMHiddenVisibility)
+      LLVMSetLinkage(global, LLVMInternalLinkage);
+    else if (linkage == LLVMExternalLinkage)
+      LLVMSetLinkage(global, LLVMWeakAnyLinkage);
+  }
+}
+
+static void redirect(LLVMModuleRef module, const char *from, const char *to) {
+  LLVMValueRef used = LLVMGetNamedFunction(module, from), target = LLVMGetNamedFunction(module, to);
+  if (!used || !LLVMIsDeclaration(used))
+    return;
+  if (target) {
+    LLVMReplaceAllUsesWith(used, target);
+    LLVMDeleteFunction(used);
+  } else {
+    LLVMSetValueName2(used, to, strlen(to));
+  }
+}
+
+static bool open_modules(LLVMContextRef context, const char *name, struct span file,
+                         module_vector *modules, struct error *error) {
+  span_vector found = {0};
+  bool ok = embedded_find(file, &found) || fail(error, "the bitcode in %s is damaged", name);
+  for (size_t i = 0; ok && i < found.count; i++) {
+    LLVMModuleRef module = module_open(context, name, found.at[i], error);
+    ok = module != NULL;
+    if (ok)
+      VECTOR_PUSH(*modules, module);
+  }
+  VECTOR_FREE(found);
+  return ok;
+}
+
+// Adds no piece if the file has no bitcode.
+static bool read_elf(struct native_reader *reader, const char *name, struct span file,
+                     enum piece_kind kind, struct error *error) {
+  module_vector modules = {0};
+  bool ok = open_modules(reader->context, name, file, &modules, error);
+  bool is_library = elf_kind(file) == ELF_LIBRARY;
+  if (ok && modules.count && (is_library || kind == PIECE_MEMBER)) {
+    LLVMModuleRef whole =
+        is_library || modules.count > 1 ? module_link(&modules, name, error) : VECTOR_POP(modules);
+    ok = whole != NULL;
+    if (ok && is_library)
+      bind_as_library(whole);
+    if (ok)
+      VECTOR_PUSH(modules, whole);
+  }
+  VECTOR_EACH (module, modules)
+    pieces_add(reader->pieces, *module, name, kind);
+  VECTOR_FREE(modules);
+  return ok;
+}
+
+static bool read_member(struct native_reader *reader, const char *archive,
+                        const struct ar_member *member, struct error *error) {
+  char *name = xformat("%s(%s)", archive, member->name);
+  byte_vector outside = {0};
+  struct span contents = member->contents;
+  bool ok = true;
+  if (!contents.at) {
+    char *path = file_beside(archive, member->name);
+    ok = file_read(path, &outside, error);
+    contents = (struct span){outside.at, outside.count};
+    free(path);
+  }
+  if (ok && module_is_bitcode(contents)) {
+    LLVMModuleRef module = module_parse(reader->context, name, contents, error);
+    ok = module != NULL;
+    if (ok)
+      pieces_add(reader->pieces, module, name, PIECE_MEMBER);
+  } else if (ok) {
+    ok = read_elf(reader, name, contents, PIECE_MEMBER, error);
+  }
+  VECTOR_FREE(outside);
+  free(name);
+  return ok;
+}
+
+static bool read_archive(struct native_reader *reader, const char *path, struct span file,
+                         struct error *error) {
+  ar_member_vector members = {0};
+  bool ok = ar_list(file, &members) || fail(error, "the archive %s is damaged", path);
+  VECTOR_EACH (member, members) {
+    ok = ok && read_member(reader, path, member, error);
+    free(member->name);
+  }
+  VECTOR_FREE(members);
+  return ok;
+}
+
+static bool read_once(struct native_reader *reader, const char *path, struct span file,
+                      struct error *error) {
+  struct names *names = &reader->pieces->names;
+  size_t before = reader->pieces->list.count;
+  if (!read_elf(reader, path, file, PIECE_NAMED, error))
+    return false;
+  char *real = realpath(path, NULL);
+  map_put(&reader->libraries_read, (uintptr_t)names_intern(names, real ? real : path), true);
+  free(real);
+  if (reader->pieces->list.count > before)
+    libraries_find(path, file, names, &reader->libraries);
+  return true;
+}
+
+bool native_read(struct native_reader *reader, const char *path, struct span file,
+                 struct error *error) {
+  size_t before = reader->pieces->list.count;
+  if (!(ar_is_archive(file) ? read_archive : read_once)(reader, path, file, error))
+    return false;
+  return reader->pieces->list.count > before ||
+         fail(error,
+              "%s has no bitcode: it was not built from C by 'tine cc', or has been stripped of it",
+              path);
+}
+
+bool native_read_libraries(struct native_reader *reader, struct error *error) {
+  byte_vector bytes = {0};
+  bool ok = true;
+  for (size_t i = 0; ok && i < reader->libraries.count; i++) {
+    const char *path = reader->libraries.at[i];
+    if (!map_find(&reader->libraries_read, (uintptr_t)path))
+      ok = file_read(path, &bytes, error) &&
+           read_once(reader, path, (struct span){bytes.at, bytes.count}, error);
+  }
+  VECTOR_FREE(bytes);
+  return ok;
+}
+
+void native_reader_free(struct native_reader *reader) {
+  VECTOR_FREE(reader->libraries);
+  map_free(&reader->libraries_read);
+}

@@ -1,0 +1,54 @@
+// Follows the dynamic linker's search for libraries.
+#include "front/native/libraries.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <elf.h>
+#include <string.h>
+
+// `origin` is the path of the file that needs the library.
+static char *find_in_folder(const char *folder, const char *name, const char *origin) {
+  size_t skipped = text_starts_with(folder, "$ORIGIN")     ? strlen("$ORIGIN")
+                   : text_starts_with(folder, "${ORIGIN}") ? strlen("${ORIGIN}")
+                                                           : 0;
+  int origin_length = skipped ? (int)(file_base_name(origin) - origin) : 0;
+  char *expanded = xformat("%.*s%s", origin_length, origin, folder + skipped);
+  char *path = file_join(expanded, name), *real = realpath(path, NULL);
+  free(expanded);
+  free(path);
+  return real;
+}
+
+static char *find(const string_vector *search_paths, const char *name, const char *origin) {
+  if (strchr(name, '/'))
+    return realpath(name, NULL);
+  char *found = NULL;
+  VECTOR_EACH (search_path, *search_paths) {
+    char *copy = xstrdup(*search_path);
+    for (char *rest = copy; rest && !found;)
+      found = find_in_folder(strsep(&rest, ":"), name, origin);
+    free(copy);
+  }
+  return found;
+}
+
+void libraries_find(const char *path, struct span file, struct names *names, string_vector *found) {
+  string_vector needed = {0}, search_paths = {0};
+  elf_find_dynamic_strings(file, DT_NEEDED, &needed);
+  elf_find_dynamic_strings(file, DT_RPATH, &search_paths);
+  const char *from_environment = getenv("LD_LIBRARY_PATH");
+  if (from_environment && *from_environment)
+    VECTOR_PUSH(search_paths, from_environment);
+  elf_find_dynamic_strings(file, DT_RUNPATH, &search_paths);
+  char *origin = realpath(path, NULL);
+  VECTOR_EACH (name, needed) {
+    char *library = find(&search_paths, *name, origin ? origin : path);
+    if (library)
+      VECTOR_PUSH(*found, names_intern(names, library));
+    free(library);
+  }
+  free(origin);
+  VECTOR_FREE(needed);
+  VECTOR_FREE(search_paths);
+}
