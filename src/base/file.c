@@ -121,6 +121,10 @@ char *file_join(const char *folder, const char *path) {
   return xformat("%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", path);
 }
 
+char *file_beside(const char *file, const char *path) {
+  return xformat("%.*s%s", path[0] == '/' ? 0 : (int)(file_base_name(file) - file), file, path);
+}
+
 char *file_absolute(const char *path) {
   char *here = realpath(".", NULL), *absolute = file_join(here ? here : "", path);
   free(here);

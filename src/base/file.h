@@ -25,6 +25,8 @@ void file_remove_tree(const char *path);
 
 // `path` as seen from `folder`; just `path` if that is absolute or the folder is "".
 char *file_join(const char *folder, const char *path);
+// `path` as seen from the folder that holds `file`.
+char *file_beside(const char *file, const char *path);
 // `path` as seen from the working directory. The file need not exist.
 char *file_absolute(const char *path);
 // The part after the last slash.

@@ -6,36 +6,36 @@
 #include "cli/command.h"
 #include "cli/machine.h"
 #include "front/compiler/flags.h"
-#include "front/compiler/invocation.h"
+#include "front/compiler/request.h"
 #include "front/native/embedded.h"
 
 #include <string.h>
 
 // Whether Autoconf, CMake or Meson is trying the compiler out. They take any message for a failure.
-static bool is_probe(const struct invocation *invocation) {
+static bool is_probe(const struct compiler_request *request) {
   bool found = false;
-  VECTOR_EACH (input, invocation->inputs) {
+  VECTOR_EACH (input, request->inputs) {
     char *path = file_absolute(*input);
     found |= FLAG_IS(path, "*/conftest*", "*/CMakeFiles/CMakeScratch/*", "*/CMakeFiles/CMakeTmp/*",
                      "*/meson-private/*");
     free(path);
   }
-  return found || (invocation->output && FLAG_IS(file_base_name(invocation->output), "cmTC_*"));
+  return found || (request->output && FLAG_IS(file_base_name(request->output), "cmTC_*"));
 }
 
-static void note_dropped(const struct invocation *invocation, struct terminal *messages) {
-  if (!invocation->dropped.count || is_probe(invocation))
+static void note_dropped(const struct compiler_request *request, struct terminal *messages) {
+  if (!request->dropped.count || is_probe(request))
     return;
   byte_vector text = {0};
   text_append_format(&text, "ignoring");
-  VECTOR_EACH (word, invocation->dropped)
+  VECTOR_EACH (word, request->dropped)
     text_append_format(&text, " %s", *word);
   terminal_message(messages, STYLE_STRONG, "note", (const char *)text.at);
   VECTOR_FREE(text);
 }
 
-static bool embeds(const struct invocation *invocation) {
-  return invocation->has_source && invocation->product != PRODUCT_OTHER;
+static bool embeds(const struct compiler_request *request) {
+  return request->has_source && request->product != PRODUCT_OTHER;
 }
 
 static void add_resource(struct words *line, const char *flag, const char *name) {
@@ -45,9 +45,9 @@ static void add_resource(struct words *line, const char *flag, const char *name)
 }
 
 // These come first, so that the build's own flags override them.
-static void add_defaults(struct words *line, const struct invocation *invocation) {
+static void add_defaults(struct words *line, const struct compiler_request *request) {
   add_resource(line, "-I", "include");
-  const char *prefix = is_probe(invocation) ? "-Wno-" : "-Wno-error=";
+  const char *prefix = is_probe(request) ? "-Wno-" : "-Wno-error=";
   static const char *const about_flags[] = {"unknown-warning-option",
                                             "ignored-optimization-argument"};
   for (size_t i = 0; i < COUNT_OF(about_flags); i++) {
@@ -55,26 +55,26 @@ static void add_defaults(struct words *line, const struct invocation *invocation
     words_add(line, flag);
     free(flag);
   }
-  if (!invocation->warnings_are_errors)
+  if (!request->warnings_are_errors)
     words_add_all(line, flags_lenient);
-  if (invocation->is_32_bit)
+  if (request->is_32_bit)
     words_add_all(line, flags_32_bit);
 }
 
-static void add_overrides(struct words *line, const struct invocation *invocation) {
-  if (embeds(invocation)) {
+static void add_overrides(struct words *line, const struct compiler_request *request) {
+  if (embeds(request)) {
     words_add_all(line, flags_plain_code);
     WORDS_ADD(line, "-Xclang", "-fembed-bitcode=bitcode");
   }
-  if (invocation->product == PRODUCT_LINKED && invocation->inputs.count)
+  if (request->product == PRODUCT_LINKED && request->inputs.count)
     add_resource(line, "-Xlinker",
-                 invocation->is_32_bit ? "runtime/libtine-replay-i386.a" : "libtine-replay.a");
+                 request->is_32_bit ? "runtime/libtine-replay-i386.a" : "libtine-replay.a");
 }
 
-static void add_quietly(struct words *line, const struct invocation *invocation,
-                        void (*add)(struct words *, const struct invocation *)) {
+static void add_quietly(struct words *line, const struct compiler_request *request,
+                        void (*add)(struct words *, const struct compiler_request *)) {
   words_add(line, "--start-no-unused-arguments");
-  add(line, invocation);
+  add(line, request);
   words_add(line, "--end-no-unused-arguments");
 }
 
@@ -103,15 +103,15 @@ static enum exit_status run_clang(struct words *line, struct error *error) {
   return STATUS_TINE_FAILED;
 }
 
-static enum exit_status compile(const struct invocation *invocation, struct error *error) {
+static enum exit_status compile(const struct compiler_request *request, struct error *error) {
   struct words line = {0};
   words_add(&line, machine_compiler());
-  add_quietly(&line, invocation, add_defaults);
-  VECTOR_EACH (word, invocation->kept)
+  add_quietly(&line, request, add_defaults);
+  VECTOR_EACH (word, request->kept)
     words_add(&line, *word);
-  add_quietly(&line, invocation, add_overrides);
-  char *scratch = invocation->has_response_file ? file_make_scratch_folder(error) : NULL;
-  bool ready = !invocation->has_response_file || (scratch && move_to_file(&line, scratch, error));
+  add_quietly(&line, request, add_overrides);
+  char *scratch = request->has_response_file ? file_make_scratch_folder(error) : NULL;
+  bool ready = !request->has_response_file || (scratch && move_to_file(&line, scratch, error));
   enum exit_status status = ready ? run_clang(&line, error) : STATUS_TINE_FAILED;
   if (scratch)
     file_remove_tree(scratch);
@@ -120,11 +120,11 @@ static enum exit_status compile(const struct invocation *invocation, struct erro
   return status;
 }
 
-static bool claim_outputs(const struct invocation *invocation, struct error *error) {
-  if (invocation->output || invocation->product != PRODUCT_OBJECTS)
-    return embedded_claim(invocation->output ? invocation->output : "a.out", error);
+static bool claim_outputs(const struct compiler_request *request, struct error *error) {
+  if (request->output || request->product != PRODUCT_OBJECTS)
+    return embedded_claim(request->output ? request->output : "a.out", error);
   bool claimed = true;
-  VECTOR_EACH (input, invocation->inputs) {
+  VECTOR_EACH (input, request->inputs) {
     const char *name = file_base_name(*input), *dot = strrchr(name, '.');
     char *object = xformat("%.*s.o", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
     claimed = claimed && embedded_claim(object, error);
@@ -135,14 +135,14 @@ static bool claim_outputs(const struct invocation *invocation, struct error *err
 
 enum exit_status command_cc(const struct settings *settings, struct terminal *messages,
                             struct error *error) {
-  struct invocation invocation;
+  struct compiler_request request;
   enum exit_status status = STATUS_BAD_INPUT;
-  if (invocation_parse(&invocation, &settings->operands, "", error)) {
-    note_dropped(&invocation, messages);
-    status = compile(&invocation, error);
+  if (request_parse(&request, &settings->operands, "", error)) {
+    note_dropped(&request, messages);
+    status = compile(&request, error);
   }
-  if (status == STATUS_CLEAN && embeds(&invocation) && !claim_outputs(&invocation, error))
+  if (status == STATUS_CLEAN && embeds(&request) && !claim_outputs(&request, error))
     status = STATUS_TINE_FAILED;
-  invocation_free(&invocation);
+  request_free(&request);
   return status;
 }

@@ -7,8 +7,8 @@
 // X(NAME, name, operands, summary)
 #define COMMANDS(X)                                                                             \
   X(RUN, run, "INPUT... [OPTIONS] [-- ARGS]",                                                   \
-    "Explore a program's paths. INPUT is .c, .i, .ll or bitcode.")                              \
-  X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.") \
+    "Explore a program: C, bitcode, a file built by tine cc, or compile_commands.json.")        \
+  X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")        \
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.") \
   X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.")
 

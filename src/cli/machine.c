@@ -10,15 +10,11 @@ static const uint64_t MOST_DEFAULT_MEMORY = (uint64_t)4 << 30;
 
 const char *machine_compiler(void) { return TINE_COMPILER; }
 
-static char *beside(const char *file, const char *name) {
-  return xformat("%.*s%s", (int)(file_base_name(file) - file), file, name);
-}
-
-char *machine_llvm_tool(const char *name) { return beside(TINE_COMPILER, name); }
+char *machine_llvm_tool(const char *name) { return file_beside(TINE_COMPILER, name); }
 
 char *machine_resource(const char *name) {
   char *program = realpath("/proc/self/exe", NULL);
-  char *path = beside(program ? program : "", name);
+  char *path = file_beside(program ? program : "", name);
   free(program);
   return path;
 }

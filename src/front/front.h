@@ -3,15 +3,18 @@
 #include "base/error.h"
 #include "base/vector.h"
 
+#include <stdatomic.h>
+
 struct program;
 struct terms;
 
 struct front_options {
-  string_vector inputs;         // .c, .i, .ll or bitcode
+  string_vector inputs;         // C, LLVM's forms, what `tine cc` built, or compile_commands.json
   string_vector compiler_flags; // -I, -D, -O, -std= and -m32, in the user's order
   const char *compiler;         // clang
   const char *include_folder;   // holds tine.h and klee/klee.h
   const char *runtime_folder;   // holds x86_64.a and i386.a
+  const atomic_int *stop;       // loading fails once this is not 0, unless it is nearly done
 };
 
 // NULL on bad input. The compiler's own messages go to standard error.

@@ -23,7 +23,7 @@ bool compile_source(const struct front_options *options, const char *path,
   // Ours comes first, so that an installed copy of KLEE's header cannot stand in for it.
   WORDS_ADD(&line, "-I", options->include_folder);
   if (entry)
-    add_flags(&line, &entry->invocation.flags);
+    add_flags(&line, &entry->request.flags);
   add_flags(&line, &options->compiler_flags);
   if (entry) {
     words_add_all(&line, flags_plain_code);

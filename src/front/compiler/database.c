@@ -25,14 +25,16 @@ static bool read_command(const json_t *object, struct words *command) {
 }
 
 // The compiler's name, and any launcher before it, pass for inputs, which are not used.
-static bool add_entry(struct database *database, const json_t *object, const char *folder,
+static bool add_entry(struct database *database, const json_t *object, const char *listed_in,
                       const struct words *command, struct error *error) {
-  struct database_entry entry = {.directory = file_join(folder, text_field(object, "directory")),
+  struct database_entry entry = {.directory =
+                                     file_beside(listed_in, text_field(object, "directory")),
                                  .file = xstrdup(text_field(object, "file"))};
   char *path = file_join(entry.directory, entry.file);
   entry.path = realpath(path, NULL);
-  bool ok = (entry.path || fail(error, "%s is listed but missing; build the project first", path)) &&
-            invocation_parse(&entry.invocation, &command->list, entry.directory, error);
+  bool ok =
+      (entry.path || fail(error, "%s is listed but missing; build the project first", path)) &&
+      request_parse(&entry.request, &command->list, entry.directory, error);
   free(path);
   VECTOR_PUSH(database->entries, entry);
   return ok;
@@ -42,7 +44,7 @@ static void free_entry(struct database_entry *entry) {
   free(entry->directory);
   free(entry->file);
   free(entry->path);
-  invocation_free(&entry->invocation);
+  request_free(&entry->request);
 }
 
 static const struct database_entry *find_real(const struct database *database, const char *path) {
@@ -55,14 +57,12 @@ static const struct database_entry *find_real(const struct database *database, c
 static bool read_entry(struct database *database, const json_t *object, const char *path,
                        struct error *error) {
   struct words command = {0};
-  bool ok = (text_field(object, "directory") && text_field(object, "file") &&
-             read_command(object, &command)) ||
-            fail(error, "%s has an entry without a directory, a file, and a command or arguments",
-                 path);
+  bool ok =
+      (text_field(object, "directory") && text_field(object, "file") &&
+       read_command(object, &command)) ||
+      fail(error, "%s has an entry without a directory, a file, and a command or arguments", path);
   if (ok && FLAG_IS(text_field(object, "file"), "*.[ci]")) {
-    char *folder = xformat("%.*s", (int)(file_base_name(path) - path), path);
-    ok = add_entry(database, object, folder, &command, error);
-    free(folder);
+    ok = add_entry(database, object, path, &command, error);
     struct database_entry *added = &VECTOR_LAST(database->entries);
     if (ok && find_real(database, added->path) != added)
       free_entry(&VECTOR_POP(database->entries));

@@ -1,12 +1,12 @@
 // A compilation database: the compile_commands.json that CMake, Meson and Bear write.
 #pragma once
-#include "front/compiler/invocation.h"
+#include "front/compiler/request.h"
 
 struct database_entry {
   char *directory;
   char *file; // as the command names it, from `directory`
   char *path; // its real path
-  struct invocation invocation;
+  struct compiler_request request;
 };
 
 // A zeroed database is empty.

@@ -1,9 +1,10 @@
 #include "front/llvm/archive.h"
 
+#include "front/native/ar.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -11,21 +12,14 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { MAGIC_BYTES = 8, HEADER_BYTES = 60, SIZE_FIELD = 48, SIZE_FIELD_BYTES = 10 };
-
 static uint64_t symbol_key(const char *symbol, size_t length) {
   return XXH64(symbol, length, 0) | 1;
 }
 
 static struct archive_member member_at(const struct archive *archive, size_t offset) {
-  if (!offset || offset + HEADER_BYTES > archive->size)
-    return (struct archive_member){0};
-  char digits[SIZE_FIELD_BYTES + 1] = {0};
-  memcpy(digits, archive->bytes + offset + SIZE_FIELD, SIZE_FIELD_BYTES);
-  size_t size = strtoul(digits, NULL, 10);
-  if (size > archive->size - offset - HEADER_BYTES)
-    return (struct archive_member){0};
-  return (struct archive_member){archive->bytes + offset + HEADER_BYTES, size};
+  struct span file = {(const uint8_t *)archive->bytes, archive->size};
+  struct span contents = ar_contents(file, offset);
+  return (struct archive_member){(const char *)contents.at, contents.count};
 }
 
 static uint32_t big_endian_at(const char *bytes) {
@@ -36,8 +30,8 @@ static uint32_t big_endian_at(const char *bytes) {
 
 // The index is a count, that many offsets, and that many names.
 static bool read_index(struct archive *archive) {
-  struct archive_member index = member_at(archive, MAGIC_BYTES);
-  if (index.size < 4 || memcmp(archive->bytes, "!<arch>\n/ ", MAGIC_BYTES + 2) != 0)
+  struct archive_member index = member_at(archive, AR_FIRST_MEMBER);
+  if (index.size < 4 || memcmp(archive->bytes, "!<arch>\n/ ", AR_FIRST_MEMBER + 2) != 0)
     return false;
   size_t count = big_endian_at(index.bytes), name = 4 + 4 * count;
   for (size_t i = 0; i < count; i++) {

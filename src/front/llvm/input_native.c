@@ -2,13 +2,11 @@
 #include "front/llvm/input_native.h"
 
 #include "base/file.h"
-#include "base/text.h"
 #include "front/native/ar.h"
 #include "front/native/embedded.h"
 #include "front/native/libraries.h"
 
 #include <llvm-c/Core.h>
-#include <string.h>
 
 bool native_is_input(struct span file) { return elf_kind(file) || ar_is_archive(file); }
 
@@ -22,18 +20,6 @@ static void bind_as_library(LLVMModuleRef module) {
       LLVMSetLinkage(global, LLVMInternalLinkage);
     else if (linkage == LLVMExternalLinkage)
       LLVMSetLinkage(global, LLVMWeakAnyLinkage);
-  }
-}
-
-static void redirect(LLVMModuleRef module, const char *from, const char *to) {
-  LLVMValueRef used = LLVMGetNamedFunction(module, from), target = LLVMGetNamedFunction(module, to);
-  if (!used || !LLVMIsDeclaration(used))
-    return;
-  if (target) {
-    LLVMReplaceAllUsesWith(used, target);
-    LLVMDeleteFunction(used);
-  } else {
-    LLVMSetValueName2(used, to, strlen(to));
   }
 }
 

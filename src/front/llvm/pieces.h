@@ -6,7 +6,8 @@
 enum piece_kind {
   PIECE_NAMED,  // always part of the program
   PIECE_MEMBER, // of an archive: the first that defines a missing symbol is taken, as ld would
-  PIECE_LISTED, // in a compilation database, which has no order: the definition must be the only one
+  PIECE_LISTED, // in a compilation database, which has no order: the definition must be the only
+                // one
 };
 
 struct piece {

@@ -137,8 +137,8 @@ static bool write_at(int descriptor, uint64_t offset, const void *bytes, size_t 
   write_at(descriptor, header_offset(elf, section) + OFFSET_OF(elf, Shdr, field), \
            &(uint64_t){value}, WIDTH_OF(elf, Shdr, field))
 
-// Names share their tails, even with symbols, so the old one cannot be overwritten. A longer copy of
-// the table of names goes at the end of the file instead.
+// Names share their tails, even with symbols, so the old one cannot be overwritten. A longer copy
+// of the table of names goes at the end of the file instead.
 static bool write_name(int descriptor, const struct elf *elf, uint64_t section, const char *name) {
   struct span names = section_contents(elf, elf->names);
   size_t end = elf->file.count, size = strlen(name) + 1;

@@ -6,8 +6,9 @@
 #pragma once
 #include "front/native/elf.h"
 
-// Moves what clang's -fembed-bitcode wrote into Tine's section. Under clang's name for it, ar and nm
-// would take the object for one built with -flto, and Tine could not tell it from optimised code.
+// Moves what clang's -fembed-bitcode wrote into Tine's section. Under clang's name for it, ar and
+// nm would take the object for one built with -flto, and Tine could not tell it from optimised
+// code.
 bool embedded_claim(const char *path, struct error *error);
 
 // Appends each module of an ELF file, in the linker's order. False if they are damaged.

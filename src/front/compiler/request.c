@@ -1,5 +1,5 @@
 // Sorts the words of a compiler's command line.
-#include "front/compiler/invocation.h"
+#include "front/compiler/request.h"
 
 #include "base/text.h"
 #include "front/compiler/flags.h"
@@ -7,7 +7,7 @@
 #include <string.h>
 
 struct parser {
-  struct invocation *invocation;
+  struct compiler_request *request;
   const char *language; // from the last -x
 };
 
@@ -28,14 +28,14 @@ static bool must_be_dropped(const char *flag) {
 }
 
 static void add_input(struct parser *parser, const char *path) {
-  struct invocation *invocation = parser->invocation;
-  VECTOR_PUSH(invocation->inputs, path);
-  VECTOR_PUSH(invocation->kept, path);
+  struct compiler_request *request = parser->request;
+  VECTOR_PUSH(request->inputs, path);
+  VECTOR_PUSH(request->kept, path);
   bool by_suffix = strcmp(parser->language, "none") == 0;
   if (by_suffix ? FLAG_IS(path, "*.h") : FLAG_IS(parser->language, "*-header"))
-    invocation->product = PRODUCT_OTHER;
-  invocation->has_source |= by_suffix ? FLAG_IS(path, "*.[ci]")
-                                      : FLAG_IS(parser->language, "c", "cpp-output");
+    request->product = PRODUCT_OTHER;
+  request->has_source |=
+      by_suffix ? FLAG_IS(path, "*.[ci]") : FLAG_IS(parser->language, "c", "cpp-output");
 }
 
 static void add_pair(string_vector *list, const char *flag, const char *value) {
@@ -46,38 +46,38 @@ static void add_pair(string_vector *list, const char *flag, const char *value) {
 
 // `value` is the next word, if it belongs to the flag.
 static void add_flag(struct parser *parser, const char *flag, const char *value) {
-  struct invocation *invocation = parser->invocation;
+  struct compiler_request *request = parser->request;
   if (must_be_dropped(flag)) {
-    add_pair(&invocation->dropped, flag, value);
+    add_pair(&request->dropped, flag, value);
     return;
   }
-  add_pair(&invocation->kept, flag, value);
+  add_pair(&request->kept, flag, value);
   enum product product = product_of(flag);
-  if (product > invocation->product)
-    invocation->product = product;
+  if (product > request->product)
+    request->product = product;
   if (FLAG_IS(flag, "-o*", "--output"))
-    invocation->output = value ? value : flag + 2;
+    request->output = value ? value : flag + 2;
   else if (FLAG_IS(flag, "--output=*"))
-    invocation->output = strchr(flag, '=') + 1;
+    request->output = strchr(flag, '=') + 1;
   else if (product == PRODUCT_LINKED && !FLAG_IS(flag, "-M*", "-Wp,-M*", "-save-temps*"))
-    add_pair(&invocation->flags, flag, value);
+    add_pair(&request->flags, flag, value);
   if (text_starts_with(flag, "-x"))
     parser->language = value ? value : flag + 2;
   if (FLAG_IS(flag, "-m32", "-m64"))
-    invocation->is_32_bit = FLAG_IS(flag, "-m32");
-  invocation->warnings_are_errors |= FLAG_IS(flag, "-Werror", "-pedantic-errors");
+    request->is_32_bit = FLAG_IS(flag, "-m32");
+  request->warnings_are_errors |= FLAG_IS(flag, "-Werror", "-pedantic-errors");
 }
 
-bool invocation_parse(struct invocation *invocation, const string_vector *words,
-                      const char *directory, struct error *error) {
-  *invocation = (struct invocation){0};
+bool request_parse(struct compiler_request *request, const string_vector *words,
+                   const char *directory, struct error *error) {
+  *request = (struct compiler_request){0};
   VECTOR_EACH (word, *words) {
-    invocation->has_response_file |= **word == '@';
-    if (!words_expand(&invocation->given, *word, directory, error))
+    request->has_response_file |= **word == '@';
+    if (!words_expand(&request->given, *word, directory, error))
       return false;
   }
-  struct parser parser = {invocation, "none"};
-  const string_vector *given = &invocation->given.list;
+  struct parser parser = {request, "none"};
+  const string_vector *given = &request->given.list;
   for (size_t i = 0; i < given->count; i++) {
     const char *word = given->at[i];
     if (word[0] != '-' || !word[1])
@@ -92,10 +92,10 @@ bool invocation_parse(struct invocation *invocation, const string_vector *words,
   return true;
 }
 
-void invocation_free(struct invocation *invocation) {
-  words_free(&invocation->given);
-  VECTOR_FREE(invocation->kept);
-  VECTOR_FREE(invocation->flags);
-  VECTOR_FREE(invocation->dropped);
-  VECTOR_FREE(invocation->inputs);
+void request_free(struct compiler_request *request) {
+  words_free(&request->given);
+  VECTOR_FREE(request->kept);
+  VECTOR_FREE(request->flags);
+  VECTOR_FREE(request->dropped);
+  VECTOR_FREE(request->inputs);
 }
