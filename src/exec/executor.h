@@ -91,6 +91,16 @@ uint64_t split(struct exec *exec, term_t term);
 struct state *fork_past(struct exec *exec);
 // Keeps only the inputs for which the condition holds, and drops the state if there are none.
 bool assume(struct exec *exec, term_t condition);
+// The same for the state's pending condition, which stays pending if its effort is too little.
+bool solve_pending(struct exec *exec);
+// The effort for a question that is asked at once. If that is too little, `defer` takes `path` over
+// and leaves the question to a fork that waits at this instruction; NULL if there is no more to
+// try.
+enum effort check_effort(const struct exec *exec);
+struct state *defer(struct exec *exec, struct path *path, term_t condition, enum effort tried);
+// A path on which the condition holds, leaving the state as it is. NULL if there is none, or if the
+// question is deferred.
+struct path *find_witness(struct exec *exec, term_t condition);
 // Whether the condition may hold; also true if the solver gives up.
 bool may_hold(struct exec *exec, term_t condition, enum effort effort);
 bool branch_on(struct exec *exec, struct value condition);
@@ -144,11 +154,11 @@ struct value select_value(struct exec *exec, struct value condition, struct valu
 // The term that an instruction computes from two terms.
 term_t operation_term(struct exec *exec, enum opcode op, term_t a, term_t b);
 // The result's unset bits, given operands of which one has some.
-term_t unset_bits(struct exec *exec, enum opcode op, unsigned width, struct value a,
-                  struct value b);
+term_t unset_bits(struct exec *exec, enum opcode op, unsigned width, struct value left,
+                  struct value right);
 // Checks a division, or an instruction with FLAG_CHECKED. Sets `*poison` to the condition under
 // which the result is poison.
-bool check_arithmetic(struct exec *exec, struct value a, struct value b, term_t *poison);
+bool check_arithmetic(struct exec *exec, struct value left, struct value right, term_t *poison);
 enum finding_kind arithmetic_fault_kind(const struct instruction *instruction);
 const char *arithmetic_name(const struct instruction *instruction);
 
@@ -211,10 +221,11 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
 static inline uint32_t stack_mark(const struct frame *frame) { return (uint32_t)frame->objects; }
 // Ends the running frame's stack objects that are newer than `mark`.
 void release_stack(struct exec *exec, uint64_t mark);
+void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope);
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer);
 // The living heap block that the pointer is the start of; NULL if the pointer is null.
-bool find_block(struct exec *exec, struct value pointer, const struct object **block);
+bool find_block(struct exec *exec, struct value given, const struct object **block);
 
 // call.c
 

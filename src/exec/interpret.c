@@ -1,5 +1,12 @@
 // The threaded-dispatch loop. Each handler does its instruction for concrete operands, allocating
 // nothing, and leaves every other case to `step`.
+
+// GCC would merge the handlers' dispatch jumps, and write a register's two words with one vector
+// store, which the next instruction's reads of each word must wait for.
+#ifndef __clang__
+#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")
+#endif
+
 #include "exec/executor.h"
 
 #include <string.h>
@@ -297,6 +304,7 @@ select:
   SET(a->bits, a->tag);
 index:
   FETCH();
+  SLOW_IF(b->tag || !a->bits); // the result may have another origin
   SET(MASKED(a->bits + (uint64_t)sign_extend(b->bits, at->extra) * at->c), a->tag);
 
 load8:

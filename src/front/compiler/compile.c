@@ -29,6 +29,8 @@ bool compile_source(const struct front_options *options, const char *path,
     words_add_all(&line, flags_plain_code);
     // Warnings are for the build itself to show, and its checks are the engine's to make.
     WORDS_ADD(&line, "-Xclang", "-disable-llvm-passes", "-w", "-fno-sanitize=all");
+  } else { // marks the scopes of variables even at -O0
+    WORDS_ADD(&line, "-Xclang", "-fsanitize-address-use-after-scope");
   }
   WORDS_ADD(&line, "--", entry ? entry->file : path);
   VECTOR_PUSH(line.list, NULL);
