@@ -63,7 +63,7 @@ static void add_defaults(struct words *line, const struct compiler_request *requ
 
 static void add_overrides(struct words *line, const struct compiler_request *request) {
   if (embeds(request)) {
-    words_add_all(line, flags_plain_code);
+    words_add_all(line, flags_for_engine);
     WORDS_ADD(line, "-Xclang", "-fembed-bitcode=bitcode");
   }
   if (request->product == PRODUCT_LINKED && request->inputs.count)

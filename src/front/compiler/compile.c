@@ -17,7 +17,7 @@ static void add_flags(struct words *line, const string_vector *flags) {
 bool compile_source(const struct front_options *options, const char *path,
                     const struct database_entry *entry, byte_vector *bitcode, struct error *error) {
   struct words line = {0};
-  WORDS_ADD(&line, options->compiler, "-g", "-c", "-emit-llvm", "-o", "-",
+  WORDS_ADD(&line, options->compiler, "-c", "-emit-llvm", "-o", "-",
             "-Wno-unused-command-line-argument");
   words_add_all(&line, flags_lenient);
   // Ours comes first, so that an installed copy of KLEE's header cannot stand in for it.
@@ -25,13 +25,10 @@ bool compile_source(const struct front_options *options, const char *path,
   if (entry)
     add_flags(&line, &entry->request.flags);
   add_flags(&line, &options->compiler_flags);
-  if (entry) {
-    words_add_all(&line, flags_plain_code);
-    // Warnings are for the build itself to show, and its checks are the engine's to make.
+  words_add_all(&line, flags_for_engine);
+  // Warnings are for the build itself to show, and its checks are the engine's to make.
+  if (entry)
     WORDS_ADD(&line, "-Xclang", "-disable-llvm-passes", "-w", "-fno-sanitize=all");
-  } else { // marks the scopes of variables even at -O0
-    WORDS_ADD(&line, "-Xclang", "-fsanitize-address-use-after-scope");
-  }
   WORDS_ADD(&line, "--", entry ? entry->file : path);
   VECTOR_PUSH(line.list, NULL);
 

@@ -13,8 +13,9 @@ const char *const flags_lenient[] = {"-Wno-error=implicit-function-declaration",
 
 const char *const flags_32_bit[] = {"-msse2", "-mfpmath=sse", NULL};
 
-// Markers of lifetimes would send every jump out of a block through a switch.
-const char *const flags_plain_code[] = {"-g", "-Xclang", "-disable-lifetime-markers", NULL};
+// The last marks the scopes of variables even at -O0, and does nothing else without a sanitizer.
+const char *const flags_for_engine[] = {"-g", "-Xclang", "-fsanitize-address-use-after-scope",
+                                        NULL};
 
 bool flag_matches(const char *word, const char *const *patterns) {
   for (; *patterns; patterns++)

@@ -15,5 +15,5 @@ bool flag_is_gcc_only(const char *word);
 extern const char *const flags_lenient[];
 // For -m32. The engine rounds each result to its type, as SSE does and the x87 does not.
 extern const char *const flags_32_bit[];
-// Keep a build's -O level from shaping the code that clang's front end makes, macros apart.
-extern const char *const flags_plain_code[];
+// Give the engine source lines and the scopes of variables, whatever the -O level.
+extern const char *const flags_for_engine[];
