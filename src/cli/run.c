@@ -19,6 +19,7 @@ enum { LEAST_MEMORY = 16 << 20, MAX_UNDEFINED_LISTED = 40 };
 struct session {
   const struct settings *settings;
   struct terminal *terminal;
+  const atomic_int *stop;
   struct suppressions suppressions;
   struct baseline baseline;
   struct terms *terms;
@@ -68,7 +69,8 @@ static void on_message(void *context, const struct place *place, const char *tex
 
 static bool check_settings(const struct settings *settings, struct error *error) {
   if (!settings->operands.count)
-    return fail(error, "no input; name a .c, .i, .ll or bitcode file, as in 'tine run harness.c'");
+    return fail(error, "no input; name C, bitcode or a program built by 'tine cc', as in "
+                       "'tine run harness.c'");
   uint64_t memory = settings->explore.max_memory;
   if (memory && memory < LEAST_MEMORY)
     return fail(error, "--max-memory of %" PRIu64 " bytes is too little; write at least 16M",
@@ -84,18 +86,20 @@ static bool load_filters(struct session *session, struct error *error) {
   return !settings->baseline || baseline_load(&session->baseline, settings->baseline, error);
 }
 
+// Leaves no program, but succeeds, if the run is stopped meanwhile.
 static bool load_program(struct session *session, struct error *error) {
   char *include = machine_resource("include"), *runtime = machine_resource("runtime");
   struct front_options options = {.inputs = session->settings->operands,
                                   .compiler_flags = session->settings->compiler_flags,
                                   .compiler = machine_compiler(),
                                   .include_folder = include,
-                                  .runtime_folder = runtime};
+                                  .runtime_folder = runtime,
+                                  .stop = session->stop};
   session->terms = terms_new();
   session->program = front_load(&options, session->terms, error);
   free(include);
   free(runtime);
-  return session->program != NULL;
+  return session->program || *session->stop;
 }
 
 static bool create_folder(struct session *session, struct error *error) {
@@ -103,7 +107,9 @@ static bool create_folder(struct session *session, struct error *error) {
   struct run_setup *setup = &session->setup;
   *setup = (struct run_setup){.directory = file_absolute(""),
                               .compiler_flags = settings->compiler_flags,
-                              .pointer_bytes = program_pointer_bytes(session->program),
+                              .pointer_bytes = session->program
+                                                   ? program_pointer_bytes(session->program)
+                                                   : sizeof(void *),
                               .unchecked = settings->explore.unchecked};
   VECTOR_EACH (rule, session->suppressions.rules)
     setup->suppressed |= rule->kinds;
@@ -149,10 +155,7 @@ static enum exit_status explore(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   session->options = settings->explore;
   session->options.arguments = session->setup.arguments;
-  // Until here a signal just ends Tine, since there is nothing to save.
-  session->options.solver.stop = signals_catch_stop();
-  if (settings->max_seconds > 0)
-    signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
+  session->options.solver.stop = session->stop;
   session->observer =
       (struct explore_observer){session, is_suppressed, on_finding, on_progress, on_message};
   warn_of_undefined(session);
@@ -161,6 +164,19 @@ static enum exit_status explore(struct session *session, struct error *error) {
   if (!result || !run_writer_finish(session->writer, result, error))
     return STATUS_TINE_FAILED;
   return conclude(session, result);
+}
+
+static enum exit_status finish_unloaded(struct session *session, struct error *error) {
+  struct loss_record loss = {.reason = loss_for_stop(*session->stop),
+                             .detail = "while loading the program",
+                             .place = {.file = "", .directory = "", .function = ""},
+                             .count = 1};
+  struct run_result result = {.totals.seconds =
+                                  clock_seconds() - session->settings->explore.started,
+                              .losses = &loss,
+                              .loss_count = 1};
+  return run_writer_finish(session->writer, &result, error) ? conclude(session, &result)
+                                                            : STATUS_TINE_FAILED;
 }
 
 // Freeing millions of states takes seconds, and exiting does it at once. So the engine is torn down
@@ -187,11 +203,13 @@ static void free_session(struct session *session) {
 
 enum exit_status command_run(const struct settings *settings, struct terminal *messages,
                              struct error *error) {
-  struct session session = {.settings = settings, .terminal = messages};
+  struct session session = {.settings = settings, .terminal = messages, .stop = signals_catch_stop()};
+  if (settings->max_seconds > 0)
+    signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
   enum exit_status status = STATUS_BAD_INPUT;
   if (check_settings(settings, error) && load_filters(&session, error) &&
       load_program(&session, error) && create_folder(&session, error))
-    status = explore(&session, error);
+    status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;
 }

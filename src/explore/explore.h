@@ -25,6 +25,10 @@ enum test_policy { TESTS_NEW, TESTS_ALL, TESTS_NONE }; // a finding gets a test 
 // The values of `*solver.stop`, which a signal handler sets.
 enum stop_request { STOP_NONE, STOP_INTERRUPTED, STOP_OUT_OF_TIME };
 
+static inline enum loss_reason loss_for_stop(enum stop_request stop) {
+  return stop == STOP_OUT_OF_TIME ? LOSS_MAX_TIME : LOSS_INTERRUPTED;
+}
+
 struct explore_options {
   string_vector arguments; // the program's argv, its name first
   uint32_t searchers;      // one bit for each kind; they take turns. 0 is the default mix.

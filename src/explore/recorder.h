@@ -38,9 +38,6 @@ void record_abandoned(struct recorder *recorder, const struct state *state);
 // The one way in which a run becomes incomplete.
 void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
                  uint32_t location, uint64_t count);
-static inline enum loss_reason loss_for_stop(enum stop_request stop) {
-  return stop == STOP_OUT_OF_TIME ? LOSS_MAX_TIME : LOSS_INTERRUPTED;
-}
 struct place place_of(const struct program *program, uint32_t location);
 
 // summary.c

@@ -17,6 +17,11 @@ struct front_options {
   const atomic_int *stop;       // loading fails once this is not 0, unless it is nearly done
 };
 
+// Fails if loading has been told to stop. `stop` may be NULL.
+static inline bool front_may_go_on(const atomic_int *stop, struct error *error) {
+  return !stop || !*stop || fail(error, "loading was stopped");
+}
+
 // NULL on bad input. The compiler's own messages go to standard error.
 struct program *front_load(const struct front_options *options, struct terms *terms,
                            struct error *error);

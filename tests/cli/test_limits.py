@@ -1,4 +1,5 @@
 """Each limit and signal stops a run, says so, and leaves a whole run folder."""
+import os
 import signal
 import subprocess
 import unittest
@@ -71,6 +72,22 @@ class Limits(TineTest):
         for number in (signal.SIGINT, signal.SIGTERM):
             self.assertEqual(self.status_after(number), 1)
             self.assert_stopped("interrupted")
+
+    def never_compiles(self) -> str:
+        os.mkfifo(self.folder / "slow.h")
+        return self.write("a.c", '#include "slow.h"\n')
+
+    def test_time_while_compiling(self) -> None:
+        self.tine("run", self.never_compiles(), "--max-time=0.2", "--require-safe", status=4)
+        self.assert_stopped("max-time")
+
+    def test_signal_while_compiling(self) -> None:
+        with subprocess.Popen([TINE, "run", self.never_compiles(), "--quiet"],
+                              cwd=self.folder) as run:
+            with open(self.folder / "slow.h", "w"):  # returns once clang is reading it
+                run.send_signal(signal.SIGINT)
+                self.assertEqual(run.wait(), 0)
+        self.assert_stopped("interrupted")
 
     def test_a_crash_is_not_a_finding(self) -> None:
         self.assertEqual(self.status_after(signal.SIGABRT), 3)

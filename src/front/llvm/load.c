@@ -18,9 +18,11 @@ void unit_unsupported(struct unit *unit, const char *format, ...) {
   unit->unsupported = names_intern(&unit->program->names, text);
 }
 
-static void lower_reachable(struct unit *unit) {
+static bool lower_reachable(struct unit *unit, const atomic_int *stop, struct error *error) {
   size_t user = 0, runtime = 0;
   while (user < unit->user_work.count || runtime < unit->runtime_work.count) {
+    if (!front_may_go_on(stop, error))
+      return false;
     struct pending next = user < unit->user_work.count ? unit->user_work.at[user++]
                                                        : unit->runtime_work.at[runtime++];
     unit->unsupported = NULL;
@@ -31,9 +33,10 @@ static void lower_reachable(struct unit *unit) {
       unit->program->globals.at[next.index].undefined = unit->unsupported;
     }
   }
+  return true;
 }
 
-static bool lower_program(struct unit *unit, struct error *error) {
+static bool lower_program(struct unit *unit, const atomic_int *stop, struct error *error) {
   LLVMValueRef main = linker_user_symbol(&unit->linker, "main");
   if (!main || !symbol_callee(unit, main))
     return fail(error, "the program has no function named main");
@@ -45,7 +48,8 @@ static bool lower_program(struct unit *unit, struct error *error) {
   }
   symbols_gather_constructors(unit);
   unit->program->start = symbol_runtime_function(unit, "__tine_start");
-  lower_reachable(unit);
+  if (!lower_reachable(unit, stop, error))
+    return false;
   if (unit->linker.damaged || !unit->program->functions.at[unit->program->start].entry)
     return fail(error, "Tine's runtime is damaged; build it again");
   if (unit->too_large)
@@ -84,7 +88,7 @@ static struct program *lower_module(LLVMModuleRef module, const struct front_opt
   char *archive =
       xformat("%s/%s.a", options->runtime_folder, program->pointer_bytes == 4 ? "i386" : "x86_64");
   bool ok = linker_init(&unit.linker, module, archive, &program->names, error) &&
-            lower_program(&unit, error);
+            lower_program(&unit, options->stop, error);
   free(archive);
   unit_free(&unit);
   if (ok)
