@@ -7,7 +7,7 @@
 #include <string.h>
 
 // glibc's sizes, which a program's allocator sees.
-enum { DEFAULT_CHUNK_SIZE = 4064, SPARE_BYTES = 100, DEFAULT_ALIGNMENT = 16 };
+enum { DEFAULT_CHUNK_SIZE = 4064, SPARE_BYTES = 100, DEFAULT_ALIGNMENT = _Alignof(long double) };
 
 int obstack_exit_failure = EXIT_FAILURE;
 

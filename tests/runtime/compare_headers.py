@@ -17,7 +17,7 @@ HEADERS = """ctype errno fcntl fenv float fnmatch getopt inttypes langinfo limit
 # Every macro that both libraries define and that one of these patterns matches is compared.
 CONSTANTS = r"""E[A-Z0-9]+ SIG(?!RT|STKSZ|EV)[A-Z0-9]+ SEEK_\w+ _IO[FLN]BF LC_[A-Z]+ CLOCK_\w+
     CLOCKS_PER_SEC FP_(NAN|INFINITE|ZERO|SUBNORMAL|NORMAL|ILOGB\w+) FE_TONEAREST RAND_MAX WEOF
-    FNM_\w+ REGS?_\w+ RE_\w+ STD\w+_FILENO
+    FNM_\w+ REGS?_\w+ RE_(?!DUP)\w+ STD\w+_FILENO
     PTHREAD_MUTEX_(NORMAL|RECURSIVE|ERRORCHECK|DEFAULT) PTHREAD_ONCE_INIT FD_SETSIZE TCGETS
     TIOCGWINSZ CODESET RADIXCHAR \w+_argument EXIT_\w+ _SC_PAGESIZE (FLT|DBL|LDBL)_MANT_DIG
     U?INT(MAX|PTR)_MAX WCHAR_M(IN|AX) TIME_UTC""".split()

@@ -5,10 +5,11 @@
 #include <stdbool.h>
 #include <stdio_impl.h>
 #include <string.h>
-#include <unistd.h>
+
+enum { STANDARD_ERROR = 2 };
 
 static inline bool is_for_messages(const FILE *stream) {
-  return stream->fd == STDERR_FILENO && stream->buf_size == 0;
+  return stream->fd == STANDARD_ERROR && stream->buf_size == 0;
 }
 
 // strnlen. For a message it forks only if the string may run into bytes that cannot be read.
