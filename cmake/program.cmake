@@ -21,14 +21,15 @@ tine_unsanitized(tine-replay ${replay_flags})
 add_library(tine-replay-i386 STATIC ${replay_sources})
 tine_unsanitized(tine-replay-i386 ${replay_flags} -m32)
 
-add_executable(tine-runner src/cli/replay/runner.c src/cli/replay/job.c src/base/alloc.c
+file(GLOB runner_sources CONFIGURE_DEPENDS src/cli/replay/runner/*.c)
+add_executable(tine-runner ${runner_sources} src/cli/replay/job.c src/base/alloc.c
   src/base/error.c src/base/file.c src/base/process.c src/base/text.c src/base/vector.c)
 tine_unsanitized(tine-runner)
 set_target_properties(tine-replay-i386 tine-runner PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY runtime RUNTIME_OUTPUT_DIRECTORY runtime)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/replay/runner\\.c$")
+list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/")
 add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")

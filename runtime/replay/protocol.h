@@ -5,7 +5,7 @@
 #define REPLAY_TEST_FILE "KTEST_FILE"
 // The calls of the allocator that fail, as in "2,5". The program must be linked with REPLAY_WRAP.
 #define REPLAY_FAILED_ALLOCATIONS "TINE_FAILED_ALLOCATIONS"
-// Set by `tine replay`: the program sees an empty environment, as it does under `tine run`.
+// Set by `tine replay`: this variable and all after it are hidden from the program.
 #define REPLAY_MANAGED "TINE_REPLAY"
 // The program ends as soon as it has taken every input of the test.
 #define REPLAY_INPUTS_ONLY "TINE_REPLAY_INPUTS_ONLY"

@@ -87,9 +87,11 @@ __attribute__((constructor(101))) void tine_replay_start(void) {
   replay.path = getenv(REPLAY_TEST_FILE);
   replay.failed_allocations = getenv(REPLAY_FAILED_ALLOCATIONS);
   replay.inputs_only = getenv(REPLAY_INPUTS_ONLY) != NULL;
-  replay.managed = getenv(REPLAY_MANAGED) != NULL;
-  if (replay.managed)
-    __environ[0] = NULL; // in place, so that main's third argument is empty too
+  for (char **entry = __environ; entry && *entry && !replay.managed; entry++)
+    if (strncmp(*entry, REPLAY_MANAGED "=", sizeof REPLAY_MANAGED) == 0) {
+      replay.managed = true;
+      *entry = NULL; // in place, so that main's third argument ends here too
+    }
   // Now, because the program may change its directory or close descriptors.
   if (replay.path) {
     open_test();

@@ -46,7 +46,9 @@ static int spawn(const struct process_options *options, const int writers[STREAM
   for (int i = 0; i < STREAMS; i++)
     if (writers[i] >= 0)
       posix_spawn_file_actions_adddup2(&actions, writers[i], STDOUT_FILENO + i);
-  if (!options->share_input)
+  if (options->streams)
+    posix_spawn_file_actions_adddup2(&actions, options->streams->input, STDIN_FILENO);
+  else if (!options->share_input)
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO,
                                      options->input ? options->input : "/dev/null", O_RDONLY, 0);
   if (options->directory)
@@ -58,7 +60,7 @@ static int spawn(const struct process_options *options, const int writers[STREAM
   sigfillset(&all);
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | (options->own_group ? POSIX_SPAWN_SETPGROUP : 0));
 
   string_vector environment = merge_environment(options);
   int cause = posix_spawnp(child, program_of(options), &actions, &attributes,
@@ -79,7 +81,7 @@ static void collect(struct pollfd *reader, byte_vector *bytes, size_t limit) {
   if (!reader->revents)
     return;
   ssize_t count = file_read_some(reader->fd, bytes);
-  if (count <= 0)
+  if (count <= 0 || (limit && bytes->count >= limit))
     close_stream(&reader->fd);
   if (limit)
     bytes->count = min_u64(bytes->count, limit);
@@ -107,7 +109,13 @@ static void await_child(pid_t child, struct pollfd readers[STREAMS],
     } else if (poll(readers, STREAMS, POLL_MILLISECONDS) > 0) {
       collect(&readers[0], &result->output, options->max_captured);
       collect(&readers[1], &result->errors, options->max_captured);
+    } else if (options->on_idle) {
+      options->on_idle(options->context);
     }
+  }
+  if (options->own_group) {
+    kill(-child, SIGKILL);
+    while (waitpid(-child, NULL, 0) > 0) {} // orphans are ours if we are process 1
   }
   result->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -126,7 +134,10 @@ bool process_run(const struct process_options *options, struct process_result *r
   int writers[STREAMS], cause = 0;
   for (int i = 0; i < STREAMS; i++) {
     int ends[2] = {-1, -1};
-    if (captured[i] && pipe2(ends, O_CLOEXEC) != 0)
+    if (options->streams && i == 0) {
+      ends[0] = options->streams->output_reader;
+      ends[1] = options->streams->output;
+    } else if (captured[i] && pipe2(ends, O_CLOEXEC) != 0)
       cause = errno;
     readers[i] = (struct pollfd){.fd = ends[0], .events = POLLIN};
     writers[i] = ends[1];

@@ -1,97 +1,140 @@
-// Encodes jobs and results: each is a header of sizes, followed by the bytes that it counts.
+// Encodes jobs and results, as numbers and counted bytes.
 #include "cli/replay/job.h"
 
 #include "base/text.h"
 
 #include <string.h>
 
-struct job_header {
-  uint64_t test_size, argument_count, environment_count, text_size, max_captured, interactive;
-  double max_seconds;
-};
+static const double MICROSECONDS = 1e6;
 
-struct result_header {
-  int64_t exit_status, signal, timed_out;
-  uint64_t output_size, errors_size;
-};
-
-static void append_strings(byte_vector *text, string_vector strings) {
-  VECTOR_EACH (string, strings)
-    text_append(text, *string, strlen(*string) + 1);
+static void put_number(byte_vector *stream, uint64_t number) {
+  text_append(stream, &number, sizeof number);
 }
 
-void job_encode(byte_vector *stream, const struct job *job) {
-  byte_vector text = {0};
-  text_append(&text, job->program, strlen(job->program) + 1);
-  append_strings(&text, job->arguments);
-  append_strings(&text, job->environment);
-  struct job_header header = {job->test_size,  job->arguments.count, job->environment.count,
-                              text.count,      job->max_captured,    job->interactive,
-                              job->max_seconds};
-  text_append(stream, &header, sizeof header);
-  text_append(stream, job->test, job->test_size);
-  text_append(stream, text.at, text.count);
-  VECTOR_FREE(text);
+// A NUL follows, so that text can be used where it lies.
+static void put_bytes(byte_vector *stream, const void *bytes, size_t count) {
+  put_number(stream, count);
+  text_append(stream, bytes, count);
+  text_append(stream, "", 1);
+}
+
+static void put_text(byte_vector *stream, const char *text) {
+  put_bytes(stream, text, text ? strlen(text) : 0);
+}
+
+static void put_texts(byte_vector *stream, string_vector texts) {
+  put_number(stream, texts.count);
+  VECTOR_EACH (text, texts)
+    put_text(stream, *text);
 }
 
 // NULL if there are not so many bytes.
-static const void *take(struct job_reader *reader, uint64_t count) {
-  if (count > (uint64_t)(reader->end - reader->next))
+static const uint8_t *take(struct job_reader *reader, uint64_t count) {
+  reader->overran |= count > (uint64_t)(reader->end - reader->next);
+  if (reader->overran)
     return NULL;
   reader->next += count;
   return reader->next - count;
 }
 
-static bool take_header(struct job_reader *reader, void *header, size_t size) {
-  const void *bytes = take(reader, size);
+static uint64_t take_number(struct job_reader *reader) {
+  uint64_t number = 0;
+  const uint8_t *bytes = take(reader, sizeof number);
   if (bytes)
-    memcpy(header, bytes, size);
-  return bytes != NULL;
+    memcpy(&number, bytes, sizeof number);
+  return number;
+}
+
+static struct bytes take_bytes(struct job_reader *reader) {
+  uint64_t count = take_number(reader);
+  const uint8_t *bytes = take(reader, count);
+  return take(reader, 1) ? (struct bytes){bytes, count} : (struct bytes){0};
+}
+
+static const char *take_text(struct job_reader *reader) {
+  return (const char *)take_bytes(reader).at;
+}
+
+static string_vector take_texts(struct job_reader *reader) {
+  string_vector texts = {0};
+  for (uint64_t left = take_number(reader); left && !reader->overran; left--)
+    VECTOR_PUSH(texts, take_text(reader));
+  return texts;
+}
+
+void job_file_encode(byte_vector *stream, const struct job_file *file) {
+  put_text(stream, file->path);
+  put_number(stream, file->mode);
+  put_number(stream, (uint64_t)file->accessed);
+  put_number(stream, (uint64_t)file->modified);
+  put_bytes(stream, file->contents.at, file->contents.count);
+  put_number(stream, file->linked_twice);
+}
+
+bool job_file_decode(struct job_reader *reader, struct job_file *file) {
+  file->path = take_text(reader);
+  file->mode = (uint32_t)take_number(reader);
+  file->accessed = (int64_t)take_number(reader);
+  file->modified = (int64_t)take_number(reader);
+  file->contents = take_bytes(reader);
+  file->linked_twice = take_number(reader);
+  return !reader->overran;
+}
+
+void job_encode(byte_vector *stream, const struct job *job) {
+  put_text(stream, job->program);
+  put_texts(stream, job->arguments);
+  put_texts(stream, job->environment);
+  put_number(stream, job->files.count);
+  VECTOR_EACH (file, job->files)
+    job_file_encode(stream, file);
+  job_file_encode(stream, &job->input);
+  job_file_encode(stream, &job->output);
+  put_bytes(stream, job->test.at, job->test.count);
+  put_number(stream, job->max_captured);
+  put_number(stream, (uint64_t)(job->max_seconds * MICROSECONDS));
+  put_texts(stream, job->debugger);
 }
 
 bool job_decode(struct job_reader *reader, struct job *job) {
-  struct job_header header;
-  if (!take_header(reader, &header, sizeof header))
-    return false;
-  *job = (struct job){.test = take(reader, header.test_size),
-                      .test_size = header.test_size,
-                      .max_captured = header.max_captured,
-                      .max_seconds = header.max_seconds,
-                      .interactive = header.interactive};
-  const char *text = job->program = take(reader, header.text_size);
-  if (!job->test || !text)
-    return false;
-  for (uint64_t i = 0; i < header.argument_count; i++)
-    VECTOR_PUSH(job->arguments, text += strlen(text) + 1);
-  for (uint64_t i = 0; i < header.environment_count; i++)
-    VECTOR_PUSH(job->environment, text += strlen(text) + 1);
-  return true;
+  *job = (struct job){.program = take_text(reader)};
+  job->arguments = take_texts(reader);
+  job->environment = take_texts(reader);
+  struct job_file file;
+  for (uint64_t left = take_number(reader); left && job_file_decode(reader, &file); left--)
+    VECTOR_PUSH(job->files, file);
+  job_file_decode(reader, &job->input);
+  job_file_decode(reader, &job->output);
+  job->test = take_bytes(reader);
+  job->max_captured = take_number(reader);
+  job->max_seconds = (double)take_number(reader) / MICROSECONDS;
+  job->debugger = take_texts(reader);
+  return !reader->overran;
 }
 
 void job_free(struct job *job) {
   VECTOR_FREE(job->arguments);
   VECTOR_FREE(job->environment);
+  VECTOR_FREE(job->files);
+  VECTOR_FREE(job->debugger);
 }
 
 void job_result_encode(byte_vector *stream, const struct process_result *result) {
-  struct result_header header = {result->exit_status, result->signal, result->timed_out,
-                                 result->output.count, result->errors.count};
-  text_append(stream, &header, sizeof header);
-  text_append(stream, result->output.at, result->output.count);
-  text_append(stream, result->errors.at, result->errors.count);
+  put_number(stream, (uint64_t)result->exit_status);
+  put_number(stream, (uint64_t)result->signal);
+  put_number(stream, result->timed_out);
+  put_bytes(stream, result->output.at, result->output.count);
+  put_bytes(stream, result->errors.at, result->errors.count);
 }
 
 bool job_result_decode(struct job_reader *reader, struct process_result *result) {
-  struct result_header header;
-  if (!take_header(reader, &header, sizeof header))
+  *result = (struct process_result){.exit_status = (int)take_number(reader)};
+  result->signal = (int)take_number(reader);
+  result->timed_out = take_number(reader);
+  struct bytes output = take_bytes(reader), errors = take_bytes(reader);
+  if (reader->overran)
     return false;
-  const void *output = take(reader, header.output_size), *errors = take(reader, header.errors_size);
-  if (!output || !errors)
-    return false;
-  *result = (struct process_result){.exit_status = (int)header.exit_status,
-                                    .signal = (int)header.signal,
-                                    .timed_out = header.timed_out};
-  text_append(&result->output, output, header.output_size);
-  text_append(&result->errors, errors, header.errors_size);
+  text_append(&result->output, output.at, output.count);
+  text_append(&result->errors, errors.at, errors.count);
   return true;
 }

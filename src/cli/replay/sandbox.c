@@ -1,59 +1,23 @@
-// Starts the runner under bubblewrap.
+// Keeps the sandbox's folder, and starts the runner on batches of jobs.
 #include "cli/replay/sandbox.h"
 
 #include "base/file.h"
 #include "cli/machine.h"
+#include "cli/replay/bubblewrap.h"
 
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
-
-#define INSIDE "/tmp/tine"
-#define RUNNER "tine-runner"
-#define WRITABLE "--size", "268435456", "--perms", "1777", "--tmpfs"
-
-static void append_words(string_vector *words, const char *const *more, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    VECTOR_PUSH(*words, more[i]);
-}
-
-static void append_bubblewrap(string_vector *words, const char *folder) {
-  // A read-only mount does not stop a program from using a socket, so /run is hidden. As process 1
-  // the runner is deaf to signals from the tests.
-  // clang-format off
-  const char *const common[] = {
-      "bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run",
-      WRITABLE, "/tmp", "--ro-bind", folder, INSIDE, WRITABLE, (INSIDE "/" JOB_WORK_FOLDER),
-      "--chdir", INSIDE, "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts",
-      "--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL"};
-  // clang-format on
-  // In a user namespace root would only seem to be someone else. The runner really changes user.
-  const char *const for_root[] = {"--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"};
-  append_words(words, common, COUNT_OF(common));
-  if (geteuid() == 0)
-    append_words(words, for_root, COUNT_OF(for_root));
-}
 
 static bool start_runner(const struct sandbox *sandbox, const byte_vector *jobs, bool interactive,
                          struct process_result *result, struct error *error) {
-  string_vector words = {0};
-  if (sandbox->isolated)
-    append_bubblewrap(&words, sandbox->folder);
-  VECTOR_PUSH(words, "./" RUNNER);
-  if (sandbox->isolated)
-    VECTOR_PUSH(words, "--sandboxed");
-  VECTOR_PUSH(words, NULL);
-  struct process_options options = {.arguments = words.at,
+  struct process_options options = {.arguments = sandbox->command.at,
                                     .directory = sandbox->folder,
                                     .share_input = interactive,
                                     .capture_output = !interactive,
                                     .capture_errors = !interactive,
                                     .stop = sandbox->stop};
-  char *path = file_join(sandbox->folder, JOB_FILE);
   *result = (struct process_result){0};
-  bool ran = file_write(path, jobs->at, jobs->count, error) && process_run(&options, result, error);
-  free(path);
-  VECTOR_FREE(words);
+  bool ran = sandbox_put(sandbox, JOB_FILE, jobs, error) && process_run(&options, result, error);
   if (!ran || result->exit_status == 0)
     return ran;
   const char *said = (const char *)result->errors.at;
@@ -65,7 +29,7 @@ bool sandbox_run(const struct sandbox *sandbox, const byte_vector *jobs, size_t 
                  result_vector *results, struct error *error) {
   struct process_result answer;
   bool ran = start_runner(sandbox, jobs, false, &answer, error);
-  for (struct job_reader reader = {answer.output.at, answer.output.at}; ran && count; count--) {
+  for (struct job_reader reader = {.next = answer.output.at}; ran && count; count--) {
     struct process_result result;
     reader.end = answer.output.at + answer.output.count;
     ran = job_result_decode(&reader, &result) || fail(error, "a test's result was lost");
@@ -83,39 +47,63 @@ bool sandbox_interact(const struct sandbox *sandbox, const byte_vector *job, str
   return ran;
 }
 
+bool sandbox_put(const struct sandbox *sandbox, const char *name, const byte_vector *contents,
+                 struct error *error) {
+  char *path = file_join(sandbox->folder, name);
+  bool written = file_write(path, contents->at, contents->count, error);
+  chmod(path, 0755);
+  free(path);
+  return written;
+}
+
 bool sandbox_import(const struct sandbox *sandbox, const char *path, const char *name,
                     struct error *error) {
   byte_vector contents = {0};
-  char *copy = file_join(sandbox->folder, name);
-  bool copied =
-      file_read(path, &contents, error) && file_write(copy, contents.at, contents.count, error);
-  chmod(copy, 0755);
-  free(copy);
+  bool copied = file_read(path, &contents, error) && sandbox_put(sandbox, name, &contents, error);
   VECTOR_FREE(contents);
   return copied;
 }
 
-bool sandbox_open(struct sandbox *sandbox, bool isolated, const atomic_int *stop,
-                  struct error *error) {
-  *sandbox = (struct sandbox){
-      .scratch = file_make_scratch_folder(error), .isolated = isolated, .stop = stop};
-  if (!sandbox->scratch)
-    return false;
+static bool fill_folder(struct sandbox *sandbox, const byte_vector *shared_files,
+                        struct error *error) {
   // The scratch folder is private. What is inside must be open to the user that tests run as.
   umask(022);
-  sandbox->folder = file_join(sandbox->scratch, "files");
-  char *work = file_join(sandbox->folder, JOB_WORK_FOLDER);
+  char *spare = file_join(sandbox->folder, JOB_PRIVATE_FOLDER);
   char *runner = machine_resource("runtime/" RUNNER);
-  bool made = file_make_folder(work, error) && sandbox_import(sandbox, runner, RUNNER, error);
+  bool filled = file_make_folder(spare, error) && sandbox_import(sandbox, runner, RUNNER, error) &&
+                sandbox_put(sandbox, JOB_SHARED_FILE, shared_files, error);
   free(runner);
-  free(work);
+  free(spare);
+  return filled;
+}
+
+static bool try_isolation(const struct sandbox *sandbox, struct error *error) {
   struct error cause;
-  if (!made || !isolated || sandbox_run(sandbox, &(byte_vector){0}, 0, NULL, &cause))
-    return made;
-  return fail(error,
+  return sandbox_run(sandbox, &(byte_vector){0}, 0, NULL, &cause) ||
+         fail(error,
               "tests need a sandbox, and bubblewrap does not work here (%s); install or allow it, "
               "or pass --no-sandbox if these tests may do anything that you can",
               cause.message);
+}
+
+bool sandbox_open(struct sandbox *sandbox, const struct sandbox_options *options,
+                  byte_vector *shared_files, struct error *error) {
+  *sandbox = (struct sandbox){.scratch = file_make_scratch_folder(error), .stop = options->stop};
+  if (!sandbox->scratch)
+    return false;
+  sandbox->inside = sandbox->folder = file_join(sandbox->scratch, "files");
+  if (options->isolated) {
+    if (!bubblewrap_prepare(sandbox, options, error))
+      return false;
+    bubblewrap_add_links(shared_files);
+  } else {
+    char *runner = file_join(sandbox->folder, RUNNER);
+    VECTOR_PUSH(sandbox->command, names_intern(&sandbox->names, runner));
+    free(runner);
+  }
+  VECTOR_PUSH(sandbox->command, NULL);
+  return fill_folder(sandbox, shared_files, error) &&
+         (!options->isolated || try_isolation(sandbox, error));
 }
 
 void sandbox_close(struct sandbox *sandbox) {
@@ -123,4 +111,6 @@ void sandbox_close(struct sandbox *sandbox) {
     file_remove_tree(sandbox->scratch);
   free(sandbox->scratch);
   free(sandbox->folder);
+  VECTOR_FREE(sandbox->command);
+  names_free(&sandbox->names);
 }

@@ -1,26 +1,37 @@
-// Where tests run: bubblewrap with a read-only host, a scratch folder, no network and no root. A
+// Where tests run: bubblewrap with a read-only host, scratch folders, no network and no root. A
 // generated input can make a program do anything that its code allows.
 #pragma once
+#include "base/names.h"
 #include "cli/replay/job.h"
 
-// The sandbox's folder, as a job sees it from its own working directory.
-#define SANDBOX_FROM_JOB "../.."
+struct sandbox_options {
+  bool isolated;
+  // Absolute paths that jobs must be able to fill, without reaching the host.
+  string_vector scratch_folders;
+  const char *writable; // NULL, or a folder of the host that jobs may really write to
+  const atomic_int *stop;
+};
 
 struct sandbox {
   char *scratch;
-  char *folder; // programs put here can be run by their names
-  bool isolated;
+  char *folder;          // programs put here can be run by their names
+  const char *inside;    // that folder, as a job sees it
+  string_vector command; // starts the runner
+  struct names names;
   const atomic_int *stop;
 };
 
 typedef VECTOR(struct process_result) result_vector;
 
-// Fails, with advice, where `isolated` cannot be had. Close the sandbox in any case.
-bool sandbox_open(struct sandbox *sandbox, bool isolated, const atomic_int *stop,
-                  struct error *error);
+// Every job starts with the encoded `shared_files`, which this adds to. Fails, with advice, where isolation cannot be
+// had. Close the sandbox in any case.
+bool sandbox_open(struct sandbox *sandbox, const struct sandbox_options *options,
+                  byte_vector *shared_files, struct error *error);
 void sandbox_close(struct sandbox *sandbox);
 
-// Copies a file into the folder, where anyone may read and run it.
+// Each puts a file in the folder, where anyone may read and run it.
+bool sandbox_put(const struct sandbox *sandbox, const char *name, const byte_vector *contents,
+                 struct error *error);
 bool sandbox_import(const struct sandbox *sandbox, const char *path, const char *name,
                     struct error *error);
 
@@ -28,5 +39,5 @@ bool sandbox_import(const struct sandbox *sandbox, const char *path, const char 
 // failure.
 bool sandbox_run(const struct sandbox *sandbox, const byte_vector *jobs, size_t count,
                  result_vector *results, struct error *error);
-// Runs one encoded job that is interactive.
+// Runs one encoded job that has a debugger.
 bool sandbox_interact(const struct sandbox *sandbox, const byte_vector *job, struct error *error);

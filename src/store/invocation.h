@@ -1,0 +1,29 @@
+// How a test starts its program: the --sym-* options among its arguments, expanded with its first
+// inputs. docs/linux.md lists the options and the inputs that each takes.
+#pragma once
+#include "store/ktest.h"
+
+// A symbolic file or stream.
+struct test_file {
+  struct bytes contents; // `at` is NULL for a stream that is not symbolic
+  uint32_t mode;         // as in st_mode, where a type or permissions of 0 stand for a default
+  int64_t accessed, modified;
+  uint64_t links;
+};
+
+struct invocation {
+  string_vector arguments;        // the program's argv, its name first
+  string_vector variables;        // NAME=VALUE, for each --sym-env
+  VECTOR(struct test_file) files; // A, B and so on
+  struct test_file input, output;
+  VECTOR(struct input_record) harness_inputs; // what is left for the program to ask for
+  struct names names;
+};
+
+// The invocation borrows from the test, and must be freed even after a failure. It fails if an
+// option is malformed, or if an input is missing or has the wrong size.
+bool invocation_read(const struct ktest *test, struct invocation *invocation, struct error *error);
+void invocation_free(struct invocation *invocation);
+
+// Whether the word is one of those options.
+bool invocation_is_option(const char *word);
