@@ -60,7 +60,8 @@ static int spawn(const struct process_options *options, const int writers[STREAM
   sigfillset(&all);
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | (options->own_group ? POSIX_SPAWN_SETPGROUP : 0));
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF |
+                                            (options->own_group ? POSIX_SPAWN_SETPGROUP : 0));
 
   string_vector environment = merge_environment(options);
   int cause = posix_spawnp(child, program_of(options), &actions, &attributes,
@@ -115,7 +116,8 @@ static void await_child(pid_t child, struct pollfd readers[STREAMS],
   }
   if (options->own_group) {
     kill(-child, SIGKILL);
-    while (waitpid(-child, NULL, 0) > 0) {} // orphans are ours if we are process 1
+    while (waitpid(-child, NULL, 0) > 0) {
+    } // orphans are ours if we are process 1
   }
   result->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

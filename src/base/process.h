@@ -5,7 +5,8 @@
 
 #include <stdatomic.h>
 
-// Descriptors to use as a child's standard input and output. The last two are closed for the caller.
+// Descriptors to use as a child's standard input and output. The last two are closed for the
+// caller.
 struct process_streams {
   int input, output;
   int output_reader; // what is read from this is captured as the output; may be -1
@@ -20,10 +21,10 @@ struct process_options {
   const char *input;              // a file for standard input; NULL for /dev/null
   bool share_input;               // it reads our own standard input instead
   const struct process_streams *streams; // NULL, or what overrides the two above and the next
-  bool capture_output, capture_errors; // a stream that is not captured is shared with us
-  size_t max_captured;                 // a stream is closed after so many bytes; 0 for no limit
-  double max_seconds;                  // it is killed after this long; 0 for no limit
-  const atomic_int *stop;              // it is killed once this is not 0; may be NULL
+  bool capture_output, capture_errors;   // a stream that is not captured is shared with us
+  size_t max_captured;                   // a stream is closed after so many bytes; 0 for no limit
+  double max_seconds;                    // it is killed after this long; 0 for no limit
+  const atomic_int *stop;                // it is killed once this is not 0; may be NULL
   bool own_group; // it leads a new process group, all of which is killed when it ends
   // Called whenever it has been silent for a twentieth of a second; may be NULL.
   void (*on_idle)(void *context);

@@ -38,7 +38,7 @@ struct settings {
   double max_seconds;
   bool stop_on_finding, require_safe;
 
-  const char *native, *sanitize;
+  const char *native, *sanitize, *gcov, *json;
   double test_seconds;
   bool gdb, no_sandbox;
 

@@ -79,7 +79,10 @@ const struct option option_table[] = {
   OPTION("--cflag", "FLAG", RUN, LIST, compiler_flags, "any other word for the compiler"),
 
   OPTION("--native", "BINARY", REPLAY, TEXT, native,
-         "run this program, linked with libtine-replay.a, instead of building one"),
+         "run this program instead of the run's own"),
+  OPTION("--gcov", "DIR", REPLAY, TEXT, gcov,
+         "put the counts of a --coverage program here, as GCOV_PREFIX would"),
+  OPTION("--json", "FILE", REPLAY, TEXT, json, "write each test's result to this file"),
   OPTION("--sanitize", "LIST", REPLAY, TEXT, sanitize,
          "run ordinary tests under these sanitizers, as in address,undefined"),
   OPTION("--gdb", "", REPLAY, FLAG, gdb, "open one test in the debugger"),

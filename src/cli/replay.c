@@ -1,69 +1,36 @@
 // tine replay: runs tests natively in batches, and says whether each did what was predicted.
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/replay/replayer.h"
+#include "cli/replay/results.h"
 #include "cli/signals.h"
-#include "report/totals.h"
 
-enum { BATCH_TESTS = 256, MAX_EXPLAINED = 5, MAX_SHOWN_BYTES = 4000 };
-
-static const struct {
-  const char *one, *many;
-} descriptions[] = {
-#define X(NAME, one, many) {one, many},
-    AGREEMENTS(X)
-#undef X
-};
-
-struct tally {
-  struct terminal output;
-  uint32_t counts[AGREEMENT_COUNT];
-};
-
-static void print_stream(struct terminal *output, const char *name, const byte_vector *bytes,
-                         size_t limit) {
-  if (!bytes->count)
-    return;
-  terminal_line(output, STYLE_STRONG, "  %s:", name);
-  terminal_block(output, bytes->at, min_u64(bytes->count, limit));
-}
-
-static void print_judgement(const struct replayer *replayer, struct tally *tally, uint32_t number,
-                            const struct judgement *judgement) {
-  struct terminal *output = &tally->output;
-  bool contradicted = judgement->agreement == AGREEMENT_CONTRADICTED;
-  bool alone = replayer->subject.is_test;
-  tally->counts[judgement->agreement]++;
-  if (replayer->settings->quiet && !contradicted)
-    return;
-  char *name = alone ? xstrdup(replayer->subject.path) : test_file_name(number);
-  enum style style = contradicted                             ? STYLE_BAD
-                     : judgement->agreement <= AGREEMENT_FITS ? STYLE_GOOD
-                                                              : STYLE_CAUTION;
-  terminal_print(output, STYLE_PLAIN, "%s: ", file_base_name(name));
-  terminal_print(output, style, "%s", descriptions[judgement->agreement].one);
-  if (judgement->reason.count)
-    terminal_print(output, STYLE_PLAIN, ": %s", (const char *)judgement->reason.at);
-  terminal_end_line(output);
-  free(name);
-  if (alone)
-    print_stream(output, "standard output", &judgement->result.output, SIZE_MAX);
-  if (alone || (contradicted && tally->counts[AGREEMENT_CONTRADICTED] <= MAX_EXPLAINED))
-    print_stream(output, "standard error", &judgement->result.errors,
-                 alone ? SIZE_MAX : MAX_SHOWN_BYTES);
-}
+enum { BATCH_TESTS = 256 };
 
 // A test with no prediction could run for ever, so in a whole run it stops once it has been seen to
 // fit, unless the user's own program or sanitizers are there to watch it.
 static bool stops_when_it_fits(const struct replayer *replayer, const struct test_record *test) {
-  return test->outcome != OUTCOME_EXIT && !replayer->subject.is_test &&
-         !replayer->settings->native && !replayer->settings->sanitize;
+  return test->outcome != OUTCOME_EXIT && !replayer->subject.is_test && !replayer->native.path &&
+         !replayer->settings->sanitize;
 }
 
 struct batch {
   uint32_t first;
   VECTOR(struct stored_test) tests;
-  result_vector results; // one for each test that reaches no finding
+  result_vector results; // one for each test that can be run, and reaches no finding
 };
+
+// KLEE writes tests even for paths that end before the program's arguments are all made. Among many
+// tests, one like that is passed over. `cause` says what it lacks.
+static bool is_unusable(const struct replayer *replayer, const struct stored_test *test,
+                        struct error *cause) {
+  if (replayer->subject.is_test || test->record.outcome != OUTCOME_PARTIAL)
+    return false;
+  struct invocation invocation;
+  bool read = invocation_read(test->ktest.arguments, &test->record, &invocation, cause);
+  invocation_free(&invocation);
+  return !read;
+}
 
 static bool run_batch(struct replayer *replayer, struct batch *batch, struct error *error) {
   struct build build = {.kind = replayer->settings->sanitize ? BUILD_CHOSEN : BUILD_PLAIN};
@@ -74,7 +41,8 @@ static bool run_batch(struct replayer *replayer, struct batch *batch, struct err
     VECTOR_PUSH(batch->tests, (struct stored_test){0});
     struct stored_test *test = &VECTOR_LAST(batch->tests);
     ran = subject_read_test(&replayer->subject, batch->first + i, test, error);
-    if (!ran || subject_finding(&replayer->subject, &test->record))
+    if (!ran || subject_finding(&replayer->subject, &test->record) ||
+        is_unusable(replayer, test, error))
       continue;
     enum purpose purpose =
         stops_when_it_fits(replayer, &test->record) ? PURPOSE_FIT : PURPOSE_COMPARE;
@@ -86,7 +54,17 @@ static bool run_batch(struct replayer *replayer, struct batch *batch, struct err
   return ran;
 }
 
-static bool judge_batch(struct replayer *replayer, struct batch *batch, struct tally *tally,
+// A whole program has no harness to fit, so what it did is all that can be said.
+static void tell_ending(const struct replayer *replayer, const struct stored_test *test,
+                        struct judgement *judgement) {
+  if (judgement->agreement != AGREEMENT_FITS || stops_when_it_fits(replayer, &test->record) ||
+      !invocation_has_options(test->ktest.arguments))
+    return;
+  text_append_format(&judgement->reason, "the program ");
+  result_describe(&judgement->reason, &judgement->result);
+}
+
+static bool judge_batch(struct replayer *replayer, struct batch *batch, struct results *results,
                         struct error *error) {
   bool ran = true;
   for (uint32_t i = 0, compared = 0; ran && i < batch->tests.count; i++) {
@@ -96,13 +74,20 @@ static bool judge_batch(struct replayer *replayer, struct batch *batch, struct t
     if (finding) {
       bool repeat = finding->record.test != batch->first + i;
       ran = confirm_finding(replayer, test, &finding->record, repeat, &judgement, error);
+    } else if (is_unusable(replayer, test, error)) {
+      judgement =
+          (struct judgement){.agreement = AGREEMENT_UNPREDICTABLE, .result.exit_status = -1};
+      text_append_format(&judgement.reason, "it was not run, since %s", error->message);
     } else {
       judgement.result = batch->results.at[compared];
       batch->results.at[compared++] = (struct process_result){0};
       compare_test(replayer, &test->record, &judgement);
+      tell_ending(replayer, test, &judgement);
     }
+    char *path = subject_test_path(&replayer->subject, batch->first + i);
     if (ran)
-      print_judgement(replayer, tally, batch->first + i, &judgement);
+      results_add(results, path, &judgement);
+    free(path);
     process_result_free(&judgement.result);
     VECTOR_FREE(judgement.reason);
   }
@@ -119,31 +104,22 @@ static void free_batch(struct batch *batch) {
   VECTOR_FREE(batch->results);
 }
 
-static void print_tally(struct tally *tally, uint32_t total) {
-  const char *separator = ":";
-  terminal_print(&tally->output, STYLE_STRONG, "%u test%s", total, plural(total));
-  for (enum agreement agreement = 0; agreement < AGREEMENT_COUNT; agreement++)
-    if (tally->counts[agreement]) {
-      terminal_print(&tally->output, STYLE_STRONG, "%s %u %s", separator, tally->counts[agreement],
-                     descriptions[agreement].many);
-      separator = ",";
-    }
-  terminal_end_line(&tally->output);
-}
-
 static enum exit_status replay_all(struct replayer *replayer, struct error *error) {
-  struct tally tally = {.output = terminal_open(stdout)};
   const struct subject *subject = &replayer->subject;
-  for (uint64_t first = subject->first; first <= subject->last; first += BATCH_TESTS) {
+  const char *gcov = replayer->settings->gcov;
+  struct results results = results_new(replayer->settings, subject->is_test);
+  bool ran = true;
+  for (uint64_t first = subject->first; ran && first <= subject->last; first += BATCH_TESTS) {
     struct batch batch = {.first = (uint32_t)first};
-    bool ran = run_batch(replayer, &batch, error) && judge_batch(replayer, &batch, &tally, error);
+    ran = run_batch(replayer, &batch, error) && judge_batch(replayer, &batch, &results, error);
     free_batch(&batch);
-    if (!ran)
-      return STATUS_BAD_INPUT;
   }
-  if (!subject->is_test && !replayer->settings->quiet)
-    print_tally(&tally, subject->last);
-  return tally.counts[AGREEMENT_CONTRADICTED] ? STATUS_FINDINGS : STATUS_CLEAN;
+  ran = ran && results_finish(&results, error) &&
+        (!gcov || sandbox_export_counts(&replayer->sandbox, gcov, error));
+  results_free(&results);
+  if (!ran)
+    return STATUS_BAD_INPUT;
+  return results.counts[AGREEMENT_CONTRADICTED] ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
 static enum exit_status debug_one(struct replayer *replayer, struct error *error) {

@@ -48,7 +48,8 @@ static bool on_finding(void *context, const struct finding_record *finding,
     return false;
   }
   session->new_findings++;
-  struct diagnostic diagnostic = {finding, test, .run_folder = run_writer_path(session->writer)};
+  struct diagnostic diagnostic = {finding, test, &session->setup,
+                                  .run_folder = run_writer_path(session->writer)};
   diagnostic_print(session->terminal, &diagnostic);
   return session->settings->stop_on_finding;
 }

@@ -3,7 +3,6 @@
 #include "cli/subject.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
-#include "report/values.h"
 #include "store/source.h"
 
 #include <string.h>
@@ -17,8 +16,8 @@ static bool show_finding(struct terminal *output, const struct stored_run *run,
   if (read && stale)
     diagnostic_print_message(output, &finding->record.place, "this line has changed since the run");
   if (read)
-    diagnostic_print(output, &(struct diagnostic){&finding->record, &test.record, run->path,
-                                                  finding->known, stale});
+    diagnostic_print(output, &(struct diagnostic){&finding->record, &test.record, &run->setup,
+                                                  run->path, finding->known, stale});
   free(source);
   stored_test_free(&test);
   return read;
@@ -67,21 +66,29 @@ static void show_stream(struct terminal *output, const char *name, struct bytes 
   terminal_block(output, bytes.at, bytes.count);
 }
 
-static void show_test(struct terminal *output, const struct subject *subject,
-                      struct stored_test *test) {
-  terminal_line(output, STYLE_STRONG, "%s", subject->path);
-  terminal_print(output, STYLE_STRONG, "  command:");
-  VECTOR_EACH (argument, test->ktest.arguments) {
-    char *word = values_shell_word(*argument);
-    terminal_print(output, STYLE_PLAIN, " %s", word);
-    free(word);
-  }
-  terminal_end_line(output);
-  diagnostic_print_inputs(output, &test->record, SIZE_MAX);
+static void print_test(struct terminal *output, const struct subject *subject, const char *path,
+                       const struct stored_test *test) {
+  terminal_line(output, STYLE_STRONG, "%s", path);
+  diagnostic_print_inputs(output, test->ktest.arguments, &test->record, SIZE_MAX);
   if (subject->run)
     show_prediction(output, subject, &test->record);
   show_stream(output, "standard output", test->record.standard_output);
   show_stream(output, "standard error", test->record.standard_error);
+}
+
+static bool show_tests(struct terminal *output, const struct subject *subject,
+                       struct error *error) {
+  bool read = true;
+  for (uint64_t number = subject->first; read && number <= subject->last; number++) {
+    struct stored_test test;
+    char *path = subject_test_path(subject, (uint32_t)number);
+    read = subject_read_test(subject, (uint32_t)number, &test, error);
+    if (read)
+      print_test(output, subject, path, &test);
+    stored_test_free(&test);
+    free(path);
+  }
+  return read;
 }
 
 enum exit_status command_show(const struct settings *settings, struct terminal *messages,
@@ -89,16 +96,10 @@ enum exit_status command_show(const struct settings *settings, struct terminal *
   (void)messages;
   struct terminal output = terminal_open(stdout);
   struct subject subject;
-  bool shown = subject_open(settings, &subject, error);
-  if (shown && subject.is_test) {
-    struct stored_test test;
-    shown = subject_read_test(&subject, subject.first, &test, error);
-    if (shown)
-      show_test(&output, &subject, &test);
-    stored_test_free(&test);
-  } else if (shown) {
-    shown = show_run(&output, subject.run, settings->stats, error);
-  }
-  stored_run_free(subject.run);
+  bool shown =
+      subject_open(settings, &subject, error) &&
+      (subject.is_test || !subject.run ? show_tests(&output, &subject, error)
+                                       : show_run(&output, subject.run, settings->stats, error));
+  subject_close(&subject);
   return shown ? STATUS_CLEAN : STATUS_BAD_INPUT;
 }

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "report/invocation.h"
 #include "report/values.h"
 #include "store/source.h"
 
@@ -125,8 +126,8 @@ void diagnostic_print_message(struct terminal *terminal, const struct place *pla
     terminal_block(terminal, text + length + 1, strlen(text + length + 1));
 }
 
-void diagnostic_print_inputs(struct terminal *terminal, const struct test_record *test,
-                             size_t max_items) {
+static void print_inputs(struct terminal *terminal, const struct test_record *test,
+                         size_t max_items) {
   if (test->input_count)
     terminal_line(terminal, STYLE_STRONG, "  input:");
   size_t shown = min_u64(test->input_count, max_items);
@@ -146,8 +147,24 @@ void diagnostic_print_inputs(struct terminal *terminal, const struct test_record
   terminal_end_line(terminal);
 }
 
+void diagnostic_print_inputs(struct terminal *terminal, string_vector arguments,
+                             const struct test_record *test, size_t max_items) {
+  struct invocation invocation;
+  struct error unfit;
+  struct test_record rest = *test;
+  if (invocation_read(arguments, test, &invocation, &unfit) && arguments.count) {
+    invocation_print(terminal, &invocation, max_items);
+    rest.inputs = invocation.other_inputs.at;
+    rest.input_count = invocation.other_inputs.count;
+  } else if (arguments.count) {
+    invocation_print(terminal, &(struct invocation){.arguments = arguments}, max_items);
+  }
+  print_inputs(terminal, &rest, max_items);
+  invocation_free(&invocation);
+}
+
 static void print_replay_command(struct terminal *terminal, const struct diagnostic *diagnostic) {
-  char *name = test_file_name(diagnostic->finding->test);
+  char *name = test_file_name(diagnostic->setup->flat, diagnostic->finding->test);
   char *path = file_join(diagnostic->run_folder, name), *word = values_shell_word(path);
   terminal_print(terminal, STYLE_STRONG, "  replay: ");
   terminal_line(terminal, STYLE_PLAIN, "tine replay %s", word);
@@ -171,7 +188,10 @@ void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagno
     diagnostic_print_message(terminal, NULL,
                              "this rests on something that a native run need not do");
   print_stack(terminal, finding);
-  diagnostic_print_inputs(terminal, diagnostic->test, MAX_ITEMS);
+  string_vector arguments = diagnostic->setup->arguments;
+  diagnostic_print_inputs(terminal,
+                          invocation_has_options(arguments) ? arguments : (string_vector){0},
+                          diagnostic->test, MAX_ITEMS);
   print_replay_command(terminal, diagnostic);
   terminal_end_line(terminal);
 }

@@ -6,6 +6,7 @@
 struct diagnostic {
   const struct finding_record *finding;
   const struct test_record *test;
+  const struct run_setup *setup;
   const char *run_folder;
   bool known;        // the baseline has it too
   bool source_stale; // the source has changed since the run, so its lines are not quoted
@@ -18,9 +19,10 @@ void diagnostic_print_heading(struct terminal *terminal, const struct finding_re
 // A warning or a harness's message. `place` may be NULL.
 void diagnostic_print_message(struct terminal *terminal, const struct place *place,
                               const char *text);
-// A test's inputs and injected failures, with arrays cut short after `max_items`.
-void diagnostic_print_inputs(struct terminal *terminal, const struct test_record *test,
-                             size_t max_items);
+// A test's command, if `arguments` has any, then its inputs and injected failures, with arrays cut
+// short after `max_items`.
+void diagnostic_print_inputs(struct terminal *terminal, string_vector arguments,
+                             const struct test_record *test, size_t max_items);
 
 // "file:line", or the function's name without debug information; "" if nothing is known. The
 // caller frees it.

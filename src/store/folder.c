@@ -40,9 +40,11 @@ static bool claim_numbered(struct folder_claim *claim, struct error *error) {
   }
 }
 
-bool folder_claim(const char *path, struct folder_claim *claim, struct error *error) {
+bool folder_claim(const char *path, bool flat, struct folder_claim *claim, struct error *error) {
   if (!(path ? claim_named(path, claim, error) : claim_numbered(claim, error)))
     return false;
+  if (flat)
+    return true;
   char *tests = file_join(claim->path, "tests");
   bool claimed = mkdir(tests, 0777) == 0;
   if (!claimed)

@@ -7,9 +7,9 @@ struct folder_claim {
   bool created; // it did not exist before
 };
 
-// Makes the folder and its tests/. Two runs that race for one folder cannot both get it.
-// `path` is as for run_writer_new.
-bool folder_claim(const char *path, struct folder_claim *claim, struct error *error);
+// Makes the folder and, unless it is flat, its tests/: two runs that race for one folder cannot
+// both get that. `path` is as for run_writer_new.
+bool folder_claim(const char *path, bool flat, struct folder_claim *claim, struct error *error);
 // Undoes a claim, with whatever run.db was started there.
 void folder_release(const struct folder_claim *claim);
 // Points tine-last at the folder, unless something that is not a link has that name.

@@ -7,16 +7,17 @@
 #include <string.h>
 
 // X(NAME, name, the words that follow it, how many of those at the end are numbers)
-#define WORLD_OPTIONS(X)                      \
-  X(ARGUMENT, "sym-arg", 1, 1)                \
-  X(ARGUMENTS, "sym-args", 3, 3)              \
-  X(FILES, "sym-files", 2, 2)                 \
-  X(INPUT, "sym-stdin", 1, 1)                 \
-  X(OUTPUT, "sym-stdout", 0, 0)               \
-  X(VARIABLE, "sym-env", 2, 1)                \
-  X(SOCKET, "sym-socket", 1, 1)               \
-  X(MAX_FAIL, "max-fail", 1, 1)               \
-  X(FAIL_ONCE, "fd-fail", 0, 0)               \
+#define WORLD_OPTIONS(X)          \
+  X(ARGUMENT, "sym-arg", 1, 1)    \
+  X(ARGUMENTS, "sym-args", 3, 3)  \
+  X(FILES, "sym-files", 2, 2)     \
+  X(INPUT, "sym-stdin", 1, 1)     \
+  X(OUTPUT, "sym-stdout", 0, 0)   \
+  X(VARIABLE, "sym-env", 2, 1)    \
+  X(SOCKET, "sym-socket", 1, 1)   \
+  X(MAX_FAIL, "max-fail", 1, 1)   \
+  X(FAIL_ONCE, "fd-fail", 0, 0)   \
+  X(SEED_FILE, "bout-file", 1, 0) \
   X(SAVE_ALL_WRITES, "save-all-writes", 0, 0)
 
 enum world_option {
@@ -35,7 +36,7 @@ static const struct {
 #undef X
 };
 
-enum { MOST_NUMBERS = 3, FAILING_CALLS = 5, OUTPUT_BYTES = 1024 };
+enum { MOST_NUMBERS = 3, MOST_FILES = 256 - 'A', FAILING_CALLS = 5, OUTPUT_BYTES = 1024 };
 // The layout of x86-64's struct stat.
 enum { STAT_BYTES = 144, STAT_LINKS = 16, STAT_MODE = 24, STAT_ACCESSED = 72, STAT_MODIFIED = 88 };
 
@@ -45,7 +46,8 @@ struct variable {
 };
 
 struct expansion {
-  const struct ktest *test;
+  string_vector arguments;
+  const struct test_record *test;
   struct invocation *invocation;
   struct error *error;
   size_t taken;
@@ -64,15 +66,20 @@ static enum world_option option_named(const char *word) {
   return option;
 }
 
-bool invocation_is_option(const char *word) { return option_named(word) != WORLD_NO_OPTION; }
+bool invocation_has_options(string_vector arguments) {
+  for (size_t i = 1; i < arguments.count; i++)
+    if (option_named(arguments.at[i]) != WORLD_NO_OPTION)
+      return true;
+  return false;
+}
 
 // The bytes of the next input, or NULL.
 static const uint8_t *take(struct expansion *expansion, uint64_t size) {
-  if (expansion->taken == expansion->test->inputs.count) {
+  if (expansion->taken == expansion->test->input_count) {
     fail(expansion->error, "its options need more inputs than it has");
     return NULL;
   }
-  const struct input_record *input = &expansion->test->inputs.at[expansion->taken++];
+  const struct input_record *input = &expansion->test->inputs[expansion->taken++];
   if (input->bytes.count == size)
     return input->bytes.at;
   fail(expansion->error, "input %zu is '%s' of %zu bytes, but its options need %zu",
@@ -132,6 +139,8 @@ static bool apply_option(struct expansion *expansion, enum world_option option,
     if (!text_read_number(&digits, &numbers[i]) || *digits || numbers[i] >= INT32_MAX)
       return fail(expansion->error, "its option --%s has a bad number", options[option].name);
   }
+  if (option == WORLD_FILES && numbers[0] > MOST_FILES)
+    return fail(expansion->error, "its option --sym-files asks for more than %d", MOST_FILES);
   switch (option) {
   case WORLD_ARGUMENT: return take_arguments(expansion, 1, 1, numbers[0]);
   case WORLD_ARGUMENTS: return take_arguments(expansion, numbers[0], numbers[1], numbers[2]);
@@ -153,7 +162,7 @@ static bool apply_option(struct expansion *expansion, enum world_option option,
 }
 
 static bool expand_arguments(struct expansion *expansion) {
-  const string_vector *words = &expansion->test->arguments;
+  const string_vector *words = &expansion->arguments;
   for (size_t i = 0; i < words->count; i++) {
     enum world_option option = i ? option_named(words->at[i]) : WORLD_NO_OPTION;
     if (option == WORLD_NO_OPTION)
@@ -169,15 +178,17 @@ static bool expand_arguments(struct expansion *expansion) {
 static bool expand_files(struct expansion *expansion) {
   struct invocation *invocation = expansion->invocation;
   for (uint64_t i = 0; i < expansion->file_count; i++) {
-    VECTOR_PUSH(invocation->files, (struct test_file){0});
+    VECTOR_PUSH(invocation->files, (struct test_file){.name = {(char)('A' + i)}});
     if (!take_file(expansion, expansion->file_bytes, &VECTOR_LAST(invocation->files)))
       return false;
   }
   if (expansion->input_bytes && !take_file(expansion, expansion->input_bytes, &invocation->input))
     return false;
-  for (unsigned i = 0; expansion->failures && i < FAILING_CALLS; i++)
+  for (unsigned i = 0; expansion->failures && i < FAILING_CALLS; i++) {
     if (!take(expansion, sizeof(uint32_t)))
       return false;
+    VECTOR_PUSH(invocation->other_inputs, expansion->test->inputs[expansion->taken - 1]);
+  }
   return !expansion->output || take_file(expansion, OUTPUT_BYTES, &invocation->output);
 }
 
@@ -194,17 +205,20 @@ static bool expand_variables(struct expansion *expansion) {
 
 // What peers send lies among the program's own inputs, and older KLEEs end theirs with a version.
 static void keep_harness_inputs(struct expansion *expansion) {
-  for (size_t i = expansion->taken; i < expansion->test->inputs.count; i++) {
-    const struct input_record *input = &expansion->test->inputs.at[i];
+  for (size_t i = expansion->taken; i < expansion->test->input_count; i++) {
+    const struct input_record *input = &expansion->test->inputs[i];
+    VECTOR_PUSH(expansion->invocation->other_inputs, *input);
     if (!(expansion->sockets && strcmp(input->name, "socket") == 0) &&
         !(i == expansion->taken && strcmp(input->name, "model_version") == 0))
       VECTOR_PUSH(expansion->invocation->harness_inputs, *input);
   }
 }
 
-bool invocation_read(const struct ktest *test, struct invocation *invocation, struct error *error) {
+bool invocation_read(string_vector arguments, const struct test_record *test,
+                     struct invocation *invocation, struct error *error) {
   *invocation = (struct invocation){0};
-  struct expansion expansion = {.test = test, .invocation = invocation, .error = error};
+  struct expansion expansion = {
+      .arguments = arguments, .test = test, .invocation = invocation, .error = error};
   bool read =
       expand_arguments(&expansion) && expand_files(&expansion) && expand_variables(&expansion);
   keep_harness_inputs(&expansion);
@@ -217,5 +231,6 @@ void invocation_free(struct invocation *invocation) {
   VECTOR_FREE(invocation->variables);
   VECTOR_FREE(invocation->files);
   VECTOR_FREE(invocation->harness_inputs);
+  VECTOR_FREE(invocation->other_inputs);
   names_free(&invocation->names);
 }

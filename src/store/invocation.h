@@ -1,10 +1,13 @@
 // How a test starts its program: the --sym-* options among its arguments, expanded with its first
 // inputs. docs/linux.md lists the options and the inputs that each takes.
 #pragma once
-#include "store/ktest.h"
+#include "base/error.h"
+#include "base/names.h"
+#include "store/records.h"
 
 // A symbolic file or stream.
 struct test_file {
+  char name[2];          // "A", "B" and so on; "" for a stream
   struct bytes contents; // `at` is NULL for a stream that is not symbolic
   uint32_t mode;         // as in st_mode, where a type or permissions of 0 stand for a default
   int64_t accessed, modified;
@@ -17,13 +20,15 @@ struct invocation {
   VECTOR(struct test_file) files; // A, B and so on
   struct test_file input, output;
   VECTOR(struct input_record) harness_inputs; // what is left for the program to ask for
+  VECTOR(struct input_record) other_inputs;   // those, and what peers send and which calls fail
   struct names names;
 };
 
 // The invocation borrows from the test, and must be freed even after a failure. It fails if an
 // option is malformed, or if an input is missing or has the wrong size.
-bool invocation_read(const struct ktest *test, struct invocation *invocation, struct error *error);
+bool invocation_read(string_vector arguments, const struct test_record *test,
+                     struct invocation *invocation, struct error *error);
 void invocation_free(struct invocation *invocation);
 
-// Whether the word is one of those options.
-bool invocation_is_option(const char *word);
+// Whether any of a program's arguments is one of those options.
+bool invocation_has_options(string_vector arguments);

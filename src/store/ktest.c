@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <dirent.h>
 #include <endian.h>
 #include <string.h>
 
@@ -97,4 +98,15 @@ void ktest_free(struct ktest *test) {
   VECTOR_FREE(test->inputs);
   VECTOR_FREE(test->contents);
   names_free(&test->names);
+}
+
+void ktest_list(const char *folder, string_vector *paths) {
+  struct dirent **entries = NULL;
+  int count = scandir(folder, &entries, NULL, versionsort);
+  for (int i = 0; i < count; i++) {
+    if (file_has_suffix(entries[i]->d_name, ".ktest"))
+      VECTOR_PUSH(*paths, file_join(folder, entries[i]->d_name));
+    free(entries[i]);
+  }
+  free((void *)entries);
 }

@@ -19,3 +19,6 @@ void ktest_encode(byte_vector *file, string_vector arguments, const struct input
 // Reads versions 1 to 3. The test must be freed even after a failure.
 bool ktest_read(const char *path, struct ktest *test, struct error *error);
 void ktest_free(struct ktest *test);
+
+// Appends the paths of a folder's .ktest files, in the order of their names. Each is allocated.
+void ktest_list(const char *folder, string_vector *paths);

@@ -52,6 +52,8 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->directory = value;
     else if (strcmp(name, "pointer_bytes") == 0)
       setup->pointer_bytes = (unsigned)strtoul(value, NULL, 10);
+    else if (strcmp(name, "flat") == 0)
+      setup->flat = true;
     else if (strcmp(name, "compiler_flag") == 0)
       VECTOR_PUSH(setup->compiler_flags, value);
     else if (strcmp(name, "argument") == 0)
@@ -173,7 +175,7 @@ static void read_result(struct stored_run *run) {
                                     .assumption_count = storage->assumptions.count};
 }
 
-static bool is_run_folder(const char *path) {
+bool is_run_folder(const char *path) {
   char *database = file_join(path, "run.db");
   bool found = file_exists(database);
   free(database);
@@ -249,13 +251,15 @@ static char *folder_before(const char *path, const char *name) {
 char *stored_test_folder(const char *path, uint32_t *number) {
   const char *base = file_base_name(path);
   *number = (uint32_t)strtoul(base + strcspn(base, "0123456789"), NULL, 10);
-  char *name = test_file_name(*number), *folder = folder_before(path, name);
-  if (!folder) {
-    char *real = realpath(path, NULL);
-    folder = folder_before(real, name);
-    free(real);
+  char *real = realpath(path, NULL), *folder = NULL;
+  for (int flat = false; flat <= true && !folder; flat++) {
+    char *name = test_file_name(flat, *number);
+    folder = folder_before(path, name);
+    if (!folder)
+      folder = folder_before(real, name);
+    free(name);
   }
-  free(name);
+  free(real);
   return folder;
 }
 
@@ -303,7 +307,7 @@ static void read_prediction(struct row *row, struct stored_test *test) {
 
 bool stored_test_read(const struct stored_run *run, uint32_t number, struct stored_test *test,
                       struct error *error) {
-  char *name = test_file_name(number), *path = file_join(run->path, name);
+  char *name = test_file_name(run->setup.flat, number), *path = file_join(run->path, name);
   bool read = stored_test_read_bare(path, test, error);
   free(name);
   free(path);

@@ -28,6 +28,7 @@ struct stored_test {
   byte_vector standard_output, standard_error;
 };
 
+bool is_run_folder(const char *path);
 struct stored_run *stored_run_open(const char *path, struct error *error);
 void stored_run_free(struct stored_run *run); // NULL is ignored
 

@@ -22,4 +22,6 @@ const char *run_verdict(const struct run_result *result) {
   return result->loss_count ? "unknown" : "safe";
 }
 
-char *test_file_name(uint32_t number) { return xformat("tests/test%06u.ktest", number); }
+char *test_file_name(bool flat, uint32_t number) {
+  return xformat("%stest%06u.ktest", flat ? "" : "tests/", number);
+}

@@ -111,6 +111,7 @@ struct run_setup {
   string_vector arguments;      // the program's argv, its name first
   string_vector environment;    // each --env NAME=VALUE, as the user gave it
   string_vector host_folders;   // each --host-folder DIR[:GUEST_PATH], as the user gave it
+  bool flat;                    // the tests lie in the run folder itself, as KLEE's do
   unsigned pointer_bytes;
   finding_set unchecked;
   finding_set suppressed; // the kinds that some suppression names
@@ -125,4 +126,4 @@ void run_totals_visit(struct run_totals *totals, void *context,
 const char *run_verdict(const struct run_result *result);
 
 // A test's path within its run folder, for the caller to free.
-char *test_file_name(uint32_t number);
+char *test_file_name(bool flat, uint32_t number);

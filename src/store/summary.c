@@ -8,7 +8,7 @@
 
 enum { SUMMARY_FORMAT = 1 };
 
-static json_t *string(const char *text) {
+json_t *summary_string(const char *text) {
   char *escaped = text_escape(text, strlen(text));
   json_t *value = json_string(escaped);
   free(escaped);
@@ -17,7 +17,7 @@ static json_t *string(const char *text) {
 
 static void set_text(json_t *object, const char *key, const char *text) {
   if (text)
-    json_object_set_new(object, key, string(text));
+    json_object_set_new(object, key, summary_string(text));
 }
 
 static void set_number(json_t *object, const char *key, uint64_t number) {
@@ -31,9 +31,9 @@ static void set_place(json_t *object, const struct place *place) {
   set_text(object, "function", place->function);
 }
 
-json_t *summary_finding(const struct finding_record *finding) {
+json_t *summary_finding(const struct run_setup *setup, const struct finding_record *finding) {
   json_t *entry = json_object();
-  char *test = test_file_name(finding->test);
+  char *test = test_file_name(setup->flat, finding->test);
   set_text(entry, "kind", finding_kind_name(finding->kind));
   set_place(entry, &finding->place);
   set_text(entry, "message", finding->message);
@@ -64,7 +64,7 @@ static json_t *losses(const struct run_result *result) {
 static json_t *assumptions(const struct run_result *result) {
   json_t *list = json_array();
   for (size_t i = 0; i < result->assumption_count; i++)
-    json_array_append_new(list, string(result->assumptions[i]));
+    json_array_append_new(list, summary_string(result->assumptions[i]));
   return list;
 }
 
@@ -93,6 +93,16 @@ static int append_json(const char *bytes, size_t count, void *text) {
   return 0;
 }
 
+bool summary_save(const char *path, json_t *value, struct error *error) {
+  byte_vector text = {0};
+  json_dump_callback(value, append_json, &text, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+  text_append(&text, "\n", 1);
+  bool written = file_write(path, text.at, text.count, error);
+  VECTOR_FREE(text);
+  json_decref(value);
+  return written;
+}
+
 bool summary_write(const char *folder, const struct run_result *result, json_t *findings,
                    struct error *error) {
   json_t *summary = json_object();
@@ -103,14 +113,8 @@ bool summary_write(const char *folder, const struct run_result *result, json_t *
   json_object_set_new(summary, "assumptions", assumptions(result));
   set_totals(summary, &result->totals);
   json_object_set(summary, "findings", findings);
-
-  byte_vector text = {0};
-  json_dump_callback(summary, append_json, &text, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-  text_append(&text, "\n", 1);
   char *path = file_join(folder, "summary.json");
-  bool written = file_write(path, text.at, text.count, error);
+  bool written = summary_save(path, summary, error);
   free(path);
-  VECTOR_FREE(text);
-  json_decref(summary);
   return written;
 }

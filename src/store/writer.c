@@ -33,6 +33,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
   add_setting(database, "directory", setup.directory);
   add_setting(database, "pointer_bytes", pointer_bytes);
   free(pointer_bytes);
+  if (setup.flat)
+    add_setting(database, "flat", "1");
   VECTOR_EACH (flag, setup.compiler_flags)
     add_setting(database, "compiler_flag", *flag);
   VECTOR_EACH (argument, setup.arguments)
@@ -60,7 +62,7 @@ struct run_writer *run_writer_new(const char *path, const struct run_setup *setu
   struct run_writer *writer = xcalloc(1, sizeof *writer);
   writer->setup = setup;
   writer->findings = json_array();
-  if (folder_claim(path, &writer->folder, error)) {
+  if (folder_claim(path, setup->flat, &writer->folder, error)) {
     database_create(&writer->database, writer->folder.path);
     add_setup(&writer->database, *setup);
     if (database_check(&writer->database, error)) {
@@ -92,7 +94,8 @@ void run_writer_free(struct run_writer *writer) {
 static bool write_ktest(struct run_writer *writer, const struct test_record *test,
                         struct error *error) {
   ktest_encode(&writer->file, writer->setup->arguments, test->inputs, test->input_count);
-  char *name = test_file_name(writer->test_count + 1), *path = file_join(writer->folder.path, name);
+  char *name = test_file_name(writer->setup->flat, writer->test_count + 1),
+       *path = file_join(writer->folder.path, name);
   bool written = file_write(path, writer->file.at, writer->file.count, error);
   free(name);
   free(path);
@@ -156,7 +159,7 @@ static void add_stack_and_notes(struct database *database, const struct finding_
 
 bool run_writer_add_finding(struct run_writer *writer, const struct finding_record *finding,
                             struct error *error) {
-  json_array_append_new(writer->findings, summary_finding(finding));
+  json_array_append_new(writer->findings, summary_finding(writer->setup, finding));
   size_t number = json_array_size(writer->findings);
   char *source = source_line(&finding->place);
   struct row row = row_new(&writer->database, TABLE_FINDINGS);

@@ -1,4 +1,5 @@
-// Lays out the sandbox's mounts. Only --writable is ever a writable view of the host.
+// Lays out the sandbox's mounts. Of the host, only our own folder for gcov's counts is ever
+// writable.
 #include "cli/replay/bubblewrap.h"
 
 #include "base/file.h"
@@ -96,15 +97,8 @@ static void add_parents(struct sandbox *sandbox, const char *path) {
   }
 }
 
-static void add_mounts(struct sandbox *sandbox, const string_vector *scratch,
-                       const char *writable) {
-  string_vector outside = {0};
-  VECTOR_EACH (folder, *scratch)
-    VECTOR_PUSH(outside, *folder);
-  if (writable && !is_private(writable))
-    VECTOR_PUSH(outside, writable);
-  show_host(sandbox, "/", &outside);
-  VECTOR_FREE(outside);
+static void add_mounts(struct sandbox *sandbox, const string_vector *scratch) {
+  show_host(sandbox, "/", scratch);
   ADD(sandbox, "--proc", "/proc", "--tmpfs", "/run", "--ro-bind", sandbox->folder, INSIDE,
       TMPFS("1777"), (INSIDE "/" JOB_PRIVATE_FOLDER), TMPFS("1777"), "/tmp");
   add_devices(sandbox);
@@ -112,10 +106,8 @@ static void add_mounts(struct sandbox *sandbox, const string_vector *scratch,
     add_parents(sandbox, *folder);
     ADD(sandbox, TMPFS("0755"), *folder);
   }
-  if (writable) {
-    add_parents(sandbox, writable);
-    ADD(sandbox, "--bind", writable, writable);
-  }
+  if (sandbox->counts)
+    ADD(sandbox, "--bind", sandbox->counts, (INSIDE "/" SANDBOX_COUNTS));
   ADD(sandbox, "--remount-ro", "/run", "--remount-ro", "/");
 }
 
@@ -147,25 +139,9 @@ static bool choose_mounts(const string_vector *folders, string_vector *mounts,
   return true;
 }
 
-// `path` is absolute. Whatever is emptied between tests must stay apart from it.
-static bool check_writable(const char *path, const string_vector *scratch, struct error *error) {
-  struct stat status;
-  if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-    return fail(error, "--writable needs a folder, and %s is none", path);
-  bool overlaps = path_is_within(JOB_WORKING_FOLDER, path) || path_is_within(INSIDE, path) ||
-                  path_is_within("/dev", path) || path_is_within(path, JOB_WORKING_FOLDER) ||
-                  leads_to_any(path, scratch) || is_within_any(path, scratch->at, scratch->count);
-  if (overlaps)
-    return fail(error, "--writable cannot be %s, which overlaps a folder of the tests' own", path);
-  if (geteuid() == 0 && status.st_uid != JOB_USER && !(status.st_mode & S_IWOTH))
-    return fail(error, "tests run as the user nobody, who may not write to %s", path);
-  return true;
-}
-
-static void add_command(struct sandbox *sandbox, const string_vector *mounts,
-                        const char *writable) {
+static void add_command(struct sandbox *sandbox, const string_vector *mounts) {
   ADD(sandbox, "bwrap");
-  add_mounts(sandbox, mounts, writable);
+  add_mounts(sandbox, mounts);
   // As process 1 the runner is deaf to signals from the tests.
   ADD(sandbox, "--chdir", INSIDE, "--unshare-pid", "--unshare-net", "--unshare-ipc",
       "--unshare-uts", "--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL");
@@ -177,17 +153,12 @@ static void add_command(struct sandbox *sandbox, const string_vector *mounts,
 
 bool bubblewrap_prepare(struct sandbox *sandbox, const struct sandbox_options *options,
                         struct error *error) {
-  char *writable = options->writable ? realpath(options->writable, NULL) : NULL;
-  if (options->writable && !writable)
-    return fail(error, "cannot use %s for --writable: %s", options->writable, strerror(errno));
   string_vector mounts = {0};
-  bool prepared = choose_mounts(&options->scratch_folders, &mounts, error) &&
-                  (!writable || check_writable(writable, &options->scratch_folders, error));
+  bool prepared = choose_mounts(&options->scratch_folders, &mounts, error);
   if (prepared)
-    add_command(sandbox, &mounts, writable);
+    add_command(sandbox, &mounts);
   sandbox->inside = INSIDE;
   VECTOR_FREE(mounts);
-  free(writable);
   return prepared;
 }
 

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "cli/machine.h"
+#include "cli/replay/native.h"
 #include "protocol.h"
 
 #include <string.h>
@@ -108,7 +109,9 @@ static bool add_inputs(const struct builder *builder, struct command_line *line,
     const char *input = builder->setup->inputs.at[i];
     if (!file_exists(input))
       return fail(error, "%s is gone; give a program built from it with --native", input);
-    if (input_is_source(input)) {
+    if (file_has_suffix(input, ".json"))
+      return fail(error, "replay does not build from %s; name the program with --native", input);
+    if (input_is_source(input) || native_is_compiled(input)) {
       ADD(line, input);
       continue;
     }

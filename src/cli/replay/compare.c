@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { SHOWN_BEFORE = 20, SHOWN_BYTES = 60 };
+enum { SIGNALLED = 128 }; // a shell's status for death by a signal is this plus its number
 
 static void append_excerpt(byte_vector *text, struct bytes output, size_t from) {
   struct bytes excerpt = {output.count ? output.at + from : NULL,
@@ -35,7 +36,8 @@ static bool same_output(struct bytes predicted, struct bytes got, byte_vector *r
 
 static bool same_ending(const struct test_record *test, const struct process_result *result,
                         byte_vector *reason) {
-  if (result->exit_status == test->exit_status && !result->timed_out)
+  int status = result->signal ? SIGNALLED + result->signal : result->exit_status;
+  if (status == test->exit_status && !result->timed_out)
     return true;
   text_append_format(reason, "the program ");
   result_describe(reason, result);

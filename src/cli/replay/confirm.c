@@ -17,7 +17,7 @@ struct trial {
 };
 
 static bool can_try(const struct replayer *replayer, const struct evidence *evidence) {
-  if (replayer->settings->native || !replayer->subject.run)
+  if (replayer->native.path || !replayer->subject.run)
     return true;
   bool needs_memory = evidence->build == BUILD_MEMORY || evidence->build == BUILD_MEMORY_EAGER;
   return !evidence->last_resort &&
@@ -27,7 +27,7 @@ static bool can_try(const struct replayer *replayer, const struct evidence *evid
 // The test's run on that build, made if need be; NULL on failure.
 static struct process_result *result_on(struct trial *trial, struct build build,
                                         struct error *error) {
-  if (trial->replayer->settings->native)
+  if (trial->replayer->native.path)
     build = (struct build){BUILD_PLAIN, false};
   size_t *number = &trial->result_number[build.kind][build.unoptimised];
   if (!*number) {
@@ -107,8 +107,8 @@ static const char *blind_spot(const struct trial *trial) {
     return NULL; // any build shows these
   if (trial->repeat)
     return "only the finding's own test has inputs chosen for a sanitizer to see";
-  if (replayer->settings->native)
-    return "the program that --native names may lack the sanitizer for it";
+  if (replayer->native.path)
+    return "a program that replay did not build may lack the sanitizer for it";
   if (kind == FINDING_UNINITIALISED_READ && setup->pointer_bytes == 4)
     return "there is no MemorySanitizer for 32-bit x86";
   if (setup_has_bitcode(setup))
@@ -153,7 +153,7 @@ bool confirm_finding(struct replayer *replayer, const struct stored_test *test,
   text_append_format(&judgement->reason, "%s at %s: ", finding_kind_name(finding->kind), place);
   free(place);
   bool ran = look_for_evidence(&trial, false, judgement, error);
-  if (ran && judgement->agreement != AGREEMENT_CONFIRMED && !replayer->settings->native &&
+  if (ran && judgement->agreement != AGREEMENT_CONFIRMED && !replayer->native.path &&
       setup_is_optimised(&replayer->subject.run->setup))
     ran = look_for_evidence(&trial, true, judgement, error);
   if (ran && judgement->agreement != AGREEMENT_CONFIRMED)

@@ -9,7 +9,7 @@
 
 enum { SPARE_CAPTURE_BYTES = 4 << 20 };
 
-#define NATIVE_PROGRAM "native"
+#define GCOV_VARIABLE "GCOV_PREFIX="
 
 static void add_sanitizer_options(string_vector *environment, enum purpose purpose) {
   static const char *const tools[] = {"ASAN", "MSAN", "UBSAN", "LSAN"};
@@ -32,46 +32,68 @@ static void add_sanitizer_options(string_vector *environment, enum purpose purpo
   free(symbolizer);
 }
 
-// Each entry is allocated.
-static string_vector make_environment(const struct test_record *test, enum purpose purpose) {
-  string_vector environment = {0};
-  VECTOR_PUSH(environment, xstrdup(REPLAY_MANAGED "=1"));
+static void add_library_options(string_vector *environment, const struct test_record *test,
+                                enum purpose purpose) {
+  VECTOR_PUSH(*environment, xstrdup(REPLAY_MANAGED "=1"));
   if (purpose == PURPOSE_FIT)
-    VECTOR_PUSH(environment, xstrdup(REPLAY_INPUTS_ONLY "=1"));
+    VECTOR_PUSH(*environment, xstrdup(REPLAY_INPUTS_ONLY "=1"));
   byte_vector failures = {0};
   text_append_format(&failures, REPLAY_FAILED_ALLOCATIONS "=");
   for (size_t i = 0; i < test->failed_allocation_count; i++)
     text_append_format(&failures, "%u,", test->failed_allocations[i]);
-  VECTOR_PUSH(environment, text_take(&failures));
-  add_sanitizer_options(&environment, purpose);
-  return environment;
+  VECTOR_PUSH(*environment, text_take(&failures));
 }
 
-// Puts gdb in front of the job's program, whose `path` it is given.
-static void wrap_in_debugger(struct job *job, const char *path, bool has_finding) {
+static bool has_replay_library(const struct replayer *replayer) {
+  return !replayer->native.path || replayer->native.has_replay_library;
+}
+
+// The variables that are for the program's libraries. Without the replay library to hide them the
+// program sees them too, so it gets only those that it needs. Each entry is allocated.
+static string_vector make_controls(const struct replayer *replayer, const struct test_record *test,
+                                   enum purpose purpose) {
+  string_vector controls = {0};
+  if (replayer->sandbox.counts) // it is read at exit, so it cannot be hidden
+    VECTOR_PUSH(controls, xformat(GCOV_VARIABLE "%s/" SANDBOX_COUNTS, replayer->sandbox.inside));
+  if (has_replay_library(replayer))
+    add_library_options(&controls, test, purpose);
+  if (has_replay_library(replayer) || replayer->native.has_sanitizer)
+    add_sanitizer_options(&controls, purpose);
+  return controls;
+}
+
+// gdb starts the program through the runner, which gives it the job's arguments, variables and
+// input. Each word is allocated.
+static string_vector debugger_command(const char *folder, const char *program, bool has_finding) {
   // Sanitizers that go on after a report are stopped where they make it.
-  static const char *const setup[] = {("directory " SANDBOX_FROM_JOB), "set breakpoint pending on",
-                                      "break __ubsan_on_report", "break __msan_warning",
-                                      "break __asan_on_error"};
-  job->program = "gdb";
-  job->interactive = true;
-  job->max_seconds = 0;
-  VECTOR_PUSH(job->arguments, "gdb");
-  VECTOR_PUSH(job->arguments, "-quiet");
-  for (size_t i = 0; i < (has_finding ? COUNT_OF(setup) : 1); i++) {
-    VECTOR_PUSH(job->arguments, "-ex");
-    VECTOR_PUSH(job->arguments, setup[i]);
-  }
-  VECTOR_PUSH(job->arguments, "-ex");
-  VECTOR_PUSH(job->arguments, has_finding ? "run" : "start");
-  VECTOR_PUSH(job->arguments, "--args");
-  VECTOR_PUSH(job->arguments, path);
+  static const char *const stops[] = {"set breakpoint pending on", "break __ubsan_on_report",
+                                      "break __msan_warning", "break __asan_on_error"};
+  string_vector words = {0};
+  VECTOR_PUSH(words, xstrdup("gdb"));
+  VECTOR_PUSH(words, xstrdup("-quiet"));
+  VECTOR_PUSH(words, xformat("-directory=%s", folder));
+  VECTOR_PUSH(words, xformat("-ex=set exec-wrapper '%s/" RUNNER "' --debuggee", folder));
+  for (size_t i = 0; has_finding && i < COUNT_OF(stops); i++)
+    VECTOR_PUSH(words, xformat("-ex=%s", stops[i]));
+  VECTOR_PUSH(words, xstrdup(has_finding ? "-ex=run" : "-ex=start"));
+  VECTOR_PUSH(words, xformat("%s/%s", folder, program));
+  return words;
 }
 
-static const char *find_program(struct replayer *replayer, struct build build,
-                                struct error *error) {
-  return replayer->settings->native ? NATIVE_PROGRAM
-                                    : builder_program(&replayer->builder, build, error);
+static bool check_settings(const struct replayer *replayer, struct error *error) {
+  const struct settings *settings = replayer->settings;
+  const struct subject *subject = &replayer->subject;
+  if (!subject->run && !settings->native)
+    return fail(error, "%s is %s run folder, so name the program to run with --native",
+                subject->path, subject->is_test ? "in no" : "no");
+  if (settings->gdb && !subject->is_test)
+    return fail(error, "--gdb takes one test, not a whole run");
+  if (settings->gdb && (settings->json || settings->gcov))
+    return fail(error, "--gdb gives no results for --json or --gcov");
+  if (replayer->native.path && settings->sanitize)
+    return fail(error, "--sanitize cannot change a program that %s",
+                settings->native ? "--native names" : "is linked already");
+  return true;
 }
 
 bool replayer_open(struct replayer *replayer, const struct settings *settings,
@@ -79,63 +101,86 @@ bool replayer_open(struct replayer *replayer, const struct settings *settings,
   *replayer = (struct replayer){.settings = settings};
   if (!subject_open(settings, &replayer->subject, error))
     return false;
-  const struct stored_run *run = replayer->subject.run;
-  if (!run && !settings->native)
-    return fail(error, "%s is in no run folder, so name the program to run with --native",
-                replayer->subject.path);
-  if (settings->gdb && !replayer->subject.is_test)
-    return fail(error, "--gdb takes one test, not a whole run");
-  if (settings->native && settings->sanitize)
-    return fail(error, "--sanitize cannot change a program that --native names");
-  replayer->builder = (struct builder){.setup = run ? &run->setup : NULL,
-                                       .sandbox = &replayer->sandbox,
-                                       .chosen_sanitizers = settings->sanitize};
-  return sandbox_open(&replayer->sandbox, !settings->no_sandbox, stop, error) &&
-         (!settings->native ||
-          sandbox_import(&replayer->sandbox, settings->native, NATIVE_PROGRAM, error));
+  const struct run_setup *setup = replayer->subject.run ? &replayer->subject.run->setup : NULL;
+  replayer->native.path = settings->native || !setup ? settings->native : native_of_run(setup);
+  replayer->builder = (struct builder){
+      .setup = setup, .sandbox = &replayer->sandbox, .chosen_sanitizers = settings->sanitize};
+  if (!check_settings(replayer, error) ||
+      !world_open(&replayer->world, setup, !settings->no_sandbox, error))
+    return false;
+  struct sandbox_options options = {.isolated = !settings->no_sandbox,
+                                    .scratch_folders = replayer->world.folders,
+                                    .keeps_counts = settings->gcov != NULL,
+                                    .stop = stop};
+  return sandbox_open(&replayer->sandbox, &options, &replayer->world.files, error) &&
+         (!replayer->native.path || native_import(&replayer->native, &replayer->sandbox, error)) &&
+         (!settings->gcov || replayer->native.has_gcov ||
+          fail(error, "--gcov needs a program built with --coverage; name one with --native"));
 }
 
 void replayer_close(struct replayer *replayer) {
   builder_free(&replayer->builder);
   sandbox_close(&replayer->sandbox);
-  stored_run_free(replayer->subject.run);
+  world_free(&replayer->world);
+  subject_close(&replayer->subject);
+}
+
+static void free_words(string_vector *words) {
+  VECTOR_EACH (word, *words)
+    free((void *)*word);
+  VECTOR_FREE(*words);
+}
+
+static void encode_job(struct replayer *replayer, const struct test_record *test,
+                       const struct invocation *invocation, const char *program,
+                       enum purpose purpose, byte_vector *jobs) {
+  byte_vector inputs = {0};
+  if (has_replay_library(replayer) || invocation->harness_inputs.count)
+    ktest_encode(&inputs, (string_vector){0}, invocation->harness_inputs.at,
+                 invocation->harness_inputs.count);
+  struct job job = {.program = program,
+                    .test = {inputs.at, inputs.count},
+                    .max_captured = test->standard_output.count + test->standard_error.count +
+                                    SPARE_CAPTURE_BYTES,
+                    .max_seconds = replayer->settings->test_seconds};
+  world_fill_job(&replayer->world, invocation, &job);
+  string_vector controls = make_controls(replayer, test, purpose);
+  VECTOR_EACH (control, controls)
+    VECTOR_PUSH(job.environment, *control);
+  if (purpose == PURPOSE_DEBUG)
+    job.debugger =
+        debugger_command(replayer->sandbox.inside, program, test->outcome == OUTCOME_FINDING);
+  job_encode(jobs, &job);
+  free_words(&job.debugger);
+  free_words(&controls);
+  job_free(&job);
+  VECTOR_FREE(inputs);
 }
 
 bool replayer_add_job(struct replayer *replayer, const struct stored_test *test, struct build build,
                       enum purpose purpose, byte_vector *jobs, struct error *error) {
-  const char *program = find_program(replayer, build, error);
+  const char *program =
+      replayer->native.path ? NATIVE_PROGRAM : builder_program(&replayer->builder, build, error);
   if (!program)
     return false;
-  const struct test_record *record = &test->record;
-  struct job job = {.program = program,
-                    .environment = make_environment(record, purpose),
-                    .test = test->ktest.contents.at,
-                    .test_size = test->ktest.contents.count,
-                    .max_captured = record->standard_output.count + record->standard_error.count +
-                                    SPARE_CAPTURE_BYTES,
-                    .max_seconds = replayer->settings->test_seconds};
-  const string_vector *recorded = &test->ktest.arguments;
-  char *path = xformat(SANDBOX_FROM_JOB "/%s", program);
-  if (purpose == PURPOSE_DEBUG)
-    wrap_in_debugger(&job, path, record->outcome == OUTCOME_FINDING);
-  else
-    VECTOR_PUSH(job.arguments, recorded->count ? recorded->at[0] : program);
-  for (size_t i = 1; i < recorded->count; i++)
-    VECTOR_PUSH(job.arguments, recorded->at[i]);
-  job_encode(jobs, &job);
-  VECTOR_EACH (entry, job.environment)
-    free((void *)*entry);
-  job_free(&job);
-  free(path);
-  return true;
+  struct invocation invocation;
+  struct error cause;
+  bool read = invocation_read(test->ktest.arguments, &test->record, &invocation, &cause);
+  if (read)
+    encode_job(replayer, &test->record, &invocation, program, purpose, jobs);
+  invocation_free(&invocation);
+  return read || fail(error, "the test cannot be run: %s", cause.message);
 }
 
 char *replayer_excuse(const struct replayer *replayer, const struct test_record *test,
                       const struct process_result *result) {
   if (test->unpredictable)
     return xstrdup(test->unpredictable);
-  if (test->failed_allocation_count && replayer->settings->native)
-    return xstrdup("allocations cannot be made to fail in a program that --native names");
+  if (test->failed_allocation_count && replayer->native.path)
+    return xstrdup("allocations cannot be made to fail in a program that replay did not build");
+  if (replayer->sandbox.counts && result->output.count &&
+      memmem(result->output.at, result->output.count, GCOV_VARIABLE, strlen(GCOV_VARIABLE)))
+    return xstrdup("it prints the variable that --gcov adds");
   return result_message(result, REPLAY_MAY_DIFFER);
 }
 

@@ -1,26 +1,30 @@
 // What the parts of `tine replay` share: the run, its builds, and how a test becomes a job.
 #pragma once
 #include "cli/replay/build.h"
+#include "cli/replay/native.h"
+#include "cli/replay/world.h"
 #include "cli/subject.h"
 
 struct replayer {
   const struct settings *settings;
   struct subject subject;
+  struct world world;
+  struct native native;
   struct sandbox sandbox;
   struct builder builder;
 };
 
-// X(NAME, how a test is described, how a number of them are)
-#define AGREEMENTS(X)                                        \
-  X(CONFIRMED, "confirmed", "confirmed")                     \
-  X(AS_PREDICTED, "as predicted", "as predicted")            \
-  X(FITS, "fits the harness", "without a prediction")        \
-  X(UNPREDICTABLE, "unpredictable", "unpredictable")         \
-  X(UNCONFIRMABLE, "cannot be confirmed", "not confirmable") \
-  X(CONTRADICTED, "CONTRADICTED", "contradicted")
+// X(NAME, its name in --json, how a test is described, how a number of them are)
+#define AGREEMENTS(X)                                                         \
+  X(CONFIRMED, "confirmed", "confirmed", "confirmed")                         \
+  X(AS_PREDICTED, "as-predicted", "as predicted", "as predicted")             \
+  X(FITS, "no-prediction", "fits the harness", "without a prediction")        \
+  X(UNPREDICTABLE, "unpredictable", "unpredictable", "unpredictable")         \
+  X(UNCONFIRMABLE, "unconfirmable", "cannot be confirmed", "not confirmable") \
+  X(CONTRADICTED, "contradicted", "CONTRADICTED", "contradicted")
 
 enum agreement {
-#define X(NAME, one, many) AGREEMENT_##NAME,
+#define X(NAME, key, one, many) AGREEMENT_##NAME,
   AGREEMENTS(X)
 #undef X
       AGREEMENT_COUNT

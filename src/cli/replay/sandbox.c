@@ -5,6 +5,7 @@
 #include "cli/machine.h"
 #include "cli/replay/bubblewrap.h"
 
+#include <dirent.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -64,6 +65,39 @@ bool sandbox_import(const struct sandbox *sandbox, const char *path, const char 
   return copied;
 }
 
+static bool export_file(const char *from, const char *folder, const char *to, struct error *error) {
+  byte_vector contents = {0};
+  bool copied = file_read(from, &contents, error) && file_make_folder(folder, error) &&
+                file_write(to, contents.at, contents.count, error);
+  VECTOR_FREE(contents);
+  return copied;
+}
+
+// Jobs may have left anything here, so links are not followed.
+static bool export_folder(const char *source, const char *target, struct error *error) {
+  DIR *folder = opendir(source);
+  bool copied = true;
+  for (const struct dirent *entry; folder && copied && (entry = readdir(folder));) {
+    char *from = file_join(source, entry->d_name), *to = file_join(target, entry->d_name);
+    struct stat status;
+    bool real = strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+                lstat(from, &status) == 0;
+    if (real && S_ISDIR(status.st_mode))
+      copied = export_folder(from, to, error);
+    else if (real && S_ISREG(status.st_mode) && file_has_suffix(from, ".gcda"))
+      copied = export_file(from, target, to, error);
+    free(from);
+    free(to);
+  }
+  if (folder)
+    closedir(folder);
+  return copied;
+}
+
+bool sandbox_export_counts(const struct sandbox *sandbox, const char *folder, struct error *error) {
+  return export_folder(sandbox->counts, folder, error);
+}
+
 static bool fill_folder(struct sandbox *sandbox, const byte_vector *shared_files,
                         struct error *error) {
   // The scratch folder is private. What is inside must be open to the user that tests run as.
@@ -72,6 +106,10 @@ static bool fill_folder(struct sandbox *sandbox, const byte_vector *shared_files
   char *runner = machine_resource("runtime/" RUNNER);
   bool filled = file_make_folder(spare, error) && sandbox_import(sandbox, runner, RUNNER, error) &&
                 sandbox_put(sandbox, JOB_SHARED_FILE, shared_files, error);
+  if (filled && sandbox->counts) {
+    filled = file_make_folder(sandbox->counts, error);
+    chmod(sandbox->counts, ACCESSPERMS);
+  }
   free(runner);
   free(spare);
   return filled;
@@ -92,6 +130,8 @@ bool sandbox_open(struct sandbox *sandbox, const struct sandbox_options *options
   if (!sandbox->scratch)
     return false;
   sandbox->inside = sandbox->folder = file_join(sandbox->scratch, "files");
+  if (options->keeps_counts)
+    sandbox->counts = file_join(sandbox->folder, SANDBOX_COUNTS);
   if (options->isolated) {
     if (!bubblewrap_prepare(sandbox, options, error))
       return false;
@@ -110,6 +150,7 @@ void sandbox_close(struct sandbox *sandbox) {
   if (sandbox->scratch)
     file_remove_tree(sandbox->scratch);
   free(sandbox->scratch);
+  free(sandbox->counts);
   free(sandbox->folder);
   VECTOR_FREE(sandbox->command);
   names_free(&sandbox->names);

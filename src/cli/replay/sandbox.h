@@ -4,11 +4,13 @@
 #include "base/names.h"
 #include "cli/replay/job.h"
 
+#define SANDBOX_COUNTS "counts" // within the sandbox's folder
+
 struct sandbox_options {
   bool isolated;
   // Absolute paths that jobs must be able to fill, without reaching the host.
   string_vector scratch_folders;
-  const char *writable; // NULL, or a folder of the host that jobs may really write to
+  bool keeps_counts; // jobs share the folder SANDBOX_COUNTS, which outlasts them
   const atomic_int *stop;
 };
 
@@ -16,6 +18,7 @@ struct sandbox {
   char *scratch;
   char *folder;          // programs put here can be run by their names
   const char *inside;    // that folder, as a job sees it
+  char *counts;          // NULL, or SANDBOX_COUNTS as we see it
   string_vector command; // starts the runner
   struct names names;
   const atomic_int *stop;
@@ -23,8 +26,8 @@ struct sandbox {
 
 typedef VECTOR(struct process_result) result_vector;
 
-// Every job starts with the encoded `shared_files`, which this adds to. Fails, with advice, where isolation cannot be
-// had. Close the sandbox in any case.
+// Every job starts with the encoded `shared_files`, which this adds to. Fails, with advice, where
+// isolation cannot be had. Close the sandbox in any case.
 bool sandbox_open(struct sandbox *sandbox, const struct sandbox_options *options,
                   byte_vector *shared_files, struct error *error);
 void sandbox_close(struct sandbox *sandbox);
@@ -41,3 +44,5 @@ bool sandbox_run(const struct sandbox *sandbox, const byte_vector *jobs, size_t 
                  result_vector *results, struct error *error);
 // Runs one encoded job that has a debugger.
 bool sandbox_interact(const struct sandbox *sandbox, const byte_vector *job, struct error *error);
+// Copies each .gcda file that jobs left among the counts to the same path within `folder`.
+bool sandbox_export_counts(const struct sandbox *sandbox, const char *folder, struct error *error);

@@ -46,8 +46,7 @@ static bool open_pipe(struct stream *stream, bool program_writes) {
 
 // Never waits, since nobody is reading yet.
 static bool feed(int descriptor, struct bytes contents) {
-  if (contents.count > SMALLEST_PIPE_BYTES &&
-      (int)contents.count > fcntl(descriptor, F_GETPIPE_SZ))
+  if (contents.count > SMALLEST_PIPE_BYTES && (int)contents.count > fcntl(descriptor, F_GETPIPE_SZ))
     fcntl(descriptor, F_SETPIPE_SZ, (int)contents.count);
   fcntl(descriptor, F_SETFL, O_NONBLOCK);
   errno = EFBIG; // the cause of a short write
