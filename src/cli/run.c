@@ -106,12 +106,11 @@ static bool load_program(struct session *session, struct error *error) {
 static bool create_folder(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   struct run_setup *setup = &session->setup;
-  *setup = (struct run_setup){.directory = file_absolute(""),
-                              .compiler_flags = settings->compiler_flags,
-                              .pointer_bytes = session->program
-                                                   ? program_pointer_bytes(session->program)
-                                                   : sizeof(void *),
-                              .unchecked = settings->explore.unchecked};
+  *setup = (struct run_setup){
+      .directory = file_absolute(""),
+      .compiler_flags = settings->compiler_flags,
+      .pointer_bytes = session->program ? program_pointer_bytes(session->program) : sizeof(void *),
+      .unchecked = settings->explore.unchecked};
   VECTOR_EACH (rule, session->suppressions.rules)
     setup->suppressed |= rule->kinds;
   for (size_t i = 0; i < settings->operands.count; i++)
@@ -204,7 +203,8 @@ static void free_session(struct session *session) {
 
 enum exit_status command_run(const struct settings *settings, struct terminal *messages,
                              struct error *error) {
-  struct session session = {.settings = settings, .terminal = messages, .stop = signals_catch_stop()};
+  struct session session = {
+      .settings = settings, .terminal = messages, .stop = signals_catch_stop()};
   if (settings->max_seconds > 0)
     signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
   enum exit_status status = STATUS_BAD_INPUT;

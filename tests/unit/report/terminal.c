@@ -63,8 +63,9 @@ static void prints_a_finding(void **state) {
   struct input_record input = {"s", {(const uint8_t *)"abcd", 5}, "@0:c1x5"};
   struct test_record test = {.inputs = &input, .input_count = 1};
   struct screen screen;
-  diagnostic_print(open_screen(&screen),
-                   &(struct diagnostic){&finding, &test, &(struct run_setup){0}, .run_folder = "my run"});
+  diagnostic_print(
+      open_screen(&screen),
+      &(struct diagnostic){&finding, &test, &(struct run_setup){0}, .run_folder = "my run"});
   file_remove_tree(folder);
   assert_screen(&screen, "a.c:2:11: error: a write past the end [out-of-bounds]\n"
                          "     2 |     /* é */ strcpy(p, s);\n"
