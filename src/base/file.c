@@ -70,6 +70,11 @@ bool file_write(const char *path, const void *bytes, size_t count, struct error 
 
 bool file_exists(const char *path) { return access(path, F_OK) == 0; }
 
+bool file_is_regular(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool file_is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

@@ -15,6 +15,7 @@ ssize_t file_read_some(int descriptor, byte_vector *bytes);
 bool file_write(const char *path, const void *bytes, size_t count, struct error *error);
 
 bool file_exists(const char *path);
+bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
 // Makes the folder and any parents that are missing.
 bool file_make_folder(const char *path, struct error *error);

@@ -1,4 +1,4 @@
-// tine cc: a C compiler for existing builds. It runs clang once, and has it keep in each object the
+// tine cc: a C compiler for existing builds. It runs clang, and has it keep in each object the
 // module that its front end made, before any optimiser saw it.
 #include "base/file.h"
 #include "base/process.h"
@@ -6,7 +6,8 @@
 #include "cli/command.h"
 #include "cli/machine.h"
 #include "front/compiler/flags.h"
-#include "front/compiler/request.h"
+#include "front/compiler/linking.h"
+#include "front/llvm/omitted.h"
 #include "front/native/embedded.h"
 
 #include <string.h>
@@ -38,6 +39,10 @@ static bool embeds(const struct compiler_request *request) {
   return request->has_source && request->product != PRODUCT_OTHER;
 }
 
+static bool links(const struct compiler_request *request) {
+  return request->product == PRODUCT_LINKED && request->inputs.count;
+}
+
 static void add_resource(struct words *line, const char *flag, const char *name) {
   char *path = machine_resource(name);
   WORDS_ADD(line, flag, path);
@@ -66,7 +71,7 @@ static void add_overrides(struct words *line, const struct compiler_request *req
     words_add_all(line, flags_for_engine);
     WORDS_ADD(line, "-Xclang", "-fembed-bitcode=bitcode");
   }
-  if (request->product == PRODUCT_LINKED && request->inputs.count)
+  if (links(request))
     add_resource(line, "-Xlinker",
                  request->is_32_bit ? "runtime/libtine-replay-i386.a" : "libtine-replay.a");
 }
@@ -90,39 +95,29 @@ static bool move_to_file(struct words *line, const char *folder, struct error *e
   return written;
 }
 
-static enum exit_status run_clang(struct words *line, struct error *error) {
+static enum exit_status run_tool(struct words *line, bool quiet, struct error *error) {
   VECTOR_PUSH(line->list, NULL);
+  struct process_options options = {.arguments = line->list.at,
+                                    .share_input = true,
+                                    .capture_output = quiet,
+                                    .capture_errors = quiet};
   struct process_result result;
-  if (!process_run(&(struct process_options){.arguments = line->list.at, .share_input = true},
-                   &result, error))
+  if (!process_run(&options, &result, error))
     return STATUS_TINE_FAILED;
   process_result_free(&result);
   if (!result.signal)
     return result.exit_status ? STATUS_FINDINGS : STATUS_CLEAN;
-  fail(error, "clang was ended by signal %d", result.signal);
+  fail(error, "%s was ended by signal %d", line->list.at[0], result.signal);
   return STATUS_TINE_FAILED;
 }
 
-static enum exit_status compile(const struct compiler_request *request, struct error *error) {
-  struct words line = {0};
-  words_add(&line, machine_compiler());
-  add_quietly(&line, request, add_defaults);
-  VECTOR_EACH (word, request->kept)
-    words_add(&line, *word);
-  add_quietly(&line, request, add_overrides);
-  char *scratch = request->has_response_file ? file_make_scratch_folder(error) : NULL;
-  bool ready = !request->has_response_file || (scratch && move_to_file(&line, scratch, error));
-  enum exit_status status = ready ? run_clang(&line, error) : STATUS_TINE_FAILED;
-  if (scratch)
-    file_remove_tree(scratch);
-  free(scratch);
-  words_free(&line);
-  return status;
+static const char *output_of(const struct compiler_request *request) {
+  return request->output ? request->output : "a.out";
 }
 
 static bool claim_outputs(const struct compiler_request *request, struct error *error) {
   if (request->output || request->product != PRODUCT_OBJECTS)
-    return embedded_claim(request->output ? request->output : "a.out", error);
+    return embedded_claim(output_of(request), error);
   bool claimed = true;
   VECTOR_EACH (input, request->inputs) {
     const char *name = file_base_name(*input), *dot = strrchr(name, '.');
@@ -133,16 +128,97 @@ static bool claim_outputs(const struct compiler_request *request, struct error *
   return claimed;
 }
 
+static bool add_wrapped_section(const char *program, const struct words *symbols,
+                                const char *folder, struct error *error) {
+  byte_vector names = {0};
+  VECTOR_EACH (symbol, symbols->list)
+    text_append(&names, *symbol, strlen(*symbol) + 1);
+  char *section = xformat("%s=%s/wrapped", EMBEDDED_WRAPPED_SECTION, folder);
+  char *tool = machine_llvm_tool("llvm-objcopy");
+  struct words line = {0};
+  WORDS_ADD(&line, tool, "--add-section", section, program);
+  bool ok = file_write(strchr(section, '=') + 1, names.at, names.count, error) &&
+            (run_tool(&line, false, error) == STATUS_CLEAN ||
+             fail(error, "%s cannot record the --wrap options in %s", tool, program));
+  words_free(&line);
+  free(tool);
+  free(section);
+  VECTOR_FREE(names);
+  return ok;
+}
+
+// `forced` are symbols for the linker to look for, or NULL. With them the work is being repeated,
+// so its messages are not.
+static enum exit_status compile(const struct compiler_request *request, const struct words *forced,
+                                struct error *error) {
+  struct words line = {0}, wrapped = {0};
+  words_add(&line, machine_compiler());
+  add_quietly(&line, request, add_defaults);
+  for (size_t i = 0; forced && i < forced->list.count; i++)
+    WORDS_ADD(&line, "-u", forced->list.at[i]);
+  VECTOR_EACH (word, request->kept)
+    words_add(&line, *word);
+  add_quietly(&line, request, add_overrides);
+  if (links(request))
+    linking_find_wrapped(request, &wrapped);
+  bool needs_scratch = request->has_response_file || wrapped.list.count;
+  char *scratch = needs_scratch ? file_make_scratch_folder(error) : NULL;
+  bool ready = (scratch || !needs_scratch) &&
+               (!request->has_response_file || move_to_file(&line, scratch, error));
+  enum exit_status status = ready ? run_tool(&line, forced != NULL, error) : STATUS_TINE_FAILED;
+  if (status == STATUS_CLEAN && embeds(request) && !claim_outputs(request, error))
+    status = STATUS_TINE_FAILED;
+  if (status == STATUS_CLEAN && wrapped.list.count && file_is_regular(output_of(request)) &&
+      !add_wrapped_section(output_of(request), &wrapped, scratch, error))
+    status = STATUS_TINE_FAILED;
+  if (scratch)
+    file_remove_tree(scratch);
+  free(scratch);
+  words_free(&wrapped);
+  words_free(&line);
+  return status;
+}
+
+// Standard input, a pipe or a device cannot be gone through twice.
+static bool can_be_repeated(const struct compiler_request *request) {
+  VECTOR_EACH (input, request->inputs)
+    if (!file_is_regular(*input))
+      return false;
+  return file_is_regular(output_of(request));
+}
+
+// Links again while archives hold members that only the bitcode needs. If those do not link, the
+// program does without them, and `tine run` says what is undefined.
+static enum exit_status link_omitted(const struct compiler_request *request, struct error *error) {
+  struct words archives = {0}, forced = {0};
+  linking_find_archives(request, &archives);
+  enum exit_status status = STATUS_CLEAN;
+  for (;;) {
+    size_t linked = forced.list.count;
+    omitted_find(output_of(request), &archives.list, &forced);
+    if (forced.list.count == linked)
+      break;
+    if (compile(request, &forced, error) != STATUS_CLEAN) {
+      forced.list.count = linked;
+      status = compile(request, &forced, error);
+      break;
+    }
+  }
+  words_free(&archives);
+  words_free(&forced);
+  return status;
+}
+
 enum exit_status command_cc(const struct settings *settings, struct terminal *messages,
                             struct error *error) {
   struct compiler_request request;
   enum exit_status status = STATUS_BAD_INPUT;
   if (request_parse(&request, &settings->operands, "", error)) {
     note_dropped(&request, messages);
-    status = compile(&request, error);
+    status = compile(&request, NULL, error);
   }
-  if (status == STATUS_CLEAN && embeds(&request) && !claim_outputs(&request, error))
-    status = STATUS_TINE_FAILED;
+  if (status == STATUS_CLEAN && links(&request) && can_be_repeated(&request))
+    status = link_omitted(&request, error);
   request_free(&request);
   return status;
 }

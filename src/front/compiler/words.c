@@ -13,6 +13,13 @@ void words_add(struct words *words, const char *word) {
   VECTOR_PUSH(words->list, names_intern(&words->names, word));
 }
 
+void words_add_once(struct words *words, const char *word) {
+  VECTOR_EACH (each, words->list)
+    if (strcmp(*each, word) == 0)
+      return;
+  words_add(words, word);
+}
+
 void words_add_all(struct words *words, const char *const *list) {
   for (; *list; list++)
     words_add(words, *list);

@@ -11,6 +11,8 @@ struct words {
 };
 
 void words_add(struct words *words, const char *word);
+// Adds the word unless the line has it.
+void words_add_once(struct words *words, const char *word);
 // Adds each word up to the first NULL.
 void words_add_all(struct words *words, const char *const *list);
 #define WORDS_ADD(words, ...) words_add_all(words, (const char *const[]){__VA_ARGS__, NULL})

@@ -31,7 +31,9 @@ static uint32_t big_endian_at(const char *bytes) {
 // The index is a count, that many offsets, and that many names.
 static bool read_index(struct archive *archive) {
   struct archive_member index = member_at(archive, AR_FIRST_MEMBER);
-  if (index.size < 4 || memcmp(archive->bytes, "!<arch>\n/ ", AR_FIRST_MEMBER + 2) != 0)
+  if (index.size < 4 ||
+      !ar_is_archive((struct span){(const uint8_t *)archive->bytes, archive->size}) ||
+      memcmp(archive->bytes + AR_FIRST_MEMBER, "/ ", 2) != 0)
     return false;
   size_t count = big_endian_at(index.bytes), name = 4 + 4 * count;
   for (size_t i = 0; i < count; i++) {
@@ -65,6 +67,10 @@ bool archive_open(struct archive *archive, const char *path, struct error *error
 
 struct archive_member archive_find(const struct archive *archive, const char *symbol) {
   return member_at(archive, map_get(&archive->members, symbol_key(symbol, strlen(symbol))));
+}
+
+bool archive_offers(const struct archive *archive, const char *symbol) {
+  return map_get(&archive->members, symbol_key(symbol, strlen(symbol))) != 0;
 }
 
 void archive_close(struct archive *archive) {

@@ -16,4 +16,6 @@ struct archive_member {
 
 bool archive_open(struct archive *archive, const char *path, struct error *error);
 struct archive_member archive_find(const struct archive *archive, const char *symbol);
+// Unlike archive_find, this works on a thin archive too.
+bool archive_offers(const struct archive *archive, const char *symbol);
 void archive_close(struct archive *archive);

@@ -18,7 +18,7 @@ enum { DWARF_ARRAY = 0x01, DWARF_POINTER = 0x0f, DWARF_STRUCT = 0x13, DWARF_UNIO
 enum { MAX_FIELDS = 64 };
 
 static LLVMValueRef as_value(const struct unit *unit, LLVMMetadataRef node) {
-  return LLVMMetadataAsValue(LLVMGetModuleContext(unit->linker.user), node);
+  return LLVMMetadataAsValue(unit->linker.context, node);
 }
 
 static LLVMMetadataRef node_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index) {

@@ -1,9 +1,9 @@
-// Reads the user's files into one LLVM module.
+// Reads the user's files into LLVM modules.
 #pragma once
 #include "front/front.h"
+#include "front/llvm/module.h"
 
-#include <llvm-c/Types.h>
-
-// Compiles what is source, checks each module and links them. NULL on bad input.
-LLVMModuleRef input_load(LLVMContextRef context, const struct front_options *options,
-                         struct error *error);
+// Compiles what is source, and appends the one or more modules that make up the program, in the
+// linker's order. No two have strong definitions of one name. False on bad input.
+bool input_load(LLVMContextRef context, const struct front_options *options, module_vector *modules,
+                struct error *error);

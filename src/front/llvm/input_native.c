@@ -7,6 +7,7 @@
 #include "front/native/libraries.h"
 
 #include <llvm-c/Core.h>
+#include <string.h>
 
 bool native_is_input(struct span file) { return elf_kind(file) || ar_is_archive(file); }
 
@@ -23,7 +24,21 @@ static void bind_as_library(LLVMModuleRef module) {
   }
 }
 
-static bool open_modules(LLVMContextRef context, const char *name, struct span file,
+static bool wrap(const module_vector *modules, const char *symbol, const char *name,
+                 struct error *error) {
+  if (strcmp(symbol, "main") == 0)
+    return fail(error, "%s was linked with --wrap=main, which Tine does not follow", name);
+  char *wrapper = xformat("__wrap_%s", symbol), *real = xformat("__real_%s", symbol);
+  VECTOR_EACH (module, *modules) {
+    module_redirect(*module, symbol, wrapper);
+    module_redirect(*module, real, symbol);
+  }
+  free(wrapper);
+  free(real);
+  return true;
+}
+
+bool native_open_modules(LLVMContextRef context, const char *name, struct span file,
                          module_vector *modules, struct error *error) {
   span_vector found = {0};
   bool ok = embedded_find(file, &found) || fail(error, "the bitcode in %s is damaged", name);
@@ -33,6 +48,11 @@ static bool open_modules(LLVMContextRef context, const char *name, struct span f
     if (ok)
       VECTOR_PUSH(*modules, module);
   }
+  string_vector wrapped = {0};
+  embedded_find_wrapped(file, &wrapped);
+  VECTOR_EACH (symbol, wrapped)
+    ok = ok && wrap(modules, *symbol, name, error);
+  VECTOR_FREE(wrapped);
   VECTOR_FREE(found);
   return ok;
 }
@@ -41,7 +61,8 @@ static bool open_modules(LLVMContextRef context, const char *name, struct span f
 static bool read_elf(struct native_reader *reader, const char *name, struct span file,
                      enum piece_kind kind, struct error *error) {
   module_vector modules = {0};
-  bool ok = open_modules(reader->context, name, file, &modules, error);
+  bool ok = front_may_go_on(reader->stop, error) &&
+            native_open_modules(reader->context, name, file, &modules, error);
   bool is_library = elf_kind(file) == ELF_LIBRARY;
   if (ok && modules.count && (is_library || kind == PIECE_MEMBER)) {
     LLVMModuleRef whole =

@@ -1,16 +1,21 @@
 // Reads the bitcode that `tine cc` left in programs, libraries, objects and archives.
 #pragma once
+#include "front/front.h"
 #include "front/llvm/pieces.h"
 
-// Zeroed but for its first two fields at the start.
+// Zeroed but for its first three fields at the start.
 struct native_reader {
   LLVMContextRef context;
+  const atomic_int *stop;
   struct pieces *pieces;
   string_vector libraries; // the real paths of those that are needed; some may be here twice
   struct map libraries_read;
 };
 
 bool native_is_input(struct span file);
+// Appends the modules of one ELF file, with its --wrap options applied.
+bool native_open_modules(LLVMContextRef context, const char *name, struct span file,
+                         module_vector *modules, struct error *error);
 bool native_read(struct native_reader *reader, const char *path, struct span file,
                  struct error *error);
 // Reads the shared libraries that were needed and not named, if they have bitcode.

@@ -2,10 +2,15 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 #include <string.h>
 
 const char *const linker_allocator[] = {"malloc",   "calloc",         "realloc",       "free",
                                         "memalign", "posix_memalign", "aligned_alloc", NULL};
+
+bool linker_is_users(const struct linker *linker, LLVMValueRef global) {
+  return map_get(&linker->is_user, (uintptr_t)LLVMGetGlobalParent(global));
+}
 
 const char *linker_name(struct linker *linker, LLVMValueRef value) {
   size_t length;
@@ -20,6 +25,14 @@ static bool is_local(LLVMValueRef global) {
 
 static bool is_strong(LLVMValueRef global) { return LLVMGetLinkage(global) == LLVMExternalLinkage; }
 
+// A strong definition comes first, then the largest tentative one, then the first weak one.
+static uint64_t precedence(LLVMValueRef definition) {
+  if (LLVMGetLinkage(definition) != LLVMCommonLinkage)
+    return is_strong(definition) ? UINT64_MAX : 0;
+  return 1 + LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(definition)),
+                               LLVMGlobalGetValueType(definition));
+}
+
 static void enter_symbol(struct linker *linker, struct map *symbols, LLVMValueRef global,
                          string_vector *wanted) {
   if (is_local(global) || LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage)
@@ -31,19 +44,15 @@ static void enter_symbol(struct linker *linker, struct map *symbols, LLVMValueRe
     return;
   }
   uint64_t *slot = map_slot(symbols, (uintptr_t)name);
-  if (!*slot || (is_strong(global) && !is_strong((LLVMValueRef)*slot)))
+  if (!*slot || precedence(global) > precedence((LLVMValueRef)*slot))
     *slot = (uintptr_t)global;
 }
 
 // Adds what the module defines to `symbols`, and what it only declares to `wanted`, if given.
 static void enter_module(struct linker *linker, struct map *symbols, LLVMModuleRef module,
                          string_vector *wanted) {
-  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    enter_symbol(linker, symbols, at, wanted);
-  for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
-    enter_symbol(linker, symbols, at, wanted);
-  for (LLVMValueRef at = LLVMGetFirstGlobalAlias(module); at; at = LLVMGetNextGlobalAlias(at))
-    enter_symbol(linker, symbols, at, wanted);
+  MODULE_EACH (global, module)
+    enter_symbol(linker, symbols, global, wanted);
 }
 
 static void load_member(struct linker *linker, const char *name, string_vector *wanted) {
@@ -55,13 +64,12 @@ static void load_member(struct linker *linker, const char *name, string_vector *
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRangeCopy(member.bytes, member.size, name);
   LLVMModuleRef module;
-  if (LLVMParseBitcodeInContext2(LLVMGetModuleContext(linker->user), buffer, &module)) {
+  if (LLVMGetBitcodeModuleInContext2(linker->context, buffer, &module)) {
     linker->damaged = true;
+    LLVMDisposeMemoryBuffer(buffer);
   } else {
-    VECTOR_PUSH(linker->members, module);
     enter_module(linker, &linker->runtime_symbols, module, wanted);
   }
-  LLVMDisposeMemoryBuffer(buffer);
 }
 
 LLVMValueRef linker_runtime_symbol(struct linker *linker, const char *name) {
@@ -89,7 +97,7 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
   if (is_local(global))
     return global;
   const char *name = linker_name(linker, global);
-  bool from_user = LLVMGetGlobalParent(global) == linker->user;
+  bool from_user = linker_is_users(linker, global);
   LLVMValueRef users = linker_user_symbol(linker, name);
   if (users && (from_user || is_allocator(name) ||
                 (LLVMIsAGlobalVariable(users) && LLVMIsAGlobalVariable(global))))
@@ -102,18 +110,19 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
   return LLVMIsDeclaration(global) ? NULL : global; // an inline definition is better than none
 }
 
-bool linker_init(struct linker *linker, LLVMModuleRef user, const char *archive_path,
+bool linker_init(struct linker *linker, const module_vector *users, const char *archive_path,
                  struct names *names, struct error *error) {
-  *linker = (struct linker){.user = user, .names = names};
-  enter_module(linker, &linker->user_symbols, user, NULL);
+  *linker = (struct linker){
+      .context = LLVMGetModuleContext(users->at[0]), .users = users, .names = names};
+  VECTOR_EACH (module, *users) {
+    map_put(&linker->is_user, (uintptr_t)*module, true);
+    enter_module(linker, &linker->user_symbols, *module, NULL);
+  }
   return archive_open(&linker->archive, archive_path, error);
 }
 
 void linker_free(struct linker *linker) {
-  VECTOR_EACH (member, linker->members)
-    LLVMDisposeModule(*member);
-  LLVMDisposeModule(linker->user);
-  VECTOR_FREE(linker->members);
+  map_free(&linker->is_user);
   map_free(&linker->loaded);
   map_free(&linker->user_symbols);
   map_free(&linker->runtime_symbols);

@@ -1,29 +1,30 @@
-// Binds names to definitions, in the user's module or in the runtime's archive.
+// Binds names to definitions, in the user's modules or in the runtime's archive.
 //
-// Members are loaded as a static linker loads them, each with all that it names, but are never
-// merged: copying IR between modules would cost more than lowering the few functions that run.
+// Members are loaded as a static linker loads them, each with all that it names. Modules are never
+// merged: copying IR between them would cost more than lowering the few functions that run.
 #pragma once
 #include "base/names.h"
 #include "base/vector.h"
 #include "front/llvm/archive.h"
-
-#include <llvm-c/Types.h>
+#include "front/llvm/module.h"
 
 struct linker {
-  LLVMModuleRef user;
+  LLVMContextRef context; // owns all the modules
+  const module_vector *users;
+  struct map is_user; // by module
   struct names *names;
   struct archive archive;
-  VECTOR(LLVMModuleRef) members;
   struct map loaded;                        // members, by the address of their bytes
   struct map user_symbols, runtime_symbols; // from interned name to definition
   bool damaged;                             // a member could not be read
 };
 
-// Takes the module over, even if it fails.
-bool linker_init(struct linker *linker, LLVMModuleRef user, const char *archive_path,
+// There is at least one of the user's modules. The linker must be freed even after a failure.
+bool linker_init(struct linker *linker, const module_vector *users, const char *archive_path,
                  struct names *names, struct error *error);
 void linker_free(struct linker *linker);
 
+bool linker_is_users(const struct linker *linker, LLVMValueRef global);
 const char *linker_name(struct linker *linker, LLVMValueRef value);
 // The function, variable or alias that a reference to `global` means, or NULL. The user's
 // definitions come first; but, as with a shared libc, the runtime keeps calling its own functions,

@@ -27,6 +27,7 @@ static bool lower_reachable(struct unit *unit, const atomic_int *stop, struct er
                                                        : unit->runtime_work.at[runtime++];
     unit->unsupported = NULL;
     if (LLVMIsAFunction(next.definition)) {
+      module_read_body(next.definition);
       lower_function(unit, next.index, next.definition);
     } else {
       constant_initialize(unit, next.index, LLVMGetInitializer(next.definition));
@@ -77,17 +78,19 @@ static void reject_input(const char *reason) {
   _exit(2);
 }
 
-static struct program *lower_module(LLVMModuleRef module, const struct front_options *options,
-                                    struct terms *terms, struct error *error) {
+static struct program *lower_modules(const module_vector *modules,
+                                     const struct front_options *options, struct terms *terms,
+                                     struct error *error) {
   // The C API shows variables only in the form of calls to llvm.dbg.declare.
-  LLVMSetIsNewDbgInfoFormat(module, false);
+  VECTOR_EACH (module, *modules)
+    LLVMSetIsNewDbgInfoFormat(*module, false);
   struct program *program = program_new(terms);
-  struct unit unit = {.program = program, .layout = LLVMGetModuleDataLayout(module)};
+  struct unit unit = {.program = program, .layout = LLVMGetModuleDataLayout(modules->at[0])};
   program->pointer_bytes = LLVMPointerSize(unit.layout) == 4 ? 4 : 8;
   unit.pointer_width = program->pointer_bytes * 8;
   char *archive =
       xformat("%s/%s.a", options->runtime_folder, program->pointer_bytes == 4 ? "i386" : "x86_64");
-  bool ok = linker_init(&unit.linker, module, archive, &program->names, error) &&
+  bool ok = linker_init(&unit.linker, modules, archive, &program->names, error) &&
             lower_program(&unit, options->stop, error);
   free(archive);
   unit_free(&unit);
@@ -101,8 +104,11 @@ struct program *front_load(const struct front_options *options, struct terms *te
                            struct error *error) {
   LLVMInstallFatalErrorHandler(reject_input);
   LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef module = input_load(context, options, error);
-  struct program *program = module ? lower_module(module, options, terms, error) : NULL;
+  module_vector modules = {0};
+  struct program *program = input_load(context, options, &modules, error)
+                                ? lower_modules(&modules, options, terms, error)
+                                : NULL;
+  VECTOR_FREE(modules);
   LLVMContextDispose(context);
   LLVMResetFatalErrorHandler();
   return program;

@@ -114,6 +114,28 @@ LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span 
   return settle_target(module, name, error);
 }
 
+// The C API has no call for this, but a pass manager must do it, even one with no pass.
+void module_read_body(LLVMValueRef function) {
+  if (LLVMGetFirstBasicBlock(function))
+    return;
+  LLVMPassManagerRef manager =
+      LLVMCreateFunctionPassManagerForModule(LLVMGetGlobalParent(function));
+  LLVMRunFunctionPassManager(manager, function);
+  LLVMDisposePassManager(manager);
+}
+
+void module_redirect(LLVMModuleRef module, const char *from, const char *to) {
+  LLVMValueRef old = LLVMGetNamedFunction(module, from), new = LLVMGetNamedFunction(module, to);
+  if (!old || !LLVMIsDeclaration(old))
+    return;
+  if (new) {
+    LLVMReplaceAllUsesWith(old, new);
+    LLVMDeleteFunction(old);
+  } else {
+    LLVMSetValueName2(old, to, strlen(to));
+  }
+}
+
 LLVMValueRef module_next_global(LLVMModuleRef module, LLVMValueRef global) {
   LLVMValueRef next = NULL;
   switch (global ? LLVMGetValueKind(global) : LLVMFunctionValueKind) {

@@ -170,21 +170,31 @@ static bool check_chosen(const struct pieces *pieces, struct error *error) {
   return first || fail(error, "the program has no function named main");
 }
 
-LLVMModuleRef pieces_link(struct pieces *pieces, struct error *error) {
+bool pieces_choose(struct pieces *pieces, module_vector *modules, struct error *error) {
   struct choice choice = {.pieces = pieces, .main = names_intern(&pieces->names, "main")};
   bool ok = choose_all(&choice, error) && check_chosen(pieces, error);
   map_free(&choice.definers);
   VECTOR_FREE(choice.wanted);
   VECTOR_FREE(choice.weak);
-  if (!ok)
-    return NULL;
-  module_vector modules = {0};
   VECTOR_EACH (piece, pieces->list)
-    if (piece->chosen) {
-      VECTOR_PUSH(modules, piece->module);
+    if (ok && piece->chosen) {
+      VECTOR_PUSH(*modules, piece->module);
       piece->module = NULL;
     }
-  return module_link(&modules, "the inputs", error);
+  return ok;
+}
+
+void pieces_find_missing(struct pieces *pieces, string_vector *names) {
+  struct map defined = {0};
+  VECTOR_EACH (piece, pieces->list)
+    MAP_EACH (entry, piece->definitions)
+      map_put(&defined, entry->key, true);
+  VECTOR_EACH (piece, pieces->list)
+    MODULE_EACH (global, piece->module)
+      if (LLVMIsDeclaration(global) && LLVMGetLinkage(global) == LLVMExternalLinkage &&
+          !map_find(&defined, (uintptr_t)name_of(pieces, global)))
+        VECTOR_PUSH(*names, name_of(pieces, global));
+  map_free(&defined);
 }
 
 void pieces_free(struct pieces *pieces) {

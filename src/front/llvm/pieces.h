@@ -6,8 +6,7 @@
 enum piece_kind {
   PIECE_NAMED,  // always part of the program
   PIECE_MEMBER, // of an archive: the first that defines a missing symbol is taken, as ld would
-  PIECE_LISTED, // in a compilation database, which has no order: the definition must be the only
-                // one
+  PIECE_LISTED, // in a compilation database, which has no order: only one may define the symbol
 };
 
 struct piece {
@@ -27,6 +26,9 @@ struct pieces {
 // Takes the module over.
 void pieces_add(struct pieces *pieces, LLVMModuleRef module, const char *name,
                 enum piece_kind kind);
-// Links the named pieces and the others that they, or main, need. NULL if there is a conflict.
-LLVMModuleRef pieces_link(struct pieces *pieces, struct error *error);
+// Hands over the modules of the named pieces, and of the others that they or main need. False if
+// there is a conflict.
+bool pieces_choose(struct pieces *pieces, module_vector *modules, struct error *error);
+// Appends the names that some piece uses and none defines. One may be there twice.
+void pieces_find_missing(struct pieces *pieces, string_vector *names);
 void pieces_free(struct pieces *pieces);

@@ -5,7 +5,7 @@
 
 static void add_work(struct unit *unit, LLVMValueRef definition, uint32_t index) {
   struct pending work = {definition, index};
-  if (LLVMGetGlobalParent(definition) == unit->linker.user)
+  if (linker_is_users(&unit->linker, definition))
     VECTOR_PUSH(unit->user_work, work);
   else
     VECTOR_PUSH(unit->runtime_work, work);
@@ -16,7 +16,7 @@ static uint32_t function_index(struct unit *unit, LLVMValueRef definition, const
   struct program *program = unit->program;
   uint64_t *slot = map_slot(&unit->functions, definition ? (uintptr_t)definition : (uintptr_t)name);
   if (!*slot) {
-    bool in_runtime = !definition || LLVMGetGlobalParent(definition) != unit->linker.user;
+    bool in_runtime = !definition || !linker_is_users(&unit->linker, definition);
     VECTOR_PUSH(program->functions, (struct function){.name = name, .in_runtime = in_runtime});
     *slot = program->functions.count;
     if (definition)
@@ -142,16 +142,21 @@ static uint64_t priority_of(LLVMValueRef entry) {
 }
 
 static void gather_array(struct unit *unit, const char *name, struct value bounds[2]) {
-  LLVMValueRef list = LLVMGetNamedGlobal(unit->linker.user, name);
-  list = list ? LLVMGetInitializer(list) : NULL;
-  unsigned count = list ? (unsigned)type_element_count(LLVMTypeOf(list)) : 0;
+  VECTOR(LLVMValueRef) entries = {0};
+  VECTOR_EACH (module, *unit->linker.users) {
+    LLVMValueRef list = LLVMGetNamedGlobal(*module, name);
+    list = list ? LLVMGetInitializer(list) : NULL;
+    for (unsigned i = 0; list && i < type_element_count(LLVMTypeOf(list)); i++)
+      VECTOR_PUSH(entries, LLVMGetAggregateElement(list, i));
+  }
+  size_t count = entries.count;
   uint64_t step = unit->program->pointer_bytes;
   uint32_t array = add_global(unit, count * step, step, unit->program->sites.at[0]);
   for (unsigned i = 0; i < count; i++) {
-    LLVMValueRef entry = LLVMGetAggregateElement(list, i);
+    LLVMValueRef entry = entries.at[i];
     unsigned rank = 0; // by priority, then in the order given
     for (unsigned j = 0; j < count; j++) {
-      uint64_t other = priority_of(LLVMGetAggregateElement(list, j));
+      uint64_t other = priority_of(entries.at[j]);
       rank += other < priority_of(entry) || (other == priority_of(entry) && j < i);
     }
     constant_store(unit, array, rank * step,
@@ -159,6 +164,7 @@ static void gather_array(struct unit *unit, const char *name, struct value bound
   }
   bounds[0] = global_pointer(unit, array, 0);
   bounds[1] = global_pointer(unit, array, count * step);
+  VECTOR_FREE(entries);
 }
 
 void symbols_gather_constructors(struct unit *unit) {

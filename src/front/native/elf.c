@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct elf {
@@ -43,10 +42,13 @@ static uint64_t header_offset(const struct elf *elf, uint64_t section) {
 
 #define SECTION(elf, section, field) FIELD(elf, header_offset(elf, section), Shdr, field)
 
+bool elf_has_magic(struct span file) {
+  return file.count >= SELFMAG && memcmp(file.at, ELFMAG, SELFMAG) == 0;
+}
+
 static bool elf_open(struct elf *elf, struct span file) {
   *elf = (struct elf){.file = file};
-  if (file.count < sizeof(Elf64_Ehdr) || memcmp(file.at, ELFMAG, SELFMAG) != 0 ||
-      file.at[EI_DATA] != ELFDATA2LSB)
+  if (file.count < sizeof(Elf64_Ehdr) || !elf_has_magic(file) || file.at[EI_DATA] != ELFDATA2LSB)
     return false;
   elf->wide = file.at[EI_CLASS] == ELFCLASS64;
   elf->type = (unsigned)FIELD(elf, 0, Ehdr, e_type);
@@ -149,9 +151,15 @@ static bool write_name(int descriptor, const struct elf *elf, uint64_t section, 
          WRITE_SECTION(descriptor, elf, section, sh_name, names.count);
 }
 
-bool elf_rename_section(const char *path, const char *from, const char *to, struct error *error) {
-  struct stat status;
-  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+// Linkers heed the flag only in an object that says it has GNU's extensions.
+static bool write_retained(int descriptor, const struct elf *elf, uint64_t section) {
+  uint64_t flags = SECTION(elf, section, sh_flags) | SHF_GNU_RETAIN;
+  return elf->type != ET_REL || (write_at(descriptor, EI_OSABI, &(uint8_t){ELFOSABI_GNU}, 1) &&
+                                 WRITE_SECTION(descriptor, elf, section, sh_flags, flags));
+}
+
+bool elf_claim_section(const char *path, const char *from, const char *to, struct error *error) {
+  if (!file_is_regular(path))
     return true;
   byte_vector bytes = {0};
   struct elf elf;
@@ -160,7 +168,8 @@ bool elf_rename_section(const char *path, const char *from, const char *to, stru
       ok && elf_open(&elf, (struct span){bytes.at, bytes.count}) ? next_section(&elf, 0, from) : 0;
   if (section) {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    ok = (descriptor >= 0 && write_name(descriptor, &elf, section, to)) ||
+    ok = (descriptor >= 0 && write_name(descriptor, &elf, section, to) &&
+          write_retained(descriptor, &elf, section)) ||
          fail(error, "cannot write %s: %s", path, strerror(errno));
     if (descriptor >= 0)
       close(descriptor);

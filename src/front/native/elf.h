@@ -18,6 +18,7 @@ enum elf_kind {
   ELF_LIBRARY,
 };
 
+bool elf_has_magic(struct span file);
 enum elf_kind elf_kind(struct span file);
 // Appends the contents of each section that has this name.
 void elf_find_sections(struct span file, const char *name, span_vector *contents);
@@ -25,5 +26,6 @@ void elf_find_sections(struct span file, const char *name, span_vector *contents
 // point into the file.
 void elf_find_dynamic_strings(struct span file, int tag, string_vector *strings);
 
-// Renames a section in place. Does nothing unless the path is a regular ELF file that has it.
-bool elf_rename_section(const char *path, const char *from, const char *to, struct error *error);
+// Renames a section in place, and keeps --gc-sections from dropping it. Does nothing unless the
+// path is a regular ELF file that has it.
+bool elf_claim_section(const char *path, const char *from, const char *to, struct error *error);

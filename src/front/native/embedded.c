@@ -9,7 +9,7 @@ static const char magic[] = "BC\xC0\xDE";
 enum { WORD_BYTES = 4, BLOCK_HEADER_BYTES = 8 };
 
 bool embedded_claim(const char *path, struct error *error) {
-  return elf_rename_section(path, ".llvmbc", section_name, error);
+  return elf_claim_section(path, ".llvmbc", section_name, error);
 }
 
 static bool starts_module(struct span section, size_t offset) {
@@ -54,4 +54,16 @@ bool embedded_find(struct span file, span_vector *modules) {
     whole = whole && section->at && split(*section, modules);
   VECTOR_FREE(sections);
   return whole;
+}
+
+void embedded_find_wrapped(struct span file, string_vector *symbols) {
+  span_vector sections = {0};
+  elf_find_sections(file, EMBEDDED_WRAPPED_SECTION, &sections);
+  VECTOR_EACH (section, sections)
+    for (size_t start = 0, end = 0; end < section->count; end++)
+      if (!section->at[end]) {
+        VECTOR_PUSH(*symbols, (const char *)section->at + start);
+        start = end + 1;
+      }
+  VECTOR_FREE(sections);
 }
