@@ -81,6 +81,10 @@ class Programs(Compiler):
         self.cc("-O2", "-fwrapv", self.program('return tine_int("x") + 1 < 0;'))
         self.tine("run", "a.out", "--require-safe")
 
+    def test_a_build_that_measures_coverage(self) -> None:
+        self.cc("-fprofile-instr-generate", self.write("a.c", returning("main", "7")))
+        self.assert_both_exit(7)
+
     def test_survives_the_linker_and_strip(self) -> None:
         self.compile("-O2", "-ffunction-sections", main=CALLS_PICK, pick=returning("pick", "7"))
         for flags in (["-Wl,--gc-sections", "-s"], ["-static"], ["-no-pie", "-fuse-ld=gold"]):

@@ -109,6 +109,7 @@ static const struct {
     {"lifetime.end", lower_scope_end},
     {"assume", lower_nothing},
     {"prefetch", lower_nothing},
+    {"instrprof", lower_nothing},
     {"donothing", lower_nothing},
     {"sideeffect", lower_nothing},
     {"var.annotation", lower_nothing},
