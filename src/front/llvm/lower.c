@@ -37,7 +37,10 @@ static void place_label(struct flow *flow, uint32_t label) {
 // The label for one of several ways out of the current block.
 static uint32_t edge_label(struct flow *flow, LLVMBasicBlockRef to) {
   bool is_join = LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(to)));
-  if (!LLVMIsAPHINode(LLVMGetFirstInstruction(to)) && (flow->builder->in_runtime || !is_join))
+  // Ways out of scopes share an unreachable default, and a stub to it would lure the search for
+  // ever.
+  bool counts = !flow->builder->in_runtime && !LLVMIsAUnreachableInst(LLVMGetFirstInstruction(to));
+  if (!LLVMIsAPHINode(LLVMGetFirstInstruction(to)) && !(counts && is_join))
     return label_in(flow, &flow->block_labels, to);
   size_t known = flow->stub_labels.count;
   uint32_t label = label_in(flow, &flow->stub_labels, to);
@@ -106,6 +109,12 @@ static void lower_branch(struct flow *flow, LLVMValueRef terminator) {
     return;
   }
   LLVMValueRef condition = LLVMGetCondition(terminator);
+  // Macros leave such branches. A jump keeps the search from aiming at the side that cannot run.
+  if (LLVMIsAConstantInt(condition) || calls_named(condition, "llvm.is.constant.")) {
+    bool holds = LLVMIsAConstantInt(condition) && !LLVMIsNull(condition);
+    jump(flow, LLVMGetSuccessor(terminator, !holds), false);
+    return;
+  }
   const struct instruction *producer = producer_of(builder, condition);
   struct instruction compare = {.op = OP_NE,
                                 .width = 1,
