@@ -70,6 +70,11 @@ bool file_write(const char *path, const void *bytes, size_t count, struct error 
 
 bool file_exists(const char *path) { return access(path, F_OK) == 0; }
 
+bool file_is_regular(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool file_is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
@@ -119,6 +124,10 @@ char *file_join(const char *folder, const char *path) {
   if (path[0] == '/' || !folder[0])
     return xstrdup(path);
   return xformat("%s%s%s", folder, file_has_suffix(folder, "/") ? "" : "/", path);
+}
+
+char *file_beside(const char *file, const char *path) {
+  return xformat("%.*s%s", path[0] == '/' ? 0 : (int)(file_base_name(file) - file), file, path);
 }
 
 char *file_absolute(const char *path) {
