@@ -1,5 +1,5 @@
 // Putting what a path has settled back into values. This runs for nearly every symbolic operand, so
-// it only looks things up.
+// it does little more than look things up.
 #include "solver/one_byte.h"
 #include "solver/path.h"
 #include "solver/simplify.h"
@@ -19,27 +19,42 @@ static bool reads_only_fixed_bytes(struct solver *solver, const struct path *pat
 // TERM_TRUE or TERM_FALSE if the path plainly decides the condition.
 static term_t decided(struct solver *solver, const struct path *path, term_t condition) {
   struct truth truth;
-  if (!one_byte_truth(solver, condition, &truth))
-    return simplify_by_lookup(solver, path, condition);
-  struct byte_set domain = domain_at(&solver->domains, path_domain(path, truth.input))->set;
-  if (byte_set_within(domain, truth.set))
-    return TERM_TRUE;
-  return byte_set_within(domain, byte_set_not(truth.set)) ? TERM_FALSE : condition;
+  if (one_byte_truth(solver, condition, &truth)) {
+    struct byte_set domain = domain_at(&solver->domains, path_domain(path, truth.input))->set;
+    if (byte_set_within(domain, truth.set))
+      return TERM_TRUE;
+    if (byte_set_within(domain, byte_set_not(truth.set)))
+      return TERM_FALSE;
+  }
+  return simplify_by_lookup(solver, path, condition);
+}
+
+static term_t chosen(struct solver *solver, const struct path *path, term_t term) {
+  const struct term_node *node = term_node(solver->terms, term);
+  if (node->width == 1)
+    return decided(solver, path, term);
+  if (node->op != TERM_ITE)
+    return term;
+  term_t then = node->operands[1], otherwise = node->operands[2];
+  term_t condition = decided(solver, path, node->operands[0]);
+  // A choice between constants is worth a closer look, since all that follows could be concrete.
+  if (condition > TERM_TRUE && term_is_constant(solver->terms, then) &&
+      term_is_constant(solver->terms, otherwise) && solver_uses(solver, TECHNIQUE_FACTS) &&
+      !input_set_is_one_byte(inputs_of(&solver->inputs, condition)))
+    condition = simplify_condition(solver, path, condition);
+  return condition == TERM_TRUE ? then : condition == TERM_FALSE ? otherwise : term;
 }
 
 term_t solver_substitute(struct solver *solver, const struct path *path, term_t term) {
   const struct term_node *node = term_node(solver->terms, term);
   unsigned width = node->width;
+  enum term_op op = node->op;
   if (width > 64)
     return term;
   if (reads_only_fixed_bytes(solver, path, term))
     return term_constant(solver->terms, width, path_evaluate(solver, path, term));
-  if (node->op != TERM_ITE && (node->op != TERM_ZEXT || node_operand_width(node) != 1))
-    return term;
-  term_t condition = decided(solver, path, node->operands[0]);
-  if (condition != TERM_TRUE && condition != TERM_FALSE)
-    return term;
-  if (node->op == TERM_ZEXT)
-    return term_constant(solver->terms, width, condition == TERM_TRUE);
-  return node->operands[condition == TERM_TRUE ? 1 : 2];
+  if (op != TERM_ZEXT && op != TERM_SEXT)
+    return chosen(solver, path, term);
+  term_t narrow = node->operands[0], simpler = chosen(solver, path, narrow);
+  return simpler == narrow ? term : term_convert(solver->terms, op, simpler, width);
 }
