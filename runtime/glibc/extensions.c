@@ -17,6 +17,18 @@ wchar_t *wcschrnul(const wchar_t *text, wchar_t wanted) {
   return (wchar_t *)text;
 }
 
+void *memfrob(void *bytes, size_t length) {
+  for (size_t i = 0; i != length; i++)
+    ((char *)bytes)[i] ^= 42;
+  return bytes;
+}
+
+long long strtoq(const char *text, char **end, int base) { return strtoll(text, end, base); }
+
+unsigned long long strtouq(const char *text, char **end, int base) {
+  return strtoull(text, end, base);
+}
+
 #define IN_ANY_LOCALE(name, type)                                                    \
   type name##_l(const char *text, char **end, int base, UNUSED locale_t locale) { \
     return name(text, end, base);                                                    \

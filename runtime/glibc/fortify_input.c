@@ -72,3 +72,4 @@ long __fdelt_chk(long descriptor) {
   require_room(descriptor, FD_SETSIZE - 1);
   return descriptor / (long)(8 * sizeof(long));
 }
+weak_alias(__fdelt_chk, __fdelt_warn);

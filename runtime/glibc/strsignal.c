@@ -1,9 +1,8 @@
 // glibc's texts for signals.
+#include "glibc/signal_numbers.h"
 #include "libc/packed_texts.h"
 #include <stdio.h>
 #include <string.h>
-
-enum { FIRST_REAL_TIME = 34, LAST_REAL_TIME = 64 };
 
 static const char texts[] =
 #include <signal_texts.inc>

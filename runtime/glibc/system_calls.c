@@ -29,3 +29,12 @@ static int change_mask(int how, int mask) {
 
 int sigblock(int mask) { return change_mask(SIG_BLOCK, mask); }
 int sigsetmask(int mask) { return change_mask(SIG_SETMASK, mask); }
+
+// Its number is the same on every architecture.
+enum { SYS_CLOSE_RANGE = 436 };
+
+int close_range(unsigned first, unsigned last, int flags) {
+  return (int)syscall(SYS_CLOSE_RANGE, first, last, flags);
+}
+
+void closefrom(int first) { close_range(first < 0 ? 0 : first, ~0U, 0); }

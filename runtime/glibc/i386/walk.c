@@ -2,15 +2,21 @@
 #include "glibc/i386/narrow.h"
 #include "glibc/i386/status.h"
 #include <ftw.h>
+#include <stddef.h>
 
+// That of ftw ignores the last argument.
 typedef int visitor(const char *path, const struct narrow_status *status, int kind,
                     struct FTW *place);
 
 static visitor *current;
 
 static int visit(const char *path, const struct stat *wide, int kind, struct FTW *place) {
-  struct narrow_status status = kind == FTW_NS ? (struct narrow_status){0} : narrow_status(wide);
+  struct narrow_status status = narrow_status(wide);
   return current(path, &status, kind, place);
+}
+
+static int visit_plainly(const char *path, const struct stat *wide, int kind) {
+  return visit(path, wide, kind, NULL);
 }
 
 NARROW(int, nftw, const char *path, visitor *function, int descriptors, int flags) {
@@ -21,7 +27,10 @@ NARROW(int, nftw, const char *path, visitor *function, int descriptors, int flag
   return result;
 }
 
-// Its visitor ignores the last argument.
 NARROW(int, ftw, const char *path, visitor *function, int descriptors) {
-  return narrow_nftw(path, function, descriptors, FTW_PHYS);
+  visitor *outer = current;
+  current = function;
+  int result = ftw(path, visit_plainly, descriptors);
+  current = outer;
+  return result;
 }

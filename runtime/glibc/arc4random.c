@@ -1,0 +1,28 @@
+// Random numbers straight from the kernel.
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/random.h>
+
+void arc4random_buf(void *bytes, size_t length) {
+  for (size_t done = 0; done < length;) {
+    ssize_t count = getrandom((char *)bytes + done, length - done, 0);
+    if (count <= 0)
+      abort();
+    done += count;
+  }
+}
+
+uint32_t arc4random(void) {
+  uint32_t number;
+  arc4random_buf(&number, sizeof number);
+  return number;
+}
+
+uint32_t arc4random_uniform(uint32_t bound) {
+  if (bound < 2)
+    return 0;
+  uint32_t number = arc4random();
+  while (number < -bound % bound)
+    number = arc4random();
+  return number % bound;
+}
