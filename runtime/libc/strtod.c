@@ -1,5 +1,5 @@
-// strtod and its kin. A short integer stays symbolic. The digits of any other number fork into their
-// values, which costs far less than the solver's work on the scanner's arithmetic would.
+// strtod and its kin. Symbolic digits fork into their values, which costs far less than the
+// solver's work on floating-point arithmetic would.
 #include "engine.h"
 #include "libc/characters.h"
 #include <floatscan.h>
@@ -8,9 +8,6 @@
 #include <stdlib.h>
 
 enum precision { FLOAT, DOUBLE, LONG_DOUBLE };
-
-// So many digits are exact in a float.
-enum { SHORT_INTEGER_DIGITS = 7 };
 
 static long double scan(const char *text, enum precision precision, size_t *length) {
   FILE stream;
@@ -42,15 +39,10 @@ static size_t extent(const char *text) {
 static long double scan_unsigned(const char *text, enum precision precision, size_t *length) {
   if (!(is_digit(*text) | (*text == '.'))) {
     *length = 0;
-    return (to_lower(*text) == 'i') | (to_lower(*text) == 'n') ? scan(text, precision, length) : 0;
+    bool may_be_word = (to_lower(*text) == 'i') | (to_lower(*text) == 'n');
+    return may_be_word ? scan(text, precision, length) : 0;
   }
-  size_t count = *length = extent(text);
-  if (count <= SHORT_INTEGER_DIGITS && skip_digits(text, 0, false) == count) {
-    int value = 0;
-    for (size_t i = 0; i < count; i++)
-      value = value * 10 + (text[i] & 15);
-    return value;
-  }
+  size_t count = extent(text);
   char *copy = __libc_malloc(count + 1);
   for (size_t i = 0; i < count; i++)
     copy[i] = (char)__tine_split(to_lower(text[i]));

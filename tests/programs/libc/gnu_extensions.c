@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <error.h>
+#include <fnmatch.h>
 #include <langinfo.h>
 #include <libintl.h>
 #include <obstack.h>
@@ -91,6 +92,7 @@ int main(void) {
   numbers();
   printf("%s %d %d %u\n", (char *)rawmemchr("a\0b=c", '='), rpmatch("Yes"), rpmatch("?"),
          minor(makedev(300, 70000)));
+  printf("%d %d\n", fnmatch("?[\351]*", "\350\351x", 0), fnmatch("A*", "a/b", FNM_CASEFOLD | FNM_PATHNAME));
   error(3, 0, "the end");
   return 0;
 }
