@@ -19,6 +19,16 @@ static void random_numbers(void) {
     for (int j = 0; j < 40; j++)
       printf("%ld %d %ld\n", random(), rand_r(&state), lrand48());
   }
+  static int32_t words[64];
+  for (size_t size = 8; size <= sizeof words; size *= 2) {
+    char *usual = initstate(7, (char *)words, size);
+    printf("%ld ", random());
+    char *small = setstate(usual);
+    printf("%ld ", random());
+    setstate(small);
+    printf("%ld\n", random());
+    setstate(usual);
+  }
 }
 
 static void messages(void) {
