@@ -35,3 +35,5 @@ target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
 target_link_libraries(tine tine_report tine_explore tine_front)
 add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner)
+add_custom_command(TARGET tine POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink tine tine-klee VERBATIM)

@@ -13,6 +13,8 @@
 void __tine_make_symbolic(void *address, size_t size, const char *name);
 // Drops the path, uncounted, where the condition is zero.
 void __tine_assume(uintptr_t condition);
+// The same, but under `tine klee` a condition that cannot hold is an error.
+void __tine_require(uintptr_t condition);
 // Tests satisfy the condition if they can.
 void __tine_prefer(uintptr_t condition);
 int __tine_is_symbolic(uint64_t value);
@@ -31,6 +33,8 @@ _Noreturn void __tine_exit(int status, int check_leaks);
 _Noreturn void __tine_silent_exit(void);
 // `kind` is a finding's name: "assertion", "abort", "reported", "out-of-bounds" and so on.
 _Noreturn void __tine_fail(const char *kind, const char *message);
+// A "reported" finding, whose file under `tine klee` has this suffix.
+_Noreturn void __tine_report(const char *message, const char *suffix);
 // The path is lost, and the verdict can no longer be "safe".
 _Noreturn void __tine_unsupported(const char *what);
 

@@ -20,7 +20,7 @@ uintptr_t klee_choose(uintptr_t count) {
   return choice;
 }
 
-void klee_assume(uintptr_t condition) { __tine_assume(condition); }
+void klee_assume(uintptr_t condition) { __tine_require(condition); }
 
 void klee_prefer_cex(UNUSED void *object, uintptr_t condition) { __tine_prefer(condition); }
 
@@ -33,8 +33,8 @@ void klee_assert_fail(const char *expression, UNUSED const char *file, UNUSED un
 }
 
 void klee_report_error(UNUSED const char *file, UNUSED int line, const char *message,
-                       UNUSED const char *suffix) {
-  __tine_fail("reported", message);
+                       const char *suffix) {
+  __tine_report(message, suffix ? suffix : "");
 }
 
 void klee_abort(void) { __tine_fail("abort", "klee_abort() was called"); }

@@ -6,6 +6,7 @@
 #define COUNTERS(X)                                                                          \
   X(engine, instructions, "bytecode instructions run")                                       \
   X(engine, forks, "states split in two")                                                    \
+  X(engine, exits, "paths that ended with the program's exit")                               \
   X(engine, deferrals, "times that a state was set aside because its query was hard")        \
   X(engine, collections, "times that unused terms were reclaimed")                           \
   X(solver, queries, "questions put to the solver chain")                                    \

@@ -38,6 +38,10 @@ typedef uint32_t finding_set; // one bit for each kind
   X(MAX_TIME, "max-time", "the time limit was reached")                                   \
   X(MAX_MEMORY, "max-memory", "states were dropped to stay under the memory limit")       \
   X(MAX_INSTRUCTIONS, "max-instructions", "the instruction limit was reached")            \
+  X(MAX_TESTS, "max-tests", "the limit on tests was reached")                             \
+  X(MAX_FORKS, "max-forks", "the limit on forks was reached")                             \
+  X(MAX_DEPTH, "max-depth", "a path reached the limit on its forks")                      \
+  X(GIVEN_INPUTS, "given-inputs", "only the inputs of given tests were tried")            \
   X(INTERRUPTED, "interrupted", "the run was stopped by a signal")                        \
   X(STOP_ON_FINDING, "stop-on-finding", "the run stopped at its first finding")           \
   X(SOLVER_TIMEOUT, "solver-timeout", "the solver gave up on a query")                    \

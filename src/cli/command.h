@@ -9,6 +9,7 @@
   X(RUN, run, "INPUT... [OPTIONS] [-- ARGS]",                                                   \
     "Explore a program: C, bitcode, a file built by tine cc, or compile_commands.json.")        \
   X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")        \
+  X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")    \
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.") \
   X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.")
 
@@ -34,7 +35,9 @@ struct settings {
   bool help, quiet, stats;
 
   const char *out, *baseline;
+  const char *entry; // the function to call in place of main, or NULL
   string_vector compiler_flags, suppressions;
+  string_vector environment, host_folders;
   struct explore_options explore;
   double max_seconds;
   bool stop_on_finding, require_safe;

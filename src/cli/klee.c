@@ -16,12 +16,9 @@ static const double STATISTICS_PERIOD = 1;
 
 struct klee {
   const string_vector *words; // the command line
-  const struct program *program;
   struct klee_request request;
   struct klee_output output;
   struct klee_statistics statistics;
-  struct names reported; // each lost path that was reported as an error, by its text
-  struct map seen;
   bool exiting; // on an error
 };
 
@@ -70,9 +67,14 @@ static bool on_finding(void *context, const struct finding_record *finding,
 static bool on_lost(void *context, const struct loss_record *loss, uint32_t test) {
   struct klee *klee = context;
   struct klee_error error;
-  return klee_error_of_loss(loss, &error) &&
-         (loss->count == 1 || klee->request.settings.explore.repeat_findings) &&
-         report_error(klee, &error, test);
+  if (klee_error_of_loss(loss, &error) &&
+      (loss->count == 1 || klee->request.settings.explore.repeat_findings))
+    return report_error(klee, &error, test);
+  char *text = xformat("%s\n", loss_reason_meaning(loss->reason));
+  if (test)
+    write_beside_test(klee, test, "early", text);
+  free(text);
+  return false;
 }
 
 // A terminal gets nothing that it would obey.
@@ -96,10 +98,6 @@ static void on_test(void *context, uint32_t number, const struct test_record *te
   unlink(path);
   free(path);
   free(name);
-}
-
-static void on_unfinished(void *context, uint32_t test) {
-  write_beside_test(context, test, "early", "The path was not followed to its end.\n");
 }
 
 static void add_statistics(struct klee *klee, const struct run_totals *totals) {

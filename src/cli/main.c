@@ -1,5 +1,6 @@
 // The program's entry: picks the command, and turns its failure into a message.
 #include "base/clock.h"
+#include "base/file.h"
 #include "cli/options.h"
 #include "cli/signals.h"
 #include "cli/suggestion.h"
@@ -90,12 +91,16 @@ int main(int count, char **arguments) {
   signals_catch_failures();
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
   struct terminal messages = terminal_open(stderr);
-  if (count < 2) {
+  if (count && strcmp(file_base_name(arguments[0]), "tine-klee") == 0) {
+    arguments[0] = "klee";
+  } else if (count >= 2) {
+    arguments++;
+  } else {
     print_overview(&messages);
     return STATUS_BAD_INPUT;
   }
   struct error error = {""};
-  enum exit_status status = dispatch(arguments + 1, &messages, &error);
+  enum exit_status status = dispatch(arguments, &messages, &error);
   fflush(stdout);
   if (status == STATUS_BAD_INPUT || status == STATUS_TINE_FAILED)
     terminal_message(&messages, STYLE_BAD, "error", error.message);

@@ -139,7 +139,7 @@ bool options_parse(enum command command, char **arguments, struct settings *sett
   string_vector *words = &settings->operands;
   bool for_compiler = command == COMMAND_CC;
   settings->help = for_compiler && *arguments && strcmp(*arguments, "--help") == 0;
-  for (bool ended = for_compiler; *arguments; arguments++)
+  for (bool ended = for_compiler || command == COMMAND_KLEE; *arguments; arguments++)
     if (ended || (*arguments)[0] != '-' || !(*arguments)[1]) {
       VECTOR_PUSH(*words, *arguments);
     } else if (strcmp(*arguments, "--") == 0) {
@@ -156,6 +156,8 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->program_arguments);
   VECTOR_FREE(settings->compiler_flags);
   VECTOR_FREE(settings->suppressions);
+  VECTOR_FREE(settings->environment);
+  VECTOR_FREE(settings->host_folders);
   names_free(&settings->names);
 }
 

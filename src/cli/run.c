@@ -1,8 +1,8 @@
 // tine run: loads a program, explores it, and reports what is found as it is found.
+#include "cli/run.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/command.h"
 #include "cli/machine.h"
 #include "cli/signals.h"
 #include "front/front.h"
@@ -18,6 +18,7 @@ enum { LEAST_MEMORY = 16 << 20, MAX_UNDEFINED_LISTED = 40 };
 
 struct session {
   const struct settings *settings;
+  const struct run_watcher *watcher; // NULL for `tine run` itself
   struct terminal *terminal;
   const atomic_int *stop;
   struct suppressions suppressions;
@@ -57,7 +58,6 @@ static bool on_finding(void *context, const struct finding_record *finding,
 
 static void on_progress(void *context, const struct run_totals *totals) {
   struct session *session = context;
-  run_writer_flush(session->writer);
   if (!session->settings->quiet)
     totals_print_progress(session->terminal, totals, &session->progress_printed_at);
 }
@@ -95,6 +95,7 @@ static bool load_program(struct session *session, struct error *error) {
                                   .compiler = machine_compiler(),
                                   .include_folder = include,
                                   .runtime_folder = runtime,
+                                  .entry = session->settings->entry,
                                   .stop = session->stop};
   session->terms = terms_new();
   session->program = front_load(&options, session->terms, error);
@@ -110,6 +111,8 @@ static bool create_folder(struct session *session, struct error *error) {
       .directory = file_absolute(""),
       .compiler_flags = settings->compiler_flags,
       .pointer_bytes = session->program ? program_pointer_bytes(session->program) : sizeof(void *),
+      .entry = settings->entry,
+      .flat = session->watcher != NULL,
       .unchecked = settings->explore.unchecked};
   VECTOR_EACH (rule, session->suppressions.rules)
     setup->suppressed |= rule->kinds;
@@ -118,13 +121,18 @@ static bool create_folder(struct session *session, struct error *error) {
   VECTOR_PUSH(setup->arguments, settings->operands.at[0]);
   for (size_t i = 0; i < settings->program_arguments.count; i++)
     VECTOR_PUSH(setup->arguments, settings->program_arguments.at[i]);
-  session->writer = run_writer_new(settings->out, setup, error);
+  const struct run_watcher *watcher = session->watcher;
+  const char *out =
+      watcher ? watcher->claim_folder(watcher->observer.context, error) : settings->out;
+  session->writer = watcher && !out ? NULL : run_writer_new(out, setup, error);
+  if (watcher && session->writer)
+    watcher->start(watcher->observer.context, session->program);
   return session->writer != NULL;
 }
 
 static void warn_of_undefined(const struct session *session) {
   const string_vector *undefined = program_undefined(session->program);
-  if (!undefined->count || session->settings->quiet)
+  if (!undefined->count || session->settings->quiet || session->watcher)
     return;
   byte_vector text = {0};
   text_append_format(&text, "a path will be lost if it uses what is undefined:");
@@ -136,8 +144,11 @@ static void warn_of_undefined(const struct session *session) {
   VECTOR_FREE(text);
 }
 
-static enum exit_status conclude(const struct session *session, const struct run_result *result) {
+static enum exit_status conclude(const struct session *session, const struct run_result *result,
+                                 struct error *error) {
   const struct settings *settings = session->settings;
+  if (session->watcher)
+    return session->watcher->finish(session->watcher->observer.context, result, error);
   enum exit_status status = STATUS_CLEAN;
   if (session->new_findings)
     status = STATUS_FINDINGS;
@@ -157,13 +168,16 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->options.arguments = session->setup.arguments;
   session->options.solver.stop = session->stop;
   session->observer =
-      (struct explore_observer){session, is_suppressed, on_finding, on_progress, on_message};
+      session->watcher
+          ? session->watcher->observer
+          : (struct explore_observer){session,    is_suppressed, on_finding, on_progress,
+                                      on_message, NULL,          NULL};
   warn_of_undefined(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
   const struct run_result *result = run_explore(session->run, error);
   if (!result || !run_writer_finish(session->writer, result, error))
     return STATUS_TINE_FAILED;
-  return conclude(session, result);
+  return conclude(session, result, error);
 }
 
 static enum exit_status finish_unloaded(struct session *session, struct error *error) {
@@ -175,7 +189,7 @@ static enum exit_status finish_unloaded(struct session *session, struct error *e
                                   clock_seconds() - session->settings->explore.started,
                               .losses = &loss,
                               .loss_count = 1};
-  return run_writer_finish(session->writer, &result, error) ? conclude(session, &result)
+  return run_writer_finish(session->writer, &result, error) ? conclude(session, &result, error)
                                                             : STATUS_TINE_FAILED;
 }
 
@@ -201,8 +215,8 @@ static void free_session(struct session *session) {
   suppressions_free(&session->suppressions);
 }
 
-enum exit_status command_run(const struct settings *settings, struct terminal *messages,
-                             struct error *error) {
+enum exit_status run_watched(const struct settings *settings, const struct run_watcher *watcher,
+                             struct terminal *messages, struct error *error) {
   struct session session = {
       .settings = settings, .terminal = messages, .stop = signals_catch_stop()};
   if (settings->max_seconds > 0)
@@ -213,4 +227,9 @@ enum exit_status command_run(const struct settings *settings, struct terminal *m
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;
+}
+
+enum exit_status command_run(const struct settings *settings, struct terminal *messages,
+                             struct error *error) {
+  return run_watched(settings, NULL, messages, error);
 }

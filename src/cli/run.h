@@ -4,9 +4,10 @@
 
 struct run_watcher {
   struct explore_observer observer; // the others get its context too
-  // The program is loaded, or NULL if the run was stopped first. Returns the run folder to use,
-  // which will be flat, or NULL on failure.
-  const char *(*start)(void *context, const struct program *program, struct error *error);
+  // Returns the run folder to use, which must be empty and will be flat; or NULL.
+  const char *(*claim_folder)(void *context, struct error *error);
+  // `program` is NULL if the run was stopped while that was being loaded.
+  void (*start)(void *context, const struct program *program);
   // The run folder is complete.
   enum exit_status (*finish)(void *context, const struct run_result *result, struct error *error);
 };

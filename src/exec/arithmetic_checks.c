@@ -94,8 +94,11 @@ bool check_arithmetic(struct exec *exec, struct value left, struct value right, 
   wrong = if_set(exec, wrong, right);
   if (wrong == TERM_FALSE)
     return true;
-  struct fault fault = {.kind = arithmetic_fault_kind(at)};
-  if (!exec->hooks.wanted(exec->hooks.context, fault.kind, user_location(exec))) {
+  struct fault fault = {.kind = arithmetic_fault_kind(at),
+                        .ends_path =
+                            shifts && exec->options.shifts_end_paths && !(at->flags & FLAG_POISON)};
+  if (!fault.ends_path &&
+      !exec->hooks.wanted(exec->hooks.context, fault.kind, user_location(exec))) {
     stop_checking(exec);
     return true;
   }

@@ -3,6 +3,7 @@
 
 static struct state *spawn(struct exec *exec, struct path *path, struct instruction *next) {
   exec->state->idle_forks++;
+  exec->state->depth++;
   struct state *fork = state_fork(exec->pool, exec->state, path);
   state_thread(fork)->next = next;
   VECTOR_PUSH(*exec->forks, fork);

@@ -42,6 +42,29 @@ static const char *layout_of(const struct exec *exec, const struct block *block)
   return whole ? exec->program->sites.at[origin_site(object->origin)].layout : "";
 }
 
+// Each byte is held to its value too, so that the path's test has it.
+static bool take_given(struct exec *exec, const struct block *block, struct object *owned) {
+  struct state *state = exec->state;
+  const struct given_input *input = &state->given->values.at[state->inputs_made++];
+  for (uint64_t i = 0; i < block->most; i++) {
+    uint8_t byte = i < input->count ? input->bytes[i] : 0;
+    term_t variable = term_input(exec->terms, state->input_bytes++);
+    if (!assume(exec, term_with(exec->terms, TERM_EQ, variable, byte)))
+      return false;
+    block_write(exec, block, owned, i, value_word(byte));
+  }
+  return true;
+}
+
+static bool check_given(struct exec *exec, const struct block *block) {
+  const struct state *state = exec->state;
+  if (state->inputs_made == state->given->values.count)
+    return lose(exec, LOSS_HARNESS_ERROR, "the given test has too few inputs");
+  size_t count = state->given->values.at[state->inputs_made].count;
+  return (block->least <= count && count <= block->most) ||
+         lose(exec, LOSS_HARNESS_ERROR, "an input of the given test has another size");
+}
+
 static bool builtin_make_symbolic(struct exec *exec) {
   struct block block;
   const char *name;
@@ -51,6 +74,9 @@ static bool builtin_make_symbolic(struct exec *exec) {
   struct state *state = exec->state;
   if (block.most > MAX_INPUT_BYTES - state->input_bytes)
     return lose(exec, LOSS_UNSUPPORTED, "more than 4 MB of symbolic input on one path");
+  bool given = state->given && block.most;
+  if (given && !check_given(exec, &block))
+    return false;
   state_add_event(exec->pool, state,
                   (struct event){.kind = EVENT_INPUT,
                                  .text = *name ? name : "unnamed",
@@ -59,6 +85,8 @@ static bool builtin_make_symbolic(struct exec *exec) {
                                  .count = (uint32_t)block.most,
                                  .term = block.length});
   struct object *owned = block.object ? own_object(exec, block.object) : NULL;
+  if (given)
+    return take_given(exec, &block, owned);
   for (uint64_t i = 0; i < block.most; i++)
     block_write(
         exec, &block, owned, i,
@@ -68,6 +96,13 @@ static bool builtin_make_symbolic(struct exec *exec) {
 
 static bool builtin_assume(struct exec *exec) {
   return assume(exec, term_is_not(exec->terms, argument_term(exec, 0, "is assumed"), 0));
+}
+
+static bool builtin_require(struct exec *exec) {
+  term_t condition = term_is_not(exec->terms, argument_term(exec, 0, "is assumed"), 0);
+  if (exec->options.false_assumptions_fail && !may_hold(exec, condition, EFFORT_FULL))
+    return lose(exec, LOSS_HARNESS_ERROR, "invalid klee_assume call (provably false)");
+  return assume(exec, condition);
 }
 
 static bool builtin_prefer(struct exec *exec) {
@@ -123,6 +158,14 @@ static bool builtin_fail(struct exec *exec) {
   return fault_find(exec, &fault, TERM_TRUE) &&
          fault_report(exec, &fault, "%s%s", kind == FINDING_ASSERTION ? "assertion failed: " : "",
                       message);
+}
+
+static bool builtin_report(struct exec *exec) {
+  const char *message;
+  struct fault fault = {.kind = FINDING_REPORTED};
+  return block_text(exec, exec_argument(exec, 0), &message) &&
+         block_text(exec, exec_argument(exec, 1), &fault.label) &&
+         fault_find(exec, &fault, TERM_TRUE) && fault_report(exec, &fault, "%s", message);
 }
 
 static bool builtin_unsupported(struct exec *exec) {

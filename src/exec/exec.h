@@ -20,6 +20,7 @@ struct fault {
   uint32_t culprit;     // the instruction at fault, if that is not the one that is running
   uint32_t call_path;   // the calls that led to `culprit`, if they are not the present ones
   const char *unconfirmable; // as in struct finding_record
+  const char *label;         // the same
   struct fault_note notes[2];
   char message[240];
 };
@@ -38,6 +39,8 @@ struct exec_options {
   bool lazy_forks;  // a side that is not quickly solved may wait as a pending state
   bool index_forks; // a symbolic index with few values may be forked on
   bool allocations_fail;
+  bool shifts_end_paths;       // an invalid one does, in code that was not optimised
+  bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
   finding_set unchecked;
   uint64_t max_symbolic_size;
   uint32_t fork_cost; // a fork uses as much of a turn as this many instructions

@@ -1,5 +1,6 @@
 // A state: one path through the program, paused or running. A fork shares nearly all of it.
 #pragma once
+#include "exec/given.h"
 #include "exec/memory.h"
 #include "solver/solver.h"
 
@@ -70,6 +71,9 @@ struct state {
   const char *unpredictable; // as in struct test_record, on any input
   uint32_t input_bytes, allocations, serials;
   uint32_t idle_forks; // since it last covered new code
+  uint32_t depth;      // forks since the start
+  uint32_t inputs_made;
+  const struct given_inputs *given; // NULL if its inputs are symbolic
   struct event *events;
   struct memory memory;
   struct search_links links;

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/error.h"
 #include "base/vector.h"
+#include "exec/given.h"
 #include "ir/program.h"
 #include "solver/solver.h"
 #include "store/writer.h"
@@ -41,10 +42,20 @@ struct explore_options {
   uint64_t max_instructions;  // 0 for no limit
   uint64_t max_memory;        // bytes; 0 for no limit
   uint64_t random_seed;
+
+  enum test_policy
+      unfinished_tests;      // which paths get one when they are given up, if `tests` allows
+  bool one_test_per_finding; // further paths to a finding get none
+  bool repeat_findings;      // each of those is a finding of its own
+  bool shifts_end_paths, false_assumptions_fail; // as in struct exec_options
+  uint64_t max_tests, max_states, max_depth;     // 0 for no limit; a path's depth is its forks
+  VECTOR(struct given_inputs) given;             // each is run, in order, before the search begins
+  bool only_given;                               // and then there is no search
+
   double started; // clock_seconds() when the command began
 };
 
-// How a run talks to its user. Every function is required.
+// How a run talks to its user. The last two functions may be NULL.
 struct explore_observer {
   void *context;
   // Whether the user has silenced this kind at this place.
@@ -56,6 +67,10 @@ struct explore_observer {
   void (*progress)(void *context, const struct run_totals *totals);
   // A warning, or text from the harness. `place` may be NULL.
   void (*message)(void *context, const struct place *place, const char *text);
+  // A test is in the folder.
+  void (*test)(void *context, uint32_t number, const struct test_record *test);
+  // A path ended for this reason, with that test or with 0. Returns whether the run should stop.
+  bool (*lost)(void *context, const struct loss_record *loss, uint32_t test);
 };
 
 struct run;

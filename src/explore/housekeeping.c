@@ -58,6 +58,7 @@ static void shed(struct run *run) {
     do
       state = context->states.at[random_below(&context->random, context->states.count)];
     while (state->covered_new && ++tries < 4);
+    record_loss(&run->recorder, LOSS_MAX_MEMORY, "", 0, 0); // counted below
     record_abandoned(&run->recorder, state);
     run_drop(run, state);
   }
@@ -65,7 +66,7 @@ static void shed(struct run *run) {
     exec_release(run->exec, backlog_take_last(&run->backlog));
   bool first = true;
   VECTOR_EACH (loss, run->recorder.losses)
-    first &= loss->reason != LOSS_MAX_MEMORY;
+    first &= loss->reason != LOSS_MAX_MEMORY || !loss->count;
   if (first)
     run->recorder.observer->message(run->recorder.observer->context, NULL,
                                     "memory is near its limit, so states are being dropped");

@@ -66,6 +66,8 @@ static struct test_record write_test(struct recorder *recorder, const struct sta
   recorder->failed =
       recorder->failed || !run_writer_add_test(recorder->writer, &test, &recorder->error);
   recorder->totals.tests++;
+  if (!recorder->failed && recorder->observer->test)
+    recorder->observer->test(recorder->observer->context, (uint32_t)recorder->totals.tests, &test);
   return test;
 }
 
@@ -111,6 +113,7 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .stack = stack.at,
                                    .stack_count = stack.count,
                                    .notes = notes,
+                                   .label = fault->label,
                                    .test = (uint32_t)recorder->totals.tests};
   for (size_t i = 0; i < COUNT_OF(notes); i++)
     if (fault->notes[i].text && program->locations.at[fault->notes[i].location].line)
@@ -129,9 +132,12 @@ static void record_fault(void *context, struct state *state, const struct fault 
   uint64_t *slot = finding_slot(recorder, fault->kind, fault->location);
   recorder->totals.paths += fault->ends_path;
   if (*slot == MARK_OPEN && !recorder->wants_stop) {
-    *slot = recorder->totals.findings + 1;
+    if (!recorder->options->repeat_findings || !fault->ends_path)
+      *slot = recorder->totals.findings + 1;
     write_finding(recorder, state, fault);
-  } else if (fault->ends_path && deserves_test(recorder, state->covered_new && !fault->survived)) {
+  } else if (fault->ends_path &&
+             !(recorder->options->one_test_per_finding && *slot != MARK_SILENCED) &&
+             deserves_test(recorder, state->covered_new && !fault->survived)) {
     write_test(recorder, state, fault->witness, OUTCOME_FINDING,
                *slot < MARK_SILENCED ? (uint32_t)*slot : 0);
   }
@@ -148,6 +154,7 @@ void record_loss(struct recorder *recorder, enum loss_reason reason, const char 
                 (struct loss_record){reason, detail, place_of(recorder->program, location), 0});
     *number = recorder->losses.count;
   }
+  recorder->latest_loss = *number - 1;
   recorder->losses.at[*number - 1].count += count;
 }
 
@@ -173,18 +180,36 @@ struct exec_hooks recorder_hooks(struct recorder *recorder) {
   return (struct exec_hooks){recorder, is_wanted, record_fault, note_loss, pass_message};
 }
 
+// The latest loss is why the state is not followed to its end.
+static void record_unfinished(struct recorder *recorder, const struct state *state, bool tested) {
+  const struct explore_observer *observer = recorder->observer;
+  if (tested)
+    write_test(recorder, state, state->path, OUTCOME_PARTIAL, 0);
+  if (observer->lost && !recorder->failed && recorder->losses.count)
+    recorder->wants_stop |=
+        observer->lost(observer->context, &recorder->losses.at[recorder->latest_loss],
+                       tested ? (uint32_t)recorder->totals.tests : 0);
+}
+
 void record_ending(struct recorder *recorder, const struct state *state) {
   if (state->ending != ENDING_EXIT && state->ending != ENDING_LOST)
     return;
   recorder->totals.paths++;
-  if (deserves_test(recorder, state->covered_new))
-    write_test(recorder, state, state->path,
-               state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL, 0);
+  recorder->totals.counters.exits += state->ending == ENDING_EXIT;
+  bool tested = deserves_test(recorder, state->covered_new);
+  if (state->ending == ENDING_LOST)
+    record_unfinished(recorder, state, tested);
+  else if (tested)
+    write_test(recorder, state, state->path, OUTCOME_EXIT, 0);
 }
 
 void record_abandoned(struct recorder *recorder, const struct state *state) {
-  if (state->covered_new && recorder->options->tests != TESTS_NONE)
-    write_test(recorder, state, state->path, OUTCOME_PARTIAL, 0);
+  const struct explore_options *options = recorder->options;
+  // A pending state's model is still that of the state that it was forked from.
+  bool all = options->unfinished_tests == TESTS_ALL && !state->pending && !recorder->wants_stop;
+  if ((all || state->covered_new) && options->tests != TESTS_NONE &&
+      options->unfinished_tests != TESTS_NONE)
+    record_unfinished(recorder, state, true);
 }
 
 void recorder_free(struct recorder *recorder) {

@@ -14,6 +14,7 @@ struct recorder {
   struct map findings; // from a kind and a place to the finding's number, or to a mark
   VECTOR(struct loss_record) losses;
   struct map loss_numbers;
+  size_t latest_loss;     // its index
   finding_set suppressed; // the kinds that were silenced somewhere
   bool wants_stop, failed;
   struct error error; // why it failed
@@ -33,7 +34,8 @@ void recorder_free(struct recorder *recorder);
 
 // Counts a state that has ended, and writes its test if it deserves one.
 void record_ending(struct recorder *recorder, const struct state *state);
-// Writes a test for a state that will not be followed further, if it covered new code.
+// Writes a test for a state that will not be followed further, if it deserves one. The reason has
+// just been recorded.
 void record_abandoned(struct recorder *recorder, const struct state *state);
 // The one way in which a run becomes incomplete.
 void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,

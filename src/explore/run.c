@@ -11,6 +11,17 @@ enum {
 
 static const double MEMORY_PERIOD = 0.002, PROGRESS_PERIOD = 0.1;
 
+// Starts the program on the next given test or, after those, on symbolic input.
+static void start_next(struct run *run) {
+  const struct explore_options *options = run->options;
+  if (run->starts == options->given.count + !options->only_given)
+    return;
+  struct state *state = exec_start(run->exec, &options->arguments);
+  state->given = run->starts < options->given.count ? &options->given.at[run->starts] : NULL;
+  run->starts++;
+  search_add(&run->search, NULL, state);
+}
+
 struct run *run_new(struct program *program, const struct explore_options *options,
                     const struct explore_observer *observer, struct run_writer *writer) {
   struct run *run = xcalloc(1, sizeof *run);
@@ -23,15 +34,20 @@ struct run *run_new(struct program *program, const struct explore_options *optio
 
   uint32_t searchers = options->searchers ? options->searchers : DEFAULT_SEARCHERS;
   technique_set techniques = options->solver.techniques;
+  bool counts_forks = options->max_states || options->max_depth; // so each must be a real one
   struct exec_options exec_options = {
       // Depth-first search picks every side in the end, and knowing at once that one is infeasible
       // saves a state and a constraint.
-      .lazy_forks = technique_on(techniques, TECHNIQUE_LAZY_FORK) && searchers != 1 << SEARCH_DFS,
+      .lazy_forks = technique_on(techniques, TECHNIQUE_LAZY_FORK) && searchers != 1 << SEARCH_DFS &&
+                    !counts_forks,
       .index_forks = technique_on(techniques, TECHNIQUE_INDEX_FORK),
       .allocations_fail = options->allocations_fail,
+      .shifts_end_paths = options->shifts_end_paths,
+      .false_assumptions_fail = options->false_assumptions_fail,
       .unchecked = options->unchecked,
       .max_symbolic_size = options->max_symbolic_size,
-      .fork_cost = searchers == 1 << SEARCH_BFS ? TURN_INSTRUCTIONS : FORK_COST,
+      .fork_cost =
+          searchers == 1 << SEARCH_BFS || options->max_depth ? TURN_INSTRUCTIONS : FORK_COST,
       .stop = options->solver.stop,
   };
   struct exec_hooks hooks = recorder_hooks(&run->recorder);
@@ -44,7 +60,9 @@ struct run *run_new(struct program *program, const struct explore_options *optio
                                                 .pool = &run->pool,
                                                 .random = {options->random_seed}};
   search_init(&run->search, searchers);
-  search_add(&run->search, NULL, exec_start(run->exec, &options->arguments));
+  if (options->only_given)
+    record_loss(&run->recorder, LOSS_GIVEN_INPUTS, "", 0, 1);
+  start_next(run);
   return run;
 }
 
@@ -73,16 +91,41 @@ static struct state *next_state(struct run *run) {
   return state;
 }
 
+static void end_if_too_deep(struct run *run, struct state *state) {
+  if (state->ending || !run->options->max_depth || state->depth < run->options->max_depth)
+    return;
+  record_loss(&run->recorder, LOSS_MAX_DEPTH, "", 0, 1);
+  state->ending = ENDING_LOST;
+}
+
+// Whether the limits on forks let this one go on. If not, it is released.
+static bool admit(struct run *run, struct state *fork) {
+  if (++run->forks_made >= run->options->max_states && run->options->max_states) {
+    record_loss(&run->recorder, LOSS_MAX_FORKS, "", 0, 1);
+  } else {
+    end_if_too_deep(run, fork);
+    if (!fork->ending)
+      return true;
+    record_ending(&run->recorder, fork);
+  }
+  exec_release(run->exec, fork);
+  return false;
+}
+
 static void take_turn(struct run *run, struct state *state) {
   run->forks.count = 0;
   exec_run(run->exec, state, min_u64(TURN_INSTRUCTIONS, instructions_left(run)), &run->forks);
-  VECTOR_EACH (fork, run->forks)
+  end_if_too_deep(run, state);
+  record_ending(&run->recorder, state);
+  VECTOR_EACH (fork, run->forks) {
+    if (!admit(run, *fork))
+      continue;
     if (backlog_wants(*fork))
       set_aside(run, *fork);
     else
       search_add(&run->search, state, *fork);
+  }
   if (state->ending) {
-    record_ending(&run->recorder, state);
     run_drop(run, state);
   } else if (backlog_wants(state)) {
     search_remove(&run->search, state);
@@ -94,10 +137,13 @@ static void take_turn(struct run *run, struct state *state) {
 
 static bool must_stop(const struct run *run, enum loss_reason *reason) {
   enum stop_request stop = atomic_load(run->options->solver.stop);
+  bool enough = run->options->max_tests && run->recorder.totals.tests >= run->options->max_tests;
   *reason = stop                       ? loss_for_stop(stop)
             : run->recorder.wants_stop ? LOSS_STOP_ON_FINDING
+            : enough                   ? LOSS_MAX_TESTS
                                        : LOSS_MAX_INSTRUCTIONS;
-  return stop || run->recorder.wants_stop || run->recorder.failed || !instructions_left(run);
+  return stop || enough || run->recorder.wants_stop || run->recorder.failed ||
+         !instructions_left(run);
 }
 
 static void update_totals(struct run *run) {
@@ -114,6 +160,8 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
   enum loss_reason reason = LOSS_INTERRUPTED;
   while (run_waiting(run) && !must_stop(run, &reason)) {
     take_turn(run, next_state(run));
+    if (!run_waiting(run))
+      start_next(run);
     collect_if_due(run);
     double now = clock_seconds();
     if (now >= memory_due && run_waiting(run)) {
@@ -122,6 +170,7 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
     }
     if (now >= progress_due) {
       update_totals(run);
+      run_writer_flush(recorder->writer);
       recorder->observer->progress(recorder->observer->context, &recorder->totals);
       progress_due = now + PROGRESS_PERIOD;
     }

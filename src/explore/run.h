@@ -15,6 +15,7 @@ struct run {
   struct recorder recorder;
   struct run_result result;
   state_vector forks;
+  uint64_t starts, forks_made;
 
   size_t collect_at;      // the number of terms at which to reclaim them
   uint64_t resident_seen; // the process's memory just after it was last relieved

@@ -14,7 +14,8 @@ static void list_lines(struct recorder *recorder) {
       continue;
     uint64_t *number = map_slot(&numbers, hash_u64(hash_u64((uintptr_t)at->file) + at->line) | 1);
     if (!*number) {
-      VECTOR_PUSH(recorder->lines, (struct line_record){at->file, at->directory, at->line, false});
+      VECTOR_PUSH(recorder->lines,
+                  (struct line_record){at->file, at->directory, at->line, false, at->function});
       *number = recorder->lines.count;
     }
     recorder->line_of[i] = (uint32_t)*number;

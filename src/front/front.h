@@ -14,6 +14,7 @@ struct front_options {
   const char *compiler;         // clang
   const char *include_folder;   // holds tine.h and klee/klee.h
   const char *runtime_folder;   // holds x86_64.a and i386.a
+  const char *entry;            // the function to call in place of main, or NULL
   const atomic_int *stop;       // loading fails once this is not 0, unless it is nearly done
 };
 

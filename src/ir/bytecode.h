@@ -90,6 +90,7 @@ struct switch_case {
 #define BUILTINS(X)                           \
   X(MAKE_SYMBOLIC, make_symbolic)             \
   X(ASSUME, assume)                           \
+  X(REQUIRE, require)                         \
   X(PREFER, prefer)                           \
   X(IS_SYMBOLIC, is_symbolic)                 \
   X(EXAMPLE, example)                         \
@@ -98,6 +99,7 @@ struct switch_case {
   X(EXIT, exit)                               \
   X(SILENT_EXIT, silent_exit)                 \
   X(FAIL, fail)                               \
+  X(REPORT, report)                           \
   X(UNSUPPORTED, unsupported)                 \
   X(ALLOCATE, allocate)                       \
   X(FREE, free)                               \

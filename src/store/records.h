@@ -69,7 +69,8 @@ struct finding_record {
   size_t stack_count;
   const struct note *notes;
   size_t note_count;
-  uint32_t test; // its number, from 1
+  uint32_t test;     // its number, from 1
+  const char *label; // NULL, or the suffix that klee_report_error was given; not stored
 };
 
 struct loss_record {
@@ -83,6 +84,7 @@ struct line_record {
   const char *file, *directory;
   uint32_t line;
   bool covered;
+  const char *function; // not stored
 };
 
 // The state of a run, while it goes on and at its end.
@@ -111,6 +113,7 @@ struct run_setup {
   string_vector arguments;      // the program's argv, its name first
   string_vector environment;    // each --env NAME=VALUE, as the user gave it
   string_vector host_folders;   // each --host-folder DIR[:GUEST_PATH], as the user gave it
+  const char *entry;            // the function called in place of main, or NULL
   bool flat;                    // the tests lie in the run folder itself, as KLEE's do
   unsigned pointer_bytes;
   finding_set unchecked;

@@ -33,6 +33,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
   add_setting(database, "directory", setup.directory);
   add_setting(database, "pointer_bytes", pointer_bytes);
   free(pointer_bytes);
+  if (setup.entry)
+    add_setting(database, "entry", setup.entry);
   if (setup.flat)
     add_setting(database, "flat", "1");
   VECTOR_EACH (flag, setup.compiler_flags)

@@ -102,11 +102,25 @@ char *klee_error_text(const struct klee_error *error) {
 }
 
 bool klee_error_type_exists(const char *name) {
-  static const char *const types[] = {
-      "Abort",           "Assert",        "BadVectorAccess", "Execution",          "External",
-      "Free",            "Model",         "Overflow",        "Ptr",                "ReadOnly",
-      "ReportError",     "User",          "InvalidBuiltin",  "ImplicitTruncation", "InvalidLoad",
-      "UnreachableCall", "MissingReturn", "NullableAttribute", "ImplicitConversion"};
+  static const char *const types[] = {"Abort",
+                                      "Assert",
+                                      "BadVectorAccess",
+                                      "Execution",
+                                      "External",
+                                      "Free",
+                                      "Model",
+                                      "Overflow",
+                                      "Ptr",
+                                      "ReadOnly",
+                                      "ReportError",
+                                      "User",
+                                      "InvalidBuiltin",
+                                      "ImplicitTruncation",
+                                      "InvalidLoad",
+                                      "UnreachableCall",
+                                      "MissingReturn",
+                                      "NullableAttribute",
+                                      "ImplicitConversion"};
   for (size_t i = 0; i < COUNT_OF(types); i++)
     if (strcmp(types[i], name) == 0)
       return true;

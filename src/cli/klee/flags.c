@@ -172,7 +172,8 @@ static bool read_variables(const struct use *use) {
     for (size_t length = strlen(line); length && strchr(space, line[length - 1]);)
       line[--length] = 0;
     if (*line && (*line == '=' || !strchr(line, '=')))
-      klee_request_note(use->request, "ignoring '%s' in %s: it is not NAME=VALUE", line, use->value);
+      klee_request_note(use->request, "ignoring '%s' in %s: it is not NAME=VALUE", line,
+                        use->value);
     else if (*line)
       VECTOR_PUSH(settings->environment, names_intern(&settings->names, line));
   }

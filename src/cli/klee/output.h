@@ -6,7 +6,7 @@
 struct klee_output {
   struct terminal *terminal;
   bool quiet_warnings;
-  char *folder; // absolute
+  char *folder;                     // absolute
   FILE *info, *messages, *warnings; // NULL until they are opened
   bool failed;
   struct error cause; // of the first failure

@@ -85,7 +85,8 @@ bool klee_request_parse(struct klee_request *request, const struct settings *com
   size_t next = 0;
   for (bool ended = false; !ended && next < words->count && words->at[next][0] == '-';) {
     ended = strcmp(words->at[next], "--") == 0;
-    size_t used = ended ? 1 : klee_flag_apply(request, words->at + next, words->count - next, error);
+    size_t used =
+        ended ? 1 : klee_flag_apply(request, words->at + next, words->count - next, error);
     if (!used)
       return false;
     next += used;

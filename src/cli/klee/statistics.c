@@ -13,7 +13,8 @@ static const double MICROSECONDS = 1e6;
 static uint64_t user_microseconds(void) {
   struct rusage usage = {0};
   getrusage(RUSAGE_SELF, &usage);
-  return (uint64_t)usage.ru_utime.tv_sec * (uint64_t)MICROSECONDS + (uint64_t)usage.ru_utime.tv_usec;
+  return (uint64_t)usage.ru_utime.tv_sec * (uint64_t)MICROSECONDS +
+         (uint64_t)usage.ru_utime.tv_usec;
 }
 
 static void append_row(byte_vector *sql, const struct run_totals *totals) {

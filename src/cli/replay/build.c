@@ -141,6 +141,8 @@ static bool compile(const struct builder *builder, struct build build, const cha
   if (sanitizers)
     ADD(&line, keep(&line, xformat("-fsanitize=%s", sanitizers)), "-fsanitize-recover=all",
         "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", kinds[build.kind].flag);
+  if (setup->entry && strcmp(setup->entry, "main") != 0)
+    ADD(&line, keep(&line, xformat("-Wl,--wrap=main,--defsym=__wrap_main=%s", setup->entry)));
   bool built = add_inputs(builder, &line, sanitizers, error);
   const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
   // The engine lets a program name what it never defines, on paths that do not use it.

@@ -90,6 +90,9 @@ static bool check_settings(const struct replayer *replayer, struct error *error)
     return fail(error, "--gdb takes one test, not a whole run");
   if (settings->gdb && (settings->json || settings->gcov))
     return fail(error, "--gdb gives no results for --json or --gcov");
+  if (replayer->native.path && !settings->native && subject->run->setup.entry)
+    return fail(error, "%s does not start at %s; name a program that does with --native",
+                replayer->native.path, subject->run->setup.entry);
   if (replayer->native.path && settings->sanitize)
     return fail(error, "--sanitize cannot change a program that %s",
                 settings->native ? "--native names" : "is linked already");

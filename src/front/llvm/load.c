@@ -38,9 +38,9 @@ static bool lower_reachable(struct unit *unit, const atomic_int *stop, struct er
 }
 
 static bool lower_program(struct unit *unit, const atomic_int *stop, struct error *error) {
-  LLVMValueRef main = linker_user_symbol(&unit->linker, "main");
+  LLVMValueRef main = linker_user_symbol(&unit->linker, entry);
   if (!main || !symbol_callee(unit, main))
-    return fail(error, "the program has no function named main");
+    return fail(error, "the program has no function named %s", entry);
   symbol_address(unit, main);
   for (const char *const *name = linker_allocator; *name; name++) {
     LLVMValueRef replacement = linker_user_symbol(&unit->linker, *name);
