@@ -92,7 +92,7 @@ int main(int count, char **arguments) {
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
   struct terminal messages = terminal_open(stderr);
   if (count && strcmp(file_base_name(arguments[0]), "tine-klee") == 0) {
-    arguments[0] = "klee";
+    arguments[0] = (char *)"klee";
   } else if (count >= 2) {
     arguments++;
   } else {

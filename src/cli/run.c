@@ -218,7 +218,7 @@ static void free_session(struct session *session) {
 enum exit_status run_watched(const struct settings *settings, const struct run_watcher *watcher,
                              struct terminal *messages, struct error *error) {
   struct session session = {
-      .settings = settings, .terminal = messages, .stop = signals_catch_stop()};
+      .settings = settings, .watcher = watcher, .terminal = messages, .stop = signals_catch_stop()};
   if (settings->max_seconds > 0)
     signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
   enum exit_status status = STATUS_BAD_INPUT;

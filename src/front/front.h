@@ -23,6 +23,10 @@ static inline bool front_may_go_on(const atomic_int *stop, struct error *error) 
   return !stop || !*stop || fail(error, "loading was stopped");
 }
 
+static inline const char *front_entry(const struct front_options *options) {
+  return options->entry ? options->entry : "main";
+}
+
 // NULL on bad input. The compiler's own messages go to standard error.
 struct program *front_load(const struct front_options *options, struct terms *terms,
                            struct error *error);

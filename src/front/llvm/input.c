@@ -95,7 +95,8 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
   struct loader loader = {.context = context, .options = options};
   loader.native =
       (struct native_reader){.context = context, .stop = options->stop, .pieces = &loader.pieces};
-  bool ok = gather(&loader, error) && pieces_choose(&loader.pieces, modules, error);
+  bool ok =
+      gather(&loader, error) && pieces_choose(&loader.pieces, front_entry(options), modules, error);
   native_reader_free(&loader.native);
   pieces_free(&loader.pieces);
   map_free(&loader.compiled);

@@ -37,7 +37,9 @@ static bool lower_reachable(struct unit *unit, const atomic_int *stop, struct er
   return true;
 }
 
-static bool lower_program(struct unit *unit, const atomic_int *stop, struct error *error) {
+static bool lower_program(struct unit *unit, const struct front_options *options,
+                          struct error *error) {
+  const char *entry = unit->linker.entry = front_entry(options);
   LLVMValueRef main = linker_user_symbol(&unit->linker, entry);
   if (!main || !symbol_callee(unit, main))
     return fail(error, "the program has no function named %s", entry);
@@ -49,7 +51,7 @@ static bool lower_program(struct unit *unit, const atomic_int *stop, struct erro
   }
   symbols_gather_constructors(unit);
   unit->program->start = symbol_runtime_function(unit, "__tine_start");
-  if (!lower_reachable(unit, stop, error))
+  if (!lower_reachable(unit, options->stop, error))
     return false;
   if (unit->linker.damaged || !unit->program->functions.at[unit->program->start].entry)
     return fail(error, "Tine's runtime is damaged; build it again");
@@ -91,7 +93,7 @@ static struct program *lower_modules(const module_vector *modules,
   char *archive =
       xformat("%s/%s.a", options->runtime_folder, program->pointer_bytes == 4 ? "i386" : "x86_64");
   bool ok = linker_init(&unit.linker, modules, archive, &program->names, error) &&
-            lower_program(&unit, options->stop, error);
+            lower_program(&unit, options, error);
   free(archive);
   unit_free(&unit);
   if (ok)

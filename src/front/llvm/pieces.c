@@ -158,7 +158,7 @@ static bool choose_all(struct choice *choice, struct error *error) {
   return false;
 }
 
-static bool check_chosen(const struct pieces *pieces, struct error *error) {
+static bool check_chosen(const struct pieces *pieces, const char *main, struct error *error) {
   const struct piece *first = NULL;
   VECTOR_EACH (piece, pieces->list) {
     if (!piece->chosen)
@@ -167,12 +167,13 @@ static bool check_chosen(const struct pieces *pieces, struct error *error) {
     if (module_is_32_bit(first->module) != module_is_32_bit(piece->module))
       return fail(error, "cannot link %s: the inputs mix 32-bit and 64-bit code", piece->name);
   }
-  return first || fail(error, "the program has no function named main");
+  return first || fail(error, "the program has no function named %s", main);
 }
 
-bool pieces_choose(struct pieces *pieces, module_vector *modules, struct error *error) {
-  struct choice choice = {.pieces = pieces, .main = names_intern(&pieces->names, "main")};
-  bool ok = choose_all(&choice, error) && check_chosen(pieces, error);
+bool pieces_choose(struct pieces *pieces, const char *main, module_vector *modules,
+                   struct error *error) {
+  struct choice choice = {.pieces = pieces, .main = names_intern(&pieces->names, main)};
+  bool ok = choose_all(&choice, error) && check_chosen(pieces, main, error);
   map_free(&choice.definers);
   VECTOR_FREE(choice.wanted);
   VECTOR_FREE(choice.weak);

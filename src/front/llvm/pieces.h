@@ -28,7 +28,8 @@ void pieces_add(struct pieces *pieces, LLVMModuleRef module, const char *name,
                 enum piece_kind kind);
 // Hands over the modules of the named pieces, and of the others that they or main need. False if
 // there is a conflict.
-bool pieces_choose(struct pieces *pieces, module_vector *modules, struct error *error);
+bool pieces_choose(struct pieces *pieces, const char *main, module_vector *modules,
+                   struct error *error);
 // Appends the names that some piece uses and none defines. One may be there twice.
 void pieces_find_missing(struct pieces *pieces, string_vector *names);
 void pieces_free(struct pieces *pieces);
