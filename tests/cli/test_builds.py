@@ -62,7 +62,8 @@ class Project(TineTest):
                          ("division-by-zero", "share.c", 2))
 
     def assert_crashes(self, program: str) -> None:
-        """The finding's test kills the native program with SIGFPE."""
+        """The finding's test kills the native program with SIGFPE, in the sandbox and outside."""
+        self.assertIn("1 confirmed", self.tine("replay"))
         self.execute(program, status=-8, env={**os.environ, "KTEST_FILE": self.finding_test()})
 
 
@@ -92,6 +93,8 @@ class BuildSystems(Project):
         self.build("make")
         self.assert_finds("app_static")
         self.assertIn("app is a libtool wrapper", self.tine("run", "app", status=2))
+        self.assert_finds("main.c", ".libs/libshare.so")
+        self.assertIn("as predicted", self.tine("replay"))
         self.assert_finds(".libs/app", ".libs/libshare.so")
         self.assert_crashes("./app")
 

@@ -175,14 +175,17 @@ class Binding(Compiler):
         self.cc("-shared", "pick.o", "rest.o", "-o", "libpick.so")
         self.cc("main.o", "-L.", "-lpick", "-Wl,-rpath,$ORIGIN")
         self.assert_both_exit(21)
+        self.assertIn("1 as predicted", self.tine("replay"))
         self.cc("main.o", "-L.", "-lpick")
         self.assertIn("undefined: pick", self.tine("run", "a.out"))
         self.assert_exits(21, "a.out", "libpick.so")
+        self.assertIn("1 as predicted", self.tine("replay"))
         self.tine("run", "a.out", "--require-safe", env={**os.environ, "LD_LIBRARY_PATH": "."})
 
     def test_wrapped_functions(self) -> None:
         self.compile(main=CALLS_PICK, pick=returning("pick", "7"),
-                     mock="int __real_pick(void);\n" + returning("__wrap_pick", "__real_pick() * 2"))
+                     mock="int __real_pick(void);\n"
+                          + returning("__wrap_pick", "__real_pick() * 2"))
         for flags in (["-Wl,--gc-sections,--wrap=pick"], ["-Wl,-wrap", "-Xlinker", "pick"]):
             self.cc("main.o", "pick.o", "mock.o", *flags)
             self.assert_both_exit(14)
@@ -246,7 +249,8 @@ class BadInputs(Compiler):
         whole = (self.folder / "main.o").read_bytes()
         self.refused("damaged", self.write("cut.o", whole[:len(whole) // 2]))
         length = whole.index(b"BC\xc0\xde") + 8  # of the module's first block
-        self.refused("damaged", self.write("bad.o", whole[:length] + b"\xff" * 4 + whole[length + 4:]))
+        too_long = whole[:length] + b"\xff" * 4 + whole[length + 4:]
+        self.refused("damaged", self.write("bad.o", too_long))
         self.execute("ar", "rcs", "lib.a", "main.o", status=0)
         self.refused("damaged", self.write("cut.a", (self.folder / "lib.a").read_bytes()[:-99]))
 

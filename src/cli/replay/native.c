@@ -2,6 +2,7 @@
 #include "cli/replay/native.h"
 
 #include "base/file.h"
+#include "front/native/libraries.h"
 #include "protocol.h"
 
 #include <ar.h>
@@ -21,12 +22,29 @@ static Elf32_Ehdr read_header(const char *path) {
   return whole ? header : (Elf32_Ehdr){0};
 }
 
-const char *native_of_run(const struct run_setup *setup) {
-  if (setup->inputs.count != 1)
-    return NULL;
-  Elf32_Ehdr header = read_header(setup->inputs.at[0]);
+static struct span span_of(const byte_vector *contents) {
+  return (struct span){contents->at, contents->count};
+}
+
+// ELF_NONE, without reading it all, unless the file is a program or a shared library.
+static enum elf_kind read_linked(const char *path, byte_vector *contents) {
+  Elf32_Ehdr header = read_header(path);
+  struct error ignored;
   bool linked = memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type != ET_REL;
-  return linked ? setup->inputs.at[0] : NULL;
+  return linked && file_read(path, contents, &ignored) ? elf_kind(span_of(contents)) : ELF_NONE;
+}
+
+const char *native_of_run(const struct run_setup *setup) {
+  const char *program = NULL;
+  size_t libraries = 0;
+  byte_vector contents = {0};
+  VECTOR_EACH (input, setup->inputs) {
+    enum elf_kind kind = read_linked(*input, &contents);
+    libraries += kind == ELF_LIBRARY;
+    program = kind == ELF_PROGRAM ? *input : program;
+  }
+  VECTOR_FREE(contents);
+  return libraries + 1 == setup->inputs.count ? program : NULL;
 }
 
 bool native_is_compiled(const char *path) {
@@ -40,15 +58,61 @@ static bool holds(const byte_vector *contents, const char *text) {
   return memmem(contents->at, contents->count, text, strlen(text)) != NULL;
 }
 
-bool native_import(struct native *native, const struct sandbox *sandbox, struct error *error) {
+static bool import_library(struct native *native, const struct sandbox *sandbox, const char *path,
+                           const char *name, struct error *error);
+
+// Brings along the libraries that the file's own build made, which the sandbox may hide.
+static bool import(struct native *native, const struct sandbox *sandbox, const char *path,
+                   const char *name, struct error *error) {
   byte_vector contents = {0};
-  bool imported = file_read(native->path, &contents, error) &&
-                  sandbox_put(sandbox, NATIVE_PROGRAM, &contents, error);
+  string_vector needed = {0};
+  bool imported = file_read(path, &contents, error) && sandbox_put(sandbox, name, &contents, error);
   if (imported) {
-    native->has_replay_library = holds(&contents, REPLAY_INPUTS_ONLY);
-    native->has_sanitizer = holds(&contents, "SAN_OPTIONS") || holds(&contents, "san.so");
-    native->has_gcov = holds(&contents, ".gcda");
+    native->has_replay_library |= holds(&contents, REPLAY_INPUTS_ONLY);
+    native->has_sanitizer |= holds(&contents, "SAN_OPTIONS") || holds(&contents, "san.so");
+    native->has_gcov |= holds(&contents, ".gcda");
+    elf_find_dynamic_strings(span_of(&contents), DT_NEEDED, &needed);
   }
+  VECTOR_EACH (each, needed) {
+    char *library = library_find(path, span_of(&contents), *each);
+    imported = imported && (!library || import_library(native, sandbox, library, *each, error));
+    free(library);
+  }
+  VECTOR_FREE(needed);
   VECTOR_FREE(contents);
+  return imported;
+}
+
+// The first library of a name stays. A name with a slash is never searched for, so a copy is no
+// use.
+static bool import_library(struct native *native, const struct sandbox *sandbox, const char *path,
+                           const char *name, struct error *error) {
+  char *copy = file_join(sandbox->folder, name);
+  bool wanted = !strchr(name, '/') && !file_exists(copy);
+  free(copy);
+  native->has_libraries |= wanted;
+  return !wanted || import(native, sandbox, path, name, error);
+}
+
+static bool import_if_library(struct native *native, const struct sandbox *sandbox,
+                              const char *path, struct error *error) {
+  byte_vector contents = {0};
+  string_vector names = {0};
+  bool imported = true;
+  if (read_linked(path, &contents) == ELF_LIBRARY) {
+    elf_find_dynamic_strings(span_of(&contents), DT_SONAME, &names);
+    imported = import_library(native, sandbox, path,
+                              names.count ? names.at[0] : file_base_name(path), error);
+  }
+  VECTOR_FREE(names);
+  VECTOR_FREE(contents);
+  return imported;
+}
+
+bool native_import(struct native *native, const struct run_setup *setup,
+                   const struct sandbox *sandbox, struct error *error) {
+  bool imported = !native->path || import(native, sandbox, native->path, NATIVE_PROGRAM, error);
+  for (size_t i = 0; imported && setup && i < setup->inputs.count; i++)
+    imported = import_if_library(native, sandbox, setup->inputs.at[i], error);
   return imported;
 }

@@ -7,11 +7,14 @@
 struct native {
   const char *path; // NULL if replay builds the program
   bool has_replay_library, has_sanitizer, has_gcov;
+  bool has_libraries; // shared ones, which are beside it in the sandbox
 };
 
-// The run's one input if that is a linked program, as `tine cc` makes; otherwise NULL.
+// The linked program that is the run's one input, shared libraries apart; otherwise NULL.
 const char *native_of_run(const struct run_setup *setup);
 // Whether the file is for a linker: an object, an archive, a library or a program.
 bool native_is_compiled(const char *path);
-// Copies the program at `native->path` into the sandbox, and fills in the rest.
-bool native_import(struct native *native, const struct sandbox *sandbox, struct error *error);
+// Copies into the sandbox the program at `native->path`, if any, its own shared libraries and those
+// among the run's inputs, and fills in the rest. `setup` may be NULL.
+bool native_import(struct native *native, const struct run_setup *setup,
+                   const struct sandbox *sandbox, struct error *error);

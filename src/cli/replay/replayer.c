@@ -10,6 +10,7 @@
 enum { SPARE_CAPTURE_BYTES = 4 << 20 };
 
 #define GCOV_VARIABLE "GCOV_PREFIX="
+#define LIBRARY_VARIABLE "LD_LIBRARY_PATH="
 
 static void add_sanitizer_options(string_vector *environment, enum purpose purpose) {
   static const char *const tools[] = {"ASAN", "MSAN", "UBSAN", "LSAN"};
@@ -55,6 +56,8 @@ static string_vector make_controls(const struct replayer *replayer, const struct
   string_vector controls = {0};
   if (replayer->sandbox.counts) // it is read at exit, so it cannot be hidden
     VECTOR_PUSH(controls, xformat(GCOV_VARIABLE "%s/" SANDBOX_COUNTS, replayer->sandbox.inside));
+  if (replayer->native.has_libraries)
+    VECTOR_PUSH(controls, xformat(LIBRARY_VARIABLE "%s", replayer->sandbox.inside));
   if (has_replay_library(replayer))
     add_library_options(&controls, test, purpose);
   if (has_replay_library(replayer) || replayer->native.has_sanitizer)
@@ -113,7 +116,7 @@ bool replayer_open(struct replayer *replayer, const struct settings *settings,
                                     .keeps_counts = settings->gcov != NULL,
                                     .stop = stop};
   return sandbox_open(&replayer->sandbox, &options, &replayer->world.files, error) &&
-         (!replayer->native.path || native_import(&replayer->native, &replayer->sandbox, error)) &&
+         native_import(&replayer->native, setup, &replayer->sandbox, error) &&
          (!settings->gcov || replayer->native.has_gcov ||
           fail(error, "--gcov needs a program built with --coverage; name one with --native"));
 }
@@ -172,15 +175,21 @@ bool replayer_add_job(struct replayer *replayer, const struct stored_test *test,
   return read || fail(error, "the test cannot be run: %s", cause.message);
 }
 
+static bool prints(const struct process_result *result, const char *text) {
+  return result->output.count &&
+         memmem(result->output.at, result->output.count, text, strlen(text));
+}
+
 char *replayer_excuse(const struct replayer *replayer, const struct test_record *test,
                       const struct process_result *result) {
   if (test->unpredictable)
     return xstrdup(test->unpredictable);
   if (test->failed_allocation_count && replayer->native.path)
     return xstrdup("allocations cannot be made to fail in a program that replay did not build");
-  if (replayer->sandbox.counts && result->output.count &&
-      memmem(result->output.at, result->output.count, GCOV_VARIABLE, strlen(GCOV_VARIABLE)))
+  if (replayer->sandbox.counts && prints(result, GCOV_VARIABLE))
     return xstrdup("it prints the variable that --gcov adds");
+  if (replayer->native.has_libraries && prints(result, LIBRARY_VARIABLE))
+    return xstrdup("it prints the variable that leads to its shared libraries");
   return result_message(result, REPLAY_MAY_DIFFER);
 }
 

@@ -31,7 +31,7 @@ static uint32_t big_endian_at(const char *bytes) {
 // The index is a count, that many offsets, and that many names.
 static bool read_index(struct archive *archive) {
   struct archive_member index = member_at(archive, AR_FIRST_MEMBER);
-  if (index.size < 4 ||
+  if (!archive->bytes || index.size < 4 ||
       !ar_is_archive((struct span){(const uint8_t *)archive->bytes, archive->size}) ||
       memcmp(archive->bytes + AR_FIRST_MEMBER, "/ ", 2) != 0)
     return false;

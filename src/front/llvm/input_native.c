@@ -6,6 +6,7 @@
 #include "front/native/embedded.h"
 #include "front/native/libraries.h"
 
+#include <elf.h>
 #include <llvm-c/Core.h>
 #include <string.h>
 
@@ -116,6 +117,18 @@ static bool read_archive(struct native_reader *reader, const char *path, struct 
   return ok;
 }
 
+static void note_libraries(struct native_reader *reader, const char *path, struct span file) {
+  string_vector needed = {0};
+  elf_find_dynamic_strings(file, DT_NEEDED, &needed);
+  VECTOR_EACH (name, needed) {
+    char *library = library_find(path, file, *name);
+    if (library)
+      VECTOR_PUSH(reader->libraries, names_intern(&reader->pieces->names, library));
+    free(library);
+  }
+  VECTOR_FREE(needed);
+}
+
 static bool read_once(struct native_reader *reader, const char *path, struct span file,
                       struct error *error) {
   struct names *names = &reader->pieces->names;
@@ -126,7 +139,7 @@ static bool read_once(struct native_reader *reader, const char *path, struct spa
   map_put(&reader->libraries_read, (uintptr_t)names_intern(names, real ? real : path), true);
   free(real);
   if (reader->pieces->list.count > before)
-    libraries_find(path, file, names, &reader->libraries);
+    note_libraries(reader, path, file);
   return true;
 }
 

@@ -33,22 +33,16 @@ static char *find(const string_vector *search_paths, const char *name, const cha
   return found;
 }
 
-void libraries_find(const char *path, struct span file, struct names *names, string_vector *found) {
-  string_vector needed = {0}, search_paths = {0};
-  elf_find_dynamic_strings(file, DT_NEEDED, &needed);
+char *library_find(const char *path, struct span file, const char *name) {
+  string_vector search_paths = {0};
   elf_find_dynamic_strings(file, DT_RPATH, &search_paths);
   const char *from_environment = getenv("LD_LIBRARY_PATH");
   if (from_environment && *from_environment)
     VECTOR_PUSH(search_paths, from_environment);
   elf_find_dynamic_strings(file, DT_RUNPATH, &search_paths);
   char *origin = realpath(path, NULL);
-  VECTOR_EACH (name, needed) {
-    char *library = find(&search_paths, *name, origin ? origin : path);
-    if (library)
-      VECTOR_PUSH(*found, names_intern(names, library));
-    free(library);
-  }
+  char *found = find(&search_paths, name, origin ? origin : path);
   free(origin);
-  VECTOR_FREE(needed);
   VECTOR_FREE(search_paths);
+  return found;
 }
