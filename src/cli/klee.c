@@ -5,6 +5,7 @@
 #include "cli/klee/flags.h"
 #include "cli/klee/output.h"
 #include "cli/klee/statistics.h"
+#include "cli/klee/xml.h"
 #include "cli/run.h"
 
 #include <inttypes.h>
@@ -92,6 +93,11 @@ static void on_test(void *context, uint32_t number, const struct test_record *te
   struct klee *klee = context;
   echo(stdout, test->standard_output);
   echo(stderr, test->standard_error);
+  if (klee->request.xml_tests) {
+    char *text = klee_xml_test(test);
+    write_beside_test(klee, number, "xml", text);
+    free(text);
+  }
   if (!klee->request.no_test_files)
     return;
   char *name = test_file_name(true, number), *path = file_join(klee->output.folder, name);
@@ -145,9 +151,15 @@ static void on_start(void *context, const struct program *program) {
   tell_time(klee, "Started");
   VECTOR_EACH (note, klee->request.notes)
     klee_message(output, STYLE_PLAIN, "NOTE: %s", *note);
-  if (program)
-    VECTOR_EACH (name, *program_undefined(program))
-      klee_warning(output, "undefined reference to: %s", *name);
+  if (!program)
+    return;
+  VECTOR_EACH (name, *program_undefined(program))
+    klee_warning(output, "undefined reference to: %s", *name);
+  if (klee->request.xml_tests) {
+    char *text = klee_xml_metadata(&klee->request, program_pointer_bytes(program));
+    klee_output_write(output, "metadata.xml", text);
+    free(text);
+  }
 }
 
 // KLEE's closing lines do not say whether a run was complete.
@@ -171,6 +183,7 @@ static void tell_total(struct klee *klee, const char *name, uint64_t count) {
 static void tell_totals(struct klee *klee, const struct run_totals *totals) {
   const struct counters *counters = &totals->counters;
   uint64_t partial = totals->paths - counters->exits + totals->waiting_states;
+  bool kept = !klee->request.no_test_files || (klee->request.xml_tests && !klee->request.no_tests);
   unsigned seconds = (unsigned)totals->seconds;
   tell_time(klee, "Finished");
   klee_info(&klee->output, "Elapsed: %02u:%02u:%02u\n", seconds / 3600, seconds / 60 % 60,
@@ -182,7 +195,7 @@ static void tell_totals(struct klee *klee, const struct run_totals *totals) {
   tell_total(klee, "total instructions", counters->instructions);
   tell_total(klee, "completed paths", counters->exits);
   tell_total(klee, "partially completed paths", partial);
-  tell_total(klee, "generated tests", klee->request.no_test_files ? 0 : totals->tests);
+  tell_total(klee, "generated tests", kept ? totals->tests : 0);
 }
 
 static enum exit_status on_finish(void *context, const struct run_result *result,

@@ -4,6 +4,7 @@ import sqlite3
 import unittest
 from contextlib import closing
 from pathlib import Path
+from xml.etree import ElementTree
 
 from support import BUILD, TineTest
 
@@ -139,6 +140,17 @@ class KleeTest(TineTest):
         said = self.klee("--write-no-tests", self.bitcode(TWO_WAYS_TO_FAIL))
         self.assertIn("ASSERTION FAIL", said)
         self.assertEqual(self.outputs("test*"), [])
+
+    def test_xml_tests(self) -> None:
+        self.bitcode("""int i = klee_int("int"), u = klee_int("uint");
+            float f;
+            klee_make_symbolic(&f, sizeof f, "float");
+            assert(!((i == -5) & (u == -5) & (f == 1.5f)));""")
+        self.klee("--write-xml-tests", "--xml-metadata-programfile=a&b.c", "a.bc")
+        metadata, *tests = [ElementTree.parse(path).getroot() for path in self.outputs("*.xml")]
+        self.assertEqual(metadata.findtext("programfile"), "a&b.c")
+        self.assertEqual([[value.text for value in test] for test in tests
+                          if test.get("coversError")], [["-5", "4294967291", "1.5"]])
 
     def test_entry_point_and_library(self) -> None:
         self.write("library.c", "int is_magic(int x) { return x == 42; }")

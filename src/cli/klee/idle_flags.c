@@ -45,11 +45,11 @@ static const struct {
      " max-stack-frames "},
     {"Tine does not write those files",
      " write-cov write-cvcs write-kqueries write-smt2s write-paths write-sym-paths write-test-info"
-     " write-xml-tests write-exec-tree compress-exec-tree output-module output-source"
+     " write-exec-tree compress-exec-tree output-module output-source"
      " log-timed-out-queries log-partial-queries-early compress-query-log smtlib-human-readable"
      " pc-width-as-arg pc-all-widths pc-prefix-width pc-multibyte-reads pc-all-const-widths ",
      " use-query-log min-query-time-to-log smtlib-display-constants smtlib-abbreviation-mode"
-     " exec-tree-batch-size xml-metadata-programfile xml-metadata-programhash "},
+     " exec-tree-batch-size "},
     {"run.stats gets a row each second, and run.istats is written at the end",
      " track-instruction-time ",
      " stats-write-interval stats-write-after-instructions stats-commit-after"

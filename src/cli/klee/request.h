@@ -8,6 +8,8 @@ struct klee_request {
   bool version;
   const char *output_folder; // NULL for the next klee-out-N
   bool only_new, dump_states, no_tests, no_test_files, no_stats, no_istats;
+  bool xml_tests;
+  const char *xml_program, *xml_hash;
   bool quiet_warnings, exit_on_error;
   string_vector stopping_errors; // as --exit-on-error-type names them
   string_vector libraries, notes;

@@ -1,0 +1,105 @@
+// The competition's harness names each input after its C type, which says how to print it.
+#include "cli/klee/xml.h"
+
+#include "base/text.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { WIDEST_BYTES = sizeof(unsigned __int128), MOST_DIGITS = 39 };
+
+static void append_escaped(byte_vector *text, const char *raw) {
+  char *valid = text_escape(raw, strlen(raw));
+  for (const char *at = valid; *at; at++)
+    text_append_format(text, strchr("<>&\"", *at) ? "&#%d;" : "%c", *at);
+  free(valid);
+}
+
+static void append_prologue(byte_vector *text, const char *root) {
+  text_append_format(text,
+                     "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"no\"?>\n"
+                     "<!DOCTYPE %s PUBLIC \"+//IDN sosy-lab.org//DTD test-format %s 1.0//EN\" "
+                     "\"https://sosy-lab.org/test-format/%s-1.0.dtd\">\n",
+                     root, root, root);
+}
+
+static void append_element(byte_vector *text, const char *name, const char *value) {
+  text_append_format(text, "\t<%s>", name);
+  append_escaped(text, value ? value : "");
+  text_append_format(text, "</%s>\n", name);
+}
+
+char *klee_xml_metadata(const struct klee_request *request, unsigned pointer_bytes) {
+  byte_vector text = {0};
+  char created[32] = "";
+  struct tm now;
+  strftime(created, sizeof created, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
+  append_prologue(&text, "test-metadata");
+  text_append_format(&text, "<test-metadata>\n");
+  append_element(&text, "sourcecodelang", "C");
+  append_element(&text, "producer", "Tine " TINE_VERSION);
+  append_element(&text, "specification",
+                 request->exit_on_error
+                     ? "COVER( init(main()), FQL(COVER EDGES(@CALL(__VERIFIER_error))) )"
+                     : "COVER( init(main()), FQL(COVER EDGES(@DECISIONEDGE)) )");
+  append_element(&text, "programfile", request->xml_program);
+  append_element(&text, "programhash", request->xml_hash);
+  append_element(&text, "entryfunction", request->settings.entry ? request->settings.entry : "main");
+  append_element(&text, "architecture", pointer_bytes == 4 ? "32bit" : "64bit");
+  append_element(&text, "creationtime", created);
+  text_append_format(&text, "</test-metadata>\n");
+  return text_take(&text);
+}
+
+static void append_integer(byte_vector *text, struct bytes bytes, bool is_signed) {
+  bool negative = is_signed && (int8_t)bytes.at[bytes.count - 1] < 0;
+  unsigned __int128 value = negative ? ~(unsigned __int128)0 : 0;
+  memcpy(&value, bytes.at, bytes.count);
+  value = negative ? -value : value;
+  char digits[MOST_DIGITS + 1] = "", *first = digits + MOST_DIGITS;
+  do
+    *--first = (char)('0' + value % 10);
+  while (value /= 10);
+  text_append_format(text, "%s%s", negative ? "-" : "", first);
+}
+
+static void append_value(byte_vector *text, const struct input_record *input) {
+  const char *type = input->name;
+  union {
+    float narrow;
+    double wide;
+  } real = {0};
+  memcpy(&real, input->bytes.at, min_u64(input->bytes.count, sizeof real));
+  if (text_starts_with(type, "float") && input->bytes.count == sizeof real.narrow) {
+    text_append_format(text, "%.9g", (double)real.narrow);
+  } else if (text_starts_with(type, "double") && input->bytes.count == sizeof real.wide) {
+    text_append_format(text, "%.17g", real.wide);
+  } else if (input->bytes.count <= WIDEST_BYTES) {
+    append_integer(text, input->bytes,
+                   *type != 'u' && *type != '_' && !strchr(type, '*') && !strstr(type, "_t"));
+  } else {
+    text_append_format(text, "0x");
+    for (size_t i = input->bytes.count; i--;)
+      text_append_format(text, "%02x", input->bytes.at[i]);
+  }
+}
+
+char *klee_xml_test(const struct test_record *test) {
+  byte_vector text = {0};
+  append_prologue(&text, "testcase");
+  text_append_format(&text, "<testcase%s>\n", test->finding ? " coversError=\"true\"" : "");
+  for (size_t i = 0; i < test->input_count; i++) {
+    const struct input_record *input = &test->inputs[i];
+    if (!input->bytes.count)
+      continue;
+    text_append_format(&text, "\t<input variable=\"");
+    append_escaped(&text, input->name);
+    text_append_format(&text, "\" type=\"");
+    append_escaped(&text, input->name);
+    text_append_format(&text, "\">");
+    append_value(&text, input);
+    text_append_format(&text, "</input>\n");
+  }
+  text_append_format(&text, "</testcase>\n");
+  return text_take(&text);
+}
