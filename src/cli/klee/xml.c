@@ -44,7 +44,8 @@ char *klee_xml_metadata(const struct klee_request *request, unsigned pointer_byt
                      : "COVER( init(main()), FQL(COVER EDGES(@DECISIONEDGE)) )");
   append_element(&text, "programfile", request->xml_program);
   append_element(&text, "programhash", request->xml_hash);
-  append_element(&text, "entryfunction", request->settings.entry ? request->settings.entry : "main");
+  append_element(&text, "entryfunction",
+                 request->settings.entry ? request->settings.entry : "main");
   append_element(&text, "architecture", pointer_bytes == 4 ? "32bit" : "64bit");
   append_element(&text, "creationtime", created);
   text_append_format(&text, "</test-metadata>\n");
