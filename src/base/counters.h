@@ -8,6 +8,7 @@
   X(engine, forks, "states split in two")                                                    \
   X(engine, index_forks, "times that a symbolic index was fixed by forking")                 \
   X(engine, substitutions, "symbolic values replaced by the one value that they could have") \
+  X(engine, exits, "paths that ended with the program's exit")                               \
   X(engine, deferrals, "times that a state was set aside because its query was hard")        \
   X(engine, collections, "times that unused terms were reclaimed")                           \
   X(solver, queries, "questions put to the solver chain")                                    \

@@ -14,12 +14,17 @@ struct front_options {
   const char *compiler;         // clang
   const char *include_folder;   // holds tine.h and klee/klee.h
   const char *runtime_folder;   // holds x86_64.a and i386.a
+  const char *entry;            // the function to call in place of main, or NULL
   const atomic_int *stop;       // loading fails once this is not 0, unless it is nearly done
 };
 
 // Fails if loading has been told to stop. `stop` may be NULL.
 static inline bool front_may_go_on(const atomic_int *stop, struct error *error) {
   return !stop || !*stop || fail(error, "loading was stopped");
+}
+
+static inline const char *front_entry(const struct front_options *options) {
+  return options->entry ? options->entry : "main";
 }
 
 // NULL on bad input. The compiler's own messages go to standard error.
