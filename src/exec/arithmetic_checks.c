@@ -76,7 +76,7 @@ static void stop_checking(struct exec *exec) {
   uint32_t own = exec->program->code_locations.at[exec_index(exec, exec->at)];
   if (program_user_location(exec->program, own)) {
     exec->at->flags &= ~FLAG_CHECKED;
-    interpret_prepare(exec, exec->at);
+    coverage_renew_handler(exec, exec->at);
   }
 }
 

@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-bool exec_is_coverable(const struct program *program, uint32_t instruction) {
-  return program->code.at[instruction].op != OP_FAULT &&
-         program_user_location(program, program->code_locations.at[instruction]);
-}
-
 struct exec *exec_new(struct program *program, struct solver *solver, struct pool *pool,
                       struct counters *counters, const struct exec_options *options,
                       const struct exec_hooks *hooks) {
@@ -23,17 +18,14 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
   pager_init(&exec->pager, pool, exec->terms, program->pointer_bytes);
   VECTOR_PUSH(exec->call_paths, (struct call_path){0}); // none
   VECTOR_PUSH(exec->call_paths, (struct call_path){0}); // the start function's
-  exec->coverage.uncovered = xcalloc(program->code.count, sizeof(bool));
-  for (uint32_t i = 0; i < program->code.count; i++) {
-    exec->coverage.uncovered[i] = exec_is_coverable(program, i);
-    interpret_prepare(exec, &program->code.at[i]);
-  }
+  coverage_start(exec);
   return exec;
 }
 
 void exec_free(struct exec *exec) {
   pager_free(&exec->pager);
   free(exec->coverage.uncovered);
+  free(exec->waypoints);
   VECTOR_FREE(exec->call_paths);
   VECTOR_FREE(exec->entries);
   map_free(&exec->call_path_children);
@@ -41,8 +33,6 @@ void exec_free(struct exec *exec) {
   index_forks_free(&exec->index_forks);
   free(exec);
 }
-
-const struct coverage *exec_coverage(const struct exec *exec) { return &exec->coverage; }
 
 static struct object *new_static(struct exec *exec, struct state *state, uint64_t size) {
   struct object *object = memory_allocate(&exec->pager, &state->memory, ZONE_STATIC, 0, size, 16);

@@ -5,6 +5,7 @@
 // changes anything, because the fork runs the same instruction again, on the other side.
 #pragma once
 #include "exec/exec.h"
+#include "exec/handlers.h"
 #include "exec/values.h"
 
 enum {
@@ -15,6 +16,13 @@ enum {
 // A chain of calls, as a node of a tree.
 struct call_path {
   uint32_t parent, call;
+};
+
+// What coverage.c knows of an instruction.
+struct waypoint {
+  uint16_t repeats_left; // 0 unless it is a branch target that goes on trails
+  uint16_t bit;
+  uint8_t handler;
 };
 
 struct index_site {
@@ -49,6 +57,8 @@ struct exec {
   int64_t budget;
 
   struct coverage coverage;
+  struct waypoint *waypoints;
+  uint32_t trail_bits;
   VECTOR(struct call_path) call_paths;
   struct map call_path_children;
   struct map warned;
@@ -89,8 +99,16 @@ static inline bool exec_end(struct exec *exec, enum ending ending) {
 
 // Runs the state until it ends or the budget is spent.
 void interpret(struct exec *exec);
-// Chooses the instruction's handler. An uncovered one gets a handler that notes its first run.
-void interpret_prepare(struct exec *exec, struct instruction *instruction);
+uint8_t handler_choose(const struct program *program, const struct instruction *at);
+
+// coverage.c
+
+// Gives every instruction its first handler.
+void coverage_start(struct exec *exec);
+// For an instruction that has been edited.
+void coverage_renew_handler(struct exec *exec, struct instruction *at);
+// Notes that the instruction is about to run, and returns its own handler.
+uint8_t coverage_pass(struct exec *exec, struct instruction *at);
 
 // step.c
 

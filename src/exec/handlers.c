@@ -1,6 +1,4 @@
 // Chooses the interpreter's handler for each instruction.
-#include "exec/handlers.h"
-
 #include "exec/executor.h"
 
 // clang-format off
@@ -77,7 +75,7 @@ static enum form form_of(const struct program *program, const struct instruction
 static const uint8_t first_forms[HANDLER_COUNT] = {
     SPECIAL_ARITHMETIC(FIRST_FORM, ) SPECIAL_BRANCHES(FIRST_FORM, ) FIRST_FORM(, index, )};
 
-static enum handler best_handler(const struct program *program, const struct instruction *at) {
+uint8_t handler_choose(const struct program *program, const struct instruction *at) {
   enum handler general = general_handler(program, at);
   if (first_forms[general]) {
     enum form form = form_of(program, at);
@@ -96,10 +94,4 @@ static enum handler best_handler(const struct program *program, const struct ins
            (general - HANDLER_store8);
   default: return general;
   }
-}
-
-void interpret_prepare(struct exec *exec, struct instruction *instruction) {
-  instruction->handler = exec->coverage.uncovered[exec_index(exec, instruction)]
-                             ? HANDLER_cover
-                             : best_handler(exec->program, instruction);
 }

@@ -8,7 +8,6 @@
 #endif
 
 #include "exec/executor.h"
-#include "exec/handlers.h"
 
 #include <string.h>
 
@@ -175,12 +174,7 @@ pause:
   return;
 
 cover:
-  exec->coverage.uncovered[at - code] = false;
-  exec->coverage.version++;
-  exec->state->covered_new = true;
-  exec->state->idle_forks = 0;
-  interpret_prepare(exec, at);
-  goto *handlers[at->handler];
+  goto *handlers[coverage_pass(exec, at)];
 
 move:
   a = OPERAND(at->a);

@@ -36,6 +36,8 @@ struct state *state_fork(struct pool *pool, const struct state *state, struct pa
   copy->path = path;
   copy->covered_new = false;
   copy->memory = memory_share(&state->memory);
+  if (copy->trail)
+    copy->trail->references++;
   if (copy->events)
     copy->events->references++;
   for (uint32_t i = 0; i < state->thread_count; i++)
@@ -56,6 +58,7 @@ void state_free(struct pool *pool, struct solver *solver, struct state *state) {
     earlier = event->earlier;
     pool_give(pool, event, event_size(event));
   }
+  trail_release(pool, state->trail);
   memory_release(pool, &state->memory);
   path_release(solver, state->path);
   pool_give(pool, state, state_size(state->thread_count));

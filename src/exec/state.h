@@ -2,6 +2,7 @@
 #pragma once
 #include "exec/given.h"
 #include "exec/memory.h"
+#include "exec/trail.h"
 #include "solver/solver.h"
 
 // A thread's newest frame is its own. The frames below may be shared, and are copied on return.
@@ -57,7 +58,8 @@ struct search_links {
     struct state *before, *after;
   } queues[2];
   struct fork_node *node;
-  uint32_t index;
+  uint32_t index, candidate;
+  uint8_t rank, ordinal, turns;
 };
 
 struct state {
@@ -74,6 +76,7 @@ struct state {
   uint32_t depth;      // forks since the start
   uint32_t inputs_made;
   const struct given_inputs *given; // NULL if its inputs are symbolic
+  struct trail *trail;
   struct event *events;
   struct memory memory;
   struct search_links links;

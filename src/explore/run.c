@@ -6,7 +6,7 @@
 enum {
   TURN_INSTRUCTIONS = 20000,
   FORK_COST = 400, // instructions of a turn
-  DEFAULT_SEARCHERS = 1 << SEARCH_RANDOM_PATH | 1 << SEARCH_COVERAGE,
+  DEFAULT_SEARCHERS = 1 << SEARCH_RANDOM_PATH | 1 << SEARCH_COVERAGE | 1 << SEARCH_NOVELTY,
 };
 
 static const double MEMORY_PERIOD = 0.002, PROGRESS_PERIOD = 0.1;
@@ -39,11 +39,12 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   technique_set techniques = options->solver.techniques;
   bool counts_forks = options->max_states || options->max_depth; // so each must be a real one
   struct exec_options exec_options = {
-      // Depth-first search picks every side in the end, and knowing at once that one is infeasible
-      // saves a state and a constraint.
+      .keeps_trails = searchers >> SEARCH_NOVELTY & 1,
       .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       .max_index_forks =
           technique_on(techniques, TECHNIQUE_INDEX_FORK) ? options->max_index_forks : 0,
+      // Depth-first search picks every side in the end, and knowing at once that one is infeasible
+      // saves a state and a constraint.
       .lazy_forks = technique_on(techniques, TECHNIQUE_LAZY_FORK) && searchers != 1 << SEARCH_DFS &&
                     !counts_forks,
       .allocations_fail = options->allocations_fail,
@@ -119,6 +120,7 @@ static bool admit(struct run *run, struct state *fork) {
 
 static void take_turn(struct run *run, struct state *state) {
   run->forks.count = 0;
+  search_start_turn(&run->search, state);
   exec_run(run->exec, state, min_u64(TURN_INSTRUCTIONS, instructions_left(run)), &run->forks);
   end_if_too_deep(run, state);
   record_ending(&run->recorder, state);

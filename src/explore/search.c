@@ -5,6 +5,7 @@ static struct searcher *searcher_new(enum searcher_kind kind, const struct progr
   case SEARCH_DFS: return depth_first_new();
   case SEARCH_BFS: return breadth_first_new();
   case SEARCH_RANDOM_PATH: return random_path_new();
+  case SEARCH_NOVELTY: return novelty_searcher_new();
   default: return coverage_searcher_new(program);
   }
 }
@@ -39,6 +40,12 @@ void search_remove(struct search *search, struct state *state) {
   struct state *last = VECTOR_POP(search->context.states);
   last->links.index = state->links.index;
   search->context.states.at[last->links.index] = last;
+}
+
+void search_start_turn(struct search *search, struct state *state) {
+  for (unsigned i = 0; i < search->count; i++)
+    if (search->searchers[i]->start_turn)
+      search->searchers[i]->start_turn(search->searchers[i], state);
 }
 
 void search_update(struct search *search, struct state *state) {

@@ -16,5 +16,6 @@ void search_free(struct search *search);
 
 void search_add(struct search *search, struct state *parent, struct state *state);
 void search_remove(struct search *search, struct state *state);
+void search_start_turn(struct search *search, struct state *state);
 void search_update(struct search *search, struct state *state);
 struct state *search_pick(struct search *search);

@@ -20,6 +20,8 @@ struct searcher {
   void (*add)(struct searcher *searcher, struct state *parent, struct state *state);
   // The last of the context's states is about to take its index.
   void (*remove)(struct searcher *searcher, struct state *state);
+  // The state is about to have a turn, whoever picked it. May be NULL.
+  void (*start_turn)(struct searcher *searcher, struct state *state);
   // The state has had a turn. May be NULL.
   void (*update)(struct searcher *searcher, struct state *state);
   struct state *(*pick)(struct searcher *searcher);
@@ -30,4 +32,6 @@ struct searcher {
 struct searcher *depth_first_new(void);
 struct searcher *breadth_first_new(void);
 struct searcher *random_path_new(void);
+struct searcher *novelty_searcher_new(void);
+#define getenv_n(n, d) ({ static int v_ = -1; if (v_ < 0) v_ = getenv(n) ? atoi(getenv(n)) : (d); v_; })
 struct searcher *coverage_searcher_new(const struct program *program);

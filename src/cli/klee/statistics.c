@@ -32,8 +32,8 @@ static void append_row(byte_vector *sql, const struct run_totals *totals) {
       {"States", counters->forks + 1, false},
       {"Queries", counters->queries, false},
       {"SolverQueries", counters->backend_queries, false},
-      {"QueryCacheHits", counters->query_cache_answers + counters->core_cache_answers, false},
-      {"QueryCexCacheHits", counters->model_cache_answers, false},
+      {"QueryCacheHits", counters->stages[STAGE_QUERY_CACHE].answers + counters->stages[STAGE_CORE_CACHE].answers, false},
+      {"QueryCexCacheHits", counters->stages[STAGE_MODEL_CACHE].answers, false},
       {"TerminationExit", counters->exits, false},
       // klee-stats divides by their sum.
       {"CoveredInstructions", totals->lines_covered, !totals->lines},

@@ -1,0 +1,67 @@
+// Coverage and trails. An instruction that either needs has a handler that comes here first.
+#include "exec/executor.h"
+
+// A target that one path passes again and again says little, and is not worth the time.
+enum { MOST_REPEATS = 1 << 14, REPEATS_PER_PATH = 32 };
+
+bool exec_is_coverable(const struct program *program, uint32_t instruction) {
+  return program->code.at[instruction].op != OP_FAULT &&
+         program_user_location(program, program->code_locations.at[instruction]);
+}
+
+const struct coverage *exec_coverage(const struct exec *exec) { return &exec->coverage; }
+
+static void watch_targets(struct exec *exec, const struct instruction *at) {
+  if (at->op < OP_BRANCH_EQ || at->op > OP_SWITCH)
+    return;
+  exec->waypoints[at->c].repeats_left = MOST_REPEATS;
+  if (at->op != OP_SWITCH)
+    exec->waypoints[at->result].repeats_left = MOST_REPEATS;
+  for (uint32_t i = 0; at->op == OP_SWITCH && i < at->result; i++)
+    exec->waypoints[exec->program->cases.at[at->b + i].target].repeats_left = MOST_REPEATS;
+}
+
+void coverage_renew_handler(struct exec *exec, struct instruction *at) {
+  uint8_t handler = handler_choose(exec->program, at);
+  exec->waypoints[exec_index(exec, at)].handler = handler;
+  at->handler = at->handler == HANDLER_cover ? HANDLER_cover : handler;
+}
+
+void coverage_start(struct exec *exec) {
+  struct program *program = exec->program;
+  exec->coverage.uncovered = xcalloc(program->code.count, sizeof(bool));
+  exec->waypoints = xcalloc(program->code.count, sizeof *exec->waypoints);
+  for (uint32_t i = 0; i < program->code.count; i++) {
+    struct instruction *at = &program->code.at[i];
+    exec->coverage.uncovered[i] = exec_is_coverable(program, i);
+    at->handler = exec->coverage.uncovered[i] ? HANDLER_cover : HANDLER_slow;
+    coverage_renew_handler(exec, at);
+    if (exec->coverage.uncovered[i] && exec->options.keeps_trails)
+      watch_targets(exec, at);
+  }
+}
+
+uint8_t coverage_pass(struct exec *exec, struct instruction *at) {
+  struct waypoint *waypoint = &exec->waypoints[exec_index(exec, at)];
+  bool *uncovered = &exec->coverage.uncovered[exec_index(exec, at)];
+  struct state *state = exec->state;
+  if (*uncovered) {
+    *uncovered = false;
+    exec->coverage.version++;
+    state->covered_new = true;
+    state->idle_forks = 0;
+    if (!exec->counters->forks)
+      waypoint->repeats_left = 0;
+    if (waypoint->repeats_left)
+      waypoint->bit = exec->trail_bits++ % TRAIL_BITS;
+  }
+  if (!waypoint->repeats_left) {
+    at->handler = waypoint->handler;
+  } else if (trail_has(state->trail, waypoint->bit)) {
+    waypoint->repeats_left--;
+  } else {
+    trail_add(exec->pool, &state->trail, waypoint->bit);
+    waypoint->repeats_left = min_u64(waypoint->repeats_left + REPEATS_PER_PATH, MOST_REPEATS);
+  }
+  return waypoint->handler;
+}
