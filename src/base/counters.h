@@ -12,7 +12,7 @@
   X(engine, deferrals, "times that a state was set aside because its query was hard")        \
   X(engine, collections, "times that unused terms were reclaimed")                           \
   X(solver, queries, "questions put to the solver chain")                                    \
-  X(solver, work, "the solver's effort, counted in steps of about a nanosecond")             \
+  X(solver, work, "the solver's effort, counted in steps of a few nanoseconds")              \
   X(solver, set_cache_hits, "times that a term's set of inputs was already known")           \
   X(solver, set_cache_misses, "times that a term's set of inputs was computed")              \
   X(solver, sat_queries, "calls to the SAT solver")                                          \

@@ -36,7 +36,7 @@ struct exec_hooks {
 };
 
 struct exec_options {
-  bool lazy_forks;          // a side that is not quickly solved may wait as a pending state
+  bool lazy_forks; // a side that is not quickly solved may wait as a pending state
   bool keeps_trails;
   bool substitutes;         // a value that the path has fixed becomes concrete
   uint64_t max_index_forks; // an index with up to this many values may be forked on

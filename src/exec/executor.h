@@ -229,7 +229,7 @@ static inline struct object *own_object(struct exec *exec, const struct object *
 
 // index_fork.c
 
-// Whether the running load or store should fork on an offset that has this many places.
+// Whether the running instruction should fork on an index that has this many values.
 bool index_should_fork(struct exec *exec, uint64_t places);
 // It did not, and made this value instead.
 void index_note_choice(struct exec *exec, struct value choice, uint64_t places);

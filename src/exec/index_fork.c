@@ -1,6 +1,6 @@
 // Decides where a symbolic index is worth forking on. The solver's work on a condition is charged
-// to the instructions whose look-ups and conditional stores are in it, and an instruction forks
-// once it has cost more than the forks would have.
+// to the instructions whose look-ups, conditional stores and shifts are in it, and an instruction
+// forks once it has cost more than the forks would have.
 #include "exec/executor.h"
 
 enum {

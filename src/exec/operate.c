@@ -125,6 +125,18 @@ struct value compare(struct exec *exec, enum opcode op, struct value a, struct v
   return apply(exec, op, a, b);
 }
 
+// A shift's count is an index into bits. Returns how many values it can have.
+static uint64_t fork_on_count(struct exec *exec, struct value *count) {
+  if (!value_is_term(*count) || count->shadow || exec->at->width > 64)
+    return 1;
+  struct bounds bounds = solver_bounds(exec->solver, exec->state->path, count->term);
+  uint64_t values = min_u64(bounds.high - bounds.low, exec->at->width) + 1;
+  if (values == 1 || !index_should_fork(exec, values))
+    return values;
+  *count = value_word(split(exec, count->term));
+  return 1;
+}
+
 bool operate(struct exec *exec, struct value a, struct value b, struct value *result) {
   const struct instruction *at = exec->at;
   enum opcode op = at->op;
@@ -132,7 +144,10 @@ bool operate(struct exec *exec, struct value a, struct value b, struct value *re
   if ((at->flags & FLAG_CHECKED || (op >= OP_UDIV && op <= OP_SREM)) &&
       !check_arithmetic(exec, a, b, &poison))
     return false;
+  uint64_t counts = op >= OP_SHL && op <= OP_ASHR ? fork_on_count(exec, &b) : 1;
   *result = op >= OP_EQ && op <= OP_SLE ? compare(exec, op, a, b) : apply(exec, op, a, b);
+  if (counts > 1)
+    index_note_choice(exec, *result, counts);
   if (poison != TERM_FALSE) {
     term_t culprit = term_ite(exec->terms, poison,
                               term_constant(exec->terms, CULPRIT_WIDTH, exec_index(exec, at)),

@@ -8,10 +8,10 @@
 #include "store/writer.h"
 
 // X(NAME, name for --search, meaning)
-#define SEARCHERS(X)                                                    \
-  X(DFS, "dfs", "the newest state first")                               \
-  X(BFS, "bfs", "the state with the fewest forks first")                \
-  X(RANDOM_PATH, "random-path", "a random walk down the tree of forks") \
+#define SEARCHERS(X)                                                                 \
+  X(DFS, "dfs", "the newest state first")                                            \
+  X(BFS, "bfs", "the state with the fewest forks first")                             \
+  X(RANDOM_PATH, "random-path", "a random walk down the tree of forks")              \
   X(COVERAGE, "coverage", "states near uncovered code, or that covered some lately") \
   X(NOVELTY, "novelty", "states that reach a place after branches that none before them took")
 

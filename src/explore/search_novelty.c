@@ -104,7 +104,8 @@ static void novelty_update(struct searcher *searcher, struct state *state) {
   novelty_remove(searcher, state);
   state->links.ordinal = 0;
   state->links.turns += state->links.turns < UINT8_MAX;
-  bool goes_on = !state->pending && state->links.turns < (state->covered_new ? 64 : getenv_n("TURNS", 4));
+  bool goes_on =
+      !state->pending && state->links.turns < (state->covered_new ? 64 : getenv_n("TURNS", 4));
   enlist(novelty, state, goes_on ? RANK_UNFINISHED : rank_of(novelty, state));
 }
 

@@ -33,5 +33,11 @@ struct searcher *depth_first_new(void);
 struct searcher *breadth_first_new(void);
 struct searcher *random_path_new(void);
 struct searcher *novelty_searcher_new(void);
-#define getenv_n(n, d) ({ static int v_ = -1; if (v_ < 0) v_ = getenv(n) ? atoi(getenv(n)) : (d); v_; })
+#define getenv_n(n, d)                        \
+  ({                                          \
+    static int v_ = -1;                       \
+    if (v_ < 0)                               \
+      v_ = getenv(n) ? atoi(getenv(n)) : (d); \
+    v_;                                       \
+  })
 struct searcher *coverage_searcher_new(const struct program *program);

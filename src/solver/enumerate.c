@@ -15,6 +15,7 @@ enum {
   KEEN_WORK = 1 << 26, // once a back end has failed with a modest budget
   STEP_WORK = 8,
   MOST_SWEPT_BYTES = 4,
+  FEW_PAIRS = 1024,
 };
 
 typedef uint64_t variable_set;
@@ -274,13 +275,50 @@ enum answer enumerate_domains(struct solver *solver) {
     return ANSWER_UNKNOWN;
   if (solver->query.effort >= EFFORT_KEEN)
     run.work_left = KEEN_WORK;
-  if (run.count > 2)
+  if (run.count > 2 ||
+      (run.count == 2 && run.variables[0].count * run.variables[1].count > FEW_PAIRS))
     thin_variables(&run);
   if (is_hopeless(&run))
     return ANSWER_UNKNOWN;
   enum answer answer = enumerate(&run);
   if (answer == ANSWER_INFEASIBLE)
     report_core(&run);
+  return answer;
+}
+
+// Whether the goal reads every free byte that the condition does.
+static bool is_within_goal(struct solver *solver, term_t condition) {
+  const struct query *query = &solver->query;
+  struct input_set inputs = inputs_of(&solver->inputs, condition);
+  for (const struct interval *at = inputs.at; at != inputs.at + inputs.count; at++)
+    for (uint32_t block = at->first / BLOCK_BYTES; block <= at->last / BLOCK_BYTES; block++) {
+      const struct path_node *leaf = path_leaf(query->path, block);
+      uint8_t others = interval_mask(*at, block) & (uint8_t)~(leaf ? leaf->fixed : 0);
+      for (size_t i = 0; i < query->goal_blocks; i++)
+        others &= query->bytes.at[i].block == block ? (uint8_t)~query->bytes.at[i].mask : UINT8_MAX;
+      if (others)
+        return false;
+    }
+  return true;
+}
+
+// A goal with no solution often has none because of the constraints on its own bytes. Those are
+// fewer, and tell fewer values apart.
+enum answer enumerate_own_bytes(struct solver *solver) {
+  struct query *query = &solver->query;
+  u32_vector all = query->conditions, own = {0};
+  for (size_t i = 0; i < all.count && query->goal_blocks <= MOST_BYTES / BLOCK_BYTES; i++)
+    if (is_within_goal(solver, all.at[i]))
+      VECTOR_PUSH(own, all.at[i]);
+  enum answer answer = ANSWER_UNKNOWN;
+  if (own.count && own.count < all.count) {
+    query->conditions = own;
+    query->tape_state = TAPE_STALE;
+    answer = enumerate_domains(solver) == ANSWER_INFEASIBLE ? ANSWER_INFEASIBLE : ANSWER_UNKNOWN;
+    query->conditions = all;
+    query->tape_state = TAPE_STALE;
+  }
+  VECTOR_FREE(own);
   return answer;
 }
 

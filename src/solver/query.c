@@ -47,6 +47,7 @@ void query_start(struct solver *solver, const struct path *path, term_t goal, en
   slots_add(&query->members, goal);
   VECTOR_PUSH(query->conditions, goal);
   meet_inputs(solver, goal, true);
+  query->goal_blocks = query->bytes.count;
 }
 
 void query_widen(struct solver *solver, size_t wanted) {

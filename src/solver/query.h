@@ -18,6 +18,7 @@ struct query {
   enum effort effort;
   u32_vector conditions;           // the goal, and then constraints
   VECTOR(struct block_mask) bytes; // all that the conditions read, each once, in the order met
+  size_t goal_blocks;              // the first so many of `bytes` are the goal's
   size_t followed;                 // the first so many of `bytes` have all their constraints here
   struct map masks;     // block + 1 to the bytes met, and above those, the connected ones
   struct slots members; // the conditions, and the listed constraints they came from

@@ -33,6 +33,9 @@ static term_t chosen(struct solver *solver, const struct path *path, term_t term
   const struct term_node *node = term_node(solver->terms, term);
   if (node->width == 1)
     return decided(solver, path, term);
+  const struct fact *fact = facts_find(path->facts, term);
+  if (fact && !fact->arc.span)
+    return term_constant(solver->terms, node->width, fact->arc.first);
   if (node->op != TERM_ITE)
     return term;
   term_t then = node->operands[1], otherwise = node->operands[2];

@@ -32,7 +32,9 @@ static void append_row(byte_vector *sql, const struct run_totals *totals) {
       {"States", counters->forks + 1, false},
       {"Queries", counters->queries, false},
       {"SolverQueries", counters->backend_queries, false},
-      {"QueryCacheHits", counters->stages[STAGE_QUERY_CACHE].answers + counters->stages[STAGE_CORE_CACHE].answers, false},
+      {"QueryCacheHits",
+       counters->stages[STAGE_QUERY_CACHE].answers + counters->stages[STAGE_CORE_CACHE].answers,
+       false},
       {"QueryCexCacheHits", counters->stages[STAGE_MODEL_CACHE].answers, false},
       {"TerminationExit", counters->exits, false},
       // klee-stats divides by their sum.

@@ -82,8 +82,10 @@ static void only_a_whole_word_is_an_answer(void **unused) {
   static const struct {
     const char *text;
     enum reading reading;
-  } cases[] = {{"\nunsat\n", READING_DONE},          {"unsat", READING_NEEDS_MORE},
-               {"unsatisfied\n", READING_NONSENSE},  {"unsat cores are off\n", READING_NONSENSE},
+  } cases[] = {{"\nunsat\n", READING_DONE},
+               {"unsat", READING_NEEDS_MORE},
+               {"unsatisfied\n", READING_NONSENSE},
+               {"unsat cores are off\n", READING_NONSENSE},
                {"(error)\nunsat\n", READING_NONSENSE}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     struct smtlib_reply reply = reply_of(cases[i].text, strlen(cases[i].text));
