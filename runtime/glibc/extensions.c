@@ -29,9 +29,9 @@ unsigned long long strtouq(const char *text, char **end, int base) {
   return strtoull(text, end, base);
 }
 
-#define IN_ANY_LOCALE(name, type)                                                    \
+#define IN_ANY_LOCALE(name, type)                                                 \
   type name##_l(const char *text, char **end, int base, UNUSED locale_t locale) { \
-    return name(text, end, base);                                                    \
+    return name(text, end, base);                                                 \
   }
 IN_ANY_LOCALE(strtol, long)
 IN_ANY_LOCALE(strtoll, long long)

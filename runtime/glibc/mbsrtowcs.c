@@ -10,7 +10,8 @@ size_t mbsrtowcs(wchar_t *restrict to, const char **restrict from, size_t room,
   const char *text = *from;
   size_t count = 0;
   for (; !to || count != room; count++) {
-    size_t length = mbrtowc(to ? to + count : NULL, text, MB_LEN_MAX, to && state ? state : &scratch);
+    size_t length =
+        mbrtowc(to ? to + count : NULL, text, MB_LEN_MAX, to && state ? state : &scratch);
     if (length == (size_t)-1)
       return length;
     length = __tine_split(length);

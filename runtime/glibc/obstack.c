@@ -74,7 +74,8 @@ int _obstack_begin_1(struct obstack *stack, int size, int alignment, void *get, 
 void _obstack_newchunk(struct obstack *stack, int length) {
   long used = stack->next_free - stack->object_base;
   long size = used + length + used / 8 + stack->alignment_mask + SPARE_BYTES;
-  struct obstack_chunk *chunk = allocate(stack, size > stack->chunk_size ? size : stack->chunk_size);
+  struct obstack_chunk *chunk =
+      allocate(stack, size > stack->chunk_size ? size : stack->chunk_size);
   char *object = memcpy(first_object(stack, chunk), stack->object_base, used);
   if (!stack->maybe_empty_object && stack->object_base == first_object(stack, stack->chunk))
     chunk->previous = release(stack, stack->chunk);

@@ -71,7 +71,12 @@ static void adopt(struct generator *generator, int32_t *state, int code) {
   int degree = kinds[kind].degree, separation = kinds[kind].separation;
   int32_t *words = state + 1;
   *generator = (struct generator){words + (degree ? (rear + separation) % degree : 0),
-                                  words + rear, words, kind, degree, separation, words + degree};
+                                  words + rear,
+                                  words,
+                                  kind,
+                                  degree,
+                                  separation,
+                                  words + degree};
 }
 
 int initstate_r(unsigned seed, char *state, size_t size, struct generator *generator) {

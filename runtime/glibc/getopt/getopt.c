@@ -143,8 +143,8 @@ static int read_option(struct scan *scan) {
     return __getopt_long_option(scan, word + 2, "--", false);
   if (scan->options && scan->long_only) {
     bool may_be_short = is_among_letters(scan, word[1]);
-    int code = may_be_short && !word[2] ? -1
-                                        : __getopt_long_option(scan, word + 1, "-", may_be_short);
+    int code =
+        may_be_short && !word[2] ? -1 : __getopt_long_option(scan, word + 1, "-", may_be_short);
     if (code != -1)
       return code;
   }

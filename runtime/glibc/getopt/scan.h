@@ -25,6 +25,6 @@ static inline int missing_argument_code(const struct scan *scan) {
   return scan->letters[0] == ':' ? ':' : '?';
 }
 
-// Reads the long option at `text`, which is in word `optind` after `dashes`, and returns what getopt
-// does. If it is unknown and `may_be_short`, returns -1 and changes nothing.
+// Reads the long option at `text`, which is in word `optind` after `dashes`, and returns what
+// getopt does. If it is unknown and `may_be_short`, returns -1 and changes nothing.
 int __getopt_long_option(struct scan *scan, char *text, const char *dashes, bool may_be_short);

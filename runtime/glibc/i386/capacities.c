@@ -22,17 +22,27 @@ struct narrow_limit {
 
 static int give_statfs(int result, const struct statfs *wide, struct narrow_statfs *to) {
   if (result == 0)
-    *to = (struct narrow_statfs){wide->f_type,   wide->f_bsize, wide->f_blocks,  wide->f_bfree,
-                                 wide->f_bavail, wide->f_files, wide->f_ffree,   wide->f_fsid,
-                                 wide->f_namelen, wide->f_frsize, wide->f_flags, {0}};
+    *to = (struct narrow_statfs){wide->f_type,    wide->f_bsize,  wide->f_blocks, wide->f_bfree,
+                                 wide->f_bavail,  wide->f_files,  wide->f_ffree,  wide->f_fsid,
+                                 wide->f_namelen, wide->f_frsize, wide->f_flags,  {0}};
   return result;
 }
 
 static int give_statvfs(int result, const struct statvfs *wide, struct narrow_statvfs *to) {
   if (result == 0)
-    *to = (struct narrow_statvfs){wide->f_bsize,  wide->f_frsize, wide->f_blocks, wide->f_bfree,
-                                  wide->f_bavail, wide->f_files,  wide->f_ffree,  wide->f_favail,
-                                  wide->f_fsid,   0,              wide->f_flag,   wide->f_namemax, {0}};
+    *to = (struct narrow_statvfs){wide->f_bsize,
+                                  wide->f_frsize,
+                                  wide->f_blocks,
+                                  wide->f_bfree,
+                                  wide->f_bavail,
+                                  wide->f_files,
+                                  wide->f_ffree,
+                                  wide->f_favail,
+                                  wide->f_fsid,
+                                  0,
+                                  wide->f_flag,
+                                  wide->f_namemax,
+                                  {0}};
   return result;
 }
 

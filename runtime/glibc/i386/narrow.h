@@ -3,6 +3,6 @@
 #pragma once
 
 // Starts the definition of the function that programs know as `name`.
-#define NARROW(result_type, name, ...)                     \
+#define NARROW(result_type, name, ...)                   \
   result_type narrow_##name(__VA_ARGS__) __asm__(#name); \
   result_type narrow_##name(__VA_ARGS__)

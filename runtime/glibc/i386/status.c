@@ -22,15 +22,15 @@ static int give_large(int result, const struct stat *wide, void *status) {
   return result;
 }
 
-#define BOTH_LAYOUTS(name, call, ...)            \
-  NARROW(int, name, __VA_ARGS__) {               \
-    struct stat wide;                            \
-    return give_narrow(call, &wide, status);     \
-  }                                              \
+#define BOTH_LAYOUTS(name, call, ...)                \
+  NARROW(int, name, __VA_ARGS__) {                   \
+    struct stat wide;                                \
+    return give_narrow(call, &wide, status);         \
+  }                                                  \
   int large_##name(__VA_ARGS__) __asm__(#name "64"); \
-  int large_##name(__VA_ARGS__) {                \
-    struct stat wide;                            \
-    return give_large(call, &wide, status);      \
+  int large_##name(__VA_ARGS__) {                    \
+    struct stat wide;                                \
+    return give_large(call, &wide, status);          \
   }
 
 BOTH_LAYOUTS(stat, stat(path, &wide), const char *path, void *status)

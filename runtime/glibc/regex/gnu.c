@@ -22,7 +22,8 @@ const char *re_compile_pattern(const char *text, size_t length, regex_t *pattern
   return error ? __regex_error_text(error) : NULL;
 }
 
-// A fastmap tells where a search need not try. The matcher uses none, so this one rules out nothing.
+// A fastmap tells where a search need not try. The matcher uses none, so this one rules out
+// nothing.
 int re_compile_fastmap(regex_t *pattern) {
   memset(pattern->fastmap, true, UCHAR_MAX + 1);
   pattern->fastmap_accurate = true;
@@ -74,14 +75,16 @@ static regoff_t answer(regex_t *pattern, const char *text, regoff_t length,
     return NO_MATCH;
   long long last = (long long)request.start + request.range;
   struct re_registers *registers = pattern->no_sub ? NULL : request.registers;
-  struct regex_search search = {
-      .text = text,
-      .length = length,
-      .first = request.start,
-      .last = last < 0 ? 0 : last > length ? length : (int)last,
-      .stop = request.stop < length ? request.stop : length,
-      .flags = (pattern->not_bol ? REG_NOTBOL : 0) | (pattern->not_eol ? REG_NOTEOL : 0),
-      .any_match = !registers && !request.wants_length};
+  struct regex_search search = {.text = text,
+                                .length = length,
+                                .first = request.start,
+                                .last = last < 0        ? 0
+                                        : last > length ? length
+                                                        : (int)last,
+                                .stop = request.stop < length ? request.stop : length,
+                                .flags = (pattern->not_bol ? REG_NOTBOL : 0) |
+                                         (pattern->not_eol ? REG_NOTEOL : 0),
+                                .any_match = !registers && !request.wants_length};
   regmatch_t *groups;
   enum regex_error error = __regex_search(pattern, search, &groups);
   if (error)

@@ -47,23 +47,23 @@
 #define REGS_REALLOCATE 1
 #define REGS_FIXED 2
 
-#define REGEX_ERRORS(X)                           \
-  X(NOERROR, "Success")                           \
-  X(NOMATCH, "No match")                          \
-  X(BADPAT, "Invalid regular expression")         \
-  X(ECOLLATE, "Invalid collation character")      \
-  X(ECTYPE, "Invalid character class name")       \
-  X(EESCAPE, "Trailing backslash")                \
-  X(ESUBREG, "Invalid back reference")            \
-  X(EBRACK, "Unmatched [, [^, [:, [., or [=")     \
-  X(EPAREN, "Unmatched ( or \\(")                 \
-  X(EBRACE, "Unmatched \\{")                      \
-  X(BADBR, "Invalid content of \\{\\}")           \
-  X(ERANGE, "Invalid range end")                  \
-  X(ESPACE, "Memory exhausted")                   \
+#define REGEX_ERRORS(X)                             \
+  X(NOERROR, "Success")                             \
+  X(NOMATCH, "No match")                            \
+  X(BADPAT, "Invalid regular expression")           \
+  X(ECOLLATE, "Invalid collation character")        \
+  X(ECTYPE, "Invalid character class name")         \
+  X(EESCAPE, "Trailing backslash")                  \
+  X(ESUBREG, "Invalid back reference")              \
+  X(EBRACK, "Unmatched [, [^, [:, [., or [=")       \
+  X(EPAREN, "Unmatched ( or \\(")                   \
+  X(EBRACE, "Unmatched \\{")                        \
+  X(BADBR, "Invalid content of \\{\\}")             \
+  X(ERANGE, "Invalid range end")                    \
+  X(ESPACE, "Memory exhausted")                     \
   X(BADRPT, "Invalid preceding regular expression") \
-  X(EEND, "Premature end of regular expression")  \
-  X(ESIZE, "Regular expression too big")          \
+  X(EEND, "Premature end of regular expression")    \
+  X(ESIZE, "Regular expression too big")            \
   X(ERPAREN, "Unmatched ) or \\)")
 
 enum regex_error {

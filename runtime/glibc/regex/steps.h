@@ -24,8 +24,8 @@ struct regex_step {
   int a, b;
 };
 
-// Reads the character at `*at`, which is before `length`, translated and folded as the pattern asks.
-// A byte that starts no character of a multibyte locale comes back negated.
+// Reads the character at `*at`, which is before `length`, translated and folded as the pattern
+// asks. A byte that starts no character of a multibyte locale comes back negated.
 int __regex_character(const regex_t *pattern, const char *text, int length, int *at);
 
 // The pattern comes with its syntax and translation, and a buffer that is null or from malloc.

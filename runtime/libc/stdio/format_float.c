@@ -59,8 +59,8 @@ static int format_hexadecimal(FILE *stream, const struct conversion *conversion,
   int flags = (int)conversion->flags, lower = conversion->letter & ('a' - 'A');
   char prefix[sizeof "-0x"], digits[sizeof "f.fffffffffffffff"], suffix[sizeof "p-16385"];
   const char *sign = value.sign_and_exponent & SIGN_BIT ? "-"
-                     : flags & FLAG('+')                 ? "+"
-                     : flags & FLAG(' ')                  ? " "
+                     : flags & FLAG('+')                ? "+"
+                     : flags & FLAG(' ')                ? " "
                                                         : "";
   int prefix_length = sprintf(prefix, "%s0%c", sign, 'X' | lower);
   int suffix_length = sprintf(suffix, "%c%+d", 'P' | lower, number.exponent);

@@ -61,7 +61,9 @@ static inline int compare(const char *left, const char *right, size_t last, int 
   }
 }
 
-int strcmp(const char *left, const char *right) { return compare(left, right, SIZE_MAX, unchanged); }
+int strcmp(const char *left, const char *right) {
+  return compare(left, right, SIZE_MAX, unchanged);
+}
 
 int strncmp(const char *left, const char *right, size_t limit) {
   return limit ? compare(left, right, limit - 1, unchanged) : 0;

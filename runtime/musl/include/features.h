@@ -7,8 +7,8 @@
 #define ALIAS_TARGET(name) __alias__(#name)
 #define weak_alias(old, new) extern __typeof(old) new __attribute__((__weak__, ALIAS_TARGET(old)))
 
-// musl's off_t and ino_t always have 64 bits. Where glibc's have 32, musl's functions step aside and
-// leave their plain names to glibc/i386.
+// musl's off_t and ino_t always have 64 bits. Where glibc's have 32, musl's functions step aside
+// and leave their plain names to glibc/i386.
 #if __SIZEOF_LONG__ == 4
 #define alphasort __wide_alphasort
 #define fallocate __wide_fallocate

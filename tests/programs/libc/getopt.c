@@ -7,17 +7,19 @@
 
 static int flag;
 static const struct option options[] = {
-    {"a", no_argument, NULL, 'a'},        {"also", required_argument, NULL, 'b'},
-    {"color", optional_argument, 0, 'c'}, {"colour", optional_argument, NULL, 'c'},
-    {"flag", no_argument, &flag, 7},      {"flat", no_argument, NULL, 300},
+    {"a", no_argument, NULL, 'a'},
+    {"also", required_argument, NULL, 'b'},
+    {"color", optional_argument, 0, 'c'},
+    {"colour", optional_argument, NULL, 'c'},
+    {"flag", no_argument, &flag, 7},
+    {"flat", no_argument, NULL, 300},
     {NULL, 0, NULL, 0},
 };
 
 static void scan(int count, char **words, const char *letters, int long_only) {
   optind = 0;
-  for (int code, index = -1;
-       (code = (long_only ? getopt_long_only : getopt_long)(count, words, letters, options,
-                                                            &index)) != -1;)
+  for (int code, index = -1; (code = (long_only ? getopt_long_only : getopt_long)(
+                                  count, words, letters, options, &index)) != -1;)
     printf("%c %d %d %d %c %s\n", code, index, flag, optind, code == '?' ? optopt : ' ',
            optarg ? optarg : "-");
   printf("%d:", optind);

@@ -73,7 +73,7 @@ static void inline_streams(void) {
 }
 
 static void numbers(void) {
-  static const char *const texts[] = {"0x",   "1e",      "-.5e-1x", "0x1.8p1", "infinit", "nan(x)",
+  static const char *const texts[] = {"0x",    "1e",     "-.5e-1x", "0x1.8p1", "infinit", "nan(x)",
                                       "1e999", "1e-999", ".",       " +12.",   "0x.p1",   "4e-320"};
   for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
     char *end;
@@ -92,7 +92,8 @@ int main(void) {
   numbers();
   printf("%s %d %d %u\n", (char *)rawmemchr("a\0b=c", '='), rpmatch("Yes"), rpmatch("?"),
          minor(makedev(300, 70000)));
-  printf("%d %d\n", fnmatch("?[\351]*", "\350\351x", 0), fnmatch("A*", "a/b", FNM_CASEFOLD | FNM_PATHNAME));
+  printf("%d %d\n", fnmatch("?[\351]*", "\350\351x", 0),
+         fnmatch("A*", "a/b", FNM_CASEFOLD | FNM_PATHNAME));
   error(3, 0, "the end");
   return 0;
 }
