@@ -15,7 +15,7 @@ static int read_character(wchar_t *c, const char *bytes, size_t size) {
 
 #define mbtowc read_character
 #define fnmatch musl_fnmatch
-static int fnmatch(const char *, const char *, int);
+static int fnmatch(const char *pattern, const char *text, int flags);
 #include <src/regex/fnmatch.c> // NOLINT(bugprone-suspicious-include)
 #undef fnmatch
 

@@ -7,8 +7,8 @@
 
 #define mbrtowc decode_utf8
 #define wcrtomb encode_utf8
-static size_t mbrtowc(wchar_t *restrict, const char *restrict, size_t, mbstate_t *restrict);
-static size_t wcrtomb(char *restrict, wchar_t, mbstate_t *restrict);
+static size_t mbrtowc(wchar_t *c, const char *bytes, size_t size, mbstate_t *state);
+static size_t wcrtomb(char *bytes, wchar_t c, mbstate_t *state);
 #include <src/multibyte/mbrtowc.c> // NOLINT(bugprone-suspicious-include)
 #include <src/multibyte/wcrtomb.c> // NOLINT(bugprone-suspicious-include)
 #undef mbrtowc

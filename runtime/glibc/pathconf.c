@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #define fpathconf usual_limit
-static long fpathconf(int, int);
+static long fpathconf(int descriptor, int name);
 #include <src/conf/fpathconf.c> // NOLINT(bugprone-suspicious-include)
 #undef fpathconf
 
@@ -29,5 +29,9 @@ long pathconf(const char *path, int name) {
 
 long fpathconf(int descriptor, int name) {
   struct stat status;
-  return (needs_file(name) || descriptor < 0) && fstat(descriptor, &status) ? -1 : limit(name);
+  if (descriptor < 0) {
+    errno = EBADF;
+    return -1;
+  }
+  return needs_file(name) && fstat(descriptor, &status) ? -1 : limit(name);
 }

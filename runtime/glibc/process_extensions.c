@@ -15,5 +15,5 @@ int group_member(gid_t group) {
 
 // What CLK_TCK, PTHREAD_STACK_MIN, CPU_ALLOC and CPU_FREE become.
 long __sysconf(int name) { return sysconf(name); }
-cpu_set_t *__sched_cpualloc(size_t count) { return malloc(CPU_ALLOC_SIZE(count)); }
+void *__sched_cpualloc(size_t count) { return malloc(CPU_ALLOC_SIZE(count)); }
 void __sched_cpufree(cpu_set_t *set) { free(set); }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #define putenv musl_putenv
-UNUSED static int putenv(char *);
+UNUSED static int putenv(char *setting);
 #include <src/env/putenv.c> // NOLINT(bugprone-suspicious-include)
 #undef putenv
 

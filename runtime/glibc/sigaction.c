@@ -7,7 +7,7 @@
 #undef weak_alias
 #define weak_alias(old, new)
 #define __sigaction musl_sigaction
-UNUSED static int __sigaction(int, const struct sigaction *restrict, struct sigaction *restrict);
+UNUSED static int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
 #include <src/signal/sigaction.c> // NOLINT(bugprone-suspicious-include)
 #undef __sigaction
 #pragma pop_macro("weak_alias")

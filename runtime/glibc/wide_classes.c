@@ -14,9 +14,10 @@
 #define towlower unicode_towlower
 #define towupper unicode_towupper
 #define wcwidth unicode_wcwidth
-static int iswalpha(wint_t), iswcntrl(wint_t), iswprint(wint_t), iswpunct(wint_t), iswspace(wint_t);
-static wint_t towlower(wint_t), towupper(wint_t);
-static int wcwidth(wchar_t);
+static int iswalpha(wint_t c), iswcntrl(wint_t c), iswprint(wint_t c), iswpunct(wint_t c),
+    iswspace(wint_t c);
+static wint_t towlower(wint_t c), towupper(wint_t c);
+static int wcwidth(wchar_t c);
 // NOLINTBEGIN(bugprone-suspicious-include)
 #define table letter_table
 #include <src/ctype/iswalpha.c>

@@ -5,7 +5,7 @@
 // Entry `index` of the table, which has `size` bytes. NULL if it is empty or there is none.
 static inline const char *packed_text(const char *table, size_t size, long index) {
   const char *last = table + size - 1;
-  for (long at = 0; table != last; at++) {
+  for (long at = 0; table < last; at++) {
     if (at == index)
       return *table ? table : NULL;
     table += strlen(table) + 1;
