@@ -155,7 +155,7 @@ class KleeTest(TineTest):
     def test_entry_point_and_library(self) -> None:
         self.write("library.c", "int is_magic(int x) { return x == 42; }")
         self.write("check.c", "#include <klee/klee.h>\nint is_magic(int);\n"
-                              'int check(void) { if (is_magic(klee_int("x"))) return 3; return 0; }')
+                   'int check(void) { if (is_magic(klee_int("x"))) return 3; return 0; }')
         self.clang("-c", "-emit-llvm", "library.c", "check.c")
         said = self.klee("--entry-point=check", "--link-llvm-lib=library.bc", "check.bc")
         self.assert_totals(said, 2, 0, 2)
@@ -185,7 +185,8 @@ class KleeTest(TineTest):
         self.assert_totals(self.klee("--seed-file=first/test000002.ktest", "a.bc"), 4, 0, 4)
         self.assertEqual(self.outputs("*.ktest")[0].read_bytes(), originals[1])
         self.bitcode('char c; klee_make_symbolic(&c, 1, "c"); return 0;')
-        self.assertIn("another size", self.klee("--replay-ktest-file=first/test000001.ktest", "a.bc"))
+        said = self.klee("--replay-ktest-file=first/test000001.ktest", "a.bc")
+        self.assertIn("another size", said)
 
     def test_idle_flags_get_a_note(self) -> None:
         said = self.klee("--libc", "uclibc", "--posix-runtime", "-max-static-fork-pct=1",

@@ -98,7 +98,7 @@ class ReplayWorldTest(TineTest):
     def test_a_folder_of_klees_with_counts_and_results(self) -> None:
         self.native(CHOOSES, "--coverage")
         (self.folder / "out").mkdir()
-        for number, inputs in enumerate([[b"a\0"], [], [b"b\0"], [b"a\0"]], 1):
+        for number, inputs in enumerate([[b"a\0"], list[bytes](), [b"b\0"], [b"a\0"]], 1):
             self.write(f"out/test00000{number}.ktest", ktest("--sym-arg 1", *inputs))
         self.tine("replay", "out", "--native", "native", "--gcov", "counts", "--json", "r.json")
         results = json.loads((self.folder / "r.json").read_text())
@@ -134,7 +134,8 @@ class ReplayWorldTest(TineTest):
         for path in [self.folder, host, *host.rglob("*")]:
             path.chmod(0o777)
         before = snapshot(host)
-        self.source(f"""const char *folders[] = {{"{host}/shown", "/data", "near", "{host}/hidden"}};
+        self.source(f"""
+            const char *folders[] = {{"{host}/shown", "/data", "near", "{host}/hidden"}};
             for (int i = 0; i < 4; i++) {{
               chdir("/tmp/work");
               if (chdir(folders[i]) != 0) continue;
