@@ -9,25 +9,30 @@
 #endif
 #define __SYSCALL_LL_O(value) __SYSCALL_LL_E(value)
 
-#define SYSTEM_CALL __attribute__((always_inline)) static inline long
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
-SYSTEM_CALL __syscall0(long number) { return __kernel_call(number, 0, 0, 0); }
-SYSTEM_CALL __syscall1(long number, long a) { return __kernel_call(number, a, 0, 0); }
-SYSTEM_CALL __syscall2(long number, long a, long b) { return __kernel_call(number, a, b, 0); }
-SYSTEM_CALL __syscall3(long number, long a, long b, long c) {
-  return __kernel_call(number, a, b, c);
+ALWAYS_INLINE long __syscall6(long number, long a, long b, long c, long d, long e, long f) {
+  return __kernel_call(number, a, b, c, d, e, f);
 }
-// The kernel has no call yet that reads a fourth argument.
-SYSTEM_CALL __syscall4(long number, long a, long b, long c, long d) {
-  return __kernel_call(number, a, b, c);
+ALWAYS_INLINE long __syscall5(long number, long a, long b, long c, long d, long e) {
+  return __kernel_call(number, a, b, c, d, e, 0);
 }
-SYSTEM_CALL __syscall5(long number, long a, long b, long c, long d, long e) {
-  return __kernel_call(number, a, b, c);
+ALWAYS_INLINE long __syscall4(long number, long a, long b, long c, long d) {
+  return __kernel_call(number, a, b, c, d, 0, 0);
 }
-SYSTEM_CALL __syscall6(long number, long a, long b, long c, long d, long e, long f) {
-  return __kernel_call(number, a, b, c);
+ALWAYS_INLINE long __syscall3(long number, long a, long b, long c) {
+  return __kernel_call(number, a, b, c, 0, 0, 0);
 }
+ALWAYS_INLINE long __syscall2(long number, long a, long b) {
+  return __kernel_call(number, a, b, 0, 0, 0, 0);
+}
+ALWAYS_INLINE long __syscall1(long number, long a) {
+  return __kernel_call(number, a, 0, 0, 0, 0, 0);
+}
+ALWAYS_INLINE long __syscall0(long number) { return __kernel_call(number, 0, 0, 0, 0, 0, 0); }
 // A cancellation point. No thread is ever cancelled.
-SYSTEM_CALL __syscall_cp(long number, long a, long b, long c, long d, long e, long f) {
-  return __kernel_call(number, a, b, c);
+ALWAYS_INLINE long __syscall_cp(long number, long a, long b, long c, long d, long e, long f) {
+  return __kernel_call(number, a, b, c, d, e, f);
 }
+
+#undef ALWAYS_INLINE
