@@ -1,34 +1,77 @@
 // A clock that is the same in every run. It moves when it is read, so waiting loops end.
-#include "engine.h"
-#include "kernel/calls.h"
-#include <errno.h>
+#include "kernel/clock.h"
 #include <time.h>
 
-enum { SECOND = 1000000000, TICK = 1000000, START_OF_RUN = 1700000000 };
+enum { TICK = 1000000, LONG_WAIT_SECONDS = 2 };
 
-static long long seconds;
-static long nanoseconds;
+struct clock system_clock;
 
-static void advance(long whole, long fraction) {
-  nanoseconds += fraction;
-  seconds += whole + nanoseconds / SECOND;
-  nanoseconds %= SECOND;
+static void move_to(struct moment time) {
+  if (time.seconds - system_clock.now.seconds >= LONG_WAIT_SECONDS)
+    __tine_unpredictable("it waits for seconds");
+  if (moment_is_before(system_clock.now, time))
+    system_clock.now = time;
 }
 
-long __kernel_clock_gettime(int clock, long long time[2]) {
-  if (clock < 0 || clock > CLOCK_TAI)
+long wait_until(const struct moment *deadline, bool can_restart) {
+  if (system_clock.ring && !(deadline && moment_is_before(*deadline, system_clock.alarm))) {
+    move_to(system_clock.alarm);
+    return system_clock.ring() > (can_restart ? DELIVERY_RESTARTS : DELIVERY_NONE) ? -EINTR : WOKEN;
+  }
+  if (!deadline)
+    __tine_unsupported("waiting for what only another process could do");
+  move_to(*deadline);
+  return 0;
+}
+
+static bool is_clock(int clock) { return (clock >= 0) & (clock <= CLOCK_TAI); }
+
+static int64_t start_of(int clock) {
+  bool is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+  return is_calendar ? START_OF_RUN : 0;
+}
+
+static long read_clock(int clock, int64_t time[2]) {
+  if (!is_clock(clock))
     return -EINVAL;
   __tine_unpredictable("it reads the clock");
-  advance(0, TICK);
-  int is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
-  time[0] = seconds + (is_calendar ? START_OF_RUN : 0);
-  time[1] = nanoseconds;
+  system_clock.now = moment_after(system_clock.now, (struct moment){0, TICK});
+  if (system_clock.ring && !moment_is_before(system_clock.now, system_clock.alarm))
+    system_clock.ring();
+  time[0] = system_clock.now.seconds + start_of(clock);
+  time[1] = system_clock.now.nanoseconds;
   return 0;
 }
 
-long __kernel_nanosleep(const long duration[2]) {
-  if (duration[0] < 0 || duration[1] < 0 || duration[1] >= SECOND)
+static long read_resolution(int clock, long resolution[2]) {
+  if (!is_clock(clock))
     return -EINVAL;
-  advance(duration[0], duration[1]);
+  if (resolution) {
+    resolution[0] = 0;
+    resolution[1] = 1;
+  }
   return 0;
+}
+
+static long sleep_on(int clock, bool is_absolute, const long time[2], long left[2]) {
+  struct moment deadline;
+  if (!is_clock(clock) || !deadline_from(time, &deadline))
+    return -EINVAL;
+  if (is_absolute)
+    deadline = (struct moment){time[0] - start_of(clock), time[1]};
+  long result;
+  while ((result = wait_until(&deadline, false)) == WOKEN)
+    continue;
+  if (result && left && !is_absolute) {
+    left[0] = (long)time_until(deadline).seconds;
+    left[1] = time_until(deadline).nanoseconds;
+  }
+  return result;
+}
+
+SYSTEM_CALL(clock_gettime) { return read_clock((int)a, (int64_t *)b); }
+SYSTEM_CALL(clock_getres) { return read_resolution((int)a, (long *)b); }
+SYSTEM_CALL(nanosleep) { return sleep_on(CLOCK_MONOTONIC, false, (const long *)a, (long *)b); }
+SYSTEM_CALL(clock_nanosleep) {
+  return sleep_on((int)a, b & TIMER_ABSTIME, (const long *)c, (long *)d);
 }

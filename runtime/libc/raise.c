@@ -1,11 +1,5 @@
-// No handler can be installed, so SIGABRT always ends the program.
-#include "engine.h"
+// There is one thread, and naming it does not make a path depend on its process id.
 #include <signal.h>
+#include <syscall.h>
 
-int raise(int number) {
-  if (number == SIGABRT)
-    __tine_fail("abort", "SIGABRT was raised");
-  if (number != 0)
-    __tine_unsupported("raising a signal other than SIGABRT");
-  return 0;
-}
+int raise(int number) { return (int)syscall(SYS_tkill, KERNEL_PROCESS_ID, number); }

@@ -1,0 +1,57 @@
+// Time, and waiting for it to pass.
+#pragma once
+#include "kernel/kernel.h"
+
+enum { SECOND = 1000000000, START_OF_RUN = 1700000000 };
+
+// A duration or, unless it is a file's, the time since the program started.
+struct moment {
+  int64_t seconds;
+  long nanoseconds;
+};
+
+// What became of the signals that were delivered, the mildest first.
+enum delivery { DELIVERY_NONE, DELIVERY_RESTARTS, DELIVERY_INTERRUPTS };
+
+struct clock {
+  struct moment now, alarm;
+  enum delivery (*ring)(void); // NULL unless the alarm is set
+};
+extern struct clock system_clock KERNEL(system_clock);
+
+static inline struct moment calendar_time(void) {
+  return (struct moment){system_clock.now.seconds + START_OF_RUN, system_clock.now.nanoseconds};
+}
+
+static inline bool moment_is_before(struct moment a, struct moment b) {
+  return (a.seconds < b.seconds) | ((a.seconds == b.seconds) & (a.nanoseconds < b.nanoseconds));
+}
+
+static inline struct moment moment_after(struct moment start, struct moment duration) {
+  const int64_t longest = INT64_C(1) << 40; // so that no sum overflows
+  long nanoseconds = start.nanoseconds + duration.nanoseconds;
+  bool carry = nanoseconds >= SECOND;
+  int64_t seconds = duration.seconds < longest ? duration.seconds : longest;
+  return (struct moment){start.seconds + seconds + carry, nanoseconds - (carry ? SECOND : 0)};
+}
+
+static inline struct moment time_until(struct moment end) {
+  long nanoseconds = end.nanoseconds - system_clock.now.nanoseconds;
+  bool borrow = nanoseconds < 0;
+  return (struct moment){end.seconds - system_clock.now.seconds - borrow,
+                         nanoseconds + (borrow ? SECOND : 0)};
+}
+
+// Reads seconds and nanoseconds from now. False if they are no duration.
+static inline bool deadline_from(const long duration[2], struct moment *deadline) {
+  if ((duration[0] < 0) | ((unsigned long)duration[1] >= SECOND))
+    return false;
+  *deadline = moment_after(system_clock.now, (struct moment){duration[0], duration[1]});
+  return true;
+}
+
+// Only the alarm can change anything while the one process waits. This returns WOKEN if it rang and
+// the caller should look again, -EINTR if its handler interrupts the call, or 0 at the deadline.
+// With neither an alarm nor a deadline, the path is lost.
+enum { WOKEN = 1 };
+long wait_until(const struct moment *deadline, bool can_restart) KERNEL(wait_until);

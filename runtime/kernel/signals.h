@@ -1,0 +1,10 @@
+// Signals that the process sends to itself.
+#pragma once
+#include "kernel/clock.h"
+#include <signal.h>
+
+// Runs the handler at once, unless the signal is blocked. `code` is the handler's si_code.
+enum delivery signal_send(int number, int code) KERNEL(signal_send);
+// Sets which signals are blocked, and delivers those that no longer are.
+enum delivery signals_block(uint64_t mask) KERNEL(signals_block);
+uint64_t signals_blocked(void) KERNEL(signals_blocked);
