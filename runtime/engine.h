@@ -13,6 +13,8 @@
 void __tine_make_symbolic(void *address, size_t size, const char *name);
 // Drops the path, uncounted, where the condition is zero.
 void __tine_assume(uintptr_t condition);
+// The same, but under `tine klee` a condition that cannot hold is an error.
+void __tine_require(uintptr_t condition);
 // Tests satisfy the condition if they can.
 void __tine_prefer(uintptr_t condition);
 int __tine_is_symbolic(uint64_t value);
@@ -31,6 +33,8 @@ _Noreturn void __tine_exit(int status, int check_leaks);
 _Noreturn void __tine_silent_exit(void);
 // `kind` is a finding's name: "assertion", "abort", "reported", "out-of-bounds" and so on.
 _Noreturn void __tine_fail(const char *kind, const char *message);
+// A "reported" finding, whose file under `tine klee` has this suffix.
+_Noreturn void __tine_report(const char *message, const char *suffix);
 // The path is lost, and the verdict can no longer be "safe".
 _Noreturn void __tine_unsupported(const char *what);
 
@@ -51,6 +55,11 @@ void __tine_fill(void *to, int byte, size_t length);
 // Reports what reading the bytes would report; the second also reports any that are unset.
 void __tine_check_access(const void *address, size_t length);
 void __tine_check_set(const void *address, size_t length);
+// These two never report or fork, and may answer 0 when in doubt. Both count leading bytes, at most
+// `limit`, that are certain to be in bounds and set. The first ends with the first concrete NUL,
+// and the second ends before any byte that is symbolic, NUL or `stop`.
+size_t __tine_readable(const void *text, size_t limit);
+size_t __tine_skip(const void *text, int stop, size_t limit);
 // Makes zeroed memory appear at a fixed address, such as a device's registers.
 void __tine_define_fixed_object(void *address, size_t size);
 

@@ -15,6 +15,7 @@ ssize_t file_read_some(int descriptor, byte_vector *bytes);
 bool file_write(const char *path, const void *bytes, size_t count, struct error *error);
 
 bool file_exists(const char *path);
+bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
 // Makes the folder and any parents that are missing.
 bool file_make_folder(const char *path, struct error *error);
@@ -25,6 +26,8 @@ void file_remove_tree(const char *path);
 
 // `path` as seen from `folder`; just `path` if that is absolute or the folder is "".
 char *file_join(const char *folder, const char *path);
+// `path` as seen from the folder that holds `file`.
+char *file_beside(const char *file, const char *path);
 // `path` as seen from the working directory. The file need not exist.
 char *file_absolute(const char *path);
 // The part after the last slash.

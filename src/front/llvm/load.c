@@ -18,25 +18,31 @@ void unit_unsupported(struct unit *unit, const char *format, ...) {
   unit->unsupported = names_intern(&unit->program->names, text);
 }
 
-static void lower_reachable(struct unit *unit) {
+static bool lower_reachable(struct unit *unit, const atomic_int *stop, struct error *error) {
   size_t user = 0, runtime = 0;
   while (user < unit->user_work.count || runtime < unit->runtime_work.count) {
+    if (!front_may_go_on(stop, error))
+      return false;
     struct pending next = user < unit->user_work.count ? unit->user_work.at[user++]
                                                        : unit->runtime_work.at[runtime++];
     unit->unsupported = NULL;
     if (LLVMIsAFunction(next.definition)) {
+      module_read_body(next.definition);
       lower_function(unit, next.index, next.definition);
     } else {
       constant_initialize(unit, next.index, LLVMGetInitializer(next.definition));
       unit->program->globals.at[next.index].undefined = unit->unsupported;
     }
   }
+  return true;
 }
 
-static bool lower_program(struct unit *unit, struct error *error) {
-  LLVMValueRef main = linker_user_symbol(&unit->linker, "main");
+static bool lower_program(struct unit *unit, const struct front_options *options,
+                          struct error *error) {
+  const char *entry = unit->linker.entry = front_entry(options);
+  LLVMValueRef main = linker_user_symbol(&unit->linker, entry);
   if (!main || !symbol_callee(unit, main))
-    return fail(error, "the program has no function named main");
+    return fail(error, "the program has no function named %s", entry);
   symbol_address(unit, main);
   for (const char *const *name = linker_allocator; *name; name++) {
     LLVMValueRef replacement = linker_user_symbol(&unit->linker, *name);
@@ -45,7 +51,8 @@ static bool lower_program(struct unit *unit, struct error *error) {
   }
   symbols_gather_constructors(unit);
   unit->program->start = symbol_runtime_function(unit, "__tine_start");
-  lower_reachable(unit);
+  if (!lower_reachable(unit, options->stop, error))
+    return false;
   if (unit->linker.damaged || !unit->program->functions.at[unit->program->start].entry)
     return fail(error, "Tine's runtime is damaged; build it again");
   if (unit->too_large)
@@ -73,18 +80,20 @@ static void reject_input(const char *reason) {
   _exit(2);
 }
 
-static struct program *lower_module(LLVMModuleRef module, const struct front_options *options,
-                                    struct terms *terms, struct error *error) {
+static struct program *lower_modules(const module_vector *modules,
+                                     const struct front_options *options, struct terms *terms,
+                                     struct error *error) {
   // The C API shows variables only in the form of calls to llvm.dbg.declare.
-  LLVMSetIsNewDbgInfoFormat(module, false);
+  VECTOR_EACH (module, *modules)
+    LLVMSetIsNewDbgInfoFormat(*module, false);
   struct program *program = program_new(terms);
-  struct unit unit = {.program = program, .layout = LLVMGetModuleDataLayout(module)};
+  struct unit unit = {.program = program, .layout = LLVMGetModuleDataLayout(modules->at[0])};
   program->pointer_bytes = LLVMPointerSize(unit.layout) == 4 ? 4 : 8;
   unit.pointer_width = program->pointer_bytes * 8;
   char *archive =
       xformat("%s/%s.a", options->runtime_folder, program->pointer_bytes == 4 ? "i386" : "x86_64");
-  bool ok = linker_init(&unit.linker, module, archive, &program->names, error) &&
-            lower_program(&unit, error);
+  bool ok = linker_init(&unit.linker, modules, archive, &program->names, error) &&
+            lower_program(&unit, options, error);
   free(archive);
   unit_free(&unit);
   if (ok)
@@ -97,8 +106,11 @@ struct program *front_load(const struct front_options *options, struct terms *te
                            struct error *error) {
   LLVMInstallFatalErrorHandler(reject_input);
   LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef module = input_load(context, options, error);
-  struct program *program = module ? lower_module(module, options, terms, error) : NULL;
+  module_vector modules = {0};
+  struct program *program = input_load(context, options, &modules, error)
+                                ? lower_modules(&modules, options, terms, error)
+                                : NULL;
+  VECTOR_FREE(modules);
   LLVMContextDispose(context);
   LLVMResetFatalErrorHandler();
   return program;
