@@ -1,4 +1,4 @@
-// longjmp under all its names. There is no signal mask to restore, and the engine runs setjmp.
+// longjmp under all its names. The engine runs setjmp, and sigsetjmp restores its own signal mask.
 #include "engine.h"
 #include <features.h>
 

@@ -1,5 +1,5 @@
 // The start and the end of a program.
-#include "engine.h"
+#include "kernel/kernel.h"
 #include "libc/exit_steps.h"
 #include <features.h>
 
@@ -11,6 +11,7 @@ extern destructor *const __fini_array_start[], *const __fini_array_end[];
 int main(int argc, char **argv, char **envp);
 
 struct exit_steps __exit_steps;
+bool is_exiting;
 
 char **__environ, *__progname, *__progname_full;
 weak_alias(__environ, environ);
@@ -24,6 +25,7 @@ static size_t count_between(const void *start, const void *end) {
 }
 
 _Noreturn void exit(int status) {
+  is_exiting = true;
   if (__exit_steps.run_handlers)
     __exit_steps.run_handlers(status);
   while (destructors_left)

@@ -56,6 +56,10 @@ const struct option option_table[] = {
   OPTION("--fail-allocations", "", RUN, FLAG, explore.allocations_fail,
          "let each of the program's allocations fail too"),
 
+  OPTION("--env", "NAME=VALUE", RUN, LIST, environment, "set a variable for the program"),
+  OPTION("--host-folder", "DIR[:PATH]", RUN, LIST, host_folders,
+         "show a folder to the program, at PATH; its changes never reach the host"),
+
   OPTION("--exact", "", RUN, FLAG, explore.exact,
          "follow each feasible sequence of basic blocks on its own"),
   OPTION("--search", "LIST", RUN, ADD, explore.searchers,

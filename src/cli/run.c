@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/machine.h"
 #include "cli/signals.h"
+#include "cli/surroundings.h"
 #include "front/front.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
@@ -23,6 +24,7 @@ struct session {
   const atomic_int *stop;
   struct suppressions suppressions;
   struct baseline baseline;
+  struct surroundings surroundings;
   struct terms *terms;
   struct program *program;
   struct run_setup setup;
@@ -96,6 +98,7 @@ static bool load_program(struct session *session, struct error *error) {
                                   .include_folder = include,
                                   .runtime_folder = runtime,
                                   .entry = session->settings->entry,
+                                  .needs_world = session->surroundings.needs_world,
                                   .stop = session->stop};
   session->terms = terms_new();
   session->program = front_load(&options, session->terms, error);
@@ -111,6 +114,8 @@ static bool create_folder(struct session *session, struct error *error) {
       .directory = file_absolute(""),
       .compiler_flags = settings->compiler_flags,
       .pointer_bytes = session->program ? program_pointer_bytes(session->program) : sizeof(void *),
+      .environment = settings->environment,
+      .host_folders = settings->host_folders,
       .entry = settings->entry,
       .flat = session->watcher != NULL,
       .unchecked = settings->explore.unchecked};
@@ -166,6 +171,8 @@ static enum exit_status explore(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   session->options = settings->explore;
   session->options.arguments = session->setup.arguments;
+  session->options.environment = session->surroundings.variables;
+  session->options.host_folders = session->surroundings.folders;
   session->options.solver.stop = session->stop;
   session->observer =
       session->watcher
@@ -211,6 +218,7 @@ static void free_session(struct session *session) {
   VECTOR_FREE(session->setup.inputs);
   VECTOR_FREE(session->setup.arguments);
   free((void *)session->setup.directory);
+  surroundings_free(&session->surroundings);
   baseline_free(&session->baseline);
   suppressions_free(&session->suppressions);
 }
@@ -222,7 +230,8 @@ enum exit_status run_watched(const struct settings *settings, const struct run_w
   if (settings->max_seconds > 0)
     signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
   enum exit_status status = STATUS_BAD_INPUT;
-  if (check_settings(settings, error) && load_filters(&session, error) &&
+  if (check_settings(settings, error) &&
+      surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
       load_program(&session, error) && create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);

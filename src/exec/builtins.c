@@ -15,13 +15,13 @@ static term_t argument_term(struct exec *exec, uint32_t index, const char *effec
                     argument_width(exec, index));
 }
 
-static uint64_t concrete_argument(struct exec *exec, uint32_t index) {
+uint64_t concrete_argument(struct exec *exec, uint32_t index) {
   struct value value = exec_argument(exec, index);
   return value_is_term(value) ? split(exec, argument_term(exec, index, "is passed to libc"))
                               : value.bits;
 }
 
-static bool give(struct exec *exec, struct value result) {
+bool give(struct exec *exec, struct value result) {
   if (exec->at->extra)
     *exec_operand(exec, exec->at->result) = result;
   return true;

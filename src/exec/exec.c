@@ -38,6 +38,7 @@ void exec_free(struct exec *exec) {
   VECTOR_FREE(exec->entries);
   map_free(&exec->call_path_children);
   map_free(&exec->warned);
+  host_files_free(&exec->host_files);
   free(exec);
 }
 
@@ -71,7 +72,7 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments) {
   frame->call_path = 1;
   frame->registers[0] = value_word(arguments->count);
   frame->registers[1] = new_strings(exec, state, arguments);
-  frame->registers[2] = new_strings(exec, state, &(string_vector){0});
+  frame->registers[2] = new_strings(exec, state, &exec->options.environment);
   state_thread(state)->next = exec->program->code.at + start->entry;
   return state;
 }

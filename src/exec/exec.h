@@ -2,6 +2,7 @@
 // it hands back the states that it forks, and tells of faults and lost paths through hooks.
 #pragma once
 #include "base/outcomes.h"
+#include "exec/host_files.h"
 #include "exec/state.h"
 
 struct fault_note {
@@ -44,6 +45,8 @@ struct exec_options {
   finding_set unchecked;
   uint64_t max_symbolic_size;
   uint32_t fork_cost; // a fork uses as much of a turn as this many instructions
+  string_vector environment;
+  host_folder_vector host_folders;
   const atomic_int *stop;
 };
 

@@ -37,6 +37,7 @@ struct exec {
   VECTOR(struct call_path) call_paths;
   struct map call_path_children;
   struct map warned;
+  struct host_files host_files;
   struct value watched_output[2]; // the pointers that __tine_watch_output was given
   VECTOR(term_t) entries;         // room to build a table in
   struct pager pager;
@@ -242,4 +243,16 @@ struct value watched_pointer(struct exec *exec, const struct state *state, unsig
 // builtins.c and leaks.c
 
 bool run_builtin(struct exec *exec);
+// Forks until the running builtin's argument has one value.
+uint64_t concrete_argument(struct exec *exec, uint32_t index);
+// Sets the running builtin's result, and returns true.
+bool give(struct exec *exec, struct value result);
 void check_leaks(struct exec *exec);
+
+// kernel_builtins.c
+
+bool builtin_map(struct exec *exec);
+bool builtin_unmap(struct exec *exec);
+bool builtin_protect(struct exec *exec);
+bool builtin_copy_text(struct exec *exec);
+bool builtin_host_read(struct exec *exec);

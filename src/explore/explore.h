@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 #include "exec/given.h"
+#include "exec/host_files.h"
 #include "ir/program.h"
 #include "solver/solver.h"
 #include "store/writer.h"
@@ -31,8 +32,10 @@ static inline enum loss_reason loss_for_stop(enum stop_request stop) {
 }
 
 struct explore_options {
-  string_vector arguments; // the program's argv, its name first
-  uint32_t searchers;      // one bit for each kind; they take turns. 0 is the default mix.
+  string_vector arguments;   // the program's argv, its name first
+  string_vector environment; // NAME=VALUE
+  host_folder_vector host_folders;
+  uint32_t searchers; // one bit for each kind; they take turns. 0 is the default mix.
   enum test_policy tests;
   struct solver_options solver;
   finding_set unchecked;

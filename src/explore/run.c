@@ -48,6 +48,8 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .max_symbolic_size = options->max_symbolic_size,
       .fork_cost =
           searchers == 1 << SEARCH_BFS || options->max_depth ? TURN_INSTRUCTIONS : FORK_COST,
+      .environment = options->environment,
+      .host_folders = options->host_folders,
       .stop = options->solver.stop,
   };
   struct exec_hooks hooks = recorder_hooks(&run->recorder);

@@ -15,7 +15,8 @@ struct front_options {
   const char *include_folder;   // holds tine.h and klee/klee.h
   const char *runtime_folder;   // holds x86_64.a and i386.a
   const char *entry;            // the function to call in place of main, or NULL
-  const atomic_int *stop;       // loading fails once this is not 0, unless it is nearly done
+  bool needs_world;       // start in the kernel, which sets up symbolic files and host folders
+  const atomic_int *stop; // loading fails once this is not 0, unless it is nearly done
 };
 
 // Fails if loading has been told to stop. `stop` may be NULL.

@@ -112,6 +112,11 @@ struct switch_case {
   X(READABLE, readable)                       \
   X(SKIP, skip)                               \
   X(DEFINE_FIXED_OBJECT, define_fixed_object) \
+  X(MAP, map)                                 \
+  X(UNMAP, unmap)                             \
+  X(PROTECT, protect)                         \
+  X(COPY_TEXT, copy_text)                     \
+  X(HOST_READ, host_read)                     \
   X(SETJMP, setjmp)                           \
   X(LONGJMP, longjmp)                         \
   X(OUTPUT, output)                           \

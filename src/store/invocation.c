@@ -6,37 +6,39 @@
 
 #include <string.h>
 
-// X(NAME, name, the words that follow it, how many of those at the end are numbers)
-#define WORLD_OPTIONS(X)          \
-  X(ARGUMENT, "sym-arg", 1, 1)    \
-  X(ARGUMENTS, "sym-args", 3, 3)  \
-  X(FILES, "sym-files", 2, 2)     \
-  X(INPUT, "sym-stdin", 1, 1)     \
-  X(OUTPUT, "sym-stdout", 0, 0)   \
-  X(VARIABLE, "sym-env", 2, 1)    \
-  X(SOCKET, "sym-socket", 1, 1)   \
-  X(MAX_FAIL, "max-fail", 1, 1)   \
-  X(FAIL_ONCE, "fd-fail", 0, 0)   \
-  X(SEED_FILE, "bout-file", 1, 0) \
-  X(SAVE_ALL_WRITES, "save-all-writes", 0, 0)
+// X(NAME, name, the words that follow it, their count, how many of those at the end are numbers)
+#define WORLD_OPTIONS(X)                      \
+  X(ARGUMENT, "sym-arg", "N", 1, 1)           \
+  X(ARGUMENTS, "sym-args", "MIN MAX N", 3, 3) \
+  X(FILES, "sym-files", "K N", 2, 2)          \
+  X(INPUT, "sym-stdin", "N", 1, 1)            \
+  X(OUTPUT, "sym-stdout", "", 0, 0)           \
+  X(VARIABLE, "sym-env", "NAME N", 2, 1)      \
+  X(SOCKET, "sym-socket", "N", 1, 1)          \
+  X(MAX_FAIL, "max-fail", "N", 1, 1)          \
+  X(FAIL_ONCE, "fd-fail", "", 0, 0)           \
+  X(SEED_FILE, "bout-file", "FILE", 1, 0)     \
+  X(SAVE_ALL_WRITES, "save-all-writes", "", 0, 0)
 
 enum world_option {
-#define X(NAME, name, words, numbers) WORLD_##NAME,
+#define X(NAME, name, usage, words, numbers) WORLD_##NAME,
   WORLD_OPTIONS(X)
 #undef X
       WORLD_NO_OPTION
 };
 
 static const struct {
-  const char *name;
+  const char *name, *usage;
   unsigned words, numbers;
 } options[] = {
-#define X(NAME, name, words, numbers) {name, words, numbers},
+#define X(NAME, name, usage, words, numbers) {name, usage, words, numbers},
     WORLD_OPTIONS(X)
 #undef X
 };
 
 enum { MOST_NUMBERS = 3, MOST_FILES = 256 - 'A', FAILING_CALLS = 5, OUTPUT_BYTES = 1024 };
+// What `tine run` allows: files named A to ~, and KLEE's two digits for an argument.
+enum { MOST_NAMED_FILES = '~' - 'A' + 1, MOST_ARGUMENTS = 99, MOST_BYTES = 3 << 20 };
 // The layout of x86-64's struct stat.
 enum { STAT_BYTES = 144, STAT_LINKS = 16, STAT_MODE = 24, STAT_ACCESSED = 72, STAT_MODIFIED = 88 };
 
@@ -71,6 +73,66 @@ bool invocation_has_options(string_vector arguments) {
     if (option_named(arguments.at[i]) != WORLD_NO_OPTION)
       return true;
   return false;
+}
+
+// What the options have asked for so far.
+struct demands {
+  uint64_t arguments, bytes;
+  bool has_files;
+};
+
+static bool check_demand(struct demands *demands, enum world_option option, const char *name,
+                         const uint64_t *numbers, struct error *error) {
+  uint64_t count = 1, size = numbers[0];
+  if (option == WORLD_ARGUMENTS) {
+    if (numbers[0] > numbers[1] || !numbers[1])
+      return fail(error, "--sym-args needs a MAX of at least 1, and a MIN that is no more than it");
+    count = numbers[1];
+    size = numbers[2];
+  } else if (option == WORLD_FILES) {
+    if (demands->has_files)
+      return fail(error, "--sym-files may be given only once");
+    if (!numbers[0] || numbers[0] > MOST_NAMED_FILES || !numbers[1])
+      return fail(error, "--sym-files needs from 1 to %d files of at least 1 byte",
+                  MOST_NAMED_FILES);
+    demands->has_files = true;
+    count = numbers[0];
+    size = numbers[1];
+  } else if (option == WORLD_VARIABLE && (!*name || strchr(name, '='))) {
+    return fail(error, "--sym-env needs the name of a variable, not '%s'", name);
+  }
+  demands->arguments += option == WORLD_ARGUMENT || option == WORLD_ARGUMENTS ? count : 0;
+  if (demands->arguments > MOST_ARGUMENTS)
+    return fail(error, "there may be at most %d symbolic arguments", MOST_ARGUMENTS);
+  demands->bytes += option == WORLD_MAX_FAIL ? 0 : count * size;
+  return demands->bytes <= MOST_BYTES ||
+         fail(error, "the --sym-* options ask for more than %d MB of input", MOST_BYTES >> 20);
+}
+
+bool invocation_check(string_vector words, bool *has_options, struct error *error) {
+  struct demands demands = {0};
+  *has_options = false;
+  for (size_t i = 0; i < words.count; i++) {
+    enum world_option option = option_named(words.at[i]);
+    if (option == WORLD_NO_OPTION)
+      continue;
+    *has_options = true;
+    const char *name = options[option].name, *usage = options[option].usage;
+    unsigned count = options[option].words;
+    if (words.count - i - 1 < count)
+      return fail(error, "--%s lacks a value: --%s %s", name, name, usage);
+    uint64_t numbers[MOST_NUMBERS] = {0};
+    for (unsigned n = 0; n < options[option].numbers; n++) {
+      const char *word = words.at[i + 1 + count - options[option].numbers + n], *digits = word;
+      if (!text_read_number(&digits, &numbers[n]) || *digits || numbers[n] >= INT32_MAX)
+        return fail(error, "--%s %s takes whole numbers below %d, not '%s'", name, usage, INT32_MAX,
+                    word);
+    }
+    if (!check_demand(&demands, option, count ? words.at[i + 1] : "", numbers, error))
+      return false;
+    i += count;
+  }
+  return true;
 }
 
 // The bytes of the next input, or NULL.

@@ -30,5 +30,7 @@ bool invocation_read(string_vector arguments, const struct test_record *test,
                      struct invocation *invocation, struct error *error);
 void invocation_free(struct invocation *invocation);
 
+// Fails if `tine run` cannot honour the options among the words that follow a program's name.
+bool invocation_check(string_vector words, bool *has_options, struct error *error);
 // Whether any of a program's arguments is one of those options.
 bool invocation_has_options(string_vector arguments);

@@ -50,7 +50,8 @@ static bool lower_program(struct unit *unit, const struct front_options *options
       symbol_address(unit, replacement);
   }
   symbols_gather_constructors(unit);
-  unit->program->start = symbol_runtime_function(unit, "__tine_start");
+  unit->program->start =
+      symbol_runtime_function(unit, options->needs_world ? "__tine_start_world" : "__tine_start");
   if (!lower_reachable(unit, options->stop, error))
     return false;
   if (unit->linker.damaged || !unit->program->functions.at[unit->program->start].entry)

@@ -141,6 +141,17 @@ static enum builtin builtin_named(const char *name) {
   return builtin;
 }
 
+// The signal mask is the guest kernel's, so that saves it or, after a jump, restores it.
+static void keep_signal_mask(struct builder *builder) {
+  if (LLVMGetNumArgOperands(builder->current) != 2 ||
+      !type_leaves(builder->unit, LLVMTypeOf(builder->current))->count)
+    return;
+  pass_value(builder, LLVMGetOperand(builder->current, 0));
+  pass_value(builder, LLVMGetOperand(builder->current, 1));
+  pass_value(builder, builder->current);
+  call_runtime(builder, "__kernel_after_sigsetjmp", 0);
+}
+
 void lower_call(struct builder *builder) {
   LLVMValueRef callee = LLVMGetCalledValue(builder->current);
   bool declared = LLVMIsAFunction(callee) && LLVMIsDeclaration(callee);
@@ -154,6 +165,8 @@ void lower_call(struct builder *builder) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
       pass_value(builder, LLVMGetOperand(builder->current, i));
     finish_call(builder, (struct instruction){.op = OP_BUILTIN, .a = builtin});
+    if (builtin == BUILTIN_SETJMP)
+      keep_signal_mask(builder);
   } else {
     lower_ordinary_call(builder, callee);
   }
