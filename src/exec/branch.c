@@ -6,6 +6,7 @@ static struct state *spawn(struct exec *exec, struct path *path, struct instruct
   exec->state->depth++;
   struct state *fork = state_fork(exec->pool, exec->state, path);
   state_thread(fork)->next = next;
+  fork->site = exec_index(exec, exec->at);
   VECTOR_PUSH(*exec->forks, fork);
   pager_protect_all(&exec->pager);
   exec->counters->forks++;

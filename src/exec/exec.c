@@ -65,6 +65,7 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments) {
   frame->registers[1] = new_strings(exec, state, arguments);
   frame->registers[2] = new_strings(exec, state, &exec->options.environment);
   state_thread(state)->next = exec->program->code.at + start->entry;
+  state->site = start->entry;
   return state;
 }
 
@@ -82,6 +83,9 @@ void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vec
     interpret(exec);
   else if (step(exec))
     exec_end(exec, ENDING_DROPPED);
+  state->site = exec_index(exec, exec->thread->next);
+  if (!state->ending)
+    current_call_path(exec); // which searchers read
 }
 
 void exec_release(struct exec *exec, struct state *state) {

@@ -79,6 +79,9 @@ const struct coverage *exec_coverage(const struct exec *exec);
 // Whether an instruction counts towards coverage at all.
 bool exec_is_coverable(const struct program *program, uint32_t instruction);
 
+// The chain of calls that is one shorter; 0 for that of the start function.
+uint32_t exec_caller_path(const struct exec *exec, uint32_t call_path);
+
 // Appends the locations of a fault and of the calls that led to it, innermost first.
 void exec_fault_stack(const struct exec *exec, const struct state *state, const struct fault *fault,
                       u32_vector *locations);

@@ -47,6 +47,10 @@ uint32_t current_call_path(struct exec *exec) {
   return frame->call_path;
 }
 
+uint32_t exec_caller_path(const struct exec *exec, uint32_t call_path) {
+  return exec->call_paths.at[call_path].parent;
+}
+
 void exec_fault_stack(const struct exec *exec, const struct state *state, const struct fault *fault,
                       u32_vector *locations) {
   const uint32_t *location_at = exec->program->code_locations.at;

@@ -58,8 +58,12 @@ struct search_links {
     struct state *before, *after;
   } queues[2];
   struct fork_node *node;
-  uint32_t index, candidate;
-  uint8_t rank, ordinal, turns;
+  struct site_link {
+    struct site_node *node;
+    uint32_t position;
+  } sites[3];
+  uint32_t index;
+  uint8_t ordinal, turns;
 };
 
 struct state {
@@ -76,6 +80,7 @@ struct state {
   uint32_t depth;      // forks since the start
   uint32_t inputs_made;
   const struct given_inputs *given; // NULL if its inputs are symbolic
+  uint32_t site; // the instruction at which it was forked or paused
   struct trail *trail;
   struct event *events;
   struct memory memory;

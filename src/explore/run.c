@@ -63,7 +63,8 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       exec_new(program, run->solver, &run->pool, counters, &exec_options, &hooks);
 
   run->search.context = (struct search_context){.program = program,
-                                                .coverage = exec_coverage(run->exec),
+                                                .exec = run->exec,
+ .coverage = exec_coverage(run->exec),
                                                 .counters = counters,
                                                 .pool = &run->pool,
                                                 .random = {options->random_seed}};

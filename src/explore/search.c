@@ -1,19 +1,19 @@
 #include "explore/search.h"
 
-static struct searcher *searcher_new(enum searcher_kind kind, const struct program *program) {
+static struct searcher *searcher_new(enum searcher_kind kind, struct search_context *context) {
   switch (kind) {
   case SEARCH_DFS: return depth_first_new();
   case SEARCH_BFS: return breadth_first_new();
   case SEARCH_RANDOM_PATH: return random_path_new();
-  case SEARCH_NOVELTY: return novelty_searcher_new();
-  default: return coverage_searcher_new(program);
+  case SEARCH_NOVELTY: return novelty_searcher_new(context);
+  default: return coverage_searcher_new(context->program);
   }
 }
 
 void search_init(struct search *search, uint32_t kinds) {
   for (enum searcher_kind kind = 0; kind < SEARCH_COUNT; kind++)
     if (kinds >> kind & 1) {
-      search->searchers[search->count] = searcher_new(kind, search->context.program);
+      search->searchers[search->count] = searcher_new(kind, &search->context);
       search->searchers[search->count++]->context = &search->context;
     }
 }

@@ -6,6 +6,7 @@
 // What searchers share.
 struct search_context {
   const struct program *program;
+  const struct exec *exec;
   const struct coverage *coverage;
   const struct counters *counters;
   struct pool *pool;
@@ -32,7 +33,7 @@ struct searcher {
 struct searcher *depth_first_new(void);
 struct searcher *breadth_first_new(void);
 struct searcher *random_path_new(void);
-struct searcher *novelty_searcher_new(void);
+struct searcher *novelty_searcher_new(struct search_context *context);
 #define getenv_n(n, d)                        \
   ({                                          \
     static int v_ = -1;                       \

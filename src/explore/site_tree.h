@@ -1,0 +1,20 @@
+// States, grouped by the instruction at which they forked, under the tree of calls that led there.
+// A pick walks down from the root, giving each call and each site that has states an even chance.
+// So a function that forks a lot gets no more than any other call beside it.
+#pragma once
+#include "explore/searcher.h"
+
+// Starts zeroed but for `context` and `link`.
+struct site_tree {
+  struct search_context *context;
+  unsigned link;    // which of a state's `links.sites` this tree uses
+  struct map nodes; // by call path and instruction
+  struct site_node *root;
+};
+
+void site_tree_add(struct site_tree *tree, struct state *state);
+// The state need not be in the tree.
+void site_tree_remove(struct site_tree *tree, struct state *state);
+// NULL if the tree is empty.
+struct state *site_tree_pick(const struct site_tree *tree);
+void site_tree_free(struct site_tree *tree);
