@@ -21,7 +21,8 @@ static long change_mode(int at, const char *path, unsigned mode) {
     return error;
   if (node->owner != USER)
     return -EPERM;
-  type_of(node); // deciding it would set the permissions again
+  if (node->stream)
+    type_of(node); // deciding it may set the permissions again
   node->permissions = mode & 07777;
   node->changed = calendar_time();
   return 0;
@@ -33,7 +34,8 @@ static long change_owner(int at, const char *path, unsigned user, unsigned group
   if (error)
     return error;
   bool is_own = node->owner == USER;
-  if (!(((user == -1U) | (is_own & (user == USER))) & ((group == -1U) | (is_own & (group == USER)))))
+  if (!(((user == -1U) | (is_own & (user == USER))) &
+        ((group == -1U) | (is_own & (group == USER)))))
     return -EPERM;
   if (!node->decide && node->type != S_IFDIR)
     node->permissions &= ~(S_ISUID | (node->permissions & S_IXGRP ? S_ISGID : 0));

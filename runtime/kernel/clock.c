@@ -27,7 +27,8 @@ long wait_until(const struct moment *deadline, bool can_restart) {
 static bool is_clock(int clock) { return (clock >= 0) & (clock <= CLOCK_TAI); }
 
 static int64_t start_of(int clock) {
-  bool is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+  bool is_calendar =
+      clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
   return is_calendar ? START_OF_RUN : 0;
 }
 

@@ -28,9 +28,14 @@ static const struct file_operations stream_operations = {read_nothing, write_out
 
 // Each is also held by its node, so it never becomes a spare.
 static struct file streams[3];
-#define STREAM_NODE(n)                                                                     \
-  {.type = S_IFIFO, .permissions = 0600, .owner = USER, .links = 1, .number = (n) + 1, \
-   .stream = &streams[n], .output = (n)}
+#define STREAM_NODE(n)    \
+  {.type = S_IFIFO,       \
+   .permissions = 0600,   \
+   .owner = USER,         \
+   .links = 1,            \
+   .number = (n) + 1,     \
+   .stream = &streams[n], \
+   .output = (n)}
 static struct node stream_nodes[3] = {STREAM_NODE(0), STREAM_NODE(1), STREAM_NODE(2)};
 #define STREAM(n, access) \
   {.operations = &stream_operations, .node = &stream_nodes[n], .flags = (access), .references = 2}

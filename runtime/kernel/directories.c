@@ -3,11 +3,20 @@
 
 // The way to the working directory is there from the start. The rest is loaded when it is needed.
 static struct node temporary_directory;
-#define DIRECTORY(inode, mode, user, file_system, above, ...)                                    \
-  {.type = S_IFDIR, .permissions = (mode), .owner = (user), .links = 1, .number = (inode),     \
-   .volume = (file_system), .accessed = {START_OF_RUN, 0}, .modified = {START_OF_RUN, 0},      \
-   .changed = {START_OF_RUN, 0}, .parent = (above), __VA_ARGS__}
-static struct node first_directory = DIRECTORY(6, 0700, USER, VOLUME_TEMPORARY, &temporary_directory);
+#define DIRECTORY(inode, mode, user, file_system, above, ...) \
+  {.type = S_IFDIR,                                           \
+   .permissions = (mode),                                     \
+   .owner = (user),                                           \
+   .links = 1,                                                \
+   .number = (inode),                                         \
+   .volume = (file_system),                                   \
+   .accessed = {START_OF_RUN, 0},                             \
+   .modified = {START_OF_RUN, 0},                             \
+   .changed = {START_OF_RUN, 0},                              \
+   .parent = (above),                                         \
+   __VA_ARGS__}
+static struct node first_directory =
+    DIRECTORY(6, 0700, USER, VOLUME_TEMPORARY, &temporary_directory);
 static struct entry work_entry = {.name = {"work", 4}, .node = &first_directory};
 static struct node temporary_directory =
     DIRECTORY(5, 01777, ROOT_USER, VOLUME_TEMPORARY, &root_directory, .entries = &work_entry);
@@ -37,18 +46,13 @@ static void unlist(struct node *directory, const struct entry *entry) {
   *link = entry->next;
 }
 
-bool entry_settle(struct node *directory, struct entry *entry) {
-  bool present = true;
-  switch (entry->doubt) {
-  case DOUBT_NONE: return true;
-  case DOUBT_LINK: entry->node = fork_on(entry->condition) ? entry->link : entry->node; break;
-  case DOUBT_ABSENT: present = fork_on(entry->condition); break;
-  case DOUBT_STREAM: present = type_of(entry->node) == S_IFREG; break;
-  }
-  entry->doubt = DOUBT_NONE;
-  if (!present)
+// Whether the entry is still there.
+static bool entry_settle(struct node *directory, struct entry *entry) {
+  bool is_there = !entry->is_doubtful || type_of(entry->node) == S_IFREG;
+  entry->is_doubtful = false;
+  if (!is_there)
     unlist(directory, entry);
-  return present;
+  return is_there;
 }
 
 void directory_settle(struct node *directory) {
@@ -61,7 +65,7 @@ struct entry *directory_find(struct node *directory, struct text name) {
   node_load(directory);
   for (struct entry *entry = directory->entries; entry; entry = entry->next)
     if (same_name(name, entry->name))
-      return entry->doubt == DOUBT_LINK || entry_settle(directory, entry) ? entry : NULL;
+      return entry_settle(directory, entry) ? entry : NULL;
   return NULL;
 }
 
@@ -84,10 +88,6 @@ struct entry *directory_add(struct node *directory, struct text name, struct nod
 }
 
 void directory_remove(struct node *directory, struct entry *entry) {
-  // A link to this entry will no longer lead to the same node.
-  for (struct entry *other = directory->entries; other; other = other->next)
-    if (other->doubt == DOUBT_LINK && other->node == entry->node)
-      entry_settle(directory, other);
   unlist(directory, entry);
   node_note_change(directory);
 }

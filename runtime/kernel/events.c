@@ -54,7 +54,8 @@ static int poll_counter(struct file *file) {
 }
 
 static long open_counter(unsigned value, int flags) {
-  static const struct file_operations operations = {read_counter, write_counter, poll_counter, NULL};
+  static const struct file_operations operations = {read_counter, write_counter, poll_counter,
+                                                    NULL};
   if (flags & ~(EFD_SEMAPHORE | EFD_CLOEXEC | EFD_NONBLOCK))
     return -EINVAL;
   struct counter *counter = kernel_allocate(sizeof *counter);
@@ -106,7 +107,8 @@ static long change_interest(struct file *epoll, int operation, int descriptor,
     return -EPERM;
   if (epoll->operations != &epoll_operations || file == epoll)
     return -EINVAL;
-  if (operation != EPOLL_CTL_DEL && (event->events & EPOLLET || file->operations == &epoll_operations))
+  if (operation != EPOLL_CTL_DEL &&
+      (event->events & EPOLLET || file->operations == &epoll_operations))
     __tine_unsupported("edge-triggered or nested epoll");
   struct interest **link = (struct interest **)&epoll->detail;
   while (*link && !((*link)->file == file && is_alive(*link) && (*link)->descriptor == descriptor))
@@ -159,7 +161,9 @@ static long wait_for_interests(struct harvest harvest, int milliseconds, const u
 
 SYSTEM_CALL(eventfd) { return open_counter(a, 0); }
 SYSTEM_CALL(eventfd2) { return open_counter(a, (int)b); }
-SYSTEM_CALL(epoll_create) { return (int)a > 0 ? open_anonymous(&epoll_operations, 0, NULL) : -EINVAL; }
+SYSTEM_CALL(epoll_create) {
+  return (int)a > 0 ? open_anonymous(&epoll_operations, 0, NULL) : -EINVAL;
+}
 SYSTEM_CALL(epoll_create1) {
   return a & ~EPOLL_CLOEXEC ? -EINVAL : open_anonymous(&epoll_operations, (int)a, NULL);
 }

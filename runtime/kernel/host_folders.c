@@ -69,7 +69,7 @@ static struct node *enter_or_make(struct node *directory, struct text name) {
   if (same_name(name, LITERAL("..")))
     return directory->parent;
   struct entry *entry = directory_find(directory, name);
-  if (entry && entry_settle(directory, entry) && is_directory(entry->node))
+  if (entry && is_directory(entry->node))
     return entry->node;
   if (entry)
     directory_remove(directory, entry);

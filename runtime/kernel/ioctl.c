@@ -17,7 +17,11 @@ struct terminal {
 };
 
 static const struct terminal raw_terminal = {
-    {IGNBRK, OPOST, B38400 | CS8 | CREAD, 0, 0,
+    {IGNBRK,
+     OPOST,
+     B38400 | CS8 | CREAD,
+     0,
+     0,
      {3, 28, 127, 21, 4, 0, 1, 0, 17, 19, 26, 0, 18, 15, 23, 22}},
     {ROWS, COLUMNS, 0, 0}};
 

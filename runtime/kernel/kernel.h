@@ -15,7 +15,7 @@
 #define KERNEL(name) __asm__("__kernel_" #name)
 
 // Defines a call that calls.h lists. Its arguments are a to f.
-#define SYSTEM_CALL(name)                                                                 \
+#define SYSTEM_CALL(name)                                                               \
   long __system_call_##name(UNUSED long a, UNUSED long b, UNUSED long c, UNUSED long d, \
                             UNUSED long e, UNUSED long f)
 

@@ -62,7 +62,7 @@ static long read_directory(struct file *file, char *bytes, unsigned room) {
 static char *write_path(const struct node *directory, const char *start, char *end) {
   for (; directory != &root_directory; directory = directory->parent) {
     const struct entry *entry = directory->parent->entries;
-    while (entry->node != directory || entry->doubt == DOUBT_ABSENT)
+    while (entry->node != directory)
       entry = entry->next;
     size_t length = name_length(entry->name);
     if ((size_t)(end - start) <= length)

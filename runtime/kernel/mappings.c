@@ -166,4 +166,6 @@ SYSTEM_CALL(munmap) { return unmap((char *)a, b); }
 SYSTEM_CALL(mremap) { return remap((char *)a, b, c, (int)d); }
 SYSTEM_CALL(mprotect) { return change_protection((char *)a, b, (int)c); }
 SYSTEM_CALL(madvise) { return advise((char *)a, b, (int)c); }
-SYSTEM_CALL(msync) { return is_unaligned((char *)a) ? -EINVAL : *mapping_at((char *)a) ? 0 : -ENOMEM; }
+SYSTEM_CALL(msync) {
+  return is_unaligned((char *)a) ? -EINVAL : *mapping_at((char *)a) ? 0 : -ENOMEM;
+}

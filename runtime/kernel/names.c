@@ -14,8 +14,8 @@ static long make_directory(int at, const char *path, unsigned mode) {
   if (error)
     return error;
   unsigned inherited = location.directory->permissions & S_ISGID;
-  create(&location,
-         node_new(S_IFDIR, (mode & 01777 & ~process.umask) | inherited, location.directory->volume));
+  create(&location, node_new(S_IFDIR, (mode & 01777 & ~process.umask) | inherited,
+                             location.directory->volume));
   return 0;
 }
 
@@ -61,7 +61,7 @@ static long check_removal(const struct location *location) {
 static bool is_empty(struct node *directory) {
   node_load(directory);
   for (const struct entry *entry = directory->entries; entry; entry = entry->next)
-    if (entry->doubt == DOUBT_NONE || entry->doubt == DOUBT_LINK)
+    if (!entry->is_doubtful)
       return false;
   directory_settle(directory);
   return !directory->entries;
@@ -159,9 +159,6 @@ static long move(int old_at, const char *old_path, int at, const char *path, uns
       (error = check_names_to_move(&from, &to, flags)) || from.node == to.node ||
       (error = check_nodes_to_move(&from, &to, flags)))
     return error;
-  // Links that are in doubt name the directory by its old path.
-  if (from.node->entries)
-    directory_settle(from.node);
   directory_remove(from.directory, from.entry);
   if (flags & EXCHANGE) {
     directory_remove(to.directory, to.entry);

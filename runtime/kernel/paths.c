@@ -68,10 +68,10 @@ static void fork_usual_names_first(struct node *directory, struct text text) {
   bool exists = false, is_unusual = (text.bytes[0] == '/') | is_dots(text);
   node_load(directory);
   for (const struct entry *entry = directory->entries; entry; entry = entry->next)
-    if (entry->doubt == DOUBT_NONE || entry->doubt == DOUBT_LINK)
-      exists |= same_name(text, entry->name);
-    else
+    if (entry->is_doubtful)
       is_unusual |= same_name(text, entry->name);
+    else
+      exists |= same_name(text, entry->name);
   if (!fork_on(exists))
     fork_on(is_unusual);
 }
@@ -126,19 +126,14 @@ static long follow_link(unsigned how, struct location *location) {
   return file ? 0 : -ENOENT;
 }
 
-// Only its entry can leave it in doubt whether a node is a link.
+// A type that is still symbolic is never that of a link.
 static bool is_link(const struct node *node) { return surely(node->type == S_IFLNK); }
 
 // The last name has been found.
 static long finish(unsigned how, bool has_slash, struct location *location) {
   location->has_slash |= has_slash;
-  if (how & AS_NAMED || !(how & FOLLOW || has_slash)) {
-    if (location->entry) {
-      entry_settle(location->directory, location->entry);
-      location->node = location->entry->node;
-    }
+  if (how & AS_NAMED || !(how & FOLLOW || has_slash))
     return 0;
-  }
   long error = is_link(location->node) ? follow_link(how | FOLLOW, location) : 0;
   if (error || !has_slash || how & MAY_BE_MISSING)
     return error;

@@ -20,22 +20,12 @@ static inline size_t name_length(struct text text) {
   return length;
 }
 
-// What a symbolic stat object leaves open about an entry, until that matters.
-enum doubt {
-  DOUBT_NONE,
-  DOUBT_LINK,   // under the condition, it is `link`, which leads to the same node
-  DOUBT_ABSENT, // it is there only under the condition
-  DOUBT_STREAM, // it is there only if its node is a regular file
-};
-
 struct entry {
   struct entry *next;
   struct text name; // ends at a NUL or a slash
   struct node *node;
-  unsigned serial; // grows with each new entry
-  enum doubt doubt;
-  bool condition;
-  struct node *link;
+  unsigned serial;  // grows with each new entry
+  bool is_doubtful; // it is there only if its node, a symbolic stream, is a regular file
 };
 
 // directories.c
@@ -45,14 +35,13 @@ extern struct node *working_directory KERNEL(working_directory);
 
 // Whether the texts start with the same name. It does not fork.
 bool same_name(struct text text, struct text name) KERNEL(same_name);
-// Forks once for each entry that the name can be. Whether the entry is a link may stay in doubt.
+// Forks once for each entry that the name can be.
 struct entry *directory_find(struct node *directory, struct text name) KERNEL(directory_find);
 // Neither changes the node's count of links.
 struct entry *directory_add(struct node *directory, struct text name, struct node *node)
     KERNEL(directory_add);
 void directory_remove(struct node *directory, struct entry *entry) KERNEL(directory_remove);
-// Removes all doubt, from one entry or from each. The first says whether the entry is still there.
-bool entry_settle(struct node *directory, struct entry *entry) KERNEL(entry_settle);
+// Decides whether each doubtful entry is there.
 void directory_settle(struct node *directory) KERNEL(directory_settle);
 struct node *link_new(struct text target, unsigned volume) KERNEL(link_new);
 

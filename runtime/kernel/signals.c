@@ -78,7 +78,8 @@ static enum delivery run_handler(siginfo_t *information) {
 static enum delivery deliver(void) {
   enum delivery strongest = DELIVERY_NONE;
   for (siginfo_t information; take_pending(~blocked, &information);) {
-    enum delivery one = is_ignored(information.si_signo) ? DELIVERY_NONE : run_handler(&information);
+    enum delivery one =
+        is_ignored(information.si_signo) ? DELIVERY_NONE : run_handler(&information);
     strongest = one > strongest ? one : strongest;
   }
   return strongest;

@@ -86,9 +86,9 @@ static long bind_path(struct socket *socket, const struct address *address) {
 // With peers, a server may take the address that it would have in service.
 static long check_internet_address(const struct socket *socket, const struct address *address) {
   uint16_t port = swap(address->version4.sin_port);
-  long error = !is_loopback_or_any(address)       ? -EADDRNOTAVAIL
+  long error = !is_loopback_or_any(address)     ? -EADDRNOTAVAIL
                : port && port < FIRST_FREE_PORT ? -EACCES
-                                                  : 0;
+                                                : 0;
   if (!error || !has_peers(socket))
     return error;
   __tine_unpredictable("it takes an address that needs a network or a privilege");

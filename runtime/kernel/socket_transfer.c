@@ -3,8 +3,10 @@
 #include "kernel/sockets.h"
 #include <poll.h>
 
-enum { KNOWN_FLAGS = MSG_PEEK | MSG_TRUNC | MSG_DONTWAIT | MSG_WAITALL | MSG_NOSIGNAL | MSG_MORE |
-                     MSG_EOR | MSG_CMSG_CLOEXEC };
+enum {
+  KNOWN_FLAGS = MSG_PEEK | MSG_TRUNC | MSG_DONTWAIT | MSG_WAITALL | MSG_NOSIGNAL | MSG_MORE |
+                MSG_EOR | MSG_CMSG_CLOEXEC
+};
 
 static int flags_for(const struct file *file, int flags) {
   if (flags & ~KNOWN_FLAGS)
@@ -130,7 +132,8 @@ static long send_message(int descriptor, const struct msghdr *message, int flags
     __tine_unsupported("sending control messages");
   struct address address;
   bool is_addressed = message->msg_name && socket->type == SOCK_DGRAM;
-  if (is_addressed && (error = address_read(socket, message->msg_name, message->msg_namelen, &address)))
+  if (is_addressed &&
+      (error = address_read(socket, message->msg_name, message->msg_namelen, &address)))
     return error;
   return send_to(file_of(descriptor), is_addressed ? &address : NULL, message->msg_iov,
                  message->msg_iovlen, flags);
@@ -165,7 +168,8 @@ SYSTEM_CALL(sendto) {
 
 SYSTEM_CALL(recvfrom) {
   socklen_t *length = (socklen_t *)f;
-  struct msghdr message = {(void *)e, e ? *length : 0, &(struct iovec){(void *)b, c}, .msg_iovlen = 1};
+  struct msghdr message = {(void *)e, e ? *length : 0, &(struct iovec){(void *)b, c},
+                           .msg_iovlen = 1};
   long count = receive_message((int)a, &message, (int)d);
   if (e && count >= 0)
     *length = message.msg_namelen;

@@ -30,7 +30,8 @@ static struct socket *socket_new(int family, int type) {
 
 static int install(struct socket *socket, int descriptor, int flags) {
   flags = (int)__tine_split(flags & CREATION_FLAGS);
-  return descriptor_set(descriptor, file_new(socket->node, &socket_operations, O_RDWR | flags), flags);
+  return descriptor_set(descriptor, file_new(socket->node, &socket_operations, O_RDWR | flags),
+                        flags);
 }
 
 static long check_kind(int family, int type, int protocol) {
@@ -224,7 +225,8 @@ static long bind_to_given(struct socket *socket, const void *given, socklen_t le
   return error ? error : socket_bind(socket, &address);
 }
 
-static long connect_to_given(struct socket *socket, const void *given, socklen_t length, bool waits) {
+static long connect_to_given(struct socket *socket, const void *given, socklen_t length,
+                             bool waits) {
   struct address address;
   long error = address_read(socket, given, length, &address);
   return error ? error : connect_to(socket, &address, waits);

@@ -33,12 +33,8 @@ static struct measures measure_directory(struct node *directory) {
   unsigned entries = 2, links = 2;
   node_load(directory);
   for (const struct entry *entry = directory->entries; entry; entry = entry->next) {
-    if (entry->doubt == DOUBT_STREAM)
-      entries += entry->node->type == S_IFREG;
-    else
-      entries += entry->doubt != DOUBT_ABSENT || entry->condition;
-    if (entry->doubt != DOUBT_ABSENT)
-      links += entry->node->type == S_IFDIR;
+    entries += !entry->is_doubtful | (entry->node->type == S_IFREG);
+    links += entry->node->type == S_IFDIR;
   }
   return (struct measures){(int64_t)entries * ENTRY_BYTES, 0, directory->links ? links : 0};
 }
@@ -46,7 +42,8 @@ static struct measures measure_directory(struct node *directory) {
 static struct measures measure(struct node *node) {
   switch (type_of(node)) {
   case S_IFDIR: return measure_directory(node);
-  case S_IFLNK: return (struct measures){node->bytes ? (int64_t)strlen(node->bytes) : 0, 0, node->links};
+  case S_IFLNK:
+    return (struct measures){node->bytes ? (int64_t)strlen(node->bytes) : 0, 0, node->links};
   case S_IFREG: {
     uint64_t used = whole_pages(node->load ? (uint64_t)node->size : node->stored);
     return (struct measures){node->size, (int64_t)(used / BLOCK_BYTES), node->links};

@@ -9,16 +9,17 @@
 enum { STATUS_BYTES = 144, MODE_OFFSET = 24, OUTPUT_BYTES = 1024, USUAL_PERMISSIONS = 0644 };
 enum { TERMINAL_DEVICE = 136 << 8, LARGE_FILE = 0100000 };
 
+// Of st_mode, the byte with the type, the set-id and sticky bits, and the owner's right to read.
 struct mode {
-  unsigned char high; // the type, the set-id and sticky bits, and the owner's permission to read
-  unsigned permissions;
+  unsigned char high;
 };
 
 static bool has_type(struct mode mode, unsigned type) { return mode.high >> 4 == type >> 12; }
 static bool has_only_type(struct mode mode, unsigned type) { return mode.high >> 1 == type >> 9; }
 
 // A regular file, for now. Its contents are the input `name`.
-static struct node *new_symbolic_node(const char *name, size_t size, struct mode *mode) {
+static struct node *new_symbolic_node(const char *name, size_t size, bool may_be_directory,
+                                      struct mode *mode) {
   struct node *node = node_new(S_IFREG, 0, VOLUME_TEMPORARY);
   node->accessed = node->modified = (struct moment){0, 0};
   node_reserve(node, size);
@@ -31,8 +32,9 @@ static struct node *new_symbolic_node(const char *name, size_t size, struct mode
   __stpcpy(__stpcpy(status_name, name), "_stat");
   __tine_make_symbolic(status, sizeof status, status_name);
   mode->high = status[MODE_OFFSET + 1];
-  mode->permissions = (mode->high & 1) << 8 | status[MODE_OFFSET];
-  node->permissions = mode->permissions ? mode->permissions : USUAL_PERMISSIONS;
+  unsigned permissions = (mode->high & 1) << 8 | status[MODE_OFFSET];
+  bool has_usual = !permissions & !(may_be_directory & has_type(*mode, S_IFDIR));
+  node->permissions = permissions | (has_usual ? USUAL_PERMISSIONS : 0);
   __tine_prefer(has_only_type(*mode, S_IFREG));
   __tine_prefer(mode->high & 1);
   __tine_prefer(status[MODE_OFFSET] == (USUAL_PERMISSIONS & 0xff));
@@ -44,24 +46,16 @@ static void decide_file(struct node *node) {
   node->type = fork_on(node->type == S_IFDIR) ? S_IFDIR : S_IFREG;
 }
 
+// It is never a symbolic link, because klee-replay cannot make one.
 static void add_symbolic_file(char letter, size_t size) {
-  char input[] = "?_data", target[] = "/tmp/work/?.lnk", *name = strrchr(target, '?');
-  *input = *name = letter;
+  char input[] = "?_data";
+  *input = letter;
   struct mode mode;
-  struct node *node = new_symbolic_node(input, size, &mode);
-  __tine_prefer(has_only_type(mode, S_IFREG) | has_only_type(mode, S_IFDIR) |
-                has_only_type(mode, S_IFLNK));
-  bool is_folder = has_type(mode, S_IFDIR);
-  node->type = is_folder ? S_IFDIR : S_IFREG;
-  node->permissions = is_folder ? mode.permissions : node->permissions;
+  struct node *node = new_symbolic_node(input, size, true, &mode);
+  __tine_prefer((int)has_only_type(mode, S_IFREG) | has_only_type(mode, S_IFDIR));
+  node->type = has_type(mode, S_IFDIR) ? S_IFDIR : S_IFREG;
   node->decide = decide_file;
-
-  struct entry *other = directory_add(working_directory, (struct text){name, strlen(name)}, node);
-  struct entry *entry = directory_add(working_directory, (struct text){name, 1}, node);
-  other->doubt = DOUBT_ABSENT;
-  entry->doubt = DOUBT_LINK;
-  other->condition = entry->condition = has_type(mode, S_IFLNK);
-  entry->link = link_new(LITERAL(target), VOLUME_TEMPORARY);
+  directory_add(working_directory, (struct text){input, 1}, node);
 }
 
 void add_symbolic_files(unsigned count, size_t size) {
@@ -122,7 +116,7 @@ static int poll_stream(struct file *file) {
 static void make_stream_symbolic(int descriptor, const char *name, size_t size) {
   static const struct file_operations operations = {read_stream, write_stream, poll_stream, NULL};
   struct mode mode;
-  struct node *node = new_symbolic_node(name, size, &mode);
+  struct node *node = new_symbolic_node(name, size, false, &mode);
   __tine_prefer(has_only_type(mode, S_IFREG) | has_only_type(mode, S_IFIFO));
   __tine_prefer(!(mode.high & 0x0e));
   bool is_pipe = descriptor == STDIN_FILENO ? !has_type(mode, S_IFREG) : has_type(mode, S_IFIFO);
@@ -134,7 +128,7 @@ static void make_stream_symbolic(int descriptor, const char *name, size_t size) 
   node->stream->references++;
   descriptor_set(descriptor, node->stream, 0);
   struct text file_name = descriptor == STDIN_FILENO ? LITERAL("fd0") : LITERAL("fd1");
-  directory_add(working_directory, file_name, node)->doubt = DOUBT_STREAM;
+  directory_add(working_directory, file_name, node)->is_doubtful = true;
 }
 
 void make_input_symbolic(size_t size) { make_stream_symbolic(STDIN_FILENO, "stdin", size); }

@@ -5,9 +5,9 @@
 #include <limits.h>
 
 static const char *const paths[] = {
-    "",     ".",     "..",      "/",    "file",  "file/",  "file/x",  "full",     "full/",   "full/.",
-    "empty", "link", "link/",   "loop", "loop/x", "up/",   "up/inner", "dangling", "missing", "missing/",
-    "missing/x", "locked/x", "full//../file"};
+    "",         ".",        "..",      "/",        "file",      "file/",    "file/x",       "full",
+    "full/",    "full/.",   "empty",   "link",     "link/",     "loop",     "loop/x",       "up/",
+    "up/inner", "dangling", "missing", "missing/", "missing/x", "locked/x", "full//../file"};
 
 static void build(void) {
   close(creat("file", 0644));

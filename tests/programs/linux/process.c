@@ -8,7 +8,8 @@
 #include <sys/wait.h>
 
 int main(int argc, char **argv, char **envp) {
-  printf("%d %d %s %s %s\n", argc, argv[1] == NULL, envp[0], envp[1], *getenv("A") ? "set" : "empty");
+  printf("%d %d %s %s %s\n", argc, argv[1] == NULL, envp[0], envp[1],
+         *getenv("A") ? "set" : "empty");
   SEE(getuid() + getegid());
   SEE(getgroups(0, NULL));
   SEE(setuid(0));

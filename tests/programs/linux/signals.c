@@ -23,9 +23,10 @@ static void note_details(int number, siginfo_t *details, void *context) {
 
 int main(void) {
   signal(SIGUSR1, note);
-  sigaction(SIGUSR2,
-            &(struct sigaction){.sa_sigaction = note_details, .sa_flags = SA_SIGINFO | SA_RESETHAND},
-            NULL);
+  sigaction(
+      SIGUSR2,
+      &(struct sigaction){.sa_sigaction = note_details, .sa_flags = SA_SIGINFO | SA_RESETHAND},
+      NULL);
   SEE(raise(SIGUSR1));
   SEE(raise(SIGCHLD));
   SEE(sigaction(SIGKILL, &(struct sigaction){.sa_handler = note}, NULL));

@@ -1,4 +1,4 @@
-// A symbolic name reaches a file, a link, directories and errors, and can be created.
+// A symbolic name reaches a file, directories and errors, and can be created.
 // options: --tests all -- --sym-arg 3 --sym-files 1 2
 // variants: -O0 | -m32
 #include "observe.h"
@@ -10,7 +10,7 @@ int main(int argc, char **argv) {
   if (file >= 0 && SEE(read(file, bytes, sizeof bytes)) == 2)
     puts(bytes[0] == 'x' ? "x" : "other");
   if (SEE(lstat(argv[1], &status)) == 0)
-    puts(S_ISLNK(status.st_mode) ? "link" : S_ISDIR(status.st_mode) ? "directory" : "file");
+    puts(S_ISDIR(status.st_mode) ? "directory" : "file");
   else if (SEE(mkdir(argv[1], 0700)) == 0)
     SEE(rmdir("ab"));
   return 0;
