@@ -2,13 +2,13 @@
 #include "kernel/clock.h"
 #include <time.h>
 
-enum { TICK = 1000000, LONG_WAIT_SECONDS = 2 };
+enum { TICK = 1000000, LONG_WAIT_SECONDS = 1 };
 
 struct clock system_clock;
 
 static void move_to(struct moment time) {
   if (time.seconds - system_clock.now.seconds >= LONG_WAIT_SECONDS)
-    __tine_unpredictable("it waits for seconds");
+    __tine_unpredictable("it waits for a second or more");
   if (moment_is_before(system_clock.now, time))
     system_clock.now = time;
 }

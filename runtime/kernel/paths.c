@@ -3,7 +3,7 @@
 #include "kernel/paths.h"
 #include <string.h>
 
-enum { MOST_LINKS = 40 };
+enum { MOST_LINKS = 40, SHORT_NAME_BYTES = 16 };
 
 long read_path(const char *path, char *room, struct text *text) {
   size_t count = __tine_copy_text(room, path, PATH_MAX);
@@ -90,9 +90,31 @@ static void look_up(struct node *directory, struct text name, struct location *l
   location->node = location->entry ? location->entry->node : NULL;
 }
 
+static bool is_concrete(struct text name) {
+  size_t i = 0;
+  while (surely(!ends_name(name.bytes[i])))
+    i++;
+  return i && surely(ends_name(name.bytes[i]));
+}
+
+// Whether a missing name is the last of its path. One condition on all its bytes would tie them
+// together and slow every later query about them, which costs more than a fork for each short
+// length.
+static bool is_last(struct text name, struct location *location) {
+  for (size_t i = 0; i < SHORT_NAME_BYTES && !ends_name(name.bytes[0]); i++)
+    name = skip(name, 1);
+  if (!name.bytes[0])
+    return true;
+  if (name.bytes[0] == '/' && fork_on(!ends_name(name.bytes[1])))
+    return false;
+  struct shape shape = shape_of(name);
+  location->has_slash |= shape.has_slash;
+  return !fork_on(shape.goes_on);
+}
+
 static long handle_missing(unsigned how, struct location *location) {
   struct text name = location->name;
-  if (location->directory->is_partial && surely(name.bytes[0] != '\0')) {
+  if (location->directory->is_partial && is_concrete(name)) {
     location->is_unknown = true;
     __tine_unpredictable("it looks for a file that a real system may have");
   }
@@ -100,9 +122,7 @@ static long handle_missing(unsigned how, struct location *location) {
     return -ENAMETOOLONG;
   if (!(how & MAY_BE_MISSING) && !(how & AS_NAMED && is_read_only(location->directory)))
     return -ENOENT;
-  struct shape shape = shape_of(name);
-  location->has_slash |= shape.has_slash;
-  return fork_on(shape.goes_on | !name.bytes[0]) ? -ENOENT : 0;
+  return fork_on(name.bytes[0]) && fork_on(is_last(name, location)) ? 0 : -ENOENT;
 }
 
 static long check_search(struct node *directory) {
