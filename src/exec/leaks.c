@@ -56,7 +56,8 @@ static void scan_object(void *context, void *object, uint64_t slot) {
   (void)slot;
   struct scan *scan = context;
   scan->object = object;
-  if (!scan->object->read_only)
+  // A mapping, which has no site, may have been filled before it was protected.
+  if (!scan->object->read_only || !origin_site(scan->object->origin))
     tree_visit(&scan->object->pages, &(struct tree_visitor){scan_page, scan, NULL});
 }
 

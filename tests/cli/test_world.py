@@ -32,7 +32,8 @@ class WorldTest(TineTest):
     def snapshot(self) -> dict[str, object]:
         return {str(path): (path.lstat().st_mode, path.lstat().st_mtime_ns,
                             path.read_bytes() if path.is_file() else None)
-                for path in self.folder.rglob("*") if "tine-" not in str(path.relative_to(self.folder))}
+                for path in self.folder.rglob("*")
+                if not str(path.relative_to(self.folder)).startswith("tine-")}
 
     def objects(self, test: str) -> list[tuple[str, bytes]]:
         data = (self.folder / "tine-last/tests" / test).read_bytes()
@@ -64,7 +65,8 @@ class WorldTest(TineTest):
         os.symlink(secret, data / "escape")
         self.write("a.c", VANDAL)
         before = self.snapshot()
-        for option, place in ("data", str(data)), ("data:/data", "/data"), ("data:in/here", "in/here"):
+        places = {"data": str(data), "data:/data": "/data", "data:in/here": "in/here"}
+        for option, place in places.items():
             self.tine("run", "a.c", "--host-folder", option, "--", place, secret)
             self.assertEqual(self.summary()["verdict"], "safe")
             self.assertIn("done", self.tine("show", "tine-last/tests/test000001.ktest"))
@@ -72,7 +74,8 @@ class WorldTest(TineTest):
             self.assertEqual(self.snapshot(), before)
 
     def test_objects_are_klees(self) -> None:
-        self.tine("run", self.program("if (argc != 3) tine_silent_exit();"), "--", "--sym-env", "V", "2",
+        self.program("if (argc != 3) tine_silent_exit();")
+        self.tine("run", "a.c", "--", "--sym-env", "V", "2",
                   "--sym-stdout", "--fd-fail", "--sym-stdin", "5", "--sym-files", "2", "3",
                   "--sym-args", "0", "1", "4", "--sym-arg", "6")
         objects = self.objects("test000001.ktest")

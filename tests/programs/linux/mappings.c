@@ -27,5 +27,9 @@ int main(void) {
   SEE(mmap(NULL, 0, PROT_READ, MAP_PRIVATE, file, 0));
   SEE(mmap(NULL, 4, PROT_READ, MAP_PRIVATE, 0, 0));
   SEE(mmap(NULL, 4, PROT_WRITE, MAP_SHARED, open("f", O_RDONLY), 0));
-  return 0; // a mapping that is left is no leak
+  // A mapping that is left is no leak, nor is what it points to.
+  static char **table;
+  table = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  table[0] = strdup("reachable");
+  return mprotect(table, 1, PROT_READ);
 }
