@@ -20,6 +20,8 @@ void __tine_prefer(uintptr_t condition);
 int __tine_is_symbolic(uint64_t value);
 // One value that the argument can have. The argument itself is not constrained.
 uint64_t __tine_example(uint64_t value);
+// One value that the argument can have, to which the path is then bound. The others are lost.
+uint64_t __tine_settle(uint64_t value, const char *why);
 // Forks until the value is concrete on each path.
 uint64_t __tine_split(uint64_t value);
 // While off, a symbolic branch follows one side only.

@@ -127,6 +127,17 @@ static bool builtin_example(struct exec *exec) {
   return give(exec, value_pointer(example, value_origin(exec_argument(exec, 0))));
 }
 
+static bool builtin_settle(struct exec *exec) {
+  const char *why;
+  term_t term = argument_term(exec, 0, "is made concrete");
+  if (!block_text(exec, exec_argument(exec, 1), &why))
+    return false;
+  if (!term_is_constant(exec->terms, term) &&
+      path_fix_inputs(exec->solver, &exec->state->path, term))
+    note_loss(exec, LOSS_CONCRETIZED, why);
+  return give(exec, value_word(path_evaluate(exec->solver, exec->state->path, term)));
+}
+
 static bool builtin_split(struct exec *exec) {
   return give(exec,
               value_pointer(concrete_argument(exec, 0), value_origin(exec_argument(exec, 0))));

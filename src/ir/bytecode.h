@@ -94,6 +94,7 @@ struct switch_case {
   X(PREFER, prefer)                           \
   X(IS_SYMBOLIC, is_symbolic)                 \
   X(EXAMPLE, example)                         \
+  X(SETTLE, settle)                           \
   X(SPLIT, split)                             \
   X(SET_FORKING, set_forking)                 \
   X(EXIT, exit)                               \

@@ -123,6 +123,25 @@ void path_constrain(struct solver *solver, struct path **path, term_t condition)
     assume_condition(solver, path_own(solver, path), condition, simplified);
 }
 
+bool path_fix_inputs(struct solver *solver, struct path **path, term_t term) {
+  u32_vector inputs = {0};
+  struct input_set set = inputs_of(&solver->inputs, term);
+  for (uint32_t i = 0; i < set.count; i++)
+    for (uint32_t input = set.at[i].first; input <= set.at[i].last; input++)
+      VECTOR_PUSH(inputs, input);
+  bool changed = false;
+  VECTOR_EACH (input, inputs) {
+    struct block_mask place = block_mask_of_input(*input);
+    const struct path_node *leaf = path_leaf(*path, place.block);
+    changed |= !leaf || !(leaf->fixed & place.mask);
+    term_t byte = term_input(solver->terms, *input);
+    term_t value = term_constant(solver->terms, 8, path_evaluate(solver, *path, byte));
+    path_constrain(solver, path, term_binary(solver->terms, TERM_EQ, byte, value));
+  }
+  VECTOR_FREE(inputs);
+  return changed;
+}
+
 static struct byte_set domain_set(const struct solver *solver, const struct path *path,
                                   uint32_t input) {
   return domain_at(&solver->domains, path_domain(path, input))->set;

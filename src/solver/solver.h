@@ -64,6 +64,10 @@ void path_read_inputs(const struct path *path, uint32_t first, uint32_t count, u
 // Replaces `*path` with one that also has `condition`, which its model must already satisfy.
 void path_constrain(struct solver *solver, struct path **path, term_t condition);
 
+// Replaces `*path` with one on which every input that `term` reads keeps the model's value. It asks
+// no question. Returns false if they were all fixed already.
+bool path_fix_inputs(struct solver *solver, struct path **path, term_t term);
+
 // Can `condition` hold on `path`? If so, and `extended` is not NULL, it receives a new path with
 // the condition added. Its model differs only in inputs that are connected to the condition.
 enum answer solver_extend(struct solver *solver, struct path *path, term_t condition,

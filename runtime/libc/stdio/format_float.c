@@ -86,8 +86,9 @@ static int format_hexadecimal(FILE *stream, const struct conversion *conversion,
 int __format_float(FILE *stream, const struct conversion *conversion, long double value) {
   // Every digit of a symbolic number would take many queries in floating point.
   union extended number = {value};
-  number.mantissa = __tine_example(number.mantissa);
-  number.sign_and_exponent = __tine_example(number.sign_and_exponent);
+  const char *why = "a floating-point number was formatted";
+  number.mantissa = __tine_settle(number.mantissa, why);
+  number.sign_and_exponent = __tine_settle(number.sign_and_exponent, why);
   if ((conversion->letter | ('a' - 'A')) == 'a' && isfinite(number.value))
     return format_hexadecimal(stream, conversion, number);
   return fmt_fp(stream, number.value, conversion->width, conversion->precision,

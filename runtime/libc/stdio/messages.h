@@ -19,7 +19,7 @@ static inline size_t length_to_write(const FILE *stream, const char *text, size_
   size_t plain = __tine_skip(text, 0, limit);
   size_t readable = plain + __tine_readable(text + plain, limit - plain);
   size_t length = readable;
-  bool ends = false;
+  bool ends = readable == limit;
   for (size_t i = readable; i-- != plain;) {
     length = text[i] ? length : i;
     ends |= text[i] == '\0';

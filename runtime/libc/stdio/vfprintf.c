@@ -125,9 +125,8 @@ static size_t count_digits(unsigned long long value, unsigned base, size_t least
 }
 
 static char digit_character(unsigned digit, unsigned base, char letter) {
-  if (base <= 10)
-    return (char)('0' + digit);
-  return (char)(digit < 10 ? '0' + digit : (letter == 'X' ? 'A' : 'a') + digit - 10);
+  unsigned gap = (letter == 'X' ? 'A' : 'a') - ('9' + 1);
+  return (char)('0' + digit + ((base > 10) & (digit > 9)) * gap);
 }
 
 // Leading zeros become `filler`.

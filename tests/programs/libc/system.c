@@ -79,6 +79,7 @@ int main(void) {
   streams();
   directories();
   signals();
+  // Each of these has a result of its own.
   printf("%s %d %d\n", getpwuid(0)->pw_name, getgrnam("nogroup")->gr_gid, !getpwnam("nobody else"));
   show("putenv", putenv("=value"));
   show("unsetenv", unsetenv("a=b"));
