@@ -13,8 +13,10 @@
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 void __msan_unpoison(const volatile void *address, size_t size) __attribute__((weak));
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+void __sanitizer_set_report_fd(void *descriptor) __attribute__((weak));
 
-enum { MAGIC_BYTES = 5, NEWEST_VERSION = 3 };
+enum { MAGIC_BYTES = 5, NEWEST_VERSION = 3, SPARE_DESCRIPTOR = 1000 };
 
 // The harness API has no context argument.
 static struct {
@@ -80,6 +82,14 @@ static void stop_if_done(void) {
     _exit(0);
 }
 
+// Many programs close standard error as they exit, which is before leaks are reported.
+static void keep_reports_open(void) {
+  int copy =
+      __sanitizer_set_report_fd ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR) : -1;
+  if (copy >= 0)
+    __sanitizer_set_report_fd((void *)(intptr_t)copy);
+}
+
 __attribute__((constructor(101))) void tine_replay_start(void) {
   if (replay.started)
     return;
@@ -92,6 +102,8 @@ __attribute__((constructor(101))) void tine_replay_start(void) {
       replay.managed = true;
       *entry = NULL; // in place, so that main's third argument ends here too
     }
+  if (replay.managed)
+    keep_reports_open();
   // Now, because the program may change its directory or close descriptors.
   if (replay.path) {
     open_test();

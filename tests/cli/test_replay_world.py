@@ -125,6 +125,17 @@ class ReplayWorldTest(TineTest):
         other = self.native(CHOOSES.replace("letter", "other"))
         self.assertIn('printed "other', self.tine("replay", "--native", other, status=1))
 
+    def test_findings_in_a_linked_program_are_confirmed(self) -> None:
+        self.tine("cc", "-g", self.source("""char *block = calloc(2, 1);
+            if (argv[1][0] == 'a') return block[2];
+            if (argv[1][0] != 'b') free(block);
+            fclose(stderr);
+            return 0;"""), "-o", "built")
+        self.tine("run", "built", "--", "--sym-arg", "1", status=1)
+        said = self.tine("replay")
+        self.assertRegex(said, ": confirmed: out-of-bounds.*heap-buffer-overflow")
+        self.assertRegex(said, ": confirmed: memory-leak.*LeakSanitizer")
+
     def test_the_host_does_not_change(self) -> None:
         host = self.folder / "host"
         for name in ["shown/unlinked", "shown/written", "shown/renamed", "hidden/unlinked",

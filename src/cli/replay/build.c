@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "cli/machine.h"
 #include "cli/replay/native.h"
+#include "front/native/embedded.h"
 #include "protocol.h"
 
+#include <elf.h>
 #include <string.h>
 
 static const struct {
@@ -103,6 +105,47 @@ static const char *mark_bitcode(const struct builder *builder, struct command_li
   return ran ? marked : NULL;
 }
 
+// Joins the modules that `tine cc` left in a program into the file `joined`, and has the compiler
+// link the shared libraries that the program needs.
+static bool unpack_program(const struct builder *builder, struct command_line *compile,
+                           struct span program, const char *joined, struct error *error) {
+  span_vector modules = {0};
+  string_vector needed = {0}, wrapped = {0};
+  embedded_find_wrapped(program, &wrapped);
+  bool unpacked = (embedded_find(program, &modules) && modules.count && !wrapped.count) ||
+                  fail(error, "the program cannot be built again from its bitcode");
+  struct command_line line = {0};
+  ADD(&line, keep(&line, machine_llvm_tool("llvm-link")), "--suppress-warnings", "-o", joined);
+  for (size_t i = 0; unpacked && i < modules.count; i++) {
+    const char *path = keep(&line, xformat("%s.%zu", joined, i));
+    unpacked = file_write(path, modules.at[i].at, modules.at[i].count, error);
+    ADD(&line, path);
+  }
+  unpacked = unpacked && run_tool(builder, &line, error);
+  elf_find_dynamic_strings(program, DT_NEEDED, &needed);
+  ADD(compile, "-L", builder->sandbox->folder); // the project's own were copied there
+  VECTOR_EACH (library, needed)
+    if (!text_starts_with(*library, "libc.so") && !text_starts_with(*library, "ld-"))
+      ADD(compile, keep(compile, xformat("-l:%s", *library)));
+  free_line(&line);
+  VECTOR_FREE(modules);
+  VECTOR_FREE(needed);
+  VECTOR_FREE(wrapped);
+  return unpacked;
+}
+
+// Returns the bitcode of a linked program, or NULL.
+static const char *program_bitcode(const struct builder *builder, struct command_line *compile,
+                                   const char *program, struct error *error) {
+  const char *joined = keep(compile, file_join(builder->sandbox->scratch, "program.bc"));
+  byte_vector contents = {0};
+  bool unpacked =
+      file_read(program, &contents, error) &&
+      unpack_program(builder, compile, (struct span){contents.at, contents.count}, joined, error);
+  VECTOR_FREE(contents);
+  return unpacked ? joined : NULL;
+}
+
 static bool add_inputs(const struct builder *builder, struct command_line *line,
                        const char *sanitizers, struct error *error) {
   for (size_t i = 0; i < builder->setup->inputs.count; i++) {
@@ -111,11 +154,13 @@ static bool add_inputs(const struct builder *builder, struct command_line *line,
       return fail(error, "%s is gone; give a program built from it with --native", input);
     if (file_has_suffix(input, ".json"))
       return fail(error, "replay does not build from %s; name the program with --native", input);
-    if (input_is_source(input) || native_is_compiled(input)) {
+    if (input == native_of_run(builder->setup)) {
+      input = program_bitcode(builder, line, input, error);
+    } else if (input_is_source(input) || native_is_compiled(input)) {
       ADD(line, input);
       continue;
     }
-    const char *marked = mark_bitcode(builder, line, input, sanitizers, error);
+    const char *marked = !input ? NULL : mark_bitcode(builder, line, input, sanitizers, error);
     if (!marked)
       return false;
     ADD(line, "-x", "ir", marked, "-x", "none");

@@ -27,7 +27,7 @@ static bool can_try(const struct replayer *replayer, const struct evidence *evid
 // The test's run on that build, made if need be; NULL on failure.
 static struct process_result *result_on(struct trial *trial, struct build build,
                                         struct error *error) {
-  if (trial->replayer->native.path)
+  if (trial->replayer->settings->native)
     build = (struct build){BUILD_PLAIN, false};
   size_t *number = &trial->result_number[build.kind][build.unoptimised];
   if (!*number) {
@@ -93,6 +93,18 @@ static bool look_for_evidence(struct trial *trial, bool unoptimised, struct judg
   return true;
 }
 
+// Sanitizers check the arguments of printf, but not of the functions that format as it does.
+static bool is_in_unwatched_call(const struct finding_record *finding) {
+  static const char *const unwatched[] = {"error", "error_at_line", "err",   "errx",
+                                          "verr",  "verrx",         "warn",  "warnx",
+                                          "vwarn", "vwarnx",        "syslog"};
+  for (size_t depth = 0; depth < finding->stack_count && finding->stack[depth].in_runtime; depth++)
+    for (size_t i = 0; i < COUNT_OF(unwatched); i++)
+      if (strcmp(finding->stack[depth].place.function, unwatched[i]) == 0)
+        return true;
+  return false;
+}
+
 // Why no sanitizer could be expected to see the finding, or NULL.
 static const char *blind_spot(const struct trial *trial) {
   const struct replayer *replayer = trial->replayer;
@@ -105,9 +117,11 @@ static const char *blind_spot(const struct trial *trial) {
     return "it rests on something that a native run need not do";
   if (kind == FINDING_ASSERTION || kind == FINDING_ABORT || kind == FINDING_REPORTED)
     return NULL; // any build shows these
+  if (kind != FINDING_MEMORY_LEAK && is_in_unwatched_call(finding))
+    return "it happens while libc formats a message, where no sanitizer watches";
   if (trial->repeat)
     return "only the finding's own test has inputs chosen for a sanitizer to see";
-  if (replayer->native.path)
+  if (replayer->settings->native || replayer->settings->gcov || replayer->rebuild_failed)
     return "a program that replay did not build may lack the sanitizer for it";
   if (kind == FINDING_UNINITIALISED_READ && setup->pointer_bytes == 4)
     return "there is no MemorySanitizer for 32-bit x86";

@@ -45,22 +45,22 @@ static void add_library_options(string_vector *environment, const struct test_re
   VECTOR_PUSH(*environment, text_take(&failures));
 }
 
-static bool has_replay_library(const struct replayer *replayer) {
-  return !replayer->native.path || replayer->native.has_replay_library;
+static bool has_replay_library(const struct replayer *replayer, const char *program) {
+  return strcmp(program, NATIVE_PROGRAM) != 0 || replayer->native.has_replay_library;
 }
 
 // The variables that are for the program's libraries. Without the replay library to hide them the
 // program sees them too, so it gets only those that it needs. Each entry is allocated.
-static string_vector make_controls(const struct replayer *replayer, const struct test_record *test,
-                                   enum purpose purpose) {
+static string_vector make_controls(const struct replayer *replayer, const char *program,
+                                   const struct test_record *test, enum purpose purpose) {
   string_vector controls = {0};
   if (replayer->sandbox.counts) // it is read at exit, so it cannot be hidden
     VECTOR_PUSH(controls, xformat(GCOV_VARIABLE "%s/" SANDBOX_COUNTS, replayer->sandbox.inside));
   if (replayer->native.has_libraries)
     VECTOR_PUSH(controls, xformat(LIBRARY_VARIABLE "%s", replayer->sandbox.inside));
-  if (has_replay_library(replayer))
+  if (has_replay_library(replayer, program))
     add_library_options(&controls, test, purpose);
-  if (has_replay_library(replayer) || replayer->native.has_sanitizer)
+  if (has_replay_library(replayer, program) || replayer->native.has_sanitizer)
     add_sanitizer_options(&controls, purpose);
   return controls;
 }
@@ -96,9 +96,9 @@ static bool check_settings(const struct replayer *replayer, struct error *error)
   if (replayer->native.path && !settings->native && subject->run->setup.entry)
     return fail(error, "%s does not start at %s; name a program that does with --native",
                 replayer->native.path, subject->run->setup.entry);
-  if (replayer->native.path && settings->sanitize)
+  if (settings->sanitize && (settings->native || settings->gcov))
     return fail(error, "--sanitize cannot change a program that %s",
-                settings->native ? "--native names" : "is linked already");
+                settings->native ? "--native names" : "--gcov counts in");
   return true;
 }
 
@@ -141,7 +141,7 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
                        const struct invocation *invocation, const char *program,
                        enum purpose purpose, byte_vector *jobs) {
   byte_vector inputs = {0};
-  if (has_replay_library(replayer) || invocation->harness_inputs.count)
+  if (has_replay_library(replayer, program) || invocation->harness_inputs.count)
     ktest_encode(&inputs, (string_vector){0}, invocation->harness_inputs.at,
                  invocation->harness_inputs.count);
   struct job job = {.program = program,
@@ -150,7 +150,7 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
                                     SPARE_CAPTURE_BYTES,
                     .max_seconds = replayer->settings->test_seconds};
   world_fill_job(&replayer->world, invocation, &job);
-  string_vector controls = make_controls(replayer, test, purpose);
+  string_vector controls = make_controls(replayer, program, test, purpose);
   VECTOR_EACH (control, controls)
     VECTOR_PUSH(job.environment, *control);
   if (purpose == PURPOSE_DEBUG)
@@ -163,10 +163,23 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
   VECTOR_FREE(inputs);
 }
 
+// A program that `tine cc` linked runs as it stands, except that the sanitizers which work on
+// bitcode get a build of their own, if that can be made.
+static const char *find_program(struct replayer *replayer, struct build build,
+                                struct error *error) {
+  if (!replayer->native.path || build.kind == BUILD_CHOSEN)
+    return builder_program(&replayer->builder, build, error);
+  if (replayer->settings->native || replayer->settings->gcov || replayer->rebuild_failed ||
+      build.kind == BUILD_PLAIN || build.kind == BUILD_UNDEFINED)
+    return NATIVE_PROGRAM;
+  const char *rebuilt = builder_program(&replayer->builder, build, error);
+  replayer->rebuild_failed = !rebuilt;
+  return rebuilt ? rebuilt : NATIVE_PROGRAM;
+}
+
 bool replayer_add_job(struct replayer *replayer, const struct stored_test *test, struct build build,
                       enum purpose purpose, byte_vector *jobs, struct error *error) {
-  const char *program =
-      replayer->native.path ? NATIVE_PROGRAM : builder_program(&replayer->builder, build, error);
+  const char *program = find_program(replayer, build, error);
   if (!program)
     return false;
   struct invocation invocation;

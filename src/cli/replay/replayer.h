@@ -12,6 +12,7 @@ struct replayer {
   struct native native;
   struct sandbox sandbox;
   struct builder builder;
+  bool rebuild_failed; // of the run's own linked program
 };
 
 // X(NAME, its name in --json, how a test is described, how a number of them are)
@@ -49,7 +50,7 @@ bool replayer_open(struct replayer *replayer, const struct settings *settings,
                    const atomic_int *stop, struct error *error);
 void replayer_close(struct replayer *replayer);
 
-// Appends a job that runs the test on that build, or on the user's own program if one was given.
+// Appends a job that runs the test on that build, or on a program that stands in for all builds.
 bool replayer_add_job(struct replayer *replayer, const struct stored_test *test, struct build build,
                       enum purpose purpose, byte_vector *jobs, struct error *error);
 
