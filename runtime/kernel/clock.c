@@ -2,13 +2,13 @@
 #include "kernel/clock.h"
 #include <time.h>
 
-enum { TICK = 1000000, LONG_WAIT_SECONDS = 2 };
+enum { TICK = 1000000, LONG_WAIT_SECONDS = 1 };
 
 struct clock system_clock;
 
 static void move_to(struct moment time) {
   if (time.seconds - system_clock.now.seconds >= LONG_WAIT_SECONDS)
-    __tine_unpredictable("it waits for seconds");
+    __tine_unpredictable("it waits for a second or more");
   if (moment_is_before(system_clock.now, time))
     system_clock.now = time;
 }
@@ -27,7 +27,8 @@ long wait_until(const struct moment *deadline, bool can_restart) {
 static bool is_clock(int clock) { return (clock >= 0) & (clock <= CLOCK_TAI); }
 
 static int64_t start_of(int clock) {
-  bool is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+  bool is_calendar =
+      clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
   return is_calendar ? START_OF_RUN : 0;
 }
 

@@ -3,7 +3,7 @@
 #include "kernel/paths.h"
 #include <string.h>
 
-enum { MOST_LINKS = 40 };
+enum { MOST_LINKS = 40, SHORT_NAME_BYTES = 16 };
 
 long read_path(const char *path, char *room, struct text *text) {
   size_t count = __tine_copy_text(room, path, PATH_MAX);
@@ -68,10 +68,10 @@ static void fork_usual_names_first(struct node *directory, struct text text) {
   bool exists = false, is_unusual = (text.bytes[0] == '/') | is_dots(text);
   node_load(directory);
   for (const struct entry *entry = directory->entries; entry; entry = entry->next)
-    if (entry->doubt == DOUBT_NONE || entry->doubt == DOUBT_LINK)
-      exists |= same_name(text, entry->name);
-    else
+    if (entry->is_doubtful)
       is_unusual |= same_name(text, entry->name);
+    else
+      exists |= same_name(text, entry->name);
   if (!fork_on(exists))
     fork_on(is_unusual);
 }
@@ -90,9 +90,31 @@ static void look_up(struct node *directory, struct text name, struct location *l
   location->node = location->entry ? location->entry->node : NULL;
 }
 
+static bool is_concrete(struct text name) {
+  size_t i = 0;
+  while (surely(!ends_name(name.bytes[i])))
+    i++;
+  return i && surely(ends_name(name.bytes[i]));
+}
+
+// Whether a missing name is the last of its path. One condition on all its bytes would tie them
+// together and slow every later query about them, which costs more than a fork for each short
+// length.
+static bool is_last(struct text name, struct location *location) {
+  for (size_t i = 0; i < SHORT_NAME_BYTES && !ends_name(name.bytes[0]); i++)
+    name = skip(name, 1);
+  if (!name.bytes[0])
+    return true;
+  if (name.bytes[0] == '/' && fork_on(!ends_name(name.bytes[1])))
+    return false;
+  struct shape shape = shape_of(name);
+  location->has_slash |= shape.has_slash;
+  return !fork_on(shape.goes_on);
+}
+
 static long handle_missing(unsigned how, struct location *location) {
   struct text name = location->name;
-  if (location->directory->is_partial && surely(name.bytes[0] != '\0')) {
+  if (location->directory->is_partial && is_concrete(name)) {
     location->is_unknown = true;
     __tine_unpredictable("it looks for a file that a real system may have");
   }
@@ -100,9 +122,7 @@ static long handle_missing(unsigned how, struct location *location) {
     return -ENAMETOOLONG;
   if (!(how & MAY_BE_MISSING) && !(how & AS_NAMED && is_read_only(location->directory)))
     return -ENOENT;
-  struct shape shape = shape_of(name);
-  location->has_slash |= shape.has_slash;
-  return fork_on(shape.goes_on | !name.bytes[0]) ? -ENOENT : 0;
+  return fork_on(name.bytes[0]) && fork_on(is_last(name, location)) ? 0 : -ENOENT;
 }
 
 static long check_search(struct node *directory) {
@@ -126,19 +146,14 @@ static long follow_link(unsigned how, struct location *location) {
   return file ? 0 : -ENOENT;
 }
 
-// Only its entry can leave it in doubt whether a node is a link.
+// A type that is still symbolic is never that of a link.
 static bool is_link(const struct node *node) { return surely(node->type == S_IFLNK); }
 
 // The last name has been found.
 static long finish(unsigned how, bool has_slash, struct location *location) {
   location->has_slash |= has_slash;
-  if (how & AS_NAMED || !(how & FOLLOW || has_slash)) {
-    if (location->entry) {
-      entry_settle(location->directory, location->entry);
-      location->node = location->entry->node;
-    }
+  if (how & AS_NAMED || !(how & FOLLOW || has_slash))
     return 0;
-  }
   long error = is_link(location->node) ? follow_link(how | FOLLOW, location) : 0;
   if (error || !has_slash || how & MAY_BE_MISSING)
     return error;
