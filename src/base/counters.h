@@ -60,3 +60,10 @@ struct counters {
 #undef X
   struct stage_counters stages[STAGE_COUNT];
 };
+
+// All the work done, in the solver's steps. Heuristics read this instead of the clock.
+static inline uint64_t counters_effort(const struct counters *counters) {
+  enum { INSTRUCTION = 4, QUERY = 256, FORK = 1024 };
+  return counters->work + INSTRUCTION * counters->instructions + QUERY * counters->queries +
+         FORK * counters->forks;
+}

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-// Work is counted in instructions. An attempt costs about a third of a second, or several seconds.
-static const uint64_t attempt_costs[] = {30000000, 600000000};
-enum { QUERY_COST = 100, BACKEND_QUERY_COST = 200000, SHARE = 4 };
+// An attempt costs about a third of a second, or several seconds.
+static const uint64_t attempt_costs[] = {75000000, 1500000000};
+enum { SHARE = 4 };
 
 void backlog_add(struct backlog *backlog, struct state *state) {
   VECTOR_PUSH(backlog->states[state->effort == EFFORT_FULL], state);
@@ -21,8 +21,7 @@ static struct state *take_oldest(state_vector *states, size_t *taken) {
 }
 
 struct state *backlog_take(struct backlog *backlog, const struct counters *counters, bool idle) {
-  uint64_t work = counters->instructions + QUERY_COST * counters->queries +
-                  BACKEND_QUERY_COST * counters->backend_queries;
+  uint64_t work = counters_effort(counters);
   for (size_t level = 0; level < COUNT_OF(backlog->states); level++) {
     uint64_t charged = backlog->charged[level] + attempt_costs[level];
     if (backlog->taken[level] == backlog->states[level].count || (!idle && charged > work / SHARE))

@@ -124,7 +124,7 @@ static bool admit(struct run *run, struct state *fork) {
 static void take_turn(struct run *run, struct state *state) {
   run->forks.count = 0;
   search_start_turn(&run->search, state);
-  exec_run(run->exec, state, min_u64(TURN_INSTRUCTIONS, instructions_left(run)), &run->forks);
+  exec_run(run->exec, state, min_u64(getenv_n("TURN", 20000), instructions_left(run)), &run->forks);
   end_if_too_deep(run, state);
   record_ending(&run->recorder, state);
   VECTOR_EACH (fork, run->forks) {

@@ -6,7 +6,7 @@
 enum {
   NEAR = 8,          // instructions; code this near counts about as much as code that is next
   MAX_FRAMES = 32,   // that are looked through for uncovered code after a return
-  REFRESH_RATIO = 8, // instructions run between refreshes, for each instruction and each state
+  REFRESH_RATIO = 32, // effort between refreshes, for each instruction and each state
 };
 
 struct weighted {
@@ -82,7 +82,7 @@ static void weighted_remove(struct searcher *searcher, struct state *state) {
 // run.
 static void refresh(struct weighted *weighted) {
   const struct search_context *context = weighted->searcher.context;
-  uint64_t now = context->counters->instructions + 100 * context->counters->queries;
+  uint64_t now = counters_effort(context->counters);
   uint64_t cost = weighted->distances.count + 8 * context->states.count;
   if (weighted->version == context->coverage->version ||
       (weighted->version && now - weighted->refreshed_at < REFRESH_RATIO * cost))

@@ -25,6 +25,9 @@ struct novelty {
   VECTOR(struct place_record) places;
   struct site_tree trees[RANK_COUNT]; // a state was of that rank or better when it was added
   uint64_t picks;
+  // As they were when the last turn began.
+  struct site_node *sites[RANK_COUNT];
+  uint64_t effort, coverage_version;
   struct map ordinals;                 // how many forks each place has had in this turn
 };
 
@@ -40,7 +43,7 @@ static uint64_t key_of(const struct novelty *novelty, const struct state *state)
 
 static bool goes_on(const struct state *state) {
   return state->links.turns && !state->pending &&
-         state->links.turns < (state->covered_new ? TURNS_AFTER_NEW_CODE : getenv_n("TURNS", TURNS));
+         state->links.turns < (state->covered_new ? TURNS_AFTER_NEW_CODE : 1);
 }
 
 // What a state was picked for may show only later, so it gets a few more turns; and many more if it
@@ -115,6 +118,14 @@ static struct state *novelty_pick(struct searcher *searcher) {
 
 static void novelty_start_turn(struct searcher *searcher, struct state *state) {
   struct novelty *novelty = (struct novelty *)searcher;
+  const struct search_context *context = searcher->context;
+  for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
+    site_tree_charge(novelty->sites[rank], counters_effort(context->counters) - novelty->effort,
+                     context->coverage->version != novelty->coverage_version);
+    novelty->sites[rank] = state->links.sites[rank].node;
+  }
+  novelty->effort = counters_effort(context->counters);
+  novelty->coverage_version = context->coverage->version;
   map_clear(&novelty->ordinals);
   remember(novelty, state);
 }

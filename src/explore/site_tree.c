@@ -4,6 +4,7 @@
 struct site_node {
   struct site_node *parent;
   uint32_t position; // among its parent's children
+  uint64_t cost;     // of the turns that began here
   VECTOR(struct site_node *) children;
   state_vector states;
 };
@@ -58,9 +59,20 @@ struct state *site_tree_pick(const struct site_tree *tree) {
   const struct site_node *node = tree->root;
   if (!node || is_empty(node))
     return NULL;
-  while (node->children.count)
-    node = node->children.at[random_below(random, node->children.count)];
+  while (node->children.count) {
+    const struct site_node *best = NULL;
+    for (int draws = 0; draws < getenv_n("DRAWS", 2); draws++) {
+      const struct site_node *drawn = node->children.at[random_below(random, node->children.count)];
+      best = best && best->cost <= drawn->cost ? best : drawn;
+    }
+    node = best;
+  }
   return node->states.at[random_below(random, node->states.count)];
+}
+
+void site_tree_charge(struct site_node *site, uint64_t cost, bool was_fruitful) {
+  for (struct site_node *node = site; node; node = node->parent)
+    node->cost = (node->cost + cost) >> (was_fruitful * getenv_n("FRUIT", 1));
 }
 
 void site_tree_free(struct site_tree *tree) {

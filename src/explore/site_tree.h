@@ -17,4 +17,6 @@ void site_tree_add(struct site_tree *tree, struct state *state);
 void site_tree_remove(struct site_tree *tree, struct state *state);
 // NULL if the tree is empty.
 struct state *site_tree_pick(const struct site_tree *tree);
+// A turn that began at this site, which may be NULL, had this cost and perhaps covered new code.
+void site_tree_charge(struct site_node *site, uint64_t cost, bool was_fruitful);
 void site_tree_free(struct site_tree *tree);
