@@ -3,7 +3,7 @@
 
 // A directory's offset is the position of the next name. The newest entry comes first, so one that
 // is made during a listing is not seen, and removing one moves no other.
-enum { POSITION_DOT, POSITION_DOT_DOT, POSITION_LAST = INT_MAX - 1 };
+enum { POSITION_DOT = 0, POSITION_DOT_DOT = 1, POSITION_LAST = INT_MAX - 1 };
 
 struct record {
   uint64_t number;

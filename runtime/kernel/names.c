@@ -37,12 +37,17 @@ static long make_hard_link(int old_at, const char *old_path, int at, const char 
   struct location location;
   flags = (flags & AT_EMPTY_PATH) | (flags & AT_SYMLINK_FOLLOW ? 0 : AT_SYMLINK_NOFOLLOW);
   long error = find_node(old_at, old_path, flags, &node);
-  if (error || (error = locate_new(at, path, false, &location)))
+  if (error || (error = locate(at, path, AS_NAMED | MAY_BE_MISSING, &location)))
+    return error;
+  error = check_creation(&location, false);
+  if (error && error != -EACCES) // Linux looks at the directory's permissions later
     return error;
   if (node->volume != location.directory->volume)
     return -EXDEV;
-  if (is_directory(node))
+  if (node->owner != USER)
     return -EPERM;
+  if (error || is_directory(node))
+    return error ? error : -EPERM;
   node->links++;
   node->changed = calendar_time();
   create(&location, node);

@@ -67,7 +67,7 @@ static enum delivery run_handler(siginfo_t *information) {
   if (action.flags & SA_SIGINFO) {
     ucontext_t context = {0};
     __tine_copy(&context.uc_sigmask, &before, sizeof before);
-    ((void (*)(int, siginfo_t *, void *))(void *)action.handler)(number, information, &context);
+    (struct sigaction){.sa_handler = action.handler}.sa_sigaction(number, information, &context);
   } else {
     action.handler(number);
   }

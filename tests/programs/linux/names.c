@@ -65,6 +65,9 @@ int main(void) {
   int full = open("full", O_RDONLY | O_DIRECTORY);
   SEE(linkat(full, "inner", full, "second", 0));
   describe("full/inner");
+  SEE(mkdir("closed", 0500));
+  SEE(link("file", "closed/x"));
+  SEE(link("/", "closed/x"));
   SEE(mkdirat(full, "below", 0777));
   describe("full");
   SEE(renameat2(full, "inner", full, "below", RENAME_EXCHANGE));
