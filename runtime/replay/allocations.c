@@ -37,10 +37,20 @@ WRAP(void *, calloc, no_memory(), (size_t count, size_t size), count, size)
 WRAP(void *, realloc, no_memory(), (void *block, size_t size), block, size)
 WRAP(void *, reallocarray, no_memory(), (void *block, size_t count, size_t size), block, count,
      size)
-WRAP(void *, aligned_alloc, no_memory(), (size_t alignment, size_t size), alignment, size)
 WRAP(void *, memalign, no_memory(), (size_t alignment, size_t size), alignment, size)
 WRAP(int, posix_memalign, ENOMEM, (void **block, size_t alignment, size_t size), block, alignment,
      size)
 WRAP(void *, strdup, no_memory(), (const char *text), text)
 WRAP(void *, strndup, no_memory(), (const char *text, size_t length), text, length)
+
+int __sanitizer_get_ownership(const volatile void *block) __attribute__((weak));
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void *__wrap_aligned_alloc(size_t alignment, size_t size);
+
+// A sanitizer's allocator refuses a size that is no multiple of the alignment, which glibc's takes.
+void *__wrap_aligned_alloc(size_t alignment, size_t size) {
+  if (__sanitizer_get_ownership)
+    return __wrap_memalign(alignment, size);
+  return next_call_fails() ? no_memory() : __real_aligned_alloc(alignment, size);
+}
 // NOLINTEND(bugprone-reserved-identifier)

@@ -126,7 +126,9 @@ class ReplayWorldTest(TineTest):
         self.assertIn('printed "other', self.tine("replay", "--native", other, status=1))
 
     def test_findings_in_a_linked_program_are_confirmed(self) -> None:
-        self.tine("cc", "-g", self.source("""char *block = calloc(2, 1);
+        self.write("inline.h", "inline int same(int x) { return x; }")
+        self.tine("cc", "-g", "-O2", "-include", "inline.h", self.source("""
+            char *block = aligned_alloc(16, same(2));
             if (argv[1][0] == 'a') return block[2];
             if (argv[1][0] != 'b') free(block);
             fclose(stderr);

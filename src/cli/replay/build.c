@@ -134,6 +134,17 @@ static bool unpack_program(const struct builder *builder, struct command_line *c
   return unpacked;
 }
 
+// An optimised program may lack the definition of an inline function whose every call was inlined.
+static bool define_inline_functions(const struct builder *builder, const char *bitcode,
+                                    struct error *error) {
+  struct command_line line = {0};
+  ADD(&line, keep(&line, machine_llvm_tool("opt")), "-passes=elim-avail-extern",
+      "-avail-extern-to-local", bitcode, "-o", bitcode);
+  bool ran = run_tool(builder, &line, error);
+  free_line(&line);
+  return ran;
+}
+
 // Returns the bitcode of a linked program, or NULL.
 static const char *program_bitcode(const struct builder *builder, struct command_line *compile,
                                    const char *program, struct error *error) {
@@ -141,7 +152,8 @@ static const char *program_bitcode(const struct builder *builder, struct command
   byte_vector contents = {0};
   bool unpacked =
       file_read(program, &contents, error) &&
-      unpack_program(builder, compile, (struct span){contents.at, contents.count}, joined, error);
+      unpack_program(builder, compile, (struct span){contents.at, contents.count}, joined, error) &&
+      define_inline_functions(builder, joined, error);
   VECTOR_FREE(contents);
   return unpacked ? joined : NULL;
 }
