@@ -59,7 +59,7 @@ static void prints_a_finding(void **state) {
                                    COUNT_OF(stack),
                                    &note,
                                    1,
-                                   12};
+                                   .test = 12};
   struct input_record input = {"s", {(const uint8_t *)"abcd", 5}, "@0:c1x5"};
   struct test_record test = {.inputs = &input, .input_count = 1};
   struct screen screen;

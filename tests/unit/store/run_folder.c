@@ -14,8 +14,13 @@ static const struct place place = {"a\xff.c", "", "main", 2, 3};
 static void write_full_run(void) {
   write_text(place.file, "first\r\n  second\r\n");
   const char *inputs[] = {place.file}, *flags[] = {"-m32", "-DA=\"b c\""};
-  struct run_setup setup = {"/home", {inputs, 1, 1},     {flags, 2, 2},           {inputs, 1, 1},
-                            4,       1 << FINDING_ABORT, 1 << FINDING_MEMORY_LEAK};
+  struct run_setup setup = {.directory = "/home",
+                            .inputs = {inputs, 1, 1},
+                            .compiler_flags = {flags, 2, 2},
+                            .arguments = {inputs, 1, 1},
+                            .pointer_bytes = 4,
+                            .unchecked = 1 << FINDING_ABORT,
+                            .suppressed = 1 << FINDING_MEMORY_LEAK};
   const struct input_record values[] = {{"none", {NULL, 0}, "@0:c1x0"},
                                         {"x", {(const uint8_t *)"ab", 2}, "@0:u2"}};
   const uint32_t failures[] = {2, 15};
@@ -46,7 +51,7 @@ static void write_full_run(void) {
   struct run_writer *writer = run_writer_new("deep/run", &setup, &error);
   assert_true(run_writer_add_test(writer, &exits, &error));
   add_finding(writer, (struct finding_record){FINDING_OUT_OF_BOUNDS, place, "\033]bad", true,
-                                              "too far", stack, 2, &note, 1, 2});
+                                              "too far", stack, 2, &note, 1, .test = 2});
   run_writer_mark_known(writer);
   assert_true(run_writer_finish(writer, &result, &error));
   run_writer_free(writer);
