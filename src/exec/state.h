@@ -80,7 +80,7 @@ struct state {
   uint32_t depth;      // forks since the start
   uint32_t inputs_made;
   const struct given_inputs *given; // NULL if its inputs are symbolic
-  uint32_t site; // the instruction at which it was forked or paused
+  uint32_t site;                    // the instruction at which it was forked or paused
   struct trail *trail;
   struct event *events;
   struct memory memory;

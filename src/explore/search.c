@@ -1,5 +1,7 @@
 #include "explore/search.h"
 
+enum { NOVELTY_SHARE = 8 };
+
 static struct searcher *searcher_new(enum searcher_kind kind, struct search_context *context) {
   switch (kind) {
   case SEARCH_DFS: return depth_first_new();
@@ -14,6 +16,7 @@ void search_init(struct search *search, uint32_t kinds) {
   for (enum searcher_kind kind = 0; kind < SEARCH_COUNT; kind++)
     if (kinds >> kind & 1) {
       search->searchers[search->count] = searcher_new(kind, &search->context);
+      search->searchers[search->count]->share = kind == SEARCH_NOVELTY ? NOVELTY_SHARE : 1;
       search->searchers[search->count++]->context = &search->context;
     }
 }
@@ -55,6 +58,13 @@ void search_update(struct search *search, struct state *state) {
 }
 
 struct state *search_pick(struct search *search) {
-  search->turn = search->turn + 1 < search->count ? search->turn + 1 : 0;
+  if (search->count > 1) {
+    uint64_t effort = counters_effort(search->context.counters);
+    search->spent[search->turn] +=
+        (effort - search->effort) / search->searchers[search->turn]->share + 1;
+    search->effort = effort;
+    for (unsigned i = 0; i < search->count; i++)
+      search->turn = search->spent[i] < search->spent[search->turn] ? i : search->turn;
+  }
   return search->searchers[search->turn]->pick(search->searchers[search->turn]);
 }

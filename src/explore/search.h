@@ -7,6 +7,8 @@ struct search {
   struct search_context context;
   struct searcher *searchers[SEARCH_COUNT];
   unsigned count, turn;
+  uint64_t spent[SEARCH_COUNT]; // the effort of each one's turns, divided by its share
+  uint64_t effort;              // at the last pick
 };
 
 // `search->context` is filled in already. `kinds` has a bit for each searcher.

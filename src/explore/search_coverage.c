@@ -4,8 +4,8 @@
 #include "ir/distance.h"
 
 enum {
-  NEAR = 8,          // instructions; code this near counts about as much as code that is next
-  MAX_FRAMES = 32,   // that are looked through for uncovered code after a return
+  NEAR = 8,           // instructions; code this near counts about as much as code that is next
+  MAX_FRAMES = 32,    // that are looked through for uncovered code after a return
   REFRESH_RATIO = 32, // effort between refreshes, for each instruction and each state
 };
 

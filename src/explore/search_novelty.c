@@ -1,14 +1,14 @@
-// Novelty search: prefers a state that reaches its place in the program in a way that no state
-// picked there has. A place is an instruction, with the calls that led to it and which of a loop's
-// forks it is. The state is novel if its trail has a branch target that all those states lacked, so
-// each earlier decision, such as an option, is soon tried with each later one. The calls that states
-// are in get even shares, among the novel ones and among all.
+// Novelty search: prefers a state that reaches its place in the program in a way that no state that
+// ran from there did. A place is an instruction, with the calls that led to it and which of a
+// loop's forks it is. The state is novel if its trail has a branch target that all those states
+// lacked, so each earlier decision, such as an option, is soon tried with each later one. Some
+// picks go to any state, since a trail does not tell all. Site trees share the picks out.
 #include "explore/site_tree.h"
 
 enum {
   MOST_PLACES = 1 << 16,
   MOST_ORDINAL = 63,
-  TURNS = 4,
+  PICKS_PER_ANY = 3,
   TURNS_AFTER_NEW_CODE = 64,
 };
 
@@ -28,7 +28,7 @@ struct novelty {
   // As they were when the last turn began.
   struct site_node *sites[RANK_COUNT];
   uint64_t effort, coverage_version;
-  struct map ordinals;                 // how many forks each place has had in this turn
+  struct map ordinals; // how many forks each place has had in this turn
 };
 
 static uint64_t place_of_state(const struct novelty *novelty, const struct state *state) {
@@ -41,17 +41,16 @@ static uint64_t key_of(const struct novelty *novelty, const struct state *state)
   return place_of_state(novelty, state) | state->links.ordinal << 1 | 1;
 }
 
+// A state that has covered new code goes on for a while, so that its test has an ending.
 static bool goes_on(const struct state *state) {
-  return state->links.turns && !state->pending &&
-         state->links.turns < (state->covered_new ? TURNS_AFTER_NEW_CODE : 1);
+  return state->covered_new && !state->pending && state->links.turns < TURNS_AFTER_NEW_CODE;
 }
 
-// What a state was picked for may show only later, so it gets a few more turns; and many more if it
-// has covered new code, so that its test has an ending.
 static enum rank rank_of(const struct novelty *novelty, const struct state *state) {
   const struct search_context *context = novelty->searcher.context;
   uint64_t number = map_get(&novelty->place_numbers, key_of(novelty, state));
-  bool is_next = context->coverage->uncovered[state_thread(state)->next - context->program->code.at];
+  bool is_next =
+      context->coverage->uncovered[state_thread(state)->next - context->program->code.at];
   if (goes_on(state) || (is_next && (!number || !state->pending)))
     return RANK_URGENT;
   uint64_t fresh = !number;
@@ -106,7 +105,7 @@ static void novelty_update(struct searcher *searcher, struct state *state) {
 
 static struct state *novelty_pick(struct searcher *searcher) {
   struct novelty *novelty = (struct novelty *)searcher;
-  bool takes_any = ++novelty->picks % getenv_n("ANY", 3) == 0;
+  bool takes_any = ++novelty->picks % PICKS_PER_ANY == 0;
   for (enum rank rank = 0; rank < RANK_ANY && !takes_any; rank++)
     for (struct state *state; (state = site_tree_pick(&novelty->trees[rank]));) {
       if (rank_of(novelty, state) <= rank)

@@ -16,6 +16,7 @@ struct search_context {
 
 struct searcher {
   struct search_context *context;
+  unsigned share; // of the effort, when it takes turns with others
   // `parent` is NULL if the state is no fork of one that is here. The state is already the last of
   // the context's.
   void (*add)(struct searcher *searcher, struct state *parent, struct state *state);
@@ -34,11 +35,4 @@ struct searcher *depth_first_new(void);
 struct searcher *breadth_first_new(void);
 struct searcher *random_path_new(void);
 struct searcher *novelty_searcher_new(struct search_context *context);
-#define getenv_n(n, d)                        \
-  ({                                          \
-    static int v_ = -1;                       \
-    if (v_ < 0)                               \
-      v_ = getenv(n) ? atoi(getenv(n)) : (d); \
-    v_;                                       \
-  })
 struct searcher *coverage_searcher_new(const struct program *program);

@@ -1,5 +1,7 @@
 #include "explore/site_tree.h"
 
+enum { DRAWS = 2 };
+
 // A leaf has states, and any other node has children. Only those that are not empty are listed.
 struct site_node {
   struct site_node *parent;
@@ -61,7 +63,7 @@ struct state *site_tree_pick(const struct site_tree *tree) {
     return NULL;
   while (node->children.count) {
     const struct site_node *best = NULL;
-    for (int draws = 0; draws < getenv_n("DRAWS", 2); draws++) {
+    for (int draws = 0; draws < DRAWS; draws++) {
       const struct site_node *drawn = node->children.at[random_below(random, node->children.count)];
       best = best && best->cost <= drawn->cost ? best : drawn;
     }
@@ -72,7 +74,7 @@ struct state *site_tree_pick(const struct site_tree *tree) {
 
 void site_tree_charge(struct site_node *site, uint64_t cost, bool was_fruitful) {
   for (struct site_node *node = site; node; node = node->parent)
-    node->cost = (node->cost + cost) >> (was_fruitful * getenv_n("FRUIT", 1));
+    node->cost = (node->cost + cost) >> was_fruitful;
 }
 
 void site_tree_free(struct site_tree *tree) {

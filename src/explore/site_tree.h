@@ -1,6 +1,7 @@
 // States, grouped by the instruction at which they forked, under the tree of calls that led there.
-// A pick walks down from the root, giving each call and each site that has states an even chance.
-// So a function that forks a lot gets no more than any other call beside it.
+// A pick walks down from the root. At each level it draws two of the calls and sites that have
+// states, and takes the one whose turns have cost less. So a function that forks a lot, or whose
+// queries are hard, gets no more time than any other call beside it. New coverage halves a cost.
 #pragma once
 #include "explore/searcher.h"
 
