@@ -96,8 +96,9 @@ _Noreturn void __tine_longjmp(void *buffer, int value);
 // Appends to the path's standard output (1) or standard error (2). Unset bytes are a finding.
 void __tine_output(int stream, const void *bytes, size_t length);
 // Names the two pointers between which stdout's unflushed bytes lie, so that a path that ends in a
-// finding can show all that it printed.
-void __tine_watch_output(unsigned char *const *begin, unsigned char *const *end);
+// finding can show all that it printed. Byte i is left out if `gaps[i]` is not zero.
+void __tine_watch_output(unsigned char *const *begin, unsigned char *const *end,
+                         const unsigned char *gaps);
 // Says why a native run of this path may differ, as in "it reads the clock".
 void __tine_unpredictable(const char *why);
 // Messages from the harness to the person running Tine.

@@ -343,8 +343,8 @@ static bool builtin_output(struct exec *exec) {
 }
 
 static bool builtin_watch_output(struct exec *exec) {
-  exec->watched_output[0] = exec_argument(exec, 0);
-  exec->watched_output[1] = exec_argument(exec, 1);
+  for (uint32_t i = 0; i < 3; i++)
+    exec->watched_output[i] = exec_argument(exec, i);
   return true;
 }
 

@@ -38,7 +38,7 @@ struct exec {
   struct map call_path_children;
   struct map warned;
   struct host_files host_files;
-  struct value watched_output[2]; // the pointers that __tine_watch_output was given
+  struct value watched_output[3]; // the pointers that __tine_watch_output was given
   VECTOR(term_t) entries;         // room to build a table in
   struct pager pager;
 };

@@ -26,10 +26,13 @@ static void add_buffered_output(struct witness *witness, struct exec *exec,
   if (!buffer || buffer->dead)
     return;
   uint64_t end = evaluate(exec, path, watched_pointer(exec, state, 1)) - buffer->address;
-  for (uint64_t at = evaluate(exec, path, begin) - buffer->address; at < end && end <= buffer->size;
-       at++)
-    VECTOR_PUSH(witness->output[0],
-                (uint8_t)evaluate(exec, path, object_read(&exec->pager, buffer, at, 1)));
+  uint64_t first = evaluate(exec, path, begin) - buffer->address;
+  const struct object *gaps = memory_find(&state->memory, value_origin(exec->watched_output[2]));
+  for (uint64_t at = first; at < end && end <= buffer->size; at++)
+    if (at - first >= gaps->size ||
+        !evaluate(exec, path, object_read(&exec->pager, gaps, at - first, 1)))
+      VECTOR_PUSH(witness->output[0],
+                  (uint8_t)evaluate(exec, path, object_read(&exec->pager, buffer, at, 1)));
 }
 
 static void prefer(struct exec *exec, struct path **path, const event_vector *events,

@@ -1,5 +1,6 @@
 // <stdio_ext.h>, and turning a stream to reading. The state is kept as glibc keeps it, since
 // programs also look for themselves.
+#include "libc/stdio/gaps.h"
 #include "unused.h"
 #include <errno.h>
 #include <stdio_ext.h>
@@ -31,11 +32,12 @@ int __freadable(FILE *stream) { return !(stream->flags & F_NORD); }
 int __fwritable(FILE *stream) { return !(stream->flags & F_NOWR); }
 int __flbf(FILE *stream) { return stream->lbf != EOF; }
 size_t __fbufsize(FILE *stream) { return stream->buf_size; }
-size_t __fpending(FILE *stream) { return stream->wpos - stream->wbase; }
+size_t __fpending(FILE *stream) { return stream->wpos - stream->wbase - __count_gaps(stream); }
 int __fsetlocking(UNUSED FILE *stream, UNUSED int kind) { return FSETLOCKING_INTERNAL; }
 void _flushlbf(void) { fflush(NULL); }
 
 int __fpurge(FILE *stream) {
+  __close_gaps(stream);
   stream->wpos = stream->wbase;
   stream->rend = stream->rpos;
   return 0;

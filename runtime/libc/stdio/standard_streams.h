@@ -13,7 +13,6 @@ enum { STREAM_BUFFER_SIZE = 4096 };
                           .fd = (descriptor),        \
                           .lbf = EOF,                \
                           .lock = -1,                \
-                          .seek = __stdio_seek,      \
                           .close = __stdio_close,    \
                           __VA_ARGS__};              \
   FILE *__##name##_variable = &__##name##_FILE;      \

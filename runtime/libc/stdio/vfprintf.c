@@ -2,6 +2,7 @@
 // only, by plain comparisons: the divisions that make the digits never reach a path condition.
 #include "engine.h"
 #include "libc/stdio/conversion.h"
+#include "libc/stdio/gaps.h"
 #include "libc/stdio/messages.h"
 #include <limits.h>
 #include <stdarg.h>
@@ -85,6 +86,20 @@ static void emit(struct printer *printer, const char *bytes, size_t length) {
       __fwritex((const unsigned char *)bytes, length, printer->stream) != length)
     printer->failed = true;
   printer->length += length;
+}
+
+// Whether so many bytes can be written each on a condition, without forking.
+static bool takes_optional(FILE *stream, size_t count) {
+  return is_for_messages(stream) || __has_room_for_gaps(stream, count);
+}
+
+static void emit_if(struct printer *printer, char byte, bool present) {
+  if (!__tine_is_symbolic(present) || is_for_messages(printer->stream)) {
+    emit(printer, &byte, present);
+    return;
+  }
+  __append_optional(printer->stream, byte, present);
+  printer->length += present;
 }
 
 static void repeat(struct printer *printer, char byte, size_t count) {
@@ -171,27 +186,39 @@ static void print_digits(struct printer *printer, const struct conversion *conve
   pad(printer, conversion, prefix_length + zeros + count, true);
 }
 
-// A plain number in a message does not fork: each place is written as one byte or none.
-static bool print_in_message(struct printer *printer, const struct conversion *conversion,
-                             unsigned long long value, bool negative, unsigned base) {
-  if (!is_for_messages(printer->stream) || conversion->flags || conversion->width ||
-      conversion->precision >= 0 || !__tine_is_symbolic(value))
+// A symbolic number need not fork: each place that its field could have is
+// written as one byte or none. False if the stream or the conversion does not allow that.
+static bool print_places(struct printer *printer, const struct conversion *conversion,
+                         unsigned long long value, bool negative, unsigned base) {
+  if (!__tine_is_symbolic(value) || __tine_is_symbolic(conversion->flags | conversion->width) ||
+      (conversion->flags & ~FLAG('-')) || conversion->precision >= 0 ||
+      conversion->width > MAX_DIGITS || !takes_optional(printer->stream, 2 * MAX_DIGITS + 1))
     return false;
-  emit(printer, "-", negative);
   unsigned long long power = 1;
-  while (power <= ULLONG_MAX / base)
+  int length = negative + 1, width = conversion->width;
+  while (power <= ULLONG_MAX / base) {
     power *= base;
-  for (; power; power /= base) {
-    char digit = digit_character(value / power % base, base, conversion->letter);
-    emit(printer, &digit, (value >= power) | (power == 1));
+    length += value >= power;
   }
+  // A field that is always as wide as it was asked to be does not fork anyway.
+  if (width && !__tine_is_symbolic(length > width) && length <= width &&
+      !__tine_is_symbolic(negative) && !negative && !conversion->flags)
+    return false;
+  for (int i = 1; i < width && !conversion->flags; i++)
+    emit_if(printer, ' ', length + i <= width);
+  emit_if(printer, '-', negative);
+  for (; power; power /= base)
+    emit_if(printer, digit_character(value / power % base, base, conversion->letter),
+            (value >= power) | (power == 1));
+  for (int i = 1; i < width && conversion->flags; i++)
+    emit_if(printer, ' ', length + i <= width);
   return true;
 }
 
 static void print_signed(struct printer *printer, const struct conversion *conversion,
                          long long value) {
   unsigned long long magnitude = value < 0 ? -(unsigned long long)value : (unsigned long long)value;
-  if (print_in_message(printer, conversion, magnitude, value < 0, 10))
+  if (print_places(printer, conversion, magnitude, value < 0, 10))
     return;
   const char *plus = conversion->flags & FLAG('+') ? "+" : conversion->flags & FLAG(' ') ? " " : "";
   if (__tine_split(value < 0))
@@ -213,7 +240,7 @@ static unsigned long long as_unsigned(long long value, enum argument_type size) 
 static void print_unsigned(struct printer *printer, const struct conversion *conversion,
                            long long argument, unsigned base) {
   unsigned long long value = as_unsigned(argument, conversion->size);
-  if (print_in_message(printer, conversion, value, false, base))
+  if (print_places(printer, conversion, value, false, base))
     return;
   bool marked = (conversion->flags & FLAG('#')) && (base == 2 || base == 16);
   const char mark[] = {'0', conversion->letter, '\0'};
@@ -232,11 +259,28 @@ static void print_pointer(struct printer *printer, const struct conversion *conv
 
 // Text
 
+// Prints a symbolic string that certainly ends into a buffer with gaps. False if it cannot.
+static bool print_optional_bytes(struct printer *printer, const char *text) {
+  size_t plain = __tine_skip(text, 0, SIZE_MAX), count = __tine_readable(text, SIZE_MAX);
+  if (count <= plain + 1 || printer->stream->lbf >= 0 || __tine_is_symbolic(text[count - 1]) ||
+      text[count - 1] || !__has_room_for_gaps(printer->stream, count))
+    return false;
+  emit(printer, text, plain);
+  bool present = true;
+  for (size_t i = plain; i != count; i++) {
+    present &= text[i] != '\0';
+    emit_if(printer, text[i], present);
+  }
+  return true;
+}
+
 static void print_string(struct printer *printer, const struct conversion *conversion,
                          const char *text) {
   size_t limit = conversion->precision < 0 ? SIZE_MAX : (size_t)conversion->precision;
   if (!text)
     text = limit >= strlen("(null)") ? "(null)" : "";
+  if (!conversion->width && conversion->precision < 0 && print_optional_bytes(printer, text))
+    return;
   print_bytes(printer, conversion, text, length_to_write(printer->stream, text, limit));
 }
 

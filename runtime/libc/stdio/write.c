@@ -2,6 +2,7 @@
 // in the call that printed them. A stream in memory, which has no descriptor, only copies them.
 #include "engine.h"
 #include "libc/exit_steps.h"
+#include "libc/stdio/gaps.h"
 #include "libc/stdio/messages.h"
 
 #undef putc_unlocked
@@ -23,7 +24,7 @@ int __towrite(FILE *stream) {
   if (stream->buf_size) {
     __exit_steps.flush_streams = __stdio_exit;
     if (stream->fd == STANDARD_OUTPUT && (stream->flags & F_PERM))
-      __tine_watch_output(&stream->wbase, &stream->wpos);
+      __tine_watch_output(&stream->wbase, &stream->wpos, __gaps);
   }
   return 0;
 }
@@ -40,6 +41,8 @@ static size_t write_blocks(const unsigned char *bytes, size_t length, FILE *stre
     append(stream, bytes, length);
     return length;
   }
+  if (__close_gaps(stream))
+    return write_blocks(bytes, length, stream);
   if (stream->buf_size == 0)
     return stream->write(stream, bytes, length);
   append(stream, bytes, room);

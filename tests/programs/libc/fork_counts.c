@@ -20,7 +20,7 @@ int main(void) {
   if (routine == 3) // 5 paths
     return (int)strspn(text, "0123456789");
   if (routine == 4) // 10 paths, for up to 5 digits with either sign
-    return printf("%d\n", tine_range(-99999, 100000, "number"));
+    return snprintf(NULL, 0, "%d\n", tine_range(-99999, 100000, "number"));
   if (routine == 5) // 1 path, since the fields have one length
     return printf("%6u %04x\n", tine_range(0, 100000, "number"), (unsigned char)text[0]);
   if (routine == 6) // 2 paths, found or not

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <error.h>
 #include <fnmatch.h>
+#include <iconv.h>
 #include <langinfo.h>
 #include <libintl.h>
 #include <obstack.h>
@@ -55,6 +56,12 @@ static void characters(void) {
            wcwidth(c), (int)towupper(c), toupper(c));
   }
   printf("%s %s %s\n", nl_langinfo(CODESET), nl_langinfo(_DATE_FMT), ngettext("one", "many", 2));
+  char text[] = "ab\303\251c", ascii[8] = "", *from = text, *to = ascii;
+  size_t left = strlen(text), room = sizeof ascii;
+  iconv_t converter = iconv_open("ASCII", "UTF-8");
+  int result = (int)iconv(converter, &from, &left, &to, &room);
+  printf("%d %d %zu %zu\n", result, errno, left, room);
+  iconv_close(converter);
 }
 
 static void inline_streams(void) {
