@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-// An attempt costs about a third of a second, or several seconds.
-static const uint64_t attempt_costs[] = {75000000, 1500000000};
-enum { SHARE = 4 };
+// The least that an attempt is charged: a tenth of a second, or a few seconds.
+static const uint64_t attempt_costs[] = {25000000, 1000000000};
+enum { SHARE = 12 }; // each level gets one part in this many
 
 void backlog_add(struct backlog *backlog, struct state *state) {
   VECTOR_PUSH(backlog->states[state->effort == EFFORT_FULL], state);
@@ -22,11 +22,17 @@ static struct state *take_oldest(state_vector *states, size_t *taken) {
 
 struct state *backlog_take(struct backlog *backlog, const struct counters *counters, bool idle) {
   uint64_t work = counters_effort(counters);
+  if (backlog->attempted) {
+    size_t level = backlog->attempted - 1;
+    backlog->charged[level] += max_u64(work - backlog->attempted_at, attempt_costs[level]);
+    backlog->attempted = 0;
+  }
   for (size_t level = 0; level < COUNT_OF(backlog->states); level++) {
-    uint64_t charged = backlog->charged[level] + attempt_costs[level];
-    if (backlog->taken[level] == backlog->states[level].count || (!idle && charged > work / SHARE))
+    if (backlog->taken[level] == backlog->states[level].count ||
+        (!idle && backlog->charged[level] + attempt_costs[level] > work / SHARE))
       continue;
-    backlog->charged[level] = min_u64(charged, work / SHARE);
+    backlog->attempted = idle ? 0 : level + 1;
+    backlog->attempted_at = work;
     return take_oldest(&backlog->states[level], &backlog->taken[level]);
   }
   return NULL;

@@ -7,6 +7,8 @@ struct backlog {
   state_vector states[2]; // that wait for keen effort, and for full effort
   size_t taken[2];        // how many of the first of them have left
   uint64_t charged[2];
+  size_t attempted; // the level of an attempt that is yet to be charged, plus 1; or 0
+  uint64_t attempted_at;
 };
 
 static inline size_t backlog_count(const struct backlog *backlog) {

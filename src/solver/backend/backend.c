@@ -4,11 +4,14 @@
 #include "base/text.h"
 #include "solver/backend/process_backend.h"
 #include "solver/backend/sat_backend.h"
+#include "solver/backend/size.h"
 #include "solver/backend/smtlib.h"
 #include "solver/backend/z3_backend.h"
 
 enum {
+  MODEST_SIZE = 80000, // gates; merely loading more would spend the budget
   MODEST_CONFLICTS = 500,
+  SMALL_SIZE = 10000, // a larger problem gets fewer conflicts, since each takes longer
   MODEST_Z3_RESOURCES = 200000,
   MODEST_PROCESS_SECONDS = 1, // another program's work cannot be counted
   KEEN_FACTOR = 16,
@@ -17,7 +20,9 @@ enum {
   FIRST_CONFLICTS = 20000,
   TURN_Z3_RESOURCES = 2000000,
   NO_LIMIT = 0,
-  SMT_WORK = 1 << 21, // what a call to Z3 or to a process counts as
+  // What a call to Z3 or to a process counts as.
+  SMT_WORK = 1 << 20,
+  SMT_GATE_WORK = 1 << 10,
 };
 
 struct backend {
@@ -29,6 +34,7 @@ struct backend {
   struct z3_backend *z3;
   struct process_backend *process;
   struct deadline deadline;
+  uint64_t size; // of the problem
 };
 
 struct backend *backend_new(enum solver_backend kind, struct terms *terms,
@@ -75,7 +81,7 @@ static enum answer ask_z3(struct backend *backend, struct problem problem, int r
     return ANSWER_UNKNOWN;
   backend->last = ASKED_Z3;
   backend->counters->z3_queries++;
-  backend->counters->work += SMT_WORK;
+  backend->counters->work += SMT_WORK + SMT_GATE_WORK * backend->size;
   return z3_backend_check(backend->z3, problem.conditions, problem.count, (uint32_t)resource_limit,
                           seconds);
 }
@@ -86,7 +92,7 @@ static enum answer ask_process(struct backend *backend, int seconds) {
   if (seconds && (deadline.time <= 0 || spent_at < deadline.time))
     deadline.time = spent_at;
   backend->last = ASKED_PROCESS;
-  backend->counters->work += SMT_WORK;
+  backend->counters->work += SMT_WORK + SMT_GATE_WORK * backend->size;
   return process_backend_solve(backend->process, deadline);
 }
 
@@ -98,7 +104,8 @@ static enum answer ask_sat_first(struct backend *backend, struct problem problem
   if (load != SAT_LOADED)
     return ask_z3(backend, problem, budget * MODEST_Z3_RESOURCES);
   if (budget || backend->kind == BACKEND_SAT)
-    return ask_sat(backend, budget * MODEST_CONFLICTS);
+    return ask_sat(backend, (int)((uint64_t)budget * MODEST_CONFLICTS * SMALL_SIZE /
+                                  max_u64(backend->size, SMALL_SIZE)));
   enum answer answer = ask_sat(backend, FIRST_CONFLICTS);
   if (answer == ANSWER_UNKNOWN)
     answer = ask_z3(backend, problem, TURN_Z3_RESOURCES);
@@ -113,6 +120,9 @@ enum answer backend_check(struct backend *backend, struct problem problem, enum 
   if (deadline_has_passed(&backend->deadline))
     return ANSWER_UNKNOWN;
   int budget = effort == EFFORT_MODEST ? 1 : effort == EFFORT_KEEN ? KEEN_FACTOR : NO_LIMIT;
+  backend->size = problem_size(backend->terms, problem);
+  if (budget && backend->size > (uint64_t)budget * MODEST_SIZE)
+    return ANSWER_UNKNOWN;
   if (backend->kind == BACKEND_AUTO || backend->kind == BACKEND_SAT)
     return ask_sat_first(backend, problem, budget);
   if (backend->kind != BACKEND_Z3 &&

@@ -1,12 +1,20 @@
 // Gates, with the Tseitin encoding.
 #include "solver/backend/circuit.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 // Three literals make one key. The limit also bounds CaDiCaL's memory, at some 500 bytes a gate.
 enum { CODE_BITS = 21, MOST_VARIABLES = (1 << (CODE_BITS - 1)) - 1, CALLS_PER_POLL = 1 << 12 };
 
 static int should_terminate(void *deadline) { return deadline_has_passed(deadline); }
+
+// CaDiCaL has no other way to tell of its conflicts.
+// NOLINTNEXTLINE(readability-non-const-parameter)
+static void count_conflict(void *conflicts, int *clause) {
+  (void)clause;
+  ++*(uint64_t *)conflicts;
+}
 
 static void add_clause(struct circuit *circuit, literal a, literal b, literal c) {
   ccadical_add(circuit->sat, a);
@@ -23,6 +31,7 @@ void circuit_init(struct circuit *circuit) {
   ccadical_set_option(circuit->sat, "phase", 0);   // bytes that nothing forces come out as 0
   ccadical_set_option(circuit->sat, "profile", 0); // it would make system calls in every solve
   ccadical_set_terminate(circuit->sat, &circuit->deadline, should_terminate);
+  ccadical_set_learn(circuit->sat, &circuit->conflicts, INT_MAX, count_conflict);
   add_clause(circuit, LITERAL_TRUE, 0, 0);
 }
 

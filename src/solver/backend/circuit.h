@@ -13,6 +13,7 @@ struct circuit {
   struct map gates;
   int variables;
   unsigned calls;
+  uint64_t conflicts;
   struct deadline deadline;
   // It grew too large or ran out of time. Gates now give nonsense, and it can only be freed.
   bool is_abandoned;

@@ -9,7 +9,6 @@
 enum {
   SATISFIABLE = 10,
   UNSATISFIABLE = 20,
-  CONFLICTS_PER_ROUND = 16, // of assigning every variable
   // Costs, in units of assigning one variable.
   COST_OF_INSTANCE = 4000,
   COST_OF_GATE = 16,
@@ -114,15 +113,15 @@ enum sat_load sat_backend_load(struct sat_backend *backend, const term_t *condit
 }
 
 enum answer sat_backend_solve(struct sat_backend *backend, int conflict_limit) {
-  CCaDiCaL *sat = backend->blaster.circuit.sat;
+  struct circuit *circuit = &backend->blaster.circuit;
+  CCaDiCaL *sat = circuit->sat;
   VECTOR_EACH (assumption, backend->assumptions)
     ccadical_assume(sat, *assumption);
   ccadical_limit(sat, "conflicts", conflict_limit ? conflict_limit : -1);
   int result = ccadical_solve(sat);
-  // CaDiCaL does not tell how many conflicts it met, unless that was all it was allowed.
-  uint64_t rounds = result ? 1 : 1 + (uint64_t)conflict_limit / CONFLICTS_PER_ROUND;
-  backend->counters->work +=
-      rounds * WORK_OF_VARIABLE * (uint64_t)backend->blaster.circuit.variables;
+  backend->counters->work += (uint64_t)circuit->variables * (WORK_OF_VARIABLE + circuit->conflicts);
+  backend->counters->sat_conflicts += circuit->conflicts;
+  circuit->conflicts = 0;
   if (result == SATISFIABLE)
     return ANSWER_FEASIBLE;
   return result == UNSATISFIABLE ? ANSWER_INFEASIBLE : ANSWER_UNKNOWN;
