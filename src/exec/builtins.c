@@ -107,7 +107,9 @@ static bool builtin_require(struct exec *exec) {
 
 static bool builtin_prefer(struct exec *exec) {
   term_t term = value_term(exec->terms, exec_argument(exec, 0), argument_width(exec, 0));
-  add_condition(exec, EVENT_PREFERENCE, term_is_not(exec->terms, term, 0));
+  term_t condition = term_is_not(exec->terms, term, 0);
+  add_condition(exec, EVENT_PREFERENCE, condition);
+  solver_prefer(exec->solver, condition);
   return true;
 }
 

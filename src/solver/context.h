@@ -37,6 +37,7 @@ struct solver {
   uint64_t models_named, evaluated_model;
 
   struct domains domains;
+  VECTOR(struct byte_set) preferred; // by input
   struct input_sets inputs;
   struct slots truths;     // of conditions on one byte
   struct map range_places; // a term on one byte and a domain, to a place in `ranges`

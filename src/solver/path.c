@@ -150,6 +150,17 @@ void path_set_value(struct solver *solver, struct path *path, uint32_t input, ui
   path->model_name = ++solver->models_named;
 }
 
+static uint8_t first_choice(const struct solver *solver, uint32_t input,
+                            const struct domain *domain) {
+  if (input >= solver->preferred.count)
+    return domain->low;
+  struct byte_set liked = byte_set_and(solver->preferred.at[input], domain->set);
+  // Among text, letters are the easiest to read.
+  unsigned value = byte_set_next(&liked, byte_set_has(&liked, 0) ? 0 : 'a');
+  value = value < BYTE_VALUES ? value : byte_set_next(&liked, 0);
+  return value < BYTE_VALUES ? (uint8_t)value : domain->low;
+}
+
 void path_set_domain(struct solver *solver, struct path *path, uint32_t input,
                      struct byte_set set) {
   struct path_node *leaf = edit(solver->pool, path, input / BLOCK_BYTES, 0);
@@ -158,7 +169,7 @@ void path_set_domain(struct solver *solver, struct path *path, uint32_t input,
   const struct domain *domain = domain_at(&solver->domains, leaf->domains[offset]);
   leaf->fixed |= (uint8_t)((domain->size == 1) << offset);
   if (!byte_set_has(&set, leaf->values[offset])) {
-    leaf->values[offset] = domain->low;
+    leaf->values[offset] = first_choice(solver, input, domain);
     path->model_name = ++solver->models_named;
   }
 }

@@ -79,7 +79,7 @@ static inline struct path *path_own(struct solver *solver, struct path **path) {
 }
 
 void path_set_value(struct solver *solver, struct path *path, uint32_t input, uint8_t value);
-// If the byte's value is not in the set, it becomes the set's least member.
+// If the byte's value is not in the set, it becomes a preferred member, or else the least.
 void path_set_domain(struct solver *solver, struct path *path, uint32_t input, struct byte_set set);
 // Lists a constraint under the bytes that it reads.
 void path_list(struct solver *solver, struct path *path, term_t constraint);

@@ -68,6 +68,7 @@ void solver_free(struct solver *solver) {
   map_free(&solver->audit.checked);
   cache_free(solver->cache);
   domains_free(&solver->domains);
+  VECTOR_FREE(solver->preferred);
   free(solver);
 }
 
@@ -113,6 +114,15 @@ struct bounds solver_bounds(struct solver *solver, const struct path *path, term
     stage_leave(solver);
   }
   return bounds;
+}
+
+void solver_prefer(struct solver *solver, term_t condition) {
+  struct truth truth;
+  if (!one_byte_truth(solver, condition, &truth))
+    return;
+  while (solver->preferred.count <= truth.input)
+    VECTOR_PUSH(solver->preferred, (struct byte_set){0});
+  solver->preferred.at[truth.input] = truth.set;
 }
 
 static void start_query(struct solver *solver) {

@@ -105,6 +105,9 @@ struct branch solver_branch(struct solver *solver, struct path **path, term_t co
 // What cheaply can be shown of a term of at most 64 bits on this path. It asks no back end.
 struct bounds solver_bounds(struct solver *solver, const struct path *path, term_t term);
 
+// A hint for every path: when the one byte that the condition reads must change, it should hold.
+void solver_prefer(struct solver *solver, term_t condition);
+
 // A simpler term that is equal on this path, if one is plain to see: the constant, once all its
 // bytes are fixed, or one side of a choice that has been made. Otherwise the term itself.
 term_t solver_substitute(struct solver *solver, const struct path *path, term_t term);

@@ -99,7 +99,7 @@ class Solvers(TineTest):
         self.assertEqual(self.reasons(), {"solver-disagreement"})
         query = next(self.folder.glob("tine-last/queries/disagreement*.smt2"))
         self.assertIn(":status unsat", query.read_text())
-        self.write("unstated.smt2", query.read_text().replace(":status unsat", ":status unknown"))
+        self.write("unstated.smt2", query.read_text().replace("unsat", "unknown"))
         self.assertEqual(self.execute("cvc5", "--quiet", "unstated.smt2", status=0), "sat\n")
 
     def test_dumped_queries_have_their_stated_answers(self) -> None:

@@ -58,7 +58,7 @@ size_t __write_around_gaps(FILE *stream, const unsigned char *bytes, size_t leng
   stream->wpos = stream->wbase;
   for (size_t at = 0, run; at < total && stream->wpos; at += run) {
     run = 0;
-    while (at + run < total && !__tine_is_symbolic(__gaps[at + run]))
+    while (at + run < total && !__tine_is_symbolic(__gaps[at + run]) && !__gaps[at + run])
       run++;
     __stdio_write(stream, stream->buf + at, run ? run : 1U - __gaps[at]);
     run += !run;
