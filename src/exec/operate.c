@@ -22,11 +22,16 @@ static term_t count_zeros(struct terms *terms, term_t a, bool leading) {
 }
 
 // x86 keeps five bits of the count, or as many as a wider operand needs.
-static term_t shift(struct terms *terms, enum term_op op, term_t a, term_t count) {
-  unsigned width = term_width(terms, a), limit = 32;
+static unsigned count_mask(unsigned width) {
+  unsigned limit = 32;
   while (limit < width)
     limit *= 2;
-  return term_binary(terms, op, a, term_with(terms, TERM_AND, count, limit - 1));
+  return limit - 1;
+}
+
+static term_t shift(struct terms *terms, enum term_op op, term_t a, term_t count) {
+  return term_binary(terms, op, a,
+                     term_with(terms, TERM_AND, count, count_mask(term_width(terms, a))));
 }
 
 static term_t named_operation(struct terms *terms, const struct instruction *at, term_t a,
@@ -125,15 +130,19 @@ struct value compare(struct exec *exec, enum opcode op, struct value a, struct v
   return apply(exec, op, a, b);
 }
 
-// A shift's count is an index into bits. Returns how many values it can have.
+// A shift's count is an index into bits. Returns how many values its kept bits can have.
 static uint64_t fork_on_count(struct exec *exec, struct value *count) {
   if (!value_is_term(*count) || count->shadow || exec->at->width > 64)
     return 1;
   struct bounds bounds = solver_bounds(exec->solver, exec->state->path, count->term);
-  uint64_t values = min_u64(bounds.high - bounds.low, exec->at->width) + 1;
+  uint64_t mask = count_mask(exec->at->width);
+  uint64_t values = min_u64(bounds.high - bounds.low, mask) + 1;
   if (values == 1 || !index_should_fork(exec, values))
     return values;
-  *count = value_word(split(exec, count->term));
+  // A path goes on after an invalid shift, so the whole count may have any number of values.
+  term_t kept =
+      bounds.high > mask ? term_with(exec->terms, TERM_AND, count->term, mask) : count->term;
+  *count = value_word(split(exec, kept));
   return 1;
 }
 

@@ -22,6 +22,13 @@ FLOATS = """double x;
 TINE_SYMBOLIC(x);
 if (x * x < 0) return 1;
 return 0;"""
+WILD_SHIFTS = """unsigned x = tine_int("x"), count = tine_int("count"), y = tine_int("y");
+for (int i = 0; i < 3; i++) {
+  unsigned shifted = (x + i) << count;
+  if (shifted * shifted * y == 0x12345679u + 2 * i) puts("");
+  if (shifted * shifted == 2 + 4 * y) return 1;
+}
+return 0;"""
 FAULTS = {
     "crashes": "kill -SEGV $$",
     "hangs": "sleep 1000 & echo $! >>pids; wait",
@@ -132,6 +139,12 @@ class Solvers(TineTest):
             self.tine("run", str(MAZES / "recursive.c"), "-DROWS=3", "-DCOLUMNS=4", "--require-safe",
                       "--max-index-forks", bound)
             self.assertEqual(self.summary()["engine"]["index_forks"] > 0, forks)
+
+    def test_index_fork_takes_only_the_bits_of_a_count_that_matter(self) -> None:
+        self.tine("run", self.program(WILD_SHIFTS), "--max-time=20s", status=1)
+        self.assertEqual(self.kinds(), ["invalid-shift"])
+        self.assertGreater(self.summary()["engine"]["index_forks"], 0)
+        self.assertLessEqual(self.summary()["paths"], 4 * 32)
 
 
 if __name__ == "__main__":
