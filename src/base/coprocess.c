@@ -59,12 +59,12 @@ bool coprocess_exchange(const struct coprocess *process, const uint8_t **text, s
   struct pollfd end = {.fd = process->socket, .events = POLLIN | (*unsent ? POLLOUT : 0)};
   if (poll(&end, 1, POLL_MILLISECONDS) <= 0)
     return true;
-  ssize_t sent = 0;
-  if (end.revents & POLLOUT)
-    sent = send(process->socket, *text, *unsent, MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (end.revents != POLLOUT)
+    return file_read_some(process->socket, reply) > 0;
+  ssize_t sent = send(process->socket, *text, *unsent, MSG_DONTWAIT | MSG_NOSIGNAL);
   if (sent > 0) {
     *text += sent;
     *unsent -= (size_t)sent;
   }
-  return end.revents == POLLOUT || file_read_some(process->socket, reply) > 0;
+  return true;
 }

@@ -18,7 +18,8 @@ bool coprocess_start(struct coprocess *process, const char *const *arguments);
 void coprocess_stop(struct coprocess *process);
 void coprocess_close_input(const struct coprocess *process);
 
-// Waits a moment for the process, then sends what it will take of `*unsent` bytes at `*text` and
-// appends what it has printed to `reply`. False once it has closed its output.
+// Waits a moment for the process, then appends what it has printed to `reply` or, only if there is
+// nothing, sends what it will take of `*unsent` bytes at `*text`. So what it printed earlier never
+// passes for a reply to the text. False once it has closed its output.
 bool coprocess_exchange(const struct coprocess *process, const uint8_t **text, size_t *unsent,
                         byte_vector *reply);

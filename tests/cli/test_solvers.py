@@ -33,6 +33,8 @@ FAULTS = {
     "crashes": "kill -SEGV $$",
     "hangs": "sleep 1000 & echo $! >>pids; wait",
     "floods": "exec yes",
+    "floods with answers": "exec yes unsat",
+    "takes its answer back": r"sed -n '/check-sat/q'; printf 'unsat\n(error)\n'",
     "babbles": "echo saturday; exec cat >/dev/null",
     "invents a model": "sed -n '/check-sat/q'; echo sat; read -r _; echo '((in0 #x00))'",
     "breaks off": "sed -n '/check-sat/q'; echo sat; read -r _; echo '((in0 #b01'",

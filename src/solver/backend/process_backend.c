@@ -71,9 +71,10 @@ static enum reading read_answer(struct process_backend *backend, enum answer *an
                                 bool has_ended) {
   struct smtlib_reply reply = reply_of(backend);
   enum reading reading = smtlib_read_answer(&reply, answer);
-  if (reading != READING_DONE || *answer != ANSWER_FEASIBLE ||
-      !backend->dialect->is_early_boolector)
+  if (reading != READING_DONE)
     return reading;
+  if (*answer != ANSWER_FEASIBLE || !backend->dialect->is_early_boolector)
+    return smtlib_is_blank(reply) ? READING_DONE : READING_NONSENSE;
   return has_ended ? smtlib_read_model(reply, true, &backend->model) : READING_NEEDS_MORE;
 }
 

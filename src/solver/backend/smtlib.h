@@ -32,6 +32,7 @@ enum reading { READING_DONE, READING_NEEDS_MORE, READING_NONSENSE };
 
 // Reads the answer to `check-sat`, and moves past it.
 enum reading smtlib_read_answer(struct smtlib_reply *reply, enum answer *answer);
+bool smtlib_is_blank(struct smtlib_reply reply);
 // Reads the answer to `get-value` into a map from an input plus 1 to its value. With `is_bare` it
 // reads Boolector's lines of a name and bits instead, to the end of the reply.
 enum reading smtlib_read_model(struct smtlib_reply reply, bool is_bare, struct map *model);

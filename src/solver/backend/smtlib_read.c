@@ -43,6 +43,8 @@ enum reading smtlib_read_answer(struct smtlib_reply *reply, enum answer *answer)
   return READING_NONSENSE;
 }
 
+bool smtlib_is_blank(struct smtlib_reply reply) { return !*next_token(&reply).text; }
+
 static bool read_numbered(const struct token *token, const char *prefix, uint64_t *number) {
   const char *digits = token->text + strlen(prefix);
   return text_starts_with(token->text, prefix) && text_read_number(&digits, number) && !*digits;
