@@ -22,6 +22,7 @@
   X(solver, process_queries, "calls to a solver that is another program")                    \
   X(solver, process_failures, "times that such a solver crashed or printed nonsense")        \
   X(solver, cross_checks, "different questions that the second back end answered too")       \
+  X(solver, cross_check_unknowns, "different questions that the second back end gave up on") \
   X(solver, disagreements, "questions that the second back end answered differently")        \
   X(solver, backend_unknowns, "questions that the back ends gave up on")                     \
   X(solver, wrong_models, "proposed models that failed their check and were not used")       \

@@ -68,6 +68,17 @@ static void print_loss(struct terminal *terminal, const struct loss_record *loss
   free(place);
 }
 
+static void print_solver_trouble(struct terminal *terminal, const struct counters *counters) {
+  if (counters->process_failures)
+    terminal_line(terminal, STYLE_CAUTION,
+                  "  the solver crashed or printed nonsense %" PRIu64 " time%s",
+                  counters->process_failures, plural(counters->process_failures));
+  if (counters->cross_check_unknowns)
+    terminal_line(terminal, STYLE_CAUTION,
+                  "  the second back end left %" PRIu64 " answer%s unchecked",
+                  counters->cross_check_unknowns, plural(counters->cross_check_unknowns));
+}
+
 void totals_print_summary(struct terminal *terminal, const struct run_result *result,
                           uint64_t known, const char *run_folder) {
   print_verdict(terminal, result, known);
@@ -82,6 +93,7 @@ void totals_print_summary(struct terminal *terminal, const struct run_result *re
     terminal_line(terminal, STYLE_STRONG, "  assumptions:");
   for (size_t i = 0; i < result->assumption_count; i++)
     terminal_line(terminal, STYLE_PLAIN, "    %s", result->assumptions[i]);
+  print_solver_trouble(terminal, &result->totals.counters);
 
   byte_vector text = {0};
   text_append_format(&text, "%.2f s", result->totals.seconds);

@@ -40,6 +40,7 @@ void audit_answer(struct solver *solver, const struct path *path, term_t conditi
   enum answer second =
       backend_check(solver->audit.second, problem, EFFORT_KEEN, solver_deadline(solver));
   solver->counters->cross_checks += second != ANSWER_UNKNOWN;
+  solver->counters->cross_check_unknowns += second == ANSWER_UNKNOWN;
   if (second != ANSWER_UNKNOWN && second != answer &&
       solver->counters->disagreements++ < MOST_DISAGREEMENTS_DUMPED)
     audit_dump(solver, "disagreement", problem, answer);

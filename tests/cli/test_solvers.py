@@ -79,6 +79,12 @@ class Solvers(TineTest):
         self.assertEqual(self.summary()["solver"]["process_failures"], 1)
         self.assert_no_solver_is_left()
 
+    def test_a_solver_that_never_works_is_not_passed_over_in_silence(self) -> None:
+        for option, words in (("--solver=cvc5", r"crashed or printed nonsense \d+ times"),
+                              ("--cross-check=cvc5", r"left \d+ answers unchecked")):
+            self.assertRegex(self.tine("run", self.program(PRODUCTS), option, *ASK_THE_BACKEND,
+                                       status=1, env=self.with_cvc5_that("exit 1")), words)
+
     def test_a_solver_dies_with_tine(self) -> None:
         with subprocess.Popen([TINE, "run", self.program(PRODUCTS), "--solver=cvc5",
                                *ASK_THE_BACKEND], cwd=self.folder,
