@@ -62,6 +62,12 @@ struct counters {
   struct stage_counters stages[STAGE_COUNT];
 };
 
+// Between 0 and 1.
+static inline double counters_set_cache_hit_rate(const struct counters *counters) {
+  uint64_t uses = counters->set_cache_hits + counters->set_cache_misses;
+  return uses ? (double)counters->set_cache_hits / (double)uses : 0;
+}
+
 // All the work done, in the solver's steps. Heuristics read this instead of the clock.
 static inline uint64_t counters_effort(const struct counters *counters) {
   enum { INSTRUCTION = 4, QUERY = 256, FORK = 1024 };

@@ -119,6 +119,9 @@ void totals_print_counters(struct terminal *terminal, const struct run_totals *t
                 #group "." #name, meaning);
   COUNTERS(X)
 #undef X
+  terminal_line(terminal, STYLE_PLAIN, "%13.1f%%  %-28s %s",
+                100 * counters_set_cache_hit_rate(counters), "solver.set_cache_hit_rate",
+                "the share of sets of inputs that were already known");
   terminal_line(terminal, STYLE_STRONG, "%-13s %12s %12s %9s %6s", "solver stage", "tries",
                 "answers", "seconds", "of run");
 #define X(NAME, name, meaning) \

@@ -104,6 +104,8 @@ static void set_totals(json_t *summary, const struct run_totals *totals) {
 #define X(group, name, meaning) set_number(section(summary, #group), #name, totals->counters.name);
   COUNTERS(X)
 #undef X
+  json_object_set_new(section(summary, "solver"), "set_cache_hit_rate",
+                      json_real(counters_set_cache_hit_rate(&totals->counters)));
   set_stages(section(summary, "solver"), totals->counters.stages);
   set_number(section(summary, "coverage"), "lines", totals->lines);
   set_number(section(summary, "coverage"), "lines_covered", totals->lines_covered);

@@ -141,6 +141,9 @@ class Solvers(TineTest):
         line = rf"\nbackend +{solver['stages']['backend']['tries']} +4 "
         self.assertRegex(printed, line)
         self.assertRegex(self.tine("show", "tine-last", "--stats"), line)
+        hits, misses = solver["set_cache_hits"], solver["set_cache_misses"]
+        self.assertAlmostEqual(solver["set_cache_hit_rate"], hits / (hits + misses), places=5)
+        self.assertIn(f"{100 * hits / (hits + misses):.1f}%  solver.set_cache_hit_rate", printed)
 
     def test_index_fork_keeps_to_its_bound(self) -> None:
         for bound, forks in (("12", True), ("1", False)):
