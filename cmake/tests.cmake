@@ -4,7 +4,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 function(tine_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600
+    SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=" ENVIRONMENT
     "TINE=$<TARGET_FILE:tine>;CLANG=${CLANG};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests")
 endfunction()
 
@@ -17,10 +18,25 @@ foreach(program ${programs})
 endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS tests/cli/test_*.py)
+list(FILTER scripts EXCLUDE REGEX "/test_same_paths\\.py$")
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   string(REGEX REPLACE "^test_" "cli/" name ${name})
   tine_python_test(${name} ${script})
+endforeach()
+
+# A case that needs a solver's program is a test of its own, so that CTest shows it as skipped.
+set(same_paths ${PROJECT_SOURCE_DIR}/tests/cli/test_same_paths.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${same_paths})
+file(STRINGS ${same_paths} cases REGEX "^    def test_")
+list(TRANSFORM cases REPLACE "^    def test_([a-z0-9_]+).*" "\\1")
+foreach(case ${cases})
+  tine_python_test(cli/same_paths/${case} ${same_paths} SamePaths.test_${case})
+endforeach()
+foreach(solver cvc5 boolector stp bitwuzla)
+  add_test(NAME unit/solver/processes/${solver} COMMAND test_solver_processes ${solver}_agrees)
+  set_tests_properties(unit/solver/processes/${solver} PROPERTIES
+    SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 endforeach()
 
 # A few seeds of each mode; the script checks as many as it is asked to.

@@ -94,7 +94,12 @@ static void only_a_whole_word_is_an_answer(void **unused) {
   }
 }
 
-int main(void) {
+// Each solver's case runs only when it is named, as it is in cmake/tests.cmake.
+int main(int argc, char **argv) {
+  if (argc > 1)
+    cmocka_set_test_filter(argv[1]);
+  else
+    cmocka_set_skip_filter("*_agrees");
   const struct CMUnitTest tests[] = {
       TERMS_TEST(cvc5_agrees),
       TERMS_TEST(boolector_agrees),
