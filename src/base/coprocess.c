@@ -16,7 +16,7 @@ enum { POLL_MILLISECONDS = 20, CANNOT_RUN = 127 };
 // posix_spawn cannot ask for a signal at the parent's death, and fork is slow in a large process.
 static pid_t spawn(const char *const *arguments, int socket) {
   // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-  pid_t child = vfork();
+  pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions,cert-msc24-c,cert-msc33-c)
   if (child)
     return child;
   setpgid(0, 0);

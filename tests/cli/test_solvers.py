@@ -147,8 +147,8 @@ class Solvers(TineTest):
 
     def test_index_fork_keeps_to_its_bound(self) -> None:
         for bound, forks in (("12", True), ("1", False)):
-            self.tine("run", str(MAZES / "recursive.c"), "-DROWS=3", "-DCOLUMNS=4", "--require-safe",
-                      "--max-index-forks", bound)
+            self.tine("run", str(MAZES / "recursive.c"), "-DROWS=3", "-DCOLUMNS=4",
+                      "--require-safe", "--max-index-forks", bound)
             self.assertEqual(self.summary()["engine"]["index_forks"] > 0, forks)
 
     def test_index_fork_takes_only_the_bits_of_a_count_that_matter(self) -> None:

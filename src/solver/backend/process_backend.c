@@ -11,10 +11,10 @@ static const struct dialect {
   // It takes one problem, answers at the end of its input, and prints its model in its own way.
   bool is_early_boolector;
 } dialects[BACKEND_COUNT] = {
-    [BACKEND_CVC5] = {{"cvc5", "--lang=smt2", "--bitblast=eager"}},
-    [BACKEND_BOOLECTOR] = {{"boolector", "--smt2", "-m"}, .is_early_boolector = true},
-    [BACKEND_STP] = {{"stp", "--SMTLIB2"}},
-    [BACKEND_BITWUZLA] = {{"bitwuzla", "--lang", "smt2"}},
+    [BACKEND_CVC5] = {.arguments = {"cvc5", "--lang=smt2", "--bitblast=eager"}},
+    [BACKEND_BOOLECTOR] = {.arguments = {"boolector", "--smt2", "-m"}, .is_early_boolector = true},
+    [BACKEND_STP] = {.arguments = {"stp", "--SMTLIB2"}},
+    [BACKEND_BITWUZLA] = {.arguments = {"bitwuzla", "--lang", "smt2"}},
 };
 
 struct process_backend {

@@ -21,7 +21,9 @@ static struct token next_token(struct smtlib_reply *reply) {
   while (reply->at != reply->end && is_gap(*reply->at))
     reply->at++;
   const uint8_t *start = reply->at;
-  if (reply->at != reply->end && !is_parenthesis(*reply->at++))
+  if (reply->at != reply->end && is_parenthesis(*reply->at))
+    reply->at++;
+  else
     while (reply->at != reply->end && !is_gap(*reply->at) && !is_parenthesis(*reply->at))
       reply->at++;
   if (reply->at != start)
