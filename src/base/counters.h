@@ -23,6 +23,7 @@
   X(solver, process_queries, "calls to a solver that is another program")                    \
   X(solver, process_failures, "times that such a solver crashed or printed nonsense")        \
   X(solver, cross_checks, "different questions that the second back end answered too")       \
+  X(solver, cross_check_unknowns, "different questions that the second back end gave up on") \
   X(solver, disagreements, "questions that the second back end answered differently")        \
   X(solver, backend_unknowns, "questions that the back ends gave up on")                     \
   X(solver, wrong_models, "proposed models that failed their check and were not used")       \
@@ -61,6 +62,12 @@ struct counters {
 #undef X
   struct stage_counters stages[STAGE_COUNT];
 };
+
+// Between 0 and 1.
+static inline double counters_set_cache_hit_rate(const struct counters *counters) {
+  uint64_t uses = counters->set_cache_hits + counters->set_cache_misses;
+  return uses ? (double)counters->set_cache_hits / (double)uses : 0;
+}
 
 // All the work done, in the solver's steps. Heuristics read this instead of the clock.
 static inline uint64_t counters_effort(const struct counters *counters) {

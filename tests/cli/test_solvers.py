@@ -22,10 +22,19 @@ FLOATS = """double x;
 TINE_SYMBOLIC(x);
 if (x * x < 0) return 1;
 return 0;"""
+WILD_SHIFTS = """unsigned x = tine_int("x"), count = tine_int("count"), y = tine_int("y");
+for (int i = 0; i < 3; i++) {
+  unsigned shifted = (x + i) << count;
+  if (shifted * shifted * y == 0x12345679u + 2 * i) puts("");
+  if (shifted * shifted == 2 + 4 * y) return 1;
+}
+return 0;"""
 FAULTS = {
     "crashes": "kill -SEGV $$",
     "hangs": "sleep 1000 & echo $! >>pids; wait",
     "floods": "exec yes",
+    "floods with answers": "exec yes unsat",
+    "takes its answer back": r"sed -n '/check-sat/q'; printf 'unsat\n(error)\n'",
     "babbles": "echo saturday; exec cat >/dev/null",
     "invents a model": "sed -n '/check-sat/q'; echo sat; read -r _; echo '((in0 #x00))'",
     "breaks off": "sed -n '/check-sat/q'; echo sat; read -r _; echo '((in0 #b01'",
@@ -69,6 +78,12 @@ class Solvers(TineTest):
         self.assertTrue(self.summary()["complete"])
         self.assertEqual(self.summary()["solver"]["process_failures"], 1)
         self.assert_no_solver_is_left()
+
+    def test_a_solver_that_never_works_is_not_passed_over_in_silence(self) -> None:
+        for option, words in (("--solver=cvc5", r"crashed or printed nonsense \d+ times"),
+                              ("--cross-check=cvc5", r"left \d+ answers unchecked")):
+            self.assertRegex(self.tine("run", self.program(PRODUCTS), option, *ASK_THE_BACKEND,
+                                       status=1, env=self.with_cvc5_that("exit 1")), words)
 
     def test_a_solver_dies_with_tine(self) -> None:
         with subprocess.Popen([TINE, "run", self.program(PRODUCTS), "--solver=cvc5",
@@ -126,12 +141,21 @@ class Solvers(TineTest):
         line = rf"\nbackend +{solver['stages']['backend']['tries']} +4 "
         self.assertRegex(printed, line)
         self.assertRegex(self.tine("show", "tine-last", "--stats"), line)
+        hits, misses = solver["set_cache_hits"], solver["set_cache_misses"]
+        self.assertAlmostEqual(solver["set_cache_hit_rate"], hits / (hits + misses), places=5)
+        self.assertIn(f"{100 * hits / (hits + misses):.1f}%  solver.set_cache_hit_rate", printed)
 
     def test_index_fork_keeps_to_its_bound(self) -> None:
         for bound, forks in (("12", True), ("1", False)):
-            self.tine("run", str(MAZES / "recursive.c"), "-DROWS=3", "-DCOLUMNS=4", "--require-safe",
-                      "--max-index-forks", bound)
+            self.tine("run", str(MAZES / "recursive.c"), "-DROWS=3", "-DCOLUMNS=4",
+                      "--require-safe", "--max-index-forks", bound)
             self.assertEqual(self.summary()["engine"]["index_forks"] > 0, forks)
+
+    def test_index_fork_takes_only_the_bits_of_a_count_that_matter(self) -> None:
+        self.tine("run", self.program(WILD_SHIFTS), "--max-time=20s", status=1)
+        self.assertEqual(self.kinds(), ["invalid-shift"])
+        self.assertGreater(self.summary()["engine"]["index_forks"], 0)
+        self.assertLessEqual(self.summary()["paths"], 4 * 32)
 
 
 if __name__ == "__main__":

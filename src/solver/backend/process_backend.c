@@ -11,10 +11,10 @@ static const struct dialect {
   // It takes one problem, answers at the end of its input, and prints its model in its own way.
   bool is_early_boolector;
 } dialects[BACKEND_COUNT] = {
-    [BACKEND_CVC5] = {{"cvc5", "--lang=smt2", "--bitblast=eager"}},
-    [BACKEND_BOOLECTOR] = {{"boolector", "--smt2", "-m"}, .is_early_boolector = true},
-    [BACKEND_STP] = {{"stp", "--SMTLIB2"}},
-    [BACKEND_BITWUZLA] = {{"bitwuzla", "--lang", "smt2"}},
+    [BACKEND_CVC5] = {.arguments = {"cvc5", "--lang=smt2", "--bitblast=eager"}},
+    [BACKEND_BOOLECTOR] = {.arguments = {"boolector", "--smt2", "-m"}, .is_early_boolector = true},
+    [BACKEND_STP] = {.arguments = {"stp", "--SMTLIB2"}},
+    [BACKEND_BITWUZLA] = {.arguments = {"bitwuzla", "--lang", "smt2"}},
 };
 
 struct process_backend {
@@ -71,9 +71,10 @@ static enum reading read_answer(struct process_backend *backend, enum answer *an
                                 bool has_ended) {
   struct smtlib_reply reply = reply_of(backend);
   enum reading reading = smtlib_read_answer(&reply, answer);
-  if (reading != READING_DONE || *answer != ANSWER_FEASIBLE ||
-      !backend->dialect->is_early_boolector)
+  if (reading != READING_DONE)
     return reading;
+  if (*answer != ANSWER_FEASIBLE || !backend->dialect->is_early_boolector)
+    return smtlib_is_blank(reply) ? READING_DONE : READING_NONSENSE;
   return has_ended ? smtlib_read_model(reply, true, &backend->model) : READING_NEEDS_MORE;
 }
 

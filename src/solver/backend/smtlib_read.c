@@ -21,7 +21,9 @@ static struct token next_token(struct smtlib_reply *reply) {
   while (reply->at != reply->end && is_gap(*reply->at))
     reply->at++;
   const uint8_t *start = reply->at;
-  if (reply->at != reply->end && !is_parenthesis(*reply->at++))
+  if (reply->at != reply->end && is_parenthesis(*reply->at))
+    reply->at++;
+  else
     while (reply->at != reply->end && !is_gap(*reply->at) && !is_parenthesis(*reply->at))
       reply->at++;
   if (reply->at != start)
@@ -42,6 +44,8 @@ enum reading smtlib_read_answer(struct smtlib_reply *reply, enum answer *answer)
       return READING_DONE;
   return READING_NONSENSE;
 }
+
+bool smtlib_is_blank(struct smtlib_reply reply) { return !*next_token(&reply).text; }
 
 static bool read_numbered(const struct token *token, const char *prefix, uint64_t *number) {
   const char *digits = token->text + strlen(prefix);
