@@ -15,7 +15,7 @@ enum { POLL_MILLISECONDS = 20, CANNOT_RUN = 127 };
 
 // posix_spawn cannot ask for a signal at the parent's death, and fork is slow in a large process.
 static pid_t spawn(const char *const *arguments, int socket) {
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTBEGIN(*vfork,*Vfork,bugprone-unsafe-functions,cert-msc*)
   pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions,cert-msc24-c,cert-msc33-c)
   if (child)
     return child;
@@ -26,7 +26,7 @@ static pid_t spawn(const char *const *arguments, int socket) {
   dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   execvp(arguments[0], (char *const *)arguments);
   _exit(CANNOT_RUN);
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTEND(*vfork,*Vfork,bugprone-unsafe-functions,cert-msc*)
 }
 
 bool coprocess_start(struct coprocess *process, const char *const *arguments) {

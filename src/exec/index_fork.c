@@ -5,6 +5,8 @@
 
 enum {
   FORK_WORK = 2000, // the solver's work that one more path is worth
+  FORKS_PER_INDEX_FORK = 4,
+  FIRST_FORKS = 256,
   MOST_VISITS = 1024,
 };
 
@@ -22,7 +24,10 @@ bool index_should_fork(struct exec *exec, uint64_t places) {
   if (places > exec->options.max_index_forks || exec->state->forking_off)
     return false;
   struct index_site *site = site_at(exec);
-  if (site->work > FORK_WORK * (site->forks_saved + places - 1)) {
+  // Forks that do not make the queries easy only make more of them, so they stay a minority.
+  const struct counters *counters = exec->counters;
+  bool is_affordable = FORKS_PER_INDEX_FORK * counters->index_forks < counters->forks + FIRST_FORKS;
+  if (is_affordable && site->work > FORK_WORK * (site->forks_saved + places - 1)) {
     exec->counters->index_forks++;
     return true;
   }

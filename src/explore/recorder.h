@@ -37,8 +37,8 @@ void record_ending(struct recorder *recorder, const struct state *state);
 // Writes a test for a state that will not be followed further, if it deserves one. The reason has
 // just been recorded.
 void record_abandoned(struct recorder *recorder, const struct state *state);
-// Writes a file in the run's folder of queries.
-void record_query(void *recorder, const char *file_name, const char *script);
+// Writes a file in the run's folder of queries. `context` is the recorder.
+void record_query(void *context, const char *file_name, const char *script);
 // The one way in which a run becomes incomplete.
 void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
                  uint32_t location, uint64_t count);

@@ -29,6 +29,15 @@ for (int i = 0; i < 3; i++) {
   if (shifted * shifted == 2 + 4 * y) return 1;
 }
 return 0;"""
+# Fixing one of these indexes fixes no input, so it makes no later query easier.
+TANGLED = """unsigned char in[3], table[7] = {1, 2, 3};
+TINE_SYMBOLIC(in);
+unsigned x = in[0] + ((in[0] - 3) >> (in[1] & 7));
+memcpy(table + in[2] % 4, &x, 4);
+table[((unsigned long)in[0] << (x & 63) >> 20) % 7] = in[1] - in[0];
+x += (255u << (in[0] & 31)) + table[in[2] % 7];
+for (unsigned i = 0; i < 8; i++)
+  if ((x & 1023) == 19 + i) return 1;"""
 FAULTS = {
     "crashes": "kill -SEGV $$",
     "hangs": "sleep 1000 & echo $! >>pids; wait",
@@ -156,6 +165,12 @@ class Solvers(TineTest):
         self.assertEqual(self.kinds(), ["invalid-shift"])
         self.assertGreater(self.summary()["engine"]["index_forks"], 0)
         self.assertLessEqual(self.summary()["paths"], 4 * 32)
+
+    def test_index_forks_that_do_not_help_are_few(self) -> None:
+        self.tine("run", self.program(TANGLED), "--require-safe", "--search=dfs")
+        engine = self.summary()["engine"]
+        self.assertGreater(engine["index_forks"], 0)
+        self.assertLess(engine["index_forks"], engine["forks"] / 4 + 70)
 
 
 if __name__ == "__main__":
