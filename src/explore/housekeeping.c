@@ -81,16 +81,26 @@ static uint64_t relieve(struct run *run) {
   return resident_bytes();
 }
 
+static uint64_t live_bytes(const struct run *run) {
+  return run->pool.bytes + terms_count(run->program->terms) * sizeof(struct term_node);
+}
+
+// Freed memory may stay resident, so the process's size only shows when that has all been used
+// again. Each time it does grow, less is allowed to be live from then on.
 void hold_memory_limit(struct run *run) {
-  uint64_t limit = run->options->max_memory, resident = resident_bytes();
-  // Freed memory may stay resident, and is used again before the process grows any further.
-  if (!limit || resident < limit / 10 * 8 ||
-      (resident <= run->resident_seen + limit / 50 && resident < limit))
+  uint64_t limit = run->options->max_memory, resident = resident_bytes(), live = live_bytes(run);
+  if (!limit || resident < limit / 10 * 8)
+    return;
+  if (resident > run->resident_seen + limit / 100 || resident >= limit)
+    run->most_live = live / 10 * 9;
+  else if (live < run->most_live)
     return;
   resident = relieve(run);
-  if (resident >= limit / 10 * 7 && (run_waiting(run) > 1 || resident >= limit)) {
+  if (resident >= limit / 10 * 7 && live_bytes(run) > run->most_live / 10 * 8 &&
+      (run_waiting(run) > 1 || resident >= limit)) {
     shed(run);
     resident = relieve(run);
   }
+  run->most_live = max_u64(run->most_live, live_bytes(run) + limit / 100);
   run->resident_seen = resident;
 }

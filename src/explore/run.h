@@ -18,6 +18,7 @@ struct run {
   uint64_t starts, forks_made;
 
   size_t collect_at;      // the number of terms at which to reclaim them
+  uint64_t most_live;     // the bytes of states and terms at which it is next relieved
   uint64_t resident_seen; // the process's memory just after it was last relieved
 };
 

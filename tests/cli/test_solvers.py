@@ -30,14 +30,17 @@ for (int i = 0; i < 3; i++) {
 }
 return 0;"""
 # Fixing one of these indexes fixes no input, so it makes no later query easier.
-TANGLED = """unsigned char in[3], table[7] = {1, 2, 3};
+TANGLED = """unsigned char in[3];
 TINE_SYMBOLIC(in);
+signed char table[7] = {1, 2, 3};
+unsigned short words[4] = {9, 8};
 unsigned x = in[0] + ((in[0] - 3) >> (in[1] & 7));
+words[in[1] % 3] = in[1] - in[0];
 memcpy(table + in[2] % 4, &x, 4);
-table[((unsigned long)in[0] << (x & 63) >> 20) % 7] = in[1] - in[0];
-x += (255u << (in[0] & 31)) + table[in[2] % 7];
-for (unsigned i = 0; i < 8; i++)
-  if ((x & 1023) == 19 + i) return 1;"""
+table[((unsigned long)in[0] << (x & 63) >> 20) % 7] = words[in[0] % 3];
+unsigned y = ((255u << (in[0] & 31)) - x) & 2 ? in[1] ^ 300 : in[1];
+x = (x + y * 3 + table[in[2] % 16 % 7] + words[in[1] & 3]) & 1023;
+return x == 23 ? puts("a") : x == 26 ? puts("b") : x == 19 ? puts("c") : 0;"""
 FAULTS = {
     "crashes": "kill -SEGV $$",
     "hangs": "sleep 1000 & echo $! >>pids; wait",
