@@ -1,0 +1,346 @@
+// The scanf family, as glibc reads: a field takes every byte that could continue it, and is then
+// converted by strtol or strtod. So "0x" and "1e" are numbers, and one that is too large saturates.
+#include "engine.h"
+#include "libc/characters.h"
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio_impl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+enum size { BYTE = -2, SHORT, PLAIN, LONG, LONGEST };
+enum outcome { MATCHED, MISMATCHED, ENDED };
+
+struct scanner {
+  FILE *stream;
+  size_t consumed;
+  size_t room; // what is left of the field's width
+  char *text;  // the field so far
+  size_t length, capacity;
+};
+
+struct field {
+  void *target; // NULL if the value is dropped
+  bool allocates;
+  enum size size;
+  char letter;
+  const char *set, *set_end; // between the brackets
+};
+
+static bool has_input(FILE *stream) {
+  if (stream->rpos != stream->rend)
+    return true;
+  int c = __uflow(stream);
+  if (c == EOF)
+    return false;
+  if (--stream->rpos < stream->buf)
+    *stream->rpos = (unsigned char)c;
+  return true;
+}
+
+static bool can_take(const struct scanner *scanner) {
+  return has_input(scanner->stream) && scanner->room;
+}
+
+// NUL at the end of the field.
+static int peek(const struct scanner *scanner) {
+  return can_take(scanner) ? *scanner->stream->rpos : 0;
+}
+
+static char advance(struct scanner *scanner) {
+  scanner->consumed++;
+  return (char)*scanner->stream->rpos++;
+}
+
+static void append(struct scanner *scanner, char c) {
+  if (scanner->length == scanner->capacity)
+    scanner->text = __libc_realloc(scanner->text, scanner->capacity = 2 * scanner->length + 32);
+  scanner->text[scanner->length++] = c;
+}
+
+static bool take_if(struct scanner *scanner, bool wanted) {
+  if (!__tine_split(wanted))
+    return false;
+  scanner->room--;
+  append(scanner, advance(scanner));
+  return true;
+}
+
+static bool take_letter(struct scanner *scanner, char letter) {
+  return take_if(scanner, to_lower(peek(scanner)) == letter);
+}
+
+static void take_sign(struct scanner *scanner) {
+  take_if(scanner, (peek(scanner) == '+') | (peek(scanner) == '-'));
+}
+
+static bool take_digits(struct scanner *scanner, int base) {
+  for (bool any = false;; any = true) {
+    int c = peek(scanner);
+    if (!take_if(scanner, in_range(c, '0', base == 8 ? '7' : '9') |
+                              ((base == 16) & in_range(to_lower(c), 'a', 'f'))))
+      return any;
+  }
+}
+
+// The byte that spoils the word is consumed too.
+static bool take_word(struct scanner *scanner, const char *word) {
+  while (*word && take_letter(scanner, *word))
+    word++;
+  if (*word)
+    take_if(scanner, can_take(scanner));
+  return !*word;
+}
+
+static void skip_spaces(struct scanner *scanner) {
+  while (has_input(scanner->stream) && is_space(*scanner->stream->rpos))
+    advance(scanner);
+}
+
+static void store_integer(const struct field *field, unsigned long long value) {
+  if (!field->target)
+    return;
+  if (field->size == BYTE)
+    *(char *)field->target = (char)value;
+  else if (field->size == SHORT)
+    *(short *)field->target = (short)value;
+  else if (field->size == PLAIN)
+    *(int *)field->target = (int)value;
+  else if (field->size == LONG)
+    *(long *)field->target = (long)value;
+  else
+    *(long long *)field->target = (long long)value;
+}
+
+static bool scan_integer(struct scanner *scanner, const struct field *field, int base) {
+  if (field->letter == 'p' && peek(scanner) == '(') {
+    bool is_null = take_word(scanner, "(nil)");
+    if (is_null)
+      store_integer(field, 0);
+    return is_null;
+  }
+  take_sign(scanner);
+  bool zero = (base == 0 || base == 16) && take_if(scanner, peek(scanner) == '0');
+  if (zero && take_letter(scanner, 'x'))
+    base = 16;
+  else if (base == 0)
+    base = zero ? 8 : 10;
+  if (!take_digits(scanner, base) && !zero)
+    return false;
+  append(scanner, '\0');
+  const char *text = scanner->text;
+  if (field->letter == 'd' || field->letter == 'i')
+    store_integer(field,
+                  field->size == LONGEST ? strtoll(text, NULL, base) : strtol(text, NULL, base));
+  else
+    store_integer(field,
+                  field->size == LONGEST ? strtoull(text, NULL, base) : strtoul(text, NULL, base));
+  return true;
+}
+
+static bool take_float(struct scanner *scanner) {
+  take_sign(scanner);
+  if (take_letter(scanner, 'n'))
+    return take_word(scanner, "an");
+  if (take_letter(scanner, 'i'))
+    return take_word(scanner, "nf") && (!take_letter(scanner, 'i') || take_word(scanner, "nity"));
+  bool zero = take_if(scanner, peek(scanner) == '0');
+  int base = zero && scanner->room > 1 && take_letter(scanner, 'x') ? 16 : 10;
+  bool digits = take_digits(scanner, base) || (zero && base == 10);
+  bool point = take_if(scanner, peek(scanner) == '.');
+  digits |= point && take_digits(scanner, base);
+  if (digits && take_letter(scanner, base == 16 ? 'p' : 'e')) {
+    take_sign(scanner);
+    take_digits(scanner, 10);
+  }
+  return digits || (point && base == 16);
+}
+
+static bool scan_float(struct scanner *scanner, const struct field *field) {
+  if (!take_float(scanner))
+    return false;
+  append(scanner, '\0');
+  if (field->target && field->size == LONGEST)
+    *(long double *)field->target = strtold(scanner->text, NULL);
+  else if (field->target && field->size == LONG)
+    *(double *)field->target = strtod(scanner->text, NULL);
+  else if (field->target)
+    *(float *)field->target = strtof(scanner->text, NULL);
+  return true;
+}
+
+static bool belongs(const struct field *field, int c) {
+  if (field->letter != '[')
+    return (field->letter == 'c') | !is_space(c);
+  bool inverted = *field->set == '^', found = false;
+  const unsigned char *first = (const unsigned char *)field->set + inverted;
+  const unsigned char *end = (const unsigned char *)field->set_end;
+  for (const unsigned char *at = first; at != end; at++) {
+    bool is_range = *at == '-' && at != first && at + 1 != end && at[-1] <= at[1];
+    found |= is_range ? in_range(c, at[-1], at[1]) : c == *at;
+  }
+  return found != inverted;
+}
+
+static bool widen(wchar_t *to, const char *bytes, size_t length) {
+  mbstate_t state = {0};
+  for (size_t i = 0; i != length; i++) {
+    size_t used = mbrtowc(to, bytes + i, 1, &state);
+    if (used == (size_t)-1)
+      return false;
+    to += used != (size_t)-2;
+  }
+  return true;
+}
+
+static bool scan_text(struct scanner *scanner, const struct field *field) {
+  bool wide = field->size >= LONG;
+  while (scanner->room && has_input(scanner->stream) &&
+         take_if(scanner, belongs(field, peek(scanner)))) {
+    // Sanitizers measure what was stored with strlen.
+    char taken = scanner->text[scanner->length - 1];
+    if (field->letter != 'c' && __tine_is_symbolic(taken))
+      __tine_prefer(in_range(taken, '!', '~'));
+    // The width of a wide field is in characters.
+    if (wide && mbrlen(scanner->text + scanner->length - 1, 1, NULL) == (size_t)-2)
+      scanner->room++;
+  }
+  if (!scanner->length || !field->target)
+    return scanner->length;
+  if (field->letter != 'c')
+    append(scanner, '\0');
+  void *to = field->target;
+  if (field->allocates)
+    to = *(void **)field->target = malloc(scanner->length * (wide ? sizeof(wchar_t) : 1));
+  return to && (wide ? widen(to, scanner->text, scanner->length)
+                     : memcpy(to, scanner->text, scanner->length) != NULL);
+}
+
+static bool scan_field(struct scanner *scanner, const struct field *field) {
+  switch (field->letter) {
+  case '%': return take_if(scanner, peek(scanner) == '%');
+  case 'c':
+  case 's':
+  case '[': return scan_text(scanner, field);
+  case 'i': return scan_integer(scanner, field, 0);
+  case 'o': return scan_integer(scanner, field, 8);
+  case 'd':
+  case 'u': return scan_integer(scanner, field, 10);
+  case 'p':
+  case 'x':
+  case 'X': return scan_integer(scanner, field, 16);
+  default: return strchr("aefgAEFG", field->letter) && scan_float(scanner, field);
+  }
+}
+
+static size_t read_count(const char **format) {
+  size_t count = 0;
+  while (is_digit(**format))
+    count = count * 10 + *(*format)++ - '0';
+  return count;
+}
+
+static enum size read_size(const char **format) {
+  char first = **format;
+  if (!first || !strchr("hlqLjzt", first))
+    return PLAIN;
+  bool doubled = *++*format == first && (first == 'h' || first == 'l');
+  *format += doubled;
+  if (first == 'h')
+    return doubled ? BYTE : SHORT;
+  return doubled || strchr("qLj", first) ? LONGEST : LONG;
+}
+
+// `position` counts from 1, and is 0 for the next argument.
+static void *argument_at(va_list *arguments, size_t position) {
+  if (!position)
+    return va_arg(*arguments, void *);
+  va_list copy;
+  va_copy(copy, *arguments);
+  void *found = NULL;
+  while (position--)
+    found = va_arg(copy, void *);
+  va_end(copy);
+  return found;
+}
+
+// Reads what follows a '%'. Returns what follows that, or NULL if it is malformed.
+static const char *read_field(const char *format, va_list *arguments, struct field *field,
+                              size_t *width, bool *assigns) {
+  const char *after = format;
+  size_t position = read_count(&after);
+  if (*after == '$')
+    format = after + 1;
+  for (*assigns = true; *format == '*' || *format == '\'' || *format == 'I'; format++)
+    *assigns &= *format != '*';
+  *width = read_count(&format);
+  field->allocates = *format == 'm';
+  format += field->allocates;
+  field->size = read_size(&format);
+  field->letter = *format++;
+  if (field->letter == 'C' || field->letter == 'S' || field->letter == 'p') {
+    field->letter = (char)to_lower(field->letter);
+    field->size = LONG;
+  }
+  *assigns &= field->letter && field->letter != '%';
+  field->target = *assigns ? argument_at(arguments, *after == '$' ? position : 0) : NULL;
+  if (field->letter != '[')
+    return field->letter ? format : NULL;
+  field->set = format;
+  format += *format == '^';
+  field->set_end = *format ? strchr(format + 1, ']') : NULL;
+  return field->set_end ? field->set_end + 1 : NULL;
+}
+
+static enum outcome convert(struct scanner *scanner, const char **format, va_list *arguments,
+                            int *assigned) {
+  struct field field = {0};
+  size_t width;
+  bool assigns;
+  *format = read_field(*format, arguments, &field, &width, &assigns);
+  if (!*format)
+    return MISMATCHED;
+  if (field.letter != 'n') {
+    if (field.letter != 'c' && field.letter != '[')
+      skip_spaces(scanner);
+    if (!has_input(scanner->stream))
+      return ENDED;
+    scanner->room = width ? width : field.letter == 'c' ? 1 : INT_MAX;
+    scanner->length = 0;
+    if (!scan_field(scanner, &field))
+      return MISMATCHED;
+    *assigned += assigns;
+  } else {
+    store_integer(&field, scanner->consumed);
+  }
+  if (assigns && !field.target)
+    __tine_check_access(field.target, 1);
+  return MATCHED;
+}
+
+int vfscanf(FILE *restrict stream, const char *restrict format, va_list given) {
+  struct scanner scanner = {.stream = stream};
+  enum outcome outcome = MATCHED;
+  int assigned = 0;
+  va_list arguments;
+  va_copy(arguments, given);
+  for (const char *at = format; outcome == MATCHED && *at;) {
+    unsigned char wanted = *at++;
+    if (wanted == '%')
+      outcome = convert(&scanner, &at, &arguments, &assigned);
+    else if (is_space(wanted))
+      skip_spaces(&scanner);
+    else if (!has_input(stream))
+      outcome = ENDED;
+    else if (*stream->rpos == wanted)
+      advance(&scanner);
+    else
+      outcome = MISMATCHED;
+  }
+  va_end(arguments);
+  __libc_free(scanner.text);
+  return outcome == ENDED && !assigned ? EOF : assigned;
+}
+weak_alias(vfscanf, __isoc99_vfscanf);
