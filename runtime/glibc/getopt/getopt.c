@@ -20,7 +20,7 @@ static enum order order;
 // The operands that have been passed over are the words from the first of these up to the second.
 static int skipped_begin, skipped_end;
 static char *rest;
-static int culprit;
+int __getopt_culprit;
 
 int __getopt_complain(const struct scan *scan, const char *format, ...) {
   if (wants_messages(scan)) {
@@ -166,10 +166,10 @@ static int next_option(struct scan scan, bool posix) {
   }
   optarg = NULL;
   scan.rest = rest;
-  scan.culprit = culprit;
+  scan.culprit = __getopt_culprit;
   int code = read_option(&scan);
   rest = scan.rest;
-  optopt = culprit = scan.culprit;
+  optopt = __getopt_culprit = scan.culprit;
   return code;
 }
 

@@ -14,6 +14,9 @@ struct scan {
   int culprit; // becomes optopt
 };
 
+// What optopt becomes after a call that finds no error.
+extern int __getopt_culprit;
+
 // Prints the program's name and the message, if the program wants that, and returns '?'.
 int __getopt_complain(const struct scan *scan, const char *format, ...);
 
