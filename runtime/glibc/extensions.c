@@ -38,4 +38,6 @@ IN_ANY_LOCALE(strtoll, long long)
 IN_ANY_LOCALE(strtoul, unsigned long)
 IN_ANY_LOCALE(strtoull, unsigned long long)
 
+const char *gnu_get_libc_version(void) { return "2.36"; }
+
 char __libc_single_threaded = 1;

@@ -42,3 +42,5 @@ size_t wcrtomb(char *restrict bytes, wchar_t c, mbstate_t *restrict state) {
 wint_t btowc(int c) { return c != EOF && (unsigned char)c < ASCII_END ? (unsigned char)c : WEOF; }
 
 int wctob(wint_t c) { return c < ASCII_END ? (int)c : EOF; }
+
+size_t __ctype_get_mb_cur_max(void) { return CURRENT_UTF8 ? 6 : 1; }

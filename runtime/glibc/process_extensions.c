@@ -13,6 +13,8 @@ int group_member(gid_t group) {
   return found;
 }
 
+int __getpagesize(void) { return getpagesize(); }
+
 // What CLK_TCK, PTHREAD_STACK_MIN, CPU_ALLOC and CPU_FREE become.
 long __sysconf(int name) { return sysconf(name); }
 void *__sched_cpualloc(size_t count) { return malloc(CPU_ALLOC_SIZE(count)); }

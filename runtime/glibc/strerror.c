@@ -11,6 +11,8 @@ static const char texts[] =
 #include <error_texts.inc>
     ;
 
+const char *strerrordesc_np(int code) { return packed_text(texts, sizeof texts, code); }
+
 char *strerror_r(int code, char *buffer, size_t size) {
   const char *text = packed_text(texts, sizeof texts, code);
   if (text)

@@ -8,6 +8,8 @@ static const char texts[] =
 #include <signal_texts.inc>
     ;
 
+const char *sigdescr_np(int number) { return packed_text(texts, sizeof texts, number); }
+
 char *strsignal(int number) {
   static char other[sizeof "Unknown signal -2147483648"];
   const char *text = packed_text(texts, sizeof texts, number);

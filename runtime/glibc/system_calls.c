@@ -21,6 +21,10 @@ int fcntl64(int descriptor, int command, ...) {
   return fcntl(descriptor, command, argument);
 }
 
+int tgkill(int process, int thread, int number) {
+  return (int)syscall(SYS_tgkill, process, thread, number);
+}
+
 // BSD's masks are the first word of a set.
 static int change_mask(int how, int mask) {
   sigset_t set = {{(unsigned)mask}}, old;

@@ -1,4 +1,4 @@
-// The files outside /tmp: devices, the lists of users and groups, and a shell that cannot be run.
+// The files outside /tmp: devices, the lists of users and hosts, and a shell that cannot be run.
 #include "kernel/paths.h"
 #include <string.h>
 
@@ -98,16 +98,23 @@ static void add_process_files(struct node *directory) {
   add_directory(add_directory(directory, "self", NULL), "fd", list_descriptors);
 }
 
-static void add_text(struct node *directory, const char *name, const char *text) {
+static struct node *add_text(struct node *directory, const char *name, const char *text) {
   struct node *node = add(directory, name, S_IFREG, 0644);
   node->bytes = (char *)text;
   node->stored = strlen(text);
   node->size = (int64_t)node->stored;
+  return node;
+}
+
+static void note_hosts(struct node *node) {
+  node->load = NULL;
+  __tine_unpredictable("it reads /etc/hosts, where a real system has more");
 }
 
 static void add_settings(struct node *directory) {
   directory->load = NULL;
   add_text(directory, "group", "root:x:0:\nnogroup:x:65534:\n");
+  add_text(directory, "hosts", "127.0.0.1 localhost\n")->load = note_hosts;
   add_text(directory, "passwd",
            "root:x:0:0:root:/root:/bin/bash\n"
            "nobody:x:65534:65534:nobody:/nonexistent:/usr/sbin/nologin\n");

@@ -86,10 +86,10 @@ const char *__parse_conversion(const char *format, struct conversion *conversion
   *conversion = (struct conversion){
       .precision = -1, .width_source = FROM_FORMAT, .precision_source = FROM_FORMAT};
   // Most conversions start with a letter, and skip all of this.
-  if (!is_letter(*format)) {
+  if (!is_letter(*format) || *format == 'I') {
     conversion->value_source = read_source(&format);
-    for (; is_flag(*format); format++)
-      conversion->flags |= FLAG(*format);
+    for (; is_flag(*format) || *format == 'I'; format++)
+      conversion->flags |= *format == 'I' ? 0 : FLAG(*format); // I asks for the locale's digits
     conversion->width = read_amount(&format, &conversion->width_source);
     int has_precision = *format == '.';
     if (has_precision) {

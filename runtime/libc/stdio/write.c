@@ -17,6 +17,9 @@ int __towrite(FILE *stream) {
     errno = EBADF;
     return EOF;
   }
+  // C asks for a seek between reading and writing, but glibc does without.
+  if (stream->rpos != stream->rend)
+    stream->seek(stream, stream->rpos - stream->rend, SEEK_CUR);
   stream->flags |= F_PUTTING;
   stream->rpos = stream->rend = NULL;
   stream->wpos = stream->wbase = stream->buf;
