@@ -207,6 +207,8 @@ static enum exit_status on_finish(void *context, const struct run_result *result
   if (!klee->request.no_istats)
     klee_output_write(&klee->output, "run.istats", lines);
   free(lines);
+  if (klee->request.settings.explore.solver.dumps_queries)
+    klee_output_join_queries(&klee->output);
   warn_of_losses(klee, result);
   if (klee->exiting)
     klee_message(&klee->output, STYLE_BAD, "ERROR: EXITING ON ERROR");

@@ -194,6 +194,21 @@ class KleeTest(TineTest):
         self.assertEqual(said.count("KLEE: NOTE: "), 5)
         self.assert_totals(said, 3, 0, 3)
 
+    def test_query_log(self) -> None:
+        body = 'unsigned x = klee_int("x");\nif (x * x * x == 0x12345671) return 1;'
+        said = self.klee("--use-query-log=solver:smt2,all:kquery", "--solver-backend=z3",
+                         "--use-cex-cache=0", "--write-smt2s", self.bitcode(body))
+        self.assertEqual(said.count("KLEE: NOTE: ignoring"), 2)
+        log = self.outputs("solver-queries.smt2")[0].read_text()
+        self.assertEqual(log.count("(check-sat)"), len(self.outputs("queries/*")))
+        self.assertIn("(check-sat)", log)
+
+    def test_stp_is_used_if_it_is_there(self) -> None:
+        (self.folder / self.write("stp", "#!/bin/sh\n")).chmod(0o755)
+        command = [BUILD / "tine-klee", "--solver-backend=stp", self.bitcode(SIGN)]
+        self.assertIn("not on PATH", self.execute(*command, status=0, env={"PATH": "/none"}))
+        self.assertNotIn("NOTE", self.execute(*command, status=0, env={"PATH": str(self.folder)}))
+
     def test_bad_flags(self) -> None:
         self.bitcode(SIGN)
         for flag, complaint in [
@@ -201,6 +216,7 @@ class KleeTest(TineTest):
             ("--max-memory=2G", "whole number"), ("--optimize=maybe", "true or false"),
             ("--search=best", "takes dfs"), ("--exit-on-error-type=Leak", "a type such as"),
             ("--sym-arg", "after the bitcode"), ("--seed-dir=.", "folder of .ktest"),
+            ("--use-query-log=smt2", "takes solver:smt2"),
             ("--env-file=missing", "missing"), ("--libc", "no program"),
         ]:
             with self.subTest(flag):

@@ -147,13 +147,38 @@ static bool add_searcher(const struct use *use) {
 }
 
 static bool set_solver(const struct use *use) {
-  bool z3 = strcmp(use->value, "z3") == 0;
-  use->request->settings.explore.solver.backend = z3 ? BACKEND_Z3 : BACKEND_AUTO;
-  if (!z3 && strcmp(use->value, "stp") != 0 && strcmp(use->value, "metasmt") != 0)
+  enum solver_backend *backend = &use->request->settings.explore.solver.backend;
+  bool stp = strcmp(use->value, "stp") == 0;
+  if (strcmp(use->value, "z3") == 0) {
+    *backend = BACKEND_Z3;
+  } else if (stp && file_is_on_path(solver_backend_program(BACKEND_STP))) {
+    *backend = BACKEND_STP;
+  } else if (stp || strcmp(use->value, "metasmt") == 0) {
+    *backend = BACKEND_AUTO;
+    klee_request_note(use->request, "--solver-backend=%s is taken as Tine's own%s", use->value,
+                      stp ? ", since stp is not on PATH" : "");
+  } else {
     return refuse(use, "stp, z3 or metasmt");
-  if (!z3)
-    klee_request_note(use->request, "--solver-backend=%s is taken as Tine's own", use->value);
+  }
   return true;
+}
+
+static bool add_query_logs(const struct use *use) {
+  for (const char *rest = use->value;; rest++) {
+    size_t length = strcspn(rest, ",");
+    const char *log = names_intern_span(&use->request->settings.names, rest, length);
+    if (strcmp(log, "solver:smt2") == 0)
+      use->request->settings.explore.solver.dumps_queries = true;
+    else if (strcmp(log, "all:smt2") == 0)
+      klee_request_note(use->request, "ignoring --use-query-log=%s: only solver:smt2 is kept", log);
+    else if (strcmp(log, "all:kquery") == 0 || strcmp(log, "solver:kquery") == 0)
+      klee_request_note(use->request, "ignoring --use-query-log=%s: Tine has no KQuery", log);
+    else
+      return refuse(use, "solver:smt2, all:smt2, solver:kquery or all:kquery");
+    rest += length;
+    if (!*rest)
+      return true;
+  }
 }
 
 static bool add_stopping_error(const struct use *use) {
@@ -228,7 +253,8 @@ static const struct flag flags[] = {
 
   {"search", "NAME", add_searcher, 0, "a searcher; several take turns"},
   {"rng-initial-seed", "N", set_count, EXPLORE(random_seed), "the same seed gives the same tests"},
-  {"solver-backend", "NAME", set_solver, 0, "z3, or stp for Tine's own"},
+  {"solver-backend", "NAME", set_solver, 0, "z3, or the program stp (default: Tine's own)"},
+  {"use-query-log", "LOGS", add_query_logs, 0, "solver:smt2 writes solver-queries.smt2"},
   {"use-independent-solver", "", set_technique, TECHNIQUE_INDEPENDENCE, "solve only related constraints (default: true)"},
   {"use-branch-cache", "", set_technique, TECHNIQUE_QUERY_CACHE, "remember answers (default: true)"},
   {"use-cex-cache", "", set_technique, TECHNIQUE_MODEL_CACHE, "try earlier models first (default: true)"},

@@ -44,12 +44,14 @@ static const struct {
      " kdalloc-stack-start-address kdalloc-quarantine kdalloc-external-page-threshold"
      " max-stack-frames "},
     {"Tine does not write those files",
-     " write-cov write-cvcs write-kqueries write-smt2s write-paths write-sym-paths write-test-info"
+     " write-cov write-cvcs write-kqueries write-paths write-sym-paths write-test-info"
      " write-exec-tree compress-exec-tree output-module output-source"
      " log-timed-out-queries log-partial-queries-early compress-query-log smtlib-human-readable"
      " pc-width-as-arg pc-all-widths pc-prefix-width pc-multibyte-reads pc-all-const-widths ",
-     " use-query-log min-query-time-to-log smtlib-display-constants smtlib-abbreviation-mode"
+     " min-query-time-to-log smtlib-display-constants smtlib-abbreviation-mode"
      " exec-tree-batch-size "},
+    {"Tine writes no formula for a test; --use-query-log=solver:smt2 keeps the solver's queries",
+     " write-smt2s ", ""},
     {"run.stats gets a row each second, and run.istats is written at the end",
      " track-instruction-time ",
      " stats-write-interval stats-write-after-instructions stats-commit-after"

@@ -89,6 +89,24 @@ void klee_output_write(struct klee_output *output, const char *name, const char 
   free(path);
 }
 
+void klee_output_join_queries(struct klee_output *output) {
+  static const char name[] = "solver-queries.smt2";
+  FILE *log = open_file(output, name);
+  for (unsigned number = 1; log && !output->failed; number++) {
+    char *path = xformat("%s/queries/query%06u.smt2", output->folder, number);
+    byte_vector script = {0};
+    bool exists = file_exists(path);
+    output->failed = exists && !file_read(path, &script, &output->cause);
+    if (exists && !output->failed)
+      fprintf(log, "; Query %u\n%s(reset)\n\n", number - 1, (const char *)script.at);
+    VECTOR_FREE(script);
+    free(path);
+    if (!exists)
+      break;
+  }
+  close_file(output, &log, name);
+}
+
 __attribute__((format(printf, 5, 0))) static void print_line(struct terminal *terminal, FILE *file,
                                                              enum style style, const char *prefix,
                                                              const char *format,

@@ -30,3 +30,5 @@ void klee_info(struct klee_output *output, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 void klee_output_write(struct klee_output *output, const char *name, const char *text);
+// Makes KLEE's one log of the files that the run left in queries/.
+void klee_output_join_queries(struct klee_output *output);
