@@ -49,6 +49,12 @@ class Compiler(TineTest):
 
 
 class Programs(Compiler):
+    def test_fortified_overflow_is_confirmed(self) -> None:
+        source = self.program("char text[3];\nstrcpy(text, argv[1]);\nreturn 0;")
+        self.tine("cc", "-O2", "-D_FORTIFY_SOURCE=2", source, "-o", "program")
+        self.tine("run", "program", "--", "long", status=1)
+        self.assertIn("1 confirmed", self.tine("replay"))
+
     def test_a_harness_runs_natively_on_its_tests(self) -> None:
         self.assertEqual(self.cc("-O2", self.program(THREE_PATHS)), "")
         self.tine("run", "a.out", "--require-safe")

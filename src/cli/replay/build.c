@@ -180,6 +180,16 @@ static bool add_inputs(const struct builder *builder, struct command_line *line,
   return true;
 }
 
+// Sanitizers do not watch what _FORTIFY_SOURCE calls instead of these, which takes one more
+// argument.
+static void unfortify(struct command_line *line) {
+  static const char *const watched[] = {"memcpy", "memmove", "memset",  "strcpy", "strncpy",
+                                        "strcat", "strncat", "read",    "pread",  "getcwd",
+                                        "wcscat", "wcsncat", "readlink"};
+  for (size_t i = 0; i < COUNT_OF(watched); i++)
+    ADD(line, keep(line, xformat("-Wl,--defsym=__%s_chk=%s", watched[i], watched[i])));
+}
+
 static bool compile(const struct builder *builder, struct build build, const char *name,
                     struct error *error) {
   const struct run_setup *setup = builder->setup;
@@ -198,6 +208,8 @@ static bool compile(const struct builder *builder, struct build build, const cha
   if (sanitizers)
     ADD(&line, keep(&line, xformat("-fsanitize=%s", sanitizers)), "-fsanitize-recover=all",
         "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", kinds[build.kind].flag);
+  if (build.kind == BUILD_ADDRESS)
+    unfortify(&line);
   if (setup->entry && strcmp(setup->entry, "main") != 0)
     ADD(&line, keep(&line, xformat("-Wl,--wrap=main,--defsym=__wrap_main=%s", setup->entry)));
   bool built = add_inputs(builder, &line, sanitizers, error);
