@@ -118,6 +118,16 @@ class Databases(Project):
         self.assert_finds("main.c", self.database(self.entry("other.c"),
                                                   self.entry("share.c", "-DBAD=7")))
 
+    def test_precompiled_headers(self) -> None:
+        self.write("all.h", "#define STATUS 0\n")
+        uses = [word for flag in ["-include-pch", "all.pch", "-include", "all.h"]
+                for word in ["-Xclang", flag]]
+        sources = {"all.h.c": ("", ["-Xclang", "-emit-pch", "-x", "c-header"]),
+                   "only.c": ("int main(void) { return STATUS; }", uses)}
+        self.tine("run", "--require-safe", self.database(*(
+            {"directory": ".", "file": self.write(name, text), "arguments": ["cc", *flags, name]}
+            for name, (text, flags) in sources.items())))
+
     def test_bad_databases(self) -> None:
         def refused(cause: str, database: str) -> None:
             self.assertIn(cause, self.tine("run", database, status=2))

@@ -64,7 +64,7 @@ static bool read_entry(struct database *database, const json_t *object, const ch
   if (ok && FLAG_IS(text_field(object, "file"), "*.[ci]")) {
     ok = add_entry(database, object, path, &command, error);
     struct database_entry *added = &VECTOR_LAST(database->entries);
-    if (ok && find_real(database, added->path) != added)
+    if (ok && (added->request.has_header || find_real(database, added->path) != added))
       free_entry(&VECTOR_POP(database->entries));
   }
   words_free(&command);

@@ -32,8 +32,10 @@ static void add_input(struct parser *parser, const char *path) {
   VECTOR_PUSH(request->inputs, path);
   VECTOR_PUSH(request->kept, path);
   bool by_suffix = strcmp(parser->language, "none") == 0;
-  if (by_suffix ? FLAG_IS(path, "*.h") : FLAG_IS(parser->language, "*-header"))
+  if (by_suffix ? FLAG_IS(path, "*.h") : FLAG_IS(parser->language, "*-header")) {
     request->product = PRODUCT_OTHER;
+    request->has_header = true;
+  }
   request->has_source |=
       by_suffix ? FLAG_IS(path, "*.[ci]") : FLAG_IS(parser->language, "c", "cpp-output");
 }
@@ -42,6 +44,12 @@ static void add_pair(string_vector *list, const char *flag, const char *value) {
   VECTOR_PUSH(*list, flag);
   if (value)
     VECTOR_PUSH(*list, value);
+}
+
+// CMake's way, which includes the header's text too. What was compiled suits only the build's
+// flags.
+static bool names_precompiled_header(const char *flag, const char *value) {
+  return value && FLAG_IS(flag, "-Xclang") && FLAG_IS(value, "-include-pch", "*.pch");
 }
 
 // `value` is the next word, if it belongs to the flag.
@@ -59,7 +67,8 @@ static void add_flag(struct parser *parser, const char *flag, const char *value)
     request->output = value ? value : flag + 2;
   else if (FLAG_IS(flag, "--output=*"))
     request->output = strchr(flag, '=') + 1;
-  else if (product == PRODUCT_LINKED && !FLAG_IS(flag, "-M*", "-Wp,-M*", "-save-temps*"))
+  else if (product == PRODUCT_LINKED && !FLAG_IS(flag, "-M*", "-Wp,-M*", "-save-temps*") &&
+           !names_precompiled_header(flag, value))
     add_pair(&request->flags, flag, value);
   if (text_starts_with(flag, "-x"))
     parser->language = value ? value : flag + 2;

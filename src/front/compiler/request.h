@@ -20,6 +20,7 @@ struct compiler_request {
   enum product product;
   bool has_response_file;
   bool has_source; // some input is compiled, rather than assembled or linked
+  bool has_header; // some input is precompiled
   bool is_32_bit;
   bool warnings_are_errors;
 };
