@@ -10,6 +10,7 @@
 #include "report/diagnostic.h"
 #include "report/totals.h"
 #include "store/baseline.h"
+#include "store/invocation.h"
 #include "store/suppressions.h"
 
 #include <inttypes.h>
@@ -156,6 +157,20 @@ static void warn_of_undefined(const struct session *session) {
   VECTOR_FREE(text);
 }
 
+// A misspelt option would leave nothing symbolic, and the verdict would be "safe".
+static void warn_of_near_options(const struct session *session) {
+  const struct explore_observer *observer = &session->observer;
+  VECTOR_EACH (word, session->settings->program_arguments) {
+    if (!invocation_resembles_option(*word))
+      continue;
+    char *text = xformat("'%s' goes to the program as it is, since it is not a symbolic option; "
+                         "those are written as in '--sym-files 1 8'",
+                         *word);
+    observer->message(observer->context, NULL, text);
+    free(text);
+  }
+}
+
 static enum exit_status conclude(const struct session *session, const struct run_result *result,
                                  struct error *error) {
   const struct settings *settings = session->settings;
@@ -187,6 +202,7 @@ static enum exit_status explore(struct session *session, struct error *error) {
           : (struct explore_observer){session,    is_suppressed, on_finding, on_progress,
                                       on_message, NULL,          NULL};
   warn_of_undefined(session);
+  warn_of_near_options(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
   const struct run_result *result = run_explore(session->run, error);
   if (!result || !run_writer_finish(session->writer, result, error))

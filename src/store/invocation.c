@@ -75,6 +75,14 @@ bool invocation_has_options(string_vector arguments) {
   return false;
 }
 
+bool invocation_resembles_option(const char *word) {
+  if (word[0] != '-' || option_named(word) != WORLD_NO_OPTION)
+    return false;
+  const char *name = word + 1 + (word[1] == '-');
+  return text_starts_with(name, "sym-") || text_starts_with(name, "sym_") ||
+         text_starts_with(name, "max-fail");
+}
+
 // What the options have asked for so far.
 struct demands {
   uint64_t arguments, bytes;

@@ -34,3 +34,5 @@ void invocation_free(struct invocation *invocation);
 bool invocation_check(string_vector words, bool *has_options, struct error *error);
 // Whether any of a program's arguments is one of those options.
 bool invocation_has_options(string_vector arguments);
+// Whether the word looks like one of those options, but is none.
+bool invocation_resembles_option(const char *word);

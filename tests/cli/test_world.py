@@ -55,6 +55,11 @@ class WorldTest(TineTest):
         at += 8
         return [(string().decode(), string()) for _ in range(number())]
 
+    def test_near_miss_of_an_option_gets_a_warning(self) -> None:
+        said = self.tine("run", self.program("return 0;"), "--", "--sym-arg=3", "--symbolic")
+        self.assertIn("'--sym-arg=3' goes to the program as it is", said)
+        self.assertNotIn("--symbolic", said)
+
     def test_a_program_changes_nothing_on_the_host(self) -> None:
         data = self.folder / "data"
         (data / "inner").mkdir(parents=True)
