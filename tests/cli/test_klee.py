@@ -205,7 +205,7 @@ class KleeTest(TineTest):
 
     def test_stp_is_used_if_it_is_there(self) -> None:
         (self.folder / self.write("stp", "#!/bin/sh\n")).chmod(0o755)
-        command = [BUILD / "tine-klee", "--solver-backend=stp", self.bitcode(SIGN)]
+        command = [str(BUILD / "tine-klee"), "--solver-backend=stp", self.bitcode(SIGN)]
         self.assertIn("not on PATH", self.execute(*command, status=0, env={"PATH": "/none"}))
         self.assertNotIn("NOTE", self.execute(*command, status=0, env={"PATH": str(self.folder)}))
 
