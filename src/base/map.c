@@ -35,20 +35,6 @@ uint64_t *map_slot(struct map *map, uint64_t key) {
   return &entry->value;
 }
 
-void map_remove(struct map *map, uint64_t key) {
-  if (!map_find(map, key))
-    return;
-  size_t mask = map->room - 1, hole = (size_t)(probe(map, key) - map->entries);
-  // Later entries of the same run move up, so that no probe stops early at the hole.
-  for (size_t i = (hole + 1) & mask; map->entries[i].key; i = (i + 1) & mask)
-    if (((i - hash_u64(map->entries[i].key)) & mask) >= ((i - hole) & mask)) {
-      map->entries[hole] = map->entries[i];
-      hole = i;
-    }
-  map->entries[hole].key = 0;
-  map->count--;
-}
-
 void map_clear(struct map *map) {
   if (map->room > 1024 && map->count * 16 < map->room)
     map_free(map); // clearing should cost no more than filling did

@@ -18,7 +18,7 @@ static inline uint64_t hash_u64(uint64_t key) {
   return key ^ key >> 29;
 }
 
-// The key's value, or NULL. Pointers into a map last until its next insertion or removal.
+// The key's value, or NULL. Pointers into a map last until its next insertion.
 static inline uint64_t *map_find(const struct map *map, uint64_t key) {
   if (!map->count)
     return NULL;
@@ -42,7 +42,6 @@ uint64_t *map_slot(struct map *map, uint64_t key) __attribute__((returns_nonnull
 static inline void map_put(struct map *map, uint64_t key, uint64_t value) {
   *map_slot(map, key) = value;
 }
-void map_remove(struct map *map, uint64_t key);
 void map_clear(struct map *map);
 void map_free(struct map *map);
 

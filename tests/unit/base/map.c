@@ -1,9 +1,10 @@
-// The map against a plain array, under random insertions and removals.
+// The map against a plain array, under random insertions, and emptied now and then.
 #include "base/map.h"
 #include "base/random.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -17,13 +18,14 @@ static void agrees_with_an_array(void **unused) {
   size_t count = 0;
   for (uint64_t step = 1; step <= 50000; step++) {
     uint64_t key = 1 + random_below(&random, KEYS - 1);
-    count -= expected[key] != 0;
-    expected[key] = random_below(&random, 2) ? step : 0;
-    count += expected[key] != 0;
-    if (expected[key])
-      map_put(&map, key, step);
-    else
-      map_remove(&map, key);
+    if (!random_below(&random, 1000)) {
+      map_clear(&map);
+      memset(expected, 0, sizeof expected);
+      count = 0;
+    }
+    count += !expected[key];
+    expected[key] = step;
+    map_put(&map, key, step);
     key = 1 + random_below(&random, KEYS - 1);
     assert_int_equal(map_get(&map, key), expected[key]);
     assert_int_equal(map.count, count);
