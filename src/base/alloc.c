@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+enum { SMALL_PAGE = 4096, LARGE_BLOCK = 4 << 20 };
 
 static void *checked(void *block) {
   if (block)
@@ -13,13 +16,23 @@ static void *checked(void *block) {
   _exit(3);
 }
 
+// Large blocks are tables that are read at random, and with small pages each read misses the TLB.
+static void *with_large_pages(void *block, size_t size) {
+  size_t lead = (uintptr_t)block % SMALL_PAGE;
+  if (UNLIKELY(size >= LARGE_BLOCK))
+    madvise((char *)block - lead, size + lead, MADV_HUGEPAGE);
+  return block;
+}
+
 void *xmalloc(size_t size) { return checked(malloc(size ? size : 1)); }
 
 void *xcalloc(size_t count, size_t size) {
-  return checked(calloc(count ? count : 1, size ? size : 1));
+  return with_large_pages(checked(calloc(count ? count : 1, size ? size : 1)), count * size);
 }
 
-void *xrealloc(void *block, size_t size) { return checked(realloc(block, size ? size : 1)); }
+void *xrealloc(void *block, size_t size) {
+  return with_large_pages(checked(realloc(block, size ? size : 1)), size);
+}
 
 char *xstrdup(const char *text) { return checked(strdup(text)); }
 
