@@ -43,7 +43,7 @@ tine_layer(front tine_ir llvm jansson)
 tine_layer(exec tine_ir tine_solver)
 tine_layer(store tine_base sqlite jansson)
 tine_layer(explore tine_exec tine_store)
-tine_layer(report tine_store)
+tine_layer(report tine_store m)
 
 include(cmake/runtime.cmake)
 include(cmake/program.cmake)

@@ -26,6 +26,12 @@ const char *names_intern(struct names *names, const char *text) {
   return names_intern_span(names, text, strlen(text));
 }
 
+const char *names_adopt(struct names *names, char *text) {
+  const char *name = names_intern(names, text);
+  free(text);
+  return name;
+}
+
 void names_free(struct names *names) {
   MAP_EACH (entry, names->by_hash)
     free((void *)entry->value);

@@ -9,4 +9,6 @@ struct names {
 
 const char *names_intern_span(struct names *names, const char *text, size_t length);
 const char *names_intern(struct names *names, const char *text);
+// The same, but it frees the text.
+const char *names_adopt(struct names *names, char *text);
 void names_free(struct names *names);

@@ -5,13 +5,17 @@
 #include "report/terminal.h"
 
 // X(NAME, name, operands, summary)
-#define COMMANDS(X)                                                                             \
-  X(RUN, run, "INPUT... [OPTIONS] [-- ARGS]",                                                   \
-    "Explore a program: C, bitcode, a file built by tine cc, or compile_commands.json.")        \
-  X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")        \
-  X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")    \
-  X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.") \
-  X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.")
+#define COMMANDS(X)                                                                                \
+  X(RUN, run, "INPUT... [OPTIONS] [-- ARGS]",                                                      \
+    "Explore a program: C, bitcode, a file built by tine cc, or compile_commands.json.")           \
+  X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")           \
+  X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")       \
+  X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.")    \
+  X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.") \
+  X(STUDY, study, "PLAN [OPTIONS]",                                                                \
+    "Measure a grid of programs, pipelines, solvers and searchers.")                               \
+  X(TUNE, tune, "INPUT... [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                                   \
+    "Find the pipeline, searchers and solver settings that suit a program.")
 
 enum command {
 #define X(NAME, name, operands, summary) COMMAND_##NAME,
@@ -22,7 +26,7 @@ enum command {
 
 enum exit_status {
   STATUS_CLEAN,
-  STATUS_FINDINGS, // or a replay that contradicts its prediction, or a compile that fails
+  STATUS_FINDINGS, // or a replay that contradicts its prediction, a failed compile or a failed cell
   STATUS_BAD_INPUT,
   STATUS_TINE_FAILED,
   STATUS_UNKNOWN,
@@ -46,6 +50,14 @@ struct settings {
   double test_seconds;
   bool gdb, no_sandbox;
 
+  const char *config, *directory, *save;
+  string_vector sources;
+  uint64_t jobs;
+  double budget_seconds, trial_seconds;
+  bool dry_run;
+
+  // Each option that was given, as one word. For `tine tune`, those that it hands to `tine run`.
+  string_vector given;
   struct names names; // holds the texts that are not in argv as they stand
 };
 

@@ -12,9 +12,14 @@ const char *machine_compiler(void) { return TINE_COMPILER; }
 
 char *machine_llvm_tool(const char *name) { return file_beside(TINE_COMPILER, name); }
 
-char *machine_resource(const char *name) {
+char *machine_executable(void) {
   char *program = realpath("/proc/self/exe", NULL);
-  char *path = file_beside(program ? program : "", name);
+  return program ? program : xstrdup("tine");
+}
+
+char *machine_resource(const char *name) {
+  char *program = machine_executable();
+  char *path = file_beside(program, name);
   free(program);
   return path;
 }

@@ -8,6 +8,9 @@ const char *machine_compiler(void);
 // A program from the same LLVM, such as "opt". The caller frees the path.
 char *machine_llvm_tool(const char *name);
 
+// Tine itself. The caller frees the path.
+char *machine_executable(void);
+
 // A file or folder that was installed beside the executable, such as "runtime" or "include". The
 // caller frees the path.
 char *machine_resource(const char *name);

@@ -23,6 +23,7 @@ static const struct choice finding_kinds[] = {FINDING_KINDS(X){0}};
 #undef X
 
 enum { RUN = 1 << COMMAND_RUN, SHOW = 1 << COMMAND_SHOW, REPLAY = 1 << COMMAND_REPLAY };
+enum { STUDY = 1 << COMMAND_STUDY, TUNE = 1 << COMMAND_TUNE };
 
 #define OPTION(name, value, commands, type, field, ...) \
   {name, value, commands, OPTION_##type, offsetof(struct settings, field), .help = __VA_ARGS__}
@@ -31,6 +32,8 @@ enum { RUN = 1 << COMMAND_RUN, SHOW = 1 << COMMAND_SHOW, REPLAY = 1 << COMMAND_R
 const struct option option_table[] = {
   OPTION("--out", "DIR", RUN, TEXT, out,
          "the run folder, which must be missing or empty (default: tine-out-N)"),
+  OPTION("--config", "FILE", RUN, TEXT, config,
+         "take options from this file, as tine tune writes it; the command line overrides them"),
   OPTION("--tests", "WHICH", RUN, CHOICE, explore.tests,
          "which paths get a test; a finding always does", "new", test_policies),
 
@@ -98,12 +101,28 @@ const struct option option_table[] = {
          "run ordinary tests under these sanitizers, as in address,undefined"),
   OPTION("--gdb", "", REPLAY, FLAG, gdb, "open one test in the debugger"),
   OPTION("--max-test-time", "TIME", REPLAY, TIME, test_seconds, "the limit for each test", "10s"),
-  OPTION("--no-sandbox", "", REPLAY, FLAG, no_sandbox,
+
+  OPTION("--out", "DIR", STUDY, TEXT, out,
+         "the study's folder, from which it continues (default: tine-study-PLAN)"),
+  OPTION("--directory", "DIR", STUDY, TEXT, directory, "look for the plan's programs here"),
+  OPTION("--dry-run", "", STUDY, FLAG, dry_run, "check the plan and print its size"),
+
+  OPTION("--budget", "TIME", TUNE, TIME, budget_seconds, "the time for all the tuning", "10min"),
+  OPTION("--max-time", "TIME", TUNE, TIME, trial_seconds, "tune for runs of this length", "5s"),
+  OPTION("--save", "FILE", TUNE, TEXT, save, "where the configuration goes", "tine.config"),
+  OPTION("--native", "BINARY", TUNE, TEXT, native,
+         "a --coverage build that measures the tests (default: built from C inputs)"),
+  OPTION("--source", "FILE", TUNE, LIST, sources,
+         "count coverage in this source of that build (default: all but headers)"),
+  OPTION("--random-seed", "N", TUNE, COUNT, explore.random_seed, "the first run's seed", "1"),
+
+  OPTION("--jobs", "N", STUDY | TUNE, COUNT, jobs, "runs at a time", "1"),
+  OPTION("--no-sandbox", "", REPLAY | STUDY | TUNE, FLAG, no_sandbox,
          "run tests with all your rights, where bubblewrap cannot work"),
 
   OPTION("--stats", "", RUN | SHOW, FLAG, stats, "print every counter, and the time in each solver stage"),
-  OPTION("--quiet", "", RUN | REPLAY, FLAG, quiet, "print only what makes the command fail"),
-  OPTION("--help", "", RUN | SHOW | REPLAY, FLAG, help, "print this help"),
+  OPTION("--quiet", "", RUN | REPLAY | STUDY | TUNE, FLAG, quiet, "print only what makes the command fail"),
+  OPTION("--help", "", RUN | SHOW | REPLAY | STUDY | TUNE, FLAG, help, "print this help"),
   {0},
 };
 // clang-format on

@@ -6,6 +6,7 @@
 #include "cli/option_table.h"
 #include "cli/quantity.h"
 #include "cli/suggestion.h"
+#include "cli/word_file.h"
 
 #include <string.h>
 
@@ -98,7 +99,7 @@ static bool refuse_unknown(enum command command, const char *word, struct error 
   char *name = xformat("%.*s", (int)strcspn(word, "="), word);
   struct suggestion suggestion = {.typed = name};
   for (const struct option *option = option_table; option->name; option++)
-    if (offered(option, command))
+    if (offered(option, command) || (command == COMMAND_TUNE && offered(option, COMMAND_RUN)))
       suggestion_consider(&suggestion, option->name);
   if (suggestion.best)
     fail(error, "unknown option '%s'; did you mean '%s'?", name, suggestion.best);
@@ -110,45 +111,140 @@ static bool refuse_unknown(enum command command, const char *word, struct error 
   return false;
 }
 
-// Parses the option at `**words`, and leaves `*words` at the last word that it used.
+static void note_given(const struct option *option, const char *value, struct settings *settings) {
+  bool separated = *option->value && text_starts_with(option->name, "--");
+  char *word = xformat("%s%s%s", option->name, separated ? "=" : "", value);
+  VECTOR_PUSH(settings->given, names_intern(&settings->names, word));
+  free(word);
+}
+
+static bool word_names(const char *word, const char *name) {
+  return text_starts_with(word, name) && strcspn(word, "=") == strlen(name);
+}
+
+bool options_given(const struct settings *settings, const char *name) {
+  VECTOR_EACH (word, settings->given)
+    if (word_names(*word, name))
+      return true;
+  return false;
+}
+
+// Reads the option at `**words`, and leaves `*words` at the last word that it used.
+static const struct option *read_option(enum command command, char ***words, const char **value,
+                                        struct error *error) {
+  const char *word = strcmp(**words, "-h") == 0 ? "--help" : **words;
+  const struct option *option = find(command, word, value);
+  if (!option && command == COMMAND_TUNE)
+    option = find(COMMAND_RUN, word, value);
+  if (!option) {
+    refuse_unknown(command, word, error);
+    return NULL;
+  }
+  if (!*option->value && *value) {
+    fail(error, "%s takes no value", option->name);
+    return NULL;
+  }
+  if (!*option->value) {
+    *value = "";
+    return option;
+  }
+  if (!*value && (*words)[1])
+    *value = *++*words;
+  if (*value && (**value || option->type == OPTION_PASS_JOINED))
+    return option;
+  fail(error, "%s needs a value: %s %s", option->name, option->name, option->value);
+  return NULL;
+}
+
 static bool parse_option(enum command command, char ***words, struct settings *settings,
                          struct error *error) {
-  const char *word = strcmp(**words, "-h") == 0 ? "--help" : **words, *value = NULL;
-  const struct option *option = find(command, word, &value);
+  const char *value = NULL;
+  const struct option *option = read_option(command, words, &value, error);
   if (!option)
-    return refuse_unknown(command, word, error);
-  if (!*option->value)
-    return value ? fail(error, "%s takes no value", option->name)
-                 : apply(option, "", settings, error);
-  if (!value && (*words)[1])
-    value = *++*words;
-  if (!value || (!*value && option->type != OPTION_PASS_JOINED))
-    return fail(error, "%s needs a value: %s %s", option->name, option->name, option->value);
+    return false;
+  bool for_run = command != COMMAND_TUNE || !offered(option, COMMAND_TUNE);
+  if (for_run && strcmp(option->name, "--config") != 0)
+    note_given(option, value, settings);
   return apply(option, value, settings, error);
 }
 
-bool options_parse(enum command command, char **arguments, struct settings *settings,
-                   struct error *error) {
+static bool set_defaults(struct settings *settings, struct error *error) {
   *settings = (struct settings){0};
   settings->explore.solver.techniques = techniques_default();
   settings->explore.max_memory = machine_default_memory();
   for (const struct option *option = option_table; option->name; option++)
     if (option->initial && !apply(option, option->initial, settings, error))
       return false;
+  return true;
+}
 
+static bool parse_arguments(enum command command, char **arguments, struct settings *settings,
+                            struct error *error) {
   string_vector *words = &settings->operands;
   bool for_compiler = command == COMMAND_CC;
+  bool has_program = command == COMMAND_RUN || command == COMMAND_TUNE;
   settings->help = for_compiler && *arguments && strcmp(*arguments, "--help") == 0;
   for (bool ended = for_compiler || command == COMMAND_KLEE; *arguments; arguments++)
     if (ended || (*arguments)[0] != '-' || !(*arguments)[1]) {
       VECTOR_PUSH(*words, *arguments);
     } else if (strcmp(*arguments, "--") == 0) {
       ended = true;
-      words = command == COMMAND_RUN ? &settings->program_arguments : words;
+      words = has_program ? &settings->program_arguments : words;
     } else if (!parse_option(command, &arguments, settings, error)) {
       return false;
     }
   return true;
+}
+
+// Most options override a configuration just by coming after it. These would add to it instead.
+static bool is_overridden(const struct option *option, const struct settings *typed) {
+  if (strcmp(option->name, "--search") == 0)
+    return options_given(typed, "--search") || options_given(typed, "--preset");
+  return strcmp(option->name, "--passes") == 0 && options_given(typed, "--passes");
+}
+
+static bool apply_line(enum command command, char **words, const struct settings *typed,
+                       struct settings *settings, struct error *error) {
+  for (; *words; words++) {
+    if (**words != '-')
+      return fail(error, "'%s' is not an option; write them as in '--search dfs'", *words);
+    char **start = words;
+    const char *value = NULL;
+    const struct option *option = read_option(COMMAND_RUN, &words, &value, error);
+    if (!option)
+      return false;
+    if (strcmp(option->name, "--config") == 0 || strcmp(option->name, "--help") == 0)
+      return fail(error, "%s cannot be in a configuration", option->name);
+    if (!is_overridden(option, typed) && !parse_option(command, &start, settings, error))
+      return false;
+  }
+  return true;
+}
+
+// `typed` is what the command line alone asks for.
+static bool apply_configuration(enum command command, const struct settings *typed,
+                                struct settings *settings, struct error *error) {
+  word_file lines = {0};
+  bool applied = word_file_read(typed->config, &settings->names, &lines, error);
+  for (size_t i = 0; applied && i < lines.count; i++)
+    applied = apply_line(command, (char **)lines.at[i].words.at, typed, settings, error) ||
+              word_file_blame(lines.at[i].place, error);
+  word_file_free(&lines);
+  return applied;
+}
+
+bool options_parse(enum command command, char **arguments, struct settings *settings,
+                   struct error *error) {
+  if (!set_defaults(settings, error) || !parse_arguments(command, arguments, settings, error))
+    return false;
+  if (!settings->config || settings->help)
+    return true;
+  struct settings typed = *settings;
+  bool parsed = set_defaults(settings, error) &&
+                apply_configuration(command, &typed, settings, error) &&
+                parse_arguments(command, arguments, settings, error);
+  settings_free(&typed);
+  return parsed;
 }
 
 void settings_free(struct settings *settings) {
@@ -158,6 +254,8 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->suppressions);
   VECTOR_FREE(settings->environment);
   VECTOR_FREE(settings->host_folders);
+  VECTOR_FREE(settings->sources);
+  VECTOR_FREE(settings->given);
   names_free(&settings->names);
 }
 

@@ -7,5 +7,7 @@
 bool options_parse(enum command command, char **arguments, struct settings *settings,
                    struct error *error);
 void settings_free(struct settings *settings);
+// Whether the command line or its configuration has the option with this name, such as "--search".
+bool options_given(const struct settings *settings, const char *name);
 
 void options_print_help(struct terminal *terminal, enum command command);

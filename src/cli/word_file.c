@@ -1,0 +1,99 @@
+// Splits a versioned text file into lines of words.
+#include "cli/word_file.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/quantity.h"
+
+#include <string.h>
+
+#define BLANKS " \t\r"
+
+bool word_file_blame(const char *place, struct error *error) {
+  struct error cause = *error;
+  return fail(error, "%s: %s", place, cause.message);
+}
+
+// Returns what follows the word, or NULL if a quote is left open.
+static const char *read_word(const char *text, byte_vector *word) {
+  while (*text && !strchr(BLANKS, *text)) {
+    if (*text != '"' && *text != '\'') {
+      text_append(word, text++, 1);
+      continue;
+    }
+    const char *end = strchr(text + 1, *text);
+    if (!end)
+      return NULL;
+    text_append(word, text + 1, (size_t)(end - text - 1));
+    text = end + 1;
+  }
+  return text;
+}
+
+static bool split(const char *text, struct names *names, string_vector *words) {
+  byte_vector word = {0};
+  while (text && *(text += strspn(text, BLANKS)) && *text != '#') {
+    word.count = 0;
+    text = read_word(text, &word);
+    VECTOR_PUSH(*words, names_intern_span(names, (const char *)word.at, word.count));
+  }
+  VECTOR_FREE(word);
+  VECTOR_PUSH(*words, NULL);
+  words->count--;
+  return text != NULL;
+}
+
+static bool check_version(string_vector words, struct error *error) {
+  uint64_t version = 0;
+  if (words.count != 2 || strcmp(words.at[0], "version") != 0 ||
+      !quantity_parse_count(words.at[1], &version) || !version)
+    return fail(error, "the file must start with 'version %d'", WORD_FILE_VERSION);
+  return version <= WORD_FILE_VERSION ||
+         fail(error, "version %s is newer than this Tine, which reads version %d", words.at[1],
+              WORD_FILE_VERSION);
+}
+
+bool word_file_read(const char *path, struct names *names, word_file *lines, struct error *error) {
+  byte_vector contents = {0};
+  bool read = file_read(path, &contents, error), versioned = false;
+  char *rest = (char *)contents.at;
+  if (read && strlen(rest) != contents.count)
+    read = fail(error, "%s is not a text file", path);
+  for (size_t number = 1; read && rest; number++) {
+    char *place = xformat("%s:%zu", path, number);
+    struct word_line line = {.place = names_intern(names, place)};
+    free(place);
+    read = split(strsep(&rest, "\n"), names, &line.words) || fail(error, "a quote is not closed");
+    if (read && line.words.count && versioned) {
+      VECTOR_PUSH(*lines, line);
+      continue;
+    }
+    if (read && line.words.count)
+      read = versioned = check_version(line.words, error);
+    if (!read)
+      word_file_blame(line.place, error);
+    VECTOR_FREE(line.words);
+  }
+  VECTOR_FREE(contents);
+  return read && (versioned || fail(error, "%s is empty; it must start with 'version %d'", path,
+                                    WORD_FILE_VERSION));
+}
+
+void word_file_free(word_file *lines) {
+  VECTOR_EACH (line, *lines)
+    VECTOR_FREE(line->words);
+  VECTOR_FREE(*lines);
+}
+
+void word_file_append(byte_vector *text, string_vector words) {
+  VECTOR_EACH (word, words) {
+    const char *quote = !**word || strpbrk(*word, BLANKS "\n\"'#$&()*;<>?[\\]`{|}~!") ? "'" : "";
+    text_append_format(text, " %s", quote);
+    for (const char *at = *word; *at; at++)
+      if (*at == '\'')
+        text_append_format(text, "'\"'\"'");
+      else
+        text_append(text, at, 1);
+    text_append_format(text, "%s", quote);
+  }
+}
