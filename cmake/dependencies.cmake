@@ -25,7 +25,8 @@ endfunction()
 llvm_config(LLVM_BIN --bindir)
 llvm_config(LLVM_INCLUDE --includedir)
 # Linked statically: loading the shared library takes longer than exploring a small program.
-llvm_config(LLVM_LIBRARIES --link-static --libfiles core irreader bitreader linker target analysis)
+llvm_config(LLVM_LIBRARIES --link-static --libfiles
+  core irreader bitreader bitwriter linker target analysis)
 find_program(CLANG clang PATHS ${LLVM_BIN} NO_DEFAULT_PATH REQUIRED)
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${LLVM_INCLUDE})

@@ -28,6 +28,8 @@ enum exit_status {
   STATUS_UNKNOWN,
 };
 
+enum preset { PRESET_DEFAULT, PRESET_TRADITIONAL };
+
 // option_table.c says what each field means.
 struct settings {
   string_vector operands;
@@ -38,6 +40,9 @@ struct settings {
   const char *entry; // the function to call in place of main, or NULL
   string_vector compiler_flags, suppressions;
   string_vector environment, host_folders;
+  string_vector passes; // each is a list
+  const char *dump_ir;
+  enum preset preset;
   struct explore_options explore;
   double max_seconds;
   bool stop_on_finding, require_safe;

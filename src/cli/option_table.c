@@ -8,6 +8,12 @@ static const struct choice test_policies[] = {
     {0},
 };
 
+static const struct choice presets[] = {
+    [PRESET_DEFAULT] = {"default", "Tine's own"},
+    [PRESET_TRADITIONAL] = {"traditional", "depth-first, with no caches or fast stages"},
+    {0},
+};
+
 #define X(NAME, name, meaning) {name, meaning},
 static const struct choice searchers[] = {SEARCHERS(X){0}};
 static const struct choice backends[] = {SOLVER_BACKENDS(X){0}};
@@ -63,6 +69,8 @@ const struct option option_table[] = {
 
   OPTION("--exact", "", RUN, FLAG, explore.exact,
          "follow each feasible sequence of basic blocks on its own"),
+  OPTION("--preset", "NAME", RUN, PRESET, preset,
+         "a searcher and techniques, which later options can change", NULL, presets),
   OPTION("--search", "LIST", RUN, ADD, explore.searchers,
          "searchers that take turns (default: a mix)", NULL, searchers),
   OPTION("--solver", "NAME", RUN, CHOICE, explore.solver.backend,
@@ -79,6 +87,11 @@ const struct option option_table[] = {
          "techniques to switch off", NULL, techniques),
   OPTION("--random-seed", "N", RUN, COUNT, explore.random_seed,
          "the same seed gives the same tests", "1"),
+
+  OPTION("--passes", "LIST", RUN, LIST, passes,
+         "LLVM passes to run first, or pipelines such as NO, ALL, TRAD and O2"),
+  OPTION("--dump-ir", "FILE", RUN, TEXT, dump_ir,
+         "write the program after any passes, as LLVM assembly or to a .bc file"),
 
   OPTION("-I", "DIR", RUN, PASS_SEPARATE, compiler_flags, "a folder of headers"),
   OPTION("-D", "NAME[=VALUE]", RUN, PASS_SEPARATE, compiler_flags, "define a macro"),

@@ -11,6 +11,7 @@ enum option_type {
   OPTION_SIZE,   // uint64_t, in bytes
   OPTION_COUNT,  // uint64_t
   OPTION_CHOICE, // an enum, numbered as the choices are
+  OPTION_PRESET, // an enum preset, which also sets the techniques for later options to change
   OPTION_ADD,    // uint32_t, a set that gains each choice in a list
   OPTION_REMOVE, // the same, losing them
   // These go to a string_vector as one word with the option's name:

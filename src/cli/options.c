@@ -64,6 +64,13 @@ static bool apply(const struct option *option, const char *value, struct setting
     break;
   case OPTION_COUNT: expected = quantity_parse_count(value, field) ? NULL : "a whole number"; break;
   case OPTION_CHOICE: return parse_choice(option, value, field, error);
+  case OPTION_PRESET:
+    if (!parse_choice(option, value, field, error))
+      return false;
+    settings->explore.solver.techniques = settings->preset == PRESET_TRADITIONAL
+                                              ? 1U << TECHNIQUE_INDEPENDENCE
+                                              : techniques_default();
+    break;
   case OPTION_ADD:
   case OPTION_REMOVE: return parse_set(option, value, field, error);
   case OPTION_PASS:
@@ -156,6 +163,7 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->program_arguments);
   VECTOR_FREE(settings->compiler_flags);
   VECTOR_FREE(settings->suppressions);
+  VECTOR_FREE(settings->passes);
   VECTOR_FREE(settings->environment);
   VECTOR_FREE(settings->host_folders);
   names_free(&settings->names);

@@ -26,6 +26,7 @@ struct session {
   struct suppressions suppressions;
   struct baseline baseline;
   struct surroundings surroundings;
+  struct pipeline pipeline;
   struct terms *terms;
   struct program *program;
   struct run_setup setup;
@@ -97,6 +98,26 @@ static bool load_filters(struct session *session, struct error *error) {
   return !settings->baseline || baseline_load(&session->baseline, settings->baseline, error);
 }
 
+static bool read_pipeline(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  struct pipeline *pipeline = &session->pipeline;
+  VECTOR_EACH (list, settings->passes)
+    if (!pipeline_add(pipeline, *list, error))
+      return false;
+  if (settings->explore.exact && pipeline->effect > PASS_KEEPS_BRANCHES)
+    return fail(error,
+                "--exact follows the branches of the code as it is given, and --passes '%s' may "
+                "remove some; leave one of them out",
+                (const char *)pipeline->given.at);
+  for (size_t i = 0; i < pipeline->missing.count && !settings->quiet; i++) {
+    char *text = xformat("%s has left LLVM and has no successor, so it does nothing",
+                         pipeline->missing.at[i]);
+    terminal_message(session->terminal, STYLE_CAUTION, "warning", text);
+    free(text);
+  }
+  return true;
+}
+
 // Leaves no program, but succeeds, if the run is stopped meanwhile.
 static bool load_program(struct session *session, struct error *error) {
   char *include = machine_resource("include"), *runtime = machine_resource("runtime");
@@ -106,6 +127,8 @@ static bool load_program(struct session *session, struct error *error) {
                                   .include_folder = include,
                                   .runtime_folder = runtime,
                                   .entry = session->settings->entry,
+                                  .pipeline = &session->pipeline,
+                                  .dump = session->settings->dump_ir,
                                   .needs_world = session->surroundings.needs_world,
                                   .stop = session->stop};
   session->terms = terms_new();
@@ -196,6 +219,11 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->options.environment = session->surroundings.variables;
   session->options.host_folders = session->surroundings.folders;
   session->options.solver.stop = session->stop;
+  session->options.passes =
+      session->pipeline.text.count ? (const char *)session->pipeline.given.at : NULL;
+  session->options.passes_erase = session->pipeline.effect > PASS_KEEPS_FINDINGS;
+  if (settings->preset == PRESET_TRADITIONAL && !session->options.searchers)
+    session->options.searchers = 1 << SEARCH_DFS;
   session->observer =
       session->watcher
           ? session->watcher->observer
@@ -241,6 +269,7 @@ static void free_session(struct session *session) {
   VECTOR_FREE(session->setup.inputs);
   VECTOR_FREE(session->setup.arguments);
   free((void *)session->setup.directory);
+  pipeline_free(&session->pipeline);
   surroundings_free(&session->surroundings);
   baseline_free(&session->baseline);
   suppressions_free(&session->suppressions);
@@ -253,7 +282,7 @@ enum exit_status run_watched(const struct settings *settings, const struct run_w
   if (settings->max_seconds > 0)
     signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
   enum exit_status status = STATUS_BAD_INPUT;
-  if (check_settings(settings, error) &&
+  if (check_settings(settings, error) && read_pipeline(&session, error) &&
       surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
       load_program(&session, error) && create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);

@@ -41,12 +41,14 @@ void record_coverage(struct recorder *recorder) {
 
 __attribute__((format(printf, 2, 3))) static void assume(struct recorder *recorder,
                                                          const char *format, ...) {
-  char text[200];
+  char *text = NULL;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
+  if (vasprintf(&text, format, arguments) < 0)
+    abort();
   va_end(arguments);
   VECTOR_PUSH(recorder->assumptions, names_intern(&recorder->program->names, text));
+  free(text);
 }
 
 static void list_assumptions(struct recorder *recorder) {
@@ -60,6 +62,9 @@ static void list_assumptions(struct recorder *recorder) {
                                                 : ", and a path ends where it happens");
   if (recorder->program->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
+  if (recorder->options->passes)
+    assume(recorder, "the passes '%s' ran first%s", recorder->options->passes,
+           recorder->options->passes_erase ? ", and passes can erase bugs" : "");
 }
 
 struct run_result record_result(struct recorder *recorder) {

@@ -1,6 +1,7 @@
 // The front end's main line: read, link, and lower all that the start function reaches.
 #include "front/front.h"
 #include "front/llvm/input.h"
+#include "front/llvm/transform.h"
 #include "front/llvm/unit.h"
 
 #include <llvm-c/ErrorHandling.h>
@@ -81,7 +82,7 @@ static void reject_input(const char *reason) {
   _exit(2);
 }
 
-static struct program *lower_modules(const module_vector *modules,
+static struct program *lower_modules(const module_vector *modules, const char *archive,
                                      const struct front_options *options, struct terms *terms,
                                      struct error *error) {
   // The C API shows variables only in the form of calls to llvm.dbg.declare.
@@ -91,11 +92,9 @@ static struct program *lower_modules(const module_vector *modules,
   struct unit unit = {.program = program, .layout = LLVMGetModuleDataLayout(modules->at[0])};
   program->pointer_bytes = LLVMPointerSize(unit.layout) == 4 ? 4 : 8;
   unit.pointer_width = program->pointer_bytes * 8;
-  char *archive =
-      xformat("%s/%s.a", options->runtime_folder, program->pointer_bytes == 4 ? "i386" : "x86_64");
+  unit.rewritten = options->pipeline && options->pipeline->effect > PASS_KEEPS_FINDINGS;
   bool ok = linker_init(&unit.linker, modules, archive, &program->names, error) &&
             lower_program(&unit, options, error);
-  free(archive);
   unit_free(&unit);
   if (ok)
     return program;
@@ -108,9 +107,14 @@ struct program *front_load(const struct front_options *options, struct terms *te
   LLVMInstallFatalErrorHandler(reject_input);
   LLVMContextRef context = LLVMContextCreate();
   module_vector modules = {0};
-  struct program *program = input_load(context, options, &modules, error)
-                                ? lower_modules(&modules, options, terms, error)
-                                : NULL;
+  struct program *program = NULL;
+  if (input_load(context, options, &modules, error)) {
+    bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules.at[0])) == 4;
+    char *archive = xformat("%s/%s.a", options->runtime_folder, is_32_bit ? "i386" : "x86_64");
+    if (transform_modules(&modules, options, archive, error))
+      program = lower_modules(&modules, archive, options, terms, error);
+    free(archive);
+  }
   VECTOR_FREE(modules);
   LLVMContextDispose(context);
   LLVMResetFatalErrorHandler();

@@ -1,5 +1,6 @@
 // Lowers allocas, addresses, loads, stores and atomics.
 #include "front/llvm/builder.h"
+#include "front/llvm/inlining.h"
 
 operand load_at(struct builder *builder, unsigned width, operand pointer, int64_t offset) {
   return compute(builder,
@@ -221,7 +222,8 @@ static bool is_stored_first(const struct builder *builder, LLVMValueRef alloca) 
 // Each time round a loop, a variable that is declared in it starts unset again.
 void lower_scope_start(struct builder *builder) {
   LLVMValueRef alloca = scoped_alloca(builder);
-  if (!alloca || !LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(builder->current)))
+  if (!alloca || (!LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(builder->current)) &&
+                  !inlining_owns(alloca)))
     return;
   if (!variable_at(builder, alloca))
     emit(builder, (struct instruction){.op = OP_SCOPE, .a = use(builder, alloca, 0), .c = 1});

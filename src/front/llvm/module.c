@@ -84,7 +84,7 @@ LLVMModuleRef module_parse(LLVMContextRef context, const char *name, struct span
   return module ? settle_target(module, name, error) : NULL;
 }
 
-static unsigned attribute_named(const char *name) {
+unsigned attribute_named(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 

@@ -20,6 +20,7 @@ LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span 
 // Reads the function's body if that was put off. Damage is one of LLVM's fatal errors.
 void module_read_body(LLVMValueRef function);
 bool module_is_32_bit(LLVMModuleRef module);
+unsigned attribute_named(const char *name);
 // Makes the module's uses of a function that it only declares mean the function named `to`.
 void module_redirect(LLVMModuleRef module, const char *from, const char *to);
 

@@ -33,6 +33,7 @@ struct unit {
   struct linker linker;
   LLVMTargetDataRef layout;
   unsigned pointer_width;
+  bool rewritten; // passes may have speculated or moved any of the user's code
   // The user's code goes first, so that every member of the runtime is loaded before one is bound.
   VECTOR(struct pending) user_work, runtime_work;
   struct map functions, globals; // from a definition, or an undefined name, to its index plus 1

@@ -1,5 +1,6 @@
 // Decides, before a function is lowered, which of its values can live where.
 #include "front/llvm/builder.h"
+#include "front/llvm/inlining.h"
 
 #include <string.h>
 
@@ -9,11 +10,10 @@ bool calls_named(LLVMValueRef instruction, const char *part) {
          strstr(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length), part);
 }
 
-// Whether the alloca is one scalar that is only ever loaded and stored whole.
-static bool fits_register(const struct builder *builder, LLVMValueRef alloca, bool *is_read) {
+static bool fits_register(const struct unit *unit, LLVMValueRef alloca, bool *is_read) {
   LLVMTypeRef type = LLVMGetAllocatedType(alloca);
   LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(alloca, 0));
-  unsigned width = type_width(builder->unit, type);
+  unsigned width = type_width(unit, type);
   if (!count || LLVMConstIntGetZExtValue(count) != 1 || !width || width > 128 ||
       LLVMGetTypeKind(type) == LLVMVectorTypeKind)
     return false;
@@ -29,6 +29,17 @@ static bool fits_register(const struct builder *builder, LLVMValueRef alloca, bo
   return true;
 }
 
+bool variable_fits_register(LLVMValueRef alloca) {
+  return fits_register(&(struct unit){.pointer_width = 64}, alloca, &(bool){false});
+}
+
+static bool has_scope(LLVMValueRef alloca) {
+  for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at))
+    if (calls_named(LLVMGetUser(at), "llvm.lifetime.start"))
+      return true;
+  return false;
+}
+
 // Returns whether some variable is read, which no optimiser would have left in memory.
 static bool find_variables(struct builder *builder) {
   bool any_read = false;
@@ -36,15 +47,19 @@ static bool find_variables(struct builder *builder) {
   for (LLVMValueRef at = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(builder->function)); at;
        at = LLVMGetNextInstruction(at)) {
     bool is_read = false;
-    if (LLVMIsAAllocaInst(at) && fits_register(builder, at, &is_read)) {
+    if (LLVMIsAAllocaInst(at) && fits_register(builder->unit, at, &is_read)) {
       info_of(builder, at)->is_variable = true;
-      builder->stack_bytes += (uint32_t)type_size(builder->unit, LLVMGetAllocatedType(at));
+      // An inlined variable is no part of the native frame, and its scope's start unsets it.
+      if (inlining_owns(at))
+        info_of(builder, at)->starts_set = !builder->unit->rewritten && has_scope(at);
+      else
+        builder->stack_bytes += (uint32_t)type_size(builder->unit, LLVMGetAllocatedType(at));
       any_read |= is_read;
     } else if (LLVMIsALoadInst(at) || LLVMIsAStoreInst(at)) {
       bool stores = LLVMIsAStoreInst(at);
       LLVMValueRef pointer = LLVMGetOperand(at, stores);
       if (LLVMIsAAllocaInst(pointer) && !(*map_slot(&touched, (uintptr_t)pointer))++)
-        info_of(builder, pointer)->starts_set = stores;
+        info_of(builder, pointer)->starts_set |= stores;
     }
   }
   map_free(&touched);
@@ -88,8 +103,7 @@ static void visit(struct builder *builder, LLVMValueRef instruction, uint32_t po
 }
 
 static bool has_attribute(LLVMValueRef function, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                     LLVMGetEnumAttributeKindForName(name, strlen(name)));
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_named(name));
 }
 
 // Whether a function without variables still bears the marks of an optimiser.
@@ -98,10 +112,15 @@ static bool was_analysed(LLVMValueRef function) {
          !has_attribute(function, "noinline");
 }
 
+bool variables_are_unoptimised(LLVMValueRef function) {
+  return !LLVMIsDeclaration(function) &&
+         (has_attribute(function, "optnone") || !was_analysed(function));
+}
+
 void variables_analyse(struct builder *builder) {
   LLVMValueRef function = builder->function;
-  builder->optimised =
-      !find_variables(builder) && !has_attribute(function, "optnone") && was_analysed(function);
+  builder->optimised = !find_variables(builder) && !variables_are_unoptimised(function);
+  builder->optimised |= builder->unit->rewritten && !builder->in_runtime;
   // The return address and, without optimisation, the frame pointer.
   builder->stack_bytes += builder->program->pointer_bytes * (builder->optimised ? 1 : 2);
   uint32_t position = 0;

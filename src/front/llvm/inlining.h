@@ -1,0 +1,10 @@
+// Chooses calls that can be inlined without adding or hiding a finding or a branch.
+#pragma once
+#include "front/passes/pipeline.h"
+
+#include <llvm-c/Types.h>
+
+// Marks the calls for LLVM's pass always-inline.
+void inlining_choose(LLVMModuleRef module, enum safe_inlining which);
+// Whether the alloca is a variable of a chosen function, in it or in a copy of it.
+bool inlining_owns(LLVMValueRef alloca);
