@@ -153,8 +153,8 @@ static bool plan_race(struct tuning *tuning) {
          fail(tuning->error, "the options that were given leave nothing to tune");
 }
 
-// Time to spare goes first to longer runs, and then to repeats.
-static struct heat plan_round(const struct tuning *tuning, double least_seconds) {
+// Time to spare goes first to longer runs, and then to repeats, which double from round to round.
+static struct heat plan_round(const struct tuning *tuning, size_t round, double least_seconds) {
   size_t count = tuning->entrants.count;
   double deadline = tuning->deadline - time_for(tuning, 2 * tuning->final.repeats, tuning->seconds);
   double left = deadline - clock_seconds(), rounds = ceil(log2((double)count));
@@ -163,7 +163,7 @@ static struct heat plan_round(const struct tuning *tuning, double least_seconds)
   while (heat.seconds < tuning->seconds &&
          time_for(tuning, count, fmin(2 * heat.seconds, tuning->seconds)) <= share)
     heat.seconds = fmin(2 * heat.seconds, tuning->seconds);
-  while (heat.repeats < MOST_REPEATS &&
+  while (heat.repeats < min_u64(MOST_REPEATS, 1U << round) &&
          time_for(tuning, count * (heat.repeats + 1), heat.seconds) <= share)
     heat.repeats++;
   return heat;
@@ -184,7 +184,7 @@ static void halve_entrants(struct tuning *tuning) {
   for (size_t round = 1; tuning->entrants.count > 1 && !*tuning->laboratory.stop; round++) {
     size_t count = tuning->entrants.count;
     struct heat heat =
-        plan_round(tuning, fmin(fmax(2 * seconds, shortest_run(tuning)), tuning->seconds));
+        plan_round(tuning, round, fmin(fmax(2 * seconds, shortest_run(tuning)), tuning->seconds));
     if (clock_seconds() + heat.seconds + tuning->race.overhead_seconds > heat.deadline) {
       tuning->entrants.count = 1;
       break;
@@ -239,8 +239,7 @@ static bool hold_final(struct tuning *tuning) {
     say(tuning, "The challenger beats the default. Use it with: tine run --config %s", path);
   else if (saved)
     say(tuning, "Nothing beat the default by more than noise, so %s has no options.", path);
-  if (saved && winner->options[ASPECT_PIPELINE] &&
-      strcmp(winner->options[ASPECT_PIPELINE], "--passes=NO") != 0)
+  if (saved && candidate_may_erase_bugs(winner))
     say(tuning, "Its passes may erase bugs; add --passes=default when findings matter most.");
   return saved;
 }

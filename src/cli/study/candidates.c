@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "cli/options.h"
+#include "front/passes/pipeline.h"
 
 #include <string.h>
 
@@ -14,8 +15,8 @@ static const char *const choices[ASPECT_COUNT][MOST_CHOICES] = {
     [ASPECT_SEARCH] = {"--search=novelty", "--search=random-path,coverage", "--search=dfs",
                        "--search=novelty,coverage", "--search=bfs", "--search=coverage",
                        "--search=random-path", "--search=novelty,dfs"},
-    [ASPECT_PIPELINE] = {"--passes=C3", "--passes=NO", "--passes=O2", "--passes=ALL",
-                         "--passes=SRA", "--passes=TRAD", "--passes=O1"},
+    [ASPECT_PIPELINE] = {"--passes=HELPERS", "--passes=C3", "--passes=O2", "--passes=LEAVES",
+                         "--passes=ALL", "--passes=NO", "--passes=TRAD"},
     [ASPECT_SOLVER] = {"--solver=sat", "--disable=lazy-fork", "--disable=index-fork",
                        "--max-solver-time=250ms", "--disable=local-search", "--solver=z3",
                        "--disable=enumeration"},
@@ -77,6 +78,16 @@ candidate_vector candidates_choose(const struct settings *settings, bool with_pi
     add(&candidates, mixture, count);
   }
   return candidates;
+}
+
+bool candidate_may_erase_bugs(const struct candidate *candidate) {
+  const char *option = candidate->options[ASPECT_PIPELINE];
+  struct pipeline pipeline = {0};
+  struct error ignored;
+  bool erases = option && pipeline_add(&pipeline, option + strlen("--passes="), &ignored) &&
+                pipeline.effect > PASS_KEEPS_FINDINGS;
+  pipeline_free(&pipeline);
+  return erases;
 }
 
 string_vector candidate_options(const struct candidate *candidate) {

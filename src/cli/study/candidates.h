@@ -17,6 +17,7 @@ candidate_vector candidates_choose(const struct settings *settings, bool with_pi
                                    size_t count);
 
 bool candidate_is_default(const struct candidate *candidate);
+bool candidate_may_erase_bugs(const struct candidate *candidate);
 // The caller frees the vector, and the text.
 string_vector candidate_options(const struct candidate *candidate);
 char *candidate_describe(const struct candidate *candidate);

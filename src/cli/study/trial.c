@@ -68,10 +68,11 @@ static const char *make_folder(const struct laboratory *laboratory, struct names
 }
 
 static void explain(const char *command, const struct process_result *result, struct error *error) {
-  static const char label[] = "error: ";
-  const char *said = (const char *)result->errors.at, *cause = NULL;
-  for (const char *at = said; (at = strstr(at, label)); at++)
-    cause = at + strlen(label);
+  static const char *const labels[] = {"tine: error: ", "tine: internal error: ", "error: "};
+  const char *cause = NULL;
+  for (size_t i = 0; !cause && i < COUNT_OF(labels); i++)
+    if ((cause = strstr((const char *)result->errors.at, labels[i])))
+      cause += strlen(labels[i]);
   if (result->timed_out)
     fail(error, "tine %s did not stop at its time limit", command);
   else if (result->signal)
