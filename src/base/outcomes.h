@@ -52,6 +52,7 @@ typedef uint32_t finding_set; // one bit for each kind
   X(CONCRETIZED, "concretized", "a symbolic value was fixed to one of its values")        \
   X(SIZE_CAP, "size-cap", "a size could exceed its cap")                                  \
   X(HARNESS_ERROR, "harness-error", "a harness function was misused")                     \
+  X(UNCONFIRMED_FAULT, "unconfirmed-fault", "a fault did not recur without the passes")   \
   X(NO_PATH, "no-path", "no path satisfies the assumptions")
 
 enum loss_reason {

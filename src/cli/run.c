@@ -148,6 +148,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .environment = settings->environment,
       .host_folders = settings->host_folders,
       .entry = settings->entry,
+      .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .flat = session->watcher != NULL,
       .unchecked = settings->explore.unchecked};
   VECTOR_EACH (rule, session->suppressions.rules)
@@ -219,9 +220,6 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->options.environment = session->surroundings.variables;
   session->options.host_folders = session->surroundings.folders;
   session->options.solver.stop = session->stop;
-  session->options.passes =
-      session->pipeline.text.count ? (const char *)session->pipeline.given.at : NULL;
-  session->options.passes_erase = session->pipeline.effect > PASS_KEEPS_FINDINGS;
   if (settings->preset == PRESET_TRADITIONAL && !session->options.searchers)
     session->options.searchers = 1 << SEARCH_DFS;
   session->observer =

@@ -41,8 +41,6 @@ struct explore_options {
   struct solver_options solver;
   finding_set unchecked;
   bool exact;
-  const char *passes;         // those that the user named and that ran, or NULL
-  bool passes_erase;          // they may have erased bugs
   bool allocations_fail;      // each allocation by the user's code may also fail
   uint64_t max_symbolic_size; // the cap on a size that is an input, in bytes
   uint64_t max_index_forks;

@@ -1,11 +1,14 @@
 #include "explore/recorder.h"
 
 #include "base/file.h"
+#include "explore/recheck.h"
 
 #include <string.h>
 
 // Besides findings' numbers, the map of findings holds these.
-enum { MARK_OPEN = UINT32_MAX, MARK_SILENCED = UINT32_MAX - 1 };
+enum { MARK_OPEN = UINT32_MAX, MARK_SILENCED = UINT32_MAX - 1, MARK_RECHECKED = UINT32_MAX - 2 };
+
+enum { MOST_RECHECKS = 16 };
 
 enum { STACK_ENDS = 32 }; // calls kept at each end of a deep stack
 
@@ -38,8 +41,10 @@ static uint64_t *finding_slot(struct recorder *recorder, enum finding_kind kind,
   return slot;
 }
 
-static bool is_wanted(void *recorder, enum finding_kind kind, uint32_t location) {
-  return *finding_slot(recorder, kind, location) == MARK_OPEN;
+static bool is_wanted(void *context, enum finding_kind kind, uint32_t location) {
+  struct recorder *recorder = context;
+  uint64_t mark = *finding_slot(recorder, kind, location);
+  return recorder->is_recheck ? mark != MARK_SILENCED : mark == MARK_OPEN;
 }
 
 static struct bytes bytes_of(const byte_vector *vector) {
@@ -131,11 +136,33 @@ static void write_finding(struct recorder *recorder, const struct state *state,
   VECTOR_FREE(stack);
 }
 
+// A place is tried again with other inputs, since passes join the failing ends of several checks.
+static void record_rewritten_fault(struct recorder *recorder, const struct state *state,
+                                   const struct fault *fault, uint64_t *slot) {
+  bool tested = fault->ends_path && deserves_test(recorder, state->covered_new && !fault->survived);
+  bool repeats = fault->ends_path && recorder->options->repeat_findings;
+  if (recorder->wants_stop || (*slot != MARK_OPEN && !tested && !repeats))
+    return;
+  witness_fill(&recorder->witness, recorder->exec, state, fault->witness);
+  enum recheck_result result = recheck_fault(recorder, fault, tested);
+  if (result == RECHECK_UNDECIDED || (result == RECHECK_REFUTED && fault->ends_path))
+    record_loss(recorder, LOSS_UNCONFIRMED_FAULT, finding_kind_name(fault->kind), fault->location,
+                1);
+  uint64_t tries =
+      ++*map_slot(&recorder->rechecks, place_key(recorder->program, fault->location, fault->kind));
+  if (*slot == MARK_OPEN && (tries == MOST_RECHECKS || result == RECHECK_UNDECIDED ||
+                             (result == RECHECK_CONFIRMED && !fault->ends_path)))
+    *slot = MARK_RECHECKED;
+}
+
 static void record_fault(void *context, struct state *state, const struct fault *fault) {
   struct recorder *recorder = context;
   uint64_t *slot = finding_slot(recorder, fault->kind, fault->location);
   recorder->totals.paths += fault->ends_path;
-  if (*slot == MARK_OPEN && !recorder->wants_stop) {
+  recorder->kinds_met |= 1U << fault->kind;
+  if (recorder->program->plain) {
+    record_rewritten_fault(recorder, state, fault, slot);
+  } else if (*slot == MARK_OPEN && !recorder->wants_stop) {
     if (!recorder->options->repeat_findings || !fault->ends_path)
       *slot = recorder->totals.findings + 1;
     write_finding(recorder, state, fault);
@@ -227,6 +254,8 @@ void record_query(void *context, const char *file_name, const char *script) {
 }
 
 void recorder_free(struct recorder *recorder) {
+  recheck_free(recorder->recheck);
+  map_free(&recorder->rechecks);
   map_free(&recorder->findings);
   map_free(&recorder->loss_numbers);
   VECTOR_FREE(recorder->losses);

@@ -24,6 +24,11 @@ struct recorder {
   uint64_t coverage_version;
   string_vector assumptions;
 
+  struct recheck *recheck; // made at the first fault of a program that passes have rewritten
+  struct map rechecks;     // from a kind and a place to how many it has had
+  bool is_recheck;         // this is the recorder of the plain program
+  finding_set kinds_met;
+
   struct witness witness;
   VECTOR(struct input_record) inputs;
 };

@@ -4,7 +4,6 @@
 #include "base/clock.h"
 
 enum {
-  TURN_INSTRUCTIONS = 20000,
   FORK_COST = 400, // instructions of a turn
   DEFAULT_SEARCHERS = 1 << SEARCH_RANDOM_PATH | 1 << SEARCH_COVERAGE | 1 << SEARCH_NOVELTY,
 };

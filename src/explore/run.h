@@ -4,6 +4,8 @@
 #include "explore/recorder.h"
 #include "explore/search.h"
 
+enum { TURN_INSTRUCTIONS = 20000 };
+
 struct run {
   struct program *program;
   const struct explore_options *options;

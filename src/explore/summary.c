@@ -62,9 +62,9 @@ static void list_assumptions(struct recorder *recorder) {
                                                 : ", and a path ends where it happens");
   if (recorder->program->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
-  if (recorder->options->passes)
-    assume(recorder, "the passes '%s' ran first%s", recorder->options->passes,
-           recorder->options->passes_erase ? ", and passes can erase bugs" : "");
+  if (recorder->program->passes)
+    assume(recorder, "the passes '%s' ran first%s", recorder->program->passes,
+           recorder->program->plain ? ", and passes can erase bugs" : "");
 }
 
 struct run_result record_result(struct recorder *recorder) {

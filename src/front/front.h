@@ -16,7 +16,7 @@ struct front_options {
   const char *include_folder;   // holds tine.h and klee/klee.h
   const char *runtime_folder;   // holds x86_64.a and i386.a
   const char *entry;            // the function to call in place of main, or NULL
-  const struct pipeline *pipeline; // the passes to run on the user's code, or NULL
+  const struct pipeline *pipeline; // the passes to run on the user's code
   const char *dump;                // a file for the user's code as it is after those, or NULL
   bool needs_world;       // start in the kernel, which sets up symbolic files and host folders
   const atomic_int *stop; // loading fails once this is not 0, unless it is nearly done

@@ -18,6 +18,11 @@ struct program *program_new(struct terms *terms) {
 }
 
 void program_free(struct program *program) {
+  if (program->plain) {
+    struct terms *terms = program->plain->terms;
+    program_free(program->plain);
+    terms_free(terms);
+  }
   if (!program)
     return;
   VECTOR_EACH (global, program->globals) {

@@ -54,6 +54,8 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->pointer_bytes = (unsigned)strtoul(value, NULL, 10);
     else if (strcmp(name, "entry") == 0)
       setup->entry = value;
+    else if (strcmp(name, "rewritten") == 0)
+      setup->rewritten = true;
     else if (strcmp(name, "flat") == 0)
       setup->flat = true;
     else if (strcmp(name, "compiler_flag") == 0)

@@ -115,6 +115,7 @@ struct run_setup {
   string_vector host_folders;   // each --host-folder DIR[:GUEST_PATH], as the user gave it
   const char *entry;            // the function called in place of main, or NULL
   bool flat;                    // the tests lie in the run folder itself, as KLEE's do
+  bool rewritten;               // by passes that assume there is no undefined behaviour
   unsigned pointer_bytes;
   finding_set unchecked;
   finding_set suppressed; // the kinds that some suppression names

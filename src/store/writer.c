@@ -35,6 +35,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
   free(pointer_bytes);
   if (setup.entry)
     add_setting(database, "entry", setup.entry);
+  if (setup.rewritten)
+    add_setting(database, "rewritten", "1");
   if (setup.flat)
     add_setting(database, "flat", "1");
   VECTOR_EACH (flag, setup.compiler_flags)

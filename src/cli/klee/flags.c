@@ -116,6 +116,15 @@ static bool set_check(const struct use *use) {
   return true;
 }
 
+// KLEE adds its checks before it optimises, so a pipeline that keeps every finding is the nearest.
+static bool set_optimize(const struct use *use) {
+  string_vector *passes = &use->request->settings.passes;
+  passes->count = 0;
+  if (use->on)
+    VECTOR_PUSH(*passes, "LEAVES");
+  return true;
+}
+
 static bool add_searcher(const struct use *use) {
   static const struct {
     const char *name;
@@ -242,6 +251,7 @@ static const struct flag flags[] = {
   {"link-llvm-lib", "FILE", add_text, FIELD(libraries), "more bitcode to link"},
   {"env-file", "FILE", read_variables, 0, "the environment, a NAME=VALUE on each line"},
   {"run-in-dir", "DIR", show_folder, 0, "start in a private copy of this folder"},
+  {"optimize", "", set_optimize, 0, "inline small functions, which erases no bug"},
 
   {"max-time", "TIME", set_time, FIELD(settings.max_seconds), "stop after this long"},
   {"max-solver-time", "TIME", set_time, EXPLORE(solver.max_seconds), "give up on one query after this long"},

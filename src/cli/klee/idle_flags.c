@@ -13,8 +13,8 @@ static const struct {
 } groups[] = {
     {"Tine always has its own C library and model of Linux", " posix-runtime ",
      " libc runtime-build "},
-    {"Tine explores the code as it is, since optimisers erase bugs",
-     " optimize disable-inlining disable-internalize disable-verify verify-each strip-all"
+    {"Tine runs only passes that erase no bug",
+     " disable-inlining disable-internalize disable-verify verify-each strip-all"
      " strip-debug klee-call-optimisation ",
      " switch-type "},
     {"Tine calls nothing natively, and an undefined function ends its path",

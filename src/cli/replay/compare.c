@@ -105,6 +105,8 @@ void compare_test(const struct replayer *replayer, const struct test_record *tes
         same_ending(test, result, reason) && same_output(test->standard_output, output, reason))))
     return;
   char *excuse = replayer_excuse(replayer, test, result);
+  if (!excuse && replayer->subject.run && replayer->subject.run->setup.rewritten)
+    excuse = xstrdup("the run's passes may have erased a bug on this path; run it without them");
   judgement->agreement = excuse ? AGREEMENT_UNPREDICTABLE : AGREEMENT_CONTRADICTED;
   if (excuse)
     text_append_format(reason, "; %s", excuse);

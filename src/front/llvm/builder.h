@@ -42,9 +42,9 @@ struct builder {
 // Fills in `infos`, `optimised`, `returns_twice` and `stack_bytes`.
 void variables_analyse(struct builder *builder);
 // Whether the alloca is one scalar that is only ever loaded and stored whole.
-bool variable_fits_register(LLVMValueRef alloca);
-// Whether the function is as clang's front end left it.
-bool variables_are_unoptimised(LLVMValueRef function);
+bool variable_fits_register(LLVMValueRef alloca, bool *is_read);
+// Whether the function's attributes are as clang leaves them at -O0.
+bool variables_look_unoptimised(LLVMValueRef function);
 // Whether the instruction calls a function with `part` in its name.
 bool calls_named(LLVMValueRef instruction, const char *part);
 

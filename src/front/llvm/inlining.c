@@ -33,13 +33,18 @@ bool inlining_owns(LLVMValueRef alloca) {
 
 // Lowering heeds the scopes of variables only in such a function.
 static bool is_plain(LLVMValueRef function) {
-  if (LLVMGetLinkage(function) != LLVMInternalLinkage &&
-      LLVMGetLinkage(function) != LLVMExternalLinkage)
+  LLVMLinkage linkage = LLVMGetLinkage(function);
+  if (LLVMIsDeclaration(function) ||
+      (linkage != LLVMInternalLinkage && linkage != LLVMExternalLinkage))
     return false;
-  INSTRUCTION_EACH (at, function)
+  bool reads_variable = false;
+  INSTRUCTION_EACH (at, function) {
+    bool is_read = false;
     if (calls_named(at, "setjmp"))
       return false;
-  return variables_are_unoptimised(function);
+    reads_variable |= LLVMIsAAllocaInst(at) && variable_fits_register(at, &is_read) && is_read;
+  }
+  return reads_variable || variables_look_unoptimised(function);
 }
 
 // LLVM would turn a division by 0, a shift by too much or a read outside a constant into poison.
@@ -65,6 +70,9 @@ static bool would_be_folded(LLVMValueRef instruction) {
     return LLVMIsConstant(pointer) &&
            (!LLVMIsAGlobalVariable(pointer) || LLVMIsGlobalConstant(pointer));
   }
+  // A constant result would be an operand in the caller, which may be copied in its turn.
+  case LLVMRet:
+    return LLVMGetNumOperands(instruction) && LLVMIsConstant(LLVMGetOperand(instruction, 0));
   default: return false;
   }
 }
@@ -76,7 +84,7 @@ static uint64_t cost_of(struct chooser *chooser, LLVMValueRef instruction) {
   if (LLVMIsADbgInfoIntrinsic(instruction) || calls_named(instruction, "llvm.lifetime."))
     return 0;
   if (LLVMIsAAllocaInst(instruction))
-    return variable_fits_register(instruction) ? 0 : UINT32_MAX;
+    return variable_fits_register(instruction, &(bool){false}) ? 0 : UINT32_MAX;
   if (LLVMIsAInvokeInst(instruction) || LLVMIsACallBrInst(instruction) ||
       would_be_folded(instruction))
     return UINT32_MAX;

@@ -83,8 +83,8 @@ static void reject_input(const char *reason) {
 }
 
 static struct program *lower_modules(const module_vector *modules, const char *archive,
-                                     const struct front_options *options, struct terms *terms,
-                                     struct error *error) {
+                                     bool rewritten, const struct front_options *options,
+                                     struct terms *terms, struct error *error) {
   // The C API shows variables only in the form of calls to llvm.dbg.declare.
   VECTOR_EACH (module, *modules)
     LLVMSetIsNewDbgInfoFormat(*module, false);
@@ -92,13 +92,38 @@ static struct program *lower_modules(const module_vector *modules, const char *a
   struct unit unit = {.program = program, .layout = LLVMGetModuleDataLayout(modules->at[0])};
   program->pointer_bytes = LLVMPointerSize(unit.layout) == 4 ? 4 : 8;
   unit.pointer_width = program->pointer_bytes * 8;
-  unit.rewritten = options->pipeline && options->pipeline->effect > PASS_KEEPS_FINDINGS;
+  unit.rewritten = rewritten;
   bool ok = linker_init(&unit.linker, modules, archive, &program->names, error) &&
             lower_program(&unit, options, error);
   unit_free(&unit);
   if (ok)
     return program;
   program_free(program);
+  return NULL;
+}
+
+static struct program *lower_transformed(module_vector *modules, const char *archive,
+                                         const struct front_options *options, struct terms *terms,
+                                         struct error *error) {
+  const struct pipeline *pipeline = options->pipeline;
+  bool rewrites = pipeline->effect > PASS_KEEPS_FINDINGS;
+  struct terms *plain_terms = rewrites ? terms_new() : NULL;
+  struct program *plain =
+      rewrites ? lower_modules(modules, archive, false, options, plain_terms, error) : NULL;
+  struct program *program = NULL;
+  if ((plain || !rewrites) && transform_modules(modules, options, archive, error))
+    program = lower_modules(modules, archive, rewrites, options, terms, error);
+  if (program) {
+    program->plain = plain;
+    program->optimised = plain ? plain->optimised : program->optimised;
+    if (pipeline->text.count)
+      program->passes = names_intern(&program->names, (const char *)pipeline->given.at);
+    return program;
+  }
+  if (plain)
+    program_free(plain);
+  if (plain_terms)
+    terms_free(plain_terms);
   return NULL;
 }
 
@@ -111,8 +136,7 @@ struct program *front_load(const struct front_options *options, struct terms *te
   if (input_load(context, options, &modules, error)) {
     bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules.at[0])) == 4;
     char *archive = xformat("%s/%s.a", options->runtime_folder, is_32_bit ? "i386" : "x86_64");
-    if (transform_modules(&modules, options, archive, error))
-      program = lower_modules(&modules, archive, options, terms, error);
+    program = lower_transformed(&modules, archive, options, terms, error);
     free(archive);
   }
   VECTOR_FREE(modules);

@@ -361,6 +361,6 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
   function.stack_bytes = builder.stack_bytes;
   function.temporaries = builder.temporaries;
   program->functions.at[index] = function;
-  program->optimised |= builder.optimised && !function.in_runtime && !unit->rewritten;
+  program->optimised |= builder.optimised && !function.in_runtime;
   flow_free(&flow);
 }

@@ -8,8 +8,10 @@
 #include "front/llvm/archive.h"
 #include "front/llvm/inlining.h"
 
+#include <errno.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
+#include <stdio.h>
 #include <string.h>
 
 // Tells interprocedural passes that they see every use of a name, unless the runtime may have one.
@@ -49,9 +51,17 @@ static bool prepare(LLVMModuleRef module, const struct front_options *options, c
   return ok;
 }
 
+// In place, unlike file_write, since the user may name a pipe or /dev/stdout.
+static bool write_bytes(const char *path, const char *bytes, size_t count, struct error *error) {
+  FILE *file = fopen(path, "we");
+  bool written = file && fwrite(bytes, 1, count, file) == count;
+  bool closed = file && fclose(file) == 0;
+  return (written && closed) || fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
 static bool write_bitcode(LLVMModuleRef module, const char *path, struct error *error) {
   LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
-  bool ok = file_write(path, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), error);
+  bool ok = write_bytes(path, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), error);
   LLVMDisposeMemoryBuffer(buffer);
   return ok;
 }
@@ -60,7 +70,7 @@ static bool write_module(LLVMModuleRef module, const char *path, struct error *e
   if (file_has_suffix(path, ".bc"))
     return write_bitcode(module, path, error);
   char *text = LLVMPrintModuleToString(module);
-  bool ok = file_write(path, text, strlen(text), error);
+  bool ok = write_bytes(path, text, strlen(text), error);
   LLVMDisposeMessage(text);
   return ok;
 }
@@ -118,7 +128,7 @@ static LLVMModuleRef run_passes(LLVMModuleRef module, const struct front_options
 
 bool transform_modules(module_vector *modules, const struct front_options *options,
                        const char *runtime, struct error *error) {
-  bool has_passes = options->pipeline && options->pipeline->text.count;
+  bool has_passes = options->pipeline->text.count;
   if (!has_passes && !options->dump)
     return true;
   LLVMModuleRef whole = module_link(modules, "the program", error);

@@ -10,12 +10,24 @@ bool calls_named(LLVMValueRef instruction, const char *part) {
          strstr(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length), part);
 }
 
-static bool fits_register(const struct unit *unit, LLVMValueRef alloca, bool *is_read) {
+static bool is_small_scalar(LLVMTypeRef type) {
+  switch (LLVMGetTypeKind(type)) {
+  case LLVMIntegerTypeKind: return LLVMGetIntTypeWidth(type) <= 128;
+  case LLVMPointerTypeKind:
+  case LLVMHalfTypeKind:
+  case LLVMBFloatTypeKind:
+  case LLVMFloatTypeKind:
+  case LLVMDoubleTypeKind:
+  case LLVMX86_FP80TypeKind:
+  case LLVMFP128TypeKind: return true;
+  default: return false;
+  }
+}
+
+bool variable_fits_register(LLVMValueRef alloca, bool *is_read) {
   LLVMTypeRef type = LLVMGetAllocatedType(alloca);
   LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(alloca, 0));
-  unsigned width = type_width(unit, type);
-  if (!count || LLVMConstIntGetZExtValue(count) != 1 || !width || width > 128 ||
-      LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+  if (!count || LLVMConstIntGetZExtValue(count) != 1 || !is_small_scalar(type))
     return false;
   for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at)) {
     LLVMValueRef user = LLVMGetUser(at);
@@ -27,10 +39,6 @@ static bool fits_register(const struct unit *unit, LLVMValueRef alloca, bool *is
     *is_read |= moved == user;
   }
   return true;
-}
-
-bool variable_fits_register(LLVMValueRef alloca) {
-  return fits_register(&(struct unit){.pointer_width = 64}, alloca, &(bool){false});
 }
 
 static bool has_scope(LLVMValueRef alloca) {
@@ -47,7 +55,7 @@ static bool find_variables(struct builder *builder) {
   for (LLVMValueRef at = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(builder->function)); at;
        at = LLVMGetNextInstruction(at)) {
     bool is_read = false;
-    if (LLVMIsAAllocaInst(at) && fits_register(builder->unit, at, &is_read)) {
+    if (LLVMIsAAllocaInst(at) && variable_fits_register(at, &is_read)) {
       info_of(builder, at)->is_variable = true;
       // An inlined variable is no part of the native frame, and its scope's start unsets it.
       if (inlining_owns(at))
@@ -112,14 +120,13 @@ static bool was_analysed(LLVMValueRef function) {
          !has_attribute(function, "noinline");
 }
 
-bool variables_are_unoptimised(LLVMValueRef function) {
-  return !LLVMIsDeclaration(function) &&
-         (has_attribute(function, "optnone") || !was_analysed(function));
+bool variables_look_unoptimised(LLVMValueRef function) {
+  return has_attribute(function, "optnone") || !was_analysed(function);
 }
 
 void variables_analyse(struct builder *builder) {
   LLVMValueRef function = builder->function;
-  builder->optimised = !find_variables(builder) && !variables_are_unoptimised(function);
+  builder->optimised = !find_variables(builder) && !variables_look_unoptimised(function);
   builder->optimised |= builder->unit->rewritten && !builder->in_runtime;
   // The return address and, without optimisation, the frame pointer.
   builder->stack_bytes += builder->program->pointer_bytes * (builder->optimised ? 1 : 2);

@@ -1,0 +1,112 @@
+// The plain program has a run of its own, which shares the folder and never searches.
+#include "explore/recheck.h"
+
+#include "explore/run.h"
+
+// A pass may have replaced a loop that would take hours, so the plain run has a limit.
+enum { LEAST_INSTRUCTIONS = 1 << 27, PLAIN_INSTRUCTIONS_PER_EXPLORED = 16 };
+
+struct recheck {
+  struct explore_options options;
+  struct explore_observer observer;
+  struct run *run;
+};
+
+static void ignore_message(void *context, const struct place *place, const char *text) {
+  (void)context, (void)place, (void)text;
+}
+
+static struct recheck *recheck_new(const struct recorder *recorder) {
+  struct recheck *recheck = xcalloc(1, sizeof *recheck);
+  struct explore_options *options = &recheck->options;
+  *options = *recorder->options;
+  options->given.count = 0;
+  options->only_given = true;
+  options->searchers = 1 << SEARCH_BFS; // so that a fork ends a turn
+  options->solver = (struct solver_options){.backend = BACKEND_AUTO,
+                                            .techniques = techniques_default(),
+                                            .max_seconds = options->solver.max_seconds,
+                                            .stop = options->solver.stop};
+  recheck->observer = *recorder->observer;
+  recheck->observer.message = ignore_message;
+  recheck->run = run_new(recorder->program->plain, options, &recheck->observer, recorder->writer);
+  recheck->run->recorder.is_recheck = true;
+  return recheck;
+}
+
+static bool fails_as_witnessed(const struct state *fork, const struct witness *witness) {
+  if (fork->events && fork->events->kind == EVENT_FAILED_ALLOCATION)
+    VECTOR_EACH (number, witness->failed_allocations)
+      if (*number == fork->events->number)
+        return true;
+  return false;
+}
+
+// Returns the state to go on with. With given inputs, only an allocation that may fail forks.
+static struct state *take_turn(struct run *run, struct state *state,
+                               const struct witness *witness) {
+  run->forks.count = 0;
+  exec_run(run->exec, state, TURN_INSTRUCTIONS, &run->forks);
+  VECTOR_EACH (fork, run->forks) {
+    bool follows = fails_as_witnessed(*fork, witness);
+    exec_release(run->exec, follows ? state : *fork);
+    state = follows ? *fork : state;
+  }
+  return state;
+}
+
+static enum recheck_result follow(struct run *run, const struct recorder *explored,
+                                  const struct fault *fault) {
+  const struct witness *witness = &explored->witness;
+  struct given_inputs given = {0};
+  VECTOR_EACH (input, witness->inputs)
+    if (input->count)
+      VECTOR_PUSH(given.values,
+                  (struct given_input){witness->bytes.at + input->first, input->count});
+  struct recorder *plain = &run->recorder;
+  const uint64_t *done = &plain->totals.counters.instructions;
+  uint64_t limit = *done + LEAST_INSTRUCTIONS +
+                   PLAIN_INSTRUCTIONS_PER_EXPLORED * explored->totals.counters.instructions;
+  struct state *state = exec_start(run->exec, &run->options->arguments);
+  state->given = &given;
+  plain->kinds_met = 0;
+  bool confirmed = false;
+  while (!confirmed && !state->ending && !state->pending && *done < limit && !plain->failed &&
+         !atomic_load(run->options->solver.stop)) {
+    state = take_turn(run, state, witness);
+    confirmed =
+        state->ending == ENDING_FAULT || (!fault->ends_path && plain->kinds_met >> fault->kind & 1);
+  }
+  bool exited = state->ending == ENDING_EXIT;
+  exec_release(run->exec, state);
+  VECTOR_FREE(given.values);
+  return confirmed ? RECHECK_CONFIRMED : exited ? RECHECK_REFUTED : RECHECK_UNDECIDED;
+}
+
+// What two recorders that write to one folder must agree on.
+static void hand_over(const struct recorder *from, struct recorder *to) {
+  to->totals.tests = from->totals.tests;
+  to->totals.findings = from->totals.findings;
+  to->suppressed = from->suppressed;
+  to->wants_stop = from->wants_stop;
+  to->failed = from->failed;
+  to->error = from->error;
+}
+
+enum recheck_result recheck_fault(struct recorder *recorder, const struct fault *fault,
+                                  bool tested) {
+  if (!recorder->recheck)
+    recorder->recheck = recheck_new(recorder);
+  struct run *run = recorder->recheck->run;
+  recorder->recheck->options.tests = tested ? TESTS_ALL : TESTS_NONE;
+  hand_over(recorder, &run->recorder);
+  enum recheck_result result = follow(run, recorder, fault);
+  hand_over(&run->recorder, recorder);
+  return result;
+}
+
+void recheck_free(struct recheck *recheck) {
+  if (recheck)
+    run_free(recheck->run);
+  free(recheck);
+}
