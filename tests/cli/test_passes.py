@@ -163,8 +163,8 @@ class PassesTest(TineTest):
     def test_the_traditional_preset_sends_every_query_to_the_back_end(self) -> None:
         self.program(LOOP)
         asked = []
-        for options in [[], ["--preset=traditional"], ["--preset=traditional", "--enable=facts"]]:
-            self.tine("run", "a.c", *options)
+        for options in ["", "--preset=traditional", "--preset=traditional --enable=facts"]:
+            self.tine("run", "a.c", *options.split())
             self.assertEqual(self.summary()["paths"], 8)
             asked.append(self.summary()["solver"]["backend_queries"])
         self.assertLess(asked[0], asked[1])
