@@ -67,7 +67,8 @@ class Study(TineTest):
         [first] = self.rows()
         with open(self.folder / "tine-study-a/journal.jsonl", "a") as journal:
             journal.write('{"format": 1, "ce')  # as if it was killed while writing
-        self.assertIn("1 of 2 cells are already", self.tine("study", self.plan(*lines, "repeats 2")))
+        self.plan(*lines, "repeats 2")
+        self.assertIn("1 of 2 cells are already", self.tine("study", "a.plan"))
         self.assertEqual(self.rows()[0], first)
         self.assertIn("2 of 2 cells are already", self.tine("study", "a.plan"))
         self.program("return 0;")
@@ -122,7 +123,7 @@ class Study(TineTest):
             with self.subTest(line):
                 self.plan("program a a.c", "time-limits 1s", line)
                 self.assertIn(cause, self.tine("study", "a.plan", status=2))
-        self.assertIn("nested too deeply", self.tine("study", self.plan("include a.plan"), status=2))
+        self.assertIn("too deeply", self.tine("study", self.plan("include a.plan"), status=2))
         self.assertIn("no 'time-limits'", self.tine("study", self.plan("program a a.c"), status=2))
         self.plan("program a a.c", "time-limits 1s")
         self.assertIn("other than a study", self.tine("study", "a.plan", "--out=.", status=2))

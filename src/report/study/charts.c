@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LABELS = 180, PLOT = 280, MARGIN = 60, ROW = 20, HEAD = 22, BAR = 12, LONGEST_LABEL = 26 };
+enum { LABELS = 180, PLOT = 272, MARGIN = 68, ROW = 20, HEAD = 22, BAR = 12, LONGEST_LABEL = 26 };
 
 void html_append(byte_vector *page, const char *text) {
   char *visible = text_escape(text, strlen(text));

@@ -17,7 +17,7 @@ static const char STYLE[] =
     "body{font:15px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper);"
     "max-width:1100px;margin:2em auto;padding:0 1em}\n"
     "h2{margin-top:2em;border-bottom:1px solid var(--rule)}p{max-width:50em}"
-    "nav a{margin-right:1.2em}\n"
+    "nav a{margin-right:1.2em;white-space:nowrap}\n"
     "figure{display:inline-block;vertical-align:top;margin:0 1.5em 1.5em 0;max-width:100%;"
     "overflow-x:auto}figcaption{font-weight:600}\n"
     "table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}"
