@@ -47,6 +47,25 @@ __attribute__((__noreturn__)) void tine_fail(const char *message);
 /* Ends the path with no test and no finding. */
 __attribute__((__noreturn__)) void tine_silent_exit(void);
 
+/* The value of `x`, a scalar of at most 8 bytes, with a path for each value that it can have. No
+ * input is lost, so use it where there are few: `n = tine_split(n)`. */
+#define tine_split(x) TINE_FIX_(x, tine_split_object)
+
+/* One value that `x` can have, which it keeps from then on. If it had others they are lost, and
+ * the verdict cannot be "safe". */
+#define tine_concretize(x) TINE_FIX_(x, tine_concretize_object)
+
+/* The same two for the bytes of an object, in place. */
+void tine_split_object(void *address, size_t size);
+void tine_concretize_object(void *address, size_t size);
+
+#define TINE_FIX_(x, fix)                                                                    \
+  __extension__({                                                                            \
+    __typeof__((x) + 0) tine_value_ = (x);                                                   \
+    fix(&tine_value_, sizeof(char[sizeof tine_value_ <= 8 ? (int)sizeof tine_value_ : -1])); \
+    tine_value_;                                                                             \
+  })
+
 /* Whether the value depends on an input. Never so in a replay. */
 int tine_is_symbolic(size_t value);
 

@@ -34,6 +34,10 @@ API void tine_fail(const char *message) { tine_replay_fail(REPLAY_REPORTED, mess
 
 API void tine_silent_exit(void) { exit(0); }
 
+API void tine_split_object(UNUSED void *address, UNUSED size_t size) {}
+
+API void tine_concretize_object(UNUSED void *address, UNUSED size_t size) {}
+
 API int tine_is_symbolic(UNUSED size_t value) { return tine_replay_is_symbolic(); }
 
 API int tine_is_replay(void) { return tine_replay_is_replay(); }

@@ -61,6 +61,7 @@ struct counters {
   COUNTERS(X)
 #undef X
   struct stage_counters stages[STAGE_COUNT];
+  uint64_t solver_nanoseconds; // of all the stages; kept only while the run goes on
 };
 
 // Between 0 and 1.
@@ -70,8 +71,8 @@ static inline double counters_set_cache_hit_rate(const struct counters *counters
 }
 
 // All the work done, in the solver's steps. Heuristics read this instead of the clock.
+enum { INSTRUCTION_EFFORT = 4, QUERY_EFFORT = 256, FORK_EFFORT = 1024 };
 static inline uint64_t counters_effort(const struct counters *counters) {
-  enum { INSTRUCTION = 4, QUERY = 256, FORK = 1024 };
-  return counters->work + INSTRUCTION * counters->instructions + QUERY * counters->queries +
-         FORK * counters->forks;
+  return counters->work + INSTRUCTION_EFFORT * counters->instructions +
+         QUERY_EFFORT * counters->queries + FORK_EFFORT * counters->forks;
 }

@@ -12,6 +12,7 @@
   X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")       \
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.")    \
   X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.") \
+  X(PROFILE, profile, "RUN [OPTIONS]", "Rank the functions and lines that made a run slow.")       \
   X(STUDY, study, "PLAN [OPTIONS]",                                                                \
     "Measure a grid of programs, pipelines, solvers and searchers.")                               \
   X(TUNE, tune, "INPUT... [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                                   \
@@ -54,6 +55,10 @@ struct settings {
   const char *native, *sanitize, *gcov, *json;
   double test_seconds;
   bool gdb, no_sandbox;
+
+  const char *folded;
+  uint64_t top;
+  bool as_json, unfold;
 
   const char *config, *directory, *save;
   string_vector sources;

@@ -29,7 +29,7 @@ static const struct choice finding_kinds[] = {FINDING_KINDS(X){0}};
 #undef X
 
 enum { RUN = 1 << COMMAND_RUN, SHOW = 1 << COMMAND_SHOW, REPLAY = 1 << COMMAND_REPLAY };
-enum { STUDY = 1 << COMMAND_STUDY, TUNE = 1 << COMMAND_TUNE };
+enum { STUDY = 1 << COMMAND_STUDY, TUNE = 1 << COMMAND_TUNE, PROFILE = 1 << COMMAND_PROFILE };
 
 #define OPTION(name, value, commands, type, field, ...) \
   {name, value, commands, OPTION_##type, offsetof(struct settings, field), .help = __VA_ARGS__}
@@ -42,6 +42,8 @@ const struct option option_table[] = {
          "take options from this file, as tine tune writes it; the command line overrides them"),
   OPTION("--tests", "WHICH", RUN, CHOICE, explore.tests,
          "which paths get a test; a finding always does", "new", test_policies),
+
+  OPTION("--no-profile", "", RUN, FLAG, explore.no_profile, "keep no profile, which saves a little time"),
 
   OPTION("--max-time", "TIME", RUN, TIME, max_seconds,
          "stop after this long, as in 90s, 5min or 2h"),
@@ -115,6 +117,12 @@ const struct option option_table[] = {
   OPTION("--gdb", "", REPLAY, FLAG, gdb, "open one test in the debugger"),
   OPTION("--max-test-time", "TIME", REPLAY, TIME, test_seconds, "the limit for each test", "10s"),
 
+  OPTION("--json", "", PROFILE, FLAG, as_json, "print JSON instead of tables"),
+  OPTION("--top", "N", PROFILE, COUNT, top, "entries in each list (default: 10, or all for JSON)"),
+  OPTION("--unfold", "", PROFILE, FLAG, unfold, "show costs inside libc there, not at your call"),
+  OPTION("--folded", "FILE", PROFILE, TEXT, folded,
+         "where the folded stacks go (default: RUN/profile.folded)"),
+
   OPTION("--out", "DIR", STUDY, TEXT, out,
          "the study's folder, from which it continues (default: tine-study-PLAN)"),
   OPTION("--directory", "DIR", STUDY, TEXT, directory, "look for the plan's programs here"),
@@ -135,7 +143,7 @@ const struct option option_table[] = {
 
   OPTION("--stats", "", RUN | SHOW, FLAG, stats, "print every counter, and the time in each solver stage"),
   OPTION("--quiet", "", RUN | REPLAY | STUDY | TUNE, FLAG, quiet, "print only what makes the command fail"),
-  OPTION("--help", "", RUN | SHOW | REPLAY | STUDY | TUNE, FLAG, help, "print this help"),
+  OPTION("--help", "", RUN | SHOW | REPLAY | STUDY | TUNE | PROFILE, FLAG, help, "print this help"),
   {0},
 };
 // clang-format on

@@ -149,6 +149,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .host_folders = settings->host_folders,
       .entry = settings->entry,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
+      .no_profile = settings->explore.no_profile,
       .flat = session->watcher != NULL,
       .unchecked = settings->explore.unchecked};
   VECTOR_EACH (rule, session->suppressions.rules)

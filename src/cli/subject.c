@@ -31,6 +31,15 @@ bool subject_open(const struct settings *settings, struct subject *subject, stru
   return subject->run != NULL;
 }
 
+struct stored_run *subject_open_run(const struct settings *settings, struct error *error) {
+  const string_vector *operands = &settings->operands;
+  const char *path = operands->count ? operands->at[0] : "tine-last";
+  if (operands->count == 1 || (!operands->count && file_exists(path)))
+    return stored_run_open(path, error);
+  fail(error, "name one run folder");
+  return NULL;
+}
+
 void subject_close(struct subject *subject) {
   stored_run_free(subject->run);
   VECTOR_EACH (path, subject->loose_tests)

@@ -13,6 +13,8 @@ struct subject {
 
 // With no operand it is tine-last. Close the subject in any case.
 bool subject_open(const struct settings *settings, struct subject *subject, struct error *error);
+// For a command that takes only a run folder. NULL after a failure.
+struct stored_run *subject_open_run(const struct settings *settings, struct error *error);
 void subject_close(struct subject *subject);
 // The caller frees the path.
 char *subject_test_path(const struct subject *subject, uint32_t number);

@@ -1,12 +1,19 @@
 // Every fork happens here. The running state follows its model, and a fork takes each other side.
-#include "exec/executor.h"
+#include "exec/ask.h"
 
 static struct state *spawn(struct exec *exec, struct path *path, struct instruction *next) {
   exec->state->idle_forks++;
   exec->state->depth++;
+  current_call_path(exec); // which searchers read
   struct state *fork = state_fork(exec->pool, exec->state, path);
   state_thread(fork)->next = next;
   fork->site = exec_index(exec, exec->at);
+  if (UNLIKELY(fork_tree_may_grow(&exec->fork_tree, fork->leaf))) {
+    exec->state->leaf = fork_tree_grow(&exec->fork_tree, fork->leaf, user_location(exec));
+    fork->leaf = exec->state->leaf + 1;
+  }
+  profile_costs(&exec->profile)->forks++;
+  profile_costs(&exec->profile)->union_size += 2;
   VECTOR_PUSH(*exec->forks, fork);
   pager_protect_all(&exec->pager);
   exec->counters->forks++;
@@ -58,7 +65,7 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
                          struct instruction *const sides[2]) {
   if (condition == TERM_TRUE || condition == TERM_FALSE)
     return condition == TERM_TRUE;
-  struct branch branch = solver_branch(exec->solver, &exec->state->path, condition, effort);
+  struct branch branch = ask_branch(exec, condition, effort);
   charge(exec, condition);
   term_t other =
       branch.taken && branch.other == ANSWER_UNKNOWN ? term_not(exec->terms, condition) : condition;
@@ -85,11 +92,11 @@ struct state *fork_past(struct exec *exec) {
 static enum answer gain(struct exec *exec, term_t condition, enum effort effort) {
   struct state *state = exec->state;
   if (path_evaluate(exec->solver, state->path, condition)) {
-    path_constrain(exec->solver, &state->path, condition);
+    ask_constrain(exec, &state->path, condition);
     return ANSWER_FEASIBLE;
   }
   struct path *extended;
-  enum answer answer = solver_extend(exec->solver, state->path, condition, effort, &extended);
+  enum answer answer = ask_extend(exec, state->path, condition, effort, &extended);
   charge(exec, condition);
   if (answer == ANSWER_FEASIBLE) {
     path_release(exec->solver, state->path);
@@ -119,8 +126,7 @@ bool solve_pending(struct exec *exec) {
 struct path *find_witness(struct exec *exec, term_t condition) {
   struct path *witness = NULL;
   enum effort effort = check_effort(exec);
-  if (solver_extend(exec->solver, exec->state->path, condition, effort, &witness) ==
-      ANSWER_UNKNOWN) {
+  if (ask_extend(exec, exec->state->path, condition, effort, &witness) == ANSWER_UNKNOWN) {
     struct state *probe = defer(exec, path_share(exec->state->path), condition, effort);
     if (probe)
       probe->is_probe = true;
@@ -129,8 +135,7 @@ struct path *find_witness(struct exec *exec, term_t condition) {
 }
 
 bool may_hold(struct exec *exec, term_t condition, enum effort effort) {
-  return solver_extend(exec->solver, exec->state->path, condition, effort, NULL) !=
-         ANSWER_INFEASIBLE;
+  return ask_extend(exec, exec->state->path, condition, effort, NULL) != ANSWER_INFEASIBLE;
 }
 
 bool branch_on(struct exec *exec, struct value condition) {
@@ -205,8 +210,7 @@ static void fork_ways(struct exec *exec, const way_vector *ways, uint32_t taken)
     }
     struct path *path = NULL;
     enum effort effort = effort_if_lazy(exec, EFFORT_QUICK);
-    enum answer answer =
-        solver_extend(exec->solver, exec->state->path, way->condition, effort, &path);
+    enum answer answer = ask_extend(exec, exec->state->path, way->condition, effort, &path);
     charge(exec, way->condition);
     alone &= answer == ANSWER_INFEASIBLE;
     take_other_side(exec, answer, effort,
@@ -214,7 +218,7 @@ static void fork_ways(struct exec *exec, const way_vector *ways, uint32_t taken)
                     exec->program->code.at + way->target);
   }
   if (!alone)
-    path_constrain(exec->solver, &exec->state->path, own);
+    ask_constrain(exec, &exec->state->path, own);
 }
 
 bool switch_on(struct exec *exec, struct value value) {

@@ -140,6 +140,15 @@ static bool builtin_settle(struct exec *exec) {
   return give(exec, value_word(path_evaluate(exec->solver, exec->state->path, term)));
 }
 
+static bool builtin_concretize(struct exec *exec) {
+  term_t term = argument_term(exec, 0, "is made concrete");
+  uint64_t example = path_evaluate(exec->solver, exec->state->path, term);
+  if (may_hold(exec, term_is_not(exec->terms, term, example), EFFORT_MODEST))
+    note_loss(exec, LOSS_CONCRETIZED, "the harness asked for one value");
+  return assume(exec, term_with(exec->terms, TERM_EQ, term, example)) &&
+         give(exec, value_pointer(example, value_origin(exec_argument(exec, 0))));
+}
+
 static bool builtin_split(struct exec *exec) {
   return give(exec,
               value_pointer(concrete_argument(exec, 0), value_origin(exec_argument(exec, 0))));

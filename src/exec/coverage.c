@@ -1,8 +1,11 @@
 // Coverage and trails. An instruction that either needs has a handler that comes here first.
+#include "base/clock.h"
 #include "exec/executor.h"
 
 // A target that one path passes again and again says little, and is not worth the time.
 enum { MOST_REPEATS = 1 << 14, REPEATS_PER_PATH = 32 };
+// Some code runs only on paths that are dropped.
+enum { MOST_ORPHANINGS = 8 };
 
 bool exec_is_coverable(const struct program *program, uint32_t instruction) {
   return program->code.at[instruction].op != OP_FAULT &&
@@ -30,6 +33,8 @@ void coverage_renew_handler(struct exec *exec, struct instruction *at) {
 void coverage_start(struct exec *exec) {
   struct program *program = exec->program;
   exec->coverage.uncovered = xcalloc(program->code.count, sizeof(bool));
+  exec->coverage.first_runs = xcalloc(program->code.count, sizeof(struct first_run));
+  VECTOR_PUSH(exec->coverage.discoveries, (struct discovery){.status = DISCOVERY_TESTED});
   exec->waypoints = xcalloc(program->code.count, sizeof *exec->waypoints);
   for (uint32_t i = 0; i < program->code.count; i++) {
     struct instruction *at = &program->code.at[i];
@@ -41,14 +46,26 @@ void coverage_start(struct exec *exec) {
   }
 }
 
+static void discover(struct exec *exec, uint32_t instruction) {
+  struct state *state = exec->state;
+  VECTOR_PUSH(exec->coverage.discoveries,
+              (struct discovery){instruction, state->discovery, DISCOVERY_OPEN});
+  state->discovery = (uint32_t)exec->coverage.discoveries.count - 1;
+  state->covered_new = true;
+}
+
 uint8_t coverage_pass(struct exec *exec, struct instruction *at) {
   struct waypoint *waypoint = &exec->waypoints[exec_index(exec, at)];
   bool *uncovered = &exec->coverage.uncovered[exec_index(exec, at)];
   struct state *state = exec->state;
-  if (*uncovered) {
+  if (UNLIKELY(waypoint->is_orphan)) {
+    waypoint->is_orphan = false;
+    discover(exec, exec_index(exec, at));
+  } else if (*uncovered) {
     *uncovered = false;
     exec->coverage.version++;
-    state->covered_new = true;
+    exec->coverage.first_runs[exec_index(exec, at)].clock = clock_seconds();
+    discover(exec, exec_index(exec, at));
     state->idle_forks = 0;
     if (!exec->counters->forks)
       waypoint->repeats_left = 0;
@@ -64,4 +81,34 @@ uint8_t coverage_pass(struct exec *exec, struct instruction *at) {
     waypoint->repeats_left = min_u64(waypoint->repeats_left + REPEATS_PER_PATH, MOST_REPEATS);
   }
   return waypoint->handler;
+}
+
+bool coverage_needs_test(const struct exec *exec, const struct state *state) {
+  return state->covered_new ||
+         exec->coverage.discoveries.at[state->discovery].status == DISCOVERY_ORPHANED;
+}
+
+void coverage_credit_test(struct exec *exec, const struct state *state, uint32_t test) {
+  struct discovery *all = exec->coverage.discoveries.at;
+  for (struct discovery *at = &all[state->discovery]; at->status != DISCOVERY_TESTED;
+       at = &all[at->earlier]) {
+    at->status = DISCOVERY_TESTED;
+    exec->waypoints[at->instruction].is_orphan = false;
+    if (!exec->coverage.first_runs[at->instruction].test)
+      exec->coverage.first_runs[at->instruction].test = test;
+  }
+}
+
+void coverage_orphan(struct exec *exec, const struct state *state) {
+  struct discovery *all = exec->coverage.discoveries.at;
+  for (struct discovery *at = &all[state->discovery]; at->status == DISCOVERY_OPEN;
+       at = &all[at->earlier]) {
+    at->status = DISCOVERY_ORPHANED;
+    struct waypoint *waypoint = &exec->waypoints[at->instruction];
+    if (exec->coverage.first_runs[at->instruction].test || waypoint->orphanings == MOST_ORPHANINGS)
+      continue;
+    waypoint->orphanings++;
+    waypoint->is_orphan = true;
+    exec->program->code.at[at->instruction].handler = HANDLER_cover;
+  }
 }

@@ -16,16 +16,21 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
   exec->hooks = *hooks;
   exec->pointer_width = 8 * program->pointer_bytes;
   pager_init(&exec->pager, pool, exec->terms, program->pointer_bytes);
-  VECTOR_PUSH(exec->call_paths, (struct call_path){0}); // none
-  VECTOR_PUSH(exec->call_paths, (struct call_path){0}); // the start function's
+  VECTOR_PUSH(exec->fork_tree, (struct fork_tree_node){0});
+  call_paths_start(exec);
   coverage_start(exec);
+  profile_start(exec);
   return exec;
 }
 
 void exec_free(struct exec *exec) {
   pager_free(&exec->pager);
   free(exec->coverage.uncovered);
+  free(exec->coverage.first_runs);
+  VECTOR_FREE(exec->coverage.discoveries);
   free(exec->waypoints);
+  profile_free(&exec->profile);
+  VECTOR_FREE(exec->fork_tree);
   VECTOR_FREE(exec->call_paths);
   VECTOR_FREE(exec->entries);
   map_free(&exec->call_path_children);
@@ -69,6 +74,31 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments) {
   return state;
 }
 
+static bool settle_pending(struct exec *exec) {
+  if (exec->profile.is_on)
+    profile_enter(exec, exec->state->site);
+  bool feasible = solve_pending(exec);
+  if (exec->profile.is_on)
+    profile_leave(exec);
+  return feasible;
+}
+
+// The interpreter returns early whenever the profile wants to know where it is.
+static void interpret_turn(struct exec *exec) {
+  for (;;) {
+    if (exec->profile.is_on)
+      profile_limit_budget(exec);
+    interpret(exec);
+    exec->budget += exec->reserve;
+    exec->reserve = 0;
+    if (exec->state->ending || exec->budget <= 0 ||
+        atomic_load_explicit(exec->options.stop, memory_order_relaxed))
+      return;
+    profile_enter(exec, exec_index(exec, exec->thread->next));
+    profile_leave(exec);
+  }
+}
+
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
   if (exec->state != state)
     pager_close_all(&exec->pager);
@@ -77,16 +107,19 @@ void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vec
   exec->at = exec->thread->next;
   exec->forks = forks;
   exec->budget = (int64_t)budget;
-  if (state->pending && !solve_pending(exec))
+  exec->reserve = 0;
+  if (state->pending && !settle_pending(exec))
     return;
   if (!state->is_probe)
-    interpret(exec);
+    interpret_turn(exec);
   else if (step(exec))
     exec_end(exec, ENDING_DROPPED);
   state->site = exec_index(exec, exec->thread->next);
   if (!state->ending)
     current_call_path(exec); // which searchers read
 }
+
+fork_tree *exec_fork_tree(struct exec *exec) { return &exec->fork_tree; }
 
 void exec_release(struct exec *exec, struct state *state) {
   if (exec->state == state)

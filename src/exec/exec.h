@@ -2,7 +2,10 @@
 // it hands back the states that it forks, and tells of faults and lost paths through hooks.
 #pragma once
 #include "base/outcomes.h"
+#include "exec/coverage.h"
+#include "exec/fork_tree.h"
 #include "exec/host_files.h"
+#include "exec/profile.h"
 #include "exec/state.h"
 
 struct fault_note {
@@ -38,7 +41,7 @@ struct exec_hooks {
 
 struct exec_options {
   bool lazy_forks; // a side that is not quickly solved may wait as a pending state
-  bool keeps_trails;
+  bool keeps_trails, profiles;
   bool substitutes;         // a value that the path has fixed becomes concrete
   uint64_t max_index_forks; // an index with up to this many values may be forked on
   bool allocations_fail;
@@ -54,8 +57,6 @@ struct exec_options {
 
 typedef VECTOR(struct state *) state_vector;
 
-struct exec;
-
 // It borrows all its arguments, and writes to the program's code: a program has one executor.
 struct exec *exec_new(struct program *program, struct solver *solver, struct pool *pool,
                       struct counters *counters, const struct exec_options *options,
@@ -70,17 +71,13 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments);
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
 void exec_release(struct exec *exec, struct state *state);
 
-// Coverage of the user's code.
-struct coverage {
-  bool *uncovered;  // for each instruction: it is the user's, and has not run
-  uint64_t version; // grows whenever one runs for the first time
-};
-const struct coverage *exec_coverage(const struct exec *exec);
-// Whether an instruction counts towards coverage at all.
-bool exec_is_coverable(const struct program *program, uint32_t instruction);
+const struct profile *exec_profile(const struct exec *exec);
+fork_tree *exec_fork_tree(struct exec *exec);
 
 // The chain of calls that is one shorter; 0 for that of the start function.
 uint32_t exec_caller_path(const struct exec *exec, uint32_t call_path);
+// The instruction of its last call; 0 if it has none.
+uint32_t exec_call_of(const struct exec *exec, uint32_t call_path);
 
 // Appends the locations of a fault and of the calls that led to it, innermost first.
 void exec_fault_stack(const struct exec *exec, const struct state *state, const struct fault *fault,

@@ -16,6 +16,7 @@ enum {
 // A chain of calls, as a node of a tree.
 struct call_path {
   uint32_t parent, call;
+  uint32_t folded; // the same chain without its recursion
 };
 
 // What coverage.c knows of an instruction.
@@ -23,6 +24,8 @@ struct waypoint {
   uint16_t repeats_left; // 0 unless it is a branch target that goes on trails
   uint16_t bit;
   uint8_t handler;
+  uint8_t orphanings : 7;
+  bool is_orphan : 1; // it ran only on paths that got no test
 };
 
 struct index_site {
@@ -54,7 +57,8 @@ struct exec {
   struct thread *thread;
   struct instruction *at; // the instruction that is running
   state_vector *forks;
-  int64_t budget;
+  int64_t budget;  // of instructions, until the turn ends or the profile takes a sample
+  int64_t reserve; // the rest of the turn
 
   struct coverage coverage;
   struct waypoint *waypoints;
@@ -66,6 +70,8 @@ struct exec {
   struct value watched_output[3]; // the pointers that __tine_watch_output was given
   VECTOR(term_t) entries;         // room to build a table in
   struct index_forks index_forks;
+  struct profile profile;
+  fork_tree fork_tree;
   struct pager pager;
 };
 
@@ -111,6 +117,28 @@ void coverage_renew_handler(struct exec *exec, struct instruction *at);
 // Notes that the instruction is about to run, and returns its own handler.
 uint8_t coverage_pass(struct exec *exec, struct instruction *at);
 
+// profile.c
+
+void profile_start(struct exec *exec);
+void profile_free(struct profile *profile);
+uint32_t profile_find_site(struct exec *exec, uint32_t call_path, uint32_t instruction);
+void profile_sample(struct exec *exec);
+// The solver has spent time since the last call, on this condition.
+void profile_charge_solver(struct exec *exec, term_t condition);
+
+static inline uint64_t profile_effort(const struct exec *exec) {
+  return counters_effort(exec->counters) + exec->profile.slow_effort;
+}
+
+// The running instruction splits a value into that many cases, and joins them again.
+static inline void profile_merge(struct exec *exec, uint64_t cases) {
+  enum { CASE_EFFORT = 16 };
+  profile_costs(&exec->profile)->union_size += cases;
+  profile_costs(&exec->profile)->merge_cases += cases;
+  profile_costs(&exec->profile)->merges++;
+  exec->profile.slow_effort += CASE_EFFORT * cases;
+}
+
 // step.c
 
 // Runs any instruction, whatever its operands, and moves on.
@@ -145,11 +173,43 @@ bool switch_on(struct exec *exec, struct value value);
 uint32_t switch_target(const struct program *program, const struct instruction *instruction,
                        uint64_t value);
 
+// call_path.c
+
+void call_paths_start(struct exec *exec);
+uint32_t current_call_path(struct exec *exec);
+
+// Costs are this instruction's from now on, in the running frame.
+static inline void profile_enter(struct exec *exec, uint32_t instruction) {
+  uint32_t call_path = exec->thread->frame->call_path;
+  call_path = call_path ? call_path : current_call_path(exec);
+  call_path = exec->call_paths.at[call_path].folded;
+  struct recent_site *recent = &exec->profile.recent[instruction];
+  if (UNLIKELY(recent->call_path != call_path))
+    *recent = (struct recent_site){call_path, profile_find_site(exec, call_path, instruction)};
+  exec->profile.current = recent->site;
+  terms_set_maker(exec->terms, recent->site);
+}
+
+// Ends the budget where the next sample is due.
+static inline void profile_limit_budget(struct exec *exec) {
+  int64_t allowed = (int64_t)(exec->profile.sample_due - profile_effort(exec)) / INSTRUCTION_EFFORT;
+  int64_t excess = exec->budget > allowed ? exec->budget - allowed - 1 : 0;
+  exec->budget -= excess;
+  exec->reserve += excess;
+}
+
+static inline void profile_leave(struct exec *exec) {
+  enum { STEP_EFFORT = 32 };
+  exec->profile.slow_effort += STEP_EFFORT;
+  if (UNLIKELY(profile_effort(exec) >= exec->profile.sample_due))
+    profile_sample(exec);
+  profile_limit_budget(exec);
+}
+
 // fault.c
 
 // The innermost location in the user's code.
 uint32_t user_location(const struct exec *exec);
-uint32_t current_call_path(struct exec *exec);
 // The one way in which paths are lost. The first goes on; the second ends the state.
 void note_loss(struct exec *exec, enum loss_reason reason, const char *detail);
 bool lose(struct exec *exec, enum loss_reason reason, const char *detail);

@@ -1,10 +1,7 @@
 // Finds inputs that reach faults, and says where the running state is.
-#include "exec/executor.h"
+#include "exec/ask.h"
 
 #include <stdarg.h>
-
-// Beyond this many, a new chain of calls counts as its caller's.
-enum { MAX_CALL_PATHS = 1 << 18 };
 
 static uint32_t location_of(const struct exec *exec, const struct instruction *instruction) {
   return exec->program->code_locations.at[exec_index(exec, instruction)];
@@ -16,39 +13,6 @@ uint32_t user_location(const struct exec *exec) {
        frame = frame->caller)
     location = program_user_location(exec->program, location_of(exec, frame->call));
   return location;
-}
-
-static uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call) {
-  uint64_t key = (uint64_t)parent << 32 | call;
-  uint32_t child = (uint32_t)map_get(&exec->call_path_children, key);
-  if (child || exec->call_paths.count == MAX_CALL_PATHS)
-    return child ? child : parent;
-  map_put(&exec->call_path_children, key, exec->call_paths.count);
-  VECTOR_PUSH(exec->call_paths, (struct call_path){parent, call});
-  return (uint32_t)exec->call_paths.count - 1;
-}
-
-uint32_t current_call_path(struct exec *exec) {
-  struct frame *frame = exec->thread->frame, *callee = NULL;
-  // Goes down to a frame that knows its path, turning the links round to find the way back.
-  while (!frame->call_path) {
-    struct frame *caller = frame->caller;
-    frame->caller = callee;
-    callee = frame;
-    frame = caller;
-  }
-  while (callee) {
-    struct frame *next = callee->caller;
-    callee->caller = frame;
-    callee->call_path = child_path(exec, frame->call_path, exec_index(exec, callee->call));
-    frame = callee;
-    callee = next;
-  }
-  return frame->call_path;
-}
-
-uint32_t exec_caller_path(const struct exec *exec, uint32_t call_path) {
-  return exec->call_paths.at[call_path].parent;
 }
 
 void exec_fault_stack(const struct exec *exec, const struct state *state, const struct fault *fault,
@@ -95,7 +59,7 @@ void note_unpredictable(struct exec *exec, term_t condition, const char *why) {
 static enum answer separate(struct exec *exec, struct fault *fault, term_t condition) {
   struct state *state = exec->state;
   enum effort effort = check_effort(exec);
-  struct branch branch = solver_branch(exec->solver, &state->path, condition, effort);
+  struct branch branch = ask_branch(exec, condition, effort);
   if (branch.other == ANSWER_UNKNOWN)
     defer(exec, branch.other_path, branch.taken ? term_not(exec->terms, condition) : condition,
           effort);
@@ -144,8 +108,8 @@ bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
 
 bool fault_prefer(struct exec *exec, struct fault *fault, term_t condition) {
   struct path *better;
-  if (!fault->wanted || solver_extend(exec->solver, fault->witness, condition, EFFORT_MODEST,
-                                      &better) != ANSWER_FEASIBLE)
+  if (!fault->wanted ||
+      ask_extend(exec, fault->witness, condition, EFFORT_MODEST, &better) != ANSWER_FEASIBLE)
     return false;
   path_release(exec->solver, fault->witness);
   fault->witness = better;
@@ -155,7 +119,7 @@ bool fault_prefer(struct exec *exec, struct fault *fault, term_t condition) {
 uint64_t fault_value(struct exec *exec, struct fault *fault, term_t term) {
   uint64_t value = path_evaluate(exec->solver, fault->witness, term);
   if (fault->wanted)
-    path_constrain(exec->solver, &fault->witness, term_with(exec->terms, TERM_EQ, term, value));
+    ask_constrain(exec, &fault->witness, term_with(exec->terms, TERM_EQ, term, value));
   return value;
 }
 

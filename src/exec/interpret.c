@@ -170,6 +170,7 @@ slow:
 
 pause:
   exec->counters->instructions += (uint64_t)(exec->budget - budget);
+  exec->budget = budget;
   exec->thread->next = at;
   return;
 

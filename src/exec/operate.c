@@ -177,6 +177,7 @@ static struct value choose(struct exec *exec, term_t condition, struct value a, 
   if (term_is_constant(terms, condition) ||
       (exec->at->flags & FLAG_POINTER && value_origin(a) != value_origin(b)))
     return decide(exec, condition) ? a : b;
+  profile_merge(exec, 2);
   struct value result = value_choose(terms, condition, a, b, exec->at->width);
   if (!((a.tag | b.tag) & TAG_POISON))
     return result;

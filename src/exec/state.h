@@ -81,6 +81,8 @@ struct state {
   uint32_t inputs_made;
   const struct given_inputs *given; // NULL if its inputs are symbolic
   uint32_t site;                    // the instruction at which it was forked or paused
+  uint32_t discovery;               // the newest on its path
+  uint32_t leaf;                    // of the fork tree
   struct trail *trail;
   struct event *events;
   struct memory memory;

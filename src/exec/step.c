@@ -59,10 +59,8 @@ static bool step_branch(struct exec *exec, const struct instruction *at) {
   return branch_on(exec, compare(exec, op, *exec_operand(exec, at->a), *exec_operand(exec, at->b)));
 }
 
-bool step(struct exec *exec) {
+static bool run_instruction(struct exec *exec) {
   struct instruction *at = exec->at;
-  uint32_t call_path = exec->thread->frame->call_path;
-  terms_set_maker(exec->terms, call_path ? call_path : current_call_path(exec));
   switch (at->op) {
   case OP_JUMP: exec->thread->next = exec->program->code.at + at->c; return true;
   case OP_BRANCH_EQ:
@@ -89,6 +87,16 @@ bool step(struct exec *exec) {
   }
   exec->thread->next = at + 1;
   return true;
+}
+
+bool step(struct exec *exec) {
+  bool profiles = exec->profile.is_on;
+  if (profiles)
+    profile_enter(exec, exec_index(exec, exec->at));
+  bool goes_on = run_instruction(exec);
+  if (profiles)
+    profile_leave(exec);
+  return goes_on;
 }
 
 static bool substitute(struct exec *exec, operand which) {

@@ -110,6 +110,7 @@ static struct value load_symbolic(struct exec *exec, const struct access *access
   term_t unset = states & (BYTE_TERM | BYTE_UNSET)
                      ? table_of(exec, access, &places, size, COLUMN_UNSET, sample)
                      : TERM_NONE;
+  profile_merge(exec, places.count);
   struct value choice = value_from(exec->terms, term, unset, origin);
   if (is_costly)
     index_note_choice(exec, choice, places.count);
@@ -137,6 +138,8 @@ static void store_symbolic(struct exec *exec, const struct access *access, uint3
                            states_in(exec, access->object, &places, size) & BYTE_MIXED ||
                            index_should_fork(exec, places.count)))
     places = (struct places){.first = split(exec, offset), .count = 1};
+  if (places.count > 1)
+    profile_merge(exec, places.count);
   struct object *object = own_object(exec, access->object);
   for (uint64_t i = 0; i < places.count; i++) {
     uint64_t place = place_at(&places, i);

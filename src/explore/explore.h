@@ -40,7 +40,7 @@ struct explore_options {
   enum test_policy tests;
   struct solver_options solver;
   finding_set unchecked;
-  bool exact;
+  bool exact, no_profile;
   bool allocations_fail;      // each allocation by the user's code may also fail
   uint64_t max_symbolic_size; // the cap on a size that is an input, in bytes
   uint64_t max_index_forks;

@@ -21,7 +21,7 @@ static struct recheck *recheck_new(const struct recorder *recorder) {
   struct explore_options *options = &recheck->options;
   *options = *recorder->options;
   options->given.count = 0;
-  options->only_given = true;
+  options->only_given = options->no_profile = true;
   options->searchers = 1 << SEARCH_BFS; // so that a fork ends a turn
   options->solver = (struct solver_options){.backend = BACKEND_AUTO,
                                             .techniques = techniques_default(),

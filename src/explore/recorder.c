@@ -51,6 +51,26 @@ static struct bytes bytes_of(const byte_vector *vector) {
   return (struct bytes){vector->at, vector->count};
 }
 
+static struct tree_counts *leaf_of(const struct recorder *recorder, const struct state *state) {
+  return &exec_fork_tree(recorder->exec)->at[state->leaf].counts;
+}
+
+static void count_path(struct recorder *recorder, const struct state *state) {
+  recorder->totals.paths++;
+  leaf_of(recorder, state)->paths++;
+}
+
+// The newest test follows the state's path.
+static void credit_test(struct recorder *recorder, const struct state *state, bool is_finding) {
+  uint32_t test = (uint32_t)recorder->totals.tests;
+  struct tree_counts *leaf = leaf_of(recorder, state);
+  if (!leaf->tests++)
+    leaf->test = test;
+  if (is_finding && !leaf->findings++)
+    leaf->finding_test = test;
+  coverage_credit_test(recorder->exec, state, test);
+}
+
 // The record lasts until the next test.
 static struct test_record write_test(struct recorder *recorder, const struct state *state,
                                      struct path *path, enum test_outcome outcome,
@@ -75,6 +95,7 @@ static struct test_record write_test(struct recorder *recorder, const struct sta
   recorder->failed =
       recorder->failed || !run_writer_add_test(recorder->writer, &test, &recorder->error);
   recorder->totals.tests++;
+  credit_test(recorder, state, finding > recorder->totals.findings);
   if (!recorder->failed && recorder->observer->test)
     recorder->observer->test(recorder->observer->context, (uint32_t)recorder->totals.tests, &test);
   return test;
@@ -111,7 +132,8 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                           const struct fault *fault) {
   const struct program *program = recorder->program;
   struct test_record test = write_test(recorder, state, fault->witness, OUTCOME_FINDING,
-                                       (uint32_t)++recorder->totals.findings);
+                                       (uint32_t)recorder->totals.findings + 1);
+  recorder->totals.findings++;
   stack_vector stack = stack_of(recorder, state, fault);
   struct note notes[COUNT_OF(fault->notes)];
   struct finding_record finding = {.kind = fault->kind,
@@ -144,7 +166,10 @@ static void record_rewritten_fault(struct recorder *recorder, const struct state
   if (recorder->wants_stop || (*slot != MARK_OPEN && !tested && !repeats))
     return;
   witness_fill(&recorder->witness, recorder->exec, state, fault->witness);
+  struct run_totals before = recorder->totals;
   enum recheck_result result = recheck_fault(recorder, fault, tested);
+  if (recorder->totals.tests > before.tests)
+    credit_test(recorder, state, recorder->totals.findings > before.findings);
   if (result == RECHECK_UNDECIDED || (result == RECHECK_REFUTED && fault->ends_path))
     record_loss(recorder, LOSS_UNCONFIRMED_FAULT, finding_kind_name(fault->kind), fault->location,
                 1);
@@ -158,7 +183,8 @@ static void record_rewritten_fault(struct recorder *recorder, const struct state
 static void record_fault(void *context, struct state *state, const struct fault *fault) {
   struct recorder *recorder = context;
   uint64_t *slot = finding_slot(recorder, fault->kind, fault->location);
-  recorder->totals.paths += fault->ends_path;
+  if (fault->ends_path)
+    count_path(recorder, state);
   recorder->kinds_met |= 1U << fault->kind;
   if (recorder->program->plain) {
     record_rewritten_fault(recorder, state, fault, slot);
@@ -223,11 +249,13 @@ static void record_unfinished(struct recorder *recorder, const struct state *sta
 }
 
 void record_ending(struct recorder *recorder, const struct state *state) {
+  if (state->ending == ENDING_DROPPED && state->covered_new)
+    coverage_orphan(recorder->exec, state);
   if (state->ending != ENDING_EXIT && state->ending != ENDING_LOST)
     return;
-  recorder->totals.paths++;
+  count_path(recorder, state);
   recorder->totals.counters.exits += state->ending == ENDING_EXIT;
-  bool tested = deserves_test(recorder, state->covered_new);
+  bool tested = deserves_test(recorder, coverage_needs_test(recorder->exec, state));
   if (state->ending == ENDING_LOST)
     record_unfinished(recorder, state, tested);
   else if (tested)
@@ -236,6 +264,7 @@ void record_ending(struct recorder *recorder, const struct state *state) {
 
 void record_abandoned(struct recorder *recorder, const struct state *state) {
   const struct explore_options *options = recorder->options;
+  leaf_of(recorder, state)->waiting++;
   // A pending state's model is still that of the state that it was forked from.
   bool all = options->unfinished_tests == TESTS_ALL && !state->pending && !recorder->wants_stop;
   if ((all || state->covered_new) && options->tests != TESTS_NONE &&
@@ -259,9 +288,8 @@ void recorder_free(struct recorder *recorder) {
   map_free(&recorder->findings);
   map_free(&recorder->loss_numbers);
   VECTOR_FREE(recorder->losses);
-  VECTOR_FREE(recorder->lines);
+  source_coverage_free(&recorder->source);
   VECTOR_FREE(recorder->assumptions);
   VECTOR_FREE(recorder->inputs);
-  free(recorder->line_of);
   witness_free(&recorder->witness);
 }

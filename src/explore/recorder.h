@@ -2,6 +2,7 @@
 #pragma once
 #include "exec/witness.h"
 #include "explore/explore.h"
+#include "explore/lines.h"
 
 struct recorder {
   struct program *program;
@@ -19,9 +20,7 @@ struct recorder {
   bool wants_stop, failed;
   struct error error; // why it failed
 
-  VECTOR(struct line_record) lines;
-  uint32_t *line_of; // for each instruction, its line's index plus 1, or 0
-  uint64_t coverage_version;
+  struct source_coverage source;
   string_vector assumptions;
 
   struct recheck *recheck; // made at the first fault of a program that passes have rewritten
@@ -51,6 +50,4 @@ struct place place_of(const struct program *program, uint32_t location);
 
 // summary.c
 
-// Brings the lines and their totals up to date.
-void record_coverage(struct recorder *recorder);
 struct run_result record_result(struct recorder *recorder);

@@ -9,6 +9,7 @@ enum {
 };
 
 static const double MEMORY_PERIOD = 0.002, PROGRESS_PERIOD = 0.1;
+static const double HISTORY_GROWTH = 1.02; // from one time at which progress is kept to the next
 
 // Starts the program on the next given test or, after those, on symbolic input.
 static void start_next(struct run *run) {
@@ -39,6 +40,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   bool counts_forks = options->max_states || options->max_depth; // so each must be a real one
   struct exec_options exec_options = {
       .keeps_trails = searchers >> SEARCH_NOVELTY & 1,
+      .profiles = !options->no_profile,
       .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       .max_index_forks =
           technique_on(techniques, TECHNIQUE_INDEX_FORK) ? options->max_index_forks : 0,
@@ -60,6 +62,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   struct exec_hooks hooks = recorder_hooks(&run->recorder);
   run->exec = run->recorder.exec =
       exec_new(program, run->solver, &run->pool, counters, &exec_options, &hooks);
+  run->profile = (struct profile_writer){.program = program, .exec = run->exec, .writer = writer};
 
   run->search.context = (struct search_context){.program = program,
                                                 .exec = run->exec,
@@ -157,10 +160,22 @@ static bool must_stop(const struct run *run, enum loss_reason *reason) {
 
 static void update_totals(struct run *run) {
   struct run_totals *totals = &run->recorder.totals;
-  record_coverage(&run->recorder);
+  source_coverage_update(&run->recorder.source, run->program, exec_coverage(run->exec), totals);
   totals->seconds = clock_seconds() - run->options->started;
   totals->waiting_states = run_waiting(run);
   totals->memory_bytes = resident_bytes();
+}
+
+static void publish_progress(struct run *run) {
+  struct recorder *recorder = &run->recorder;
+  update_totals(run);
+  if (recorder->totals.seconds >= run->history_due) {
+    run_writer_add_progress(recorder->writer, &recorder->totals);
+    run->history_due = HISTORY_GROWTH * recorder->totals.seconds;
+  }
+  profile_write_if_due(&run->profile);
+  run_writer_flush(recorder->writer);
+  recorder->observer->progress(recorder->observer->context, &recorder->totals);
 }
 
 const struct run_result *run_explore(struct run *run, struct error *error) {
@@ -178,9 +193,7 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
       memory_due = now + MEMORY_PERIOD;
     }
     if (now >= progress_due) {
-      update_totals(run);
-      run_writer_flush(recorder->writer);
-      recorder->observer->progress(recorder->observer->context, &recorder->totals);
+      publish_progress(run);
       progress_due = now + PROGRESS_PERIOD;
     }
   }
@@ -189,7 +202,10 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
     record_loss(recorder, reason, "", 0, run_waiting(run));
   VECTOR_EACH (state, run->search.context.states)
     record_abandoned(recorder, *state);
+  profile_write(&run->profile);
+  fork_tree_write(&run->profile);
   update_totals(run);
+  run_writer_add_progress(recorder->writer, &recorder->totals);
   run->result = record_result(recorder);
   *error = recorder->error;
   return recorder->failed ? NULL : &run->result;
@@ -203,6 +219,7 @@ void run_free(struct run *run) {
   backlog_free(&run->backlog);
   search_free(&run->search);
   recorder_free(&run->recorder);
+  profile_writer_free(&run->profile);
   exec_free(run->exec);
   solver_free(run->solver);
   pool_drain(&run->pool);

@@ -1,6 +1,7 @@
 // A run's parts, shared by its loop and its housekeeping.
 #pragma once
 #include "explore/backlog.h"
+#include "explore/profile_writer.h"
 #include "explore/recorder.h"
 #include "explore/search.h"
 
@@ -15,6 +16,8 @@ struct run {
   struct search search;
   struct backlog backlog;
   struct recorder recorder;
+  struct profile_writer profile;
+  double history_due; // seconds into the run
   struct run_result result;
   state_vector forks;
   uint64_t starts, forks_made;

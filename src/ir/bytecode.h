@@ -95,6 +95,7 @@ struct switch_case {
   X(IS_SYMBOLIC, is_symbolic)                 \
   X(EXAMPLE, example)                         \
   X(SETTLE, settle)                           \
+  X(CONCRETIZE, concretize)                   \
   X(SPLIT, split)                             \
   X(SET_FORKING, set_forking)                 \
   X(EXIT, exit)                               \

@@ -125,7 +125,10 @@ void solver_prefer(struct solver *solver, term_t condition) {
   solver->preferred.at[truth.input] = truth.set;
 }
 
+const u32_vector *solver_gathered(const struct solver *solver) { return &solver->query.conditions; }
+
 static void start_query(struct solver *solver) {
+  solver->query.conditions.count = 0;
   solver->sample = stopwatch_sample(solver->counters->queries++);
   if (UNLIKELY(!solver_uses(solver, TECHNIQUE_SET_CACHE)))
     input_sets_forget(&solver->inputs);

@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/counters.h"
 #include "base/techniques.h"
+#include "base/vector.h"
 #include "term/term.h"
 
 #include <stdatomic.h>
@@ -101,6 +102,9 @@ struct branch {
 // is answered at any effort and with any technique off.
 struct branch solver_branch(struct solver *solver, struct path **path, term_t condition,
                             enum effort effort);
+
+// The goal and constraints that the last question needed, if it got as far as gathering them.
+const u32_vector *solver_gathered(const struct solver *solver);
 
 // What cheaply can be shown of a term of at most 64 bits on this path. It asks no back end.
 struct bounds solver_bounds(struct solver *solver, const struct path *path, term_t term);

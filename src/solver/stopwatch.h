@@ -20,6 +20,8 @@ static inline void stopwatch_switch(struct stopwatch *watch, struct counters *co
   if (!(watch->weight | weight))
     return;
   uint64_t now = clock_nanoseconds();
-  counters->stages[watch->stage].nanoseconds += (now - watch->since) * watch->weight;
+  uint64_t spent = (now - watch->since) * watch->weight;
+  counters->stages[watch->stage].nanoseconds += spent;
+  counters->solver_nanoseconds += spent;
   *watch = (struct stopwatch){stage, weight, now};
 }

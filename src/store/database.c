@@ -120,7 +120,7 @@ static sqlite3_stmt *prepare(struct database *database, const char *sql) {
 struct row row_new(struct database *database, enum table table) {
   if (!database->inserts[table]) {
     byte_vector sql = {0};
-    text_append_format(&sql, "INSERT INTO %s VALUES(?", tables[table].name);
+    text_append_format(&sql, "INSERT OR REPLACE INTO %s VALUES(?", tables[table].name);
     for (const char *comma = tables[table].columns; (comma = strchr(comma, ',')); comma++)
       text_append(&sql, ",?", 2);
     text_append(&sql, ")", 1);

@@ -9,6 +9,8 @@
 
 // X(NAME, name, columns). The order of rows is that of their rowids.
 #define PLACE_COLUMNS "file TEXT, directory TEXT, function TEXT, line INT, column INT"
+#define REACH_COLUMNS "covered INT, test INT, seconds REAL"
+#define COST_COLUMN(NAME, name, meaning) ", " #name " INT"
 #define TABLES(X)                                                                                  \
   X(SETUP, "setup", "name TEXT, value TEXT")                                                       \
   X(INPUTS, "inputs", "path TEXT, hash INT")                                                       \
@@ -22,7 +24,19 @@
   X(NOTES, "notes", "finding INT, " PLACE_COLUMNS ", text TEXT")                                   \
   X(LOSSES, "losses", "reason TEXT, detail TEXT, " PLACE_COLUMNS ", count INT")                    \
   X(ASSUMPTIONS, "assumptions", "text TEXT")                                                       \
-  X(LINES, "lines", "file TEXT, directory TEXT, line INT, covered INT")                            \
+  X(LINES, "lines", "file TEXT, directory TEXT, line INT, " REACH_COLUMNS ", function TEXT")       \
+  X(BRANCHES, "branches",                                                                          \
+    "line INT, column INT, ordinal INT, side INT, target_line INT, " REACH_COLUMNS)                \
+  X(SOURCES, "sources", "file TEXT, directory TEXT, hash INT")                                     \
+  X(PLACES, "places", PLACE_COLUMNS ", in_runtime INT")                                            \
+  X(CALLS, "calls", "caller INT, place INT")                                                       \
+  X(COSTS, "costs",                                                                                \
+    "number INTEGER PRIMARY KEY, call INT, place INT, activity TEXT" COSTS(COST_COLUMN))           \
+  X(TREE, "tree",                                                                                  \
+    "parent INT, place INT, paths INT, waiting INT, tests INT, findings INT, test INT")            \
+  X(PROGRESS, "progress",                                                                          \
+    "seconds REAL, paths INT, waiting_states INT, lines_covered INT, findings INT, "               \
+    "memory_bytes INT")                                                                            \
   X(TOTALS, "totals", "name TEXT, value")
 
 enum table {
@@ -60,7 +74,7 @@ struct row {
   int column;
 };
 
-// What is put must last until row_insert.
+// What is put must last until row_insert. A row replaces one that has the same key.
 struct row row_new(struct database *database, enum table table);
 void row_put_number(struct row *row, uint64_t number);
 void row_put_real(struct row *row, double number);

@@ -3,31 +3,22 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "store/database.h"
 #include "store/source.h"
+#include "store/storage.h"
 
 #include <string.h>
 
-// What a stored run points into.
-struct run_storage {
-  struct database database;
-  struct names names;
-  VECTOR(uint64_t) input_hashes;
-  VECTOR(struct loss_record) losses;
-  string_vector assumptions;
-};
-
-static const char *read_optional(struct row *row, struct names *names) {
+const char *read_optional(struct row *row, struct names *names) {
   const char *text = row_text(row);
   return text ? names_intern(names, text) : NULL;
 }
 
-static const char *read_text(struct row *row, struct names *names) {
+const char *read_text(struct row *row, struct names *names) {
   const char *text = read_optional(row, names);
   return text ? text : "";
 }
 
-static struct place read_place(struct row *row, struct names *names) {
+struct place read_place(struct row *row, struct names *names) {
   struct place place = {.file = read_text(row, names)};
   place.directory = read_text(row, names);
   place.function = read_text(row, names);
@@ -56,6 +47,8 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->entry = value;
     else if (strcmp(name, "rewritten") == 0)
       setup->rewritten = true;
+    else if (strcmp(name, "no_profile") == 0)
+      setup->no_profile = true;
     else if (strcmp(name, "flat") == 0)
       setup->flat = true;
     else if (strcmp(name, "compiler_flag") == 0)

@@ -10,7 +10,7 @@ struct stored_finding {
   bool known;         // the run's baseline had it too
 };
 
-// Everything but the tests and the coverage of each line. No string in a place is NULL.
+// Everything but the tests and what store/details.h reads. No string in a place is NULL.
 struct stored_run {
   const char *path;
   struct run_setup setup;

@@ -11,6 +11,8 @@ void run_totals_visit(struct run_totals *totals, void *context,
   visit(context, "", "memory_bytes", &totals->memory_bytes);
   visit(context, "", "lines", &totals->lines);
   visit(context, "", "lines_covered", &totals->lines_covered);
+  visit(context, "", "branches", &totals->branches);
+  visit(context, "", "branches_covered", &totals->branches_covered);
 #define X(group, name, meaning) visit(context, #group, #name, &totals->counters.name);
   COUNTERS(X)
 #undef X
@@ -30,4 +32,11 @@ const char *run_verdict(const struct run_result *result) {
 
 char *test_file_name(bool flat, uint32_t number) {
   return xformat("%stest%06u.ktest", flat ? "" : "tests/", number);
+}
+
+const char *activity_name(enum activity activity) {
+#define X(NAME, name) name,
+  static const char *const names[] = {ACTIVITIES(X)};
+#undef X
+  return names[activity];
 }

@@ -1,5 +1,6 @@
 // What a run folder holds, as plain data. A record borrows the strings and arrays that it names.
 #pragma once
+#include "base/costs.h"
 #include "base/counters.h"
 #include "base/outcomes.h"
 #include "base/vector.h"
@@ -80,11 +81,53 @@ struct loss_record {
   uint64_t count;
 };
 
+// How a line or a branch was covered.
+struct reach {
+  bool covered;
+  uint32_t test;  // one that reaches it, or 0
+  double seconds; // into the run, when it first ran
+};
+
 struct line_record {
   const char *file, *directory;
   uint32_t line;
-  bool covered;
-  const char *function; // not stored
+  struct reach reach;
+  const char *function;
+};
+
+// One side of a branch or a switch.
+struct branch_record {
+  uint32_t line; // the number of a line_record, from 1
+  uint32_t column;
+  uint32_t ordinal, side; // which of the line's branches and which of its sides, from 0
+  uint32_t target_line;   // in the source
+  struct reach reach;
+};
+
+// Places and calls are numbered from 1, in the order that they were added.
+struct call_record {
+  uint32_t caller; // the call that led to this one, or 0
+  uint32_t place;
+};
+
+// The costs of one instruction, under one chain of calls.
+struct cost_record {
+  uint32_t call, place;
+  enum activity activity;
+  struct costs costs;
+};
+
+// A node of the execution tree. Its counts include all below it.
+struct tree_record {
+  uint32_t parent; // its number from 1, or 0 for the root
+  uint32_t place;  // of its fork, or 0. It may have one and no children, if those were left out.
+  uint64_t paths, waiting, tests, findings;
+  uint32_t test; // its first finding's, or else its first, or 0
+};
+
+struct progress_record {
+  double seconds;
+  uint64_t paths, waiting_states, lines_covered, findings, memory_bytes;
 };
 
 // The state of a run, while it goes on and at its end.
@@ -92,6 +135,7 @@ struct run_totals {
   double seconds;
   uint64_t paths, tests, findings, waiting_states, memory_bytes;
   uint64_t lines, lines_covered;
+  uint64_t branches, branches_covered; // sides of them; only at the end
   struct counters counters;
 };
 
@@ -103,6 +147,8 @@ struct run_result {
   size_t assumption_count;
   const struct line_record *lines;
   size_t line_count;
+  const struct branch_record *branches;
+  size_t branch_count;
 };
 
 // What was run: enough to build the same program natively and start it the same way.
@@ -116,6 +162,7 @@ struct run_setup {
   const char *entry;            // the function called in place of main, or NULL
   bool flat;                    // the tests lie in the run folder itself, as KLEE's do
   bool rewritten;               // by passes that assume there is no undefined behaviour
+  bool no_profile;
   unsigned pointer_bytes;
   finding_set unchecked;
   finding_set suppressed; // the kinds that some suppression names
@@ -125,6 +172,8 @@ struct run_setup {
 void run_totals_visit(struct run_totals *totals, void *context,
                       void (*visit)(void *context, const char *group, const char *name,
                                     uint64_t *value));
+
+const char *activity_name(enum activity activity);
 
 // "bugs", "safe" or "unknown".
 const char *run_verdict(const struct run_result *result);

@@ -109,6 +109,8 @@ static void set_totals(json_t *summary, const struct run_totals *totals) {
   set_stages(section(summary, "solver"), totals->counters.stages);
   set_number(section(summary, "coverage"), "lines", totals->lines);
   set_number(section(summary, "coverage"), "lines_covered", totals->lines_covered);
+  set_number(section(summary, "coverage"), "branches", totals->branches);
+  set_number(section(summary, "coverage"), "branches_covered", totals->branches_covered);
 }
 
 static int append_json(const char *bytes, size_t count, void *text) {

@@ -4,22 +4,11 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "store/database.h"
-#include "store/folder.h"
 #include "store/ktest.h"
 #include "store/source.h"
-#include "store/summary.h"
+#include "store/writing.h"
 
 #include <string.h>
-
-struct run_writer {
-  struct folder_claim folder;
-  const struct run_setup *setup;
-  struct database database;
-  json_t *findings; // for summary.json
-  uint32_t test_count;
-  byte_vector file, layouts, failed_allocations; // reused from test to test
-};
 
 static void add_setting(struct database *database, const char *name, const char *value) {
   struct row row = row_new(database, TABLE_SETUP);
@@ -37,6 +26,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
     add_setting(database, "entry", setup.entry);
   if (setup.rewritten)
     add_setting(database, "rewritten", "1");
+  if (setup.no_profile)
+    add_setting(database, "no_profile", "1");
   if (setup.flat)
     add_setting(database, "flat", "1");
   VECTOR_EACH (flag, setup.compiler_flags)
@@ -218,15 +209,6 @@ static void add_loss(struct database *database, const struct loss_record *loss) 
   row_insert(&row);
 }
 
-static void add_line(struct database *database, const struct line_record *line) {
-  struct row row = row_new(database, TABLE_LINES);
-  row_put_text(&row, line->file);
-  row_put_text(&row, line->directory);
-  row_put_number(&row, line->line);
-  row_put_number(&row, line->covered);
-  row_insert(&row);
-}
-
 bool run_writer_finish(struct run_writer *writer, const struct run_result *result,
                        struct error *error) {
   struct database *database = &writer->database;
@@ -237,8 +219,7 @@ bool run_writer_finish(struct run_writer *writer, const struct run_result *resul
     row_put_text(&row, result->assumptions[i]);
     row_insert(&row);
   }
-  for (size_t i = 0; i < result->line_count; i++)
-    add_line(database, &result->lines[i]);
+  write_coverage(database, result);
   add_totals(database, result->totals);
   database_commit(database);
   return database_check(database, error) &&

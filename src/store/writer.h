@@ -21,8 +21,17 @@ bool run_writer_add_finding(struct run_writer *writer, const struct finding_reco
                             struct error *error);
 // Marks the newest finding as one that the baseline has too.
 void run_writer_mark_known(struct run_writer *writer);
+// Each of these two returns the new record's number.
+uint32_t run_writer_add_place(struct run_writer *writer, const struct stack_entry *place);
+uint32_t run_writer_add_call(struct run_writer *writer, struct call_record call);
+// Replaces any earlier costs of that number.
+void run_writer_set_costs(struct run_writer *writer, uint32_t number,
+                          const struct cost_record *record);
+void run_writer_add_tree_node(struct run_writer *writer, const struct tree_record *node);
+void run_writer_add_progress(struct run_writer *writer, const struct run_totals *totals);
 // Ends a batch: what was added becomes visible to readers, and survives if Tine is killed. A
-// failure here or in marking is reported by the next call that takes an error.
+// failure in a function with no result to tell of it is reported by the next call that takes an
+// error.
 void run_writer_flush(struct run_writer *writer);
 // Completes run.db and writes summary.json.
 bool run_writer_finish(struct run_writer *writer, const struct run_result *result,

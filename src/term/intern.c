@@ -67,7 +67,9 @@ static term_t add_node(struct terms *terms, node_t draft, uint32_t hash) {
   struct term_node *node = &terms->nodes.at[term];
   *node = *draft;
   node->hash = hash;
-  node->maker = terms->maker;
+  node->maker = terms->nodes.maker;
+  node->used = node->op <= TERM_INPUT;
+  terms->tallies.at[node->maker].made += !node->used;
   node->magnitude = node->width <= 64 ? node_magnitude(terms, node) : UINT32_MAX;
   size_t size = outside_size(node);
   if (size)
@@ -144,6 +146,7 @@ struct terms *terms_new(void) {
   terms->nodes.at[terms->nodes.limit++] = (struct term_node){0};
   terms->slots = xcalloc(FIRST_SLOTS, sizeof *terms->slots);
   terms->slot_mask = FIRST_SLOTS - 1;
+  terms_add_makers(terms, 1);
   intern_word(terms, 1, false);
   intern_word(terms, 1, true);
   return terms;
@@ -164,6 +167,7 @@ void terms_free(struct terms *terms) {
   free(terms->nodes.at);
   free(terms->slots);
   VECTOR_FREE(terms->stack);
+  VECTOR_FREE(terms->tallies);
   free(terms);
 }
 
@@ -185,10 +189,26 @@ struct bounds term_bounds(const struct terms *terms, term_t term) {
   return term_node(terms, term)->bounds;
 }
 
-void terms_set_maker(struct terms *terms, uint32_t call_path) { terms->maker = call_path; }
+void terms_add_makers(struct terms *terms, uint32_t limit) {
+  while (terms->tallies.count < limit)
+    VECTOR_PUSH(terms->tallies, (struct term_tally){0});
+}
 
-uint32_t term_maker(const struct terms *terms, term_t term) {
-  return term_node(terms, term)->maker;
+struct term_tally terms_tally(const struct terms *terms, uint32_t maker) {
+  return terms->tallies.at[maker];
+}
+
+void term_note_first_use(struct terms *terms, term_t root) {
+  VECTOR_PUSH(terms->stack, root);
+  while (terms->stack.count) {
+    struct term_node *node = &terms->nodes.at[VECTOR_POP(terms->stack)];
+    if (node->used)
+      continue;
+    node->used = true;
+    terms->tallies.at[node->maker].used++;
+    for (uint32_t i = 0; i < node_child_count(node); i++)
+      VECTOR_PUSH(terms->stack, node_children(node)[i]);
+  }
 }
 
 uint64_t terms_rule_hits(const struct terms *terms, enum rewrite_rule rule) {

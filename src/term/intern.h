@@ -19,9 +19,9 @@ struct terms {
   struct term_nodes nodes; // first, for the inline functions of node.h
   size_t node_room;
   size_t count;
-  size_t outside_bytes; // of tables' children and wide constants' words
-  term_t first_free;    // the next one is its first operand
-  uint32_t maker;
+  size_t outside_bytes;              // of tables' children and wide constants' words
+  term_t first_free;                 // the next one is its first operand
+  VECTOR(struct term_tally) tallies; // by maker
   unsigned fuel;
   struct slot {
     uint32_t hash;

@@ -18,8 +18,9 @@ struct term_node {
   uint8_t op;        // enum term_op
   uint8_t arity : 2; // how many `operands` there are; 0 for a TABLE
   uint8_t marked : 1;
-  uint16_t width; // 0 if the handle is free
-  uint32_t hash;  // of the structure, so it does not depend on the order in which terms were made
+  uint8_t used : 1; // it and all below it have reached the solver
+  uint16_t width;   // 0 if the handle is free
+  uint32_t hash;    // of the structure, so it does not depend on the order in which terms were made
   uint32_t maker;
   uint32_t magnitude; // at least the absolute signed value, or UINT32_MAX if nothing is known
   union {
@@ -40,6 +41,7 @@ struct term_node {
 struct term_nodes {
   struct term_node *at;
   uint32_t limit;
+  uint32_t maker;
 };
 
 // Pointers to nodes, and into them, last until the next term is made.
@@ -50,6 +52,17 @@ static inline const struct term_node *term_node(const struct terms *terms, term_
 // Every handle is below this, so it is the size for an array indexed by handle. It never falls.
 static inline uint32_t terms_limit(const struct terms *terms) {
   return ((const struct term_nodes *)terms)->limit;
+}
+
+// Terms made from now on remember this number, which terms_add_makers has made room for.
+static inline void terms_set_maker(struct terms *terms, uint32_t maker) {
+  ((struct term_nodes *)terms)->maker = maker;
+}
+
+// The term, and so all below it, has reached the solver.
+static inline void term_note_use(struct terms *terms, term_t term) {
+  if (!term_node(terms, term)->used)
+    term_note_first_use(terms, term);
 }
 
 static inline unsigned width_words(unsigned width) { return (width + 63) / 64; }

@@ -120,9 +120,14 @@ uint64_t term_float_word(enum term_op op, unsigned operand_width, unsigned resul
 // Prints the term for people, cut short if it is large.
 void term_print(const struct terms *terms, term_t term, FILE *out);
 
-// Terms made from now on remember this word: the call path that first built them.
-void terms_set_maker(struct terms *terms, uint32_t call_path);
-uint32_t term_maker(const struct terms *terms, term_t term);
+// A term remembers who first built it, as a number that is 0 for nobody. Constants and inputs are
+// not counted.
+struct term_tally {
+  uint64_t made, used;
+};
+void terms_add_makers(struct terms *terms, uint32_t limit);
+struct term_tally terms_tally(const struct terms *terms, uint32_t maker);
+void term_note_first_use(struct terms *terms, term_t root);
 
 // Reclaiming. Between steps, mark every root, let the holders of tables keyed by handle drop what
 // is not marked, then sweep. A sweep frees the rest for reuse and clears the marks.

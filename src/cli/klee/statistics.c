@@ -96,7 +96,8 @@ char *klee_line_statistics(const char *program, const struct run_result *result)
       append_name(&text, "fn=", line->function);
       free(path);
     }
-    text_append_format(&text, "%zu %u %d %d\n", i + 1, line->line, line->covered, !line->covered);
+    text_append_format(&text, "%zu %u %d %d\n", i + 1, line->line, line->reach.covered,
+                       !line->reach.covered);
   }
   return text_take(&text);
 }

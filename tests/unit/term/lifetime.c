@@ -81,13 +81,22 @@ static void sweeping_keeps_marked_terms_and_reuses_the_rest(void **state) {
   generator_free(&generator);
 }
 
-static void a_term_remembers_its_first_maker(void **state) {
+static void a_term_counts_for_its_first_maker(void **state) {
   struct terms *terms = *state;
+  terms_add_makers(terms, 9);
   terms_set_maker(terms, 7);
-  term_t byte = term_input(terms, 0);
+  term_t a = term_input(terms, 0), b = term_input(terms, 1);
+  term_t sum = term_binary(terms, TERM_ADD, a, b);
+  term_binary(terms, TERM_XOR, a, b);
   terms_set_maker(terms, 8);
-  assert_int_equal(term_maker(terms, term_input(terms, 0)), 7);
-  assert_int_equal(term_maker(terms, term_not(terms, byte)), 8);
+  assert_int_equal(term_binary(terms, TERM_ADD, a, b), sum);
+  term_t product = term_binary(terms, TERM_MUL, sum, sum);
+  term_note_use(terms, product);
+  term_note_use(terms, sum);
+  assert_int_equal(terms_tally(terms, 7).made, 2);
+  assert_int_equal(terms_tally(terms, 7).used, 1);
+  assert_int_equal(terms_tally(terms, 8).made, 1);
+  assert_int_equal(terms_tally(terms, 8).used, 1);
 }
 
 int main(void) {
@@ -95,7 +104,7 @@ int main(void) {
       TERMS_TEST(a_million_deep_term_is_usable),
       TERMS_TEST(rewriting_stops_in_a_long_chain),
       TERMS_TEST(sweeping_keeps_marked_terms_and_reuses_the_rest),
-      TERMS_TEST(a_term_remembers_its_first_maker),
+      TERMS_TEST(a_term_counts_for_its_first_maker),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,119 @@
+// Finds the site of each cost, samples the time, and charges the solver's time to the makers of the
+// terms that it worked on.
+#include "base/clock.h"
+#include "exec/executor.h"
+
+enum {
+  MOST_SITES = 1 << 17, // further ones lose their chain of calls
+  SAMPLE_EFFORT = 1 << 15,
+  LEAST_VISITS = 16,
+  NANOSECONDS_PER_VISIT = 1024, // keeps the charging of time a small share of that time
+};
+
+static void schedule_sample(struct exec *exec) {
+  struct profile *profile = &exec->profile;
+  // A fixed period could keep step with a loop, and see only one part of it.
+  profile->sample_due =
+      profile_effort(exec) + SAMPLE_EFFORT / 2 + random_next(&profile->random) % SAMPLE_EFFORT;
+}
+
+void profile_start(struct exec *exec) {
+  struct profile *profile = &exec->profile;
+  profile->is_on = exec->options.profiles;
+  VECTOR_PUSH(profile->sites, (struct profile_site){0});
+  if (!profile->is_on)
+    return;
+  profile->recent = xcalloc(exec->program->code.count, sizeof *profile->recent);
+  profile->sampled_at = clock_nanoseconds();
+  schedule_sample(exec);
+}
+
+void profile_free(struct profile *profile) {
+  VECTOR_FREE(profile->sites);
+  VECTOR_FREE(profile->queue);
+  map_free(&profile->site_numbers);
+  map_free(&profile->visited);
+  free(profile->recent);
+}
+
+const struct profile *exec_profile(const struct exec *exec) { return &exec->profile; }
+
+uint32_t profile_find_site(struct exec *exec, uint32_t call_path, uint32_t instruction) {
+  struct profile *profile = &exec->profile;
+  uint64_t key = (uint64_t)call_path << 32 | instruction;
+  if (profile->sites.count >= MOST_SITES && !map_find(&profile->site_numbers, key))
+    key = instruction;
+  uint64_t *number = map_slot(&profile->site_numbers, key);
+  if (!*number) {
+    *number = profile->sites.count;
+    VECTOR_PUSH(profile->sites,
+                (struct profile_site){.call_path = key >> 32, .instruction = instruction});
+    terms_add_makers(exec->terms, (uint32_t)profile->sites.count);
+  }
+  return (uint32_t)*number;
+}
+
+void profile_sample(struct exec *exec) {
+  uint64_t now = clock_nanoseconds();
+  profile_costs(&exec->profile)->nanoseconds += now - exec->profile.sampled_at;
+  exec->profile.sampled_at = now;
+  schedule_sample(exec);
+}
+
+// Roughly how much of a solver's trouble a node is.
+static uint64_t weight_of(const struct term_node *node) {
+  if (node->op == TERM_TABLE)
+    return 4 * (uint64_t)node_table_count(node);
+  if (node->op >= TERM_SHL && node->op <= TERM_ASHR)
+    return 32;
+  bool multiplies = (node->op >= TERM_MUL && node->op <= TERM_SREM) ||
+                    node->op == TERM_SMUL_OVERFLOWS || node->op == TERM_UMUL_OVERFLOWS;
+  if (multiplies || term_op_is_float(node->op))
+    return 128;
+  bool rewires = node->op <= TERM_CONCAT || node->op == TERM_NOT || node->op >= TERM_ZEXT;
+  return rewires ? 1 : 8;
+}
+
+static void visit(struct exec *exec, term_t term) {
+  if (term_node(exec->terms, term)->op > TERM_INPUT && !(*map_slot(&exec->profile.visited, term))++)
+    VECTOR_PUSH(exec->profile.queue, term);
+}
+
+// Shares the time out among the nodes nearest the top of the question and its constraints.
+static void charge_makers(struct exec *exec, term_t condition, uint64_t nanoseconds) {
+  struct profile *profile = &exec->profile;
+  size_t most = LEAST_VISITS + nanoseconds / NANOSECONDS_PER_VISIT;
+  if (profile->visited.room > 16 * most)
+    map_free(&profile->visited);
+  map_clear(&profile->visited);
+  profile->queue.count = 0;
+  visit(exec, condition);
+  const u32_vector *gathered = solver_gathered(exec->solver);
+  for (size_t i = 0; i < gathered->count && i < most / 4; i++)
+    visit(exec, gathered->at[i]);
+  uint64_t total = 0;
+  for (size_t i = 0; i < profile->queue.count; i++) {
+    const struct term_node *node = term_node(exec->terms, profile->queue.at[i]);
+    total += node->maker ? weight_of(node) : 0;
+    for (uint32_t child = 0; child < node_child_count(node) && profile->queue.count < most; child++)
+      visit(exec, node_children(node)[child]);
+  }
+  if (!total) {
+    profile_costs(profile)->charged_nanoseconds += nanoseconds;
+    return;
+  }
+  double each = (double)nanoseconds / (double)total;
+  VECTOR_EACH (term, profile->queue) {
+    const struct term_node *node = term_node(exec->terms, *term);
+    profile->sites.at[node->maker].costs.charged_nanoseconds +=
+        (uint64_t)(each * (double)weight_of(node));
+  }
+}
+
+void profile_charge_solver(struct exec *exec, term_t condition) {
+  struct profile *profile = &exec->profile;
+  uint64_t nanoseconds = exec->counters->solver_nanoseconds - profile->solver_nanoseconds;
+  profile->solver_nanoseconds = exec->counters->solver_nanoseconds;
+  profile_costs(profile)->solver_nanoseconds += nanoseconds;
+  charge_makers(exec, condition, nanoseconds);
+}

@@ -1,0 +1,17 @@
+// What the files that write a run folder share.
+#pragma once
+#include "store/database.h"
+#include "store/folder.h"
+#include "store/summary.h"
+#include "store/writer.h"
+
+struct run_writer {
+  struct folder_claim folder;
+  const struct run_setup *setup;
+  struct database database;
+  json_t *findings; // for summary.json
+  uint32_t test_count, place_count, call_count;
+  byte_vector file, layouts, failed_allocations; // reused from test to test
+};
+
+void write_coverage(struct database *database, const struct run_result *result);
