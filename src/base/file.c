@@ -146,6 +146,12 @@ bool file_has_suffix(const char *path, const char *suffix) {
   return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
 }
 
+bool file_is_same(const char *first, const char *second) {
+  struct stat one, other;
+  return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino;
+}
+
 bool file_is_on_path(const char *name) {
   bool found = false;
   for (const char *rest = getenv("PATH"); rest && !found;) {

@@ -17,6 +17,8 @@ bool file_write(const char *path, const void *bytes, size_t count, struct error 
 bool file_exists(const char *path);
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
+// Whether both exist and lead to one file.
+bool file_is_same(const char *first, const char *second);
 // Whether PATH has a program of that name.
 bool file_is_on_path(const char *name);
 // Makes the folder and any parents that are missing.

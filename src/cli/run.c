@@ -78,6 +78,19 @@ static bool check_backend(enum solver_backend backend, struct error *error) {
          fail(error, "the solver %s is not on PATH; install it, or choose another", program);
 }
 
+// `--dump-ir a.c b.c` is what someone writes who takes the option for a flag.
+static bool check_dump(const struct settings *settings, struct error *error) {
+  const char *path = settings->dump_ir;
+  if (!path)
+    return true;
+  bool precious = file_has_suffix(path, ".c");
+  VECTOR_EACH (input, settings->operands)
+    precious |= file_is_same(path, *input);
+  return !precious ||
+         fail(error, "--dump-ir would overwrite %s; give it a file to write, such as after.ll",
+              path);
+}
+
 static bool check_settings(const struct settings *settings, struct error *error) {
   if (!settings->operands.count)
     return fail(error, "no input; name C, bitcode or a program built by 'tine cc', as in "
@@ -86,7 +99,7 @@ static bool check_settings(const struct settings *settings, struct error *error)
   if (memory && memory < LEAST_MEMORY)
     return fail(error, "--max-memory of %" PRIu64 " bytes is too little; write at least 16M",
                 memory);
-  return check_backend(settings->explore.solver.backend, error) &&
+  return check_dump(settings, error) && check_backend(settings->explore.solver.backend, error) &&
          check_backend(settings->explore.solver.second_backend, error);
 }
 

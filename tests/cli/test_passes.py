@@ -27,6 +27,10 @@ int main(void) {
   }
 }
 """
+# LLVM would fold each of these bugs away, were it to inline the function.
+FOLDABLE = ["100 / (x & 1)", "x % (_Bool)y", "x >> (y * 32u)", "zeros[x]", "(x & 0) / y",
+            "-(x & ~0x7fffffff)", "(x | -1) + ~0x7fffffff",
+            "({ int unset; switch (unset) { default: y = 0; } y; })"]
 
 
 class PassesTest(TineTest):
@@ -87,6 +91,11 @@ class PassesTest(TineTest):
         self.assertEqual(self.summary()["paths"], 1)
         self.assertIn("cannot write", self.tine("run", "a.c", "--dump-ir=no/a.ll", status=2))
 
+    def test_the_dump_spares_sources_and_inputs(self) -> None:
+        self.tine("run", self.program(LOOP), "--dump-ir=a.ll")
+        for words in ["--dump-ir a.c a.ll", "a.ll --passes=O1 --dump-ir ./a.ll"]:
+            self.assertIn("would overwrite", self.tine("run", *words.split(), status=2))
+
     def test_joined_faults_keep_their_own_lines_and_replay(self) -> None:
         self.program('int x = tine_range(0, 9, "x");\nif (x == 1) abort();\n'
                      'printf("%d\\n", x);\nif (x == 2) abort();\nreturn 0;')
@@ -140,6 +149,23 @@ class PassesTest(TineTest):
                 code = (self.folder / "out.ll").read_text(encoding="utf-8")
                 defined = set(re.findall(r"define .*@(\w+)", code))
                 self.assertEqual(set(re.findall(r"call [^(]*@(\w+)", code)) & defined, called)
+
+    def test_safe_inlining_leaves_what_llvm_would_fold(self) -> None:
+        functions = [f"static int f{i}(int x, int y) {{ return {value}; }}\n"
+                     for i, value in enumerate(FOLDABLE)]
+        calls = [f'if (tine_int("w")) return f{i}(tine_int("x"), tine_int("y"));\n'
+                 for i in range(len(FOLDABLE))]
+        self.write("a.c", "".join([HEADERS, "static const int zeros[4] = {0};\n", *functions,
+                                   "int main(void) {\n", *calls, "}\n"]))
+        self.tine("run", "a.c", "--passes=LEAVES", status=1)
+        self.assertEqual({function for _, _, function in self.places()},
+                         {f"f{i}" for i in range(len(FOLDABLE))})
+
+    def test_safe_inlining_keeps_branches_that_need_an_overflow(self) -> None:
+        self.write("a.c", HEADERS + "static int wraps(int x) { return x * 3 == 1; }\n"
+                   'int main(void) { if (wraps(tine_int("x"))) abort(); }\n')
+        self.assertNotIn("call i32 @wraps", self.code("LEAVES", "a.c", status=1))
+        self.assertEqual(self.kinds(), ["abort", "signed-overflow"])
 
     def test_klees_optimize_keeps_errors(self) -> None:
         self.write("a.c", SMALL_FUNCTIONS)

@@ -1,6 +1,7 @@
 // A function qualifies if it is small and unoptimised, and all its variables live in registers. It
-// then has no object that could outlive it, and since each operand comes from a load, LLVM finds
-// nothing to fold as it copies the body, apart from what has a constant in the source.
+// then has no object that could outlive it, and LLVM knows nothing of what is loaded from them.
+// What it could still fold as it copies the body lies within one expression, and is looked for
+// here.
 #include "front/llvm/inlining.h"
 
 #include "front/llvm/builder.h"
@@ -27,8 +28,13 @@ static unsigned mark_kind(LLVMValueRef value) {
   return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(value)), mark, strlen(mark));
 }
 
-bool inlining_owns(LLVMValueRef alloca) {
-  return LLVMHasMetadata(alloca) && LLVMGetMetadata(alloca, mark_kind(alloca));
+bool inlining_owns(LLVMValueRef instruction) {
+  return LLVMHasMetadata(instruction) && LLVMGetMetadata(instruction, mark_kind(instruction));
+}
+
+static bool is_signed_arithmetic(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul) && LLVMGetNSW(instruction);
 }
 
 // Lowering heeds the scopes of variables only in such a function.
@@ -47,8 +53,53 @@ static bool is_plain(LLVMValueRef function) {
   return reads_variable || variables_look_unoptimised(function);
 }
 
-// LLVM would turn a division by 0, a shift by too much or a read outside a constant into poison.
-static bool would_be_folded(LLVMValueRef instruction) {
+// It was read from memory and at most resized, so LLVM knows nothing of its low bits. A bool is
+// not such a value: LLVM takes a divisor that can only be 0 or 1 to be 1.
+static bool is_loaded(LLVMValueRef value) {
+  while (LLVMIsASExtInst(value) || LLVMIsAZExtInst(value) ||
+         (LLVMIsATruncInst(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 1))
+    value = LLVMGetOperand(value, 0);
+  return LLVMIsALoadInst(value);
+}
+
+// LLVM cannot find it to be a constant, as it does for `x & 0`.
+static bool varies(LLVMValueRef value) {
+  switch (LLVMGetInstructionOpcode(value)) {
+  case LLVMAdd:
+  case LLVMSub:
+  case LLVMXor: return varies(LLVMGetOperand(value, 0)) || varies(LLVMGetOperand(value, 1));
+  default: return is_loaded(value);
+  }
+}
+
+// LLVM reads a constant itself, and one that is all zeros at any index.
+static bool may_point_into_constant(LLVMValueRef pointer) {
+  while (LLVMIsAGetElementPtrInst(pointer) ||
+         (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
+    pointer = LLVMGetOperand(pointer, 0);
+  if (LLVMIsAGlobalVariable(pointer))
+    return LLVMIsGlobalConstant(pointer);
+  if (LLVMIsACallInst(pointer)) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(pointer));
+    return !callee || !LLVMIsDeclaration(callee);
+  }
+  return !LLVMIsAAllocaInst(pointer) && !LLVMIsALoadInst(pointer);
+}
+
+static bool may_fold_division_or_shift(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  LLVMValueRef left = LLVMGetOperand(instruction, 0), right = LLVMGetOperand(instruction, 1);
+  if (LLVMIsAConstantInt(right) && LLVMGetIntTypeWidth(LLVMTypeOf(right)) <= 64) {
+    long long value = LLVMConstIntGetSExtValue(right);
+    return value < 1 || (opcode >= LLVMShl && value >= LLVMGetIntTypeWidth(LLVMTypeOf(right)));
+  }
+  if (!is_loaded(right))
+    return true;
+  return LLVMIsAConstantInt(left) ? LLVMIsNull(left) || opcode == LLVMAShr : !varies(left);
+}
+
+// LLVM simplifies the body as it copies it, and assumes that no operation is faulty.
+static bool may_lose_check(LLVMValueRef instruction) {
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMUDiv:
   case LLVMSDiv:
@@ -56,24 +107,18 @@ static bool would_be_folded(LLVMValueRef instruction) {
   case LLVMSRem:
   case LLVMShl:
   case LLVMLShr:
-  case LLVMAShr: {
-    LLVMValueRef left = LLVMGetOperand(instruction, 0), right = LLVMGetOperand(instruction, 1);
-    if (!LLVMIsAConstantInt(right) || LLVMGetIntTypeWidth(LLVMTypeOf(right)) > 64)
-      return LLVMIsConstant(right) || LLVMIsNull(left) ||
-             (LLVMIsAConstantInt(left) && LLVMGetInstructionOpcode(instruction) == LLVMAShr);
-    bool shifts = LLVMGetInstructionOpcode(instruction) >= LLVMShl;
-    long long value = LLVMConstIntGetSExtValue(right);
-    return value < 1 || (shifts && value >= LLVMGetIntTypeWidth(LLVMTypeOf(right)));
-  }
-  case LLVMLoad: {
-    LLVMValueRef pointer = LLVMGetOperand(instruction, 0);
-    return LLVMIsConstant(pointer) &&
-           (!LLVMIsAGlobalVariable(pointer) || LLVMIsGlobalConstant(pointer));
-  }
+  case LLVMAShr: return may_fold_division_or_shift(instruction);
+  // If all its ways are one, it is dropped, and with it the check that its value is set.
+  case LLVMSwitch:
+    return LLVMGetSuccessor(instruction, LLVMGetNumSuccessors(instruction) - 1) ==
+           LLVMGetSwitchDefaultDest(instruction);
+  case LLVMLoad: return may_point_into_constant(LLVMGetOperand(instruction, 0));
   // A constant result would be an operand in the caller, which may be copied in its turn.
   case LLVMRet:
     return LLVMGetNumOperands(instruction) && LLVMIsConstant(LLVMGetOperand(instruction, 0));
-  default: return false;
+  default:
+    return is_signed_arithmetic(instruction) && !varies(LLVMGetOperand(instruction, 0)) &&
+           !varies(LLVMGetOperand(instruction, 1));
   }
 }
 
@@ -86,7 +131,7 @@ static uint64_t cost_of(struct chooser *chooser, LLVMValueRef instruction) {
   if (LLVMIsAAllocaInst(instruction))
     return variable_fits_register(instruction, &(bool){false}) ? 0 : UINT32_MAX;
   if (LLVMIsAInvokeInst(instruction) || LLVMIsACallBrInst(instruction) ||
-      would_be_folded(instruction))
+      may_lose_check(instruction))
     return UINT32_MAX;
   if (!LLVMIsACallInst(instruction))
     return 1;
@@ -128,17 +173,22 @@ static void clear_at_returns(LLVMBuilderRef builder, LLVMValueRef function, LLVM
     }
 }
 
-// A pointer that stayed in the caller's frame would hide a leak.
-static void mark_variables(LLVMValueRef function) {
+static void mark_body(LLVMValueRef function) {
   LLVMModuleRef module = LLVMGetGlobalParent(function);
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef word = LLVMIntPtrTypeInContext(context, LLVMGetModuleDataLayout(module));
   LLVMValueRef node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0));
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
   INSTRUCTION_EACH (at, function) {
-    if (!LLVMIsAAllocaInst(at))
+    if (!LLVMIsAAllocaInst(at) && !is_signed_arithmetic(at))
       continue;
     LLVMSetMetadata(at, mark_kind(at), node);
+    // A path goes on after an overflow, to branches that LLVM would take to be dead.
+    if (!LLVMIsAAllocaInst(at)) {
+      LLVMSetNSW(at, false);
+      continue;
+    }
+    // A pointer that stayed in the caller's frame would hide a leak.
     LLVMTypeRef type = LLVMGetAllocatedType(at);
     if (type == word || LLVMGetTypeKind(type) == LLVMPointerTypeKind)
       clear_at_returns(builder, function, at);
@@ -166,7 +216,7 @@ void inlining_choose(LLVMModuleRef module, enum safe_inlining which) {
     if (is_plain(at))
       mark_calls(&chooser, at);
   MAP_EACH (entry, chooser.sizes)
-    mark_variables((LLVMValueRef)entry->key);
+    mark_body((LLVMValueRef)entry->key);
   map_free(&chooser.seen);
   map_free(&chooser.sizes);
 }

@@ -6,5 +6,6 @@
 
 // Marks the calls for LLVM's pass always-inline.
 void inlining_choose(LLVMModuleRef module, enum safe_inlining which);
-// Whether the alloca is a variable of a chosen function, in it or in a copy of it.
-bool inlining_owns(LLVMValueRef alloca);
+// Whether the instruction is a variable or signed arithmetic of a chosen function, in it or in a
+// copy of it. Such arithmetic has lost its flag nsw.
+bool inlining_owns(LLVMValueRef instruction);

@@ -1,5 +1,6 @@
 // Lowers arithmetic, comparisons, conversions and selects, one lane at a time.
 #include "front/llvm/builder.h"
+#include "front/llvm/inlining.h"
 
 static unsigned result_width(const struct builder *builder) {
   return type_width(builder->unit, LLVMTypeOf(builder->current));
@@ -26,7 +27,9 @@ static enum opcode integer_opcode(LLVMOpcode opcode) {
 
 static operand integer_lane(struct builder *builder, uint32_t lane) {
   enum opcode op = integer_opcode(LLVMGetInstructionOpcode(builder->current));
-  bool checked = op >= OP_SHL || (op <= OP_MUL && LLVMGetNSW(builder->current));
+  bool checked =
+      op >= OP_SHL ||
+      (op <= OP_MUL && (LLVMGetNSW(builder->current) || inlining_owns(builder->current)));
   struct instruction instruction = {.op = op,
                                     .flags = checked ? check_flags(builder) : 0,
                                     .width = (uint16_t)result_width(builder),
