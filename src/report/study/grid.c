@@ -69,15 +69,17 @@ struct sample grid_sample(const struct grid *grid, struct grid_point point, enum
   return sample;
 }
 
-bool grid_never_finished(const struct grid *grid, struct grid_point point) {
-  bool ran = false;
+static bool has_unfinished(const struct grid *grid, struct grid_point point) {
   for (size_t repeat = 1; repeat <= grid->repeats; repeat++) {
     size_t cell = cell_at(grid, point, repeat);
-    if (grid_is_usable(grid, cell))
-      return false;
-    ran |= grid->cells[cell].state == MEASUREMENT_DONE;
+    if (grid->cells[cell].state == MEASUREMENT_DONE && !grid_is_usable(grid, cell))
+      return true;
   }
-  return ran;
+  return false;
+}
+
+bool grid_never_finished(const struct grid *grid, struct grid_point point) {
+  return has_unfinished(grid, point) && !grid_sample(grid, point, FIGURE_SECONDS).count;
 }
 
 struct change grid_change(const struct grid *grid, struct grid_point point, enum figure figure) {
@@ -91,11 +93,12 @@ struct change grid_change(const struct grid *grid, struct grid_point point, enum
     return (struct change){-1, theirs.count == grid->repeats && theirs.count > 1};
   if (!ours.count || !theirs.count)
     return (struct change){0};
-  int order = samples_order(&ours, &theirs);
+  int direction = samples_order(&ours, &theirs) * (figure_is_coverage(figure) ? 1 : -1);
+  // The mean of the runs that finished leaves out the worst ones.
+  bool flattered = has_unfinished(grid, direction > 0 ? point : baseline);
   bool slight =
       figure == FIGURE_SECONDS && fabs(ours.mean - theirs.mean) < LEAST_TIME_CHANGE * theirs.mean;
-  return (struct change){figure_is_coverage(figure) ? order : -order,
-                         !slight && samples_differ(&ours, &theirs)};
+  return (struct change){direction, !slight && !flattered && samples_differ(&ours, &theirs)};
 }
 
 bool *grid_comparable_programs(const struct grid *grid) {

@@ -70,11 +70,31 @@ static void a_failure_does_not_raise_a_mean(void **state) {
   VECTOR_FREE(text);
 }
 
+static void a_lead_that_omits_unfinished_runs_is_uncertain(void **state) {
+  (void)state;
+  const char *one[] = {"x"}, *pipelines[] = {"NO", "gambles", "steady"};
+  // By repeat and pipeline; the limit is 60.
+  static const double seconds[] = {5, 1, 1, 5, 1, 1, 5, 60, 1};
+  struct measurement cells[COUNT_OF(seconds)] = {0};
+  for (size_t i = 0; i < COUNT_OF(seconds); i++)
+    cells[i] = (struct measurement){MEASUREMENT_DONE, .complete = seconds[i] < 60,
+                                    .figures[FIGURE_SECONDS] = seconds[i]};
+  struct grid grid = {
+      .to_completion = true,
+      .axes = {{one, 1, 0}, {one, 1, 0}, {one, 1, 0}, {one, 1, 0}, {pipelines, 3, 0}},
+      .repeats = 3,
+      .cells = cells};
+  assert_false(grid_change(&grid, grid_point_of(&grid, 1), FIGURE_SECONDS).certain);
+  struct change steady = grid_change(&grid, grid_point_of(&grid, 2), FIGURE_SECONDS);
+  assert_true(steady.direction == 1 && steady.certain);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(noise_is_no_difference),
       cmocka_unit_test(quartiles_are_interpolated),
       cmocka_unit_test(a_failure_does_not_raise_a_mean),
+      cmocka_unit_test(a_lead_that_omits_unfinished_runs_is_uncertain),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
