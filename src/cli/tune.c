@@ -70,6 +70,11 @@ static bool prepare(struct tuning *tuning) {
     return fail(tuning->error, "--max-time must be more than 0");
   if (settings->budget_seconds < settings->trial_seconds)
     return fail(tuning->error, "--budget is less than one run of --max-time");
+  if (settings->config && file_is_same(settings->config, settings->save))
+    return fail(tuning->error,
+                "the options of %s are not saved again, so replacing it would lose them; name "
+                "another file with --save",
+                settings->config);
   if (!check_destination(settings->save, tuning->error) ||
       !laboratory_open(&tuning->laboratory, settings, tuning->error))
     return false;

@@ -92,11 +92,13 @@ class Tune(TineTest):
     def test_bad_requests(self) -> None:
         self.program(THREE_PATHS)
         self.write("broken.ll", "nonsense")
+        self.write("best", "# Written by tine tune.\nversion 1\n--search=dfs\n")
         for words, cause in {
             "": "no input",
             "broken.ll": "broken.ll",
             "a.c --save a.c": "was not written by tine tune",
             "a.c --save nowhere/c": "cannot write nowhere/c",
+            "a.c --config best --save ./best": "would lose them",
             "a.c --out x": "keeps no runs",
             "a.c --serch dfs": "did you mean '--search'?",
             "a.c --budget 1s": "less than one run",
