@@ -1,6 +1,6 @@
 // Says what the evidence against a costly function or line is, and what to try.
+#include "base/file.h"
 #include "base/text.h"
-#include "report/diagnostic.h"
 #include "report/profile/profile.h"
 
 #include <inttypes.h>
@@ -95,12 +95,11 @@ static const char *const remedies[CAUSE_COUNT] = {
 char *advice_text(const struct ranked *entry) {
   byte_vector text = {0};
   describe(&text, entry);
-  char *place = diagnostic_place(&entry->evidence.place);
-  if (entry->evidence.place.line)
-    text_append_format(&text, ", mostly at %s", place);
+  const struct place *at = &entry->evidence.place;
+  if (at->line)
+    text_append_format(&text, ", mostly at %s:%u", file_base_name(at->file), at->line);
   if (entry->evidence.library)
     text_append_format(&text, ", in %s", entry->evidence.library);
   text_append_format(&text, ". %s", remedies[entry->cause]);
-  free(place);
   return text_take(&text);
 }

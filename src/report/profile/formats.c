@@ -1,4 +1,5 @@
 // The ranked profile as tables, as JSON and as folded stacks.
+#include "base/file.h"
 #include "base/text.h"
 #include "report/diagnostic.h"
 #include "report/profile/profile.h"
@@ -20,16 +21,18 @@ static void print_table(struct terminal *terminal, const struct ranking *ranking
     const struct ranked *entry = ranking_at(ranking, rank);
     const struct costs *costs = &entry->costs;
     const struct place *at = &entry->at.place;
-    char *place = diagnostic_place(at);
     terminal_print(terminal, STYLE_PLAIN,
-                   "%5.2f %8.3f %8.3f %10" PRIu64 " %10" PRIu64 " %10" PRIu64 " %10" PRIu64 "  %s",
+                   "%5.2f %8.3f %8.3f %10" PRIu64 " %10" PRIu64 " %10" PRIu64 " %10" PRIu64 "  ",
                    entry->score, seconds_of(costs->nanoseconds),
                    seconds_of(costs->charged_nanoseconds), costs->terms, costs->unused_terms,
-                   costs->union_size, costs->merge_cases, of_lines && at->line ? place : at->function);
-    if (at->line)
-      terminal_print(terminal, STYLE_FAINT, "  %s", of_lines ? at->function : at->file);
-    terminal_end_line(terminal);
-    free(place);
+                   costs->union_size, costs->merge_cases);
+    if (of_lines && at->line) {
+      terminal_print(terminal, STYLE_PLAIN, "%s:%u", file_base_name(at->file), at->line);
+      terminal_line(terminal, STYLE_FAINT, "  %s", at->function);
+    } else {
+      terminal_print(terminal, STYLE_PLAIN, "%s", at->function);
+      terminal_line(terminal, STYLE_FAINT, "%s%s", *at->file ? "  " : "", file_base_name(at->file));
+    }
   }
 }
 
@@ -98,7 +101,8 @@ static json_t *json_entry(const struct rankings *rankings, const struct ranking 
                           size_t rank) {
   const struct ranked *entry = ranking_at(ranking, rank);
   const struct place *at = &entry->at.place;
-  char *name = ranking == &rankings->lines && at->line ? diagnostic_place(at) : path_name(ranking, entry);
+  char *name =
+      ranking == &rankings->lines && at->line ? diagnostic_place(at) : path_name(ranking, entry);
   json_t *object =
       json_pack("{so sf so so si sb}", "name", summary_string(name), "score",
                 round(entry->score * 1e4) / 1e4, "function", summary_string(at->function), "file",

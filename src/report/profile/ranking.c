@@ -85,7 +85,8 @@ static enum cause cause_of(const struct share *share) {
 
 // Some causes show only in an entry as a whole.
 static enum cause refine(enum cause cause, const struct costs *whole) {
-  if (cause == CAUSE_FORMULAS && whole->unused_terms > whole->terms / 4 * 3)
+  if (cause == CAUSE_FORMULAS && whole->unused_terms > whole->terms / 4 * 3 &&
+      whole->charged_nanoseconds <= whole->nanoseconds / 2)
     return CAUSE_UNUSED_TERMS;
   if (cause == CAUSE_BRANCHES && whole->queries > QUERIES_PER_FORK * whole->forks &&
       whole->charged_nanoseconds > whole->nanoseconds / 2)
