@@ -13,6 +13,7 @@ tine_dependency(cadical ccadical.h cadical stdc++ m)
 tine_dependency(z3 z3.h z3 Threads::Threads)
 tine_dependency(sqlite sqlite3.h sqlite3)
 tine_dependency(jansson jansson.h jansson)
+tine_dependency(libffi ffi.h ffi)
 tine_dependency(cmocka cmocka.h cmocka)
 
 find_program(LLVM_CONFIG NAMES llvm-config-19 llvm-config REQUIRED)

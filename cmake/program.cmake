@@ -1,5 +1,5 @@
 # The tine program, and what it looks for beside itself: the harness headers, the replay library
-# and the runner that goes into the sandbox.
+# and the programs that go into the sandbox.
 
 file(GLOB_RECURSE harness_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/*.h)
 foreach(header ${harness_headers})
@@ -25,15 +25,20 @@ file(GLOB runner_sources CONFIGURE_DEPENDS src/cli/replay/runner/*.c)
 add_executable(tine-runner ${runner_sources} src/cli/replay/job.c src/base/alloc.c
   src/base/error.c src/base/file.c src/base/process.c src/base/text.c src/base/vector.c)
 tine_unsanitized(tine-runner)
-set_target_properties(tine-replay-i386 tine-runner PROPERTIES
+file(GLOB native_host_sources CONFIGURE_DEPENDS src/cli/native_host/*.c)
+add_executable(tine-native-host ${native_host_sources})
+# It defines malloc for the libraries, and must lie clear of the addresses of the program's code.
+tine_unsanitized(tine-native-host -fPIE -fno-builtin -fvisibility=hidden)
+target_link_libraries(tine-native-host libffi ${CMAKE_DL_LIBS} -pie -rdynamic -Wl,-z,now)
+set_target_properties(tine-replay-i386 tine-runner tine-native-host PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY runtime RUNTIME_OUTPUT_DIRECTORY runtime)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/")
+list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/native_host/")
 add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
 target_link_libraries(tine tine_report tine_explore tine_front)
-add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner)
+add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner tine-native-host)
 add_custom_command(TARGET tine POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink tine tine-klee VERBATIM)

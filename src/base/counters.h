@@ -11,6 +11,8 @@
   X(engine, exits, "paths that ended with the program's exit")                               \
   X(engine, deferrals, "times that a state was set aside because its query was hard")        \
   X(engine, collections, "times that unused terms were reclaimed")                           \
+  X(engine, native_calls, "calls of a native library's functions")                           \
+  X(engine, native_repeats, "such calls made again, to rebuild a path's state in a library") \
   X(solver, queries, "questions put to the solver chain")                                    \
   X(solver, work, "the solver's effort, counted in steps of a few nanoseconds")              \
   X(solver, set_cache_hits, "times that a term's set of inputs was already known")           \

@@ -48,6 +48,8 @@ typedef uint32_t finding_set; // one bit for each kind
   X(SOLVER_DISAGREEMENT, "solver-disagreement", "the cross-check contradicted an answer") \
   X(UNDEFINED_FUNCTION, "undefined-function", "a function with no definition was called") \
   X(UNDEFINED_VARIABLE, "undefined-variable", "a variable with no definition was used")   \
+  X(NATIVE_CALL, "native-call", "a native library ran unchecked, on concrete values")     \
+  X(NATIVE_FAILURE, "native-failure", "a call of a native library did not return")        \
   X(UNSUPPORTED, "unsupported", "the program did something that Tine does not model")     \
   X(CONCRETIZED, "concretized", "a symbolic value was fixed to one of its values")        \
   X(SIZE_CAP, "size-cap", "a size could exceed its cap")                                  \

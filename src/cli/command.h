@@ -52,6 +52,10 @@ struct settings {
   double max_seconds;
   bool stop_on_finding, require_safe;
 
+  string_vector native_libraries;
+  double native_seconds;
+  uint64_t native_tries;
+
   const char *native, *sanitize, *gcov, *json;
   double test_seconds;
   bool gdb, no_sandbox;

@@ -73,12 +73,14 @@ static bool await_reply(struct library_host *host, const struct native_message *
   size_t unsent = native_message_size(message);
   double start = clock_seconds();
   while (!take_reply(host, reply) || (skips_failures && reply->kind == NATIVE_FAILED)) {
-    bool is_late = host->max_seconds > 0 && clock_seconds() - start > host->max_seconds + GRACE_SECONDS;
+    bool is_late =
+        host->max_seconds > 0 && clock_seconds() - start > host->max_seconds + GRACE_SECONDS;
     // A new process would have other addresses than those that the paths hold.
     if (is_late || *host->stop || !host->process.child ||
         !coprocess_exchange(&host->process, &text, &unsent, &host->received)) {
       coprocess_stop(&host->process);
-      return fail(failure, is_late ? NATIVE_TOO_SLOW : "ended the process that holds the libraries");
+      return fail(failure,
+                  is_late ? NATIVE_TOO_SLOW : "ended the process that holds the libraries");
     }
   }
   host->seconds += clock_seconds() - start;
@@ -114,13 +116,15 @@ static bool furnish(struct library_host *host, string_vector *words, struct erro
   struct native imported = {0};
   furnished = furnished && native_import_libraries(&imported, &host->paths, &host->sandbox, error);
   for (size_t i = 0; furnished && i < host->paths.count; i++)
-    VECTOR_PUSH(*words, inside(host, names_adopt(&host->names, native_library_name(host->paths.at[i]))));
+    VECTOR_PUSH(*words,
+                inside(host, names_adopt(&host->names, native_library_name(host->paths.at[i]))));
   return furnished;
 }
 
 static bool launch(struct library_host *host, const string_vector *environment, bool isolated,
                    struct error *error) {
-  struct sandbox_options options = {.isolated = isolated, .guests = "native libraries", .stop = host->stop};
+  struct sandbox_options options = {
+      .isolated = isolated, .guests = "native libraries", .stop = host->stop};
   byte_vector shared_files = {0};
   string_vector words = {0}, variables = {0};
   mode_t mask = umask(0); // the sandbox sets its own
@@ -166,9 +170,10 @@ bool library_host_start(struct library_host *host, const struct settings *settin
     return fail(error, "--native-lib works only with 64-bit programs");
   host->stop = stop;
   host->max_seconds = settings->native_seconds;
-  host->hook = (struct native_libraries){.context = host,
-                                         .exchange = exchange,
-                                         .tries = (uint32_t)min_u64(settings->native_tries, UINT32_MAX)};
+  host->hook =
+      (struct native_libraries){.context = host,
+                                .exchange = exchange,
+                                .tries = (uint32_t)min_u64(settings->native_tries, UINT32_MAX)};
   return launch(host, environment, !settings->no_sandbox, error) ? load(host, error) : *stop != 0;
 }
 

@@ -71,6 +71,13 @@ const struct option option_table[] = {
   OPTION("--env", "NAME=VALUE", RUN, LIST, environment, "set a variable for the program"),
   OPTION("--host-folder", "DIR[:PATH]", RUN, LIST, host_folders,
          "show a folder to the program, at PATH; its changes never reach the host"),
+  OPTION("--native-lib", "FILE", RUN, LIST, native_libraries,
+         "call undefined functions in this shared library, on concrete values"),
+  OPTION("--native-tries", "N", RUN, COUNT, native_tries,
+         "how many values of its symbolic arguments such a call gets", "8"),
+  OPTION("--max-native-time", "TIME", RUN, TIME, native_seconds, "the limit for each such call", "5s"),
+  OPTION("--no-sandbox", "", RUN, FLAG, no_sandbox,
+         "run native libraries with all your rights, where bubblewrap cannot work"),
 
   OPTION("--exact", "", RUN, FLAG, explore.exact,
          "follow each feasible sequence of basic blocks on its own"),

@@ -262,6 +262,7 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->passes);
   VECTOR_FREE(settings->environment);
   VECTOR_FREE(settings->host_folders);
+  VECTOR_FREE(settings->native_libraries);
   VECTOR_FREE(settings->sources);
   VECTOR_FREE(settings->given);
   names_free(&settings->names);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/machine.h"
+#include "cli/native_libraries.h"
 #include "cli/signals.h"
 #include "cli/surroundings.h"
 #include "front/front.h"
@@ -26,6 +27,7 @@ struct session {
   struct suppressions suppressions;
   struct baseline baseline;
   struct surroundings surroundings;
+  struct library_host libraries;
   struct pipeline pipeline;
   struct terms *terms;
   struct program *program;
@@ -136,6 +138,7 @@ static bool load_program(struct session *session, struct error *error) {
   char *include = machine_resource("include"), *runtime = machine_resource("runtime");
   struct front_options options = {.inputs = session->settings->operands,
                                   .compiler_flags = session->settings->compiler_flags,
+                                  .native_functions = session->libraries.functions,
                                   .compiler = machine_compiler(),
                                   .include_folder = include,
                                   .runtime_folder = runtime,
@@ -151,6 +154,13 @@ static bool load_program(struct session *session, struct error *error) {
   return session->program || *session->stop;
 }
 
+static bool start_libraries(struct session *session, struct error *error) {
+  return !session->program ||
+         library_host_start(&session->libraries, session->settings,
+                            &session->surroundings.variables,
+                            program_pointer_bytes(session->program), session->stop, error);
+}
+
 static bool create_folder(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   struct run_setup *setup = &session->setup;
@@ -160,6 +170,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .pointer_bytes = session->program ? program_pointer_bytes(session->program) : sizeof(void *),
       .environment = settings->environment,
       .host_folders = settings->host_folders,
+      .native_libraries = session->libraries.paths,
       .entry = settings->entry,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .no_profile = settings->explore.no_profile,
@@ -233,6 +244,7 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->options.arguments = session->setup.arguments;
   session->options.environment = session->surroundings.variables;
   session->options.host_folders = session->surroundings.folders;
+  session->options.native = session->libraries.paths.count ? &session->libraries.hook : NULL;
   session->options.solver.stop = session->stop;
   if (settings->preset == PRESET_TRADITIONAL && !session->options.searchers)
     session->options.searchers = 1 << SEARCH_DFS;
@@ -282,6 +294,7 @@ static void free_session(struct session *session) {
   VECTOR_FREE(session->setup.arguments);
   free((void *)session->setup.directory);
   pipeline_free(&session->pipeline);
+  library_host_close(&session->libraries);
   surroundings_free(&session->surroundings);
   baseline_free(&session->baseline);
   suppressions_free(&session->suppressions);
@@ -296,7 +309,8 @@ enum exit_status run_watched(const struct settings *settings, const struct run_w
   enum exit_status status = STATUS_BAD_INPUT;
   if (check_settings(settings, error) && read_pipeline(&session, error) &&
       surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
-      load_program(&session, error) && create_folder(&session, error))
+      library_host_read(&session.libraries, settings, error) && load_program(&session, error) &&
+      start_libraries(&session, error) && create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;

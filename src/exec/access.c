@@ -205,6 +205,8 @@ static bool check_object(struct exec *exec, const struct request *request, uint6
     return report_misuse(exec, request, origin, FINDING_USE_AFTER_FREE, " that has been freed");
   if (object->undefined)
     return lose(exec, LOSS_UNDEFINED_VARIABLE, exec->program->sites.at[origin_site(origin)].name);
+  if (object->is_mirror && request->kind == ACCESS_WRITE)
+    return lose(exec, LOSS_UNSUPPORTED, "writing to a native library's own memory");
   term_t offset = term_with(exec->terms, TERM_SUB, request->address, object->address);
   if (!check_bounds(exec, request, object, offset))
     return false;
@@ -233,6 +235,8 @@ static bool check_generally(struct exec *exec, struct value given, struct value 
   request.happens = term_is_not(terms, request.size, 0);
   *access = (struct access){0};
   for (uint64_t origin;;) {
+    if (!native_reveal(exec, pointer))
+      return false;
     if ((origin = access_origin(exec, pointer)))
       return check_object(exec, &request, origin, access);
     if (!decide(exec, request.happens))

@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { ALLOCATE_ZEROED = 1, ALLOCATE_NEVER_FAILS = 2 }; // as in runtime/engine.h
-
 bool cap_size(struct exec *exec, term_t size, struct bounds *bounds) {
   uint64_t cap = exec->options.max_symbolic_size;
   struct terms *terms = exec->terms;
@@ -163,6 +161,8 @@ bool find_block(struct exec *exec, struct value given, const struct object **blo
   if (!origin_names_object(value_origin(pointer)) &&
       decide(exec, term_with(exec->terms, TERM_EQ, address, 0)))
     return true;
+  if (!native_refuse(exec, pointer, "freeing a native library's own memory"))
+    return false;
   uint64_t origin = access_origin(exec, pointer);
   if (!origin)
     return fault_if(exec, FINDING_INVALID_FREE, TERM_TRUE,

@@ -50,6 +50,8 @@ static const struct function *find_callee(struct exec *exec) {
     return program_function_at(exec->program, given.bits);
   term_t address =
       value_term(exec->terms, use_value(exec, given, "is called"), exec->pointer_width);
+  if (!native_refuse(exec, given, "calling a function that a native library pointed to"))
+    return NULL;
   bool is_input = may_hold(
       exec, term_is_not(exec->terms, term_with(exec->terms, TERM_AND, address, 7), 0), EFFORT_FULL);
   if (!check_callee(exec, given, address))
@@ -63,6 +65,8 @@ bool call(struct exec *exec) {
   const struct function *callee = find_callee(exec);
   if (!callee)
     return false;
+  if (callee->signature)
+    return native_call(exec, callee);
   if (!callee->entry)
     return lose(exec, LOSS_UNDEFINED_FUNCTION, callee->name);
   struct thread next = *exec->thread;

@@ -35,6 +35,7 @@ void exec_free(struct exec *exec) {
   VECTOR_FREE(exec->entries);
   map_free(&exec->call_path_children);
   map_free(&exec->warned);
+  native_mirrors_free(exec);
   index_forks_free(&exec->index_forks);
   host_files_free(&exec->host_files);
   free(exec);
@@ -71,6 +72,8 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments) {
   frame->registers[2] = new_strings(exec, state, &exec->options.environment);
   state_thread(state)->next = exec->program->code.at + start->entry;
   state->site = start->entry;
+  if (exec->options.native)
+    native_note_effects(state, exec->options.native->load_effects & NATIVE_PRINTED);
   return state;
 }
 

@@ -5,6 +5,7 @@
 #include "exec/coverage.h"
 #include "exec/fork_tree.h"
 #include "exec/host_files.h"
+#include "exec/native.h"
 #include "exec/profile.h"
 #include "exec/state.h"
 
@@ -52,6 +53,7 @@ struct exec_options {
   uint32_t fork_cost; // a fork uses as much of a turn as this many instructions
   string_vector environment;
   host_folder_vector host_folders;
+  struct native_libraries *native; // NULL unless some function has a signature
   const atomic_int *stop;
 };
 

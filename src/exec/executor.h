@@ -66,6 +66,7 @@ struct exec {
   VECTOR(struct call_path) call_paths;
   struct map call_path_children;
   struct map warned;
+  struct map constant_mirrors; // from an address to its object
   struct host_files host_files;
   struct value watched_output[3]; // the pointers that __tine_watch_output was given
   VECTOR(term_t) entries;         // room to build a table in
@@ -321,6 +322,8 @@ bool block_text(struct exec *exec, struct value pointer, const char **text);
 
 // allocate.c
 
+enum { ALLOCATE_ZEROED = 1, ALLOCATE_NEVER_FAILS = 2 }; // as in runtime/engine.h
+
 // Keeps a symbolic size within the cap, and gives what it can then be.
 bool cap_size(struct exec *exec, term_t size, struct bounds *bounds);
 bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer);
@@ -340,6 +343,17 @@ bool call(struct exec *exec);
 bool leave(struct exec *exec);
 bool save_context(struct exec *exec, struct value buffer);
 bool restore_context(struct exec *exec, struct value buffer, struct value result);
+
+// native_call.c and native_mirror.c
+
+bool native_call(struct exec *exec, const struct function *callee);
+// `effects` is a set of enum native_effect.
+void native_note_effects(struct state *state, unsigned effects);
+// If the pointer leads into a native library's own memory, makes that an object.
+bool native_reveal(struct exec *exec, struct value pointer);
+// If it does, loses the path for `what`.
+bool native_refuse(struct exec *exec, struct value pointer, const char *what);
+void native_mirrors_free(struct exec *exec);
 
 // witness.c
 

@@ -73,6 +73,13 @@ static void scan_frames(struct scan *scan, const struct thread *thread) {
   }
 }
 
+static void follow_if_escaped(void *scan, void *leaf, uint64_t slot) {
+  (void)slot;
+  const struct object *block = leaf;
+  if (block->escaped)
+    follow(scan, value_pointer(block->address, block->origin));
+}
+
 static bool reaches_all(struct scan *scan) {
   const struct state *state = scan->exec->state;
   struct tree_visitor visitor = {scan_object, scan, NULL};
@@ -82,6 +89,9 @@ static bool reaches_all(struct scan *scan) {
   tree_visit(&state->memory.zones[ZONE_STACK].objects, &visitor);
   for (uint32_t i = 0; i < state->thread_count; i++)
     scan_frames(scan, &state->threads[i]);
+  if (state->native.has_called)
+    tree_visit(&state->memory.zones[ZONE_HEAP].objects,
+               &(struct tree_visitor){follow_if_escaped, scan, NULL});
   while (scan->work.count)
     scan_object(scan, (void *)VECTOR_POP(scan->work), 0);
   return scan->reached_slots == state->memory.zones[ZONE_HEAP].used;

@@ -12,6 +12,8 @@
 
 enum { NATIVE_PAGE_BYTES = 4096, NATIVE_MAX_ARGUMENTS = 64, NATIVE_RESULTS = 2 };
 
+#define NATIVE_TOO_SLOW "did not return within --max-native-time"
+
 enum native_kind {
   // The executor opens an exchange with one of these.
   NATIVE_RESET, // become as you were when loaded. READY has the effects of loading in `number`.
@@ -26,7 +28,7 @@ enum native_kind {
   NATIVE_ALLOCATE, // ANSWER: the address of `size` zeros, aligned to `address`
   NATIVE_MEASURE,  // ANSWER: the block at `address` and its size; address 0 if not the program's
   NATIVE_FREE,     // the same, and the block is freed
-  NATIVE_WRITTEN,  // what a TOUCH's bytes have become; `number` is 1 if those around them changed
+  NATIVE_WRITTEN,  // what the bytes of a page that was touched have become
 
   NATIVE_ANSWER,
   NATIVE_READY,

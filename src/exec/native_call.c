@@ -271,6 +271,7 @@ bool native_call(struct exec *exec, const struct function *callee) {
     use_poison(exec, exec_argument(exec, i));
   note_loss(exec, LOSS_NATIVE_CALL, callee->name);
   exec->state->native.has_called = true;
+  native_note_effects(exec->state, exec->options.native->load_effects);
   struct talk talk = {.exec = exec, .libraries = exec->options.native, .pinned = TERM_TRUE};
   if (talk_restore(&talk) && attempt(&talk, callee)) {
     finish(&talk, callee);

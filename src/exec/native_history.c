@@ -11,8 +11,8 @@ struct digest {
 };
 
 static struct digest digest_of(const struct native_message *reply) {
-  struct digest digest = {
-      hash_u64(hash_u64(hash_u64(reply->kind) + reply->address) + reply->size), reply->count};
+  struct digest digest = {hash_u64(hash_u64(hash_u64(reply->kind) + reply->address) + reply->size),
+                          reply->count};
   for (uint32_t i = 0; i < reply->count; i += sizeof(uint64_t)) {
     uint64_t word = 0;
     memcpy(&word, reply->bytes + i, min_u64(sizeof word, reply->count - i));

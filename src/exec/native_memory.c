@@ -94,8 +94,8 @@ static bool take_page(struct talk *talk) {
   struct native_message *message = &talk->message;
   const struct object *found = locate(exec, message->address);
   uint64_t offset = found ? message->address - found->address : 0;
-  if (message->number || why_unusable(found, message->address) || found->read_only ||
-      offset > found->size || message->count > found->size - offset)
+  if (why_unusable(found, message->address) || found->read_only || offset > found->size ||
+      message->count > found->size - offset)
     return fail(&talk->failure, "wrote outside an object");
   struct object *object = own_object(exec, found);
   for (uint32_t i = 0; i < message->count; i += WORD) {

@@ -10,6 +10,8 @@ struct object {
   bool zeroed; // absent pages are zero, not unset
   bool read_only : 1, undefined : 1;
   bool out_of_scope : 1; // a stack object whose block is not running
+  bool is_mirror : 1;    // a fixed copy of a native library's own memory
+  bool escaped : 1;      // a heap block that a native library may point to
   bool dead;             // a freed block, kept for its diagnostics until its slot is needed
   bool fixed; // its address was chosen by the harness, and has nothing to do with its slot
   uint32_t slots;

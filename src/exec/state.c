@@ -40,6 +40,7 @@ struct state *state_fork(struct pool *pool, const struct state *state, struct pa
     copy->trail->references++;
   if (copy->events)
     copy->events->references++;
+  native_history_retain(copy->native.history);
   for (uint32_t i = 0; i < state->thread_count; i++)
     copy->threads[i] =
         (struct thread){frame_copy(pool, state->threads[i].frame), state->threads[i].next};
@@ -59,6 +60,7 @@ void state_free(struct pool *pool, struct solver *solver, struct state *state) {
     pool_give(pool, event, event_size(event));
   }
   trail_release(pool, state->trail);
+  native_history_release(pool, state->native.history);
   memory_release(pool, &state->memory);
   path_release(solver, state->path);
   pool_give(pool, state, state_size(state->thread_count));

@@ -2,6 +2,7 @@
 #pragma once
 #include "exec/given.h"
 #include "exec/memory.h"
+#include "exec/native_history.h"
 #include "exec/trail.h"
 #include "solver/solver.h"
 
@@ -86,6 +87,7 @@ struct state {
   struct trail *trail;
   struct event *events;
   struct memory memory;
+  struct native_state native;
   struct search_links links;
   uint32_t thread_count, current;
   struct thread threads[];

@@ -36,7 +36,8 @@ struct explore_options {
   string_vector arguments;   // the program's argv, its name first
   string_vector environment; // NAME=VALUE
   host_folder_vector host_folders;
-  uint32_t searchers; // one bit for each kind; they take turns. 0 is the default mix.
+  struct native_libraries *native; // may be NULL
+  uint32_t searchers;              // one bit for each kind; they take turns. 0 is the default mix.
   enum test_policy tests;
   struct solver_options solver;
   finding_set unchecked;

@@ -139,7 +139,8 @@ static void write_finding(struct recorder *recorder, const struct state *state,
   struct finding_record finding = {.kind = fault->kind,
                                    .place = place_of(program, fault->location),
                                    .message = fault->message,
-                                   .conditional = recorder->witness.untrue_example,
+                                   .conditional = recorder->witness.untrue_example ||
+                                                  state->native.is_uncertain,
                                    .unconfirmable = fault->unconfirmable,
                                    .stack = stack.at,
                                    .stack_count = stack.count,
@@ -218,9 +219,9 @@ void record_loss(struct recorder *recorder, enum loss_reason reason, const char 
 static void note_loss(void *context, enum loss_reason reason, const char *detail,
                       uint32_t location) {
   struct recorder *recorder = context;
-  // A query that was cut short because the run is stopping did not time out.
-  enum stop_request stop =
-      reason == LOSS_SOLVER_TIMEOUT ? atomic_load(recorder->options->solver.stop) : STOP_NONE;
+  // A query or a call that was cut short because the run is stopping did not fail.
+  bool is_cut = reason == LOSS_SOLVER_TIMEOUT || reason == LOSS_NATIVE_FAILURE;
+  enum stop_request stop = is_cut ? atomic_load(recorder->options->solver.stop) : STOP_NONE;
   if (stop)
     record_loss(recorder, loss_for_stop(stop), "", 0, 1);
   else

@@ -57,6 +57,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
           searchers == 1 << SEARCH_BFS || options->max_depth ? TURN_INSTRUCTIONS : FORK_COST,
       .environment = options->environment,
       .host_folders = options->host_folders,
+      .native = options->native,
       .stop = options->solver.stop,
   };
   struct exec_hooks hooks = recorder_hooks(&run->recorder);

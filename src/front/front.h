@@ -10,12 +10,13 @@ struct program;
 struct terms;
 
 struct front_options {
-  string_vector inputs;         // C, LLVM's forms, what `tine cc` built, or compile_commands.json
-  string_vector compiler_flags; // -I, -D, -O, -std= and -m32, in the user's order
-  const char *compiler;         // clang
-  const char *include_folder;   // holds tine.h and klee/klee.h
-  const char *runtime_folder;   // holds x86_64.a and i386.a
-  const char *entry;            // the function to call in place of main, or NULL
+  string_vector inputs;           // C, LLVM's forms, what `tine cc` built, or compile_commands.json
+  string_vector compiler_flags;   // -I, -D, -O, -std= and -m32, in the user's order
+  string_vector native_functions; // those that --native-lib defines
+  const char *compiler;           // clang
+  const char *include_folder;     // holds tine.h and klee/klee.h
+  const char *runtime_folder;     // holds x86_64.a and i386.a
+  const char *entry;              // the function to call in place of main, or NULL
   const struct pipeline *pipeline; // the passes to run on the user's code
   const char *dump;                // a file for the user's code as it is after those, or NULL
   bool needs_world;       // start in the kernel, which sets up symbolic files and host folders

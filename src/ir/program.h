@@ -19,6 +19,7 @@ struct shape {
 
 struct function {
   const char *name;
+  const char *signature;        // as in ir/signature.h if a native library defines it; or NULL
   uint32_t entry, end;          // its instructions; none if it is undefined
   uint32_t registers;           // the parameters come first
   uint32_t parameters, results; // shapes; a variadic function ends with a pointer to the rest
@@ -69,8 +70,9 @@ struct program {
   VECTOR(struct location) locations; // location 0 is unknown
 
   string_vector undefined;
-  bool optimised;     // some of the user's code had been through an optimiser
-  const char *passes; // those that ran, as the user named them, or NULL
+  struct value errno_address; // if some function has a signature
+  bool optimised;             // some of the user's code had been through an optimiser
+  const char *passes;         // those that ran, as the user named them, or NULL
   // If they may have changed its faults, the program without them, and else NULL. It and its terms
   // belong to this one.
   struct program *plain;

@@ -5,9 +5,9 @@
 #pragma once
 
 enum signature_letter {
-  SIGNATURE_INTEGER = 'i', // or a pointer
-  SIGNATURE_SIGNED = 's',  // an integer that is extended by its sign
-  SIGNATURE_FLOAT = 'f',   // or a double
+  SIGNATURE_INTEGER = 'i',     // or a pointer
+  SIGNATURE_SIGNED = 's',      // an integer that is extended by its sign
+  SIGNATURE_FLOAT = 'f',       // or a double
   SIGNATURE_UPPER_FLOAT = 'u', // it shares a register with the float before it
   SIGNATURE_LONG_DOUBLE = 'l',
   SIGNATURE_MEMORY = 'm', // a pointer to what goes on the stack; then "SIZE/ALIGNMENT"

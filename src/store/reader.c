@@ -59,6 +59,10 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       VECTOR_PUSH(setup->environment, value);
     else if (strcmp(name, "host_folder") == 0)
       VECTOR_PUSH(setup->host_folders, value);
+    else if (strcmp(name, "native_library") == 0)
+      VECTOR_PUSH(setup->native_libraries, value);
+    else if (strcmp(name, "native_library_hash") == 0)
+      VECTOR_PUSH(storage->library_hashes, strtoull(value, NULL, 16));
     else if (strcmp(name, "unchecked") == 0 && finding_kind_named(value, &kind))
       setup->unchecked |= (finding_set)1 << kind;
     else if (strcmp(name, "suppressed") == 0 && finding_kind_named(value, &kind))
@@ -215,6 +219,8 @@ void stored_run_free(struct stored_run *run) {
   VECTOR_FREE(run->setup.arguments);
   VECTOR_FREE(run->setup.environment);
   VECTOR_FREE(run->setup.host_folders);
+  VECTOR_FREE(run->setup.native_libraries);
+  VECTOR_FREE(run->storage->library_hashes);
   database_close(&run->storage->database);
   names_free(&run->storage->names);
   VECTOR_FREE(run->storage->input_hashes);
@@ -228,6 +234,10 @@ const char *stored_run_changed_input(const struct stored_run *run) {
   for (size_t i = 0; i < run->setup.inputs.count; i++)
     if (source_hash(run->setup.inputs.at[i]) != run->storage->input_hashes.at[i])
       return run->setup.inputs.at[i];
+  for (size_t i = 0;
+       i < run->setup.native_libraries.count && i < run->storage->library_hashes.count; i++)
+    if (source_hash(run->setup.native_libraries.at[i]) != run->storage->library_hashes.at[i])
+      return run->setup.native_libraries.at[i];
   return NULL;
 }
 

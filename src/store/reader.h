@@ -32,7 +32,7 @@ bool is_run_folder(const char *path);
 struct stored_run *stored_run_open(const char *path, struct error *error);
 void stored_run_free(struct stored_run *run); // NULL is ignored
 
-// The first input whose contents are not what the run saw, or NULL.
+// The first input or native library whose contents are not what the run saw, or NULL.
 const char *stored_run_changed_input(const struct stored_run *run);
 
 // If `path` is a test in a run folder, that folder, for the caller to free; otherwise NULL.

@@ -153,15 +153,16 @@ struct run_result {
 
 // What was run: enough to build the same program natively and start it the same way.
 struct run_setup {
-  const char *directory;        // where the command ran; the compiler's flags are relative to it
-  string_vector inputs;         // absolute paths
-  string_vector compiler_flags; // as the user gave them
-  string_vector arguments;      // the program's argv, its name first
-  string_vector environment;    // each --env NAME=VALUE, as the user gave it
-  string_vector host_folders;   // each --host-folder DIR[:GUEST_PATH], as the user gave it
-  const char *entry;            // the function called in place of main, or NULL
-  bool flat;                    // the tests lie in the run folder itself, as KLEE's do
-  bool rewritten;               // by passes that assume there is no undefined behaviour
+  const char *directory;          // where the command ran; the compiler's flags are relative to it
+  string_vector inputs;           // absolute paths
+  string_vector compiler_flags;   // as the user gave them
+  string_vector arguments;        // the program's argv, its name first
+  string_vector environment;      // each --env NAME=VALUE, as the user gave it
+  string_vector host_folders;     // each --host-folder DIR[:GUEST_PATH], as the user gave it
+  string_vector native_libraries; // absolute paths
+  const char *entry;              // the function called in place of main, or NULL
+  bool flat;                      // the tests lie in the run folder itself, as KLEE's do
+  bool rewritten;                 // by passes that assume there is no undefined behaviour
   bool no_profile;
   unsigned pointer_bytes;
   finding_set unchecked;

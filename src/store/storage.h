@@ -7,7 +7,7 @@
 struct run_storage {
   struct database database;
   struct names names;
-  VECTOR(uint64_t) input_hashes;
+  VECTOR(uint64_t) input_hashes, library_hashes;
   VECTOR(struct loss_record) losses;
   string_vector assumptions;
 };

@@ -38,6 +38,12 @@ static void add_setup(struct database *database, struct run_setup setup) {
     add_setting(database, "environment", *variable);
   VECTOR_EACH (folder, setup.host_folders)
     add_setting(database, "host_folder", *folder);
+  VECTOR_EACH (library, setup.native_libraries) {
+    char *hash = xformat("%016llx", (unsigned long long)source_hash(*library));
+    add_setting(database, "native_library", *library);
+    add_setting(database, "native_library_hash", hash);
+    free(hash);
+  }
   for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
     if (setup.suppressed >> kind & 1)
       add_setting(database, "suppressed", finding_kind_name(kind));

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 static size_t transfer(long direction, size_t done, size_t size) {
-  long count =
-      system_call(direction, host->socket, (long)&host->message + (long)done, (long)(size - done), 0, 0, 0);
+  long count = system_call(direction, host->socket, (long)&host->message + (long)done,
+                           (long)(size - done), 0, 0, 0);
   if (count <= 0 && count != -EINTR)
     _exit(0);
   return count < 0 ? 0 : (size_t)count;

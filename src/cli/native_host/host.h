@@ -68,8 +68,6 @@ _Noreturn void channel_give_up(const char *why);
 // worker.c
 
 _Noreturn void worker_run(void);
-// NULL if no library, nor libc, has it.
-void *worker_find_function(const char *name);
 // Lets the dynamic linker bind what a call uses, which would look like a change of state.
 void worker_warm_up(void);
 

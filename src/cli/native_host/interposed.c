@@ -4,6 +4,7 @@
 // its own, and can be freed by either side. Those made while loading stay in glibc's heap.
 #include "cli/native_host/host.h"
 
+#pragma GCC visibility push(default)
 #include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
@@ -91,9 +92,9 @@ void *realloc(void *block, size_t size) {
   }
 
 OUTSIDE(time_t, time, (time_t *now), now)
-OUTSIDE(int, gettimeofday, (struct timeval *now, void *zone), now, zone)
+OUTSIDE(int, gettimeofday, (struct timeval * now, void *zone), now, zone)
 OUTSIDE(int, clock_gettime, (clockid_t clock, struct timespec *now), clock, now)
-OUTSIDE(int, timespec_get, (struct timespec *now, int base), now, base)
+OUTSIDE(int, timespec_get, (struct timespec * now, int base), now, base)
 OUTSIDE(int, rand, (void), )
 OUTSIDE(long, random, (void), )
 OUTSIDE(long, lrand48, (void), )

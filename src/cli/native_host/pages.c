@@ -4,6 +4,7 @@
 // object is filled with a pattern, which shows a write past its end.
 #include "cli/native_host/host.h"
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -66,7 +67,7 @@ void pages_prepare(uint64_t address) {
 }
 
 static greg_t substitute_for(uint64_t address) {
-  void *function = worker_find_function((const char *)channel_ask(NATIVE_JUMP, address, 0)->bytes);
+  void *function = dlsym(RTLD_DEFAULT, (const char *)channel_ask(NATIVE_JUMP, address, 0)->bytes);
   if (!function)
     channel_give_up("called back a function that has no native definition");
   return (greg_t)function;

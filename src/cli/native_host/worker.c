@@ -14,8 +14,8 @@ struct record {
   ffi_type *elements[NATIVE_RESULTS + 1];
 };
 
-void *worker_find_function(const char *name) {
-  void *found = dlsym(RTLD_DEFAULT, name);
+static void *find_function(const char *name) {
+  void *found = NULL;
   for (size_t i = 0; !found && i < host->library_count; i++)
     found = dlsym(host->libraries[i], name);
   return found;
@@ -94,7 +94,7 @@ static void make_call(void) {
   memcpy(&call, message->bytes, sizeof call);
   const char *name = (const char *)message->bytes + offsetof(struct native_call, arguments) +
                      count * sizeof *call.arguments;
-  void *function = worker_find_function(name);
+  void *function = find_function(name);
   if (!function)
     channel_give_up("has no default version in its library");
   host->effects = 0;

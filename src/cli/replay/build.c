@@ -180,6 +180,13 @@ static bool add_inputs(const struct builder *builder, struct command_line *line,
   return true;
 }
 
+static void add_native_libraries(const struct builder *builder, struct command_line *line) {
+  VECTOR_EACH (path, builder->setup->native_libraries) {
+    const char *name = keep(line, native_library_name(*path));
+    ADD(line, "-L", builder->sandbox->folder, keep(line, xformat("-l:%s", name)));
+  }
+}
+
 // Sanitizers do not watch what _FORTIFY_SOURCE calls instead of these, which takes one more
 // argument.
 static void unfortify(struct command_line *line) {
@@ -213,6 +220,7 @@ static bool compile(const struct builder *builder, struct build build, const cha
   if (setup->entry && strcmp(setup->entry, "main") != 0)
     ADD(&line, keep(&line, xformat("-Wl,--wrap=main,--defsym=__wrap_main=%s", setup->entry)));
   bool built = add_inputs(builder, &line, sanitizers, error);
+  add_native_libraries(builder, &line);
   const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
   // The engine lets a program name what it never defines, on paths that do not use it.
   ADD(&line, keep(&line, machine_resource(library)), "-lm", "-fno-pie", "-no-pie", (REPLAY_WRAP),

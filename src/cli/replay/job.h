@@ -6,6 +6,7 @@
 
 // These are beside the runner.
 #define RUNNER "tine-runner"
+#define RUNNER_BECOME "--become"
 #define JOB_FILE "jobs"
 #define JOB_SHARED_FILE "shared"   // the files that every job starts with
 #define JOB_PRIVATE_FOLDER "spare" // for what the runner writes, and a job is not meant to see

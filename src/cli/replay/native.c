@@ -94,24 +94,58 @@ static bool import_library(struct native *native, const struct sandbox *sandbox,
   return !wanted || import(native, sandbox, path, name, error);
 }
 
+char *native_library_name(const char *path) {
+  byte_vector contents = {0};
+  string_vector names = {0};
+  if (read_linked(path, &contents) != ELF_NONE)
+    elf_find_dynamic_strings(span_of(&contents), DT_SONAME, &names);
+  char *name = xstrdup(file_base_name(names.count ? names.at[0] : path));
+  VECTOR_FREE(names);
+  VECTOR_FREE(contents);
+  return name;
+}
+
 static bool import_if_library(struct native *native, const struct sandbox *sandbox,
                               const char *path, struct error *error) {
   byte_vector contents = {0};
-  string_vector names = {0};
-  bool imported = true;
-  if (read_linked(path, &contents) == ELF_LIBRARY) {
-    elf_find_dynamic_strings(span_of(&contents), DT_SONAME, &names);
-    imported = import_library(native, sandbox, path,
-                              names.count ? names.at[0] : file_base_name(path), error);
-  }
-  VECTOR_FREE(names);
+  char *name = read_linked(path, &contents) == ELF_LIBRARY ? native_library_name(path) : NULL;
+  bool imported = !name || import_library(native, sandbox, path, name, error);
+  free(name);
   VECTOR_FREE(contents);
+  return imported;
+}
+
+// The dynamic linker would take two libraries of one name for the same.
+static bool check_name(const string_vector *paths, size_t index, const char *name,
+                       struct error *error) {
+  bool is_free = true;
+  for (size_t i = 0; is_free && i < index; i++) {
+    char *other = native_library_name(paths->at[i]);
+    is_free =
+        strcmp(name, other) != 0 || file_is_same(paths->at[i], paths->at[index]) ||
+        fail(error, "%s and %s are both the library %s", paths->at[i], paths->at[index], name);
+    free(other);
+  }
+  return is_free;
+}
+
+bool native_import_libraries(struct native *native, const string_vector *paths,
+                             const struct sandbox *sandbox, struct error *error) {
+  bool imported = true;
+  for (size_t i = 0; imported && i < paths->count; i++) {
+    char *name = native_library_name(paths->at[i]);
+    imported = check_name(paths, i, name, error) &&
+               import_library(native, sandbox, paths->at[i], name, error);
+    free(name);
+  }
   return imported;
 }
 
 bool native_import(struct native *native, const struct run_setup *setup,
                    const struct sandbox *sandbox, struct error *error) {
-  bool imported = !native->path || import(native, sandbox, native->path, NATIVE_PROGRAM, error);
+  bool imported =
+      (!setup || native_import_libraries(native, &setup->native_libraries, sandbox, error)) &&
+      (!native->path || import(native, sandbox, native->path, NATIVE_PROGRAM, error));
   for (size_t i = 0; imported && setup && i < setup->inputs.count; i++)
     imported = import_if_library(native, sandbox, setup->inputs.at[i], error);
   return imported;

@@ -18,3 +18,8 @@ bool native_is_compiled(const char *path);
 // among the run's inputs, and fills in the rest. `setup` may be NULL.
 bool native_import(struct native *native, const struct run_setup *setup,
                    const struct sandbox *sandbox, struct error *error);
+// Copies the libraries that --native-lib named, and those that they need.
+bool native_import_libraries(struct native *native, const string_vector *paths,
+                             const struct sandbox *sandbox, struct error *error);
+// The name of a library's copy, for the caller to free.
+char *native_library_name(const char *path);

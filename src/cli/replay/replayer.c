@@ -206,6 +206,10 @@ char *replayer_excuse(const struct replayer *replayer, const struct test_record 
     return xstrdup("it prints the variable that --gcov adds");
   if (replayer->native.has_libraries && prints(result, LIBRARY_VARIABLE))
     return xstrdup("it prints the variable that leads to its shared libraries");
+  const char *sanitizers = replayer->settings->sanitize;
+  if (sanitizers && strstr(sanitizers, "memory") &&
+      replayer->subject.run->setup.native_libraries.count)
+    return xstrdup("MemorySanitizer does not see what a native library writes");
   return result_message(result, REPLAY_MAY_DIFFER);
 }
 

@@ -6,6 +6,7 @@
 #include "cli/replay/bubblewrap.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -46,6 +47,24 @@ bool sandbox_interact(const struct sandbox *sandbox, const byte_vector *job, str
   bool ran = start_runner(sandbox, job, true, &answer, error);
   process_result_free(&answer);
   return ran;
+}
+
+bool sandbox_start(const struct sandbox *sandbox, const string_vector *words,
+                   const string_vector *environment, struct coprocess *process,
+                   struct error *error) {
+  string_vector command = {0};
+  for (const char **word = sandbox->command.at; *word; word++)
+    VECTOR_PUSH(command, *word);
+  VECTOR_PUSH(command, RUNNER_BECOME);
+  VECTOR_EACH (word, *words)
+    VECTOR_PUSH(command, *word);
+  VECTOR_PUSH(command, "--");
+  VECTOR_EACH (variable, *environment)
+    VECTOR_PUSH(command, *variable);
+  VECTOR_PUSH(command, NULL);
+  bool started = coprocess_start(process, command.at);
+  VECTOR_FREE(command);
+  return started || fail(error, "cannot start a process: %s", strerror(errno));
 }
 
 bool sandbox_put(const struct sandbox *sandbox, const char *name, const byte_vector *contents,
@@ -115,13 +134,13 @@ static bool fill_folder(struct sandbox *sandbox, const byte_vector *shared_files
   return filled;
 }
 
-static bool try_isolation(const struct sandbox *sandbox, struct error *error) {
+static bool try_isolation(const struct sandbox *sandbox, const char *guests, struct error *error) {
   struct error cause;
   return sandbox_run(sandbox, &(byte_vector){0}, 0, NULL, &cause) ||
          fail(error,
-              "tests need a sandbox, and bubblewrap does not work here (%s); install or allow it, "
-              "or pass --no-sandbox if these tests may do anything that you can",
-              cause.message);
+              "%s need a sandbox, and bubblewrap does not work here (%s); install or allow it, "
+              "or pass --no-sandbox if these %s may do anything that you can",
+              guests, cause.message, guests);
 }
 
 bool sandbox_open(struct sandbox *sandbox, const struct sandbox_options *options,
@@ -143,7 +162,8 @@ bool sandbox_open(struct sandbox *sandbox, const struct sandbox_options *options
   }
   VECTOR_PUSH(sandbox->command, NULL);
   return fill_folder(sandbox, shared_files, error) &&
-         (!options->isolated || try_isolation(sandbox, error));
+         (!options->isolated ||
+          try_isolation(sandbox, options->guests ? options->guests : "tests", error));
 }
 
 void sandbox_close(struct sandbox *sandbox) {

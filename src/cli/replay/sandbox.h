@@ -1,6 +1,7 @@
 // Where tests run: bubblewrap with a read-only host, scratch folders, no network and no root. A
 // generated input can make a program do anything that its code allows.
 #pragma once
+#include "base/coprocess.h"
 #include "base/names.h"
 #include "cli/replay/job.h"
 
@@ -8,6 +9,7 @@
 
 struct sandbox_options {
   bool isolated;
+  const char *guests; // what it is for, in the plural; NULL for tests
   // Absolute paths that jobs must be able to fill, without reaching the host.
   string_vector scratch_folders;
   bool keeps_counts; // jobs share the folder SANDBOX_COUNTS, which outlasts them
@@ -44,5 +46,9 @@ bool sandbox_run(const struct sandbox *sandbox, const byte_vector *jobs, size_t 
                  result_vector *results, struct error *error);
 // Runs one encoded job that has a debugger.
 bool sandbox_interact(const struct sandbox *sandbox, const byte_vector *job, struct error *error);
+// Starts a program to talk to, in place of any jobs. `words` are its path inside and its arguments.
+bool sandbox_start(const struct sandbox *sandbox, const string_vector *words,
+                   const string_vector *environment, struct coprocess *process,
+                   struct error *error);
 // Copies each .gcda file that jobs left among the counts to the same path within `folder`.
 bool sandbox_export_counts(const struct sandbox *sandbox, const char *folder, struct error *error);

@@ -12,8 +12,7 @@ enum {
   SLACK = 48, // for functions such as open, which fetch an argument that they may not use
 };
 
-// `holder` is a call or a function.
-static LLVMAttributeRef attribute_of(LLVMValueRef holder, unsigned position, const char *name) {
+LLVMAttributeRef attribute_of(LLVMValueRef holder, unsigned position, const char *name) {
   unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
   return LLVMIsAFunction(holder) ? LLVMGetEnumAttributeAtIndex(holder, position + 1, kind)
                                  : LLVMGetCallSiteEnumAttribute(holder, position + 1, kind);

@@ -123,6 +123,9 @@ void lower_scope_end(struct builder *builder);
 
 // arguments.c
 
+// `holder` is a call or a function. NULL if its argument or parameter has no such attribute.
+LLVMAttributeRef attribute_of(LLVMValueRef holder, unsigned position, const char *name);
+
 // How an argument lies in memory.
 struct footprint {
   bool by_value;

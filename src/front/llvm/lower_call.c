@@ -125,6 +125,14 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
     emit(builder, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
 }
 
+// Variadic and byval arguments go as they are, and the native side lays them out.
+static void lower_native_call(struct builder *builder, LLVMValueRef callee) {
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
+    pass_value(builder, LLVMGetOperand(builder->current, i));
+  uint32_t function = native_function(builder->unit, callee, builder->current);
+  finish_call(builder, (struct instruction){.op = OP_CALL, .a = function});
+}
+
 static enum builtin builtin_named(const char *name) {
   static const char *const names[] = {
 #define X(NAME, name) "__tine_" #name,
@@ -167,6 +175,8 @@ void lower_call(struct builder *builder) {
     finish_call(builder, (struct instruction){.op = OP_BUILTIN, .a = builtin});
     if (builtin == BUILTIN_SETJMP)
       keep_signal_mask(builder);
+  } else if (declared && native_defines(builder->unit, callee)) {
+    lower_native_call(builder, callee);
   } else {
     lower_ordinary_call(builder, callee);
   }

@@ -106,6 +106,8 @@ static struct value undefined_address(struct unit *unit, LLVMValueRef declaratio
     return unit->init_array[strstr(name, "_end") != NULL];
   if (strcmp(name, "__fini_array_start") == 0 || strcmp(name, "__fini_array_end") == 0)
     return unit->fini_array[strstr(name, "_end") != NULL];
+  if (native_defines(unit, declaration))
+    return value_word(function_address(native_function(unit, declaration, declaration)));
   if (LLVMGetLinkage(declaration) == LLVMExternalWeakLinkage)
     return value_word(0);
   if (LLVMIsAFunction(declaration))

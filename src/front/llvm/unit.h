@@ -41,6 +41,7 @@ struct unit {
   struct map constants;          // from a hash of the value to its index
   struct map leaves;             // from a type
   struct map locations;          // from a DILocation
+  struct map native_names;       // the functions that native libraries define
   struct value init_array[2], fini_array[2]; // where each starts and ends
   const char *unsupported;                   // why the thing being lowered cannot be, or NULL
   const char *too_large;                     // why the whole program cannot be, or NULL
@@ -78,6 +79,13 @@ uint32_t symbol_site(struct unit *unit, struct site site);
 struct value symbol_text(struct unit *unit, const char *text);
 // Builds the arrays of constructors and destructors.
 void symbols_gather_constructors(struct unit *unit);
+
+// native_functions.c
+
+// Whether it is a function that a native library defines, and nothing else does.
+bool native_defines(struct unit *unit, LLVMValueRef declaration);
+// Its index. `holder` has the types: a call of it or, for its address, the declaration itself.
+uint32_t native_function(struct unit *unit, LLVMValueRef declaration, LLVMValueRef holder);
 
 // constants.c
 

@@ -131,6 +131,23 @@ void elf_find_dynamic_strings(struct span file, int tag, string_vector *strings)
   VECTOR_FREE(offsets);
 }
 
+void elf_find_exported_functions(struct span file, string_vector *names) {
+  struct elf elf;
+  uint64_t section = elf_open(&elf, file) ? next_section(&elf, 0, ".dynsym") : 0;
+  if (!section)
+    return;
+  uint64_t start = SECTION(&elf, section, sh_offset);
+  uint64_t end = start + section_contents(&elf, section).count;
+  for (uint64_t symbol = start; symbol < end; symbol += SIZE_OF(&elf, Sym)) {
+    uint64_t information = FIELD(&elf, symbol, Sym, st_info), type = ELF64_ST_TYPE(information);
+    // Functions written in assembly often have no type.
+    if ((type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE) &&
+        ELF64_ST_BIND(information) != STB_LOCAL && FIELD(&elf, symbol, Sym, st_shndx) != SHN_UNDEF)
+      VECTOR_PUSH(*names, string_at(&elf, SECTION(&elf, section, sh_link),
+                                    FIELD(&elf, symbol, Sym, st_name)));
+  }
+}
+
 static bool write_at(int descriptor, uint64_t offset, const void *bytes, size_t count) {
   return pwrite(descriptor, bytes, count, (off_t)offset) == (ssize_t)count;
 }

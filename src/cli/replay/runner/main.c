@@ -4,6 +4,9 @@
 //   tine-runner                        runs jobs in a folder beside itself
 //   tine-runner --sandboxed FOLDER...  empties these folders after each job
 //   tine-runner --debuggee ...         becomes the first job's program; gdb starts it so
+//
+// The first two may end with `--become PROGRAM ARGUMENT... -- VARIABLE...`, which replaces the
+// jobs.
 #include "base/file.h"
 #include "cli/replay/runner/files.h"
 #include "cli/replay/runner/streams.h"
@@ -27,6 +30,7 @@ struct runner {
   const char *home; // the folder that it is in
   char *private_folder, *working_folder, *test_path, *test_variable;
   char **scratch_folders;
+  char **successor; // the words after RUNNER_BECOME, or NULL
   job_file_vector shared_files;
 };
 
@@ -73,10 +77,14 @@ static void finish_words(const struct runner *runner, struct job *job) {
   VECTOR_PUSH(job->arguments, NULL);
 }
 
+static bool enter_working_folder(const struct runner *runner, struct error *error) {
+  return (mkdir(runner->working_folder, S_IRWXU) == 0 && chdir(runner->working_folder) == 0) ||
+         fail(error, "cannot create %s: %s", runner->working_folder, strerror(errno));
+}
+
 static bool make_world(const struct runner *runner, const struct job *job, struct error *error) {
-  if (mkdir(runner->working_folder, S_IRWXU) != 0 || chdir(runner->working_folder) != 0)
-    return fail(error, "cannot create %s: %s", runner->working_folder, strerror(errno));
-  return files_make(&runner->shared_files, error) && files_make(&job->files, error) &&
+  return enter_working_folder(runner, error) && files_make(&runner->shared_files, error) &&
+         files_make(&job->files, error) &&
          (!job->test.count || file_write(runner->test_path, job->test.at, job->test.count, error));
 }
 
@@ -187,6 +195,24 @@ static bool for_each_job(struct runner *runner,
   return ran;
 }
 
+// Ends the words before `mark`, and returns those after it; NULL if there is none.
+static char **cut_at(char **words, const char *mark) {
+  while (*words && strcmp(*words, mark) != 0)
+    words++;
+  if (!*words)
+    return NULL;
+  *words = NULL;
+  return words + 1;
+}
+
+static bool become_successor(const struct runner *runner, struct error *error) {
+  if (!enter_working_folder(runner, error))
+    return false;
+  char **environment = cut_at(runner->successor, "--");
+  execve(*runner->successor, runner->successor, environment);
+  return fail(error, "cannot run %s: %s", *runner->successor, strerror(errno));
+}
+
 static bool serve(struct runner *runner, const char *mode, struct error *error) {
   if (strcmp(mode, "--debuggee") == 0)
     return for_each_job(runner, become_program, error);
@@ -196,13 +222,14 @@ static bool serve(struct runner *runner, const char *mode, struct error *error) 
   if (runner->sandboxed && !give_up_root(runner, error))
     return false;
   reset_process();
-  return for_each_job(runner, run_job, error);
+  return runner->successor ? become_successor(runner, error) : for_each_job(runner, run_job, error);
 }
 
 int main(int count, char **arguments) {
   const char *mode = count > 1 ? arguments[1] : "";
   char *home = xformat("%.*s", (int)(file_base_name(arguments[0]) - arguments[0]), arguments[0]);
   struct runner runner = {.sandboxed = strcmp(mode, "--sandboxed") == 0, .home = home};
+  runner.successor = cut_at(arguments, RUNNER_BECOME);
   runner.scratch_folders = arguments + (runner.sandboxed ? 2 : count);
   runner.private_folder = file_join(home, JOB_PRIVATE_FOLDER);
   runner.working_folder =
