@@ -111,6 +111,8 @@ __attribute__((constructor(101))) void tine_replay_start(void) {
   }
 }
 
+bool tine_replay_has_test(void) { return replay.path != NULL; }
+
 const char *tine_replay_failed_allocations(void) {
   tine_replay_start();
   return replay.failed_allocations ? replay.failed_allocations : "";

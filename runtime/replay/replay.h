@@ -14,6 +14,7 @@
 
 // Reads the environment. It runs before the program's own constructors.
 void tine_replay_start(void);
+bool tine_replay_has_test(void);
 // The value that REPLAY_FAILED_ALLOCATIONS had, or "".
 const char *tine_replay_failed_allocations(void);
 

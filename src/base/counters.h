@@ -9,6 +9,7 @@
   X(engine, index_forks, "times that a symbolic index was fixed by forking")                 \
   X(engine, substitutions, "symbolic values replaced by the one value that they could have") \
   X(engine, exits, "paths that ended with the program's exit")                               \
+  X(engine, trials, "concrete runs, of seeds and of the inputs made from them")              \
   X(engine, deferrals, "times that a state was set aside because its query was hard")        \
   X(engine, collections, "times that unused terms were reclaimed")                           \
   X(solver, queries, "questions put to the solver chain")                                    \

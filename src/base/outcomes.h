@@ -34,25 +34,27 @@ enum finding_kind {
 typedef uint32_t finding_set; // one bit for each kind
 
 // X(NAME, name, meaning)
-#define LOSS_REASONS(X)                                                                   \
-  X(MAX_TIME, "max-time", "the time limit was reached")                                   \
-  X(MAX_MEMORY, "max-memory", "states were dropped to stay under the memory limit")       \
-  X(MAX_INSTRUCTIONS, "max-instructions", "the instruction limit was reached")            \
-  X(MAX_TESTS, "max-tests", "the limit on tests was reached")                             \
-  X(MAX_FORKS, "max-forks", "the limit on forks was reached")                             \
-  X(MAX_DEPTH, "max-depth", "a path reached the limit on its forks")                      \
-  X(GIVEN_INPUTS, "given-inputs", "only the inputs of given tests were tried")            \
-  X(INTERRUPTED, "interrupted", "the run was stopped by a signal")                        \
-  X(STOP_ON_FINDING, "stop-on-finding", "the run stopped at its first finding")           \
-  X(SOLVER_TIMEOUT, "solver-timeout", "the solver gave up on a query")                    \
-  X(SOLVER_DISAGREEMENT, "solver-disagreement", "the cross-check contradicted an answer") \
-  X(UNDEFINED_FUNCTION, "undefined-function", "a function with no definition was called") \
-  X(UNDEFINED_VARIABLE, "undefined-variable", "a variable with no definition was used")   \
-  X(UNSUPPORTED, "unsupported", "the program did something that Tine does not model")     \
-  X(CONCRETIZED, "concretized", "a symbolic value was fixed to one of its values")        \
-  X(SIZE_CAP, "size-cap", "a size could exceed its cap")                                  \
-  X(HARNESS_ERROR, "harness-error", "a harness function was misused")                     \
-  X(UNCONFIRMED_FAULT, "unconfirmed-fault", "a fault did not recur without the passes")   \
+#define LOSS_REASONS(X)                                                                            \
+  X(MAX_TIME, "max-time", "the time limit was reached")                                            \
+  X(MAX_MEMORY, "max-memory", "states were dropped to stay under the memory limit")                \
+  X(MAX_INSTRUCTIONS, "max-instructions", "the instruction limit was reached")                     \
+  X(MAX_TESTS, "max-tests", "the limit on tests was reached")                                      \
+  X(MAX_FORKS, "max-forks", "the limit on forks was reached")                                      \
+  X(MAX_DEPTH, "max-depth", "a path reached the limit on its forks")                               \
+  X(GIVEN_INPUTS, "given-inputs", "only the inputs of given tests were tried")                     \
+  X(INTERRUPTED, "interrupted", "the run was stopped by a signal")                                 \
+  X(STOP_ON_FINDING, "stop-on-finding", "the run stopped at its first finding")                    \
+  X(TARGET_REACHED, "target-reached", "the run stopped at its target")                             \
+  X(REPEATED_BRANCH, "repeated-branch", "not every repeat of a branch on a long path was negated") \
+  X(SOLVER_TIMEOUT, "solver-timeout", "the solver gave up on a query")                             \
+  X(SOLVER_DISAGREEMENT, "solver-disagreement", "the cross-check contradicted an answer")          \
+  X(UNDEFINED_FUNCTION, "undefined-function", "a function with no definition was called")          \
+  X(UNDEFINED_VARIABLE, "undefined-variable", "a variable with no definition was used")            \
+  X(UNSUPPORTED, "unsupported", "the program did something that Tine does not model")              \
+  X(CONCRETIZED, "concretized", "a symbolic value was fixed to one of its values")                 \
+  X(SIZE_CAP, "size-cap", "a size could exceed its cap")                                           \
+  X(HARNESS_ERROR, "harness-error", "a harness function was misused")                              \
+  X(UNCONFIRMED_FAULT, "unconfirmed-fault", "a fault did not recur without the passes")            \
   X(NO_PATH, "no-path", "no path satisfies the assumptions")
 
 enum loss_reason {

@@ -45,6 +45,9 @@ struct settings {
   const char *entry; // the function to call in place of main, or NULL
   string_vector compiler_flags, suppressions;
   string_vector environment, host_folders;
+  string_vector seeds;
+  const char *target, *afl_sync;
+  uint64_t max_length;
   string_vector passes; // each is a list
   const char *dump_ir;
   enum preset preset;

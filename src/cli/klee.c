@@ -89,7 +89,9 @@ static void echo(FILE *stream, struct bytes bytes) {
     fwrite(bytes.at, 1, bytes.count, stream);
 }
 
-static void on_test(void *context, uint32_t number, const struct test_record *test) {
+static bool on_test(void *context, uint32_t number, const struct test_record *test,
+                    struct error *error) {
+  (void)error;
   struct klee *klee = context;
   echo(stdout, test->standard_output);
   echo(stderr, test->standard_error);
@@ -99,11 +101,12 @@ static void on_test(void *context, uint32_t number, const struct test_record *te
     free(text);
   }
   if (!klee->request.no_test_files)
-    return;
+    return true;
   char *name = test_file_name(true, number), *path = file_join(klee->output.folder, name);
   unlink(path);
   free(path);
   free(name);
+  return true;
 }
 
 static void add_statistics(struct klee *klee, const struct run_totals *totals) {

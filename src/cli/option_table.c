@@ -72,6 +72,14 @@ const struct option option_table[] = {
   OPTION("--host-folder", "DIR[:PATH]", RUN, LIST, host_folders,
          "show a folder to the program, at PATH; its changes never reach the host"),
 
+  OPTION("--seeds", "PATH", RUN, LIST, seeds,
+         "start from a .ktest or raw file, a folder of them, or 'random'"),
+  OPTION("--target", "FILE:LINE", RUN, TEXT, target, "search for an input that reaches this line"),
+  OPTION("--max-length", "SIZE", RUN, SIZE, max_length,
+         "the most bytes for a libFuzzer harness (default: 512, or the longest seed)"),
+  OPTION("--afl-sync", "DIR", RUN, TEXT, afl_sync,
+         "trade inputs with the AFL++ fuzzers whose output folder this is"),
+
   OPTION("--exact", "", RUN, FLAG, explore.exact,
          "follow each feasible sequence of basic blocks on its own"),
   OPTION("--preset", "NAME", RUN, PRESET, preset,

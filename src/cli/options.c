@@ -260,6 +260,7 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->compiler_flags);
   VECTOR_FREE(settings->suppressions);
   VECTOR_FREE(settings->passes);
+  VECTOR_FREE(settings->seeds);
   VECTOR_FREE(settings->environment);
   VECTOR_FREE(settings->host_folders);
   VECTOR_FREE(settings->sources);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/corpus.h"
 #include "cli/machine.h"
 #include "cli/signals.h"
 #include "cli/surroundings.h"
@@ -17,6 +18,8 @@
 #include <string.h>
 
 enum { LEAST_MEMORY = 16 << 20, MAX_UNDEFINED_LISTED = 40 };
+// For a libFuzzer harness.
+enum { USUAL_LENGTH = 512, USUAL_SYNCED_LENGTH = 4096, MOST_LENGTH = (4 << 20) - 4 };
 
 struct session {
   const struct settings *settings;
@@ -27,6 +30,7 @@ struct session {
   struct baseline baseline;
   struct surroundings surroundings;
   struct pipeline pipeline;
+  struct corpus corpus;
   struct terms *terms;
   struct program *program;
   struct run_setup setup;
@@ -62,8 +66,14 @@ static bool on_finding(void *context, const struct finding_record *finding,
 
 static void on_progress(void *context, const struct run_totals *totals) {
   struct session *session = context;
+  corpus_import(&session->corpus);
   if (!session->settings->quiet)
     totals_print_progress(session->terminal, totals, &session->progress_printed_at);
+}
+
+static bool on_test(void *context, uint32_t number, const struct test_record *test,
+                    struct error *error) {
+  return corpus_add_test(&((struct session *)context)->corpus, number, test, error);
 }
 
 static void on_message(void *context, const struct place *place, const char *text) {
@@ -99,6 +109,10 @@ static bool check_settings(const struct settings *settings, struct error *error)
   if (memory && memory < LEAST_MEMORY)
     return fail(error, "--max-memory of %" PRIu64 " bytes is too little; write at least 16M",
                 memory);
+  if (__builtin_popcount(settings->explore.searchers & CONCOLIC_SEARCHERS) > 1)
+    return fail(error, "--search takes only one of dart, random-branch, cfg and generational");
+  if (settings->max_length > MOST_LENGTH)
+    return fail(error, "--max-length must be under 4M");
   return check_dump(settings, error) && check_backend(settings->explore.solver.backend, error) &&
          check_backend(settings->explore.solver.second_backend, error);
 }
@@ -151,6 +165,29 @@ static bool load_program(struct session *session, struct error *error) {
   return session->program || *session->stop;
 }
 
+// Reads the options that mean something only of a loaded program.
+static bool aim_search(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  const struct program *program = session->program;
+  session->options = settings->explore;
+  session->options.expects_seeds = settings->afl_sync;
+  if (!program)
+    return true;
+  if (settings->max_length && !program->is_fuzz_target)
+    return fail(error, "--max-length is for a libFuzzer harness, and this program has a main");
+  if (settings->target &&
+      !(session->options.target = target_find(program, settings->target, error)))
+    return false;
+  struct corpus *corpus = &session->corpus;
+  if (!corpus_open(corpus, settings, program->is_fuzz_target, &session->options.seeds, error))
+    return false;
+  uint64_t usual = settings->afl_sync ? USUAL_SYNCED_LENGTH : USUAL_LENGTH;
+  if (program->is_fuzz_target)
+    corpus->max_length =
+        settings->max_length ? settings->max_length : max_u64(usual, corpus->longest);
+  return true;
+}
+
 static bool create_folder(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   struct run_setup *setup = &session->setup;
@@ -162,6 +199,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .host_folders = settings->host_folders,
       .entry = settings->entry,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
+      .target = settings->target,
       .no_profile = settings->explore.no_profile,
       .flat = session->watcher != NULL,
       .unchecked = settings->explore.unchecked};
@@ -172,12 +210,18 @@ static bool create_folder(struct session *session, struct error *error) {
   VECTOR_PUSH(setup->arguments, settings->operands.at[0]);
   for (size_t i = 0; i < settings->program_arguments.count; i++)
     VECTOR_PUSH(setup->arguments, settings->program_arguments.at[i]);
+  struct corpus *corpus = &session->corpus;
+  if (corpus->is_fuzz_target)
+    VECTOR_PUSH(setup->arguments,
+                names_adopt(&corpus->names, xformat("-max_len=%" PRIu64, corpus->max_length)));
   const struct run_watcher *watcher = session->watcher;
   const char *out =
       watcher ? watcher->claim_folder(watcher->observer.context, error) : settings->out;
   session->writer = watcher && !out ? NULL : run_writer_new(out, setup, error);
   if (watcher && session->writer)
     watcher->start(watcher->observer.context, session->program);
+  if (session->writer && (corpus->is_fuzz_target || corpus->has_raw_seed || corpus->sync_folder))
+    corpus->run_folder = run_writer_path(session->writer);
   return session->writer != NULL;
 }
 
@@ -219,6 +263,9 @@ static enum exit_status conclude(const struct session *session, const struct run
     status = STATUS_FINDINGS;
   else if (settings->require_safe && result->loss_count)
     status = STATUS_UNKNOWN;
+  if (!settings->quiet)
+    totals_print_target(session->terminal, &session->setup, result,
+                        run_writer_path(session->writer));
   if (!settings->quiet || status == STATUS_UNKNOWN)
     totals_print_summary(session->terminal, result, session->known_findings,
                          run_writer_path(session->writer));
@@ -229,7 +276,7 @@ static enum exit_status conclude(const struct session *session, const struct run
 
 static enum exit_status explore(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
-  session->options = settings->explore;
+  session->options.max_length = session->corpus.max_length;
   session->options.arguments = session->setup.arguments;
   session->options.environment = session->surroundings.variables;
   session->options.host_folders = session->surroundings.folders;
@@ -240,7 +287,7 @@ static enum exit_status explore(struct session *session, struct error *error) {
       session->watcher
           ? session->watcher->observer
           : (struct explore_observer){session,    is_suppressed, on_finding, on_progress,
-                                      on_message, NULL,          NULL};
+                                      on_message, on_test,       NULL};
   warn_of_undefined(session);
   warn_of_near_options(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
@@ -282,6 +329,8 @@ static void free_session(struct session *session) {
   VECTOR_FREE(session->setup.arguments);
   free((void *)session->setup.directory);
   pipeline_free(&session->pipeline);
+  corpus_free(&session->corpus);
+  free((void *)session->options.target);
   surroundings_free(&session->surroundings);
   baseline_free(&session->baseline);
   suppressions_free(&session->suppressions);
@@ -296,7 +345,8 @@ enum exit_status run_watched(const struct settings *settings, const struct run_w
   enum exit_status status = STATUS_BAD_INPUT;
   if (check_settings(settings, error) && read_pipeline(&session, error) &&
       surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
-      load_program(&session, error) && create_folder(&session, error))
+      load_program(&session, error) && aim_search(&session, error) &&
+      create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;

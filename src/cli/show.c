@@ -37,6 +37,7 @@ static bool show_run(struct terminal *output, struct stored_run *run, bool stats
                   run->test_count, plural(run->test_count));
     return true;
   }
+  totals_print_target(output, &run->setup, &run->result, run->path);
   totals_print_summary(output, &run->result, known, run->path);
   if (stats)
     totals_print_counters(output, &run->result.totals);

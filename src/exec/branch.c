@@ -3,10 +3,12 @@
 
 static struct state *spawn(struct exec *exec, struct path *path, struct instruction *next) {
   exec->state->idle_forks++;
+  exec->state->own_forks++;
   exec->state->depth++;
   current_call_path(exec); // which searchers read
   struct state *fork = state_fork(exec->pool, exec->state, path);
   state_thread(fork)->next = next;
+  fork->route = hash_u64(fork->route + exec->counters->forks + 1); // one that no other has
   fork->site = exec_index(exec, exec->at);
   if (UNLIKELY(fork_tree_may_grow(&exec->fork_tree, fork->leaf))) {
     exec->state->leaf = fork_tree_grow(&exec->fork_tree, fork->leaf, user_location(exec));
@@ -30,6 +32,14 @@ static enum effort effort_if_lazy(const struct exec *exec, enum effort effort) {
   return exec->options.lazy_forks && !exec->state->forking_off ? effort : EFFORT_FULL;
 }
 
+static enum effort branch_effort(const struct exec *exec) {
+  return effort_if_lazy(exec, exec->options.is_concolic ? EFFORT_GLANCE : EFFORT_QUICK);
+}
+
+static bool has_routes(const struct exec *exec) {
+  return UNLIKELY(exec->options.is_concolic || exec->options.has_seeds);
+}
+
 enum effort check_effort(const struct exec *exec) { return effort_if_lazy(exec, EFFORT_MODEST); }
 
 struct state *defer(struct exec *exec, struct path *path, term_t condition, enum effort tried) {
@@ -40,23 +50,37 @@ struct state *defer(struct exec *exec, struct path *path, term_t condition, enum
   }
   struct state *fork = spawn(exec, path, exec->at);
   fork->pending = condition;
-  fork->effort = tried + 1;
+  fork->effort = tried < EFFORT_MODEST ? EFFORT_MODEST : tried + 1;
   return fork;
 }
 
-// Forks for a side that the solver gave `answer` for at that effort, and takes `path` over: the
-// side's own if it is feasible, or the one to be extended with `condition` if that is unknown.
-static void take_other_side(struct exec *exec, enum answer answer, enum effort effort,
-                            struct path *path, term_t condition, struct instruction *next) {
-  if (answer == ANSWER_UNKNOWN) {
-    struct state *fork = defer(exec, path, condition, effort);
-    if (fork)
-      state_thread(fork)->next = next;
-  } else if (answer == ANSWER_FEASIBLE && exec->state->forking_off) {
+// A way that the running state does not go.
+struct side {
+  enum answer answer;
+  enum effort effort;
+  struct path *path; // its own if it is feasible; if unknown, the one to extend with `condition`
+  term_t condition;
+  struct instruction *next;
+};
+
+// Takes the side's path over. `subject` and `label` name the side, whichever way the model goes.
+static void fork_side(struct exec *exec, const struct side *side, term_t subject, uint32_t label) {
+  if (side->answer == ANSWER_INFEASIBLE)
+    return;
+  uint64_t route = has_routes(exec) ? route_offer(exec, subject, label, side->next) : 1;
+  bool is_lost = side->answer == ANSWER_FEASIBLE && exec->state->forking_off;
+  if (is_lost)
     note_loss(exec, LOSS_CONCRETIZED, "forking was switched off");
-    path_release(exec->solver, path);
-  } else if (answer == ANSWER_FEASIBLE) {
-    spawn(exec, path, next);
+  if (is_lost || !route) {
+    path_release(exec->solver, side->path);
+    return;
+  }
+  struct state *fork = side->answer == ANSWER_UNKNOWN
+                           ? defer(exec, side->path, side->condition, side->effort)
+                           : spawn(exec, side->path, side->next);
+  if (fork) {
+    state_thread(fork)->next = side->next;
+    fork->route = route;
   }
 }
 
@@ -65,16 +89,23 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
                          struct instruction *const sides[2]) {
   if (condition == TERM_TRUE || condition == TERM_FALSE)
     return condition == TERM_TRUE;
+  if (UNLIKELY(exec->state->is_trial))
+    return trial_follow(exec, condition);
   struct branch branch = ask_branch(exec, condition, effort);
   charge(exec, condition);
   term_t other =
       branch.taken && branch.other == ANSWER_UNKNOWN ? term_not(exec->terms, condition) : condition;
-  take_other_side(exec, branch.other, effort, branch.other_path, other, sides[!branch.taken]);
+  fork_side(exec,
+            &(struct side){branch.other, effort, branch.other_path, other, sides[!branch.taken]},
+            condition, !branch.taken);
+  if (has_routes(exec))
+    route_take(exec, condition, branch.taken, branch.other != ANSWER_INFEASIBLE);
   return branch.taken;
 }
 
 bool decide(struct exec *exec, term_t condition) {
-  return follow_model(exec, condition, check_effort(exec),
+  return follow_model(exec, condition,
+                      exec->options.is_concolic ? branch_effort(exec) : check_effort(exec),
                       (struct instruction *[]){exec->at, exec->at});
 }
 
@@ -142,10 +173,9 @@ bool branch_on(struct exec *exec, struct value condition) {
   struct instruction *code = exec->program->code.at;
   struct instruction *const sides[] = {code + exec->at->c, code + exec->at->result};
   condition = use_value(exec, condition, "decides this branch");
-  exec->thread->next =
-      sides[value_is_term(condition)
-                ? follow_model(exec, condition.term, effort_if_lazy(exec, EFFORT_QUICK), sides)
-                : condition.bits];
+  exec->thread->next = sides[value_is_term(condition)
+                                 ? follow_model(exec, condition.term, branch_effort(exec), sides)
+                                 : condition.bits];
   return true;
 }
 
@@ -200,7 +230,7 @@ static way_vector switch_ways(struct exec *exec, term_t value, struct bounds bou
 }
 
 // All the ways are forked at once, so that a searcher sees where each of them leads.
-static void fork_ways(struct exec *exec, const way_vector *ways, uint32_t taken) {
+static void fork_ways(struct exec *exec, const way_vector *ways, term_t subject, uint32_t taken) {
   term_t own = TERM_TRUE;
   bool alone = true;
   VECTOR_EACH (way, *ways) {
@@ -209,20 +239,26 @@ static void fork_ways(struct exec *exec, const way_vector *ways, uint32_t taken)
       continue;
     }
     struct path *path = NULL;
-    enum effort effort = effort_if_lazy(exec, EFFORT_QUICK);
+    enum effort effort = branch_effort(exec);
     enum answer answer = ask_extend(exec, exec->state->path, way->condition, effort, &path);
     charge(exec, way->condition);
     alone &= answer == ANSWER_INFEASIBLE;
-    take_other_side(exec, answer, effort,
-                    answer == ANSWER_UNKNOWN ? path_share(exec->state->path) : path, way->condition,
-                    exec->program->code.at + way->target);
+    path = answer == ANSWER_UNKNOWN ? path_share(exec->state->path) : path;
+    fork_side(
+        exec,
+        &(struct side){answer, effort, path, way->condition, exec->program->code.at + way->target},
+        subject, way->target);
   }
+  if (has_routes(exec))
+    route_take(exec, subject, taken, !alone);
   if (!alone)
     ask_constrain(exec, &exec->state->path, own);
 }
 
 bool switch_on(struct exec *exec, struct value value) {
   value = use_value(exec, value, "decides this switch");
+  if (UNLIKELY(exec->state->is_trial) && value_is_term(value))
+    value = value_word(trial_follow(exec, value.term));
   bool symbolic = value_is_term(value);
   uint32_t taken = switch_target(
       exec->program, exec->at,
@@ -231,7 +267,7 @@ bool switch_on(struct exec *exec, struct value value) {
       symbolic ? solver_bounds(exec->solver, exec->state->path, value.term) : (struct bounds){0};
   if (bounds.low != bounds.high) {
     way_vector ways = switch_ways(exec, value.term, bounds);
-    fork_ways(exec, &ways, taken);
+    fork_ways(exec, &ways, value.term, taken);
     VECTOR_FREE(ways);
   }
   exec->thread->next = exec->program->code.at + taken;

@@ -3,9 +3,6 @@
 
 #include <inttypes.h>
 
-// Each input byte is a term, so this bounds what one call can allocate.
-enum { MAX_INPUT_BYTES = 4 << 20 };
-
 static unsigned argument_width(const struct exec *exec, uint32_t index) {
   return program_widths(exec->program, exec->at->c)[index];
 }
@@ -34,64 +31,6 @@ static bool give_term(struct exec *exec, term_t term) {
 static void add_condition(struct exec *exec, enum event_kind kind, term_t condition) {
   if (!term_is_constant(exec->terms, condition))
     state_add_event(exec->pool, exec->state, (struct event){.kind = kind, .term = condition});
-}
-
-static const char *layout_of(const struct exec *exec, const struct block *block) {
-  const struct object *object = block->object;
-  bool whole = object && origin_zone(object->origin) != ZONE_HEAP && block->least == object->size;
-  return whole ? exec->program->sites.at[origin_site(object->origin)].layout : "";
-}
-
-// Each byte is held to its value too, so that the path's test has it.
-static bool take_given(struct exec *exec, const struct block *block, struct object *owned) {
-  struct state *state = exec->state;
-  const struct given_input *input = &state->given->values.at[state->inputs_made++];
-  for (uint64_t i = 0; i < block->most; i++) {
-    uint8_t byte = i < input->count ? input->bytes[i] : 0;
-    term_t variable = term_input(exec->terms, state->input_bytes++);
-    if (!assume(exec, term_with(exec->terms, TERM_EQ, variable, byte)))
-      return false;
-    block_write(exec, block, owned, i, value_word(byte));
-  }
-  return true;
-}
-
-static bool check_given(struct exec *exec, const struct block *block) {
-  const struct state *state = exec->state;
-  if (state->inputs_made == state->given->values.count)
-    return lose(exec, LOSS_HARNESS_ERROR, "the given test has too few inputs");
-  size_t count = state->given->values.at[state->inputs_made].count;
-  return (block->least <= count && count <= block->most) ||
-         lose(exec, LOSS_HARNESS_ERROR, "an input of the given test has another size");
-}
-
-static bool builtin_make_symbolic(struct exec *exec) {
-  struct block block;
-  const char *name;
-  if (!block_check(exec, exec_argument(exec, 0), exec_argument(exec, 1), ACCESS_WRITE, &block) ||
-      !block_text(exec, exec_argument(exec, 2), &name))
-    return false;
-  struct state *state = exec->state;
-  if (block.most > MAX_INPUT_BYTES - state->input_bytes)
-    return lose(exec, LOSS_UNSUPPORTED, "more than 4 MB of symbolic input on one path");
-  bool given = state->given && block.most;
-  if (given && !check_given(exec, &block))
-    return false;
-  state_add_event(exec->pool, state,
-                  (struct event){.kind = EVENT_INPUT,
-                                 .text = *name ? name : "unnamed",
-                                 .layout = layout_of(exec, &block),
-                                 .number = state->input_bytes,
-                                 .count = (uint32_t)block.most,
-                                 .term = block.length});
-  struct object *owned = block.object ? own_object(exec, block.object) : NULL;
-  if (given)
-    return take_given(exec, &block, owned);
-  for (uint64_t i = 0; i < block.most; i++)
-    block_write(
-        exec, &block, owned, i,
-        (struct value){.term = term_input(exec->terms, state->input_bytes++), .tag = TAG_TERM});
-  return true;
 }
 
 static bool builtin_assume(struct exec *exec) {

@@ -35,6 +35,8 @@ void exec_free(struct exec *exec) {
   VECTOR_FREE(exec->entries);
   map_free(&exec->call_path_children);
   map_free(&exec->warned);
+  map_free(&exec->routes);
+  map_free(&exec->repeats);
   index_forks_free(&exec->index_forks);
   host_files_free(&exec->host_files);
   free(exec);
@@ -74,13 +76,27 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments) {
   return state;
 }
 
-static bool settle_pending(struct exec *exec) {
+static void switch_to(struct exec *exec, struct state *state) {
+  if (exec->state != state)
+    pager_close_all(&exec->pager);
+  exec->state = state;
+  exec->thread = state_thread(state);
+  exec->at = exec->thread->next;
+}
+
+bool exec_solve_pending(struct exec *exec, struct state *state) {
+  switch_to(exec, state);
   if (exec->profile.is_on)
-    profile_enter(exec, exec->state->site);
+    profile_enter(exec, state->site);
   bool feasible = solve_pending(exec);
   if (exec->profile.is_on)
     profile_leave(exec);
   return feasible;
+}
+
+struct state *exec_copy(struct exec *exec, const struct state *state) {
+  pager_protect_all(&exec->pager);
+  return state_fork(exec->pool, state, path_share(state->path));
 }
 
 // The interpreter returns early whenever the profile wants to know where it is.
@@ -100,16 +116,13 @@ static void interpret_turn(struct exec *exec) {
 }
 
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
-  if (exec->state != state)
-    pager_close_all(&exec->pager);
-  exec->state = state;
-  exec->thread = state_thread(state);
-  exec->at = exec->thread->next;
+  if (state->pending && !exec_solve_pending(exec, state))
+    return;
+  switch_to(exec, state);
+  state->has_run = true;
   exec->forks = forks;
   exec->budget = (int64_t)budget;
   exec->reserve = 0;
-  if (state->pending && !settle_pending(exec))
-    return;
   if (!state->is_probe)
     interpret_turn(exec);
   else if (step(exec))

@@ -42,6 +42,9 @@ struct exec_hooks {
 struct exec_options {
   bool lazy_forks; // a side that is not quickly solved may wait as a pending state
   bool keeps_trails, profiles;
+  bool
+      is_concolic; // each run goes to its end first, so a fork is to cost little until it is picked
+  bool has_seeds;  // several, whose paths may be the same
   bool substitutes;         // a value that the path has fixed becomes concrete
   uint64_t max_index_forks; // an index with up to this many values may be forked on
   bool allocations_fail;
@@ -69,6 +72,13 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments);
 // states that it forks meanwhile are appended to `forks`. If it is still pending afterwards, its
 // condition needs more effort than it was given.
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
+// Solves a state's pending condition, and no more. False if it has ended, or is still pending.
+bool exec_solve_pending(struct exec *exec, struct state *state);
+struct state *exec_copy(struct exec *exec, const struct state *state);
+// A copy that follows the state's model, and asks the solver nothing.
+struct state *exec_start_trial(struct exec *exec, const struct state *state);
+// False if a state from another seed has ended the same way.
+bool exec_is_new_ending(struct exec *exec, const struct state *state);
 void exec_release(struct exec *exec, struct state *state);
 
 const struct profile *exec_profile(const struct exec *exec);

@@ -66,6 +66,8 @@ struct exec {
   VECTOR(struct call_path) call_paths;
   struct map call_path_children;
   struct map warned;
+  struct map routes;  // that some state has taken
+  struct map repeats; // how often each side of a branch has been offered, on long paths
   struct host_files host_files;
   struct value watched_output[3]; // the pointers that __tine_watch_output was given
   VECTOR(term_t) entries;         // room to build a table in
@@ -172,6 +174,15 @@ bool branch_on(struct exec *exec, struct value condition);
 bool switch_on(struct exec *exec, struct value value);
 uint32_t switch_target(const struct program *program, const struct instruction *instruction,
                        uint64_t value);
+
+// concolic.c
+
+// The route of a fork for that side of the running branch, or 0 if it is not to be made.
+uint64_t route_offer(struct exec *exec, term_t condition, uint32_t side,
+                     const struct instruction *next);
+void route_take(struct exec *exec, term_t condition, uint32_t side, bool has_others);
+// The value that decides a trial's branch.
+uint64_t trial_follow(struct exec *exec, term_t term);
 
 // call_path.c
 
@@ -292,6 +303,8 @@ static inline struct object *own_object(struct exec *exec, const struct object *
 
 // Whether the running instruction should fork on an index that has this many values.
 bool index_should_fork(struct exec *exec, uint64_t places);
+// The same for a concolic run, however many values there are.
+bool index_should_pin(struct exec *exec, term_t index, bool reads_constants);
 // It did not, and made this value instead.
 void index_note_choice(struct exec *exec, struct value choice, uint64_t places);
 // The solver's work since the last call was for this condition.
@@ -354,6 +367,11 @@ uint64_t concrete_argument(struct exec *exec, uint32_t index);
 // Sets the running builtin's result, and returns true.
 bool give(struct exec *exec, struct value result);
 void check_leaks(struct exec *exec);
+
+// inputs.c
+
+bool builtin_make_symbolic(struct exec *exec);
+bool builtin_seeded_value(struct exec *exec);
 
 // kernel_builtins.c
 

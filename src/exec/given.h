@@ -5,6 +5,7 @@
 struct given_input {
   const uint8_t *bytes;
   size_t count;
+  const char *name; // in a seed
 };
 
 struct given_inputs {

@@ -8,6 +8,7 @@ enum {
   FORKS_PER_INDEX_FORK = 4,
   FIRST_FORKS = 256,
   MOST_VISITS = 1024,
+  MOST_CHOICES = 24,
 };
 
 static struct index_site *site_at(struct exec *exec) {
@@ -18,6 +19,19 @@ static struct index_site *site_at(struct exec *exec) {
     *number = forks->sites.count;
   }
   return &forks->sites.at[*number - 1];
+}
+
+// A concolic run goes far, and look-ups by what earlier ones gave would soon be beyond any solver.
+// Only a table of constants is read without a fork: always by one byte, and by more at first.
+bool index_should_pin(struct exec *exec, term_t index, bool reads_constants) {
+  if (!exec->options.is_concolic || exec->state->forking_off)
+    return false;
+  if (!reads_constants)
+    return true;
+  if (solver_reads_one_byte(exec->solver, index))
+    return false;
+  exec->state->choices += exec->state->choices < MOST_CHOICES;
+  return exec->state->choices == MOST_CHOICES;
 }
 
 bool index_should_fork(struct exec *exec, uint64_t places) {

@@ -137,7 +137,8 @@ static uint64_t fork_on_count(struct exec *exec, struct value *count) {
   struct bounds bounds = solver_bounds(exec->solver, exec->state->path, count->term);
   uint64_t mask = count_mask(exec->at->width);
   uint64_t values = min_u64(bounds.high - bounds.low, mask) + 1;
-  if (values == 1 || !index_should_fork(exec, values))
+  if (values == 1 ||
+      !(index_should_pin(exec, count->term, false) || index_should_fork(exec, values)))
     return values;
   // A path goes on after an invalid shift, so the whole count may have any number of values.
   term_t kept =

@@ -34,7 +34,8 @@ struct state *state_fork(struct pool *pool, const struct state *state, struct pa
   struct state *copy = pool_take(pool, state_size(state->thread_count));
   *copy = *state;
   copy->path = path;
-  copy->covered_new = false;
+  copy->covered_new = copy->has_run = false;
+  copy->own_forks = copy->promise = 0;
   copy->memory = memory_share(&state->memory);
   if (copy->trail)
     copy->trail->references++;

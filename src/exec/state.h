@@ -1,7 +1,7 @@
 // A state: one path through the program, paused or running. A fork shares nearly all of it.
 #pragma once
-#include "exec/given.h"
 #include "exec/memory.h"
+#include "exec/seed.h"
 #include "exec/trail.h"
 #include "solver/solver.h"
 
@@ -62,6 +62,10 @@ struct search_links {
     struct site_node *node;
     uint32_t position;
   } sites[3];
+  struct lane_link {
+    struct lane *lane;
+    uint32_t position;
+  } lane;
   uint32_t index;
   uint8_t ordinal, turns;
 };
@@ -74,11 +78,18 @@ struct state {
   enum ending ending;
   term_t exit_status;
   bool covered_new, forking_off;
+  bool is_trial;             // it follows its model, and is no path of its own
+  bool has_run;              // since it was forked, if only as a trial
   const char *unpredictable; // as in struct test_record, on any input
   uint32_t input_bytes, allocations, serials;
-  uint32_t idle_forks; // since it last covered new code
-  uint32_t depth;      // forks since the start
-  uint32_t inputs_made;
+  uint32_t idle_forks;  // since it last covered new code
+  uint32_t depth;       // forks since the start
+  uint32_t own_forks;   // since it was forked itself
+  uint32_t promise;     // the new instructions that its trial covered
+  uint32_t choices;     // that it has made by an index of several input bytes, without forking
+  uint32_t inputs_made; // of those that are given, or in its seed
+  uint64_t route;       // see concolic.c
+  const struct seed *seed;
   const struct given_inputs *given; // NULL if its inputs are symbolic
   uint32_t site;                    // the instruction at which it was forked or paused
   uint32_t discovery;               // the newest on its path

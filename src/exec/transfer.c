@@ -117,10 +117,17 @@ static struct value load_symbolic(struct exec *exec, const struct access *access
   return choice;
 }
 
+static void pin_if_due(struct exec *exec, struct access *access, enum access_kind kind) {
+  if (value_is_term(access->offset) &&
+      index_should_pin(exec, access->offset.term, kind == ACCESS_READ && access->object->read_only))
+    access->offset = value_word(split(exec, access->offset.term));
+}
+
 bool load(struct exec *exec, struct value pointer, uint32_t count, struct value *value) {
   struct access access;
   if (!access_check(exec, pointer, value_word(count), ACCESS_READ, &access))
     return false;
+  pin_if_due(exec, &access, ACCESS_READ);
   if (value_is_term(access.offset)) {
     *value = load_symbolic(exec, &access, count);
     return true;
@@ -157,6 +164,7 @@ bool store(struct exec *exec, struct value pointer, uint32_t count, struct value
   struct access access;
   if (!access_check(exec, pointer, value_word(count), ACCESS_WRITE, &access))
     return false;
+  pin_if_due(exec, &access, ACCESS_WRITE);
   if (value_is_term(access.offset)) {
     store_symbolic(exec, &access, count, value);
     return true;

@@ -2,19 +2,23 @@
 #pragma once
 #include "base/error.h"
 #include "base/vector.h"
-#include "exec/given.h"
 #include "exec/host_files.h"
+#include "exec/seed.h"
 #include "ir/program.h"
 #include "solver/solver.h"
 #include "store/writer.h"
 
 // X(NAME, name for --search, meaning)
-#define SEARCHERS(X)                                                                 \
-  X(DFS, "dfs", "the newest state first")                                            \
-  X(BFS, "bfs", "the state with the fewest forks first")                             \
-  X(RANDOM_PATH, "random-path", "a random walk down the tree of forks")              \
-  X(COVERAGE, "coverage", "states near uncovered code, or that covered some lately") \
-  X(NOVELTY, "novelty", "states that reach a place after branches that none before them took")
+#define SEARCHERS(X)                                                                           \
+  X(DFS, "dfs", "the newest state first")                                                      \
+  X(BFS, "bfs", "the state with the fewest forks first")                                       \
+  X(RANDOM_PATH, "random-path", "a random walk down the tree of forks")                        \
+  X(COVERAGE, "coverage", "states near uncovered code, or that covered some lately")           \
+  X(NOVELTY, "novelty", "states that reach a place after branches that none before them took") \
+  X(DART, "dart", "concolic: negate the last branch of each run")                              \
+  X(RANDOM_BRANCH, "random-branch", "concolic: negate a random branch of each run")            \
+  X(CFG, "cfg", "concolic: negate a branch near uncovered code, or near the target")           \
+  X(GENERATIONAL, "generational", "concolic: negate all, and go on from what covers most")
 
 enum searcher_kind {
 #define X(NAME, name, meaning) SEARCH_##NAME,
@@ -22,6 +26,13 @@ enum searcher_kind {
 #undef X
       SEARCH_COUNT
 };
+
+enum {
+  CONCOLIC_SEARCHERS =
+      1 << SEARCH_DART | 1 << SEARCH_RANDOM_BRANCH | 1 << SEARCH_CFG | 1 << SEARCH_GENERATIONAL,
+};
+
+typedef VECTOR(struct seed *) seed_vector;
 
 enum test_policy { TESTS_NEW, TESTS_ALL, TESTS_NONE }; // a finding gets a test under each
 
@@ -57,6 +68,11 @@ struct explore_options {
   VECTOR(struct given_inputs) given;             // each is run, in order, before the search begins
   bool only_given;                               // and then there is no search
 
+  seed_vector seeds;   // where the search starts; the observer may add more as the run goes on
+  uint64_t max_length; // of the input of a libFuzzer harness
+  bool expects_seeds;  // that it will add
+  const bool *target;  // for each instruction, whether the run is to stop there; or NULL
+
   double started; // clock_seconds() when the command began
 };
 
@@ -72,11 +88,14 @@ struct explore_observer {
   void (*progress)(void *context, const struct run_totals *totals);
   // A warning, or text from the harness. `place` may be NULL.
   void (*message)(void *context, const struct place *place, const char *text);
-  // A test is in the folder.
-  void (*test)(void *context, uint32_t number, const struct test_record *test);
+  // A test is in the folder. A failure ends the run.
+  bool (*test)(void *context, uint32_t number, const struct test_record *test, struct error *error);
   // A path ended for this reason, with that test or with 0. Returns whether the run should stop.
   bool (*lost)(void *context, const struct loss_record *loss, uint32_t test);
 };
+
+// The instructions of FILE:LINE, as a flag for each, which the caller frees. NULL if it has none.
+bool *target_find(const struct program *program, const char *text, struct error *error);
 
 struct run;
 

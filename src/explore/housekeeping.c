@@ -24,6 +24,8 @@ static void collect(struct run *run) {
   struct terms *terms = run->program->terms;
   struct map seen = {0};
   program_mark_terms(run->program);
+  if (run->pristine)
+    state_mark(terms, run->solver, &seen, run->pristine);
   VECTOR_EACH (state, run->search.context.states)
     if (!must_stop(run)) // marking millions of states takes seconds
       state_mark(terms, run->solver, &seen, *state);

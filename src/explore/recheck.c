@@ -20,7 +20,9 @@ static struct recheck *recheck_new(const struct recorder *recorder) {
   struct recheck *recheck = xcalloc(1, sizeof *recheck);
   struct explore_options *options = &recheck->options;
   *options = *recorder->options;
-  options->given.count = 0;
+  options->given.count = options->seeds.count = 0;
+  options->target = NULL;
+  options->expects_seeds = false;
   options->only_given = options->no_profile = true;
   options->searchers = 1 << SEARCH_BFS; // so that a fork ends a turn
   options->solver = (struct solver_options){.backend = BACKEND_AUTO,
@@ -62,7 +64,7 @@ static enum recheck_result follow(struct run *run, const struct recorder *explor
   VECTOR_EACH (input, witness->inputs)
     if (input->count)
       VECTOR_PUSH(given.values,
-                  (struct given_input){witness->bytes.at + input->first, input->count});
+                  (struct given_input){witness->bytes.at + input->first, input->count, NULL});
   struct recorder *plain = &run->recorder;
   const uint64_t *done = &plain->totals.counters.instructions;
   uint64_t limit = *done + LEAST_INSTRUCTIONS +

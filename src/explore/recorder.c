@@ -55,9 +55,12 @@ static struct tree_counts *leaf_of(const struct recorder *recorder, const struct
   return &exec_fork_tree(recorder->exec)->at[state->leaf].counts;
 }
 
-static void count_path(struct recorder *recorder, const struct state *state) {
-  recorder->totals.paths++;
-  leaf_of(recorder, state)->paths++;
+// Returns whether it is one that has not been counted before.
+static bool count_path(struct recorder *recorder, const struct state *state) {
+  bool is_new = !state->is_trial && exec_is_new_ending(recorder->exec, state);
+  recorder->totals.paths += is_new;
+  leaf_of(recorder, state)->paths += is_new;
+  return is_new;
 }
 
 // The newest test follows the state's path.
@@ -97,13 +100,14 @@ static struct test_record write_test(struct recorder *recorder, const struct sta
   recorder->totals.tests++;
   credit_test(recorder, state, finding > recorder->totals.findings);
   if (!recorder->failed && recorder->observer->test)
-    recorder->observer->test(recorder->observer->context, (uint32_t)recorder->totals.tests, &test);
+    recorder->failed = !recorder->observer->test(
+        recorder->observer->context, (uint32_t)recorder->totals.tests, &test, &recorder->error);
   return test;
 }
 
-static bool deserves_test(const struct recorder *recorder, bool covered_new) {
-  return recorder->options->tests == TESTS_ALL ||
-         (recorder->options->tests == TESTS_NEW && covered_new);
+static bool deserves_test(const struct recorder *recorder, bool is_new_path, bool covered_new) {
+  enum test_policy policy = recorder->options->tests;
+  return (policy == TESTS_ALL && is_new_path) || (policy != TESTS_NONE && covered_new);
 }
 
 static stack_vector stack_of(struct recorder *recorder, const struct state *state,
@@ -161,7 +165,8 @@ static void write_finding(struct recorder *recorder, const struct state *state,
 // A place is tried again with other inputs, since passes join the failing ends of several checks.
 static void record_rewritten_fault(struct recorder *recorder, const struct state *state,
                                    const struct fault *fault, uint64_t *slot) {
-  bool tested = fault->ends_path && deserves_test(recorder, state->covered_new && !fault->survived);
+  bool tested = fault->ends_path &&
+                deserves_test(recorder, !state->is_trial, state->covered_new && !fault->survived);
   bool repeats = fault->ends_path && recorder->options->repeat_findings;
   if (recorder->wants_stop || (*slot != MARK_OPEN && !tested && !repeats))
     return;
@@ -194,7 +199,7 @@ static void record_fault(void *context, struct state *state, const struct fault 
     write_finding(recorder, state, fault);
   } else if (fault->ends_path &&
              !(recorder->options->one_test_per_finding && *slot != MARK_SILENCED) &&
-             deserves_test(recorder, state->covered_new && !fault->survived)) {
+             deserves_test(recorder, !state->is_trial, state->covered_new && !fault->survived)) {
     write_test(recorder, state, fault->witness, OUTCOME_FINDING,
                *slot < MARK_SILENCED ? (uint32_t)*slot : 0);
   }
@@ -253,9 +258,9 @@ void record_ending(struct recorder *recorder, const struct state *state) {
     coverage_orphan(recorder->exec, state);
   if (state->ending != ENDING_EXIT && state->ending != ENDING_LOST)
     return;
-  count_path(recorder, state);
-  recorder->totals.counters.exits += state->ending == ENDING_EXIT;
-  bool tested = deserves_test(recorder, coverage_needs_test(recorder->exec, state));
+  bool is_new = count_path(recorder, state);
+  recorder->totals.counters.exits += is_new && state->ending == ENDING_EXIT;
+  bool tested = deserves_test(recorder, is_new, coverage_needs_test(recorder->exec, state));
   if (state->ending == ENDING_LOST)
     record_unfinished(recorder, state, tested);
   else if (tested)
@@ -270,6 +275,11 @@ void record_abandoned(struct recorder *recorder, const struct state *state) {
   if ((all || state->covered_new) && options->tests != TESTS_NONE &&
       options->unfinished_tests != TESTS_NONE)
     record_unfinished(recorder, state, true);
+}
+
+void record_test(struct recorder *recorder, const struct state *state) {
+  write_test(recorder, state, state->path,
+             state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL, 0);
 }
 
 void record_query(void *context, const char *file_name, const char *script) {

@@ -41,6 +41,8 @@ void record_ending(struct recorder *recorder, const struct state *state);
 // Writes a test for a state that will not be followed further, if it deserves one. The reason has
 // just been recorded.
 void record_abandoned(struct recorder *recorder, const struct state *state);
+// Writes its test in any case, as a partial one unless it has exited.
+void record_test(struct recorder *recorder, const struct state *state);
 // Writes a file in the run's folder of queries. `context` is the recorder.
 void record_query(void *context, const char *file_name, const char *script);
 // The one way in which a run becomes incomplete.

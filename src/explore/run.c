@@ -14,12 +14,20 @@ static const double HISTORY_GROWTH = 1.02; // from one time at which progress is
 // Starts the program on the next given test or, after those, on symbolic input.
 static void start_next(struct run *run) {
   const struct explore_options *options = run->options;
-  if (run->starts == options->given.count + !options->only_given)
+  if (run->starts == options->given.count + !(options->only_given || options->seeds.count))
     return;
   struct state *state = exec_start(run->exec, &options->arguments);
   state->given = run->starts < options->given.count ? &options->given.at[run->starts] : NULL;
   run->starts++;
   search_add(&run->search, NULL, state);
+}
+
+static uint32_t searchers_for(const struct explore_options *options) {
+  if (options->searchers)
+    return options->searchers;
+  uint32_t directed = options->target ? 1 << SEARCH_CFG : 0;
+  return options->seeds.count && !directed ? 1 << SEARCH_GENERATIONAL
+                                           : DEFAULT_SEARCHERS | directed;
 }
 
 struct run *run_new(struct program *program, const struct explore_options *options,
@@ -35,11 +43,13 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   solver_options.context = &run->recorder;
   run->solver = solver_new(program->terms, &run->pool, counters, &solver_options);
 
-  uint32_t searchers = options->searchers ? options->searchers : DEFAULT_SEARCHERS;
+  uint32_t searchers = searchers_for(options);
   technique_set techniques = options->solver.techniques;
   bool counts_forks = options->max_states || options->max_depth; // so each must be a real one
   struct exec_options exec_options = {
       .keeps_trails = searchers >> SEARCH_NOVELTY & 1,
+      .is_concolic = searchers & CONCOLIC_SEARCHERS && options->seeds.count,
+      .has_seeds = options->seeds.count > 1 || options->expects_seeds,
       .profiles = !options->no_profile,
       .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       .max_index_forks =
@@ -67,12 +77,14 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   run->search.context = (struct search_context){.program = program,
                                                 .exec = run->exec,
                                                 .coverage = exec_coverage(run->exec),
+                                                .target = options->target,
                                                 .counters = counters,
                                                 .pool = &run->pool,
                                                 .random = {options->random_seed}};
   search_init(&run->search, searchers);
   if (options->only_given)
     record_loss(&run->recorder, LOSS_GIVEN_INPUTS, "", 0, 1);
+  target_start(run);
   start_next(run);
   return run;
 }
@@ -88,12 +100,18 @@ static uint64_t instructions_left(const struct run *run) {
   return limit ? limit - min_u64(limit, done) : UINT64_MAX;
 }
 
+uint64_t run_turn_budget(const struct run *run) {
+  return min_u64(TURN_INSTRUCTIONS, instructions_left(run));
+}
+
 static void set_aside(struct run *run, struct state *state) {
   run->recorder.totals.counters.deferrals++;
   backlog_add(&run->backlog, state);
 }
 
 static struct state *next_state(struct run *run) {
+  if (run->finishing)
+    return run->finishing;
   struct state *state = backlog_take(&run->backlog, &run->recorder.totals.counters,
                                      !run->search.context.states.count);
   if (!state)
@@ -123,12 +141,14 @@ static bool admit(struct run *run, struct state *fork) {
   return false;
 }
 
-static void take_turn(struct run *run, struct state *state) {
+static void advance(struct run *run, struct state *state) {
   run->forks.count = 0;
   search_start_turn(&run->search, state);
-  exec_run(run->exec, state, min_u64(TURN_INSTRUCTIONS, instructions_left(run)), &run->forks);
+  exec_run(run->exec, state, run_turn_budget(run), &run->forks);
   end_if_too_deep(run, state);
   record_ending(&run->recorder, state);
+  if (run->target.count)
+    target_check(run, state, state->ending);
   VECTOR_EACH (fork, run->forks) {
     if (!admit(run, *fork))
       continue;
@@ -137,6 +157,14 @@ static void take_turn(struct run *run, struct state *state) {
     else
       search_add(&run->search, state, *fork);
   }
+}
+
+static void take_turn(struct run *run, struct state *state) {
+  if (run->search.context.wants_trial)
+    give_trial(run, state);
+  else
+    advance(run, state);
+  run->search.context.wants_trial = false;
   if (state->ending) {
     run_drop(run, state);
   } else if (backlog_wants(state)) {
@@ -147,14 +175,16 @@ static void take_turn(struct run *run, struct state *state) {
   }
 }
 
-static bool must_stop(const struct run *run, enum loss_reason *reason) {
+bool run_must_stop(const struct run *run, enum loss_reason *reason) {
   enum stop_request stop = atomic_load(run->options->solver.stop);
   bool enough = run->options->max_tests && run->recorder.totals.tests >= run->options->max_tests;
+  bool reached = run->recorder.totals.target_test;
   *reason = stop                       ? loss_for_stop(stop)
             : run->recorder.wants_stop ? LOSS_STOP_ON_FINDING
+            : reached                  ? LOSS_TARGET_REACHED
             : enough                   ? LOSS_MAX_TESTS
                                        : LOSS_MAX_INSTRUCTIONS;
-  return stop || enough || run->recorder.wants_stop || run->recorder.failed ||
+  return stop || enough || reached || run->recorder.wants_stop || run->recorder.failed ||
          !instructions_left(run);
 }
 
@@ -164,6 +194,10 @@ static void update_totals(struct run *run) {
   totals->seconds = clock_seconds() - run->options->started;
   totals->waiting_states = run_waiting(run);
   totals->memory_bytes = resident_bytes();
+}
+
+static size_t work_left(const struct run *run) {
+  return run_waiting(run) + run->options->seeds.count - run->seeds_started;
 }
 
 static void publish_progress(struct run *run) {
@@ -182,13 +216,16 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
   struct recorder *recorder = &run->recorder;
   double memory_due = 0, progress_due = clock_seconds() + PROGRESS_PERIOD;
   enum loss_reason reason = LOSS_INTERRUPTED;
-  while (run_waiting(run) && !must_stop(run, &reason)) {
-    take_turn(run, next_state(run));
+  while (work_left(run) && !run_must_stop(run, &reason)) {
+    if (run->seeds_started < run->options->seeds.count && !run->finishing)
+      start_seed(run, run->options->seeds.at[run->seeds_started++]);
+    else
+      take_turn(run, next_state(run));
     if (!run_waiting(run))
       start_next(run);
     collect_if_due(run);
     double now = clock_seconds();
-    if (now >= memory_due && run_waiting(run)) {
+    if (now >= memory_due && run_waiting(run) && !run->finishing) {
       hold_memory_limit(run);
       memory_due = now + MEMORY_PERIOD;
     }
@@ -198,8 +235,10 @@ const struct run_result *run_explore(struct run *run, struct error *error) {
     }
   }
   solver_stop_processes(run->solver);
-  if (run_waiting(run))
-    record_loss(recorder, reason, "", 0, run_waiting(run));
+  if (work_left(run))
+    record_loss(recorder, reason, "", 0, work_left(run));
+  if (run->finishing)
+    target_check(run, run->finishing, true);
   VECTOR_EACH (state, run->search.context.states)
     record_abandoned(recorder, *state);
   profile_write(&run->profile);
@@ -216,6 +255,9 @@ void run_free(struct run *run) {
     run_drop(run, VECTOR_LAST(run->search.context.states));
   while (backlog_count(&run->backlog))
     exec_release(run->exec, backlog_take_last(&run->backlog));
+  if (run->pristine)
+    exec_release(run->exec, run->pristine);
+  VECTOR_FREE(run->target);
   backlog_free(&run->backlog);
   search_free(&run->search);
   recorder_free(&run->recorder);

@@ -22,6 +22,15 @@ struct run {
   state_vector forks;
   uint64_t starts, forks_made;
 
+  struct state *pristine; // at the program's start; each seed gets a copy
+  size_t seeds_started;
+  uint64_t longest_trial;
+  bool warned_of_seed;
+
+  u32_vector target;       // its instructions
+  struct state *finishing; // it has reached the target, and goes on so that its test has an ending
+  unsigned finishing_turns;
+
   size_t collect_at;      // the number of terms at which to reclaim them
   uint64_t most_live;     // the bytes of states and terms at which it is next relieved
   uint64_t resident_seen; // the process's memory just after it was last relieved
@@ -31,6 +40,20 @@ static inline size_t run_waiting(const struct run *run) {
   return run->search.context.states.count + backlog_count(&run->backlog);
 }
 void run_drop(struct run *run, struct state *state);
+bool run_must_stop(const struct run *run, enum loss_reason *reason);
+uint64_t run_turn_budget(const struct run *run);
+
+// seeds.c
+
+void start_seed(struct run *run, const struct seed *seed);
+// The state may instead prove infeasible, or stay pending.
+void give_trial(struct run *run, struct state *state);
+
+// target.c
+
+void target_start(struct run *run);
+// The state has just run.
+void target_check(struct run *run, struct state *state, bool is_last_turn);
 
 // housekeeping.c
 

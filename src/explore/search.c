@@ -1,22 +1,26 @@
 #include "explore/search.h"
 
-enum { NOVELTY_SHARE = 8 };
+enum { LEADERS = 1 << SEARCH_NOVELTY | CONCOLIC_SEARCHERS, LEADER_SHARE = 8 };
 
 static struct searcher *searcher_new(enum searcher_kind kind, struct search_context *context) {
   switch (kind) {
+  case SEARCH_DART:
   case SEARCH_DFS: return depth_first_new();
   case SEARCH_BFS: return breadth_first_new();
   case SEARCH_RANDOM_PATH: return random_path_new();
   case SEARCH_NOVELTY: return novelty_searcher_new(context);
-  default: return coverage_searcher_new(context->program);
+  case SEARCH_COVERAGE: return coverage_searcher_new(context);
+  default: return concolic_searcher_new(context, kind);
   }
 }
 
 void search_init(struct search *search, uint32_t kinds) {
+  if (kinds >> SEARCH_DART & 1) // they are one queue
+    kinds &= ~(1U << SEARCH_DFS);
   for (enum searcher_kind kind = 0; kind < SEARCH_COUNT; kind++)
     if (kinds >> kind & 1) {
       search->searchers[search->count] = searcher_new(kind, &search->context);
-      search->searchers[search->count]->share = kind == SEARCH_NOVELTY ? NOVELTY_SHARE : 1;
+      search->searchers[search->count]->share = LEADERS >> kind & 1 ? LEADER_SHARE : 1;
       search->searchers[search->count++]->context = &search->context;
     }
 }

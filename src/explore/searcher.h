@@ -8,10 +8,12 @@ struct search_context {
   const struct program *program;
   const struct exec *exec;
   const struct coverage *coverage;
+  const bool *target; // as in struct explore_options
   const struct counters *counters;
   struct pool *pool;
   struct random random;
   state_vector states; // a state is at its links.index
+  bool wants_trial;    // for the state that was just picked, instead of a turn
 };
 
 struct searcher {
@@ -35,4 +37,6 @@ struct searcher *depth_first_new(void);
 struct searcher *breadth_first_new(void);
 struct searcher *random_path_new(void);
 struct searcher *novelty_searcher_new(struct search_context *context);
-struct searcher *coverage_searcher_new(const struct program *program);
+struct searcher *coverage_searcher_new(const struct search_context *context);
+// `kind` is one of those in CONCOLIC_SEARCHERS, but for DART, which is depth-first search.
+struct searcher *concolic_searcher_new(const struct search_context *context, unsigned kind);

@@ -1,6 +1,7 @@
 // What is said of a run as a whole: its totals, and what its verdict assumes.
 #include "explore/recorder.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 
 __attribute__((format(printf, 2, 3))) static void assume(struct recorder *recorder,
@@ -24,6 +25,8 @@ static void list_assumptions(struct recorder *recorder) {
              kind == FINDING_UNINITIALISED_READ ? ", and unset bits read as zero"
              : finding_kind_goes_on(kind)       ? ""
                                                 : ", and a path ends where it happens");
+  if (recorder->program->is_fuzz_target)
+    assume(recorder, "the input has at most %" PRIu64 " bytes", recorder->options->max_length);
   if (recorder->program->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
   if (recorder->program->passes)

@@ -6,6 +6,8 @@
 
 #include <stdatomic.h>
 
+#define FUZZ_TARGET "LLVMFuzzerTestOneInput"
+
 struct program;
 struct terms;
 

@@ -89,6 +89,7 @@ struct switch_case {
 // X(NAME, name): the guest calls __tine_name, as runtime/engine.h describes.
 #define BUILTINS(X)                           \
   X(MAKE_SYMBOLIC, make_symbolic)             \
+  X(SEEDED_VALUE, seeded_value)               \
   X(ASSUME, assume)                           \
   X(REQUIRE, require)                         \
   X(PREFER, prefer)                           \

@@ -69,8 +69,9 @@ struct program {
   VECTOR(struct location) locations; // location 0 is unknown
 
   string_vector undefined;
-  bool optimised;     // some of the user's code had been through an optimiser
-  const char *passes; // those that ran, as the user named them, or NULL
+  bool is_fuzz_target; // it has LLVMFuzzerTestOneInput instead of a main
+  bool optimised;      // some of the user's code had been through an optimiser
+  const char *passes;  // those that ran, as the user named them, or NULL
   // If they may have changed its faults, the program without them, and else NULL. It and its terms
   // belong to this one.
   struct program *plain;

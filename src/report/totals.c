@@ -79,6 +79,20 @@ static void print_solver_trouble(struct terminal *terminal, const struct counter
                   counters->cross_check_unknowns, plural(counters->cross_check_unknowns));
 }
 
+void totals_print_target(struct terminal *terminal, const struct run_setup *setup,
+                         const struct run_result *result, const char *run_folder) {
+  if (!setup->target)
+    return;
+  char *test = test_file_name(setup->flat, (uint32_t)result->totals.target_test);
+  terminal_print(terminal, STYLE_STRONG, "target: ");
+  if (result->totals.target_test)
+    terminal_line(terminal, STYLE_GOOD, "%s is reached by %s/%s", setup->target, run_folder, test);
+  else
+    terminal_line(terminal, STYLE_CAUTION, "%s %s", setup->target,
+                  result->loss_count ? "was not reached" : "cannot be reached");
+  free(test);
+}
+
 void totals_print_summary(struct terminal *terminal, const struct run_result *result,
                           uint64_t known, const char *run_folder) {
   print_verdict(terminal, result, known);

@@ -17,3 +17,6 @@ void totals_print_counters(struct terminal *terminal, const struct run_totals *t
 
 // The ending of a regular noun that counts `count` things.
 static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
+// Whether the run's target was reached; nothing if it had none.
+void totals_print_target(struct terminal *terminal, const struct run_setup *setup,
+                         const struct run_result *result, const char *run_folder);

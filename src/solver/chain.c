@@ -111,6 +111,8 @@ static enum answer attempt(struct solver *solver, const struct path *path, term_
 // What is costly for one stage may be cheap for the next, so all get a modest turn first.
 enum answer chain_solve(struct solver *solver, const struct path *path, term_t goal,
                         enum effort effort, struct path **solved) {
+  if (effort == EFFORT_GLANCE)
+    return ANSWER_UNKNOWN;
   struct outcome outcome = {0};
   enum effort first = effort < EFFORT_MODEST ? effort : EFFORT_MODEST;
   enum answer answer = attempt(solver, path, goal, first, solved, &outcome);

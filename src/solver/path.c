@@ -150,6 +150,15 @@ void path_set_value(struct solver *solver, struct path *path, uint32_t input, ui
   path->model_name = ++solver->models_named;
 }
 
+void path_suggest(struct solver *solver, struct path **path, uint32_t input, uint8_t value) {
+  if (value)
+    path_set_value(solver, path_own(solver, path), input, value);
+}
+
+void path_freeze(struct solver *solver, struct path **path) {
+  path_own(solver, path)->is_frozen = true;
+}
+
 static uint8_t first_choice(const struct solver *solver, uint32_t input,
                             const struct domain *domain) {
   if (input >= solver->preferred.count)

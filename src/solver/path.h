@@ -33,8 +33,9 @@ struct path_node {
 
 struct path {
   uint32_t references;
-  uint8_t height;      // 0 if the root is a leaf
-  bool has_wide;       // some constraint is listed above the leaves
+  uint8_t height; // 0 if the root is a leaf
+  bool has_wide;  // some constraint is listed above the leaves
+  bool is_frozen;
   uint64_t model_name; // paths with the same name have the same model
   struct path_node *root;
   struct fact *facts;

@@ -8,6 +8,7 @@
 #include "solver/one_byte.h"
 #include "solver/path.h"
 #include "solver/simplify.h"
+#include "term/bounds.h"
 
 // A condition that took a look at more subterms than this to decide is noted on the path.
 enum { PARTS_WORTH_NOTING = 12 };
@@ -106,6 +107,8 @@ uint64_t path_evaluate(struct solver *solver, const struct path *path, term_t te
 }
 
 struct bounds solver_bounds(struct solver *solver, const struct path *path, term_t term) {
+  if (UNLIKELY(path->is_frozen))
+    return bounds_exact(term_width(solver->terms, term), path_evaluate(solver, path, term));
   if (!solver_uses(solver, TECHNIQUE_FACTS))
     return term_bounds(solver->terms, term);
   struct bounds bounds = simplify_range(solver, path, term).bounds;
@@ -114,6 +117,10 @@ struct bounds solver_bounds(struct solver *solver, const struct path *path, term
     stage_leave(solver);
   }
   return bounds;
+}
+
+bool solver_reads_one_byte(struct solver *solver, term_t term) {
+  return input_set_is_one_byte(inputs_of(&solver->inputs, term));
 }
 
 void solver_prefer(struct solver *solver, term_t condition) {
@@ -150,12 +157,16 @@ static term_t apply_facts(struct solver *solver, struct path *path, term_t condi
 }
 
 void path_constrain(struct solver *solver, struct path **path, term_t condition) {
+  if (UNLIKELY((*path)->is_frozen))
+    return;
   term_t simplified = apply_facts(solver, *path, condition);
   if (simplified != TERM_TRUE)
     assume_condition(solver, path_own(solver, path), condition, simplified);
 }
 
 bool path_fix_inputs(struct solver *solver, struct path **path, term_t term) {
+  if ((*path)->is_frozen)
+    return false;
   u32_vector inputs = {0};
   struct input_set set = inputs_of(&solver->inputs, term);
   for (uint32_t i = 0; i < set.count; i++)
@@ -240,6 +251,12 @@ static enum answer extend(struct solver *solver, struct path *path, term_t condi
 
 enum answer solver_extend(struct solver *solver, struct path *path, term_t condition,
                           enum effort effort, struct path **extended) {
+  if (UNLIKELY(path->is_frozen)) {
+    bool holds = path_evaluate(solver, path, condition);
+    if (holds && extended)
+      *extended = path_share(path);
+    return holds ? ANSWER_FEASIBLE : ANSWER_INFEASIBLE;
+  }
   start_query(solver);
   enum answer answer = extend(solver, path, condition, effort, extended);
   if (UNLIKELY(solver->audit.second))
@@ -297,6 +314,8 @@ static struct branch take_branch(struct solver *solver, struct path **path, term
 
 struct branch solver_branch(struct solver *solver, struct path **path, term_t condition,
                             enum effort effort) {
+  if (UNLIKELY((*path)->is_frozen))
+    return (struct branch){path_evaluate(solver, *path, condition), ANSWER_INFEASIBLE, NULL};
   start_query(solver);
   struct path *before = UNLIKELY(solver->audit.second) ? path_share(*path) : NULL;
   struct branch branch = take_branch(solver, path, condition, effort);

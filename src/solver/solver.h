@@ -52,6 +52,7 @@ enum answer {
 };
 
 enum effort {
+  EFFORT_GLANCE, // no other constraint is looked at
   EFFORT_QUICK,  // no back end is asked
   EFFORT_MODEST, // a back end gets a small, counted budget
   EFFORT_KEEN,   // a larger one
@@ -76,6 +77,12 @@ void path_release(struct solver *solver, struct path *path); // NULL is ignored
 uint64_t path_evaluate(struct solver *solver, const struct path *path, term_t term);
 // The model's input bytes from `first` on.
 void path_read_inputs(const struct path *path, uint32_t first, uint32_t count, uint8_t *bytes);
+
+// Replaces `*path` with one whose model has this value for a byte that no constraint reads yet.
+void path_suggest(struct solver *solver, struct path **path, uint32_t input, uint8_t value);
+// Replaces `*path` with one whose only solution is its model, so that every question about it is
+// answered by evaluation. Bytes that it has not read yet can still be given values.
+void path_freeze(struct solver *solver, struct path **path);
 
 // Replaces `*path` with one that also has `condition`, which its model must already satisfy.
 void path_constrain(struct solver *solver, struct path **path, term_t condition);
@@ -108,6 +115,8 @@ const u32_vector *solver_gathered(const struct solver *solver);
 
 // What cheaply can be shown of a term of at most 64 bits on this path. It asks no back end.
 struct bounds solver_bounds(struct solver *solver, const struct path *path, term_t term);
+
+bool solver_reads_one_byte(struct solver *solver, term_t term);
 
 // A hint for every path: when the one byte that the condition reads must change, it should hold.
 void solver_prefer(struct solver *solver, term_t condition);

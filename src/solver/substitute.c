@@ -54,7 +54,7 @@ term_t solver_substitute(struct solver *solver, const struct path *path, term_t 
   enum term_op op = node->op;
   if (width > 64)
     return term;
-  if (reads_only_fixed_bytes(solver, path, term))
+  if (path->is_frozen || reads_only_fixed_bytes(solver, path, term))
     return term_constant(solver->terms, width, path_evaluate(solver, path, term));
   if (op != TERM_ZEXT && op != TERM_SEXT)
     return chosen(solver, path, term);

@@ -11,6 +11,7 @@ void run_totals_visit(struct run_totals *totals, void *context,
   visit(context, "", "memory_bytes", &totals->memory_bytes);
   visit(context, "", "lines", &totals->lines);
   visit(context, "", "lines_covered", &totals->lines_covered);
+  visit(context, "", "target_test", &totals->target_test);
   visit(context, "", "branches", &totals->branches);
   visit(context, "", "branches_covered", &totals->branches_covered);
 #define X(group, name, meaning) visit(context, #group, #name, &totals->counters.name);

@@ -136,6 +136,7 @@ struct run_totals {
   uint64_t paths, tests, findings, waiting_states, memory_bytes;
   uint64_t lines, lines_covered;
   uint64_t branches, branches_covered; // sides of them; only at the end
+  uint64_t target_test;                // the test that reaches --target, or 0
   struct counters counters;
 };
 
@@ -163,6 +164,7 @@ struct run_setup {
   bool flat;                    // the tests lie in the run folder itself, as KLEE's do
   bool rewritten;               // by passes that assume there is no undefined behaviour
   bool no_profile;
+  const char *target; // FILE:LINE, or NULL
   unsigned pointer_bytes;
   finding_set unchecked;
   finding_set suppressed; // the kinds that some suppression names

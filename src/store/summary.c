@@ -128,8 +128,17 @@ bool summary_save(const char *path, json_t *value, struct error *error) {
   return written;
 }
 
-bool summary_write(const char *folder, const struct run_result *result, json_t *findings,
-                   struct error *error) {
+static json_t *target(const struct run_setup *setup, uint64_t number) {
+  json_t *entry =
+      json_pack("{sosb}", "place", summary_string(setup->target), "reached", number != 0);
+  char *test = number ? test_file_name(setup->flat, (uint32_t)number) : NULL;
+  set_text(entry, "test", test);
+  free(test);
+  return entry;
+}
+
+bool summary_write(const char *folder, const struct run_setup *setup,
+                   const struct run_result *result, json_t *findings, struct error *error) {
   json_t *summary = json_object();
   set_number(summary, "format", SUMMARY_FORMAT);
   set_text(summary, "verdict", run_verdict(result));
@@ -137,6 +146,8 @@ bool summary_write(const char *folder, const struct run_result *result, json_t *
   json_object_set_new(summary, "incomplete", losses(result));
   json_object_set_new(summary, "assumptions", assumptions(result));
   set_totals(summary, &result->totals);
+  if (setup->target)
+    json_object_set_new(summary, "target", target(setup, result->totals.target_test));
   json_object_set(summary, "findings", findings);
   char *path = file_join(folder, "summary.json");
   bool written = summary_save(path, summary, error);

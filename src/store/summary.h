@@ -8,8 +8,8 @@
 // One entry of "findings".
 json_t *summary_finding(const struct run_setup *setup, const struct finding_record *finding);
 // `findings` is an array of such entries.
-bool summary_write(const char *folder, const struct run_result *result, json_t *findings,
-                   struct error *error);
+bool summary_write(const char *folder, const struct run_setup *setup,
+                   const struct run_result *result, json_t *findings, struct error *error);
 
 // For other JSON files too: any bytes as a valid string, and writing a value that is handed over.
 json_t *summary_string(const char *text);

@@ -26,6 +26,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
     add_setting(database, "entry", setup.entry);
   if (setup.rewritten)
     add_setting(database, "rewritten", "1");
+  if (setup.target)
+    add_setting(database, "target", setup.target);
   if (setup.no_profile)
     add_setting(database, "no_profile", "1");
   if (setup.flat)
@@ -223,5 +225,5 @@ bool run_writer_finish(struct run_writer *writer, const struct run_result *resul
   add_totals(database, result->totals);
   database_commit(database);
   return database_check(database, error) &&
-         summary_write(writer->folder.path, result, writer->findings, error);
+         summary_write(writer->folder.path, writer->setup, result, writer->findings, error);
 }

@@ -47,7 +47,7 @@ static bool load_tests(struct klee_request *request, struct error *error) {
                   request->test_paths.at[0]);
     struct given_inputs inputs = {0};
     VECTOR_EACH (input, test->inputs)
-      VECTOR_PUSH(inputs.values, (struct given_input){input->bytes.at, input->bytes.count});
+      VECTOR_PUSH(inputs.values, (struct given_input){input->bytes.at, input->bytes.count, NULL});
     VECTOR_PUSH(settings->explore.given, inputs);
   }
   if (!request->tests.count)

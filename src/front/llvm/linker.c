@@ -99,7 +99,7 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
   const char *name = linker_name(linker, global);
   bool from_user = linker_is_users(linker, global);
   if (!from_user && strcmp(name, "main") == 0)
-    return linker_user_symbol(linker, linker->entry);
+    return linker->main;
   LLVMValueRef users = linker_user_symbol(linker, name);
   if (users && (from_user || is_allocator(name) ||
                 (LLVMIsAGlobalVariable(users) && LLVMIsAGlobalVariable(global))))

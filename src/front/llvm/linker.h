@@ -13,7 +13,7 @@ struct linker {
   const module_vector *users;
   struct map is_user; // by module
   struct names *names;
-  const char *entry; // what the runtime's call of main means
+  LLVMValueRef main; // what the runtime's call of main means
   struct archive archive;
   struct map loaded;                        // members, by the address of their bytes
   struct map user_symbols, runtime_symbols; // from interned name to definition

@@ -40,8 +40,13 @@ static bool lower_reachable(struct unit *unit, const atomic_int *stop, struct er
 
 static bool lower_program(struct unit *unit, const struct front_options *options,
                           struct error *error) {
-  const char *entry = unit->linker.entry = front_entry(options);
+  const char *entry = front_entry(options);
   LLVMValueRef main = linker_user_symbol(&unit->linker, entry);
+  unit->program->is_fuzz_target =
+      !main && !options->entry && linker_user_symbol(&unit->linker, FUZZ_TARGET);
+  if (unit->program->is_fuzz_target)
+    main = linker_runtime_symbol(&unit->linker, "__tine_fuzz_main");
+  unit->linker.main = main;
   if (!main || !symbol_callee(unit, main))
     return fail(error, "the program has no function named %s", entry);
   symbol_address(unit, main);

@@ -1,5 +1,6 @@
 // Chooses modules by the symbols that they define and use, as a static linker does.
 #include "front/llvm/pieces.h"
+#include "front/front.h"
 
 #include "base/text.h"
 
@@ -148,6 +149,8 @@ static bool choose_all(struct choice *choice, struct error *error) {
   VECTOR_EACH (piece, choice->pieces->list)
     if (piece->kind == PIECE_NAMED && !choose(choice, piece, error))
       return false;
+  if (!definer_of(choice, choice->main) && !find_offer(choice, choice->main, &(bool){false}))
+    VECTOR_PUSH(choice->wanted, names_intern(&choice->pieces->names, FUZZ_TARGET));
   while (choose_wanted(choice, false, error)) {
     struct piece *piece = find_with_effect(choice);
     if (!piece)

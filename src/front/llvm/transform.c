@@ -20,7 +20,7 @@ static void internalise(LLVMModuleRef module, const char *entry, const struct ar
     const char *name = LLVMGetValueName2(global, &(size_t){0});
     if (LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMPrivateLinkage ||
         strcmp(name, entry) == 0 || text_starts_with(name, "llvm.") ||
-        archive_offers(runtime, name))
+        text_starts_with(name, "LLVMFuzzer") || archive_offers(runtime, name))
       continue;
     LLVMSetVisibility(global, LLVMDefaultVisibility);
     LLVMSetLinkage(global, LLVMInternalLinkage);

@@ -1,0 +1,40 @@
+// The main function of a libFuzzer harness. The command passes the limit on the input's length as
+// the last argument, in libFuzzer's own form.
+#include "kernel/kernel.h"
+#include <string.h>
+
+// Copying a symbolic number of bytes costs as much as the most that there can be.
+enum { MOST_SYMBOLIC_LENGTH = 4096 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerInitialize(int *argc, char ***argv) weak;
+
+static uint32_t read_limit(const char *word) {
+  uint32_t limit = 0;
+  for (const char *digit = word + strlen("-max_len="); *digit; digit++)
+    limit = limit * 10 + (*digit - '0');
+  return limit;
+}
+
+// A seed's own length comes first, as a plain number.
+static size_t choose_size(uint32_t limit) {
+  uint32_t size;
+  __tine_make_symbolic(&size, sizeof size, "size");
+  __tine_assume(size <= limit);
+  uint64_t seeded = __tine_seeded_value(size);
+  if (fork_on(size == seeded))
+    return (size_t)seeded;
+  return limit > MOST_SYMBOLIC_LENGTH ? (size_t)__tine_split(size) : size;
+}
+
+int __tine_fuzz_main(int argc, char **argv) {
+  uint32_t limit = read_limit(argv[argc - 1]);
+  if (LLVMFuzzerInitialize)
+    LLVMFuzzerInitialize(&argc, &argv);
+  size_t size = choose_size(limit);
+  uint8_t *data = __tine_allocate(size, 16, TINE_NEVER_FAILS);
+  __tine_make_symbolic(data, size, "data");
+  LLVMFuzzerTestOneInput(data, size);
+  __tine_free(data);
+  return 0;
+}

@@ -1,0 +1,53 @@
+// Starts states from seeds, and gives states their trials. A trial is a copy of a state that
+// follows its model to the end at the speed of concrete code, to see what that input covers.
+#include "explore/run.h"
+
+// A trial may take this many instructions, and several times those of the longest that ended.
+enum { LEAST_TRIAL = 1 << 20, LEAST_SEED_TRIAL = 1 << 26, TRIAL_GROWTH = 4 };
+
+// Returns how many of its seed's inputs it took.
+static uint32_t run_trial(struct run *run, struct state *state, uint64_t least) {
+  struct counters *counters = &run->recorder.totals.counters;
+  uint64_t version = exec_coverage(run->exec)->version, started = counters->instructions;
+  struct state *trial = exec_start_trial(run->exec, state);
+  enum loss_reason reason;
+  while (!trial->ending && !run_must_stop(run, &reason) &&
+         counters->instructions - started < least + TRIAL_GROWTH * run->longest_trial) {
+    run->forks.count = 0;
+    exec_run(run->exec, trial, run_turn_budget(run), &run->forks);
+    VECTOR_EACH (fork, run->forks)
+      exec_release(run->exec, *fork);
+  }
+  if (trial->ending)
+    run->longest_trial = max_u64(run->longest_trial, counters->instructions - started);
+  counters->trials++;
+  record_ending(&run->recorder, trial);
+  if (!trial->ending && trial->covered_new && run->options->tests != TESTS_NONE)
+    record_test(&run->recorder, trial);
+  target_check(run, trial, true);
+  state->promise = (uint32_t)min_u64(exec_coverage(run->exec)->version - version, UINT32_MAX);
+  state->has_run = true;
+  uint32_t taken = trial->inputs_made;
+  exec_release(run->exec, trial);
+  return taken;
+}
+
+void give_trial(struct run *run, struct state *state) {
+  if (!state->pending || exec_solve_pending(run->exec, state))
+    run_trial(run, state, LEAST_TRIAL);
+}
+
+void start_seed(struct run *run, const struct seed *seed) {
+  if (!run->pristine)
+    run->pristine = exec_start(run->exec, &run->options->arguments);
+  struct state *state = exec_copy(run->exec, run->pristine);
+  state->seed = seed;
+  if (!run_trial(run, state, LEAST_SEED_TRIAL) && seed->kind == SEED_NAMED &&
+      !run->warned_of_seed && !atomic_load(run->options->solver.stop)) {
+    char *text = xformat("the program asks for none of the inputs of the seed %s", seed->path);
+    run->recorder.observer->message(run->recorder.observer->context, NULL, text);
+    run->warned_of_seed = true;
+    free(text);
+  }
+  search_add(&run->search, NULL, state);
+}

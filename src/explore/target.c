@@ -1,0 +1,95 @@
+// --target: finds the line's instructions, and ends the run once a test reaches one.
+#include "base/file.h"
+#include "base/text.h"
+#include "explore/run.h"
+
+#include <string.h>
+
+enum { TURNS_TO_FINISH = 64 };
+
+static bool names_file(const struct location *at, const char *wanted, const char *real) {
+  char *path = file_join(at->directory, at->file), *resolved = real ? realpath(path, NULL) : NULL;
+  size_t rest = strlen(path) - strlen(wanted);
+  bool named = (file_has_suffix(path, wanted) && (!rest || path[rest - 1] == '/')) ||
+               (resolved && strcmp(resolved, real) == 0);
+  free(resolved);
+  free(path);
+  return named;
+}
+
+static uint64_t gap(uint64_t a, uint64_t b) { return a < b ? b - a : a - b; }
+
+// Returns the file's line of code that is nearest, or 0.
+static uint32_t mark_line(const struct program *program, const char *file, uint64_t line,
+                          bool *marks) {
+  char *real = realpath(file, NULL);
+  struct map files = {0}; // to 1 if it is not the one, and 2 if it is
+  uint32_t nearest = 0;
+  for (uint32_t i = 0; i < program->code.count; i++) {
+    const struct location *at =
+        &program->locations.at[program_user_location(program, program->code_locations.at[i])];
+    if (!at->line || !exec_is_coverable(program, i))
+      continue;
+    uint64_t *known = map_slot(&files, hash_u64((uintptr_t)at->file) ^ (uintptr_t)at->directory);
+    if (!*known)
+      *known = names_file(at, file, real) ? 2 : 1;
+    marks[i] = *known == 2 && at->line == line;
+    if (*known == 2 && (!nearest || gap(at->line, line) < gap(nearest, line)))
+      nearest = at->line;
+  }
+  map_free(&files);
+  free(real);
+  return nearest;
+}
+
+bool *target_find(const struct program *program, const char *text, struct error *error) {
+  const char *colon = strrchr(text, ':'), *digits = colon ? colon + 1 : "";
+  uint64_t line = 0;
+  if (colon == text || !text_read_number(&digits, &line) || *digits || !line) {
+    fail(error, "--target takes FILE:LINE, not '%s'", text);
+    return NULL;
+  }
+  char *file = xformat("%.*s", (int)(colon - text), text);
+  bool *marks = xcalloc(program->code.count, sizeof *marks);
+  uint32_t nearest = mark_line(program, file, line, marks);
+  if (!nearest)
+    fail(error, "--target: the program can reach no code in a file named %s", file);
+  else if (nearest != line)
+    fail(error, "--target: the program can reach no code at %s; the nearest is on line %u", text,
+         nearest);
+  free(file);
+  if (nearest == line)
+    return marks;
+  free(marks);
+  return NULL;
+}
+
+void target_start(struct run *run) {
+  for (uint32_t i = 0; run->options->target && i < run->program->code.count; i++)
+    if (run->options->target[i])
+      VECTOR_PUSH(run->target, i);
+}
+
+static bool is_reached(struct run *run) {
+  const struct coverage *coverage = exec_coverage(run->exec);
+  bool reached = false;
+  VECTOR_EACH (instruction, run->target) {
+    reached |= !coverage->uncovered[*instruction];
+    if (!run->recorder.totals.target_test)
+      run->recorder.totals.target_test = coverage->first_runs[*instruction].test;
+  }
+  return reached;
+}
+
+void target_check(struct run *run, struct state *state, bool is_last_turn) {
+  run->finishing = NULL;
+  if (run->recorder.totals.target_test || !is_reached(run) || run->recorder.totals.target_test)
+    return;
+  if (!is_last_turn && ++run->finishing_turns < TURNS_TO_FINISH) {
+    run->finishing = state;
+    return;
+  }
+  record_test(&run->recorder, state);
+  state->covered_new = false;
+  is_reached(run);
+}
