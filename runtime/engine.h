@@ -11,7 +11,7 @@
 // Inputs and assumptions
 
 void __tine_make_symbolic(void *address, size_t size, const char *name);
-// The value under the path's model if that started from a seed file, and else UINT64_MAX.
+// The value under the path's model if that started from a seed, and else UINT64_MAX.
 uint64_t __tine_seeded_value(uint64_t value);
 // Drops the path, uncounted, where the condition is zero.
 void __tine_assume(uintptr_t condition);

@@ -16,7 +16,8 @@ static uint32_t read_limit(const char *word) {
   return limit;
 }
 
-// A seed's own length comes first, as a plain number.
+// A run from a seed goes far, so its length is a plain number: first the seed's own, and then one
+// of each magnitude.
 static size_t choose_size(uint32_t limit) {
   uint32_t size;
   __tine_make_symbolic(&size, sizeof size, "size");
@@ -24,7 +25,11 @@ static size_t choose_size(uint32_t limit) {
   uint64_t seeded = __tine_seeded_value(size);
   if (fork_on(size == seeded))
     return (size_t)seeded;
-  return limit > MOST_SYMBOLIC_LENGTH ? (size_t)__tine_split(size) : size;
+  if (seeded == UINT64_MAX && limit <= MOST_SYMBOLIC_LENGTH)
+    return size;
+  for (uint32_t bound = 4; bound < limit && fork_on(size >= bound);)
+    bound *= 2;
+  return (size_t)__tine_split(size);
 }
 
 int __tine_fuzz_main(int argc, char **argv) {

@@ -70,6 +70,8 @@ uint64_t trial_follow(struct exec *exec, term_t term) {
 struct state *exec_start_trial(struct exec *exec, const struct state *state) {
   struct state *trial = exec_copy(exec, state);
   trial->is_trial = true;
+  trail_release(exec->pool, trial->trail);
+  trial->trail = NULL;
   if (state->depth)
     path_freeze(exec->solver, &trial->path);
   return trial;

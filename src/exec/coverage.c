@@ -67,7 +67,7 @@ uint8_t coverage_pass(struct exec *exec, struct instruction *at) {
     exec->coverage.first_runs[exec_index(exec, at)].clock = clock_seconds();
     discover(exec, exec_index(exec, at));
     state->idle_forks = 0;
-    if (!exec->counters->forks)
+    if (!exec->counters->forks && !state->is_trial)
       waypoint->repeats_left = 0;
     if (waypoint->repeats_left)
       waypoint->bit = exec->trail_bits++ % TRAIL_BITS;

@@ -75,7 +75,7 @@ void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vec
 // Solves a state's pending condition, and no more. False if it has ended, or is still pending.
 bool exec_solve_pending(struct exec *exec, struct state *state);
 struct state *exec_copy(struct exec *exec, const struct state *state);
-// A copy that follows the state's model, and asks the solver nothing.
+// A copy that follows the state's model, and asks the solver nothing. Its trail starts empty.
 struct state *exec_start_trial(struct exec *exec, const struct state *state);
 // False if a state from another seed has ended the same way.
 bool exec_is_new_ending(struct exec *exec, const struct state *state);

@@ -101,7 +101,6 @@ bool builtin_make_symbolic(struct exec *exec) {
 bool builtin_seeded_value(struct exec *exec) {
   const struct state *state = exec->state;
   term_t term = value_term(exec->terms, exec_argument(exec, 0), 64);
-  return give(exec, value_word(state->seed && state->seed->kind != SEED_RANDOM
-                                   ? path_evaluate(exec->solver, state->path, term)
-                                   : UINT64_MAX));
+  return give(
+      exec, value_word(state->seed ? path_evaluate(exec->solver, state->path, term) : UINT64_MAX));
 }

@@ -85,7 +85,7 @@ struct state {
   uint32_t idle_forks;  // since it last covered new code
   uint32_t depth;       // forks since the start
   uint32_t own_forks;   // since it was forked itself
-  uint32_t promise;     // the new instructions that its trial covered
+  uint32_t promise;     // how much its trial found
   uint32_t choices;     // that it has made by an index of several input bytes, without forking
   uint32_t inputs_made; // of those that are given, or in its seed
   uint64_t route;       // see concolic.c

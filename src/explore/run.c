@@ -47,7 +47,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   technique_set techniques = options->solver.techniques;
   bool counts_forks = options->max_states || options->max_depth; // so each must be a real one
   struct exec_options exec_options = {
-      .keeps_trails = searchers >> SEARCH_NOVELTY & 1,
+      .keeps_trails = searchers & (1 << SEARCH_NOVELTY | 1 << SEARCH_GENERATIONAL),
       .is_concolic = searchers & CONCOLIC_SEARCHERS && options->seeds.count,
       .has_seeds = options->seeds.count > 1 || options->expects_seeds,
       .profiles = !options->no_profile,
@@ -164,7 +164,6 @@ static void take_turn(struct run *run, struct state *state) {
     give_trial(run, state);
   else
     advance(run, state);
-  run->search.context.wants_trial = false;
   if (state->ending) {
     run_drop(run, state);
   } else if (backlog_wants(state)) {
@@ -173,6 +172,7 @@ static void take_turn(struct run *run, struct state *state) {
   } else {
     search_update(&run->search, state);
   }
+  run->search.context.wants_trial = false;
 }
 
 bool run_must_stop(const struct run *run, enum loss_reason *reason) {

@@ -8,73 +8,94 @@
 #include "explore/compass.h"
 #include "explore/explore.h"
 
+#include <assert.h>
+
 enum {
   MOST_TURNS = 256, // before a run that does not end lets others go first
   NEAR = 8,
   FARTHEST_FOR_TRIALS = 64, // a trial is cheap, so distance counts for less
   EFFORT_PER_TRY = 1 << 14,
+  MOST_COMPARED = 256,
+  SHORT_INPUT = 20, // bytes
 };
 
 // States that are alike, in no order.
 struct lane {
   state_vector states;
-  uint32_t position; // of a site's lane among the busy ones, plus 1
+  struct account *account; // of a site's lane, which is among its busy ones unless it is empty
+  uint32_t position;
   uint64_t distance, tries;
+  uint64_t trails[TRAIL_WORDS]; // of its trials
 };
 
-// The effort is shared among these.
 enum work { WORK_FORKS, WORK_PROMISING, WORK_REST, WORK_COUNT };
-static const unsigned shares[WORK_COUNT] = {8, 8, 1};
+static const unsigned shares[WORK_COUNT] = {4, 4, 1};
+
+// The effort is shared among accounts. Short inputs have their own, or long ones would drown them.
+struct account {
+  enum work work;
+  struct lane lane;           // for WORK_FORKS, those of the latest path under random-branch
+  VECTOR(struct lane *) busy; // the lanes of sites
+  uint64_t compass_version;   // of their distances
+  struct state *running;
+  struct lane *from;
+  unsigned turns;
+  uint64_t spent;
+};
 
 struct concolic {
   struct searcher searcher;
   enum searcher_kind kind;
   struct compass compass;
-  struct map sites;           // from a call path and an instruction to the lane of its forks
-  VECTOR(struct lane *) busy; // those of them that are not empty
-  struct account {
-    struct lane lane; // for WORK_FORKS, those of the latest path under random-branch
-    struct state *running;
-    struct lane *from;
-    unsigned turns;
-    uint64_t spent;
-  } accounts[WORK_COUNT];
+  struct map sites; // from a call path and an instruction to the lane of its forks
+  struct account accounts[2 * WORK_COUNT];
   struct account *latest; // unless its turn has been charged
   uint64_t effort;        // when that turn began
 };
+
+#define ACCOUNT_EACH(account, concolic)                \
+  for (struct account *account = (concolic)->accounts; \
+       (account) != (concolic)->accounts + COUNT_OF((concolic)->accounts); (account)++)
+
+static struct account *account_of(struct concolic *concolic, const struct state *state,
+                                  enum work work) {
+  return &concolic->accounts[(state->input_bytes > SHORT_INPUT) * WORK_COUNT + work];
+}
 
 static void lane_add(struct lane *lane, struct state *state) {
   state->links.lane = (struct lane_link){lane, (uint32_t)lane->states.count};
   VECTOR_PUSH(lane->states, state);
 }
 
-static void leave_lane(struct concolic *concolic, struct state *state) {
-  struct lane_link link = state->links.lane;
-  if (!link.lane)
+static void leave_lane(struct state *state) {
+  struct lane *lane = state->links.lane.lane;
+  if (!lane)
     return;
-  struct state *last = VECTOR_POP(link.lane->states);
-  link.lane->states.at[link.position] = last;
-  last->links.lane.position = link.position;
+  struct state *last = VECTOR_POP(lane->states);
+  lane->states.at[state->links.lane.position] = last;
+  last->links.lane.position = state->links.lane.position;
   state->links.lane.lane = NULL;
-  if (link.lane->position && !link.lane->states.count) {
-    struct lane *moved = VECTOR_POP(concolic->busy);
-    concolic->busy.at[link.lane->position - 1] = moved;
-    moved->position = link.lane->position;
-    link.lane->position = 0;
+  if (lane->account && !lane->states.count) {
+    struct lane *moved = VECTOR_POP(lane->account->busy);
+    lane->account->busy.at[lane->position] = moved;
+    moved->position = lane->position;
   }
 }
 
 static struct lane *site_lane(struct concolic *concolic, const struct state *state) {
   const struct thread *thread = state_thread(state);
+  struct account *account = account_of(concolic, state, WORK_FORKS);
   uint64_t next = (uint64_t)(thread->next - concolic->searcher.context->program->code.at);
-  uint64_t *slot = map_slot(&concolic->sites, (uint64_t)thread->frame->call_path << 32 | next);
+  uint64_t *slot = map_slot(&concolic->sites, (uint64_t)(account - concolic->accounts) << 56 |
+                                                  (uint64_t)thread->frame->call_path << 32 | next);
   if (!*slot)
     *slot = (uintptr_t)xcalloc(1, sizeof(struct lane));
   struct lane *lane = (struct lane *)*slot;
-  if (!lane->position) {
-    VECTOR_PUSH(concolic->busy, lane);
-    lane->position = (uint32_t)concolic->busy.count;
+  if (!lane->states.count) {
+    lane->account = account;
+    lane->position = (uint32_t)account->busy.count;
     lane->distance = compass_distance(&concolic->compass, state);
+    VECTOR_PUSH(account->busy, lane);
   }
   return lane;
 }
@@ -82,26 +103,33 @@ static struct lane *site_lane(struct concolic *concolic, const struct state *sta
 static void concolic_add(struct searcher *searcher, struct state *parent, struct state *state) {
   struct concolic *concolic = (struct concolic *)searcher;
   (void)parent;
-  if (state->has_run)
-    lane_add(&concolic->accounts[state->promise ? WORK_PROMISING : WORK_REST].lane, state);
-  else if (concolic->kind == SEARCH_RANDOM_BRANCH)
-    lane_add(&concolic->accounts[WORK_FORKS].lane, state);
-  else
-    lane_add(site_lane(concolic, state), state);
+  enum work work = !state->has_run ? WORK_FORKS : state->promise ? WORK_PROMISING : WORK_REST;
+  bool goes_by_site = work == WORK_FORKS && concolic->kind != SEARCH_RANDOM_BRANCH;
+  lane_add(goes_by_site ? site_lane(concolic, state) : &account_of(concolic, state, work)->lane,
+           state);
 }
 
 static void concolic_remove(struct searcher *searcher, struct state *state) {
-  struct concolic *concolic = (struct concolic *)searcher;
-  leave_lane(concolic, state);
-  for (enum work work = 0; work < WORK_COUNT; work++)
-    if (concolic->accounts[work].running == state)
-      concolic->accounts[work].running = NULL;
+  leave_lane(state);
+  ACCOUNT_EACH (account, (struct concolic *)searcher)
+    if (account->running == state)
+      account->running = NULL;
+}
+
+// Code that is old may still be new after this branch, and lead on from there to code that is not.
+static uint32_t count_fresh_targets(struct lane *lane, const struct trail *trail) {
+  uint32_t fresh = 0;
+  for (size_t i = 0; i < TRAIL_WORDS; i++) {
+    fresh += (uint32_t)__builtin_popcountll(trail->words[i] & ~lane->trails[i]);
+    lane->trails[i] |= trail->words[i];
+  }
+  return fresh;
 }
 
 static void concolic_update(struct searcher *searcher, struct state *state) {
-  struct concolic *concolic = (struct concolic *)searcher;
-  for (enum work work = 0; work < WORK_COUNT; work++) {
-    struct account *account = &concolic->accounts[work];
+  if (searcher->context->wants_trial && state->has_run)
+    state->promise += count_fresh_targets(state->links.lane.lane, &searcher->context->trial_trail);
+  ACCOUNT_EACH (account, (struct concolic *)searcher) {
     if (account->running != state)
       continue;
     if (++account->turns < MOST_TURNS)
@@ -117,28 +145,29 @@ static struct state *any_of(struct concolic *concolic, const struct lane *lane) 
 }
 
 // The forks past the negated branch are not on the new path.
-static struct state *pick_on_path(struct concolic *concolic) {
-  struct lane *path = &concolic->accounts[WORK_FORKS].lane;
+static struct state *pick_on_path(struct concolic *concolic, struct lane *path) {
   struct state *picked = any_of(concolic, path);
   for (size_t i = path->states.count; i--;) {
     struct state *state = path->states.at[i];
     if (state->depth > picked->depth) {
-      leave_lane(concolic, state);
-      lane_add(&concolic->accounts[WORK_REST].lane, state);
+      leave_lane(state);
+      lane_add(&account_of(concolic, state, WORK_REST)->lane, state);
     }
   }
   return picked;
 }
 
 // A site's turns are in inverse proportion to its distance.
-static struct state *pick_near_goal(struct concolic *concolic) {
-  bool renewed = compass_refresh(&concolic->compass, concolic->busy.count);
+static struct state *pick_near_goal(struct concolic *concolic, struct account *account) {
+  compass_refresh(&concolic->compass, account->busy.count);
+  bool is_stale = account->compass_version != concolic->compass.version;
+  account->compass_version = concolic->compass.version;
   uint64_t farthest = concolic->kind == SEARCH_GENERATIONAL ? FARTHEST_FOR_TRIALS : UINT64_MAX;
   uint64_t least = UINT64_MAX;
-  struct lane *best = concolic->busy.at[0];
-  VECTOR_EACH (each, concolic->busy) {
+  struct lane *best = account->busy.at[0];
+  VECTOR_EACH (each, account->busy) {
     struct lane *lane = *each;
-    if (renewed)
+    if (is_stale)
       lane->distance = compass_distance(&concolic->compass, lane->states.at[0]);
     uint64_t cost = (min_u64(lane->distance, farthest) + NEAR) * (lane->tries + 1);
     if (cost < least) {
@@ -147,34 +176,40 @@ static struct state *pick_near_goal(struct concolic *concolic) {
     }
   }
   best->tries++;
-  concolic->accounts[WORK_FORKS].from = best;
+  account->from = best;
   bool takes_newest = random_next(&concolic->searcher.context->random) & 1;
   return takes_newest ? VECTOR_LAST(best->states) : any_of(concolic, best);
 }
 
-static struct state *most_promising(const struct lane *lane) {
-  struct state *best = lane->states.at[0];
-  VECTOR_EACH (state, lane->states)
-    best = (*state)->promise > best->promise ? *state : best;
+static struct state *pick_promising(struct concolic *concolic, const struct lane *lane) {
+  struct state *best = VECTOR_LAST(lane->states);
+  for (size_t i = 0; i < MOST_COMPARED && i < lane->states.count; i++) {
+    struct state *state =
+        lane->states.count <= MOST_COMPARED ? lane->states.at[i] : any_of(concolic, lane);
+    best = state->promise > best->promise ? state : best;
+  }
   return best;
 }
 
-static bool has_work(const struct concolic *concolic, enum work work) {
-  const struct account *account = &concolic->accounts[work];
-  return account->running || account->lane.states.count ||
-         (work == WORK_FORKS && concolic->busy.count);
+static struct state *pick_from(struct concolic *concolic, struct account *account) {
+  if (account->work == WORK_PROMISING)
+    return pick_promising(concolic, &account->lane);
+  if (account->work == WORK_REST)
+    return any_of(concolic, &account->lane);
+  return account->busy.count ? pick_near_goal(concolic, account)
+                             : pick_on_path(concolic, &account->lane);
 }
 
 // An account with nothing to do saves nothing up.
-static enum work choose_work(struct concolic *concolic) {
-  struct account *accounts = concolic->accounts;
-  enum work chosen = WORK_COUNT;
-  for (enum work work = 0; work < WORK_COUNT; work++)
-    if (has_work(concolic, work) &&
-        (chosen == WORK_COUNT || accounts[work].spent < accounts[chosen].spent))
-      chosen = work;
-  for (enum work work = 0; work < WORK_COUNT; work++)
-    accounts[work].spent = max_u64(accounts[work].spent, accounts[chosen].spent);
+static struct account *choose_account(struct concolic *concolic) {
+  struct account *chosen = NULL;
+  ACCOUNT_EACH (account, concolic)
+    if ((account->running || account->lane.states.count || account->busy.count) &&
+        (!chosen || account->spent < chosen->spent))
+      chosen = account;
+  assert(chosen);
+  ACCOUNT_EACH (account, concolic)
+    account->spent = max_u64(account->spent, chosen->spent);
   return chosen;
 }
 
@@ -182,7 +217,7 @@ static void charge_latest(struct concolic *concolic) {
   struct account *account = concolic->latest;
   uint64_t effort = counters_effort(concolic->searcher.context->counters);
   if (account) {
-    account->spent += (effort - concolic->effort) / shares[account - concolic->accounts] + 1;
+    account->spent += (effort - concolic->effort) / shares[account->work] + 1;
     if (account->from)
       account->from->tries += (effort - concolic->effort) / EFFORT_PER_TRY;
   }
@@ -200,19 +235,15 @@ static void concolic_start_turn(struct searcher *searcher, struct state *state) 
 static struct state *concolic_pick(struct searcher *searcher) {
   struct concolic *concolic = (struct concolic *)searcher;
   charge_latest(concolic);
-  enum work work = choose_work(concolic);
-  struct account *account = concolic->latest = &concolic->accounts[work];
+  struct account *account = concolic->latest = choose_account(concolic);
   if (account->running)
     return account->running;
-  struct state *state = work == WORK_PROMISING                   ? most_promising(&account->lane)
-                        : work == WORK_REST                      ? any_of(concolic, &account->lane)
-                        : concolic->kind == SEARCH_RANDOM_BRANCH ? pick_on_path(concolic)
-                                                                 : pick_near_goal(concolic);
+  struct state *state = pick_from(concolic, account);
   if (concolic->kind == SEARCH_GENERATIONAL && !state->has_run && !state->is_probe) {
     searcher->context->wants_trial = true;
     return state;
   }
-  leave_lane(concolic, state);
+  leave_lane(state);
   account->turns = 0;
   return account->running = state;
 }
@@ -223,10 +254,11 @@ static void concolic_finish(struct searcher *searcher) {
     VECTOR_FREE(((struct lane *)entry->value)->states);
     free((void *)entry->value);
   }
-  for (enum work work = 0; work < WORK_COUNT; work++)
-    VECTOR_FREE(concolic->accounts[work].lane.states);
+  ACCOUNT_EACH (account, concolic) {
+    VECTOR_FREE(account->lane.states);
+    VECTOR_FREE(account->busy);
+  }
   map_free(&concolic->sites);
-  VECTOR_FREE(concolic->busy);
   compass_free(&concolic->compass);
 }
 
@@ -239,6 +271,8 @@ struct searcher *concolic_searcher_new(const struct search_context *context, uns
                                          .pick = concolic_pick,
                                          .finish = concolic_finish};
   concolic->kind = kind;
+  ACCOUNT_EACH (account, concolic)
+    account->work = (account - concolic->accounts) % WORK_COUNT;
   compass_init(&concolic->compass, context);
   return &concolic->searcher;
 }

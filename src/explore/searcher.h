@@ -3,6 +3,8 @@
 #include "base/random.h"
 #include "exec/exec.h"
 
+enum { PROMISE_OF_NEW_CODE = 256 }; // for each instruction that a trial is the first to run
+
 // What searchers share.
 struct search_context {
   const struct program *program;
@@ -12,8 +14,9 @@ struct search_context {
   const struct counters *counters;
   struct pool *pool;
   struct random random;
-  state_vector states; // a state is at its links.index
-  bool wants_trial;    // for the state that was just picked, instead of a turn
+  state_vector states;      // a state is at its links.index
+  bool wants_trial;         // for the state that was just picked, instead of a turn
+  struct trail trial_trail; // of the latest trial
 };
 
 struct searcher {

@@ -25,7 +25,9 @@ static uint32_t run_trial(struct run *run, struct state *state, uint64_t least) 
   if (!trial->ending && trial->covered_new && run->options->tests != TESTS_NONE)
     record_test(&run->recorder, trial);
   target_check(run, trial, true);
-  state->promise = (uint32_t)min_u64(exec_coverage(run->exec)->version - version, UINT32_MAX);
+  state->promise = (uint32_t)min_u64(exec_coverage(run->exec)->version - version, UINT16_MAX) *
+                   PROMISE_OF_NEW_CODE;
+  run->search.context.trial_trail = trial->trail ? *trial->trail : (struct trail){0};
   state->has_run = true;
   uint32_t taken = trial->inputs_made;
   exec_release(run->exec, trial);
