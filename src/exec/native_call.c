@@ -249,7 +249,7 @@ static bool attempt(struct talk *talk, const struct function *callee) {
   struct exec *exec = talk->exec;
   struct state *state = exec->state;
   bool may_retry = (state->native.is_retrying || !state->native.retries) && !state->forking_off &&
-                   state->native.retries + 1 < talk->libraries->tries;
+                   !state->is_trial && state->native.retries + 1 < talk->libraries->tries;
   talk->nudges_left = state->native.is_retrying ? MAX_NUDGES : 0;
   state->native.is_retrying = false;
   struct path *path = path_share(state->path);
@@ -259,19 +259,30 @@ static bool attempt(struct talk *talk, const struct function *callee) {
     pager_protect_all(&exec->pager);
   }
   bool returned = compose(talk, callee) && converse(talk);
-  if (talk->pinned != TERM_TRUE && !state->ending)
+  if (talk->pinned != TERM_TRUE && !state->ending && !state->is_trial) {
     retry(talk, callee, path, may_retry ? &memory : NULL);
+    route_take(exec, talk->pinned, true, false); // seeds with other values are on other paths
+  }
   memory_release(exec->pool, &memory);
   path_release(exec->solver, path);
   return returned;
+}
+
+static void note_first_call(struct exec *exec) {
+  struct state *state = exec->state;
+  state->native.has_called = true;
+  native_note_effects(state, exec->options.native->load_effects);
+  // Natively the libraries would use the program's allocator too.
+  VECTOR_EACH (function, exec->program->functions)
+    state->native.is_uncertain |= !function->in_runtime && strcmp(function->name, "malloc") == 0;
 }
 
 bool native_call(struct exec *exec, const struct function *callee) {
   for (uint32_t i = 0; i < exec->at->width; i++)
     use_poison(exec, exec_argument(exec, i));
   note_loss(exec, LOSS_NATIVE_CALL, callee->name);
-  exec->state->native.has_called = true;
-  native_note_effects(exec->state, exec->options.native->load_effects);
+  if (!exec->state->native.has_called)
+    note_first_call(exec);
   struct talk talk = {.exec = exec, .libraries = exec->options.native, .pinned = TERM_TRUE};
   if (talk_restore(&talk) && attempt(&talk, callee)) {
     finish(&talk, callee);

@@ -1,6 +1,7 @@
-"""--native-lib. Programs print what the libraries give, and replay compares that with a native run."""
+"""--native-lib. Replay compares what the programs print with a native run."""
 import os
 import socket
+import struct
 import unittest
 
 from support import TineTest
@@ -68,7 +69,8 @@ const char *version(void), *name(int);
 char *copy(const char *), *grow(char *);
 int main(void) {
   double (*volatile indirect)(float, long, double) = mix;
-  printf("%d %g %g %.20Lg\n", narrow(-5, 60000, 1), mix(1.5f, -4, .25), indirect(2, 3, 4), third(1));
+  printf("%d %g ", narrow(-5, 60000, 1), mix(1.5f, -4, .25));
+  printf("%g %.20Lg\n", indirect(2, 3, 4), third(1));
   struct pair p = swap((struct pair){3, 8.5});
   struct three t = turn((struct three){1, 2, 3});
   struct large l = reverse((struct large){{1, 2, 3, 4, 5, 6, 7, 8, 9}});
@@ -164,6 +166,14 @@ int main(void) {
 """
 
 
+def ktest(**inputs: int) -> bytes:
+    encoded = b"KTEST" + struct.pack(">5I", 3, 0, 0, 0, len(inputs))
+    for name, value in inputs.items():
+        encoded += struct.pack(">I", len(name)) + name.encode() + struct.pack(">I", 4)
+        encoded += struct.pack("<i", value)
+    return encoded
+
+
 class NativeLib(TineTest):
     def library(self, name: str, source: str, *flags: str) -> str:
         self.write("library.c", INCLUDES + source)
@@ -197,8 +207,10 @@ class NativeLib(TineTest):
 
         self.explore(foo, bar, "--native-tries=1", "--require-safe", status=4)
         self.assertEqual(self.summary()["engine"]["native_calls"], 1)
-        self.library("bar.so", "int bar(int w) { return w + 1; }")
-        self.assertIn("bar.so has changed", self.tine("replay", status=1))
+        seed = self.write("seed.ktest", ktest(x=1, y=7))
+        self.explore(foo, bar, "--native-tries=1", f"--seeds={seed}", status=1)
+        self.library("bar.so", "int bar(int w) { return w + w + 0 * w; } int more;")
+        self.assertIn("bar.so has changed", self.tine("replay"))
 
     def test_values_and_memory_cross_as_they_do_natively(self) -> None:
         library = self.library("values.so", VALUES + VALUES_LIBRARY)
@@ -232,9 +244,9 @@ class NativeLib(TineTest):
         self.library("libbase.so", "void *make(int n) { return malloc(n); }")
         first = self.library("first.so", "void *make(int); void *eight(void) { return make(8); }",
                              "-L.", "-lbase", "-Wl,-rpath,$ORIGIN")
-        second = self.library("second.so", "int end(void) { return 8; }", "-Wl,-soname,libend.so.2")
-        said = self.explore("""char *eight(void); int end(void), absent(void);
-                               int main(void) { eight()[end()] = 1; return absent(); }""",
+        second = self.library("second.so", "int past(void) { return 8; }", "-Wl,-soname,libpast.so")
+        said = self.explore("""char *eight(void); int past(void), absent(void);
+                               int main(void) { eight()[past()] = 1; return absent(); }""",
                             first, second, status=1)
         self.assertIn("what is undefined: absent\n", said)
         self.assertEqual(self.kinds(), ["out-of-bounds"])
@@ -262,7 +274,8 @@ class NativeLib(TineTest):
     def test_bad_libraries_are_named(self) -> None:
         source = "int main(void) { return 0; }"
         good = self.library("good.so", "int f(void) { return 0; }")
-        needy = self.library("needy.so", "int f(void); int g(void) { return f(); }", "-L.", "-l:good.so")
+        needy = self.library("needy.so", "int f(void); int g(void) { return f(); }",
+                             "-L.", "-l:good.so")
         crash = "__attribute__((constructor)) void f(void) { abort(); }"
         for options, said in (
                 (["--native-lib=missing.so"], "missing.so"),
