@@ -95,7 +95,7 @@ static bool exchange(void *context, struct native_message *message, struct error
     host->seconds = 0;
   if (host->max_seconds > 0 && host->seconds > host->max_seconds)
     return fail(failure, NATIVE_TOO_SLOW);
-  struct native_message reply;
+  struct native_message reply = {0};
   if (!await_reply(host, message, message->kind == NATIVE_RESET, &reply, failure))
     return false;
   memcpy(message, &reply, native_message_size(&reply));
@@ -177,7 +177,21 @@ bool library_host_start(struct library_host *host, const struct settings *settin
   return launch(host, environment, !settings->no_sandbox, error) ? load(host, error) : *stop != 0;
 }
 
+// Killing bubblewrap would leave its children for init to collect, which not every container's
+// does.
+static void let_finish(struct library_host *host) {
+  const uint8_t *nothing = NULL;
+  size_t unsent = 0;
+  double deadline = clock_seconds() + 1;
+  coprocess_close_input(&host->process);
+  while (clock_seconds() < deadline &&
+         coprocess_exchange(&host->process, &nothing, &unsent, &host->received)) {
+  }
+}
+
 void library_host_close(struct library_host *host) {
+  if (host->process.child)
+    let_finish(host);
   coprocess_stop(&host->process);
   sandbox_close(&host->sandbox);
   VECTOR_FREE(host->received);

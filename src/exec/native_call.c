@@ -131,8 +131,8 @@ static bool fits(const struct exec *exec, const char *signature) {
   const char *separator = strchr(signature, SIGNATURE_SEPARATOR);
   const uint32_t *widths = program_widths(exec->program, exec->at->c);
   uint32_t count = 0;
-  for (const char *at = separator + 1; *at; at += 1 + strspn(at + 1, "0123456789/"))
-    if (count == exec->at->width || (widths[count++] > 64) != (*at == SIGNATURE_LONG_DOUBLE))
+  for (const char *at = separator + 1; *at; at += 1 + strspn(at + 1, "0123456789/"), count++)
+    if (count == exec->at->width || (widths[count] > 64) != (*at == SIGNATURE_LONG_DOUBLE))
       return false;
   return count == exec->at->width && result_count(exec) <= (size_t)(separator - signature);
 }

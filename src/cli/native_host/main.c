@@ -20,6 +20,8 @@ struct host *host;
 
 static void make_null(int descriptor) {
   int null = open("/dev/null", O_RDWR);
+  if (null < 0)
+    _exit(1);
   dup2(null, descriptor);
   close(null);
 }

@@ -43,7 +43,7 @@ bool own_memory_survey(void) {
   size_t size = 0;
   for (size_t i = 0; i < host->loaded.count; i++)
     size += host->loaded.at[i].is_watched ? size_of(&host->loaded.at[i]) : 0;
-  if (!listed || size > MAX_WATCHED_BYTES)
+  if (!listed || !size || size > MAX_WATCHED_BYTES)
     return false;
   host->baseline = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (host->baseline == MAP_FAILED)

@@ -209,6 +209,8 @@ static bool become_successor(const struct runner *runner, struct error *error) {
   if (!enter_working_folder(runner, error))
     return false;
   char **environment = cut_at(runner->successor, "--");
+  if (!*runner->successor || !environment)
+    return fail(error, RUNNER_BECOME " takes a program, its arguments, -- and its variables");
   execve(*runner->successor, runner->successor, environment);
   return fail(error, "cannot run %s: %s", *runner->successor, strerror(errno));
 }
