@@ -1,0 +1,268 @@
+// The generated driver, as the engine runs it. An object's bytes are an input, and each pointer in
+// it is a promise: the path chooses what that leads to when the program first uses it.
+//
+// Every choice is a split on the link's own bytes, so a test holds it, and given inputs repeat it.
+#include "driver/promises.h"
+#include "driver/tables.h"
+#include "engine.h"
+
+enum {
+  ALIGNMENT = 64,
+  LONG_PREFIX = 4,       // elements of a long string or array that are inputs
+  CYCLIC_STEPS = 50000, // a traversal of a cycle may never end
+};
+
+struct lazy_pointer {
+  struct promise promise;
+  const struct driver_tables *tables;
+  const struct driver_slot *slot;
+  uint32_t depth; // how many linked objects lead to it
+  uint8_t number;
+  uint16_t count;
+  uint64_t length; // as it was before the program could change it
+};
+
+struct object {
+  const struct lazy_pointer *maker;
+  uint32_t count;
+};
+
+// By number. These keep the driver's memory from being a leak. The first is the function's result,
+// once it has returned.
+static void *addresses[LINK_LIMIT];
+static struct object objects[LINK_LIMIT];
+static unsigned next_number = LINK_FIRST_OBJECT;
+static bool may_be_cyclic;
+
+static promise_keeper keep;
+
+static bool is_listed(const struct driver_tables *tables, const struct driver_slot *slot,
+                      uint64_t value) {
+  bool listed = false;
+  for (uint32_t i = 0; i < slot->value_count; i++)
+    listed |= value == tables->values[slot->first_value + i];
+  return listed;
+}
+
+static bool is_length(const struct driver_tables *tables, const struct driver_slot *slot,
+                      uint64_t value) {
+  return (value <= tables->header->max_elements) | is_listed(tables, slot, value);
+}
+
+static void constrain(const struct driver_tables *tables, const struct driver_slot *slot,
+                      const char *holder) {
+  uint64_t value = driver_read(holder, slot->bits);
+  if (slot->kind == SLOT_MASK)
+    __tine_assume(!(value & ~tables->values[slot->first_value]));
+  else if (slot->kind == SLOT_ENUM)
+    __tine_assume(is_listed(tables, slot, value));
+  else if (slot->kind == SLOT_LENGTH)
+    __tine_assume(is_length(tables, slot, value));
+  else
+    __tine_assume(value <= driver_read(holder, slot->length));
+}
+
+static void make_promise(const struct driver_tables *tables, const struct driver_slot *slot,
+                         char *holder, uint32_t depth) {
+  typedef void *__attribute__((may_alias, aligned(1))) pointer;
+  typedef struct driver_link __attribute__((may_alias, aligned(1))) link;
+  char *place = holder + slot->bits.offset;
+  struct lazy_pointer *lazy = __tine_map(sizeof *lazy, ALIGNMENT);
+  lazy->tables = tables;
+  lazy->slot = slot;
+  lazy->depth = depth;
+  if (slot->kind == SLOT_UNION_WORD) {
+    lazy->promise.value = *(pointer *)place;
+  } else {
+    lazy->number = ((link *)place)->number;
+    lazy->count = ((link *)place)->count;
+    lazy->length = driver_read(holder, slot->length);
+    lazy->promise.value = slot_is_null(slot, LINK_UNUSED) ? NULL : lazy;
+    __tine_prefer(lazy->number == LINK_UNUSED);
+  }
+  *(pointer *)place = __tine_promise(&lazy->promise, keep);
+}
+
+// Gives its meaning to an object whose bytes have just become an input.
+static void shape_object(const struct driver_tables *tables, uint32_t number, char *object,
+                         uint32_t depth) {
+  const struct driver_shape *shape = &tables->shapes[number];
+  if (shape->is_too_large)
+    __tine_unsupported("an input whose type has too many parts");
+  for (uint32_t i = 0; i < shape->slot_count; i++) {
+    const struct driver_slot *slot = &tables->slots[shape->first_slot + i];
+    if (slot->kind >= SLOT_UNION_WORD) {
+      make_promise(tables, slot, object, depth + shape->is_linked);
+    } else if (slot->kind == SLOT_TEXT) {
+      char *last = object + slot->bits.offset + slot->count - 1;
+      __tine_assume(!*last);
+      *last = '\0';
+    } else {
+      for (uint32_t item = 0; item < slot->count; item++)
+        constrain(tables, slot, object + item * slot->bits.size);
+    }
+  }
+}
+
+static uint32_t choose_count(const struct lazy_pointer *lazy) {
+  const struct driver_slot *slot = lazy->slot;
+  uint32_t count;
+  if (slot_is_string(slot)) {
+    __tine_assume(slot->kind == SLOT_BUFFER ? lazy->count <= DRIVER_BUFFER_LENGTH
+ : is_length(lazy->tables, slot, lazy->count));
+    return __tine_split(lazy->count);
+  }
+  if (slot->kind == SLOT_ARRAY)
+    count = __tine_split(lazy->length);
+  else
+    count = slot_least_count(slot, NULL);
+  __tine_assume(lazy->count == count);
+  return count;
+}
+
+static void shape_string(char *text, uint32_t inputs, uint32_t length) {
+  for (uint32_t i = 0; i < inputs; i++) {
+    __tine_prefer((text[i] >= ' ') & (text[i] <= '~'));
+    __tine_prefer((text[i] >= 'a') & (text[i] <= 'z'));
+    __tine_assume(text[i] != '\0');
+  }
+  __tine_fill(text + inputs, DRIVER_FILLER, length - inputs);
+}
+
+static void *make_object(const struct lazy_pointer *lazy) {
+  const struct driver_tables *tables = lazy->tables;
+  const struct driver_slot *slot = lazy->slot;
+  uint32_t count = choose_count(lazy), size = tables->shapes[slot->target].size;
+  bool is_long = slot->kind != SLOT_OBJECT && slot->kind != SLOT_FIXED &&
+                 count > tables->header->max_elements;
+  uint32_t inputs = is_long && count > LONG_PREFIX ? LONG_PREFIX : count;
+  uint64_t bytes = (uint64_t)slot_room(slot, count) * size;
+  char *object = bytes >> 31 ? NULL
+                             : __tine_allocate(bytes, ALIGNMENT,
+                                               TINE_ZEROED | TINE_NEVER_FAILS | TINE_NO_SITE);
+  if (!object)
+    __tine_unsupported("an input of over 2 GB");
+  char name[8];
+  driver_object_name(name, next_number);
+  addresses[next_number] = object;
+  objects[next_number++] = (struct object){lazy, count};
+  __tine_make_symbolic(object, inputs * size, name);
+  if (slot_is_string(slot))
+    shape_string(object, inputs, count);
+  for (uint32_t i = 0; i < inputs; i++)
+    shape_object(tables, slot->target, object + i * size, lazy->depth);
+  return object;
+}
+
+// A condition, which may be symbolic.
+static bool may_alias(const struct lazy_pointer *lazy, unsigned number, const void *compared) {
+  const struct lazy_pointer *maker = objects[number].maker;
+  const struct driver_slot *slot = lazy->slot;
+  uint32_t aliases = lazy->tables->header->aliases;
+  if (aliases == ALIASES_NONE || slot->kind != maker->slot->kind ||
+      slot->target != maker->slot->target || slot->count != maker->slot->count ||
+      (slot->flags | maker->slot->flags) & SLOT_RESTRICT)
+    return false;
+  bool is_free_standing = slot->kind == SLOT_OBJECT && !lazy->depth && !maker->depth;
+  bool fits = (slot->kind != SLOT_ARRAY) | (lazy->length == objects[number].count);
+  return fits & ((aliases == ALIASES_ALL) | is_free_standing | (compared == addresses[number]));
+}
+
+static bool may_be_fresh(const struct lazy_pointer *lazy) {
+  const struct driver_tables *tables = lazy->tables;
+  if (tables->shapes[lazy->slot->target].is_linked && lazy->depth >= tables->header->depth)
+    __tine_note_depth("raise --pointer-depth to follow it");
+  else if (next_number == LINK_LIMIT)
+    __tine_note_depth("a path has too many input objects");
+  else
+    return true;
+  return false;
+}
+
+static bool may_be_null_unasked(const struct lazy_pointer *lazy) {
+  return lazy->promise.state == PROMISE_OPEN && lazy->slot->flags & SLOT_NULL_UNASKED;
+}
+
+static void *choose_object(const struct lazy_pointer *lazy, const void *compared) {
+  bool allowed = (may_be_null_unasked(lazy) & (lazy->number == LINK_NULL)) |
+                 (may_be_fresh(lazy) & (lazy->number == next_number));
+  for (unsigned number = LINK_FIRST_OBJECT; number < next_number; number++)
+    allowed |= may_alias(lazy, number, compared) & (lazy->number == number);
+  __tine_assume(allowed);
+  unsigned number = __tine_split(lazy->number);
+  if (number == LINK_NULL)
+    return NULL;
+  if (number == next_number)
+    return make_object(lazy);
+  __tine_assume(lazy->count == objects[number].count);
+  if (lazy->tables->shapes[lazy->slot->target].is_linked && !may_be_cyclic) {
+    may_be_cyclic = true;
+    __tine_limit_steps(CYCLIC_STEPS);
+  }
+  return addresses[number];
+}
+
+// A function or a stream.
+static void *choose_service(const struct lazy_pointer *lazy) {
+  __tine_assume((may_be_null_unasked(lazy) & (lazy->number == LINK_NULL)) |
+                (lazy->number == LINK_SOMETHING));
+  if (__tine_split(lazy->number) == LINK_NULL)
+    return NULL;
+  void *service = lazy->slot->kind == SLOT_STREAM ? lazy->tables->open_stream()
+                                                  : lazy->tables->callbacks[lazy->slot->target];
+  if (!service)
+    __tine_unsupported("a callback that returns a structure, or a stream that cannot be opened");
+  return service;
+}
+
+static bool choose_whether_null(struct lazy_pointer *lazy) {
+  if (lazy->slot->kind == SLOT_UNION_WORD)
+    return __tine_split(!lazy->promise.value);
+  __tine_assume(lazy->number >= (lazy->slot->flags & SLOT_NEVER_NULL ? LINK_SOMETHING : LINK_NULL));
+  if (__tine_split(lazy->number == LINK_NULL))
+    return true;
+  __tine_prefer(lazy->number == LINK_SOMETHING);
+  lazy->promise.value = lazy;
+  return false;
+}
+
+static void keep(struct promise *promise, uintptr_t use, void *other) {
+  struct lazy_pointer *lazy = (struct lazy_pointer *)promise;
+  uint32_t kind = lazy->slot->kind;
+  if (use == USE_NULL_TEST && !choose_whether_null(lazy)) {
+    promise->state = PROMISE_NOT_NULL;
+    __tine_resume();
+  }
+  if (use == USE_NULL_TEST)
+    promise->value = NULL;
+  else if (kind == SLOT_FUNCTION || kind == SLOT_STREAM)
+    promise->value = choose_service(lazy);
+  else if (kind != SLOT_UNION_WORD)
+    promise->value = choose_object(lazy, other);
+  else if (use == USE_ADDRESS)
+    __tine_unsupported("following a pointer that lies in a union of the input");
+  promise->state = PROMISE_KEPT;
+  __tine_resume();
+}
+
+void __tine_stub(const struct driver_tables *tables, const char *name, uint32_t shape,
+                 void *result) {
+  __tine_make_symbolic(result, tables->shapes[shape].size, name);
+  shape_object(tables, shape, result, 0);
+}
+
+void __tine_drive(const struct driver_tables *tables) {
+  const struct driver_header *header = tables->header;
+  char *arguments = __tine_map(tables->shapes[header->arguments].size, ALIGNMENT);
+  for (uint32_t i = 0; i < header->parameter_count; i++) {
+    const struct driver_parameter *parameter = &tables->parameters[i];
+    __tine_make_symbolic(arguments + parameter->offset, parameter->size,
+                         tables->names + parameter->name);
+  }
+  shape_object(tables, header->arguments, arguments, 0);
+  void *result = __tine_map(header->result_size, ALIGNMENT);
+  __tine_watch_objects(addresses);
+  tables->call(arguments, result);
+  __tine_limit_steps(0);
+  addresses[0] = result;
+}

@@ -1,0 +1,73 @@
+#include "cli/driven.h"
+
+#include "base/file.h"
+#include "cli/option_table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void add_option(struct driven_run *run, char *word) {
+  VECTOR_PUSH(run->options, names_adopt(&run->names, word));
+}
+
+static void add_choice(struct driven_run *run, const char *name, unsigned choice) {
+  const struct option *option = option_table;
+  while (strcmp(option->name, name) != 0)
+    option++;
+  add_option(run, xformat("%s=%s", name, option->choices[choice].name));
+}
+
+// Defaults are listed too, since a later Tine may have others.
+void driven_list_options(struct driven_run *run) {
+  const struct driver_options *options = run->driver.options;
+  if (options->function)
+    add_option(run, xformat("--function=%s", options->function));
+  VECTOR_EACH (name, options->stubs)
+    add_option(run, xformat("--stub=%s", *name));
+  VECTOR_EACH (pointer, options->pointers)
+    add_option(run, xformat("--pointer=%s", *pointer));
+  add_option(run, xformat("--pointer-depth=%" PRIu64, options->depth));
+  add_option(run, xformat("--max-elements=%" PRIu64, options->max_elements));
+  add_choice(run, "--nulls", options->nulls);
+  add_choice(run, "--aliases", options->aliases);
+}
+
+void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,
+                     uint32_t number, const struct test_record *test) {
+  struct call call;
+  byte_vector facts = {0};
+  call_read(&call, &run->driver, arguments, test);
+  if (test->snapshot && !test->unpredictable)
+    call_observe(&call, test->snapshot);
+  call_encode_facts(&call, &facts);
+  free(run->newest_inputs);
+  run->newest_inputs = call_describe_inputs(&call);
+  char *result = call_describe_result(&call);
+  run_writer_describe_test(
+      writer, &(struct driven_record){run->newest_inputs, result, {facts.at, facts.count}});
+  if (run->driver.signature.type)
+    export_add_test(&run->export, &call, number, test);
+  free(result);
+  VECTOR_FREE(facts);
+  call_free(&call);
+}
+
+bool driven_finish(const struct driven_run *run, const struct run_writer *writer,
+                   const struct run_setup *setup, struct error *error) {
+  if (!run->driver.signature.type)
+    return true;
+  char *text = export_finish(&run->export, &run->driver, setup);
+  char *path = file_join(run_writer_path(writer), "tests.c");
+  bool written = file_write(path, text, strlen(text), error);
+  free(path);
+  free(text);
+  return written;
+}
+
+void driven_free(struct driven_run *run) {
+  driver_free(&run->driver);
+  export_free(&run->export);
+  free(run->newest_inputs);
+  VECTOR_FREE(run->options);
+  names_free(&run->names);
+}

@@ -1,0 +1,23 @@
+// What `tine run` does besides when it has a generated driver or stubs.
+#pragma once
+#include "cli/command.h"
+#include "report/driver/export.h"
+
+// Zeroed but for the driver's options at the start.
+struct driven_run {
+  struct driver driver;
+  struct export export;
+  char *newest_inputs;   // the newest test's, for a reader
+  string_vector options; // those that would make the same driver again
+  struct names names;
+};
+
+// Fills in `options`.
+void driven_list_options(struct driven_run *run);
+// The test has just been added to the folder.
+void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,
+                     uint32_t number, const struct test_record *test);
+// Writes the exported tests, if there is a function.
+bool driven_finish(const struct driven_run *run, const struct run_writer *writer,
+                   const struct run_setup *setup, struct error *error);
+void driven_free(struct driven_run *run);

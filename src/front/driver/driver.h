@@ -1,0 +1,88 @@
+// A generated driver: what the user asked for, the types that were found, and the plan that turns
+// those into inputs. front/llvm/driver_load.c fills it in, and adds the code that follows the plan.
+#pragma once
+#include "base/error.h"
+#include "driver/tables.h"
+#include "ir/c_types.h"
+
+enum driver_nulls { NULLS_LIKELY, NULLS_ALL, NULLS_TESTED };
+
+// cli/option_table.c says what each field means.
+struct driver_options {
+  const char *function; // NULL if there are only stubs, and the program starts at main
+  string_vector stubs, pointers;
+  uint64_t depth, max_elements;
+  enum driver_nulls nulls;
+  enum driver_aliases aliases;
+};
+
+// What the function's own code shows of a pointer parameter.
+struct parameter_use {
+  bool is_indexed; // it reaches other elements than the first
+  bool is_passed;  // it goes where that cannot be seen
+  bool is_string;  // it goes to a function that looks for a NUL
+  bool is_never_null;
+  uint64_t least_count;      // by the constant indexes
+  const struct c_type *cast; // what a void * is taken to point at, or NULL
+};
+
+// What a pointer leads to.
+struct role {
+  enum slot_kind kind;
+  const struct c_type *element;
+  uint64_t count;                // as in a slot
+  const struct c_member *length; // of the same structure
+  bool is_chosen;                // by the user, so it is no guess
+};
+
+struct field {
+  struct c_leaf leaf;
+  struct driver_slot slot;      // its `bits` are filled in whatever its kind
+  const struct c_type *element; // for a link, as declared
+};
+
+// The plan for the objects of one type.
+struct shape_plan {
+  const struct c_type *type; // plain
+  struct driver_shape shape;
+  VECTOR(struct field) fields;
+};
+
+// A function that returns an input: one that was named, or a callback.
+struct stub {
+  struct signature signature; // its type is NULL if only that of the result is known
+  const char *input;          // the name of each of its inputs
+  const struct c_type *result;
+  uint32_t shape;
+  bool is_callback, is_defined, is_static;
+};
+
+// Zeroed but for its options at the start.
+struct driver {
+  const struct driver_options *options;
+  struct c_types types;
+  bool is_missing; // no input defines the function
+  struct signature signature;
+  VECTOR(struct parameter_use) uses;
+  u32_vector buffer_sizes; // of the arrays in the code, in ascending order
+  VECTOR(struct stub) stubs;
+
+  const struct c_type *arguments; // a structure of the parameters
+  struct driver_header header;
+  uint32_t result; // a shape
+  VECTOR(struct shape_plan) shapes;
+  VECTOR(struct driver_slot) slots;
+  VECTOR(uint64_t) values;
+  string_vector assumptions; // sentences
+};
+
+static inline bool driver_is_wanted(const struct driver_options *options) {
+  return options->function || options->stubs.count;
+}
+
+// plan.c
+
+bool driver_check_options(const struct driver_options *options, struct error *error);
+// Fills in the second part of the driver, and adds a stub for each callback.
+bool driver_plan(struct driver *driver, struct error *error);
+void driver_free(struct driver *driver);

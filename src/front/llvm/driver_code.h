@@ -1,0 +1,58 @@
+// What the files that add a driver to the user's modules share.
+#pragma once
+#include "front/driver/driver.h"
+#include "front/llvm/debug_types.h"
+
+#include <llvm-c/Core.h>
+
+struct driver_code {
+  struct driver *driver;
+  const module_vector *modules;
+  LLVMModuleRef home; // which defines the function, and gets all that is added
+  LLVMValueRef function;
+  VECTOR(LLVMValueRef) stubbed; // for each stub that was named, the function that gave its type
+  struct type_reader reader;
+  LLVMContextRef context;
+  LLVMBuilderRef builder;
+  LLVMValueRef tables;
+};
+
+// driver_uses.c
+
+// Follows a pointer through variables, and into the user's functions that it is passed to.
+void driver_study_parameter(struct driver_code *code, LLVMValueRef parameter,
+                            struct parameter_use *use);
+// Fills in the driver's sizes of buffers, from the function and those that it calls.
+void driver_find_buffers(struct driver_code *code);
+// The pointer type of a variable that some call of the function initialises, or NULL.
+const struct c_type *driver_study_result(struct driver_code *code, LLVMValueRef function);
+
+// driver_call.c
+
+// Fills in the driver's uses. False if the function's parameters are not those that its debug types
+// lead to.
+bool driver_study_parameters(struct driver_code *code);
+// Makes a call or a function of the same type pass its values as `from` does.
+void driver_copy_convention(LLVMValueRef from, LLVMValueRef to);
+// Adds the function that the tables name `call`.
+LLVMValueRef driver_add_call(struct driver_code *code);
+// Whether the function returns its result through its first parameter, and as what type; or NULL.
+LLVMTypeRef driver_indirect_result(LLVMValueRef function);
+
+// driver_stubs.c
+
+// Adds a stub to the driver for each name in its options.
+bool driver_find_stubs(struct driver_code *code, struct error *error);
+// Adds a stub's function, and makes the program use it. NULL for a callback that cannot be made.
+LLVMValueRef driver_add_stub(struct driver_code *code, size_t index);
+
+// driver_tables.c
+
+// Adds a function with no body yet but for its first block, where it leaves the builder.
+LLVMValueRef driver_add_function(struct driver_code *code, const char *name, LLVMTypeRef type);
+LLVMValueRef driver_add_bytes(struct driver_code *code, const void *bytes, size_t count);
+// Calls a function of the runtime that returns nothing.
+void driver_call_runtime(struct driver_code *code, const char *name, LLVMValueRef *arguments,
+                         unsigned count);
+// Adds everything that the plan needs.
+void driver_add_code(struct driver_code *code);

@@ -1,0 +1,35 @@
+// Gathers the tests of a generated driver into a C file that needs nothing of Tine's.
+#pragma once
+#include "report/driver/call.h"
+
+struct exported_test {
+  uint32_t number, finding;
+  int exit_status;
+  char *body;           // NULL if it cannot be exported
+  const char *omission; // and why
+};
+
+// Zeroed, it has no test.
+struct export {
+  VECTOR(struct exported_test) tests;
+  string_vector findings;
+  struct map stub_calls; // from a stub that a test names to the most calls in one, plus 1
+};
+
+// export_test.c
+
+void export_add_test(struct export *export, struct call *call, uint32_t number,
+                     const struct test_record *test);
+// Whether the file can define the stub with its own parameters.
+bool export_knows_prototype(const struct stub *stub);
+// A declaration of something with the type of the stub's result, for the caller to free; or NULL.
+char *export_declare_result(const struct stub *stub, const char *name);
+
+// export.c
+
+// Findings are added in order.
+void export_add_finding(struct export *export, const struct finding_record *finding);
+// The whole file, for the caller to free.
+char *export_finish(const struct export *export, const struct driver *driver,
+                    const struct run_setup *setup);
+void export_free(struct export *export);

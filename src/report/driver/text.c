@@ -1,0 +1,96 @@
+// A call's inputs and result, for the terminal.
+#include "report/driver/call.h"
+
+#include "base/text.h"
+#include "report/values.h"
+
+#include <string.h>
+
+enum { MAX_ITEMS = 1024 };
+
+// An initializer for the parts, which are all of one element.
+static void append_element(byte_vector *text, struct call *call, const struct call_object *object,
+                           const struct part *parts, size_t count, size_t skipped) {
+  bool braces = count != 1 || parts->designator[skipped];
+  text_append(text, "{", braces);
+  for (size_t i = 0; i < count; i++) {
+    const char *designator = parts[i].designator + skipped;
+    text_append_format(text, "%s%s%s%s", i ? ", " : "", designator, *designator ? " = " : "",
+                       call_value(call, object, &parts[i]));
+  }
+  text_append(text, "}", braces);
+}
+
+static void append_contents(byte_vector *text, struct call *call,
+                            const struct call_object *object) {
+  const struct shape_plan *plan = &call->driver->shapes.at[object->view.shape];
+  part_vector parts = call_parts(call, &object->view);
+  bool braces = object->view.kind == VIEW_ARRAY && (!parts.count || !c_is_arithmetic(plan->type));
+  text_append(text, "{", braces);
+  for (size_t i = 0; i < parts.count; i += plan->fields.count) {
+    text_append(text, ", ", i ? 2 : 0);
+    append_element(text, call, object, parts.at + i, plan->fields.count, 0);
+  }
+  text_append_format(text, "%s\n", braces ? "}" : "");
+  VECTOR_FREE(parts);
+}
+
+static void append_object(byte_vector *text, struct call *call, const struct call_object *object) {
+  if (object->stub)
+    text_append_format(text, "%s returns ", object->stub->input);
+  else
+    text_append_format(text, "%s%s = ", object->view.kind == VIEW_POINTER ? "*" : "",
+                       object->view.expression);
+  append_contents(text, call, object);
+}
+
+// An object that is named after its parameter takes that one's line.
+static void append_arguments(byte_vector *text, struct call *call, struct map *shown) {
+  const struct call_object *arguments = call->objects.at;
+  part_vector parts = call_parts(call, &arguments->view);
+  size_t next = 0;
+  VECTOR_EACH (parameter, call->driver->arguments->members) {
+    size_t first = next;
+    while (next < parts.count &&
+           parts.at[next].offset < parameter->offset + c_plain(parameter->type)->size)
+      next++;
+    const struct call_object *target =
+        first < next ? call_target(call, arguments, &parts.at[first]) : NULL;
+    if (target && strcmp(target->view.expression, parameter->name) == 0) {
+      map_put(shown, (uintptr_t)target, true);
+      append_object(text, call, target);
+    } else if (first < next) {
+      text_append_format(text, "%s = ", parameter->name);
+      append_element(text, call, arguments, parts.at + first, next - first,
+                     strlen(parameter->name) + 1);
+      text_append(text, "\n", 1);
+    }
+  }
+  VECTOR_FREE(parts);
+}
+
+char *call_describe_inputs(struct call *call) {
+  byte_vector text = {0};
+  struct map shown = {0};
+  append_arguments(&text, call, &shown);
+  for (size_t i = 1; i < call->objects.count; i++)
+    if (!map_find(&shown, (uintptr_t)&call->objects.at[i]))
+      append_object(&text, call, &call->objects.at[i]);
+  VECTOR_EACH (input, call->others) {
+    char *value = values_format(input, MAX_ITEMS);
+    text_append_format(&text, "%s = %s\n", input->name, value);
+    free(value);
+  }
+  map_free(&shown);
+  return text_take(&text);
+}
+
+char *call_describe_result(struct call *call) {
+  byte_vector text = {0};
+  if (call->has_returned)
+    text_append_format(&text, "%s returns\n", call->driver->signature.name);
+  VECTOR_EACH (fact, call->facts)
+    if (fact->is_news)
+      text_append_format(&text, "%s\n", fact->text);
+  return text_take(&text);
+}
