@@ -8,13 +8,13 @@ endforeach()
 
 # These run with the user's program, so they get our warnings but never our sanitizers.
 function(tine_unsanitized target)
-  target_include_directories(${target} PRIVATE include runtime/replay src)
+  target_include_directories(${target} PRIVATE include runtime runtime/replay src)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   target_compile_options(${target} PRIVATE
     $<TARGET_PROPERTY:tine_settings,INTERFACE_COMPILE_OPTIONS> -fno-sanitize=all ${ARGN})
 endfunction()
 
-file(GLOB replay_sources CONFIGURE_DEPENDS runtime/replay/*.c)
+file(GLOB replay_sources CONFIGURE_DEPENDS runtime/replay/*.c runtime/strings/*.c)
 set(replay_flags -fPIC -fno-omit-frame-pointer)
 add_library(tine-replay STATIC ${replay_sources})
 tine_unsanitized(tine-replay ${replay_flags})

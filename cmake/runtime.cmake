@@ -23,5 +23,12 @@ foreach(architecture x86_64 i386)
 endforeach()
 add_custom_target(runtime ALL DEPENDS ${runtime_archives})
 
+add_executable(test_runtime_patterns tests/runtime/patterns.c)
+target_include_directories(test_runtime_patterns PRIVATE include runtime)
+target_link_libraries(test_runtime_patterns tine_base tine-replay cmocka)
+add_test(NAME runtime/patterns COMMAND test_runtime_patterns)
+
+add_test(NAME runtime/c++-headers COMMAND ${CLANG} -x c++ -std=c++98 -pedantic -Wall -Wextra -Werror
+  -fsyntax-only -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests/runtime/c89.c)
 add_test(NAME runtime/c89-headers COMMAND ${CLANG} -std=c89 -pedantic -Wall -Wextra -Werror
   -fsyntax-only -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests/runtime/c89.c)

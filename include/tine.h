@@ -32,6 +32,22 @@ int tine_range(int begin, int end, const char *name);
  * zero is a "reported" finding. */
 void tine_string(char *buffer, size_t size, const char *name);
 
+/* A new input: any string of up to `max_length` characters, in a block of its own that need not be
+ * freed. It can also be written `tine_string(name, max_length)`. */
+char *tine_string_new(const char *name, size_t max_length);
+
+/* These four take any C strings. Each makes one formula, and not a path for each character. */
+size_t tine_string_length(const char *text);
+int tine_string_equal(const char *left, const char *right);
+/* The result is a new block, which need not be freed. */
+char *tine_string_concat(const char *left, const char *right);
+/* Whether a POSIX extended regular expression matches somewhere in the text; use ^ and $ to match
+ * all of it. A bad pattern is a "reported" finding. */
+int tine_string_matches(const char *text, const char *pattern);
+
+/* Makes the array an input that holds each of 0 to `count` - 1 once, in any order. */
+void tine_event_order(int *order, size_t count, const char *name);
+
 /* Considers only inputs for which the condition holds. */
 void tine_assume(tine_condition condition);
 
@@ -72,8 +88,18 @@ int tine_is_symbolic(size_t value);
 /* Whether this is a native replay of a test. */
 int tine_is_replay(void);
 
+/* tine_string with two arguments is tine_string_new. */
 #ifdef __cplusplus
 }
+extern "C++" inline char *tine_string(const char *name, size_t max_length) {
+  return tine_string_new(name, max_length);
+}
+#else
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wvariadic-macros"
+#define tine_string(...) TINE_FOURTH_(__VA_ARGS__, tine_string, tine_string_new, tine_string, 0)(__VA_ARGS__)
+#define TINE_FOURTH_(first, second, third, fourth, ...) fourth
+#pragma GCC diagnostic pop
 #endif
 
 #endif

@@ -1,6 +1,6 @@
 // The inside of the replay library, which gives a natively built harness the inputs of one test.
 //
-// It is linked into the user's program, so it exports only prefixed names, never uses the heap, and
+// It is linked into the user's program, so it exports only prefixed names, never calls malloc, and
 // works uninstrumented under each sanitizer.
 #pragma once
 #include "protocol.h"
