@@ -97,7 +97,8 @@ extern "C++" inline char *tine_string(const char *name, size_t max_length) {
 #else
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wvariadic-macros"
-#define tine_string(...) TINE_FOURTH_(__VA_ARGS__, tine_string, tine_string_new, tine_string, 0)(__VA_ARGS__)
+#define tine_string(...) \
+  TINE_FOURTH_(__VA_ARGS__, tine_string, tine_string_new, tine_string, 0)(__VA_ARGS__)
 #define TINE_FOURTH_(first, second, third, fourth, ...) fourth
 #pragma GCC diagnostic pop
 #endif

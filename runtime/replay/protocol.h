@@ -15,6 +15,8 @@
   ",--wrap=posix_memalign,--wrap=memalign,--wrap=strdup,--wrap=strndup"
 // Links the library's start-up code even into a program that calls none of it.
 #define REPLAY_LINK_START "-Wl,--undefined=tine_replay_start"
+// Makes a call of reach_error fail, whatever the program's own definition does.
+#define REPLAY_REACH_ERROR "-Wl,--defsym=reach_error=tine_replay_reach_error"
 
 // How the library's lines on standard error begin. After the first two it exits with
 // REPLAY_MISFIT_STATUS, and after the next two it aborts.

@@ -25,6 +25,8 @@ int tine_replay_range(int begin, int end, const char *name);
 void tine_replay_assume(bool condition);
 // `beginning` is REPLAY_ASSERTION or REPLAY_REPORTED.
 _Noreturn void tine_replay_fail(const char *beginning, const char *message);
+// The error of a task of Test-Comp.
+_Noreturn void tine_replay_reach_error(void);
 // Tells `tine replay`, once, why this run need not do what was predicted.
 void tine_replay_may_differ(const char *why);
 // The engine answers these two differently.

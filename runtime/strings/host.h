@@ -1,5 +1,5 @@
-// What the string constraints need from where they run. The files of this folder are compiled twice:
-// as guest code, with harness/strings.c, and into the replay library, with replay/strings.c.
+// What the string constraints need from where they run. The files of this folder are compiled
+// twice: as guest code, with harness/strings.c, and into the replay library, with replay/strings.c.
 //
 // They never branch on a string's bytes or index by them, so under the engine each call builds one
 // formula. That is why conditions are joined with & and |.
@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 // A harness may define any function of the API itself.
-#define STRINGS_API __attribute__((weak))
+#define STRINGS_API __attribute__((__weak__))
 
 // The bounds of a string's length. Its first `most` bytes may be read, whatever the length is.
 struct extent {

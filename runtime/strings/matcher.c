@@ -71,7 +71,9 @@ static void pass_down(struct node node, struct marks *marks, const bool *in_set)
     marks[-node.detail].is_entered = marks->is_entered;
     marks[-1].is_entered = is_left(&marks[-node.detail]);
     break;
-  case NODE_CHOICE: marks[-node.detail].is_entered = marks[-1].is_entered = marks->is_entered; break;
+  case NODE_CHOICE:
+    marks[-node.detail].is_entered = marks[-1].is_entered = marks->is_entered;
+    break;
   }
 }
 
@@ -118,7 +120,8 @@ static char *append(char *to, const char *text, size_t limit) {
 static _Noreturn void refuse(const char *source, struct pattern_error error) {
   char message[MESSAGE_BYTES];
   size_t shown = error.offset < QUOTED_BYTES ? error.offset : QUOTED_BYTES;
-  char *end = append(message, shown < error.offset ? "bad pattern \"..." : "bad pattern \"", SIZE_MAX);
+  char *end =
+      append(message, shown < error.offset ? "bad pattern \"..." : "bad pattern \"", SIZE_MAX);
   end = append(end, source + error.offset - shown, shown);
   end = append(end, " <-- ", SIZE_MAX);
   end = append(end, source + error.offset, QUOTED_BYTES / 2);

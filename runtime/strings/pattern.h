@@ -23,8 +23,8 @@ enum node_kind {
   NODE_CHOICE,
 };
 
-// A node's last operand is the node just before it, so a subtree is a run of nodes and can be copied
-// as it is.
+// A node's last operand is the node just before it, so a subtree is a run of nodes and can be
+// copied as it is.
 struct node {
   uint16_t kind;
   uint16_t detail; // a set's index, or how far back the first of two operands is
@@ -36,8 +36,8 @@ struct byte_range {
 
 struct pattern {
   size_t node_count, set_count;
-  struct node nodes[PATTERN_NODES];        // the root is last
-  uint16_t set_starts[PATTERN_SETS + 1];   // each set's ranges end where the next one's start
+  struct node nodes[PATTERN_NODES];         // the root is last
+  uint16_t set_starts[PATTERN_SETS + 1];    // each set's ranges end where the next one's start
   struct byte_range ranges[PATTERN_RANGES]; // none holds NUL
 };
 
@@ -56,6 +56,6 @@ struct byte_class {
 
 // Adds a class such as "alpha", whose name has that length. False if there is none of that name.
 bool tine_class_add_named(struct byte_class *members, const char *name, size_t length);
-// Adds the items of the bracket expression whose first item `*at` points to, and moves past its "]".
-// Returns NULL, or why it cannot.
+// Adds the items of the bracket expression whose first item `*at` points to, and moves past its
+// "]". Returns NULL, or why it cannot.
 const char *tine_class_add_bracket(struct byte_class *members, const char **at);

@@ -47,6 +47,7 @@ struct settings {
   string_vector environment, host_folders;
   string_vector passes; // each is a list
   const char *dump_ir;
+  const char *property;
   enum preset preset;
   struct explore_options explore;
   double max_seconds;

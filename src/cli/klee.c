@@ -4,9 +4,11 @@
 #include "cli/klee/errors.h"
 #include "cli/klee/flags.h"
 #include "cli/klee/output.h"
+#include "cli/klee/request.h"
 #include "cli/klee/statistics.h"
-#include "cli/klee/xml.h"
 #include "cli/run.h"
+#include "cli/test_comp/property.h"
+#include "cli/test_comp/xml.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,6 +16,7 @@
 #include <unistd.h>
 
 static const double STATISTICS_PERIOD = 1;
+static const char XML_VERSION[] = "1.0";
 
 struct klee {
   const string_vector *words; // the command line
@@ -94,7 +97,7 @@ static void on_test(void *context, uint32_t number, const struct test_record *te
   echo(stdout, test->standard_output);
   echo(stderr, test->standard_error);
   if (klee->request.xml_tests) {
-    char *text = klee_xml_test(test);
+    char *text = xml_test(XML_VERSION, test, test->finding);
     write_beside_test(klee, number, "xml", text);
     free(text);
   }
@@ -139,6 +142,18 @@ static void tell_time(struct klee *klee, const char *label) {
   klee_info(&klee->output, "%s: %s\n", label, text);
 }
 
+static void write_xml_metadata(struct klee *klee, const struct program *program) {
+  const struct klee_request *request = &klee->request;
+  struct xml_metadata metadata = {
+      request->exit_on_error ? "COVER( init(main()), FQL(COVER EDGES(@CALL(__VERIFIER_error))) )"
+                             : PROPERTY_BRANCHES,
+      request->xml_program, request->xml_hash, request->settings.entry,
+      program_pointer_bytes(program)};
+  char *text = xml_metadata(XML_VERSION, &metadata);
+  klee_output_write(&klee->output, "metadata.xml", text);
+  free(text);
+}
+
 static void on_start(void *context, const struct program *program) {
   struct klee *klee = context;
   struct klee_output *output = &klee->output;
@@ -155,11 +170,8 @@ static void on_start(void *context, const struct program *program) {
     return;
   VECTOR_EACH (name, *program_undefined(program))
     klee_warning(output, "undefined reference to: %s", *name);
-  if (klee->request.xml_tests) {
-    char *text = klee_xml_metadata(&klee->request, program_pointer_bytes(program));
-    klee_output_write(output, "metadata.xml", text);
-    free(text);
-  }
+  if (klee->request.xml_tests)
+    write_xml_metadata(klee, program);
 }
 
 // KLEE's closing lines do not say whether a run was complete.

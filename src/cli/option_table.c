@@ -65,6 +65,8 @@ const struct option option_table[] = {
          "silence the findings that this file lists"),
   OPTION("--no-check", "LIST", RUN, ADD, explore.unchecked,
          "kinds of finding to ignore", NULL, finding_kinds),
+  OPTION("--property", "FILE", RUN, TEXT, property,
+         "a property of Test-Comp: cover branches, or a call of reach_error"),
   OPTION("--fail-allocations", "", RUN, FLAG, explore.allocations_fail,
          "let each of the program's allocations fail too"),
 

@@ -6,6 +6,8 @@
 #include "cli/machine.h"
 #include "cli/signals.h"
 #include "cli/surroundings.h"
+#include "cli/test_comp/property.h"
+#include "cli/test_comp/suite.h"
 #include "front/front.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
@@ -27,6 +29,8 @@ struct session {
   struct baseline baseline;
   struct surroundings surroundings;
   struct pipeline pipeline;
+  struct property property;
+  struct suite suite;
   struct terms *terms;
   struct program *program;
   struct run_setup setup;
@@ -46,6 +50,7 @@ static bool is_suppressed(void *context, enum finding_kind kind, const struct pl
 static bool on_finding(void *context, const struct finding_record *finding,
                        const struct test_record *test) {
   struct session *session = context;
+  suite_add_finding(&session->suite, finding, test);
   if (baseline_claim(&session->baseline, finding)) {
     session->known_findings++;
     run_writer_mark_known(session->writer);
@@ -58,6 +63,10 @@ static bool on_finding(void *context, const struct finding_record *finding,
                                   .run_folder = run_writer_path(session->writer)};
   diagnostic_print(session->terminal, &diagnostic);
   return session->settings->stop_on_finding;
+}
+
+static void on_test(void *context, uint32_t number, const struct test_record *test) {
+  suite_add_test(&((struct session *)context)->suite, number, test);
 }
 
 static void on_progress(void *context, const struct run_totals *totals) {
@@ -144,6 +153,9 @@ static bool load_program(struct session *session, struct error *error) {
                                   .dump = session->settings->dump_ir,
                                   .needs_world = session->surroundings.needs_world,
                                   .stop = session->stop};
+  options.task = session->watcher         ? TASK_NEVER
+                 : session->property.text ? TASK_WITH_PROPERTY
+                                          : TASK_IF_IT_LOOKS_SO;
   session->terms = terms_new();
   session->program = front_load(&options, session->terms, error);
   free(include);
@@ -163,6 +175,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .entry = settings->entry,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .no_profile = settings->explore.no_profile,
+      .replaces_reach_error = session->program && session->program->task.names_reach_error,
       .flat = session->watcher != NULL,
       .unchecked = settings->explore.unchecked};
   VECTOR_EACH (rule, session->suppressions.rules)
@@ -240,12 +253,16 @@ static enum exit_status explore(struct session *session, struct error *error) {
       session->watcher
           ? session->watcher->observer
           : (struct explore_observer){session,    is_suppressed, on_finding, on_progress,
-                                      on_message, NULL,          NULL};
+                                      on_message, on_test,       NULL};
+  if (session->program->task.is_task)
+    suite_start(&session->suite, run_writer_path(session->writer), &session->setup,
+                settings->operands.at[0], session->property.text);
   warn_of_undefined(session);
   warn_of_near_options(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
   const struct run_result *result = run_explore(session->run, error);
-  if (!result || !run_writer_finish(session->writer, result, error))
+  if (!result || !run_writer_finish(session->writer, result, error) ||
+      !suite_check(&session->suite, error))
     return STATUS_TINE_FAILED;
   return conclude(session, result, error);
 }
@@ -282,6 +299,8 @@ static void free_session(struct session *session) {
   VECTOR_FREE(session->setup.arguments);
   free((void *)session->setup.directory);
   pipeline_free(&session->pipeline);
+  property_free(&session->property);
+  suite_free(&session->suite);
   surroundings_free(&session->surroundings);
   baseline_free(&session->baseline);
   suppressions_free(&session->suppressions);
@@ -289,14 +308,18 @@ static void free_session(struct session *session) {
 
 enum exit_status run_watched(const struct settings *settings, const struct run_watcher *watcher,
                              struct terminal *messages, struct error *error) {
-  struct session session = {
-      .settings = settings, .watcher = watcher, .terminal = messages, .stop = signals_catch_stop()};
+  struct settings adjusted = *settings;
+  struct session session = {.settings = &adjusted,
+                            .watcher = watcher,
+                            .terminal = messages,
+                            .stop = signals_catch_stop()};
   if (settings->max_seconds > 0)
     signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
   enum exit_status status = STATUS_BAD_INPUT;
-  if (check_settings(settings, error) && read_pipeline(&session, error) &&
-      surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
-      load_program(&session, error) && create_folder(&session, error))
+  if (property_apply(&session.property, &adjusted, error) && check_settings(settings, error) &&
+      read_pipeline(&session, error) && surroundings_read(settings, &session.surroundings, error) &&
+      load_filters(&session, error) && load_program(&session, error) &&
+      create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;

@@ -17,6 +17,14 @@ __attribute__((format(printf, 2, 3))) static void assume(struct recorder *record
 
 static void list_assumptions(struct recorder *recorder) {
   finding_set silenced = recorder->options->unchecked | recorder->suppressed;
+  const struct task_traits *task = &recorder->program->task;
+  if (task->has_property) {
+    silenced &= 1U << FINDING_ASSERTION;
+    assume(recorder, "only a call of reach_error is a finding; unset bits read as zero, and a path "
+                     "ends where it would crash");
+  } else if (task->aborts_quietly) {
+    assume(recorder, "abort() ends a path and is no finding, as in Test-Comp");
+  }
   for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
     if (silenced >> kind & 1)
       assume(recorder, "%s is %s%s", finding_kind_name(kind),

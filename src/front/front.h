@@ -9,7 +9,11 @@
 struct program;
 struct terms;
 
+// Whether a program is taken as a task of Test-Comp.
+enum task_policy { TASK_IF_IT_LOOKS_SO, TASK_WITH_PROPERTY, TASK_NEVER };
+
 struct front_options {
+  enum task_policy task;
   string_vector inputs;         // C, LLVM's forms, what `tine cc` built, or compile_commands.json
   string_vector compiler_flags; // -I, -D, -O, -std= and -m32, in the user's order
   const char *compiler;         // clang

@@ -4,6 +4,7 @@
 #include "base/vector.h"
 #include "ir/address.h"
 #include "ir/bytecode.h"
+#include "ir/task.h"
 
 struct location {
   const char *file, *directory, *function;
@@ -68,6 +69,7 @@ struct program {
   VECTOR(struct site) sites;
   VECTOR(struct location) locations; // location 0 is unknown
 
+  struct task_traits task;
   string_vector undefined;
   bool optimised;     // some of the user's code had been through an optimiser
   const char *passes; // those that ran, as the user named them, or NULL

@@ -213,9 +213,24 @@ static void append_by_guess(byte_vector *text, struct bytes bytes, size_t max_it
   }
 }
 
+// A task of Test-Comp names each input after its type. 0 if the name tells no more than a guess.
+static char kind_named(const char *name, size_t size) {
+  if ((strcmp(name, "float") == 0 && size == 4) || (strcmp(name, "double") == 0 && size == 8))
+    return 'f';
+  if (!size || size > sizeof(uint128))
+    return 0;
+  if (text_starts_with(name, "unsigned ") || strcmp(name, "_Bool") == 0)
+    return 'u';
+  return strcmp(name, "__int128") == 0 ? 'i' : 0;
+}
+
 char *values_format(const struct input_record *input, size_t max_items) {
   byte_vector text = {0};
-  if (!*input->layout || !append_by_layout(&text, input, max_items)) {
+  struct field named = {.kind = kind_named(input->name, input->bytes.count),
+                        .size = input->bytes.count};
+  if (!*input->layout && named.kind) {
+    append_field(&text, &named, input->bytes, 1);
+  } else if (!*input->layout || !append_by_layout(&text, input, max_items)) {
     text.count = 0;
     append_by_guess(&text, input->bytes, max_items);
   }

@@ -47,6 +47,8 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->entry = value;
     else if (strcmp(name, "rewritten") == 0)
       setup->rewritten = true;
+    else if (strcmp(name, "replaces_reach_error") == 0)
+      setup->replaces_reach_error = true;
     else if (strcmp(name, "no_profile") == 0)
       setup->no_profile = true;
     else if (strcmp(name, "flat") == 0)

@@ -162,6 +162,7 @@ struct run_setup {
   const char *entry;            // the function called in place of main, or NULL
   bool flat;                    // the tests lie in the run folder itself, as KLEE's do
   bool rewritten;               // by passes that assume there is no undefined behaviour
+  bool replaces_reach_error;    // a native build must call the replay library's
   bool no_profile;
   unsigned pointer_bytes;
   finding_set unchecked;

@@ -26,6 +26,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
     add_setting(database, "entry", setup.entry);
   if (setup.rewritten)
     add_setting(database, "rewritten", "1");
+  if (setup.replaces_reach_error)
+    add_setting(database, "replaces_reach_error", "1");
   if (setup.no_profile)
     add_setting(database, "no_profile", "1");
   if (setup.flat)

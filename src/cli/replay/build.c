@@ -212,6 +212,8 @@ static bool compile(const struct builder *builder, struct build build, const cha
     unfortify(&line);
   if (setup->entry && strcmp(setup->entry, "main") != 0)
     ADD(&line, keep(&line, xformat("-Wl,--wrap=main,--defsym=__wrap_main=%s", setup->entry)));
+  if (setup->replaces_reach_error)
+    ADD(&line, "-Wl,--undefined=tine_replay_reach_error", REPLAY_REACH_ERROR);
   bool built = add_inputs(builder, &line, sanitizers, error);
   const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
   // The engine lets a program name what it never defines, on paths that do not use it.

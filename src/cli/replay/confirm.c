@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/replay/evidence.h"
 #include "cli/replay/replayer.h"
+#include "cli/test_comp/suite.h"
 #include "report/diagnostic.h"
 
 #include <string.h>
@@ -115,6 +116,10 @@ static const char *blind_spot(const struct trial *trial) {
     return finding->unconfirmable;
   if (finding->conditional)
     return "it rests on something that a native run need not do";
+  if (finding_is_task_error(finding) &&
+      (!setup->replaces_reach_error || replayer->settings->native || setup_is_optimised(setup) ||
+       setup_has_bitcode(setup)))
+    return "this build has the task's own reach_error, which need not do anything";
   if (kind == FINDING_ASSERTION || kind == FINDING_ABORT || kind == FINDING_REPORTED)
     return NULL; // any build shows these
   if (kind != FINDING_MEMORY_LEAK && is_in_unwatched_call(finding))

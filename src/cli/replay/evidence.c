@@ -51,6 +51,7 @@ const struct evidence evidence_table[] = {
     REPORT(UNREACHABLE, UNDEFINED, "reached an unreachable"),
     REPORT(ASSERTION, PLAIN, "Assertion `"),
     ANYWHERE(ASSERTION, PLAIN, REPLAY_ASSERTION),
+    ANYWHERE(ASSERTION, PLAIN, "reach_error"), // whose finding is at its call
     // An assertion that spans lines names its last, while the stack names its first.
     REPORT(ASSERTION, ADDRESS, "Sanitizer: ABRT"),
     SIGNAL(ABORT, SIGABRT),

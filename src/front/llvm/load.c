@@ -1,6 +1,7 @@
 // The front end's main line: read, link, and lower all that the start function reaches.
 #include "front/front.h"
 #include "front/llvm/input.h"
+#include "front/llvm/task.h"
 #include "front/llvm/transform.h"
 #include "front/llvm/unit.h"
 
@@ -136,7 +137,10 @@ struct program *front_load(const struct front_options *options, struct terms *te
   if (input_load(context, options, &modules, error)) {
     bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules.at[0])) == 4;
     char *archive = xformat("%s/%s.a", options->runtime_folder, is_32_bit ? "i386" : "x86_64");
+    struct task_traits task = task_prepare(&modules, options->task);
     program = lower_transformed(&modules, archive, options, terms, error);
+    if (program)
+      program->task = task;
     free(archive);
   }
   VECTOR_FREE(modules);

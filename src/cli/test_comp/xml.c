@@ -1,5 +1,5 @@
 // The competition's harness names each input after its C type, which says how to print it.
-#include "cli/klee/xml.h"
+#include "cli/test_comp/xml.h"
 
 #include "base/text.h"
 
@@ -15,12 +15,12 @@ static void append_escaped(byte_vector *text, const char *raw) {
   free(valid);
 }
 
-static void append_prologue(byte_vector *text, const char *root) {
+static void append_prologue(byte_vector *text, const char *root, const char *version) {
   text_append_format(text,
                      "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"no\"?>\n"
-                     "<!DOCTYPE %s PUBLIC \"+//IDN sosy-lab.org//DTD test-format %s 1.0//EN\" "
-                     "\"https://sosy-lab.org/test-format/%s-1.0.dtd\">\n",
-                     root, root, root);
+                     "<!DOCTYPE %s PUBLIC \"+//IDN sosy-lab.org//DTD test-format %s %s//EN\" "
+                     "\"https://sosy-lab.org/test-format/%s-%s.dtd\">\n",
+                     root, root, version, root, version);
 }
 
 static void append_element(byte_vector *text, const char *name, const char *value) {
@@ -29,24 +29,20 @@ static void append_element(byte_vector *text, const char *name, const char *valu
   text_append_format(text, "</%s>\n", name);
 }
 
-char *klee_xml_metadata(const struct klee_request *request, unsigned pointer_bytes) {
+char *xml_metadata(const char *version, const struct xml_metadata *metadata) {
   byte_vector text = {0};
   char created[32] = "";
   struct tm now;
   strftime(created, sizeof created, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
-  append_prologue(&text, "test-metadata");
+  append_prologue(&text, "test-metadata", version);
   text_append_format(&text, "<test-metadata>\n");
   append_element(&text, "sourcecodelang", "C");
   append_element(&text, "producer", "Tine " TINE_VERSION);
-  append_element(&text, "specification",
-                 request->exit_on_error
-                     ? "COVER( init(main()), FQL(COVER EDGES(@CALL(__VERIFIER_error))) )"
-                     : "COVER( init(main()), FQL(COVER EDGES(@DECISIONEDGE)) )");
-  append_element(&text, "programfile", request->xml_program);
-  append_element(&text, "programhash", request->xml_hash);
-  append_element(&text, "entryfunction",
-                 request->settings.entry ? request->settings.entry : "main");
-  append_element(&text, "architecture", pointer_bytes == 4 ? "32bit" : "64bit");
+  append_element(&text, "specification", metadata->specification);
+  append_element(&text, "programfile", metadata->program);
+  append_element(&text, "programhash", metadata->hash);
+  append_element(&text, "entryfunction", metadata->entry ? metadata->entry : "main");
+  append_element(&text, "architecture", metadata->pointer_bytes == 4 ? "32bit" : "64bit");
   append_element(&text, "creationtime", created);
   text_append_format(&text, "</test-metadata>\n");
   return text_take(&text);
@@ -77,7 +73,8 @@ static void append_value(byte_vector *text, const struct input_record *input) {
     text_append_format(text, "%.17g", real.wide);
   } else if (input->bytes.count <= WIDEST_BYTES) {
     append_integer(text, input->bytes,
-                   *type != 'u' && *type != '_' && !strchr(type, '*') && !strstr(type, "_t"));
+                   *type != 'u' && !text_starts_with(type, "_B") && !strchr(type, '*') &&
+                       !strstr(type, "_t"));
   } else {
     text_append_format(text, "0x");
     for (size_t i = input->bytes.count; i--;)
@@ -85,10 +82,10 @@ static void append_value(byte_vector *text, const struct input_record *input) {
   }
 }
 
-char *klee_xml_test(const struct test_record *test) {
+char *xml_test(const char *version, const struct test_record *test, bool covers_error) {
   byte_vector text = {0};
-  append_prologue(&text, "testcase");
-  text_append_format(&text, "<testcase%s>\n", test->finding ? " coversError=\"true\"" : "");
+  append_prologue(&text, "testcase", version);
+  text_append_format(&text, "<testcase%s>\n", covers_error ? " coversError=\"true\"" : "");
   for (size_t i = 0; i < test->input_count; i++) {
     const struct input_record *input = &test->inputs[i];
     if (!input->bytes.count)
