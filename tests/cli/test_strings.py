@@ -7,7 +7,7 @@ from contextlib import closing
 from itertools import product
 from pathlib import Path
 
-from cli.support import TineTest
+from support import TineTest
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples/injection.c"
 

@@ -4,7 +4,7 @@ import subprocess
 import unittest
 from xml.etree import ElementTree
 
-from cli.support import TineTest
+from support import TineTest
 
 BRANCHES = "COVER( init(main()), FQL(COVER EDGES(@DECISIONEDGE)) )"
 ERROR_CALL = "COVER( init(main()), FQL(COVER EDGES(@CALL(reach_error))) )"
