@@ -133,6 +133,14 @@ class TestComp(TineTest):
         self.assertEqual([test[-1] for test in self.error_tests()], ["77"])
         self.assertLessEqual({"0", "1", "2", "3"}, {test[0].text for test in self.suite()})
 
+    def test_code_after_a_loop_of_many_forks_is_reached(self) -> None:
+        self.tine("run", "--max-instructions=150000", self.property(ERROR_CALL), self.task("""
+            int count = 0;
+            for (int i = 0; i < 5000; i++) if (__VERIFIER_nondet_char() > 9) count++;
+            if (count < 5000) reach_error();"""), status=1)
+        self.assertLess(self.summary()["engine"]["forks"], 500)
+        self.validate()
+
     def test_bad_properties_and_other_programs(self) -> None:
         self.program("return 0;")
         for text in "", "CHECK( init(main()), LTL(G valid-free) )", BRANCHES + "\0", BRANCHES * 2:

@@ -8,10 +8,18 @@
 
 enum { WIDEST_BYTES = sizeof(unsigned __int128), MOST_DIGITS = 39 };
 
+// A test can have a million inputs, so printf is kept off their path.
+static void append(byte_vector *text, const char *part) { text_append(text, part, strlen(part)); }
+
 static void append_escaped(byte_vector *text, const char *raw) {
   char *valid = text_escape(raw, strlen(raw));
-  for (const char *at = valid; *at; at++)
-    text_append_format(text, strchr("<>&\"", *at) ? "&#%d;" : "%c", *at);
+  for (const char *at = valid; *at;) {
+    size_t plain = strcspn(at, "<>&\"");
+    text_append(text, at, plain);
+    at += plain;
+    if (*at)
+      text_append_format(text, "&#%d;", *at++);
+  }
   free(valid);
 }
 
@@ -57,7 +65,8 @@ static void append_integer(byte_vector *text, struct bytes bytes, bool is_signed
   do
     *--first = (char)('0' + value % 10);
   while (value /= 10);
-  text_append_format(text, "%s%s", negative ? "-" : "", first);
+  append(text, negative ? "-" : "");
+  append(text, first);
 }
 
 static void append_value(byte_vector *text, const struct input_record *input) {
@@ -82,22 +91,31 @@ static void append_value(byte_vector *text, const struct input_record *input) {
   }
 }
 
+static void make_input_tag(byte_vector *tag, const char *name) {
+  tag->count = 0;
+  append(tag, "\t<input variable=\"");
+  append_escaped(tag, name);
+  append(tag, "\" type=\"");
+  append_escaped(tag, name);
+  append(tag, "\">");
+}
+
 char *xml_test(const char *version, const struct test_record *test, bool covers_error) {
   byte_vector text = {0};
   append_prologue(&text, "testcase", version);
   text_append_format(&text, "<testcase%s>\n", covers_error ? " coversError=\"true\"" : "");
+  byte_vector tag = {0};
   for (size_t i = 0; i < test->input_count; i++) {
     const struct input_record *input = &test->inputs[i];
+    if (!i || input->name != input[-1].name)
+      make_input_tag(&tag, input->name);
     if (!input->bytes.count)
       continue;
-    text_append_format(&text, "\t<input variable=\"");
-    append_escaped(&text, input->name);
-    text_append_format(&text, "\" type=\"");
-    append_escaped(&text, input->name);
-    text_append_format(&text, "\">");
+    text_append(&text, tag.at, tag.count);
     append_value(&text, input);
-    text_append_format(&text, "</input>\n");
+    append(&text, "</input>\n");
   }
-  text_append_format(&text, "</testcase>\n");
+  VECTOR_FREE(tag);
+  append(&text, "</testcase>\n");
   return text_take(&text);
 }
