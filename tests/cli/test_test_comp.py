@@ -1,4 +1,4 @@
-"""Tasks of Test-Comp. Suites are judged as a validator does: by a native build that reads the XML."""
+"""Tasks of Test-Comp. Suites are judged as a validator does, by a native build that reads them."""
 import hashlib
 import subprocess
 import unittest
