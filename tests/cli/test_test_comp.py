@@ -67,10 +67,10 @@ class TestComp(TineTest):
     def test_every_type_in_both_widths(self) -> None:
         task = self.task("".join(f"if (__VERIFIER_nondet_{name}() != ({value})) return 0;\n"
                                  for name, _, _, value in TYPES) + "reach_error();")
-        for flags, architecture in ([], "64bit"), (["-m32"], "32bit"):
-            self.tine("run", task, self.property(ERROR_CALL), *flags, status=1)
+        for flag, architecture in ("-O0", "64bit"), ("-m32", "32bit"):
+            self.tine("run", task, self.property(ERROR_CALL), flag, status=1)
             self.assertEqual(len(self.error_tests()), 1)
-            self.validate(*flags)
+            self.validate(flag)
             self.assertIn("1 confirmed", self.tine("replay"))
             metadata = self.metadata()
             self.assertEqual(list(metadata), [
@@ -114,8 +114,8 @@ class TestComp(TineTest):
         task = self.task("""unsigned x = __VERIFIER_nondet_uint();
             if (x > 9) abort();
             if (x * x > 81) reach_error();""")
-        for options in [], [self.property("CHECK(init(main()),\nLTL(G ! call(reach_error())))")]:
-            self.tine("run", "--require-safe", task, *options)
+        for option in "-O0", self.property("CHECK(init(main()),\nLTL(G ! call(reach_error())))"):
+            self.tine("run", "--require-safe", task, option)
             self.assertEqual(len(self.summary()["assumptions"]), 1)
 
     def test_long_loops_and_large_arrays_starve_nothing(self) -> None:
