@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/corpus.h"
 #include "cli/machine.h"
+#include "cli/native_libraries.h"
 #include "cli/signals.h"
 #include "cli/surroundings.h"
 #include "cli/test_comp/property.h"
@@ -31,6 +32,7 @@ struct session {
   struct suppressions suppressions;
   struct baseline baseline;
   struct surroundings surroundings;
+  struct library_host libraries;
   struct pipeline pipeline;
   struct property property;
   struct suite suite;
@@ -158,6 +160,7 @@ static bool load_program(struct session *session, struct error *error) {
   char *include = machine_resource("include"), *runtime = machine_resource("runtime");
   struct front_options options = {.inputs = session->settings->operands,
                                   .compiler_flags = session->settings->compiler_flags,
+                                  .native_functions = session->libraries.functions,
                                   .compiler = machine_compiler(),
                                   .include_folder = include,
                                   .runtime_folder = runtime,
@@ -174,6 +177,13 @@ static bool load_program(struct session *session, struct error *error) {
   free(include);
   free(runtime);
   return session->program || *session->stop;
+}
+
+static bool start_libraries(struct session *session, struct error *error) {
+  return !session->program ||
+         library_host_start(&session->libraries, session->settings,
+                            &session->surroundings.variables,
+                            program_pointer_bytes(session->program), session->stop, error);
 }
 
 // Reads the options that mean something only of a loaded program.
@@ -208,6 +218,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .pointer_bytes = session->program ? program_pointer_bytes(session->program) : sizeof(void *),
       .environment = settings->environment,
       .host_folders = settings->host_folders,
+      .native_libraries = session->libraries.paths,
       .entry = settings->entry,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,
@@ -292,6 +303,7 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->options.arguments = session->setup.arguments;
   session->options.environment = session->surroundings.variables;
   session->options.host_folders = session->surroundings.folders;
+  session->options.native = session->libraries.paths.count ? &session->libraries.hook : NULL;
   session->options.solver.stop = session->stop;
   if (settings->preset == PRESET_TRADITIONAL && !session->options.searchers)
     session->options.searchers = 1 << SEARCH_DFS;
@@ -347,6 +359,7 @@ static void free_session(struct session *session) {
   pipeline_free(&session->pipeline);
   property_free(&session->property);
   suite_free(&session->suite);
+  library_host_close(&session->libraries);
   corpus_free(&session->corpus);
   free((void *)session->options.target);
   surroundings_free(&session->surroundings);
@@ -366,8 +379,9 @@ enum exit_status run_watched(const struct settings *settings, const struct run_w
   enum exit_status status = STATUS_BAD_INPUT;
   if (property_apply(&session.property, &adjusted, error) && check_settings(settings, error) &&
       read_pipeline(&session, error) && surroundings_read(settings, &session.surroundings, error) &&
-      load_filters(&session, error) && load_program(&session, error) &&
-      aim_search(&session, error) && create_folder(&session, error))
+      load_filters(&session, error) && library_host_read(&session.libraries, settings, error) &&
+      load_program(&session, error) && aim_search(&session, error) &&
+      start_libraries(&session, error) && create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;

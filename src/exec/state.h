@@ -1,6 +1,7 @@
 // A state: one path through the program, paused or running. A fork shares nearly all of it.
 #pragma once
 #include "exec/memory.h"
+#include "exec/native_history.h"
 #include "exec/seed.h"
 #include "exec/trail.h"
 #include "solver/solver.h"
@@ -97,6 +98,7 @@ struct state {
   struct trail *trail;
   struct event *events;
   struct memory memory;
+  struct native_state native;
   struct search_links links;
   uint32_t thread_count, current;
   struct thread threads[];

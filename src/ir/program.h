@@ -20,6 +20,7 @@ struct shape {
 
 struct function {
   const char *name;
+  const char *signature;        // as in ir/signature.h if a native library defines it; or NULL
   uint32_t entry, end;          // its instructions; none if it is undefined
   uint32_t registers;           // the parameters come first
   uint32_t parameters, results; // shapes; a variadic function ends with a pointer to the rest
@@ -71,9 +72,10 @@ struct program {
 
   struct task_traits task;
   string_vector undefined;
-  bool is_fuzz_target; // it has LLVMFuzzerTestOneInput instead of a main
-  bool optimised;      // some of the user's code had been through an optimiser
-  const char *passes;  // those that ran, as the user named them, or NULL
+  struct value errno_address; // if some function has a signature
+  bool is_fuzz_target;        // it has LLVMFuzzerTestOneInput instead of a main
+  bool optimised;             // some of the user's code had been through an optimiser
+  const char *passes;         // those that ran, as the user named them, or NULL
   // If they may have changed its faults, the program without them, and else NULL. It and its terms
   // belong to this one.
   struct program *plain;

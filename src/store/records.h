@@ -154,16 +154,17 @@ struct run_result {
 
 // What was run: enough to build the same program natively and start it the same way.
 struct run_setup {
-  const char *directory;        // where the command ran; the compiler's flags are relative to it
-  string_vector inputs;         // absolute paths
-  string_vector compiler_flags; // as the user gave them
-  string_vector arguments;      // the program's argv, its name first
-  string_vector environment;    // each --env NAME=VALUE, as the user gave it
-  string_vector host_folders;   // each --host-folder DIR[:GUEST_PATH], as the user gave it
-  const char *entry;            // the function called in place of main, or NULL
-  bool flat;                    // the tests lie in the run folder itself, as KLEE's do
-  bool rewritten;               // by passes that assume there is no undefined behaviour
-  bool replaces_reach_error;    // a native build must call the replay library's
+  const char *directory;          // where the command ran; the compiler's flags are relative to it
+  string_vector inputs;           // absolute paths
+  string_vector compiler_flags;   // as the user gave them
+  string_vector arguments;        // the program's argv, its name first
+  string_vector environment;      // each --env NAME=VALUE, as the user gave it
+  string_vector host_folders;     // each --host-folder DIR[:GUEST_PATH], as the user gave it
+  string_vector native_libraries; // absolute paths
+  const char *entry;              // the function called in place of main, or NULL
+  bool flat;                      // the tests lie in the run folder itself, as KLEE's do
+  bool rewritten;                 // by passes that assume there is no undefined behaviour
+  bool replaces_reach_error;      // a native build must call the replay library's
   bool no_profile;
   const char *target; // FILE:LINE, or NULL
   unsigned pointer_bytes;
