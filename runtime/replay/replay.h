@@ -1,6 +1,6 @@
 // The inside of the replay library, which gives a natively built harness the inputs of one test.
 //
-// It is linked into the user's program, so it exports only prefixed names, never uses the heap, and
+// It is linked into the user's program, so it exports only prefixed names, never calls malloc, and
 // works uninstrumented under each sanitizer.
 #pragma once
 #include "protocol.h"
@@ -26,6 +26,8 @@ int tine_replay_range(int begin, int end, const char *name);
 void tine_replay_assume(bool condition);
 // `beginning` is REPLAY_ASSERTION or REPLAY_REPORTED.
 _Noreturn void tine_replay_fail(const char *beginning, const char *message);
+// The error of a task of Test-Comp.
+_Noreturn void tine_replay_reach_error(void);
 // Tells `tine replay`, once, why this run need not do what was predicted.
 void tine_replay_may_differ(const char *why);
 // The engine answers these two differently.

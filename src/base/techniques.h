@@ -16,6 +16,7 @@
   X(MODEL_CACHE, "model-cache", true, "try earlier models first")                       \
   X(LAZY_FORK, "lazy-fork", true, "solve a branch's other side only when it is picked") \
   X(EQUALITIES, "equalities", true, "make a value concrete once the path has fixed it") \
+  X(SCOUTS, "scouts", true, "in a task of Test-Comp, run ahead past long loops")        \
   X(INDEX_FORK, "index-fork", true, "fork on a symbolic index where that is costly to solve")
 
 enum technique {

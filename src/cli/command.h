@@ -50,6 +50,7 @@ struct settings {
   uint64_t max_length;
   string_vector passes; // each is a list
   const char *dump_ir;
+  const char *property;
   enum preset preset;
   struct explore_options explore;
   double max_seconds;

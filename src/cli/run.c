@@ -8,6 +8,8 @@
 #include "cli/native_libraries.h"
 #include "cli/signals.h"
 #include "cli/surroundings.h"
+#include "cli/test_comp/property.h"
+#include "cli/test_comp/suite.h"
 #include "front/front.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
@@ -32,6 +34,8 @@ struct session {
   struct surroundings surroundings;
   struct library_host libraries;
   struct pipeline pipeline;
+  struct property property;
+  struct suite suite;
   struct corpus corpus;
   struct terms *terms;
   struct program *program;
@@ -52,6 +56,7 @@ static bool is_suppressed(void *context, enum finding_kind kind, const struct pl
 static bool on_finding(void *context, const struct finding_record *finding,
                        const struct test_record *test) {
   struct session *session = context;
+  suite_add_finding(&session->suite, finding, test);
   if (baseline_claim(&session->baseline, finding)) {
     session->known_findings++;
     run_writer_mark_known(session->writer);
@@ -75,7 +80,10 @@ static void on_progress(void *context, const struct run_totals *totals) {
 
 static bool on_test(void *context, uint32_t number, const struct test_record *test,
                     struct error *error) {
-  return corpus_add_test(&((struct session *)context)->corpus, number, test, error);
+  struct session *session = context;
+  suite_add_test(&session->suite, number, test);
+  return suite_check(&session->suite, error) &&
+         corpus_add_test(&session->corpus, number, test, error);
 }
 
 static void on_message(void *context, const struct place *place, const char *text) {
@@ -161,6 +169,9 @@ static bool load_program(struct session *session, struct error *error) {
                                   .dump = session->settings->dump_ir,
                                   .needs_world = session->surroundings.needs_world,
                                   .stop = session->stop};
+  options.task = session->watcher         ? TASK_NEVER
+                 : session->property.text ? TASK_WITH_PROPERTY
+                                          : TASK_IF_IT_LOOKS_SO;
   session->terms = terms_new();
   session->program = front_load(&options, session->terms, error);
   free(include);
@@ -212,6 +223,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,
       .no_profile = settings->explore.no_profile,
+      .replaces_reach_error = session->program && session->program->task.names_reach_error,
       .flat = session->watcher != NULL,
       .unchecked = settings->explore.unchecked};
   VECTOR_EACH (rule, session->suppressions.rules)
@@ -300,11 +312,15 @@ static enum exit_status explore(struct session *session, struct error *error) {
           ? session->watcher->observer
           : (struct explore_observer){session,    is_suppressed, on_finding, on_progress,
                                       on_message, on_test,       NULL};
+  if (session->program->task.is_task)
+    suite_start(&session->suite, run_writer_path(session->writer), &session->setup,
+                settings->operands.at[0], session->property.text);
   warn_of_undefined(session);
   warn_of_near_options(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
   const struct run_result *result = run_explore(session->run, error);
-  if (!result || !run_writer_finish(session->writer, result, error))
+  if (!result || !run_writer_finish(session->writer, result, error) ||
+      !suite_check(&session->suite, error))
     return STATUS_TINE_FAILED;
   return conclude(session, result, error);
 }
@@ -341,6 +357,8 @@ static void free_session(struct session *session) {
   VECTOR_FREE(session->setup.arguments);
   free((void *)session->setup.directory);
   pipeline_free(&session->pipeline);
+  property_free(&session->property);
+  suite_free(&session->suite);
   library_host_close(&session->libraries);
   corpus_free(&session->corpus);
   free((void *)session->options.target);
@@ -351,16 +369,19 @@ static void free_session(struct session *session) {
 
 enum exit_status run_watched(const struct settings *settings, const struct run_watcher *watcher,
                              struct terminal *messages, struct error *error) {
-  struct session session = {
-      .settings = settings, .watcher = watcher, .terminal = messages, .stop = signals_catch_stop()};
+  struct settings adjusted = *settings;
+  struct session session = {.settings = &adjusted,
+                            .watcher = watcher,
+                            .terminal = messages,
+                            .stop = signals_catch_stop()};
   if (settings->max_seconds > 0)
     signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
   enum exit_status status = STATUS_BAD_INPUT;
-  if (check_settings(settings, error) && read_pipeline(&session, error) &&
-      surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
-      library_host_read(&session.libraries, settings, error) && load_program(&session, error) &&
-      aim_search(&session, error) && start_libraries(&session, error) &&
-      create_folder(&session, error))
+  if (property_apply(&session.property, &adjusted, error) && check_settings(settings, error) &&
+      read_pipeline(&session, error) && surroundings_read(settings, &session.surroundings, error) &&
+      load_filters(&session, error) && library_host_read(&session.libraries, settings, error) &&
+      load_program(&session, error) && aim_search(&session, error) &&
+      start_libraries(&session, error) && create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;

@@ -165,6 +165,7 @@ static void take_turn(struct run *run, struct state *state) {
     give_trial(run, state);
   else
     advance(run, state);
+  scout_if_due(run, state);
   if (state->ending) {
     run_drop(run, state);
   } else if (backlog_wants(state)) {

@@ -26,6 +26,7 @@ struct run {
   size_t seeds_started;
   uint64_t longest_trial;
   bool warned_of_seed;
+  uint64_t scout_due; // in counted effort
 
   u32_vector target;       // its instructions
   struct state *finishing; // it has reached the target, and goes on so that its test has an ending
@@ -46,8 +47,15 @@ uint64_t run_turn_budget(const struct run *run);
 // seeds.c
 
 void start_seed(struct run *run, const struct seed *seed);
+// It may take at least `least` instructions. Returns how many of its seed's inputs it took.
+uint32_t run_trial(struct run *run, struct state *state, uint64_t least);
 // The state may instead prove infeasible, or stay pending.
 void give_trial(struct run *run, struct state *state);
+
+// scouts.c
+
+// The state has just run, and its forks have been taken in.
+void scout_if_due(struct run *run, struct state *state);
 
 // target.c
 

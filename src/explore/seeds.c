@@ -5,8 +5,7 @@
 // A trial may take this many instructions, and several times those of the longest that ended.
 enum { LEAST_TRIAL = 1 << 20, LEAST_SEED_TRIAL = 1 << 26, TRIAL_GROWTH = 4 };
 
-// Returns how many of its seed's inputs it took.
-static uint32_t run_trial(struct run *run, struct state *state, uint64_t least) {
+uint32_t run_trial(struct run *run, struct state *state, uint64_t least) {
   struct counters *counters = &run->recorder.totals.counters;
   uint64_t version = exec_coverage(run->exec)->version, started = counters->instructions;
   struct state *trial = exec_start_trial(run->exec, state);

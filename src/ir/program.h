@@ -4,6 +4,7 @@
 #include "base/vector.h"
 #include "ir/address.h"
 #include "ir/bytecode.h"
+#include "ir/task.h"
 
 struct location {
   const char *file, *directory, *function;
@@ -69,6 +70,7 @@ struct program {
   VECTOR(struct site) sites;
   VECTOR(struct location) locations; // location 0 is unknown
 
+  struct task_traits task;
   string_vector undefined;
   struct value errno_address; // if some function has a signature
   bool is_fuzz_target;        // it has LLVMFuzzerTestOneInput instead of a main

@@ -26,6 +26,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
     add_setting(database, "entry", setup.entry);
   if (setup.rewritten)
     add_setting(database, "rewritten", "1");
+  if (setup.replaces_reach_error)
+    add_setting(database, "replaces_reach_error", "1");
   if (setup.target)
     add_setting(database, "target", setup.target);
   if (setup.no_profile)

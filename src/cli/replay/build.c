@@ -219,6 +219,8 @@ static bool compile(const struct builder *builder, struct build build, const cha
     unfortify(&line);
   if (setup->entry && strcmp(setup->entry, "main") != 0)
     ADD(&line, keep(&line, xformat("-Wl,--wrap=main,--defsym=__wrap_main=%s", setup->entry)));
+  if (setup->replaces_reach_error)
+    ADD(&line, "-Wl,--undefined=tine_replay_reach_error", REPLAY_REACH_ERROR);
   bool built = add_inputs(builder, &line, sanitizers, error);
   add_native_libraries(builder, &line);
   const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
