@@ -16,7 +16,7 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
 include(cmake/dependencies.cmake)
 
 add_library(tine_settings INTERFACE)
-target_include_directories(tine_settings INTERFACE src)
+target_include_directories(tine_settings INTERFACE src runtime)
 target_compile_definitions(tine_settings INTERFACE _GNU_SOURCE)
 target_compile_options(tine_settings INTERFACE
   -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
@@ -43,7 +43,7 @@ tine_layer(front tine_ir llvm jansson)
 tine_layer(exec tine_ir tine_solver)
 tine_layer(store tine_base sqlite jansson)
 tine_layer(explore tine_exec tine_store)
-tine_layer(report tine_store m)
+tine_layer(report tine_ir tine_store m)
 
 include(cmake/runtime.cmake)
 include(cmake/program.cmake)

@@ -8,7 +8,7 @@
 
 enum {
   ALIGNMENT = 64,
-  LONG_PREFIX = 4,       // elements of a long string or array that are inputs
+  LONG_PREFIX = 4,      // elements of a long string or array that are inputs
   CYCLIC_STEPS = 50000, // a traversal of a cycle may never end
 };
 
@@ -109,7 +109,7 @@ static uint32_t choose_count(const struct lazy_pointer *lazy) {
   uint32_t count;
   if (slot_is_string(slot)) {
     __tine_assume(slot->kind == SLOT_BUFFER ? lazy->count <= DRIVER_BUFFER_LENGTH
- : is_length(lazy->tables, slot, lazy->count));
+                                            : is_length(lazy->tables, slot, lazy->count));
     return __tine_split(lazy->count);
   }
   if (slot->kind == SLOT_ARRAY)
@@ -133,8 +133,8 @@ static void *make_object(const struct lazy_pointer *lazy) {
   const struct driver_tables *tables = lazy->tables;
   const struct driver_slot *slot = lazy->slot;
   uint32_t count = choose_count(lazy), size = tables->shapes[slot->target].size;
-  bool is_long = slot->kind != SLOT_OBJECT && slot->kind != SLOT_FIXED &&
-                 count > tables->header->max_elements;
+  bool is_long =
+      slot->kind != SLOT_OBJECT && slot->kind != SLOT_FIXED && count > tables->header->max_elements;
   uint32_t inputs = is_long && count > LONG_PREFIX ? LONG_PREFIX : count;
   uint64_t bytes = (uint64_t)slot_room(slot, count) * size;
   char *object = bytes >> 31 ? NULL

@@ -1,6 +1,6 @@
 // The generated driver, in a native replay. It builds all of a test's objects before it hands over
 // the first, and afterwards checks what Tine predicted of them.
-#include "../driver/tables.h"
+#include "driver/tables.h"
 #include "replay.h"
 
 #include <stdio.h>

@@ -22,6 +22,8 @@ enum { MAGIC_BYTES = 5, NEWEST_VERSION = 3, SPARE_DESCRIPTOR = 1000 };
 static struct {
   const char *path, *failed_allocations;
   bool started, managed, inputs_only, warned;
+  bool has_objects; // of a generated driver, which are found by name and not taken in order
+  const unsigned char *first;      // input
   const unsigned char *next, *end; // what is left of the file, once it is mapped
   uint32_t inputs_taken, input_count;
 } replay; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
@@ -75,6 +77,7 @@ static void open_test(void) {
   if (version >= 2)
     take(2 * sizeof(uint32_t));
   replay.input_count = take_number();
+  replay.first = replay.next;
 }
 
 static void stop_if_done(void) {
@@ -118,6 +121,37 @@ const char *tine_replay_failed_allocations(void) {
   return replay.failed_allocations ? replay.failed_allocations : "";
 }
 
+void tine_replay_expect_objects(void) { replay.has_objects = true; }
+
+const void *tine_replay_find(const char *name, size_t *size) {
+  const unsigned char *resume = replay.next, *found = NULL;
+  replay.next = replay.first;
+  for (uint32_t i = 0; i < replay.input_count && !found; i++) {
+    uint32_t length = take_number();
+    const unsigned char *recorded = take(length);
+    *size = take_number();
+    const unsigned char *bytes = take(*size);
+    found = length == strlen(name) && memcmp(recorded, name, length) == 0 ? bytes : NULL;
+  }
+  replay.next = resume;
+  *size = found ? *size : 0;
+  return found;
+}
+
+static void pass_objects(void) {
+  for (; replay.has_objects && replay.inputs_taken < replay.input_count &&
+         replay.end - replay.next > (ptrdiff_t)sizeof(uint32_t) &&
+         replay.next[sizeof(uint32_t)] == '#';
+       replay.inputs_taken++) {
+    take(take_number());
+    take(take_number());
+  }
+}
+
+void tine_replay_leave(const char *why, const char *what) {
+  give_up(REPLAY_LEFT_PATH "%s %s", why, what);
+}
+
 void tine_replay_input(void *address, size_t size, const char *name) {
   if (!size) // a test cannot hold an empty input
     return;
@@ -136,6 +170,7 @@ void tine_replay_input(void *address, size_t size, const char *name) {
   memcpy(address, take(size), size);
   if (__msan_unpoison)
     __msan_unpoison(address, size);
+  pass_objects();
   stop_if_done();
 }
 

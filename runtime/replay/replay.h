@@ -23,6 +23,13 @@ void tine_replay_input(void *address, size_t size, const char *name);
 int tine_replay_int(const char *name);
 int tine_replay_range(int begin, int end, const char *name);
 
+// From now on, inputs whose names start with '#' are passed over, and can only be found.
+void tine_replay_expect_objects(void);
+// The bytes of the input that has the name, wherever it is; NULL and 0 if there is none.
+const void *tine_replay_find(const char *name, size_t *size);
+// Ends a run that does not go as its test says.
+_Noreturn void tine_replay_leave(const char *why, const char *what);
+
 void tine_replay_assume(bool condition);
 // `beginning` is REPLAY_ASSERTION or REPLAY_REPORTED.
 _Noreturn void tine_replay_fail(const char *beginning, const char *message);

@@ -55,6 +55,8 @@ typedef uint32_t finding_set; // one bit for each kind
   X(UNSUPPORTED, "unsupported", "the program did something that Tine does not model")              \
   X(CONCRETIZED, "concretized", "a symbolic value was fixed to one of its values")                 \
   X(SIZE_CAP, "size-cap", "a size could exceed its cap")                                           \
+  X(POINTER_DEPTH, "pointer-depth", "a linked structure could go on beyond its bound")             \
+  X(CYCLIC_INPUT, "cyclic-input", "a path ran long on linked input that may hold a cycle")         \
   X(HARNESS_ERROR, "harness-error", "a harness function was misused")                              \
   X(UNCONFIRMED_FAULT, "unconfirmed-fault", "a fault did not recur without the passes")            \
   X(NO_PATH, "no-path", "no path satisfies the assumptions")

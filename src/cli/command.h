@@ -2,6 +2,7 @@
 #pragma once
 #include "base/names.h"
 #include "explore/explore.h"
+#include "front/driver/driver.h"
 #include "report/terminal.h"
 
 // X(NAME, name, operands, summary)
@@ -52,6 +53,7 @@ struct settings {
   const char *dump_ir;
   const char *property;
   enum preset preset;
+  struct driver_options driver;
   struct explore_options explore;
   double max_seconds;
   bool stop_on_finding, require_safe;

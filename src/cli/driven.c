@@ -18,8 +18,10 @@ static void add_choice(struct driven_run *run, const char *name, unsigned choice
 }
 
 // Defaults are listed too, since a later Tine may have others.
-void driven_list_options(struct driven_run *run) {
-  const struct driver_options *options = run->driver.options;
+struct driver *driven_start(struct driven_run *run, const struct driver_options *options) {
+  if (!driver_is_wanted(options))
+    return NULL;
+  run->driver.options = options;
   if (options->function)
     add_option(run, xformat("--function=%s", options->function));
   VECTOR_EACH (name, options->stubs)
@@ -30,6 +32,7 @@ void driven_list_options(struct driven_run *run) {
   add_option(run, xformat("--max-elements=%" PRIu64, options->max_elements));
   add_choice(run, "--nulls", options->nulls);
   add_choice(run, "--aliases", options->aliases);
+  return &run->driver;
 }
 
 void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,
@@ -57,7 +60,7 @@ bool driven_finish(const struct driven_run *run, const struct run_writer *writer
   if (!run->driver.signature.type)
     return true;
   char *text = export_finish(&run->export, &run->driver, setup);
-  char *path = file_join(run_writer_path(writer), "tests.c");
+  char *path = file_join(run_writer_path(writer), EXPORTED_TESTS);
   bool written = file_write(path, text, strlen(text), error);
   free(path);
   free(text);

@@ -3,7 +3,9 @@
 #include "cli/command.h"
 #include "report/driver/export.h"
 
-// Zeroed but for the driver's options at the start.
+#define EXPORTED_TESTS "tests.c"
+
+// Zeroed, it has neither.
 struct driven_run {
   struct driver driver;
   struct export export;
@@ -12,8 +14,8 @@ struct driven_run {
   struct names names;
 };
 
-// Fills in `options`.
-void driven_list_options(struct driven_run *run);
+// Returns the driver for loading to fill in, or NULL if the options ask for none.
+struct driver *driven_start(struct driven_run *run, const struct driver_options *options);
 // The test has just been added to the folder.
 void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,
                      uint32_t number, const struct test_record *test);

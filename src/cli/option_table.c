@@ -8,6 +8,20 @@ static const struct choice test_policies[] = {
     {0},
 };
 
+static const struct choice nulls[] = {
+    [NULLS_LIKELY] = {"likely", "any pointer to one object, and others where the code tests them"},
+    [NULLS_ALL] = {"all", "any pointer, even a string or an array"},
+    [NULLS_TESTED] = {"tested", "only one that the code tests before it uses it"},
+    {0},
+};
+
+static const struct choice aliases[] = {
+    [ALIASES_LIKELY] = {"likely", "outside linked structures, or where the code compares them"},
+    [ALIASES_ALL] = {"all", "any of one type, which makes cycles"},
+    [ALIASES_NONE] = {"none", "none"},
+    {0},
+};
+
 static const struct choice presets[] = {
     [PRESET_DEFAULT] = {"default", "Tine's own"},
     [PRESET_TRADITIONAL] = {"traditional", "depth-first, with no caches or fast stages"},
@@ -88,6 +102,21 @@ const struct option option_table[] = {
          "the most bytes for a libFuzzer harness (default: 512, or the longest seed)"),
   OPTION("--afl-sync", "DIR", RUN, TEXT, afl_sync,
          "trade inputs with the AFL++ fuzzers whose output folder this is"),
+
+  OPTION("--function", "[FILE:]NAME", RUN, TEXT, driver.function,
+         "explore this function, with a driver generated from its types"),
+  OPTION("--stub", "LIST", RUN, LIST, driver.stubs,
+         "make these functions return any value, and do nothing else"),
+  OPTION("--pointer", "NAME=WHAT", RUN, LIST, driver.pointers,
+         "what a parameter or member leads to: a length's name, a count, string or buffer"),
+  OPTION("--pointer-depth", "N", RUN, COUNT, driver.depth,
+         "the longest chain of linked objects in a generated input", "4"),
+  OPTION("--max-elements", "N", RUN, COUNT, driver.max_elements,
+         "the longest string or array in a generated input", "8"),
+  OPTION("--nulls", "WHICH", RUN, CHOICE, driver.nulls,
+         "which pointers of a generated input may be null", "likely", nulls),
+  OPTION("--aliases", "WHICH", RUN, CHOICE, driver.aliases,
+         "which of them may lead to the same object", "likely", aliases),
 
   OPTION("--exact", "", RUN, FLAG, explore.exact,
          "follow each feasible sequence of basic blocks on its own"),

@@ -264,6 +264,8 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->environment);
   VECTOR_FREE(settings->host_folders);
   VECTOR_FREE(settings->native_libraries);
+  VECTOR_FREE(settings->driver.stubs);
+  VECTOR_FREE(settings->driver.pointers);
   VECTOR_FREE(settings->sources);
   VECTOR_FREE(settings->given);
   names_free(&settings->names);

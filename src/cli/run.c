@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/corpus.h"
+#include "cli/driven.h"
 #include "cli/machine.h"
 #include "cli/native_libraries.h"
 #include "cli/signals.h"
@@ -37,6 +38,7 @@ struct session {
   struct property property;
   struct suite suite;
   struct corpus corpus;
+  struct driven_run driven;
   struct terms *terms;
   struct program *program;
   struct run_setup setup;
@@ -57,6 +59,7 @@ static bool on_finding(void *context, const struct finding_record *finding,
                        const struct test_record *test) {
   struct session *session = context;
   suite_add_finding(&session->suite, finding, test);
+  export_add_finding(&session->driven.export, finding);
   if (baseline_claim(&session->baseline, finding)) {
     session->known_findings++;
     run_writer_mark_known(session->writer);
@@ -65,7 +68,9 @@ static bool on_finding(void *context, const struct finding_record *finding,
     return false;
   }
   session->new_findings++;
-  struct diagnostic diagnostic = {finding, test, &session->setup,
+  struct test_record described = *test;
+  described.driven.inputs = session->driven.newest_inputs;
+  struct diagnostic diagnostic = {finding, &described, &session->setup,
                                   .run_folder = run_writer_path(session->writer)};
   diagnostic_print(session->terminal, &diagnostic);
   return session->settings->stop_on_finding;
@@ -82,6 +87,8 @@ static bool on_test(void *context, uint32_t number, const struct test_record *te
                     struct error *error) {
   struct session *session = context;
   suite_add_test(&session->suite, number, test);
+  if (session->driven.options.count)
+    driven_add_test(&session->driven, session->writer, session->setup.arguments, number, test);
   return suite_check(&session->suite, error) &&
          corpus_add_test(&session->corpus, number, test, error);
 }
@@ -123,7 +130,8 @@ static bool check_settings(const struct settings *settings, struct error *error)
     return fail(error, "--search takes only one of dart, random-branch, cfg and generational");
   if (settings->max_length > MOST_LENGTH)
     return fail(error, "--max-length must be under 4M");
-  return check_dump(settings, error) && check_backend(settings->explore.solver.backend, error) &&
+  return driver_check_options(&settings->driver, error) && check_dump(settings, error) &&
+         check_backend(settings->explore.solver.backend, error) &&
          check_backend(settings->explore.solver.second_backend, error);
 }
 
@@ -172,6 +180,7 @@ static bool load_program(struct session *session, struct error *error) {
   options.task = session->watcher         ? TASK_NEVER
                  : session->property.text ? TASK_WITH_PROPERTY
                                           : TASK_IF_IT_LOOKS_SO;
+  options.driver = driven_start(&session->driven, &session->settings->driver);
   session->terms = terms_new();
   session->program = front_load(&options, session->terms, error);
   free(include);
@@ -219,6 +228,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .environment = settings->environment,
       .host_folders = settings->host_folders,
       .native_libraries = session->libraries.paths,
+      .driver_options = session->driven.options,
       .entry = settings->entry,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,
@@ -292,6 +302,9 @@ static enum exit_status conclude(const struct session *session, const struct run
   if (!settings->quiet || status == STATUS_UNKNOWN)
     totals_print_summary(session->terminal, result, session->known_findings,
                          run_writer_path(session->writer));
+  if (!settings->quiet && session->program && settings->driver.function)
+    terminal_line(session->terminal, STYLE_PLAIN, "  the tests as C: %s/" EXPORTED_TESTS,
+                  run_writer_path(session->writer));
   if (settings->stats)
     totals_print_counters(session->terminal, &result->totals);
   return status;
@@ -300,6 +313,7 @@ static enum exit_status conclude(const struct session *session, const struct run
 static enum exit_status explore(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   session->options.max_length = session->corpus.max_length;
+  session->options.assumptions = session->driven.driver.assumptions;
   session->options.arguments = session->setup.arguments;
   session->options.environment = session->surroundings.variables;
   session->options.host_folders = session->surroundings.folders;
@@ -319,8 +333,8 @@ static enum exit_status explore(struct session *session, struct error *error) {
   warn_of_near_options(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
   const struct run_result *result = run_explore(session->run, error);
-  if (!result || !run_writer_finish(session->writer, result, error) ||
-      !suite_check(&session->suite, error))
+  if (!result || !driven_finish(&session->driven, session->writer, &session->setup, error) ||
+      !run_writer_finish(session->writer, result, error) || !suite_check(&session->suite, error))
     return STATUS_TINE_FAILED;
   return conclude(session, result, error);
 }
@@ -360,6 +374,7 @@ static void free_session(struct session *session) {
   property_free(&session->property);
   suite_free(&session->suite);
   library_host_close(&session->libraries);
+  driven_free(&session->driven);
   corpus_free(&session->corpus);
   free((void *)session->options.target);
   surroundings_free(&session->surroundings);

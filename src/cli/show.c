@@ -73,6 +73,8 @@ static void print_test(struct terminal *output, const struct subject *subject, c
   diagnostic_print_inputs(output, test->ktest.arguments, &test->record, SIZE_MAX);
   if (subject->run)
     show_prediction(output, subject, &test->record);
+  if (test->record.driven.result)
+    diagnostic_print_lines(output, "result", test->record.driven.result, SIZE_MAX);
   show_stream(output, "standard output", test->record.standard_output);
   show_stream(output, "standard error", test->record.standard_error);
 }

@@ -135,7 +135,7 @@ bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, un
   }
   if (may_fail)
     inject_failure(exec);
-  uint32_t location = user_location(exec);
+  uint32_t location = flags & ALLOCATE_NO_SITE ? 0 : user_location(exec);
   struct object *object = new_object(exec, ZONE_HEAP, location >> SITE_BITS ? 0 : location, size,
                                      max_u64(alignment, 1));
   if (!object)

@@ -1,6 +1,7 @@
 // Operations on ranges of bytes, whose length may be symbolic. A byte that may be beyond the
 // length is changed only on that condition, so the length stays symbolic.
 #include "exec/executor.h"
+#include "exec/promise.h"
 
 enum { MAX_TEXT = 1024 };
 
@@ -39,7 +40,8 @@ bool block_check(struct exec *exec, struct value pointer, struct value length,
   struct access access;
   length = use_value(exec, length, "is used as a length");
   return access_check(exec, pointer, length, kind, &access) &&
-         measure(exec, &access, length, block);
+         measure(exec, &access, length, block) &&
+         (!block->object || !block->object->holds_promises || promises_keep_block(exec, block));
 }
 
 term_t block_holds(struct exec *exec, const struct block *block, uint64_t index) {
@@ -91,7 +93,10 @@ bool block_copy(struct exec *exec, struct value to, struct value from, struct va
   source.most = target.most = min_u64(source.most, target.most);
   if (target.length && (may_hold_pointers(exec, &source) || may_hold_pointers(exec, &target)))
     fix_length(exec, &target);
-  struct object *owned = own_object(exec, target.object);
+  bool brings_promises =
+      source.object->holds_promises &&
+      object_states(&exec->pager, source.object, source.offset, source.most) & BYTE_MIXED;
+  struct object *owned = (brings_promises ? promises_admit : own_object)(exec, target.object);
   const struct object *origin = memory_find(&exec->state->memory, source.object->origin);
   if (target.least == target.most) {
     object_move(&exec->pager, owned, target.offset, origin, source.offset, target.most);

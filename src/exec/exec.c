@@ -1,5 +1,6 @@
 // Makes executors and first states, and gives states their turns.
 #include "exec/executor.h"
+#include "exec/promise.h"
 
 #include <string.h>
 
@@ -126,10 +127,13 @@ void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vec
   exec->forks = forks;
   exec->budget = (int64_t)budget;
   exec->reserve = 0;
+  uint64_t steps_before = state->steps_left ? exec->counters->instructions : UINT64_MAX;
   if (!state->is_probe)
     interpret_turn(exec);
   else if (step(exec))
     exec_end(exec, ENDING_DROPPED);
+  if (state->steps_left && !state->ending && steps_before != UINT64_MAX)
+    promises_count_steps(exec, exec->counters->instructions - steps_before);
   state->site = exec_index(exec, exec->thread->next);
   if (!state->ending)
     current_call_path(exec); // which searchers read

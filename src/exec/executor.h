@@ -71,6 +71,8 @@ struct exec {
   struct map repeats;          // how often each side of a branch has been offered, on long paths
   struct host_files host_files;
   struct value watched_output[3]; // the pointers that __tine_watch_output was given
+  const struct function *keeper;  // of promises; NULL until one is made
+  uint64_t watched_objects;       // the origin of what __tine_watch_objects was given
   VECTOR(term_t) entries;         // room to build a table in
   struct index_forks index_forks;
   struct profile profile;
@@ -335,7 +337,8 @@ bool block_text(struct exec *exec, struct value pointer, const char **text);
 
 // allocate.c
 
-enum { ALLOCATE_ZEROED = 1, ALLOCATE_NEVER_FAILS = 2 }; // as in runtime/engine.h
+// As in runtime/engine.h and runtime/driver/promises.h.
+enum { ALLOCATE_ZEROED = 1, ALLOCATE_NEVER_FAILS = 2, ALLOCATE_NO_SITE = 4 };
 
 // Keeps a symbolic size within the cap, and gives what it can then be.
 bool cap_size(struct exec *exec, term_t size, struct bounds *bounds);

@@ -39,7 +39,7 @@ static uint32_t page_share(uint64_t offset, uint64_t count) {
 
 void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable) {
   uint64_t start = offset - in_page(offset);
-  if (object->fixed || start >= object->least_size)
+  if (object->fixed || object->holds_promises || start >= object->least_size)
     return;
   struct window *window = pager_window(pager, object->address + start);
   if (!window->listed)

@@ -9,10 +9,11 @@ struct object {
   uint32_t references;
   bool zeroed; // absent pages are zero, not unset
   bool read_only : 1, undefined : 1;
-  bool out_of_scope : 1; // a stack object whose block is not running
-  bool is_mirror : 1;    // a fixed copy of a native library's own memory
-  bool escaped : 1;      // a heap block that a native library may point to
-  bool dead;             // a freed block, kept for its diagnostics until its slot is needed
+  bool out_of_scope : 1;                   // a stack object whose block is not running
+  bool is_promise : 1, holds_promises : 1; // see promise.h
+  bool is_mirror : 1;                      // a fixed copy of a native library's own memory
+  bool escaped : 1;                        // a heap block that a native library may point to
+  bool dead;  // a freed block, kept for its diagnostics until its slot is needed
   bool fixed; // its address was chosen by the harness, and has nothing to do with its slot
   uint32_t slots;
   term_t size_term; // TERM_NONE if the size is concrete

@@ -159,24 +159,26 @@ bool promises_keep_cut(struct exec *exec, const struct access *access, uint32_t 
   if (!(object_states(&exec->pager, access->object, offset, count) & BYTE_MIXED))
     return true;
   uint64_t first = offset;
-  if (count == exec->program->pointer_bytes && find_promise(exec, access->object, &first, first + 1))
+  if (count == exec->program->pointer_bytes &&
+      find_promise(exec, access->object, &first, first + 1))
     return true;
   return keep_between(exec, access->object, offset, offset + count);
 }
 
 bool promises_keep_block(struct exec *exec, const struct block *block) {
-  bool moves = exec->at->op == OP_BUILTIN &&
-               (exec->at->a == BUILTIN_COPY || exec->at->a == BUILTIN_FILL);
+  bool moves =
+      exec->at->op == OP_BUILTIN && (exec->at->a == BUILTIN_COPY || exec->at->a == BUILTIN_FILL);
   uint64_t first = block->offset;
   return keep_between(exec, block->object, first, first) &&
          keep_between(exec, block->object, moves ? first + block->least : first,
                       first + block->most);
 }
 
-void promises_admit(struct exec *exec, const struct object *object) {
+struct object *promises_admit(struct exec *exec, const struct object *object) {
   struct object *owned = own_object(exec, object);
   object_close_windows(&exec->pager, owned);
   owned->holds_promises = true;
+  return owned;
 }
 
 void promises_count_steps(struct exec *exec, uint64_t steps) {

@@ -1,7 +1,8 @@
 // Pointers that get their value when they are first used; runtime/driver/promises.h has the rules.
 //
 // A promise is an unset value whose origin is the guest's record of it, so the interpreter copies
-// it as it does anything, and leaves its uses to `step`. An object that may hold one gets no window.
+// it as it does anything, and leaves its uses to `step`. An object that may hold one gets no
+// window.
 //
 // A function here that returns false has not ended the state: it has set the next instruction.
 #pragma once
@@ -22,8 +23,8 @@ bool promises_keep_operands(struct exec *exec);
 bool promises_keep_cut(struct exec *exec, const struct access *access, uint32_t count);
 // The same for each one in a block that the running builtin does more with than copy or overwrite.
 bool promises_keep_block(struct exec *exec, const struct block *block);
-// The object is about to get a promise.
-void promises_admit(struct exec *exec, const struct object *object);
+// The object is about to get a promise. Returns it, made writable.
+struct object *promises_admit(struct exec *exec, const struct object *object);
 // Counts the instructions of a turn against the state's limit.
 void promises_count_steps(struct exec *exec, uint64_t steps);
 

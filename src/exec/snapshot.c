@@ -61,9 +61,8 @@ static struct snapshot_object take_object(struct taker *taker, uint64_t origin) 
   if (copy.is_dead || object->is_promise || object->undefined ||
       taker->snapshot->objects.count >= MAX_OBJECTS)
     return copy;
-  copy.size = object->size_term
-                  ? path_evaluate(taker->exec->solver, taker->path, object->size_term)
-                  : object->size;
+  copy.size = object->size_term ? path_evaluate(taker->exec->solver, taker->path, object->size_term)
+                                : object->size;
   copy.size = min_u64(copy.size, MAX_BYTES);
   copy.bytes = xcalloc(copy.size + 1, 1);
   copy.is_known = xcalloc(copy.size + 1, sizeof *copy.is_known);

@@ -1,5 +1,6 @@
 // Runs one instruction in full generality: the interpreter's slow path.
 #include "exec/executor.h"
+#include "exec/promise.h"
 
 static struct value address_of(struct exec *exec, const struct instruction *at) {
   struct value pointer = *exec_operand(exec, at->a);
@@ -61,6 +62,8 @@ static bool step_branch(struct exec *exec, const struct instruction *at) {
 
 static bool run_instruction(struct exec *exec) {
   struct instruction *at = exec->at;
+  if (UNLIKELY(exec->keeper) && !promises_keep_operands(exec))
+    return false;
   switch (at->op) {
   case OP_JUMP: exec->thread->next = exec->program->code.at + at->c; return true;
   case OP_BRANCH_EQ:
@@ -93,7 +96,8 @@ bool step(struct exec *exec) {
   bool profiles = exec->profile.is_on;
   if (profiles)
     profile_enter(exec, exec_index(exec, exec->at));
-  bool goes_on = run_instruction(exec);
+  // An instruction that waits for a promise has not ended its state.
+  bool goes_on = run_instruction(exec) || !exec->state->ending;
   if (profiles)
     profile_leave(exec);
   return goes_on;

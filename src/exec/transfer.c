@@ -4,6 +4,7 @@
 // is in those places, and a store makes each of them conditional. Where that would mix pointers to
 // different objects, or take too many places, the state forks instead; nothing is ever lost.
 #include "exec/executor.h"
+#include "exec/promise.h"
 
 enum {
   MAX_PLACES = 4096, // in one table, or changed by one store
@@ -127,6 +128,8 @@ bool load(struct exec *exec, struct value pointer, uint32_t count, struct value 
   struct access access;
   if (!access_check(exec, pointer, value_word(count), ACCESS_READ, &access))
     return false;
+  if (access.object->holds_promises && !promises_keep_cut(exec, &access, count))
+    return false;
   pin_if_due(exec, &access, ACCESS_READ);
   if (value_is_term(access.offset)) {
     *value = load_symbolic(exec, &access, count);
@@ -164,6 +167,10 @@ bool store(struct exec *exec, struct value pointer, uint32_t count, struct value
   struct access access;
   if (!access_check(exec, pointer, value_word(count), ACCESS_WRITE, &access))
     return false;
+  if (access.object->holds_promises && !promises_keep_cut(exec, &access, count))
+    return false;
+  if (promise_record(&exec->state->memory, value))
+    access.object = promises_admit(exec, access.object);
   pin_if_due(exec, &access, ACCESS_WRITE);
   if (value_is_term(access.offset)) {
     store_symbolic(exec, &access, count, value);

@@ -1,6 +1,7 @@
 #include "exec/witness.h"
 
 #include "exec/executor.h"
+#include "exec/promise.h"
 
 typedef VECTOR(const struct event *) event_vector;
 
@@ -98,11 +99,15 @@ void witness_fill(struct witness *witness, struct exec *exec, const struct state
     witness->exit_status = (uint8_t)path_evaluate(exec->solver, path, state->exit_status);
   else
     add_buffered_output(witness, exec, state, path);
+  snapshot_free(&witness->snapshot);
+  if (state->ending == ENDING_EXIT && exec->watched_objects)
+    snapshot_take(&witness->snapshot, exec, state, path);
   path_release(exec->solver, path);
   VECTOR_FREE(events);
 }
 
 void witness_free(struct witness *witness) {
+  snapshot_free(&witness->snapshot);
   VECTOR_FREE(witness->inputs);
   VECTOR_FREE(witness->bytes);
   VECTOR_FREE(witness->output[0]);

@@ -1,6 +1,7 @@
 // A concrete run along a path: its inputs, and what it then prints and returns.
 #pragma once
 #include "exec/exec.h"
+#include "ir/snapshot.h"
 
 struct witness_input {
   const char *name, *layout;
@@ -12,6 +13,7 @@ struct witness {
   VECTOR(struct witness_input) inputs;
   byte_vector bytes, output[2]; // the standard output, then the standard error
   u32_vector failed_allocations;
+  struct snapshot snapshot; // empty unless a generated driver has exited
   int exit_status;
   const char *unpredictable; // as in struct test_record
   bool untrue_example;       // the path went on with a value that these inputs do not give

@@ -74,6 +74,9 @@ struct explore_options {
   bool expects_seeds;  // that it will add
   const bool *target;  // for each instruction, whether the run is to stop there; or NULL
 
+  // What a generated driver or a stub takes for granted. With any, every finding is conditional.
+  string_vector assumptions;
+
   double started; // clock_seconds() when the command began
 };
 

@@ -93,6 +93,7 @@ static struct test_record write_test(struct recorder *recorder, const struct sta
                              .failed_allocation_count = witness->failed_allocations.count,
                              .inputs = recorder->inputs.at,
                              .input_count = recorder->inputs.count,
+                             .snapshot = &witness->snapshot,
                              .standard_output = bytes_of(&witness->output[0]),
                              .standard_error = bytes_of(&witness->output[1])};
   recorder->failed =
@@ -144,7 +145,8 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .place = place_of(program, fault->location),
                                    .message = fault->message,
                                    .conditional = recorder->witness.untrue_example ||
-                                                  state->native.is_uncertain,
+                                                  state->native.is_uncertain ||
+                                                  recorder->options->assumptions.count,
                                    .unconfirmable = fault->unconfirmable,
                                    .stack = stack.at,
                                    .stack_count = stack.count,

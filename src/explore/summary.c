@@ -35,6 +35,8 @@ static void list_assumptions(struct recorder *recorder) {
                                                 : ", and a path ends where it happens");
   if (recorder->program->is_fuzz_target)
     assume(recorder, "the input has at most %" PRIu64 " bytes", recorder->options->max_length);
+  VECTOR_EACH (sentence, recorder->options->assumptions)
+    assume(recorder, "%s", *sentence);
   if (recorder->program->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
   if (recorder->program->passes)

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/error.h"
 #include "base/vector.h"
+#include "front/driver/driver.h"
 #include "front/passes/pipeline.h"
 
 #include <stdatomic.h>
@@ -23,6 +24,8 @@ struct front_options {
   const char *include_folder;     // holds tine.h and klee/klee.h
   const char *runtime_folder;     // holds x86_64.a and i386.a
   const char *entry;              // the function to call in place of main, or NULL
+  const char *directory;          // where the compiler runs, or NULL for here
+  struct driver *driver;          // a generated driver or stubs, which loading fills in; or NULL
   const struct pipeline *pipeline; // the passes to run on the user's code
   const char *dump;                // a file for the user's code as it is after those, or NULL
   bool needs_world;       // start in the kernel, which sets up symbolic files and host folders
@@ -35,9 +38,15 @@ static inline bool front_may_go_on(const atomic_int *stop, struct error *error) 
 }
 
 static inline const char *front_entry(const struct front_options *options) {
+  if (options->driver && options->driver->options->function)
+    return DRIVER_PREFIX "main";
   return options->entry ? options->entry : "main";
 }
 
 // NULL on bad input. The compiler's own messages go to standard error.
 struct program *front_load(const struct front_options *options, struct terms *terms,
                            struct error *error);
+// Writes the program with its driver as one file of bitcode, for a native build. If `attribute` is
+// not NULL, the user's functions get it.
+bool front_write_driven(const struct front_options *options, const char *attribute,
+                        const char *path, struct error *error);

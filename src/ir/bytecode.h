@@ -86,7 +86,7 @@ struct switch_case {
   uint32_t target;
 };
 
-// X(NAME, name): the guest calls __tine_name, as runtime/engine.h describes.
+// X(NAME, name): the guest calls __tine_name, as runtime/engine.h or driver/promises.h describes.
 #define BUILTINS(X)                           \
   X(MAKE_SYMBOLIC, make_symbolic)             \
   X(SEEDED_VALUE, seeded_value)               \
@@ -120,6 +120,11 @@ struct switch_case {
   X(PROTECT, protect)                         \
   X(COPY_TEXT, copy_text)                     \
   X(HOST_READ, host_read)                     \
+  X(PROMISE, promise)                         \
+  X(RESUME, resume)                           \
+  X(NOTE_DEPTH, note_depth)                   \
+  X(LIMIT_STEPS, limit_steps)                 \
+  X(WATCH_OBJECTS, watch_objects)             \
   X(SETJMP, setjmp)                           \
   X(LONGJMP, longjmp)                         \
   X(OUTPUT, output)                           \

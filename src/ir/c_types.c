@@ -110,7 +110,8 @@ char *c_declare(const struct c_type *type, const char *name) {
   case C_ALIAS: return declare_qualified(type, name);
   case C_ENUM: return c_declare(type->target, name);
   case C_FUNCTION: return c_declare_function(type, name, "");
-  case C_ARRAY: return declare_around(type->target, xformat("%s[%.0" PRIu64 "]", name, type->count));
+  case C_ARRAY:
+    return declare_around(type->target, xformat("%s[%.0" PRIu64 "]", name, type->count));
   case C_POINTER: {
     enum c_kind kind = without_qualifiers(type->target)->kind;
     return declare_around(type->target,

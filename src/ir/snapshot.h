@@ -24,8 +24,8 @@ struct snapshot {
 };
 
 // NULL unless a pointer to an object starts at the offset.
-static inline const struct snapshot_pointer *
-snapshot_pointer_at(const struct snapshot *snapshot, uint32_t object, uint64_t offset) {
+static inline const struct snapshot_pointer *snapshot_pointer_at(const struct snapshot *snapshot,
+                                                                 uint32_t object, uint64_t offset) {
   uint64_t number = map_get(&snapshot->objects.at[object].pointers, offset + 1);
   return number ? &snapshot->pointers.at[number - 1] : NULL;
 }

@@ -126,7 +126,24 @@ void diagnostic_print_message(struct terminal *terminal, const struct place *pla
     terminal_block(terminal, text + length + 1, strlen(text + length + 1));
 }
 
-static void print_inputs(struct terminal *terminal, const struct test_record *test,
+void diagnostic_print_lines(struct terminal *terminal, const char *heading, const char *lines,
+                            size_t max_items) {
+  enum { ITEM_COLUMNS = 8 };
+  size_t count = 0;
+  if (*lines)
+    terminal_line(terminal, STYLE_STRONG, "  %s:", heading);
+  for (size_t length; *lines; lines += length + (lines[length] != 0)) {
+    length = strcspn(lines, "\n");
+    size_t shown = length / ITEM_COLUMNS > max_items ? max_items * ITEM_COLUMNS : length;
+    if (count++ < max_items)
+      terminal_line(terminal, STYLE_PLAIN, "    %.*s%s", (int)shown, lines,
+                    shown < length ? "..." : "");
+  }
+  if (count > max_items)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", count - max_items);
+}
+
+static void print_values(struct terminal *terminal, const struct test_record *test,
                          size_t max_items) {
   if (test->input_count)
     terminal_line(terminal, STYLE_STRONG, "  input:");
@@ -138,6 +155,14 @@ static void print_inputs(struct terminal *terminal, const struct test_record *te
   }
   if (shown < test->input_count)
     terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", test->input_count - shown);
+}
+
+static void print_inputs(struct terminal *terminal, const struct test_record *test,
+                         size_t max_items) {
+  if (test->driven.inputs)
+    diagnostic_print_lines(terminal, "input", test->driven.inputs, max_items);
+  else
+    print_values(terminal, test, max_items);
   if (!test->failed_allocation_count)
     return;
   terminal_print(terminal, STYLE_STRONG, "  allocations that fail:");
@@ -185,8 +210,11 @@ void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagno
       print_quote(terminal, place);
   }
   if (finding->conditional)
-    diagnostic_print_message(terminal, NULL,
-                             "this rests on something that a native run need not do");
+    diagnostic_print_message(
+        terminal, NULL,
+        diagnostic->setup->driver_options.count
+            ? "this is conditional: it is a bug only if the input below can really occur"
+            : "this rests on something that a native run need not do");
   print_stack(terminal, finding);
   string_vector arguments = diagnostic->setup->arguments;
   diagnostic_print_inputs(terminal,

@@ -19,6 +19,9 @@ void diagnostic_print_heading(struct terminal *terminal, const struct finding_re
 // A warning or a harness's message. `place` may be NULL.
 void diagnostic_print_message(struct terminal *terminal, const struct place *place,
                               const char *text);
+// Lines under a heading, or nothing if there are none.
+void diagnostic_print_lines(struct terminal *terminal, const char *heading, const char *lines,
+                            size_t max_items);
 // A test's command, if `arguments` has any, then its inputs and injected failures, with arrays cut
 // short after `max_items`.
 void diagnostic_print_inputs(struct terminal *terminal, string_vector arguments,

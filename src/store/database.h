@@ -17,6 +17,7 @@
   X(TESTS, "tests",                                                                                \
     "number INTEGER PRIMARY KEY, outcome TEXT, exit_status INT, finding INT, unpredictable TEXT, " \
     "failed_allocations TEXT, layouts TEXT, stdout BLOB, stderr BLOB")                             \
+  X(DRIVEN, "driven", "test INTEGER PRIMARY KEY, inputs TEXT, result TEXT, facts BLOB")            \
   X(FINDINGS, "findings",                                                                          \
     "number INTEGER PRIMARY KEY, kind TEXT, " PLACE_COLUMNS ", message TEXT, conditional INT, "    \
     "unconfirmable TEXT, test INT, source TEXT, known INT")                                        \

@@ -61,6 +61,8 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       VECTOR_PUSH(setup->arguments, value);
     else if (strcmp(name, "environment") == 0)
       VECTOR_PUSH(setup->environment, value);
+    else if (strcmp(name, "driver_option") == 0)
+      VECTOR_PUSH(setup->driver_options, value);
     else if (strcmp(name, "host_folder") == 0)
       VECTOR_PUSH(setup->host_folders, value);
     else if (strcmp(name, "native_library") == 0)
@@ -222,6 +224,7 @@ void stored_run_free(struct stored_run *run) {
   VECTOR_FREE(run->setup.compiler_flags);
   VECTOR_FREE(run->setup.arguments);
   VECTOR_FREE(run->setup.environment);
+  VECTOR_FREE(run->setup.driver_options);
   VECTOR_FREE(run->setup.host_folders);
   VECTOR_FREE(run->setup.native_libraries);
   VECTOR_FREE(run->storage->library_hashes);
@@ -316,6 +319,16 @@ static void read_prediction(struct row *row, struct stored_test *test) {
   record->standard_error = read_stream(row, &test->standard_error);
 }
 
+static void read_driven(struct database *database, uint32_t number, struct stored_test *test) {
+  struct row row = row_select(database, "SELECT * FROM driven WHERE test = ?", number);
+  while (row_next(&row)) {
+    row_number(&row);
+    test->record.driven.inputs = read_text(&row, &test->ktest.names);
+    test->record.driven.result = read_text(&row, &test->ktest.names);
+    test->record.driven.facts = read_stream(&row, &test->facts);
+  }
+}
+
 bool stored_test_read(const struct stored_run *run, uint32_t number, struct stored_test *test,
                       struct error *error) {
   char *name = test_file_name(run->setup.flat, number), *path = file_join(run->path, name);
@@ -328,6 +341,8 @@ bool stored_test_read(const struct stored_run *run, uint32_t number, struct stor
   struct row row = row_select(database, "SELECT * FROM tests WHERE number = ?", number);
   while (row_next(&row))
     read_prediction(&row, test);
+  if (run->setup.driver_options.count)
+    read_driven(database, number, test);
   // A live run may have added the finding since the folder was opened.
   if (test->record.finding > run->findings.count)
     test->record = (struct test_record){.outcome = OUTCOME_PARTIAL,
@@ -339,6 +354,7 @@ bool stored_test_read(const struct stored_run *run, uint32_t number, struct stor
 void stored_test_free(struct stored_test *test) {
   ktest_free(&test->ktest);
   VECTOR_FREE(test->failed_allocations);
+  VECTOR_FREE(test->facts);
   VECTOR_FREE(test->standard_output);
   VECTOR_FREE(test->standard_error);
 }

@@ -25,7 +25,7 @@ struct stored_test {
   struct test_record record;
   struct ktest ktest;
   u32_vector failed_allocations;
-  byte_vector standard_output, standard_error;
+  byte_vector standard_output, standard_error, facts;
 };
 
 bool is_run_folder(const char *path);

@@ -40,6 +40,13 @@ enum test_outcome {
   OUTCOME_PARTIAL, // the path was not followed to its end, so nothing is predicted
 };
 
+// What a test means to a generated driver. Each text is lines for a reader.
+struct driven_record {
+  const char *inputs; // NULL if the run has no driver and no stub
+  const char *result;
+  struct bytes facts; // which a native replay checks; see runtime/driver/tables.h
+};
+
 struct test_record {
   enum test_outcome outcome;
   int exit_status;
@@ -52,6 +59,8 @@ struct test_record {
   const struct input_record *inputs;
   size_t input_count;
   struct bytes standard_output, standard_error;
+  const struct snapshot *snapshot; // what a generated driver left in memory; not stored
+  struct driven_record driven;
 };
 
 struct note {
@@ -161,6 +170,7 @@ struct run_setup {
   string_vector environment;      // each --env NAME=VALUE, as the user gave it
   string_vector host_folders;     // each --host-folder DIR[:GUEST_PATH], as the user gave it
   string_vector native_libraries; // absolute paths
+  string_vector driver_options;   // those that make its generated driver or its stubs, if any
   const char *entry;              // the function called in place of main, or NULL
   bool flat;                      // the tests lie in the run folder itself, as KLEE's do
   bool rewritten;                 // by passes that assume there is no undefined behaviour

@@ -40,6 +40,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
     add_setting(database, "argument", *argument);
   VECTOR_EACH (variable, setup.environment)
     add_setting(database, "environment", *variable);
+  VECTOR_EACH (option, setup.driver_options)
+    add_setting(database, "driver_option", *option);
   VECTOR_EACH (folder, setup.host_folders)
     add_setting(database, "host_folder", *folder);
   VECTOR_EACH (library, setup.native_libraries) {
@@ -142,6 +144,15 @@ bool run_writer_add_test(struct run_writer *writer, const struct test_record *te
   row_put_bytes(&row, test->standard_error);
   row_insert(&row);
   return database_check(&writer->database, error);
+}
+
+void run_writer_describe_test(struct run_writer *writer, const struct driven_record *driven) {
+  struct row row = row_new(&writer->database, TABLE_DRIVEN);
+  row_put_number(&row, writer->test_count);
+  row_put_text(&row, driven->inputs);
+  row_put_text(&row, driven->result);
+  row_put_bytes(&row, driven->facts);
+  row_insert(&row);
 }
 
 static void add_stack_and_notes(struct database *database, const struct finding_record *finding,

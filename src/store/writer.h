@@ -19,6 +19,8 @@ bool run_writer_add_test(struct run_writer *writer, const struct test_record *te
                          struct error *error);
 bool run_writer_add_finding(struct run_writer *writer, const struct finding_record *finding,
                             struct error *error);
+// Adds to the newest test.
+void run_writer_describe_test(struct run_writer *writer, const struct driven_record *driven);
 // Marks the newest finding as one that the baseline has too.
 void run_writer_mark_known(struct run_writer *writer);
 // Each of these two returns the new record's number.

@@ -10,9 +10,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Iterator
 
-ENGINE_HEADER = Path(__file__).resolve().parents[2] / "runtime/engine.h"
+RUNTIME = Path(__file__).resolve().parents[2] / "runtime"
+ENGINE_CALLS = (RUNTIME / "engine.h").read_text() + (RUNTIME / "driver/promises.h").read_text()
 # The program defines main, and LLVM lists the table for every 32-bit member.
-FROM_ELSEWHERE = {"main", "_GLOBAL_OFFSET_TABLE_", *re.findall(r"__\w+", ENGINE_HEADER.read_text())}
+FROM_ELSEWHERE = {"main", "_GLOBAL_OFFSET_TABLE_", *re.findall(r"__\w+", ENGINE_CALLS)}
 # The most members that a program which calls these may link.
 BUDGETS = {"__tine_start": 1, "__tine_start klee_make_symbolic malloc abort": 5}
 

@@ -5,7 +5,9 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "cli/machine.h"
+#include "cli/replay/driven_build.h"
 #include "cli/replay/native.h"
+#include "driver/tables.h"
 #include "front/native/embedded.h"
 #include "protocol.h"
 
@@ -180,6 +182,24 @@ static bool add_inputs(const struct builder *builder, struct command_line *line,
   return true;
 }
 
+// The engine ran such a program unoptimised, whatever its flags.
+static bool add_driven(const struct builder *builder, struct command_line *line,
+                       const char *sanitizers, const char *flag, struct error *error) {
+  const char *path = keep(line, file_join(builder->sandbox->scratch, "driven.bc"));
+  const char *const flags[] = {"-w",
+                               "-fno-pie",
+                               sanitizers ? keep(line, xformat("-fsanitize=%s", sanitizers)) : NULL,
+                               "-fsanitize-recover=all",
+                               "-fno-omit-frame-pointer",
+                               flag,
+                               NULL};
+  VECTOR_EACH (option, builder->setup->driver_options)
+    if (text_starts_with(*option, "--function="))
+      ADD(line, "-Wl,--wrap=main,--defsym=__wrap_main=" DRIVER_PREFIX "main");
+  ADD(line, "-O0", "-x", "ir", path, "-x", "none");
+  return driven_write_bitcode(builder, sanitizers, flags, path, error);
+}
+
 static void add_native_libraries(const struct builder *builder, struct command_line *line) {
   VECTOR_EACH (path, builder->setup->native_libraries) {
     const char *name = keep(line, native_library_name(*path));
@@ -221,7 +241,9 @@ static bool compile(const struct builder *builder, struct build build, const cha
     ADD(&line, keep(&line, xformat("-Wl,--wrap=main,--defsym=__wrap_main=%s", setup->entry)));
   if (setup->replaces_reach_error)
     ADD(&line, "-Wl,--undefined=tine_replay_reach_error", REPLAY_REACH_ERROR);
-  bool built = add_inputs(builder, &line, sanitizers, error);
+  bool built = setup->driver_options.count
+                   ? add_driven(builder, &line, sanitizers, kinds[build.kind].flag, error)
+                   : add_inputs(builder, &line, sanitizers, error);
   add_native_libraries(builder, &line);
   const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
   // The engine lets a program name what it never defines, on paths that do not use it.

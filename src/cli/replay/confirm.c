@@ -114,7 +114,7 @@ static const char *blind_spot(const struct trial *trial) {
   enum finding_kind kind = finding->kind;
   if (finding->unconfirmable)
     return finding->unconfirmable;
-  if (finding->conditional)
+  if (finding->conditional && !setup->driver_options.count) // a replay has the same driver
     return "it rests on something that a native run need not do";
   if (finding_is_task_error(finding) &&
       (!setup->replaces_reach_error || replayer->settings->native || setup_is_optimised(setup) ||

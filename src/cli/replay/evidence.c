@@ -19,6 +19,7 @@ const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, ADDRESS, "-buffer-overflow"),
     REPORT(OUT_OF_BOUNDS, ADDRESS, "-buffer-underflow"),
     REPORT(OUT_OF_BOUNDS, ADDRESS, "negative-size-param"),
+    REPORT(OUT_OF_BOUNDS, ADDRESS, "use-after-poison"), // an empty array of a generated driver
     REPORT(OUT_OF_BOUNDS, ADDRESS, "unknown-crash"),
     REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: SEGV"),
     REPORT(OUT_OF_BOUNDS, UNDEFINED, "out of bounds for type"),

@@ -44,7 +44,8 @@ const char *native_of_run(const struct run_setup *setup) {
     program = kind == ELF_PROGRAM ? *input : program;
   }
   VECTOR_FREE(contents);
-  return libraries + 1 == setup->inputs.count ? program : NULL;
+  // A program that gets a driver or stubs cannot run as it stands.
+  return libraries + 1 == setup->inputs.count && !setup->driver_options.count ? program : NULL;
 }
 
 bool native_is_compiled(const char *path) {

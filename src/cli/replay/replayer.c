@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/machine.h"
+#include "driver/tables.h"
 #include "protocol.h"
 
 #include <string.h>
@@ -89,6 +90,8 @@ static bool check_settings(const struct replayer *replayer, struct error *error)
   if (!subject->run && !settings->native)
     return fail(error, "%s is %s run folder, so name the program to run with --native",
                 subject->path, subject->is_test ? "in no" : "no");
+  if (settings->native && subject->run && subject->run->setup.driver_options.count)
+    return fail(error, "--native cannot add the run's generated driver or stubs to a program");
   if (settings->gdb && !subject->is_test)
     return fail(error, "--gdb takes one test, not a whole run");
   if (settings->gdb && (settings->json || settings->gcov))
@@ -185,6 +188,9 @@ bool replayer_add_job(struct replayer *replayer, const struct stored_test *test,
   struct invocation invocation;
   struct error cause;
   bool read = invocation_read(test->ktest.arguments, &test->record, &invocation, &cause);
+  if (read && test->record.driven.facts.count)
+    VECTOR_PUSH(invocation.harness_inputs,
+                (struct input_record){DRIVER_FACTS, test->record.driven.facts, ""});
   if (read)
     encode_job(replayer, &test->record, &invocation, program, purpose, jobs);
   invocation_free(&invocation);

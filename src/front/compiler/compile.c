@@ -33,7 +33,7 @@ bool compile_source(const struct front_options *options, const char *path,
   VECTOR_PUSH(line.list, NULL);
 
   struct process_options process = {.arguments = line.list.at,
-                                    .directory = entry ? entry->directory : NULL,
+                                    .directory = entry ? entry->directory : options->directory,
                                     .capture_output = true,
                                     .stop = options->stop};
   struct process_result result = {0};

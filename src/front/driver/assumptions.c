@@ -74,7 +74,8 @@ static void assume_pointers(struct planner *planner) {
       [ALIASES_NONE] = "no two pointers share an object"};
   const struct driver_options *options = planner->driver->options;
   if (has(planner, SLOT_OBJECT))
-    add(planner, xstrdup("any other pointer leads to one object, which has a heap block to itself"));
+    add(planner,
+        xstrdup("any other pointer leads to one object, which has a heap block to itself"));
   if (planner->has_linked)
     add(planner, xformat("linked structures are at most %u deep", planner->driver->header.depth));
   bool has_other = planner->kinds >> (SLOT_OBJECT + 1);

@@ -14,8 +14,9 @@ enum {
 };
 
 bool driver_check_options(const struct driver_options *options, struct error *error) {
-  if (options->pointers.count && !driver_is_wanted(options))
-    return fail(error, "--pointer describes the inputs of --function or --stub; give one of them");
+  if (!driver_is_wanted(options))
+    return !options->pointers.count ||
+           fail(error, "--pointer describes the inputs of --function or --stub; give one of them");
   if (options->function && !*options->function)
     return fail(error, "--function needs the name of a function");
   if (!options->depth || options->depth > MAX_DEPTH)

@@ -10,12 +10,14 @@ enum rank { RANK_NONE, RANK_COUNT, RANK_SIZE, RANK_CAPACITY };
 
 // Each list is of words between spaces.
 static const char *const length_words[] = {
-    [RANK_COUNT] = " n nb nr num number count cnt len length used nmemb nbytes nelem nelems nitems ",
+    [RANK_COUNT] =
+        " n nb nr num number count cnt len length used nmemb nbytes nelem nelems nitems ",
     [RANK_SIZE] = " size sz siz bufsize bufsiz buflen ",
     [RANK_CAPACITY] = " cap capacity room alloc allocated maxlen max_len max_size ",
 };
-static const char position_words[] = " i j k idx index pos position at off offset start begin first "
-                                     "from to end last stop lo low hi high left right top key value ";
+static const char position_words[] =
+    " i j k idx index pos position at off offset start begin first "
+    "from to end last stop lo low hi high left right top key value ";
 static const char output_words[] = " dst dest destination out output buf buffer to result target ";
 static const char contents_words[] = " data buf buffer bytes ptr p s str string text chars a arr "
                                      "array vec vector table list heap stack base elements ";
@@ -139,7 +141,8 @@ static bool follows_pointer(const struct pointer *pointer, const struct c_member
 
 // In copy(char *to, const char *from, size_t size), the size is that of `to` alone.
 static bool is_source_of_copy(const struct pointer *pointer, const struct c_member *length) {
-  const struct c_member *before = pointer->member - (pointer->member != pointer->holder->members.at);
+  const struct c_member *before =
+      pointer->member - (pointer->member != pointer->holder->members.at);
   return pointer->element->is_character && pointer->is_const && plain_rank(length) >= RANK_SIZE &&
          is_pointer(before) && !(c_qualifiers(c_plain(before->type)->target) & C_CONST);
 }
@@ -152,8 +155,9 @@ static const struct c_member *length_among_parameters(const struct pointer *poin
       return at + 1;
     if (plain_rank(at))
       return is_source_of_copy(pointer, at) ? NULL : at;
-    if (at == next && (ends_as_length(at) || (is_size(at->type) && !pointer->element->is_character &&
-                                              !is_word(at->name, position_words))))
+    if (at == next &&
+        (ends_as_length(at) || (is_size(at->type) && !pointer->element->is_character &&
+                                !is_word(at->name, position_words))))
       return at;
   }
   for (const struct c_member *at = pointer->member; at-- > first;)

@@ -100,7 +100,11 @@ static void read_basic(struct type_reader *reader, LLVMMetadataRef node, struct 
     type->kind = C_INTEGER;
   else if (is_real && !strstr(encoding, "complex"))
     type->kind = C_REAL;
-  type->name = type->kind == C_BYTES ? NULL : name;
+  type->name = !name || strstr(name, "_BitInt") || strstr(name, "complex") ? NULL : name;
+  if (strstr(encoding, "complex_float"))
+    type->name = type->size == 2 * sizeof(float)    ? "_Complex float"
+                 : type->size == 2 * sizeof(double) ? "_Complex double"
+                                                    : "_Complex long double";
   free(encoding);
 }
 
@@ -124,7 +128,8 @@ static void read_enum(struct type_reader *reader, LLVMMetadataRef node, struct c
 static void read_array(struct type_reader *reader, LLVMMetadataRef node, struct c_type *type) {
   LLVMMetadataRef ranges = operand_of(reader->home, node, TYPE_ELEMENTS);
   const struct c_type *element = read_operand(reader, node, TYPE_BASE);
-  uint64_t size = c_plain(element)->size;
+  size_t first = reader->types->all.count;
+  uint64_t size = type->size; // the element's is not known yet if a pointer in it has led here
   for (unsigned i = operand_count(reader->home, ranges); i--;) {
     LLVMValueRef range = as_value(reader->home, operand_of(reader->home, ranges, i));
     LLVMValueRef bound = LLVMIsAConstantInt(LLVMGetOperand(range, SUBRANGE_COUNT));
@@ -132,9 +137,13 @@ static void read_array(struct type_reader *reader, LLVMMetadataRef node, struct 
     struct c_type *array = i ? c_types_add(reader->types, (struct c_type){0}) : type;
     array->kind = C_ARRAY;
     array->count = count > 0 ? (uint64_t)count : 0;
-    array->size = size *= array->count;
     array->target = element;
     element = array;
+  }
+  for (size_t i = reader->types->all.count; i-- > first; element = element->target) {
+    struct c_type *row = reader->types->all.at[i];
+    size = element->count ? size / element->count : 0;
+    row->size = size ? size : row->count * c_plain(row->target)->size;
   }
 }
 
@@ -191,7 +200,8 @@ static const char *structure_name(struct type_reader *reader, LLVMMetadataRef no
 // Each module has its own node for a structure, and they must be one type.
 static struct c_type *same_structure(struct type_reader *reader, LLVMMetadataRef node) {
   const char *name = structure_name(reader, node);
-  struct c_type *known = name ? (struct c_type *)map_get(&reader->structures, (uintptr_t)name) : NULL;
+  struct c_type *known =
+      name ? (struct c_type *)map_get(&reader->structures, (uintptr_t)name) : NULL;
   bool is_same = known && (known->is_incomplete || LLVMDITypeGetFlags(node) & LLVMDIFlagFwdDecl ||
                            known->size == LLVMDITypeGetSizeInBits(node) / 8);
   return is_same && reader->is_abroad ? known : NULL;

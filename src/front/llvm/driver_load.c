@@ -158,13 +158,23 @@ bool driver_load(LLVMContextRef context, const struct front_options *options,
   return attached;
 }
 
-static void mark_functions(LLVMModuleRef module, const char *attribute) {
-  LLVMAttributeRef mark =
-      LLVMCreateEnumAttribute(LLVMGetModuleContext(module), attribute_named(attribute), 0);
-  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    if (!LLVMIsDeclaration(at) &&
-        !text_starts_with(LLVMGetValueName2(at, &(size_t){0}), DRIVER_PREFIX))
-      LLVMAddAttributeAtIndex(at, LLVMAttributeFunctionIndex, mark);
+static bool is_from_system_header(LLVMValueRef function) {
+  LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+  LLVMMetadataRef file = subprogram ? LLVMDIScopeGetFile(subprogram) : NULL;
+  return !file || text_starts_with(LLVMDIFileGetFilename(file, &(unsigned){0}), "/usr/include/");
+}
+
+// Nothing will inline a definition that is only inline, and the program may have no other.
+static void prepare_functions(LLVMModuleRef module, const char *attribute) {
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
+    const char *name = LLVMGetValueName2(at, &(size_t){0});
+    if (LLVMGetLinkage(at) == LLVMAvailableExternallyLinkage && !is_from_system_header(at))
+      LLVMSetLinkage(at, LLVMInternalLinkage);
+    if (attribute && !LLVMIsDeclaration(at) && !text_starts_with(name, DRIVER_PREFIX))
+      LLVMAddAttributeAtIndex(
+          at, LLVMAttributeFunctionIndex,
+          LLVMCreateEnumAttribute(LLVMGetModuleContext(module), attribute_named(attribute), 0));
+  }
 }
 
 bool front_write_driven(const struct front_options *options, const char *attribute,
@@ -174,8 +184,8 @@ bool front_write_driven(const struct front_options *options, const char *attribu
   LLVMModuleRef whole = driver_load(context, options, &modules, error)
                             ? module_link(&modules, "the program", error)
                             : NULL;
-  if (whole && attribute)
-    mark_functions(whole, attribute);
+  if (whole)
+    prepare_functions(whole, attribute);
   bool written =
       whole && (LLVMWriteBitcodeToFile(whole, path) == 0 || fail(error, "cannot write %s", path));
   VECTOR_FREE(modules);

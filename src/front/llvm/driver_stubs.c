@@ -13,9 +13,9 @@ static LLVMTypeRef result_of(LLVMValueRef function) {
 
 static const struct c_type *untyped_pointer(struct driver_code *code) {
   struct c_types *types = &code->driver->types;
-  return c_types_add(
-      types, (struct c_type){C_POINTER, .size = module_is_32_bit(code->home) ? 4 : 8,
-                             .target = c_types_add(types, (struct c_type){C_VOID, .name = "void"})});
+  return c_types_add(types, (struct c_type){C_POINTER, .size = module_is_32_bit(code->home) ? 4 : 8,
+                                            .target = c_types_add(
+                                                types, (struct c_type){C_VOID, .name = "void"})});
 }
 
 // For a function that has no debug types.
@@ -35,7 +35,8 @@ static const struct c_type *type_from_code(struct driver_code *code, LLVMValueRe
   else if (kind == LLVMIntegerTypeKind && type.size < COUNT_OF(integers) && integers[type.size])
     type = (struct c_type){C_INTEGER, integers[type.size], type.size, .is_signed = true};
   else if (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind)
-    type = (struct c_type){C_REAL, kind == LLVMFloatTypeKind ? "float" : "double", .size = type.size};
+    type =
+        (struct c_type){C_REAL, kind == LLVMFloatTypeKind ? "float" : "double", .size = type.size};
   return c_types_add(&code->driver->types, type);
 }
 
@@ -48,7 +49,8 @@ static LLVMValueRef find_best(const struct driver_code *code, const char *name, 
       continue;
     *conflict |= best && !LLVMIsDeclaration(best) && !LLVMIsDeclaration(found) &&
                  LLVMGlobalGetValueType(best) != LLVMGlobalGetValueType(found);
-    if (!best || (LLVMIsDeclaration(best) && (!LLVMIsDeclaration(found) || !LLVMGetSubprogram(best))))
+    if (!best ||
+        (LLVMIsDeclaration(best) && (!LLVMIsDeclaration(found) || !LLVMGetSubprogram(best))))
       best = found;
   }
   return best;

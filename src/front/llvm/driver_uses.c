@@ -72,9 +72,9 @@ static void note_index(struct trace *trace, LLVMValueRef address) {
 }
 
 static bool looks_for_nul(const char *name) {
-  static const char *const functions[] = {"strlen", "strcpy",  "strcat", "strcmp", "strcasecmp",
-                                          "strchr", "strrchr", "strstr", "strdup", "strspn",
-                                          "strcspn", "strtol", "strtoul", "atoi",  "puts"};
+  static const char *const functions[] = {"strlen",  "strcpy",  "strcat",  "strcmp", "strcasecmp",
+                                          "strchr",  "strrchr", "strstr",  "strdup", "strspn",
+                                          "strcspn", "strtol",  "strtoul", "atoi",   "puts"};
   for (size_t i = 0; i < COUNT_OF(functions); i++)
     if (strcmp(name, functions[i]) == 0)
       return true;
@@ -106,7 +106,8 @@ static void follow(struct trace *trace, LLVMValueRef pointer, unsigned hops) {
       note_index(trace, user);
     else if (LLVMIsACallInst(user))
       follow_call(trace, user, pointer, hops);
-    else if (is_stored || !(LLVMIsALoadInst(user) || LLVMIsAStoreInst(user) || LLVMIsAICmpInst(user)))
+    else if (is_stored ||
+             !(LLVMIsALoadInst(user) || LLVMIsAStoreInst(user) || LLVMIsAICmpInst(user)))
       trace->use->is_passed = true;
   }
 }

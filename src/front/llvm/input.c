@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "front/compiler/compile.h"
+#include "front/llvm/driver_load.h"
 #include "front/llvm/input_native.h"
 
 #include <string.h>
@@ -30,8 +31,8 @@ static bool add_source(struct loader *loader, const char *path, const struct dat
   byte_vector bytes = {0};
   LLVMModuleRef module = NULL;
   if (compile_source(loader->options, path, entry, &bytes, error))
-    module = (entry ? module_open : module_parse)(loader->context, path,
-                                                  (struct span){bytes.at, bytes.count}, error);
+    module = (entry || loader->options->driver ? module_open : module_parse)(
+        loader->context, path, (struct span){bytes.at, bytes.count}, error);
   VECTOR_FREE(bytes);
   if (entry)
     map_put(&loader->compiled, (uintptr_t)entry, true);
@@ -95,8 +96,11 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
   struct loader loader = {.context = context, .options = options};
   loader.native =
       (struct native_reader){.context = context, .stop = options->stop, .pieces = &loader.pieces};
+  bool is_driven = options->driver && options->driver->options->function;
   bool ok =
-      gather(&loader, error) && pieces_choose(&loader.pieces, front_entry(options), modules, error);
+      gather(&loader, error) &&
+      (!is_driven || driver_choose_pieces(&loader.pieces, options->driver, error)) &&
+      pieces_choose(&loader.pieces, is_driven ? "main" : front_entry(options), modules, error);
   native_reader_free(&loader.native);
   pieces_free(&loader.pieces);
   map_free(&loader.compiled);

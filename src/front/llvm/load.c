@@ -1,5 +1,6 @@
 // The front end's main line: read, link, and lower all that the start function reaches.
 #include "front/front.h"
+#include "front/llvm/driver_load.h"
 #include "front/llvm/input.h"
 #include "front/llvm/task.h"
 #include "front/llvm/transform.h"
@@ -142,7 +143,7 @@ struct program *front_load(const struct front_options *options, struct terms *te
   LLVMContextRef context = LLVMContextCreate();
   module_vector modules = {0};
   struct program *program = NULL;
-  if (input_load(context, options, &modules, error)) {
+  if ((options->driver ? driver_load : input_load)(context, options, &modules, error)) {
     bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules.at[0])) == 4;
     char *archive = xformat("%s/%s.a", options->runtime_folder, is_32_bit ? "i386" : "x86_64");
     struct task_traits task = task_prepare(&modules, options->task);

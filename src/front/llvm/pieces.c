@@ -145,11 +145,13 @@ static struct piece *find_with_effect(const struct choice *choice) {
 }
 
 static bool choose_all(struct choice *choice, struct error *error) {
-  VECTOR_PUSH(choice->wanted, choice->main);
+  if (!choice->pieces->needs_no_main)
+    VECTOR_PUSH(choice->wanted, choice->main);
   VECTOR_EACH (piece, choice->pieces->list)
     if (piece->kind == PIECE_NAMED && !choose(choice, piece, error))
       return false;
-  if (!definer_of(choice, choice->main) && !find_offer(choice, choice->main, &(bool){false}))
+  if (!choice->pieces->needs_no_main && !definer_of(choice, choice->main) &&
+      !find_offer(choice, choice->main, &(bool){false}))
     VECTOR_PUSH(choice->wanted, names_intern(&choice->pieces->names, FUZZ_TARGET));
   while (choose_wanted(choice, false, error)) {
     struct piece *piece = find_with_effect(choice);

@@ -21,6 +21,7 @@ struct piece {
 struct pieces {
   VECTOR(struct piece) list;
   struct names names;
+  bool needs_no_main; // a generated driver starts the program
 };
 
 // Takes the module over.

@@ -1,4 +1,6 @@
 // Gives functions, variables and labels their addresses, and so decides what is reachable.
+#include "base/text.h"
+#include "driver/tables.h"
 #include "front/llvm/unit.h"
 
 #include <string.h>
@@ -16,7 +18,8 @@ static uint32_t function_index(struct unit *unit, LLVMValueRef definition, const
   struct program *program = unit->program;
   uint64_t *slot = map_slot(&unit->functions, definition ? (uintptr_t)definition : (uintptr_t)name);
   if (!*slot) {
-    bool in_runtime = !definition || !linker_is_users(&unit->linker, definition);
+    bool in_runtime = !definition || !linker_is_users(&unit->linker, definition) ||
+                      text_starts_with(name, DRIVER_PREFIX);
     VECTOR_PUSH(program->functions, (struct function){.name = name, .in_runtime = in_runtime});
     *slot = program->functions.count;
     if (definition)

@@ -172,7 +172,8 @@ static void follow_links(struct decoder *decoder, size_t index) {
       if (!is_input)
         element[field->leaf.offset] = LINK_NULL;
       size_t target = follow(decoder, field, element);
-      map_put(&call->objects.at[index].links, i * plan->shape.size + field->leaf.offset + 1, target);
+      map_put(&call->objects.at[index].links, i * plan->shape.size + field->leaf.offset + 1,
+              target);
     }
 }
 

@@ -74,8 +74,8 @@ static const char runner[] =
 
 void export_add_finding(struct export *export, const struct finding_record *finding) {
   char *place = diagnostic_place(&finding->place);
-  VECTOR_PUSH(export->findings, xformat("%s at %s: %s", finding_kind_name(finding->kind), place,
-                                        finding->message));
+  VECTOR_PUSH(export->findings,
+              xformat("%s at %s: %s", finding_kind_name(finding->kind), place, finding->message));
   free(place);
 }
 

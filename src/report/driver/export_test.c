@@ -214,7 +214,8 @@ static const char *why_omitted(const struct call *call, const struct test_record
   if (driver->shapes.at[driver->header.arguments].shape.is_too_large)
     return "its arguments have too many parts";
   VECTOR_EACH (stub, driver->stubs)
-    if (stub->is_static && !(stub->signature.file && stub->signature.file == driver->signature.file))
+    if (stub->is_static &&
+        !(stub->signature.file && stub->signature.file == driver->signature.file))
       return "a stub stands for a static function of another file";
   return NULL;
 }
@@ -225,9 +226,8 @@ void export_add_test(struct export *export, struct call *call, uint32_t number,
   if (!writer.omission)
     write_body(&writer);
   VECTOR_PUSH(export->tests,
-              (struct exported_test){number, test->finding,
-                                     test->outcome == OUTCOME_EXIT ? test->exit_status : 0,
-                                     writer.omission ? NULL : text_take(&writer.text),
-                                     writer.omission});
+              (struct exported_test){
+                  number, test->finding, test->outcome == OUTCOME_EXIT ? test->exit_status : 0,
+                  writer.omission ? NULL : text_take(&writer.text), writer.omission});
   VECTOR_FREE(writer.text);
 }

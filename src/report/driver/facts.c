@@ -195,7 +195,12 @@ static void sight_inputs(struct observer *observer) {
     const struct snapshot_pointer *root = object->number ? root_of(observer, object->number) : NULL;
     if (!root)
       continue;
-    struct sight sight = {object->view, root->object, object->number, 0, object->maker, object,
+    struct sight sight = {object->view,
+                          root->object,
+                          object->number,
+                          0,
+                          object->maker,
+                          object,
                           .is_silent = !field_leads_to_known_type(object->maker) ||
                                        c_qualifiers(object->maker->element) & C_CONST};
     // What a void * leads to is known to be bytes.
@@ -212,10 +217,10 @@ void call_observe(struct call *call, const struct snapshot *snapshot) {
   call->has_returned = result != NULL;
   if (!result)
     return;
-  add_sight(&observer,
-            (struct sight){{VIEW_VALUE, call->result, call->driver->result, 1},
-                           .object = result->object},
-            false);
+  add_sight(
+      &observer,
+      (struct sight){{VIEW_VALUE, call->result, call->driver->result, 1}, .object = result->object},
+      false);
   sight_inputs(&observer);
   for (size_t i = 0; i < observer.sights.count; i++) {
     struct sight sight = observer.sights.at[i];

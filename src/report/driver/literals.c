@@ -86,8 +86,8 @@ static void append_number(byte_vector *text, const struct field *field, const ui
     append_integer(text, type, low, bits.width);
   else
     text_append_format(text, "(%s)((unsigned __int128)0x%" PRIx64 " << 64 | 0x%" PRIx64 ")",
-                       type->name,
-                       driver_read(bytes, (struct driver_bits){8, 8, .width = 64}), low);
+                       type->name, driver_read(bytes, (struct driver_bits){8, 8, .width = 64}),
+                       low);
 }
 
 static bool is_text(const struct part *part) {
