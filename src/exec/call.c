@@ -3,6 +3,7 @@
 // C programs call through mismatched types and get away with it, so values are resized to what the
 // other side expects, as registers would be; a missing argument is unset.
 #include "exec/executor.h"
+#include "exec/promise.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -66,7 +67,7 @@ bool call(struct exec *exec) {
   if (!callee)
     return false;
   if (callee->signature)
-    return native_call(exec, callee);
+    return promises_keep_arguments(exec) && native_call(exec, callee);
   if (!callee->entry)
     return lose(exec, LOSS_UNDEFINED_FUNCTION, callee->name);
   struct thread next = *exec->thread;

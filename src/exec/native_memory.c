@@ -31,6 +31,8 @@ static const char *why_unusable(const struct object *object, uint64_t address) {
                                    : "crashed on an address that is in no object";
   if (object->dead || object->out_of_scope)
     return "used an object whose lifetime had ended";
+  if (object->holds_promises)
+    return "used an object with pointers that a generated driver fills in lazily";
   return object->undefined ? "used a variable that has no definition" : NULL;
 }
 

@@ -63,7 +63,7 @@ static bool keep_compared(struct exec *exec) {
              : call_keeper(exec, record, USE_NULL_TEST, value_word(0));
 }
 
-static bool keep_arguments(struct exec *exec) {
+bool promises_keep_arguments(struct exec *exec) {
   for (uint32_t i = 0; i < exec->at->width; i++)
     if (!keep(exec, exec->program->operands.at[exec->at->b + i], USE_ADDRESS))
       return false;
@@ -87,7 +87,7 @@ bool promises_keep_operands(struct exec *exec) {
   case OP_LOAD:
   case OP_STORE: return keep(exec, at->a, USE_ADDRESS);
   case OP_CALL: return !(at->flags & FLAG_INDIRECT) || keep(exec, at->a, USE_ADDRESS);
-  case OP_BUILTIN: return keep_arguments(exec);
+  case OP_BUILTIN: return promises_keep_arguments(exec);
   case OP_INDEX: return keep(exec, at->a, USE_ADDRESS) && keep(exec, at->b, USE_BITS);
   case OP_FREEZE:
   case OP_TRUNCATE:

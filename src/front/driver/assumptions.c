@@ -68,14 +68,14 @@ static void assume_pointers(struct planner *planner) {
       [NULLS_LIKELY] = "only a pointer to one object is null where the code does not test for that",
       [NULLS_TESTED] = "a pointer is null only if the code's first use of it tests for that"};
   static const char *const aliases[] = {
-      [ALIASES_LIKELY] = "pointers share an object only if both lead to one object from outside "
-                         "any linked structure; a few more that the code compares were tried",
+      [ALIASES_LIKELY] = "strings, arrays and the links of linked structures share no memory, "
+                         "except in a few cases where the code compares them",
       [ALIASES_ALL] = "pointers share only a whole object of the same type, in the same role",
       [ALIASES_NONE] = "no two pointers share an object"};
   const struct driver_options *options = planner->driver->options;
   if (has(planner, SLOT_OBJECT))
     add(planner,
-        xstrdup("any other pointer leads to one object, which has a heap block to itself"));
+        xstrdup("unless it is listed, a pointer leads to one object, in a heap block of its own"));
   if (planner->has_linked)
     add(planner, xformat("linked structures are at most %u deep", planner->driver->header.depth));
   bool has_other = planner->kinds >> (SLOT_OBJECT + 1);

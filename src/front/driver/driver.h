@@ -62,6 +62,7 @@ struct driver {
   const struct driver_options *options;
   struct c_types types;
   bool is_missing; // no input defines the function
+  bool is_only_inline; // its file gives it no external definition
   struct signature signature;
   VECTOR(struct parameter_use) uses;
   u32_vector buffer_sizes; // of the arrays in the code, in ascending order

@@ -147,10 +147,16 @@ static bool is_source_of_copy(const struct pointer *pointer, const struct c_memb
          is_pointer(before) && !(c_qualifiers(c_plain(before->type)->target) & C_CONST);
 }
 
+// In hex(char *out, const uint8_t *data, size_t size), the size is that of `data` alone.
+static bool keeps_its_length(const struct pointer *pointer, const struct c_member *later) {
+  const struct c_type *element = is_pointer(later) ? c_plain(c_plain(later->type)->target) : NULL;
+  return pointer->element->is_character && element && element->size && !element->is_character;
+}
+
 static const struct c_member *length_among_parameters(const struct pointer *pointer) {
   const struct c_member *first = pointer->holder->members.at, *next = pointer->member + 1;
   const struct c_member *end = first + pointer->holder->members.count;
-  for (const struct c_member *at = next; at < end; at++) {
+  for (const struct c_member *at = next; at < end && !keeps_its_length(pointer, at); at++) {
     if (plain_rank(at) && at + 1 < end && plain_rank(at + 1) == RANK_CAPACITY)
       return at + 1;
     if (plain_rank(at))

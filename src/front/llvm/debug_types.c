@@ -305,7 +305,9 @@ bool debug_read_signature(struct type_reader *reader, LLVMValueRef function,
                           struct signature *signature) {
   LLVMMetadataRef subprogram = subprogram_of(function);
   LLVMMetadataRef node = operand_of(reader->home, subprogram, SUBPROGRAM_TYPE);
-  if (!operand_count(reader->home, operand_of(reader->home, node, TYPE_BASE)))
+  // The C API shows the list of `void (void)` as empty, as it is where there are only line tables.
+  bool is_trivial = LLVMGlobalGetValueType(function) == LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(reader->home)), NULL, 0, false);
+  if (!node || (!operand_count(reader->home, operand_of(reader->home, node, TYPE_BASE)) && !is_trivial))
     return false;
   struct c_type *type = c_types_add(reader->types, (struct c_type){0});
   reader->is_abroad = LLVMGetGlobalParent(function) != reader->home;

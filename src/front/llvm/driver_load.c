@@ -93,7 +93,8 @@ static bool study_function(struct driver_code *code, struct error *error) {
                 "Tine the C file or a build by 'tine cc'",
                 name);
   driver_find_buffers(code);
-  if (LLVMGetLinkage(code->function) == LLVMAvailableExternallyLinkage)
+  code->driver->is_only_inline = LLVMGetLinkage(code->function) == LLVMAvailableExternallyLinkage;
+  if (code->driver->is_only_inline)
     LLVMSetLinkage(code->function, LLVMInternalLinkage);
   return true;
 }

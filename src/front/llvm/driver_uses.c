@@ -68,7 +68,8 @@ static void note_index(struct trace *trace, LLVMValueRef address) {
   if (!constant || (constant > 0 && counts_bytes && !trace->seen.count))
     return;
   trace->use->is_indexed = true;
-  trace->use->least_count = max_u64(trace->use->least_count, (uint64_t)constant + 1);
+  if (constant > 0)
+    trace->use->least_count = max_u64(trace->use->least_count, (uint64_t)constant + 1);
 }
 
 static bool looks_for_nul(const char *name) {

@@ -57,7 +57,10 @@ part_vector call_parts(struct call *call, const struct view *view) {
 
 bool field_leads_to_known_type(const struct field *link) {
   const struct c_type *plain = c_plain(link->element);
-  return plain->size && !plain->is_foreign;
+  char *name = plain->size && !plain->is_foreign ? c_declare(link->element, "") : NULL;
+  bool is_known = name != NULL;
+  free(name);
+  return is_known;
 }
 
 static struct driver_link link_at(const uint8_t *bytes) {

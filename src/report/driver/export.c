@@ -160,7 +160,10 @@ static void append_source(byte_vector *text, const struct driver *driver, const 
       append_renaming(text, stub);
       renames = true;
     }
-  text_append_format(text, "#define main tine_program_main\n#include TINE_SOURCE\n\n%s", support);
+  text_append_format(text, "#define main tine_program_main\n#include TINE_SOURCE\n");
+  if (driver->is_only_inline)
+    text_append_format(text, "extern __typeof__(%s) %s;\n", driver->signature.name, driver->signature.name);
+  text_append_format(text, "\n%s", support);
 }
 
 // Frees the declarator, and returns false if the type has no name.

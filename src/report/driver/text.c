@@ -15,8 +15,9 @@ static void append_element(byte_vector *text, struct call *call, const struct ca
   text_append(text, "{", braces);
   for (size_t i = 0; i < count; i++) {
     const char *designator = parts[i].designator + skipped;
-    text_append_format(text, "%s%s%s%s", i ? ", " : "", designator, *designator ? " = " : "",
-                       call_value(call, object, &parts[i]));
+    bool is_raw = part_is_block(&parts[i]) && !parts[i].count;
+    text_append_format(text, "%s%s%s%s%s", i ? ", " : "", designator, *designator ? " = " : "",
+                       is_raw ? "the bytes " : "", call_value(call, object, &parts[i]));
   }
   text_append(text, "}", braces);
 }
