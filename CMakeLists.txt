@@ -45,6 +45,7 @@ tine_layer(store tine_base sqlite jansson)
 tine_layer(explore tine_exec tine_store)
 tine_layer(report tine_store m)
 
+include(cmake/page.cmake)
 include(cmake/runtime.cmake)
 include(cmake/program.cmake)
 

@@ -13,6 +13,7 @@
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.")    \
   X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.") \
   X(PROFILE, profile, "RUN [OPTIONS]", "Rank the functions and lines that made a run slow.")       \
+  X(REPORT, report, "RUN [OPTIONS]", "Write a run's web page, its SARIF and its LCOV.")            \
   X(STUDY, study, "PLAN [OPTIONS]",                                                                \
     "Measure a grid of programs, pipelines, solvers and searchers.")                               \
   X(TUNE, tune, "INPUT... [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                                   \
@@ -59,6 +60,8 @@ struct settings {
   const char *folded;
   uint64_t top;
   bool as_json, unfold;
+
+  const char *source_root;
 
   const char *config, *directory, *save;
   string_vector sources;

@@ -30,6 +30,7 @@ static const struct choice finding_kinds[] = {FINDING_KINDS(X){0}};
 
 enum { RUN = 1 << COMMAND_RUN, SHOW = 1 << COMMAND_SHOW, REPLAY = 1 << COMMAND_REPLAY };
 enum { STUDY = 1 << COMMAND_STUDY, TUNE = 1 << COMMAND_TUNE, PROFILE = 1 << COMMAND_PROFILE };
+enum { REPORT = 1 << COMMAND_REPORT };
 
 #define OPTION(name, value, commands, type, field, ...) \
   {name, value, commands, OPTION_##type, offsetof(struct settings, field), .help = __VA_ARGS__}
@@ -123,6 +124,9 @@ const struct option option_table[] = {
   OPTION("--folded", "FILE", PROFILE, TEXT, folded,
          "where the folded stacks go (default: RUN/profile.folded)"),
 
+  OPTION("--source-root", "DIR", REPORT, TEXT, source_root,
+         "name files from this folder (default: the one that the run was started in)"),
+
   OPTION("--out", "DIR", STUDY, TEXT, out,
          "the study's folder, from which it continues (default: tine-study-PLAN)"),
   OPTION("--directory", "DIR", STUDY, TEXT, directory, "look for the plan's programs here"),
@@ -143,7 +147,7 @@ const struct option option_table[] = {
 
   OPTION("--stats", "", RUN | SHOW, FLAG, stats, "print every counter, and the time in each solver stage"),
   OPTION("--quiet", "", RUN | REPLAY | STUDY | TUNE, FLAG, quiet, "print only what makes the command fail"),
-  OPTION("--help", "", RUN | SHOW | REPLAY | STUDY | TUNE | PROFILE, FLAG, help, "print this help"),
+  OPTION("--help", "", RUN | SHOW | REPLAY | STUDY | TUNE | PROFILE | REPORT, FLAG, help, "print this help"),
   {0},
 };
 // clang-format on

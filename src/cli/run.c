@@ -161,6 +161,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .environment = settings->environment,
       .host_folders = settings->host_folders,
       .entry = settings->entry,
+      .baseline = settings->baseline,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .no_profile = settings->explore.no_profile,
       .flat = session->watcher != NULL,

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "report/invocation.h"
+#include "report/stack.h"
 #include "report/values.h"
 #include "store/source.h"
 
@@ -68,44 +69,29 @@ static void print_quote(struct terminal *terminal, const struct place *place) {
   free(line);
 }
 
-static bool same_frame(const struct stack_entry *a, const struct stack_entry *b) {
-  return a->in_runtime == b->in_runtime && a->place.line == b->place.line &&
-         strcmp(a->place.function, b->place.function) == 0;
-}
-
-// Prints the frames from `first` on that fold into one line, and returns how many they are. Of a
-// stretch in the runtime, only the function that the user called is of interest.
-static size_t print_frames(struct terminal *terminal, const struct stack_entry *first,
-                           size_t available) {
-  size_t count = 1;
-  while (count < available &&
-         (first->in_runtime ? first[count].in_runtime : same_frame(first, &first[count])))
-    count++;
-  if (first->in_runtime) {
-    terminal_line(terminal, STYLE_FAINT, "    %s (library)", first[count - 1].place.function);
-    return count;
+static void print_frame(struct terminal *terminal, const struct folded_frame *frame) {
+  const struct place *place = &frame->entry->place;
+  if (frame->entry->in_runtime) {
+    terminal_line(terminal, STYLE_FAINT, "    %s (library)", place->function);
+    return;
   }
-  terminal_print(terminal, STYLE_PLAIN, "    %s", first->place.function);
-  if (has(first->place.file))
-    terminal_print(terminal, STYLE_PLAIN, " at %s:%u", first->place.file, first->place.line);
-  if (count > 1)
-    terminal_print(terminal, STYLE_FAINT, " (%zu times)", count);
+  terminal_print(terminal, STYLE_PLAIN, "    %s", place->function);
+  if (has(place->file))
+    terminal_print(terminal, STYLE_PLAIN, " at %s:%u", place->file, place->line);
+  if (frame->times > 1)
+    terminal_print(terminal, STYLE_FAINT, " (%zu times)", frame->times);
   terminal_end_line(terminal);
-  return count;
 }
 
 static void print_stack(struct terminal *terminal, const struct finding_record *finding) {
-  size_t count = finding->stack_count;
-  while (count && finding->stack[count - 1].in_runtime) // what called main
-    count--;
-  if (!count)
-    return;
-  terminal_line(terminal, STYLE_STRONG, "  call stack:");
-  size_t done = 0;
-  for (size_t lines = 0; done < count && lines < MAX_FRAMES; lines++)
-    done += print_frames(terminal, &finding->stack[done], count - done);
-  if (done < count)
-    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", count - done);
+  struct folded_stack stack = stack_fold(finding, MAX_FRAMES);
+  if (stack.frames.count)
+    terminal_line(terminal, STYLE_STRONG, "  call stack:");
+  VECTOR_EACH (frame, stack.frames)
+    print_frame(terminal, frame);
+  if (stack.left_out)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", stack.left_out);
+  VECTOR_FREE(stack.frames);
 }
 
 void diagnostic_print_heading(struct terminal *terminal, const struct finding_record *finding,

@@ -8,16 +8,20 @@
 
 #include <ctype.h>
 
-static uint64_t *unclaimed(struct baseline *baseline, const struct finding_record *finding,
-                           const char *source) {
+char *baseline_fingerprint(const struct finding_record *finding, const char *source) {
   byte_vector text = {0};
   text_append_format(&text, "%s\n%s\n%s\n", finding_kind_name(finding->kind),
                      file_base_name(finding->place.file), finding->place.function);
   for (; *source; source++)
     if (!isspace((unsigned char)*source))
       text_append(&text, source, 1);
-  const char *fingerprint = names_intern(&baseline->fingerprints, (const char *)text.at);
-  VECTOR_FREE(text);
+  return text_take(&text);
+}
+
+static uint64_t *unclaimed(struct baseline *baseline, const struct finding_record *finding,
+                           const char *source) {
+  const char *fingerprint =
+      names_adopt(&baseline->fingerprints, baseline_fingerprint(finding, source));
   return map_slot(&baseline->unclaimed, (uintptr_t)fingerprint);
 }
 

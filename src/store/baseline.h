@@ -13,6 +13,9 @@ struct baseline {
   struct map unclaimed; // how many findings with each fingerprint have not been matched yet
 };
 
+// What a finding is recognised by, given the text of its line. The caller frees it.
+char *baseline_fingerprint(const struct finding_record *finding, const char *source);
+
 bool baseline_load(struct baseline *baseline, const char *run_folder, struct error *error);
 // Whether the baseline has this finding. Each of its findings is matched only once, so a copy of a
 // faulty line is new.

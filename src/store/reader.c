@@ -45,6 +45,8 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->pointer_bytes = (unsigned)strtoul(value, NULL, 10);
     else if (strcmp(name, "entry") == 0)
       setup->entry = value;
+    else if (strcmp(name, "baseline") == 0)
+      setup->baseline = value;
     else if (strcmp(name, "rewritten") == 0)
       setup->rewritten = true;
     else if (strcmp(name, "no_profile") == 0)

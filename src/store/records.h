@@ -160,6 +160,7 @@ struct run_setup {
   string_vector environment;    // each --env NAME=VALUE, as the user gave it
   string_vector host_folders;   // each --host-folder DIR[:GUEST_PATH], as the user gave it
   const char *entry;            // the function called in place of main, or NULL
+  const char *baseline;         // the run that --baseline named, or NULL
   bool flat;                    // the tests lie in the run folder itself, as KLEE's do
   bool rewritten;               // by passes that assume there is no undefined behaviour
   bool no_profile;

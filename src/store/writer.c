@@ -24,6 +24,8 @@ static void add_setup(struct database *database, struct run_setup setup) {
   free(pointer_bytes);
   if (setup.entry)
     add_setting(database, "entry", setup.entry);
+  if (setup.baseline)
+    add_setting(database, "baseline", setup.baseline);
   if (setup.rewritten)
     add_setting(database, "rewritten", "1");
   if (setup.no_profile)

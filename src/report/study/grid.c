@@ -120,11 +120,13 @@ bool *grid_comparable_programs(const struct grid *grid) {
 }
 
 static void append_field(byte_vector *text, const char *field) {
-  const char *quote = strpbrk(field, ",\"\r\n") ? "\"" : "";
+  char *visible = text_escape(field, strlen(field));
+  const char *quote = strpbrk(visible, ",\"") ? "\"" : "";
   text_append_format(text, ",%s", quote);
-  for (; *field; field++)
-    text_append(text, *field == '"' ? "\"\"" : field, *field == '"' ? 2 : 1);
+  for (const char *at = visible; *at; at++)
+    text_append(text, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
   text_append_format(text, "%s", quote);
+  free(visible);
 }
 
 static void append_row(const struct grid *grid, size_t cell, byte_vector *text) {

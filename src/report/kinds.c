@@ -1,0 +1,48 @@
+#include "report/kinds.h"
+
+// A kind that has no row here does not compile.
+// clang-format off
+#define ABOUT_OUT_OF_BOUNDS "Access out of bounds", \
+  "An access leaves the object that its pointer came from.", 119
+#define ABOUT_NULL_DEREFERENCE "Null dereference", \
+  "An access is through a null pointer.", 476
+#define ABOUT_USE_AFTER_FREE "Use after free", \
+  "An access is to a block that has been freed.", 416
+#define ABOUT_USE_AFTER_RETURN "Use after return", \
+  "An access is to a local variable whose function or block has ended.", 825
+#define ABOUT_DOUBLE_FREE "Double free", \
+  "A block that has been freed is freed or reallocated.", 415
+#define ABOUT_INVALID_FREE "Invalid free", \
+  "What is freed is not the start of a block on the heap.", 763
+#define ABOUT_READ_ONLY_WRITE "Write to read-only memory", \
+  "A write is to a constant, a string literal or code.", 758
+#define ABOUT_INVALID_CALL "Invalid call", \
+  "A call or a jump goes to no function or label.", 758
+#define ABOUT_STACK_OVERFLOW "Stack overflow", \
+  "The running functions need more than the stack holds.", 770
+#define ABOUT_MEMORY_LEAK "Memory leak", \
+  "At the program's exit, nothing leads to a block that was not freed.", 401
+#define ABOUT_UNINITIALISED_READ "Use of an uninitialised value", \
+  "An unset bit decides a branch, an address, a size, a divisor, output or the exit status.", 457
+#define ABOUT_DIVISION_BY_ZERO "Division by zero", \
+  "An integer divisor is zero.", 369
+#define ABOUT_SIGNED_OVERFLOW "Signed overflow", \
+  "The result of signed arithmetic does not fit its type.", 190
+#define ABOUT_INVALID_SHIFT "Invalid shift", \
+  "A shift's count is negative, or the width of its operand or more.", 1335
+#define ABOUT_UNREACHABLE "Unreachable code reached", \
+  "A place that was declared unreachable is reached.", 758
+#define ABOUT_ASSERTION "Failed assertion", \
+  "An assertion is false.", 617
+#define ABOUT_ABORT "Abort", \
+  "The program aborts, or runs a trap instruction.", 0
+#define ABOUT_REPORTED "Failure reported by the harness", \
+  "The harness calls tine_fail or klee_report_error.", 0
+// clang-format on
+
+struct kind_description kind_describe(enum finding_kind kind) {
+#define X(NAME, name, goes_on) {ABOUT_##NAME},
+  static const struct kind_description descriptions[] = {FINDING_KINDS(X)};
+#undef X
+  return descriptions[kind];
+}

@@ -1,0 +1,75 @@
+// The findings, each with its source, its stack and its test.
+
+const FINDINGS_OPEN = 5, EXCERPT_LINES_AROUND = 3;
+
+function findingHeading(finding) {
+  return [
+    html(`span.pill.${finding.known ? "unknown" : "bugs"}`, {title: finding.meaning}, finding.kind),
+    finding.known && html("span.pill", {title: "The baseline has it too"}, "known"),
+    html("span.message", finding.message),
+    html("span.place.faint", placeText(finding.place) || finding.place.function)
+  ];
+}
+
+// Where the file's text is not on the page, `quote` has the line as it was in the run.
+function excerpt(place, around, quote = []) {
+  const file = run.files[place.source - 1];
+  if (!place.line || !(file?.text || quote.length)) return null;
+  const first = file?.text ? Math.max(1, place.line - around) : place.line;
+  const lines = file?.text ? highlighted(file, first, place.line + around) : quote;
+  const row = (code, index) => html(
+    `div.line.${first + index === place.line ? "faulty" : ""}`, html("span.number", first + index),
+    html("code", code));
+  return html("div.code.excerpt", lines.map(row));
+}
+
+function stackList({frames, leftOut}) {
+  const item = ({place, times}) =>
+    html("li", functionAt(place), times > 1 && html("span.faint", ` × ${formatCount(times)}`));
+  return html(
+    "ol.stack", frames.map(item), leftOut > 0 && html("li.faint", `${formatCount(leftOut)} more`));
+}
+
+function findingBody(finding) {
+  const note =
+    ({text, place}) => [html("p.note", sentence(text), " ", placeLink(place)), excerpt(place, 0)];
+  const where = html(
+    "div", html("h3", "Place"), html("p", functionAt(finding.place)),
+    excerpt(finding.place, EXCERPT_LINES_AROUND, finding.quote), finding.notes.map(note),
+    finding.conditional && html("p.note", "This rests on something that a native run need not do."),
+    finding.unconfirmable &&
+      html("p.note", `No sanitizer can confirm it: ${finding.unconfirmable}.`));
+  const stack =
+    finding.stack.frames.length > 0 && [html("h3", "Call stack"), stackList(finding.stack)];
+  return html(
+    "div.columns", where, html("div", stack, testPanel(finding.test, {withOutcome: false})));
+}
+
+// A body is built when it is first opened, since a run can have thousands.
+function findingCard(finding, open) {
+  const details =
+    html("details.card.finding", {open: open && ""}, html("summary", findingHeading(finding)));
+  const complete = () => {
+    if (details.open && details.children.length === 1) details.append(findingBody(finding));
+  };
+  complete();
+  return extend(details, {ontoggle: complete});
+}
+
+function findingsView(number) {
+  if (!run.findings.length) return emptyView("No finding", verdictWords()[1]);
+  const cards = run.findings.map(
+    (finding, index) =>
+      findingCard(finding, number ? index + 1 === number : index < FINDINGS_OPEN));
+  afterShowing.push(() => {
+    cards[number - 1]?.scrollIntoView({block: "nearest"});
+    cards[number - 1]?.firstChild.focus();
+  });
+  const texts = run.findings.map(
+    ({kind,
+      message,
+      place}) => [kind, message, place.function, placeFile(place)].join(" ").toLowerCase());
+  const filter = query =>
+    cards.forEach((each, index) => each.hidden = !texts[index].includes(query));
+  return [cards.length > 1 && html("div.toolbar", searchBox("Filter findings", filter)), cards];
+}
