@@ -92,6 +92,16 @@ static void list_targets(struct survey *survey, const struct instruction *at) {
   add_target(survey, at->c);
 }
 
+// A side may start with a stub, of moves and a jump, which has the location of its branch.
+static uint32_t target_line(const struct program *program, uint32_t branch, uint32_t target) {
+  const uint32_t *locations = program->code_locations.at;
+  uint32_t end = target;
+  while (program->code.at[end].op == OP_MOVE)
+    end++;
+  bool is_stub = program->code.at[end].op == OP_JUMP && locations[target] == locations[branch];
+  return user_location_of(program, is_stub ? program->code.at[end].c : target)->line;
+}
+
 // Inlined copies of a branch are one branch, and so are the two copies of a loop's test.
 static void add_branch(struct survey *survey, uint32_t instruction) {
   const struct program *program = survey->program;
@@ -116,7 +126,7 @@ static void add_branch(struct survey *survey, uint32_t instruction) {
                                          .ordinal = ordinal,
                                          .side = side,
                                          .target_line =
-                                             user_location_of(program, targets->at[side])->line});
+                                             target_line(program, instruction, targets->at[side])});
   }
   for (uint32_t side = 0; side < targets->count; side++)
     add_reach(survey, &survey->source->branches.at[*number - 1 + side].reach, targets->at[side]);

@@ -143,7 +143,9 @@ struct total {
 static void assign_total(void *context, const char *group, const char *name, uint64_t *value) {
   const struct total *total = context;
   const char *dot = strchr(total->key, '.');
-  if (text_starts_with(total->key, group) && strcmp(dot ? dot + 1 : total->key, name) == 0)
+  size_t group_length = dot ? (size_t)(dot - total->key) : 0;
+  if (strlen(group) == group_length && text_starts_with(total->key, group) &&
+      strcmp(dot ? dot + 1 : total->key, name) == 0)
     *value = total->value;
 }
 

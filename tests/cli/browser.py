@@ -9,10 +9,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from support import TineTest
+
 PROGRAMS = ("chromium-headless-shell", "chromium")
 FLAGS = ("--headless", "--remote-debugging-pipe", "--disable-gpu", "--no-first-run",
          "--disable-background-networking", "--disable-component-update")
 PATIENCE_SECONDS = 120
+VIEWS = ("overview", "findings", "source", "profile", "tree", "solver")
 
 
 class Browser:
@@ -108,6 +111,8 @@ class Browser:
     def prefer(self, scheme: str) -> None:
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
+        while not self.evaluate(f"matchMedia('(prefers-color-scheme: {scheme})').matches"):
+            self.settle()
         self.settle()
 
     def each(self, selector: str, value: str) -> list[Any]:
@@ -137,3 +142,31 @@ class Browser:
                       windowsVirtualKeyCode={"Tab": 9, "Enter": 13}.get(key, 0))
             self.call("Input.dispatchKeyEvent", type="keyUp", key=key)
         self.settle()
+
+
+class PageTest(TineTest):
+    """Its tests share a browser, and each fails if the console shows anything."""
+    browser: Browser
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def tearDown(self) -> None:
+        problems, self.browser.problems = self.browser.problems, []
+        self.assertEqual(problems, [])
+
+    def open_report(self, run: str = "tine-last") -> str:
+        """Returns what `tine report` printed."""
+        said = self.tine("report", run)
+        self.browser.open(self.folder / run / "report.html")
+        return said
+
+    def visit(self, view: str) -> str:
+        """Returns the view's text."""
+        self.browser.click(f"#views a[href='#{view}']")
+        return self.browser.texts("main")[0]
+
+    def visit_all(self) -> dict[str, str]:
+        return {view: self.visit(view) for view in VIEWS}

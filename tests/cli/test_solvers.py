@@ -152,7 +152,10 @@ class Solvers(TineTest):
         self.assertGreater(solver["stages"]["backend"]["seconds"], 0)
         line = rf"\nbackend +{solver['stages']['backend']['tries']} +4 "
         self.assertRegex(printed, line)
-        self.assertRegex(self.tine("show", "tine-last", "--stats"), line)
+        shown = self.tine("show", "tine-last", "--stats")
+        self.assertRegex(shown, line)
+        for name, stage in solver["stages"].items():
+            self.assertRegex(shown, rf"\n{name} +{stage['tries']} +{stage['answers']} ")
         hits, misses = solver["set_cache_hits"], solver["set_cache_misses"]
         self.assertAlmostEqual(solver["set_cache_hit_rate"], hits / (hits + misses), places=5)
         self.assertIn(f"{100 * hits / (hits + misses):.1f}%  solver.set_cache_hit_rate", printed)

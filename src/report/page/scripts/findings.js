@@ -18,8 +18,8 @@ function excerpt(place, around, quote = []) {
   const first = file?.text ? Math.max(1, place.line - around) : place.line;
   const lines = file?.text ? highlighted(file, first, place.line + around) : quote;
   const row = (code, index) => html(
-    `div.line.${first + index === place.line ? "faulty" : ""}`, html("span.number", first + index),
-    html("code", code));
+    `div.line.${around && first + index === place.line ? "faulty" : ""}`,
+    html("span.number", first + index), html("code", code));
   return html("div.code.excerpt", lines.map(row));
 }
 

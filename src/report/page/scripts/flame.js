@@ -102,13 +102,11 @@ function flameGraph() {
   function draw() {
     const pixels = graph.clientWidth, topScore = largest(frames, frame => frame.score);
     const above = ancestorsOf(zoomed).length;
+    const stylesOf = (frame, depth) => [depth < above && "above", frame.place.library && "library",
+                                        query && (matches(frame) ? "match" : "dim")]
+                                         .filter(Boolean);
     const box = (frame, depth) => frame.element = html(
-      `div.frame.heat${heatOf(frame.score, topScore)}.${depth < above ? "above" : ""}` +
-        `.${frame.place.library ? "library" : ""}.${
-          !query           ? ""
-          : matches(frame) ? "match"
-                           : "dim"}`,
-      {
+      ["div.frame", `heat${heatOf(frame.score, topScore)}`, ...stylesOf(frame, depth)].join("."), {
         title: frame.place.function,
         style: {
           top: `${depth * FLAME.rowHeight}px`,

@@ -10,7 +10,9 @@ function lineState(record, sides) {
 
 function branchList(sides, onTest) {
   const side = each => {
-    const label = each.target ? `to line ${each.target}` : "onwards";
+    const label = each.target === each.line ? "on this line"
+                  : each.target             ? `to line ${each.target}`
+                                            : "onwards";
     if (!isCovered(each)) return html("span.side.missed", `✗ ${label}`);
     return each.test ? extend(
                          button(`✓ ${label}`, () => onTest(each.test)),

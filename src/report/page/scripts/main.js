@@ -21,9 +21,7 @@ function showView() {
   for (const link of document.getElementById("views").children)
     link.setAttribute("aria-current", link.hash === `#${name}` ? "page" : "false");
   afterShowing.length = drawings.length = 0;
-  const main = document.getElementById("view");
-  fill(main, views[name].make(...numbers.map(Number)));
-  if (document.activeElement === document.body) main.focus();
+  fill(document.getElementById("view"), views[name].make(...numbers.map(Number)));
   scrollTo(0, 0);
   [...drawings, ...afterShowing].forEach(action => action());
 }
@@ -71,6 +69,9 @@ addEventListener("DOMContentLoaded", () => {
   followWidth();
   followShortcuts();
   showHeader();
-  addEventListener("hashchange", showView);
+  addEventListener("hashchange", () => {
+    document.getElementById("view").focus({preventScroll: true});
+    showView();
+  });
   showView();
 });

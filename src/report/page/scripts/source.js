@@ -27,8 +27,8 @@ function fileList(current) {
   const entries = run.files.map((file, index) => ({file, number: index + 1}));
   entries.sort((a, b) => a.file.name < b.file.name ? -1 : 1);
   const link = ({file, number}) => html(
-    "a",
-    {href: `#source/${number}`, title: file.name, "aria-current": number === current && "true"},
+    "a", {href: `#source/${number}`, title: file.name, tabindex: -1},
+    number === current && {"aria-current": "true", tabindex: 0},
     html("span.name", baseName(file.name)),
     faulty.has(number) && html("i.swatch.bad", {title: "It has a finding"}),
     html("span.faint", formatShare(countCovered(file.lines), file.lines.length)),

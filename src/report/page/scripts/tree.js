@@ -12,6 +12,15 @@ function pathsBelow(node) {
   return node.paths + node.waiting;
 }
 
+function isFork(node) {
+  return node.children.length > 0 || pathsBelow(node) > 1;
+}
+
+// The forks that choose a program's arguments have no function.
+function forkLabel({place}) {
+  return place ? placeText(place) || place.function || "start-up" : "";
+}
+
 function treeTone(node) {
   return node.findings ? "bad" : node.waiting ? "caution" : "good";
 }
@@ -62,37 +71,34 @@ function treeEdge(node, root) {
 // A triangle stands for forks that are not drawn.
 function treeMarker(node, isOpen) {
   if (isOpen) return svg("circle.fork", {cx: node.x, cy: node.y, r: 4});
-  if (node.place || node.children.length)
+  if (isFork(node))
     return svg(`path.leaf.${treeTone(node)}`, {d: `M${node.x} ${node.y - 4}l6.5 12h-13z`});
   return svg(`circle.leaf.${treeTone(node)}`, {cx: node.x, cy: node.y, r: 5});
 }
 
-// A fork is labelled where the next node in its row leaves room.
+// A fork is labelled if it is not where its parent is, and the next node in its row leaves room.
 function treeLabels(row, opened, width) {
   return row.map((node, index) => {
-    const text = opened.has(node) && node.place ? placeText(node.place) || node.place.function : "";
+    const text = forkLabel(node);
+    const isNew = opened.has(node) && !(opened.has(node.parent) && forkLabel(node.parent) === text);
     const room = (row[index + 1]?.x ?? width) - node.x - 20;
-    return text && text.length * TREE.labelLetter <= room &&
-           svg("text", {x: node.x + 10, y: node.y - 4}, text);
+    return isNew && text.length * TREE.labelLetter <= room &&
+           svg("text", {x: node.x + 12, y: node.y - 4}, text);
   });
 }
 
 function treeDetails(node) {
-  const title = node.place || node.children.length ? "Fork"
-                : node.waiting                     ? "Waiting path"
-                                                   : "Path";
-  const isCut = node.place && !node.children.length;
-  return html(
-    "div.columns",
-    html(
-      "div", html("h3", title),
-      facts(
-        node.place && ["At", functionAt(node.place)],
-        ["Depth", counted(ancestorsOf(node).length, "fork")],
-        ["Paths", `${formatCount(node.paths)} ended, ${formatCount(node.waiting)} waiting`],
-        ["Tests", formatCount(node.tests)], ["Findings", formatCount(node.findings)]),
-      isCut && hint("The run did not keep the forks below this one.")),
-    testPanel(node.test));
+  const title = isFork(node) ? "Fork" : node.waiting ? "Waiting path" : "Path";
+  const counts = facts(
+    node.place && ["At", node.place.function ? functionAt(node.place) : forkLabel(node)],
+    ["Depth", counted(ancestorsOf(node).length, "fork")],
+    ["Paths", `${formatCount(node.paths)} ended, ${formatCount(node.waiting)} waiting`],
+    ["Tests", formatCount(node.tests)], ["Findings", formatCount(node.findings)]);
+  const isCut = isFork(node) && !node.children.length;
+  return [
+    html("h2", title), counts, isCut && hint("The run did not keep the forks below this one."),
+    testPanel(node.test)
+  ];
 }
 
 function treeView() {
@@ -118,15 +124,9 @@ function treeView() {
     rows = treeRows(zoomed, opened, width);
     const nodes = rows.flat();
     const target = node => svg(
-      "circle.target",
-      {cx: node.x, cy: node.y, r: 11, onclick: () => node === current ? zoom(node) : select(node)},
-      svg(
-        "title",
-        [
-          node.place && (placeText(node.place) || node.place.function),
-          counted(pathsBelow(node), "path")
-        ].filter(Boolean)
-          .join(": ")));
+      "circle.target", {cx: node.x, cy: node.y, r: 11},
+      {onclick: () => node === current ? zoom(node) : select(node)},
+      svg("title", `${forkLabel(node)} (${counted(pathsBelow(node), "path")})`));
     fill(
       graph, svg(
                "svg", {height: rows.at(-1)[0].y + TREE.margin},
@@ -147,20 +147,12 @@ function treeView() {
     graph,
     {onkeydown: hierarchyKeys({rows: () => rows, current: () => current, select, zoom, reset})});
   drawings.push(draw);
-  return [
-    card(
-      "Execution tree",
-      html(
-        "div.toolbar",
-        hint(
-          "A thicker branch has more paths, and a triangle stands for more forks. ",
-          "Click a node for its test, and again to zoom in."),
-        extend(button("Zoom out", reset), {class: "pushed"})),
-      graph,
-      html(
-        "div.toolbar",
-        legend(["good", "Explored"], ["caution", "Paths left waiting"], ["bad", "A finding"]),
-        hierarchyKeyHelp())),
-    details
-  ];
+  const help = hint(
+    "A thicker branch has more paths, and a triangle stands for more forks. ",
+    "Click a node for its test, and again to zoom in.");
+  const key = legend(["good", "Explored"], ["caution", "Paths left waiting"], ["bad", "A finding"]);
+  const drawing = card(
+    "Execution tree", help, button("Zoom out", reset), graph,
+    html("div.toolbar", key, hierarchyKeyHelp()));
+  return html("div.beside", drawing, details);
 }
