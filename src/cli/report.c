@@ -17,7 +17,7 @@ static void warn(struct terminal *messages, char *text) {
 static void warn_of_gaps(const struct report *report, struct terminal *messages) {
   if (!report->run->finished)
     warn(messages, xstrdup("the run is still going, or was killed, so it has no coverage by line"));
-  else if (!report->files.count)
+  else if (!report->files.count && report->run->result.totals.counters.instructions)
     warn(messages, xstrdup("the run has no coverage by line; was the program compiled with -g?"));
   size_t stale = 0;
   const char *first = NULL;

@@ -4,37 +4,34 @@
 
 #include <string.h>
 
-struct function {
-  char *name;
-  uint32_t line; // its first that has code
-  bool covered;
-};
+static void append_function(byte_vector *text, const char *key, uint32_t number, const char *name) {
+  char *visible = text_escape(name, strlen(name));
+  text_append_format(text, "%s:%u,%s\n", key, number, visible);
+  free(visible);
+}
 
+// A function is at its first line that has code.
 static void append_functions(const struct covered_file *file, byte_vector *text) {
-  VECTOR(struct function) functions = {0};
-  struct map numbers = {0}; // by the addresses of their names, which are interned
+  struct map is_covered = {0}; // by the addresses of their names, which are interned
+  string_vector names = {0};
   VECTOR_EACH (line, file->lines) {
     if (!*line->function)
       continue;
-    uint64_t *number = map_slot(&numbers, (uintptr_t)line->function);
-    if (!*number) {
-      char *name = text_escape(line->function, strlen(line->function));
-      VECTOR_PUSH(functions, (struct function){.name = name, .line = line->line});
-      *number = functions.count;
+    if (!map_find(&is_covered, (uintptr_t)line->function)) {
+      append_function(text, "FN", line->line, line->function);
+      VECTOR_PUSH(names, line->function);
     }
-    functions.at[*number - 1].covered |= line->reach.covered;
+    *map_slot(&is_covered, (uintptr_t)line->function) |= line->reach.covered;
   }
   size_t covered = 0;
-  VECTOR_EACH (function, functions)
-    text_append_format(text, "FN:%u,%s\n", function->line, function->name);
-  VECTOR_EACH (function, functions) {
-    text_append_format(text, "FNDA:%d,%s\n", function->covered, function->name);
-    covered += function->covered;
-    free(function->name);
+  VECTOR_EACH (name, names) {
+    uint32_t count = (uint32_t)map_get(&is_covered, (uintptr_t)*name);
+    append_function(text, "FNDA", count, *name);
+    covered += count;
   }
-  text_append_format(text, "FNF:%zu\nFNH:%zu\n", functions.count, covered);
-  VECTOR_FREE(functions);
-  map_free(&numbers);
+  text_append_format(text, "FNF:%zu\nFNH:%zu\n", names.count, covered);
+  VECTOR_FREE(names);
+  map_free(&is_covered);
 }
 
 static void append_branches(const struct covered_file *file, byte_vector *text) {

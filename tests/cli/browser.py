@@ -22,11 +22,11 @@ class Browser:
     """One tab. `problems` gathers all that its console shows, and any request beyond the file."""
 
     def __init__(self) -> None:
-        program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-        if not program:
+        installed = [path for name in PROGRAMS if (path := shutil.which(name))]
+        if not installed:
             raise FileNotFoundError("Chromium is not installed; run scripts/setup")
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.start([program, *FLAGS, f"--user-data-dir={self.profile.name}",
+        self.start([installed[0], *FLAGS, f"--user-data-dir={self.profile.name}",
                     *(["--no-sandbox"] if os.geteuid() == 0 else [])])  # it has none for root
         self.problems: list[str] = []
         self.events: list[str] = []

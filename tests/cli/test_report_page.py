@@ -147,7 +147,8 @@ class Page(PageTest):
         self.addCleanup(self.browser.resize, 1280, 800)
         for view in VIEWS:
             self.visit(view)
-            self.assertEqual(self.browser.each("html", "it.scrollWidth - it.clientWidth"), [0], view)
+            [overflow] = self.browser.each("html", "it.scrollWidth - it.clientWidth")
+            self.assertEqual(overflow, 0, view)
 
     def test_a_long_file_is_shown_in_parts(self) -> None:
         self.tine("run", self.program("\n" * 9000 + DIVIDES), status=1)

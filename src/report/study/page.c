@@ -27,7 +27,7 @@ static const char STYLE[] =
     "small{color:var(--faint);font-weight:400}"
     "td.better{color:var(--better);font-weight:600}td.worse{color:var(--worse);font-weight:600}\n"
     "svg{font-size:12px;fill:var(--ink)}.faint{fill:var(--faint)}.pale{opacity:.3}"
-    "rect.better{fill:var(--better)}rect.worse{fill:var(--worse)}.changed{fill:var(--faint)}"
+    "rect.better{fill:var(--better)}rect.worse{fill:var(--worse)}.changed{fill:var(--ink)}"
     ".box{fill:var(--box);stroke:var(--faint)}.baseline{fill:var(--rule)}"
     ".axis{stroke:var(--faint)}.rule{stroke:var(--rule)}.median{stroke:var(--ink);stroke-width:2}"
     "\n";
@@ -225,7 +225,8 @@ static const struct view {
     {"changed", "Programs changed per pipeline",
      "Programs whose result differs from the baseline's. A solid bar counts those where the "
      "difference is beyond the spread of the repeats (Welch's t-test at 5%, so about one in twenty "
-     "noisy results passes by chance; a time must also change by 5%). The pale bar, with its count "
+     "noisy results passes by chance; a time must also change by 5%). The faint bar, with its "
+     "count "
      "in brackets, is for those whose means differ by what may be noise.",
      view_changed, AXIS_SOLVER, true},
     {"direction", "Better against worse",

@@ -46,7 +46,7 @@ function solverView() {
       "div.tiles", tile("Queries", formatCount(queries)),
       tile(
         "Reached SAT or SMT", formatCount(hard),
-        html("small", `${formatShare(hard, queries)} of queries`)),
+        queries > 0 && html("small", `${formatShare(hard, queries)} of queries`)),
       tile("Given up", formatCount(count("backend_unknowns"))),
       tile(
         "Solver time", formatSeconds(seconds),

@@ -77,6 +77,8 @@ function fileHeading(file) {
 
 function sourceView(asked, line) {
   if (!run.finished) return unfinishedView("No coverage by line yet");
+  if (!run.solver.counters["engine.instructions"].value)
+    return emptyView("No source", "The run stopped before the program started.");
   if (!run.files.length)
     return emptyView(
       "No source", "No line of the program is known. Was it compiled with ", html("code", "-g"),
