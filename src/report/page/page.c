@@ -31,6 +31,7 @@ static json_t *setup_of(const struct report *report) {
                    "baseline", setup->baseline ? summary_string(setup->baseline) : NULL);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is that of any visitor
 static void add_total(void *totals, const char *group, const char *name, uint64_t *value) {
   if (!*group)
     json_object_set_new(totals, name, json_integer((json_int_t)*value));
