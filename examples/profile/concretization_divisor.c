@@ -7,8 +7,7 @@ struct shares {
 };
 
 // Bottleneck: missed concretization
-static struct shares share_out(unsigned amount,
-                               unsigned people) {
+static struct shares share_out(unsigned amount, unsigned people) {
 #ifdef REPAIRED
   people = tine_split(people);
 #endif

@@ -24,9 +24,7 @@ static const struct node full = {{&warm, &busy, &full, &idle}, 3};
 static const state start = &idle;
 
 // Bottleneck: representation
-static state advance(state from, unsigned char symbol) {
-  return from->next[symbol & 3];
-}
+static state advance(state from, unsigned char symbol) { return from->next[symbol & 3]; }
 static int level(state at) { return at->level; }
 #endif
 

@@ -3,16 +3,16 @@
 #include <stdint.h>
 
 // X(NAME, name, meaning)
-#define COSTS(X)                                                                      \
+#define COSTS(X)                                                                \
   X(TIME, nanoseconds, "time spent here, the solver's included")                \
   X(TERMS, terms, "terms first made here")                                      \
   X(UNUSED, unused_terms, "those of them that never reached the solver")        \
   X(UNIONS, union_size, "ways in which a state or a value split here")          \
   X(MERGES, merge_cases, "cases that were joined into one state or value here") \
-  X(FORKS, forks, "states split in two here")                                  \
-  X(JOINS, merges, "times that cases were joined here")                        \
-  X(QUERIES, queries, "questions put to the solver here")                      \
-  X(SOLVER_TIME, solver_nanoseconds, "the solver's time on those questions")   \
+  X(FORKS, forks, "states split in two here")                                   \
+  X(JOINS, merges, "times that cases were joined here")                         \
+  X(QUERIES, queries, "questions put to the solver here")                       \
+  X(SOLVER_TIME, solver_nanoseconds, "the solver's time on those questions")    \
   X(CHARGED_TIME, charged_nanoseconds, "the solver's time on terms that were made here")
 
 enum cost {
@@ -39,11 +39,11 @@ static inline void costs_add(struct costs *sum, const struct costs *more) {
 }
 
 // What an instruction does, as far as advice depends on it. X(NAME, name)
-#define ACTIVITIES(X) \
-  X(OTHER, "other") \
-  X(BRANCH, "branch") \
-  X(MEMORY, "memory") \
-  X(CALL, "call") \
+#define ACTIVITIES(X)       \
+  X(OTHER, "other")         \
+  X(BRANCH, "branch")       \
+  X(MEMORY, "memory")       \
+  X(CALL, "call")           \
   X(NONLINEAR, "nonlinear") \
   X(FLOAT, "float")
 
