@@ -16,6 +16,9 @@ static inline void ask_end(struct exec *exec, term_t condition, unsigned queries
     return;
   terms_set_maker(exec->terms, profile->current);
   profile_costs(profile)->queries += queries;
+  profile_add_work(exec, (QUERY_EFFORT + exec->counters->work - profile->solver_work) /
+                             INSTRUCTION_EFFORT);
+  profile->solver_work = exec->counters->work;
   if (queries && exec->counters->solver_nanoseconds != profile->solver_nanoseconds)
     profile_charge_solver(exec, condition);
 }

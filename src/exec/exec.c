@@ -74,46 +74,59 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments) {
   return state;
 }
 
-static bool settle_pending(struct exec *exec) {
-  if (exec->profile.is_on)
-    profile_enter(exec, exec->state->site);
-  bool feasible = solve_pending(exec);
-  if (exec->profile.is_on)
-    profile_leave(exec);
-  return feasible;
+// The budget is what is left of the turn, or less if the profile's next sample comes first. Returns
+// by how much that sample comes later.
+static int64_t split_budget(struct exec *exec, int64_t turn) {
+  exec->budget = turn < exec->profile.countdown ? turn : exec->profile.countdown;
+  exec->reserve = turn - exec->budget;
+  exec->paused = false;
+  return exec->profile.countdown - exec->budget;
 }
 
-// The interpreter returns early whenever the profile wants to know where it is.
-static void interpret_turn(struct exec *exec) {
-  for (;;) {
-    if (exec->profile.is_on)
-      profile_limit_budget(exec);
-    interpret(exec);
-    exec->budget += exec->reserve;
-    exec->reserve = 0;
-    if (exec->state->ending || exec->budget <= 0 ||
-        atomic_load_explicit(exec->options.stop, memory_order_relaxed))
-      return;
-    profile_enter(exec, exec_index(exec, exec->thread->next));
-    profile_leave(exec);
+// Takes the sample if it is due, and returns what is left of the turn.
+static int64_t join_budget(struct exec *exec, int64_t spare) {
+  exec->profile.countdown = exec->budget + spare;
+  if (exec->profile.countdown <= 0) {
+    if (exec->paused)
+      profile_enter(exec, exec_index(exec, exec->thread->next));
+    profile_sample(exec);
   }
+  return exec->budget + exec->reserve;
 }
 
-void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
+static void switch_to(struct exec *exec, struct state *state) {
   if (exec->state != state)
     pager_close_all(&exec->pager);
   exec->state = state;
   exec->thread = state_thread(state);
   exec->at = exec->thread->next;
-  exec->forks = forks;
-  exec->budget = (int64_t)budget;
-  exec->reserve = 0;
-  if (state->pending && !settle_pending(exec))
+}
+
+bool exec_solve_pending(struct exec *exec, struct state *state) {
+  switch_to(exec, state);
+  if (exec->profile.is_on)
+    profile_enter(exec, state->site);
+  int64_t spare = split_budget(exec, 0);
+  bool feasible = solve_pending(exec);
+  join_budget(exec, spare);
+  return feasible;
+}
+
+void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
+  if (state->pending && !exec_solve_pending(exec, state))
     return;
-  if (!state->is_probe)
-    interpret_turn(exec);
-  else if (step(exec))
-    exec_end(exec, ENDING_DROPPED);
+  switch_to(exec, state);
+  exec->forks = forks;
+  int64_t left = (int64_t)budget;
+  do {
+    int64_t spare = split_budget(exec, left);
+    if (!state->is_probe)
+      interpret(exec);
+    else if (step(exec))
+      exec_end(exec, ENDING_DROPPED);
+    left = join_budget(exec, spare);
+  } while (left > 0 && !state->ending &&
+           !atomic_load_explicit(exec->options.stop, memory_order_relaxed));
   state->site = exec_index(exec, exec->thread->next);
   if (!state->ending)
     current_call_path(exec); // which searchers read

@@ -69,6 +69,8 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments);
 // states that it forks meanwhile are appended to `forks`. If it is still pending afterwards, its
 // condition needs more effort than it was given.
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
+// Solves a state's pending condition, and no more. False if it has ended, or is still pending.
+bool exec_solve_pending(struct exec *exec, struct state *state);
 void exec_release(struct exec *exec, struct state *state);
 
 const struct profile *exec_profile(const struct exec *exec);

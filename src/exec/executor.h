@@ -59,6 +59,7 @@ struct exec {
   state_vector *forks;
   int64_t budget;  // of instructions, until the turn ends or the profile takes a sample
   int64_t reserve; // the rest of the turn
+  bool paused;     // the budget ran out in concrete code
 
   struct coverage coverage;
   struct waypoint *waypoints;
@@ -121,22 +122,27 @@ uint8_t coverage_pass(struct exec *exec, struct instruction *at);
 
 void profile_start(struct exec *exec);
 void profile_free(struct profile *profile);
-uint32_t profile_find_site(struct exec *exec, uint32_t call_path, uint32_t instruction);
+uint32_t profile_find_site(struct exec *exec, uint64_t key);
+// The present site gets the time since the last sample.
 void profile_sample(struct exec *exec);
 // The solver has spent time since the last call, on this condition.
 void profile_charge_solver(struct exec *exec, term_t condition);
 
-static inline uint64_t profile_effort(const struct exec *exec) {
-  return counters_effort(exec->counters) + exec->profile.slow_effort;
+// Work that is worth that many instructions brings the next sample nearer, but not the turn's end.
+static inline void profile_add_work(struct exec *exec, uint64_t instructions) {
+  exec->budget -= (int64_t)instructions;
+  exec->reserve += (int64_t)instructions;
 }
 
 // The running instruction splits a value into that many cases, and joins them again.
 static inline void profile_merge(struct exec *exec, uint64_t cases) {
-  enum { CASE_EFFORT = 16 };
+  enum { CASE_INSTRUCTIONS = 4 };
+  if (!exec->profile.is_on)
+    return;
   profile_costs(&exec->profile)->union_size += cases;
   profile_costs(&exec->profile)->merge_cases += cases;
   profile_costs(&exec->profile)->merges++;
-  exec->profile.slow_effort += CASE_EFFORT * cases;
+  profile_add_work(exec, CASE_INSTRUCTIONS * cases);
 }
 
 // step.c
@@ -183,27 +189,12 @@ static inline void profile_enter(struct exec *exec, uint32_t instruction) {
   uint32_t call_path = exec->thread->frame->call_path;
   call_path = call_path ? call_path : current_call_path(exec);
   call_path = exec->call_paths.at[call_path].folded;
-  struct recent_site *recent = &exec->profile.recent[instruction];
-  if (UNLIKELY(recent->call_path != call_path))
-    *recent = (struct recent_site){call_path, profile_find_site(exec, call_path, instruction)};
+  uint64_t key = (uint64_t)call_path << 32 | instruction;
+  struct recent_site *recent = &exec->profile.recent[(instruction + 97 * call_path) % RECENT_SITES];
+  if (UNLIKELY(recent->key != key))
+    *recent = (struct recent_site){key, profile_find_site(exec, key)};
   exec->profile.current = recent->site;
   terms_set_maker(exec->terms, recent->site);
-}
-
-// Ends the budget where the next sample is due.
-static inline void profile_limit_budget(struct exec *exec) {
-  int64_t allowed = (int64_t)(exec->profile.sample_due - profile_effort(exec)) / INSTRUCTION_EFFORT;
-  int64_t excess = exec->budget > allowed ? exec->budget - allowed - 1 : 0;
-  exec->budget -= excess;
-  exec->reserve += excess;
-}
-
-static inline void profile_leave(struct exec *exec) {
-  enum { STEP_EFFORT = 32 };
-  exec->profile.slow_effort += STEP_EFFORT;
-  if (UNLIKELY(profile_effort(exec) >= exec->profile.sample_due))
-    profile_sample(exec);
-  profile_limit_budget(exec);
 }
 
 // fault.c

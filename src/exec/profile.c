@@ -5,7 +5,8 @@
 
 enum {
   MOST_SITES = 1 << 17, // further ones lose their chain of calls
-  SAMPLE_EFFORT = 1 << 15,
+  SAMPLE_INSTRUCTIONS = 1 << 13,
+  LEAST_CHARGE = 1 << 16, // nanoseconds; less waits for a later question
   LEAST_VISITS = 16,
   NANOSECONDS_PER_VISIT = 1024, // keeps the charging of time a small share of that time
 };
@@ -13,17 +14,17 @@ enum {
 static void schedule_sample(struct exec *exec) {
   struct profile *profile = &exec->profile;
   // A fixed period could keep step with a loop, and see only one part of it.
-  profile->sample_due =
-      profile_effort(exec) + SAMPLE_EFFORT / 2 + random_next(&profile->random) % SAMPLE_EFFORT;
+  profile->countdown =
+      SAMPLE_INSTRUCTIONS / 2 + (int64_t)random_below(&profile->random, SAMPLE_INSTRUCTIONS);
 }
 
 void profile_start(struct exec *exec) {
   struct profile *profile = &exec->profile;
   profile->is_on = exec->options.profiles;
   VECTOR_PUSH(profile->sites, (struct profile_site){0});
+  profile->countdown = INT64_MAX / 2;
   if (!profile->is_on)
     return;
-  profile->recent = xcalloc(exec->program->code.count, sizeof *profile->recent);
   profile->sampled_at = clock_nanoseconds();
   schedule_sample(exec);
 }
@@ -33,14 +34,13 @@ void profile_free(struct profile *profile) {
   VECTOR_FREE(profile->queue);
   map_free(&profile->site_numbers);
   map_free(&profile->visited);
-  free(profile->recent);
 }
 
 const struct profile *exec_profile(const struct exec *exec) { return &exec->profile; }
 
-uint32_t profile_find_site(struct exec *exec, uint32_t call_path, uint32_t instruction) {
+uint32_t profile_find_site(struct exec *exec, uint64_t key) {
   struct profile *profile = &exec->profile;
-  uint64_t key = (uint64_t)call_path << 32 | instruction;
+  uint32_t instruction = (uint32_t)key;
   if (profile->sites.count >= MOST_SITES && !map_find(&profile->site_numbers, key))
     key = instruction;
   uint64_t *number = map_slot(&profile->site_numbers, key);
@@ -83,8 +83,6 @@ static void visit(struct exec *exec, term_t term) {
 static void charge_makers(struct exec *exec, term_t condition, uint64_t nanoseconds) {
   struct profile *profile = &exec->profile;
   size_t most = LEAST_VISITS + nanoseconds / NANOSECONDS_PER_VISIT;
-  if (profile->visited.room > 16 * most)
-    map_free(&profile->visited);
   map_clear(&profile->visited);
   profile->queue.count = 0;
   visit(exec, condition);
@@ -115,5 +113,9 @@ void profile_charge_solver(struct exec *exec, term_t condition) {
   uint64_t nanoseconds = exec->counters->solver_nanoseconds - profile->solver_nanoseconds;
   profile->solver_nanoseconds = exec->counters->solver_nanoseconds;
   profile_costs(profile)->solver_nanoseconds += nanoseconds;
-  charge_makers(exec, condition, nanoseconds);
+  profile->uncharged += nanoseconds;
+  if (profile->uncharged < LEAST_CHARGE)
+    return;
+  charge_makers(exec, condition, profile->uncharged);
+  profile->uncharged = 0;
 }

@@ -7,6 +7,8 @@
 #include "base/random.h"
 #include "base/vector.h"
 
+enum { RECENT_SITES = 1024 };
+
 struct profile_site {
   uint32_t call_path; // with recursion folded
   uint32_t instruction;
@@ -17,18 +19,20 @@ struct profile {
   bool is_on;
   VECTOR(struct profile_site) sites; // site 0 stands for none
   uint32_t current;
-  struct map site_numbers;
+  struct map site_numbers; // by a call path and an instruction
   struct recent_site {
-    uint32_t call_path, site;
-  } *recent; // for each instruction
+    uint64_t key;
+    uint32_t site;
+  } recent[RECENT_SITES];
 
-  // Time is sampled. Whenever enough effort has gone by, the site that is running gets all the time
+  // Time is sampled. Whenever enough work has gone by, the site that is running gets all the time
   // since the last sample.
-  uint64_t slow_effort; // of the executor's slow paths, which no counter holds
-  uint64_t sample_due, sampled_at;
+  int64_t countdown; // in instructions
+  uint64_t sampled_at, solver_work;
   struct random random;
 
-  uint64_t solver_nanoseconds; // that have been charged
+  uint64_t solver_nanoseconds; // that have been put down to who asked
+  uint64_t uncharged;          // those of them that no maker has been charged with
   struct map visited;
   u32_vector queue;
 };

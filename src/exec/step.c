@@ -90,13 +90,12 @@ static bool run_instruction(struct exec *exec) {
 }
 
 bool step(struct exec *exec) {
-  bool profiles = exec->profile.is_on;
-  if (profiles)
+  enum { STEP_INSTRUCTIONS = 8 };
+  if (exec->profile.is_on) {
     profile_enter(exec, exec_index(exec, exec->at));
-  bool goes_on = run_instruction(exec);
-  if (profiles)
-    profile_leave(exec);
-  return goes_on;
+    profile_add_work(exec, STEP_INSTRUCTIONS);
+  }
+  return run_instruction(exec);
 }
 
 static bool substitute(struct exec *exec, operand which) {
