@@ -22,8 +22,9 @@ int __tine_is_symbolic(uint64_t value);
 uint64_t __tine_example(uint64_t value);
 // One value that the argument can have, to which the path is then bound. The others are lost.
 uint64_t __tine_settle(uint64_t value, const char *why);
-// The same, but the inputs that it reads stay free to give that value in any way.
-uint64_t __tine_concretize(uint64_t value);
+// The same, but the inputs that it reads stay free to give that value in any way, and unset bits
+// stay unset. With `splits`, each other value gets a path.
+uint64_t __tine_fix(uint64_t value, int splits);
 // Forks until the value is concrete on each path.
 uint64_t __tine_split(uint64_t value);
 // While off, a symbolic branch follows one side only.

@@ -32,25 +32,21 @@ void tine_fail(const char *message) { __tine_fail("reported", message); }
 
 void tine_silent_exit(void) { __tine_silent_exit(); }
 
-static uint64_t concretize(uint64_t value) { return __tine_concretize(value); }
-
-static uint64_t split(uint64_t value) { return __tine_split(value); }
-
 // Whole words keep a pointer's identity, and a number's bounds.
-static void fix_object(unsigned char *at, size_t size, uint64_t (*fix)(uint64_t)) {
+static void fix_object(unsigned char *at, size_t size, int splits) {
   typedef uint64_t __attribute__((may_alias, aligned(1))) wide;
   typedef uint32_t __attribute__((may_alias, aligned(1))) narrow;
   for (; size >= sizeof(wide); at += sizeof(wide), size -= sizeof(wide))
-    *(wide *)at = fix(*(wide *)at);
+    *(wide *)at = __tine_fix(*(wide *)at, splits);
   for (; size >= sizeof(narrow); at += sizeof(narrow), size -= sizeof(narrow))
-    *(narrow *)at = (uint32_t)fix(*(narrow *)at);
+    *(narrow *)at = (uint32_t)__tine_fix(*(narrow *)at, splits);
   for (; size; at++, size--)
-    *at = (unsigned char)fix(*at);
+    *at = (unsigned char)__tine_fix(*at, splits);
 }
 
-void tine_split_object(void *address, size_t size) { fix_object(address, size, split); }
+void tine_split_object(void *address, size_t size) { fix_object(address, size, 1); }
 
-void tine_concretize_object(void *address, size_t size) { fix_object(address, size, concretize); }
+void tine_concretize_object(void *address, size_t size) { fix_object(address, size, 0); }
 
 int tine_is_symbolic(size_t value) { return is_symbolic(value); }
 

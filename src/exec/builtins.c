@@ -140,13 +140,23 @@ static bool builtin_settle(struct exec *exec) {
   return give(exec, value_word(path_evaluate(exec->solver, exec->state->path, term)));
 }
 
-static bool builtin_concretize(struct exec *exec) {
-  term_t term = argument_term(exec, 0, "is made concrete");
-  uint64_t example = path_evaluate(exec->solver, exec->state->path, term);
-  if (may_hold(exec, term_is_not(exec->terms, term, example), EFFORT_MODEST))
-    note_loss(exec, LOSS_CONCRETIZED, "the harness asked for one value");
-  return assume(exec, term_with(exec->terms, TERM_EQ, term, example)) &&
-         give(exec, value_pointer(example, value_origin(exec_argument(exec, 0))));
+static bool builtin_fix(struct exec *exec) {
+  struct terms *terms = exec->terms;
+  struct value value = use_poison(exec, exec_argument(exec, 0));
+  if (!value_is_term(value))
+    return give(exec, value);
+  uint64_t example = path_evaluate(exec->solver, exec->state->path, value.term);
+  term_t is_example = term_with(terms, TERM_EQ, value.term, example);
+  if (concrete_argument(exec, 1)) {
+    decide(exec, is_example);
+  } else {
+    if (may_hold(exec, term_not(terms, is_example), EFFORT_MODEST))
+      note_loss(exec, LOSS_CONCRETIZED, "the harness asked for one value");
+    if (!assume(exec, is_example))
+      return false;
+  }
+  return give(exec, value_from(terms, term_constant(terms, argument_width(exec, 0), example),
+                               value.shadow, value_origin(value)));
 }
 
 static bool builtin_split(struct exec *exec) {

@@ -82,8 +82,7 @@ static void add_target(struct survey *survey, uint32_t target) {
 static void list_targets(struct survey *survey, const struct instruction *at) {
   const struct program *program = survey->program;
   survey->targets.count = 0;
-  // The compiler's own switches, on the way out of a scope, have an unreachable default.
-  if (at->op == OP_SWITCH && program->code.at[at->c].op == OP_FAULT)
+  if (at->flags & FLAG_IMPLICIT)
     return;
   for (uint32_t i = 0; at->op == OP_SWITCH && i < at->result; i++)
     add_target(survey, program->cases.at[at->b + i].target);

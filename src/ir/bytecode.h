@@ -69,6 +69,8 @@ enum instruction_flag {
   FLAG_POINTER = 4, // a select between pointers
   FLAG_INDIRECT = 8,
   FLAG_TAIL = 16, // natively the callee may reuse the caller's stack
+  FLAG_IMPLICIT =
+      32, // a switch that is on no line, as the compiler's are on the way out of a scope
 };
 
 struct instruction {
@@ -95,7 +97,7 @@ struct switch_case {
   X(IS_SYMBOLIC, is_symbolic)                 \
   X(EXAMPLE, example)                         \
   X(SETTLE, settle)                           \
-  X(CONCRETIZE, concretize)                   \
+  X(FIX, fix)                                 \
   X(SPLIT, split)                             \
   X(SET_FORKING, set_forking)                 \
   X(EXIT, exit)                               \

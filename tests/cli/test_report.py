@@ -26,6 +26,22 @@ int main(void) {
   return 0;
 }
 """
+LEAVES_SCOPES = """#include <tine.h>
+int main(void) {
+  int x = tine_range(0, 4, "x");
+  for (int i = 0; i < 2; i++) {
+    char local[4] = {0};
+    if (x == 0) continue;
+    if (x == 1) break;
+    if (x == 2) return local[i];
+  }
+  switch (x & 1) {
+  case 0: return 1;
+  case 1: return 2;
+  default: __builtin_unreachable();
+  }
+}
+"""
 
 
 class Report(TineTest):
@@ -100,6 +116,13 @@ class Report(TineTest):
         for figures in ("5 of 8 lines", "1 of 2 functions", "1 of 4 branches"):
             self.assertIn(figures, said)
         self.assertNotIn("WARNING", said)
+
+    def test_only_switches_in_the_source_are_branches(self) -> None:
+        self.tine("run", self.write("a.c", LEAVES_SCOPES))
+        self.tine("report")
+        sides = [line[5:].split(",") for line in self.lcov() if line.startswith("BRDA:")]
+        self.assertEqual([int(side[0]) for side in sides], [4, 4, 6, 6, 7, 7, 8, 8, 10, 10])
+        self.assertEqual({side[3] for side in sides}, {"1"})
 
     def test_a_header_with_two_names_is_one_file(self) -> None:
         (self.folder / "x").mkdir()

@@ -145,7 +145,9 @@ static void emit_switch(struct builder *builder, uint32_t first, uint32_t otherw
   uint32_t count = (uint32_t)program->cases.count - first;
   if (count)
     qsort(program->cases.at + first, count, sizeof *program->cases.at, compare_cases);
+  bool is_written = debug_instruction_location(builder->unit, builder->current);
   emit(builder, (struct instruction){.op = OP_SWITCH,
+                                     .flags = is_written ? 0 : FLAG_IMPLICIT,
                                      .width = (uint16_t)input_width(builder, 0),
                                      .a = input(builder, 0, 0),
                                      .b = first,
