@@ -44,6 +44,8 @@ static inline void costs_add(struct costs *sum, const struct costs *more) {
   X(BRANCH, "branch")       \
   X(MEMORY, "memory")       \
   X(CALL, "call")           \
+  X(SPLIT, "split")         \
+  X(LENGTH, "length")       \
   X(NONLINEAR, "nonlinear") \
   X(FLOAT, "float")
 

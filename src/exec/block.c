@@ -70,6 +70,13 @@ static void fix_length(struct exec *exec, struct block *block) {
   block->length = TERM_NONE;
 }
 
+static void profile_length(struct exec *exec, const struct block *block) {
+  if (block->least >= block->most)
+    return;
+  profile_merge(exec, block->most - block->least + 1);
+  exec->profile.sites.at[exec->profile.current].seen = ACTIVITY_LENGTH;
+}
+
 static bool is_word_at_symbolic_place(struct value to, struct value from, struct value length) {
   return (value_is_term(to) || value_is_term(from)) && !value_is_term(length) && length.bits &&
          length.bits <= sizeof(uint64_t);
@@ -97,6 +104,7 @@ bool block_copy(struct exec *exec, struct value to, struct value from, struct va
     object_move(&exec->pager, owned, target.offset, origin, source.offset, target.most);
     return true;
   }
+  profile_length(exec, &target);
   struct object *before = object_copy(exec->pool, origin);
   object_move(&exec->pager, owned, target.offset, before, source.offset, target.least);
   for (uint64_t i = target.least; i < target.most; i++)
@@ -116,6 +124,7 @@ bool block_fill(struct exec *exec, struct value to, struct value byte, struct va
   else if (block.length && may_hold_pointers(exec, &block))
     fix_length(exec, &block);
   struct object *owned = own_object(exec, block.object);
+  profile_length(exec, &block);
   object_fill(&exec->pager, owned, block.offset, block.least, byte);
   for (uint64_t i = block.least; i < block.most; i++)
     block_write(exec, &block, owned, i, byte);

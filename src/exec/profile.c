@@ -74,6 +74,15 @@ static uint64_t weight_of(const struct term_node *node) {
   return rewires ? 1 : 8;
 }
 
+// A variable that holds a concrete value is a constant here, so only the term can tell.
+static bool is_nonlinear(const struct terms *terms, const struct term_node *node) {
+  bool divides_or_shifts = (node->op >= TERM_UDIV && node->op <= TERM_SREM) ||
+                           (node->op >= TERM_SHL && node->op <= TERM_ASHR);
+  return (divides_or_shifts ||
+          (node->op == TERM_MUL && !term_is_constant(terms, node_children(node)[0]))) &&
+         !term_is_constant(terms, node_children(node)[1]);
+}
+
 static void visit(struct exec *exec, term_t term) {
   if (term_node(exec->terms, term)->op > TERM_INPUT && !(*map_slot(&exec->profile.visited, term))++)
     VECTOR_PUSH(exec->profile.queue, term);
@@ -105,8 +114,10 @@ static void charge_makers(struct exec *exec, term_t condition, uint64_t nanoseco
   double each = (double)nanoseconds / (double)total;
   VECTOR_EACH (term, profile->queue) {
     const struct term_node *node = term_node(exec->terms, *term);
-    profile->sites.at[node->maker].costs.charged_nanoseconds +=
-        (uint64_t)(each * (double)weight_of(node));
+    struct profile_site *maker = &profile->sites.at[node->maker];
+    maker->costs.charged_nanoseconds += (uint64_t)(each * (double)weight_of(node));
+    if (is_nonlinear(exec->terms, node))
+      maker->seen = ACTIVITY_NONLINEAR;
   }
 }
 

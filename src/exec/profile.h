@@ -10,6 +10,7 @@
 struct profile_site {
   uint32_t call_path; // with recursion folded
   uint32_t instruction;
+  enum activity seen; // if its operands showed more than the instruction does
   struct costs costs; // but for the terms
 };
 

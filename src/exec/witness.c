@@ -1,6 +1,6 @@
 #include "exec/witness.h"
 
-#include "exec/executor.h"
+#include "exec/ask.h"
 
 typedef VECTOR(const struct event *) event_vector;
 
@@ -39,8 +39,8 @@ static void prefer(struct exec *exec, struct path **path, const event_vector *ev
                    enum event_kind kind) {
   for (size_t i = events->count; i--;) {
     struct path *better;
-    if (events->at[i]->kind == kind && solver_extend(exec->solver, *path, events->at[i]->term,
-                                                     EFFORT_MODEST, &better) == ANSWER_FEASIBLE) {
+    if (events->at[i]->kind == kind &&
+        ask_extend(exec, *path, events->at[i]->term, EFFORT_MODEST, &better) == ANSWER_FEASIBLE) {
       path_release(exec->solver, *path);
       *path = better;
     }

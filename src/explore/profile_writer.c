@@ -55,7 +55,6 @@ static uint32_t call_of_path(struct profile_writer *profile, uint32_t call_path)
 }
 
 static enum activity activity_of(const struct instruction *at) {
-  bool varies = !operand_is_constant(at->b);
   switch ((enum opcode)at->op) {
   case OP_BRANCH_EQ:
   case OP_BRANCH_ULT:
@@ -66,17 +65,11 @@ static enum activity activity_of(const struct instruction *at) {
   case OP_STORE:
   case OP_ALLOCA: return ACTIVITY_MEMORY;
   case OP_BUILTIN:
+    if (at->a == BUILTIN_FIX)
+      return ACTIVITY_SPLIT;
     return at->a >= BUILTIN_ALLOCATE && at->a <= BUILTIN_CHECK_SET ? ACTIVITY_MEMORY
                                                                    : ACTIVITY_OTHER;
   case OP_CALL: return ACTIVITY_CALL;
-  case OP_MUL: return varies && !operand_is_constant(at->a) ? ACTIVITY_NONLINEAR : ACTIVITY_OTHER;
-  case OP_UDIV:
-  case OP_SDIV:
-  case OP_UREM:
-  case OP_SREM:
-  case OP_SHL:
-  case OP_LSHR:
-  case OP_ASHR: return varies ? ACTIVITY_NONLINEAR : ACTIVITY_OTHER;
   case OP_TERM: return term_op_is_float(at->c) ? ACTIVITY_FLOAT : ACTIVITY_OTHER;
   default: return ACTIVITY_OTHER;
   }
@@ -99,7 +92,7 @@ void profile_write(struct profile_writer *profile) {
     uint32_t location = program->code_locations.at[site->instruction];
     record.call = add_inlined_calls(profile, call_of_path(profile, site->call_path), location);
     record.place = profile_place(profile, location);
-    record.activity = activity_of(&program->code.at[site->instruction]);
+    record.activity = site->seen ? site->seen : activity_of(&program->code.at[site->instruction]);
     run_writer_set_costs(profile->writer, number, &record);
   }
 }

@@ -18,6 +18,13 @@ int main(void) {
   return measure(text) == 3;
 }
 """
+ADVISED = {
+    "a symbolic number of bytes": """char a[4000] = {0}, b[4000];
+TINE_SYMBOLIC(b);
+for (int i = 0; i < 4; i++) memcpy(a, b, tine_range(0, 4000, "n"));
+return 0;""",
+    "Its case splits forked 2999 times": 'return tine_split(tine_range(0, 3000, "x")) < 0;',
+}
 
 
 class ProfileTest(TineTest):
@@ -41,6 +48,23 @@ class ProfileTest(TineTest):
                 self.assertEqual(first["advice"]["antipattern"], antipattern)
                 self.assertIn(f"{function}: {antipattern}", self.tine("profile"))
                 self.tine("run", str(example), "-DREPAIRED", "--require-safe")
+
+    def test_advice_fits_the_evidence(self):
+        for words, body in ADVISED.items():
+            with self.subTest(words):
+                self.tine("run", self.program(body))
+                first, *others = self.profile()["functions"]
+                self.assertIn(words, first["advice"]["text"])
+                self.assertEqual([entry for entry in others if "advice" in entry], [])
+
+    def test_a_factor_that_is_concrete_already_is_not_blamed(self):
+        for factor, blamed in (("1000", False), ('tine_range(1000, 1002, "factor")', True)):
+            self.tine("run", self.program(f"""volatile unsigned factor = {factor};
+unsigned x = tine_int("x") & 0xff;
+tine_assert(x * factor % (factor + 1) + x % (factor + 1) != 1);
+return 0;"""))
+            self.assertEqual(bool(self.rows("SELECT 1 FROM costs WHERE activity = 'nonlinear'")),
+                             blamed)
 
     def test_the_counts_add_up_to_those_of_the_run(self):
         self.tine("run", self.program(THREE_PATHS), "--search=dfs")

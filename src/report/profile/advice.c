@@ -51,6 +51,13 @@ static void describe(byte_vector *text, const struct ranked *entry) {
         text, "It used a symbolic index %" PRIu64 " times, over %" PRIu64 " places on average",
         costs->merges, costs->merge_cases / costs->merges);
     break;
+  case CAUSE_LENGTH:
+    text_append_format(text, "It copied or filled a symbolic number of bytes %" PRIu64 " times",
+                       costs->merges);
+    break;
+  case CAUSE_SPLITS:
+    text_append_format(text, "Its case splits forked %" PRIu64 " times", costs->forks);
+    break;
   case CAUSE_NONLINEAR:
     text_append_format(
         text, "Multiplying, dividing or shifting by a variable cost the solver %.2f s", charged);
@@ -62,26 +69,32 @@ static void describe(byte_vector *text, const struct ranked *entry) {
     text_append_format(text, "It asked %" PRIu64 " questions for only %" PRIu64 " forks",
                        entry->costs.queries, entry->costs.forks);
     break;
-  case CAUSE_COUNT: break;
+  case CAUSE_COUNT: __builtin_unreachable();
   }
 }
 
 static const char *const remedies[CAUSE_COUNT] = {
     [CAUSE_BRANCHES] =
         "Compute the result without branching, as in 'count += (a == b)', or try "
-        "'--passes PMTR,CFGSimplification', which turns small branches into selects.",
-    [CAUSE_LIBRARY] = "Text forks at each character: keep the data as numbers or with its length, "
-                      "or fix what does not matter with tine_concretize().",
+        "'--passes PMTR,CFGSimplification', which turns small branches into selects. "
+        "If that is a loop's test, bound its count with tine_assume().",
+    [CAUSE_SPLITS] = "Split only on what has few values, or narrow it first with tine_assume().",
+    [CAUSE_LIBRARY] =
+        "It forks at each character or comparison: keep the data as numbers or with its "
+        "length, or fix what does not matter with tine_concretize().",
     [CAUSE_SHAPES] = "Keep the data in one array of a fixed size, and refer to it by index "
                      "instead of by pointer; or narrow the choices with tine_assume().",
     [CAUSE_UNUSED_TERMS] = "Compute them only where they are needed, or try '--passes O1', which "
                            "removes some dead code.",
     [CAUSE_FORMULAS] = "Look for a shorter formula, or fix the inputs that do not matter with "
                        "tine_concretize().",
-    [CAUSE_CONCRETE] = "Do that work before the first fork, so that all paths share it, or try "
+    [CAUSE_CONCRETE] = "If each path repeats that work, do it before the first fork; or try "
                        "'--passes O2'.",
     [CAUSE_WIDE_INDEX] = "Each access costs as much as the array is long: keep a short list of the "
-                         "entries in use, or narrow the index with tine_assume().",
+                         "entries in use, compute an entry instead of looking it up, or narrow the "
+                         "index with tine_assume() or tine_split().",
+    [CAUSE_LENGTH] = "Each byte that may be past the end becomes conditional: make the length "
+                     "concrete first, as in 'n = tine_split(n)'.",
     [CAUSE_INDEX] = "Make the index concrete first, as in 'i = tine_split(i)', or raise "
                     "--max-index-forks.",
     [CAUSE_NONLINEAR] = "If an operand has few values, make it concrete first, as in "

@@ -1,6 +1,6 @@
 #include "report/profile/ranking.h"
 
-#include <string.h>
+#include "base/text.h"
 
 enum { WIDE_CASES = 128, QUERIES_PER_FORK = 4 };
 // Counts are scaled to at least this, or the only fork of a run would count as much as its time.
@@ -31,6 +31,8 @@ struct builder {
   struct map path_numbers;
 };
 
+static const struct stack_entry no_user = {{"", "", "(start and exit)", 0, 0}, true};
+
 static uint64_t function_key(const struct place *place) {
   return hash_u64(hash_u64((uintptr_t)place->function) + (uintptr_t)place->file);
 }
@@ -49,7 +51,6 @@ static uint32_t entry_for(struct ranking *ranking, struct map *numbers, uint64_t
 }
 
 static struct position enter(struct builder *builder, struct position from, uint32_t place) {
-  static const struct stack_entry no_user = {{"", "", "(start and exit)", 0, 0}, true};
   const struct stack_entry *at = &builder->details->places.at[place - 1];
   struct position to = {.at = at, .has_user = from.has_user || !at->in_runtime};
   if (at->in_runtime)
@@ -70,8 +71,16 @@ static struct position enter(struct builder *builder, struct position from, uint
 static enum cause cause_of(const struct share *share) {
   const struct costs *costs = &share->record->costs;
   enum activity activity = share->record->activity;
-  if (costs->forks && activity == ACTIVITY_BRANCH)
-    return share->position.library ? CAUSE_LIBRARY : CAUSE_BRANCHES;
+  const char *library = share->position.library;
+  // The harness forks only to put off a hard question, as tine_assert does.
+  bool in_harness =
+      library && (text_starts_with(library, "tine_") || text_starts_with(library, "klee_"));
+  if (costs->forks && activity == ACTIVITY_BRANCH && !in_harness)
+    return library ? CAUSE_LIBRARY : CAUSE_BRANCHES;
+  if (costs->forks && activity == ACTIVITY_SPLIT)
+    return CAUSE_SPLITS;
+  if (costs->merges && activity == ACTIVITY_LENGTH)
+    return CAUSE_LENGTH;
   if (costs->merges && activity == ACTIVITY_MEMORY)
     return costs->merge_cases / costs->merges > WIDE_CASES ? CAUSE_WIDE_INDEX : CAUSE_INDEX;
   if (costs->forks && (activity == ACTIVITY_MEMORY || activity == ACTIVITY_CALL))
@@ -83,21 +92,21 @@ static enum cause cause_of(const struct share *share) {
   return CAUSE_FORMULAS;
 }
 
+// The time with the solver's share moved from who asked to who made the terms.
+static uint64_t time_caused(const struct costs *costs) {
+  return costs->nanoseconds - min_u64(costs->solver_nanoseconds, costs->nanoseconds) +
+         costs->charged_nanoseconds;
+}
+
 // Some causes show only in an entry as a whole.
 static enum cause refine(enum cause cause, const struct costs *whole) {
   if (cause == CAUSE_FORMULAS && whole->unused_terms > whole->terms / 4 * 3 &&
-      whole->charged_nanoseconds <= whole->nanoseconds / 2)
+      whole->charged_nanoseconds <= time_caused(whole) / 3)
     return CAUSE_UNUSED_TERMS;
   if (cause == CAUSE_BRANCHES && whole->queries > QUERIES_PER_FORK * whole->forks &&
       whole->charged_nanoseconds > whole->nanoseconds / 2)
     return CAUSE_ONE_SIDED;
   return cause;
-}
-
-// The time with the solver's share moved from who asked to who made the terms.
-static uint64_t time_caused(const struct costs *costs) {
-  return costs->nanoseconds - min_u64(costs->solver_nanoseconds, costs->nanoseconds) +
-         costs->charged_nanoseconds;
 }
 
 static struct statistics statistics_of(const struct costs *costs) {
@@ -125,7 +134,9 @@ static void diagnose(struct ranking *ranking, const struct share *shares, const 
   for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
     struct evidence *all = xcalloc(ranking->entries.count, sizeof *all);
     for (size_t i = 0; i < count; i++) {
-      if (refine(cause_of(&shares[i]), &ranking->entries.at[owners[i]].costs) != cause)
+      // What is not the user's code is not theirs to change.
+      if (shares[i].position.at == &no_user ||
+          refine(cause_of(&shares[i]), &ranking->entries.at[owners[i]].costs) != cause)
         continue;
       struct evidence *evidence = &all[owners[i]];
       double weight = weight_of(&shares[i].record->costs);

@@ -8,7 +8,8 @@
   X(BRANCHES, "algorithm") X(UNUSED_TERMS, "algorithm") X(FORMULAS, "algorithm")                 \
   X(CONCRETE, "algorithm") X(SHAPES, "representation") X(LIBRARY, "representation")              \
   X(WIDE_INDEX, "representation") X(FLOATS, "representation") X(INDEX, "missed concretization")  \
-  X(NONLINEAR, "missed concretization") X(ONE_SIDED, "missed concretization")
+  X(NONLINEAR, "missed concretization") X(ONE_SIDED, "missed concretization")                    \
+  X(LENGTH, "missed concretization") X(SPLITS, "algorithm")
 // clang-format on
 
 enum cause {
