@@ -79,7 +79,7 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments) {
 static int64_t split_budget(struct exec *exec, int64_t turn) {
   exec->budget = turn < exec->profile.countdown ? turn : exec->profile.countdown;
   exec->reserve = turn - exec->budget;
-  exec->paused = false;
+  exec->profile.is_stale = false;
   return exec->profile.countdown - exec->budget;
 }
 
@@ -87,7 +87,7 @@ static int64_t split_budget(struct exec *exec, int64_t turn) {
 static int64_t join_budget(struct exec *exec, int64_t spare) {
   exec->profile.countdown = exec->budget + spare;
   if (exec->profile.countdown <= 0) {
-    if (exec->paused)
+    if (exec->profile.is_stale)
       profile_enter(exec, exec_index(exec, exec->thread->next));
     profile_sample(exec);
   }

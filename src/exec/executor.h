@@ -59,7 +59,6 @@ struct exec {
   state_vector *forks;
   int64_t budget;  // of instructions, until the turn ends or the profile takes a sample
   int64_t reserve; // the rest of the turn
-  bool paused;     // the budget ran out in concrete code
 
   struct coverage coverage;
   struct waypoint *waypoints;
@@ -190,7 +189,8 @@ static inline void profile_enter(struct exec *exec, uint32_t instruction) {
   call_path = call_path ? call_path : current_call_path(exec);
   call_path = exec->call_paths.at[call_path].folded;
   uint64_t key = (uint64_t)call_path << 32 | instruction;
-  struct recent_site *recent = &exec->profile.recent[(instruction + 97 * call_path) % RECENT_SITES];
+  struct recent_site *recent =
+      &exec->profile.recent[(instruction + 2741 * call_path) % RECENT_SITES];
   if (UNLIKELY(recent->key != key))
     *recent = (struct recent_site){key, profile_find_site(exec, key)};
   exec->profile.current = recent->site;

@@ -171,7 +171,7 @@ slow:
 pause:
   exec->counters->instructions += (uint64_t)(exec->budget - budget);
   exec->budget = budget;
-  exec->paused = true;
+  exec->profile.is_stale = true;
   exec->thread->next = at;
   return;
 

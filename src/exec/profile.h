@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "base/vector.h"
 
-enum { RECENT_SITES = 1024 };
+enum { RECENT_SITES = 1 << 14 };
 
 struct profile_site {
   uint32_t call_path; // with recursion folded
@@ -20,6 +20,7 @@ struct profile {
   bool is_on;
   VECTOR(struct profile_site) sites; // site 0 stands for none
   uint32_t current;
+  bool is_stale;           // concrete code has run since that site
   struct map site_numbers; // by a call path and an instruction
   struct recent_site {
     uint64_t key;
