@@ -220,6 +220,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .host_folders = settings->host_folders,
       .native_libraries = session->libraries.paths,
       .entry = settings->entry,
+      .baseline = settings->baseline,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,
       .no_profile = settings->explore.no_profile,

@@ -12,7 +12,8 @@ from typing import Iterator
 
 ENGINE_HEADER = Path(__file__).resolve().parents[2] / "runtime/engine.h"
 # The program defines main, and LLVM lists the table for every 32-bit member.
-FROM_ELSEWHERE = {"main", "_GLOBAL_OFFSET_TABLE_", *re.findall(r"__\w+", ENGINE_HEADER.read_text())}
+FROM_ELSEWHERE = {"main", "LLVMFuzzerTestOneInput", "_GLOBAL_OFFSET_TABLE_",
+                  *re.findall(r"__\w+", ENGINE_HEADER.read_text())}
 # The most members that a program which calls these may link.
 BUDGETS = {"__tine_start": 1, "__tine_start klee_make_symbolic malloc abort": 5}
 
