@@ -230,6 +230,7 @@ static bool create_folder(struct session *session, struct error *error) {
       .native_libraries = session->libraries.paths,
       .driver_options = session->driven.options,
       .entry = settings->entry,
+      .baseline = settings->baseline,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,
       .no_profile = settings->explore.no_profile,

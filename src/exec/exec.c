@@ -80,6 +80,26 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments) {
   return state;
 }
 
+// The budget is what is left of the turn, or less if the profile's next sample comes first. Returns
+// by how much that sample comes later.
+static int64_t split_budget(struct exec *exec, int64_t turn) {
+  exec->budget = turn < exec->profile.countdown ? turn : exec->profile.countdown;
+  exec->reserve = turn - exec->budget;
+  exec->profile.is_stale = false;
+  return exec->profile.countdown - exec->budget;
+}
+
+// Takes the sample if it is due, and returns what is left of the turn.
+static int64_t join_budget(struct exec *exec, int64_t spare) {
+  exec->profile.countdown = exec->budget + spare;
+  if (exec->profile.countdown <= 0) {
+    if (exec->profile.is_stale)
+      profile_enter(exec, exec_index(exec, exec->thread->next));
+    profile_sample(exec);
+  }
+  return exec->budget + exec->reserve;
+}
+
 static void switch_to(struct exec *exec, struct state *state) {
   if (exec->state != state)
     pager_close_all(&exec->pager);
@@ -92,31 +112,10 @@ bool exec_solve_pending(struct exec *exec, struct state *state) {
   switch_to(exec, state);
   if (exec->profile.is_on)
     profile_enter(exec, state->site);
+  int64_t spare = split_budget(exec, 0);
   bool feasible = solve_pending(exec);
-  if (exec->profile.is_on)
-    profile_leave(exec);
+  join_budget(exec, spare);
   return feasible;
-}
-
-struct state *exec_copy(struct exec *exec, const struct state *state) {
-  pager_protect_all(&exec->pager);
-  return state_fork(exec->pool, state, path_share(state->path));
-}
-
-// The interpreter returns early whenever the profile wants to know where it is.
-static void interpret_turn(struct exec *exec) {
-  for (;;) {
-    if (exec->profile.is_on)
-      profile_limit_budget(exec);
-    interpret(exec);
-    exec->budget += exec->reserve;
-    exec->reserve = 0;
-    if (exec->state->ending || exec->budget <= 0 ||
-        atomic_load_explicit(exec->options.stop, memory_order_relaxed))
-      return;
-    profile_enter(exec, exec_index(exec, exec->thread->next));
-    profile_leave(exec);
-  }
 }
 
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
@@ -125,14 +124,19 @@ void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vec
   switch_to(exec, state);
   state->has_run = true;
   exec->forks = forks;
-  exec->budget = (int64_t)budget;
-  exec->reserve = 0;
-  uint64_t steps_before = state->steps_left ? exec->counters->instructions : UINT64_MAX;
-  if (!state->is_probe)
-    interpret_turn(exec);
-  else if (step(exec))
-    exec_end(exec, ENDING_DROPPED);
-  if (state->steps_left && !state->ending && steps_before != UINT64_MAX)
+  bool is_limited = state->steps_left;
+  uint64_t steps_before = exec->counters->instructions;
+  int64_t left = (int64_t)budget;
+  do {
+    int64_t spare = split_budget(exec, left);
+    if (!state->is_probe)
+      interpret(exec);
+    else if (step(exec))
+      exec_end(exec, ENDING_DROPPED);
+    left = join_budget(exec, spare);
+  } while (left > 0 && !state->ending &&
+           !atomic_load_explicit(exec->options.stop, memory_order_relaxed));
+  if (is_limited)
     promises_count_steps(exec, exec->counters->instructions - steps_before);
   state->site = exec_index(exec, exec->thread->next);
   if (!state->ending)
@@ -140,6 +144,11 @@ void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vec
 }
 
 fork_tree *exec_fork_tree(struct exec *exec) { return &exec->fork_tree; }
+
+struct state *exec_copy(struct exec *exec, const struct state *state) {
+  pager_protect_all(&exec->pager);
+  return state_fork(exec->pool, state, path_share(state->path));
+}
 
 void exec_release(struct exec *exec, struct state *state) {
   if (exec->state == state)

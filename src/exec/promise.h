@@ -27,7 +27,7 @@ bool promises_keep_cut(struct exec *exec, const struct access *access, uint32_t 
 bool promises_keep_block(struct exec *exec, const struct block *block);
 // The object is about to get a promise. Returns it, made writable.
 struct object *promises_admit(struct exec *exec, const struct object *object);
-// Counts the instructions of a turn against the state's limit.
+// Counts the instructions of a turn against the limits of the state and its forks.
 void promises_count_steps(struct exec *exec, uint64_t steps);
 
 bool builtin_promise(struct exec *exec);

@@ -92,15 +92,22 @@ static bool run_instruction(struct exec *exec) {
   return true;
 }
 
+// These are common, cost only time, and so need no site unless a sample falls on them.
+static bool only_minds_stack(const struct instruction *at) {
+  return at->op == OP_SCOPE || at->op == OP_RETURN ||
+         (at->op == OP_ALLOCA && operand_is_constant(at->a));
+}
+
 bool step(struct exec *exec) {
-  bool profiles = exec->profile.is_on;
-  if (profiles)
-    profile_enter(exec, exec_index(exec, exec->at));
+  enum { STEP_INSTRUCTIONS = 8 };
+  if (exec->profile.is_on) {
+    exec->profile.is_stale = only_minds_stack(exec->at);
+    if (!exec->profile.is_stale)
+      profile_enter(exec, exec_index(exec, exec->at));
+    profile_add_work(exec, STEP_INSTRUCTIONS);
+  }
   // An instruction that waits for a promise has not ended its state.
-  bool goes_on = run_instruction(exec) || !exec->state->ending;
-  if (profiles)
-    profile_leave(exec);
-  return goes_on;
+  return run_instruction(exec) || !exec->state->ending;
 }
 
 static bool substitute(struct exec *exec, operand which) {

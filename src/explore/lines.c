@@ -82,14 +82,23 @@ static void add_target(struct survey *survey, uint32_t target) {
 static void list_targets(struct survey *survey, const struct instruction *at) {
   const struct program *program = survey->program;
   survey->targets.count = 0;
-  // The compiler's own switches, on the way out of a scope, have an unreachable default.
-  if (at->op == OP_SWITCH && program->code.at[at->c].op == OP_FAULT)
+  if (at->flags & FLAG_IMPLICIT)
     return;
   for (uint32_t i = 0; at->op == OP_SWITCH && i < at->result; i++)
     add_target(survey, program->cases.at[at->b + i].target);
   if (at->op != OP_SWITCH)
     add_target(survey, at->result);
   add_target(survey, at->c);
+}
+
+// A side may start with a stub, of moves and a jump, which has the location of its branch.
+static uint32_t target_line(const struct program *program, uint32_t branch, uint32_t target) {
+  const uint32_t *locations = program->code_locations.at;
+  uint32_t end = target;
+  while (program->code.at[end].op == OP_MOVE)
+    end++;
+  bool is_stub = program->code.at[end].op == OP_JUMP && locations[target] == locations[branch];
+  return user_location_of(program, is_stub ? program->code.at[end].c : target)->line;
 }
 
 // Inlined copies of a branch are one branch, and so are the two copies of a loop's test.
@@ -116,7 +125,7 @@ static void add_branch(struct survey *survey, uint32_t instruction) {
                                          .ordinal = ordinal,
                                          .side = side,
                                          .target_line =
-                                             user_location_of(program, targets->at[side])->line});
+                                             target_line(program, instruction, targets->at[side])});
   }
   for (uint32_t side = 0; side < targets->count; side++)
     add_reach(survey, &survey->source->branches.at[*number - 1 + side].reach, targets->at[side]);

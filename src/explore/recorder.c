@@ -171,7 +171,12 @@ static void record_rewritten_fault(struct recorder *recorder, const struct state
   bool tested = fault->ends_path &&
                 deserves_test(recorder, !state->is_trial, state->covered_new && !fault->survived);
   bool repeats = fault->ends_path && recorder->options->repeat_findings;
-  if (recorder->wants_stop || (*slot != MARK_OPEN && !tested && !repeats))
+  bool skipped = *slot != MARK_OPEN && !tested && !repeats;
+  // If all that were tried here are silenced, this one may be another, and nothing else says so.
+  if (skipped && *slot == MARK_RECHECKED && fault->ends_path && !recorder->totals.findings)
+    record_loss(recorder, LOSS_UNCONFIRMED_FAULT, finding_kind_name(fault->kind), fault->location,
+                1);
+  if (recorder->wants_stop || skipped)
     return;
   witness_fill(&recorder->witness, recorder->exec, state, fault->witness);
   struct run_totals before = recorder->totals;

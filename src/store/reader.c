@@ -45,6 +45,8 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->pointer_bytes = (unsigned)strtoul(value, NULL, 10);
     else if (strcmp(name, "entry") == 0)
       setup->entry = value;
+    else if (strcmp(name, "baseline") == 0)
+      setup->baseline = value;
     else if (strcmp(name, "rewritten") == 0)
       setup->rewritten = true;
     else if (strcmp(name, "replaces_reach_error") == 0)
@@ -151,7 +153,9 @@ struct total {
 static void assign_total(void *context, const char *group, const char *name, uint64_t *value) {
   const struct total *total = context;
   const char *dot = strchr(total->key, '.');
-  if (text_starts_with(total->key, group) && strcmp(dot ? dot + 1 : total->key, name) == 0)
+  size_t group_length = dot ? (size_t)(dot - total->key) : 0;
+  if (strlen(group) == group_length && text_starts_with(total->key, group) &&
+      strcmp(dot ? dot + 1 : total->key, name) == 0)
     *value = total->value;
 }
 

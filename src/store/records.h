@@ -175,6 +175,7 @@ struct run_setup {
   bool flat;                      // the tests lie in the run folder itself, as KLEE's do
   bool rewritten;                 // by passes that assume there is no undefined behaviour
   bool replaces_reach_error;      // a native build must call the replay library's
+  const char *baseline;           // the run that --baseline named, or NULL
   bool no_profile;
   const char *target; // FILE:LINE, or NULL
   unsigned pointer_bytes;

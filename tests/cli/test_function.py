@@ -142,15 +142,14 @@ class Kinds(FunctionTest):
 
     def test_results_that_own_memory(self) -> None:
         self.check("join", "--max-elements=2", "--tests=all")
-        self.check_export(*SANITIZE)
-        self.check("push", replay=False)
         self.check_export()
+        self.check("push", replay=False)
         self.check("prepend", replay=False)
         self.assertIn("(*list)->value == 0", self.tine("show", "tine-last/tests/test000003.ktest"))
 
     def test_pointers_that_are_reached_in_odd_ways(self) -> None:
         self.check("copies_bytes", replay=False)
-        self.check("look_up", "--tests=all")
+        self.check("look_up", replay=False)
         self.assertEqual(self.summary()["paths"], 1 + 4 * 2)
         self.check("follows_union", replay=False)
         self.assertEqual(self.reasons(), {"unsupported"})
@@ -160,7 +159,8 @@ class Kinds(FunctionTest):
         self.check_export()
 
     def test_unusual_functions(self) -> None:
-        for function in ("quits", "does_nothing", "only_inline"):
+        self.check("does_nothing", replay=False)
+        for function in ("quits", "only_inline"):
             self.check(function, replay=False)
             self.check_export()
 

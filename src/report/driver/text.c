@@ -8,6 +8,16 @@
 
 enum { MAX_ITEMS = 1024 };
 
+// A string that the path never read needs no name, nor a line of its own.
+static bool is_unread_string(const struct call_object *object) {
+  return object && object->maker && !object->number && slot_is_string(&object->maker->slot);
+}
+
+static const char *value_of(struct call *call, const struct call_object *holder,
+                            const struct part *part) {
+  return is_unread_string(call_target(call, holder, part)) ? "\"\"" : call_value(call, holder, part);
+}
+
 // An initializer for the parts, which are all of one element.
 static void append_element(byte_vector *text, struct call *call, const struct call_object *object,
                            const struct part *parts, size_t count, size_t skipped) {
@@ -17,7 +27,7 @@ static void append_element(byte_vector *text, struct call *call, const struct ca
     const char *designator = parts[i].designator + skipped;
     bool is_raw = part_is_block(&parts[i]) && !parts[i].count;
     text_append_format(text, "%s%s%s%s%s", i ? ", " : "", designator, *designator ? " = " : "",
-                       is_raw ? "the bytes " : "", call_value(call, object, &parts[i]));
+                       is_raw ? "the bytes " : "", value_of(call, object, &parts[i]));
   }
   text_append(text, "}", braces);
 }
@@ -75,7 +85,7 @@ char *call_describe_inputs(struct call *call) {
   struct map shown = {0};
   append_arguments(&text, call, &shown);
   for (size_t i = 1; i < call->objects.count; i++)
-    if (!map_find(&shown, (uintptr_t)&call->objects.at[i]))
+    if (!map_find(&shown, (uintptr_t)&call->objects.at[i]) && !is_unread_string(&call->objects.at[i]))
       append_object(&text, call, &call->objects.at[i]);
   VECTOR_EACH (input, call->others) {
     char *value = values_format(input, MAX_ITEMS);
