@@ -18,8 +18,8 @@ enum {
   LINK_NULL,
   LINK_SOMETHING, // it is not null, and that is all that the path knows
   LINK_FIRST_OBJECT,
-  LINK_LIMIT = 256,
 };
+enum { LINK_LIMIT = 256 };
 
 struct driver_link {
   uint8_t number, spare;

@@ -124,6 +124,10 @@ void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vec
   switch_to(exec, state);
   state->has_run = true;
   exec->forks = forks;
+  if (state->steps_left == 1) {
+    lose(exec, LOSS_CYCLIC_INPUT, "");
+    return;
+  }
   bool is_limited = state->steps_left;
   uint64_t steps_before = exec->counters->instructions;
   int64_t left = (int64_t)budget;

@@ -181,19 +181,16 @@ struct object *promises_admit(struct exec *exec, const struct object *object) {
   return owned;
 }
 
+static void charge_steps(struct state *state, uint64_t steps) {
+  if (state->steps_left)
+    state->steps_left -= (uint32_t)min_u64(steps, state->steps_left - 1);
+}
+
+// A loop may go on in a new fork each time round, so those are charged too.
 void promises_count_steps(struct exec *exec, uint64_t steps) {
-  struct state *state = exec->state;
-  // A loop may go on in a new fork each time round.
+  charge_steps(exec->state, steps);
   VECTOR_EACH (fork, *exec->forks)
-    if ((*fork)->steps_left)
-      (*fork)->steps_left -= (uint32_t)min_u64(steps, (*fork)->steps_left - 1);
-  if (state->ending || !state->steps_left)
-    return;
-  exec->at = exec->thread->next;
-  if (steps < state->steps_left)
-    state->steps_left -= (uint32_t)steps;
-  else
-    lose(exec, LOSS_CYCLIC_INPUT, "");
+    charge_steps(*fork, steps);
 }
 
 bool builtin_promise(struct exec *exec) {

@@ -90,7 +90,7 @@ struct state {
   uint32_t choices;     // that it has made by an index of several input bytes, without forking
   uint32_t inputs_made; // of those that are given, or in its seed
   uint64_t route;       // see concolic.c
-  uint32_t steps_left;  // before it is lost as a cycle; 0 for no limit
+  uint32_t steps_left;  // it is lost as a cycle at 1; 0 for no limit
   const struct seed *seed;
   const struct given_inputs *given; // NULL if its inputs are symbolic
   uint32_t site;                    // the instruction at which it was forked or paused

@@ -127,6 +127,8 @@ class Kinds(FunctionTest):
         self.assertEqual((self.summary()["paths"], self.reasons()), (7, {"pointer-depth"}))
         self.check("count_nodes", "--aliases=all", replay=False)
         self.assertIn("cyclic-input", self.reasons())
+        self.check("has_node", "--aliases=all", "--pointer-depth=1", replay=False)
+        self.assertIn("cyclic-input", self.reasons())
 
     def test_nulls(self) -> None:
         self.check("first_value", replay=False)

@@ -64,7 +64,7 @@ static void observe_data(struct observer *observer, const struct sight *sight, s
   const struct snapshot_object *object = &observer->snapshot->objects.at[sight->object];
   const struct c_type *type = c_plain(part.field->leaf.type);
   uint64_t known = known_bytes(object, sight->start + part.offset, part_size(&part));
-  if (known < (part.count ? type->size : part_size(&part)))
+  if (!type->size || known < (part.count ? type->size : part_size(&part)))
     return;
   const uint8_t *bytes = object->bytes + sight->start + part.offset;
   if (part.count && type->kind == C_REAL && type->size > sizeof(double))

@@ -15,7 +15,8 @@ static bool is_unread_string(const struct call_object *object) {
 
 static const char *value_of(struct call *call, const struct call_object *holder,
                             const struct part *part) {
-  return is_unread_string(call_target(call, holder, part)) ? "\"\"" : call_value(call, holder, part);
+  return is_unread_string(call_target(call, holder, part)) ? "\"\""
+                                                           : call_value(call, holder, part);
 }
 
 // An initializer for the parts, which are all of one element.
@@ -85,7 +86,8 @@ char *call_describe_inputs(struct call *call) {
   struct map shown = {0};
   append_arguments(&text, call, &shown);
   for (size_t i = 1; i < call->objects.count; i++)
-    if (!map_find(&shown, (uintptr_t)&call->objects.at[i]) && !is_unread_string(&call->objects.at[i]))
+    if (!map_find(&shown, (uintptr_t)&call->objects.at[i]) &&
+        !is_unread_string(&call->objects.at[i]))
       append_object(&text, call, &call->objects.at[i]);
   VECTOR_EACH (input, call->others) {
     char *value = values_format(input, MAX_ITEMS);

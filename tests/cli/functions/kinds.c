@@ -90,6 +90,12 @@ unsigned count_nodes(const struct node *list) {
   return count;
 }
 
+bool has_node(const struct node *list, unsigned index) {
+  while (list && index--)
+    list = list->next;
+  return list;
+}
+
 int first_value(const struct node *list) {
   return list->value; // finding: null-dereference
 }
