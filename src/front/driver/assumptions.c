@@ -69,7 +69,7 @@ static void assume_pointers(struct planner *planner) {
       [NULLS_TESTED] = "a pointer is null only if the code's first use of it tests for that"};
   static const char *const aliases[] = {
       [ALIASES_LIKELY] = ("strings, arrays and the links of linked structures share no memory, "
-                         "except in a few cases where the code compares them"),
+                          "except in a few cases where the code compares them"),
       [ALIASES_ALL] = "pointers share only a whole object of the same type, in the same role",
       [ALIASES_NONE] = "no two pointers share an object"};
   const struct driver_options *options = planner->driver->options;
