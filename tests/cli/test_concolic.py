@@ -67,7 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 class ConcolicTest(TineTest):
     def raw_files(self, folder):
-        return [path.read_bytes() for path in sorted((self.folder / "tine-last" / folder).iterdir())]
+        return [path.read_bytes() for path in sorted(self.folder.glob(f"tine-last/{folder}/*"))]
 
     def test_each_searcher_exhausts_the_lectures_examples(self):
         for body, paths in ((LECTURE_TREE, 3), (LECTURE_COUNTER, 8)):
@@ -132,7 +132,8 @@ class ConcolicTest(TineTest):
         (self.folder / "empty").mkdir()
         for words, cause in ((["--seeds=none"], "none"), (["--seeds=empty"], "holds no seed"),
                              (["--seeds", self.write("bad.ktest", "KTEST")], "bad.ktest"),
-                             (["--search=dart,cfg"], "only one"), (["--max-length=9"], "libFuzzer")):
+                             (["--search=dart,cfg"], "only one"),
+                             (["--max-length=9"], "libFuzzer")):
             self.assertIn(cause, self.tine("run", "a.c", *words, status=2))
         self.assertFalse((self.folder / "tine-last").exists())
         self.tine("run", self.program(LECTURE_COUNTER, "b.c"), "--out=other", status=1)
@@ -157,7 +158,7 @@ return 0;"""
         self.assertIn("there", self.tine("replay", f"tine-last/{target['test']}"))
 
     def test_a_line_that_no_input_reaches_is_said_to_be_so(self):
-        self.program('int x = tine_int("x");\nif (x > 5 && x < 3)\n  puts("never");\n\n\n\nreturn 0;')
+        self.program('int x = tine_int("x");\nif (x > 5 && x < 3)\n  puts("never");\n\n\nreturn 0;')
         self.assertIn("cannot be reached", self.tine("run", "a.c", "--target=./a.c:8"))
         self.assertIn("cannot be reached", self.tine("show"))
         self.assertEqual(self.summary()["target"], {"place": "./a.c:8", "reached": False})

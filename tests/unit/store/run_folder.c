@@ -33,7 +33,7 @@ static void write_full_run(void) {
                               values,
                               2,
                               {(const uint8_t *)"o\0t", 3},
-                              {NULL, 0}};
+                              .standard_error = {NULL, 0}};
   struct stack_entry stack[] = {{{"", "", "memcpy", 0, 0}, true}, {place, false}};
   struct note note = {"allocated here", place};
   struct loss_record loss = {LOSS_UNDEFINED_FUNCTION, "f", place, 7};
