@@ -99,7 +99,7 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
             &(struct side){branch.other, effort, branch.other_path, other, sides[!branch.taken]},
             condition, !branch.taken);
   if (has_routes(exec))
-    route_take(exec, condition, branch.taken, branch.other != ANSWER_INFEASIBLE);
+    route_take(exec, condition, (uint32_t)branch.taken, branch.other != ANSWER_INFEASIBLE);
   return branch.taken;
 }
 
