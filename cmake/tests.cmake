@@ -21,7 +21,7 @@ file(GLOB scripts CONFIGURE_DEPENDS tests/cli/test_*.py)
 list(FILTER scripts EXCLUDE REGEX "/test_same_paths\\.py$")
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
-  string(REGEX REPLACE "^test_" "cli/" name ${name})
+  string(REGEX REPLACE "^test_(.*)" "cli/\\1" name ${name})
   tine_python_test(${name} ${script})
 endforeach()
 

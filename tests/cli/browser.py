@@ -109,10 +109,13 @@ class Browser:
                   deviceScaleFactor=1, mobile=False)
 
     def prefer(self, scheme: str) -> None:
+        """Changes the system's scheme, and waits for the event, which can come frames later."""
+        self.evaluate("""window.watched = matchMedia("(prefers-color-scheme: dark)");
+            window.changed = new Promise(done => watched.onchange = () => done());
+            watched.matches""")
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
-        while not self.evaluate(f"matchMedia('(prefers-color-scheme: {scheme})').matches"):
-            self.settle()
+        self.evaluate("changed")
         self.settle()
 
     def each(self, selector: str, value: str) -> list[Any]:
