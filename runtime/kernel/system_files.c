@@ -106,18 +106,22 @@ static struct node *add_text(struct node *directory, const char *name, const cha
   return node;
 }
 
-static void note_hosts(struct node *node) {
+static void note_settings(struct node *node) {
   node->load = NULL;
-  __tine_unpredictable("it reads /etc/hosts, where a real system has more");
+  __tine_unpredictable("it reads a file of /etc, where a real system has more");
+}
+
+static void add_setting(struct node *directory, const char *name, const char *text) {
+  add_text(directory, name, text)->load = note_settings;
 }
 
 static void add_settings(struct node *directory) {
   directory->load = NULL;
-  add_text(directory, "group", "root:x:0:\nnogroup:x:65534:\n");
-  add_text(directory, "hosts", "127.0.0.1 localhost\n")->load = note_hosts;
-  add_text(directory, "passwd",
-           "root:x:0:0:root:/root:/bin/bash\n"
-           "nobody:x:65534:65534:nobody:/nonexistent:/usr/sbin/nologin\n");
+  add_setting(directory, "group", "root:x:0:\nnogroup:x:65534:\n");
+  add_setting(directory, "hosts", "127.0.0.1 localhost\n");
+  add_setting(directory, "passwd",
+              "root:x:0:0:root:/root:/bin/bash\n"
+              "nobody:x:65534:65534:nobody:/nonexistent:/usr/sbin/nologin\n");
 }
 
 static void refuse_to_load(UNUSED struct node *node) { __tine_unsupported("reading /bin/sh"); }

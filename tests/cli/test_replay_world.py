@@ -169,6 +169,17 @@ class ReplayWorldTest(TineTest):
         self.assertEqual(snapshot(host), before)
         self.assertFalse(os.path.exists("/data/new"))
 
+    def test_printing_a_file_of_etc_is_no_contradiction(self) -> None:
+        self.program("""const char *names[] = {"/etc/group", "/etc/passwd", "/etc/hosts"};
+            FILE *file = fopen(names[tine_split(tine_range(0, 3, "which"))], "r");
+            for (int byte; file && (byte = getc(file)) != EOF;) putchar(byte);
+            return 0;""")
+        self.tine("run", "a.c", "--tests=all")
+        for number in (1, 2, 3):
+            self.assertIn("reads a file of /etc",
+                          self.tine("show", f"tine-last/tests/test00000{number}.ktest"))
+        self.tine("replay")
+
 
 if __name__ == "__main__":
     unittest.main()
