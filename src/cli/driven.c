@@ -59,8 +59,8 @@ bool driven_finish(const struct driven_run *run, const struct run_writer *writer
                    const struct run_setup *setup, struct error *error) {
   if (!run->driver.signature.type)
     return true;
-  char *text = export_finish(&run->export, &run->driver, setup);
   char *path = file_join(run_writer_path(writer), EXPORTED_TESTS);
+  char *text = export_finish(&run->export, &run->driver, path, setup);
   bool written = file_write(path, text, strlen(text), error);
   free(path);
   free(text);

@@ -99,7 +99,8 @@ static bool can_be_linked(const char *input) {
          file_has_suffix(input, ".a") || file_has_suffix(input, ".so");
 }
 
-static char *build_command(const char *source, const struct run_setup *setup) {
+// It works where Tine was run, since the flags may hold relative paths.
+static char *build_command(const char *source, const char *path, const struct run_setup *setup) {
   byte_vector text = {0};
   text_append_format(&text, "  cc -g -fsanitize=address,undefined -fno-sanitize-recover=all");
   if (setup->pointer_bytes == 4)
@@ -107,25 +108,32 @@ static char *build_command(const char *source, const struct run_setup *setup) {
   VECTOR_EACH (flag, setup->compiler_flags)
     if (strcmp(*flag, "-m32") != 0)
       append_word(&text, *flag);
-  text_append_format(&text, " tests.c");
+  append_word(&text, path);
   size_t alone = text.count;
   VECTOR_EACH (input, setup->inputs)
     if (can_be_linked(*input) && !file_is_same(*input, source))
       append_word(&text, *input);
-  text_append_format(&text, "%s -lm -o tests && ./tests",
-                     text.count > alone ? " -Wl,-z,muldefs" : "");
+  if (text.count > alone)
+    text_append_format(&text, " -Wl,-z,muldefs");
+  VECTOR_EACH (library, setup->native_libraries) {
+    char *flag = xformat("-Wl,-rpath,%.*s", (int)(file_base_name(*library) - *library), *library);
+    append_word(&text, *library);
+    append_word(&text, flag);
+    free(flag);
+  }
+  text_append_format(&text, " -lm -o tine-tests && ./tine-tests");
   return text_take(&text);
 }
 
-static void append_heading(byte_vector *text, const struct driver *driver, const char *source,
-                           const struct run_setup *setup) {
+// Frees the command.
+static void append_heading(byte_vector *text, const struct driver *driver, char *command) {
   append_comment(text, xformat("Tests of %s, written by Tine. Each builds the arguments, makes the "
                                "call, and asserts",
                                driver->signature.name));
   append_comment(text, xstrdup("what Tine saw come of it. Define TINE_SOURCE to test another "
                                "version of the source."));
   append_comment(text, xstrdup(""));
-  append_comment(text, build_command(source, setup));
+  append_comment(text, command);
   append_comment(text, xstrdup(""));
   append_comment(text, xstrdup("They assume that:"));
   VECTOR_EACH (sentence, driver->assumptions)
@@ -229,11 +237,11 @@ static void append_test(byte_vector *text, const struct export *export,
   text_append_format(text, "static void test%06u(void) {\n%s}\n", test->number, test->body);
 }
 
-char *export_finish(const struct export *export, const struct driver *driver,
+char *export_finish(const struct export *export, const struct driver *driver, const char *path,
                     const struct run_setup *setup) {
   const char *source = driver->signature.file ? driver->signature.file : "source.c";
   byte_vector text = {0};
-  append_heading(&text, driver, source, setup);
+  append_heading(&text, driver, build_command(source, path, setup));
   append_source(&text, driver, source);
   VECTOR_EACH (stub, driver->stubs) {
     uint64_t room = map_get(&export->stub_calls, (uintptr_t)stub);

@@ -29,7 +29,7 @@ char *export_declare_result(const struct stub *stub, const char *name);
 
 // Findings are added in order.
 void export_add_finding(struct export *export, const struct finding_record *finding);
-// The whole file, for the caller to free.
-char *export_finish(const struct export *export, const struct driver *driver,
+// The whole of the file at `path`, for the caller to free.
+char *export_finish(const struct export *export, const struct driver *driver, const char *path,
                     const struct run_setup *setup);
 void export_free(struct export *export);
