@@ -55,14 +55,20 @@ static bool add_ktest(struct corpus *corpus, const char *path, struct error *err
   return read;
 }
 
+// KLEE's ktest-gen names its tests file.bout.
+static bool starts_as_ktest(const byte_vector *contents) {
+  static const char start[] = "KTEST\0\0"; // with its NUL, most of the version too
+  return contents->count > sizeof start && memcmp(contents->at, start, sizeof start) == 0;
+}
+
 static bool add_file(struct corpus *corpus, const char *path, struct error *error) {
-  if (file_has_suffix(path, ".ktest"))
-    return add_ktest(corpus, path, error);
   byte_vector contents = {0};
-  bool read = file_read(path, &contents, error) &&
-              (contents.count < MOST_SEED_BYTES ||
-               fail(error, "the seed %s is too large; a path's input is under 4 MB", path));
-  if (read && !(corpus->max_length && contents.count > corpus->max_length))
+  bool read = file_read(path, &contents, error);
+  if (read && (file_has_suffix(path, ".ktest") || starts_as_ktest(&contents)))
+    read = add_ktest(corpus, path, error);
+  else if (contents.count >= MOST_SEED_BYTES)
+    read = fail(error, "the seed %s is too large; a path's input is under 4 MB", path);
+  else if (read && !(corpus->max_length && contents.count > corpus->max_length))
     add_raw(corpus, path, (struct bytes){contents.at, contents.count});
   VECTOR_FREE(contents);
   return read;

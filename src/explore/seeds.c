@@ -43,7 +43,7 @@ void start_seed(struct run *run, const struct seed *seed) {
     run->pristine = exec_start(run->exec, &run->options->arguments);
   struct state *state = exec_copy(run->exec, run->pristine);
   state->seed = seed;
-  if (!run_trial(run, state, LEAST_SEED_TRIAL) && seed->kind == SEED_NAMED &&
+  if (!run_trial(run, state, LEAST_SEED_TRIAL) && seed->kind != SEED_RANDOM &&
       !run->warned_of_seed && !atomic_load(run->options->solver.stop)) {
     char *text = xformat("the program asks for none of the inputs of the seed %s", seed->path);
     run->recorder.observer->message(run->recorder.observer->context, NULL, text);

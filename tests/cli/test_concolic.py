@@ -138,6 +138,8 @@ class ConcolicTest(TineTest):
         self.assertFalse((self.folder / "tine-last").exists())
         self.tine("run", self.program(LECTURE_COUNTER, "b.c"), "--out=other", status=1)
         self.assertIn("none of the inputs", self.tine("run", "a.c", "--seeds=other"))
+        self.assertIn("none of the inputs", self.tine("run", self.program("return 0;", "c.c"),
+                                                      "--seeds", self.write("raw", "text")))
 
 
 class TargetTest(TineTest):
@@ -184,6 +186,11 @@ class FuzzTargetTest(TineTest):
     def test_the_limit_is_an_assumption(self):
         self.tine("run", "a.c", "--max-length=2", "--require-safe")
         self.assertEqual(self.summary()["assumptions"], ["the input has at most 2 bytes"])
+
+    def test_a_longer_seed_is_cut(self):
+        self.tine("run", "a.c", "--max-length=100", "--seeds", self.write("seed", "0123456789" * 30),
+                  status=1)
+        self.assertEqual((self.folder / "tine-last/corpus/test000001").read_text(), "0123456789" * 10)
 
     def test_an_empty_buffer_cannot_be_read(self):
         self.write("a.c", "int LLVMFuzzerTestOneInput(const char *data, unsigned long size) {\n"

@@ -182,11 +182,28 @@ class KleeTest(TineTest):
         self.assert_totals(self.klee("--replay-ktest-dir=first", "a.bc"), 3, 0, 3)
         self.assertEqual([path.read_bytes() for path in self.outputs("*.ktest")], originals)
         self.assertEqual(self.summary("klee-last")["verdict"], "unknown")
-        self.assert_totals(self.klee("--seed-file=first/test000002.ktest", "a.bc"), 4, 0, 4)
+        # Each path's trial covers new code, and so has a test too.
+        self.assert_totals(self.klee("--seed-file=first/test000002.ktest", "a.bc"), 3, 0, 6)
         self.assertEqual(self.outputs("*.ktest")[0].read_bytes(), originals[1])
+        self.assert_totals(self.klee("--seed-file=first/test000002.ktest", "--only-seed", "a.bc"),
+                           1, 0, 1)
         self.bitcode('char c; klee_make_symbolic(&c, 1, "c"); return 0;')
         said = self.klee("--replay-ktest-file=first/test000001.ktest", "a.bc")
         self.assertIn("another size", said)
+
+    def test_seeds_guide_the_search(self) -> None:
+        """The error is one branch away from the seed, and far from any other start."""
+        self.klee("--output-dir=first", self.bitcode(
+            'char text[200]; klee_make_symbolic(text, sizeof text, "text");\n'
+            "for (int i = 0; i < 200; i++) klee_assume(text[i] == 'a');\nreturn 0;"))
+        (self.folder / "first/test000001.ktest").rename(self.folder / "file.bout")
+        self.bitcode('char text[200]; klee_make_symbolic(text, sizeof text, "text"); int same = 0;\n'
+                     "for (int i = 0; i < 199; i++) if (text[i] == 'a') same++;\n"
+                     "if (same == 199 && text[199] == '!') return 1 / (same - 199);\nreturn 0;")
+        for seeds, errors in (([], 0), (["--seed-file=file.bout"], 1)):
+            self.klee("--search=bfs", "--max-instructions=100000", *seeds,
+                      "--only-output-states-covering-new", "a.bc")
+            self.assertEqual(len(self.outputs("*.div.err")), errors)
 
     def test_idle_flags_get_a_note(self) -> None:
         said = self.klee("--libc", "uclibc", "--posix-runtime", "-max-static-fork-pct=1",

@@ -56,7 +56,7 @@ static const struct {
      " track-instruction-time ",
      " stats-write-interval stats-write-after-instructions stats-commit-after"
      " istats-write-interval istats-write-after-instructions "},
-    {"each seed is run once, taking its inputs in order",
+    {"the search goes on from each seed, whose inputs are matched by name and cut or padded",
      " always-output-seeds allow-seed-extension allow-seed-truncation named-seed-matching ",
      " seed-time "},
     {"it debugs KLEE itself",

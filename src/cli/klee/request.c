@@ -37,6 +37,7 @@ static bool same_arguments(const struct ktest *one, const struct ktest *other) {
 
 static bool load_tests(struct klee_request *request, struct error *error) {
   struct settings *settings = &request->settings;
+  bool guides = !request->replays && !settings->explore.only_given;
   VECTOR_EACH (path, request->test_paths) {
     VECTOR_PUSH(request->tests, (struct ktest){0});
     struct ktest *test = &VECTOR_LAST(request->tests);
@@ -45,6 +46,10 @@ static bool load_tests(struct klee_request *request, struct error *error) {
     if (request->replays && !same_arguments(test, request->tests.at))
       return fail(error, "%s has other arguments than %s; replay them apart", *path,
                   request->test_paths.at[0]);
+    if (guides) {
+      VECTOR_PUSH(settings->seeds, *path);
+      continue;
+    }
     struct given_inputs inputs = {0};
     VECTOR_EACH (input, test->inputs)
       VECTOR_PUSH(inputs.values, (struct given_input){input->bytes.at, input->bytes.count, NULL});
@@ -52,10 +57,10 @@ static bool load_tests(struct klee_request *request, struct error *error) {
   }
   if (!request->tests.count)
     return !settings->explore.only_given || fail(error, "there is no seed to stop after");
-  if (!request->replays) {
-    klee_request_note(request, "each seed is run as it stands, and does not guide the search");
+  if (guides)
+    settings->explore.searchers |= 1 << SEARCH_GENERATIONAL;
+  if (!request->replays)
     return true;
-  }
   settings->explore.only_given = true;
   settings->program_arguments.count = 0;
   for (size_t i = 1; i < request->tests.at->arguments.count; i++)
