@@ -247,6 +247,8 @@ static void keep(struct promise *promise, uintptr_t use, void *other) {
 
 void __tine_stub(const struct driver_tables *tables, const char *name, uint32_t shape,
                  void *result) {
+  if (!result)
+    return;
   __tine_make_symbolic(result, tables->shapes[shape].size, name);
   shape_object(tables, shape, result, 0);
 }

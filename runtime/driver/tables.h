@@ -97,6 +97,7 @@ struct driver_tables {
 // What the generated code calls.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 void __tine_drive(const struct driver_tables *tables);
+// Makes the result an input, unless it is null, as an output may be.
 void __tine_stub(const struct driver_tables *tables, const char *name, uint32_t shape,
                  void *result);
 void *__tine_open_stream(void);

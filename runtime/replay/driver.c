@@ -124,6 +124,8 @@ void *__tine_open_stream(void) { return fopen("/dev/null", "r+"); }
 
 void __tine_stub(const struct driver_tables *tables, const char *name, uint32_t shape,
                  void *result) {
+  if (!result)
+    return;
   tine_replay_expect_objects();
   tine_replay_input(result, tables->shapes[shape].size, name);
   follow_links(tables, shape, result);

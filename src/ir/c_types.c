@@ -34,6 +34,12 @@ unsigned c_qualifiers(const struct c_type *type) {
   return qualifiers;
 }
 
+bool c_has_flexible_array(const struct c_type *type) {
+  type = c_plain(type);
+  const struct c_type *last = type->members.count ? c_plain(VECTOR_LAST(type->members).type) : NULL;
+  return last && last->kind == C_ARRAY && !last->count;
+}
+
 bool c_is_arithmetic(const struct c_type *type) {
   enum c_kind kind = c_plain(type)->kind;
   return kind >= C_BOOLEAN && kind <= C_REAL;

@@ -70,6 +70,8 @@ const struct c_type *c_plain(const struct c_type *type);
 unsigned c_qualifiers(const struct c_type *type);
 // A number or an enumeration.
 bool c_is_arithmetic(const struct c_type *type);
+// Whether it is a structure whose last member is an array of no declared size.
+bool c_has_flexible_array(const struct c_type *type);
 // Whether pointers can lead from a structure of this type to another.
 bool c_is_linked(const struct c_type *type);
 // A declaration such as "int (*name)[4]", for the caller to free. NULL if the type has no name in

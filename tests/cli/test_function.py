@@ -140,6 +140,8 @@ class Kinds(FunctionTest):
         self.explore(KINDS, "--function=last_byte", "--pointer=data=256", status=1)
         self.assertIn("offset 256", self.summary()["findings"][0]["message"])
         self.check("greet", replay=False)
+        self.check("declared_size", "--nulls=all", replay=False)
+        self.assertIn("offset 80 of a", self.summary()["findings"][0]["message"])
         self.check("last_word", replay=False)
 
     def test_results_that_own_memory(self) -> None:
@@ -172,6 +174,21 @@ class Kinds(FunctionTest):
         self.assertIn("rand is a stub", self.assumptions())
         self.check_export()
 
+    def test_a_stub_writes_through_its_outputs(self) -> None:
+        self.check("gauge", "--stub=take_reading,find_next", "-m32", replay=False)
+        self.check("gauge", "--stub=take_reading,find_next")
+        self.assertIn("take_reading() writes through parameter 1: 4", self.tine("show"))
+        self.assertIn("find_next is a stub, which returns any value, writes any value through its "
+                      "parameter 2 and", self.assumptions())
+        self.check_export()
+
+    def test_a_stub_does_not_serve_the_exported_tests_own_calls(self) -> None:
+        self.check("opens", "--stub=fopen", replay=False)
+        self.check_export()
+        self.check("waits", "--stub=waitpid", replay=False)
+        self.assertIn("needs to run its tests", (self.folder / "tine-last/tests.c").read_text())
+        self.assertIn("0 of 0 tests passed", self.run_exported(status=1))
+
     def test_a_stub_needs_no_driver(self) -> None:
         self.explore(KINDS, "--stub=read_sensor", status=1)
         self.assertEqual(self.kinds(), ["division-by-zero"])
@@ -185,6 +202,8 @@ class Kinds(FunctionTest):
         for message, *options in (
                 ("no input defines a function named absent", "--function=absent"),
                 ("variable number of arguments", "--function=sum"),
+                ("variable number of arguments", "--function=sum_list"),
+                ("variable number of arguments", "--function=sum_list", "-m32"),
                 ("neither defines nor calls", "--stub=absent"),
                 ("never returns", "--stub=abort"),
                 ("the function to explore", "--function=push", "--stub=push"),

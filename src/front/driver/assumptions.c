@@ -84,6 +84,16 @@ static void assume_pointers(struct planner *planner) {
   add(planner, xstrdup(aliases[options->aliases]));
 }
 
+static void assume_stub(struct planner *planner, const struct stub *stub) {
+  byte_vector text = {0};
+  text_append_format(&text, "%s is a stub, which returns any value", stub->signature.name);
+  VECTOR_EACH (output, planner->driver->stubs)
+    if (stub_writes(planner->driver, stub, output))
+      text_append_format(&text, ", writes any value through its parameter %u", output->parameter);
+  text_append_format(&text, " and does nothing else");
+  add(planner, text_take(&text));
+}
+
 void assume_the_rest(struct planner *planner) {
   const struct driver *driver = planner->driver;
   if (planner->guesses > MAX_GUESSES)
@@ -101,9 +111,8 @@ void assume_the_rest(struct planner *planner) {
   if (has(planner, SLOT_ENUM) || has(planner, SLOT_MASK))
     add(planner, xstrdup("an enumeration has one of its named values, or a set of its flags"));
   VECTOR_EACH (stub, driver->stubs)
-    if (!stub->is_callback)
-      add(planner, xformat("%s is a stub, which returns any value and does nothing else",
-                           stub->signature.name));
+    if (!stub->is_callback && !stub->parameter)
+      assume_stub(planner, stub);
   if (driver->signature.type)
     add(planner, xformat("%s is called once, while static variables have their initial values",
                          driver->signature.name));

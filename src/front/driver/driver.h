@@ -23,6 +23,7 @@ struct parameter_use {
   bool is_string;  // it goes to a function that looks for a NUL
   bool is_never_null;
   uint64_t least_count;      // by the constant indexes
+  uint64_t declared_bytes;   // by `static` in an array's brackets, or 0
   const struct c_type *cast; // what a void * is taken to point at, or NULL
 };
 
@@ -48,12 +49,14 @@ struct shape_plan {
   VECTOR(struct field) fields;
 };
 
-// A function that returns an input: one that was named, or a callback.
+// A function that returns an input: one that was named, or a callback. Each parameter that a named
+// one writes through has an entry of its own, an output, whose result is what it writes.
 struct stub {
   struct signature signature; // its type is NULL if only that of the result is known
   const char *input;          // the name of each of its inputs
   const struct c_type *result;
   uint32_t shape;
+  uint32_t owner, parameter; // of an output: its stub's index, and a number from 1; else both 0
   bool is_callback, is_defined, is_static;
 };
 
@@ -81,9 +84,15 @@ static inline bool driver_is_wanted(const struct driver_options *options) {
   return options->function || options->stubs.count;
 }
 
+static inline bool stub_writes(const struct driver *driver, const struct stub *stub,
+                               const struct stub *output) {
+  return output->parameter && &driver->stubs.at[output->owner] == stub;
+}
+
 // plan.c
 
 bool driver_check_options(const struct driver_options *options, struct error *error);
+bool driver_has_stub(const struct driver *driver, const char *name);
 // Fills in the second part of the driver, and adds a stub for each callback.
 bool driver_plan(struct driver *driver, struct error *error);
 void driver_free(struct driver *driver);

@@ -40,7 +40,7 @@ static uint32_t shape_of(struct planner *planner, const struct c_type *type) {
   return (uint32_t)*number - 1;
 }
 
-static bool has_stub_named(const struct driver *driver, const char *name) {
+bool driver_has_stub(const struct driver *driver, const char *name) {
   VECTOR_EACH (stub, driver->stubs)
     if (strcmp(stub->signature.name, name) == 0)
       return true;
@@ -48,7 +48,12 @@ static bool has_stub_named(const struct driver *driver, const char *name) {
 }
 
 static void plan_stub(struct planner *planner, struct stub *stub) {
-  stub->input = names_adopt(&planner->driver->types.names, xformat("%s()", stub->signature.name));
+  struct driver *driver = planner->driver;
+  stub->input =
+      names_adopt(&driver->types.names,
+                  stub->parameter ? xformat("%s(%u)", driver->stubs.at[stub->owner].signature.name,
+                                            stub->parameter)
+                                  : xformat("%s()", stub->signature.name));
   stub->shape = shape_of(planner, stub->result);
 }
 
@@ -58,7 +63,7 @@ static uint32_t callback_of(struct planner *planner, const struct c_leaf *leaf,
   uint64_t key = leaf->member ? (uintptr_t)leaf->member : (uintptr_t)function;
   if (!map_find(&planner->callbacks, key)) {
     const char *stem = leaf->member ? leaf->member->name : "callback", *name = stem;
-    for (unsigned i = 2; has_stub_named(driver, name); i++)
+    for (unsigned i = 2; driver_has_stub(driver, name); i++)
       name = names_adopt(&driver->types.names, xformat("%s%u", stem, i));
     struct stub stub = {.signature = {.name = name, .type = function},
                         .result = function->target,
@@ -122,11 +127,6 @@ static void plan_link(struct planner *planner, struct field *field, bool is_inpu
     assume_role(planner, leaf, &role);
 }
 
-static bool has_flexible_array(const struct c_type *holder) {
-  const struct c_type *last = c_plain(VECTOR_LAST(holder->members).type);
-  return last->kind == C_ARRAY && !last->count;
-}
-
 static void plan_integer(struct planner *planner, struct field *field, bool is_input) {
   const struct c_leaf *leaf = &field->leaf;
   struct driver_slot *slot = &field->slot;
@@ -143,7 +143,7 @@ static void plan_integer(struct planner *planner, struct field *field, bool is_i
       room = role.length;
     }
   }
-  if (is_length || (role_is_length(leaf->member) && has_flexible_array(leaf->holder))) {
+  if (is_length || (role_is_length(leaf->member) && c_has_flexible_array(leaf->holder))) {
     slot->kind = SLOT_LENGTH;
     if (is_length && may_be_long)
       allow_long(planner, slot);

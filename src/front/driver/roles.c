@@ -229,6 +229,9 @@ static struct role guess(struct planner *planner, const struct pointer *pointer,
   }
   if (role.length) {
     role.kind = SLOT_ARRAY;
+  } else if (use && element->size && use->declared_bytes > element->size) {
+    role.kind = SLOT_FIXED;
+    role.count = use->declared_bytes / element->size;
   } else if (element->is_character || (element->size == 1 && use && use->is_string)) {
     bool is_output = use && !pointer->is_const && is_word(pointer->member->name, output_words);
     role.kind = is_output ? SLOT_BUFFER : SLOT_STRING;

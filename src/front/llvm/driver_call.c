@@ -72,7 +72,9 @@ bool driver_study_parameters(struct driver_code *code) {
     if (!member || c_plain(member->type)->kind != C_POINTER)
       continue;
     struct parameter_use *use = &driver->uses.at[member - type->members.at];
-    use->is_never_null = attribute_of(code->function, i, "nonnull");
+    LLVMAttributeRef room = attribute_of(code->function, i, "dereferenceable");
+    use->declared_bytes = room ? LLVMGetEnumAttributeValue(room) : 0;
+    use->is_never_null = room || attribute_of(code->function, i, "nonnull");
     driver_study_parameter(code, LLVMGetParam(code->function, i), use);
   }
   VECTOR_FREE(pieces);

@@ -26,6 +26,10 @@ void driver_study_parameter(struct driver_code *code, LLVMValueRef parameter,
 void driver_find_buffers(struct driver_code *code);
 // The pointer type of a variable that some call of the function initialises, or NULL.
 const struct c_type *driver_study_result(struct driver_code *code, LLVMValueRef function);
+// Whether some call of the function that is named so passes, as the argument of that index, the
+// address of a local variable of `size` bytes; with `only_unused`, of one that nothing used before.
+bool driver_passes_variable(struct driver_code *code, const char *name, unsigned index,
+                            uint64_t size, bool only_unused);
 
 // driver_call.c
 
@@ -41,9 +45,10 @@ LLVMTypeRef driver_indirect_result(LLVMValueRef function);
 
 // driver_stubs.c
 
-// Adds a stub to the driver for each name in its options.
+// Adds a stub to the driver for each name in its options, and then their outputs.
 bool driver_find_stubs(struct driver_code *code, struct error *error);
-// Adds a stub's function, and makes the program use it. NULL for a callback that cannot be made.
+// Adds a stub's function, and makes the program use it. NULL for an output, and for a callback that
+// cannot be made.
 LLVMValueRef driver_add_stub(struct driver_code *code, size_t index);
 
 // driver_tables.c

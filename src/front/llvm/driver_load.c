@@ -80,12 +80,26 @@ static bool find_function(struct driver_code *code, struct error *error) {
                         file_base_name(file_of(rival)), wanted);
 }
 
+// On x86-64 it has become a pointer to its one element.
+static bool is_va_list(const struct c_type *type) {
+  if (c_plain(type)->kind != C_POINTER)
+    return false;
+  for (; type; type = type->target)
+    if (type->name && (strcmp(type->name, "__builtin_va_list") == 0 ||
+                       strcmp(type->name, "struct __va_list_tag") == 0))
+      return true;
+  return false;
+}
+
 static bool study_function(struct driver_code *code, struct error *error) {
   struct signature *signature = &code->driver->signature;
   const char *name = code->driver->options->function;
   if (!debug_read_signature(&code->reader, code->function, signature))
     return fail(error, "%s has no debug information about its types; compile it with -g", name);
-  if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(code->function)))
+  bool is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(code->function));
+  VECTOR_EACH (parameter, signature->type->members)
+    is_variadic |= is_va_list(parameter->type);
+  if (is_variadic)
     return fail(error, "%s takes a variable number of arguments, so it needs a harness", name);
   if (!driver_study_parameters(code))
     return fail(error,

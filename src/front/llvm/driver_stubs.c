@@ -94,6 +94,44 @@ static bool find_stub(struct driver_code *code, const char *name, struct error *
   return true;
 }
 
+// Among LLVM's parameters, for the number of one of C's.
+static unsigned index_of(LLVMValueRef function, unsigned number) {
+  return number - 1 + (driver_indirect_result(function) != NULL);
+}
+
+// A structure that the caller has filled in is more likely to be the stub's input.
+static bool is_output(struct driver_code *code, size_t owner, unsigned number) {
+  const struct signature *signature = &code->driver->stubs.at[owner].signature;
+  const struct c_type *pointer = c_plain(signature->type->members.at[number - 1].type);
+  if (pointer->kind != C_POINTER || c_qualifiers(pointer->target) & C_CONST)
+    return false;
+  const struct c_type *type = c_plain(pointer->target);
+  bool is_scalar = c_is_arithmetic(type) || type->kind == C_POINTER;
+  return type->size && !c_has_flexible_array(type) &&
+         driver_passes_variable(code, signature->name, index_of(code->stubbed.at[owner], number),
+                                type->size, !is_scalar);
+}
+
+static void find_outputs(struct driver_code *code, size_t owner) {
+  struct driver *driver = code->driver;
+  struct signature signature = driver->stubs.at[owner].signature;
+  LLVMValueRef function = code->stubbed.at[owner];
+  unsigned count = signature.type ? (unsigned)signature.type->members.count : 0;
+  if (!count || index_of(function, count) + 1 != LLVMCountParams(function))
+    return;
+  for (unsigned number = 1; number <= count; number++) {
+    if (!is_output(code, owner, number))
+      continue;
+    char *name = xformat("%s_%u", signature.name, number);
+    VECTOR_PUSH(
+        driver->stubs,
+        (struct stub){.signature.name = names_adopt(&driver->types.names, name),
+                      .result = c_plain(signature.type->members.at[number - 1].type)->target,
+                      .owner = (uint32_t)owner,
+                      .parameter = number});
+  }
+}
+
 bool driver_find_stubs(struct driver_code *code, struct error *error) {
   bool found = true;
   VECTOR_EACH (list, code->driver->options->stubs) {
@@ -102,6 +140,8 @@ bool driver_find_stubs(struct driver_code *code, struct error *error) {
       found = find_stub(code, strsep(&rest, ","), error);
     free(copy);
   }
+  for (size_t i = 0; found && i < code->stubbed.count; i++)
+    find_outputs(code, i);
   return found;
 }
 
@@ -122,6 +162,15 @@ static LLVMTypeRef scalar_type(const struct driver_code *code, const struct c_ty
   }
 }
 
+static void add_input(struct driver_code *code, const struct stub *stub, LLVMValueRef address) {
+  driver_call_runtime(
+      code, "__tine_stub",
+      (LLVMValueRef[]){code->tables, driver_add_bytes(code, stub->input, strlen(stub->input) + 1),
+                       LLVMConstInt(LLVMInt32TypeInContext(code->context), stub->shape, false),
+                       address},
+      4);
+}
+
 static void add_body(struct driver_code *code, const struct stub *stub, LLVMValueRef function) {
   enum { ALIGNMENT = 16 };
   LLVMTypeRef word = LLVMInt32TypeInContext(code->context);
@@ -132,12 +181,11 @@ static void add_body(struct driver_code *code, const struct stub *stub, LLVMValu
   LLVMValueRef result =
       LLVMBuildArrayAlloca(code->builder, LLVMInt8TypeInContext(code->context), room, "");
   LLVMSetAlignment(result, ALIGNMENT);
+  VECTOR_EACH (output, code->driver->stubs)
+    if (stub_writes(code->driver, stub, output))
+      add_input(code, output, LLVMGetParam(function, index_of(function, output->parameter)));
   if (size)
-    driver_call_runtime(
-        code, "__tine_stub",
-        (LLVMValueRef[]){code->tables, driver_add_bytes(code, stub->input, strlen(stub->input) + 1),
-                         LLVMConstInt(word, stub->shape, false), result},
-        4);
+    add_input(code, stub, result);
   if (driver_indirect_result(function))
     LLVMBuildMemCpy(code->builder, LLVMGetParam(function, 0), 1, result, 1,
                     LLVMConstInt(word, c_plain(stub->result)->size, false));
@@ -162,6 +210,8 @@ static void redirect(const struct driver_code *code, const char *name, LLVMValue
 
 LLVMValueRef driver_add_stub(struct driver_code *code, size_t index) {
   const struct stub *stub = &code->driver->stubs.at[index];
+  if (stub->parameter)
+    return NULL;
   LLVMValueRef old = stub->is_callback ? NULL : code->stubbed.at[index];
   LLVMTypeRef result = old ? NULL : scalar_type(code, c_plain(stub->result));
   if (!old && !result)

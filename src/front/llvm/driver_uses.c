@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "front/llvm/unit.h"
 
+#include <llvm-c/Target.h>
 #include <string.h>
 
 enum { MAX_HOPS = 8, MAX_FUNCTIONS = 64, MAX_BUFFER_SIZES = 4, LARGEST_BUFFER = 512 };
@@ -173,15 +174,65 @@ static LLVMValueRef variable_set_by(LLVMValueRef call) {
   return store ? LLVMIsAAllocaInst(LLVMGetOperand(store, 1)) : NULL;
 }
 
-const struct c_type *driver_study_result(struct driver_code *code, LLVMValueRef function) {
-  const struct c_type *type = NULL;
+// Only the bodies that have been read count among a function's users.
+static LLVMUseRef first_of_all_uses(LLVMValueRef function) {
   for (LLVMValueRef at = LLVMGetFirstFunction(LLVMGetGlobalParent(function)); at;
        at = LLVMGetNextFunction(at))
     if (!LLVMIsDeclaration(at))
       module_read_body(at);
-  for (LLVMUseRef at = LLVMGetFirstUse(function); at && !type; at = LLVMGetNextUse(at)) {
+  return LLVMGetFirstUse(function);
+}
+
+const struct c_type *driver_study_result(struct driver_code *code, LLVMValueRef function) {
+  const struct c_type *type = NULL;
+  for (LLVMUseRef at = first_of_all_uses(function); at && !type; at = LLVMGetNextUse(at)) {
     LLVMValueRef variable = variable_set_by(LLVMGetUser(at));
     type = variable ? pointer_type_in(code, variable) : NULL;
   }
   return type;
+}
+
+static bool uses(LLVMValueRef instruction, LLVMValueRef variable) {
+  if (LLVMIsACallInst(instruction) &&
+      text_starts_with(name_of(LLVMGetCalledValue(instruction)), "llvm.lifetime."))
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+    if (LLVMGetOperand(instruction, (unsigned)i) == variable)
+      return true;
+  return false;
+}
+
+// In the order of the code, which is near enough to that of the source.
+static LLVMValueRef first_user(LLVMValueRef alloca) {
+  for (LLVMBasicBlockRef block = LLVMGetInstructionParent(alloca); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+      if (uses(at, alloca))
+        return at;
+  return NULL;
+}
+
+// NULL unless it is a call of the function, and that argument is the address of a single object.
+static LLVMValueRef variable_passed_by(LLVMValueRef call, LLVMValueRef function, unsigned index) {
+  if (!LLVMIsACallInst(call) || LLVMGetCalledValue(call) != function ||
+      index >= LLVMGetNumArgOperands(call))
+    return NULL;
+  LLVMValueRef variable = LLVMIsAAllocaInst(LLVMGetOperand(call, index));
+  return variable && LLVMIsAConstantInt(LLVMGetOperand(variable, 0)) ? variable : NULL;
+}
+
+bool driver_passes_variable(struct driver_code *code, const char *name, unsigned index,
+                            uint64_t size, bool only_unused) {
+  VECTOR_EACH (module, *code->modules) {
+    LLVMValueRef function = LLVMGetNamedFunction(*module, name);
+    for (LLVMUseRef at = function ? first_of_all_uses(function) : NULL; at;
+         at = LLVMGetNextUse(at)) {
+      LLVMValueRef variable = variable_passed_by(LLVMGetUser(at), function, index);
+      if (variable && (!only_unused || first_user(variable) == LLVMGetUser(at)) &&
+          LLVMABISizeOfType(LLVMGetModuleDataLayout(*module), LLVMGetAllocatedType(variable)) ==
+              size)
+        return true;
+    }
+  }
+  return false;
 }

@@ -173,6 +173,10 @@ static void append_source(byte_vector *text, const struct driver *driver, const 
     text_append_format(text, "extern __typeof__(%s) %s;\n", driver->signature.name,
                        driver->signature.name);
   text_append_format(text, "\n%s", support);
+  if (driver_has_stub(driver, "fopen"))
+    text_append_format(text,
+                       "\n// glibc's other name for fopen, which is a stub here.\n"
+                       "void *tine_fopen(const char *, const char *) __asm__(\"_IO_fopen\");\n");
 }
 
 // Frees the declarator, and returns false if the type has no name.
@@ -191,7 +195,7 @@ static void append_stub_head(byte_vector *text, const struct stub *stub, bool is
   const char *name = stub->signature.name, *storage = stub->is_callback ? "static " : "";
   if (export_knows_prototype(stub)) {
     char *own = xformat("%s%s", is_renamed || stub->is_callback ? "stub_" : "", name);
-    char *head = c_declare_function(stub->signature.type, own, "unused");
+    char *head = c_declare_function(stub->signature.type, own, "argument");
     text_append_format(text, "%s%s {\n", storage, head);
     free(head);
     free(own);
@@ -202,23 +206,54 @@ static void append_stub_head(byte_vector *text, const struct stub *stub, bool is
   append_result(text, stub, storage, xformat("stub_%s(void)", name), " {\n");
 }
 
-// After the results that a test gives it, a stub returns zero.
-static void append_stub(byte_vector *text, const struct stub *stub, uint64_t room,
-                        bool is_renamed) {
+static uint64_t room_of(const struct export *export, const struct stub *stub) {
+  return max_u64(map_get(&export->stub_calls, (uintptr_t)stub), 1);
+}
+
+// The array of the results that a test gives it. False if their type has no name.
+static bool append_results(byte_vector *text, const struct export *export,
+                           const struct stub *stub) {
+  return append_result(
+      text, stub, "static ",
+      xformat("%s_results[%" PRIu64 "]", stub->signature.name, room_of(export, stub)), ";\n");
+}
+
+// After those results, it gives zero.
+static void append_next_result(byte_vector *text, const struct export *export,
+                               const struct stub *stub) {
   const char *name = stub->signature.name;
-  bool returns = c_plain(stub->result)->kind != C_VOID;
+  char *next =
+      xformat("%s_results[calls + 1 < %" PRIu64 " ? calls++ : calls]", name, room_of(export, stub));
+  if (stub->parameter)
+    text_append_format(text,
+                       "  if (argument%u) {\n    static size_t calls;\n"
+                       "    tine_copy(argument%u, &%s, sizeof *%s_results);\n  }\n",
+                       stub->parameter, stub->parameter, next, name);
+  else
+    text_append_format(text, "  static size_t calls;\n  return %s;\n", next);
+  free(next);
+}
+
+static void append_stub(byte_vector *text, const struct export *export, const struct driver *driver,
+                        const struct stub *stub) {
+  const char *name = stub->signature.name;
+  bool returns = c_plain(stub->result)->kind != C_VOID, is_renamed = is_in_source(driver, stub);
   text_append_format(text, "\n");
   if (!stub->is_callback)
     text_append_format(text, "#undef %s\n", name);
-  if (returns &&
-      !append_result(text, stub, "static ", xformat("%s_results[%" PRIu64 "]", name, room), ";\n"))
+  if (returns && !append_results(text, export, stub))
     return;
+  VECTOR(const struct stub *) outputs = {0};
+  VECTOR_EACH (output, driver->stubs)
+    if (stub_writes(driver, stub, output) && export_knows_prototype(stub) &&
+        append_results(text, export, output))
+      VECTOR_PUSH(outputs, output);
   append_stub_head(text, stub, is_renamed);
+  VECTOR_EACH (output, outputs)
+    append_next_result(text, export, *output);
+  VECTOR_FREE(outputs);
   if (returns)
-    text_append_format(text,
-                       "  static size_t calls;\n"
-                       "  return %s_results[calls + 1 < %" PRIu64 " ? calls++ : calls];\n",
-                       name, room);
+    append_next_result(text, export, stub);
   text_append_format(text, "}\n");
   if (is_renamed && !stub->is_static)
     text_append_format(text, "extern __typeof__(stub_%s) %s __attribute__((alias(\"stub_%s\")));\n",
@@ -243,11 +278,10 @@ char *export_finish(const struct export *export, const struct driver *driver, co
   byte_vector text = {0};
   append_heading(&text, driver, build_command(source, path, setup));
   append_source(&text, driver, source);
-  VECTOR_EACH (stub, driver->stubs) {
-    uint64_t room = map_get(&export->stub_calls, (uintptr_t)stub);
-    if (room || !stub->is_callback)
-      append_stub(&text, stub, max_u64(room, 1), is_in_source(driver, stub));
-  }
+  VECTOR_EACH (stub, driver->stubs)
+    if (stub->is_callback ? map_get(&export->stub_calls, (uintptr_t)stub)
+                          : !stub->parameter && !export_needs_real(stub))
+      append_stub(&text, export, driver, stub);
   VECTOR_EACH (test, export->tests)
     append_test(&text, export, test);
   text_append_format(&text, "\nstatic const struct tine_test {\n  void (*run)(void);\n"

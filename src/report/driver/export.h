@@ -22,6 +22,8 @@ void export_add_test(struct export *export, struct call *call, uint32_t number,
                      const struct test_record *test);
 // Whether the file can define the stub with its own parameters.
 bool export_knows_prototype(const struct stub *stub);
+// Whether the stub would replace a function of libc that the file itself calls.
+bool export_needs_real(const struct stub *stub);
 // A declaration of something with the type of the stub's result, for the caller to free; or NULL.
 char *export_declare_result(const struct stub *stub, const char *name);
 

@@ -47,6 +47,8 @@ static void note_stub(struct test_writer *writer, const struct stub *stub) {
   char *declaration = export_declare_result(stub, "");
   if (!declaration)
     writer->omission = "the type of a stub's result has no name in this file";
+  if (stub->parameter && !export_knows_prototype(&writer->call->driver->stubs.at[stub->owner]))
+    writer->omission = "the type of a stub's parameter has no name in this file";
   free(declaration);
 }
 
@@ -75,7 +77,11 @@ static void allocate(struct test_writer *writer, const struct call_object *objec
 static const char *value_of(struct test_writer *writer, const struct call_object *holder,
                             const struct part *part) {
   const char *value = call_value(writer->call, holder, part);
-  if (part->field->slot.kind != SLOT_FUNCTION || strcmp(value, "NULL") == 0)
+  if (strcmp(value, "NULL") == 0)
+    return value;
+  if (part->field->slot.kind == SLOT_STREAM && driver_has_stub(writer->call->driver, "fopen"))
+    return call_format(writer->call, "tine_%s", value);
+  if (part->field->slot.kind != SLOT_FUNCTION)
     return value;
   const struct stub *stub = &writer->call->driver->stubs.at[part->field->slot.target];
   note_stub(writer, stub);
@@ -201,6 +207,15 @@ static void write_body(struct test_writer *writer) {
     text_append_format(&writer->text, "  assert(%s);\n", fact->condition);
 }
 
+bool export_needs_real(const struct stub *stub) {
+  static const char *const needed[] = {"fork",   "waitpid", "alarm",  "dprintf", "malloc",
+                                       "calloc", "strcmp",  "memcpy", "memcmp"};
+  for (size_t i = 0; !stub->is_callback && i < COUNT_OF(needed); i++)
+    if (strcmp(stub->signature.name, needed[i]) == 0)
+      return true;
+  return false;
+}
+
 static const char *why_omitted(const struct call *call, const struct test_record *test) {
   const struct driver *driver = call->driver;
   if (test->outcome == OUTCOME_PARTIAL)
@@ -217,6 +232,9 @@ static const char *why_omitted(const struct call *call, const struct test_record
     if (stub->is_static &&
         !(stub->signature.file && stub->signature.file == driver->signature.file))
       return "a stub stands for a static function of another file";
+  VECTOR_EACH (stub, driver->stubs)
+    if (export_needs_real(stub))
+      return "a stub stands for a function that this file needs to run its tests";
   return NULL;
 }
 

@@ -48,7 +48,10 @@ static void append_contents(byte_vector *text, struct call *call,
 }
 
 static void append_object(byte_vector *text, struct call *call, const struct call_object *object) {
-  if (object->stub)
+  if (object->stub && object->stub->parameter)
+    text_append_format(text, "%s writes through parameter %u: ",
+                       call->driver->stubs.at[object->stub->owner].input, object->stub->parameter);
+  else if (object->stub)
     text_append_format(text, "%s returns ", object->stub->input);
   else
     text_append_format(text, "%s%s = ", object->view.kind == VIEW_POINTER ? "*" : "",

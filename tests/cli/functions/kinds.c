@@ -179,6 +179,51 @@ int monitor(int number) {
   return user != NULL;
 }
 
+struct reading {
+  short level;
+  const char *unit;
+};
+
+int take_reading(int *count, struct reading *reading, struct reading *settings, int *history);
+void find_next(const int *key, struct node **found);
+
+int gauge(void) {
+  int count, key = 1, history[2] = {0};
+  struct reading reading, settings = {7, NULL};
+  struct node *found = NULL;
+  if (take_reading(&count, &reading, &settings, history) != 0)
+    return -1;
+  take_reading(NULL, &reading, &settings, NULL);
+  find_next(&key, &found);
+  if (key != 1 || settings.level != 7 || history[0])
+    return 1 / (key - key);
+  if (count == 4 && reading.level == -2 && reading.unit[0] == 'V' && found && found->value == 6)
+    abort(); // finding: abort
+  return count;
+}
+
+int opens(void) {
+  FILE *file = fopen("log", "w");
+  if (file && fputs("x", file) >= 0)
+    abort(); // finding: abort
+  return 0;
+}
+
+int waitpid(int process, int *status, int options);
+
+int waits(void) {
+  int status;
+  if (waitpid(1, &status, 0) == 1 && status == 3)
+    abort(); // finding: abort
+  return 0;
+}
+
+int declared_size(const int row[static 20], unsigned index) {
+  return row[index % 20] ? row[index % 21] : 0; // finding: out-of-bounds
+}
+
+int sum_list(int count, __builtin_va_list list) { return count ? __builtin_va_arg(list, int) : 0; }
+
 void quits(int code) {
   if (code == 3)
     exit(3);
