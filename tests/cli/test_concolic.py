@@ -188,9 +188,9 @@ class FuzzTargetTest(TineTest):
         self.assertEqual(self.summary()["assumptions"], ["the input has at most 2 bytes"])
 
     def test_a_longer_seed_is_cut(self):
-        self.tine("run", "a.c", "--max-length=100", "--seeds", self.write("seed", "0123456789" * 30),
-                  status=1)
-        self.assertEqual((self.folder / "tine-last/corpus/test000001").read_text(), "0123456789" * 10)
+        seed = "0123456789" * 30
+        self.tine("run", "a.c", "--max-length=100", "--seeds", self.write("seed", seed), status=1)
+        self.assertEqual((self.folder / "tine-last/corpus/test000001").read_text(), seed[:100])
 
     def test_an_empty_buffer_cannot_be_read(self):
         self.write("a.c", "int LLVMFuzzerTestOneInput(const char *data, unsigned long size) {\n"

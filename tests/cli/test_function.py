@@ -238,12 +238,13 @@ class Inputs(FunctionTest):
             (self.folder / folder).mkdir()
         self.write("headers/half.h", "int half(int number);\n")
         self.write("half.c", "int half(int number) { return number / 2; }\n")
-        self.write("user.c", "#include <half.h>\nint user(int x) { return x > 0 ? half(8) : 0; }\n")
+        self.write("user.c", "#include <half.h>\nint user(int x) { return x ? half(8) : 0; }\n")
         self.execute("cc", "-shared", "-fPIC", "-Wl,-soname,libhalf.so", "half.c", "-o",
                      "lib/libhalf.so", status=0)
         self.explore("user.c", "-Iheaders", "--function=user", "--native-lib=lib/libhalf.so",
                      "--no-sandbox")
-        command, = re.findall("^//   (cc .*)", (self.folder / "tine-last/tests.c").read_text(), re.M)
+        text = (self.folder / "tine-last/tests.c").read_text()
+        command, = re.findall("^//   (cc .*)", text, re.M)
         self.assertIn("2 of 2 tests passed", self.execute("sh", "-c", command, status=0))
 
     def test_builds(self) -> None:

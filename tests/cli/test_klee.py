@@ -197,7 +197,8 @@ class KleeTest(TineTest):
             'char text[200]; klee_make_symbolic(text, sizeof text, "text");\n'
             "for (int i = 0; i < 200; i++) klee_assume(text[i] == 'a');\nreturn 0;"))
         (self.folder / "first/test000001.ktest").rename(self.folder / "file.bout")
-        self.bitcode('char text[200]; klee_make_symbolic(text, sizeof text, "text"); int same = 0;\n'
+        self.bitcode('char text[200]; klee_make_symbolic(text, sizeof text, "text");\n'
+                     "int same = 0;\n"
                      "for (int i = 0; i < 199; i++) if (text[i] == 'a') same++;\n"
                      "if (same == 199 && text[199] == '!') return 1 / (same - 199);\nreturn 0;")
         for seeds, errors in (([], 0), (["--seed-file=file.bout"], 1)):
