@@ -99,7 +99,8 @@ static bool can_be_linked(const char *input) {
          file_has_suffix(input, ".a") || file_has_suffix(input, ".so");
 }
 
-static char *build_command(const char *source, const struct run_setup *setup) {
+// It works where Tine was run, since the flags may hold relative paths.
+static char *build_command(const char *source, const char *path, const struct run_setup *setup) {
   byte_vector text = {0};
   text_append_format(&text, "  cc -g -fsanitize=address,undefined -fno-sanitize-recover=all");
   if (setup->pointer_bytes == 4)
@@ -107,25 +108,32 @@ static char *build_command(const char *source, const struct run_setup *setup) {
   VECTOR_EACH (flag, setup->compiler_flags)
     if (strcmp(*flag, "-m32") != 0)
       append_word(&text, *flag);
-  text_append_format(&text, " tests.c");
+  append_word(&text, path);
   size_t alone = text.count;
   VECTOR_EACH (input, setup->inputs)
     if (can_be_linked(*input) && !file_is_same(*input, source))
       append_word(&text, *input);
-  text_append_format(&text, "%s -lm -o tests && ./tests",
-                     text.count > alone ? " -Wl,-z,muldefs" : "");
+  if (text.count > alone)
+    text_append_format(&text, " -Wl,-z,muldefs");
+  VECTOR_EACH (library, setup->native_libraries) {
+    char *flag = xformat("-Wl,-rpath,%.*s", (int)(file_base_name(*library) - *library), *library);
+    append_word(&text, *library);
+    append_word(&text, flag);
+    free(flag);
+  }
+  text_append_format(&text, " -lm -o tine-tests && ./tine-tests");
   return text_take(&text);
 }
 
-static void append_heading(byte_vector *text, const struct driver *driver, const char *source,
-                           const struct run_setup *setup) {
+// Frees the command.
+static void append_heading(byte_vector *text, const struct driver *driver, char *command) {
   append_comment(text, xformat("Tests of %s, written by Tine. Each builds the arguments, makes the "
                                "call, and asserts",
                                driver->signature.name));
   append_comment(text, xstrdup("what Tine saw come of it. Define TINE_SOURCE to test another "
                                "version of the source."));
   append_comment(text, xstrdup(""));
-  append_comment(text, build_command(source, setup));
+  append_comment(text, command);
   append_comment(text, xstrdup(""));
   append_comment(text, xstrdup("They assume that:"));
   VECTOR_EACH (sentence, driver->assumptions)
@@ -165,6 +173,10 @@ static void append_source(byte_vector *text, const struct driver *driver, const 
     text_append_format(text, "extern __typeof__(%s) %s;\n", driver->signature.name,
                        driver->signature.name);
   text_append_format(text, "\n%s", support);
+  if (driver_has_stub(driver, "fopen"))
+    text_append_format(text,
+                       "\n// glibc's other name for fopen, which is a stub here.\n"
+                       "void *tine_fopen(const char *, const char *) __asm__(\"_IO_fopen\");\n");
 }
 
 // Frees the declarator, and returns false if the type has no name.
@@ -183,7 +195,7 @@ static void append_stub_head(byte_vector *text, const struct stub *stub, bool is
   const char *name = stub->signature.name, *storage = stub->is_callback ? "static " : "";
   if (export_knows_prototype(stub)) {
     char *own = xformat("%s%s", is_renamed || stub->is_callback ? "stub_" : "", name);
-    char *head = c_declare_function(stub->signature.type, own, "unused");
+    char *head = c_declare_function(stub->signature.type, own, "argument");
     text_append_format(text, "%s%s {\n", storage, head);
     free(head);
     free(own);
@@ -194,23 +206,54 @@ static void append_stub_head(byte_vector *text, const struct stub *stub, bool is
   append_result(text, stub, storage, xformat("stub_%s(void)", name), " {\n");
 }
 
-// After the results that a test gives it, a stub returns zero.
-static void append_stub(byte_vector *text, const struct stub *stub, uint64_t room,
-                        bool is_renamed) {
+static uint64_t room_of(const struct export *export, const struct stub *stub) {
+  return max_u64(map_get(&export->stub_calls, (uintptr_t)stub), 1);
+}
+
+// The array of the results that a test gives it. False if their type has no name.
+static bool append_results(byte_vector *text, const struct export *export,
+                           const struct stub *stub) {
+  return append_result(
+      text, stub, "static ",
+      xformat("%s_results[%" PRIu64 "]", stub->signature.name, room_of(export, stub)), ";\n");
+}
+
+// After those results, it gives zero.
+static void append_next_result(byte_vector *text, const struct export *export,
+                               const struct stub *stub) {
   const char *name = stub->signature.name;
-  bool returns = c_plain(stub->result)->kind != C_VOID;
+  char *next =
+      xformat("%s_results[calls + 1 < %" PRIu64 " ? calls++ : calls]", name, room_of(export, stub));
+  if (stub->parameter)
+    text_append_format(text,
+                       "  if (argument%u) {\n    static size_t calls;\n"
+                       "    tine_copy(argument%u, &%s, sizeof *%s_results);\n  }\n",
+                       stub->parameter, stub->parameter, next, name);
+  else
+    text_append_format(text, "  static size_t calls;\n  return %s;\n", next);
+  free(next);
+}
+
+static void append_stub(byte_vector *text, const struct export *export, const struct driver *driver,
+                        const struct stub *stub) {
+  const char *name = stub->signature.name;
+  bool returns = c_plain(stub->result)->kind != C_VOID, is_renamed = is_in_source(driver, stub);
   text_append_format(text, "\n");
   if (!stub->is_callback)
     text_append_format(text, "#undef %s\n", name);
-  if (returns &&
-      !append_result(text, stub, "static ", xformat("%s_results[%" PRIu64 "]", name, room), ";\n"))
+  if (returns && !append_results(text, export, stub))
     return;
+  VECTOR(const struct stub *) outputs = {0};
+  VECTOR_EACH (output, driver->stubs)
+    if (stub_writes(driver, stub, output) && export_knows_prototype(stub) &&
+        append_results(text, export, output))
+      VECTOR_PUSH(outputs, output);
   append_stub_head(text, stub, is_renamed);
+  VECTOR_EACH (output, outputs)
+    append_next_result(text, export, *output);
+  VECTOR_FREE(outputs);
   if (returns)
-    text_append_format(text,
-                       "  static size_t calls;\n"
-                       "  return %s_results[calls + 1 < %" PRIu64 " ? calls++ : calls];\n",
-                       name, room);
+    append_next_result(text, export, stub);
   text_append_format(text, "}\n");
   if (is_renamed && !stub->is_static)
     text_append_format(text, "extern __typeof__(stub_%s) %s __attribute__((alias(\"stub_%s\")));\n",
@@ -229,17 +272,16 @@ static void append_test(byte_vector *text, const struct export *export,
   text_append_format(text, "static void test%06u(void) {\n%s}\n", test->number, test->body);
 }
 
-char *export_finish(const struct export *export, const struct driver *driver,
+char *export_finish(const struct export *export, const struct driver *driver, const char *path,
                     const struct run_setup *setup) {
   const char *source = driver->signature.file ? driver->signature.file : "source.c";
   byte_vector text = {0};
-  append_heading(&text, driver, source, setup);
+  append_heading(&text, driver, build_command(source, path, setup));
   append_source(&text, driver, source);
-  VECTOR_EACH (stub, driver->stubs) {
-    uint64_t room = map_get(&export->stub_calls, (uintptr_t)stub);
-    if (room || !stub->is_callback)
-      append_stub(&text, stub, max_u64(room, 1), is_in_source(driver, stub));
-  }
+  VECTOR_EACH (stub, driver->stubs)
+    if (stub->is_callback ? map_get(&export->stub_calls, (uintptr_t)stub)
+                          : !stub->parameter && !export_needs_real(stub))
+      append_stub(&text, export, driver, stub);
   VECTOR_EACH (test, export->tests)
     append_test(&text, export, test);
   text_append_format(&text, "\nstatic const struct tine_test {\n  void (*run)(void);\n"
