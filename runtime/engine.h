@@ -32,6 +32,12 @@ uint64_t __tine_split(uint64_t value);
 // While off, a symbolic branch follows one side only.
 void __tine_set_forking(int on);
 
+// The paths from the first call to the second are merged there, as far as they can be.
+void __tine_open_merge(void);
+void __tine_close_merge(void);
+// Says whether a signal is due that could end a loop in which nothing changes.
+void __tine_await_signal(int due);
+
 // Ending a path
 
 // The process ends. Leaks are looked for if `check_leaks` is not zero, as after exit().

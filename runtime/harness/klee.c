@@ -89,5 +89,5 @@ void klee_set_forking(unsigned enable) { __tine_set_forking(enable != 0); }
 
 // These three are hints, and no result depends on them.
 void klee_mark_global(UNUSED void *object) {}
-void klee_open_merge(void) {}
-void klee_close_merge(void) {}
+void klee_open_merge(void) { __tine_open_merge(); }
+void klee_close_merge(void) { __tine_close_merge(); }

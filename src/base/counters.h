@@ -7,6 +7,12 @@
   X(engine, instructions, "bytecode instructions run")                                       \
   X(engine, forks, "states split in two")                                                    \
   X(engine, index_forks, "times that a symbolic index was fixed by forking")                 \
+  X(engine, merges, "pairs of states joined into one")                                       \
+  X(engine, selects, "short branches run as selects, with no fork")                          \
+  X(engine, pruned, "states dropped because an earlier one had done all that they could")    \
+  X(engine, summaries_made, "times that a function's paths were recorded")                   \
+  X(engine, summary_uses, "calls answered by a summary")                                     \
+  X(engine, realisations, "abstract paths run again with their lazy calls expanded")         \
   X(engine, substitutions, "symbolic values replaced by the one value that they could have") \
   X(engine, exits, "paths that ended with the program's exit")                               \
   X(engine, trials, "concrete runs, of seeds and of the inputs made from them")              \

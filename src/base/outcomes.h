@@ -22,7 +22,8 @@
   X(UNREACHABLE, "unreachable", false)              \
   X(ASSERTION, "assertion", false)                  \
   X(ABORT, "abort", false)                          \
-  X(REPORTED, "reported", false)
+  X(REPORTED, "reported", false)                    \
+  X(HANG, "hang", false)
 
 enum finding_kind {
 #define X(NAME, name, goes_on) FINDING_##NAME,
@@ -59,6 +60,8 @@ typedef uint32_t finding_set; // one bit for each kind
   X(CYCLIC_INPUT, "cyclic-input", "a path ran long on linked input that may hold a cycle")         \
   X(HARNESS_ERROR, "harness-error", "a harness function was misused")                              \
   X(UNCONFIRMED_FAULT, "unconfirmed-fault", "a fault did not recur without the passes")            \
+  X(LOOP_BOUND, "loop-bound", "a loop could go on beyond --loop-bound")                            \
+  X(LAZY_CALL, "lazy-call", "a function named by --lazy was run only where that mattered")         \
   X(NO_PATH, "no-path", "no path satisfies the assumptions")
 
 enum loss_reason {

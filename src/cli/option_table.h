@@ -4,16 +4,17 @@
 
 // What an option's value is, and so the type of its field.
 enum option_type {
-  OPTION_FLAG,   // bool; it takes no value
-  OPTION_TEXT,   // const char *
-  OPTION_LIST,   // string_vector, with an item for each use
-  OPTION_TIME,   // double, in seconds
-  OPTION_SIZE,   // uint64_t, in bytes
-  OPTION_COUNT,  // uint64_t
-  OPTION_CHOICE, // an enum, numbered as the choices are
-  OPTION_PRESET, // an enum preset, which also sets the techniques for later options to change
-  OPTION_ADD,    // uint32_t, a set that gains each choice in a list
-  OPTION_REMOVE, // the same, losing them
+  OPTION_FLAG,    // bool; it takes no value
+  OPTION_TEXT,    // const char *
+  OPTION_LIST,    // string_vector, with an item for each use
+  OPTION_TIME,    // double, in seconds
+  OPTION_SIZE,    // uint64_t, in bytes
+  OPTION_COUNT,   // uint64_t
+  OPTION_CHOICE,  // an enum, numbered as the choices are
+  OPTION_PRESET,  // an enum preset, which also sets the techniques for later options to change
+  OPTION_ADD,     // uint32_t, a set that gains each choice in a list
+  OPTION_ENABLE,  // the same for the techniques, noting those that were named
+  OPTION_DISABLE, // the opposite
   // These go to a string_vector as one word with the option's name:
   OPTION_PASS,          // the name alone, as in -m32
   OPTION_PASS_JOINED,   // with whatever follows it in the word, as in -O2

@@ -43,7 +43,7 @@ static bool parse_set(const struct option *option, const char *list, uint32_t *s
     unsigned index = 0;
     parsed = parse_choice(option, strsep(&rest, ","), &index, error);
     if (parsed)
-      *set = option->type == OPTION_ADD ? *set | 1U << index : *set & ~(1U << index);
+      *set = option->type == OPTION_DISABLE ? *set & ~(1U << index) : *set | 1U << index;
   }
   free(copy);
   return parsed;
@@ -72,8 +72,11 @@ static bool apply(const struct option *option, const char *value, struct setting
                                               ? 1U << TECHNIQUE_INDEPENDENCE
                                               : techniques_default();
     break;
-  case OPTION_ADD:
-  case OPTION_REMOVE: return parse_set(option, value, field, error);
+  case OPTION_ADD: return parse_set(option, value, field, error);
+  case OPTION_ENABLE:
+  case OPTION_DISABLE:
+    return parse_set(option, value, field, error) &&
+           parse_set(option, value, &settings->explore.insisted, error);
   case OPTION_PASS:
   case OPTION_PASS_JOINED:
   case OPTION_PASS_SEPARATE: {

@@ -128,6 +128,13 @@ static bool check_settings(const struct settings *settings, struct error *error)
                 memory);
   if (__builtin_popcount(settings->explore.searchers & CONCOLIC_SEARCHERS) > 1)
     return fail(error, "--search takes only one of dart, random-branch, cfg and generational");
+  if (settings->explore.exact &&
+      (settings->lazy.count || settings->explore.insisted & REDUCING_TECHNIQUES))
+    return fail(error,
+                "--exact follows every path on its own, so it cannot go with --lazy, or with "
+                "--enable merge, prune or summaries");
+  if (settings->lazy.count && (settings->seeds.count || settings->afl_sync))
+    return fail(error, "--lazy makes values up, so it cannot follow seeds; leave one of them out");
   if (settings->max_length > MOST_LENGTH)
     return fail(error, "--max-length must be under 4M");
   return driver_check_options(&settings->driver, error) && check_dump(settings, error) &&
@@ -208,6 +215,9 @@ static bool aim_search(struct session *session, struct error *error) {
   if (settings->target &&
       !(session->options.target = target_find(program, settings->target, error)))
     return false;
+  VECTOR_EACH (list, settings->lazy)
+    if (!lazy_find(program, *list, &session->options.lazy_functions, error))
+      return false;
   struct corpus *corpus = &session->corpus;
   if (!corpus_open(corpus, settings, program->is_fuzz_target, &session->options.seeds, error))
     return false;
@@ -378,6 +388,7 @@ static void free_session(struct session *session) {
   driven_free(&session->driven);
   corpus_free(&session->corpus);
   free((void *)session->options.target);
+  VECTOR_FREE(session->options.lazy_functions);
   surroundings_free(&session->surroundings);
   baseline_free(&session->baseline);
   suppressions_free(&session->suppressions);

@@ -18,6 +18,15 @@ static const char *verb(const struct request *request) {
 
 static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
 
+const struct object *find_object(struct exec *exec, uint64_t origin) {
+  const struct object *object = memory_find(&exec->state->memory, origin);
+  if (object)
+    pager_touch(&exec->pager, object, 0, 0, TOUCH_SHAPE);
+  else
+    prune_spoil(exec);
+  return object;
+}
+
 struct description access_describe(struct exec *exec, struct fault *fault, uint64_t origin) {
   const struct object *object = memory_find(&exec->state->memory, origin);
   char size[32] = "";
@@ -97,6 +106,8 @@ static bool report_wild(struct exec *exec, const struct request *request, bool f
   bool is_code = !is_null &&
                  program_function_at(exec->program, address & -(uint64_t)FUNCTION_STRIDE) &&
                  term_is_constant(terms, request->address);
+  if (!from_null && (!is_null || !term_is_constant(terms, request->address)))
+    prune_spoil(exec); // another state may have an object there
   if (is_code && request->kind == ACCESS_READ)
     return lose(exec, LOSS_UNSUPPORTED, "reading a function's machine code");
   struct fault fault = {.kind = is_null   ? FINDING_NULL_DEREFERENCE
@@ -197,7 +208,7 @@ static bool check_bounds(struct exec *exec, const struct request *request,
 
 static bool check_object(struct exec *exec, const struct request *request, uint64_t origin,
                          struct access *access) {
-  const struct object *object = memory_find(&exec->state->memory, origin);
+  const struct object *object = find_object(exec, origin);
   if (origin_zone(origin) == ZONE_STACK && (!object || object->out_of_scope))
     return report_misuse(exec, request, origin, FINDING_USE_AFTER_RETURN,
                          ", whose lifetime has ended");
@@ -243,9 +254,11 @@ static bool check_generally(struct exec *exec, struct value given, struct value 
       return true;
     if (!drop_after_unset(exec, given, TERM_TRUE))
       return false;
-    if (is_dead_stack(exec, pointer))
+    if (is_dead_stack(exec, pointer)) {
+      prune_spoil(exec);
       return fault_if(exec, FINDING_USE_AFTER_RETURN, TERM_TRUE,
                       "access to a local object whose lifetime has ended");
+    }
     given = pointer;
     // The inputs that are left may have moved the model to an object.
     if (!access_origin(exec, pointer) &&
@@ -256,6 +269,8 @@ static bool check_generally(struct exec *exec, struct value given, struct value 
 
 bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
                   struct access *access) {
+  if (UNLIKELY(exec->reducer.recording))
+    pointer = summary_locate(exec, pointer);
   if (!value_is_term(pointer) && !value_is_term(size)) {
     const struct memory *memory = &exec->state->memory;
     const struct object *object =
@@ -266,6 +281,7 @@ bool access_check(struct exec *exec, struct value pointer, struct value size, en
     if (object && !object->dead && !object->out_of_scope && !object->undefined &&
         !(object->read_only && kind == ACCESS_WRITE) && size.bits <= object->least_size &&
         offset <= object->least_size - size.bits) {
+      pager_touch(&exec->pager, object, offset, 0, TOUCH_SHAPE);
       *access = (struct access){size.bits ? object : NULL, value_word(offset)};
       return true;
     }

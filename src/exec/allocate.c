@@ -10,6 +10,11 @@ bool cap_size(struct exec *exec, term_t size, struct bounds *bounds) {
   *bounds = solver_bounds(exec->solver, exec->state->path, size);
   if (bounds->high <= cap || bounds->low == bounds->high)
     return true;
+  size = merge_undo(exec, size);
+  if (term_is_constant(terms, size)) {
+    *bounds = term_bounds(terms, size);
+    return true;
+  }
   term_t within = term_within(terms, size, 0, min_u64(cap, width_mask(exec->pointer_width)));
   if (!may_hold(exec, within, EFFORT_FULL)) {
     // Every size is over the cap, and one of them is better than none.
@@ -92,6 +97,7 @@ void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope) {
   object_close_windows(&exec->pager, object);
   object->out_of_scope = !in_scope;
   if (in_scope) {
+    pager_touch(&exec->pager, object, 0, object->size, TOUCH_WRITE);
     object_drop_pages(&exec->pager, object);
     object->zeroed = false;
   }
@@ -164,13 +170,15 @@ bool find_block(struct exec *exec, struct value given, const struct object **blo
   if (!native_refuse(exec, pointer, "freeing a native library's own memory"))
     return false;
   uint64_t origin = access_origin(exec, pointer);
-  if (!origin)
+  if (!origin) {
+    prune_spoil(exec);
     return fault_if(exec, FINDING_INVALID_FREE, TERM_TRUE,
                     "freeing an address that is in no object");
+  }
   if (origin_zone(origin) != ZONE_HEAP)
     return report_free(exec, FINDING_INVALID_FREE, TERM_TRUE, origin, "freeing",
                        ", which is not on the heap");
-  const struct object *object = memory_find(&exec->state->memory, origin);
+  const struct object *object = find_object(exec, origin);
   if (object &&
       !report_free(exec, FINDING_INVALID_FREE, term_is_not(exec->terms, address, object->address),
                    origin, "freeing a pointer that is not the start of", ""))

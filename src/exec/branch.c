@@ -1,6 +1,16 @@
 // Every fork happens here. The running state follows its model, and a fork takes each other side.
 #include "exec/ask.h"
 
+void fork_tree_place(struct exec *exec, struct state *fork, const struct instruction *at) {
+  if (LIKELY(!fork_tree_may_grow(&exec->fork_tree, exec->state->leaf))) {
+    fork->leaf = exec->state->leaf;
+    return;
+  }
+  exec->state->leaf =
+      fork_tree_grow(&exec->fork_tree, exec->state->leaf, user_location_at(exec, at));
+  fork->leaf = exec->state->leaf + 1;
+}
+
 static struct state *spawn(struct exec *exec, struct path *path, struct instruction *next) {
   exec->state->idle_forks++;
   exec->state->own_forks++;
@@ -10,10 +20,9 @@ static struct state *spawn(struct exec *exec, struct path *path, struct instruct
   state_thread(fork)->next = next;
   fork->route = hash_u64(fork->route + exec->counters->forks + 1); // one that no other has
   fork->site = exec_index(exec, exec->at);
-  if (UNLIKELY(fork_tree_may_grow(&exec->fork_tree, fork->leaf))) {
-    exec->state->leaf = fork_tree_grow(&exec->fork_tree, fork->leaf, user_location(exec));
-    fork->leaf = exec->state->leaf + 1;
-  }
+  reduced_share(&fork->reduced);
+  if (!exec->reducer.depth) // a region places those that leave it
+    fork_tree_place(exec, fork, exec->at);
   profile_costs(&exec->profile)->forks++;
   profile_costs(&exec->profile)->union_size += 2;
   VECTOR_PUSH(*exec->forks, fork);
@@ -81,6 +90,8 @@ static void fork_side(struct exec *exec, const struct side *side, term_t subject
   if (fork) {
     state_thread(fork)->next = side->next;
     fork->route = route;
+    if (!fork->pending)
+      guard_add(exec, fork, side->condition);
   }
 }
 
@@ -93,11 +104,14 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
     return trial_follow(exec, condition);
   struct branch branch = ask_branch(exec, condition, effort);
   charge(exec, condition);
-  term_t other =
-      branch.taken && branch.other == ANSWER_UNKNOWN ? term_not(exec->terms, condition) : condition;
+  bool is_needed = branch.other == ANSWER_UNKNOWN || (branch.other_path && exec->reducer.depth);
+  term_t opposite = is_needed ? term_not(exec->terms, condition) : TERM_NONE;
+  term_t other = branch.taken ? opposite : condition;
   fork_side(exec,
             &(struct side){branch.other, effort, branch.other_path, other, sides[!branch.taken]},
             condition, !branch.taken);
+  if (is_needed)
+    guard_add(exec, exec->state, branch.taken ? condition : opposite);
   if (has_routes(exec))
     route_take(exec, condition, (uint32_t)branch.taken, branch.other != ANSWER_INFEASIBLE);
   return branch.taken;
@@ -124,6 +138,7 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
   struct state *state = exec->state;
   if (path_evaluate(exec->solver, state->path, condition)) {
     ask_constrain(exec, &state->path, condition);
+    guard_add(exec, state, condition);
     return ANSWER_FEASIBLE;
   }
   struct path *extended;
@@ -132,6 +147,7 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
   if (answer == ANSWER_FEASIBLE) {
     path_release(exec->solver, state->path);
     state->path = extended;
+    guard_add(exec, state, condition);
   } else if (answer == ANSWER_INFEASIBLE || effort == EFFORT_FULL) {
     if (answer == ANSWER_UNKNOWN)
       note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
@@ -141,6 +157,7 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
 }
 
 bool assume(struct exec *exec, term_t condition) {
+  exec->reducer.narrowings++;
   return gain(exec, condition, EFFORT_FULL) == ANSWER_FEASIBLE;
 }
 
@@ -251,8 +268,10 @@ static void fork_ways(struct exec *exec, const way_vector *ways, term_t subject,
   }
   if (has_routes(exec))
     route_take(exec, subject, taken, !alone);
-  if (!alone)
-    ask_constrain(exec, &exec->state->path, own);
+  if (alone)
+    return;
+  ask_constrain(exec, &exec->state->path, own);
+  guard_add(exec, exec->state, own);
 }
 
 bool switch_on(struct exec *exec, struct value value) {

@@ -60,7 +60,7 @@ static bool builtin_is_symbolic(struct exec *exec) {
 }
 
 static bool builtin_example(struct exec *exec) {
-  term_t term = argument_term(exec, 0, "is made concrete");
+  term_t term = merge_undo(exec, argument_term(exec, 0, "is made concrete"));
   uint64_t example = path_evaluate(exec->solver, exec->state->path, term);
   if (may_hold(exec, term_is_not(exec->terms, term, example), EFFORT_FULL)) {
     note_loss(exec, LOSS_CONCRETIZED, "the harness asked for one value");
@@ -71,7 +71,7 @@ static bool builtin_example(struct exec *exec) {
 
 static bool builtin_settle(struct exec *exec) {
   const char *why;
-  term_t term = argument_term(exec, 0, "is made concrete");
+  term_t term = merge_undo(exec, argument_term(exec, 0, "is made concrete"));
   if (!block_text(exec, exec_argument(exec, 1), &why))
     return false;
   if (!term_is_constant(exec->terms, term) &&
@@ -85,6 +85,7 @@ static bool builtin_fix(struct exec *exec) {
   struct value value = use_poison(exec, exec_argument(exec, 0));
   if (!value_is_term(value))
     return give(exec, value);
+  merge_undo(exec, value.term);
   uint64_t example = path_evaluate(exec->solver, exec->state->path, value.term);
   term_t is_example = term_with(terms, TERM_EQ, value.term, example);
   if (concrete_argument(exec, 1)) {
@@ -106,6 +107,11 @@ static bool builtin_split(struct exec *exec) {
 
 static bool builtin_set_forking(struct exec *exec) {
   exec->state->forking_off = !concrete_argument(exec, 0);
+  return true;
+}
+
+static bool builtin_await_signal(struct exec *exec) {
+  exec->state->reduced.awaits_signal = concrete_argument(exec, 0);
   return true;
 }
 
@@ -172,7 +178,7 @@ static bool builtin_block_size(struct exec *exec) {
 static bool builtin_object_size(struct exec *exec) {
   uint64_t origin =
       access_origin(exec, use_value(exec, exec_argument(exec, 0), "is used as an address"));
-  const struct object *object = origin ? memory_find(&exec->state->memory, origin) : NULL;
+  const struct object *object = origin ? find_object(exec, origin) : NULL;
   if (!object || object->dead)
     return lose(exec, LOSS_HARNESS_ERROR, "the size of something that is no object was asked for");
   note_unpredictable(exec, TERM_TRUE, "it asks for the size of an object");
@@ -223,10 +229,12 @@ static bool builtin_check_set(struct exec *exec) {
 // The bytes that are certainly in bounds, from the first argument on and up to argument `limit`.
 static struct block certain_bytes(struct exec *exec, uint32_t limit_index) {
   struct value pointer = exec_argument(exec, 0), limit = exec_argument(exec, limit_index);
+  if (UNLIKELY(exec->reducer.recording) && !value_is_term(pointer))
+    pointer = summary_locate(exec, pointer);
   uint64_t origin = value_origin(pointer);
   if (((pointer.tag | limit.tag) & (TAG_TERM | TAG_POISON)) || !origin_names_object(origin))
     return (struct block){0};
-  const struct object *object = memory_find(&exec->state->memory, origin);
+  const struct object *object = find_object(exec, origin);
   if (!object || object->dead || object->undefined)
     return (struct block){0};
   uint64_t offset = pointer.bits - object->address;
@@ -297,9 +305,11 @@ static bool builtin_output(struct exec *exec) {
                                                        .number = stream,
                                                        .count = (uint32_t)block.most,
                                                        .term = block.length});
+  struct tracker tracker = pager_untrack(&exec->pager); // nothing that follows depends on them
   for (uint32_t i = 0; i < event->count; i++)
     event->bytes[i] =
         value_term(exec->terms, object_read(&exec->pager, block.object, block.offset + i, 1), 8);
+  exec->pager.tracker = tracker;
   return true;
 }
 

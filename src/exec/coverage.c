@@ -27,7 +27,18 @@ static void watch_targets(struct exec *exec, const struct instruction *at) {
 void coverage_renew_handler(struct exec *exec, struct instruction *at) {
   uint8_t handler = handler_choose(exec->program, at);
   exec->waypoints[exec_index(exec, at)].handler = handler;
-  at->handler = at->handler == HANDLER_cover ? HANDLER_cover : handler;
+  if (at->handler != HANDLER_cover && at->handler != HANDLER_watch)
+    at->handler = handler;
+}
+
+void watch_add(struct exec *exec, struct instruction *at, enum watch watch) {
+  exec->waypoints[exec_index(exec, at)].watches |= watch;
+  at->handler = HANDLER_watch;
+}
+
+void watch_remove(struct exec *exec, struct instruction *at, enum watch watch) {
+  if (!(exec->waypoints[exec_index(exec, at)].watches &= ~watch))
+    at->handler = HANDLER_cover;
 }
 
 void coverage_start(struct exec *exec) {
@@ -58,6 +69,14 @@ uint8_t coverage_pass(struct exec *exec, struct instruction *at) {
   struct waypoint *waypoint = &exec->waypoints[exec_index(exec, at)];
   bool *uncovered = &exec->coverage.uncovered[exec_index(exec, at)];
   struct state *state = exec->state;
+  if (exec_is_supposing(exec) && !coverage_is_settled(exec, exec_index(exec, at))) {
+    if (exec->reducer.recording) {
+      exec_end(exec, ENDING_DROPPED);
+      return HANDLER_halt;
+    }
+    lazy_note_new_code(exec, exec_index(exec, at));
+    return waypoint->handler;
+  }
   if (UNLIKELY(waypoint->is_orphan)) {
     waypoint->is_orphan = false;
     discover(exec, exec_index(exec, at));
@@ -73,7 +92,7 @@ uint8_t coverage_pass(struct exec *exec, struct instruction *at) {
       waypoint->bit = exec->trail_bits++ % TRAIL_BITS;
   }
   if (!waypoint->repeats_left) {
-    at->handler = waypoint->handler;
+    at->handler = waypoint->watches ? HANDLER_watch : waypoint->handler;
   } else if (trail_has(state->trail, waypoint->bit)) {
     waypoint->repeats_left--;
   } else {
@@ -88,9 +107,9 @@ bool coverage_needs_test(const struct exec *exec, const struct state *state) {
          exec->coverage.discoveries.at[state->discovery].status == DISCOVERY_ORPHANED;
 }
 
-void coverage_credit_test(struct exec *exec, const struct state *state, uint32_t test) {
+void coverage_credit_test(struct exec *exec, uint32_t discovery, uint32_t test) {
   struct discovery *all = exec->coverage.discoveries.at;
-  for (struct discovery *at = &all[state->discovery]; at->status != DISCOVERY_TESTED;
+  for (struct discovery *at = &all[discovery]; at->status != DISCOVERY_TESTED;
        at = &all[at->earlier]) {
     at->status = DISCOVERY_TESTED;
     exec->waypoints[at->instruction].is_orphan = false;
@@ -109,6 +128,7 @@ void coverage_orphan(struct exec *exec, const struct state *state) {
       continue;
     waypoint->orphanings++;
     waypoint->is_orphan = true;
-    exec->program->code.at[at->instruction].handler = HANDLER_cover;
+    if (!waypoint->watches)
+      exec->program->code.at[at->instruction].handler = HANDLER_cover;
   }
 }

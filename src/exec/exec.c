@@ -21,10 +21,12 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
   call_paths_start(exec);
   coverage_start(exec);
   profile_start(exec);
+  reducer_start(exec);
   return exec;
 }
 
 void exec_free(struct exec *exec) {
+  reducer_free(exec);
   pager_free(&exec->pager);
   free(exec->coverage.uncovered);
   free(exec->coverage.first_runs);
@@ -100,7 +102,7 @@ static int64_t join_budget(struct exec *exec, int64_t spare) {
   return exec->budget + exec->reserve;
 }
 
-static void switch_to(struct exec *exec, struct state *state) {
+void exec_switch(struct exec *exec, struct state *state) {
   if (exec->state != state)
     pager_close_all(&exec->pager);
   exec->state = state;
@@ -109,7 +111,7 @@ static void switch_to(struct exec *exec, struct state *state) {
 }
 
 bool exec_solve_pending(struct exec *exec, struct state *state) {
-  switch_to(exec, state);
+  exec_switch(exec, state);
   if (exec->profile.is_on)
     profile_enter(exec, state->site);
   int64_t spare = split_budget(exec, 0);
@@ -118,44 +120,78 @@ bool exec_solve_pending(struct exec *exec, struct state *state) {
   return feasible;
 }
 
-void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
+bool exec_enter(struct exec *exec, struct state *state) {
   if (state->pending && !exec_solve_pending(exec, state))
-    return;
-  switch_to(exec, state);
+    return false;
+  exec_switch(exec, state);
   state->has_run = true;
-  exec->forks = forks;
-  if (state->steps_left == 1) {
-    lose(exec, LOSS_CYCLIC_INPUT, "");
-    return;
-  }
-  bool is_limited = state->steps_left;
-  uint64_t steps_before = exec->counters->instructions;
-  int64_t left = (int64_t)budget;
-  do {
-    int64_t spare = split_budget(exec, left);
-    if (!state->is_probe)
-      interpret(exec);
-    else if (step(exec))
-      exec_end(exec, ENDING_DROPPED);
-    left = join_budget(exec, spare);
-  } while (left > 0 && !state->ending &&
-           !atomic_load_explicit(exec->options.stop, memory_order_relaxed));
-  if (is_limited)
-    promises_count_steps(exec, exec->counters->instructions - steps_before);
+  prune_follow(exec);
+  reduce_start_turn(exec);
+  return true;
+}
+
+void exec_leave(struct exec *exec) {
+  struct state *state = exec->state;
+  prune_pause(exec);
   state->site = exec_index(exec, exec->thread->next);
   if (!state->ending)
     current_call_path(exec); // which searchers read
 }
 
+void exec_advance(struct exec *exec, int64_t instructions) {
+  struct state *state = exec->state;
+  while (instructions > 0 && !state->ending && !exec->request &&
+         !atomic_load_explicit(exec->options.stop, memory_order_relaxed)) {
+    int64_t spare = split_budget(exec, instructions);
+    if (!state->is_probe)
+      interpret(exec);
+    else if (step(exec))
+      exec_end(exec, ENDING_DROPPED);
+    instructions = join_budget(exec, spare);
+    if (exec->request == REQUEST_REGION) {
+      uint64_t before = counters_effort(exec->counters);
+      exec->request = REQUEST_NONE;
+      reduce_region(exec);
+      instructions -= (int64_t)(counters_effort(exec->counters) - before) / INSTRUCTION_EFFORT;
+    }
+  }
+}
+
+void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
+  exec->forks = forks;
+  if (!exec_enter(exec, state))
+    return;
+  if (state->steps_left == 1)
+    lose(exec, LOSS_CYCLIC_INPUT, "");
+  bool is_limited = state->steps_left > 1;
+  uint64_t steps_before = exec->counters->instructions;
+  exec_advance(exec, (int64_t)budget);
+  if (is_limited)
+    promises_count_steps(exec, exec->counters->instructions - steps_before);
+  reduce_end_turn(exec);
+  exec_leave(exec);
+}
+
 fork_tree *exec_fork_tree(struct exec *exec) { return &exec->fork_tree; }
 
-struct state *exec_copy(struct exec *exec, const struct state *state) {
+struct state *exec_snapshot(struct exec *exec, const struct state *state, struct path *path) {
   pager_protect_all(&exec->pager);
-  return state_fork(exec->pool, state, path_share(state->path));
+  struct state *copy = state_fork(exec->pool, state, path);
+  copy->reduced = (struct reduced){.awaits_signal = state->reduced.awaits_signal};
+  return copy;
+}
+
+struct state *exec_copy(struct exec *exec, const struct state *state) {
+  struct state *copy = exec_snapshot(exec, state, path_share(state->path));
+  copy->reduced = state->reduced;
+  copy->reduced.span = NULL;
+  reduced_share(&copy->reduced);
+  return copy;
 }
 
 void exec_release(struct exec *exec, struct state *state) {
   if (exec->state == state)
     exec->state = NULL;
+  reduced_release(exec, state);
   state_free(exec->pool, exec->solver, state);
 }

@@ -18,12 +18,13 @@ struct fault_note {
 struct fault {
   enum finding_kind kind;
   bool ends_path;
-  bool survived;        // the state goes on, with the inputs that avoid a fault that ends the path
-  bool wanted;          // see the hook of that name
-  struct path *witness; // its model reaches the fault
-  uint32_t location;    // in the user's code
-  uint32_t culprit;     // the instruction at fault, if that is not the one that is running
-  uint32_t call_path;   // the calls that led to `culprit`, if they are not the present ones
+  bool survived;         // the state goes on, with the inputs that avoid a fault that ends the path
+  bool wanted;           // see the hook of that name
+  struct path *witness;  // its model reaches the fault
+  struct path *reaching; // all the inputs that end here, if the state has debts; or NULL
+  uint32_t location;     // in the user's code
+  uint32_t culprit;      // the instruction at fault, if that is not the one that is running
+  uint32_t call_path;    // the calls that led to `culprit`, if they are not the present ones
   const char *unconfirmable; // as in struct finding_record
   const char *label;         // the same
   struct fault_note notes[2];
@@ -53,6 +54,7 @@ struct exec_options {
   bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
   finding_set unchecked;
   uint64_t max_symbolic_size;
+  struct reduce_options reduce;
   uint32_t fork_cost; // a fork uses as much of a turn as this many instructions
   string_vector environment;
   host_folder_vector host_folders;
@@ -82,6 +84,12 @@ struct state *exec_start_trial(struct exec *exec, const struct state *state);
 // False if a state from another seed has ended the same way.
 bool exec_is_new_ending(struct exec *exec, const struct state *state);
 void exec_release(struct exec *exec, struct state *state);
+
+// For reclaiming terms: each state is marked, and once what the executor itself keeps.
+void exec_mark(struct exec *exec, struct map *seen, const struct state *state);
+void exec_mark_own(struct exec *exec, struct map *seen);
+// Drops what it keeps only to save work.
+void exec_shrink(struct exec *exec);
 
 const struct profile *exec_profile(const struct exec *exec);
 fork_tree *exec_fork_tree(struct exec *exec);

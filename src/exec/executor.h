@@ -6,6 +6,7 @@
 #pragma once
 #include "exec/exec.h"
 #include "exec/handlers.h"
+#include "exec/reduce/reduce.h"
 #include "exec/values.h"
 
 enum {
@@ -19,11 +20,14 @@ struct call_path {
   uint32_t folded; // the same chain without its recursion
 };
 
+// Why the interpreter stops before an instruction.
+enum watch { WATCH_JOIN = 1, WATCH_VIGIL = 2, WATCH_LAPS = 4, WATCH_LAZY_RETURN = 8 };
+
 // What coverage.c knows of an instruction.
 struct waypoint {
   uint16_t repeats_left; // 0 unless it is a branch target that goes on trails
   uint16_t bit;
-  uint8_t handler;
+  uint8_t handler, watches;
   uint8_t orphanings : 7;
   bool is_orphan : 1; // it ran only on paths that got no test
 };
@@ -59,6 +63,9 @@ struct exec {
   state_vector *forks;
   int64_t budget;  // of instructions, until the turn ends or the profile takes a sample
   int64_t reserve; // the rest of the turn
+  // Why the interpreter has returned early: the state has opened a region, or is where someone
+  // waits for it.
+  enum { REQUEST_NONE, REQUEST_REGION, REQUEST_ARRIVAL } request;
 
   struct coverage coverage;
   struct waypoint *waypoints;
@@ -75,6 +82,7 @@ struct exec {
   uint64_t watched_objects;       // the origin of what __tine_watch_objects was given
   VECTOR(term_t) entries;         // room to build a table in
   struct index_forks index_forks;
+  struct reducer reducer;
   struct profile profile;
   fork_tree fork_tree;
   struct pager pager;
@@ -107,6 +115,29 @@ static inline bool exec_end(struct exec *exec, enum ending ending) {
   return false;
 }
 
+// The state's path has gained the condition.
+static inline void guard_add(struct exec *exec, struct state *state, term_t condition) {
+  if (UNLIKELY(exec->reducer.depth))
+    guard_push(exec, state, condition);
+}
+
+// Whether what the state does is only supposed, so that it reports nothing and covers nothing.
+static inline bool exec_is_supposing(const struct exec *exec) {
+  return UNLIKELY(exec->reducer.recording || exec->state->reduced.lazy) &&
+         (exec->reducer.recording || lazy_is_abstract(exec->state));
+}
+
+// exec.c
+
+void exec_switch(struct exec *exec, struct state *state);
+// Makes it the running state, unless it stays pending or is infeasible. exec_leave follows if so.
+bool exec_enter(struct exec *exec, struct state *state);
+void exec_leave(struct exec *exec);
+// Runs it for about that many instructions, or until it ends or arrives.
+void exec_advance(struct exec *exec, int64_t instructions);
+// A copy that has `path`, and takes no part in merging or pruning.
+struct state *exec_snapshot(struct exec *exec, const struct state *state, struct path *path);
+
 // interpret.c and handlers.c
 
 // Runs the state until it ends or the budget is spent.
@@ -119,6 +150,12 @@ uint8_t handler_choose(const struct program *program, const struct instruction *
 void coverage_start(struct exec *exec);
 // For an instruction that has been edited.
 void coverage_renew_handler(struct exec *exec, struct instruction *at);
+void watch_add(struct exec *exec, struct instruction *at, enum watch watch);
+void watch_remove(struct exec *exec, struct instruction *at, enum watch watch);
+// Whether no path needs to run the instruction for coverage's sake.
+static inline bool coverage_is_settled(const struct exec *exec, uint32_t instruction) {
+  return !exec->coverage.uncovered[instruction] && !exec->waypoints[instruction].is_orphan;
+}
 // Notes that the instruction is about to run, and returns its own handler.
 uint8_t coverage_pass(struct exec *exec, struct instruction *at);
 
@@ -153,11 +190,15 @@ static inline void profile_merge(struct exec *exec, uint64_t cases) {
 
 // Runs any instruction, whatever its operands, and moves on.
 bool step(struct exec *exec);
+// For an instruction that only has a result.
+bool step_compute(struct exec *exec, const struct instruction *at, struct value *result);
 // Simplifies those of the instruction's operands that the path has settled. False if none is.
 bool substitute_operands(struct exec *exec);
 
 // branch.c
 
+// Gives a fork of the running state a leaf of its own, for a fork at that instruction.
+void fork_tree_place(struct exec *exec, struct state *fork, const struct instruction *at);
 // Follows the model, and forks for the other side if that is feasible.
 bool decide(struct exec *exec, term_t condition);
 // Forks until the term has one value on each path.
@@ -213,8 +254,11 @@ static inline void profile_enter(struct exec *exec, uint32_t instruction) {
 
 // fault.c
 
-// The innermost location in the user's code.
-uint32_t user_location(const struct exec *exec);
+// The innermost location in the user's code, for an instruction of the running frame.
+uint32_t user_location_at(const struct exec *exec, const struct instruction *at);
+static inline uint32_t user_location(const struct exec *exec) {
+  return user_location_at(exec, exec->at);
+}
 // The one way in which paths are lost. The first goes on; the second ends the state.
 void note_loss(struct exec *exec, enum loss_reason reason, const char *detail);
 bool lose(struct exec *exec, enum loss_reason reason, const char *detail);
@@ -279,6 +323,8 @@ bool access_check(struct exec *exec, struct value pointer, struct value size, en
 // The origin of the object that a pointer leads into, forking if it has none and may lead to
 // several; ORIGIN_NONE if the pointer leads nowhere under the model.
 uint64_t access_origin(struct exec *exec, struct value pointer);
+// As memory_find, for an object on whose size or life the path now depends.
+const struct object *find_object(struct exec *exec, uint64_t origin);
 // Words for an object, such as "the 16-byte heap block", and notes on where it came from.
 struct description {
   char text[120];
@@ -301,6 +347,9 @@ bool index_should_fork(struct exec *exec, uint64_t places);
 bool index_should_pin(struct exec *exec, term_t index, bool reads_constants);
 // It did not, and made this value instead.
 void index_note_choice(struct exec *exec, struct value choice, uint64_t places);
+// The same two for merging the paths from an instruction.
+bool index_merge_pays(struct exec *exec);
+void index_note_merge(struct exec *exec, const struct instruction *at, struct value choice);
 // The solver's work since the last call was for this condition.
 void index_charge(struct exec *exec, term_t condition);
 void index_forks_free(struct index_forks *forks);

@@ -7,8 +7,8 @@ static uint32_t location_of(const struct exec *exec, const struct instruction *i
   return exec->program->code_locations.at[exec_index(exec, instruction)];
 }
 
-uint32_t user_location(const struct exec *exec) {
-  uint32_t location = program_user_location(exec->program, location_of(exec, exec->at));
+uint32_t user_location_at(const struct exec *exec, const struct instruction *at) {
+  uint32_t location = program_user_location(exec->program, location_of(exec, at));
   for (const struct frame *frame = exec->thread->frame; !location && frame->call;
        frame = frame->caller)
     location = program_user_location(exec->program, location_of(exec, frame->call));
@@ -36,7 +36,9 @@ void exec_fault_stack(const struct exec *exec, const struct state *state, const 
 }
 
 void note_loss(struct exec *exec, enum loss_reason reason, const char *detail) {
-  exec->hooks.loss(exec->hooks.context, reason, detail, user_location(exec));
+  reduce_note_loss(exec);
+  if (!exec->reducer.recording)
+    exec->hooks.loss(exec->hooks.context, reason, detail, user_location(exec));
 }
 
 bool lose(struct exec *exec, enum loss_reason reason, const char *detail) {
@@ -65,6 +67,10 @@ static enum answer separate(struct exec *exec, struct fault *fault, term_t condi
           effort);
   bool both = branch.other == ANSWER_FEASIBLE;
   fault->survived = both || !branch.taken;
+  if (exec->reducer.depth && branch.other != ANSWER_INFEASIBLE) {
+    guard_push(exec, state, fault->survived ? term_not(exec->terms, condition) : condition);
+    exec->reducer.narrowings += both;
+  }
   if (branch.taken) {
     fault->witness = both ? state->path : path_share(state->path);
     state->path = both ? branch.other_path : state->path;
@@ -87,6 +93,10 @@ bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
   if (condition == TERM_FALSE)
     return false;
   fault->ends_path |= !finding_kind_goes_on(fault->kind);
+  if (UNLIKELY(exec->reducer.recording) && !fault->ends_path) {
+    locate(exec, fault);
+    fault->ends_path = fault->wanted; // which leaves these inputs out of the summary
+  }
   if (fault->ends_path) {
     if (separate(exec, fault, condition) != ANSWER_FEASIBLE)
       return false;
@@ -98,6 +108,13 @@ bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
     if (!fault->witness)
       return false;
   }
+  if (exec_is_supposing(exec)) {
+    if (fault->wanted && !exec->reducer.recording)
+      lazy_note_fault(exec, fault);
+    fault->wanted = false;
+  }
+  if (fault->ends_path && coverage_has_debts(exec, exec->state))
+    fault->reaching = path_share(fault->witness);
   // A native run follows the path only if the examples that it took are true of the witness.
   for (const struct event *event = fault->wanted ? exec->state->events : NULL; event;
        event = event->earlier)
@@ -128,7 +145,9 @@ bool fault_report(struct exec *exec, struct fault *fault, const char *format, ..
   va_start(arguments, format);
   vsnprintf(fault->message, sizeof fault->message, format, arguments);
   va_end(arguments);
-  exec->hooks.fault(exec->hooks.context, exec->state, fault);
+  if (!exec_is_supposing(exec))
+    exec->hooks.fault(exec->hooks.context, exec->state, fault);
+  path_release(exec->solver, fault->reaching);
   path_release(exec->solver, fault->witness);
   return fault->survived || exec_end(exec, ENDING_FAULT);
 }

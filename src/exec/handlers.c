@@ -28,7 +28,7 @@ static enum handler general_handler(const struct program *program, const struct 
   switch (at->op) {
   case OP_MOVE: return HANDLER_move;
   case OP_CALL:
-    return !(at->flags & FLAG_INDIRECT) && program->functions.at[at->a].entry &&
+    return !(at->flags & (FLAG_INDIRECT | FLAG_WATCHED)) && program->functions.at[at->a].entry &&
                    program->functions.at[at->a].parameters == at->c
                ? HANDLER_call
                : HANDLER_slow;

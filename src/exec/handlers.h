@@ -5,7 +5,8 @@
 
 // clang-format off
 #define GENERAL_HANDLERS(X)                                                                       \
-  X(slow) X(cover) X(move) X(add) X(sub) X(mul) X(add_checked) X(sub_checked) X(mul_checked)      \
+  X(slow) X(cover) X(watch) X(halt)                                                               \
+  X(move) X(add) X(sub) X(mul) X(add_checked) X(sub_checked) X(mul_checked)                       \
   X(udiv) X(sdiv) X(urem) X(srem) X(and) X(or) X(xor) X(shl) X(lshr) X(ashr)                      \
   X(eq) X(ne) X(ult) X(ule) X(slt) X(sle) X(popcount) X(leading_zeros) X(trailing_zeros)          \
   X(resize) X(sign_extend) X(float_word) X(select) X(index)                                       \

@@ -32,7 +32,7 @@
   do {                         \
     at = code + (target);      \
     if (UNLIKELY(budget <= 0)) \
-      goto pause;              \
+      goto halt;               \
     DISPATCH();                \
   } while (0)
 #define SLOW_IF(condition) \
@@ -159,8 +159,8 @@ slow:
   exec->budget = budget;
   exec->at = exec->thread->next = at;
   if (substitute_operands(exec))
-    goto *handlers[at->handler];
-  if (!step(exec) || exec->budget <= 0 ||
+    goto *handlers[exec->waypoints[at - code].handler];
+  if (!step(exec) || exec->budget <= 0 || exec->request ||
       atomic_load_explicit(exec->options.stop, memory_order_relaxed))
     return;
   at = exec->thread->next;
@@ -168,13 +168,20 @@ slow:
   budget = exec->budget;
   DISPATCH();
 
-pause:
+halt:
   exec->counters->instructions += (uint64_t)(exec->budget - budget);
   exec->budget = budget;
   exec->profile.is_stale = true;
   exec->thread->next = at;
   return;
 
+watch:
+  exec->counters->instructions += (uint64_t)(exec->budget - budget);
+  exec->budget = budget;
+  exec->at = exec->thread->next = at;
+  if (!reduce_arrival(exec))
+    return;
+  budget = exec->budget;
 cover:
   goto *handlers[coverage_pass(exec, at)];
 

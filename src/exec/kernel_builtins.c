@@ -14,7 +14,7 @@ bool builtin_map(struct exec *exec) {
 // NULL if the state has ended.
 static const struct object *mapped_object(struct exec *exec) {
   uint64_t origin = access_origin(exec, exec_argument(exec, 0));
-  const struct object *object = origin ? memory_find(&exec->state->memory, origin) : NULL;
+  const struct object *object = origin ? find_object(exec, origin) : NULL;
   if (!object)
     lose(exec, LOSS_UNSUPPORTED, "changing memory that is not mapped");
   return object;

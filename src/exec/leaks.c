@@ -14,6 +14,7 @@ struct scan {
   VECTOR(const struct object *) work;
   const struct object *object; // the one being scanned
   uint32_t reached_slots;
+  struct tracker tracker; // it hears only of the pointers that prove a block reached
 };
 
 static void follow(struct scan *scan, struct value value) {
@@ -48,8 +49,12 @@ static void scan_page(void *context, void *leaf, uint64_t index) {
   if (!page->origins && !scan->thorough)
     return;
   for (uint32_t i = 0; i < page->size && start + i + size <= scan->object->size; i++)
-    if (page_states(page)[i] & BYTE_FIRST || (scan->thorough && i % size == 0))
+    if (page_states(page)[i] & BYTE_FIRST || (scan->thorough && i % size == 0)) {
+      uint32_t before = scan->reached_slots;
       follow(scan, object_read(&scan->exec->pager, scan->object, start + i, size));
+      if (scan->reached_slots > before && scan->exec->state->reduced.span)
+        scan->tracker.touch(scan->tracker.context, scan->object, start + i, size, TOUCH_READ);
+    }
 }
 
 static void scan_object(void *context, void *object, uint64_t slot) {
@@ -125,9 +130,12 @@ static void report_leak(void *context, void *leaf, uint64_t slot) {
 
 void check_leaks(struct exec *exec) {
   const struct zone_table *heap = &exec->state->memory.zones[ZONE_HEAP];
-  if (!heap->used || exec->options.unchecked >> FINDING_MEMORY_LEAK & 1)
+  if (exec->options.unchecked >> FINDING_MEMORY_LEAK & 1)
     return;
-  struct scan scan = {.exec = exec};
+  prune_note_leak_check(exec);
+  if (!heap->used)
+    return;
+  struct scan scan = {.exec = exec, .tracker = pager_untrack(&exec->pager)};
   if (!reaches_all(&scan))
     tree_visit(&heap->objects, &(struct tree_visitor){note_news, &scan, NULL});
   if (scan.thorough && !reaches_all(&scan))

@@ -61,6 +61,19 @@ void memory_release(struct pool *pool, struct memory *memory) {
     tree_release(pool, memory->zones[zone].objects, object_destroy);
 }
 
+void memory_pass_cursors(struct memory *memory, const struct memory *other) {
+  for (enum zone zone = 0; zone < ZONE_COUNT; zone++) {
+    struct zone_table *own = &memory->zones[zone];
+    const struct zone_table *table = &other->zones[zone];
+    own->window = (uint32_t)max_u64(own->window, table->window);
+    if (table->generation > own->generation ||
+        (table->generation == own->generation && table->cursor > own->cursor)) {
+      own->generation = table->generation;
+      own->cursor = table->cursor;
+    }
+  }
+}
+
 struct marking {
   struct terms *terms;
   struct map *seen;

@@ -20,6 +20,8 @@ struct memory {
 struct memory memory_new(struct pager *pager, const struct program *program);
 struct memory memory_share(const struct memory *memory);
 void memory_release(struct pool *pool, struct memory *memory);
+// For memory that may get dangling pointers from `other`: their origins are not handed out again.
+void memory_pass_cursors(struct memory *memory, const struct memory *other);
 void memory_mark(struct terms *terms, struct map *seen, const struct memory *memory);
 
 // The object that an origin names, alive or dead; NULL if it is gone.

@@ -24,12 +24,6 @@ void pager_free(struct pager *pager) {
   VECTOR_FREE(pager->listed);
 }
 
-static struct page *page_at(const struct pager *pager, const struct object *object,
-                            uint64_t offset) {
-  struct page *page = tree_get(&object->pages, offset >> PAGE_BITS);
-  return page ? page : object->zeroed ? pager->zeros : pager->unset;
-}
-
 static uint32_t in_page(uint64_t offset) { return offset & (PAGE_BYTES - 1); }
 
 // How many of `count` bytes lie in the page that has the first.
@@ -39,7 +33,8 @@ static uint32_t page_share(uint64_t offset, uint64_t count) {
 
 void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable) {
   uint64_t start = offset - in_page(offset);
-  if (object->fixed || object->holds_promises || start >= object->least_size)
+  if (object->fixed || object->holds_promises || start >= object->least_size ||
+      !pager_touch(pager, object, start, page_share(start, object->size - start), TOUCH_WINDOW))
     return;
   struct window *window = pager_window(pager, object->address + start);
   if (!window->listed)
@@ -147,6 +142,7 @@ struct value object_read(struct pager *pager, const struct object *object, uint6
                          uint32_t count) {
   struct terms *terms = pager->terms;
   struct value whole = {0};
+  pager_touch(pager, object, offset, count, TOUCH_READ);
   for (uint32_t done = 0, length; done < count; done += length) {
     length = (uint32_t)min_u64(page_share(offset + done, count - done), CELL_MAX_BYTES);
     struct value part = page_read(terms, page_at(pager, object, offset + done),
@@ -178,6 +174,7 @@ static struct value bytes_of(struct terms *terms, struct value value, uint32_t c
 
 void object_write(struct pager *pager, struct object *object, uint64_t offset, uint32_t count,
                   struct value value) {
+  pager_touch(pager, object, offset, count, TOUCH_WRITE);
   for (uint32_t done = 0, length; done < count; done += length) {
     length = (uint32_t)min_u64(page_share(offset + done, count - done), CELL_MAX_BYTES);
     struct page *page = own_page(pager, object, offset + done);
@@ -192,6 +189,7 @@ void object_write(struct pager *pager, struct object *object, uint64_t offset, u
 
 void object_write_bytes(struct pager *pager, struct object *object, uint64_t offset,
                         const uint8_t *bytes, uint64_t count) {
+  pager_touch(pager, object, offset, count, TOUCH_WRITE);
   for (uint64_t done = 0, length; done < count; done += length) {
     length = page_share(offset + done, count - done);
     struct page *page = own_page(pager, object, offset + done);
@@ -202,6 +200,7 @@ void object_write_bytes(struct pager *pager, struct object *object, uint64_t off
 
 void object_fill(struct pager *pager, struct object *object, uint64_t offset, uint64_t count,
                  struct value byte) {
+  pager_touch(pager, object, offset, count, TOUCH_WRITE);
   if (!byte.tag && !byte.bits && count == object->size && count > PAGE_BYTES) {
     object_close_windows(pager, object);
     object_drop_pages(pager, object);
@@ -230,6 +229,8 @@ void object_fill(struct pager *pager, struct object *object, uint64_t offset, ui
 
 void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
                  const struct object *from, uint64_t from_offset, uint64_t count) {
+  pager_touch(pager, from, from_offset, count, TOUCH_READ);
+  pager_touch(pager, to, to_offset, count, TOUCH_WRITE);
   // While this reference lasts, a write to the source's own pages goes to copies of them.
   struct object source = *from;
   tree_retain(source.pages.root);
@@ -250,6 +251,7 @@ void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
 uint8_t object_states(const struct pager *pager, const struct object *object, uint64_t offset,
                       uint64_t count) {
   uint8_t all = 0;
+  pager_touch(pager, object, offset, count, TOUCH_READ);
   for (uint32_t length; count; offset += length, count -= length) {
     length = page_share(offset, count);
     const uint8_t *states = page_states(page_at(pager, object, offset)) + in_page(offset);
@@ -259,8 +261,8 @@ uint8_t object_states(const struct pager *pager, const struct object *object, ui
   return all;
 }
 
-uint64_t object_skip(const struct pager *pager, const struct object *object, uint64_t offset,
-                     uint64_t count, uint8_t stop) {
+static uint64_t count_plain(const struct pager *pager, const struct object *object, uint64_t offset,
+                            uint64_t count, uint8_t stop) {
   for (uint64_t done = 0; done < count;) {
     const struct page *page = page_at(pager, object, offset + done);
     const uint8_t *states = page_states(page);
@@ -270,4 +272,12 @@ uint64_t object_skip(const struct pager *pager, const struct object *object, uin
         return done;
   }
   return count;
+}
+
+uint64_t object_skip(const struct pager *pager, const struct object *object, uint64_t offset,
+                     uint64_t count, uint8_t stop) {
+  uint64_t plain = count_plain(pager, object, offset, count, stop);
+  if (count)
+    pager_touch(pager, object, offset, min_u64(plain + 1, count), TOUCH_READ);
+  return plain;
 }

@@ -39,13 +39,27 @@ struct window {
 
 enum { WINDOW_COUNT = 4096 };
 
+enum touch {
+  TOUCH_SHAPE, // the object's size and life, but none of its bytes
+  TOUCH_READ,
+  TOUCH_WRITE,
+  TOUCH_WINDOW, // of the page with that offset, which is opened only if the tracker agrees
+};
+
+struct tracker {
+  bool (*touch)(void *context, const struct object *object, uint64_t offset, uint64_t count,
+                enum touch touch); // NULL if nothing is tracked
+  void *context;
+};
+
 // What all of a run's memory operations share.
 struct pager {
   struct pool *pool;
   struct terms *terms;
   unsigned pointer_bytes;
   struct page *zeros, *unset; // what absent pages hold
-  u32_vector listed;          // the windows that may be open
+  struct tracker tracker;
+  u32_vector listed; // the windows that may be open
   struct window windows[WINDOW_COUNT];
 };
 
@@ -53,6 +67,25 @@ struct pager {
 void pager_init(struct pager *pager, struct pool *pool, struct terms *terms,
                 unsigned pointer_bytes);
 void pager_free(struct pager *pager);
+
+static inline bool pager_touch(const struct pager *pager, const struct object *object,
+                               uint64_t offset, uint64_t count, enum touch touch) {
+  return LIKELY(!pager->tracker.touch) ||
+         pager->tracker.touch(pager->tracker.context, object, offset, count, touch);
+}
+
+// For a look at memory that is not the program's own. The caller puts the tracker back.
+static inline struct tracker pager_untrack(struct pager *pager) {
+  struct tracker tracker = pager->tracker;
+  pager->tracker.touch = NULL;
+  return tracker;
+}
+
+static inline struct page *page_at(const struct pager *pager, const struct object *object,
+                                   uint64_t offset) {
+  struct page *page = tree_get(&object->pages, offset >> PAGE_BITS);
+  return page ? page : object->zeroed ? pager->zeros : pager->unset;
+}
 
 static inline struct window *pager_window(struct pager *pager, uint64_t address) {
   return &pager->windows[address >> PAGE_BITS & (WINDOW_COUNT - 1)];

@@ -50,6 +50,17 @@ void page_write(struct pool *pool, struct terms *terms, struct page *page, uint3
 // Notes that bytes `first` to `first + count` of a pointer lie at `offset`.
 void page_set_origin(struct pool *pool, struct page *page, uint32_t offset, uint32_t first,
                      uint32_t count, uint64_t origin);
+static inline bool page_bytes_are_same(const struct page *a, uint32_t a_offset,
+                                       const struct page *b, uint32_t b_offset) {
+  uint8_t state = page_states(a)[a_offset];
+  if (state != page_states(b)[b_offset] ||
+      ((state & BYTE_MIXED) == BYTE_FIRST &&
+       a->origins[a_offset / ORIGIN_GRAIN] != b->origins[b_offset / ORIGIN_GRAIN]))
+    return false;
+  return state & BYTE_TERM ? a->cells[a_offset].term == b->cells[b_offset].term &&
+                                 a->cells[a_offset].unset == b->cells[b_offset].unset
+                           : a->bytes[a_offset] == b->bytes[b_offset];
+}
 // The two pages are different ones.
 void page_move(struct pool *pool, struct page *to, uint32_t to_offset, const struct page *from,
                uint32_t from_offset, uint32_t count);

@@ -39,8 +39,7 @@ struct state *state_fork(struct pool *pool, const struct state *state, struct pa
   copy->memory = memory_share(&state->memory);
   if (copy->trail)
     copy->trail->references++;
-  if (copy->events)
-    copy->events->references++;
+  event_share(copy->events);
   native_history_retain(copy->native.history);
   for (uint32_t i = 0; i < state->thread_count; i++)
     copy->threads[i] =
@@ -55,11 +54,7 @@ void state_free(struct pool *pool, struct solver *solver, struct state *state) {
       caller = frame->caller;
       pool_give(pool, frame, frame_size(frame->function));
     }
-  for (struct event *event = state->events, *earlier; event && !--event->references;
-       event = earlier) {
-    earlier = event->earlier;
-    pool_give(pool, event, event_size(event));
-  }
+  events_release(pool, state->events);
   trail_release(pool, state->trail);
   native_history_release(pool, state->native.history);
   memory_release(pool, &state->memory);
@@ -83,19 +78,28 @@ void state_mark(struct terms *terms, struct solver *solver, struct map *seen,
   memory_mark(terms, seen, &state->memory);
   for (uint32_t i = 0; i < state->thread_count; i++)
     mark_frames(terms, seen, state->threads[i].frame);
-  for (const struct event *event = state->events;
-       event && first_visit(seen, event, event->references); event = event->earlier) {
+  events_mark(terms, seen, state->events);
+}
+
+struct event *event_push(struct pool *pool, struct event **list, struct event event) {
+  struct event *added = pool_take(pool, event_size(&event));
+  *added = event;
+  added->references = 1;
+  added->earlier = *list;
+  return *list = added;
+}
+
+void events_release(struct pool *pool, struct event *event) {
+  for (struct event *earlier; event && !--event->references; event = earlier) {
+    earlier = event->earlier;
+    pool_give(pool, event, event_size(event));
+  }
+}
+
+void events_mark(struct terms *terms, struct map *seen, const struct event *event) {
+  for (; event && first_visit(seen, event, event->references); event = event->earlier) {
     term_mark(terms, event->term);
     for (uint32_t i = 0; i < event_terms(event); i++)
       term_mark(terms, event->bytes[i]);
   }
-}
-
-struct event *state_add_event(struct pool *pool, struct state *state, struct event event) {
-  struct event *added = pool_take(pool, event_size(&event));
-  *added = event;
-  added->references = 1;
-  added->earlier = state->events;
-  state->events = added;
-  return added;
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "exec/memory.h"
 #include "exec/native_history.h"
+#include "exec/reduce/options.h"
 #include "exec/seed.h"
 #include "exec/trail.h"
 #include "solver/solver.h"
@@ -31,6 +32,7 @@ enum event_kind {
   EVENT_EXAMPLE,       // a value was replaced by one example, which is true under `term`
   EVENT_UNPREDICTABLE, // a native run may differ, for the reason in `text`, if `term` holds
   EVENT_FAILED_ALLOCATION,
+  EVENT_MERGE, // in the lists of struct reduced
 };
 
 // Something that a path did which its test must tell of. Events form a list, newest first.
@@ -100,6 +102,7 @@ struct state {
   struct event *events;
   struct memory memory;
   struct native_state native;
+  struct reduced reduced;
   struct search_links links;
   uint32_t thread_count, current;
   struct thread threads[];
@@ -142,10 +145,21 @@ static inline struct thread *state_thread(const struct state *state) {
 
 // A state with one thread, which has no frame yet.
 struct state *state_new(struct pool *pool, struct path *path, struct memory memory);
-// A copy that has `path` instead.
+// A copy that has `path` instead. These three leave `reduced` to the executor.
 struct state *state_fork(struct pool *pool, const struct state *state, struct path *path);
 void state_free(struct pool *pool, struct solver *solver, struct state *state);
 void state_mark(struct terms *terms, struct solver *solver, struct map *seen,
                 const struct state *state);
+
 // An output's bytes are left for the caller to fill in.
-struct event *state_add_event(struct pool *pool, struct state *state, struct event event);
+struct event *event_push(struct pool *pool, struct event **list, struct event event);
+static inline struct event *state_add_event(struct pool *pool, struct state *state,
+                                            struct event event) {
+  return event_push(pool, &state->events, event);
+}
+static inline struct event *event_share(struct event *event) {
+  tree_retain(event);
+  return event;
+}
+void events_release(struct pool *pool, struct event *event);
+void events_mark(struct terms *terms, struct map *seen, const struct event *event);

@@ -34,7 +34,7 @@ static struct value frozen(struct exec *exec, struct value value) {
                               : value;
 }
 
-static bool compute(struct exec *exec, const struct instruction *at, struct value *result) {
+bool step_compute(struct exec *exec, const struct instruction *at, struct value *result) {
   if (at->op == OP_STACK_SAVE) {
     *result = value_word(stack_mark(exec->thread->frame));
     return true;
@@ -55,9 +55,17 @@ static bool compute(struct exec *exec, const struct instruction *at, struct valu
   }
 }
 
+static bool step_choice(struct exec *exec, struct value subject) {
+  const struct reduce_options *options = &exec->options.reduce;
+  if (value_is_term(subject) && (options->merge || options->prune || options->loop_bound))
+    return reduce_choice(exec, subject);
+  return exec->at->op == OP_SWITCH ? switch_on(exec, subject) : branch_on(exec, subject);
+}
+
 static bool step_branch(struct exec *exec, const struct instruction *at) {
   enum opcode op = at->op == OP_BRANCH_EQ ? OP_EQ : at->op == OP_BRANCH_ULT ? OP_ULT : OP_SLT;
-  return branch_on(exec, compare(exec, op, *exec_operand(exec, at->a), *exec_operand(exec, at->b)));
+  return step_choice(exec,
+                     compare(exec, op, *exec_operand(exec, at->a), *exec_operand(exec, at->b)));
 }
 
 static bool run_instruction(struct exec *exec) {
@@ -69,10 +77,10 @@ static bool run_instruction(struct exec *exec) {
   case OP_BRANCH_EQ:
   case OP_BRANCH_ULT:
   case OP_BRANCH_SLT: return step_branch(exec, at);
-  case OP_SWITCH: return switch_on(exec, *exec_operand(exec, at->a));
-  case OP_CALL: return call(exec);
+  case OP_SWITCH: return step_choice(exec, *exec_operand(exec, at->a));
+  case OP_CALL: return at->flags & FLAG_WATCHED ? reduce_call(exec) : call(exec);
   case OP_RETURN: return leave(exec);
-  case OP_BUILTIN: return run_builtin(exec);
+  case OP_BUILTIN: return reduce_builtin(exec) && run_builtin(exec);
   case OP_FAULT: return fault_if(exec, at->a, TERM_TRUE, exec->program->messages.at[at->b]);
   case OP_UNSUPPORTED: return lose(exec, LOSS_UNSUPPORTED, exec->program->messages.at[at->b]);
   case OP_STACK_RESTORE: release_stack(exec, exec_operand(exec, at->a)->bits); break;
@@ -83,7 +91,7 @@ static bool run_instruction(struct exec *exec) {
     break;
   default: {
     struct value result;
-    if (!compute(exec, at, &result))
+    if (!step_compute(exec, at, &result))
       return false;
     *exec_operand(exec, at->result) = result;
   }

@@ -70,3 +70,28 @@ static void visit(void *block, unsigned height, uint64_t index,
 void tree_visit(const struct tree *tree, const struct tree_visitor *visitor) {
   visit(tree->root, tree->height, 0, visitor);
 }
+
+// A tree that is lower than `height` is the first child of each node that it lacks.
+static struct tree subtree(struct tree tree, unsigned height, unsigned child) {
+  if (tree.height < height)
+    return child ? (struct tree){0} : tree;
+  return (struct tree){tree.root ? ((struct tree_node *)tree.root)->children[child] : NULL,
+                       height - 1};
+}
+
+static bool compare(struct tree a, struct tree b, unsigned height, uint64_t index,
+                    leaf_comparer *agree, void *context) {
+  if (a.root == b.root && (!a.root || a.height == b.height))
+    return true;
+  if (!height)
+    return agree(context, a.root, b.root, index);
+  for (unsigned i = 0; i < TREE_FANOUT; i++)
+    if (!compare(subtree(a, height, i), subtree(b, height, i), height - 1, index << TREE_BITS | i,
+                 agree, context))
+      return false;
+  return true;
+}
+
+bool tree_compare(const struct tree *a, const struct tree *b, leaf_comparer *agree, void *context) {
+  return compare(*a, *b, (unsigned)max_u64(a->height, b->height), 0, agree, context);
+}

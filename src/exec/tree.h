@@ -54,6 +54,10 @@ struct tree_visitor {
 // Visits the leaves that are blocks, in order.
 void tree_visit(const struct tree *tree, const struct tree_visitor *visitor);
 
+// Calls `agree` on each pair of leaves that are not the same, in order, until it returns false.
+typedef bool leaf_comparer(void *context, void *a, void *b, uint64_t index);
+bool tree_compare(const struct tree *a, const struct tree *b, leaf_comparer *agree, void *context);
+
 // Whether a block with these references has yet to be noted in `seen`; it is noted now.
 static inline bool first_visit(struct map *seen, const void *block, uint32_t references) {
   return references == 1 || !(*map_slot(seen, (uintptr_t)block))++;

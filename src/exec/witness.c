@@ -75,7 +75,8 @@ static void add_event(struct witness *witness, struct exec *exec, const struct p
     witness->unpredictable = value ? event->text : witness->unpredictable;
     break;
   case EVENT_FAILED_ALLOCATION: VECTOR_PUSH(witness->failed_allocations, event->number); break;
-  case EVENT_PREFERENCE: break;
+  case EVENT_PREFERENCE:
+  case EVENT_MERGE: break;
   }
 }
 
@@ -84,6 +85,7 @@ void witness_fill(struct witness *witness, struct exec *exec, const struct state
   event_vector events = {0};
   for (const struct event *event = state->events; event; event = event->earlier)
     VECTOR_PUSH(events, event);
+  struct tracker tracker = pager_untrack(&exec->pager);
   path = path_share(path);
   prefer(exec, &path, &events, EVENT_EXAMPLE);
   prefer(exec, &path, &events, EVENT_PREFERENCE);
@@ -102,6 +104,10 @@ void witness_fill(struct witness *witness, struct exec *exec, const struct state
   snapshot_free(&witness->snapshot);
   if (state->ending == ENDING_EXIT && exec->watched_objects)
     snapshot_take(&witness->snapshot, exec, state, path);
+  witness->discoveries.count = 0;
+  VECTOR_PUSH(witness->discoveries, state->discovery);
+  coverage_list_paid(exec, state, path, &witness->discoveries);
+  exec->pager.tracker = tracker;
   path_release(exec->solver, path);
   VECTOR_FREE(events);
 }
@@ -113,4 +119,5 @@ void witness_free(struct witness *witness) {
   VECTOR_FREE(witness->output[0]);
   VECTOR_FREE(witness->output[1]);
   VECTOR_FREE(witness->failed_allocations);
+  VECTOR_FREE(witness->discoveries);
 }

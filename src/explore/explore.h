@@ -53,6 +53,10 @@ struct explore_options {
   struct solver_options solver;
   finding_set unchecked;
   bool exact, no_profile;
+  technique_set insisted; // those that the user has named
+  bool obeys_merge_calls; // klee_open_merge and klee_close_merge, even with `merge` off
+  uint64_t loop_bound;    // 0 for none
+  u32_vector lazy_functions;
   bool allocations_fail;      // each allocation by the user's code may also fail
   uint64_t max_symbolic_size; // the cap on a size that is an input, in bytes
   uint64_t max_index_forks;
@@ -100,6 +104,10 @@ struct explore_observer {
 
 // The instructions of FILE:LINE, as a flag for each, which the caller frees. NULL if it has none.
 bool *target_find(const struct program *program, const char *text, struct error *error);
+
+// Appends the numbers of the functions in a list of names.
+bool lazy_find(const struct program *program, const char *list, u32_vector *functions,
+               struct error *error);
 
 struct run;
 

@@ -24,13 +24,14 @@ static void collect(struct run *run) {
   struct terms *terms = run->program->terms;
   struct map seen = {0};
   program_mark_terms(run->program);
+  exec_mark_own(run->exec, &seen);
   if (run->pristine)
-    state_mark(terms, run->solver, &seen, run->pristine);
+    exec_mark(run->exec, &seen, run->pristine);
   VECTOR_EACH (state, run->search.context.states)
     if (!must_stop(run)) // marking millions of states takes seconds
-      state_mark(terms, run->solver, &seen, *state);
+      exec_mark(run->exec, &seen, *state);
   for (size_t i = 0; i < backlog_count(&run->backlog) && !must_stop(run); i++)
-    state_mark(terms, run->solver, &seen, backlog_at(&run->backlog, i));
+    exec_mark(run->exec, &seen, backlog_at(&run->backlog, i));
   map_free(&seen);
   if (must_stop(run))
     return;
@@ -77,6 +78,7 @@ static void shed(struct run *run) {
 
 static uint64_t relieve(struct run *run) {
   solver_shrink(run->solver);
+  exec_shrink(run->exec);
   collect(run);
   pool_drain(&run->pool);
   malloc_trim(0);

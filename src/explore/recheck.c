@@ -23,7 +23,9 @@ static struct recheck *recheck_new(const struct recorder *recorder) {
   options->given.count = options->seeds.count = 0;
   options->target = NULL;
   options->expects_seeds = false;
-  options->only_given = options->no_profile = true;
+  options->only_given = options->no_profile = options->exact = true;
+  options->obeys_merge_calls = false;
+  options->loop_bound = options->lazy_functions.count = 0;
   options->searchers = 1 << SEARCH_BFS; // so that a fork ends a turn
   options->solver = (struct solver_options){.backend = BACKEND_AUTO,
                                             .techniques = techniques_default(),

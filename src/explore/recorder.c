@@ -71,7 +71,8 @@ static void credit_test(struct recorder *recorder, const struct state *state, bo
     leaf->test = test;
   if (is_finding && !leaf->findings++)
     leaf->finding_test = test;
-  coverage_credit_test(recorder->exec, state, test);
+  VECTOR_EACH (discovery, recorder->witness.discoveries)
+    coverage_credit_test(recorder->exec, *discovery, test);
 }
 
 // The record lasts until the next test.
@@ -104,6 +105,18 @@ static struct test_record write_test(struct recorder *recorder, const struct sta
     recorder->failed = !recorder->observer->test(
         recorder->observer->context, (uint32_t)recorder->totals.tests, &test, &recorder->error);
   return test;
+}
+
+// Writes tests on `path` for the branches that were merged into it and have none.
+static void pay_debts(struct recorder *recorder, const struct state *state, struct path *path,
+                      enum test_outcome outcome, uint32_t finding) {
+  if (!state->reduced.debts || recorder->options->tests == TESTS_NONE)
+    return;
+  for (struct path *paying; !recorder->failed && !recorder->wants_stop &&
+                            (paying = coverage_path_for_debts(recorder->exec, state, path));) {
+    write_test(recorder, state, paying, outcome, finding);
+    path_release(recorder->solver, paying);
+  }
 }
 
 static bool deserves_test(const struct recorder *recorder, bool is_new_path, bool covered_new) {
@@ -193,6 +206,8 @@ static void record_rewritten_fault(struct recorder *recorder, const struct state
     *slot = MARK_RECHECKED;
 }
 
+static uint32_t finding_number(uint64_t slot) { return slot < MARK_RECHECKED ? (uint32_t)slot : 0; }
+
 static void record_fault(void *context, struct state *state, const struct fault *fault) {
   struct recorder *recorder = context;
   uint64_t *slot = finding_slot(recorder, fault->kind, fault->location);
@@ -208,9 +223,10 @@ static void record_fault(void *context, struct state *state, const struct fault 
   } else if (fault->ends_path &&
              !(recorder->options->one_test_per_finding && *slot != MARK_SILENCED) &&
              deserves_test(recorder, !state->is_trial, state->covered_new && !fault->survived)) {
-    write_test(recorder, state, fault->witness, OUTCOME_FINDING,
-               *slot < MARK_SILENCED ? (uint32_t)*slot : 0);
+    write_test(recorder, state, fault->witness, OUTCOME_FINDING, finding_number(*slot));
   }
+  if (fault->reaching && !recorder->program->plain && !recorder->options->one_test_per_finding)
+    pay_debts(recorder, state, fault->reaching, OUTCOME_FINDING, finding_number(*slot));
 }
 
 void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
@@ -273,6 +289,8 @@ void record_ending(struct recorder *recorder, const struct state *state) {
     record_unfinished(recorder, state, tested);
   else if (tested)
     write_test(recorder, state, state->path, OUTCOME_EXIT, 0);
+  pay_debts(recorder, state, state->path,
+            state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL, 0);
 }
 
 void record_abandoned(struct recorder *recorder, const struct state *state) {
@@ -283,6 +301,8 @@ void record_abandoned(struct recorder *recorder, const struct state *state) {
   if ((all || state->covered_new) && options->tests != TESTS_NONE &&
       options->unfinished_tests != TESTS_NONE)
     record_unfinished(recorder, state, true);
+  if (state->covered_new && options->unfinished_tests != TESTS_NONE)
+    pay_debts(recorder, state, state->path, OUTCOME_PARTIAL, 0);
 }
 
 void record_test(struct recorder *recorder, const struct state *state) {

@@ -10,6 +10,7 @@ struct recorder {
   const struct explore_observer *observer;
   struct run_writer *writer;
   struct exec *exec;
+  struct solver *solver;
 
   struct run_totals totals;
   struct map findings; // from a kind and a place to the finding's number, or to a mark
@@ -32,7 +33,7 @@ struct recorder {
   VECTOR(struct input_record) inputs;
 };
 
-// The first four fields are filled in already, and `exec` is before anything is recorded.
+// The first four fields are filled in already, and the next two are before anything is recorded.
 struct exec_hooks recorder_hooks(struct recorder *recorder);
 void recorder_free(struct recorder *recorder);
 

@@ -26,6 +26,8 @@ static uint32_t searchers_for(const struct explore_options *options) {
   if (options->searchers)
     return options->searchers;
   uint32_t directed = options->target ? 1 << SEARCH_CFG : 0;
+  if (reductions_for(options).prune == ZEAL_INSISTED) // only a finished subtree prunes others
+    return DEFAULT_SEARCHERS | directed | 1 << SEARCH_DFS;
   return options->seeds.count && !directed ? 1 << SEARCH_GENERATIONAL
                                            : DEFAULT_SEARCHERS | directed;
 }
@@ -41,7 +43,8 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   struct solver_options solver_options = options->solver;
   solver_options.save_query = record_query;
   solver_options.context = &run->recorder;
-  run->solver = solver_new(program->terms, &run->pool, counters, &solver_options);
+  run->solver = run->recorder.solver =
+      solver_new(program->terms, &run->pool, counters, &solver_options);
 
   uint32_t searchers = searchers_for(options);
   technique_set techniques = options->solver.techniques;
@@ -63,6 +66,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .false_assumptions_fail = options->false_assumptions_fail,
       .unchecked = options->unchecked,
       .max_symbolic_size = options->max_symbolic_size,
+      .reduce = reductions_for(options),
       .fork_cost =
           searchers == 1 << SEARCH_BFS || options->max_depth ? TURN_INSTRUCTIONS : FORK_COST,
       .environment = options->environment,
@@ -82,7 +86,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
                                                 .counters = counters,
                                                 .pool = &run->pool,
                                                 .random = {options->random_seed}};
-  search_init(&run->search, searchers);
+  search_init(&run->search, searchers, options->searchers ? 0 : 1 << SEARCH_DFS);
   if (options->only_given)
     record_loss(&run->recorder, LOSS_GIVEN_INPUTS, "", 0, 1);
   target_start(run);

@@ -44,6 +44,10 @@ void run_drop(struct run *run, struct state *state);
 bool run_must_stop(const struct run *run, enum loss_reason *reason);
 uint64_t run_turn_budget(const struct run *run);
 
+// reductions.c
+
+struct reduce_options reductions_for(const struct explore_options *options);
+
 // seeds.c
 
 void start_seed(struct run *run, const struct seed *seed);

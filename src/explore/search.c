@@ -1,6 +1,6 @@
 #include "explore/search.h"
 
-enum { LEADERS = 1 << SEARCH_NOVELTY | CONCOLIC_SEARCHERS, LEADER_SHARE = 8 };
+enum { LEADERS = 1 << SEARCH_NOVELTY | CONCOLIC_SEARCHERS, LEADER_SHARE = 8, FAVOURITE_SHARE = 90 };
 
 static struct searcher *searcher_new(enum searcher_kind kind, struct search_context *context) {
   switch (kind) {
@@ -14,13 +14,15 @@ static struct searcher *searcher_new(enum searcher_kind kind, struct search_cont
   }
 }
 
-void search_init(struct search *search, uint32_t kinds) {
+void search_init(struct search *search, uint32_t kinds, uint32_t favourites) {
   if (kinds >> SEARCH_DART & 1) // they are one queue
     kinds &= ~(1U << SEARCH_DFS);
   for (enum searcher_kind kind = 0; kind < SEARCH_COUNT; kind++)
     if (kinds >> kind & 1) {
       search->searchers[search->count] = searcher_new(kind, &search->context);
-      search->searchers[search->count]->share = LEADERS >> kind & 1 ? LEADER_SHARE : 1;
+      search->searchers[search->count]->share = favourites >> kind & 1 ? FAVOURITE_SHARE
+                                                : LEADERS >> kind & 1  ? LEADER_SHARE
+                                                                       : 1;
       search->searchers[search->count++]->context = &search->context;
     }
 }

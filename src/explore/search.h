@@ -12,7 +12,7 @@ struct search {
 };
 
 // `search->context` is filled in already. `kinds` has a bit for each searcher.
-void search_init(struct search *search, uint32_t kinds);
+void search_init(struct search *search, uint32_t kinds, uint32_t favourites);
 // There must be no states left.
 void search_free(struct search *search);
 

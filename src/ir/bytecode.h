@@ -68,9 +68,9 @@ enum instruction_flag {
   FLAG_POISON = 2,  // with FLAG_CHECKED: but only if the result is used
   FLAG_POINTER = 4, // a select between pointers
   FLAG_INDIRECT = 8,
-  FLAG_TAIL = 16, // natively the callee may reuse the caller's stack
-  FLAG_IMPLICIT =
-      32, // a switch that is on no line, as the compiler's are on the way out of a scope
+  FLAG_TAIL = 16,     // natively the callee may reuse the caller's stack
+  FLAG_IMPLICIT = 32, // a switch that is on no line, as those on the way out of a scope are
+  FLAG_WATCHED = 64,  // the executor's own mark on a call
 };
 
 struct instruction {
@@ -101,6 +101,9 @@ struct switch_case {
   X(FIX, fix)                                 \
   X(SPLIT, split)                             \
   X(SET_FORKING, set_forking)                 \
+  X(OPEN_MERGE, open_merge)                   \
+  X(CLOSE_MERGE, close_merge)                 \
+  X(AWAIT_SIGNAL, await_signal)               \
   X(EXIT, exit)                               \
   X(SILENT_EXIT, silent_exit)                 \
   X(FAIL, fail)                               \

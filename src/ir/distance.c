@@ -1,41 +1,27 @@
 #include "ir/distance.h"
 
+#include "ir/flow.h"
+
 struct arc {
   uint32_t to;
   struct flow_edge edge;
 };
 typedef VECTOR(struct arc) arc_vector;
 
-static void add_arc(arc_vector *arcs, uint32_t from, uint32_t to) {
-  VECTOR_PUSH(*arcs, (struct arc){to, {from, false}});
-}
-
-static void add_successors(arc_vector *arcs, const struct program *program, uint32_t index) {
-  const struct instruction *at = &program->code.at[index];
-  switch ((enum opcode)at->op) {
-  case OP_RETURN:
-  case OP_FAULT:
-  case OP_UNSUPPORTED: return;
-  case OP_JUMP: add_arc(arcs, index, at->c); return;
-  case OP_BRANCH_EQ:
-  case OP_BRANCH_ULT:
-  case OP_BRANCH_SLT:
-    add_arc(arcs, index, at->result);
-    add_arc(arcs, index, at->c);
-    return;
-  case OP_SWITCH:
-    for (uint32_t i = 0; i < at->result; i++)
-      add_arc(arcs, index, program->cases.at[at->b + i].target);
-    add_arc(arcs, index, at->c);
-    return;
-  case OP_CALL:
-    if (!(at->flags & FLAG_INDIRECT) && program->functions.at[at->a].entry)
-      VECTOR_PUSH(*arcs, (struct arc){program->functions.at[at->a].entry, {index, true}});
-    break;
-  default: break;
+static arc_vector list_arcs(const struct program *program) {
+  arc_vector arcs = {0};
+  u32_vector successors = {0};
+  for (uint32_t index = 0; index < program->code.count; index++) {
+    const struct instruction *at = &program->code.at[index];
+    if (at->op == OP_CALL && !(at->flags & FLAG_INDIRECT) && program->functions.at[at->a].entry)
+      VECTOR_PUSH(arcs, (struct arc){program->functions.at[at->a].entry, {index, true}});
+    successors.count = 0;
+    flow_successors(program, index, &successors);
+    VECTOR_EACH (next, successors)
+      VECTOR_PUSH(arcs, (struct arc){*next, {index, false}});
   }
-  if (index + 1 < program->code.count)
-    add_arc(arcs, index, index + 1);
+  VECTOR_FREE(successors);
+  return arcs;
 }
 
 // Breadth first and backwards, from the instructions whose distance is 0.
@@ -60,9 +46,7 @@ static void spread(const struct distances *distances, uint32_t *distance, bool t
 
 void distances_init(struct distances *distances, const struct program *program) {
   size_t count = program->code.count;
-  arc_vector arcs = {0};
-  for (uint32_t i = 0; i < count; i++)
-    add_successors(&arcs, program, i);
+  arc_vector arcs = list_arcs(program);
   *distances = (struct distances){
       .to_return = xcalloc(count, sizeof(uint32_t)),
       .to_uncovered = xcalloc(count, sizeof(uint32_t)),

@@ -38,6 +38,8 @@
   "The program aborts, or runs a trap instruction.", 0
 #define ABOUT_REPORTED "Failure reported by the harness", \
   "The harness calls tine_fail or klee_report_error.", 0
+#define ABOUT_HANG "Endless loop", \
+  "The program comes back to a state that it was in, with no new input.", 835
 // clang-format on
 
 struct kind_description kind_describe(enum finding_kind kind) {

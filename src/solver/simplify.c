@@ -4,6 +4,7 @@
 
 #include "solver/one_byte.h"
 #include "solver/path.h"
+#include "term/substitute.h"
 
 // The walk down recurses, so its depth is bounded as well as its size.
 enum { MOST_DEPTH = 64, MOST_PARTS = 512 };
@@ -167,21 +168,13 @@ static void spread_demand(struct solver *solver) {
 static term_t with_operands(struct solver *solver, term_t term, const term_t operands[3]) {
   struct terms *terms = solver->terms;
   const struct term_node *node = term_node(terms, term);
-  switch (node->op) {
-  case TERM_EXTRACT: return term_extract(terms, operands[0], node_extract_low(node), node->width);
-  case TERM_CONCAT: return term_concat(terms, operands[0], operands[1]);
-  case TERM_ITE: return term_ite(terms, operands[0], operands[1], operands[2]);
-  case TERM_NOT:
-  case TERM_FSQRT: return term_unary(terms, node->op, operands[0]);
-  case TERM_TABLE:
-    solver->found.count = 0;
-    for (uint32_t i = 0; i < node_table_count(node); i++)
-      VECTOR_PUSH(solver->found, node_table_entries(node)[i]);
-    return term_table(terms, solver->found.at, node_table_count(node), operands[0]);
-  default:
-    return node->arity == 2 ? term_binary(terms, node->op, operands[0], operands[1])
-                            : term_convert(terms, node->op, operands[0], node->width);
-  }
+  if (node->op != TERM_TABLE)
+    return term_rebuild(terms, term, operands);
+  solver->found.count = 0;
+  VECTOR_PUSH(solver->found, operands[0]);
+  for (uint32_t i = 0; i < node_table_count(node); i++)
+    VECTOR_PUSH(solver->found, node_table_entries(node)[i]);
+  return term_rebuild(terms, term, solver->found.at);
 }
 
 static term_t rebuild(struct solver *solver, const struct part *part) {

@@ -262,6 +262,7 @@ static const struct flag flags[] = {
   {"max-depth", "N", set_count, EXPLORE(max_depth), "end a path after this many forks"},
 
   {"search", "NAME", add_searcher, 0, "a searcher; several take turns"},
+  {"use-merge", "", set_switch, EXPLORE(obeys_merge_calls), "merge paths between klee_open_merge and klee_close_merge"},
   {"rng-initial-seed", "N", set_count, EXPLORE(random_seed), "the same seed gives the same tests"},
   {"solver-backend", "NAME", set_solver, 0, "z3, or the program stp (default: Tine's own)"},
   {"use-query-log", "LOGS", add_query_logs, 0, "solver:smt2 writes solver-queries.smt2"},

@@ -21,8 +21,8 @@ static const struct {
      " warn-all-external-symbols ", " external-calls external-call-warnings "},
     {"Tine keeps to --max-time by itself", " watchdog ", " timer-interval "},
     {"Tine prefers printable input always", " readable-posix-inputs ", ""},
-    {"Tine does not merge states at klee_open_merge",
-     " use-merge use-incomplete-merge debug-log-merge debug-log-incomplete-merge"
+    {"Tine merges whatever reaches klee_close_merge within a budget, and keeps no log of it",
+     " use-incomplete-merge debug-log-merge debug-log-incomplete-merge"
      " debug-log-state-merge ",
      ""},
     {"it tunes KLEE's search, and Tine's gives each state a turn of fixed length",

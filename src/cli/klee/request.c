@@ -24,6 +24,7 @@ static void set_defaults(struct klee_request *request) {
                        1 << FINDING_SIGNED_OVERFLOW | 1 << FINDING_STACK_OVERFLOW;
   explore->max_memory = (uint64_t)USUAL_MEGABYTES << 20;
   explore->solver.max_seconds = 0;
+  explore->solver.techniques &= ~REDUCING_TECHNIQUES;
   explore->false_assumptions_fail = explore->one_test_per_finding = true;
   request->dump_states = true;
 }

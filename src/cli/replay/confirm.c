@@ -47,7 +47,8 @@ static struct process_result *result_on(struct trial *trial, struct build build,
 // Appends to `reason` what in the result is the evidence, if anything is.
 static bool shows(const struct process_result *result, const struct evidence *evidence,
                   const struct place *place, byte_vector *reason) {
-  if (evidence->signal && result->signal == evidence->signal) {
+  if (result->timed_out ? evidence->never_ends
+                        : evidence->signal && result->signal == evidence->signal) {
     text_append_format(reason, "the program ");
     result_describe(reason, result);
     return true;

@@ -59,6 +59,7 @@ const struct evidence evidence_table[] = {
     SIGNAL(ABORT, SIGILL),
     SIGNAL(ABORT, SIGTRAP),
     ANYWHERE(REPORTED, PLAIN, REPLAY_REPORTED),
+    {FINDING_HANG, BUILD_PLAIN, .never_ends = true},
     {0},
 };
 

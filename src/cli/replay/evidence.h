@@ -7,15 +7,16 @@ struct evidence {
   enum build_kind build; // where to look for it
   const char *text;      // part of a report's first line, or NULL
   int signal;            // or what ends the program
+  bool never_ends;       // or that it runs out of time
   bool any_line;         // the report cannot be expected to name the finding's line
   bool last_resort;      // too vague to use if a better build can be made
 };
 
-// In the order to try them. It ends with a row that has neither text nor signal.
+// In the order to try them. It ends with a row that is empty.
 extern const struct evidence evidence_table[];
 
 static inline bool evidence_is_end(const struct evidence *evidence) {
-  return !evidence->text && !evidence->signal;
+  return !evidence->text && !evidence->signal && !evidence->never_ends;
 }
 
 // One report on a program's standard error: its first line and the stack under that.

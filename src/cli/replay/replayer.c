@@ -13,15 +13,18 @@ enum { SPARE_CAPTURE_BYTES = 4 << 20 };
 #define GCOV_VARIABLE "GCOV_PREFIX="
 #define LIBRARY_VARIABLE "LD_LIBRARY_PATH="
 
+// Dead frames and registers hold stale pointers, which would hide a leak, and the program's own
+// handler would hide a crash.
+#define CONFIRMING "handle_abort=1:handle_segv=2:handle_sigbus=2:use_stacks=0:use_registers=0:"
+
 static void add_sanitizer_options(string_vector *environment, enum purpose purpose) {
   static const char *const tools[] = {"ASAN", "MSAN", "UBSAN", "LSAN"};
   static const char *const options[] = {
       // A report must not change the exit status that is compared.
       [PURPOSE_COMPARE] = "exitcode=0:fast_unwind_on_malloc=0",
       [PURPOSE_FIT] = "",
-      // Dead frames and registers hold stale pointers, which would hide a leak.
-      [PURPOSE_CONFIRM] = "handle_abort=1:fast_unwind_on_malloc=0:use_stacks=0:use_registers=0",
-      [PURPOSE_CONFIRM_KIND] = "handle_abort=1:symbolize=0:use_stacks=0:use_registers=0",
+      [PURPOSE_CONFIRM] = CONFIRMING "fast_unwind_on_malloc=0",
+      [PURPOSE_CONFIRM_KIND] = CONFIRMING "symbolize=0",
       // The leak checker cannot work under a debugger.
       [PURPOSE_DEBUG] = "abort_on_error=1:detect_leaks=0",
   };

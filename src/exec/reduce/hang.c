@@ -1,0 +1,90 @@
+// Finds a path that comes back to the same state with no new input, by Brent's method: at turns
+// that are ever further apart, the state is copied and then watched for a share of its age.
+#include "exec/reduce/compare.h"
+
+enum { FIRST_TURN = 4, INSTRUCTIONS_PER_TURN = 1024 };
+
+static bool page_is_same(void *pager, const struct object *own, const struct object *other,
+                         uint64_t offset) {
+  const struct page *a = page_at(pager, own, offset), *b = page_at(pager, other, offset);
+  for (uint32_t byte = 0; byte < min_u64(own->size - offset, PAGE_BYTES); byte++)
+    if (!page_bytes_are_same(a, byte, b, byte))
+      return false;
+  return true;
+}
+
+static bool has_returned(struct exec *exec) {
+  const struct state *state = exec->state, *earlier = exec->reducer.vigil.earlier;
+  return frames_agree(exec, exec->thread, state_thread(earlier), NULL, NULL) &&
+         state->input_bytes == earlier->input_bytes && state->allocations == earlier->allocations &&
+         memories_agree(&state->memory, &earlier->memory, page_is_same, &exec->pager);
+}
+
+bool hang_check(struct exec *exec) {
+  struct vigil *vigil = &exec->reducer.vigil;
+  if (exec->state != vigil->state || exec->reducer.depth)
+    return true;
+  if (vigil->has_moved && has_returned(exec))
+    exec->request = REQUEST_ARRIVAL;
+  vigil->has_moved = true;
+  return !exec->request;
+}
+
+// Goes round once more. The loop is named by its last instruction in the outermost of its frames,
+// which is its jump back. Returns NULL if that round is not like the last.
+static struct instruction *find_loop(struct exec *exec, uint64_t most_steps) {
+  struct instruction *last = NULL;
+  uint32_t depth = UINT32_MAX;
+  size_t forks = exec->forks->count;
+  struct reduce_options options = exec->options.reduce;
+  exec->options.reduce = (struct reduce_options){0};
+  do {
+    uint32_t here = 0;
+    for (const struct frame *frame = exec->thread->frame; frame && here <= depth;
+         frame = frame->caller)
+      here++;
+    exec->at = exec->thread->next;
+    if (here < depth || (here == depth && exec->at > last)) {
+      last = exec->at;
+      depth = here;
+    }
+    substitute_operands(exec);
+  } while (step(exec) && most_steps-- && !exec->state->ending && !has_returned(exec));
+  exec->options.reduce = options;
+  return !exec->state->ending && forks == exec->forks->count && has_returned(exec) ? last : NULL;
+}
+
+static void report(struct exec *exec, uint64_t most_steps) {
+  const struct state *state = exec->state;
+  struct instruction *loop = find_loop(exec, most_steps);
+  if (!loop)
+    return;
+  exec->at = exec->thread->next;
+  if (state->reduced.awaits_signal || state->memory.fixed || state->native.has_called) {
+    lose(exec, LOSS_UNSUPPORTED, "a loop that only a signal or a device could end");
+    return;
+  }
+  struct fault fault = {.kind = FINDING_HANG, .culprit = exec_index(exec, loop)};
+  if (fault_find(exec, &fault, TERM_TRUE))
+    fault_report(exec, &fault, "the loop comes back to the same state, so it never ends");
+}
+
+void hang_watch(struct exec *exec) {
+  struct state *state = exec->state;
+  uint32_t turns = ++state->reduced.turns;
+  if (turns < FIRST_TURN || turns & (turns - 1) || state->steps_left)
+    return;
+  struct instruction *start = exec->thread->next;
+  exec->reducer.vigil =
+      (struct vigil){state, exec_snapshot(exec, state, path_share(state->path)), false};
+  watch_add(exec, start, WATCH_VIGIL);
+  uint64_t instructions = (uint64_t)turns * INSTRUCTIONS_PER_TURN;
+  exec_advance(exec, (int64_t)instructions);
+  watch_remove(exec, start, WATCH_VIGIL);
+  bool has_come_back = exec->request == REQUEST_ARRIVAL;
+  exec->request = REQUEST_NONE;
+  if (has_come_back)
+    report(exec, 2 * instructions);
+  exec_release(exec, exec->reducer.vigil.earlier);
+  exec->reducer.vigil = (struct vigil){0};
+}

@@ -1,0 +1,250 @@
+// Merges two states that are at the same place: what differs becomes a choice.
+#include "exec/reduce/compare.h"
+
+enum { MOST_CELLS = 512, MOST_ASKED_CELLS = 1 << 20, USUAL_CELL = 4 };
+
+// A register, if `origin` is 0, or else bytes of an object.
+struct difference {
+  uint64_t origin, offset;
+  unsigned width;
+  struct value *place;
+  struct value own, other;
+};
+
+struct merging {
+  struct exec *exec;
+  const struct region *region;
+  const struct state *kept;
+  VECTOR(struct difference) differences;
+};
+
+static bool is_asked(const struct merging *merging) {
+  return merging->region->kind == REGION_ASKED;
+}
+
+// A pointer keeps one origin, and poison is only ever on its way to a use.
+static bool add_difference(struct merging *merging, struct difference difference) {
+  struct value own = difference.own, other = difference.other;
+  VECTOR_PUSH(merging->differences, difference);
+  return value_origin(own) == value_origin(other) && !((own.tag | other.tag) & TAG_POISON) &&
+         !(value_origin(own) && (value_has_unset(own) || value_has_unset(other))) &&
+         merging->differences.count <= (is_asked(merging) ? MOST_ASKED_CELLS : MOST_CELLS);
+}
+
+static bool is_symbolic(const struct exec *exec, struct value value) {
+  return value_is_term(value) && !term_is_constant(exec->terms, value.term);
+}
+
+static bool add_register(void *context, struct frame *frame, const struct live *live,
+                         uint32_t index, struct value other) {
+  struct merging *merging = context;
+  struct analysis *analysis = &merging->exec->reducer.analysis;
+  struct value own = frame->registers[index];
+  unsigned width = register_width(analysis, live->next, index);
+  bool was_symbolic = is_symbolic(merging->exec, own) && is_symbolic(merging->exec, other);
+  if (!width || (!is_asked(merging) && !was_symbolic &&
+                 register_is_hot(analysis, frame->function, live->next, index)))
+    return false;
+  return add_difference(
+      merging, (struct difference){
+                   .width = width, .place = &frame->registers[index], .own = own, .other = other});
+}
+
+// The bytes around this one that were stored together, as far as the page shows.
+static bool find_cell(const struct exec *exec, const struct page *page, uint32_t byte,
+                      uint32_t *first, uint32_t *count) {
+  const uint8_t *states = page_states(page);
+  if (states[byte] & BYTE_MIXED) {
+    *count = exec->program->pointer_bytes;
+    *first = byte - byte % *count;
+  } else if (states[byte] & BYTE_TERM) {
+    *count = term_width(exec->terms, page->cells[byte].term) / 8;
+    *first = byte - (uint32_t)min_u64(states[byte] >> BYTE_INDEX_SHIFT, byte);
+  }
+  return states[byte] & (BYTE_MIXED | BYTE_TERM);
+}
+
+static bool is_plain(const struct page *page, uint32_t first, uint32_t count) {
+  for (uint32_t i = first; i < first + count; i++)
+    if (page_states(page)[i] & (BYTE_MIXED | BYTE_TERM))
+      return false;
+  return true;
+}
+
+static bool add_page(void *context, const struct object *own, const struct object *other,
+                     uint64_t offset) {
+  struct merging *merging = context;
+  struct exec *exec = merging->exec;
+  const struct page *a = page_at(&exec->pager, own, offset),
+                    *b = page_at(&exec->pager, other, offset);
+  uint32_t size = (uint32_t)min_u64(own->size - offset, PAGE_BYTES);
+  for (uint32_t byte = 0, done = 0; byte < size; byte++) {
+    if (page_bytes_are_same(a, byte, b, byte))
+      continue;
+    uint32_t first = byte - byte % USUAL_CELL, count = USUAL_CELL;
+    bool is_known =
+        find_cell(exec, a, byte, &first, &count) || find_cell(exec, b, byte, &first, &count);
+    if (first < done || first + count > size ||
+        !(is_known || (is_plain(a, first, count) && is_plain(b, first, count)))) {
+      first = byte;
+      count = 1;
+    }
+    struct difference difference = {own->origin, offset + first, 8 * count,
+                                    .own = object_read(&exec->pager, own, offset + first, count),
+                                    .other =
+                                        object_read(&exec->pager, other, offset + first, count)};
+    uint64_t origin = value_origin(difference.own);
+    // Nothing says how a pointer in memory will be used, and libc's are used all the time.
+    if (origin == ORIGIN_MIXED || (origin && !is_asked(merging)) ||
+        !add_difference(merging, difference))
+      return false;
+    done = first + count;
+    byte = done - 1;
+  }
+  return true;
+}
+
+static bool have_same_past(const struct state *a, const struct state *b) {
+  return !a->reduced.is_apart && !b->reduced.is_apart && a->events == b->events &&
+         a->unpredictable == b->unpredictable && a->allocations == b->allocations &&
+         a->steps_left == b->steps_left;
+}
+
+// Frames above the first that two states share are their own, unless a third shares them.
+static void own_frames(struct pool *pool, struct frame *own, const struct frame *other) {
+  for (; own->caller != other->caller && own->caller && other->caller;
+       own = own->caller, other = other->caller)
+    if (own->caller->references > 1) {
+      own->caller->references--;
+      own->caller = frame_copy(pool, own->caller);
+    }
+}
+
+// The results of a summary are kept whether or not this caller reads them.
+static bool add_results(struct merging *merging, const struct state *other) {
+  const struct program *program = merging->exec->program;
+  const struct instruction *call = merging->region->start;
+  struct frame *frame = state_thread(merging->kept)->frame;
+  for (uint32_t i = 0; i < flow_result_count(program, call); i++) {
+    uint32_t index = operand_index(call->result) + i;
+    struct difference difference = {.width = program_widths(program, call->extra)[i],
+                                    .place = &frame->registers[index],
+                                    .own = frame->registers[index],
+                                    .other = state_thread(other)->frame->registers[index]};
+    if (!values_are_same(difference.own, difference.other) && !add_difference(merging, difference))
+      return false;
+  }
+  return true;
+}
+
+static void add_entry(struct exec *exec, struct event **list, struct event entry) {
+  entry.count = *list ? (*list)->count + 1 : 1;
+  event_push(exec->pool, list, entry);
+}
+
+void merge_add_selector(struct exec *exec, struct state *state, term_t selector) {
+  add_entry(exec, &state->reduced.selectors, (struct event){.kind = EVENT_MERGE, .term = selector});
+}
+
+// An entry's count is the length of the list from it on.
+static void join_lists(struct exec *exec, struct event **list, const struct event *other) {
+  for (const struct event *own = *list; other && other != own;)
+    if (own && own->count > other->count) {
+      own = own->earlier;
+    } else {
+      add_entry(exec, list, *other);
+      other = other->earlier;
+    }
+}
+
+static const struct guard *first_after(const struct exec *exec, uint32_t guard, uint32_t ancestor) {
+  const struct guard *guards = exec->reducer.guards.at;
+  while (guards[guard].parent != ancestor)
+    guard = guards[guard].parent;
+  return &guards[guard];
+}
+
+static void add_debt(struct exec *exec, struct state *kept, const struct state *debtor,
+                     uint32_t shared_discovery) {
+  if (debtor->discovery != shared_discovery)
+    add_entry(exec, &kept->reduced.debts,
+              (struct event){.kind = EVENT_MERGE,
+                             .number = debtor->discovery,
+                             .term = guard_since(exec, debtor->reduced.guard, 0)});
+}
+
+// Gives `kept` the guard of both, and returns a condition that tells it from the other.
+static term_t join_guards(struct exec *exec, struct state *kept, const struct state *other) {
+  struct terms *terms = exec->terms;
+  uint32_t common = guard_common(exec, kept->reduced.guard, other->reduced.guard);
+  struct guard fork = *first_after(exec, kept->reduced.guard, common);
+  term_t opposite = first_after(exec, other->reduced.guard, common)->condition;
+  term_t own = guard_since(exec, kept->reduced.guard, common);
+  term_t either = term_or(terms, own, guard_since(exec, other->reduced.guard, common));
+  join_lists(exec, &kept->reduced.debts, other->reduced.debts);
+  add_debt(exec, kept, kept, fork.discovery);
+  add_debt(exec, kept, other, fork.discovery);
+  kept->discovery = fork.discovery;
+  kept->reduced.guard = common;
+  if (either != TERM_TRUE)
+    guard_push(exec, kept, either);
+  return fork.condition == term_not(terms, opposite) ? fork.condition : own;
+}
+
+static void apply(struct merging *merging, struct state *kept, term_t selector) {
+  struct exec *exec = merging->exec;
+  VECTOR_EACH (difference, merging->differences) {
+    struct value choice =
+        value_choose(exec->terms, selector, difference->own, difference->other, difference->width);
+    index_note_merge(exec, merging->region->start, choice);
+    if (difference->place)
+      *difference->place = choice;
+    else
+      object_write(&exec->pager, memory_own(exec->pool, &kept->memory, difference->origin),
+                   difference->offset, difference->width / 8, choice);
+  }
+}
+
+bool merge_states(struct exec *exec, const struct region *region, struct state *kept,
+                  const struct state *other) {
+  struct merging merging = {.exec = exec, .region = region, .kept = kept};
+  uint32_t common = guard_common(exec, kept->reduced.guard, other->reduced.guard);
+  if (!have_same_past(kept, other) || common == kept->reduced.guard ||
+      common == other->reduced.guard)
+    return false;
+  own_frames(exec->pool, state_thread(kept)->frame, state_thread(other)->frame);
+  bool can_merge =
+      frames_agree(exec, state_thread(kept), state_thread(other), add_register, &merging) &&
+      (region->kind != REGION_RECORDING || add_results(&merging, other)) &&
+      memories_agree(&kept->memory, &other->memory, add_page, &merging);
+  if (can_merge) {
+    term_t selector = join_guards(exec, kept, other);
+    apply(&merging, kept, selector);
+    join_lists(exec, &kept->reduced.selectors, other->reduced.selectors);
+    if (merging.differences.count)
+      merge_add_selector(exec, kept, selector);
+    memory_pass_cursors(&kept->memory, &other->memory);
+    kept->covered_new |= other->covered_new;
+    kept->idle_forks = (uint32_t)min_u64(kept->idle_forks, other->idle_forks);
+    profile_merge(exec, 2 * max_u64(merging.differences.count, 1));
+    exec->counters->merges++;
+  }
+  VECTOR_FREE(merging.differences);
+  return can_merge;
+}
+
+term_t merge_undo(struct exec *exec, term_t term) {
+  struct terms *terms = exec->terms;
+  const struct state *state = exec->state;
+  if (!state->reduced.selectors || term_is_constant(terms, term))
+    return term;
+  uint64_t value = path_evaluate(exec->solver, state->path, term);
+  term_t differs = term_is_not(terms, term, value);
+  for (const struct event *merge = state->reduced.selectors; merge; merge = merge->earlier) {
+    bool holds = path_evaluate(exec->solver, state->path, merge->term);
+    differs = term_and(terms, differs, holds ? merge->term : term_not(terms, merge->term));
+  }
+  if (may_hold(exec, differs, EFFORT_FULL))
+    return term;
+  return term_constant(terms, term_width(terms, term), split(exec, term));
+}

@@ -1,0 +1,265 @@
+// Runs a region depth first, within one turn, and merges the states that reach its end.
+//
+// A region has a budget. A state that has not arrived when that is spent, or that cannot be merged,
+// goes on as the fork that it would have been anyway.
+#include "exec/ask.h"
+#include "solver/two_paths.h"
+
+// In counted effort. A fork takes about 1,500.
+static const uint64_t allowances[] = {[ZEAL_IF_IT_PAYS] = 1 << 17, [ZEAL_INSISTED] = 1 << 23};
+static const uint64_t asked_allowance = 1 << 28;
+
+enum { MOST_CANDIDATES = 16, SLICE_INSTRUCTIONS = 2000 };
+
+void guard_push(struct exec *exec, struct state *state, term_t condition) {
+  struct reducer *reducer = &exec->reducer;
+  uint32_t parent = state->reduced.guard;
+  state->reduced.guard = (uint32_t)reducer->guards.count;
+  VECTOR_PUSH(reducer->guards, (struct guard){parent, reducer->guards.at[parent].length + 1,
+                                              condition, state->discovery});
+}
+
+term_t guard_since(struct exec *exec, uint32_t guard, uint32_t ancestor) {
+  term_t all = TERM_TRUE;
+  for (; guard != ancestor; guard = exec->reducer.guards.at[guard].parent)
+    all = term_and(exec->terms, exec->reducer.guards.at[guard].condition, all);
+  return all;
+}
+
+uint32_t guard_common(const struct exec *exec, uint32_t a, uint32_t b) {
+  while (a != b)
+    *(a > b ? &a : &b) = exec->reducer.guards.at[max_u64(a, b)].parent;
+  return a;
+}
+
+static struct region *innermost(const struct exec *exec) {
+  return (struct region *)&exec->reducer.regions[exec->reducer.depth - 1];
+}
+
+static uint64_t allowance_for(const struct exec *exec, unsigned kind) {
+  const struct reduce_options *options = &exec->options.reduce;
+  return kind == REGION_ASKED
+             ? asked_allowance
+             : allowances[kind == REGION_BRANCH ? options->merge : options->summaries];
+}
+
+bool region_open(struct exec *exec, unsigned kind, uint32_t join) {
+  struct reducer *reducer = &exec->reducer;
+  const struct frame *frame = exec->thread->frame;
+  if (reducer->depth == MOST_REGIONS || (join == JOIN_RETURN && !frame->call))
+    return false;
+  struct region region = {.kind = kind,
+                          .start = exec->at,
+                          .join = join == JOIN_RETURN ? frame->call + 1
+                                  : join              ? exec->program->code.at + join
+                                                      : NULL,
+                          .below = join == JOIN_RETURN ? frame->caller->caller : frame->caller,
+                          .guard = exec->state->reduced.guard,
+                          .first_fork = exec->forks->count,
+                          .deadline = counters_effort(exec->counters) + allowance_for(exec, kind),
+                          .narrowings = reducer->narrowings,
+                          .forks = exec->state->depth};
+  if (reducer->depth && kind != REGION_ASKED) {
+    const struct region *outer = innermost(exec);
+    if (outer->join == region.join && outer->below == region.below && kind != REGION_RECORDING)
+      return false;
+    region.deadline = min_u64(region.deadline, outer->deadline);
+  }
+  if (!reducer->depth) {
+    reducer->guards.count = 0;
+    VECTOR_PUSH(reducer->guards, (struct guard){0});
+  }
+  region.path = path_share(exec->state->path);
+  reducer->regions[reducer->depth++] = region;
+  if (region.join)
+    watch_add(exec, region.join, WATCH_JOIN);
+  return true;
+}
+
+static void forget_guard(struct state *state) {
+  state->reduced.guard = 0;
+  state->reduced.is_apart = false;
+}
+
+void region_close(struct exec *exec) {
+  struct reducer *reducer = &exec->reducer;
+  struct region *region = &reducer->regions[--reducer->depth];
+  path_release(exec->solver, region->path);
+  bool is_shared = false;
+  for (unsigned i = 0; i < reducer->depth; i++)
+    is_shared |= reducer->regions[i].join == region->join;
+  if (region->join && !is_shared)
+    watch_remove(exec, region->join, WATCH_JOIN);
+  if (reducer->depth || reducer->recording)
+    return;
+  forget_guard(exec->state);
+  for (size_t i = region->first_fork; i < exec->forks->count; i++) {
+    forget_guard(exec->forks->at[i]);
+    fork_tree_place(exec, exec->forks->at[i], region->start);
+  }
+}
+
+// The frame below is shared until the region's own frame returns, so its address names that frame.
+bool region_has_ended(const struct exec *exec) {
+  const struct region *region = innermost(exec);
+  return exec->at == region->join && exec->thread->frame->caller == region->below;
+}
+
+bool builtin_open_merge(struct exec *exec) {
+  if (exec->options.reduce.obeys_merge_calls && reduce_may_merge(exec) &&
+      region_open(exec, REGION_ASKED, JOIN_NONE))
+    exec->request = REQUEST_REGION;
+  return true;
+}
+
+bool builtin_close_merge(struct exec *exec) {
+  for (unsigned i = 0; i < exec->reducer.depth; i++)
+    if (exec->reducer.regions[i].kind == REGION_ASKED)
+      exec->request = REQUEST_ARRIVAL;
+  return !exec->request;
+}
+
+struct member {
+  struct state *state;
+  bool has_merged;
+};
+
+// Arrivals come in the order of the tree of forks. A bunch is those of one subtree, merged as far
+// as they can be, so that conditions cancel as they are joined.
+struct gathering {
+  struct exec *exec;
+  const struct region *region;
+  VECTOR(struct member) members;
+  VECTOR(struct bunch {
+    size_t first;
+    uint32_t parting; // how many guards it shares with the bunch before
+  }) bunches;
+  uint32_t last_guard;
+  state_vector others; // that have not arrived
+  bool has_merged;
+};
+
+static bool absorb(struct gathering *gathering, size_t first, size_t end, struct state *state) {
+  for (size_t i = end; i-- > first && end - i <= MOST_CANDIDATES;) {
+    struct member *member = &gathering->members.at[i];
+    if (merge_states(gathering->exec, gathering->region, member->state, state)) {
+      member->has_merged = gathering->has_merged = true;
+      state->ending = ENDING_DROPPED;
+      exec_release(gathering->exec, state);
+      return true;
+    }
+  }
+  return false;
+}
+
+static void join_last_bunches(struct gathering *gathering) {
+  size_t middle = VECTOR_POP(gathering->bunches).first, kept = middle;
+  for (size_t i = middle; i < gathering->members.count; i++)
+    if (!absorb(gathering, VECTOR_LAST(gathering->bunches).first, middle,
+                gathering->members.at[i].state))
+      gathering->members.at[kept++] = gathering->members.at[i];
+  gathering->members.count = kept;
+}
+
+static void join_bunches(struct gathering *gathering, uint32_t parting) {
+  struct exec *exec = gathering->exec;
+  if (gathering->bunches.count < 2)
+    return;
+  pager_close_all(&exec->pager);
+  if (exec->profile.is_on)
+    profile_enter(exec, exec_index(exec, gathering->region->start));
+  while (gathering->bunches.count > 1 && VECTOR_LAST(gathering->bunches).parting >= parting)
+    join_last_bunches(gathering);
+}
+
+static void add_arrival(struct gathering *gathering, struct state *state) {
+  struct exec *exec = gathering->exec;
+  uint32_t common = guard_common(exec, gathering->last_guard, state->reduced.guard);
+  uint32_t parting = exec->reducer.guards.at[common].length;
+  gathering->last_guard = state->reduced.guard;
+  join_bunches(gathering, parting);
+  VECTOR_PUSH(gathering->bunches, (struct bunch){gathering->members.count, parting});
+  VECTOR_PUSH(gathering->members, (struct member){state, false});
+}
+
+static bool has_time(const struct gathering *gathering) {
+  const struct exec *exec = gathering->exec;
+  return counters_effort(exec->counters) < gathering->region->deadline &&
+         !atomic_load_explicit(exec->options.stop, memory_order_relaxed);
+}
+
+static bool runs_to_end(struct gathering *gathering, struct state *state) {
+  struct exec *exec = gathering->exec;
+  if (state->ending || !has_time(gathering) || (state->pending && state->effort > EFFORT_MODEST) ||
+      !exec_enter(exec, state))
+    return false;
+  while (!state->ending && !exec->request && has_time(gathering))
+    exec_advance(exec, SLICE_INSTRUCTIONS);
+  exec_leave(exec);
+  bool arrived = exec->request == REQUEST_ARRIVAL && !state->ending;
+  exec->request = REQUEST_NONE;
+  exec->at = exec->thread->next;
+  return arrived && (!gathering->region->join || region_has_ended(exec));
+}
+
+// A merged state's path is the region's first, with its guard. A state that stands for all the
+// inputs that entered needs no guard.
+static void settle(struct gathering *gathering, struct state *state, bool is_whole) {
+  struct exec *exec = gathering->exec;
+  const struct region *region = gathering->region;
+  struct path *path = path_share(region->path);
+  path_adopt_model(exec->solver, &path, state->path);
+  if (is_whole)
+    state->reduced.guard = region->guard;
+  ask_constrain(exec, &path, guard_since(exec, state->reduced.guard, region->guard));
+  path_release(exec->solver, state->path);
+  state->path = path;
+  state->depth = region->forks + !is_whole;
+}
+
+// The state that entered is not among the forks.
+static void hand_back(struct gathering *gathering, struct state *first, state_vector *arrived) {
+  struct exec *exec = gathering->exec;
+  bool is_whole = gathering->members.count == 1 && !gathering->others.count &&
+                  exec->reducer.narrowings == gathering->region->narrowings;
+  while (gathering->others.count)
+    if (VECTOR_POP(gathering->others) != first)
+      VECTOR_PUSH(*exec->forks, gathering->others.at[gathering->others.count]);
+  while (gathering->members.count) {
+    struct member member = VECTOR_POP(gathering->members);
+    if (member.has_merged)
+      settle(gathering, member.state, is_whole);
+    state_thread(member.state)->next += !gathering->region->join;
+    if (arrived)
+      VECTOR_PUSH(*arrived, member.state);
+    if (member.state != first)
+      VECTOR_PUSH(*exec->forks, member.state);
+  }
+}
+
+bool region_run(struct exec *exec, state_vector *arrived) {
+  struct gathering gathering = {.exec = exec, .region = innermost(exec)};
+  struct state *first = exec->state;
+  exec_leave(exec);
+  for (struct state *state = first;; state = VECTOR_POP(*exec->forks)) {
+    bool was_pending = state->pending && !state->is_probe;
+    if (runs_to_end(&gathering, state))
+      add_arrival(&gathering, state);
+    else if (was_pending && state->pending && state->ending == ENDING_DROPPED)
+      exec_release(exec, state); // it was infeasible, or the loss has been noted
+    else
+      VECTOR_PUSH(gathering.others, state);
+    if (exec->forks->count == gathering.region->first_fork)
+      break;
+  }
+  exec_switch(exec, first);
+  join_bunches(&gathering, 0);
+  hand_back(&gathering, first, arrived);
+  region_close(exec);
+  exec_switch(exec, first);
+  prune_follow(exec);
+  VECTOR_FREE(gathering.members);
+  VECTOR_FREE(gathering.bunches);
+  VECTOR_FREE(gathering.others);
+  return gathering.has_merged;
+}
