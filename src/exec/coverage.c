@@ -5,7 +5,7 @@
 // A target that one path passes again and again says little, and is not worth the time.
 enum { MOST_REPEATS = 1 << 14, REPEATS_PER_PATH = 32 };
 // Some code runs only on paths that are dropped.
-enum { MOST_ORPHANINGS = 8 };
+enum { MOST_ORPHANINGS = 8, MOST_INSURINGS = 2 };
 
 bool exec_is_coverable(const struct program *program, uint32_t instruction) {
   return program->code.at[instruction].op != OP_FAULT &&
@@ -62,7 +62,7 @@ static void discover(struct exec *exec, uint32_t instruction) {
   VECTOR_PUSH(exec->coverage.discoveries,
               (struct discovery){instruction, state->discovery, DISCOVERY_OPEN});
   state->discovery = (uint32_t)exec->coverage.discoveries.count - 1;
-  state->covered_new = true;
+  state->covered_new |= !exec->waypoints[instruction].is_insured;
 }
 
 uint8_t coverage_pass(struct exec *exec, struct instruction *at) {
@@ -118,17 +118,30 @@ void coverage_credit_test(struct exec *exec, uint32_t discovery, uint32_t test) 
   }
 }
 
+// The next path to run the instruction discovers it again.
+static void reopen(struct exec *exec, uint32_t instruction, bool is_insurance) {
+  struct waypoint *waypoint = &exec->waypoints[instruction];
+  if (exec->coverage.first_runs[instruction].test ||
+      waypoint->orphanings >= (is_insurance ? MOST_INSURINGS : MOST_ORPHANINGS))
+    return;
+  waypoint->is_insured = is_insurance && (waypoint->is_insured || !waypoint->is_orphan);
+  waypoint->orphanings += !waypoint->is_orphan;
+  waypoint->is_orphan = true;
+  if (!waypoint->watches)
+    exec->program->code.at[instruction].handler = HANDLER_cover;
+}
+
 void coverage_orphan(struct exec *exec, const struct state *state) {
   struct discovery *all = exec->coverage.discoveries.at;
   for (struct discovery *at = &all[state->discovery]; at->status == DISCOVERY_OPEN;
        at = &all[at->earlier]) {
     at->status = DISCOVERY_ORPHANED;
-    struct waypoint *waypoint = &exec->waypoints[at->instruction];
-    if (exec->coverage.first_runs[at->instruction].test || waypoint->orphanings == MOST_ORPHANINGS)
-      continue;
-    waypoint->orphanings++;
-    waypoint->is_orphan = true;
-    if (!waypoint->watches)
-      exec->program->code.at[at->instruction].handler = HANDLER_cover;
+    reopen(exec, at->instruction, false);
   }
+}
+
+void coverage_insure(struct exec *exec, uint32_t discovery, uint32_t end) {
+  const struct discovery *all = exec->coverage.discoveries.at;
+  for (; discovery > end; discovery = all[discovery].earlier)
+    reopen(exec, all[discovery].instruction, true);
 }

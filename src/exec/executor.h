@@ -28,7 +28,8 @@ struct waypoint {
   uint16_t repeats_left; // 0 unless it is a branch target that goes on trails
   uint16_t bit;
   uint8_t handler, watches;
-  uint8_t orphanings : 7;
+  uint8_t orphanings : 6;
+  bool is_insured : 1; // it is an orphan only in case a debt is not paid
   bool is_orphan : 1; // it ran only on paths that got no test
 };
 
@@ -347,9 +348,6 @@ bool index_should_fork(struct exec *exec, uint64_t places);
 bool index_should_pin(struct exec *exec, term_t index, bool reads_constants);
 // It did not, and made this value instead.
 void index_note_choice(struct exec *exec, struct value choice, uint64_t places);
-// The same two for merging the paths from an instruction.
-bool index_merge_pays(struct exec *exec);
-void index_note_merge(struct exec *exec, const struct instruction *at, struct value choice);
 // The solver's work since the last call was for this condition.
 void index_charge(struct exec *exec, term_t condition);
 void index_forks_free(struct index_forks *forks);

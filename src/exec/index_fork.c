@@ -1,5 +1,5 @@
-// Decides where a choice is worth forking on. The solver's work on a condition is charged to the
-// instructions whose look-ups, conditional stores, shifts and merges are in it, and an instruction
+// Decides where a symbolic index is worth forking on. The solver's work on a condition is charged
+// to the instructions whose look-ups, conditional stores and shifts are in it, and an instruction
 // forks once it has cost more than the forks would have.
 #include "exec/executor.h"
 
@@ -7,15 +7,13 @@ enum {
   FORK_WORK = 2000, // the solver's work that one more path is worth
   FORKS_PER_INDEX_FORK = 4,
   FIRST_FORKS = 256,
-  MERGE_WORK = 2 * FORK_WORK,
-  FIRST_MERGES = 16,
   MOST_VISITS = 1024,
   MOST_CHOICES = 24,
 };
 
-static struct index_site *site_at(struct exec *exec, const struct instruction *at) {
+static struct index_site *site_at(struct exec *exec) {
   struct index_forks *forks = &exec->index_forks;
-  uint64_t *number = map_slot(&forks->site_numbers, exec_index(exec, at));
+  uint64_t *number = map_slot(&forks->site_numbers, exec_index(exec, exec->at));
   if (!*number) {
     VECTOR_PUSH(forks->sites, (struct index_site){0});
     *number = forks->sites.count;
@@ -39,7 +37,7 @@ bool index_should_pin(struct exec *exec, term_t index, bool reads_constants) {
 bool index_should_fork(struct exec *exec, uint64_t places) {
   if (places > exec->options.max_index_forks || exec->state->forking_off)
     return false;
-  struct index_site *site = site_at(exec, exec->at);
+  struct index_site *site = site_at(exec);
   // Forks that do not make the queries easy only make more of them, so they stay a minority.
   const struct counters *counters = exec->counters;
   bool is_affordable = FORKS_PER_INDEX_FORK * counters->index_forks < counters->forks + FIRST_FORKS;
@@ -58,32 +56,20 @@ static void forget_reclaimed_terms(struct exec *exec) {
   forks->collections = exec->counters->collections;
 }
 
-static struct index_site *note_maker(struct exec *exec, const struct instruction *at, term_t term) {
-  forget_reclaimed_terms(exec);
-  struct index_site *site = site_at(exec, at);
-  map_put(&exec->index_forks.makers, term, (uint64_t)(site - exec->index_forks.sites.at) + 1);
-  return site;
-}
-
 void index_note_choice(struct exec *exec, struct value choice, uint64_t places) {
-  if (places <= exec->options.max_index_forks && value_is_term(choice))
-    note_maker(exec, exec->at, choice.term);
-}
-
-bool index_merge_pays(struct exec *exec) {
-  const struct index_site *site = site_at(exec, exec->at);
-  return site->work <= MERGE_WORK * (site->forks_saved + FIRST_MERGES);
-}
-
-void index_note_merge(struct exec *exec, const struct instruction *at, struct value choice) {
-  if (value_is_term(choice))
-    note_maker(exec, at, choice.term)->forks_saved++;
+  if (places > exec->options.max_index_forks || !value_is_term(choice))
+    return;
+  forget_reclaimed_terms(exec);
+  struct index_site *site = site_at(exec);
+  map_put(&exec->index_forks.makers, choice.term,
+          (uint64_t)(site - exec->index_forks.sites.at) + 1);
 }
 
 void index_charge(struct exec *exec, term_t condition) {
   struct index_forks *forks = &exec->index_forks;
   uint64_t work = exec->counters->work - forks->work_charged;
   forks->work_charged = exec->counters->work;
+  merge_charge(exec, work);
   forget_reclaimed_terms(exec);
   if (!forks->makers.count)
     return;

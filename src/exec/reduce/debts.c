@@ -3,7 +3,11 @@
 #include "exec/ask.h"
 
 static bool is_open(const struct exec *exec, const struct event *debt) {
-  return exec->coverage.discoveries.at[debt->number].status != DISCOVERY_TESTED;
+  const struct discovery *all = exec->coverage.discoveries.at;
+  for (const struct discovery *at = &all[debt->number]; at->status != DISCOVERY_TESTED; at = &all[at->earlier])
+    if (!exec->coverage.first_runs[at->instruction].test)
+      return true;
+  return false;
 }
 
 bool coverage_has_debts(struct exec *exec, struct state *state) {

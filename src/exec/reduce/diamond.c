@@ -117,14 +117,12 @@ bool diamond_select(struct exec *exec, term_t condition, uint32_t join) {
   if (!qualifies || !may_hold(exec, condition, EFFORT_GLANCE) ||
       !may_hold(exec, term_not(exec->terms, condition), EFFORT_GLANCE))
     return false;
-  for (unsigned i = 0; i < choices.count; i++) {
-    struct value choice = value_choose(exec->terms, condition, choices.at[i].sides[0],
-                                       choices.at[i].sides[1], choices.at[i].width);
-    exec->thread->frame->registers[choices.at[i].index] = choice;
-    index_note_merge(exec, branch, choice);
-  }
+  for (unsigned i = 0; i < choices.count; i++)
+    exec->thread->frame->registers[choices.at[i].index] =
+        value_choose(exec->terms, condition, choices.at[i].sides[0], choices.at[i].sides[1],
+                     choices.at[i].width);
   if (choices.count)
-    merge_add_selector(exec, exec->state, condition);
+    merge_note(exec, exec->state, branch, condition);
   profile_merge(exec, 2 * max_u64(choices.count, 1));
   exec->counters->selects++;
   exec->thread->next = exec->program->code.at + join;

@@ -3,6 +3,9 @@
 
 enum { MOST_CELLS = 512, MOST_ASKED_CELLS = 1 << 20, USUAL_CELL = 4 };
 
+// The solver's work that a merge is worth, and that each instruction may waste at first.
+enum { MERGE_WORK = 1500, FIRST_WORK = 1 << 17, BLAMED_MERGES = 4 };
+
 // A register, if `origin` is 0, or else bytes of an object.
 struct difference {
   uint64_t origin, offset;
@@ -142,8 +145,22 @@ static void add_entry(struct exec *exec, struct event **list, struct event entry
   event_push(exec->pool, list, entry);
 }
 
-void merge_add_selector(struct exec *exec, struct state *state, term_t selector) {
-  add_entry(exec, &state->reduced.selectors, (struct event){.kind = EVENT_MERGE, .term = selector});
+void merge_note(struct exec *exec, struct state *state, const struct instruction *at,
+                term_t selector) {
+  exec->reducer.merge_records[exec_index(exec, at)].balance += MERGE_WORK;
+  add_entry(exec, &state->reduced.selectors,
+            (struct event){.kind = EVENT_MERGE, .number = exec_index(exec, at), .term = selector});
+}
+
+// Which merges made a query hard is not known, so the newest few are blamed.
+void merge_charge(struct exec *exec, uint64_t work) {
+  const struct event *merge = exec->state->reduced.selectors;
+  for (unsigned i = 0; merge && i < BLAMED_MERGES; i++, merge = merge->earlier)
+    exec->reducer.merge_records[merge->number].balance -= (int64_t)work / BLAMED_MERGES;
+}
+
+bool merge_is_due(struct record *record, enum zeal zeal) {
+  return (zeal == ZEAL_INSISTED || record->balance > -FIRST_WORK) && record_is_due(record);
 }
 
 // An entry's count is the length of the list from it on.
@@ -166,11 +183,13 @@ static const struct guard *first_after(const struct exec *exec, uint32_t guard, 
 
 static void add_debt(struct exec *exec, struct state *kept, const struct state *debtor,
                      uint32_t shared_discovery) {
-  if (debtor->discovery != shared_discovery)
-    add_entry(exec, &kept->reduced.debts,
-              (struct event){.kind = EVENT_MERGE,
-                             .number = debtor->discovery,
-                             .term = guard_since(exec, debtor->reduced.guard, 0)});
+  if (debtor->discovery == shared_discovery)
+    return;
+  coverage_insure(exec, debtor->discovery, shared_discovery);
+  add_entry(exec, &kept->reduced.debts,
+            (struct event){.kind = EVENT_MERGE,
+                           .number = debtor->discovery,
+                           .term = guard_since(exec, debtor->reduced.guard, 0)});
 }
 
 // Gives `kept` the guard of both, and returns a condition that tells it from the other.
@@ -196,7 +215,6 @@ static void apply(struct merging *merging, struct state *kept, term_t selector) 
   VECTOR_EACH (difference, merging->differences) {
     struct value choice =
         value_choose(exec->terms, selector, difference->own, difference->other, difference->width);
-    index_note_merge(exec, merging->region->start, choice);
     if (difference->place)
       *difference->place = choice;
     else
@@ -221,8 +239,8 @@ bool merge_states(struct exec *exec, const struct region *region, struct state *
     term_t selector = join_guards(exec, kept, other);
     apply(&merging, kept, selector);
     join_lists(exec, &kept->reduced.selectors, other->reduced.selectors);
-    if (merging.differences.count)
-      merge_add_selector(exec, kept, selector);
+    if (merging.differences.count || kept->reduced.guard != common)
+      merge_note(exec, kept, region->start, selector);
     memory_pass_cursors(&kept->memory, &other->memory);
     kept->covered_new |= other->covered_new;
     kept->idle_forks = (uint32_t)min_u64(kept->idle_forks, other->idle_forks);

@@ -119,8 +119,7 @@ static uint32_t wanted_join(struct exec *exec) {
   struct analysis *analysis = &exec->reducer.analysis;
   uint32_t branch = exec_index(exec, at);
   if (!exec->options.reduce.merge || function->in_runtime || !reduce_may_merge(exec) ||
-      !record_is_due(&exec->reducer.merge_records[branch]) ||
-      (exec->options.reduce.merge != ZEAL_INSISTED && !index_merge_pays(exec)))
+      !merge_is_due(&exec->reducer.merge_records[branch], exec->options.reduce.merge))
     return JOIN_NONE;
   bool has_dead_end = at->op != OP_SWITCH && (!join_of(analysis, function, at->result) ||
                                               !join_of(analysis, function, at->c));
@@ -168,11 +167,12 @@ bool reduce_call(struct exec *exec) {
 
 void reduce_region(struct exec *exec) {
   struct instruction *start = exec->reducer.regions[exec->reducer.depth - 1].start;
-  uint64_t forks = exec->counters->forks;
+  uint64_t forks = exec->counters->forks, discoveries = exec->coverage.discoveries.count;
   bool has_merged = region_run(exec, NULL);
   record_note(&exec->reducer.merge_records[exec_index(exec, start)], has_merged);
   if (start->op == OP_CALL)
-    summary_note_call(exec, start, has_merged, exec->counters->forks > forks);
+    summary_note_call(exec, start, has_merged && discoveries == exec->coverage.discoveries.count,
+                      exec->counters->forks > forks);
 }
 
 bool reduce_builtin(struct exec *exec) {

@@ -27,6 +27,7 @@ struct guard {
 
 // Whether an attempt at one instruction has paid so far. Each failure doubles the rest after it.
 struct record {
+  int64_t balance; // of merging: the work that it has saved, less that which it has caused
   uint16_t rest;
   uint8_t failures, misses;
 };
@@ -106,9 +107,19 @@ bool builtin_close_merge(struct exec *exec);
 // Makes `kept` stand for both states, except in its path, unless that cannot be or would not pay.
 bool merge_states(struct exec *exec, const struct region *region, struct state *kept,
                   const struct state *other);
-void merge_add_selector(struct exec *exec, struct state *state, term_t selector);
+// The state's values now choose by the selector, or its path has become a disjunction.
+void merge_note(struct exec *exec, struct state *state, const struct instruction *at,
+                term_t selector);
+// The solver has done this work for the running state.
+void merge_charge(struct exec *exec, uint64_t work);
+bool merge_is_due(struct record *record, enum zeal zeal);
 // If only merging has made the term symbolic, forks until it has one value and returns that.
 term_t merge_undo(struct exec *exec, term_t term);
+
+// coverage.c
+
+// A debt may prove unpayable, so the next paths to run its code get debts too.
+void coverage_insure(struct exec *exec, uint32_t discovery, uint32_t end);
 
 // diamond.c
 
@@ -143,8 +154,7 @@ bool hang_check(struct exec *exec);
 // Runs the call by a summary, or as a region, or else plainly.
 bool summary_call(struct exec *exec);
 // The call has been run as a region.
-void summary_note_call(struct exec *exec, struct instruction *call, bool has_merged,
-                       bool has_forked);
+void summary_note_call(struct exec *exec, struct instruction *call, bool is_ripe, bool has_forked);
 void summary_follow(struct exec *exec);
 // Where a pointer that the function being recorded was given really points.
 struct value summary_locate(struct exec *exec, struct value pointer);

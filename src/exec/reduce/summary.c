@@ -10,7 +10,8 @@
 enum { MOST_KEPT = 8, FREE_RECORDINGS = 4, USES_PER_RECORDING = 2, MOST_IDLE_CALLS = 6 };
 
 struct tally {
-  uint32_t merged_calls, recordings, uses;
+  uint32_t recordings, uses;
+  bool is_ripe; // its last call merged, and ran no new code
   struct summary *newest;
 };
 
@@ -203,14 +204,13 @@ static void apply(struct fitting *fitting, const struct state *after) {
     results[i] = instantiate(
         fitting,
         state_thread(after)->frame->registers[operand_index(fitting->summary->call->result) + i]);
-    index_note_merge(exec, exec->at, results[i]);
   }
   VECTOR_EACH (extent, fitting->summary->extents)
     apply_extent(fitting, extent, after);
   for (const struct event *merge = after->reduced.selectors; merge; merge = merge->earlier) {
     term_t selector = term_substitute(&fitting->substitution, merge->term);
     if (!term_is_constant(exec->terms, selector))
-      merge_add_selector(exec, exec->state, selector);
+      merge_note(exec, exec->state, exec->at, selector);
   }
   for (uint32_t i = 0; i < count; i++)
     exec_operand(exec, exec->at->result)[i] = results[i];
@@ -238,9 +238,8 @@ static bool use_if_it_covers(struct fitting *fitting) {
   return true;
 }
 
-static bool may_record(const struct exec *exec, const struct tally *tally) {
-  return tally->merged_calls && !exec->reducer.recording &&
-         tally->recordings < FREE_RECORDINGS + tally->uses / USES_PER_RECORDING;
+static bool may_record(const struct tally *tally) {
+  return tally->is_ripe && tally->recordings < FREE_RECORDINGS + tally->uses / USES_PER_RECORDING;
 }
 
 static bool use_summary(struct exec *exec, struct tally *tally) {
@@ -253,9 +252,9 @@ static bool use_summary(struct exec *exec, struct tally *tally) {
     if (!fit(&fitting))
       continue;
     is_used = use_if_it_covers(&fitting);
-    is_fresh = (*link)->coverage_version == exec->coverage.version;
+    is_fresh = (*link)->discoveries == exec->coverage.discoveries.count;
   }
-  if (!is_used && !is_fresh && may_record(exec, tally)) {
+  if (!is_used && !is_fresh && may_record(tally)) {
     free_from(exec, link);
     tally->recordings++;
     struct summary *summary = summary_record(exec);
@@ -273,8 +272,7 @@ static bool use_summary(struct exec *exec, struct tally *tally) {
 
 bool summary_call(struct exec *exec) {
   struct record *record = &exec->reducer.merge_records[exec_index(exec, exec->at)];
-  if (!record_is_due(record) ||
-      (exec->options.reduce.summaries != ZEAL_INSISTED && !index_merge_pays(exec)))
+  if (!merge_is_due(record, exec->options.reduce.summaries))
     return call(exec);
   // Placeholders are not nested, and a summary leaves the upper half of the stack for its callees.
   if (!exec->reducer.recording && !exec->keeper &&
@@ -286,10 +284,9 @@ bool summary_call(struct exec *exec) {
   return call(exec);
 }
 
-void summary_note_call(struct exec *exec, struct instruction *call, bool has_merged,
-                       bool has_forked) {
+void summary_note_call(struct exec *exec, struct instruction *call, bool is_ripe, bool has_forked) {
   struct record *record = &exec->reducer.merge_records[exec_index(exec, call)];
-  tally_of(exec, call)->merged_calls += has_merged;
+  tally_of(exec, call)->is_ripe = is_ripe;
   if (has_forked || record->failures < MOST_IDLE_CALLS)
     return;
   call->flags &= ~FLAG_WATCHED;

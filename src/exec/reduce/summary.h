@@ -33,7 +33,7 @@ struct summary {
   VECTOR(struct summary_case) cases;
   struct state *before;
   const struct instruction *call;
-  uint64_t coverage_version;
+  size_t discoveries; // how many there had been
   bool is_tied; // it reached a parameter's object in another way too, so the pointers must not move
 };
 

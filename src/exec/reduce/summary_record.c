@@ -199,7 +199,7 @@ struct summary *summary_record(struct exec *exec) {
   exec_leave(exec);
   exec->reducer.recording = &recording;
   summary->call = exec->at;
-  summary->coverage_version = exec->coverage.version;
+  summary->discoveries = exec->coverage.discoveries.count;
   summary->before = exec_snapshot(exec, state, path_new(exec->solver));
   summary->before->unpredictable = NULL;
   state_thread(summary->before)->frame->stack_bytes += STACK_LIMIT / 2;
