@@ -24,11 +24,12 @@ if (x == 3) abort();
 return 100 / (x - 7);"""
 SPINS = """tine_int("x");
 for (volatile unsigned i = 0;; i++) {}"""
+# Paths that hold different pointers, and read them all, can be neither merged nor pruned.
 EXPLODES = """unsigned char text[200];
 TINE_SYMBOLIC(text);
-volatile int count = 0;
-for (int i = 0; i < 200; i++) if (text[i] > 'm') count++;
-return 0;"""
+const char *volatile marks[200] = {0};
+for (int i = 0; i < 200; i++) if (text[i] > 'm') marks[i] = "";
+for (int i = 0; i < 200; i++) (void)marks[i]; return 0;"""
 # Factoring a product of two 64-bit primes.
 HARD_QUERY = """unsigned long long a, b;
 TINE_SYMBOLIC(a);

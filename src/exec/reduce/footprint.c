@@ -24,11 +24,15 @@ static struct page_print *find_page(struct footprint *footprint, uint64_t origin
 
 struct page_print *footprint_page(struct footprint *footprint, uint64_t origin, uint64_t offset) {
   offset -= offset % PAGE_BYTES;
-  struct page_print *page = find_page(footprint, origin, offset);
-  if (page)
+  struct page_print *page =
+      footprint->recent < footprint->pages.count ? &footprint->pages.at[footprint->recent] : NULL;
+  if (page && page->origin == origin && page->offset == offset)
     return page;
-  VECTOR_PUSH(footprint->pages, (struct page_print){.origin = origin, .offset = offset});
-  return &VECTOR_LAST(footprint->pages);
+  page = find_page(footprint, origin, offset);
+  footprint->recent = page ? (size_t)(page - footprint->pages.at) : footprint->pages.count;
+  if (!page)
+    VECTOR_PUSH(footprint->pages, (struct page_print){.origin = origin, .offset = offset});
+  return &footprint->pages.at[footprint->recent];
 }
 
 void footprint_add(struct footprint *footprint, uint64_t origin, uint64_t offset, uint64_t count,

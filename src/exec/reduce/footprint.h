@@ -13,6 +13,7 @@ struct page_print {
 // A zeroed one is empty.
 struct footprint {
   VECTOR(struct page_print) pages;
+  size_t recent;      // the page that was last asked for
   struct map numbers; // counted from 1; empty while there are few pages
 };
 

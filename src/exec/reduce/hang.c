@@ -2,22 +2,61 @@
 // that are ever further apart, the state is copied and then watched for a share of its age.
 #include "exec/reduce/compare.h"
 
-enum { FIRST_TURN = 4, INSTRUCTIONS_PER_TURN = 1024 };
+enum { FIRST_TURN = 4, INSTRUCTIONS_PER_TURN = 256 };
 
-static bool page_is_same(void *pager, const struct object *own, const struct object *other,
+// The inputs on which the state is as it was. Only those like the model are looked for.
+struct likeness {
+  struct exec *exec;
+  term_t condition;
+};
+
+static bool values_may_be_same(struct likeness *likeness, struct value a, struct value b) {
+  struct exec *exec = likeness->exec;
+  if (values_are_same(a, b))
+    return true;
+  if (!((a.tag | b.tag) & TAG_TERM) || value_origin(a) != value_origin(b) ||
+      (value_is_term(a) && a.shadow) || (value_is_term(b) && b.shadow))
+    return false;
+  unsigned width = term_width(exec->terms, value_is_term(a) ? a.term : b.term);
+  term_t left = value_term(exec->terms, a, width), right = value_term(exec->terms, b, width);
+  if (width > 64 || term_width(exec->terms, right) != width ||
+      path_evaluate(exec->solver, exec->state->path, left) !=
+          path_evaluate(exec->solver, exec->state->path, right))
+    return false;
+  likeness->condition =
+      term_and(exec->terms, likeness->condition, term_binary(exec->terms, TERM_EQ, left, right));
+  return true;
+}
+
+static bool register_is_same(void *likeness, struct frame *frame, const struct live *live,
+                             uint32_t index, struct value other) {
+  (void)live;
+  return values_may_be_same(likeness, frame->registers[index], other);
+}
+
+static bool page_is_same(void *context, const struct object *own, const struct object *other,
                          uint64_t offset) {
+  struct likeness *likeness = context;
+  struct pager *pager = &likeness->exec->pager;
   const struct page *a = page_at(pager, own, offset), *b = page_at(pager, other, offset);
   for (uint32_t byte = 0; byte < min_u64(own->size - offset, PAGE_BYTES); byte++)
-    if (!page_bytes_are_same(a, byte, b, byte))
+    if (!page_bytes_are_same(a, byte, b, byte) &&
+        ((page_states(a)[byte] | page_states(b)[byte]) & BYTE_MIXED ||
+         !values_may_be_same(likeness, object_read(pager, own, offset + byte, 1),
+                             object_read(pager, other, offset + byte, 1))))
       return false;
   return true;
 }
 
-static bool has_returned(struct exec *exec) {
+// TERM_NONE unless the model is among the inputs that have come back.
+static term_t has_returned(struct exec *exec) {
   const struct state *state = exec->state, *earlier = exec->reducer.vigil.earlier;
-  return frames_agree(exec, exec->thread, state_thread(earlier), NULL, NULL) &&
-         state->input_bytes == earlier->input_bytes && state->allocations == earlier->allocations &&
-         memories_agree(&state->memory, &earlier->memory, page_is_same, &exec->pager);
+  struct likeness likeness = {exec, TERM_TRUE};
+  bool is_same =
+      state->input_bytes == earlier->input_bytes && state->allocations == earlier->allocations &&
+      frames_agree(exec, exec->thread, state_thread(earlier), register_is_same, &likeness) &&
+      memories_agree(&state->memory, &earlier->memory, page_is_same, &likeness);
+  return is_same ? likeness.condition : TERM_NONE;
 }
 
 bool hang_check(struct exec *exec) {
@@ -35,7 +74,6 @@ bool hang_check(struct exec *exec) {
 static struct instruction *find_loop(struct exec *exec, uint64_t most_steps) {
   struct instruction *last = NULL;
   uint32_t depth = UINT32_MAX;
-  size_t forks = exec->forks->count;
   struct reduce_options options = exec->options.reduce;
   exec->options.reduce = (struct reduce_options){0};
   do {
@@ -51,7 +89,7 @@ static struct instruction *find_loop(struct exec *exec, uint64_t most_steps) {
     substitute_operands(exec);
   } while (step(exec) && most_steps-- && !exec->state->ending && !has_returned(exec));
   exec->options.reduce = options;
-  return !exec->state->ending && forks == exec->forks->count && has_returned(exec) ? last : NULL;
+  return !exec->state->ending && has_returned(exec) ? last : NULL;
 }
 
 static void report(struct exec *exec, uint64_t most_steps) {
@@ -59,13 +97,14 @@ static void report(struct exec *exec, uint64_t most_steps) {
   struct instruction *loop = find_loop(exec, most_steps);
   if (!loop)
     return;
+  prune_spoil(exec); // the comparison has read all of memory
   exec->at = exec->thread->next;
   if (state->reduced.awaits_signal || state->memory.fixed || state->native.has_called) {
     lose(exec, LOSS_UNSUPPORTED, "a loop that only a signal or a device could end");
     return;
   }
   struct fault fault = {.kind = FINDING_HANG, .culprit = exec_index(exec, loop)};
-  if (fault_find(exec, &fault, TERM_TRUE))
+  if (fault_find(exec, &fault, has_returned(exec)))
     fault_report(exec, &fault, "the loop comes back to the same state, so it never ends");
 }
 

@@ -159,8 +159,9 @@ void merge_charge(struct exec *exec, uint64_t work) {
     exec->reducer.merge_records[merge->number].balance -= (int64_t)work / BLAMED_MERGES;
 }
 
-bool merge_is_due(struct record *record, enum zeal zeal) {
-  return (zeal == ZEAL_INSISTED || record->balance > -FIRST_WORK) && record_is_due(record);
+bool merge_is_due(const struct exec *exec, struct record *record, enum zeal zeal) {
+  return reduce_is_awake(exec, zeal) && (zeal == ZEAL_INSISTED || record->balance > -FIRST_WORK) &&
+         record_is_due(record);
 }
 
 // An entry's count is the length of the list from it on.

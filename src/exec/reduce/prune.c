@@ -11,14 +11,19 @@
 enum {
   MOST_KEPT = 1 << 15,
   MOST_COMPARED = 24,
+  MISSES_PER_REST = 64, // at one branch, whose rests double up to 2^LONGEST_REST visits
+  LONGEST_REST = 12,
   EXACT_ACCESSES = 16, // to a page in one span; after these, all of it counts as read
   // Costs, in counted effort.
   TOUCH_COST = 24,
   PAGE_COST = 16,
-  REGISTER_COST = 2,
-  SPAN_COST = 768,
+  REGISTER_COST = 4,
+  CANDIDATE_COST = 96,
+  CONSTRAINTS_COST = 512,
+  SPAN_COST = 1536,
   FIRST_CREDIT = 1 << 19,
-  INSISTED_CREDIT = 1 << 21,
+  INSISTED_CREDIT = 3 << 19,
+  HOPE = 1 << 15,
   EFFORT_PER_COST = 40,
 };
 
@@ -266,7 +271,7 @@ static bool is_covered_by(struct exec *exec, struct span *span) {
       *print = first;
       return false;
     }
-  exec->reducer.pruner.spent += (uint64_t)PAGE_COST * exec->reducer.terms.count;
+  exec->reducer.pruner.spent += CONSTRAINTS_COST + (uint64_t)PAGE_COST * exec->reducer.terms.count;
   return state->forking_off == start->forking_off && state->serials == start->serials &&
          state->reduced.awaits_signal == start->reduced.awaits_signal &&
          frames_agree(exec, exec->thread, state_thread(start), NULL, NULL) &&
@@ -279,6 +284,7 @@ static struct span *find_cover(struct exec *exec, uint64_t key) {
   struct span *span = (struct span *)map_get(&exec->reducer.pruner.buckets, key);
   for (unsigned compared = 0; span && compared < MOST_COMPARED; span = span->older, compared++) {
     exec->reducer.terms.count = register_terms;
+    exec->reducer.pruner.spent += CANDIDATE_COST;
     if (is_covered_by(exec, span))
       return span;
   }
@@ -295,8 +301,8 @@ bool prune_check(struct exec *exec, uint64_t *key) {
   *key = hash_frames(exec);
   struct span *cover = find_cover(exec, *key);
   if (!cover) {
-    if (++record->misses == 0)
-      record->rest = (uint16_t)(1U << (record->failures += record->failures < 12));
+    if (++record->misses % MISSES_PER_REST == 0)
+      record->rest = (uint16_t)(1U << (record->failures += record->failures < LONGEST_REST));
     return true;
   }
   *record = (struct record){0};
@@ -305,7 +311,9 @@ bool prune_check(struct exec *exec, uint64_t *key) {
   if (coverage_needs_test(exec, state) || coverage_has_debts(exec, state))
     return true;
   hand_up(exec, cover, state->reduced.span);
-  pruner->saved = add_effort(pruner->saved, cover->effort);
+  // The first savings are the smallest, since subtrees finish from the bottom up.
+  bool is_insisted = exec->options.reduce.prune == ZEAL_INSISTED;
+  pruner->saved = add_effort(pruner->saved, is_insisted ? 4 * cover->effort + HOPE : cover->effort);
   exec->counters->pruned++;
   return exec_end(exec, ENDING_DROPPED);
 }

@@ -1,7 +1,7 @@
 // Decides which of this folder's techniques gets a branch, a call or an arrival.
 #include "exec/executor.h"
 
-enum { MOST_FAILURES = 12 };
+enum { MOST_FAILURES = 12, FEW_FORKS = 24 };
 
 static bool has_branch(const struct program *program, const struct function *function) {
   for (uint32_t i = function->entry; i < function->end; i++)
@@ -102,6 +102,10 @@ void record_note(struct record *record, bool has_paid) {
   record->rest = (uint16_t)((1U << record->failures) / 4);
 }
 
+bool reduce_is_awake(const struct exec *exec, enum zeal zeal) {
+  return zeal == ZEAL_INSISTED || (zeal == ZEAL_IF_IT_PAYS && exec->counters->forks >= FEW_FORKS);
+}
+
 bool reduce_may_merge(const struct exec *exec) {
   const struct state *state = exec->state;
   return !state->is_trial && !state->is_probe && !state->forking_off && !state->given &&
@@ -119,7 +123,7 @@ static uint32_t wanted_join(struct exec *exec) {
   struct analysis *analysis = &exec->reducer.analysis;
   uint32_t branch = exec_index(exec, at);
   if (!exec->options.reduce.merge || function->in_runtime || !reduce_may_merge(exec) ||
-      !merge_is_due(&exec->reducer.merge_records[branch], exec->options.reduce.merge))
+      !merge_is_due(exec, &exec->reducer.merge_records[branch], exec->options.reduce.merge))
     return JOIN_NONE;
   bool has_dead_end = at->op != OP_SWITCH && (!join_of(analysis, function, at->result) ||
                                               !join_of(analysis, function, at->c));
@@ -127,8 +131,8 @@ static uint32_t wanted_join(struct exec *exec) {
 }
 
 static bool is_pruning(const struct exec *exec) {
-  return exec->options.reduce.prune && !exec->reducer.depth && !exec->keeper &&
-         reduce_may_merge(exec);
+  return reduce_is_awake(exec, exec->options.reduce.prune) && !exec->reducer.depth &&
+         !exec->keeper && reduce_may_merge(exec);
 }
 
 bool reduce_choice(struct exec *exec, struct value subject) {

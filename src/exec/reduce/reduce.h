@@ -69,6 +69,8 @@ void reduced_share(struct reduced *copy);
 void reduced_release(struct exec *exec, struct state *state);
 // Runs the branch or switch on a term, with whatever is switched on.
 bool reduce_choice(struct exec *exec, struct value subject);
+// A run of few paths is easier to read if it follows each one.
+bool reduce_is_awake(const struct exec *exec, enum zeal zeal);
 bool reduce_may_merge(const struct exec *exec);
 // Runs the region that the state has opened.
 void reduce_region(struct exec *exec);
@@ -112,7 +114,7 @@ void merge_note(struct exec *exec, struct state *state, const struct instruction
                 term_t selector);
 // The solver has done this work for the running state.
 void merge_charge(struct exec *exec, uint64_t work);
-bool merge_is_due(struct record *record, enum zeal zeal);
+bool merge_is_due(const struct exec *exec, struct record *record, enum zeal zeal);
 // If only merging has made the term symbolic, forks until it has one value and returns that.
 term_t merge_undo(struct exec *exec, term_t term);
 

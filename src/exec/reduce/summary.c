@@ -270,9 +270,16 @@ static bool use_summary(struct exec *exec, struct tally *tally) {
   return is_used;
 }
 
+static void stop_watching(struct exec *exec, struct instruction *call) {
+  call->flags &= ~FLAG_WATCHED;
+  coverage_renew_handler(exec, call);
+}
+
 bool summary_call(struct exec *exec) {
   struct record *record = &exec->reducer.merge_records[exec_index(exec, exec->at)];
-  if (!merge_is_due(record, exec->options.reduce.summaries))
+  if (!reduce_is_awake(exec, exec->options.reduce.summaries) && ++record->misses == 0)
+    stop_watching(exec, exec->at);
+  if (!merge_is_due(exec, record, exec->options.reduce.summaries))
     return call(exec);
   // Placeholders are not nested, and a summary leaves the upper half of the stack for its callees.
   if (!exec->reducer.recording && !exec->keeper &&
@@ -287,8 +294,6 @@ bool summary_call(struct exec *exec) {
 void summary_note_call(struct exec *exec, struct instruction *call, bool is_ripe, bool has_forked) {
   struct record *record = &exec->reducer.merge_records[exec_index(exec, call)];
   tally_of(exec, call)->is_ripe = is_ripe;
-  if (has_forked || record->failures < MOST_IDLE_CALLS)
-    return;
-  call->flags &= ~FLAG_WATCHED;
-  coverage_renew_handler(exec, call);
+  if (!has_forked && record->failures >= MOST_IDLE_CALLS)
+    stop_watching(exec, call);
 }
