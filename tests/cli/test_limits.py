@@ -48,7 +48,7 @@ class Limits(TineTest):
         self.assertAlmostEqual(self.summary()["instructions"], 1000000, delta=100000)
 
     def test_memory(self) -> None:
-        hoards = EXPLODES.replace("count++;", "memset(malloc(1 << 16), i + 1, 1 << 16);")
+        hoards = EXPLODES.replace('marks[i] = "";', "memset(malloc(1 << 16), i + 1, 1 << 16);")
         self.tine("run", self.program(hoards), "--search=bfs", "--exact", "--max-memory=64M",
                   "--no-check=memory-leak", "--max-instructions=1000000")
         self.assert_stopped("max-memory")

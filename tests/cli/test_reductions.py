@@ -1,4 +1,5 @@
 """Merging, pruning, summaries, lazy expansion and hangs."""
+import json
 import sys
 import unittest
 from pathlib import Path
@@ -27,7 +28,8 @@ class ExplosionTest(TineTest):
         self.assertEqual(self.kinds(), ["assertion"])
         self.assertEqual(summary["coverage"]["branches_covered"], summary["coverage"]["branches"])
         self.assertEqual(self.explore("counter.c", "merge", "-DSAFE")["verdict"], "safe")
-        self.assertIn('"merges": 1', self.tine("profile", "tine-last", "--json"))
+        profile = json.loads(self.tine("profile", "tine-last", "--json"))
+        self.assertEqual((profile["lines"][0]["line"], profile["lines"][0]["merges"]), (16, 99))
 
     def test_dead_branches_are_pruned(self):
         summary = self.explore("dead_branches.c", "prune")

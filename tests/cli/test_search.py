@@ -47,7 +47,7 @@ class Search(TineTest):
         source = self.program(SORTS)
         for searcher in ("dfs", "bfs", "random-path", "coverage", "dfs,bfs,random-path,coverage"):
             for lazily in ("--enable", "--disable"):
-                self.tine("run", source, "--require-safe", "--search", searcher,
+                self.tine("run", source, "--exact", "--require-safe", "--search", searcher,
                           lazily, "lazy-fork")
                 self.assertEqual(self.summary()["paths"], 24 * 3, searcher)
 

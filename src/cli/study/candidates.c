@@ -19,7 +19,7 @@ static const char *const choices[ASPECT_COUNT][MOST_CHOICES] = {
                          "--passes=ALL", "--passes=NO", "--passes=TRAD"},
     [ASPECT_SOLVER] = {"--solver=sat", "--disable=lazy-fork", "--disable=index-fork",
                        "--max-solver-time=250ms", "--disable=local-search", "--solver=z3",
-                       "--disable=enumeration"},
+                       "--disable=enumeration", "--enable=prune"},
 };
 
 static bool is_open(const struct settings *settings, const char *choice) {
@@ -31,7 +31,9 @@ static bool is_open(const struct settings *settings, const char *choice) {
     settled |= options_given(settings, "--preset");
   if (strcmp(name, "--disable") == 0)
     settled |= options_given(settings, "--enable");
-  if (strcmp(name, "--passes") == 0)
+  if (strcmp(name, "--enable") == 0)
+    settled |= options_given(settings, "--disable") || options_given(settings, "--preset");
+  if (strcmp(name, "--passes") == 0 || strcmp(name, "--enable") == 0)
     settled |= settings->explore.exact;
   free(name);
   return !settled;

@@ -76,8 +76,8 @@ static void describe(byte_vector *text, const struct ranked *entry) {
 static const char *const remedies[CAUSE_COUNT] = {
     [CAUSE_BRANCHES] =
         "Compute the result without branching, as in 'count += (a == b)', or try "
-        "'--passes PMTR,CFGSimplification', which turns small branches into selects. "
-        "If that is a loop's test, bound its count with tine_assume().",
+        "'--enable merge' or '--enable prune', which follow fewer paths. "
+        "If that is a loop's test, bound its count with tine_assume() or --loop-bound.",
     [CAUSE_SPLITS] = "Split only on what has few values, or narrow it first with tine_assume().",
     [CAUSE_LIBRARY] =
         "It forks at each character or comparison: keep the data as numbers or with its "
