@@ -10,12 +10,12 @@ bool cap_size(struct exec *exec, term_t size, struct bounds *bounds) {
   *bounds = solver_bounds(exec->solver, exec->state->path, size);
   if (bounds->high <= cap || bounds->low == bounds->high)
     return true;
-  size = merge_undo(exec, size);
-  if (term_is_constant(terms, size)) {
-    *bounds = term_bounds(terms, size);
-    return true;
-  }
   term_t within = term_within(terms, size, 0, min_u64(cap, width_mask(exec->pointer_width)));
+  if (exec->state->reduced.selectors && may_hold(exec, term_not(terms, within), EFFORT_FULL)) {
+    *bounds = solver_bounds(exec->solver, exec->state->path, merge_undo(exec, size));
+    if (bounds->high <= cap || bounds->low == bounds->high)
+      return true;
+  }
   if (!may_hold(exec, within, EFFORT_FULL)) {
     // Every size is over the cap, and one of them is better than none.
     uint64_t one = path_evaluate(exec->solver, exec->state->path, size);

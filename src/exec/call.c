@@ -148,6 +148,8 @@ bool restore_context(struct exec *exec, struct value buffer, struct value result
   uint32_t words[3];
   for (size_t i = 0; i < COUNT_OF(words); i++) {
     struct value word = object_read(&exec->pager, block.object, block.offset + 4 * i, 4);
+    if (value_is_term(word) && !word.shadow)
+      word = value_from(exec->terms, merge_undo(exec, word.term), TERM_NONE, ORIGIN_NONE);
     words[i] = value_is_term(word) ? 0 : (uint32_t)word.bits;
   }
   struct context context = {words[0], words[1], words[2]};

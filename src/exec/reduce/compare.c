@@ -7,18 +7,33 @@ struct live live_in_frame(struct exec *exec, const struct frame *frame,
                        is_waiting ? next : NULL, index};
 }
 
+// The leak check takes a value that has lost its origin for an address.
+static uint64_t value_root(const struct exec *exec, struct value value) {
+  uint64_t origin = value_origin(value);
+  if (origin_names_object(origin))
+    return origin_zone(origin) == ZONE_HEAP ? origin : 0;
+  if (origin != ORIGIN_MIXED)
+    return 0;
+  enum zone zone;
+  uint32_t slot;
+  bool may_point = value_is_term(value)
+                       ? term_width(exec->terms, value.term) == exec->pointer_width
+                       : address_locate(exec->program->pointer_bytes, value.bits, &zone, &slot) &&
+                             zone == ZONE_HEAP;
+  return may_point ? hash_u64(value.bits + value.tag) | 1 : 0;
+}
+
 uint64_t register_root(const struct exec *exec, const struct frame *frame, const struct live *live,
                        uint32_t index) {
-  uint64_t origin = value_origin(frame->registers[index]);
-  if (!origin_names_object(origin) || origin_zone(origin) != ZONE_HEAP ||
-      exec->options.unchecked >> FINDING_MEMORY_LEAK & 1)
+  uint64_t root = value_root(exec, frame->registers[index]);
+  if (!root || exec->options.unchecked >> FINDING_MEMORY_LEAK & 1)
     return 0;
   if (index >= 64 || !(frame->function->temporaries >> index & 1))
-    return origin;
+    return root;
   if (!live->call)
     return 0;
   const uint32_t *in_use = exec->program->operands.at + live->call->b + live->call->width;
-  return in_use[index / 32] >> index % 32 & 1 ? origin : 0;
+  return in_use[index / 32] >> index % 32 & 1 ? root : 0;
 }
 
 static bool registers_agree(struct exec *exec, struct frame *a, const struct frame *b,

@@ -21,7 +21,7 @@ static inline bool values_are_same(struct value a, struct value b) {
   return a.bits == b.bits && a.tag == b.tag;
 }
 
-// A register that is never read still keeps a block from leaking. Returns that block's origin.
+// A register that is never read still keeps a block from leaking. Returns a name for it, or 0.
 uint64_t register_root(const struct exec *exec, const struct frame *frame, const struct live *live,
                        uint32_t index);
 

@@ -1,5 +1,7 @@
 // Merges two states that are at the same place: what differs becomes a choice.
+#include "exec/ask.h"
 #include "exec/reduce/compare.h"
+#include "term/substitute.h"
 
 enum { MOST_CELLS = 512, MOST_ASKED_CELLS = 1 << 20, USUAL_CELL = 4 };
 
@@ -252,6 +254,29 @@ bool merge_states(struct exec *exec, const struct region *region, struct state *
   return can_merge;
 }
 
+// Parts the merged paths that one value for each of the term's inputs would leave out, so that each
+// gets a value of its own. Returns the term as it is on the path that is left.
+static term_t part_paths(struct exec *exec, term_t term) {
+  struct terms *terms = exec->terms;
+  struct substitution decided = {.terms = terms};
+  struct path *fixed = path_share(exec->state->path);
+  path_fix_inputs(exec->solver, &fixed, term);
+  for (const struct event *merge = exec->state->reduced.selectors; merge; merge = merge->earlier) {
+    term_t opposite = term_not(terms, merge->term);
+    bool holds = path_evaluate(exec->solver, fixed, merge->term);
+    if (ask_extend(exec, fixed, holds ? opposite : merge->term, EFFORT_MODEST, NULL) !=
+        ANSWER_INFEASIBLE)
+      continue;
+    holds = decide(exec, merge->term);
+    map_put(&decided.results, merge->term, holds ? TERM_TRUE : TERM_FALSE);
+    map_put(&decided.results, opposite, holds ? TERM_FALSE : TERM_TRUE);
+  }
+  term = term_substitute(&decided, term);
+  substitution_free(&decided);
+  path_release(exec->solver, fixed);
+  return term;
+}
+
 term_t merge_undo(struct exec *exec, term_t term) {
   struct terms *terms = exec->terms;
   const struct state *state = exec->state;
@@ -264,6 +289,6 @@ term_t merge_undo(struct exec *exec, term_t term) {
     differs = term_and(terms, differs, holds ? merge->term : term_not(terms, merge->term));
   }
   if (may_hold(exec, differs, EFFORT_FULL))
-    return term;
+    return part_paths(exec, term);
   return term_constant(terms, term_width(terms, term), split(exec, term));
 }

@@ -115,7 +115,8 @@ void merge_note(struct exec *exec, struct state *state, const struct instruction
 // The solver has done this work for the running state.
 void merge_charge(struct exec *exec, uint64_t work);
 bool merge_is_due(const struct exec *exec, struct record *record, enum zeal zeal);
-// If only merging has made the term symbolic, forks until it has one value and returns that.
+// Before the term is made concrete: forks so that no merged path is lost with its other values.
+// Returns what it then is, which is a constant if only merging had made it symbolic.
 term_t merge_undo(struct exec *exec, term_t term);
 
 // coverage.c

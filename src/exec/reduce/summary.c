@@ -165,8 +165,12 @@ static struct value instantiate(struct fitting *fitting, struct value value) {
   if (!value_is_term(value))
     return value_pointer(value.bits, origin);
   term_t shadow = value.shadow ? term_substitute(&fitting->substitution, value.shadow) : TERM_NONE;
-  return value_from(exec->terms, term_substitute(&fitting->substitution, value.term), shadow,
-                    origin);
+  term_t term = term_substitute(&fitting->substitution, value.term);
+  if (!(value.tag & TAG_POISON))
+    return value_from(exec->terms, term, shadow, origin);
+  return add_poison(exec, value_from(exec->terms, term, TERM_NONE, origin),
+                    term_width(exec->terms, term),
+                    (struct value){.shadow = shadow, .tag = TAG_TERM | TAG_POISON});
 }
 
 static void apply_extent(struct fitting *fitting, const struct extent *extent,

@@ -89,7 +89,8 @@ static bool track(void *context, const struct object *object, uint64_t offset, u
                      base_of_object(recording->summary, object->origin) == ABSOLUTE;
   if (is_constant || !memory_find(&recording->summary->before->memory, object->origin))
     return true;
-  recording->has_failed |= count > MOST_BYTES || object->holds_promises;
+  // A symbolic size has its bounds only on the path that made the object.
+  recording->has_failed |= count > MOST_BYTES || object->holds_promises || object->size_term;
   if (touch == TOUCH_WINDOW || recording->has_failed)
     return false;
   footprint_add(&recording->footprint, object->origin, offset, count, TOUCH_READ);
@@ -182,6 +183,31 @@ static void list_extents(struct recording *recording) {
   recording->has_failed |= total > MOST_BYTES;
 }
 
+static bool is_ended_local(const struct summary *summary, uint64_t origin) {
+  return origin_names_object(origin) && origin_zone(origin) == ZONE_STACK &&
+         alias_base(summary, origin) == ABSOLUTE && !memory_find(&summary->before->memory, origin);
+}
+
+// Such a pointer's origin may name a living object in the state that uses the summary.
+static bool leaves_dangling_pointer(struct exec *exec, const struct summary *summary,
+                                    const struct state *after) {
+  const struct value *results =
+      &state_thread(after)->frame->registers[operand_index(summary->call->result)];
+  for (uint32_t i = 0; i < flow_result_count(exec->program, summary->call); i++)
+    if (is_ended_local(summary, value_origin(results[i])))
+      return true;
+  VECTOR_EACH (extent, summary->extents) {
+    const struct object *object = memory_find(&after->memory, extent->origin);
+    for (uint64_t at = extent->offset; at < extent->offset + extent->count; at++) {
+      const struct page *page = page_at(&exec->pager, object, at);
+      if ((page_states(page)[at % PAGE_BYTES] & BYTE_MIXED) == BYTE_FIRST &&
+          is_ended_local(summary, page->origins[at % PAGE_BYTES / ORIGIN_GRAIN]))
+        return true;
+    }
+  }
+  return false;
+}
+
 void summary_free(struct exec *exec, struct summary *summary) {
   drop_cases(exec, summary);
   exec_release(exec, summary->before);
@@ -212,6 +238,8 @@ struct summary *summary_record(struct exec *exec) {
     drop_cases(exec, summary);
   }
   list_extents(&recording);
+  VECTOR_EACH (each, summary->cases)
+    recording.has_failed |= leaves_dangling_pointer(exec, summary, each->after);
   footprint_free(&recording.footprint);
   footprint_free(&recording.read);
   exec->reducer.recording = NULL;
