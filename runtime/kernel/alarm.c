@@ -13,7 +13,7 @@ static enum delivery ring(void) {
     system_clock.ring = NULL;
   else
     system_clock.alarm = moment_after(system_clock.now, interval);
-  __tine_await_signal(system_clock.ring != NULL);
+  signals_await_timer(system_clock.ring != NULL);
   return signal_send(SIGALRM, SI_KERNEL);
 }
 
@@ -33,7 +33,7 @@ static long change_timer(int timer, const long setting[4], long old[4]) {
     struct moment first = {setting[2], setting[3] * MICROSECOND};
     system_clock.alarm = moment_after(system_clock.now, first);
     system_clock.ring = fork_on(is_zero(first)) ? NULL : ring;
-    __tine_await_signal(system_clock.ring != NULL);
+    signals_await_timer(system_clock.ring != NULL);
     interval = system_clock.ring ? (struct moment){setting[0], setting[1] * MICROSECOND} : first;
   }
   if (old)

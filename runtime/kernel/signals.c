@@ -7,6 +7,7 @@ enum { LAST_SIGNAL = 64, FIRST_QUEUED = 32 };
 #define UNSTOPPABLE (BIT(SIGKILL) | BIT(SIGSTOP))
 #define HARMLESS (BIT(SIGCHLD) | BIT(SIGCONT) | BIT(SIGURG) | BIT(SIGWINCH))
 #define STOPPING (BIT(SIGSTOP) | BIT(SIGTSTP) | BIT(SIGTTIN) | BIT(SIGTTOU))
+#define FAULTS (BIT(SIGSEGV) | BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGILL) | BIT(SIGABRT))
 
 struct pending {
   struct pending *next; // by number, and then in the order sent
@@ -17,6 +18,15 @@ struct pending {
 static struct k_sigaction actions[LAST_SIGNAL + 1];
 static struct pending *pending;
 static uint64_t blocked;
+static uint64_t caught; // the signals that have been given a handler
+static bool has_timer;
+
+static void note_awaited(void) { __tine_await_signal(has_timer || caught & ~FAULTS); }
+
+void signals_await_timer(bool is_set) {
+  has_timer = is_set;
+  note_awaited();
+}
 
 static bool is_ignored(int number) {
   return actions[number].handler == SIG_IGN ||
@@ -127,8 +137,13 @@ static long change_action(int number, const struct k_sigaction *action, struct k
   if (action && BIT(number) & UNSTOPPABLE)
     return -EINVAL;
   struct k_sigaction before = actions[number];
-  if (action)
+  if (action) {
     actions[number] = *action;
+    caught &= ~BIT(number);
+    if (fork_on(action->handler != SIG_DFL && action->handler != SIG_IGN))
+      caught |= BIT(number);
+    note_awaited();
+  }
   for (siginfo_t dropped; action && is_ignored(number) && take_pending(BIT(number), &dropped);)
     continue;
   if (old)

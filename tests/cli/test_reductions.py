@@ -81,6 +81,17 @@ while (x != 77) x = x * 2;"""), "--stop-on-finding", "--max-instructions=2000000
         self.tine("run", self.program("unsigned alarm(unsigned); alarm(1); for (;;) {}"))
         self.assertEqual(self.reasons(), {"unsupported"})
 
+    def test_a_handler_may_end_a_loop_unless_it_is_for_a_fault_or_has_been_removed(self):
+        def waiting(calls):
+            return self.program(f"void (*signal(int, void (*)(int)))(int); {calls} for (;;) {{}}")
+
+        for calls in ("signal(2, exit);", "signal(2, exit); unsigned alarm(unsigned); alarm(0);"):
+            self.tine("run", waiting(calls))
+            self.assertEqual(self.reasons(), {"unsupported"})
+        for calls in ("signal(11, exit);", "signal(2, exit); signal(2, 0);"):
+            self.tine("run", waiting(calls), status=1)
+            self.assertEqual(self.kinds(), ["hang"])
+
     def test_exact_does_not_look(self):
         self.tine("run", self.program(SPIN), "--exact", "--max-instructions=500000")
         self.assertEqual(self.summary()["verdict"], "unknown")

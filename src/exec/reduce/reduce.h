@@ -85,7 +85,12 @@ void reduce_end_turn(struct exec *exec);
 // The state's path has lost some inputs.
 void reduce_note_loss(struct exec *exec);
 
-static inline bool record_is_due(struct record *record) { return !record->rest || !record->rest--; }
+static inline bool record_is_due(struct record *record) {
+  if (!record->rest)
+    return true;
+  record->rest--;
+  return false;
+}
 void record_note(struct record *record, bool has_paid);
 
 // region.c
