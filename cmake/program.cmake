@@ -34,7 +34,7 @@ set_target_properties(tine-replay-i386 tine-runner tine-native-host PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY runtime RUNTIME_OUTPUT_DIRECTORY runtime)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/native_host/")
+list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/native_host/|/mpi/")
 add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
@@ -42,3 +42,14 @@ target_link_libraries(tine tine_report tine_explore tine_front)
 add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner tine-native-host)
 add_custom_command(TARGET tine POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink tine tine-klee VERBATIM)
+
+# Tine loads this only under mpirun.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS C)
+if(MPI_C_FOUND)
+  add_library(tine-mpi MODULE src/cli/mpi/plugin.c src/base/alloc.c src/base/vector.c src/base/wire.c)
+  tine_unsanitized(tine-mpi -fvisibility=hidden)
+  target_link_libraries(tine-mpi MPI::MPI_C)
+  set_target_properties(tine-mpi PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY runtime)
+  add_dependencies(tine tine-mpi)
+endif()

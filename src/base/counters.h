@@ -17,6 +17,10 @@
   X(engine, exits, "paths that ended with the program's exit")                               \
   X(engine, trials, "concrete runs, of seeds and of the inputs made from them")              \
   X(engine, deferrals, "times that a state was set aside because its query was hard")        \
+  X(engine, shelved, "states put on disk, for want of memory or for another worker")         \
+  X(engine, rebuilt, "states rebuilt from their conditions")                                 \
+  X(engine, skipped, "subtrees that an earlier run had finished, and no change can reach")   \
+  X(engine, worker_deaths, "workers that died, and whose work was handed out again")         \
   X(engine, collections, "times that unused terms were reclaimed")                           \
   X(engine, native_calls, "calls of a native library's functions")                           \
   X(engine, native_repeats, "such calls made again, to rebuild a path's state in a library") \
@@ -51,6 +55,7 @@
   X(LOCAL_SEARCH, "local-search", "a search near the path's model")     \
   X(MODEL_CACHE, "model-cache", "the model of another question")        \
   X(ENUMERATION, "enumeration", "trying every value")                   \
+  X(MEMO, "memo", "an answer from an earlier run")                      \
   X(BACKEND, "backend", "a SAT or SMT solver")                          \
   X(CROSS_CHECK, "cross-check", "the second back end")
 

@@ -18,6 +18,17 @@ static inline uint64_t hash_u64(uint64_t key) {
   return key ^ key >> 29;
 }
 
+// For digests that stand for their contents, and so must mix every bit. The order matters.
+static inline uint64_t digest_add(uint64_t digest, uint64_t word) {
+  return hash_u64(hash_u64(digest + 0x9E3779B97F4A7C15U) ^ hash_u64(hash_u64(word) + 1));
+}
+
+static inline uint64_t digest_add_text(uint64_t digest, const char *text) {
+  for (; *text; text++)
+    digest = (digest ^ (uint8_t)*text) * 0x100000001B3U;
+  return digest_add(digest, 0);
+}
+
 // The key's value, or NULL. Pointers into a map last until its next insertion.
 static inline uint64_t *map_find(const struct map *map, uint64_t key) {
   if (!map->count)

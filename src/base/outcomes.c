@@ -33,3 +33,10 @@ bool finding_kind_named(const char *name, enum finding_kind *kind) {
 const char *loss_reason_name(enum loss_reason reason) { return reasons[reason].name; }
 
 const char *loss_reason_meaning(enum loss_reason reason) { return reasons[reason].meaning; }
+
+bool loss_reason_named(const char *name, enum loss_reason *reason) {
+  for (*reason = 0; *reason < LOSS_REASON_COUNT; ++*reason)
+    if (strcmp(loss_reason_name(*reason), name) == 0)
+      return true;
+  return false;
+}

@@ -62,6 +62,7 @@ typedef uint32_t finding_set; // one bit for each kind
   X(UNCONFIRMED_FAULT, "unconfirmed-fault", "a fault did not recur without the passes")            \
   X(LOOP_BOUND, "loop-bound", "a loop could go on beyond --loop-bound")                            \
   X(LAZY_CALL, "lazy-call", "a function named by --lazy was run only where that mattered")         \
+  X(SHARDS, "shards", "some paths belong to shards that are not finished here")                    \
   X(NO_PATH, "no-path", "no path satisfies the assumptions")
 
 enum loss_reason {
@@ -78,3 +79,4 @@ bool finding_kind_named(const char *name, enum finding_kind *kind);
 
 const char *loss_reason_name(enum loss_reason reason);
 const char *loss_reason_meaning(enum loss_reason reason);
+bool loss_reason_named(const char *name, enum loss_reason *reason);

@@ -9,6 +9,11 @@
 #define COMMANDS(X)                                                                                \
   X(RUN, run, "INPUT... [OPTIONS] [-- ARGS]",                                                      \
     "Explore a program: C, bitcode, a file built by tine cc, or compile_commands.json.")           \
+  X(RESUME, resume, "RUN [OPTIONS]",                                                               \
+    "Go on with a run that was stopped or killed, or run a shard.")                                \
+  X(SPLIT, split, "INPUT... --shards N [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                      \
+    "Divide a run into shards that need no communication.")                                        \
+  X(MERGE, merge, "SPLIT [SHARD...] [OPTIONS]", "Join a split's shards in a new run folder.")      \
   X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")           \
   X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")       \
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.")    \
@@ -43,8 +48,10 @@ struct settings {
   string_vector program_arguments; // those after --
   bool help, quiet, stats;
 
-  const char *out, *baseline;
-  const char *entry; // the function to call in place of main, or NULL
+  const char *out, *baseline, *reuse;
+  uint64_t shards;
+  struct crew *cluster; // under mpirun
+  const char *entry;    // the function to call in place of main, or NULL
   string_vector compiler_flags, suppressions;
   string_vector environment, host_folders;
   string_vector seeds;

@@ -55,14 +55,16 @@ void driven_add_test(struct driven_run *run, struct run_writer *writer, string_v
   call_free(&call);
 }
 
-bool driven_finish(const struct driven_run *run, const struct run_writer *writer,
+bool driven_finish(struct driven_run *run, const struct run_writer *writer,
                    const struct run_setup *setup, struct error *error) {
-  if (!run->driver.signature.type)
+  if (!run->driver.signature.type || (run->first_test && !run->newest_inputs))
     return true;
-  char *path = file_join(run_writer_path(writer), EXPORTED_TESTS);
+  const char *folder = run_writer_path(writer);
+  char *path = run->exported = run->first_test > 1
+                                   ? xformat("%s/tests-from-%u.c", folder, run->first_test)
+                                   : file_join(folder, "tests.c");
   char *text = export_finish(&run->export, &run->driver, path, setup);
   bool written = file_write(path, text, strlen(text), error);
-  free(path);
   free(text);
   return written;
 }
@@ -71,6 +73,7 @@ void driven_free(struct driven_run *run) {
   driver_free(&run->driver);
   export_free(&run->export);
   free(run->newest_inputs);
+  free(run->exported);
   VECTOR_FREE(run->options);
   names_free(&run->names);
 }

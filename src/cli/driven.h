@@ -3,13 +3,13 @@
 #include "cli/command.h"
 #include "report/driver/export.h"
 
-#define EXPORTED_TESTS "tests.c"
-
 // Zeroed, it has neither.
 struct driven_run {
   struct driver driver;
   struct export export;
   char *newest_inputs;   // the newest test's, for a reader
+  uint32_t first_test;   // of this sitting, if the run goes on from others; else 0
+  char *exported;        // the file that it wrote, or NULL
   string_vector options; // those that would make the same driver again
   struct names names;
 };
@@ -20,6 +20,6 @@ struct driver *driven_start(struct driven_run *run, const struct driver_options 
 void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,
                      uint32_t number, const struct test_record *test);
 // Writes the exported tests, if there is a function.
-bool driven_finish(const struct driven_run *run, const struct run_writer *writer,
+bool driven_finish(struct driven_run *run, const struct run_writer *writer,
                    const struct run_setup *setup, struct error *error);
 void driven_free(struct driven_run *run);

@@ -254,7 +254,7 @@ static enum exit_status serve(struct klee *klee, struct error *error) {
                                 .claim_folder = claim_folder,
                                 .start = on_start,
                                 .finish = on_finish};
-  return run_watched(&klee->request.settings, &watcher, klee->output.terminal, error);
+  return run_session(&klee->request.settings, &watcher, NULL, klee->output.terminal, error);
 }
 
 enum exit_status command_klee(const struct settings *settings, struct terminal *messages,

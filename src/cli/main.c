@@ -1,6 +1,7 @@
 // The program's entry: picks the command, and turns its failure into a message.
 #include "base/clock.h"
 #include "base/file.h"
+#include "cli/cluster.h"
 #include "cli/options.h"
 #include "cli/signals.h"
 #include "cli/suggestion.h"
@@ -57,6 +58,15 @@ static bool find_command(const char *name, enum command *command, struct error *
   return fail(error, "unknown command '%s'; 'tine --help' lists the commands", name);
 }
 
+static enum exit_status run_on_cluster(enum command command, struct settings *settings,
+                                       struct terminal *messages, struct error *error) {
+  if (!cluster_join(&settings->cluster, error))
+    return STATUS_BAD_INPUT;
+  enum exit_status status = commands[command].run(settings, messages, error);
+  settings->cluster->finish(settings->cluster);
+  return status;
+}
+
 // `words` start with the command's name.
 static enum exit_status dispatch(char **words, struct terminal *messages, struct error *error) {
   double started = clock_seconds();
@@ -81,6 +91,8 @@ static enum exit_status dispatch(char **words, struct terminal *messages, struct
     status = STATUS_BAD_INPUT;
   else if (settings.help)
     print_help(&output, command);
+  else if ((command == COMMAND_RUN || command == COMMAND_RESUME) && cluster_is_launched())
+    status = run_on_cluster(command, &settings, messages, error);
   else
     status = commands[command].run(&settings, messages, error);
   settings_free(&settings);

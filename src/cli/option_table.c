@@ -44,35 +44,42 @@ static const struct choice finding_kinds[] = {FINDING_KINDS(X){0}};
 
 enum { RUN = 1 << COMMAND_RUN, SHOW = 1 << COMMAND_SHOW, REPLAY = 1 << COMMAND_REPLAY };
 enum { STUDY = 1 << COMMAND_STUDY, TUNE = 1 << COMMAND_TUNE, PROFILE = 1 << COMMAND_PROFILE };
-enum { REPORT = 1 << COMMAND_REPORT };
+enum { REPORT = 1 << COMMAND_REPORT, SPLIT = 1 << COMMAND_SPLIT, MERGE = 1 << COMMAND_MERGE };
+enum { RESUME = 1 << COMMAND_RESUME, SITTING = RUN | RESUME };
 
 #define OPTION(name, value, commands, type, field, ...) \
   {name, value, commands, OPTION_##type, offsetof(struct settings, field), .help = __VA_ARGS__}
 
 // clang-format off
 const struct option option_table[] = {
-  OPTION("--out", "DIR", RUN, TEXT, out,
+  OPTION("--out", "DIR", RUN | MERGE, TEXT, out,
          "the run folder, which must be missing or empty (default: tine-out-N)"),
   OPTION("--config", "FILE", RUN, TEXT, config,
          "take options from this file, as tine tune writes it; the command line overrides them"),
   OPTION("--tests", "WHICH", RUN, CHOICE, explore.tests,
          "which paths get a test; a finding always does", "new", test_policies),
 
+  OPTION("--jobs", "N", SITTING, COUNT, jobs, "worker processes", "1"),
+  OPTION("--reuse", "RUN", RUN, TEXT, reuse, "do not repeat what this earlier run did, even if the program has changed"),
+  OPTION("--shards", "N", SPLIT, COUNT, shards, "how many shards to make"),
+  OPTION("--queue", "N", SPLIT, COUNT, explore.split_queue, "how many states to deal out (default: 32 for each shard)"),
+  OPTION("--depth", "N", SPLIT, COUNT, explore.split_depth, "follow no path for more forks than this before splitting"),
+
   OPTION("--no-profile", "", RUN, FLAG, explore.no_profile, "keep no profile, which saves a little time"),
 
-  OPTION("--max-time", "TIME", RUN, TIME, max_seconds,
+  OPTION("--max-time", "TIME", SITTING, TIME, max_seconds,
          "stop after this long, as in 90s, 5min or 2h"),
-  OPTION("--max-memory", "SIZE", RUN, SIZE, explore.max_memory,
-         "drop states to stay under this (default: 4G, or half the machine)"),
-  OPTION("--max-solver-time", "TIME", RUN, TIME, explore.solver.max_seconds,
+  OPTION("--max-memory", "SIZE", SITTING, SIZE, explore.max_memory,
+         "put states on disk to stay under this (default: 4G, or half the machine)"),
+  OPTION("--max-solver-time", "TIME", SITTING, TIME, explore.solver.max_seconds,
          "give up on one query after this long", "10s"),
-  OPTION("--max-instructions", "N", RUN, COUNT, explore.max_instructions,
+  OPTION("--max-instructions", "N", SITTING, COUNT, explore.max_instructions,
          "stop after this many instructions"),
   OPTION("--max-symbolic-size", "SIZE", RUN, SIZE, explore.max_symbolic_size,
          "the cap on a size or length that depends on input", "64K"),
 
-  OPTION("--stop-on-finding", "", RUN, FLAG, stop_on_finding, "stop at the first new finding"),
-  OPTION("--require-safe", "", RUN, FLAG, require_safe,
+  OPTION("--stop-on-finding", "", SITTING, FLAG, stop_on_finding, "stop at the first new finding"),
+  OPTION("--require-safe", "", SITTING | MERGE, FLAG, require_safe,
          "exit with 4 if some paths were not explored"),
   OPTION("--baseline", "RUN", RUN, TEXT, baseline,
          "fail only on findings that this earlier run does not have"),
@@ -195,9 +202,9 @@ const struct option option_table[] = {
   OPTION("--no-sandbox", "", REPLAY | STUDY | TUNE, FLAG, no_sandbox,
          "run tests with all your rights, where bubblewrap cannot work"),
 
-  OPTION("--stats", "", RUN | SHOW, FLAG, stats, "print every counter, and the time in each solver stage"),
-  OPTION("--quiet", "", RUN | REPLAY | STUDY | TUNE, FLAG, quiet, "print only what makes the command fail"),
-  OPTION("--help", "", RUN | SHOW | REPLAY | STUDY | TUNE | PROFILE | REPORT, FLAG, help, "print this help"),
+  OPTION("--stats", "", SITTING | MERGE | SHOW, FLAG, stats, "print every counter, and the time in each solver stage"),
+  OPTION("--quiet", "", SITTING | MERGE | REPLAY | STUDY | TUNE, FLAG, quiet, "print only what makes the command fail"),
+  OPTION("--help", "", SITTING | MERGE | SHOW | REPLAY | STUDY | TUNE | PROFILE | REPORT, FLAG, help, "print this help"),
   {0},
 };
 // clang-format on

@@ -13,7 +13,8 @@
 enum { HELP_INDENT = 28, HELP_COLUMNS = 100 };
 
 static bool offered(const struct option *option, enum command command) {
-  return option->commands >> command & 1;
+  return option->commands >> command & 1 ||
+         (command == COMMAND_SPLIT && offered(option, COMMAND_RUN));
 }
 
 static bool parse_choice(const struct option *option, const char *name, unsigned *index,
@@ -139,6 +140,31 @@ bool options_given(const struct settings *settings, const char *name) {
   return false;
 }
 
+// The others are about one sitting, or about making the folder.
+static bool lasts(const char *word) {
+  static const char *const passing[] = {
+      "--out",          "--reuse", "--max-time", "--max-instructions", "--stop-on-finding",
+      "--require-safe", "--quiet", "--stats",    "--shards",           "--depth",
+      "--queue"};
+  for (size_t i = 0; i < COUNT_OF(passing); i++)
+    if (word_names(word, passing[i]))
+      return false;
+  return true;
+}
+
+string_vector options_lasting(const struct settings *settings) {
+  string_vector words = {0};
+  VECTOR_EACH (word, settings->given)
+    if (lasts(*word))
+      VECTOR_PUSH(words, *word);
+  VECTOR_EACH (input, settings->operands)
+    VECTOR_PUSH(words, *input);
+  VECTOR_PUSH(words, "--");
+  VECTOR_EACH (argument, settings->program_arguments)
+    VECTOR_PUSH(words, *argument);
+  return words;
+}
+
 // Reads the option at `**words`, and leaves `*words` at the last word that it used.
 static const struct option *read_option(enum command command, char ***words, const char **value,
                                         struct error *error) {
@@ -192,7 +218,7 @@ static bool parse_arguments(enum command command, char **arguments, struct setti
                             struct error *error) {
   string_vector *words = &settings->operands;
   bool for_compiler = command == COMMAND_CC;
-  bool has_program = command == COMMAND_RUN || command == COMMAND_TUNE;
+  bool has_program = command == COMMAND_RUN || command == COMMAND_TUNE || command == COMMAND_SPLIT;
   settings->help = for_compiler && *arguments && strcmp(*arguments, "--help") == 0;
   for (bool ended = for_compiler || command == COMMAND_KLEE; *arguments; arguments++)
     if (ended || (*arguments)[0] != '-' || !(*arguments)[1]) {
@@ -264,6 +290,7 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->suppressions);
   VECTOR_FREE(settings->passes);
   VECTOR_FREE(settings->seeds);
+  VECTOR_FREE(settings->lazy);
   VECTOR_FREE(settings->environment);
   VECTOR_FREE(settings->host_folders);
   VECTOR_FREE(settings->native_libraries);

@@ -9,5 +9,7 @@ bool options_parse(enum command command, char **arguments, struct settings *sett
 void settings_free(struct settings *settings);
 // Whether the command line or its configuration has the option with this name, such as "--search".
 bool options_given(const struct settings *settings, const char *name);
+// The words after `tine run` that would go on with the same run. The caller frees the vector.
+string_vector options_lasting(const struct settings *settings);
 
 void options_print_help(struct terminal *terminal, enum command command);

@@ -7,10 +7,12 @@
 #include "cli/driven.h"
 #include "cli/machine.h"
 #include "cli/native_libraries.h"
+#include "cli/options.h"
 #include "cli/signals.h"
 #include "cli/surroundings.h"
 #include "cli/test_comp/property.h"
 #include "cli/test_comp/suite.h"
+#include "explore/crew/crew.h"
 #include "front/front.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
@@ -20,14 +22,18 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { LEAST_MEMORY = 16 << 20, MAX_UNDEFINED_LISTED = 40 };
+enum { LEAST_MEMORY = 16 << 20, MAX_UNDEFINED_LISTED = 40, MOST_JOBS = 1024 };
 // For a libFuzzer harness.
 enum { USUAL_LENGTH = 512, USUAL_SYNCED_LENGTH = 4096, MOST_LENGTH = (4 << 20) - 4 };
 
 struct session {
   const struct settings *settings;
   const struct run_watcher *watcher; // NULL for `tine run` itself
+  struct sequel *sequel;             // NULL for a run that starts and ends by itself
+  struct stored_run *reused;
+  struct program_digests digests;
   struct terminal *terminal;
   const atomic_int *stop;
   struct suppressions suppressions;
@@ -69,7 +75,8 @@ static bool on_finding(void *context, const struct finding_record *finding,
   }
   session->new_findings++;
   struct test_record described = *test;
-  described.driven.inputs = session->driven.newest_inputs;
+  if (!described.driven.inputs)
+    described.driven.inputs = session->driven.newest_inputs;
   struct diagnostic diagnostic = {finding, &described, &session->setup,
                                   .run_folder = run_writer_path(session->writer)};
   diagnostic_print(session->terminal, &diagnostic);
@@ -87,7 +94,9 @@ static bool on_test(void *context, uint32_t number, const struct test_record *te
                     struct error *error) {
   struct session *session = context;
   suite_add_test(&session->suite, number, test);
-  if (session->driven.options.count)
+  if (test->driven.inputs) // it is a shard's
+    run_writer_describe_test(session->writer, &test->driven);
+  else if (session->driven.options.count)
     driven_add_test(&session->driven, session->writer, session->setup.arguments, number, test);
   return suite_check(&session->suite, error) &&
          corpus_add_test(&session->corpus, number, test, error);
@@ -118,6 +127,27 @@ static bool check_dump(const struct settings *settings, struct error *error) {
               path);
 }
 
+static bool check_sharing(const struct settings *settings, struct error *error) {
+  if (!settings->jobs || settings->jobs > MOST_JOBS)
+    return fail(error, "--jobs takes a number from 1 to %d", MOST_JOBS);
+  uint64_t memory = settings->explore.max_memory;
+  if (memory && memory / settings->jobs < LEAST_MEMORY)
+    return fail(error, "--max-memory is for all the jobs together, and each needs at least 16M");
+  const char *sharing = settings->cluster    ? "mpirun"
+                        : settings->shards   ? "split"
+                        : settings->jobs > 1 ? "--jobs"
+                                             : NULL;
+  const char *alone = settings->lazy.count                     ? "--lazy"
+                      : settings->afl_sync                     ? "--afl-sync"
+                      : settings->shards                       ? NULL
+                      : settings->native_libraries.count       ? "--native-lib"
+                      : settings->explore.solver.dumps_queries ? "--dump-queries"
+                                                               : NULL;
+  if (sharing && alone)
+    return fail(error, "%s works in one process only, so it cannot go with %s", alone, sharing);
+  return !(settings->reuse && settings->lazy.count) || fail(error, "--reuse cannot go with --lazy");
+}
+
 static bool check_settings(const struct settings *settings, struct error *error) {
   if (!settings->operands.count)
     return fail(error, "no input; name C, bitcode or a program built by 'tine cc', as in "
@@ -137,8 +167,8 @@ static bool check_settings(const struct settings *settings, struct error *error)
     return fail(error, "--lazy makes values up, so it cannot follow seeds; leave one of them out");
   if (settings->max_length > MOST_LENGTH)
     return fail(error, "--max-length must be under 4M");
-  return driver_check_options(&settings->driver, error) && check_dump(settings, error) &&
-         check_backend(settings->explore.solver.backend, error) &&
+  return check_sharing(settings, error) && driver_check_options(&settings->driver, error) &&
+         check_dump(settings, error) && check_backend(settings->explore.solver.backend, error) &&
          check_backend(settings->explore.solver.second_backend, error);
 }
 
@@ -147,6 +177,8 @@ static bool load_filters(struct session *session, struct error *error) {
   for (size_t i = 0; i < settings->suppressions.count; i++)
     if (!suppressions_load(&session->suppressions, settings->suppressions.at[i], error))
       return false;
+  if (settings->reuse && !(session->reused = stored_run_open(settings->reuse, error)))
+    return false;
   return !settings->baseline || baseline_load(&session->baseline, settings->baseline, error);
 }
 
@@ -228,6 +260,59 @@ static bool aim_search(struct session *session, struct error *error) {
   return true;
 }
 
+static const struct stored_run *earlier_run(const struct session *session) {
+  const struct sequel *sequel = session->sequel;
+  return !sequel ? NULL : sequel->resumed ? sequel->resumed : sequel->split;
+}
+
+static bool check_unchanged(struct session *session, struct error *error) {
+  const struct stored_run *earlier = earlier_run(session);
+  if (!session->program)
+    return !session->sequel || fail(error, "stopped while loading the program");
+  if (session->watcher || session->settings->lazy.count)
+    return true;
+  program_digest(session->program, &session->digests);
+  return !earlier || !earlier->setup.program_digest ||
+         earlier->setup.program_digest == session->digests.whole ||
+         fail(error,
+              "the program has changed since %s was started; to build on that run, start a new one "
+              "with '--reuse %s'",
+              earlier->path, earlier->path);
+}
+
+static struct run_writer *reopen_folder(struct session *session, struct error *error) {
+  const struct stored_run *resumed = session->sequel->resumed;
+  uint32_t tests, findings;
+  if (!checkpoint_counts(resumed, &tests, &findings, error))
+    return NULL;
+  session->setup.split = resumed->setup.split;
+  session->setup.shard = resumed->setup.shard;
+  session->setup.shards = resumed->setup.shards;
+  for (uint32_t i = 0; i < findings; i++) {
+    const struct stored_finding *finding = &resumed->findings.at[i];
+    baseline_claim(&session->baseline, &finding->record);
+    export_add_finding(&session->driven.export, &finding->record);
+    ++*(finding->known ? &session->known_findings : &session->new_findings);
+  }
+  session->driven.first_test = tests + 1;
+  return run_writer_reopen(resumed, &session->setup, tests, findings, error);
+}
+
+static struct run_writer *open_folder(struct session *session, struct error *error) {
+  const struct run_watcher *watcher = session->watcher;
+  const struct sequel *sequel = session->sequel;
+  if (sequel && sequel->resumed)
+    return reopen_folder(session, error);
+  // The program is loaded, so the folder can be where the user is.
+  if (sequel && sequel->home && chdir(sequel->home) != 0) {
+    fail(error, "cannot go back to %s", sequel->home);
+    return NULL;
+  }
+  const char *out =
+      watcher ? watcher->claim_folder(watcher->observer.context, error) : session->settings->out;
+  return watcher && !out ? NULL : run_writer_new(out, &session->setup, error);
+}
+
 static bool create_folder(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   struct run_setup *setup = &session->setup;
@@ -246,7 +331,12 @@ static bool create_folder(struct session *session, struct error *error) {
       .no_profile = settings->explore.no_profile,
       .replaces_reach_error = session->program && session->program->task.names_reach_error,
       .flat = session->watcher != NULL,
+      .program_digest = session->digests.whole,
+      .shards = (uint32_t)settings->shards,
+      .split = settings->shards ? digest_add(clock_nanoseconds(), (uint64_t)getpid()) | 1 : 0,
       .unchecked = settings->explore.unchecked};
+  if (!session->watcher && !settings->lazy.count)
+    setup->command = options_lasting(settings);
   VECTOR_EACH (rule, session->suppressions.rules)
     setup->suppressed |= rule->kinds;
   for (size_t i = 0; i < settings->operands.count; i++)
@@ -259,9 +349,9 @@ static bool create_folder(struct session *session, struct error *error) {
     VECTOR_PUSH(setup->arguments,
                 names_adopt(&corpus->names, xformat("-max_len=%" PRIu64, corpus->max_length)));
   const struct run_watcher *watcher = session->watcher;
-  const char *out =
-      watcher ? watcher->claim_folder(watcher->observer.context, error) : settings->out;
-  session->writer = watcher && !out ? NULL : run_writer_new(out, setup, error);
+  session->writer = open_folder(session, error);
+  if (session->sequel && session->writer)
+    session->sequel->folder = xstrdup(run_writer_path(session->writer));
   if (watcher && session->writer)
     watcher->start(watcher->observer.context, session->program);
   if (session->writer && (corpus->is_fuzz_target || corpus->has_raw_seed || corpus->sync_folder))
@@ -313,12 +403,36 @@ static enum exit_status conclude(const struct session *session, const struct run
   if (!settings->quiet || status == STATUS_UNKNOWN)
     totals_print_summary(session->terminal, result, session->known_findings,
                          run_writer_path(session->writer));
-  if (!settings->quiet && session->program && settings->driver.function)
-    terminal_line(session->terminal, STYLE_PLAIN, "  the tests as C: %s/" EXPORTED_TESTS,
+  if (!settings->quiet && session->driven.exported)
+    terminal_line(session->terminal, STYLE_PLAIN, "  the tests as C: %s", session->driven.exported);
+  if (!settings->quiet && result->totals.waiting_states && session->setup.command.count &&
+      !settings->shards)
+    terminal_line(session->terminal, STYLE_PLAIN, "  to go on: tine resume %s",
                   run_writer_path(session->writer));
   if (settings->stats)
     totals_print_counters(session->terminal, &result->totals);
   return status;
+}
+
+static bool take_earlier_work(struct session *session, struct error *error) {
+  const struct sequel *sequel = session->sequel;
+  if (sequel && sequel->resumed)
+    return run_resume(session->run, sequel->resumed, error);
+  session->driven.first_test = sequel && sequel->split;
+  if (sequel && sequel->split)
+    return run_gather(session->run, sequel->split, sequel->shards, error);
+  return !session->reused || run_reuse(session->run, session->reused, error);
+}
+
+static const struct run_result *explore_with_crew(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  bool gathers = session->sequel && session->sequel->split;
+  if (settings->cluster || settings->jobs == 1 || gathers)
+    return run_explore(session->run, settings->cluster, error);
+  struct crew *crew = local_crew_new(settings->jobs);
+  const struct run_result *result = run_explore(session->run, crew, error);
+  crew->finish(crew);
+  return result;
 }
 
 static enum exit_status explore(struct session *session, struct error *error) {
@@ -330,6 +444,8 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->options.host_folders = session->surroundings.folders;
   session->options.native = session->libraries.paths.count ? &session->libraries.hook : NULL;
   session->options.solver.stop = session->stop;
+  session->options.setup = session->setup.command.count ? &session->setup : NULL;
+  session->options.digests = &session->digests;
   if (settings->preset == PRESET_TRADITIONAL && !session->options.searchers)
     session->options.searchers = 1 << SEARCH_DFS;
   session->observer =
@@ -343,10 +459,13 @@ static enum exit_status explore(struct session *session, struct error *error) {
   warn_of_undefined(session);
   warn_of_near_options(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
-  const struct run_result *result = run_explore(session->run, error);
+  if (!take_earlier_work(session, error))
+    return STATUS_BAD_INPUT;
+  const struct run_result *result = explore_with_crew(session, error);
   if (!result || !driven_finish(&session->driven, session->writer, &session->setup, error) ||
       !run_writer_finish(session->writer, result, error) || !suite_check(&session->suite, error))
     return STATUS_TINE_FAILED;
+  run_tidy(session->run);
   return conclude(session, result, error);
 }
 
@@ -380,6 +499,9 @@ static void free_session(struct session *session) {
     free((void *)*input);
   VECTOR_FREE(session->setup.inputs);
   VECTOR_FREE(session->setup.arguments);
+  VECTOR_FREE(session->setup.command);
+  program_digests_free(&session->digests);
+  stored_run_free(session->reused);
   free((void *)session->setup.directory);
   pipeline_free(&session->pipeline);
   property_free(&session->property);
@@ -394,11 +516,13 @@ static void free_session(struct session *session) {
   suppressions_free(&session->suppressions);
 }
 
-enum exit_status run_watched(const struct settings *settings, const struct run_watcher *watcher,
-                             struct terminal *messages, struct error *error) {
+enum exit_status run_session(const struct settings *settings, const struct run_watcher *watcher,
+                             struct sequel *sequel, struct terminal *messages,
+                             struct error *error) {
   struct settings adjusted = *settings;
   struct session session = {.settings = &adjusted,
                             .watcher = watcher,
+                            .sequel = sequel,
                             .terminal = messages,
                             .stop = signals_catch_stop()};
   if (settings->max_seconds > 0)
@@ -408,7 +532,8 @@ enum exit_status run_watched(const struct settings *settings, const struct run_w
       read_pipeline(&session, error) && surroundings_read(settings, &session.surroundings, error) &&
       load_filters(&session, error) && library_host_read(&session.libraries, settings, error) &&
       load_program(&session, error) && aim_search(&session, error) &&
-      start_libraries(&session, error) && create_folder(&session, error))
+      check_unchanged(&session, error) && start_libraries(&session, error) &&
+      create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;
@@ -416,5 +541,5 @@ enum exit_status run_watched(const struct settings *settings, const struct run_w
 
 enum exit_status command_run(const struct settings *settings, struct terminal *messages,
                              struct error *error) {
-  return run_watched(settings, NULL, messages, error);
+  return run_session(settings, NULL, NULL, messages, error);
 }

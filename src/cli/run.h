@@ -1,7 +1,8 @@
-// A run that another command watches, and reports in its own way.
+// A run, for the commands that are one in another guise.
 #pragma once
 #include "cli/command.h"
 
+// For a command that reports in its own way.
 struct run_watcher {
   struct explore_observer observer; // the others get its context too
   // Returns the run folder to use, which must be empty and will be flat; or NULL.
@@ -12,5 +13,14 @@ struct run_watcher {
   enum exit_status (*finish)(void *context, const struct run_result *result, struct error *error);
 };
 
-enum exit_status run_watched(const struct settings *settings, const struct run_watcher *watcher,
-                             struct terminal *messages, struct error *error);
+// What a run goes on from. With neither of the first two, it is a split.
+struct sequel {
+  struct stored_run *resumed;
+  struct stored_run *split, **shards; // to merge; a missing shard is NULL
+  char *home;   // where the command was given, if it is not where the run was started
+  char *folder; // receives the run's, for the caller to free
+};
+
+// `watcher` and `sequel` may be NULL.
+enum exit_status run_session(const struct settings *settings, const struct run_watcher *watcher,
+                             struct sequel *sequel, struct terminal *messages, struct error *error);

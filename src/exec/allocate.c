@@ -117,12 +117,14 @@ static bool is_users_allocation(const struct exec *exec) {
   return false;
 }
 
-static void inject_failure(struct exec *exec) {
+static bool allocation_fails(struct exec *exec) {
+  bool fails = choose_freely(exec, 2);
   exec->state->allocations++;
-  struct state *failed = fork_past(exec);
-  state_add_event(exec->pool, failed,
-                  (struct event){.kind = EVENT_FAILED_ALLOCATION, .number = failed->allocations});
-  state_thread(failed)->frame->registers[operand_index(exec->at->result)] = value_word(0);
+  if (fails)
+    state_add_event(
+        exec->pool, exec->state,
+        (struct event){.kind = EVENT_FAILED_ALLOCATION, .number = exec->state->allocations});
+  return fails;
 }
 
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
@@ -139,8 +141,12 @@ bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, un
     exec->state->allocations += may_fail;
     return true;
   }
-  if (may_fail)
-    inject_failure(exec);
+  // The size is settled first, since a fork for it would come back to the choice.
+  struct bounds bounds;
+  if (may_fail && value_is_term(size) && !cap_size(exec, size.term, &bounds))
+    return false;
+  if (may_fail && allocation_fails(exec))
+    return true;
   uint32_t location = flags & ALLOCATE_NO_SITE ? 0 : user_location(exec);
   struct object *object = new_object(exec, ZONE_HEAP, location >> SITE_BITS ? 0 : location, size,
                                      max_u64(alignment, 1));

@@ -21,6 +21,8 @@ static struct state *spawn(struct exec *exec, struct path *path, struct instruct
   fork->route = hash_u64(fork->route + exec->counters->forks + 1); // one that no other has
   fork->site = exec_index(exec, exec->at);
   reduced_share(&fork->reduced);
+  tree_retain(fork->lineage);
+  tree_retain(fork->script);
   if (!exec->reducer.depth) // a region places those that leave it
     fork_tree_place(exec, fork, exec->at);
   profile_costs(&exec->profile)->forks++;
@@ -51,15 +53,20 @@ static bool has_routes(const struct exec *exec) {
 
 enum effort check_effort(const struct exec *exec) { return effort_if_lazy(exec, EFFORT_MODEST); }
 
+// A query that is cut short because the run is stopping is left for when it is resumed.
+static bool is_last_try(const struct exec *exec, enum effort effort) {
+  return effort == EFFORT_FULL && !atomic_load(exec->options.stop);
+}
+
 struct state *defer(struct exec *exec, struct path *path, term_t condition, enum effort tried) {
-  if (tried == EFFORT_FULL) {
+  if (is_last_try(exec, tried)) {
     note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
     path_release(exec->solver, path);
     return NULL;
   }
   struct state *fork = spawn(exec, path, exec->at);
   fork->pending = condition;
-  fork->effort = tried < EFFORT_MODEST ? EFFORT_MODEST : tried + 1;
+  fork->effort = tried < EFFORT_MODEST ? EFFORT_MODEST : tried + (tried < EFFORT_FULL);
   return fork;
 }
 
@@ -70,6 +77,7 @@ struct side {
   struct path *path; // its own if it is feasible; if unknown, the one to extend with `condition`
   term_t condition;
   struct instruction *next;
+  bool is_negated; // it is feasible, and has the opposite of `condition`
 };
 
 // Takes the side's path over. `subject` and `label` name the side, whichever way the model goes.
@@ -91,7 +99,7 @@ static void fork_side(struct exec *exec, const struct side *side, term_t subject
     state_thread(fork)->next = side->next;
     fork->route = route;
     if (!fork->pending)
-      guard_add(exec, fork, side->condition);
+      lineage_add(exec, fork, side->is_negated ? STEP_FAILS : STEP_HOLDS, side->condition);
   }
 }
 
@@ -104,14 +112,14 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
     return trial_follow(exec, condition);
   struct branch branch = ask_branch(exec, condition, effort);
   charge(exec, condition);
-  bool is_needed = branch.other == ANSWER_UNKNOWN || (branch.other_path && exec->reducer.depth);
-  term_t opposite = is_needed ? term_not(exec->terms, condition) : TERM_NONE;
-  term_t other = branch.taken ? opposite : condition;
+  bool is_pending = branch.other == ANSWER_UNKNOWN;
+  term_t other = branch.taken && is_pending ? term_not(exec->terms, condition) : condition;
   fork_side(exec,
-            &(struct side){branch.other, effort, branch.other_path, other, sides[!branch.taken]},
+            &(struct side){branch.other, effort, branch.other_path, other, sides[!branch.taken],
+                           branch.taken && !is_pending},
             condition, !branch.taken);
-  if (is_needed)
-    guard_add(exec, exec->state, branch.taken ? condition : opposite);
+  if (branch.other != ANSWER_INFEASIBLE)
+    lineage_add(exec, exec->state, branch.taken ? STEP_HOLDS : STEP_FAILS, condition);
   if (has_routes(exec))
     route_take(exec, condition, (uint32_t)branch.taken, branch.other != ANSWER_INFEASIBLE);
   return branch.taken;
@@ -129,8 +137,24 @@ uint64_t split(struct exec *exec, term_t term) {
   return value;
 }
 
-struct state *fork_past(struct exec *exec) {
-  return spawn(exec, path_share(exec->state->path), exec->at + 1);
+struct state *fork_without(struct exec *exec, struct path *path, term_t condition) {
+  struct state *fork = spawn(exec, path, exec->at);
+  lineage_add(exec, fork, STEP_FAILS, condition);
+  return fork;
+}
+
+uint32_t choose_freely(struct exec *exec, uint32_t count) {
+  struct state *state = exec->state;
+  bool is_told = state->script && state->script->kind == STEP_CHOICE;
+  state->reduced.is_apart = exec->reducer.depth;
+  for (uint32_t way = 1; way < count && !is_told && !state->is_trial; way++) {
+    struct state *fork = spawn(exec, path_share(state->path), exec->at);
+    fork->script = lineage_new(exec, fork->script, STEP_CHOICE, way);
+  }
+  uint32_t way = lineage_take(exec, STEP_CHOICE, 0);
+  if (state->script)
+    exec->request = REQUEST_SCRIPT;
+  return way < count ? way : 0;
 }
 
 // The state ends if the condition cannot hold, or if the solver gives up at full effort.
@@ -138,7 +162,7 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
   struct state *state = exec->state;
   if (path_evaluate(exec->solver, state->path, condition)) {
     ask_constrain(exec, &state->path, condition);
-    guard_add(exec, state, condition);
+    lineage_add(exec, state, STEP_HOLDS, condition);
     return ANSWER_FEASIBLE;
   }
   struct path *extended;
@@ -147,8 +171,8 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
   if (answer == ANSWER_FEASIBLE) {
     path_release(exec->solver, state->path);
     state->path = extended;
-    guard_add(exec, state, condition);
-  } else if (answer == ANSWER_INFEASIBLE || effort == EFFORT_FULL) {
+    lineage_add(exec, state, STEP_HOLDS, condition);
+  } else if (answer == ANSWER_INFEASIBLE || is_last_try(exec, effort)) {
     if (answer == ANSWER_UNKNOWN)
       note_loss(exec, LOSS_SOLVER_TIMEOUT, "");
     exec_end(exec, ENDING_DROPPED);
@@ -158,7 +182,9 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
 
 bool assume(struct exec *exec, term_t condition) {
   exec->reducer.narrowings++;
-  return gain(exec, condition, EFFORT_FULL) == ANSWER_FEASIBLE;
+  exec->state->pending = condition;
+  exec->state->effort = EFFORT_FULL;
+  return solve_pending(exec);
 }
 
 bool solve_pending(struct exec *exec) {
@@ -167,7 +193,7 @@ bool solve_pending(struct exec *exec) {
   if (answer == ANSWER_FEASIBLE)
     state->pending = TERM_NONE;
   else if (!state->ending)
-    state->effort++;
+    state->effort += state->effort < EFFORT_FULL;
   return answer == ANSWER_FEASIBLE;
 }
 
@@ -261,17 +287,17 @@ static void fork_ways(struct exec *exec, const way_vector *ways, term_t subject,
     charge(exec, way->condition);
     alone &= answer == ANSWER_INFEASIBLE;
     path = answer == ANSWER_UNKNOWN ? path_share(exec->state->path) : path;
-    fork_side(
-        exec,
-        &(struct side){answer, effort, path, way->condition, exec->program->code.at + way->target},
-        subject, way->target);
+    fork_side(exec,
+              &(struct side){answer, effort, path, way->condition,
+                             exec->program->code.at + way->target, false},
+              subject, way->target);
   }
   if (has_routes(exec))
     route_take(exec, subject, taken, !alone);
   if (alone)
     return;
   ask_constrain(exec, &exec->state->path, own);
-  guard_add(exec, exec->state, own);
+  lineage_add(exec, exec->state, STEP_HOLDS, own);
 }
 
 bool switch_on(struct exec *exec, struct value value) {

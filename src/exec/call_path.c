@@ -20,7 +20,7 @@ static uint32_t intern_path(struct exec *exec, uint32_t parent, uint32_t call) {
   return (uint32_t)exec->call_paths.count - 1;
 }
 
-static uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call) {
+uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call) {
   uint32_t child = intern_path(exec, parent, call);
   if (exec->call_paths.at[child].folded)
     return child;

@@ -131,6 +131,20 @@ static void reopen(struct exec *exec, uint32_t instruction, bool is_insurance) {
     exec->program->code.at[instruction].handler = HANDLER_cover;
 }
 
+void coverage_learn(struct exec *exec, uint32_t instruction, struct first_run first) {
+  struct first_run *own = &exec->coverage.first_runs[instruction];
+  struct waypoint *waypoint = &exec->waypoints[instruction];
+  if (exec->coverage.uncovered[instruction]) {
+    exec->coverage.uncovered[instruction] = false;
+    exec->coverage.version++;
+    own->clock = first.clock;
+    waypoint->bit = waypoint->repeats_left ? exec->trail_bits++ % TRAIL_BITS : 0;
+    waypoint->is_orphan = true;
+  }
+  own->test = own->test ? own->test : first.test;
+  waypoint->is_orphan &= !own->test;
+}
+
 void coverage_orphan(struct exec *exec, const struct state *state) {
   struct discovery *all = exec->coverage.discoveries.at;
   for (struct discovery *at = &all[state->discovery]; at->status == DISCOVERY_OPEN;

@@ -29,6 +29,8 @@ bool exec_is_coverable(const struct program *program, uint32_t instruction);
 // Whether the state has run code that no other is going to write a test for.
 bool coverage_needs_test(const struct exec *exec, const struct state *state);
 void coverage_credit_test(struct exec *exec, uint32_t discovery, uint32_t test);
+// Another worker or sitting has run the instruction, with that test or with 0.
+void coverage_learn(struct exec *exec, uint32_t instruction, struct first_run first);
 // The state ends with no test, so the next to run what it discovered needs one.
 void coverage_orphan(struct exec *exec, const struct state *state);
 

@@ -27,6 +27,16 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
 
 void exec_free(struct exec *exec) {
   reducer_free(exec);
+  struct lineages *lineages = &exec->lineages;
+  if (lineages->at_first_input)
+    exec_release(exec, lineages->at_first_input);
+  term_notes_free(&lineages->saved);
+  term_notes_free(&lineages->digests);
+  VECTOR_FREE(lineages->chain);
+  VECTOR_FREE(lineages->contents);
+  VECTOR_FREE(lineages->finished);
+  map_free(&lineages->known);
+  free(lineages->reaches_change);
   pager_free(&exec->pager);
   free(exec->coverage.uncovered);
   free(exec->coverage.first_runs);
@@ -127,6 +137,10 @@ bool exec_enter(struct exec *exec, struct state *state) {
   state->has_run = true;
   prune_follow(exec);
   reduce_start_turn(exec);
+  if (UNLIKELY(state->script) && !state->ending)
+    exec->request = REQUEST_SCRIPT;
+  else if (UNLIKELY(exec->lineages.reaches_change) && !state->ending)
+    finished_skip(exec);
   return true;
 }
 
@@ -138,22 +152,35 @@ void exec_leave(struct exec *exec) {
     current_call_path(exec); // which searchers read
 }
 
+static void serve_request(struct exec *exec) {
+  bool has_region = exec->request == REQUEST_REGION;
+  exec->request = REQUEST_NONE;
+  if (has_region) {
+    reduce_region(exec);
+  } else if (!exec->state->ending) {
+    int64_t spare = split_budget(exec, 0);
+    script_follow(exec);
+    join_budget(exec, spare);
+  }
+}
+
 void exec_advance(struct exec *exec, int64_t instructions) {
   struct state *state = exec->state;
-  while (instructions > 0 && !state->ending && !exec->request &&
-         !atomic_load_explicit(exec->options.stop, memory_order_relaxed)) {
+  for (;;) {
+    if (exec->request == REQUEST_REGION || exec->request == REQUEST_SCRIPT) {
+      uint64_t before = counters_effort(exec->counters);
+      serve_request(exec);
+      instructions -= (int64_t)(counters_effort(exec->counters) - before) / INSTRUCTION_EFFORT;
+    }
+    if (instructions <= 0 || state->ending || state->pending || exec->request ||
+        atomic_load_explicit(exec->options.stop, memory_order_relaxed))
+      return;
     int64_t spare = split_budget(exec, instructions);
     if (!state->is_probe)
       interpret(exec);
     else if (step(exec))
       exec_end(exec, ENDING_DROPPED);
     instructions = join_budget(exec, spare);
-    if (exec->request == REQUEST_REGION) {
-      uint64_t before = counters_effort(exec->counters);
-      exec->request = REQUEST_NONE;
-      reduce_region(exec);
-      instructions -= (int64_t)(counters_effort(exec->counters) - before) / INSTRUCTION_EFFORT;
-    }
   }
 }
 
@@ -177,6 +204,7 @@ fork_tree *exec_fork_tree(struct exec *exec) { return &exec->fork_tree; }
 struct state *exec_snapshot(struct exec *exec, const struct state *state, struct path *path) {
   pager_protect_all(&exec->pager);
   struct state *copy = state_fork(exec->pool, state, path);
+  copy->lineage = copy->script = NULL;
   copy->reduced = (struct reduced){.awaits_signal = state->reduced.awaits_signal};
   return copy;
 }
@@ -192,6 +220,10 @@ struct state *exec_copy(struct exec *exec, const struct state *state) {
 void exec_release(struct exec *exec, struct state *state) {
   if (exec->state == state)
     exec->state = NULL;
+  if (!state->ending)
+    lineage_spoil(state->lineage);
+  lineage_release(exec, state->lineage);
+  lineage_release(exec, state->script);
   reduced_release(exec, state);
   state_free(exec->pool, exec->solver, state);
 }

@@ -38,12 +38,14 @@ struct exec_hooks {
   // A fault that ends a path is passed on whether it is wanted or not.
   void (*fault)(void *context, struct state *state, const struct fault *fault);
   void (*loss)(void *context, enum loss_reason reason, const char *detail, uint32_t location);
+  // The state is dropped, since an earlier run found that many paths from it.
+  void (*skipped)(void *context, const struct state *state, uint64_t paths);
   void (*message)(void *context, uint32_t location, const char *text);
 };
 
 struct exec_options {
   bool lazy_forks; // a side that is not quickly solved may wait as a pending state
-  bool keeps_trails, profiles;
+  bool keeps_trails, profiles, notes_finished;
   bool
       is_concolic; // each run goes to its end first, so a fork is to cost little until it is picked
   bool has_seeds;  // several, whose paths may be the same
@@ -92,6 +94,10 @@ void exec_mark_own(struct exec *exec, struct map *seen);
 void exec_shrink(struct exec *exec);
 
 const struct profile *exec_profile(const struct exec *exec);
+// The time since the last sample was not the program's.
+void exec_restart_profile(struct exec *exec, bool keeps_costs);
+void exec_put_profile(const struct exec *exec, byte_vector *out);
+void exec_add_profile(struct exec *exec, struct wire *wire);
 fork_tree *exec_fork_tree(struct exec *exec);
 
 // The chain of calls that is one shorter; 0 for that of the start function.

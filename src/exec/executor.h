@@ -10,8 +10,9 @@
 #include "exec/values.h"
 
 enum {
-  STACK_LIMIT = 8 << 20, // Linux's default
-  CULPRIT_WIDTH = 32,    // of the shadow of a poison value
+  STACK_LIMIT = 8 << 20,     // Linux's default
+  MAX_INPUT_BYTES = 4 << 20, // each is a term, so this bounds what one call can allocate
+  CULPRIT_WIDTH = 32,        // of the shadow of a poison value
 };
 
 // A chain of calls, as a node of a tree.
@@ -21,7 +22,13 @@ struct call_path {
 };
 
 // Why the interpreter stops before an instruction.
-enum watch { WATCH_JOIN = 1, WATCH_VIGIL = 2, WATCH_LAPS = 4, WATCH_LAZY_RETURN = 8 };
+enum watch {
+  WATCH_JOIN = 1,
+  WATCH_VIGIL = 2,
+  WATCH_LAPS = 4,
+  WATCH_LAZY_RETURN = 8,
+  WATCH_CHANGE = 16
+};
 
 // What coverage.c knows of an instruction.
 struct waypoint {
@@ -30,7 +37,7 @@ struct waypoint {
   uint8_t handler, watches;
   uint8_t orphanings : 6;
   bool is_insured : 1; // it is an orphan only in case a debt is not paid
-  bool is_orphan : 1; // it ran only on paths that got no test
+  bool is_orphan : 1;  // it ran only on paths that got no test
 };
 
 struct index_site {
@@ -64,9 +71,9 @@ struct exec {
   state_vector *forks;
   int64_t budget;  // of instructions, until the turn ends or the profile takes a sample
   int64_t reserve; // the rest of the turn
-  // Why the interpreter has returned early: the state has opened a region, or is where someone
-  // waits for it.
-  enum { REQUEST_NONE, REQUEST_REGION, REQUEST_ARRIVAL } request;
+  // Why the interpreter has returned early: the state has opened a region, is where someone waits
+  // for it, or has more of its script to follow.
+  enum { REQUEST_NONE, REQUEST_REGION, REQUEST_ARRIVAL, REQUEST_SCRIPT } request;
 
   struct coverage coverage;
   struct waypoint *waypoints;
@@ -84,6 +91,7 @@ struct exec {
   VECTOR(term_t) entries;         // room to build a table in
   struct index_forks index_forks;
   struct reducer reducer;
+  struct lineages lineages;
   struct profile profile;
   fork_tree fork_tree;
   struct pager pager;
@@ -114,12 +122,6 @@ static inline term_t exec_object_size(const struct exec *exec, const struct obje
 static inline bool exec_end(struct exec *exec, enum ending ending) {
   exec->state->ending = ending;
   return false;
-}
-
-// The state's path has gained the condition.
-static inline void guard_add(struct exec *exec, struct state *state, term_t condition) {
-  if (UNLIKELY(exec->reducer.depth))
-    guard_push(exec, state, condition);
 }
 
 // Whether what the state does is only supposed, so that it reports nothing and covers nothing.
@@ -204,8 +206,11 @@ void fork_tree_place(struct exec *exec, struct state *fork, const struct instruc
 bool decide(struct exec *exec, term_t condition);
 // Forks until the term has one value on each path.
 uint64_t split(struct exec *exec, term_t term);
-// Forks with no condition; the fork goes on after this instruction.
-struct state *fork_past(struct exec *exec);
+// A fork that runs this instruction again on `path`, which has the opposite of the condition.
+struct state *fork_without(struct exec *exec, struct path *path, term_t condition);
+// Chooses among `count` ways where no input decides, and forks for each other way. The forks run
+// the instruction again.
+uint32_t choose_freely(struct exec *exec, uint32_t count);
 // Keeps only the inputs for which the condition holds, and drops the state if there are none.
 bool assume(struct exec *exec, term_t condition);
 // The same for the state's pending condition, which stays pending if its effort is too little.
@@ -225,6 +230,31 @@ bool switch_on(struct exec *exec, struct value value);
 uint32_t switch_target(const struct program *program, const struct instruction *instruction,
                        uint64_t value);
 
+// lineage.c, portable.c and finished.c
+
+// It takes the reference to `parent` over.
+struct lineage *lineage_new(struct exec *exec, struct lineage *parent, enum step_kind kind,
+                            uint32_t value);
+void lineage_add(struct exec *exec, struct state *state, enum step_kind kind, uint32_t value);
+// Adds an input or a choice to the running state, with its script's value if it has one.
+uint32_t lineage_take(struct exec *exec, enum step_kind kind, uint32_t usual);
+void lineage_return(struct exec *exec, struct state *state, struct lineage *ancestor);
+void lineage_release(struct exec *exec, struct lineage *step);
+void lineage_spoil(struct lineage *step);
+void lineage_mark(struct exec *exec, struct map *seen, const struct lineage *step);
+term_t lineage_condition(struct exec *exec, const struct lineage *step);
+// The conditions after `ancestor`, as one.
+term_t lineage_since(struct exec *exec, const struct lineage *step, const struct lineage *ancestor);
+struct lineage *lineage_common(struct lineage *a, struct lineage *b);
+// Gains the script's conditions up to its next input or choice. False if the state has ended, or is
+// pending.
+bool script_follow(struct exec *exec);
+// Rebuilt states need not run what comes before the first input again.
+void portable_note_first_input(struct exec *exec);
+void finished_note(struct exec *exec, struct lineage *step);
+// Ends the running state if an earlier run has done its work, and returns whether it has.
+bool finished_skip(struct exec *exec);
+
 // concolic.c
 
 // The route of a fork for that side of the running branch, or 0 if it is not to be made.
@@ -238,6 +268,7 @@ uint64_t trial_follow(struct exec *exec, term_t term);
 
 void call_paths_start(struct exec *exec);
 uint32_t current_call_path(struct exec *exec);
+uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call);
 
 // Costs are this instruction's from now on, in the running frame.
 static inline void profile_enter(struct exec *exec, uint32_t instruction) {

@@ -37,6 +37,7 @@ void exec_fault_stack(const struct exec *exec, const struct state *state, const 
 
 void note_loss(struct exec *exec, enum loss_reason reason, const char *detail) {
   reduce_note_loss(exec);
+  lineage_spoil(exec->state->lineage);
   if (!exec->reducer.recording)
     exec->hooks.loss(exec->hooks.context, reason, detail, user_location(exec));
 }
@@ -67,8 +68,8 @@ static enum answer separate(struct exec *exec, struct fault *fault, term_t condi
           effort);
   bool both = branch.other == ANSWER_FEASIBLE;
   fault->survived = both || !branch.taken;
-  if (exec->reducer.depth && branch.other != ANSWER_INFEASIBLE) {
-    guard_push(exec, state, fault->survived ? term_not(exec->terms, condition) : condition);
+  if (branch.other != ANSWER_INFEASIBLE) {
+    lineage_add(exec, state, fault->survived ? STEP_FAILS : STEP_HOLDS, condition);
     exec->reducer.narrowings += both;
   }
   if (branch.taken) {

@@ -20,10 +20,12 @@ struct fork_tree_node {
 
 typedef VECTOR(struct fork_tree_node) fork_tree;
 
-// Once half of the nodes are used, the rest are kept for those near the root.
+// Once half of the nodes are used, the rest are kept for those near the root. A rebuilt state is
+// at the root, which may have grown already.
 static inline bool fork_tree_may_grow(const fork_tree *tree, uint32_t leaf) {
   enum { SURE_DEPTH = 11, FREE_NODES = 2 << SURE_DEPTH };
-  return tree->count < FREE_NODES || tree->at[leaf].depth < SURE_DEPTH;
+  return (tree->count < FREE_NODES || tree->at[leaf].depth < SURE_DEPTH) &&
+         !tree->at[leaf].children;
 }
 
 // Returns the first of the leaf's new children.

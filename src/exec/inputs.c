@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-// Each input byte is a term, so this bounds what one call can allocate.
-enum { MAX_INPUT_BYTES = 4 << 20 };
-
 static const char *layout_of(const struct exec *exec, const struct block *block) {
   const struct object *object = block->object;
   bool whole = object && origin_zone(object->origin) != ZONE_HEAP && block->least == object->size;
@@ -73,6 +70,10 @@ bool builtin_make_symbolic(struct exec *exec) {
       !block_text(exec, exec_argument(exec, 2), &name))
     return false;
   struct state *state = exec->state;
+  portable_note_first_input(exec);
+  state->input_bytes = lineage_take(exec, STEP_INPUT, state->input_bytes);
+  if (state->script)
+    exec->request = REQUEST_SCRIPT;
   if (block.most > MAX_INPUT_BYTES - state->input_bytes)
     return lose(exec, LOSS_UNSUPPORTED, "more than 4 MB of symbolic input on one path");
   bool given = state->given && block.most;

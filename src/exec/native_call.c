@@ -229,14 +229,11 @@ static void retry(struct talk *talk, const struct function *callee, struct path 
   enum answer answer = ask_extend(exec, path, term_not(exec->terms, talk->pinned), EFFORT_MODEST,
                                   memory ? &other : NULL);
   if (answer == ANSWER_FEASIBLE && memory) {
-    struct state *fork = fork_past(exec);
-    path_release(exec->solver, fork->path);
-    fork->path = other;
+    struct state *fork = fork_without(exec, other, talk->pinned);
     memory_release(exec->pool, &fork->memory);
     fork->memory = memory_share(memory);
     fork->native.retries++;
     fork->native.is_retrying = true;
-    state_thread(fork)->next = exec->at;
   } else if (answer != ANSWER_INFEASIBLE) {
     char detail[200];
     snprintf(detail, sizeof detail, "%s was not called with every value", callee->name);

@@ -42,3 +42,8 @@ struct profile {
 static inline struct costs *profile_costs(struct profile *profile) {
   return &profile->sites.at[profile->current].costs;
 }
+
+struct terms;
+// With the terms that the site has made.
+struct costs profile_site_costs(const struct profile *profile, const struct terms *terms,
+                                uint32_t site);

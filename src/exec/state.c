@@ -34,6 +34,7 @@ struct state *state_fork(struct pool *pool, const struct state *state, struct pa
   struct state *copy = pool_take(pool, state_size(state->thread_count));
   *copy = *state;
   copy->path = path;
+  copy->entry = 0;
   copy->covered_new = copy->has_run = false;
   copy->own_forks = copy->promise = 0;
   copy->memory = memory_share(&state->memory);

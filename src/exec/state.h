@@ -1,5 +1,6 @@
 // A state: one path through the program, paused or running. A fork shares nearly all of it.
 #pragma once
+#include "exec/lineage.h"
 #include "exec/memory.h"
 #include "exec/native_history.h"
 #include "exec/reduce/options.h"
@@ -82,6 +83,7 @@ struct state {
   term_t exit_status;
   bool covered_new, forking_off;
   bool is_trial;             // it follows its model, and is no path of its own
+  bool has_run_change;       // a function that differs from that of the run that is reused
   bool has_run;              // since it was forked, if only as a trial
   const char *unpredictable; // as in struct test_record, on any input
   uint32_t input_bytes, allocations, serials;
@@ -98,6 +100,9 @@ struct state {
   uint32_t site;                    // the instruction at which it was forked or paused
   uint32_t discovery;               // the newest on its path
   uint32_t leaf;                    // of the fork tree
+  struct lineage *lineage;
+  struct lineage *script; // the steps that it has still to take, if it is being rebuilt
+  uint64_t entry;         // its offset in the journal, or 0 if it has run since
   struct trail *trail;
   struct event *events;
   struct memory memory;
@@ -145,7 +150,7 @@ static inline struct thread *state_thread(const struct state *state) {
 
 // A state with one thread, which has no frame yet.
 struct state *state_new(struct pool *pool, struct path *path, struct memory memory);
-// A copy that has `path` instead. These three leave `reduced` to the executor.
+// A copy that has `path` instead. These three leave `reduced` and lineages to the executor.
 struct state *state_fork(struct pool *pool, const struct state *state, struct path *path);
 void state_free(struct pool *pool, struct solver *solver, struct state *state);
 void state_mark(struct terms *terms, struct solver *solver, struct map *seen,

@@ -57,6 +57,8 @@ bool step_compute(struct exec *exec, const struct instruction *at, struct value 
 
 static bool step_choice(struct exec *exec, struct value subject) {
   const struct reduce_options *options = &exec->options.reduce;
+  if (UNLIKELY(exec->lineages.reaches_change) && value_is_term(subject) && finished_skip(exec))
+    return false;
   if (value_is_term(subject) && (options->merge || options->prune || options->loop_bound))
     return reduce_choice(exec, subject);
   return exec->at->op == OP_SWITCH ? switch_on(exec, subject) : branch_on(exec, subject);

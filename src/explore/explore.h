@@ -4,8 +4,9 @@
 #include "base/vector.h"
 #include "exec/host_files.h"
 #include "exec/seed.h"
-#include "ir/program.h"
+#include "ir/digest.h"
 #include "solver/solver.h"
+#include "store/reader.h"
 #include "store/writer.h"
 
 // X(NAME, name for --search, meaning)
@@ -81,6 +82,11 @@ struct explore_options {
   // What a generated driver or a stub takes for granted. With any, every finding is conditional.
   string_vector assumptions;
 
+  // For a run that can be resumed, shared out and reused; else both are NULL.
+  const struct run_setup *setup;
+  const struct program_digests *digests;
+  uint64_t split_queue, split_depth; // it stops with that many states, and runs none deeper; or 0
+
   double started; // clock_seconds() when the command began
 };
 
@@ -114,8 +120,28 @@ struct run;
 // The run borrows all its arguments.
 struct run *run_new(struct program *program, const struct explore_options *options,
                     const struct explore_observer *observer, struct run_writer *writer);
-// Explores until no state is left or a limit is reached. The result, for run_writer_finish, lasts
-// as long as the run. NULL if the folder could not be written.
-const struct run_result *run_explore(struct run *run, struct error *error);
+// Explores until no state is left or a limit is reached, alone or with a crew of workers. The
+// result, for run_writer_finish, lasts as long as the run. NULL if the folder could not be written.
+struct crew;
+const struct run_result *run_explore(struct run *run, struct crew *crew, struct error *error);
+
+// keep/sequel.c and keep/reuse.c. Each of these comes before run_explore.
+
+// The numbers of tests and findings at a stored run's last checkpoint.
+bool checkpoint_counts(const struct stored_run *stored, uint32_t *tests, uint32_t *findings,
+                       struct error *error);
+// Goes on from that checkpoint. The run's writer has reopened that folder.
+bool run_resume(struct run *run, const struct stored_run *stored, struct error *error);
+// Takes in a split's own results and those of its shards, of which a missing one is NULL. What they
+// have left waits, and is not explored.
+bool run_gather(struct run *run, const struct stored_run *split, struct stored_run *const *shards,
+                struct error *error);
+bool run_reuse(struct run *run, const struct stored_run *stored, struct error *error);
+// Gives a new folder its share of the states that a split has left waiting.
+bool shard_write(const struct stored_run *split, struct run_writer *writer, uint32_t shard,
+                 struct error *error);
+
+// After run_writer_finish, removes the journals of a run that has no work left.
+void run_tidy(struct run *run);
 // This can take seconds when millions of states are waiting; a process about to exit may skip it.
 void run_free(struct run *run);

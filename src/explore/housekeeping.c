@@ -50,30 +50,38 @@ void collect_if_due(struct run *run) {
       2 * terms_count(terms) + LEAST_TERMS_BETWEEN + run->pool.bytes / STATE_BYTES_PER_TERM;
 }
 
-// Drops a third of the states, at random, sparing if it can those that covered new code.
+// A state that is all that is left would only come back, and fill the memory again.
+static void let_go(struct run *run, struct state *state, bool is_alone) {
+  if (run->options->setup && run->keeping.has_started && !is_alone) {
+    keep_shelve(run, state);
+    return;
+  }
+  bool is_first = true;
+  VECTOR_EACH (loss, run->recorder.losses)
+    is_first &= loss->reason != LOSS_MAX_MEMORY;
+  if (is_first)
+    ledger_say(&run->ledger, NULL, "memory is near its limit, so states are being dropped");
+  record_loss(&run->recorder, LOSS_MAX_MEMORY, "", 0, 1);
+  record_abandoned(&run->recorder, state);
+  keep_close(run, state);
+  exec_release(run->exec, state);
+}
+
+// Sheds a third of the states, at random, sparing if it can those that covered new code.
 static void shed(struct run *run) {
   struct search_context *context = &run->search.context;
-  uint64_t count = 0;
-  for (uint64_t wanted = (context->states.count + 2) / 3; count < wanted && !must_stop(run);
-       count++) {
+  bool is_alone = run_waiting(run) == 1;
+  for (size_t wanted = (backlog_count(&run->backlog) + 1) / 2; wanted--;)
+    let_go(run, backlog_take_last(&run->backlog), is_alone);
+  for (size_t wanted = (context->states.count + 1 + is_alone) / 3; wanted-- && !must_stop(run);) {
     struct state *state;
     unsigned tries = 0;
     do
       state = context->states.at[random_below(&context->random, context->states.count)];
     while (state->covered_new && ++tries < 4);
-    record_loss(&run->recorder, LOSS_MAX_MEMORY, "", 0, 0); // counted below
-    record_abandoned(&run->recorder, state);
-    run_drop(run, state);
+    search_remove(&run->search, state);
+    let_go(run, state, is_alone);
   }
-  for (size_t wanted = (backlog_count(&run->backlog) + 1) / 2; wanted--; count++)
-    exec_release(run->exec, backlog_take_last(&run->backlog));
-  bool first = true;
-  VECTOR_EACH (loss, run->recorder.losses)
-    first &= loss->reason != LOSS_MAX_MEMORY || !loss->count;
-  if (first)
-    run->recorder.observer->message(run->recorder.observer->context, NULL,
-                                    "memory is near its limit, so states are being dropped");
-  record_loss(&run->recorder, LOSS_MAX_MEMORY, "", 0, count);
 }
 
 static uint64_t relieve(struct run *run) {
@@ -92,7 +100,8 @@ static uint64_t live_bytes(const struct run *run) {
 // Freed memory may stay resident, so the process's size only shows when that has all been used
 // again. Each time it does grow, less is allowed to be live from then on.
 void hold_memory_limit(struct run *run) {
-  uint64_t limit = run->options->max_memory, resident = resident_bytes(), live = live_bytes(run);
+  uint64_t limit = run->max_memory, resident = resident_bytes(), live = live_bytes(run);
+  run->memory_is_ample = !limit || live < limit / 4;
   if (!limit || resident < limit / 10 * 8)
     return;
   if (resident > run->resident_seen + limit / 100 || resident >= limit)

@@ -82,10 +82,7 @@ void profile_write(struct profile_writer *profile) {
     VECTOR_PUSH(profile->written, (struct costs){0});
   for (uint32_t number = 1; number < source->sites.count; number++) {
     const struct profile_site *site = &source->sites.at[number];
-    struct term_tally tally = terms_tally(program->terms, number);
-    struct cost_record record = {.costs = site->costs};
-    record.costs.terms = tally.made;
-    record.costs.unused_terms = tally.made - tally.used;
+    struct cost_record record = {.costs = profile_site_costs(source, program->terms, number)};
     if (memcmp(record.costs.at, profile->written.at[number].at, sizeof record.costs.at) == 0)
       continue;
     profile->written.at[number] = record.costs;

@@ -8,13 +8,8 @@ enum { LEAST_INSTRUCTIONS = 1 << 27, PLAIN_INSTRUCTIONS_PER_EXPLORED = 16 };
 
 struct recheck {
   struct explore_options options;
-  struct explore_observer observer;
   struct run *run;
 };
-
-static void ignore_message(void *context, const struct place *place, const char *text) {
-  (void)context, (void)place, (void)text;
-}
 
 static struct recheck *recheck_new(const struct recorder *recorder) {
   struct recheck *recheck = xcalloc(1, sizeof *recheck);
@@ -31,18 +26,17 @@ static struct recheck *recheck_new(const struct recorder *recorder) {
                                             .techniques = techniques_default(),
                                             .max_seconds = options->solver.max_seconds,
                                             .stop = options->solver.stop};
-  recheck->observer = *recorder->observer;
-  recheck->observer.message = ignore_message;
-  recheck->run = run_new(recorder->program->plain, options, &recheck->observer, recorder->writer);
+  options->setup = NULL;
+  recheck->run = run_new(recorder->program->plain, options, NULL, NULL);
+  recheck->run->recorder.ledger = recorder->ledger;
   recheck->run->recorder.is_recheck = true;
   return recheck;
 }
 
 static bool fails_as_witnessed(const struct state *fork, const struct witness *witness) {
-  if (fork->events && fork->events->kind == EVENT_FAILED_ALLOCATION)
-    VECTOR_EACH (number, witness->failed_allocations)
-      if (*number == fork->events->number)
-        return true;
+  VECTOR_EACH (number, witness->failed_allocations)
+    if (fork->script && *number == fork->allocations + 1)
+      return true;
   return false;
 }
 
@@ -75,8 +69,8 @@ static enum recheck_result follow(struct run *run, const struct recorder *explor
   state->given = &given;
   plain->kinds_met = 0;
   bool confirmed = false;
-  while (!confirmed && !state->ending && !state->pending && *done < limit && !plain->failed &&
-         !atomic_load(run->options->solver.stop)) {
+  while (!confirmed && !state->ending && !state->pending && *done < limit &&
+         !plain->ledger->failed && !atomic_load(run->options->solver.stop)) {
     state = take_turn(run, state, witness);
     confirmed =
         state->ending == ENDING_FAULT || (!fault->ends_path && plain->kinds_met >> fault->kind & 1);
@@ -87,26 +81,13 @@ static enum recheck_result follow(struct run *run, const struct recorder *explor
   return confirmed ? RECHECK_CONFIRMED : exited ? RECHECK_REFUTED : RECHECK_UNDECIDED;
 }
 
-// What two recorders that write to one folder must agree on.
-static void hand_over(const struct recorder *from, struct recorder *to) {
-  to->totals.tests = from->totals.tests;
-  to->totals.findings = from->totals.findings;
-  to->suppressed = from->suppressed;
-  to->wants_stop = from->wants_stop;
-  to->failed = from->failed;
-  to->error = from->error;
-}
-
 enum recheck_result recheck_fault(struct recorder *recorder, const struct fault *fault,
                                   bool tested) {
   if (!recorder->recheck)
     recorder->recheck = recheck_new(recorder);
   struct run *run = recorder->recheck->run;
   recorder->recheck->options.tests = tested ? TESTS_ALL : TESTS_NONE;
-  hand_over(recorder, &run->recorder);
-  enum recheck_result result = follow(run, recorder, fault);
-  hand_over(&run->recorder, recorder);
-  return result;
+  return follow(run, recorder, fault);
 }
 
 void recheck_free(struct recheck *recheck) {

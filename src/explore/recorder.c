@@ -20,24 +20,37 @@ struct place place_of(const struct program *program, uint32_t location) {
 }
 
 // A place is a line of a file or, without debug information, a function. Names are interned.
-static uint64_t place_key(const struct program *program, uint32_t location, uint64_t salt) {
-  const struct location *at = &program->locations.at[location];
-  return hash_u64(hash_u64(hash_u64((uintptr_t)(at->line ? at->file : at->function)) + at->line) +
+static uint64_t key_of_place(const struct place *place, uint64_t salt) {
+  return hash_u64(hash_u64(hash_u64((uintptr_t)(place->line ? place->file : place->function)) +
+                           place->line) +
                   salt) |
          1;
 }
 
+static uint64_t place_key(const struct program *program, uint32_t location, uint64_t salt) {
+  struct place place = place_of(program, location);
+  return key_of_place(&place, salt);
+}
+
 static uint64_t *finding_slot(struct recorder *recorder, enum finding_kind kind,
                               uint32_t location) {
+  struct ledger *ledger = recorder->ledger;
+  // A finding may have come from elsewhere.
+  if (UNLIKELY(recorder->findings_seen != ledger->findings.count))
+    MAP_EACH (entry, recorder->findings)
+      entry->value = entry->value == MARK_OPEN ? 0 : entry->value;
+  recorder->findings_seen = ledger->findings.count;
   uint64_t *slot = map_slot(&recorder->findings, place_key(recorder->program, location, kind));
-  if (!*slot) {
-    struct place place = place_of(recorder->program, location);
-    bool unchecked = recorder->options->unchecked >> kind & 1;
-    bool suppressed =
-        !unchecked && recorder->observer->suppressed(recorder->observer->context, kind, &place);
-    recorder->suppressed |= (finding_set)suppressed << kind;
-    *slot = unchecked || suppressed ? MARK_SILENCED : MARK_OPEN;
-  }
+  if (*slot)
+    return slot;
+  struct place place = place_of(recorder->program, location);
+  // Only the plain program can tell whose a rewritten one's fault is.
+  uint32_t number = recorder->program->plain || recorder->options->repeat_findings
+                        ? 0
+                        : ledger_find(ledger, kind, &place);
+  bool is_silenced =
+      recorder->options->unchecked >> kind & 1 || ledger_is_suppressed(ledger, kind, &place);
+  *slot = is_silenced ? MARK_SILENCED : number ? number : MARK_OPEN;
   return slot;
 }
 
@@ -60,12 +73,13 @@ static bool count_path(struct recorder *recorder, const struct state *state) {
   bool is_new = !state->is_trial && exec_is_new_ending(recorder->exec, state);
   recorder->totals.paths += is_new;
   leaf_of(recorder, state)->paths += is_new;
+  exec_count_paths(state, is_new);
   return is_new;
 }
 
 // The newest test follows the state's path.
 static void credit_test(struct recorder *recorder, const struct state *state, bool is_finding) {
-  uint32_t test = (uint32_t)recorder->totals.tests;
+  uint32_t test = recorder->ledger->tests;
   struct tree_counts *leaf = leaf_of(recorder, state);
   if (!leaf->tests++)
     leaf->test = test;
@@ -76,9 +90,9 @@ static void credit_test(struct recorder *recorder, const struct state *state, bo
 }
 
 // The record lasts until the next test.
-static struct test_record write_test(struct recorder *recorder, const struct state *state,
-                                     struct path *path, enum test_outcome outcome,
-                                     uint32_t finding) {
+static struct test_record make_test(struct recorder *recorder, const struct state *state,
+                                    struct path *path, enum test_outcome outcome,
+                                    uint32_t finding) {
   struct witness *witness = &recorder->witness;
   witness_fill(witness, recorder->exec, state, path);
   recorder->inputs.count = 0;
@@ -97,14 +111,14 @@ static struct test_record write_test(struct recorder *recorder, const struct sta
                              .snapshot = &witness->snapshot,
                              .standard_output = bytes_of(&witness->output[0]),
                              .standard_error = bytes_of(&witness->output[1])};
-  recorder->failed =
-      recorder->failed || !run_writer_add_test(recorder->writer, &test, &recorder->error);
-  recorder->totals.tests++;
-  credit_test(recorder, state, finding > recorder->totals.findings);
-  if (!recorder->failed && recorder->observer->test)
-    recorder->failed = !recorder->observer->test(
-        recorder->observer->context, (uint32_t)recorder->totals.tests, &test, &recorder->error);
   return test;
+}
+
+static void write_test(struct recorder *recorder, const struct state *state, struct path *path,
+                       enum test_outcome outcome, uint32_t finding) {
+  struct test_record test = make_test(recorder, state, path, outcome, finding);
+  ledger_add_test(recorder->ledger, &test, NULL);
+  credit_test(recorder, state, false);
 }
 
 // Writes tests on `path` for the branches that were merged into it and have none.
@@ -112,7 +126,7 @@ static void pay_debts(struct recorder *recorder, const struct state *state, stru
                       enum test_outcome outcome, uint32_t finding) {
   if (!state->reduced.debts || recorder->options->tests == TESTS_NONE)
     return;
-  for (struct path *paying; !recorder->failed && !recorder->wants_stop &&
+  for (struct path *paying; !recorder->ledger->failed && !recorder->ledger->wants_stop &&
                             (paying = coverage_path_for_debts(recorder->exec, state, path));) {
     write_test(recorder, state, paying, outcome, finding);
     path_release(recorder->solver, paying);
@@ -149,9 +163,7 @@ static stack_vector stack_of(struct recorder *recorder, const struct state *stat
 static void write_finding(struct recorder *recorder, const struct state *state,
                           const struct fault *fault) {
   const struct program *program = recorder->program;
-  struct test_record test = write_test(recorder, state, fault->witness, OUTCOME_FINDING,
-                                       (uint32_t)recorder->totals.findings + 1);
-  recorder->totals.findings++;
+  struct test_record test = make_test(recorder, state, fault->witness, OUTCOME_FINDING, 0);
   stack_vector stack = stack_of(recorder, state, fault);
   struct note notes[COUNT_OF(fault->notes)];
   struct finding_record finding = {.kind = fault->kind,
@@ -164,17 +176,13 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .stack = stack.at,
                                    .stack_count = stack.count,
                                    .notes = notes,
-                                   .label = fault->label,
-                                   .test = (uint32_t)recorder->totals.tests};
+                                   .label = fault->label};
   for (size_t i = 0; i < COUNT_OF(notes); i++)
     if (fault->notes[i].text && program->locations.at[fault->notes[i].location].line)
       notes[finding.note_count++] =
           (struct note){fault->notes[i].text, place_of(program, fault->notes[i].location)};
-  recorder->failed =
-      recorder->failed || !run_writer_add_finding(recorder->writer, &finding, &recorder->error);
-  if (!recorder->failed)
-    recorder->wants_stop |=
-        recorder->observer->finding(recorder->observer->context, &finding, &test);
+  ledger_add_test(recorder->ledger, &test, &finding);
+  credit_test(recorder, state, true);
   VECTOR_FREE(stack);
 }
 
@@ -186,16 +194,17 @@ static void record_rewritten_fault(struct recorder *recorder, const struct state
   bool repeats = fault->ends_path && recorder->options->repeat_findings;
   bool skipped = *slot != MARK_OPEN && !tested && !repeats;
   // If all that were tried here are silenced, this one may be another, and nothing else says so.
-  if (skipped && *slot == MARK_RECHECKED && fault->ends_path && !recorder->totals.findings)
+  if (skipped && *slot == MARK_RECHECKED && fault->ends_path && !recorder->ledger->findings.count)
     record_loss(recorder, LOSS_UNCONFIRMED_FAULT, finding_kind_name(fault->kind), fault->location,
                 1);
-  if (recorder->wants_stop || skipped)
+  if (recorder->ledger->wants_stop || skipped)
     return;
   witness_fill(&recorder->witness, recorder->exec, state, fault->witness);
-  struct run_totals before = recorder->totals;
+  const struct ledger *ledger = recorder->ledger;
+  size_t tests = ledger->tests, findings = ledger->findings.count;
   enum recheck_result result = recheck_fault(recorder, fault, tested);
-  if (recorder->totals.tests > before.tests)
-    credit_test(recorder, state, recorder->totals.findings > before.findings);
+  if (ledger->tests > tests)
+    credit_test(recorder, state, ledger->findings.count > findings);
   if (result == RECHECK_UNDECIDED || (result == RECHECK_REFUTED && fault->ends_path))
     record_loss(recorder, LOSS_UNCONFIRMED_FAULT, finding_kind_name(fault->kind), fault->location,
                 1);
@@ -216,9 +225,9 @@ static void record_fault(void *context, struct state *state, const struct fault 
   recorder->kinds_met |= 1U << fault->kind;
   if (recorder->program->plain) {
     record_rewritten_fault(recorder, state, fault, slot);
-  } else if (*slot == MARK_OPEN && !recorder->wants_stop) {
+  } else if (*slot == MARK_OPEN && !recorder->ledger->wants_stop) {
     if (!recorder->options->repeat_findings || !fault->ends_path)
-      *slot = recorder->totals.findings + 1;
+      *slot = recorder->ledger->findings.count + 1;
     write_finding(recorder, state, fault);
   } else if (fault->ends_path &&
              !(recorder->options->one_test_per_finding && *slot != MARK_SILENCED) &&
@@ -229,19 +238,28 @@ static void record_fault(void *context, struct state *state, const struct fault 
     pay_debts(recorder, state, fault->reaching, OUTCOME_FINDING, finding_number(*slot));
 }
 
-void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
-                 uint32_t location, uint64_t count) {
-  detail = names_intern(&recorder->program->names, detail);
+void record_loss_at(struct recorder *recorder, struct loss_record loss) {
+  struct names *names = &recorder->program->names;
+  loss.detail = names_intern(names, loss.detail);
+  loss.place.file = names_intern(names, loss.place.file);
+  loss.place.directory = names_intern(names, loss.place.directory);
+  loss.place.function = names_intern(names, loss.place.function);
   uint64_t *number =
       map_slot(&recorder->loss_numbers,
-               place_key(recorder->program, location, hash_u64((uintptr_t)detail) + reason));
-  if (!*number) {
-    VECTOR_PUSH(recorder->losses,
-                (struct loss_record){reason, detail, place_of(recorder->program, location), 0});
+               key_of_place(&loss.place, hash_u64((uintptr_t)loss.detail) + loss.reason));
+  if (*number) {
+    recorder->losses.at[*number - 1].count += loss.count;
+  } else {
+    VECTOR_PUSH(recorder->losses, loss);
     *number = recorder->losses.count;
   }
   recorder->latest_loss = *number - 1;
-  recorder->losses.at[*number - 1].count += count;
+}
+
+void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
+                 uint32_t location, uint64_t count) {
+  record_loss_at(
+      recorder, (struct loss_record){reason, detail, place_of(recorder->program, location), count});
 }
 
 static void note_loss(void *context, enum loss_reason reason, const char *detail,
@@ -259,22 +277,31 @@ static void note_loss(void *context, enum loss_reason reason, const char *detail
 static void pass_message(void *context, uint32_t location, const char *text) {
   struct recorder *recorder = context;
   struct place place = place_of(recorder->program, location);
-  recorder->observer->message(recorder->observer->context, location ? &place : NULL, text);
+  if (!recorder->is_recheck)
+    ledger_say(recorder->ledger, location ? &place : NULL, text);
+}
+
+static void count_skipped(void *context, const struct state *state, uint64_t paths) {
+  struct recorder *recorder = context;
+  recorder->totals.paths += paths;
+  leaf_of(recorder, state)->paths += paths;
+  exec_count_paths(state, (uint32_t)min_u64(paths, INT32_MAX));
 }
 
 struct exec_hooks recorder_hooks(struct recorder *recorder) {
-  return (struct exec_hooks){recorder, is_wanted, record_fault, note_loss, pass_message};
+  return (struct exec_hooks){recorder,  is_wanted,     record_fault,
+                             note_loss, count_skipped, pass_message};
 }
 
 // The latest loss is why the state is not followed to its end.
 static void record_unfinished(struct recorder *recorder, const struct state *state, bool tested) {
-  const struct explore_observer *observer = recorder->observer;
+  const struct explore_observer *observer = recorder->ledger->observer;
   if (tested)
     write_test(recorder, state, state->path, OUTCOME_PARTIAL, 0);
-  if (observer->lost && !recorder->failed && recorder->losses.count)
-    recorder->wants_stop |=
+  if (observer && observer->lost && !recorder->ledger->failed && recorder->losses.count)
+    recorder->ledger->wants_stop |=
         observer->lost(observer->context, &recorder->losses.at[recorder->latest_loss],
-                       tested ? (uint32_t)recorder->totals.tests : 0);
+                       tested ? recorder->ledger->tests : 0);
 }
 
 void record_ending(struct recorder *recorder, const struct state *state) {
@@ -297,7 +324,8 @@ void record_abandoned(struct recorder *recorder, const struct state *state) {
   const struct explore_options *options = recorder->options;
   leaf_of(recorder, state)->waiting++;
   // A pending state's model is still that of the state that it was forked from.
-  bool all = options->unfinished_tests == TESTS_ALL && !state->pending && !recorder->wants_stop;
+  bool all =
+      options->unfinished_tests == TESTS_ALL && !state->pending && !recorder->ledger->wants_stop;
   if ((all || state->covered_new) && options->tests != TESTS_NONE &&
       options->unfinished_tests != TESTS_NONE)
     record_unfinished(recorder, state, true);
@@ -312,10 +340,15 @@ void record_test(struct recorder *recorder, const struct state *state) {
 
 void record_query(void *context, const char *file_name, const char *script) {
   struct recorder *recorder = context;
-  char *folder = file_join(run_writer_path(recorder->writer), "queries");
+  if (!recorder->ledger->writer) {
+    ledger_say(recorder->ledger, NULL, "a query is kept only by a run with one job");
+    return;
+  }
+  char *folder = file_join(run_writer_path(recorder->ledger->writer), "queries");
   char *path = file_join(folder, file_name);
-  recorder->failed = recorder->failed || !file_make_folder(folder, &recorder->error) ||
-                     !file_write(path, script, strlen(script), &recorder->error);
+  recorder->ledger->failed = recorder->ledger->failed ||
+                             !file_make_folder(folder, &recorder->ledger->error) ||
+                             !file_write(path, script, strlen(script), &recorder->ledger->error);
   free(path);
   free(folder);
 }

@@ -1,25 +1,22 @@
 // Turns what the executor meets into the run's results: tests, findings, lost paths and coverage.
 #pragma once
 #include "exec/witness.h"
-#include "explore/explore.h"
+#include "explore/ledger.h"
 #include "explore/lines.h"
 
 struct recorder {
   struct program *program;
   const struct explore_options *options;
-  const struct explore_observer *observer;
-  struct run_writer *writer;
+  struct ledger *ledger;
   struct exec *exec;
   struct solver *solver;
 
-  struct run_totals totals;
-  struct map findings; // from a kind and a place to the finding's number, or to a mark
+  struct run_totals totals; // but for the tests and findings, until the run ends
+  struct map findings;      // from a kind and a place to the finding's number, or to a mark
   VECTOR(struct loss_record) losses;
   struct map loss_numbers;
-  size_t latest_loss;     // its index
-  finding_set suppressed; // the kinds that were silenced somewhere
-  bool wants_stop, failed;
-  struct error error; // why it failed
+  size_t latest_loss;   // its index
+  size_t findings_seen; // of the ledger's, when `findings` was last brought up to date
 
   struct source_coverage source;
   string_vector assumptions;
@@ -33,7 +30,7 @@ struct recorder {
   VECTOR(struct input_record) inputs;
 };
 
-// The first four fields are filled in already, and the next two are before anything is recorded.
+// The first three fields are filled in already, and the next two are before anything is recorded.
 struct exec_hooks recorder_hooks(struct recorder *recorder);
 void recorder_free(struct recorder *recorder);
 
@@ -49,8 +46,9 @@ void record_query(void *context, const char *file_name, const char *script);
 // The one way in which a run becomes incomplete.
 void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
                  uint32_t location, uint64_t count);
+void record_loss_at(struct recorder *recorder, struct loss_record loss);
 struct place place_of(const struct program *program, uint32_t location);
 
 // summary.c
 
-struct run_result record_result(struct recorder *recorder);
+struct run_result record_result(struct recorder *recorder, double started);

@@ -8,13 +8,13 @@ enum {
   DEFAULT_SEARCHERS = 1 << SEARCH_RANDOM_PATH | 1 << SEARCH_COVERAGE | 1 << SEARCH_NOVELTY,
 };
 
-static const double MEMORY_PERIOD = 0.002, PROGRESS_PERIOD = 0.1;
-static const double HISTORY_GROWTH = 1.02; // from one time at which progress is kept to the next
+static const double MEMORY_PERIOD = 0.002;
 
 // Starts the program on the next given test or, after those, on symbolic input.
 static void start_next(struct run *run) {
   const struct explore_options *options = run->options;
-  if (run->starts == options->given.count + !(options->only_given || options->seeds.count))
+  if (!run->is_starter ||
+      run->starts == options->given.count + !(options->only_given || options->seeds.count))
     return;
   struct state *state = exec_start(run->exec, &options->arguments);
   state->given = run->starts < options->given.count ? &options->given.at[run->starts] : NULL;
@@ -23,6 +23,8 @@ static void start_next(struct run *run) {
 }
 
 static uint32_t searchers_for(const struct explore_options *options) {
+  if (options->split_queue)
+    return 1 << SEARCH_BFS;
   if (options->searchers)
     return options->searchers;
   uint32_t directed = options->target ? 1 << SEARCH_CFG : 0;
@@ -37,8 +39,10 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   struct run *run = xcalloc(1, sizeof *run);
   run->program = program;
   run->options = options;
-  run->recorder = (struct recorder){
-      .program = program, .options = options, .observer = observer, .writer = writer};
+  run->ledger = (struct ledger){.observer = observer, .writer = writer};
+  run->recorder = (struct recorder){.program = program, .options = options, .ledger = &run->ledger};
+  run->max_memory = options->max_memory;
+  run->memory_is_ample = true;
   struct counters *counters = &run->recorder.totals.counters;
   struct solver_options solver_options = options->solver;
   solver_options.save_query = record_query;
@@ -48,12 +52,14 @@ struct run *run_new(struct program *program, const struct explore_options *optio
 
   uint32_t searchers = searchers_for(options);
   technique_set techniques = options->solver.techniques;
-  bool counts_forks = options->max_states || options->max_depth; // so each must be a real one
+  bool counts_forks = options->max_states || options->max_depth ||
+                      options->split_queue; // so each must be a real one
   struct exec_options exec_options = {
       .keeps_trails = searchers & (1 << SEARCH_NOVELTY | 1 << SEARCH_GENERATIONAL),
       .is_concolic = searchers & CONCOLIC_SEARCHERS && options->seeds.count,
       .has_seeds = options->seeds.count > 1 || options->expects_seeds,
       .profiles = !options->no_profile,
+      .notes_finished = options->setup && !options->seeds.count && !options->expects_seeds,
       .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       .max_index_forks =
           technique_on(techniques, TECHNIQUE_INDEX_FORK) ? options->max_index_forks : 0,
@@ -90,9 +96,27 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   if (options->only_given)
     record_loss(&run->recorder, LOSS_GIVEN_INPUTS, "", 0, 1);
   target_start(run);
-  start_next(run);
+  if (writer)
+    frontier_init(&run->keeping.frontier, run_writer_path(writer));
   return run;
 }
+
+void run_head_for(struct run *run, bool *goals) {
+  struct search_context context = run->search.context;
+  search_free(&run->search);
+  run->search = (struct search){.context = context};
+  run->search.context.states = (state_vector){0};
+  run->search.context.target = run->goals = goals;
+  search_init(&run->search, searchers_for(run->options) | 1 << SEARCH_CFG, 1 << SEARCH_DFS);
+}
+
+void run_start(struct run *run) {
+  run->is_starter = true;
+  run->keeping.has_started = !run->options->seeds.count;
+  start_next(run);
+}
+
+void run_add(struct run *run, struct state *state) { search_add(&run->search, NULL, state); }
 
 void run_drop(struct run *run, struct state *state) {
   search_remove(&run->search, state);
@@ -101,7 +125,7 @@ void run_drop(struct run *run, struct state *state) {
 
 static uint64_t instructions_left(const struct run *run) {
   uint64_t limit = run->options->max_instructions,
-           done = run->recorder.totals.counters.instructions;
+           done = run->recorder.totals.counters.instructions - run->earlier_instructions;
   return limit ? limit - min_u64(limit, done) : UINT64_MAX;
 }
 
@@ -146,6 +170,10 @@ static bool admit(struct run *run, struct state *fork) {
   return false;
 }
 
+static bool is_deep_enough(const struct run *run, const struct state *state) {
+  return UNLIKELY(run->options->split_depth) && state->depth >= run->options->split_depth;
+}
+
 static void advance(struct run *run, struct state *state) {
   run->forks.count = 0;
   search_start_turn(&run->search, state);
@@ -157,7 +185,9 @@ static void advance(struct run *run, struct state *state) {
   VECTOR_EACH (fork, run->forks) {
     if (!admit(run, *fork))
       continue;
-    if (backlog_wants(*fork))
+    if (is_deep_enough(run, *fork))
+      keep_shelve(run, *fork);
+    else if (backlog_wants(*fork))
       set_aside(run, *fork);
     else
       search_add(&run->search, state, *fork);
@@ -165,6 +195,7 @@ static void advance(struct run *run, struct state *state) {
 }
 
 static void take_turn(struct run *run, struct state *state) {
+  keep_close(run, state);
   if (run->search.context.wants_trial)
     give_trial(run, state);
   else
@@ -172,6 +203,9 @@ static void take_turn(struct run *run, struct state *state) {
   scout_if_due(run, state);
   if (state->ending) {
     run_drop(run, state);
+  } else if (is_deep_enough(run, state) && state != run->finishing) {
+    search_remove(&run->search, state);
+    keep_shelve(run, state);
   } else if (backlog_wants(state)) {
     search_remove(&run->search, state);
     set_aside(run, state);
@@ -182,78 +216,56 @@ static void take_turn(struct run *run, struct state *state) {
 }
 
 bool run_must_stop(const struct run *run, enum loss_reason *reason) {
-  enum stop_request stop = atomic_load(run->options->solver.stop);
-  bool enough = run->options->max_tests && run->recorder.totals.tests >= run->options->max_tests;
+  const struct explore_options *options = run->options;
+  enum stop_request stop = atomic_load(options->solver.stop);
+  bool enough = options->max_tests && run->ledger.tests >= options->max_tests;
   bool reached = run->recorder.totals.target_test;
-  *reason = stop                       ? loss_for_stop(stop)
-            : run->recorder.wants_stop ? LOSS_STOP_ON_FINDING
-            : reached                  ? LOSS_TARGET_REACHED
-            : enough                   ? LOSS_MAX_TESTS
-                                       : LOSS_MAX_INSTRUCTIONS;
-  return stop || enough || reached || run->recorder.wants_stop || run->recorder.failed ||
-         !instructions_left(run);
+  bool is_split = run->only_gathers || (options->split_queue && run->keeping.has_started &&
+                                        run_waiting(run) + run->recorder.totals.counters.shelved >=
+                                            options->split_queue);
+  *reason = stop                      ? loss_for_stop(stop)
+            : run->ledger.wants_stop  ? LOSS_STOP_ON_FINDING
+            : reached                 ? LOSS_TARGET_REACHED
+            : enough                  ? LOSS_MAX_TESTS
+            : !instructions_left(run) ? LOSS_MAX_INSTRUCTIONS
+                                      : LOSS_SHARDS;
+  return *reason != LOSS_SHARDS || is_split || run->ledger.failed;
 }
 
-static void update_totals(struct run *run) {
-  struct run_totals *totals = &run->recorder.totals;
-  source_coverage_update(&run->recorder.source, run->program, exec_coverage(run->exec), totals);
-  totals->seconds = clock_seconds() - run->options->started;
-  totals->waiting_states = run_waiting(run);
-  totals->memory_bytes = resident_bytes();
+static bool has_seeds_left(const struct run *run) {
+  return run->is_starter && run->seeds_started < run->options->seeds.count;
 }
 
-static size_t work_left(const struct run *run) {
-  return run_waiting(run) + run->options->seeds.count - run->seeds_started;
+bool run_has_work(const struct run *run) {
+  return run_waiting(run) || has_seeds_left(run) || !inbox_is_empty(&run->keeping);
 }
 
-static void publish_progress(struct run *run) {
-  struct recorder *recorder = &run->recorder;
-  update_totals(run);
-  if (recorder->totals.seconds >= run->history_due) {
-    run_writer_add_progress(recorder->writer, &recorder->totals);
-    run->history_due = HISTORY_GROWTH * recorder->totals.seconds;
-  }
-  profile_write_if_due(&run->profile);
-  run_writer_flush(recorder->writer);
-  recorder->observer->progress(recorder->observer->context, &recorder->totals);
-}
-
-const struct run_result *run_explore(struct run *run, struct error *error) {
-  struct recorder *recorder = &run->recorder;
-  double memory_due = 0, progress_due = clock_seconds() + PROGRESS_PERIOD;
-  enum loss_reason reason = LOSS_INTERRUPTED;
-  while (work_left(run) && !run_must_stop(run, &reason)) {
-    if (run->seeds_started < run->options->seeds.count && !run->finishing)
+void run_work(struct run *run, double deadline) {
+  enum loss_reason reason;
+  for (double now = 0; now < deadline && run_has_work(run) && !run_must_stop(run, &reason);) {
+    keep_rebuild_if_due(run);
+    if (has_seeds_left(run) && !run->finishing) {
       start_seed(run, run->options->seeds.at[run->seeds_started++]);
-    else
+      run->keeping.has_started |= !has_seeds_left(run);
+    } else if (run_waiting(run)) {
       take_turn(run, next_state(run));
+    }
     if (!run_waiting(run))
       start_next(run);
     collect_if_due(run);
-    double now = clock_seconds();
-    if (now >= memory_due && run_waiting(run) && !run->finishing) {
+    now = clock_seconds();
+    if (now >= run->memory_due && run_waiting(run) && !run->finishing) {
       hold_memory_limit(run);
-      memory_due = now + MEMORY_PERIOD;
-    }
-    if (now >= progress_due) {
-      publish_progress(run);
-      progress_due = now + PROGRESS_PERIOD;
+      run->memory_due = now + MEMORY_PERIOD;
     }
   }
-  solver_stop_processes(run->solver);
-  if (work_left(run))
-    record_loss(recorder, reason, "", 0, work_left(run));
+}
+
+void run_abandon(struct run *run) {
   if (run->finishing)
     target_check(run, run->finishing, true);
   VECTOR_EACH (state, run->search.context.states)
-    record_abandoned(recorder, *state);
-  profile_write(&run->profile);
-  fork_tree_write(&run->profile);
-  update_totals(run);
-  run_writer_add_progress(recorder->writer, &recorder->totals);
-  run->result = record_result(recorder);
-  *error = recorder->error;
-  return recorder->failed ? NULL : &run->result;
+    record_abandoned(&run->recorder, *state);
 }
 
 void run_free(struct run *run) {
@@ -264,6 +276,9 @@ void run_free(struct run *run) {
   if (run->pristine)
     exec_release(run->exec, run->pristine);
   VECTOR_FREE(run->target);
+  free(run->goals);
+  ledger_free(&run->ledger);
+  keeping_free(&run->keeping);
   backlog_free(&run->backlog);
   search_free(&run->search);
   recorder_free(&run->recorder);

@@ -1,6 +1,7 @@
 // A run's parts, shared by its loop and its housekeeping.
 #pragma once
 #include "explore/backlog.h"
+#include "explore/keep/keep.h"
 #include "explore/profile_writer.h"
 #include "explore/recorder.h"
 #include "explore/search.h"
@@ -15,9 +16,17 @@ struct run {
   struct exec *exec;
   struct search search;
   struct backlog backlog;
+  struct ledger ledger;
   struct recorder recorder;
+  struct keeping keeping;
   struct profile_writer profile;
-  double history_due; // seconds into the run
+  double history_due;              // seconds into the run
+  double memory_due, progress_due; // on the clock
+  uint64_t earlier_instructions;   // of earlier sittings
+  double earlier_seconds;
+  uint64_t max_memory; // of this process
+  uint64_t workers_bytes;
+  bool *goals; // for the searchers, if a run is reused: the code that has changed
   struct run_result result;
   state_vector forks;
   uint64_t starts, forks_made;
@@ -25,7 +34,8 @@ struct run {
   struct state *pristine; // at the program's start; each seed gets a copy
   size_t seeds_started;
   uint64_t longest_trial;
-  bool warned_of_seed;
+  bool memory_is_ample; // so more states may be rebuilt beside those that wait
+  bool warned_of_seed, is_starter, only_gathers;
   uint64_t scout_due; // in counted effort
 
   u32_vector target;       // its instructions
@@ -43,6 +53,22 @@ static inline size_t run_waiting(const struct run *run) {
 void run_drop(struct run *run, struct state *state);
 bool run_must_stop(const struct run *run, enum loss_reason *reason);
 uint64_t run_turn_budget(const struct run *run);
+// Makes this the process that starts the program, or its seeds.
+void run_start(struct run *run);
+bool run_has_work(const struct run *run);
+// Gives turns until that time, or until there is no work or it must stop.
+void run_work(struct run *run, double deadline);
+// Takes a state in that has no parent here.
+void run_add(struct run *run, struct state *state);
+// Writes the tests that the waiting states deserve.
+void run_abandon(struct run *run);
+// Searches for that code first. There must be no states.
+void run_head_for(struct run *run, bool *goals);
+
+// sitting.c
+
+// Writes a checkpoint and tells of progress, if they are due.
+void run_publish_progress(struct run *run);
 
 // reductions.c
 
@@ -50,6 +76,7 @@ struct reduce_options reductions_for(const struct explore_options *options);
 
 // seeds.c
 
+struct state *seeded_state(struct run *run, const struct seed *seed);
 void start_seed(struct run *run, const struct seed *seed);
 // It may take at least `least` instructions. Returns how many of its seed's inputs it took.
 uint32_t run_trial(struct run *run, struct state *state, uint64_t least);
@@ -64,6 +91,7 @@ void scout_if_due(struct run *run, struct state *state);
 // target.c
 
 void target_start(struct run *run);
+bool target_is_reached(struct run *run);
 // The state has just run.
 void target_check(struct run *run, struct state *state, bool is_last_turn);
 

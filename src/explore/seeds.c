@@ -38,15 +38,20 @@ void give_trial(struct run *run, struct state *state) {
     run_trial(run, state, LEAST_TRIAL);
 }
 
-void start_seed(struct run *run, const struct seed *seed) {
+struct state *seeded_state(struct run *run, const struct seed *seed) {
   if (!run->pristine)
     run->pristine = exec_start(run->exec, &run->options->arguments);
   struct state *state = exec_copy(run->exec, run->pristine);
   state->seed = seed;
+  return state;
+}
+
+void start_seed(struct run *run, const struct seed *seed) {
+  struct state *state = seeded_state(run, seed);
   if (!run_trial(run, state, LEAST_SEED_TRIAL) && seed->kind != SEED_RANDOM &&
       !run->warned_of_seed && !atomic_load(run->options->solver.stop)) {
     char *text = xformat("the program asks for none of the inputs of the seed %s", seed->path);
-    run->recorder.observer->message(run->recorder.observer->context, NULL, text);
+    ledger_say(&run->ledger, NULL, text);
     run->warned_of_seed = true;
     free(text);
   }

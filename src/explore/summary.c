@@ -17,7 +17,7 @@ __attribute__((format(printf, 2, 3))) static void assume(struct recorder *record
 }
 
 static void list_assumptions(struct recorder *recorder) {
-  finding_set silenced = recorder->options->unchecked | recorder->suppressed;
+  finding_set silenced = recorder->options->unchecked | recorder->ledger->suppressed;
   const struct task_traits *task = &recorder->program->task;
   if (task->has_property) {
     silenced &= 1U << FINDING_ASSERTION;
@@ -29,7 +29,7 @@ static void list_assumptions(struct recorder *recorder) {
   for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
     if (silenced >> kind & 1)
       assume(recorder, "%s is %s%s", finding_kind_name(kind),
-             recorder->suppressed >> kind & 1 ? "suppressed in some places" : "not checked",
+             recorder->ledger->suppressed >> kind & 1 ? "suppressed in some places" : "not checked",
              kind == FINDING_UNINITIALISED_READ ? ", and unset bits read as zero"
              : finding_kind_goes_on(kind)       ? ""
                                                 : ", and a path ends where it happens");
@@ -44,15 +44,15 @@ static void list_assumptions(struct recorder *recorder) {
            recorder->program->plain ? ", and passes can erase bugs" : "");
 }
 
-struct run_result record_result(struct recorder *recorder) {
+struct run_result record_result(struct recorder *recorder, double started) {
   struct source_coverage *source = &recorder->source;
-  source_coverage_finish(source, recorder->program, exec_coverage(recorder->exec),
-                         recorder->options->started, &recorder->totals);
+  source_coverage_finish(source, recorder->program, exec_coverage(recorder->exec), started,
+                         &recorder->totals);
   list_assumptions(recorder);
   if (recorder->totals.counters.disagreements)
     record_loss(recorder, LOSS_SOLVER_DISAGREEMENT, "see the folder queries", 0,
                 recorder->totals.counters.disagreements);
-  if (!recorder->totals.paths && !recorder->losses.count)
+  if (!recorder->totals.paths && !recorder->totals.counters.skipped && !recorder->losses.count)
     record_loss(recorder, LOSS_NO_PATH, "", 0, 1);
   return (struct run_result){.totals = recorder->totals,
                              .losses = recorder->losses.at,

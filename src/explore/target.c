@@ -70,7 +70,7 @@ void target_start(struct run *run) {
       VECTOR_PUSH(run->target, i);
 }
 
-static bool is_reached(struct run *run) {
+bool target_is_reached(struct run *run) {
   const struct coverage *coverage = exec_coverage(run->exec);
   bool reached = false;
   VECTOR_EACH (instruction, run->target) {
@@ -83,7 +83,8 @@ static bool is_reached(struct run *run) {
 
 void target_check(struct run *run, struct state *state, bool is_last_turn) {
   run->finishing = NULL;
-  if (run->recorder.totals.target_test || !is_reached(run) || run->recorder.totals.target_test)
+  if (run->recorder.totals.target_test || !target_is_reached(run) ||
+      run->recorder.totals.target_test)
     return;
   if (!is_last_turn && ++run->finishing_turns < TURNS_TO_FINISH) {
     run->finishing = state;
@@ -91,5 +92,5 @@ void target_check(struct run *run, struct state *state, bool is_last_turn) {
   }
   record_test(&run->recorder, state);
   state->covered_new = false;
-  is_reached(run);
+  target_is_reached(run);
 }

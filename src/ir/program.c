@@ -18,13 +18,13 @@ struct program *program_new(struct terms *terms) {
 }
 
 void program_free(struct program *program) {
+  if (!program)
+    return;
   if (program->plain) {
     struct terms *terms = program->plain->terms;
     program_free(program->plain);
     terms_free(terms);
   }
-  if (!program)
-    return;
   VECTOR_EACH (global, program->globals) {
     free(global->bytes);
     VECTOR_FREE(global->pointers);

@@ -66,24 +66,53 @@ struct outcome {
   double deadline;
 };
 
-static enum answer run_backends(struct solver *solver, struct path **solved, bool *needs_widening,
-                                struct outcome *outcome) {
-  bool remembers = solver_uses(solver, TECHNIQUE_QUERY_CACHE);
+static enum answer answer_of(enum memo_kind kind) {
+  return kind == MEMO_MODEL  ? ANSWER_FEASIBLE
+         : kind == MEMO_CORE ? ANSWER_INFEASIBLE
+                             : ANSWER_UNKNOWN;
+}
+
+static bool is_stopping(const struct solver *solver) {
+  return solver->options.stop && *solver->options.stop;
+}
+
+static enum answer recall_or_ask(struct solver *solver, struct path **solved, bool *needs_widening,
+                                 struct outcome *outcome) {
+  if (solver->memo.index.count) {
+    stage_enter(solver, STAGE_MEMO);
+    enum memo_kind kind = memo_find(solver);
+    *needs_widening = kind == MEMO_WIDEN;
+    solver->counters->stages[STAGE_MEMO].answers += kind != MEMO_NONE;
+    if (kind)
+      return conclude(solver, answer_of(kind), true, solved);
+  }
   if (!outcome->was_asked)
     outcome->deadline = solver_deadline(solver);
   outcome->was_asked = true;
+  clear_results(&solver->query);
+  stage_enter(solver, STAGE_BACKEND);
+  uint64_t work = solver->counters->work;
+  enum answer answer = ask_backend(solver, outcome->deadline, needs_widening);
+  work = solver->counters->work - work;
+  answer = conclude(solver, answer, true, solved);
+  solver->counters->stages[STAGE_BACKEND].answers += answer != ANSWER_UNKNOWN;
+  if (answer != ANSWER_UNKNOWN)
+    memo_keep(solver, answer == ANSWER_FEASIBLE ? MEMO_MODEL : MEMO_CORE, *solved, work);
+  else if (*needs_widening || (solver->query.effort != EFFORT_FULL && !is_stopping(solver)))
+    memo_keep(solver, *needs_widening ? MEMO_WIDEN : MEMO_GAVE_UP, NULL, work);
+  return answer;
+}
+
+static enum answer run_backends(struct solver *solver, struct path **solved, bool *needs_widening,
+                                struct outcome *outcome) {
+  bool remembers = solver_uses(solver, TECHNIQUE_QUERY_CACHE);
   *needs_widening = false;
   if (remembers && cache_gave_up(solver))
     return ANSWER_UNKNOWN;
-  clear_results(&solver->query);
-  stage_enter(solver, STAGE_BACKEND);
-  enum answer answer = ask_backend(solver, outcome->deadline, needs_widening);
-  answer = conclude(solver, answer, true, solved);
-  solver->counters->stages[STAGE_BACKEND].answers += answer != ANSWER_UNKNOWN;
+  enum answer answer = recall_or_ask(solver, solved, needs_widening, outcome);
   if (answer == ANSWER_UNKNOWN && !*needs_widening) {
-    const atomic_int *stop = solver->options.stop;
     outcome->was_given_up = true;
-    if (remembers && !(stop && *stop))
+    if (remembers && !is_stopping(solver))
       cache_keep_giving_up(solver);
   }
   return answer;

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/random.h"
 #include "solver/audit.h"
+#include "solver/memo.h"
 #include "solver/query.h"
 #include "solver/range.h"
 #include "solver/statement.h"
@@ -47,6 +48,7 @@ struct solver {
   struct tape tape; // the query's
   struct random random;
   struct cache *cache;
+  struct memo memo;
   struct statement statement;
   struct backend *backend;
   struct audit audit;

@@ -151,7 +151,7 @@ void path_set_value(struct solver *solver, struct path *path, uint32_t input, ui
 }
 
 void path_suggest(struct solver *solver, struct path **path, uint32_t input, uint8_t value) {
-  if (value)
+  if (value != path_value(*path, input))
     path_set_value(solver, path_own(solver, path), input, value);
 }
 

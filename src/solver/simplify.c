@@ -169,12 +169,12 @@ static term_t with_operands(struct solver *solver, term_t term, const term_t ope
   struct terms *terms = solver->terms;
   const struct term_node *node = term_node(terms, term);
   if (node->op != TERM_TABLE)
-    return term_rebuild(terms, term, operands);
+    return term_like(terms, node, operands);
   solver->found.count = 0;
   VECTOR_PUSH(solver->found, operands[0]);
   for (uint32_t i = 0; i < node_table_count(node); i++)
     VECTOR_PUSH(solver->found, node_table_entries(node)[i]);
-  return term_rebuild(terms, term, solver->found.at);
+  return term_like(terms, node, solver->found.at);
 }
 
 static term_t rebuild(struct solver *solver, const struct part *part) {

@@ -38,7 +38,8 @@
   X(PROGRESS, "progress",                                                                          \
     "seconds REAL, paths INT, waiting_states INT, lines_covered INT, findings INT, "               \
     "memory_bytes INT")                                                                            \
-  X(TOTALS, "totals", "name TEXT, value")
+  X(TOTALS, "totals", "name TEXT, value")                                                          \
+  X(KEPT, "kept", "name TEXT, bytes BLOB")
 
 enum table {
 #define X(NAME, name, columns) TABLE_##NAME,

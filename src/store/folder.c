@@ -5,8 +5,10 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -73,4 +75,15 @@ void folder_link_as_last(const struct folder_claim *claim) {
     unlink(link);
   int ignored = symlink(claim->path, link); // the link is only a convenience
   (void)ignored;
+}
+
+// The workers of a run that has just been killed hold its lock a moment longer.
+int folder_lock(const char *path) {
+  enum { TRIES = 100, MICROSECONDS = 10000 };
+  int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  for (unsigned tries = 0; tries < TRIES; tries++, usleep(MICROSECONDS))
+    if (flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+      return folder;
+  close(folder);
+  return -1;
 }

@@ -14,3 +14,6 @@ bool folder_claim(const char *path, bool flat, struct folder_claim *claim, struc
 void folder_release(const struct folder_claim *claim);
 // Points tine-last at the folder, unless something that is not a link has that name.
 void folder_link_as_last(const struct folder_claim *claim);
+// Returns a descriptor to close, or -1 if another process is writing the folder. Where the file
+// system has no locks, it succeeds.
+int folder_lock(const char *path);

@@ -43,6 +43,16 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->directory = value;
     else if (strcmp(name, "pointer_bytes") == 0)
       setup->pointer_bytes = (unsigned)strtoul(value, NULL, 10);
+    else if (strcmp(name, "program_digest") == 0)
+      setup->program_digest = strtoull(value, NULL, 10);
+    else if (strcmp(name, "split") == 0)
+      setup->split = strtoull(value, NULL, 10);
+    else if (strcmp(name, "shard") == 0)
+      setup->shard = (uint32_t)strtoul(value, NULL, 10);
+    else if (strcmp(name, "shards") == 0)
+      setup->shards = (uint32_t)strtoul(value, NULL, 10);
+    else if (strcmp(name, "command") == 0)
+      VECTOR_PUSH(setup->command, value);
     else if (strcmp(name, "entry") == 0)
       setup->entry = value;
     else if (strcmp(name, "baseline") == 0)
@@ -134,9 +144,7 @@ static void read_losses(struct run_storage *storage) {
   while (row_next(&row)) {
     struct loss_record loss = {0};
     const char *reason = read_text(&row, &storage->names);
-    while (loss.reason < LOSS_REASON_COUNT && strcmp(loss_reason_name(loss.reason), reason) != 0)
-      loss.reason++;
-    if (loss.reason == LOSS_REASON_COUNT)
+    if (!loss_reason_named(reason, &loss.reason))
       refuse_name(row.database, "reason", reason);
     loss.detail = read_text(&row, &storage->names);
     loss.place = read_place(&row, &storage->names);
@@ -225,6 +233,7 @@ void stored_run_free(struct stored_run *run) {
   }
   VECTOR_FREE(run->findings);
   VECTOR_FREE(run->setup.inputs);
+  VECTOR_FREE(run->setup.command);
   VECTOR_FREE(run->setup.compiler_flags);
   VECTOR_FREE(run->setup.arguments);
   VECTOR_FREE(run->setup.environment);
@@ -239,6 +248,19 @@ void stored_run_free(struct stored_run *run) {
   VECTOR_FREE(run->storage->assumptions);
   free(run->storage);
   free(run);
+}
+
+bool stored_run_kept(const struct stored_run *run, enum kept kept, byte_vector *bytes,
+                     struct error *error) {
+  struct database *database = &run->storage->database;
+  char *sql = xformat("SELECT bytes FROM kept WHERE name = '%s' ORDER BY rowid", kept_name(kept));
+  bytes->count = 0;
+  for (struct row row = row_select(database, sql, 0); row_next(&row);) {
+    struct bytes part = row_bytes(&row);
+    text_append(bytes, part.at, part.count);
+  }
+  free(sql);
+  return database_check(database, error);
 }
 
 const char *stored_run_changed_input(const struct stored_run *run) {

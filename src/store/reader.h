@@ -32,6 +32,10 @@ bool is_run_folder(const char *path);
 struct stored_run *stored_run_open(const char *path, struct error *error);
 void stored_run_free(struct stored_run *run); // NULL is ignored
 
+// Replaces `bytes` with all that the run has kept under that name.
+bool stored_run_kept(const struct stored_run *run, enum kept kept, byte_vector *bytes,
+                     struct error *error);
+
 // The first input or native library whose contents are not what the run saw, or NULL.
 const char *stored_run_changed_input(const struct stored_run *run);
 

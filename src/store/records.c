@@ -41,3 +41,10 @@ const char *activity_name(enum activity activity) {
 #undef X
   return names[activity];
 }
+
+const char *kept_name(enum kept kept) {
+#define X(NAME, name) name,
+  static const char *const names[] = {KEPT(X)};
+#undef X
+  return names[kept];
+}

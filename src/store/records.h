@@ -180,8 +180,29 @@ struct run_setup {
   const char *target; // FILE:LINE, or NULL
   unsigned pointer_bytes;
   finding_set unchecked;
-  finding_set suppressed; // the kinds that some suppression names
+  finding_set suppressed;  // the kinds that some suppression names
+  string_vector command;   // the words after `tine run` that go on with it; none if it cannot be
+  uint64_t program_digest; // 0 if it was not loaded
+  uint64_t split;          // names the split that it is, or that it is a shard of; or 0
+  uint32_t shard, shards;  // from 1; `shard` is 0 for the split itself
 };
+
+// What a run keeps for `tine resume`, `tine merge` and --reuse. X(NAME, name)
+#define KEPT(X)           \
+  X(STANDING, "standing") \
+  X(JOURNALS, "journals") \
+  X(PROFILE, "profile")   \
+  X(DIGESTS, "digests")   \
+  X(ANSWERS, "answers")   \
+  X(FINISHED, "finished")
+
+enum kept {
+#define X(NAME, name) KEPT_##NAME,
+  KEPT(X)
+#undef X
+};
+
+const char *kept_name(enum kept kept);
 
 // Calls `visit` for each number in the totals but the time. `group` is "" unless it is a counter.
 void run_totals_visit(struct run_totals *totals, void *context,

@@ -9,6 +9,7 @@
 #include "store/writing.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static void add_setting(struct database *database, const char *name, const char *value) {
   struct row row = row_new(database, TABLE_SETUP);
@@ -17,11 +18,22 @@ static void add_setting(struct database *database, const char *name, const char 
   row_insert(&row);
 }
 
+static void add_number(struct database *database, const char *name, uint64_t number) {
+  char *text = xformat("%llu", (unsigned long long)number);
+  if (number)
+    add_setting(database, name, text);
+  free(text);
+}
+
 static void add_setup(struct database *database, struct run_setup setup) {
-  char *pointer_bytes = xformat("%u", setup.pointer_bytes);
   add_setting(database, "directory", setup.directory);
-  add_setting(database, "pointer_bytes", pointer_bytes);
-  free(pointer_bytes);
+  add_number(database, "pointer_bytes", setup.pointer_bytes);
+  add_number(database, "program_digest", setup.program_digest);
+  add_number(database, "split", setup.split);
+  add_number(database, "shard", setup.shard);
+  add_number(database, "shards", setup.shards);
+  VECTOR_EACH (word, setup.command)
+    add_setting(database, "command", *word);
   if (setup.entry)
     add_setting(database, "entry", setup.entry);
   if (setup.baseline)
@@ -71,9 +83,12 @@ struct run_writer *run_writer_new(const char *path, const struct run_setup *setu
   struct run_writer *writer = xcalloc(1, sizeof *writer);
   writer->setup = setup;
   writer->findings = json_array();
+  writer->lock = -1;
   if (folder_claim(path, setup->flat, &writer->folder, error)) {
+    writer->lock = folder_lock(writer->folder.path);
     database_create(&writer->database, writer->folder.path);
     add_setup(&writer->database, *setup);
+    database_next_batch(&writer->database);
     if (database_check(&writer->database, error)) {
       if (!path)
         folder_link_as_last(&writer->folder);
@@ -92,6 +107,8 @@ void run_writer_free(struct run_writer *writer) {
   if (writer->database.connection)
     database_commit(&writer->database);
   database_close(&writer->database);
+  if (writer->lock >= 0)
+    close(writer->lock);
   json_decref(writer->findings);
   VECTOR_FREE(writer->file);
   VECTOR_FREE(writer->layouts);
@@ -201,6 +218,24 @@ void run_writer_mark_known(struct run_writer *writer) {
   json_object_set_new(newest, "known", json_true());
   database_execute(&writer->database, "UPDATE findings SET known = 1 "
                                       "WHERE number = (SELECT max(number) FROM findings)");
+}
+
+void run_writer_keep(struct run_writer *writer, enum kept kept, const byte_vector *bytes,
+                     bool replaces) {
+  char *sql = xformat("DELETE FROM kept WHERE name = '%s'", kept_name(kept));
+  if (replaces)
+    database_execute(&writer->database, sql);
+  free(sql);
+  if (!bytes->count)
+    return;
+  struct row row = row_new(&writer->database, TABLE_KEPT);
+  row_put_text(&row, kept_name(kept));
+  row_put_bytes(&row, (struct bytes){bytes->at, bytes->count});
+  row_insert(&row);
+}
+
+bool run_writer_check(const struct run_writer *writer, struct error *error) {
+  return database_check(&writer->database, error);
 }
 
 void run_writer_flush(struct run_writer *writer) { database_next_batch(&writer->database); }

@@ -9,6 +9,7 @@ struct run_writer {
   struct folder_claim folder;
   const struct run_setup *setup;
   struct database database;
+  int lock;         // on the folder, for as long as it is written
   json_t *findings; // for summary.json
   uint32_t test_count, place_count, call_count;
   byte_vector file, layouts, failed_allocations; // reused from test to test

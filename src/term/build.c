@@ -130,7 +130,7 @@ node_t make_binary(struct terms *terms, enum term_op op, node_t left, node_t rig
   return build_on(terms, op, op >= TERM_EQ ? 1 : left->width, left, right);
 }
 
-static bool can_convert(enum term_op op, unsigned from, unsigned to) {
+bool term_can_convert(enum term_op op, unsigned from, unsigned to) {
   switch (op) {
   case TERM_ZEXT:
   case TERM_SEXT: return from <= to && to <= TERM_MAX_WIDTH;
@@ -143,7 +143,7 @@ static bool can_convert(enum term_op op, unsigned from, unsigned to) {
 }
 
 node_t make_convert(struct terms *terms, enum term_op op, node_t operand, unsigned width) {
-  assert(operand->width && can_convert(op, operand->width, width));
+  assert(operand->width && term_can_convert(op, operand->width, width));
   if (width == operand->width && op <= TERM_FLOAT_TO_FLOAT)
     return operand;
   return build_on(terms, op, width, operand, NULL);

@@ -1,10 +1,7 @@
 #include "term/substitute.h"
 
-term_t term_rebuild(struct terms *terms, term_t term, const term_t *children) {
-  const struct term_node *node = term_node(terms, term);
+term_t term_like(struct terms *terms, const struct term_node *node, const term_t *children) {
   switch (node->op) {
-  case TERM_CONSTANT:
-  case TERM_INPUT: return term;
   case TERM_EXTRACT: return term_extract(terms, children[0], node_extract_low(node), node->width);
   case TERM_CONCAT: return term_concat(terms, children[0], children[1]);
   case TERM_ITE: return term_ite(terms, children[0], children[1], children[2]);
@@ -31,7 +28,7 @@ term_t term_substitute(struct substitution *substitution, term_t term) {
       VECTOR_PUSH(substitution->children, (term_t)map_get(results, node_children(node)[i]));
       changed |= VECTOR_LAST(substitution->children) != node_children(node)[i];
     }
-    map_put(results, next, changed ? term_rebuild(terms, next, substitution->children.at) : next);
+    map_put(results, next, changed ? term_like(terms, node, substitution->children.at) : next);
   }
   return (term_t)map_get(results, term);
 }

@@ -12,5 +12,5 @@ struct substitution {
 
 term_t term_substitute(struct substitution *substitution, term_t term);
 void substitution_free(struct substitution *substitution);
-// The term's operation on other children, which have the widths of its own.
-term_t term_rebuild(struct terms *terms, term_t term, const term_t *children);
+// The node's operation on other children, which have the widths of its own. It has some.
+term_t term_like(struct terms *terms, const struct term_node *node, const term_t *children);

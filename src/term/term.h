@@ -21,7 +21,7 @@ enum {
 
 // Integer operations are total, with SMT-LIB's meaning for a zero divisor and for a shift by the
 // width or more. Floating point rounds to nearest even and gives the bits that x86 gives (SSE for
-// 32 and 64, x87 for 80), NaNs included.
+// 32 and 64, x87 for 80), NaNs included. Run folders hold these numbers, so new ones go last.
 enum term_op {
   TERM_CONSTANT,
   TERM_INPUT, // one byte of input
@@ -86,6 +86,7 @@ term_t term_binary(struct terms *terms, enum term_op op, term_t left, term_t rig
 // An extension, or FLOAT_TO_FLOAT, to the operand's own width gives the operand. An integer that is
 // converted to or from a float has at most 128 bits.
 term_t term_convert(struct terms *terms, enum term_op op, term_t operand, unsigned width);
+bool term_can_convert(enum term_op op, unsigned from, unsigned to);
 term_t term_extract(struct terms *terms, term_t operand, unsigned low, unsigned width);
 term_t term_concat(struct terms *terms, term_t high, term_t low);
 term_t term_ite(struct terms *terms, term_t condition, term_t then, term_t otherwise);

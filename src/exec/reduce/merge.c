@@ -7,6 +7,7 @@ enum { MOST_CELLS = 512, MOST_ASKED_CELLS = 1 << 20, USUAL_CELL = 4 };
 
 // The solver's work that a merge is worth, and that each instruction may waste at first.
 enum { MERGE_WORK = 1500, FIRST_WORK = 1 << 17, BLAMED_MERGES = 4 };
+enum { MERGES_PER_DOUBLING = 6, MOST_DOUBLINGS = 12 };
 
 // A register, if `origin` is 0, or else bytes of an object.
 struct difference {
@@ -112,7 +113,7 @@ static bool add_page(void *context, const struct object *own, const struct objec
 static bool have_same_past(const struct state *a, const struct state *b) {
   return !a->reduced.is_apart && !b->reduced.is_apart && a->events == b->events &&
          a->unpredictable == b->unpredictable && a->allocations == b->allocations &&
-         a->steps_left == b->steps_left;
+         a->steps_left == b->steps_left && a->script == b->script;
 }
 
 // Frames above the first that two states share are their own, unless a third shares them.
@@ -149,7 +150,10 @@ static void add_entry(struct exec *exec, struct event **list, struct event entry
 
 void merge_note(struct exec *exec, struct state *state, const struct instruction *at,
                 term_t selector) {
-  exec->reducer.merge_records[exec_index(exec, at)].balance += MERGE_WORK;
+  // Each merge on one path doubles the paths that it stands for, if they are independent.
+  uint32_t earlier = state->reduced.selectors ? state->reduced.selectors->count : 0;
+  exec->reducer.merge_records[exec_index(exec, at)].balance +=
+      MERGE_WORK << min_u64(earlier / MERGES_PER_DOUBLING, MOST_DOUBLINGS);
   add_entry(exec, &state->reduced.selectors,
             (struct event){.kind = EVENT_MERGE, .number = exec_index(exec, at), .term = selector});
 }
@@ -177,11 +181,11 @@ static void join_lists(struct exec *exec, struct event **list, const struct even
     }
 }
 
-static const struct guard *first_after(const struct exec *exec, uint32_t guard, uint32_t ancestor) {
-  const struct guard *guards = exec->reducer.guards.at;
-  while (guards[guard].parent != ancestor)
-    guard = guards[guard].parent;
-  return &guards[guard];
+static const struct lineage *first_after(const struct lineage *step,
+                                         const struct lineage *ancestor) {
+  while (step->parent != ancestor)
+    step = step->parent;
+  return step;
 }
 
 static void add_debt(struct exec *exec, struct state *kept, const struct state *debtor,
@@ -190,27 +194,29 @@ static void add_debt(struct exec *exec, struct state *kept, const struct state *
     return;
   coverage_insure(exec, debtor->discovery, shared_discovery);
   add_entry(exec, &kept->reduced.debts,
-            (struct event){.kind = EVENT_MERGE,
-                           .number = debtor->discovery,
-                           .term = guard_since(exec, debtor->reduced.guard, 0)});
+            (struct event){
+                .kind = EVENT_MERGE,
+                .number = debtor->discovery,
+                .term = lineage_since(exec, debtor->lineage, exec->reducer.regions[0].lineage)});
 }
 
-// Gives `kept` the guard of both, and returns a condition that tells it from the other.
-static term_t join_guards(struct exec *exec, struct state *kept, const struct state *other) {
+// Gives `kept` the lineage of both, and returns a condition that tells it from the other.
+static term_t join_lineages(struct exec *exec, struct state *kept, const struct state *other,
+                            struct lineage *common) {
   struct terms *terms = exec->terms;
-  uint32_t common = guard_common(exec, kept->reduced.guard, other->reduced.guard);
-  struct guard fork = *first_after(exec, kept->reduced.guard, common);
-  term_t opposite = first_after(exec, other->reduced.guard, common)->condition;
-  term_t own = guard_since(exec, kept->reduced.guard, common);
-  term_t either = term_or(terms, own, guard_since(exec, other->reduced.guard, common));
+  struct lineage fork = *first_after(kept->lineage, common);
+  term_t opposite = lineage_condition(exec, first_after(other->lineage, common));
+  term_t own = lineage_since(exec, kept->lineage, common);
+  term_t either = term_or(terms, own, lineage_since(exec, other->lineage, common));
   join_lists(exec, &kept->reduced.debts, other->reduced.debts);
   add_debt(exec, kept, kept, fork.discovery);
   add_debt(exec, kept, other, fork.discovery);
   kept->discovery = fork.discovery;
-  kept->reduced.guard = common;
+  lineage_return(exec, kept, common);
   if (either != TERM_TRUE)
-    guard_push(exec, kept, either);
-  return fork.condition == term_not(terms, opposite) ? fork.condition : own;
+    lineage_add(exec, kept, STEP_HOLDS, either);
+  term_t first = lineage_condition(exec, &fork);
+  return first == term_not(terms, opposite) ? first : own;
 }
 
 static void apply(struct merging *merging, struct state *kept, term_t selector) {
@@ -229,9 +235,8 @@ static void apply(struct merging *merging, struct state *kept, term_t selector) 
 bool merge_states(struct exec *exec, const struct region *region, struct state *kept,
                   const struct state *other) {
   struct merging merging = {.exec = exec, .region = region, .kept = kept};
-  uint32_t common = guard_common(exec, kept->reduced.guard, other->reduced.guard);
-  if (!have_same_past(kept, other) || common == kept->reduced.guard ||
-      common == other->reduced.guard)
+  struct lineage *common = lineage_common(kept->lineage, other->lineage);
+  if (!have_same_past(kept, other) || common == kept->lineage || common == other->lineage)
     return false;
   own_frames(exec->pool, state_thread(kept)->frame, state_thread(other)->frame);
   bool can_merge =
@@ -239,12 +244,13 @@ bool merge_states(struct exec *exec, const struct region *region, struct state *
       (region->kind != REGION_RECORDING || add_results(&merging, other)) &&
       memories_agree(&kept->memory, &other->memory, add_page, &merging);
   if (can_merge) {
-    term_t selector = join_guards(exec, kept, other);
+    term_t selector = join_lineages(exec, kept, other, common);
     apply(&merging, kept, selector);
     join_lists(exec, &kept->reduced.selectors, other->reduced.selectors);
-    if (merging.differences.count || kept->reduced.guard != common)
+    if (merging.differences.count || kept->lineage != common)
       merge_note(exec, kept, region->start, selector);
     memory_pass_cursors(&kept->memory, &other->memory);
+    kept->has_run_change |= other->has_run_change;
     kept->covered_new |= other->covered_new;
     kept->idle_forks = (uint32_t)min_u64(kept->idle_forks, other->idle_forks);
     profile_merge(exec, 2 * max_u64(merging.differences.count, 1));

@@ -23,7 +23,6 @@ struct reduced {
   struct span *span;
   struct laps *laps;
   struct lazy *lazy;
-  uint32_t guard; // in a region, its newest condition
   uint32_t turns; // since it was forked
   bool is_apart;  // it has done something in this region that cannot be merged
   bool is_cut;    // by the loop bound, if it is feasible

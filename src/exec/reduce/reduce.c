@@ -54,7 +54,6 @@ void reducer_free(struct exec *exec) {
   analysis_free(&reducer->analysis);
   free(reducer->merge_records);
   free(reducer->prune_records);
-  VECTOR_FREE(reducer->guards);
   VECTOR_FREE(reducer->terms);
   map_free(&reducer->realisations);
 }
@@ -86,6 +85,8 @@ void reduced_release(struct exec *exec, struct state *state) {
 
 void exec_mark(struct exec *exec, struct map *seen, const struct state *state) {
   state_mark(exec->terms, exec->solver, seen, state);
+  lineage_mark(exec, seen, state->lineage);
+  lineage_mark(exec, seen, state->script);
   events_mark(exec->terms, seen, state->reduced.selectors);
   events_mark(exec->terms, seen, state->reduced.debts);
   prune_mark(exec, seen, state->reduced.span);
@@ -95,6 +96,10 @@ void exec_mark(struct exec *exec, struct map *seen, const struct state *state) {
 void exec_mark_own(struct exec *exec, struct map *seen) {
   summaries_free(exec);
   prune_mark_kept(exec, seen);
+  term_notes_free(&exec->lineages.saved);
+  term_notes_free(&exec->lineages.digests);
+  if (exec->lineages.at_first_input)
+    exec_mark(exec, seen, exec->lineages.at_first_input);
 }
 
 void record_note(struct record *record, bool has_paid) {
@@ -132,7 +137,7 @@ static uint32_t wanted_join(struct exec *exec) {
 
 static bool is_pruning(const struct exec *exec) {
   return reduce_is_awake(exec, exec->options.reduce.prune) && !exec->reducer.depth &&
-         !exec->keeper && reduce_may_merge(exec);
+         !exec->keeper && !exec->state->script && reduce_may_merge(exec);
 }
 
 bool reduce_choice(struct exec *exec, struct value subject) {
@@ -166,6 +171,9 @@ bool reduce_choice(struct exec *exec, struct value subject) {
 bool reduce_call(struct exec *exec) {
   if (is_lazy(exec, exec->at->a))
     return lazy_call(exec);
+  const bool *reaches_change = exec->lineages.reaches_change; // a summary does not enter the callee
+  exec->state->has_run_change |=
+      reaches_change && reaches_change[exec->program->functions.at[exec->at->a].entry];
   return exec->options.reduce.summaries && reduce_may_merge(exec) ? summary_call(exec) : call(exec);
 }
 
@@ -211,6 +219,7 @@ void reduce_note_loss(struct exec *exec) {
 
 bool reduce_arrival(struct exec *exec) {
   unsigned watches = exec->waypoints[exec_index(exec, exec->at)].watches;
+  exec->state->has_run_change |= watches & WATCH_CHANGE;
   if (watches & WATCH_LAPS)
     laps_end(exec);
   if (watches & WATCH_LAZY_RETURN && !lazy_return(exec))
@@ -232,7 +241,7 @@ void reduce_start_turn(struct exec *exec) {
 
 void reduce_end_turn(struct exec *exec) {
   const struct state *state = exec->state;
-  if (exec->options.reduce.prune && !state->ending && !state->is_probe)
+  if (exec->options.reduce.prune && !state->ending && !state->is_probe && !state->pending)
     hang_watch(exec);
   if (state->reduced.lazy)
     lazy_end_turn(exec);

@@ -12,17 +12,11 @@ struct region {
   struct instruction *start, *join; // a region that the harness asked for has no join
   const struct frame *below;        // the caller of the frame in which it ends
   struct path *path;                // as it was at the start
-  uint32_t guard, forks;            // the state's
+  struct lineage *lineage;          // the state's, as are its forks
+  uint32_t forks;
   size_t first_fork;
   uint64_t deadline; // in counted effort
   uint64_t narrowings;
-};
-
-// The conditions that paths have gained in the outermost region, as a tree. Node 0 is the root.
-struct guard {
-  uint32_t parent, length;
-  term_t condition;
-  uint32_t discovery; // the path's, just before
 };
 
 // Whether an attempt at one instruction has paid so far. Each failure doubles the rest after it.
@@ -48,7 +42,6 @@ struct reducer {
   struct record *merge_records, *prune_records; // for each instruction
   struct region regions[MOST_REGIONS];
   unsigned depth;
-  VECTOR(struct guard) guards;
   uint64_t narrowings; // counts the times that inputs left a region by no fork
   struct recording *recording;
   struct map summaries; // from a function, plus 1, to what summary.c keeps for it
@@ -95,10 +88,6 @@ void record_note(struct record *record, bool has_paid);
 
 // region.c
 
-void guard_push(struct exec *exec, struct state *state, term_t condition);
-// The conditions after `ancestor`, as one.
-term_t guard_since(struct exec *exec, uint32_t guard, uint32_t ancestor);
-uint32_t guard_common(const struct exec *exec, uint32_t a, uint32_t b);
 // False if there can be none, or the innermost ends there too. `join` may be JOIN_RETURN.
 bool region_open(struct exec *exec, unsigned kind, uint32_t join);
 void region_close(struct exec *exec);

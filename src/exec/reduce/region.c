@@ -11,27 +11,6 @@ static const uint64_t asked_allowance = 1 << 28;
 
 enum { MOST_CANDIDATES = 16, SLICE_INSTRUCTIONS = 2000 };
 
-void guard_push(struct exec *exec, struct state *state, term_t condition) {
-  struct reducer *reducer = &exec->reducer;
-  uint32_t parent = state->reduced.guard;
-  state->reduced.guard = (uint32_t)reducer->guards.count;
-  VECTOR_PUSH(reducer->guards, (struct guard){parent, reducer->guards.at[parent].length + 1,
-                                              condition, state->discovery});
-}
-
-term_t guard_since(struct exec *exec, uint32_t guard, uint32_t ancestor) {
-  term_t all = TERM_TRUE;
-  for (; guard != ancestor; guard = exec->reducer.guards.at[guard].parent)
-    all = term_and(exec->terms, exec->reducer.guards.at[guard].condition, all);
-  return all;
-}
-
-uint32_t guard_common(const struct exec *exec, uint32_t a, uint32_t b) {
-  while (a != b)
-    *(a > b ? &a : &b) = exec->reducer.guards.at[max_u64(a, b)].parent;
-  return a;
-}
-
 static struct region *innermost(const struct exec *exec) {
   return (struct region *)&exec->reducer.regions[exec->reducer.depth - 1];
 }
@@ -54,7 +33,7 @@ bool region_open(struct exec *exec, unsigned kind, uint32_t join) {
                                   : join              ? exec->program->code.at + join
                                                       : NULL,
                           .below = join == JOIN_RETURN ? frame->caller->caller : frame->caller,
-                          .guard = exec->state->reduced.guard,
+                          .lineage = exec->state->lineage,
                           .first_fork = exec->forks->count,
                           .deadline = counters_effort(exec->counters) + allowance_for(exec, kind),
                           .narrowings = reducer->narrowings,
@@ -65,20 +44,11 @@ bool region_open(struct exec *exec, unsigned kind, uint32_t join) {
       return false;
     region.deadline = min_u64(region.deadline, outer->deadline);
   }
-  if (!reducer->depth) {
-    reducer->guards.count = 0;
-    VECTOR_PUSH(reducer->guards, (struct guard){0});
-  }
   region.path = path_share(exec->state->path);
   reducer->regions[reducer->depth++] = region;
   if (region.join)
     watch_add(exec, region.join, WATCH_JOIN);
   return true;
-}
-
-static void forget_guard(struct state *state) {
-  state->reduced.guard = 0;
-  state->reduced.is_apart = false;
 }
 
 void region_close(struct exec *exec) {
@@ -92,9 +62,9 @@ void region_close(struct exec *exec) {
     watch_remove(exec, region->join, WATCH_JOIN);
   if (reducer->depth || reducer->recording)
     return;
-  forget_guard(exec->state);
+  exec->state->reduced.is_apart = false;
   for (size_t i = region->first_fork; i < exec->forks->count; i++) {
-    forget_guard(exec->forks->at[i]);
+    exec->forks->at[i]->reduced.is_apart = false;
     fork_tree_place(exec, exec->forks->at[i], region->start);
   }
 }
@@ -132,10 +102,10 @@ struct gathering {
   VECTOR(struct member) members;
   VECTOR(struct bunch {
     size_t first;
-    uint32_t parting; // how many guards it shares with the bunch before
+    uint32_t parting; // how many steps it shares with the bunch before
   }) bunches;
-  uint32_t last_guard;
-  state_vector others; // that have not arrived
+  struct lineage *last; // of the newest arrival
+  state_vector others;  // that have not arrived
   bool has_merged;
 };
 
@@ -174,9 +144,10 @@ static void join_bunches(struct gathering *gathering, uint32_t parting) {
 
 static void add_arrival(struct gathering *gathering, struct state *state) {
   struct exec *exec = gathering->exec;
-  uint32_t common = guard_common(exec, gathering->last_guard, state->reduced.guard);
-  uint32_t parting = exec->reducer.guards.at[common].length;
-  gathering->last_guard = state->reduced.guard;
+  const struct lineage *common = lineage_common(gathering->last, state->lineage);
+  uint32_t parting = common ? common->length : 0;
+  lineage_release(exec, gathering->last);
+  tree_retain(gathering->last = state->lineage);
   join_bunches(gathering, parting);
   VECTOR_PUSH(gathering->bunches, (struct bunch){gathering->members.count, parting});
   VECTOR_PUSH(gathering->members, (struct member){state, false});
@@ -193,8 +164,9 @@ static bool runs_to_end(struct gathering *gathering, struct state *state) {
   if (state->ending || !has_time(gathering) || (state->pending && state->effort > EFFORT_MODEST) ||
       !exec_enter(exec, state))
     return false;
-  while (!state->ending && !exec->request && has_time(gathering))
+  do
     exec_advance(exec, SLICE_INSTRUCTIONS);
+  while (!state->ending && !state->pending && !exec->request && has_time(gathering));
   exec_leave(exec);
   bool arrived = exec->request == REQUEST_ARRIVAL && !state->ending;
   exec->request = REQUEST_NONE;
@@ -202,16 +174,16 @@ static bool runs_to_end(struct gathering *gathering, struct state *state) {
   return arrived && (!gathering->region->join || region_has_ended(exec));
 }
 
-// A merged state's path is the region's first, with its guard. A state that stands for all the
-// inputs that entered needs no guard.
+// A merged state's path is the region's first, with what it has gained since. A state that stands
+// for all the inputs that entered has gained nothing.
 static void settle(struct gathering *gathering, struct state *state, bool is_whole) {
   struct exec *exec = gathering->exec;
   const struct region *region = gathering->region;
   struct path *path = path_share(region->path);
   path_adopt_model(exec->solver, &path, state->path);
   if (is_whole)
-    state->reduced.guard = region->guard;
-  ask_constrain(exec, &path, guard_since(exec, state->reduced.guard, region->guard));
+    lineage_return(exec, state, region->lineage);
+  ask_constrain(exec, &path, lineage_since(exec, state->lineage, region->lineage));
   path_release(exec->solver, state->path);
   state->path = path;
   state->depth = region->forks + !is_whole;
@@ -242,10 +214,9 @@ bool region_run(struct exec *exec, state_vector *arrived) {
   struct state *first = exec->state;
   exec_leave(exec);
   for (struct state *state = first;; state = VECTOR_POP(*exec->forks)) {
-    bool was_pending = state->pending && !state->is_probe;
     if (runs_to_end(&gathering, state))
       add_arrival(&gathering, state);
-    else if (was_pending && state->pending && state->ending == ENDING_DROPPED)
+    else if (!state->has_run && !state->is_probe && state->ending == ENDING_DROPPED)
       exec_release(exec, state); // it was infeasible, or the loss has been noted
     else
       VECTOR_PUSH(gathering.others, state);
@@ -258,6 +229,7 @@ bool region_run(struct exec *exec, state_vector *arrived) {
   region_close(exec);
   exec_switch(exec, first);
   prune_follow(exec);
+  lineage_release(exec, gathering.last);
   VECTOR_FREE(gathering.members);
   VECTOR_FREE(gathering.bunches);
   VECTOR_FREE(gathering.others);

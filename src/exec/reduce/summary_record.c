@@ -149,7 +149,7 @@ static void run_round(struct exec *exec, struct summary *summary) {
     if ((*state)->events == summary->before->events && !(*state)->unpredictable &&
         !(*state)->reduced.is_apart)
       VECTOR_PUSH(summary->cases,
-                  (struct summary_case){guard_since(exec, (*state)->reduced.guard, 0), *state});
+                  (struct summary_case){lineage_since(exec, (*state)->lineage, NULL), *state});
   VECTOR_EACH (state, forks) {
     bool is_case = false;
     VECTOR_EACH (each, summary->cases)

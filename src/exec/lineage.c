@@ -1,0 +1,109 @@
+// Grows lineages, and follows the scripts of states that are being rebuilt.
+#include "exec/executor.h"
+
+struct lineage *lineage_new(struct exec *exec, struct lineage *parent, enum step_kind kind,
+                            uint32_t value) {
+  struct lineage *step = pool_take(exec->pool, sizeof *step);
+  *step = (struct lineage){.references = 1,
+                           .length = parent ? parent->length + 1 : 1,
+                           .parent = parent,
+                           .value = value,
+                           .kind = (uint8_t)kind};
+  return step;
+}
+
+void lineage_add(struct exec *exec, struct state *state, enum step_kind kind, uint32_t value) {
+  if (UNLIKELY(state->is_trial))
+    return;
+  state->lineage = lineage_new(exec, state->lineage, kind, value);
+  state->lineage->discovery = state->discovery;
+  state->lineage->is_passing = exec->reducer.depth || state->is_probe || state->script;
+}
+
+void lineage_release(struct exec *exec, struct lineage *step) {
+  for (struct lineage *parent; step && !--step->references; step = parent) {
+    parent = step->parent;
+    if (step->paths)
+      finished_note(exec, step);
+    pool_give(exec->pool, step, sizeof *step);
+  }
+}
+
+void lineage_return(struct exec *exec, struct state *state, struct lineage *ancestor) {
+  tree_retain(ancestor);
+  lineage_release(exec, state->lineage);
+  state->lineage = ancestor;
+}
+
+void lineage_spoil(struct lineage *step) {
+  for (; step && !step->is_partial; step = step->parent)
+    step->is_partial = true;
+}
+
+void lineage_mark(struct exec *exec, struct map *seen, const struct lineage *step) {
+  for (; step && first_visit(seen, step, step->references); step = step->parent)
+    if (step->kind <= STEP_FAILS)
+      term_mark(exec->terms, step->value);
+}
+
+term_t lineage_condition(struct exec *exec, const struct lineage *step) {
+  return step->kind == STEP_HOLDS   ? step->value
+         : step->kind == STEP_FAILS ? term_not(exec->terms, step->value)
+                                    : TERM_TRUE;
+}
+
+term_t lineage_since(struct exec *exec, const struct lineage *step,
+                     const struct lineage *ancestor) {
+  term_t all = TERM_TRUE;
+  for (; step != ancestor; step = step->parent)
+    all = term_and(exec->terms, lineage_condition(exec, step), all);
+  return all;
+}
+
+struct lineage *lineage_common(struct lineage *a, struct lineage *b) {
+  while (a && b && a != b)
+    if (a->length > b->length)
+      a = a->parent;
+    else
+      b = b->parent;
+  return a == b ? a : NULL;
+}
+
+static void script_advance(struct exec *exec, struct state *state) {
+  struct lineage *step = state->script;
+  tree_retain(state->script = step->parent);
+  lineage_release(exec, step);
+}
+
+// Conditions are gained as soon as their inputs exist, so the branches on the way are all decided.
+bool script_follow(struct exec *exec) {
+  struct state *state = exec->state;
+  while (state->script && state->script->kind != STEP_INPUT && state->script->kind != STEP_CHOICE) {
+    struct lineage step = *state->script;
+    term_t condition = lineage_condition(exec, &step);
+    script_advance(exec, state);
+    if (step.kind == STEP_HINT) {
+      path_suggest(exec->solver, &state->path, step.value >> 8, (uint8_t)step.value);
+    } else if (step.kind == STEP_PROBE) {
+      state->is_trial = true;
+      path_freeze(exec->solver, &state->path);
+    } else {
+      state->pending = condition;
+      state->effort = check_effort(exec);
+      if (!solve_pending(exec))
+        return false;
+    }
+  }
+  return true;
+}
+
+uint32_t lineage_take(struct exec *exec, enum step_kind kind, uint32_t usual) {
+  struct state *state = exec->state;
+  if (state->script && state->script->kind == kind) {
+    usual = state->script->value;
+    script_advance(exec, state);
+  }
+  lineage_add(exec, state, kind, usual);
+  exec->reducer.narrowings++; // so that a merge keeps the step
+  return usual;
+}

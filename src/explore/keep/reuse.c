@@ -1,0 +1,132 @@
+// --reuse: takes an earlier run's answers, runs its tests again, and skips what it finished.
+//
+// A skipped subtree may have had faults that were not reported, being repeats. So each earlier
+// finding must come back with its test, or else its function counts as changed.
+#include "explore/run.h"
+#include "solver/memo.h"
+#include "store/source.h"
+
+#include <string.h>
+
+enum { LEAST_TRIAL = 1 << 24 };
+
+uint64_t reuse_context(const struct run *run) {
+  const struct explore_options *options = run->options;
+  if (options->host_folders.count || options->native || options->setup->suppressed ||
+      options->seeds.count || options->expects_seeds || options->target)
+    return 0;
+  uint64_t digest =
+      digest_add(options->unchecked, options->max_symbolic_size << 1 | options->allocations_fail);
+  VECTOR_EACH (argument, options->arguments)
+    digest = digest_add_text(digest, *argument);
+  digest = digest_add(digest, 0);
+  VECTOR_EACH (variable, options->environment)
+    digest = digest_add_text(digest, *variable);
+  return digest | 1;
+}
+
+static bool rerun_tests(struct run *run, const struct stored_run *stored, struct error *error) {
+  bool is_read = true;
+  enum loss_reason reason;
+  for (uint32_t number = 1; number <= stored->test_count && is_read && !run_must_stop(run, &reason);
+       number++) {
+    struct stored_test test;
+    struct seed seed = {.kind = SEED_NAMED};
+    is_read = stored_test_read(stored, number, &test, error);
+    VECTOR_EACH (input, test.ktest.inputs)
+      VECTOR_PUSH(seed.inputs.values,
+                  (struct given_input){input->bytes.at, input->bytes.count, input->name});
+    struct state *state = seeded_state(run, &seed);
+    path_freeze(run->solver, &state->path);
+    if (is_read)
+      run_trial(run, state, LEAST_TRIAL);
+    exec_release(run->exec, state);
+    VECTOR_FREE(seed.inputs.values);
+    stored_test_free(&test);
+    collect_if_due(run);
+  }
+  return is_read;
+}
+
+static uint64_t likeness(enum finding_kind kind, const struct place *place, const char *source) {
+  return digest_add_text(digest_add_text((uint64_t)place->column << 8 | kind, place->function),
+                         source) |
+         1;
+}
+
+// The function may have been inlined anywhere.
+static void mark_function(const struct program *program, const char *name, bool *changed) {
+  VECTOR_EACH (function, program->functions)
+    for (uint32_t i = function->entry; i < function->end && !function->in_runtime; i++)
+      for (uint32_t at = program->code_locations.at[i]; at;
+           at = program->locations.at[at].inlined_at)
+        changed[function - program->functions.at] |=
+            strcmp(program->locations.at[at].function, name) == 0;
+}
+
+static void mark_missing_findings(const struct run *run, const struct stored_run *stored,
+                                  bool *changed) {
+  struct map found = {0};
+  VECTOR_EACH (finding, run->ledger.findings) {
+    char *source = source_line(&finding->place);
+    ++*map_slot(&found, likeness(finding->kind, &finding->place, source));
+    free(source);
+  }
+  VECTOR_EACH (finding, stored->findings) {
+    uint64_t *count =
+        map_slot(&found, likeness(finding->record.kind, &finding->record.place, finding->source));
+    if (*count) {
+      --*count;
+      continue;
+    }
+    if (!*finding->record.place.function)
+      changed[run->program->start] = true;
+    mark_function(run->program, finding->record.place.function, changed);
+  }
+  map_free(&found);
+}
+
+static void head_for_changes(struct run *run, const bool *changed) {
+  const struct program *program = run->program;
+  bool *goals = xcalloc(program->code.count, sizeof *goals), any = false;
+  VECTOR_EACH (function, program->functions)
+    if (changed[function - program->functions.at] && function->entry && !function->in_runtime)
+      any = goals[function->entry] = true;
+  if (any && !run->options->searchers && !run->options->target && !run->options->seeds.count)
+    run_head_for(run, goals);
+  else
+    free(goals);
+}
+
+static bool compare_programs(struct run *run, const struct stored_run *stored, struct wire digests,
+                             struct error *error) {
+  uint64_t context = wire_get(&digests);
+  bool *changed = program_changes(run->options->digests, &digests);
+  byte_vector finished = {0};
+  head_for_changes(run, changed);
+  // A test for every path needs every path.
+  bool skips = context && context == reuse_context(run) && !digests.failed &&
+               run->options->tests != TESTS_ALL;
+  bool is_read = !skips || (rerun_tests(run, stored, error) &&
+                            stored_run_kept(stored, KEPT_FINISHED, &finished, error));
+  if (skips && is_read && exec_learn_finished(run->exec, wire_of(&finished))) {
+    mark_missing_findings(run, stored, changed);
+    exec_skip_finished(run->exec, changed, run->options->digests->is_address_taken);
+  }
+  VECTOR_FREE(finished);
+  free(changed);
+  return is_read;
+}
+
+bool run_reuse(struct run *run, const struct stored_run *stored, struct error *error) {
+  byte_vector bytes = {0};
+  bool is_read = stored_run_kept(stored, KEPT_ANSWERS, &bytes, error) &&
+                 (solver_learn(run->solver, wire_of(&bytes)) ||
+                  fail(error, "the answers that %s has kept are damaged", stored->path));
+  if (is_read)
+    run_writer_keep(run->ledger.writer, KEPT_ANSWERS, &bytes, false);
+  is_read = is_read && stored_run_kept(stored, KEPT_DIGESTS, &bytes, error) &&
+            compare_programs(run, stored, wire_of(&bytes), error);
+  VECTOR_FREE(bytes);
+  return is_read;
+}

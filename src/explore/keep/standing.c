@@ -1,0 +1,117 @@
+// A run's totals, losses and coverage as bytes. Totals and reasons go by name, so that a later Tine
+// can add to them.
+#include "explore/run.h"
+
+#include <string.h>
+
+struct totals_walk {
+  byte_vector *out;
+  struct run_totals *totals, *told;
+  struct map added; // by the digest of a name
+};
+
+// The others say how the run stands, not what it has done.
+static bool is_summed(const char *group, const char *name) {
+  return *group || strcmp(name, "paths") == 0;
+}
+
+static uint64_t name_digest(const char *group, const char *name) {
+  return (uint32_t)digest_add_text(digest_add_text(0, group), name) | 1;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it has the type of a visitor
+static void put_total(void *context, const char *group, const char *name, uint64_t *value) {
+  const struct totals_walk *walk = context;
+  uint64_t *told = (uint64_t *)((char *)walk->told + ((char *)value - (char *)walk->totals));
+  if (!is_summed(group, name) || *value == *told)
+    return;
+  wire_put(walk->out, name_digest(group, name));
+  wire_put(walk->out, *value - *told);
+  *told = *value;
+}
+
+static void add_total(void *context, const char *group, const char *name, uint64_t *value) {
+  *value += map_get(&((struct totals_walk *)context)->added, name_digest(group, name));
+}
+
+static uint8_t *coverage_told(const struct run *run, struct told *told) {
+  if (!told->coverage)
+    told->coverage = xcalloc(run->program->code.count, 1);
+  return told->coverage;
+}
+
+void coverage_put(struct run *run, struct told *told, byte_vector *out) {
+  const struct first_run *first_runs = exec_coverage(run->exec)->first_runs;
+  uint8_t *levels = coverage_told(run, told);
+  for (uint32_t i = 1, last = 0; i < run->program->code.count; i++) {
+    uint8_t level = first_runs[i].test ? 2 : first_runs[i].clock != 0;
+    if (level <= levels[i])
+      continue;
+    levels[i] = level;
+    wire_put(out, i - last);
+    wire_put(out, first_runs[i].test);
+    wire_put_seconds(out, first_runs[i].clock - run->options->started + run->earlier_seconds);
+    last = i;
+  }
+  wire_put(out, 0);
+}
+
+void coverage_add(struct run *run, struct wire *wire, const u32_vector *tests, struct told *told) {
+  size_t count = run->program->code.count;
+  for (uint32_t i = 0, gap; (gap = (uint32_t)wire_get_below(wire, count - i));) {
+    struct first_run first = {
+        .test = (uint32_t)wire_get_below(wire, tests ? tests->count + 1 : UINT32_MAX)};
+    first.clock = run->options->started - run->earlier_seconds + wire_get_seconds(wire);
+    first.test = tests && first.test ? tests->at[first.test - 1] : first.test;
+    coverage_learn(run->exec, i += gap, first);
+    if (told)
+      coverage_told(run, told)[i] = (uint8_t)max_u64(told->coverage[i], first.test ? 2 : 1);
+  }
+}
+
+void standing_put(struct run *run, struct told *told, byte_vector *out) {
+  struct recorder *recorder = &run->recorder;
+  run_totals_visit(&recorder->totals,
+                   &(struct totals_walk){out, &recorder->totals, &told->totals, {0}}, put_total);
+  wire_put(out, 0);
+  for (size_t i = 0; i < recorder->losses.count; i++) {
+    const struct loss_record *loss = &recorder->losses.at[i];
+    if (i == told->losses.count)
+      VECTOR_PUSH(told->losses, 0);
+    if (loss->count == told->losses.at[i])
+      continue;
+    wire_put(out, loss->count - told->losses.at[i]);
+    wire_put_text(out, loss_reason_name(loss->reason));
+    wire_put_text(out, loss->detail);
+    place_put(out, &loss->place);
+    told->losses.at[i] = loss->count;
+  }
+  wire_put(out, 0);
+  wire_put(out, run->ledger.suppressed);
+  coverage_put(run, told, out);
+}
+
+void standing_put_empty(byte_vector *out) { wire_put_raw(out, (uint8_t[4]){0}, 4); }
+
+void standing_add(struct run *run, struct wire *wire, const u32_vector *tests) {
+  struct totals_walk walk = {0};
+  for (uint64_t name; (name = wire_get(wire));)
+    map_put(&walk.added, name, wire_get(wire));
+  run_totals_visit(&run->recorder.totals, &walk, add_total);
+  map_free(&walk.added);
+  for (struct loss_record loss = {0}; (loss.count = wire_get(wire));) {
+    if (!loss_reason_named(wire_get_text(wire), &loss.reason))
+      wire_fail(wire);
+    loss.detail = wire_get_text(wire);
+    loss.place = place_get(wire);
+    if (!wire->failed)
+      record_loss_at(&run->recorder, loss);
+  }
+  run->ledger.suppressed |= (finding_set)wire_get(wire);
+  coverage_add(run, wire, tests, NULL);
+}
+
+void told_free(struct told *told) {
+  VECTOR_FREE(told->losses);
+  free(told->coverage);
+}

@@ -1,0 +1,49 @@
+// Where tests and findings go: to the run folder or, from a worker, to its coordinator.
+#pragma once
+#include "base/names.h"
+#include "base/wire.h"
+#include "explore/explore.h"
+
+struct listed_finding {
+  enum finding_kind kind;
+  struct place place;
+};
+
+struct ledger {
+  const struct explore_observer *observer;
+  struct run_writer *writer; // NULL in a worker
+  byte_vector outbox;        // a worker's tests and messages, for its next report
+  uint32_t tests;
+  VECTOR(struct listed_finding) findings; // a worker numbers them in its own way
+  struct map numbers;                     // by kind and place
+  struct names names;
+  finding_set suppressed; // the kinds that were silenced somewhere
+  bool wants_stop, failed;
+  struct error error; // why it failed
+};
+
+void ledger_free(struct ledger *ledger);
+// 0 if there is no such finding yet.
+uint32_t ledger_find(const struct ledger *ledger, enum finding_kind kind,
+                     const struct place *place);
+// Notes a finding that is in the folder already.
+void ledger_list(struct ledger *ledger, enum finding_kind kind, const struct place *place);
+bool ledger_is_suppressed(struct ledger *ledger, enum finding_kind kind, const struct place *place);
+// `finding` is NULL, or a new one that this is the test of; it gets both numbers.
+void ledger_add_test(struct ledger *ledger, struct test_record *test,
+                     struct finding_record *finding);
+// The same for a test of another worker or run, whose finding may be here already. That is given
+// for any test of it, but has a message only for its own.
+void ledger_adopt_test(struct ledger *ledger, struct test_record *test,
+                       struct finding_record *finding);
+void ledger_say(struct ledger *ledger, const struct place *place, const char *text);
+
+// parcel.c
+
+void place_put(byte_vector *out, const struct place *place);
+struct place place_get(struct wire *wire);
+void parcel_put_test(byte_vector *out, const struct test_record *test,
+                     const struct finding_record *finding);
+void parcel_put_message(byte_vector *out, const struct place *place, const char *text);
+// Adopts all that a worker's outbox held, and appends the number that each test gets.
+void parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbers);

@@ -1,0 +1,120 @@
+#include "term/portable.h"
+
+#include "term/float.h"
+#include "term/substitute.h"
+#include "term/wide.h"
+
+void term_notes_free(struct term_notes *notes) {
+  map_free(&notes->known);
+  VECTOR_FREE(notes->stack);
+  VECTOR_FREE(notes->references);
+  VECTOR_FREE(notes->contents);
+}
+
+static bool is_known(void *known, term_t term) { return map_find(known, term); }
+
+// What a node holds besides its children.
+static void put_contents(const struct term_node *node, byte_vector *out) {
+  out->count = 0;
+  wire_put(out, node->op);
+  wire_put(out, node->width);
+  if (node->op == TERM_INPUT || node->op == TERM_EXTRACT)
+    wire_put(out, node->detail);
+  for (unsigned i = 0; node->op == TERM_CONSTANT && i < width_words(node->width); i++)
+    wire_put(out, node_words(node)[i]);
+}
+
+uint64_t term_save(const struct terms *terms, struct term_notes *notes, struct journal *journal,
+                   term_t term) {
+  VECTOR_PUSH(notes->stack, term);
+  for (term_t next; (next = term_walk_next(terms, &notes->stack, is_known, &notes->known));) {
+    const struct term_node *node = term_node(terms, next);
+    notes->references.count = 0;
+    for (uint32_t i = 0; i < node_child_count(node); i++)
+      VECTOR_PUSH(notes->references, map_get(&notes->known, node_children(node)[i]));
+    put_contents(node, &notes->contents);
+    map_put(&notes->known, next,
+            journal_add(journal, ENTRY_TERM, notes->references.at, notes->references.count,
+                        &notes->contents));
+  }
+  return map_get(&notes->known, term);
+}
+
+uint64_t term_digest(const struct terms *terms, struct term_notes *notes, term_t term) {
+  VECTOR_PUSH(notes->stack, term);
+  for (term_t next; (next = term_walk_next(terms, &notes->stack, is_known, &notes->known));) {
+    const struct term_node *node = term_node(terms, next);
+    uint64_t digest = 0;
+    put_contents(node, &notes->contents);
+    VECTOR_EACH (byte, notes->contents)
+      digest = digest_add(digest, *byte);
+    for (uint32_t i = 0; i < node_child_count(node); i++)
+      digest = digest_add(digest, map_get(&notes->known, node_children(node)[i]));
+    map_put(&notes->known, next,
+            node->op == TERM_NOT ? ~map_get(&notes->known, node->operands[0]) : digest);
+  }
+  return map_get(&notes->known, term);
+}
+
+static bool have_width(const struct terms *terms, const u32_vector *children, size_t first,
+                       unsigned width) {
+  for (size_t i = first; i < children->count; i++)
+    if (term_width(terms, children->at[i]) != width)
+      return false;
+  return true;
+}
+
+// Whether the constructors take these operands.
+static bool is_well_formed(const struct terms *terms, const struct term_node *node,
+                           const u32_vector *children) {
+  size_t count = children->count;
+  unsigned width = node->width, from = count ? term_width(terms, children->at[0]) : 0;
+  switch (node->op) {
+  case TERM_EXTRACT: return count == 1 && width <= from && node->detail <= from - width;
+  case TERM_CONCAT: return count == 2 && from + term_width(terms, children->at[1]) == width;
+  case TERM_ITE: return count == 3 && from == 1 && have_width(terms, children, 1, width);
+  case TERM_TABLE: return count >= 2 && from <= 64 && have_width(terms, children, 1, width);
+  case TERM_NOT: return count == 1;
+  case TERM_FSQRT: return count == 1 && is_float_width(from);
+  default:
+    return node->op >= TERM_ZEXT ? count == 1 && term_can_convert(node->op, from, width)
+                                 : count == 2 && have_width(terms, children, 1, from) &&
+                                       (!term_op_is_float(node->op) || is_float_width(from));
+  }
+}
+
+static term_t make_term(struct terms *terms, struct wire *contents, const u32_vector *children) {
+  struct term_node node = {.op = (uint8_t)wire_get_below(contents, TERM_OP_COUNT)};
+  node.width = (uint16_t)wire_get_below(contents, TERM_MAX_WIDTH + 1);
+  if (node.op == TERM_INPUT || node.op == TERM_EXTRACT)
+    node.detail = (uint32_t)wire_get_below(contents, 1 << 24);
+  if (!node.width)
+    return TERM_NONE;
+  if (node.op == TERM_CONSTANT) {
+    uint64_t words[WIDE_MAX_WORDS];
+    for (unsigned i = 0; i < width_words(node.width); i++)
+      words[i] = wire_get(contents);
+    return term_wide_constant(terms, node.width, words);
+  }
+  if (node.op == TERM_INPUT)
+    return term_input(terms, node.detail);
+  if (!is_well_formed(terms, &node, children))
+    return TERM_NONE;
+  node.arity = children->count & 3;
+  node.detail = node.op == TERM_TABLE ? (uint32_t)children->count - 1 : node.detail;
+  return term_like(terms, &node, children->at);
+}
+
+term_t term_load(struct terms *terms, struct term_notes *notes, struct entry entry) {
+  bool has_children = true;
+  for (notes->stack.count = 0; entry.reference_count && has_children;) {
+    uint64_t child = entry_next_reference(&entry);
+    VECTOR_PUSH(notes->stack, child ? (term_t)map_get(&notes->known, child) : TERM_NONE);
+    has_children = VECTOR_LAST(notes->stack);
+  }
+  term_t term = has_children ? make_term(terms, &entry.contents, &notes->stack) : TERM_NONE;
+  term = entry.contents.failed ? TERM_NONE : term;
+  notes->stack.count = 0;
+  map_put(&notes->known, entry.offset, term);
+  return term;
+}
