@@ -34,6 +34,7 @@ struct site {
   const char *name;   // "" if it has none
   const char *layout; // as in struct input_record
   uint32_t location;
+  bool is_users; // a static variable of the user's code
 };
 
 struct relocation {

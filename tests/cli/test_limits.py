@@ -51,6 +51,11 @@ class Limits(TineTest):
         hoards = EXPLODES.replace('marks[i] = "";', "memset(malloc(1 << 16), i + 1, 1 << 16);")
         self.tine("run", self.program(hoards), "--search=bfs", "--exact", "--max-memory=64M",
                   "--no-check=memory-leak", "--max-instructions=1000000")
+        self.assertGreater(self.summary()["engine"]["shelved"], 0)
+        self.assertEqual(self.reasons(), {"max-instructions"})
+
+    def test_memory_for_one_path(self) -> None:
+        self.tine("run", self.program("for (;;) memset(malloc(1 << 10), 1, 1 << 10);"), "--max-memory=64M")
         self.assert_stopped("max-memory")
 
     def test_symbolic_size(self) -> None:

@@ -32,6 +32,12 @@ typedef bool register_visitor(void *context, struct frame *frame, const struct l
 bool frames_agree(struct exec *exec, const struct thread *a, const struct thread *b,
                   register_visitor *visit, void *context);
 
+// The kernel's model relies on what it has made concrete staying so.
+static inline bool object_is_systems(const struct exec *exec, const struct object *object) {
+  return origin_zone(object->origin) == ZONE_STATIC &&
+         !exec->program->sites.at[origin_site(object->origin)].is_users;
+}
+
 // Whether two objects are the same but for their bytes. A missing one is as a dead one.
 bool objects_are_alike(const struct object *a, const struct object *b);
 

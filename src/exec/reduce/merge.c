@@ -101,7 +101,7 @@ static bool add_page(void *context, const struct object *own, const struct objec
                                         object_read(&exec->pager, other, offset + first, count)};
     uint64_t origin = value_origin(difference.own);
     // Nothing says how a pointer in memory will be used, and libc's are used all the time.
-    if (origin == ORIGIN_MIXED || (origin && !is_asked(merging)) ||
+    if (object_is_systems(exec, own) || origin == ORIGIN_MIXED || (origin && !is_asked(merging)) ||
         !add_difference(merging, difference))
       return false;
     done = first + count;

@@ -90,7 +90,8 @@ static bool track(void *context, const struct object *object, uint64_t offset, u
   if (is_constant || !memory_find(&recording->summary->before->memory, object->origin))
     return true;
   // A symbolic size has its bounds only on the path that made the object.
-  recording->has_failed |= count > MOST_BYTES || object->holds_promises || object->size_term;
+  recording->has_failed |= (object_is_systems(context, object) && !object->read_only) ||
+                           count > MOST_BYTES || object->holds_promises || object->size_term;
   if (touch == TOUCH_WINDOW || recording->has_failed)
     return false;
   footprint_add(&recording->footprint, object->origin, offset, count, TOUCH_READ);

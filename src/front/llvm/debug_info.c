@@ -212,6 +212,7 @@ struct site debug_global_site(struct unit *unit, LLVMValueRef global) {
       site = debug_variable_site(unit, LLVMDIGlobalVariableExpressionGetVariable(node), "");
   }
   LLVMDisposeValueMetadataEntries(entries);
+  site.is_users = linker_is_users(&unit->linker, global);
   return site;
 }
 

@@ -1,0 +1,75 @@
+"""--reuse repeats little of an earlier run's work, and finds what a fresh run finds."""
+import sys
+import unittest
+from pathlib import Path
+
+from support import TINE, TineTest
+
+ROOT = Path(__file__).resolve().parents[2]
+COMMANDS = (ROOT / "bench/reuse/commands.c").read_text().replace("< 4096", "< 1024")
+
+# The second subtree's fault is a repeat, until an edit mends the first.
+REPEAT = """#include <tine.h>
+static int ratio(int divisor) { return 9 / divisor; }
+static int first(int x) { return x - 3; }
+int main(void) {
+  int x = tine_int("x");
+  if (x < 100)
+    return ratio(first(x & 3));
+  if (x & 64)
+    return 1;
+  if (x & 32)
+    return 2;
+  return ratio(x & 1);
+}
+"""
+
+
+class Reuse(TineTest):
+    def explore(self, out, *options, status=1):
+        self.tine("run", "a.c", f"--out={out}", *options, status=status)
+        return self.summary(out)
+
+    def test_an_unchanged_program_asks_no_back_end(self):
+        self.write("a.c", COMMANDS)
+        for tests in ("new", "all"):
+            first = self.explore(f"{tests}1", f"--tests={tests}")
+            second = self.explore(f"{tests}2", f"--tests={tests}", f"--reuse={tests}1")
+            self.assertGreater(first["solver"]["backend_queries"], 10)
+            self.assertEqual(second["solver"]["backend_queries"], 0)
+            for key in ("verdict", "complete", "paths", "coverage"):
+                self.assertEqual(second[key], first[key])
+
+    def test_an_edited_leaf_costs_a_fraction(self):
+        self.write("a.c", COMMANDS)
+        first = self.explore("first", "--exact")
+        self.write("a.c", "\n" + COMMANDS.replace("== LIMIT", "== LIMIT + 7"))  # a prime
+        second = self.explore("second", "--exact", "--reuse=first", status=0)
+        self.assertEqual(second["verdict"], "safe")
+        self.assertGreater(second["engine"]["skipped"], 0)
+        self.assertLess(5 * second["solver"]["backend_queries"], first["solver"]["backend_queries"])
+
+    def test_a_repeat_of_a_mended_finding_is_not_skipped(self):
+        self.write("a.c", REPEAT)
+        self.explore("first", "--search=dfs")
+        self.write("a.c", REPEAT.replace("x - 3", "x + 3"))
+        self.assertEqual([each["line"] for each in self.explore("second", "--reuse=first")["findings"]], [2])
+
+    def test_a_larger_bound_goes_further(self):
+        self.program('int n = tine_int("n"), i = 0;\nwhile (i < n) i++;\nreturn 7 / (i - 5);')
+        self.assertEqual(self.explore("first", "--loop-bound=3", status=0)["verdict"], "unknown")
+        self.explore("second", "--loop-bound=6", "--reuse=first")
+
+    def test_other_checks_skip_nothing(self):
+        self.write("a.c", REPEAT)
+        self.explore("first", "--no-check=division-by-zero", status=0)
+        self.explore("second", "--reuse=first")
+
+    def test_seeded_edits_agree_with_fresh_runs(self):
+        printed = self.execute(sys.executable, ROOT / "scripts/check-reuse", "--count=6", "--edits=5",
+                               status=0, env={"TINE": TINE, "PATH": "/usr/bin:/bin"})
+        self.assertRegex(printed, r"0 differing, \d+ runs, [1-9]\d* skipping")
+
+
+if __name__ == "__main__":
+    unittest.main()
