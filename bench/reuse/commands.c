@@ -27,10 +27,9 @@ int main(void) {
     unsigned short kind, a, b;
   } packet;
   TINE_SYMBOLIC(packet);
-  tine_assume(packet.a < 4096 && packet.b < 4096);
-  for (unsigned kind = 0; kind < 7; kind++)
-    if (packet.kind == kind)
-      return grade(packet.a, packet.b, weights[kind]);
+  tine_assume((packet.a | packet.b) < 4096);
+  if (packet.kind < 7)
+    return grade(packet.a, packet.b, weights[tine_split(packet.kind)]);
   assert(!is_oversized(packet.a, packet.b));
   return 0;
 }

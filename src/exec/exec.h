@@ -78,6 +78,8 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments);
 // states that it forks meanwhile are appended to `forks`. If it is still pending afterwards, its
 // condition needs more effort than it was given.
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
+// How many states there are to choose from, which tells whether merging is worth its while.
+void exec_note_waiting(struct exec *exec, size_t states);
 // Solves a state's pending condition, and no more. False if it has ended, or is still pending.
 bool exec_solve_pending(struct exec *exec, struct state *state);
 struct state *exec_copy(struct exec *exec, const struct state *state);

@@ -177,6 +177,7 @@ static bool is_deep_enough(const struct run *run, const struct state *state) {
 static void advance(struct run *run, struct state *state) {
   run->forks.count = 0;
   search_start_turn(&run->search, state);
+  exec_note_waiting(run->exec, run_waiting(run) + run->keeping.frontier.shelf.count);
   exec_run(run->exec, state, run_turn_budget(run), &run->forks);
   end_if_too_deep(run, state);
   record_ending(&run->recorder, state);

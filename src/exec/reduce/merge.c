@@ -165,8 +165,9 @@ void merge_charge(struct exec *exec, uint64_t work) {
     exec->reducer.merge_records[merge->number].balance -= (int64_t)work / BLAMED_MERGES;
 }
 
-bool merge_is_due(const struct exec *exec, struct record *record, enum zeal zeal) {
-  return reduce_is_awake(exec, zeal) && (zeal == ZEAL_INSISTED || record->balance > -FIRST_WORK) &&
+bool merge_is_due(struct exec *exec, struct record *record, enum zeal zeal) {
+  return reduce_is_awake(exec, zeal) &&
+         (zeal == ZEAL_INSISTED || (record->balance > -FIRST_WORK && reduce_is_converging(exec))) &&
          record_is_due(record);
 }
 

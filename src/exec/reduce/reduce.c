@@ -1,7 +1,7 @@
 // Decides which of this folder's techniques gets a branch, a call or an arrival.
 #include "exec/executor.h"
 
-enum { MOST_FAILURES = 12, FEW_FORKS = 24 };
+enum { MOST_FAILURES = 12, FEW_FORKS = 24, MOST_WAITING = 4096 };
 
 static bool has_branch(const struct program *program, const struct function *function) {
   for (uint32_t i = function->entry; i < function->end; i++)
@@ -110,6 +110,22 @@ void record_note(struct record *record, bool has_paid) {
 bool reduce_is_awake(const struct exec *exec, enum zeal zeal) {
   return zeal == ZEAL_INSISTED || (zeal == ZEAL_IF_IT_PAYS && exec->counters->forks >= FEW_FORKS);
 }
+
+// A region follows every path through itself, and a merged state has harder queries. That pays in a
+// run that may finish, but not in one whose searchers are still finding new code, or have far too
+// many states to choose from.
+bool reduce_is_converging(struct exec *exec) {
+  struct reducer *reducer = &exec->reducer;
+  uint64_t forks = exec->counters->forks;
+  if (reducer->coverage_version != exec->coverage.version) {
+    reducer->coverage_version = exec->coverage.version;
+    reducer->forks_at_new_code = forks;
+  }
+  return reducer->depth ||
+         (reducer->waiting < MOST_WAITING && forks >= reducer->forks_at_new_code * 2);
+}
+
+void exec_note_waiting(struct exec *exec, size_t states) { exec->reducer.waiting = states; }
 
 bool reduce_may_merge(const struct exec *exec) {
   const struct state *state = exec->state;

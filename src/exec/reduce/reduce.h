@@ -43,6 +43,7 @@ struct reducer {
   struct region regions[MOST_REGIONS];
   unsigned depth;
   uint64_t narrowings; // counts the times that inputs left a region by no fork
+  uint64_t waiting, coverage_version, forks_at_new_code;
   struct recording *recording;
   struct map summaries; // from a function, plus 1, to what summary.c keeps for it
   struct map realisations;
@@ -64,6 +65,7 @@ void reduced_release(struct exec *exec, struct state *state);
 bool reduce_choice(struct exec *exec, struct value subject);
 // A run of few paths is easier to read if it follows each one.
 bool reduce_is_awake(const struct exec *exec, enum zeal zeal);
+bool reduce_is_converging(struct exec *exec);
 bool reduce_may_merge(const struct exec *exec);
 // Runs the region that the state has opened.
 void reduce_region(struct exec *exec);
@@ -108,7 +110,7 @@ void merge_note(struct exec *exec, struct state *state, const struct instruction
                 term_t selector);
 // The solver has done this work for the running state.
 void merge_charge(struct exec *exec, uint64_t work);
-bool merge_is_due(const struct exec *exec, struct record *record, enum zeal zeal);
+bool merge_is_due(struct exec *exec, struct record *record, enum zeal zeal);
 // Before the term is made concrete: forks so that no merged path is lost with its other values.
 // Returns what it then is, which is a constant if only merging had made it symbolic.
 term_t merge_undo(struct exec *exec, term_t term);

@@ -281,10 +281,11 @@ static void stop_watching(struct exec *exec, struct instruction *call) {
 
 bool summary_call(struct exec *exec) {
   struct record *record = &exec->reducer.merge_records[exec_index(exec, exec->at)];
-  if (!reduce_is_awake(exec, exec->options.reduce.summaries) && ++record->misses == 0)
-    stop_watching(exec, exec->at);
-  if (!merge_is_due(exec, record, exec->options.reduce.summaries))
+  if (!merge_is_due(exec, record, exec->options.reduce.summaries)) {
+    if (++record->misses == 0 && exec->options.reduce.summaries != ZEAL_INSISTED)
+      stop_watching(exec, exec->at);
     return call(exec);
+  }
   // Placeholders are not nested, and a summary leaves the upper half of the stack for its callees.
   if (!exec->reducer.recording && !exec->keeper &&
       exec->thread->frame->stack_bytes < STACK_LIMIT / 2 &&
