@@ -4,7 +4,8 @@
 
 static bool is_open(const struct exec *exec, const struct event *debt) {
   const struct discovery *all = exec->coverage.discoveries.at;
-  for (const struct discovery *at = &all[debt->number]; at->status != DISCOVERY_TESTED; at = &all[at->earlier])
+  for (const struct discovery *at = &all[debt->number]; at->status != DISCOVERY_TESTED;
+       at = &all[at->earlier])
     if (!exec->coverage.first_runs[at->instruction].test)
       return true;
   return false;

@@ -150,8 +150,11 @@ static void add_entry(struct exec *exec, struct event **list, struct event entry
 
 void merge_note(struct exec *exec, struct state *state, const struct instruction *at,
                 term_t selector) {
-  // Each merge on one path doubles the paths that it stands for, if they are independent.
+  // Each merge doubles the paths that a state stands for, but only if they are independent. They
+  // cannot be if there are more of them than bytes of input.
   uint32_t earlier = state->reduced.selectors ? state->reduced.selectors->count : 0;
+  if (earlier > state->input_bytes)
+    earlier = 0;
   exec->reducer.merge_records[exec_index(exec, at)].balance +=
       MERGE_WORK << min_u64(earlier / MERGES_PER_DOUBLING, MOST_DOUBLINGS);
   add_entry(exec, &state->reduced.selectors,
