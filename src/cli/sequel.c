@@ -5,8 +5,11 @@
 #include "store/folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { STATES_PER_SHARD = 32, MOST_SHARDS = 100000 };
@@ -149,9 +152,27 @@ enum exit_status command_split(const struct settings *settings, struct terminal 
   return status;
 }
 
+// A run's results and its waiting states are read at different times, so it must be at rest. The
+// lock keeps it so until this process ends.
+static struct stored_run *open_at_rest(const char *path, struct error *error) {
+  int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0 || flock(folder, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+    return open_anywhere(path, error);
+  close(folder);
+  fail(error, "%s is still running; wait for it, or stop it", path);
+  return NULL;
+}
+
+// Every shard is open at once.
+static void allow_many_files(void) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 static bool add_shard(struct sequel *sequel, const char *path, struct error *error) {
   const struct run_setup *split = &sequel->split->setup;
-  struct stored_run *shard = open_anywhere(path, error);
+  struct stored_run *shard = open_at_rest(path, error);
   if (!shard)
     return false;
   uint32_t index = shard->setup.shard - 1;
@@ -200,10 +221,11 @@ enum exit_status command_merge(const struct settings *settings, struct terminal 
                                struct error *error) {
   struct sequel sequel = {0};
   enum exit_status status = STATUS_BAD_INPUT;
+  allow_many_files();
   if (!settings->operands.count)
     fail(error, "no split; name the folder that 'tine split' made");
   else
-    sequel.split = open_anywhere(settings->operands.at[0], error);
+    sequel.split = open_at_rest(settings->operands.at[0], error);
   if (sequel.split && check_split(sequel.split, error)) {
     sequel.shards =
         (struct stored_run **)xcalloc(sequel.split->setup.shards, sizeof *sequel.shards);

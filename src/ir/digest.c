@@ -19,14 +19,21 @@ static void add(struct survey *survey, uint64_t word) {
   survey->digest = digest_add(survey->digest, word);
 }
 
+// Adds the function's name if the word is its address, perhaps with a tag in the low bits.
+static bool add_function_address(struct survey *survey, uint64_t word) {
+  const struct program *program = survey->program;
+  const struct function *function = program_function_at(program, word - word % FUNCTION_STRIDE);
+  if (!function || function == &program->functions.at[program->start])
+    return false;
+  size_t index = (size_t)(function - program->functions.at);
+  survey->digests->is_address_taken[index] = true;
+  add(survey, survey->digests->entities.at[index].name + word % FUNCTION_STRIDE);
+  return true;
+}
+
 static void add_word(struct survey *survey, uint64_t word) {
-  const struct function *function = program_function_at(survey->program, word);
-  if (function) {
-    size_t index = (size_t)(function - survey->program->functions.at);
-    survey->digests->is_address_taken[index] = true;
-    word = survey->digests->entities.at[index].name;
-  }
-  add(survey, word);
+  if (!add_function_address(survey, word))
+    add(survey, word);
 }
 
 static void add_pointer(struct survey *survey, uint64_t address, uint64_t origin) {
@@ -134,10 +141,13 @@ static void add_variable(struct survey *survey, const struct global *global, boo
     else if (follows)
       add(survey, address);
   }
-  for (uint64_t offset = 0; offset < global->size; offset += size) {
+  for (uint64_t offset = 0; offset < global->size; offset++) {
     uint64_t word = 0;
     memcpy(&word, bytes + offset, size);
-    add_word(survey, word);
+    if (offset % size)
+      add_function_address(survey, word); // as in a packed structure
+    else
+      add_word(survey, word);
   }
   free(bytes);
 }
@@ -148,10 +158,11 @@ static void add_entity(struct survey *survey, uint64_t name) {
   VECTOR_PUSH(survey->digests->entities, (struct entity){digest_add(name, earlier) | 1, 0});
 }
 
+// A function that loses its definition gets another name, so that what refers to it has changed.
 static void name_entities(struct survey *survey) {
   const struct program *program = survey->program;
   VECTOR_EACH (function, program->functions)
-    add_entity(survey, digest_add_text(1, function->name));
+    add_entity(survey, digest_add_text(function->entry != 0, function->name));
   VECTOR_EACH (global, program->globals) {
     const char *name = program->sites.at[origin_site(global->origin)].name;
     map_put(&survey->variables, global->origin, survey->digests->entities.count);

@@ -79,8 +79,7 @@ static void unmap_journal(struct wire all) {
 
 struct census {
   ticket_vector opened;
-  struct map gone;
-  bool counts_shelved; // as gone
+  struct map gone, shelved;
 };
 
 static bool count_journal(const struct frontier *frontier, uint32_t journal, struct census *census,
@@ -97,10 +96,9 @@ static bool count_journal(const struct frontier *frontier, uint32_t journal, str
       ticket.journal = (uint32_t)wire_get_below(&entry.contents, MOST_JOURNALS);
       ticket.offset = wire_get(&entry.contents);
       map_put(&census->gone, key_of(ticket), 1);
-    } else if (entry.kind == ENTRY_CLOSE ||
-               (entry.kind == ENTRY_SHELVE && census->counts_shelved)) {
+    } else if (entry.kind == ENTRY_CLOSE || entry.kind == ENTRY_SHELVE) {
       ticket.offset = entry_next_reference(&entry);
-      map_put(&census->gone, key_of(ticket), 1);
+      map_put(entry.kind == ENTRY_CLOSE ? &census->gone : &census->shelved, key_of(ticket), 1);
     }
   }
   unmap_journal(all);
@@ -113,6 +111,7 @@ static void shelve_open(struct frontier *frontier, struct census *census) {
       VECTOR_PUSH(frontier->shelf, *ticket);
   VECTOR_FREE(census->opened);
   map_free(&census->gone);
+  map_free(&census->shelved);
 }
 
 bool frontier_load(struct frontier *frontier, struct wire lengths, struct error *error) {
@@ -128,10 +127,16 @@ bool frontier_load(struct frontier *frontier, struct wire lengths, struct error 
 
 bool frontier_recover(struct frontier *frontier, uint32_t journal, const ticket_vector *handed,
                       struct error *error) {
-  struct census census = {.counts_shelved = true};
+  struct census census = {0};
+  bool is_read = count_journal(frontier, journal, &census, error);
+  // What it shelved was no longer its own, unless that was handed back to it.
+  size_t kept = 0;
+  VECTOR_EACH (ticket, census.opened)
+    if (!map_find(&census.shelved, key_of(*ticket)))
+      census.opened.at[kept++] = *ticket;
+  census.opened.count = kept;
   VECTOR_EACH (ticket, *handed)
     VECTOR_PUSH(census.opened, *ticket);
-  bool is_read = count_journal(frontier, journal, &census, error);
   shelve_open(frontier, &census);
   return is_read;
 }

@@ -1,6 +1,8 @@
 """--reuse repeats little of an earlier run's work, and finds what a fresh run finds."""
+import sqlite3
 import sys
 import unittest
+from contextlib import closing
 from pathlib import Path
 
 from support import TINE, TineTest
@@ -21,6 +23,19 @@ int main(void) {
   if (x & 32)
     return 2;
   return ratio(x & 1);
+}
+"""
+
+# The only way to `ratio` is through a pointer, which HOLDER declares and POINTER reads.
+POINTED = """#include <tine.h>
+int ratio(int x);
+#ifdef ZERO
+int ratio(int x) { return 9 / ((x & 255) - ZERO); }
+#endif
+HOLDER;
+int main(void) {
+  int x = tine_int("x");
+  return x < 0 ? 1 : ((int (*)(int))(POINTER))(x);
 }
 """
 
@@ -53,7 +68,50 @@ class Reuse(TineTest):
         self.write("a.c", REPEAT)
         self.explore("first", "--search=dfs")
         self.write("a.c", REPEAT.replace("x - 3", "x + 3"))
-        self.assertEqual([each["line"] for each in self.explore("second", "--reuse=first")["findings"]], [2])
+        second = self.explore("second", "--reuse=first")
+        self.assertEqual([each["line"] for each in second["findings"]], [2])
+
+    def test_an_edit_behind_a_pointer_is_not_skipped(self):
+        for name, holder, pointer in (
+            ("plain", "int (*held)(int) = ratio", "held"),
+            ("packed", "struct __attribute__((packed)) { char tag; void *to; } held = {1, ratio}",
+             "held.to"),
+            ("tagged", "long held = (long)ratio + 1", "held - 1"),
+        ):
+            with self.subTest(name):
+                self.write("a.c", POINTED.replace("HOLDER", holder).replace("POINTER", pointer))
+                self.assertEqual(self.explore(name, "-DZERO=777", status=0)["verdict"], "safe")
+                self.explore(f"{name}-edited", "-DZERO=77", f"--reuse={name}")
+
+    def test_a_definition_that_is_removed_is_a_change(self):
+        self.write("a.c", POINTED.replace("HOLDER", "void *to = ratio").replace("POINTER", "to"))
+        self.explore("first", "-DZERO=777", status=0)
+        self.assertEqual(self.explore("second", "--reuse=first", status=0)["verdict"], "unknown")
+
+    def test_exact_counts_its_own_paths(self):
+        self.program("""char text[4];
+TINE_SYMBOLIC(text);
+int sum = 0;
+for (int i = 0; i < 4; i++) if (text[i] > 9) sum += i;
+return sum;""")
+        self.assertLess(self.explore("first", "--enable=merge", status=0)["paths"], 16)
+        self.assertEqual(self.explore("second", "--exact", "--reuse=first", status=0)["paths"], 16)
+
+    def test_faults_that_need_confirming_skip_nothing(self):
+        self.write("a.c", REPEAT)
+        for name, option in ("passes", "--passes=O2"), ("checked", "--cross-check=z3"):
+            self.explore(name, option)
+            second = self.explore(f"{name}-again", option, f"--reuse={name}")
+            self.assertEqual(second["engine"]["skipped"], 0)
+
+    def test_a_checkpoint_ahead_of_its_findings_skips_nothing(self):
+        """That is what a reader sees of a run that is still going."""
+        self.write("a.c", REPEAT)
+        self.explore("first", "--tests=none")
+        with closing(sqlite3.connect(self.folder / "first/run.db")) as database:
+            database.executescript("DELETE FROM frames; DELETE FROM notes; DELETE FROM findings;"
+                                   "DELETE FROM tests")
+        self.explore("second", "--tests=none", "--reuse=first")
 
     def test_a_larger_bound_goes_further(self):
         self.program('int n = tine_int("n"), i = 0;\nwhile (i < n) i++;\nreturn 7 / (i - 5);')
@@ -66,8 +124,8 @@ class Reuse(TineTest):
         self.explore("second", "--reuse=first")
 
     def test_seeded_edits_agree_with_fresh_runs(self):
-        printed = self.execute(sys.executable, ROOT / "scripts/check-reuse", "--count=6", "--edits=5",
-                               status=0, env={"TINE": TINE, "PATH": "/usr/bin:/bin"})
+        printed = self.execute(sys.executable, ROOT / "scripts/check-reuse", "--count=6",
+                               "--edits=5", status=0, env={"TINE": TINE, "PATH": "/usr/bin:/bin"})
         self.assertRegex(printed, r"0 differing, \d+ runs, [1-9]\d* skipping")
 
 

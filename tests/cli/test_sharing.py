@@ -1,4 +1,5 @@
 """Workers, clusters, shards and resumed runs all follow the paths of a plain run."""
+import fcntl
 import os
 import random
 import resource
@@ -11,7 +12,7 @@ import unittest
 from contextlib import closing
 from pathlib import Path
 
-from support import BUILD, HARD_QUERY, TINE, TineTest
+from support import BUILD, DIVIDES, HARD_QUERY, THREE_PATHS, TINE, TineTest
 
 ROOT = Path(__file__).resolve().parents[2]
 ALL = ("--exact", "--tests=all", "--quiet")
@@ -98,9 +99,9 @@ class Sharing(TineTest):
         words = self.prepare(spin=2000)
         (self.folder / "empty").mkdir()
         command = [TINE, "run", *words, "--out=out"]
-        self.execute("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader",
-                     "-n", "1", *command, ":", "-n", "3", "--wdir", "empty", *command, status=1,
-                     env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"})
+        self.execute("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl",
+                     "self,vader", "-n", "1", *command, ":", "-n", "3", "--wdir", "empty", *command,
+                     status=1, env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"})
         self.assert_as_plain("out")
         self.assertEqual(os.listdir(self.folder / "empty"), [])
 
@@ -109,7 +110,8 @@ class Sharing(TineTest):
         self.tine("run", *words, "--out=out", "--stop-on-finding", status=1)
         self.tine("resume", "out", "--max-instructions=3000", status=1)
         self.tine("resume", "out", "--max-instructions=3000", "--jobs=2", status=1)
-        self.assertIn("to go on: tine resume out", self.tine("resume", "out", "--max-instructions=1", status=1))
+        said = self.tine("resume", "out", "--max-instructions=1", status=1)
+        self.assertIn("to go on: tine resume out", said)
         (self.folder / "elsewhere").mkdir()
         for _ in range(2):
             self.execute("env", "-C", "elsewhere", TINE, "resume", "../out", status=1)
@@ -118,7 +120,8 @@ class Sharing(TineTest):
     def test_resume_after_kills(self):
         command, draw = ["run", *self.prepare(spin=100000), "--out=out"], random.Random(1)
         for _ in range(6):
-            with subprocess.Popen([TINE, *command], cwd=self.folder, stderr=subprocess.DEVNULL) as run:
+            with subprocess.Popen([TINE, *command], cwd=self.folder,
+                                  stderr=subprocess.DEVNULL) as run:
                 self.wait_for((self.folder / "out/tests/test000001.ktest").exists)
                 time.sleep(draw.uniform(0, 0.12))
                 run.kill()
@@ -146,7 +149,8 @@ class Sharing(TineTest):
 TINE_SYMBOLIC(text);
 static char big[1 << 18];
 for (int i = 0; i < 10; i++)
-  for (int at = 0, mark = text[i] > 9 ? i + putchar(i) : 0; at < 1 << 18; at += 256) big[at] = mark;
+  for (int at = 0, mark = text[i] > 9 ? i + putchar(i) : 0; at < 1 << 18; at += 256)
+    big[at] = mark;
 return 0;""")
         self.tine("run", source, "--exact", "--search=bfs", "--max-memory=128M", "--require-safe")
         self.assertEqual(self.summary()["paths"], 1024)
@@ -166,7 +170,64 @@ return 0;""")
         self.execute(TINE, "run", *words, "--out=out", "--max-instructions=1500", status=0)
         journal = self.folder / "out/frontier/1.log"
         journal.write_bytes(journal.read_bytes()[:-3])
+        before = self.summary("out"), (self.folder / "out/run.db").read_bytes()
         self.assertIn("cut short", self.tine("resume", "out", status=2))
+        self.assertEqual((self.summary("out"), (self.folder / "out/run.db").read_bytes()), before)
+
+    def test_a_state_that_a_worker_cannot_rebuild_fails_the_run(self):
+        self.tine("split", self.program(THREE_PATHS), "--exact", "--shards=2", "--depth=1",
+                  "--out=split")
+        journal = self.folder / "split/shards/1/frontier/1.log"
+        whole = journal.read_bytes()
+        journal.write_bytes(whole[:1] + bytes([whole[1] & 0xf0 | 7]) + whole[2:])  # another kind
+        self.assertIn("damaged", self.tine("resume", "split/shards/1", "--jobs=2", status=3))
+        journal.write_bytes(whole)
+        for shard in 1, 2:
+            self.tine("resume", f"split/shards/{shard}")
+        self.tine("merge", "split", "--require-safe")
+        self.assertEqual(self.summary()["paths"], 3)
+
+    def test_the_last_run_is_the_one_before_the_first_sitting(self):
+        source = self.program(DIVIDES)
+        self.tine("run", source, status=1)
+        self.tine("run", source, "--baseline=tine-last", "--max-instructions=1")
+        self.tine("resume")
+        self.assertEqual(self.kinds(), ["division-by-zero"])
+
+    def test_a_shard_that_was_never_filled_is_not_taken_as_done(self):
+        self.tine("split", self.program(THREE_PATHS), "--exact", "--shards=2", "--depth=1",
+                  "--out=split")
+        self.tine("resume", "split/shards/1")
+        with closing(sqlite3.connect(self.folder / "split/shards/2/run.db")) as database:
+            database.executescript("DELETE FROM kept")
+        self.tine("merge", "split", "--require-safe", "--out=out", status=4)
+        self.tine("resume", "out", "--require-safe")
+        self.assertEqual(self.summary("out")["paths"], 3)
+
+    def test_a_split_that_stops_among_its_seeds_loses_nothing(self):
+        (self.folder / "seeds").mkdir()
+        for seed in "ab":
+            self.write(f"seeds/{seed}", seed * 4)
+        self.tine("split", self.program(DIVIDES), "--seeds=seeds", "--shards=1",
+                  "--max-instructions=1", "--out=split")
+        self.tine("resume", "split/shards/1")
+        self.tine("merge", "split", "--out=out")
+        self.tine("resume", "out", status=1)
+
+    def test_a_running_shard_is_not_merged(self):
+        self.tine("split", self.program(THREE_PATHS), "--shards=1", "--out=split")
+        folder = os.open(self.folder / "split/shards/1", os.O_RDONLY)
+        self.addCleanup(os.close, folder)
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        self.assertIn("shards/1 is still running", self.tine("merge", "split", status=2))
+
+    def test_more_shards_than_the_usual_limit_on_files(self):
+        self.tine("split", self.program(THREE_PATHS), "--shards=40", "--out=split")
+
+        def limit():
+            hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+            resource.setrlimit(resource.RLIMIT_NOFILE, (32, hard))
+        self.tine("merge", "split", "--require-safe", preexec_fn=limit)
 
     def test_shards(self):
         words = self.prepare()
@@ -176,10 +237,13 @@ return 0;""")
             subprocess.run([TINE, "resume", f"split/shards/{shard}"], cwd=self.folder,
                            capture_output=True, check=False)
             self.assertNotEqual(self.summary(f"split/shards/{shard}")["verdict"], "safe")
-        self.assertIn("shard 16 of 16 is not finished", self.tine("merge", "split", "--out=early", status=1))
+        said = self.tine("merge", "split", "--out=early", status=1)
+        self.assertIn("shard 16 of 16 is not finished", said)
         shutil.move(self.folder / "split/shards/16", self.folder / "moved")
-        self.assertIn("shard 16 of 16 is missing", self.tine("merge", "split", "--out=part", status=1))
-        self.assertEqual([each["reason"] for each in self.summary("part")["incomplete"]], ["shards"])
+        said = self.tine("merge", "split", "--out=part", status=1)
+        self.assertIn("shard 16 of 16 is missing", said)
+        losses = self.summary("part")["incomplete"]
+        self.assertEqual([each["reason"] for each in losses], ["shards"])
         self.tine("resume", "part", status=1)
         self.assert_as_plain("part")
 
@@ -187,12 +251,14 @@ return 0;""")
         shards = [f"split/shards/{shard}" for shard in range(1, 16)] + ["moved"]
         self.tine("merge", "split", *shards, "--out=whole", status=1)
         self.assert_as_plain("whole")
-        self.assertIn("shard 16 is doubled", self.tine("merge", "split", *shards, "moved", status=2))
+        said = self.tine("merge", "split", *shards, "moved", status=2)
+        self.assertIn("shard 16 is doubled", said)
         self.assertIn("not a shard", self.tine("merge", "split", "plain", status=2))
 
     def test_a_split_stops_at_its_depth(self):
         self.prepare()
-        self.assertIn("8 waiting states", self.tine("split", "a.bc", "--exact", "--shards=2", "--depth=3"))
+        said = self.tine("split", "a.bc", "--exact", "--shards=2", "--depth=3")
+        self.assertIn("8 waiting states", said)
 
     def test_a_driver_and_passes_work_with_jobs(self):
         source = ROOT / "examples/functions/unescape.c"
@@ -200,8 +266,10 @@ return 0;""")
             outcomes = []
             for jobs in (1, 2):
                 shutil.rmtree(self.folder / "out", ignore_errors=True)
-                self.tine("run", str(source), *options, "-DFAULTY", "--max-elements=4", f"--jobs={jobs}", "--out=out", status=1)
-                outcomes.append(sorted((each["kind"], each["line"]) for each in self.summary("out")["findings"]))
+                self.tine("run", str(source), *options, "-DFAULTY", "--max-elements=4",
+                          f"--jobs={jobs}", "--out=out", status=1)
+                findings = self.summary("out")["findings"]
+                outcomes.append(sorted((each["kind"], each["line"]) for each in findings))
                 self.assertIn("unescape(", (self.folder / "out/tests.c").read_text())
             self.assertEqual(*outcomes)
 

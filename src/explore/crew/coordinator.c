@@ -86,6 +86,8 @@ static void take_report(struct coordinator *coordinator, struct hand *hand, stru
                                              wire_get_bytes(&report), &run->ledger.error);
   target_is_reached(run);
   spread_news(coordinator);
+  if (flags & REPORT_FAILED)
+    run->ledger.failed = !fail(&run->ledger.error, "%s", wire_get_text(&report));
   if (!(flags & REPORT_LAST))
     return;
   if (!run->options->no_profile)

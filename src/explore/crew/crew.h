@@ -27,7 +27,13 @@ struct crew {
 enum order { ORDER_START, ORDER_ITEMS, ORDER_SPARE, ORDER_NEWS, ORDER_STOP };
 
 // The head of a worker's report.
-enum { REPORT_IDLE = 1, REPORT_HUNGRY = 2, REPORT_STARTED = 4, REPORT_LAST = 8 };
+enum {
+  REPORT_IDLE = 1,
+  REPORT_HUNGRY = 2,
+  REPORT_STARTED = 4,
+  REPORT_LAST = 8,
+  REPORT_FAILED = 16
+};
 
 // Processes of this machine.
 struct crew *local_crew_new(size_t count);

@@ -39,6 +39,8 @@ static void report(struct worker *worker, unsigned flags) {
   put_news(&out, exec_finished(run->exec));
   keeping->journal.start += keeping->journal.bytes.count;
   put_news(&out, &keeping->journal.bytes);
+  if (flags & REPORT_FAILED)
+    wire_put_text(&out, run->ledger.error.message);
   if (flags & REPORT_LAST)
     exec_put_profile(run->exec, &out);
   worker->link->send(worker->link, 0, &out);
@@ -141,9 +143,7 @@ void crew_serve(struct run *run, struct crew *link) {
   }
   solver_stop_processes(run->solver);
   run_abandon(run);
-  if (run->ledger.failed)
-    ledger_say(&run->ledger, NULL, run->ledger.error.message);
-  report(&worker, REPORT_LAST);
+  report(&worker, REPORT_LAST | (run->ledger.failed ? REPORT_FAILED : 0));
   told_free(&worker.told);
   VECTOR_FREE(order);
 }

@@ -79,6 +79,12 @@ void checkpoint_schedule(struct run *run, double begun);
 void checkpoint_write(struct run *run, bool is_last);
 void keeping_free(struct keeping *keeping);
 
+// sequel.c
+
+struct stored_run;
+// Whether the run, as it was when it was opened, has all the results of its latest checkpoint.
+bool checkpoint_is_listed(const struct stored_run *stored);
+
 // reuse.c
 
 // A digest of what, besides the program, decides its paths and findings; 0 if that is not all

@@ -10,13 +10,18 @@
 
 enum { LEAST_TRIAL = 1 << 24 };
 
+// A fault that the plain program does not confirm, or solvers that disagree, are losses that no
+// subtree is blamed for.
 uint64_t reuse_context(const struct run *run) {
+  const struct program *program = run->program;
   const struct explore_options *options = run->options;
   if (options->host_folders.count || options->native || options->setup->suppressed ||
-      options->seeds.count || options->expects_seeds || options->target)
+      options->seeds.count || options->expects_seeds || options->target || program->plain ||
+      options->solver.second_backend != BACKEND_AUTO)
     return 0;
-  uint64_t digest =
-      digest_add(options->unchecked, options->max_symbolic_size << 1 | options->allocations_fail);
+  uint64_t digest = digest_add(options->unchecked, options->max_symbolic_size);
+  digest = digest_add(digest, options->exact << 1 | options->allocations_fail);
+  digest = digest_add_text(digest, program->functions.at[program->start].name);
   VECTOR_EACH (argument, options->arguments)
     digest = digest_add_text(digest, *argument);
   digest = digest_add(digest, 0);
@@ -107,8 +112,10 @@ static bool compare_programs(struct run *run, const struct stored_run *stored, s
   // A test for every path needs every path.
   bool skips = context && context == reuse_context(run) && !digests.failed &&
                run->options->tests != TESTS_ALL;
-  bool is_read = !skips || (rerun_tests(run, stored, error) &&
-                            stored_run_kept(stored, KEPT_FINISHED, &finished, error));
+  bool is_read = !skips || stored_run_kept(stored, KEPT_FINISHED, &finished, error);
+  // A run that is still going may have finished subtrees whose findings have not been read.
+  skips = skips && is_read && checkpoint_is_listed(stored);
+  is_read = is_read && (!skips || rerun_tests(run, stored, error));
   if (skips && is_read && exec_learn_finished(run->exec, wire_of(&finished))) {
     mark_missing_findings(run, stored, changed);
     exec_skip_finished(run->exec, changed, run->options->digests->is_address_taken);

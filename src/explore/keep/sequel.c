@@ -18,15 +18,38 @@ static bool read_checkpoint(const struct stored_run *stored, byte_vector *bytes,
          refuse(stored, error);
 }
 
-bool checkpoint_counts(const struct stored_run *stored, uint32_t *tests, uint32_t *findings,
-                       struct error *error) {
+static bool read_head(const struct stored_run *stored, struct checkpoint *checkpoint,
+                      struct error *error) {
   byte_vector bytes = {0};
   struct wire rest;
+  bool is_read = read_checkpoint(stored, &bytes, &rest, checkpoint, error);
+  VECTOR_FREE(bytes);
+  return is_read;
+}
+
+bool checkpoint_is_listed(const struct stored_run *stored) {
+  return read_head(stored, &(struct checkpoint){0}, &(struct error){""});
+}
+
+static bool load_frontier(const struct stored_run *stored, struct frontier *frontier,
+                          struct error *error) {
+  byte_vector lengths = {0};
+  bool is_loaded = stored_run_kept(stored, KEPT_JOURNALS, &lengths, error) &&
+                   frontier_load(frontier, wire_of(&lengths), error);
+  VECTOR_FREE(lengths);
+  return is_loaded;
+}
+
+// The journals are read too, so that a run that cannot go on is refused before its folder changes.
+bool checkpoint_counts(const struct stored_run *stored, uint32_t *tests, uint32_t *findings,
+                       struct error *error) {
   struct checkpoint checkpoint = {0};
-  bool is_read = read_checkpoint(stored, &bytes, &rest, &checkpoint, error);
+  struct frontier frontier;
+  frontier_init(&frontier, stored->path);
+  bool is_read = read_head(stored, &checkpoint, error) && load_frontier(stored, &frontier, error);
+  frontier_free(&frontier);
   *tests = checkpoint.tests;
   *findings = checkpoint.findings;
-  VECTOR_FREE(bytes);
   return is_read;
 }
 
@@ -71,15 +94,6 @@ static bool add_results(struct run *run, const struct stored_run *stored, bool i
   VECTOR_FREE(bytes);
   VECTOR_FREE(numbers);
   return is_added;
-}
-
-static bool load_frontier(const struct stored_run *stored, struct frontier *frontier,
-                          struct error *error) {
-  byte_vector lengths = {0};
-  bool is_loaded = stored_run_kept(stored, KEPT_JOURNALS, &lengths, error) &&
-                   frontier_load(frontier, wire_of(&lengths), error);
-  VECTOR_FREE(lengths);
-  return is_loaded;
 }
 
 bool run_resume(struct run *run, const struct stored_run *stored, struct error *error) {
@@ -143,15 +157,25 @@ bool shard_write(const struct stored_run *split, struct run_writer *writer, uint
   return is_written && run_writer_check(writer, error);
 }
 
+// A shard that was never given its states counts as missing.
+static bool gather_shard(struct run *run, const struct stored_run *split, uint32_t number,
+                         const struct stored_run *shard, struct error *error) {
+  struct checkpoint checkpoint = {0};
+  struct frontier *frontier = &run->keeping.frontier;
+  if (shard && !add_results(run, shard, false, &checkpoint, error))
+    return false;
+  return shard && checkpoint.has_started
+             ? deal_stored(shard, 1, 1, frontier, error)
+             : deal_stored(split, number, split->setup.shards, frontier, error);
+}
+
 bool run_gather(struct run *run, const struct stored_run *split, struct stored_run *const *shards,
                 struct error *error) {
-  struct checkpoint checkpoint;
-  struct frontier *frontier = &run->keeping.frontier;
+  struct checkpoint checkpoint = {0};
   bool is_gathered = add_results(run, split, false, &checkpoint, error);
   for (uint32_t i = 0; i < split->setup.shards && is_gathered; i++)
-    is_gathered = shards[i] ? add_results(run, shards[i], false, &checkpoint, error) &&
-                                  deal_stored(shards[i], 1, 1, frontier, error)
-                            : deal_stored(split, i + 1, split->setup.shards, frontier, error);
-  run->keeping.has_started = run->only_gathers = true;
+    is_gathered = gather_shard(run, split, i + 1, shards[i], error);
+  run->keeping.has_started = checkpoint.has_started;
+  run->only_gathers = true;
   return is_gathered;
 }

@@ -90,12 +90,12 @@ void keep_rebuild_if_due(struct run *run) {
   uint32_t seed;
   struct state *state =
       exec_rebuild(run->exec, wire_get_bytes(&rest), &run->options->arguments, &seed);
-  keeping->inbox_read = (size_t)(rest.at - keeping->inbox.at);
   if (!state) {
     run->ledger.failed =
         !fail(&run->ledger.error, "a waiting state in the folder 'frontier' is damaged");
     return;
   }
+  keeping->inbox_read = (size_t)(rest.at - keeping->inbox.at);
   journal_add(&keeping->journal, ENTRY_TAKE, NULL, 0, &ticket);
   state->seed = seed - 1 < run->options->seeds.count ? run->options->seeds.at[seed - 1] : NULL;
   run_add(run, state);

@@ -1,0 +1,127 @@
+// Tells of a run's findings, tests and progress as they come, and of its verdict at the end.
+#include "base/text.h"
+#include "cli/session.h"
+#include "report/diagnostic.h"
+#include "report/totals.h"
+#include "store/invocation.h"
+
+enum { MAX_UNDEFINED_LISTED = 40 };
+
+static bool is_suppressed(void *context, enum finding_kind kind, const struct place *place) {
+  const struct session *session = context;
+  return suppressions_match(&session->suppressions, kind, place);
+}
+
+static bool on_finding(void *context, const struct finding_record *finding,
+                       const struct test_record *test) {
+  struct session *session = context;
+  suite_add_finding(&session->suite, finding, test);
+  export_add_finding(&session->driven.export, finding);
+  if (baseline_claim(&session->baseline, finding)) {
+    session->known_findings++;
+    run_writer_mark_known(session->writer);
+    if (!session->settings->quiet)
+      diagnostic_print_heading(session->terminal, finding, true);
+    return false;
+  }
+  session->new_findings++;
+  struct test_record described = *test;
+  if (!described.driven.inputs)
+    described.driven.inputs = session->driven.newest_inputs;
+  struct diagnostic diagnostic = {finding, &described, &session->setup,
+                                  .run_folder = run_writer_path(session->writer)};
+  diagnostic_print(session->terminal, &diagnostic);
+  return session->settings->stop_on_finding;
+}
+
+static void on_progress(void *context, const struct run_totals *totals) {
+  struct session *session = context;
+  corpus_import(&session->corpus);
+  if (!session->settings->quiet)
+    totals_print_progress(session->terminal, totals, &session->progress_printed_at);
+}
+
+static bool on_test(void *context, uint32_t number, const struct test_record *test,
+                    struct error *error) {
+  struct session *session = context;
+  suite_add_test(&session->suite, number, test);
+  if (test->driven.inputs) // it is a shard's
+    run_writer_describe_test(session->writer, &test->driven);
+  else if (session->driven.options.count)
+    driven_add_test(&session->driven, session->writer, session->setup.arguments, number, test);
+  return suite_check(&session->suite, error) &&
+         corpus_add_test(&session->corpus, number, test, error);
+}
+
+static void on_message(void *context, const struct place *place, const char *text) {
+  const struct session *session = context;
+  if (!session->settings->quiet)
+    diagnostic_print_message(session->terminal, place, text);
+}
+
+struct explore_observer session_observer(struct session *session) {
+  if (session->watcher)
+    return session->watcher->observer;
+  return (struct explore_observer){session,    is_suppressed, on_finding, on_progress,
+                                   on_message, on_test,       NULL};
+}
+
+static void warn_of_undefined(const struct session *session) {
+  const string_vector *undefined = program_undefined(session->program);
+  if (!undefined->count || session->settings->quiet || session->watcher)
+    return;
+  byte_vector text = {0};
+  text_append_format(&text, "a path will be lost if it uses what is undefined:");
+  for (size_t i = 0; i < undefined->count && i < MAX_UNDEFINED_LISTED; i++)
+    text_append_format(&text, "%s %s", i ? "," : "", undefined->at[i]);
+  if (undefined->count > MAX_UNDEFINED_LISTED)
+    text_append_format(&text, " and %zu more", undefined->count - MAX_UNDEFINED_LISTED);
+  terminal_message(session->terminal, STYLE_CAUTION, "warning", (const char *)text.at);
+  VECTOR_FREE(text);
+}
+
+// A misspelt option would leave nothing symbolic, and the verdict would be "safe".
+static void warn_of_near_options(const struct session *session) {
+  const struct explore_observer *observer = &session->observer;
+  VECTOR_EACH (word, session->settings->program_arguments) {
+    if (!invocation_resembles_option(*word))
+      continue;
+    char *text = xformat("'%s' goes to the program as it is, since it is not a symbolic option; "
+                         "those are written as in '--sym-files 1 8'",
+                         *word);
+    observer->message(observer->context, NULL, text);
+    free(text);
+  }
+}
+
+void session_warn(const struct session *session) {
+  warn_of_undefined(session);
+  warn_of_near_options(session);
+}
+
+enum exit_status session_conclude(const struct session *session, const struct run_result *result,
+                                  struct error *error) {
+  const struct settings *settings = session->settings;
+  if (session->watcher)
+    return session->watcher->finish(session->watcher->observer.context, result, error);
+  enum exit_status status = STATUS_CLEAN;
+  if (session->new_findings)
+    status = STATUS_FINDINGS;
+  else if (settings->require_safe && result->loss_count)
+    status = STATUS_UNKNOWN;
+  if (!settings->quiet)
+    totals_print_target(session->terminal, &session->setup, result,
+                        run_writer_path(session->writer));
+  if (!settings->quiet || status == STATUS_UNKNOWN)
+    totals_print_summary(session->terminal, result, session->known_findings,
+                         run_writer_path(session->writer));
+  if (!settings->quiet && session->driven.exported)
+    terminal_line(session->terminal, STYLE_PLAIN, "  the tests as C: %s", session->driven.exported);
+  if (!settings->quiet && result->totals.waiting_states && session->setup.command.count &&
+      !settings->shards)
+    terminal_line(session->terminal, STYLE_PLAIN, "  to go on: tine resume %s",
+                  run_writer_path(session->writer));
+  if (settings->stats)
+    totals_print_counters(session->terminal, &result->totals);
+  return status;
+}
