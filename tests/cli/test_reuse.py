@@ -58,11 +58,16 @@ class Reuse(TineTest):
     def test_an_edited_leaf_costs_a_fraction(self):
         self.write("a.c", COMMANDS)
         first = self.explore("first", "--exact")
+        self.write("a.c", COMMANDS.replace("== LIMIT", "== LIMIT || a * b == 6"))
+        kept = self.explore("kept", "--exact", "--reuse=first")
+        self.assertGreater(kept["engine"]["skipped"], 0)
+        # The finding in main is mended, so main counts as changed and only the answers help.
         self.write("a.c", "\n" + COMMANDS.replace("== LIMIT", "== LIMIT + 7"))  # a prime
-        second = self.explore("second", "--exact", "--reuse=first", status=0)
-        self.assertEqual(second["verdict"], "safe")
-        self.assertGreater(second["engine"]["skipped"], 0)
-        self.assertLess(5 * second["solver"]["backend_queries"], first["solver"]["backend_queries"])
+        mended = self.explore("mended", "--exact", "--reuse=first", status=0)
+        self.assertEqual(mended["verdict"], "safe")
+        for run in kept, mended:
+            self.assertLess(5 * run["solver"]["backend_queries"],
+                            first["solver"]["backend_queries"])
 
     def test_a_repeat_of_a_mended_finding_is_not_skipped(self):
         self.write("a.c", REPEAT)
@@ -84,8 +89,9 @@ class Reuse(TineTest):
                 self.explore(f"{name}-edited", "-DZERO=77", f"--reuse={name}")
 
     def test_a_definition_that_is_removed_is_a_change(self):
-        self.write("a.c", POINTED.replace("HOLDER", "void *to = ratio").replace("POINTER", "to"))
-        self.explore("first", "-DZERO=777", status=0)
+        holder = "int other(int); void *to[] = {ratio, other}"
+        self.write("a.c", POINTED.replace("HOLDER", holder).replace("POINTER", "to[0]"))
+        self.explore("first", "-DZERO=777", "--tests=none", status=0)
         self.assertEqual(self.explore("second", "--reuse=first", status=0)["verdict"], "unknown")
 
     def test_exact_counts_its_own_paths(self):

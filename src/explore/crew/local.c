@@ -75,6 +75,8 @@ static void close_link(struct link *link) {
 // False at the end of the stream.
 static bool read_some(struct link *link) {
   byte_vector *bytes = &link->received;
+  if (link->socket < 0)
+    return false;
   VECTOR_RESERVE(*bytes, bytes->count + LEAST_READ);
   ssize_t count =
       recv(link->socket, bytes->at + bytes->count, bytes->room - bytes->count, MSG_DONTWAIT);
