@@ -12,7 +12,8 @@ struct listed_finding {
 struct ledger {
   const struct explore_observer *observer;
   struct run_writer *writer; // NULL in a worker
-  byte_vector outbox;        // a worker's tests and messages, for its next report
+  byte_vector outbox;        // a worker's tests and messages, for its next report; else the
+                             // findings that came after a stop, for the next sitting
   uint32_t tests;
   VECTOR(struct listed_finding) findings; // a worker numbers them in its own way
   struct map numbers;                     // by kind and place

@@ -181,8 +181,12 @@ static void write_finding(struct recorder *recorder, const struct state *state,
     if (fault->notes[i].text && program->locations.at[fault->notes[i].location].line)
       notes[finding.note_count++] =
           (struct note){fault->notes[i].text, place_of(program, fault->notes[i].location)};
-  ledger_add_test(recorder->ledger, &test, &finding);
-  credit_test(recorder, state, true);
+  if (recorder->ledger->wants_stop) {
+    parcel_put_test(&recorder->ledger->outbox, &test, &finding);
+  } else {
+    ledger_add_test(recorder->ledger, &test, &finding);
+    credit_test(recorder, state, true);
+  }
   VECTOR_FREE(stack);
 }
 
@@ -197,6 +201,8 @@ static void record_rewritten_fault(struct recorder *recorder, const struct state
   if (skipped && *slot == MARK_RECHECKED && fault->ends_path && !recorder->ledger->findings.count)
     record_loss(recorder, LOSS_UNCONFIRMED_FAULT, finding_kind_name(fault->kind), fault->location,
                 1);
+  if (recorder->ledger->wants_stop && *slot == MARK_OPEN)
+    record_loss(recorder, LOSS_STOP_ON_FINDING, "", 0, 1);
   if (recorder->ledger->wants_stop || skipped)
     return;
   witness_fill(&recorder->witness, recorder->exec, state, fault->witness);
@@ -228,6 +234,9 @@ static void record_fault(void *context, struct state *state, const struct fault 
   } else if (*slot == MARK_OPEN && !recorder->ledger->wants_stop) {
     if (!recorder->options->repeat_findings || !fault->ends_path)
       *slot = recorder->ledger->findings.count + 1;
+    write_finding(recorder, state, fault);
+  } else if (*slot == MARK_OPEN && recorder->options->setup) {
+    *slot = MARK_SILENCED; // the run is stopping, so this is held for its next sitting
     write_finding(recorder, state, fault);
   } else if (fault->ends_path &&
              !(recorder->options->one_test_per_finding && *slot != MARK_SILENCED) &&

@@ -14,7 +14,7 @@ static size_t work_left(const struct run *run) {
   size_t seeds =
       run->is_starter ? run->options->seeds.count - run->seeds_started : !keeping->has_started;
   return run_waiting(run) + seeds + keeping->frontier.shelf.count + keeping->shelved +
-         keeping->elsewhere;
+         keeping->elsewhere + (run->ledger.outbox.count != 0);
 }
 
 static void update_totals(struct run *run) {

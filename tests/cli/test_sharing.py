@@ -117,6 +117,18 @@ class Sharing(TineTest):
             self.execute("env", "-C", "elsewhere", TINE, "resume", "../out", status=1)
             self.assert_as_plain("out")
 
+    def test_a_finding_just_after_a_stop_is_not_lost(self):
+        source = self.program("""unsigned x = tine_int("x"), y = tine_int("y");
+unsigned first = 9 / (x - 7);
+return first + 9 / (y - 3);""")
+        self.tine("run", source, "--stop-on-finding", status=1)
+        self.assertEqual((len(self.kinds()), self.reasons()), (1, {"stop-on-finding"}))
+        self.tine("run", source, "--reuse=tine-last", "--out=reused", status=1)
+        self.assertEqual(len(self.summary("reused")["findings"]), 2)
+        for _ in range(2):
+            self.tine("resume", status=1)
+            self.assertEqual((len(self.kinds()), self.reasons()), (2, set()))
+
     def test_resume_after_kills(self):
         command, draw = ["run", *self.prepare(spin=100000), "--out=out"], random.Random(1)
         for _ in range(6):

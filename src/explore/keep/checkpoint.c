@@ -81,6 +81,7 @@ void checkpoint_write(struct run *run, bool is_last) {
                                       run->earlier_seconds + begun - run->options->started},
                  &bytes);
   standing_put(run, &nothing, &bytes);
+  wire_put_raw(&bytes, ledger->outbox.at, ledger->outbox.count);
   run_writer_keep(ledger->writer, KEPT_STANDING, &bytes, true);
   bytes.count = 0;
   if (!is_done)
@@ -89,6 +90,8 @@ void checkpoint_write(struct run *run, bool is_last) {
   if (is_done && !run->recorder.losses.count && !run->options->setup->shard &&
       run->recorder.totals.paths)
     finished_put_root(exec_finished(run->exec), run->recorder.totals.paths);
+  if (ledger->outbox.count) // a subtree with a finding that is held must not be skipped
+    exec_finished(run->exec)->count = 0;
   keep_news(run, KEPT_ANSWERS, solver_news(run->solver));
   keep_news(run, KEPT_FINISHED, exec_finished(run->exec));
   bytes.count = 0;

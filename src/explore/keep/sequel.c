@@ -79,9 +79,17 @@ static bool add_results(struct run *run, const struct stored_run *stored, bool i
   struct wire rest = {0};
   bool is_added = read_checkpoint(stored, &bytes, &rest, checkpoint, error) &&
                   (is_own || copy_tests(run, stored, checkpoint->tests, &numbers, error));
+  if (is_added && is_own) {
+    run->ledger.tests = checkpoint->tests;
+    for (uint32_t i = 0; i < checkpoint->findings; i++)
+      ledger_list(&run->ledger, stored->findings.at[i].record.kind,
+                  &stored->findings.at[i].record.place);
+  }
   if (is_added && bytes.count) {
     run->earlier_seconds += checkpoint->seconds;
     standing_add(run, &rest, is_own ? NULL : &numbers);
+    if (!rest.failed)
+      parcels_adopt(&run->ledger, rest, &numbers); // the findings that were held
     is_added = (!rest.failed || refuse(stored, error)) &&
                stored_run_kept(stored, KEPT_PROFILE, &bytes, error);
     rest = wire_of(&bytes);
@@ -108,10 +116,6 @@ bool run_resume(struct run *run, const struct stored_run *stored, struct error *
     return false;
   run->keeping.has_started = checkpoint.has_started;
   run->earlier_instructions = run->recorder.totals.counters.instructions;
-  run->ledger.tests = checkpoint.tests;
-  for (uint32_t i = 0; i < checkpoint.findings; i++)
-    ledger_list(&run->ledger, stored->findings.at[i].record.kind,
-                &stored->findings.at[i].record.place);
   target_is_reached(run);
   return true;
 }
