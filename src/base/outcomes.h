@@ -23,7 +23,11 @@
   X(ASSERTION, "assertion", false)                  \
   X(ABORT, "abort", false)                          \
   X(REPORTED, "reported", false)                    \
-  X(HANG, "hang", false)
+  X(HANG, "hang", false)                            \
+  X(DATA_RACE, "data-race", true)                   \
+  X(DEADLOCK, "deadlock", false)                    \
+  X(INVARIANT, "invariant", false)                  \
+  X(DIFFERENCE, "difference", false)
 
 enum finding_kind {
 #define X(NAME, name, goes_on) FINDING_##NAME,
@@ -62,6 +66,7 @@ typedef uint32_t finding_set; // one bit for each kind
   X(UNCONFIRMED_FAULT, "unconfirmed-fault", "a fault did not recur without the passes")            \
   X(LOOP_BOUND, "loop-bound", "a loop could go on beyond --loop-bound")                            \
   X(LAZY_CALL, "lazy-call", "a function named by --lazy was run only where that mattered")         \
+  X(MAX_PREEMPTIONS, "max-preemptions", "a schedule had more preemptions than the bound")          \
   X(SHARDS, "shards", "some paths belong to shards that are not finished here")                    \
   X(NO_PATH, "no-path", "no path satisfies the assumptions")
 

@@ -40,6 +40,14 @@
   "The harness calls tine_fail or klee_report_error.", 0
 #define ABOUT_HANG "Endless loop", \
   "The program comes back to a state that it was in, with no new input.", 835
+#define ABOUT_DATA_RACE "Data race", \
+  "Two threads access the same memory with nothing to order them, and one writes.", 362
+#define ABOUT_DEADLOCK "Deadlock", \
+  "Every thread waits for something that no other will do.", 833
+#define ABOUT_INVARIANT "Broken invariant", \
+  "A loop's invariant is false on entry, or is not kept by a turn.", 0
+#define ABOUT_DIFFERENCE "Versions differ", \
+  "Two versions give different results on the same input.", 0
 // clang-format on
 
 struct kind_description kind_describe(enum finding_kind kind) {
