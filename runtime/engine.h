@@ -102,6 +102,21 @@ struct host_entry {
 // Returns to the setjmp that filled the buffer. `value` is not zero.
 _Noreturn void __tine_longjmp(void *buffer, int value);
 
+// Threads. Only one runs at a time, and libc's code is interrupted only at __tine_step.
+
+// Makes a thread that will run `start(argument)`, which never returns, and gives its number. A step
+// must follow at once. What is done to the two streams is not ordered among threads.
+int __tine_start_thread(void (*start)(void *), void *argument, const void *output,
+                        const void *errors);
+// A point at which other threads may run, before an operation on `size` bytes at `object`, which
+// may be NULL. The object's first 4 or 8 bytes are its gate: the thread waits until they have none
+// of the bits of `mask`. threads/steps.h has the flags.
+void __tine_step(const volatile void *object, size_t size, unsigned flags, uint64_t mask);
+// Each number below `count` gets a path.
+unsigned __tine_pick(unsigned count);
+// Whether the user's code reads the result of the call that it is in.
+int __tine_result_is_used(void);
+
 // Output
 
 // Appends to the path's standard output (1) or standard error (2). Unset bytes are a finding.

@@ -1,4 +1,4 @@
-// There is one thread, and naming it does not make a path depend on its process id.
+// The kernel knows one thread, and naming it does not make a path depend on its process id.
 #include <signal.h>
 #include <syscall.h>
 

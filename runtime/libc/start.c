@@ -1,6 +1,7 @@
 // The start and the end of a program.
 #include "kernel/kernel.h"
 #include "libc/exit_steps.h"
+#include "threads/steps.h"
 #include <features.h>
 
 typedef void constructor(int argc, char **argv, char **envp);
@@ -30,6 +31,7 @@ _Noreturn void exit(int status) {
     __exit_steps.run_handlers(status);
   while (destructors_left)
     __fini_array_start[--destructors_left]();
+  __tine_step(NULL, 0, STEP_EXITS, 0);
   if (__exit_steps.flush_streams)
     __exit_steps.flush_streams();
   __tine_exit(status, 1);

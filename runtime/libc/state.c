@@ -5,12 +5,13 @@ static size_t no_auxiliary_vector[2];
 
 struct __libc __libc = {.auxv = no_auxiliary_vector, .page_size = PAGE_SIZE};
 
-struct pthread __main_thread = {
-    .self = &__main_thread,
-    .prev = &__main_thread,
-    .next = &__main_thread,
+static struct pthread main_thread = {
+    .self = &main_thread,
     .tid = KERNEL_PROCESS_ID,
-    .detach_state = DT_JOINABLE,
-    .robust_list.head = &__main_thread.robust_list.head,
     .locale = &__libc.global_locale,
 };
+
+_Thread_local struct pthread *__this_thread = &main_thread;
+
+// musl's way to run something in every thread. They share one kernel, so once is enough.
+void __synccall(void (*function)(void *), void *argument) { function(argument); }

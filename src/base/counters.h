@@ -13,6 +13,10 @@
   X(engine, summaries_made, "times that a function's paths were recorded")                   \
   X(engine, summary_uses, "calls answered by a summary")                                     \
   X(engine, realisations, "abstract paths run again with their lazy calls expanded")         \
+  X(engine, threads, "threads started")                                                      \
+  X(engine, switches, "times that another thread took over")                                 \
+  X(engine, flips, "schedules started, to try a race the other way round")                   \
+  X(engine, repeated_schedules, "schedules dropped as another order of one that was tried")  \
   X(engine, substitutions, "symbolic values replaced by the one value that they could have") \
   X(engine, exits, "paths that ended with the program's exit")                               \
   X(engine, trials, "concrete runs, of seeds and of the inputs made from them")              \

@@ -77,6 +77,9 @@ enum loss_reason {
       LOSS_REASON_COUNT
 };
 
+// The name of the last input of a test that has threads.
+#define SCHEDULE_INPUT "tine.schedule"
+
 const char *finding_kind_name(enum finding_kind kind);
 bool finding_kind_goes_on(enum finding_kind kind);
 // False if no kind has that name.

@@ -56,7 +56,7 @@ struct settings {
   string_vector environment, host_folders;
   string_vector seeds;
   string_vector lazy; // each is a list
-  const char *target, *afl_sync;
+  const char *target, *afl_sync, *follow;
   uint64_t max_length;
   string_vector passes; // each is a list
   const char *dump_ir;

@@ -145,7 +145,7 @@ static bool lasts(const char *word) {
   static const char *const passing[] = {
       "--out",          "--reuse", "--max-time", "--max-instructions", "--stop-on-finding",
       "--require-safe", "--quiet", "--stats",    "--shards",           "--depth",
-      "--queue"};
+      "--queue",        "--follow"};
   for (size_t i = 0; i < COUNT_OF(passing); i++)
     if (word_names(word, passing[i]))
       return false;

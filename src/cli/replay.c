@@ -4,6 +4,7 @@
 #include "cli/replay/replayer.h"
 #include "cli/replay/results.h"
 #include "cli/signals.h"
+#include "report/diagnostic.h"
 
 enum { BATCH_TESTS = 256 };
 
@@ -42,7 +43,7 @@ static bool run_batch(struct replayer *replayer, struct batch *batch, struct err
     struct stored_test *test = &VECTOR_LAST(batch->tests);
     ran = subject_read_test(&replayer->subject, batch->first + i, test, error);
     if (!ran || subject_finding(&replayer->subject, &test->record) ||
-        is_unusable(replayer, test, error))
+        is_for_engine(replayer, test) || is_unusable(replayer, test, error))
       continue;
     enum purpose purpose =
         stops_when_it_fits(replayer, &test->record) ? PURPOSE_FIT : PURPOSE_COMPARE;
@@ -71,7 +72,10 @@ static bool judge_batch(struct replayer *replayer, struct batch *batch, struct r
     const struct stored_test *test = &batch->tests.at[i];
     const struct stored_finding *finding = subject_finding(&replayer->subject, &test->record);
     struct judgement judgement = {0};
-    if (finding) {
+    char *path = subject_test_path(&replayer->subject, batch->first + i);
+    if (is_for_engine(replayer, test)) {
+      ran = replay_in_engine(replayer, path, test, &judgement, error);
+    } else if (finding) {
       bool repeat = finding->record.test != batch->first + i;
       ran = confirm_finding(replayer, test, &finding->record, repeat, &judgement, error);
     } else if (is_unusable(replayer, test, error)) {
@@ -84,7 +88,8 @@ static bool judge_batch(struct replayer *replayer, struct batch *batch, struct r
       compare_test(replayer, &test->record, &judgement);
       tell_ending(replayer, test, &judgement);
     }
-    char *path = subject_test_path(&replayer->subject, batch->first + i);
+    if (ran && results->alone && is_for_engine(replayer, test))
+      diagnostic_print_schedule(&results->output, &test->record, SIZE_MAX);
     if (ran)
       results_add(results, path, &judgement);
     free(path);

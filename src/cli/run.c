@@ -1,6 +1,7 @@
 // tine run: loads a program and explores it.
 #include "base/clock.h"
 #include "cli/machine.h"
+#include "cli/options.h"
 #include "cli/session.h"
 #include "cli/signals.h"
 #include "explore/crew/crew.h"
@@ -70,14 +71,31 @@ static bool start_libraries(struct session *session, struct error *error) {
                             program_pointer_bytes(session->program), session->stop, error);
 }
 
+static bool follow_test(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  if (settings->seeds.count || settings->afl_sync || settings->jobs > 1 || settings->cluster)
+    return fail(error, "--follow runs one test, so it takes no --seeds, --afl-sync or --jobs");
+  if (!ktest_read(settings->follow, &session->followed, error))
+    return false;
+  struct given_inputs inputs = {0};
+  VECTOR_EACH (input, session->followed.inputs)
+    VECTOR_PUSH(inputs.values, (struct given_input){input->bytes.at, input->bytes.count, NULL});
+  VECTOR_PUSH(session->options.given, inputs);
+  session->options.only_given = true;
+  return true;
+}
+
 // Reads the options that mean something only of a loaded program.
 static bool aim_search(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   const struct program *program = session->program;
   session->options = settings->explore;
   session->options.expects_seeds = settings->afl_sync;
+  session->options.bounds_preemptions = options_given(settings, "--max-preemptions");
   if (!program)
     return true;
+  if (settings->follow && !follow_test(session, error))
+    return false;
   if (settings->max_length && !program->is_fuzz_target)
     return fail(error, "--max-length is for a libFuzzer harness, and this program has a main");
   if (settings->target &&
@@ -190,6 +208,11 @@ static void free_session(struct session *session) {
   corpus_free(&session->corpus);
   free((void *)session->options.target);
   VECTOR_FREE(session->options.lazy_functions);
+  if (session->settings->follow && session->options.given.count) {
+    VECTOR_FREE(session->options.given.at[0].values);
+    VECTOR_FREE(session->options.given);
+  }
+  ktest_free(&session->followed);
   surroundings_free(&session->surroundings);
   baseline_free(&session->baseline);
   suppressions_free(&session->suppressions);

@@ -27,6 +27,7 @@ struct session {
   struct property property;
   struct suite suite;
   struct corpus corpus;
+  struct ktest followed;
   struct driven_run driven;
   struct terms *terms;
   struct program *program;

@@ -267,8 +267,8 @@ static bool check_generally(struct exec *exec, struct value given, struct value 
   }
 }
 
-bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
-                  struct access *access) {
+static bool check_place(struct exec *exec, struct value pointer, struct value size,
+                        enum access_kind kind, struct access *access) {
   if (UNLIKELY(exec->reducer.recording))
     pointer = summary_locate(exec, pointer);
   if (!value_is_term(pointer) && !value_is_term(size)) {
@@ -287,4 +287,13 @@ bool access_check(struct exec *exec, struct value pointer, struct value size, en
     }
   }
   return check_generally(exec, pointer, size, kind, access);
+}
+
+bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
+                  struct access *access) {
+  if (!check_place(exec, pointer, size, kind, access))
+    return false;
+  if (UNLIKELY(exec->state->threads))
+    threads_note_access(exec, access, size, kind == ACCESS_WRITE);
+  return true;
 }

@@ -84,6 +84,8 @@ void release_stack(struct exec *exec, uint64_t mark) {
   struct frame *frame = exec->thread->frame;
   while (frame->objects && stack_mark(frame) != mark) {
     const struct object *object = memory_find(&exec->state->memory, frame->objects);
+    if (UNLIKELY(exec->state->threads))
+      threads_note_end(exec, object);
     frame->objects = object->previous;
     frame->stack_bytes -= (uint32_t)object->least_size;
     memory_remove(&exec->pager, &exec->state->memory, object->origin);
@@ -95,6 +97,8 @@ void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope) {
     return;
   struct object *object = memory_own(exec->pool, &exec->state->memory, origin);
   object_close_windows(&exec->pager, object);
+  if (UNLIKELY(exec->state->threads) && !in_scope)
+    threads_note_end(exec, object);
   object->out_of_scope = !in_scope;
   if (in_scope) {
     pager_touch(&exec->pager, object, 0, object->size, TOUCH_WRITE);
@@ -103,18 +107,22 @@ void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope) {
   }
 }
 
-// Whether the user's code called the allocator itself, not through another function of libc.
-static bool is_users_allocation(const struct exec *exec) {
+bool is_allocator(const char *name) {
   static const char *const allocators[] = {"malloc",       "calloc",        "realloc",
                                            "reallocarray", "aligned_alloc", "memalign",
                                            "strdup",       "strndup",       "posix_memalign"};
+  for (size_t i = 0; i < COUNT_OF(allocators); i++)
+    if (strcmp(name, allocators[i]) == 0)
+      return true;
+  return false;
+}
+
+// Whether the user's code called the allocator itself, not through another function of libc.
+static bool is_users_allocation(const struct exec *exec) {
   const struct frame *frame = exec->thread->frame;
   while (frame->caller && frame->caller->function->in_runtime)
     frame = frame->caller;
-  for (size_t i = 0; i < COUNT_OF(allocators); i++)
-    if (strcmp(frame->function->name, allocators[i]) == 0)
-      return true;
-  return false;
+  return is_allocator(frame->function->name);
 }
 
 static bool allocation_fails(struct exec *exec) {

@@ -34,6 +34,16 @@ static struct state *spawn(struct exec *exec, struct path *path, struct instruct
   return fork;
 }
 
+void fork_adopt(struct exec *exec, struct state *fork) {
+  fork->route = hash_u64(fork->route + ++exec->counters->forks);
+  fork->depth++;
+  fork->reduced.is_apart = exec->reducer.depth;
+  if (!exec->reducer.depth)
+    fork_tree_place(exec, fork, exec->at);
+  profile_costs(&exec->profile)->forks++;
+  VECTOR_PUSH(*exec->forks, fork);
+}
+
 static void charge(struct exec *exec, term_t condition) {
   if (exec->counters->work != exec->index_forks.work_charged)
     index_charge(exec, condition);
@@ -182,6 +192,8 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
 
 bool assume(struct exec *exec, term_t condition) {
   exec->reducer.narrowings++;
+  if (UNLIKELY(exec->state->threads) && condition != TERM_TRUE)
+    threads_note_cut(exec);
   exec->state->pending = condition;
   exec->state->effort = EFFORT_FULL;
   return solve_pending(exec);

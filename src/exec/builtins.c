@@ -163,6 +163,8 @@ static bool builtin_free(struct exec *exec) {
   const struct object *block;
   if (!find_block(exec, exec_argument(exec, 0), &block))
     return false;
+  if (block && UNLIKELY(exec->state->threads))
+    threads_note_end(exec, block);
   if (block)
     memory_remove(&exec->pager, &exec->state->memory, block->origin)->freed_at =
         user_location(exec);
@@ -235,7 +237,7 @@ static struct block certain_bytes(struct exec *exec, uint32_t limit_index) {
   if (((pointer.tag | limit.tag) & (TAG_TERM | TAG_POISON)) || !origin_names_object(origin))
     return (struct block){0};
   const struct object *object = find_object(exec, origin);
-  if (!object || object->dead || object->undefined)
+  if (!object || object->dead || object->undefined || !is_unwatched(exec, object))
     return (struct block){0};
   uint64_t offset = pointer.bits - object->address;
   uint64_t count = min_u64(object->least_size - min_u64(offset, object->least_size), limit.bits);

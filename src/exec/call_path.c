@@ -32,8 +32,8 @@ uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call) {
   return child;
 }
 
-uint32_t current_call_path(struct exec *exec) {
-  struct frame *frame = exec->thread->frame, *callee = NULL;
+uint32_t frame_call_path(struct exec *exec, struct frame *frame) {
+  struct frame *callee = NULL;
   // Goes down to a frame that knows its path, turning the links round to find the way back.
   while (!frame->call_path) {
     struct frame *caller = frame->caller;

@@ -37,6 +37,7 @@ void exec_free(struct exec *exec) {
   VECTOR_FREE(lineages->finished);
   map_free(&lineages->known);
   free(lineages->reaches_change);
+  thread_search_free(&exec->thread_search);
   pager_free(&exec->pager);
   free(exec->coverage.uncovered);
   free(exec->coverage.first_runs);
@@ -139,7 +140,7 @@ bool exec_enter(struct exec *exec, struct state *state) {
   reduce_start_turn(exec);
   if (UNLIKELY(state->script) && !state->ending)
     exec->request = REQUEST_SCRIPT;
-  else if (UNLIKELY(exec->lineages.reaches_change) && !state->ending)
+  else if (UNLIKELY(exec->lineages.reaches_change) && !state->ending && !state->threads)
     finished_skip(exec);
   return true;
 }
@@ -225,5 +226,7 @@ void exec_release(struct exec *exec, struct state *state) {
   lineage_release(exec, state->lineage);
   lineage_release(exec, state->script);
   reduced_release(exec, state);
+  if (UNLIKELY(state->threads))
+    threads_release(exec, state->threads);
   state_free(exec->pool, exec->solver, state);
 }

@@ -28,6 +28,7 @@ struct fault {
   const char *unconfirmable; // as in struct finding_record
   const char *label;         // the same
   struct fault_note notes[2];
+  VECTOR(struct fault_note) more_notes; // on other threads
   char message[240];
 };
 
@@ -52,6 +53,8 @@ struct exec_options {
   bool substitutes;         // a value that the path has fixed becomes concrete
   uint64_t max_index_forks; // an index with up to this many values may be forked on
   bool allocations_fail;
+  bool bounds_preemptions;
+  uint64_t max_preemptions;
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised
   bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
   finding_set unchecked;

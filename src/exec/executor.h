@@ -7,6 +7,7 @@
 #include "exec/exec.h"
 #include "exec/handlers.h"
 #include "exec/reduce/reduce.h"
+#include "exec/threads/threads.h"
 #include "exec/values.h"
 
 enum {
@@ -92,6 +93,7 @@ struct exec {
   struct index_forks index_forks;
   struct reducer reducer;
   struct lineages lineages;
+  struct thread_search thread_search;
   struct profile profile;
   fork_tree fork_tree;
   struct pager pager;
@@ -193,6 +195,8 @@ static inline void profile_merge(struct exec *exec, uint64_t cases) {
 
 // Runs any instruction, whatever its operands, and moves on.
 bool step(struct exec *exec);
+// Where a load or a store goes.
+struct value step_address(struct exec *exec, const struct instruction *at);
 // For an instruction that only has a result.
 bool step_compute(struct exec *exec, const struct instruction *at, struct value *result);
 // Simplifies those of the instruction's operands that the path has settled. False if none is.
@@ -208,6 +212,8 @@ bool decide(struct exec *exec, term_t condition);
 uint64_t split(struct exec *exec, term_t term);
 // A fork that runs this instruction again on `path`, which has the opposite of the condition.
 struct state *fork_without(struct exec *exec, struct path *path, term_t condition);
+// Takes in a copy of an earlier state as a fork of the running one.
+void fork_adopt(struct exec *exec, struct state *fork);
 // Chooses among `count` ways where no input decides, and forks for each other way. The forks run
 // the instruction again.
 uint32_t choose_freely(struct exec *exec, uint32_t count);
@@ -246,6 +252,8 @@ term_t lineage_condition(struct exec *exec, const struct lineage *step);
 // The conditions after `ancestor`, as one.
 term_t lineage_since(struct exec *exec, const struct lineage *step, const struct lineage *ancestor);
 struct lineage *lineage_common(struct lineage *a, struct lineage *b);
+uint64_t lineage_digest(struct exec *exec, struct lineage *last);
+void script_skip(struct exec *exec, struct state *state);
 // Gains the script's conditions up to its next input or choice. False if the state has ended, or is
 // pending.
 bool script_follow(struct exec *exec);
@@ -267,7 +275,10 @@ uint64_t trial_follow(struct exec *exec, term_t term);
 // call_path.c
 
 void call_paths_start(struct exec *exec);
-uint32_t current_call_path(struct exec *exec);
+uint32_t frame_call_path(struct exec *exec, struct frame *frame);
+static inline uint32_t current_call_path(struct exec *exec) {
+  return frame_call_path(exec, exec->thread->frame);
+}
 uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call);
 
 // Costs are this instruction's from now on, in the running frame.
@@ -371,6 +382,12 @@ static inline struct object *own_object(struct exec *exec, const struct object *
   return memory_own(exec->pool, &exec->state->memory, object->origin);
 }
 
+// Whether an access to the object may go unseen, as one through a window does.
+static inline bool is_unwatched(const struct exec *exec, const struct object *object) {
+  return LIKELY(!exec->state->threads) || object->read_only ||
+         threads_are_done(exec->state->threads);
+}
+
 // index_fork.c
 
 // Whether the running instruction should fork on an index that has this many values.
@@ -417,6 +434,8 @@ static inline uint32_t stack_mark(const struct frame *frame) { return (uint32_t)
 // Ends the running frame's stack objects that are newer than `mark`.
 void release_stack(struct exec *exec, uint64_t mark);
 void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope);
+// Whether the function of libc hands its caller a block.
+bool is_allocator(const char *name);
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer);
 // The living heap block that the pointer is the start of; NULL if the pointer is null.

@@ -148,6 +148,9 @@ bool fault_report(struct exec *exec, struct fault *fault, const char *format, ..
   va_end(arguments);
   if (!exec_is_supposing(exec))
     exec->hooks.fault(exec->hooks.context, exec->state, fault);
+  if (UNLIKELY(exec->state->threads) && fault->ends_path && fault->survived)
+    threads_note_cut(exec);
+  VECTOR_FREE(fault->more_notes);
   path_release(exec->solver, fault->reaching);
   path_release(exec->solver, fault->witness);
   return fault->survived || exec_end(exec, ENDING_FAULT);

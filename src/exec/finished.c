@@ -7,7 +7,7 @@
 // The more there are, the larger a subtree must be.
 enum { ROOT_DIGEST = 1, LEAST_PATHS = 2, RECORDS_PER_DOUBLING = 4096 };
 
-static uint64_t digest_of(struct exec *exec, struct lineage *last) {
+uint64_t lineage_digest(struct exec *exec, struct lineage *last) {
   struct lineages *lineages = &exec->lineages;
   for (struct lineage *step = last; step && !step->digest; step = step->parent)
     VECTOR_PUSH(lineages->chain, step);
@@ -38,7 +38,7 @@ void finished_note(struct exec *exec, struct lineage *step) {
       step->paths < (uint64_t)LEAST_PATHS << lineages->finished_count / RECORDS_PER_DOUBLING)
     return;
   lineages->finished_count++;
-  wire_put(&lineages->finished, digest_of(exec, step));
+  wire_put(&lineages->finished, lineage_digest(exec, step));
   wire_put(&lineages->finished, step->paths);
 }
 
@@ -114,7 +114,7 @@ bool finished_skip(struct exec *exec) {
   if (state->has_run_change || state->is_trial || state->is_probe || state->script ||
       exec->reducer.depth)
     return false;
-  uint64_t known = map_get(&lineages->known, digest_of(exec, state->lineage));
+  uint64_t known = map_get(&lineages->known, lineage_digest(exec, state->lineage));
   if (!(known || (state->lineage && state->lineage->is_known)) || can_reach_change(exec) ||
       coverage_needs_test(exec, state) || coverage_has_debts(exec, state))
     return false;

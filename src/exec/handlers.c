@@ -25,6 +25,8 @@ static enum handler access_handler(enum handler first, unsigned width) {
 }
 
 static enum handler general_handler(const struct program *program, const struct instruction *at) {
+  if (at->flags & FLAG_SLOW)
+    return HANDLER_slow;
   switch (at->op) {
   case OP_MOVE: return HANDLER_move;
   case OP_CALL:

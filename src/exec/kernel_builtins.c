@@ -51,7 +51,7 @@ bool builtin_copy_text(struct exec *exec) {
       !block_check(exec, exec_argument(exec, 1), value_word(1), ACCESS_READ, &from))
     return false;
   uint64_t there = from.object->least_size - min_u64(from.offset, from.object->least_size);
-  uint64_t most = min_u64(to.least, there), count = 0;
+  uint64_t most = min_u64(to.least, there), count = 0, source = from.object->origin;
   struct object *owned = own_object(exec, to.object);
   for (bool ended = false; count < most && !ended; count++) {
     struct value byte = object_read(&exec->pager, from.object, from.offset + count, 1);
@@ -61,6 +61,9 @@ bool builtin_copy_text(struct exec *exec) {
     object_write(&exec->pager, owned, to.offset + count, 1, byte);
     ended = !value_is_term(byte) && !byte.bits;
   }
+  if (UNLIKELY(exec->state->threads))
+    threads_note_access(exec, &(struct access){find_object(exec, source), value_word(from.offset)},
+                        value_word(count), false);
   return give(exec, value_word(count));
 }
 

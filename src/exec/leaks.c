@@ -70,8 +70,11 @@ static void scan_frames(struct scan *scan, const struct thread *thread) {
   const struct instruction *call = thread->next;
   for (const struct frame *frame = thread->frame; frame;
        call = frame->call, frame = frame->caller) {
-    const uint32_t *words = scan->exec->program->operands.at + call->b + call->width;
-    uint64_t stale = frame->function->temporaries & ~((uint64_t)words[1] << 32 | words[0]);
+    uint64_t stale = 0;
+    if (call->op == OP_CALL || call->op == OP_BUILTIN) { // a thread may be parked anywhere
+      const uint32_t *words = scan->exec->program->operands.at + call->b + call->width;
+      stale = frame->function->temporaries & ~((uint64_t)words[1] << 32 | words[0]);
+    }
     for (uint32_t i = 0; i < frame->function->registers; i++)
       if (i >= 64 || !(stale >> i & 1))
         follow(scan, frame->registers[i]);
@@ -92,8 +95,11 @@ static bool reaches_all(struct scan *scan) {
   scan->reached_slots = 0;
   tree_visit(&state->memory.zones[ZONE_STATIC].objects, &visitor);
   tree_visit(&state->memory.zones[ZONE_STACK].objects, &visitor);
-  for (uint32_t i = 0; i < state->thread_count; i++)
-    scan_frames(scan, &state->threads[i]);
+  scan_frames(scan, &state->thread);
+  const struct thread *parked;
+  for (uint32_t i = 0; state->threads && threads_parked(state->threads, i, &parked); i++)
+    if (parked)
+      scan_frames(scan, parked);
   if (state->native.has_called)
     tree_visit(&state->memory.zones[ZONE_HEAP].objects,
                &(struct tree_visitor){follow_if_escaped, scan, NULL});

@@ -69,7 +69,7 @@ struct lineage *lineage_common(struct lineage *a, struct lineage *b) {
   return a == b ? a : NULL;
 }
 
-static void script_advance(struct exec *exec, struct state *state) {
+void script_skip(struct exec *exec, struct state *state) {
   struct lineage *step = state->script;
   tree_retain(state->script = step->parent);
   lineage_release(exec, step);
@@ -81,7 +81,7 @@ bool script_follow(struct exec *exec) {
   while (state->script && state->script->kind != STEP_INPUT && state->script->kind != STEP_CHOICE) {
     struct lineage step = *state->script;
     term_t condition = lineage_condition(exec, &step);
-    script_advance(exec, state);
+    script_skip(exec, state);
     if (step.kind == STEP_HINT) {
       path_suggest(exec->solver, &state->path, step.value >> 8, (uint8_t)step.value);
     } else if (step.kind == STEP_PROBE) {
@@ -101,7 +101,7 @@ uint32_t lineage_take(struct exec *exec, enum step_kind kind, uint32_t usual) {
   struct state *state = exec->state;
   if (state->script && state->script->kind == kind) {
     usual = state->script->value;
-    script_advance(exec, state);
+    script_skip(exec, state);
   }
   lineage_add(exec, state, kind, usual);
   exec->reducer.narrowings++; // so that a merge keeps the step

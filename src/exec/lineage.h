@@ -56,6 +56,14 @@ uint64_t exec_save(struct exec *exec, const struct state *state, uint32_t note,
 struct state *exec_rebuild(struct exec *exec, struct wire item, const string_vector *arguments,
                            uint32_t *note);
 
+// threads/crossings.c
+
+// Brings the journal up to date with the schedules that waiting states may yet call for.
+void exec_save_schedules(struct exec *exec, struct journal *journal);
+// Shelves those of a state that is being shelved, and returns how many items that makes.
+uint64_t exec_shelve_schedules(struct exec *exec, const struct state *state,
+                               struct journal *journal);
+
 // finished.c
 
 void exec_count_paths(const struct state *state, uint32_t paths);

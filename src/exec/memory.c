@@ -50,6 +50,17 @@ struct memory memory_new(struct pager *pager, const struct program *program) {
   return memory;
 }
 
+const struct object *memory_copy_global(struct pager *pager, struct memory *memory,
+                                        const struct global *global) {
+  struct object *object = memory_allocate(pager, memory, ZONE_STATIC, origin_site(global->origin),
+                                          global->size, PAGE_BYTES);
+  object->zeroed = true;
+  initialize(pager, object, global);
+  object->read_only = global->read_only;
+  object->undefined = global->undefined;
+  return object;
+}
+
 struct memory memory_share(const struct memory *memory) {
   for (enum zone zone = 0; zone < ZONE_COUNT; zone++)
     tree_retain(memory->zones[zone].objects.root);

@@ -18,6 +18,9 @@ struct memory {
 
 // Memory with the program's variables in it.
 struct memory memory_new(struct pager *pager, const struct program *program);
+// A new object that is as the variable was at the start.
+const struct object *memory_copy_global(struct pager *pager, struct memory *memory,
+                                        const struct global *global);
 struct memory memory_share(const struct memory *memory);
 void memory_release(struct pool *pool, struct memory *memory);
 // For memory that may get dangling pointers from `other`: their origins are not handed out again.

@@ -1,10 +1,8 @@
 #include "exec/state.h"
 
-#include <string.h>
+#include "exec/threads/threads.h"
 
-static size_t state_size(uint32_t threads) {
-  return sizeof(struct state) + threads * sizeof(struct thread);
-}
+#include <string.h>
 
 static uint32_t event_terms(const struct event *event) {
   return event->kind == EVENT_OUTPUT ? event->count : 0;
@@ -24,14 +22,13 @@ struct frame *frame_copy(struct pool *pool, const struct frame *frame) {
 }
 
 struct state *state_new(struct pool *pool, struct path *path, struct memory memory) {
-  struct state *state = pool_take(pool, state_size(1));
-  *state = (struct state){.path = path, .memory = memory, .thread_count = 1};
-  state->threads[0] = (struct thread){0};
+  struct state *state = pool_take(pool, sizeof *state);
+  *state = (struct state){.path = path, .memory = memory};
   return state;
 }
 
 struct state *state_fork(struct pool *pool, const struct state *state, struct path *path) {
-  struct state *copy = pool_take(pool, state_size(state->thread_count));
+  struct state *copy = pool_take(pool, sizeof *copy);
   *copy = *state;
   copy->path = path;
   copy->entry = 0;
@@ -42,28 +39,30 @@ struct state *state_fork(struct pool *pool, const struct state *state, struct pa
     copy->trail->references++;
   event_share(copy->events);
   native_history_retain(copy->native.history);
-  for (uint32_t i = 0; i < state->thread_count; i++)
-    copy->threads[i] =
-        (struct thread){frame_copy(pool, state->threads[i].frame), state->threads[i].next};
+  copy->thread.frame = frame_copy(pool, state->thread.frame);
+  if (UNLIKELY(state->threads))
+    copy->threads = threads_copy(pool, state->threads);
   return copy;
 }
 
+void frames_release(struct pool *pool, struct frame *frame) {
+  for (struct frame *caller; frame && !--frame->references; frame = caller) {
+    caller = frame->caller;
+    pool_give(pool, frame, frame_size(frame->function));
+  }
+}
+
 void state_free(struct pool *pool, struct solver *solver, struct state *state) {
-  for (uint32_t i = 0; i < state->thread_count; i++)
-    for (struct frame *frame = state->threads[i].frame, *caller; frame && !--frame->references;
-         frame = caller) {
-      caller = frame->caller;
-      pool_give(pool, frame, frame_size(frame->function));
-    }
+  frames_release(pool, state->thread.frame);
   events_release(pool, state->events);
   trail_release(pool, state->trail);
   native_history_release(pool, state->native.history);
   memory_release(pool, &state->memory);
   path_release(solver, state->path);
-  pool_give(pool, state, state_size(state->thread_count));
+  pool_give(pool, state, sizeof *state);
 }
 
-static void mark_frames(struct terms *terms, struct map *seen, const struct frame *frame) {
+void frames_mark(struct terms *terms, struct map *seen, const struct frame *frame) {
   for (; frame && first_visit(seen, frame, frame->references); frame = frame->caller)
     for (uint32_t i = 0; i < frame->function->registers; i++)
       if (value_is_term(frame->registers[i])) {
@@ -77,8 +76,7 @@ void state_mark(struct terms *terms, struct solver *solver, struct map *seen,
   term_mark(terms, state->pending);
   path_mark(solver, state->path);
   memory_mark(terms, seen, &state->memory);
-  for (uint32_t i = 0; i < state->thread_count; i++)
-    mark_frames(terms, seen, state->threads[i].frame);
+  frames_mark(terms, seen, state->thread.frame);
   events_mark(terms, seen, state->events);
 }
 

@@ -109,14 +109,16 @@ struct state {
   struct native_state native;
   struct reduced reduced;
   struct search_links links;
-  uint32_t thread_count, current;
-  struct thread threads[];
+  struct thread thread;    // the one that is running
+  struct threads *threads; // NULL until it starts a second
 };
 
 static inline size_t frame_size(const struct function *function) {
   return sizeof(struct frame) + function->registers * sizeof(struct value);
 }
 struct frame *frame_copy(struct pool *pool, const struct frame *frame);
+void frames_release(struct pool *pool, struct frame *frame);
+void frames_mark(struct terms *terms, struct map *seen, const struct frame *frame);
 // Starts a frame, whose parameters are left for the caller to fill in. `call` is NULL for the
 // first.
 static inline struct frame *frame_enter(struct pool *pool, struct thread *thread,
@@ -145,12 +147,13 @@ static inline void thread_pop(struct pool *pool, struct thread *thread) {
 }
 
 static inline struct thread *state_thread(const struct state *state) {
-  return (struct thread *)&state->threads[state->current];
+  return (struct thread *)&state->thread;
 }
 
 // A state with one thread, which has no frame yet.
 struct state *state_new(struct pool *pool, struct path *path, struct memory memory);
-// A copy that has `path` instead. These three leave `reduced` and lineages to the executor.
+// A copy that has `path` instead. These three leave `reduced` and lineages to the executor, and the
+// last two `threads` too.
 struct state *state_fork(struct pool *pool, const struct state *state, struct path *path);
 void state_free(struct pool *pool, struct solver *solver, struct state *state);
 void state_mark(struct terms *terms, struct solver *solver, struct map *seen,

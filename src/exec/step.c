@@ -2,7 +2,7 @@
 #include "exec/executor.h"
 #include "exec/promise.h"
 
-static struct value address_of(struct exec *exec, const struct instruction *at) {
+struct value step_address(struct exec *exec, const struct instruction *at) {
   struct value pointer = *exec_operand(exec, at->a);
   uint64_t offset = (uint64_t)(int32_t)at->c;
   if (!pointer.tag && !pointer.bits)
@@ -17,7 +17,7 @@ static struct value address_of(struct exec *exec, const struct instruction *at) 
 static uint32_t bytes_in(unsigned width) { return (width + 7) / 8; }
 
 static bool step_load(struct exec *exec, const struct instruction *at, struct value *result) {
-  if (!load(exec, address_of(exec, at), bytes_in(at->width), result))
+  if (!load(exec, step_address(exec, at), bytes_in(at->width), result))
     return false;
   *result = value_resize(exec->terms, *result, 8 * bytes_in(at->width), at->width);
   return true;
@@ -25,7 +25,7 @@ static bool step_load(struct exec *exec, const struct instruction *at, struct va
 
 static bool step_store(struct exec *exec, const struct instruction *at) {
   struct value value = use_poison(exec, *exec_operand(exec, at->b));
-  return store(exec, address_of(exec, at), bytes_in(at->width),
+  return store(exec, step_address(exec, at), bytes_in(at->width),
                value_resize(exec->terms, value, at->width, 8 * bytes_in(at->width)));
 }
 
@@ -41,7 +41,9 @@ bool step_compute(struct exec *exec, const struct instruction *at, struct value 
   }
   struct value a = *exec_operand(exec, at->a);
   switch (at->op) {
-  case OP_MOVE: *result = a; return true;
+  case OP_MOVE:
+    *result = at->extra == MOVE_THREAD_LOCAL ? thread_local_address(exec, a) : a;
+    return true;
   case OP_FREEZE: *result = frozen(exec, a); return true;
   case OP_LOAD: return step_load(exec, at, result);
   case OP_ALLOCA: return allocate_on_stack(exec, a, result);
@@ -57,7 +59,8 @@ bool step_compute(struct exec *exec, const struct instruction *at, struct value 
 
 static bool step_choice(struct exec *exec, struct value subject) {
   const struct reduce_options *options = &exec->options.reduce;
-  if (UNLIKELY(exec->lineages.reaches_change) && value_is_term(subject) && finished_skip(exec))
+  if (UNLIKELY(exec->lineages.reaches_change) && value_is_term(subject) && !exec->state->threads &&
+      finished_skip(exec))
     return false;
   if (value_is_term(subject) && (options->merge || options->prune || options->loop_bound))
     return reduce_choice(exec, subject);
@@ -117,7 +120,9 @@ bool step(struct exec *exec) {
     profile_add_work(exec, STEP_INSTRUCTIONS);
   }
   // An instruction that waits for a promise has not ended its state.
-  return run_instruction(exec) || !exec->state->ending;
+  bool goes_on =
+      UNLIKELY(exec->state->threads) ? threads_step(exec, run_instruction) : run_instruction(exec);
+  return goes_on || !exec->state->ending;
 }
 
 static bool substitute(struct exec *exec, operand which) {

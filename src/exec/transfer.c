@@ -136,7 +136,8 @@ bool load(struct exec *exec, struct value pointer, uint32_t count, struct value 
     return true;
   }
   *value = object_read(&exec->pager, access.object, access.offset.bits, count);
-  pager_open(&exec->pager, access.object, access.offset.bits, false);
+  if (is_unwatched(exec, access.object))
+    pager_open(&exec->pager, access.object, access.offset.bits, false);
   return true;
 }
 
@@ -172,12 +173,15 @@ bool store(struct exec *exec, struct value pointer, uint32_t count, struct value
   if (promise_record(&exec->state->memory, value))
     access.object = promises_admit(exec, access.object);
   pin_if_due(exec, &access, ACCESS_WRITE);
+  if (UNLIKELY(exec->state->threads))
+    threads_note_store(exec, &access, count, value);
   if (value_is_term(access.offset)) {
     store_symbolic(exec, &access, count, value);
     return true;
   }
   struct object *object = own_object(exec, access.object);
   object_write(&exec->pager, object, access.offset.bits, count, value);
-  pager_open(&exec->pager, object, access.offset.bits, true);
+  if (is_unwatched(exec, object))
+    pager_open(&exec->pager, object, access.offset.bits, true);
   return true;
 }

@@ -97,6 +97,12 @@ void witness_fill(struct witness *witness, struct exec *exec, const struct state
   witness->exit_status = 0;
   while (events.count)
     add_event(witness, exec, path, VECTOR_POP(events));
+  if (state->threads) {
+    size_t first = witness->bytes.count;
+    threads_write_schedule(exec, state->threads, &witness->bytes);
+    VECTOR_PUSH(witness->inputs,
+                (struct witness_input){SCHEDULE_INPUT, "", first, witness->bytes.count - first});
+  }
   if (state->ending == ENDING_EXIT)
     witness->exit_status = (uint8_t)path_evaluate(exec->solver, path, state->exit_status);
   else

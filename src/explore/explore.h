@@ -57,6 +57,8 @@ struct explore_options {
   technique_set insisted; // those that the user has named
   bool obeys_merge_calls; // klee_open_merge and klee_close_merge, even with `merge` off
   uint64_t loop_bound;    // 0 for none
+  bool bounds_preemptions;
+  uint64_t max_preemptions;
   u32_vector lazy_functions;
   bool allocations_fail;      // each allocation by the user's code may also fail
   uint64_t max_symbolic_size; // the cap on a size that is an input, in bytes

@@ -165,7 +165,8 @@ static void write_finding(struct recorder *recorder, const struct state *state,
   const struct program *program = recorder->program;
   struct test_record test = make_test(recorder, state, fault->witness, OUTCOME_FINDING, 0);
   stack_vector stack = stack_of(recorder, state, fault);
-  struct note notes[COUNT_OF(fault->notes)];
+  size_t note_count = COUNT_OF(fault->notes) + fault->more_notes.count;
+  struct note *notes = xcalloc(note_count, sizeof *notes);
   struct finding_record finding = {.kind = fault->kind,
                                    .place = place_of(program, fault->location),
                                    .message = fault->message,
@@ -177,16 +178,18 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .stack_count = stack.count,
                                    .notes = notes,
                                    .label = fault->label};
-  for (size_t i = 0; i < COUNT_OF(notes); i++)
-    if (fault->notes[i].text && program->locations.at[fault->notes[i].location].line)
-      notes[finding.note_count++] =
-          (struct note){fault->notes[i].text, place_of(program, fault->notes[i].location)};
+  for (size_t i = 0, more = fault->more_notes.count; i < note_count; i++) {
+    const struct fault_note *note = i < more ? &fault->more_notes.at[i] : &fault->notes[i - more];
+    if (note->text && program->locations.at[note->location].line)
+      notes[finding.note_count++] = (struct note){note->text, place_of(program, note->location)};
+  }
   if (recorder->ledger->wants_stop) {
     parcel_put_test(&recorder->ledger->outbox, &test, &finding);
   } else {
     ledger_add_test(recorder->ledger, &test, &finding);
     credit_test(recorder, state, true);
   }
+  free(notes);
   VECTOR_FREE(stack);
 }
 

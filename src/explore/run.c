@@ -68,6 +68,8 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .lazy_forks = technique_on(techniques, TECHNIQUE_LAZY_FORK) && searchers != 1 << SEARCH_DFS &&
                     !counts_forks,
       .allocations_fail = options->allocations_fail,
+      .bounds_preemptions = options->bounds_preemptions,
+      .max_preemptions = options->max_preemptions,
       .shifts_end_paths = options->shifts_end_paths,
       .false_assumptions_fail = options->false_assumptions_fail,
       .unchecked = options->unchecked,

@@ -37,6 +37,10 @@ static void list_assumptions(struct recorder *recorder) {
     assume(recorder, "the input has at most %" PRIu64 " bytes", recorder->options->max_length);
   VECTOR_EACH (sentence, recorder->options->assumptions)
     assume(recorder, "%s", *sentence);
+  if (recorder->totals.counters.threads)
+    assume(recorder,
+           "threads are sequentially consistent, no wait ends spuriously, and the order of "
+           "what they print does not matter");
   if (recorder->program->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
   if (recorder->program->passes)

@@ -71,7 +71,13 @@ enum instruction_flag {
   FLAG_TAIL = 16,     // natively the callee may reuse the caller's stack
   FLAG_IMPLICIT = 32, // a switch that is on no line, as those on the way out of a scope are
   FLAG_WATCHED = 64,  // the executor's own mark on a call
+  FLAG_SLOW = 128,    // the same, on an instruction that threads must see
 };
+
+// The `extra` of a load or a store. An update is a load, and then a store that is its rest.
+enum atomicity { ATOMIC_NONE, ATOMIC_READ, ATOMIC_WRITE, ATOMIC_UPDATE, ATOMIC_REST };
+// The `extra` of a move of the address of a variable that each thread has its own of.
+enum { MOVE_THREAD_LOCAL = 1 };
 
 struct instruction {
   uint8_t handler; // the interpreter's own
@@ -132,6 +138,10 @@ struct switch_case {
   X(WATCH_OBJECTS, watch_objects)             \
   X(SETJMP, setjmp)                           \
   X(LONGJMP, longjmp)                         \
+  X(START_THREAD, start_thread)               \
+  X(STEP, step)                               \
+  X(PICK, pick)                               \
+  X(RESULT_IS_USED, result_is_used)           \
   X(OUTPUT, output)                           \
   X(WATCH_OUTPUT, watch_output)               \
   X(UNPREDICTABLE, unpredictable)             \

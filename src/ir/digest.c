@@ -177,6 +177,8 @@ void program_digest(const struct program *program, struct program_digests *diges
   *digests =
       (struct program_digests){.is_address_taken = xcalloc(program->functions.count, sizeof(bool))};
   struct survey survey = {.program = program, .digests = digests};
+  for (size_t i = 0; i < program->functions.count; i++)
+    digests->is_address_taken[i] = program->functions.at[i].is_address_taken;
   name_entities(&survey);
   for (; survey.entity < digests->entities.count; survey.entity++) {
     survey.digest = program->pointer_bytes;

@@ -26,7 +26,7 @@ struct function {
   uint32_t parameters, results; // shapes; a variadic function ends with a pointer to the rest
   uint32_t stack_bytes;         // the least that its native frame takes, stack objects apart
   uint64_t temporaries;         // which of the first 64 registers hold no variable
-  bool in_runtime;
+  bool in_runtime, is_address_taken;
 };
 
 // What makes objects: a variable, or a call that allocates.

@@ -131,16 +131,30 @@ void diagnostic_print_lines(struct terminal *terminal, const char *heading, cons
 
 static void print_values(struct terminal *terminal, const struct test_record *test,
                          size_t max_items) {
-  if (test->input_count)
+  size_t count = test->input_count - (test_schedule(test) != NULL),
+         shown = min_u64(count, max_items);
+  if (count)
     terminal_line(terminal, STYLE_STRONG, "  input:");
-  size_t shown = min_u64(test->input_count, max_items);
   for (size_t i = 0; i < shown; i++) {
     char *value = values_format(&test->inputs[i], max_items);
     terminal_line(terminal, STYLE_PLAIN, "    %s = %s", test->inputs[i].name, value);
     free(value);
   }
-  if (shown < test->input_count)
-    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", test->input_count - shown);
+  if (shown < count)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", count - shown);
+}
+
+void diagnostic_print_schedule(struct terminal *terminal, const struct test_record *test,
+                               size_t max_items) {
+  const struct input_record *schedule = test_schedule(test);
+  if (!schedule)
+    return;
+  byte_vector text = {0};
+  text_append(&text, schedule->bytes.at, schedule->bytes.count);
+  const char *steps = strstr((const char *)text.at, "\nthread ");
+  if (steps)
+    diagnostic_print_lines(terminal, "schedule", steps + 1, max_items);
+  VECTOR_FREE(text);
 }
 
 static void print_inputs(struct terminal *terminal, const struct test_record *test,
@@ -149,6 +163,7 @@ static void print_inputs(struct terminal *terminal, const struct test_record *te
     diagnostic_print_lines(terminal, "input", test->driven.inputs, max_items);
   else
     print_values(terminal, test, max_items);
+  diagnostic_print_schedule(terminal, test, max_items);
   if (!test->failed_allocation_count)
     return;
   terminal_print(terminal, STYLE_STRONG, "  allocations that fail:");

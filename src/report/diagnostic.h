@@ -30,3 +30,6 @@ void diagnostic_print_inputs(struct terminal *terminal, string_vector arguments,
 // "file:line", or the function's name without debug information; "" if nothing is known. The
 // caller frees it.
 char *diagnostic_place(const struct place *place);
+// The order in which its threads ran, if it has any.
+void diagnostic_print_schedule(struct terminal *terminal, const struct test_record *test,
+                               size_t max_items);

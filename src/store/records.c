@@ -1,6 +1,8 @@
 // What follows from the records alone.
 #include "store/records.h"
 
+#include <string.h>
+
 void run_totals_visit(struct run_totals *totals, void *context,
                       void (*visit)(void *context, const char *group, const char *name,
                                     uint64_t *value)) {
@@ -47,4 +49,9 @@ const char *kept_name(enum kept kept) {
   static const char *const names[] = {KEPT(X)};
 #undef X
   return names[kept];
+}
+
+const struct input_record *test_schedule(const struct test_record *test) {
+  const struct input_record *last = test->input_count ? &test->inputs[test->input_count - 1] : NULL;
+  return last && strcmp(last->name, SCHEDULE_INPUT) == 0 ? last : NULL;
 }

@@ -216,3 +216,6 @@ const char *run_verdict(const struct run_result *result);
 
 // A test's path within its run folder, for the caller to free.
 char *test_file_name(bool flat, uint32_t number);
+
+// Its last input, if that is its schedule; or NULL.
+const struct input_record *test_schedule(const struct test_record *test);

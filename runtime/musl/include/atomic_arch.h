@@ -1,4 +1,4 @@
-// musl's atomic primitives. With one thread, plain accesses are atomic.
+// musl's atomic primitives. No thread is interrupted in libc, so plain accesses are atomic.
 #pragma once
 
 #define a_cas a_cas

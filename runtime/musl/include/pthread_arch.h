@@ -1,6 +1,6 @@
 // Where musl finds the descriptor of the running thread.
 #pragma once
 
-extern struct __pthread __main_thread;
+extern _Thread_local struct __pthread *__this_thread;
 
-#define __get_tp() (&__main_thread)
+#define __get_tp() (__this_thread)

@@ -53,6 +53,7 @@ static term_t has_returned(struct exec *exec) {
   const struct state *state = exec->state, *earlier = exec->reducer.vigil.earlier;
   struct likeness likeness = {exec, TERM_TRUE};
   bool is_same =
+      (!state->threads || threads_are_done(state->threads)) &&
       state->input_bytes == earlier->input_bytes && state->allocations == earlier->allocations &&
       frames_agree(exec, exec->thread, state_thread(earlier), register_is_same, &likeness) &&
       memories_agree(&state->memory, &earlier->memory, page_is_same, &likeness);

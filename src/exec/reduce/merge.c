@@ -111,9 +111,10 @@ static bool add_page(void *context, const struct object *own, const struct objec
 }
 
 static bool have_same_past(const struct state *a, const struct state *b) {
-  return !a->reduced.is_apart && !b->reduced.is_apart && a->events == b->events &&
-         a->unpredictable == b->unpredictable && a->allocations == b->allocations &&
-         a->steps_left == b->steps_left && a->script == b->script;
+  return !a->threads && !b->threads && !a->reduced.is_apart && !b->reduced.is_apart &&
+         a->events == b->events && a->unpredictable == b->unpredictable &&
+         a->allocations == b->allocations && a->steps_left == b->steps_left &&
+         a->script == b->script;
 }
 
 // Frames above the first that two states share are their own, unless a third shares them.

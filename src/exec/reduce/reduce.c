@@ -91,11 +91,14 @@ void exec_mark(struct exec *exec, struct map *seen, const struct state *state) {
   events_mark(exec->terms, seen, state->reduced.debts);
   prune_mark(exec, seen, state->reduced.span);
   lazy_mark(exec, seen, state->reduced.lazy);
+  if (state->threads)
+    threads_mark(exec, seen, state->threads);
 }
 
 void exec_mark_own(struct exec *exec, struct map *seen) {
   summaries_free(exec);
   prune_mark_kept(exec, seen);
+  thread_search_mark(exec, seen);
   term_notes_free(&exec->lineages.saved);
   term_notes_free(&exec->lineages.digests);
   if (exec->lineages.at_first_input)
@@ -130,7 +133,7 @@ void exec_note_waiting(struct exec *exec, size_t states) { exec->reducer.waiting
 bool reduce_may_merge(const struct exec *exec) {
   const struct state *state = exec->state;
   return !state->is_trial && !state->is_probe && !state->forking_off && !state->given &&
-         !state->reduced.lazy && !state->reduced.is_apart;
+         !state->reduced.lazy && !state->reduced.is_apart && !state->threads;
 }
 
 static bool choose(struct exec *exec, struct value subject) {
@@ -185,7 +188,7 @@ bool reduce_choice(struct exec *exec, struct value subject) {
 }
 
 bool reduce_call(struct exec *exec) {
-  if (is_lazy(exec, exec->at->a))
+  if (is_lazy(exec, exec->at->a) && !exec->state->threads)
     return lazy_call(exec);
   const bool *reaches_change = exec->lineages.reaches_change; // a summary does not enter the callee
   exec->state->has_run_change |=
@@ -257,7 +260,8 @@ void reduce_start_turn(struct exec *exec) {
 
 void reduce_end_turn(struct exec *exec) {
   const struct state *state = exec->state;
-  if (exec->options.reduce.prune && !state->ending && !state->is_probe && !state->pending)
+  if (exec->options.reduce.prune && !state->ending && !state->is_probe && !state->pending &&
+      (!state->threads || threads_are_done(state->threads)))
     hang_watch(exec);
   if (state->reduced.lazy)
     lazy_end_turn(exec);

@@ -38,12 +38,13 @@ void keep_states(struct run *run) {
   }
   for (size_t i = 0; i < backlog_count(&run->backlog); i++)
     keep_state(run, backlog_at(&run->backlog, i));
+  exec_save_schedules(run->exec, &run->keeping.journal);
 }
 
 void keep_shelve(struct run *run, struct state *state) {
   keep_state(run, state);
   journal_add(&run->keeping.journal, ENTRY_SHELVE, &state->entry, 1, NULL);
-  run->keeping.shelved++;
+  run->keeping.shelved += 1 + exec_shelve_schedules(run->exec, state, &run->keeping.journal);
   run->recorder.totals.counters.shelved++;
   if (state->covered_new)
     coverage_orphan(run->exec, state);

@@ -63,9 +63,19 @@ static void assign(struct builder *builder, LLVMValueRef value, struct value_inf
   info->first = info->temporary ? take_temporary(builder) : new_registers(builder, leaves->count);
 }
 
+static operand use_constant(struct builder *builder, struct value value) {
+  operand constant = constant_operand(builder->unit, value);
+  if (!origin_names_object(value.tag) || !map_find(&builder->unit->thread_locals, value.tag))
+    return constant;
+  return compute(builder, (struct instruction){.op = OP_MOVE,
+                                               .width = (uint16_t)builder->unit->pointer_width,
+                                               .extra = MOVE_THREAD_LOCAL,
+                                               .a = constant});
+}
+
 operand use(struct builder *builder, LLVMValueRef value, uint32_t leaf) {
   if (LLVMIsConstant(value))
-    return constant_operand(builder->unit, constant_leaf(builder->unit, value, leaf));
+    return use_constant(builder, constant_leaf(builder->unit, value, leaf));
   struct value_info *info = info_of(builder, value);
   if (!info->assigned)
     assign(builder, value, info);

@@ -79,6 +79,14 @@ static struct value expression_value(struct unit *unit, LLVMValueRef expression)
   return value_word(0);
 }
 
+static struct value taken_address(struct unit *unit, LLVMValueRef global) {
+  struct value address = symbol_address(unit, global);
+  const struct function *function = program_function_at(unit->program, address.bits);
+  if (function)
+    unit->program->functions.at[function - unit->program->functions.at].is_address_taken = true;
+  return address;
+}
+
 static struct value scalar_value(struct unit *unit, LLVMValueRef constant) {
   LLVMTypeRef type = LLVMTypeOf(constant);
   unsigned width = type_width(unit, type);
@@ -94,7 +102,7 @@ static struct value scalar_value(struct unit *unit, LLVMValueRef constant) {
   case LLVMPoisonValueValueKind: return value_unset(unit->program->terms, width);
   case LLVMFunctionValueKind:
   case LLVMGlobalVariableValueKind:
-  case LLVMGlobalAliasValueKind: return symbol_address(unit, constant);
+  case LLVMGlobalAliasValueKind: return taken_address(unit, constant);
   case LLVMBlockAddressValueKind:
     return value_word(symbol_label(unit, LLVMGetBlockAddressBasicBlock(constant)));
   case LLVMConstantExprValueKind: {

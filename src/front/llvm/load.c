@@ -76,6 +76,7 @@ static void unit_free(struct unit *unit) {
   VECTOR_FREE(unit->runtime_work);
   map_free(&unit->functions);
   map_free(&unit->globals);
+  map_free(&unit->thread_locals);
   map_free(&unit->labels);
   map_free(&unit->constants);
   map_free(&unit->leaves);

@@ -362,6 +362,7 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
   function.registers = builder.registers;
   function.stack_bytes = builder.stack_bytes;
   function.temporaries = builder.temporaries;
+  function.is_address_taken = program->functions.at[index].is_address_taken;
   program->functions.at[index] = function;
   program->optimised |= builder.optimised && !function.in_runtime;
   flow_free(&flow);

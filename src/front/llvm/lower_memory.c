@@ -118,6 +118,14 @@ static struct value_info *variable_at(struct builder *builder, LLVMValueRef poin
              : NULL;
 }
 
+// Marks the newest load or store.
+static void make_atomic(struct builder *builder, enum opcode op, enum atomicity atomicity) {
+  struct instruction *access = &VECTOR_LAST(builder->program->code);
+  while (access->op != op)
+    access--;
+  access->extra = atomicity;
+}
+
 static void lower_load(struct builder *builder) {
   LLVMValueRef pointer = LLVMGetOperand(builder->current, 0);
   struct value_info *variable = variable_at(builder, pointer);
@@ -126,6 +134,8 @@ static void lower_load(struct builder *builder) {
     int64_t offset;
     operand base = split_address(builder, pointer, builder->current, &offset);
     finish_loaded(builder, base, offset);
+    if (LLVMGetOrdering(builder->current) != LLVMAtomicOrderingNotAtomic)
+      make_atomic(builder, OP_LOAD, ATOMIC_READ);
   } else if (loaded->is_alias) {
     loaded->assigned = true;
     loaded->first = variable->first;
@@ -143,6 +153,8 @@ static void lower_store(struct builder *builder) {
     int64_t offset;
     operand base = split_address(builder, pointer, value, &offset);
     store_value(builder, value, base, offset);
+    if (LLVMGetOrdering(builder->current) != LLVMAtomicOrderingNotAtomic)
+      make_atomic(builder, OP_STORE, ATOMIC_WRITE);
   } else if (producer &&
              builder->program->locations.at[VECTOR_LAST(builder->program->code_locations)].line ==
                  builder->program->locations.at[builder->location].line) {
@@ -276,6 +288,8 @@ static void lower_read_modify_write(struct builder *builder) {
   unsigned width = input_width(builder, 1);
   operand pointer = input(builder, 0, 0), old = load_at(builder, width, pointer, 0);
   store_at(builder, width, pointer, 0, atomic_update(builder, width, old, input(builder, 1, 0)));
+  make_atomic(builder, OP_LOAD, ATOMIC_UPDATE);
+  make_atomic(builder, OP_STORE, ATOMIC_REST);
   finish(builder, 0, old);
 }
 
@@ -284,6 +298,8 @@ static void lower_compare_exchange(struct builder *builder) {
   operand pointer = input(builder, 0, 0), old = load_at(builder, width, pointer, 0);
   operand equal = binary(builder, OP_EQ, width, old, input(builder, 1, 0));
   store_at(builder, width, pointer, 0, choose(builder, width, equal, input(builder, 2, 0), old));
+  make_atomic(builder, OP_LOAD, ATOMIC_UPDATE);
+  make_atomic(builder, OP_STORE, ATOMIC_REST);
   finish(builder, 0, old);
   finish(builder, 1, equal);
 }

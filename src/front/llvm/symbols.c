@@ -95,6 +95,8 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
     map_put(&unit->globals, key, index + 1);
     unit->program->globals.at[index].read_only = LLVMIsGlobalConstant(variable);
     unit->program->globals.at[index].undefined = undefined;
+    if (LLVMIsThreadLocal(variable))
+      map_put(&unit->thread_locals, unit->program->globals.at[index].origin, true);
     if (undefined)
       VECTOR_PUSH(unit->program->undefined, name);
     else

@@ -37,6 +37,7 @@ struct unit {
   // The user's code goes first, so that every member of the runtime is loaded before one is bound.
   VECTOR(struct pending) user_work, runtime_work;
   struct map functions, globals; // from a definition, or an undefined name, to its index plus 1
+  struct map thread_locals;      // their origins
   struct map labels;             // from a block to its address
   struct map constants;          // from a hash of the value to its index
   struct map leaves;             // from a type

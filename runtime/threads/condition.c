@@ -1,0 +1,82 @@
+// Condition variables. A waiter sleeps on its own record, since the variable may be destroyed as
+// soon as it is signalled. So one that has timed out stays in the set, until a signal finds it
+// gone.
+#include "threads/thread.h"
+
+struct condition {
+  uint64_t waiters; // a bit for each thread
+  clockid_t clock;
+};
+
+int pthread_cond_init(pthread_cond_t *restrict condition,
+                      const pthread_condattr_t *restrict attributes) {
+  __tine_fill(condition, 0, sizeof *condition);
+  ((struct condition *)condition)->clock =
+      attributes ? (clockid_t)(attributes->__attr & INT32_MAX) : 0;
+  return 0;
+}
+
+int pthread_cond_destroy(UNUSED pthread_cond_t *condition) { return 0; }
+
+int pthread_cond_timedwait(pthread_cond_t *restrict given, pthread_mutex_t *restrict mutex,
+                           const struct timespec *restrict deadline) {
+  struct condition *condition = (struct condition *)given;
+  struct thread *self = this_thread();
+  step_on_wait(self, LOCKS, 0);
+  self->waiting_for = condition;
+  __tine_step(condition, sizeof *condition, STEP_WRITES, 0);
+  condition->waiters |= UINT64_C(1) << __thread_number;
+  clockid_t clock = condition->clock;
+  int error = pthread_mutex_unlock(mutex);
+  step_on_wait(self, LOCKS | STEP_ACQUIRES | WAIT_CONDITION | (deadline || error ? STEP_TRIES : 0),
+               UINTPTR_MAX);
+  bool is_signalled = !self->waiting_for;
+  self->waiting_for = NULL;
+  if (error)
+    return error;
+  if (!is_signalled && deadline)
+    error = __thread_time_out(clock, deadline);
+  pthread_mutex_lock(mutex);
+  return error;
+}
+
+int pthread_cond_wait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex) {
+  return pthread_cond_timedwait(condition, mutex, NULL);
+}
+
+// Whether the thread was still waiting.
+static bool wake(const struct condition *condition, unsigned number) {
+  struct thread *thread = __threads[number];
+  step_on_wait(thread, STEP_WRITES | STEP_RELEASES, 0);
+  if (thread->waiting_for != condition)
+    return false;
+  thread->waiting_for = NULL;
+  let_others_run();
+  return true;
+}
+
+// Any of the waiters may be the one.
+int pthread_cond_signal(pthread_cond_t *given) {
+  struct condition *condition = (struct condition *)given;
+  for (uint64_t rest;;) {
+    __tine_step(condition, sizeof *condition, STEP_WRITES, 0);
+    rest = condition->waiters;
+    if (!rest)
+      return 0;
+    for (unsigned skipped = __tine_pick((unsigned)__builtin_popcountll(rest)); skipped--;)
+      rest &= rest - 1;
+    condition->waiters &= ~(rest & -rest);
+    if (wake(condition, (unsigned)__builtin_ctzll(rest)))
+      return 0;
+  }
+}
+
+int pthread_cond_broadcast(pthread_cond_t *given) {
+  struct condition *condition = (struct condition *)given;
+  __tine_step(condition, sizeof *condition, STEP_WRITES, 0);
+  uint64_t rest = condition->waiters;
+  condition->waiters = 0;
+  for (; rest; rest &= rest - 1)
+    wake(condition, (unsigned)__builtin_ctzll(rest));
+  return 0;
+}

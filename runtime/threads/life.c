@@ -1,0 +1,120 @@
+// Starts, ends and joins threads.
+#include "threads/thread.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern char __libc_single_threaded;
+__attribute__((returns_twice)) int save_context(void *buffer) __asm__("_setjmp");
+
+static struct thread *record_of(pthread_t handle) {
+  return handle->tid == KERNEL_PROCESS_ID ? __threads[0] : (struct thread *)handle;
+}
+
+static void end(struct thread *self) {
+  __thread_end_specifics(self);
+  __tine_step(&self->running, sizeof self->running, STEP_WRITES | STEP_RELEASES, 0);
+  self->running = 0;
+}
+
+static void run(void *record) {
+  struct thread *self = record;
+  __this_thread = &self->musl;
+  __thread_number = (unsigned)self->running - 1;
+  if (!save_context(self->home))
+    self->result = self->function(self->argument);
+  self->argument = NULL;
+  end(self);
+  __tine_step(NULL, 0, STEP_ENDS, 0);
+}
+
+int __thread_create(pthread_t *handle, bool is_detached, void *(*function)(void *),
+                    void *argument) {
+  struct thread *thread = __tine_map(sizeof *thread, _Alignof(struct thread));
+  thread->musl.self = *handle = &thread->musl;
+  thread->musl.locale = &libc.global_locale;
+  thread->is_detached = is_detached;
+  thread->function = function;
+  thread->argument = argument;
+  __libc_single_threaded = 0;
+  int number = __tine_start_thread(run, thread, stdout, stderr);
+  thread->musl.tid = KERNEL_PROCESS_ID + number;
+  thread->running = (uint64_t)number + 1;
+  __threads[number] = thread;
+  let_others_run();
+  return 0;
+}
+
+int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict attributes,
+                   void *(*function)(void *), void *restrict argument) {
+  return __thread_create(handle, attributes && attributes->_a_detach, function, argument);
+}
+
+_Noreturn void __thread_unwind(void) {
+  struct thread *self = this_thread();
+  void *cleanup = self->cleanup;
+  if (cleanup)
+    self->cleanup = *cleanup_link(cleanup);
+  if (cleanup || __thread_number)
+    __tine_longjmp(cleanup ? cleanup : self->home, 1);
+  end(self);
+  __tine_step(NULL, 0, STEP_OUTLIVES, 0);
+  exit(0);
+}
+
+_Noreturn void pthread_exit(void *result) {
+  this_thread()->result = result;
+  __thread_unwind();
+}
+
+static int join(pthread_t handle, void **result, unsigned flags) {
+  struct thread *thread = record_of(handle);
+  if (thread == this_thread())
+    return EDEADLK;
+  if (thread->is_detached)
+    return EINVAL;
+  __tine_step(&thread->running, sizeof thread->running, STEP_ACQUIRES | WAIT_JOIN | flags,
+              UINT32_MAX);
+  if (thread->running)
+    return EBUSY;
+  if (thread->is_joined)
+    __tine_unsupported("joining a thread twice");
+  thread->is_joined = true;
+  if (result)
+    *result = thread->result;
+  thread->result = NULL;
+  return 0;
+}
+
+int pthread_join(pthread_t handle, void **result) { return join(handle, result, 0); }
+
+int pthread_tryjoin_np(pthread_t handle, void **result) { return join(handle, result, STEP_TRIES); }
+
+int pthread_timedjoin_np(pthread_t handle, void **result, const struct timespec *deadline) {
+  int error = join(handle, result, STEP_TRIES);
+  return error == EBUSY ? __thread_time_out(CLOCK_REALTIME, deadline) : error;
+}
+
+int pthread_detach(pthread_t handle) {
+  struct thread *thread = record_of(handle);
+  if (thread->is_detached)
+    return EINVAL;
+  thread->is_detached = true;
+  return 0;
+}
+
+int pthread_setname_np(pthread_t handle, const char *name) {
+  if (strlen(name) >= sizeof record_of(handle)->name)
+    return ERANGE;
+  __stpcpy(record_of(handle)->name, name);
+  return 0;
+}
+
+int pthread_getname_np(pthread_t handle, char *name, size_t room) {
+  if (room < sizeof record_of(handle)->name)
+    return ERANGE;
+  if (!*record_of(handle)->name)
+    __tine_unsupported("asking for the name of a thread that was given none");
+  __stpcpy(name, record_of(handle)->name);
+  return 0;
+}

@@ -1,0 +1,52 @@
+// Unnamed semaphores.
+#include "threads/thread.h"
+#include <limits.h>
+#include <semaphore.h>
+
+static unsigned *value_of(sem_t *semaphore) { return (unsigned *)semaphore; }
+
+static int fail_with(int error) {
+  errno = error;
+  return -1;
+}
+
+int sem_init(sem_t *semaphore, UNUSED int shared, unsigned value) {
+  if (value > SEM_VALUE_MAX)
+    return fail_with(EINVAL);
+  *value_of(semaphore) = value;
+  return 0;
+}
+
+int sem_destroy(UNUSED sem_t *semaphore) { return 0; }
+
+static bool take(sem_t *semaphore, unsigned flags) {
+  __tine_step(semaphore, sizeof(unsigned),
+              STEP_WRITES | STEP_ACQUIRES | STEP_NEEDS_BITS | WAIT_SEMAPHORE | flags, UINT32_MAX);
+  if (!*value_of(semaphore))
+    return false;
+  --*value_of(semaphore);
+  return true;
+}
+
+int sem_wait(sem_t *semaphore) { return take(semaphore, 0) ? 0 : fail_with(EINVAL); }
+
+int sem_trywait(sem_t *semaphore) { return take(semaphore, STEP_TRIES) ? 0 : fail_with(EAGAIN); }
+
+int sem_timedwait(sem_t *restrict semaphore, const struct timespec *restrict deadline) {
+  return take(semaphore, STEP_TRIES) ? 0 : fail_with(__thread_time_out(CLOCK_REALTIME, deadline));
+}
+
+int sem_post(sem_t *semaphore) {
+  __tine_step(semaphore, sizeof(unsigned), STEP_WRITES | STEP_RELEASES, 0);
+  if (*value_of(semaphore) == SEM_VALUE_MAX)
+    return fail_with(EOVERFLOW);
+  ++*value_of(semaphore);
+  let_others_run();
+  return 0;
+}
+
+int sem_getvalue(sem_t *restrict semaphore, int *restrict value) {
+  __tine_step(semaphore, sizeof(unsigned), STEP_ACQUIRES, 0);
+  *value = (int)*value_of(semaphore);
+  return 0;
+}

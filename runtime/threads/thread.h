@@ -1,0 +1,49 @@
+// What the files of this folder share. An object's layout is our own, but zeros are its usual first
+// value, as in glibc's initialisers.
+#pragma once
+#include "engine.h"
+#include "threads/steps.h"
+#include "unused.h"
+#include <pthread_impl.h>
+#include <stdbool.h>
+
+enum { MOST_KEYS = 1024, LOCKS = STEP_WRITES | STEP_LOCKING };
+
+// Records are never freed, so one thread can always look at another's.
+struct thread {
+  struct pthread musl;     // unused in the main thread's
+  uint64_t running;        // the gate of a join
+  const void *waiting_for; // the gate of a wait on a condition variable or a barrier
+  bool is_detached, is_joined;
+  bool wants_serial, is_serial; // at a barrier
+  void *(*function)(void *);
+  void *argument, *result;
+  void *cleanup; // the newest buffer of pthread_cleanup_push
+  void *home[4]; // a jmp_buf, as far as the engine uses one
+  char name[16];
+  void **specifics;
+};
+
+extern _Thread_local unsigned __thread_number;
+extern struct thread *__threads[MOST_THREADS]; // by number
+
+static inline struct thread *this_thread(void) { return __threads[__thread_number]; }
+
+// After an operation that lets others go on, so that they can before this thread does any more.
+static inline void let_others_run(void) { __tine_step(NULL, 0, 0, 0); }
+
+static inline void step_on_wait(struct thread *thread, unsigned flags, uint64_t mask) {
+  __tine_step(&thread->waiting_for, sizeof thread->waiting_for, flags, mask);
+}
+
+// A wait with a deadline may end so at any time, and the clock then shows it.
+int __thread_time_out(clockid_t clock, const struct timespec *deadline);
+void __thread_end_specifics(struct thread *thread);
+int __thread_create(pthread_t *handle, bool is_detached, void *(*function)(void *), void *argument);
+// Runs the thread's next cleanup handler, or ends it.
+_Noreturn void __thread_unwind(void);
+
+// glibc's pthread_cleanup_push saves a context, after which there is room for our link.
+static inline void **cleanup_link(void *buffer) {
+  return (void **)((char *)buffer + (sizeof(long) == 8 ? 72 : 28));
+}

@@ -1,0 +1,224 @@
+// What the files of this folder share.
+#pragma once
+#include "exec/executor.h"
+#include "threads/steps.h"
+
+typedef uint64_t thread_set;
+
+static inline thread_set thread_bit(uint32_t number) { return UINT64_C(1) << number; }
+static inline uint32_t first_thread(thread_set set) { return (uint32_t)__builtin_ctzll(set); }
+
+// An operation touches its object and, at a racy place, a word of memory and all of memory.
+enum { TOUCH_OBJECT, TOUCH_WORD, TOUCH_MEMORY, TOUCH_COUNT };
+
+// What a thread does at a point. Two commute unless they touch the same key, and one writes it.
+struct operation {
+  uint64_t origin, offset, size, mask; // as for __tine_step; the origin is 0 if there is no object
+  uint32_t flags;
+  uint32_t location;
+  uint32_t site;              // the instruction of the user's code that it is, or is in
+  uint32_t keys[TOUCH_COUNT]; // 0 for none
+  uint8_t writes;             // a bit for each key
+};
+
+enum clock {
+  CLOCK_ORDER,    // the moves that cannot be swapped with it
+  CLOCK_KNOWN,    // those that synchronisation has put before it
+  CLOCK_RELEASED, // what its object then hands to whoever acquires it
+  CLOCK_SHARED,   // the same from operations that only read, for one that writes
+  CLOCK_COUNT,
+};
+
+// One thread's run from a point to its next. Moves form a list, newest first, which forks share.
+struct move {
+  uint32_t references, length;
+  struct move *earlier;
+  const struct move *own_earlier;           // of the same thread
+  const struct move *previous[TOUCH_COUNT]; // that touched the same key
+  struct crossing *crossing;                // where another thread could have gone instead, or NULL
+  uint32_t ordinal;                         // among its thread's, from 1
+  uint32_t location;
+  uint32_t picked; // 0, or else it is no move but the way that __tine_pick took, plus 1
+  uint64_t gate;   // of its object, before it
+  uint64_t digest; // of its thread, at its point
+  int32_t held;    // locks, at its point
+  uint8_t thread, writes, width;
+  bool follows_change; // its thread changed memory since its last point
+  uint32_t clocks[];   // each has `width` entries
+};
+
+static inline uint32_t move_time(const struct move *move, enum clock clock, uint32_t thread) {
+  return thread < move->width ? move->clocks[(size_t)clock * move->width + thread] : 0;
+}
+
+// A point at which several threads could go on. Races that are met later add to those that do.
+struct crossing {
+  uint32_t references, preemptions;
+  struct crossing *before, *after; // among all that there are
+  struct state *state;             // as it was there
+  struct epoch *epoch;             // NULL if this is an epoch's root
+  thread_set enabled, asleep, taken;
+  thread_set refused;   // for the bound on preemptions
+  uint32_t undisturbed; // the thread that could simply have gone on, plus 1; or 0
+  uint64_t entry;       // in the journal, for the threads that are not taken; or 0
+};
+
+// One search of the schedules, from the first thread's creation and with a fixed set of racy
+// places.
+struct epoch {
+  uint32_t references;
+  struct map racy;
+  u32_vector keys;              // the same, in order
+  struct crossing *root;        // NULL if the state is only a trial or a replay
+  const struct state *survivor; // once a wider epoch has started, the one state that still goes on
+};
+
+enum status {
+  STATUS_RUNNING,
+  STATUS_WAITING,  // at a point
+  STATUS_GRANTED,  // it may run the point's instruction
+  STATUS_NEW,      // it has not run yet
+  STATUS_SPINNING, // it has come round to a point, and changed nothing on the way
+  STATUS_ENDED,
+};
+
+struct member {
+  struct thread parked; // no frame while it runs
+  struct operation operation;
+  const struct move *move; // its last, or its creator's
+  uint32_t ordinal;        // of that move, if it is its own; else 0
+  uint32_t loads;          // since its last point
+  uint64_t effect;         // a sum over its stores since its last point, in which changes cancel
+  uint64_t locks;          // the same over its locking operations, from its start
+  uint64_t digest, spun_digest;
+  int32_t held;
+  uint8_t status;
+  bool has_changed; // between its last two points
+};
+
+struct threads {
+  uint32_t count, current;
+  uint32_t streak; // the running thread's moves in a row
+  uint32_t preemptions;
+  uint32_t exit_since; // the count of moves when a thread first waited to exit, or 0
+  bool is_done;        // see threads_are_done
+  thread_set asleep;   // their moves from here have been tried, in an order that comes to the same
+  thread_set retried;  // those that spun, while it is being seen whether they ever stop
+  struct move *moves;
+  struct epoch *epoch;
+  struct crossing *resumed; // that this state was forked from, until it has moved
+  struct tree latest;       // by key: the last move that touched it, as an odd word
+  struct tree lines;        // see races.c
+  struct tree locals;       // by thread and variable: the slot of its copy, as an odd word
+  struct given_schedule {
+    const char *at, *end; // the lines that are left; NULL if none was given
+    uint32_t thread, moves;
+  } given;
+  struct member members[];
+};
+
+static inline struct member *running_member(const struct exec *exec) {
+  return &exec->state->threads->members[exec->state->threads->current];
+}
+
+// Whether the state tries no schedule but its own.
+static inline bool follows_one_schedule(const struct state *state) {
+  return state->is_trial || state->given || state->is_probe;
+}
+
+// How the steps of a lineage name a choice at a point: those that are asleep, and then the one that
+// goes, or that all the rest do.
+enum { CHOICE_ASLEEP = MOST_THREADS, CHOICE_REST = 2 * MOST_THREADS };
+
+// life.c
+
+// Gives the running state its threads, if it has none. False if it has ended.
+bool threads_begin(struct exec *exec);
+void thread_end_locals(struct exec *exec);
+
+// places.c
+
+// What a call of libc means for the threads.
+enum place_kind {
+  PLACE_PLAIN,
+  PLACE_PRIVATE, // libc's own memory is not tracked there
+  PLACE_CLOCK,   // the same, and it is a change
+  PLACE_YIELDS,  // the same, and it is a point
+};
+
+// The user's instruction that is running, or that has called the code that is.
+struct user_place {
+  uint32_t site; // 0 if there is none
+  const struct frame *frame;
+};
+
+struct user_place user_place(const struct exec *exec);
+enum place_kind place_kind(const struct exec *exec, uint32_t site);
+// Whether the call has an argument that points into the object.
+bool place_names(const struct exec *exec, struct user_place place, uint64_t origin);
+// A name for the instruction's place in the source, which edits elsewhere and passes leave alone.
+uint32_t racy_key(const struct exec *exec, uint32_t site);
+bool is_racy(const struct exec *exec, uint32_t site);
+// Sends the instructions that threads must see to the slow path: those that always are, or else
+// those at one racy place.
+void places_watch(struct exec *exec, uint32_t key);
+// Whether nothing but libc itself refers to the object.
+bool object_is_libcs(const struct exec *exec, const struct object *object);
+
+// points.c
+
+uint64_t gate_of(struct exec *exec, const struct operation *operation);
+bool gate_is_open(const struct operation *operation, uint64_t gate);
+
+// schedule.c
+
+// The running thread waits at a point: picks the next to go. False if the state has ended.
+bool schedule(struct exec *exec);
+thread_set enabled_threads(struct exec *exec);
+// The next choice in the state's script, if that is what comes next.
+bool script_choice(const struct state *state, uint32_t *value);
+
+// flips.c
+
+bool operations_commute(const struct operation *a, const struct operation *b);
+// Adds the move that the thread now makes, and forks for the races that it is in. It takes the
+// reference to `crossing` over.
+void move_make(struct exec *exec, uint32_t thread, struct crossing *crossing);
+void move_note_pick(struct exec *exec, uint32_t way);
+void moves_release(struct exec *exec, struct move *move);
+// The same forks for the threads that never get to move.
+void flip_waiting(struct exec *exec);
+
+// crossings.c
+
+// For the running state as it is.
+struct crossing *crossing_new(struct exec *exec, struct epoch *epoch);
+void crossing_release(struct exec *exec, struct crossing *crossing);
+// Forks a state in which each of those threads goes first, unless that has been done.
+void crossing_take(struct exec *exec, struct crossing *crossing, thread_set threads);
+struct epoch *epoch_new(struct exec *exec);
+void epoch_release(struct exec *exec, struct epoch *epoch);
+// The two places have raced.
+void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site);
+
+// races.c
+
+// Checks and records the running thread's operation, as an atomic access of its object.
+void races_note_operation(struct exec *exec);
+void lines_release(struct pool *pool, struct tree lines);
+
+// deadlock.c
+
+// No thread can go on. Always false.
+bool report_deadlock(struct exec *exec);
+// The user's places in a chain of calls, as notes on a fault.
+void add_stack_notes(struct exec *exec, struct fault *fault, const char *first,
+                     uint32_t instruction, uint32_t call_path);
+
+// schedule_text.c
+
+// Starts to follow the schedule among the state's given inputs, and adds its racy places to `keys`.
+void given_schedule_open(const struct state *state, struct given_schedule *given, u32_vector *keys);
+// Each is false if the schedule has ended, or has something else next.
+bool given_schedule_thread(struct given_schedule *given, uint32_t *thread);
+bool given_schedule_pick(struct given_schedule *given, uint32_t *way);

@@ -1,0 +1,303 @@
+// Checks each access against the earlier ones, by vector clocks.
+//
+// Memory is shadowed in lines of 64 bytes. A line keeps marks: the last write of each byte, and
+// each thread's last read since.
+#include "exec/reduce/compare.h"
+#include "exec/threads/insides.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LINE_BYTES = 64 };
+
+enum mark_flag {
+  MARK_WRITES = 1,
+  MARK_ATOMIC = 2,
+  MARK_VAGUE = 4,  // it is somewhere among its bytes
+  MARK_USERS = 8,  // made by the user's own code
+  MARK_NAMED = 16, // made by libc, to an object that it was handed
+  MARK_ENDS = 32,  // the object's life
+};
+
+struct mark {
+  uint64_t bytes; // a bit for each
+  uint32_t time, instruction, call_path, site;
+  uint8_t thread, flags;
+};
+
+struct line {
+  uint32_t references, count, room;
+  uint64_t origin;
+  struct mark marks[];
+};
+
+static size_t line_size(uint32_t room) { return sizeof(struct line) + room * sizeof(struct mark); }
+
+static void line_destroy(struct pool *pool, void *line) {
+  pool_give(pool, line, line_size(((struct line *)line)->room));
+}
+
+void lines_release(struct pool *pool, struct tree lines) {
+  tree_release(pool, lines, line_destroy);
+}
+
+// The running state's own, with room for another mark.
+static struct line *own_line(struct exec *exec, uint64_t number, uint64_t origin) {
+  void **slot = tree_own(exec->pool, &exec->state->threads->lines, number);
+  struct line *old = *slot;
+  uint32_t count = old && old->origin == origin ? old->count : 0;
+  if (!old || old->references > 1 || count == old->room) {
+    uint32_t room = count + 1 + count / 2;
+    struct line *line = *slot = pool_take(exec->pool, line_size(room));
+    *line = (struct line){.references = 1, .room = room};
+    if (count)
+      memcpy(line->marks, old->marks, count * sizeof *line->marks);
+    if (old && !--old->references)
+      line_destroy(exec->pool, old);
+  }
+  struct line *line = *slot;
+  line->origin = origin;
+  line->count = count;
+  return line;
+}
+
+// libc guards its own objects with locks that the model leaves out, so there the order matters but
+// is no bug. Nor is the end of a life: the other order shows the use after it.
+static bool is_data_race(const struct exec *exec, const struct object *object, unsigned flags,
+                         unsigned other) {
+  unsigned both = flags | other;
+  return !(both & (MARK_VAGUE | MARK_ENDS)) && !(flags & other & MARK_ATOMIC) &&
+         (both & MARK_USERS || (both & MARK_NAMED && !object_is_libcs(exec, object)));
+}
+
+static const char *verb(const struct mark *mark) {
+  static const char *const verbs[] = {"read", "write", "atomic read", "atomic write"};
+  return verbs[mark->flags & (MARK_WRITES | MARK_ATOMIC)];
+}
+
+static uint32_t user_location_of(const struct exec *exec, const struct mark *mark) {
+  return program_user_location(exec->program, exec->program->code_locations.at[mark->site]);
+}
+
+// The two orders of a pair are one finding, at the later of its places in the code.
+static void report_race(struct exec *exec, const struct object *object, uint64_t offset,
+                        const struct mark *now, const struct mark *before) {
+  bool is_swapped = before->site > now->site;
+  const struct mark *own = is_swapped ? before : now, *other = is_swapped ? now : before;
+  struct fault fault = {.kind = FINDING_DATA_RACE,
+                        .location = user_location_of(exec, own),
+                        .call_path = child_path(exec, own->call_path, own->instruction)};
+  if (!fault_find(exec, &fault, TERM_TRUE))
+    return;
+  char heading[80];
+  snprintf(heading, sizeof heading, "thread %u's %s is here", other->thread, verb(other));
+  add_stack_notes(exec, &fault, heading, other->instruction, other->call_path);
+  fault_report(exec, &fault,
+               "thread %u's %s races with thread %u's %s, at offset %" PRIu64 " of %s", own->thread,
+               verb(own), other->thread, verb(other), offset,
+               access_describe(exec, &fault, object->origin).text);
+}
+
+static void note_conflict(struct exec *exec, const struct object *object, uint64_t offset,
+                          const struct mark *now, const struct mark *before) {
+  if (is_data_race(exec, object, now->flags, before->flags))
+    report_race(exec, object, offset, now, before);
+  if (!now->site)
+    note_loss(exec, LOSS_UNSUPPORTED, "a thread's variable that another uses as it ends");
+  else if (!is_racy(exec, now->site) || !is_racy(exec, before->site))
+    epoch_widen(exec, now->site, before->site);
+}
+
+static void check_line(struct exec *exec, const struct object *object, uint64_t start,
+                       const struct line *line, const struct mark *now) {
+  const struct move *move = running_member(exec)->move;
+  for (uint32_t i = 0; line && line->origin == object->origin && i < line->count; i++) {
+    const struct mark *mark = &line->marks[i];
+    uint64_t shared = mark->bytes & now->bytes;
+    bool is_same_atom = mark->flags & now->flags & MARK_ATOMIC &&
+                        (mark->bytes & -mark->bytes) == (now->bytes & -now->bytes);
+    if (shared && mark->thread != now->thread && (mark->flags | now->flags) & MARK_WRITES &&
+        !is_same_atom && mark->time > move_time(move, CLOCK_KNOWN, mark->thread))
+      note_conflict(exec, object, start + (uint64_t)__builtin_ctzll(shared), now, mark);
+  }
+}
+
+// Whether whatever races with the older mark would race with the newer too.
+static bool supersedes(const struct mark *now, const struct mark *mark) {
+  if (now->flags & (MARK_ATOMIC | MARK_VAGUE))
+    return mark->thread == now->thread && mark->flags == now->flags &&
+           (now->flags & MARK_VAGUE || mark->bytes == now->bytes);
+  return now->flags & MARK_WRITES || (mark->thread == now->thread && !(mark->flags & MARK_WRITES));
+}
+
+static void add_mark(struct line *line, struct mark now) {
+  uint32_t kept = 0;
+  uint64_t bytes = now.bytes;
+  for (uint32_t i = 0; i < line->count; i++) {
+    struct mark mark = line->marks[i];
+    if (!(now.flags & MARK_ATOMIC) && mark.instruction == now.instruction &&
+        mark.time == now.time && mark.thread == now.thread && mark.call_path == now.call_path &&
+        mark.flags == now.flags) {
+      bytes |= mark.bytes;
+      continue;
+    }
+    mark.bytes &= supersedes(&now, &mark) ? ~now.bytes : UINT64_MAX;
+    if (mark.bytes)
+      line->marks[kept++] = mark;
+  }
+  now.bytes = bytes;
+  line->marks[kept] = now;
+  line->count = kept + 1;
+}
+
+static void touch_range(struct exec *exec, const struct object *object, uint64_t offset,
+                        uint64_t count, struct user_place place, unsigned flags) {
+  struct threads *threads = exec->state->threads;
+  struct map *numbers = &exec->thread_search.lines;
+  // An operation's own access comes before its release.
+  struct mark now = {
+      .time = running_member(exec)->ordinal -
+              (flags & MARK_ATOMIC && running_member(exec)->operation.flags & STEP_RELEASES),
+      .instruction = exec_index(exec, exec->at),
+      .call_path = current_call_path(exec),
+      .site = place.site,
+      .thread = (uint8_t)threads->current,
+      .flags = (uint8_t)flags};
+  for (uint64_t start = offset - offset % LINE_BYTES; start < offset + count; start += LINE_BYTES) {
+    uint64_t first = max_u64(offset, start) - start,
+             end = min_u64(offset + count - start, LINE_BYTES);
+    now.bytes = width_mask((unsigned)(end - first)) << first;
+    uint64_t address = object->address + start + 1;
+    if (flags & MARK_ENDS && !map_find(numbers, address))
+      continue;
+    uint64_t *slot = map_slot(numbers, address), number = *slot = *slot ? *slot : numbers->count;
+    check_line(exec, object, start, tree_get(&threads->lines, number), &now);
+    if (!(flags & MARK_ENDS))
+      add_mark(own_line(exec, number, object->origin), now);
+  }
+}
+
+static unsigned flags_of_place(const struct exec *exec, struct user_place place,
+                               const struct object *object) {
+  return place.frame == exec->thread->frame         ? MARK_USERS
+         : place_names(exec, place, object->origin) ? MARK_NAMED
+                                                    : 0;
+}
+
+static bool is_libcs_local(const struct exec *exec, const struct object *object) {
+  const struct program *program = exec->program;
+  return origin_zone(object->origin) == ZONE_STACK && exec->thread->frame->function->in_runtime &&
+         program->locations.at[program->sites.at[origin_site(object->origin)].location].in_runtime;
+}
+
+// What printing, sleeping and the threads' own functions do to libc's memory is left unordered.
+static bool is_exempt(struct exec *exec, struct user_place place, const struct object *object) {
+  if (!place.site || is_libcs_local(exec, object))
+    return true;
+  if (place.frame == exec->thread->frame ||
+      !(object_is_systems(exec, object) ||
+        object->origin == value_origin(watched_pointer(exec, exec->state, 0))))
+    return false;
+  const uint64_t *streams = exec->thread_search.streams;
+  enum place_kind kind = place_kind(exec, place.site);
+  running_member(exec)->effect += kind == PLACE_CLOCK;
+  return kind || place_names(exec, place, streams[0]) || place_names(exec, place, streams[1]);
+}
+
+// Whether it is an access of the present operation's own object, which has been noted as a whole.
+static bool is_operations(struct exec *exec, const struct access *access, struct user_place place) {
+  const struct operation *operation = &running_member(exec)->operation;
+  if (place.frame == exec->thread->frame)
+    return (exec->at->op == OP_LOAD || exec->at->op == OP_STORE) && exec->at->extra;
+  uint64_t offset = value_is_term(access->offset)
+                        ? path_evaluate(exec->solver, exec->state->path, access->offset.term)
+                        : access->offset.bits;
+  return operation->origin == access->object->origin && operation->site == place.site &&
+         offset - operation->offset < operation->size;
+}
+
+static struct bounds bounds_of(struct exec *exec, struct value value, bool splits) {
+  uint64_t bits = !value_is_term(value) ? value.bits : splits ? split(exec, value.term) : 0;
+  return value_is_term(value) && !splits
+             ? solver_bounds(exec->solver, exec->state->path, value.term)
+             : (struct bounds){.low = bits, .high = bits};
+}
+
+static bool is_tracked(const struct exec *exec, const struct object *object) {
+  return object && !object->read_only && !exec->state->threads->is_done &&
+         !exec->thread_search.is_untracked;
+}
+
+void threads_note_access(struct exec *exec, struct access *access, struct value size, bool writes) {
+  const struct object *object = access->object;
+  if (!is_tracked(exec, object))
+    return;
+  struct user_place place = user_place(exec);
+  struct member *member = running_member(exec);
+  bool is_own = is_operations(exec, access, place);
+  if (!is_own && is_exempt(exec, place, object))
+    return;
+  member->effect += writes && exec->at->op != OP_STORE;
+  if (is_own)
+    return;
+  bool races = is_racy(exec, place.site);
+  if (races && (member->operation.site != place.site || !member->operation.keys[TOUCH_MEMORY]))
+    note_loss(exec, LOSS_UNSUPPORTED, "a race in a function of libc that has called back");
+  struct bounds offset = bounds_of(exec, access->offset, races),
+                count = bounds_of(exec, size, races);
+  uint64_t first = min_u64(offset.low, object->size);
+  uint64_t end =
+      min_u64(min_u64(offset.high, object->size) + min_u64(count.high, object->size), object->size);
+  bool is_vague = offset.low < offset.high || count.low < count.high;
+  if (first < end)
+    touch_range(exec, object, first, end - first, place,
+                (writes ? MARK_WRITES : 0) | (is_vague ? MARK_VAGUE : 0) |
+                    flags_of_place(exec, place, object));
+}
+
+static uint64_t weight_of(uint64_t address, struct value value) {
+  return hash_u64(hash_u64(hash_u64(address) + value.bits) + value.tag);
+}
+
+void threads_note_store(struct exec *exec, const struct access *access, uint32_t count,
+                        struct value value) {
+  if (!is_tracked(exec, access->object))
+    return;
+  struct member *member = running_member(exec);
+  struct user_place place = user_place(exec);
+  bool is_own = is_operations(exec, access, place);
+  if (!is_own && is_exempt(exec, place, access->object))
+    return;
+  if (value_is_term(access->offset)) {
+    member->effect++;
+    return;
+  }
+  uint64_t address = access->object->address + access->offset.bits;
+  struct value old = object_read(&exec->pager, access->object, access->offset.bits, count);
+  if (is_own && member->operation.flags & STEP_LOCKING && !value_is_term(old) &&
+      !value_is_term(value)) {
+    int32_t sign = (value.bits > old.bits) - (value.bits < old.bits);
+    member->held += sign;
+    member->locks += hash_u64(address) * (uint64_t)sign;
+  } else {
+    member->effect += weight_of(address, value) - weight_of(address, old);
+  }
+}
+
+void races_note_operation(struct exec *exec) {
+  const struct operation *operation = &running_member(exec)->operation;
+  const struct object *object =
+      operation->origin ? memory_find(&exec->state->memory, operation->origin) : NULL;
+  struct user_place place = user_place(exec);
+  if (is_tracked(exec, object) && !object->dead && !is_exempt(exec, place, object))
+    touch_range(exec, object, operation->offset, operation->size, place,
+                MARK_ATOMIC | (operation->flags & (STEP_WRITES | STEP_LOCKING) ? MARK_WRITES : 0) |
+                    flags_of_place(exec, place, object));
+}
+
+void threads_note_end(struct exec *exec, const struct object *object) {
+  if (!is_tracked(exec, object) || is_libcs_local(exec, object))
+    return;
+  running_member(exec)->effect += origin_zone(object->origin) == ZONE_HEAP;
+  touch_range(exec, object, 0, object->size, user_place(exec), MARK_WRITES | MARK_ENDS);
+}

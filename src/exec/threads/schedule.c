@@ -1,0 +1,220 @@
+// Picks the thread that goes on from a point, and switches to it.
+#include "exec/threads/insides.h"
+
+enum {
+  LONGEST_STREAK = 1 << 10, // of one thread's moves, while others could go on
+  EXIT_PATIENCE = 1 << 14,  // the moves that others may make while one waits to exit
+};
+
+static thread_set threads_with(const struct threads *threads, enum status status) {
+  thread_set set = 0;
+  for (uint32_t i = 0; i < threads->count; i++)
+    set |= threads->members[i].status == status ? thread_bit(i) : 0;
+  return set;
+}
+
+static bool is_out_of_patience(const struct threads *threads) {
+  return threads->exit_since && threads->moves->length > threads->exit_since + EXIT_PATIENCE;
+}
+
+// An exit only cuts the others short, so it comes when they have done all that they can.
+thread_set enabled_threads(struct exec *exec) {
+  struct threads *threads = exec->state->threads;
+  thread_set enabled = threads_with(threads, STATUS_NEW), exiting = 0;
+  uint32_t ended = (uint32_t)__builtin_popcountll(threads_with(threads, STATUS_ENDED));
+  for (thread_set rest = threads_with(threads, STATUS_WAITING); rest; rest &= rest - 1) {
+    const struct operation *operation = &threads->members[first_thread(rest)].operation;
+    if (operation->flags & STEP_EXITS)
+      exiting |= rest & -rest;
+    else if (operation->flags & STEP_OUTLIVES
+                 ? ended + 1 == threads->count
+                 : !operation->mask || operation->flags & STEP_TRIES ||
+                       gate_is_open(operation, gate_of(exec, operation)))
+      enabled |= rest & -rest;
+  }
+  if (exiting && !threads->exit_since)
+    threads->exit_since = threads->moves->length;
+  return exiting && (!enabled || is_out_of_patience(threads)) ? exiting : enabled;
+}
+
+static bool drop(struct exec *exec) {
+  flip_waiting(exec);
+  return exec_end(exec, ENDING_DROPPED);
+}
+
+// No thread can go on, but some have spun. What they wait for may have come since, and then another
+// schedule has them see it at once. So each gets one more turn, to tell whether it is stuck.
+static thread_set retry_spinners(struct exec *exec) {
+  struct threads *threads = exec->state->threads;
+  flip_waiting(exec);
+  threads->retried = threads_with(threads, STATUS_SPINNING);
+  threads->asleep = 0;
+  for (thread_set rest = threads->retried; rest; rest &= rest - 1) {
+    struct member *member = &threads->members[first_thread(rest)];
+    member->status = STATUS_WAITING;
+    member->spun_digest = member->digest;
+    member->has_changed = true;
+  }
+  return enabled_threads(exec);
+}
+
+static bool spinners_are_stuck(const struct threads *threads) {
+  for (thread_set rest = threads->retried; rest; rest &= rest - 1) {
+    const struct member *member = &threads->members[first_thread(rest)];
+    if (member->digest != member->spun_digest)
+      return false;
+  }
+  return true;
+}
+
+static bool spinner_got_out(const struct threads *threads) {
+  const struct member *member = &threads->members[threads->current];
+  return threads->retried && (member->has_changed || member->status == STATUS_ENDED ||
+                              member->operation.flags & STEP_EXITS ||
+                              !(threads->retried & thread_bit(threads->current)));
+}
+
+// The thread that can go on with no preemption, plus 1; or 0 if any can.
+static uint32_t undisturbed(const struct threads *threads, thread_set enabled) {
+  bool yields = threads->members[threads->current].operation.flags & STEP_YIELDS ||
+                threads->streak >= LONGEST_STREAK;
+  return enabled & thread_bit(threads->current) && !yields ? threads->current + 1 : 0;
+}
+
+static uint32_t usual_choice(const struct threads *threads, thread_set awake) {
+  if (undisturbed(threads, awake))
+    return threads->current;
+  thread_set later = awake >> threads->current >> 1 << threads->current << 1;
+  return first_thread(later ? later : awake);
+}
+
+bool script_choice(const struct state *state, uint32_t *value) {
+  *value = state->script ? state->script->value : 0;
+  return state->script && state->script->kind == STEP_CHOICE;
+}
+
+// The threads that other states take from here.
+static thread_set take_told_asleep(struct exec *exec) {
+  thread_set told = 0;
+  for (uint32_t value;
+       script_choice(exec->state, &value) && value >= CHOICE_ASLEEP && value < CHOICE_REST;)
+    told |= thread_bit(lineage_take(exec, STEP_CHOICE, 0) - CHOICE_ASLEEP);
+  return told;
+}
+
+static void switch_to(struct exec *exec, uint32_t number) {
+  struct threads *threads = exec->state->threads;
+  struct member *next = &threads->members[number];
+  next->status = next->status == STATUS_NEW ? STATUS_RUNNING : STATUS_GRANTED;
+  threads->streak = number == threads->current ? threads->streak + 1 : 0;
+  if (number == threads->current)
+    return;
+  threads->members[threads->current].parked = *exec->thread;
+  *exec->thread = next->parked;
+  next->parked.frame = NULL;
+  threads->current = number;
+  if (exec->thread->frame->references > 1) {
+    exec->thread->frame->references--;
+    exec->thread->frame = frame_copy(exec->pool, exec->thread->frame);
+  }
+  exec->counters->switches++;
+}
+
+static void note_if_done(struct threads *threads) {
+  const struct move *move = threads->members[threads->current].move;
+  threads->is_done = true;
+  // A thread's last move starts with the release that its joiner acquires.
+  for (uint32_t i = 0; i < threads->count; i++)
+    threads->is_done &= i == threads->current ||
+                        (threads->members[i].status == STATUS_ENDED &&
+                         move_time(move, CLOCK_KNOWN, i) + 1 >= threads->members[i].ordinal);
+}
+
+static void go_on(struct exec *exec, uint32_t number, thread_set enabled, thread_set asleep,
+                  struct crossing *crossing) {
+  struct state *state = exec->state;
+  struct threads *threads = state->threads;
+  const struct operation *operation = &threads->members[number].operation;
+  threads->asleep = 0;
+  for (thread_set rest = exec->options.bounds_preemptions ? 0 : asleep; rest; rest &= rest - 1)
+    if (operations_commute(operation, &threads->members[first_thread(rest)].operation))
+      threads->asleep |= rest & -rest;
+  uint32_t usual = undisturbed(threads, enabled);
+  threads->preemptions += usual && usual != number + 1;
+  state->route = hash_u64(state->route + number);
+  if (operation->flags & STEP_EXITS && is_out_of_patience(threads))
+    note_loss(exec, LOSS_UNSUPPORTED, "threads that keep running while the process exits");
+  move_make(exec, number, crossing);
+  switch_to(exec, number);
+  note_if_done(threads);
+  if (state->script)
+    exec->request = REQUEST_SCRIPT;
+}
+
+// Follows a script or a given schedule. Other states see to the threads that do not go.
+static bool go_as_told(struct exec *exec, uint32_t number, thread_set enabled, thread_set told) {
+  struct threads *threads = exec->state->threads;
+  thread_set able = enabled;
+  for (thread_set rest = threads_with(threads, STATUS_SPINNING); rest; rest &= rest - 1) {
+    const struct operation *operation = &threads->members[first_thread(rest)].operation;
+    if (operation->flags & STEP_TRIES || gate_is_open(operation, gate_of(exec, operation)))
+      able |= rest & -rest;
+  }
+  if (number >= threads->count || !(able & thread_bit(number)))
+    return lose(exec, LOSS_UNSUPPORTED, "a schedule that does not fit the program");
+  lineage_take(exec, STEP_CHOICE, number);
+  struct crossing *crossing = threads->resumed;
+  threads->resumed = NULL;
+  go_on(exec, number, enabled, threads->asleep | told, crossing);
+  return true;
+}
+
+static bool go_freely(struct exec *exec, thread_set enabled, thread_set told, bool takes_all) {
+  struct state *state = exec->state;
+  struct threads *threads = state->threads;
+  thread_set awake = enabled & ~threads->asleep & ~told;
+  if (!awake) {
+    exec->counters->repeated_schedules++;
+    return drop(exec);
+  }
+  uint32_t number = usual_choice(threads, awake), usual = undisturbed(threads, enabled);
+  struct crossing *crossing = NULL;
+  if (awake & (awake - 1) && !follows_one_schedule(state) && !threads->retried &&
+      !threads->epoch->survivor) {
+    crossing = crossing_new(exec, threads->epoch);
+    crossing->enabled = enabled;
+    crossing->asleep = threads->asleep | told;
+    crossing->taken = thread_bit(number);
+    crossing->preemptions = threads->preemptions;
+    crossing->undisturbed = usual;
+    if (takes_all)
+      crossing_take(exec, crossing, enabled);
+  }
+  lineage_take(exec, STEP_CHOICE, number);
+  go_on(exec, number, enabled, threads->asleep | told, crossing);
+  return true;
+}
+
+bool schedule(struct exec *exec) {
+  struct state *state = exec->state;
+  struct threads *threads = state->threads;
+  if ((threads->epoch->survivor && threads->epoch->survivor != state &&
+       !follows_one_schedule(state)) ||
+      spinner_got_out(threads))
+    return exec_end(exec, ENDING_DROPPED);
+  thread_set enabled = enabled_threads(exec);
+  if (!enabled && !threads->retried)
+    enabled = retry_spinners(exec);
+  if (!enabled)
+    return spinners_are_stuck(threads) ? report_deadlock(exec) : exec_end(exec, ENDING_DROPPED);
+  thread_set told = take_told_asleep(exec);
+  uint32_t number;
+  if (given_schedule_thread(&threads->given, &number))
+    return go_as_told(exec, number, enabled, 0);
+  if (!script_choice(state, &number))
+    return go_freely(exec, enabled, told, false);
+  if (number != CHOICE_REST)
+    return go_as_told(exec, number, enabled, told);
+  script_skip(exec, state);
+  return go_freely(exec, enabled, told, true);
+}
