@@ -216,4 +216,5 @@ void move_note_pick(struct exec *exec, uint32_t way) {
   struct threads *threads = exec->state->threads;
   threads->moves = new_move(exec, threads->current, 0);
   threads->moves->picked = way + 1;
+  threads->moves->location = user_location(exec);
 }

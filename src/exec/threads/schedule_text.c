@@ -6,14 +6,28 @@
 
 static const char heading[] = "schedule 1\n";
 
-static void write_stretch(const struct exec *exec, uint32_t thread, uint32_t moves,
-                          uint32_t location, byte_vector *text) {
-  const struct location *at = &exec->program->locations.at[location];
-  if (!moves)
+// Moves of one thread in a row, or else a pick.
+struct stretch {
+  const struct move *last;
+  uint32_t moves;
+  uint32_t stop; // the location at which the thread then waits, or 0
+  bool goes_on;  // it is the present one
+};
+
+static void write_stretch(const struct exec *exec, struct stretch stretch, byte_vector *text) {
+  const struct location *at = &exec->program->locations.at[stretch.stop];
+  if (stretch.last->picked) {
+    text_append_format(text, "pick %u\n", stretch.last->picked - 1);
     return;
-  text_append_format(text, "thread %u takes %u step%s", thread, moves, moves == 1 ? "" : "s");
-  if (at->line && !strchr(at->file, '\n'))
-    text_append_format(text, ", the last at %s:%u in %s", at->file, at->line, at->function);
+  }
+  text_append_format(text, "thread %u takes %u step%s", stretch.last->thread, stretch.moves,
+                     stretch.moves == 1 ? "" : "s");
+  if (stretch.goes_on)
+    text_append_format(text, ", to the end of the test");
+  else if (!stretch.stop)
+    text_append_format(text, ", to its end");
+  else if (at->line && !strchr(at->file, '\n'))
+    text_append_format(text, ", up to %s:%u in %s", at->file, at->line, at->function);
   text_append_format(text, "\n");
 }
 
@@ -22,24 +36,22 @@ void threads_write_schedule(const struct exec *exec, const struct threads *threa
   text_append_format(text, "%s", heading);
   VECTOR_EACH (key, threads->epoch->keys)
     text_append_format(text, "racy %u\n", *key);
-  VECTOR(const struct move *) moves = {0};
-  for (const struct move *move = threads->moves; move->earlier; move = move->earlier)
-    VECTOR_PUSH(moves, move);
-  uint32_t thread = 0, count = 0, location = 0;
-  while (moves.count) {
-    const struct move *move = VECTOR_POP(moves);
-    if (move->picked || move->thread != thread) {
-      write_stretch(exec, thread, count, location, text);
-      count = location = 0;
-    }
-    if (move->picked)
-      text_append_format(text, "pick %u\n", move->picked - 1);
-    thread = move->thread;
-    count += !move->picked;
-    location = move->location ? move->location : location;
+  uint32_t stops[MOST_THREADS];
+  for (uint32_t i = 0; i < threads->count; i++)
+    stops[i] = threads->members[i].operation.location;
+  enum status status = threads->members[threads->current].status;
+  bool is_running = status == STATUS_RUNNING || status == STATUS_GRANTED;
+  VECTOR(struct stretch) stretches = {0};
+  for (const struct move *move = threads->moves; move->earlier; move = move->earlier) {
+    const struct move *later = stretches.count ? VECTOR_LAST(stretches).last : NULL;
+    if (!later || later->picked || move->picked || later->thread != move->thread)
+      VECTOR_PUSH(stretches, (struct stretch){move, 0, stops[move->thread], !later && is_running});
+    VECTOR_LAST(stretches).moves++;
+    stops[move->thread] = move->location;
   }
-  write_stretch(exec, thread, count, location, text);
-  VECTOR_FREE(moves);
+  while (stretches.count)
+    write_stretch(exec, VECTOR_POP(stretches), text);
+  VECTOR_FREE(stretches);
 }
 
 // Takes the word and the number after it, if they come next.

@@ -1,21 +1,18 @@
 // What the kernel lacks ends its path by name, and the verdict is no longer "safe".
 // variants: -O0 | -m32
 // verdict: unknown
-// incomplete: unsupported
+// incomplete: undefined-function, unsupported
 // stderr: the system call setsid
-// stderr: pthread_create
+// stderr: pthread_cancel
 // replay: no
 #include <pthread.h>
 #include <tine.h>
 #include <unistd.h>
 
-static void *work(void *argument) { return argument; }
-
 int main(void) {
-  pthread_t thread;
   switch (tine_range(0, 3, "choice")) {
   case 0: return setsid() < 0;
-  case 1: return pthread_create(&thread, NULL, work, NULL);
+  case 1: return pthread_cancel(pthread_self());
   default: return 0;
   }
 }
