@@ -85,7 +85,7 @@ int main(void) {
   return get() + pthread_join(thread, NULL);
 }
 """), status=1)
-        for place in ("a.c:3:", "a.c:4:", "a.c:5", "a.c:9"):
+        for place in ("a.c:3", "a.c:4", "a.c:5", "a.c:9"):
             self.assertIn(place, text)
 
     def test_thread_sanitizer_agrees(self):

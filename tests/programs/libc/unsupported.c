@@ -1,7 +1,7 @@
 // What the kernel lacks ends its path by name, and the verdict is no longer "safe".
 // variants: -O0 | -m32
 // verdict: unknown
-// incomplete: undefined-function, unsupported
+// incomplete: undefined-function unsupported
 // stderr: the system call setsid
 // stderr: pthread_cancel
 // replay: no
