@@ -80,9 +80,10 @@ static bool add_hidden_goals(const struct program *program, const struct distanc
   return has_grown;
 }
 
-void exec_skip_finished(struct exec *exec, const bool *changed, const bool *is_address_taken) {
+void exec_skip_finished(struct exec *exec, const bool *changed, bool *doubted,
+                        const bool *is_address_taken) {
   const struct program *program = exec->program;
-  bool *goals = exec->lineages.reaches_change = xcalloc(program->code.count, sizeof *goals);
+  bool *goals = exec->lineages.reaches_change = doubted;
   for (size_t i = 0; i < program->functions.count; i++)
     if (changed[i] && program->functions.at[i].entry) {
       goals[program->functions.at[i].entry] = true;

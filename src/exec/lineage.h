@@ -71,5 +71,7 @@ void exec_count_paths(const struct state *state, uint32_t paths);
 byte_vector *exec_finished(struct exec *exec);
 void finished_put_root(byte_vector *finished, uint64_t paths);
 bool exec_learn_finished(struct exec *exec, struct wire finished);
-// From now on, what was learnt is skipped wherever it cannot run a function that is `changed`.
-void exec_skip_finished(struct exec *exec, const bool *changed, const bool *is_address_taken);
+// From now on, what was learnt is skipped wherever it cannot run a function that is `changed`, or
+// an instruction that is `doubted`. It takes the second array over.
+void exec_skip_finished(struct exec *exec, const bool *changed, bool *doubted,
+                        const bool *is_address_taken);

@@ -5,7 +5,7 @@
 
 #include "solver/path.h"
 
-enum { MOST_BYTES = 64 << 20, MOST_TRIED = 256 };
+enum { MOST_BYTES = 64 << 20, MOST_TRIED = 256, ANY_MODEL = 1 };
 
 struct memo_record {
   enum memo_kind kind;
@@ -41,6 +41,8 @@ bool solver_learn(struct solver *solver, struct wire records) {
       add_link(memo, record.query, place);
     if (record.kind == MEMO_MODEL || record.kind == MEMO_CORE)
       add_link(memo, record.goal, place);
+    if (record.kind == MEMO_MODEL)
+      add_link(memo, ANY_MODEL, place);
   }
   return !records.failed;
 }
@@ -128,7 +130,8 @@ static bool fits(struct solver *solver, struct memo_record *record) {
 // The same query is charged the same work, so that an unchanged run takes the same course.
 enum memo_kind memo_find(struct solver *solver) {
   struct memo *memo = &solver->memo;
-  uint64_t keys[] = {query_digest(solver), digest_of(solver, query_goal(&solver->query)) | 1};
+  uint64_t keys[] = {query_digest(solver), digest_of(solver, query_goal(&solver->query)) | 1,
+                     ANY_MODEL};
   for (size_t i = 0; i < COUNT_OF(keys); i++) {
     uint64_t link = map_get(&memo->index, keys[i]);
     for (unsigned tried = 0; link && tried < MOST_TRIED;

@@ -1,7 +1,7 @@
 // --reuse: takes an earlier run's answers, runs its tests again, and skips what it finished.
 //
 // A skipped subtree may have had faults that were not reported, being repeats. So each earlier
-// finding must come back with its test, or else its function counts as changed.
+// finding must come back with its test, or else no subtree that can reach its line is skipped.
 #include "explore/run.h"
 #include "solver/memo.h"
 #include "store/source.h"
@@ -69,8 +69,30 @@ static void mark_function(const struct program *program, const char *name, bool 
             strcmp(program->locations.at[at].function, name) == 0;
 }
 
+// False if no instruction is on such a line, or if the finding may be met long after its line.
+static bool mark_line(const struct program *program, const struct stored_finding *finding,
+                      bool *doubted) {
+  enum finding_kind kind = finding->record.kind;
+  if (!*finding->source || finding_kind_goes_on(kind) || kind == FINDING_HANG)
+    return false;
+  bool *is_on_line = xcalloc(program->locations.count, sizeof *is_on_line), any = false;
+  for (uint32_t at = 1; at < program->locations.count; at++)
+    if (strcmp(program->locations.at[at].function, finding->record.place.function) == 0) {
+      struct place place = place_of(program, at);
+      char *source = source_line(&place);
+      is_on_line[at] = source && strcmp(source, finding->source) == 0;
+      free(source);
+    }
+  for (uint32_t i = 1; i < program->code.count; i++)
+    for (uint32_t at = program->code_locations.at[i]; at; at = program->locations.at[at].inlined_at)
+      if (is_on_line[at])
+        any = doubted[i] = true;
+  free(is_on_line);
+  return any;
+}
+
 static void mark_missing_findings(const struct run *run, const struct stored_run *stored,
-                                  bool *changed) {
+                                  bool *changed, bool *doubted) {
   struct map found = {0};
   VECTOR_EACH (finding, run->ledger.findings) {
     char *source = source_line(&finding->place);
@@ -84,6 +106,8 @@ static void mark_missing_findings(const struct run *run, const struct stored_run
       --*count;
       continue;
     }
+    if (mark_line(run->program, finding, doubted))
+      continue;
     if (!*finding->record.place.function)
       changed[run->program->start] = true;
     mark_function(run->program, finding->record.place.function, changed);
@@ -117,8 +141,9 @@ static bool compare_programs(struct run *run, const struct stored_run *stored, s
   skips = skips && is_read && checkpoint_is_listed(stored);
   is_read = is_read && (!skips || rerun_tests(run, stored, error));
   if (skips && is_read && exec_learn_finished(run->exec, wire_of(&finished))) {
-    mark_missing_findings(run, stored, changed);
-    exec_skip_finished(run->exec, changed, run->options->digests->is_address_taken);
+    bool *doubted = xcalloc(run->program->code.count, sizeof *doubted);
+    mark_missing_findings(run, stored, changed, doubted);
+    exec_skip_finished(run->exec, changed, doubted, run->options->digests->is_address_taken);
   }
   VECTOR_FREE(finished);
   free(changed);
