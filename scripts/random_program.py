@@ -59,7 +59,8 @@ class Writer:
         if kind < 0.12:
             return f"({self.condition()} {self.pick('&&', '||')} {self.condition()})"
         if kind < 0.67:
-            return f"{self.byte()} {self.pick('<', '==', '>', '&')} {self.pick('1', '2', '64', '99')}"
+            return " ".join([self.byte(), self.pick("<", "==", ">", "&"),
+                             self.pick("1", "2", "64", "99")])
         if kind < 0.7:
             return f"{self.byte()} {self.pick('<', '==')} {self.byte()}"
         if kind < 0.73:
@@ -100,7 +101,8 @@ class Writer:
         name, second = f"f{self.draw.randrange(self.functions)}", self.pointer()
         for _ in range(3):
             first = self.pick("local", "local + 1", "local + 2", "heap", second)
-            self.lines.append(f"{self.pick('a +=', 'b =', '')} {name}({self.byte()}, {first}, {second});")
+            self.lines.append(f"{self.pick('a +=', 'b =', '')} "
+                              f"{name}({self.byte()}, {first}, {second});")
 
     def asked_merge(self, depth: int) -> None:
         self.block("klee_open_merge();", depth, "klee_close_merge();")
@@ -109,7 +111,8 @@ class Writer:
         if not self.functions:
             return f"a = {self.value()};"
         argument = self.pick(self.byte(), self.byte(), self.byte(), self.value())
-        call = f"f{self.draw.randrange(self.functions)}({argument}, {self.pointer()}, {self.pointer()})"
+        callee = self.draw.randrange(self.functions)
+        call = f"f{callee}({argument}, {self.pointer()}, {self.pointer()})"
         return self.pick(f"a = {call};", f"b += {call};", f"{call};", f"if ({call} == 1) b++;")
 
     def bug(self) -> str:
@@ -137,15 +140,17 @@ class Writer:
         return self.pick(
             f"p = {self.pointer()};", f"q = {self.pointer()};", "memcpy(p, q, p == q ? 0 : 1);",
             f"memset(q, {self.small()}, 2);", f"if ({self.condition()}) return {self.value()};",
-            f"if ({self.condition()}) {self.pick('break', 'continue') if self.loops else 'exit(1)'};",
+            f"if ({self.condition()}) "
+            f"{self.pick('break', 'continue') if self.loops else 'exit(1)'};",
             *[f"putchar('a' + ({self.value()} & 7));", f"tine_assume({self.byte()} != 2);",
               f"shared = {self.pointer()};", "b = !memchr(in, 1, 2);",
               "free(calloc(1, (a & 3) + 1));"] * self.in_main)
 
     def statement(self, depth: int) -> None:
-        shapes: list[Callable[[int], None]] = [self.branch] * 6 + [self.loop, self.loop, self.switch]
+        shapes: list[Callable[[int], None]] = [self.branch] * 6 + [self.loop] * 2 + [self.switch]
         if depth and self.draw.random() < 0.3 + 0.15 * depth:
-            self.draw.choice(shapes + [self.asked_merge, self.calls, self.calls] * self.in_main)(depth)
+            shapes += [self.asked_merge, self.calls, self.calls] * self.in_main
+            self.draw.choice(shapes)(depth)
         else:
             self.lines.append(self.simple())
 
@@ -163,7 +168,8 @@ class Writer:
             self.functions += 1
         self.in_main = True
         self.lines += ["int main(void) {", "TINE_SYMBOLIC(in);",
-                       "int local[4] = {0}, *heap = calloc(4, sizeof *heap), *p = local, *q = table;",
+                       "int local[4] = {0}, *heap = calloc(4, sizeof *heap), "
+                       "*p = local, *q = table;",
                        "table[3] += f0(in[5], local + 3, heap + 3) & 1;"]
         self.body(3, 7)
         for place in self.draw.sample(["a", "b", "*p", "g0", "g1", "table[1]", "local[1]"], 3):

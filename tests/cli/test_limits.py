@@ -55,7 +55,8 @@ class Limits(TineTest):
         self.assertEqual(self.reasons(), {"max-instructions"})
 
     def test_memory_for_one_path(self) -> None:
-        self.tine("run", self.program("for (;;) memset(malloc(1 << 10), 1, 1 << 10);"), "--max-memory=64M")
+        self.tine("run", self.program("for (;;) memset(malloc(1 << 10), 1, 1 << 10);"),
+                  "--max-memory=64M")
         self.assert_stopped("max-memory")
 
     def test_symbolic_size(self) -> None:

@@ -53,7 +53,8 @@ class ExplosionTest(TineTest):
         self.assertIn("no definition of 'f'", self.tine("run", source, "--lazy=f", status=2))
 
     def test_klee_merges_only_when_asked_to(self):
-        self.clang("-c", "-emit-llvm", ROOT / "tests/programs/reductions/asked_merge.c", "-o", "a.bc")
+        self.clang("-c", "-emit-llvm", ROOT / "tests/programs/reductions/asked_merge.c",
+                   "-o", "a.bc")
         self.assertIn("completed paths = 12", self.tine("klee", "a.bc"))
         self.assertIn("completed paths = 1\n", self.tine("klee", "--use-merge", "a.bc"))
 
@@ -62,7 +63,8 @@ class HangTest(TineTest):
     def test_a_cycle_is_a_finding_at_its_loop_and_never_ends_natively(self):
         self.tine("run", self.program(SPIN), "--max-instructions=9000000", status=1)
         summary = self.summary()
-        self.assertEqual([(each["kind"], each["line"]) for each in summary["findings"]], [("hang", 7)])
+        self.assertEqual([(each["kind"], each["line"]) for each in summary["findings"]],
+                         [("hang", 7)])
         self.assertTrue(summary["complete"])
         self.assertIn("confirmed", self.tine("replay", self.finding_test(), "--max-test-time=0.3"))
 

@@ -22,7 +22,8 @@ class Replay(TineTest):
         return "./native"
 
     def test_more_tests_than_one_batch(self) -> None:
-        source = self.program(EXPLODES.replace("200", "9").replace("return 0", "return !marks[0] + !marks[8]"))
+        source = self.program(
+            EXPLODES.replace("200", "9").replace("return 0", "return !marks[0] + !marks[8]"))
         self.tine("run", source, "--exact", "--tests=all")
         self.assertIn("512 tests: 512 as predicted", self.tine("replay"))
 
