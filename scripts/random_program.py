@@ -147,9 +147,9 @@ class Writer:
               "free(calloc(1, (a & 3) + 1));"] * self.in_main)
 
     def statement(self, depth: int) -> None:
-        shapes: list[Callable[[int], None]] = [self.branch] * 6 + [self.loop] * 2 + [self.switch]
+        shapes: list[Callable[[int], None]] = [*[self.branch] * 6, *[self.loop] * 2, self.switch]
         if depth and self.draw.random() < 0.3 + 0.15 * depth:
-            shapes += [self.asked_merge, self.calls, self.calls] * self.in_main
+            shapes.extend([self.asked_merge, self.calls, self.calls] * self.in_main)
             self.draw.choice(shapes)(depth)
         else:
             self.lines.append(self.simple())
