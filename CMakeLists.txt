@@ -48,6 +48,7 @@ tine_layer(report tine_ir tine_store m)
 include(cmake/page.cmake)
 include(cmake/runtime.cmake)
 include(cmake/program.cmake)
+include(cmake/install.cmake)
 
 enable_testing()
 # tests/unit/LAYER/NAME.c is a cmocka program. Files named support_*.c are shared by the others.

@@ -1,6 +1,6 @@
 # Short names for the usual jobs. The build itself is described in CMakeLists.txt.
 
-.PHONY: all configure setup demo test lint bench clean
+.PHONY: all configure setup demo test lint bench package clean
 .NOTPARALLEL:
 
 all: configure
@@ -27,6 +27,9 @@ lint: setup all
 
 bench: setup all
 	bench/run
+
+package: setup configure
+	cmake --build build --target package
 
 clean:
 	rm -rf build build-sanitize compile_commands.json

@@ -23,6 +23,8 @@ function(llvm_config variable)
   separate_arguments(output UNIX_COMMAND "${output}")
   set(${variable} ${output} PARENT_SCOPE)
 endfunction()
+llvm_config(LLVM_VERSION --version)
+string(REGEX MATCH "^[0-9]+" LLVM_MAJOR ${LLVM_VERSION})
 llvm_config(LLVM_BIN --bindir)
 llvm_config(LLVM_INCLUDE --includedir)
 # Linked statically: loading the shared library takes longer than exploring a small program.

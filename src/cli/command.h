@@ -32,6 +32,10 @@ enum command {
       COMMAND_COUNT
 };
 
+extern const struct command_text {
+  const char *name, *operands, *summary;
+} command_texts[COMMAND_COUNT];
+
 enum exit_status {
   STATUS_CLEAN,
   STATUS_FINDINGS, // or a replay that contradicts its prediction, a failed compile or a failed cell

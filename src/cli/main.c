@@ -1,6 +1,7 @@
 // The program's entry: picks the command, and turns its failure into a message.
 #include "base/clock.h"
 #include "base/file.h"
+#include "cli/about.h"
 #include "cli/cluster.h"
 #include "cli/options.h"
 #include "cli/signals.h"
@@ -8,14 +9,20 @@
 
 #include <string.h>
 
-static const struct {
-  const char *name, *operands, *summary;
-  enum exit_status (*run)(const struct settings *, struct terminal *, struct error *);
-} commands[] = {
-#define X(NAME, name, operands, summary) {#name, operands, summary, command_##name},
-    COMMANDS(X)
+#define X(NAME, name, operands, summary) {#name, operands, summary},
+const struct command_text command_texts[] = {COMMANDS(X)};
 #undef X
-};
+
+#define X(NAME, name, operands, summary) command_##name,
+static enum exit_status (*const runners[])(const struct settings *, struct terminal *,
+                                           struct error *) = {COMMANDS(X)};
+#undef X
+
+static const struct {
+  const char *name;
+  void (*print)(FILE *out);
+} about[] = {
+    {"--version", about_version}, {"--manual", about_manual}, {"--completion", about_completion}};
 
 static void print_overview(struct terminal *terminal) {
   terminal_line(
@@ -23,9 +30,9 @@ static void print_overview(struct terminal *terminal) {
       "Tine runs a C program on symbolic input, and writes a test for each bug it finds.");
   terminal_end_line(terminal);
   for (enum command command = 0; command < COMMAND_COUNT; command++) {
-    terminal_line(terminal, STYLE_STRONG, "  tine %s %s", commands[command].name,
-                  commands[command].operands);
-    terminal_line(terminal, STYLE_PLAIN, "      %s", commands[command].summary);
+    terminal_line(terminal, STYLE_STRONG, "  tine %s %s", command_texts[command].name,
+                  command_texts[command].operands);
+    terminal_line(terminal, STYLE_PLAIN, "      %s", command_texts[command].summary);
   }
   terminal_end_line(terminal);
   terminal_line(terminal, STYLE_PLAIN,
@@ -37,9 +44,9 @@ static void print_overview(struct terminal *terminal) {
 }
 
 static void print_help(struct terminal *terminal, enum command command) {
-  terminal_line(terminal, STYLE_STRONG, "usage: tine %s %s", commands[command].name,
-                commands[command].operands);
-  terminal_line(terminal, STYLE_PLAIN, "%s", commands[command].summary);
+  terminal_line(terminal, STYLE_STRONG, "usage: tine %s %s", command_texts[command].name,
+                command_texts[command].operands);
+  terminal_line(terminal, STYLE_PLAIN, "%s", command_texts[command].summary);
   terminal_end_line(terminal);
   options_print_help(terminal, command);
 }
@@ -47,9 +54,9 @@ static void print_help(struct terminal *terminal, enum command command) {
 static bool find_command(const char *name, enum command *command, struct error *error) {
   struct suggestion suggestion = {.typed = name};
   for (*command = 0; *command < COMMAND_COUNT; ++*command) {
-    if (strcmp(commands[*command].name, name) == 0)
+    if (strcmp(command_texts[*command].name, name) == 0)
       return true;
-    suggestion_consider(&suggestion, commands[*command].name);
+    suggestion_consider(&suggestion, command_texts[*command].name);
   }
   suggestion_consider(&suggestion, "--help");
   suggestion_consider(&suggestion, "--version");
@@ -62,7 +69,7 @@ static enum exit_status run_on_cluster(enum command command, struct settings *se
                                        struct terminal *messages, struct error *error) {
   if (!cluster_join(&settings->cluster, error))
     return STATUS_BAD_INPUT;
-  enum exit_status status = commands[command].run(settings, messages, error);
+  enum exit_status status = runners[command](settings, messages, error);
   settings->cluster->finish(settings->cluster);
   return status;
 }
@@ -71,10 +78,11 @@ static enum exit_status run_on_cluster(enum command command, struct settings *se
 static enum exit_status dispatch(char **words, struct terminal *messages, struct error *error) {
   double started = clock_seconds();
   struct terminal output = terminal_open(stdout);
-  if (strcmp(words[0], "--version") == 0) {
-    terminal_line(&output, STYLE_PLAIN, "tine %s", TINE_VERSION);
-    return STATUS_CLEAN;
-  }
+  for (size_t i = 0; i < COUNT_OF(about); i++)
+    if (strcmp(words[0], about[i].name) == 0) {
+      about[i].print(stdout);
+      return STATUS_CLEAN;
+    }
   if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
       strcmp(words[0], "help") == 0) {
     print_overview(&output);
@@ -94,7 +102,7 @@ static enum exit_status dispatch(char **words, struct terminal *messages, struct
   else if ((command == COMMAND_RUN || command == COMMAND_RESUME) && cluster_is_launched())
     status = run_on_cluster(command, &settings, messages, error);
   else
-    status = commands[command].run(&settings, messages, error);
+    status = runners[command](&settings, messages, error);
   settings_free(&settings);
   return status;
 }

@@ -38,3 +38,5 @@ struct option {
 
 // Ends with a NULL name.
 extern const struct option option_table[];
+
+bool option_is_offered(const struct option *option, enum command command);

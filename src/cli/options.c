@@ -12,9 +12,9 @@
 
 enum { HELP_INDENT = 28, HELP_COLUMNS = 100 };
 
-static bool offered(const struct option *option, enum command command) {
+bool option_is_offered(const struct option *option, enum command command) {
   return option->commands >> command & 1 ||
-         (command == COMMAND_SPLIT && offered(option, COMMAND_RUN));
+         (command == COMMAND_SPLIT && option_is_offered(option, COMMAND_RUN));
 }
 
 static bool parse_choice(const struct option *option, const char *name, unsigned *index,
@@ -92,7 +92,7 @@ static bool apply(const struct option *option, const char *value, struct setting
 // The option that the word names, and in `value` what the word gives it, or NULL.
 static const struct option *find(enum command command, const char *word, const char **value) {
   for (const struct option *option = option_table; option->name; option++) {
-    if (!offered(option, command) || !text_starts_with(word, option->name))
+    if (!option_is_offered(option, command) || !text_starts_with(word, option->name))
       continue;
     const char *rest = word + strlen(option->name);
     if (option->type == OPTION_PASS_JOINED || (option->type == OPTION_PASS_SEPARATE && *rest))
@@ -110,7 +110,8 @@ static bool refuse_unknown(enum command command, const char *word, struct error 
   char *name = xformat("%.*s", (int)strcspn(word, "="), word);
   struct suggestion suggestion = {.typed = name};
   for (const struct option *option = option_table; option->name; option++)
-    if (offered(option, command) || (command == COMMAND_TUNE && offered(option, COMMAND_RUN)))
+    if (option_is_offered(option, command) ||
+        (command == COMMAND_TUNE && option_is_offered(option, COMMAND_RUN)))
       suggestion_consider(&suggestion, option->name);
   if (suggestion.best)
     fail(error, "unknown option '%s'; did you mean '%s'?", name, suggestion.best);
@@ -198,7 +199,7 @@ static bool parse_option(enum command command, char ***words, struct settings *s
   const struct option *option = read_option(command, words, &value, error);
   if (!option)
     return false;
-  bool for_run = command != COMMAND_TUNE || !offered(option, COMMAND_TUNE);
+  bool for_run = command != COMMAND_TUNE || !option_is_offered(option, COMMAND_TUNE);
   if (for_run && strcmp(option->name, "--config") != 0)
     note_given(option, value, settings);
   return apply(option, value, settings, error);
@@ -319,7 +320,7 @@ static void print_choices(struct terminal *terminal, const struct choice *choice
 
 void options_print_help(struct terminal *terminal, enum command command) {
   for (const struct option *option = option_table; option->name; option++) {
-    if (!offered(option, command))
+    if (!option_is_offered(option, command))
       continue;
     const char *space = option->type == OPTION_PASS_JOINED ? "" : " ";
     char *usage = xformat("  %s%s%s", option->name, space, option->value);

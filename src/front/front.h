@@ -50,3 +50,5 @@ struct program *front_load(const struct front_options *options, struct terms *te
 // not NULL, the user's functions get it.
 bool front_write_driven(const struct front_options *options, const char *attribute,
                         const char *path, struct error *error);
+
+const char *front_llvm_version(void);

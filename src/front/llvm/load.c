@@ -7,6 +7,7 @@
 #include "front/llvm/unit.h"
 
 #include <llvm-c/ErrorHandling.h>
+#include <llvm/Config/llvm-config.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -158,3 +159,5 @@ struct program *front_load(const struct front_options *options, struct terms *te
   LLVMResetFatalErrorHandler();
   return program;
 }
+
+const char *front_llvm_version(void) { return LLVM_VERSION_STRING; }

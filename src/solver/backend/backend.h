@@ -32,3 +32,6 @@ void backend_purge(struct backend *backend);
 // Gives back the solvers' memory.
 void backend_shrink(struct backend *backend);
 void backend_stop_process(struct backend *backend);
+
+// The names and versions of the solvers that are linked in, for the caller to free.
+char *backend_versions(void);
