@@ -10,8 +10,6 @@ enum {
   VARIABLE_TYPE = 3,
   SCOPE_PARENT = 1,
   SUBPROGRAM_NAME = 2,
-  TYPE_BASE = 3,
-  TYPE_ELEMENTS = 4,
 };
 
 enum { DWARF_ARRAY = 0x01, DWARF_POINTER = 0x0f, DWARF_STRUCT = 0x13, DWARF_UNION = 0x17 };
@@ -227,6 +225,23 @@ static LLVMValueRef described_alloca(LLVMValueRef call) {
   return wrapped ? LLVMIsAAllocaInst(LLVMGetOperand(wrapped, 0)) : NULL;
 }
 
+// From LLVM 22 on, a body that is read late keeps its variables in records.
+static void find_recorded_variables(LLVMValueRef instruction, struct map *variables) {
+#if LLVM_VERSION_MAJOR >= 22
+  for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
+       record = LLVMGetNextDbgRecord(record)) {
+    LLVMValueRef place = LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare
+                             ? LLVMDbgVariableRecordGetValue(record, 0)
+                             : NULL;
+    if (place && LLVMIsAAllocaInst(place))
+      map_put(variables, (uintptr_t)place, (uintptr_t)LLVMDbgVariableRecordGetVariable(record));
+  }
+#else
+  (void)instruction;
+  (void)variables;
+#endif
+}
+
 void debug_find_variables(LLVMValueRef function, struct map *variables) {
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block))
@@ -235,5 +250,6 @@ void debug_find_variables(LLVMValueRef function, struct map *variables) {
       if (alloca)
         map_put(variables, (uintptr_t)alloca,
                 (uintptr_t)LLVMValueAsMetadata(LLVMGetOperand(at, 1)));
+      find_recorded_variables(at, variables);
     }
 }

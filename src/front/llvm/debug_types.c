@@ -1,6 +1,7 @@
 #include "front/llvm/debug_types.h"
 
 #include "base/file.h"
+#include "front/llvm/versions.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
@@ -13,8 +14,6 @@ enum {
   VARIABLE_SCOPE = 0,
   VARIABLE_NAME = 1,
   VARIABLE_TYPE = 3,
-  TYPE_BASE = 3, // of a function, the list of its result and its parameters
-  TYPE_ELEMENTS = 4,
   SUBPROGRAM_TYPE = 4,
   SUBPROGRAM_UNIT = 5,
 };

@@ -7,7 +7,6 @@
 #include "front/llvm/unit.h"
 
 #include <llvm-c/ErrorHandling.h>
-#include <llvm/Config/llvm-config.h>
 #include <stdarg.h>
 #include <unistd.h>
 

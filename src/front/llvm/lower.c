@@ -162,7 +162,7 @@ static void lower_switch(struct flow *flow, LLVMValueRef terminator) {
   for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++) {
     uint32_t target = edge_label(flow, LLVMGetSuccessor(terminator, i));
     if (width <= 64) {
-      uint64_t value = LLVMConstIntGetZExtValue(LLVMGetOperand(terminator, 2 * i));
+      uint64_t value = LLVMConstIntGetZExtValue(switch_case_value(terminator, i));
       VECTOR_PUSH(builder->program->cases, (struct switch_case){value, target});
       continue;
     }
@@ -171,7 +171,7 @@ static void lower_switch(struct flow *flow, LLVMValueRef terminator) {
            (struct instruction){.op = OP_EQ,
                                 .width = (uint16_t)width,
                                 .a = input(builder, 0, 0),
-                                .b = input(builder, 2 * i, 0)},
+                                .b = use(builder, switch_case_value(terminator, i), 0)},
            target, next);
     place_label(flow, next);
   }

@@ -218,7 +218,7 @@ static void lower_alloca(struct builder *builder) {
 static LLVMValueRef scoped_alloca(const struct builder *builder) {
   return builder->in_runtime || builder->optimised || builder->returns_twice
              ? NULL
-             : LLVMIsAAllocaInst(LLVMGetOperand(builder->current, 1));
+             : LLVMIsAAllocaInst(lifetime_subject(builder->current));
 }
 
 // Whether the rest of the current block stores to the variable before it loads from it.

@@ -4,6 +4,7 @@
 // of work, and is lowered later.
 #pragma once
 #include "front/llvm/linker.h"
+#include "front/llvm/versions.h"
 #include "ir/program.h"
 
 #include <llvm-c/Core.h>
