@@ -18,15 +18,16 @@ int pthread_cond_init(pthread_cond_t *restrict condition,
 
 int pthread_cond_destroy(UNUSED pthread_cond_t *condition) { return 0; }
 
-int pthread_cond_timedwait(pthread_cond_t *restrict given, pthread_mutex_t *restrict mutex,
-                           const struct timespec *restrict deadline) {
+// With no clock, the deadline is on the condition variable's own.
+static int wait_until(pthread_cond_t *given, pthread_mutex_t *mutex, const clockid_t *chosen,
+                      const struct timespec *deadline) {
   struct condition *condition = (struct condition *)given;
   struct thread *self = this_thread();
   step_on_wait(self, LOCKS, 0);
   self->waiting_for = condition;
   __tine_step(condition, sizeof *condition, STEP_WRITES, 0);
   condition->waiters |= UINT64_C(1) << __thread_number;
-  clockid_t clock = condition->clock;
+  clockid_t clock = chosen ? *chosen : condition->clock;
   int error = pthread_mutex_unlock(mutex);
   step_on_wait(self, LOCKS | STEP_ACQUIRES | WAIT_CONDITION | (deadline || error ? STEP_TRIES : 0),
                UINTPTR_MAX);
@@ -41,7 +42,18 @@ int pthread_cond_timedwait(pthread_cond_t *restrict given, pthread_mutex_t *rest
 }
 
 int pthread_cond_wait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex) {
-  return pthread_cond_timedwait(condition, mutex, NULL);
+  return wait_until(condition, mutex, NULL, NULL);
+}
+
+int pthread_cond_timedwait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex,
+                           const struct timespec *restrict deadline) {
+  return wait_until(condition, mutex, NULL, deadline);
+}
+
+int pthread_cond_clockwait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex,
+                           clockid_t clock, const struct user_time *restrict given) {
+  const struct timespec deadline = widen_time(given);
+  return is_waiting_clock(clock) ? wait_until(condition, mutex, &clock, &deadline) : EINVAL;
 }
 
 // Whether the thread was still waiting.

@@ -3,6 +3,7 @@
 int __thread_time_out(clockid_t clock, const struct timespec *deadline) {
   if ((unsigned long)deadline->tv_nsec >= 1000000000)
     return EINVAL;
+  __tine_step(NULL, 0, STEP_YIELDS, 0);
   clock_nanosleep(clock, TIMER_ABSTIME, deadline, NULL);
   return ETIMEDOUT;
 }

@@ -59,10 +59,20 @@ int pthread_mutex_lock(pthread_mutex_t *mutex) { return lock_mutex(mutex, 0, fal
 
 int pthread_mutex_trylock(pthread_mutex_t *mutex) { return lock_mutex(mutex, STEP_TRIES, true); }
 
+static int lock_until(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *deadline) {
+  int error = lock_mutex(mutex, STEP_TRIES, false);
+  return error == EBUSY ? __thread_time_out(clock, deadline) : error;
+}
+
 int pthread_mutex_timedlock(pthread_mutex_t *restrict mutex,
                             const struct timespec *restrict deadline) {
-  int error = lock_mutex(mutex, STEP_TRIES, false);
-  return error == EBUSY ? __thread_time_out(CLOCK_REALTIME, deadline) : error;
+  return lock_until(mutex, CLOCK_REALTIME, deadline);
+}
+
+int pthread_mutex_clocklock(pthread_mutex_t *restrict mutex, clockid_t clock,
+                            const struct user_time *restrict given) {
+  const struct timespec deadline = widen_time(given);
+  return is_waiting_clock(clock) ? lock_until(mutex, clock, &deadline) : EINVAL;
 }
 
 int pthread_mutex_unlock(pthread_mutex_t *given) {

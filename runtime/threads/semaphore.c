@@ -32,8 +32,18 @@ int sem_wait(sem_t *semaphore) { return take(semaphore, 0) ? 0 : fail_with(EINVA
 
 int sem_trywait(sem_t *semaphore) { return take(semaphore, STEP_TRIES) ? 0 : fail_with(EAGAIN); }
 
+static int take_until(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
+  return take(semaphore, STEP_TRIES) ? 0 : fail_with(__thread_time_out(clock, deadline));
+}
+
 int sem_timedwait(sem_t *restrict semaphore, const struct timespec *restrict deadline) {
-  return take(semaphore, STEP_TRIES) ? 0 : fail_with(__thread_time_out(CLOCK_REALTIME, deadline));
+  return take_until(semaphore, CLOCK_REALTIME, deadline);
+}
+
+int sem_clockwait(sem_t *restrict semaphore, clockid_t clock,
+                  const struct user_time *restrict given) {
+  const struct timespec deadline = widen_time(given);
+  return is_waiting_clock(clock) ? take_until(semaphore, clock, &deadline) : fail_with(EINVAL);
 }
 
 int sem_post(sem_t *semaphore) {

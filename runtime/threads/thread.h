@@ -36,6 +36,19 @@ static inline void step_on_wait(struct thread *thread, unsigned flags, uint64_t 
   __tine_step(&thread->waiting_for, sizeof thread->waiting_for, flags, mask);
 }
 
+// glibc's timespec, for the functions that musl lacks and so does not widen on i386.
+struct user_time {
+  long seconds, nanoseconds;
+};
+
+static inline struct timespec widen_time(const struct user_time *time) {
+  return (struct timespec){.tv_sec = time->seconds, .tv_nsec = time->nanoseconds};
+}
+
+static inline bool is_waiting_clock(clockid_t clock) {
+  return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC;
+}
+
 // A wait with a deadline may end so at any time, and the clock then shows it.
 int __thread_time_out(clockid_t clock, const struct timespec *deadline);
 void __thread_end_specifics(struct thread *thread);

@@ -209,6 +209,8 @@ static bool check_bounds(struct exec *exec, const struct request *request,
 static bool check_object(struct exec *exec, const struct request *request, uint64_t origin,
                          struct access *access) {
   const struct object *object = find_object(exec, origin);
+  if (UNLIKELY(exec->state->threads) && (!object || object->out_of_scope || object->dead))
+    threads_note_late_use(exec, origin);
   if (origin_zone(origin) == ZONE_STACK && (!object || object->out_of_scope))
     return report_misuse(exec, request, origin, FINDING_USE_AFTER_RETURN,
                          ", whose lifetime has ended");

@@ -197,6 +197,8 @@ bool find_block(struct exec *exec, struct value given, const struct object **blo
       !report_free(exec, FINDING_INVALID_FREE, term_is_not(exec->terms, address, object->address),
                    origin, "freeing a pointer that is not the start of", ""))
     return false;
+  if (UNLIKELY(exec->state->threads) && (!object || object->dead))
+    threads_note_late_use(exec, origin);
   if (!object || object->dead)
     return report_free(exec, FINDING_DOUBLE_FREE, TERM_TRUE, origin, "freeing",
                        " for the second time");

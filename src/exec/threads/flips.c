@@ -75,7 +75,8 @@ static thread_set initials(const struct threads *threads, const struct move *rac
                            const uint32_t *order) {
   const struct move *firsts[MOST_THREADS] = {0};
   for (const struct move *move = threads->moves; move != raced; move = move->earlier)
-    if (!move->picked && move_time(move, CLOCK_ORDER, raced->thread) < raced->ordinal)
+    if (!move->picked && !move->is_news &&
+        move_time(move, CLOCK_ORDER, raced->thread) < raced->ordinal)
       firsts[move->thread] = move;
   thread_set set = 0;
   bool is_alone = true;
@@ -162,7 +163,7 @@ static void synchronise(const struct threads *threads, struct move *move,
     join(known, flags & STEP_WRITES ? previous : NULL, CLOCK_SHARED);
   }
   for (uint32_t i = 0; flags & STEP_OUTLIVES && i < threads->count; i++)
-    join(known, threads->members[i].move, CLOCK_KNOWN);
+    join(known, threads->members[i].known, CLOCK_KNOWN);
   join(clock_of(move, CLOCK_RELEASED), flags & STEP_REPLACES ? NULL : previous, CLOCK_RELEASED);
   join(clock_of(move, CLOCK_SHARED), previous, CLOCK_SHARED);
   known[move->thread] = move->ordinal - 1;
@@ -207,9 +208,28 @@ void move_make(struct exec *exec, uint32_t thread, struct crossing *crossing) {
       *tree_own(exec->pool, &threads->latest, operation->keys[touch]) =
           (void *)((uintptr_t)move | 1);
     }
-  join(clock_of(move, CLOCK_KNOWN), member->move, CLOCK_KNOWN);
+  join(clock_of(move, CLOCK_KNOWN), member->known, CLOCK_KNOWN);
   synchronise(threads, move, operation);
-  member->move = threads->moves = move;
+  member->known = member->move = threads->moves = move;
+}
+
+// Forks share the running move, so the news goes beside it.
+void move_hear(struct exec *exec, uint32_t thread, uint32_t time, bool is_whole) {
+  struct threads *threads = exec->state->threads;
+  struct member *member = running_member(exec);
+  uint32_t until = time - !is_whole;
+  if (move_time(member->known, CLOCK_KNOWN, thread) >= until)
+    return;
+  const struct move *told = threads->members[thread].move;
+  while (told->ordinal > time)
+    told = told->own_earlier;
+  struct move *news = new_move(exec, threads->current, threads->count);
+  news->is_news = true;
+  uint32_t *known = clock_of(news, CLOCK_KNOWN);
+  join(known, told, CLOCK_KNOWN);
+  known[thread] = until;
+  join(known, member->known, CLOCK_KNOWN);
+  member->known = threads->moves = news;
 }
 
 void move_note_pick(struct exec *exec, uint32_t way) {

@@ -44,6 +44,7 @@ struct move {
   int32_t held;    // locks, at its point
   uint8_t thread, writes, width;
   bool follows_change; // its thread changed memory since its last point
+  bool is_news;        // it is no move or pick, and has only CLOCK_KNOWN: see move_hear
   uint32_t clocks[];   // each has `width` entries
 };
 
@@ -82,16 +83,28 @@ enum status {
   STATUS_ENDED,
 };
 
+// A local object that a thread has filled. Unless its contents differ from the last time, that is
+// no change to a loop that fills it on each turn.
+enum { MOST_FRESH = 4 };
+struct fresh_object {
+  uint64_t origin; // 0 for none
+  uint64_t digest; // of its contents when it was last closed or opened; 0 if it had none
+  bool is_open;    // it takes writes, until the next point
+};
+
 struct member {
   struct thread parked; // no frame while it runs
   struct operation operation;
-  const struct move *move; // its last, or its creator's
-  uint32_t ordinal;        // of that move, if it is its own; else 0
-  uint32_t loads;          // since its last point
-  uint64_t effect;         // a sum over its stores since its last point, in which changes cancel
-  uint64_t locks;          // the same over its locking operations, from its start
+  const struct move *move;  // its last, or its creator's
+  const struct move *known; // the same, or news since then
+  uint32_t ordinal;         // of that move, if it is its own; else 0
+  uint32_t loads;           // since its last point
+  uint64_t effect;          // a sum over its stores since its last point, in which changes cancel
+  uint64_t locks;           // the same over its locking operations, from its start
   uint64_t digest, spun_digest;
+  struct fresh_object fresh[MOST_FRESH]; // the newest first
   int32_t held;
+  uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
   uint8_t status;
   bool has_changed; // between its last two points
 };
@@ -104,6 +117,7 @@ struct threads {
   bool is_done;        // see threads_are_done
   thread_set asleep;   // their moves from here have been tried, in an order that comes to the same
   thread_set retried;  // those that spun, while it is being seen whether they ever stop
+  thread_set passed;   // those that could have gone when another slept, and are not yet put off
   struct move *moves;
   struct epoch *epoch;
   struct crossing *resumed; // that this state was forked from, until it has moved
@@ -141,9 +155,10 @@ void thread_end_locals(struct exec *exec);
 // What a call of libc means for the threads.
 enum place_kind {
   PLACE_PLAIN,
-  PLACE_PRIVATE, // libc's own memory is not tracked there
-  PLACE_CLOCK,   // the same, and it is a change
-  PLACE_YIELDS,  // the same, and it is a point
+  PLACE_LOCKS_STREAM, // it is tracked even on stdout and stderr
+  PLACE_PRIVATE,      // libc's own memory is not tracked there
+  PLACE_CLOCK,        // the same, and it is a change
+  PLACE_YIELDS,       // the same, and it is a point
 };
 
 // The user's instruction that is running, or that has called the code that is.
@@ -185,6 +200,8 @@ bool operations_commute(const struct operation *a, const struct operation *b);
 // reference to `crossing` over.
 void move_make(struct exec *exec, uint32_t thread, struct crossing *crossing);
 void move_note_pick(struct exec *exec, uint32_t way);
+// Orders the rest of the running thread after another's move `time`, or after what came before it.
+void move_hear(struct exec *exec, uint32_t thread, uint32_t time, bool is_whole);
 void moves_release(struct exec *exec, struct move *move);
 // The same forks for the threads that never get to move.
 void flip_waiting(struct exec *exec);
@@ -200,6 +217,14 @@ struct epoch *epoch_new(struct exec *exec);
 void epoch_release(struct exec *exec, struct epoch *epoch);
 // The two places have raced.
 void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site);
+
+// fresh.c
+
+// Before a write: whether it is a part of filling the object, and so is not to be counted.
+bool fresh_takes_write(struct exec *exec, const struct object *object);
+void fresh_forget(struct member *member, uint64_t origin);
+// Closes the objects at a point, and adds to the thread's effect if any has changed.
+uint64_t fresh_digest(struct exec *exec, struct member *member);
 
 // races.c
 

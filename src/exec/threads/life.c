@@ -109,6 +109,7 @@ bool builtin_start_thread(struct exec *exec) {
   struct member *member = add_member(exec);
   *member = (struct member){.parked.next = exec->program->code.at + start->entry,
                             .move = running_member(exec)->move,
+                            .known = running_member(exec)->known,
                             .status = STATUS_NEW};
   struct frame *frame = frame_enter(exec->pool, &member->parked, NULL, start);
   frame->call_path = call_path;

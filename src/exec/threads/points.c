@@ -157,7 +157,7 @@ static bool find_point(struct exec *exec, struct operation *operation) {
 
 static uint64_t digest_of_thread(struct exec *exec) {
   const struct instruction *next = exec->at;
-  uint64_t digest = running_member(exec)->locks;
+  uint64_t digest = running_member(exec)->locks + fresh_digest(exec, running_member(exec));
   for (const struct frame *frame = exec->thread->frame; frame;
        next = frame->call, frame = frame->caller) {
     struct live live = live_in_frame(exec, frame, next, frame != exec->thread->frame);
@@ -195,8 +195,8 @@ static void arrive(struct exec *exec, struct operation *operation) {
   if (operation->flags & STEP_ENDS)
     thread_end_locals(exec);
   member->operation = *operation;
-  member->has_changed = member->effect;
   member->digest = digest_of_thread(exec);
+  member->has_changed = member->effect;
   member->effect = member->loads = 0;
   member->status = operation->flags & STEP_ENDS               ? STATUS_ENDED
                    : !member->has_changed && has_spun(member) ? STATUS_SPINNING

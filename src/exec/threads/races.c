@@ -98,26 +98,40 @@ static void report_race(struct exec *exec, const struct object *object, uint64_t
                access_describe(exec, &fault, object->origin).text);
 }
 
+// What one call of libc leaves for another, such as the bytes in a pipe, orders their threads.
+static bool is_handed_over(const struct exec *exec, const struct object *object, unsigned flags,
+                           unsigned earlier) {
+  return earlier & MARK_WRITES && !(flags & MARK_WRITES) &&
+         !((flags | earlier) & (MARK_USERS | MARK_ATOMIC)) && object_is_libcs(exec, object);
+}
+
 static void note_conflict(struct exec *exec, const struct object *object, uint64_t offset,
                           const struct mark *now, const struct mark *before) {
   if (is_data_race(exec, object, now->flags, before->flags))
     report_race(exec, object, offset, now, before);
+  // Until the call is a point, what came before it cannot be told from what followed.
+  if (is_handed_over(exec, object, now->flags, before->flags))
+    move_hear(exec, before->thread, before->time, !is_racy(exec, before->site));
   if (!now->site)
     note_loss(exec, LOSS_UNSUPPORTED, "a thread's variable that another uses as it ends");
   else if (!is_racy(exec, now->site) || !is_racy(exec, before->site))
     epoch_widen(exec, now->site, before->site);
 }
 
+static bool is_unordered(const struct exec *exec, const struct mark *mark) {
+  return mark->thread != exec->state->threads->current &&
+         mark->time > move_time(running_member(exec)->known, CLOCK_KNOWN, mark->thread);
+}
+
 static void check_line(struct exec *exec, const struct object *object, uint64_t start,
                        const struct line *line, const struct mark *now) {
-  const struct move *move = running_member(exec)->move;
   for (uint32_t i = 0; line && line->origin == object->origin && i < line->count; i++) {
     const struct mark *mark = &line->marks[i];
     uint64_t shared = mark->bytes & now->bytes;
     bool is_same_atom = mark->flags & now->flags & MARK_ATOMIC &&
                         (mark->bytes & -mark->bytes) == (now->bytes & -now->bytes);
-    if (shared && mark->thread != now->thread && (mark->flags | now->flags) & MARK_WRITES &&
-        !is_same_atom && mark->time > move_time(move, CLOCK_KNOWN, mark->thread))
+    if (shared && (mark->flags | now->flags) & MARK_WRITES && !is_same_atom &&
+        is_unordered(exec, mark))
       note_conflict(exec, object, start + (uint64_t)__builtin_ctzll(shared), now, mark);
   }
 }
@@ -150,10 +164,15 @@ static void add_mark(struct line *line, struct mark now) {
   line->count = kept + 1;
 }
 
+static uint64_t line_number(struct exec *exec, uint64_t key) {
+  struct map *numbers = &exec->thread_search.lines;
+  uint64_t *slot = map_slot(numbers, key);
+  return *slot = *slot ? *slot : numbers->count;
+}
+
 static void touch_range(struct exec *exec, const struct object *object, uint64_t offset,
                         uint64_t count, struct user_place place, unsigned flags) {
   struct threads *threads = exec->state->threads;
-  struct map *numbers = &exec->thread_search.lines;
   // An operation's own access comes before its release.
   struct mark now = {
       .time = running_member(exec)->ordinal -
@@ -168,9 +187,9 @@ static void touch_range(struct exec *exec, const struct object *object, uint64_t
              end = min_u64(offset + count - start, LINE_BYTES);
     now.bytes = width_mask((unsigned)(end - first)) << first;
     uint64_t address = object->address + start + 1;
-    if (flags & MARK_ENDS && !map_find(numbers, address))
+    if (flags & MARK_ENDS && !map_find(&exec->thread_search.lines, address))
       continue;
-    uint64_t *slot = map_slot(numbers, address), number = *slot = *slot ? *slot : numbers->count;
+    uint64_t number = line_number(exec, address);
     check_line(exec, object, start, tree_get(&threads->lines, number), &now);
     if (!(flags & MARK_ENDS))
       add_mark(own_line(exec, number, object->origin), now);
@@ -201,7 +220,8 @@ static bool is_exempt(struct exec *exec, struct user_place place, const struct o
   const uint64_t *streams = exec->thread_search.streams;
   enum place_kind kind = place_kind(exec, place.site);
   running_member(exec)->effect += kind == PLACE_CLOCK;
-  return kind || place_names(exec, place, streams[0]) || place_names(exec, place, streams[1]);
+  return kind ? kind != PLACE_LOCKS_STREAM
+              : place_names(exec, place, streams[0]) || place_names(exec, place, streams[1]);
 }
 
 // Whether it is an access of the present operation's own object, which has been noted as a whole.
@@ -237,7 +257,8 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
   bool is_own = is_operations(exec, access, place);
   if (!is_own && is_exempt(exec, place, object))
     return;
-  member->effect += writes && exec->at->op != OP_STORE;
+  if (writes && exec->at->op != OP_STORE && !fresh_takes_write(exec, object))
+    member->effect++;
   if (is_own)
     return;
   bool races = is_racy(exec, place.site);
@@ -266,7 +287,8 @@ void threads_note_store(struct exec *exec, const struct access *access, uint32_t
   struct member *member = running_member(exec);
   struct user_place place = user_place(exec);
   bool is_own = is_operations(exec, access, place);
-  if (!is_own && is_exempt(exec, place, access->object))
+  if (!is_own &&
+      (is_exempt(exec, place, access->object) || fresh_takes_write(exec, access->object)))
     return;
   if (value_is_term(access->offset)) {
     member->effect++;
@@ -295,9 +317,35 @@ void races_note_operation(struct exec *exec) {
                     flags_of_place(exec, place, object));
 }
 
+// Each slot has a line for the end of its last object, under a key that no address has.
+static uint64_t line_of_end(struct exec *exec, uint64_t origin) {
+  return line_number(
+      exec, ((uint64_t)origin_slot(origin) * ZONE_COUNT + origin_zone(origin)) * LINE_BYTES + 2);
+}
+
 void threads_note_end(struct exec *exec, const struct object *object) {
   if (!is_tracked(exec, object) || is_libcs_local(exec, object))
     return;
-  running_member(exec)->effect += origin_zone(object->origin) == ZONE_HEAP;
-  touch_range(exec, object, 0, object->size, user_place(exec), MARK_WRITES | MARK_ENDS);
+  struct member *member = running_member(exec);
+  struct user_place place = user_place(exec);
+  member->effect += origin_zone(object->origin) == ZONE_HEAP;
+  fresh_forget(member, object->origin);
+  touch_range(exec, object, 0, object->size, place, MARK_WRITES | MARK_ENDS);
+  // A local's life ends once more when its function returns.
+  if (object->out_of_scope)
+    return;
+  struct line *line = own_line(exec, line_of_end(exec, object->origin), object->origin);
+  line->marks[0] = (struct mark){.time = member->ordinal,
+                                 .site = place.site,
+                                 .thread = (uint8_t)exec->state->threads->current};
+  line->count = 1;
+}
+
+void threads_note_late_use(struct exec *exec, uint64_t origin) {
+  const struct line *line = tree_get(&exec->state->threads->lines, line_of_end(exec, origin));
+  uint32_t site = user_place(exec).site;
+  uint32_t end =
+      line && line->origin == origin && is_unordered(exec, line->marks) ? line->marks->site : 0;
+  if (site && end && (!is_racy(exec, site) || !is_racy(exec, end)))
+    epoch_widen(exec, site, end);
 }

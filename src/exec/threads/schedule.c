@@ -4,6 +4,7 @@
 enum {
   LONGEST_STREAK = 1 << 10, // of one thread's moves, while others could go on
   EXIT_PATIENCE = 1 << 14,  // the moves that others may make while one waits to exit
+  MOST_PUT_OFF = 256, // the turns of a loop with a sleep in it that are tried before another's move
 };
 
 static thread_set threads_with(const struct threads *threads, enum status status) {
@@ -130,6 +131,24 @@ static void note_if_done(struct threads *threads) {
                          move_time(move, CLOCK_KNOWN, i) + 1 >= threads->members[i].ordinal);
 }
 
+static void note_put_off(struct threads *threads, uint32_t number, thread_set enabled,
+                         thread_set woken) {
+  if (threads->members[number].operation.flags & STEP_YIELDS)
+    threads->passed |= enabled;
+  threads->passed &= ~thread_bit(number);
+  threads->members[number].put_off = 0;
+  for (thread_set rest = woken & threads->passed; rest; rest &= rest - 1)
+    threads->members[first_thread(rest)].put_off++;
+  threads->passed &= ~woken;
+}
+
+static bool is_unfair(const struct threads *threads) {
+  for (uint32_t i = 0; i < threads->count; i++)
+    if (threads->members[i].put_off > MOST_PUT_OFF)
+      return true;
+  return false;
+}
+
 static void go_on(struct exec *exec, uint32_t number, thread_set enabled, thread_set asleep,
                   struct crossing *crossing) {
   struct state *state = exec->state;
@@ -139,6 +158,7 @@ static void go_on(struct exec *exec, uint32_t number, thread_set enabled, thread
   for (thread_set rest = exec->options.bounds_preemptions ? 0 : asleep; rest; rest &= rest - 1)
     if (operations_commute(operation, &threads->members[first_thread(rest)].operation))
       threads->asleep |= rest & -rest;
+  note_put_off(threads, number, enabled, asleep & ~threads->asleep);
   uint32_t usual = undisturbed(threads, enabled);
   threads->preemptions += usual && usual != number + 1;
   state->route = hash_u64(state->route + number);
@@ -202,6 +222,10 @@ bool schedule(struct exec *exec) {
        !follows_one_schedule(state)) ||
       spinner_got_out(threads))
     return exec_end(exec, ENDING_DROPPED);
+  if (is_unfair(threads))
+    return lose(
+        exec, LOSS_UNSUPPORTED,
+        "more than 256 turns of a loop that sleeps or times out while another thread could run");
   thread_set enabled = enabled_threads(exec);
   if (!enabled && !threads->retried)
     enabled = retry_spinners(exec);

@@ -55,6 +55,8 @@ void threads_note_store(struct exec *exec, const struct access *access, uint32_t
                         struct value value);
 // Before an object's life ends.
 void threads_note_end(struct exec *exec, const struct object *object);
+// Before a use of an object whose life has ended is reported, so that the other order is tried too.
+void threads_note_late_use(struct exec *exec, uint64_t origin);
 
 // flips.c
 
