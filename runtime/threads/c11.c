@@ -10,7 +10,8 @@ static int status_of(int error) {
 }
 
 int thrd_create(thrd_t *thread, thrd_start_t function, void *argument) {
-  return status_of(__thread_create(thread, false, (void *(*)(void *))(void *)function, argument));
+  return status_of(
+      __thread_create(thread, false, (void *(*)(void *))(void (*)(void))function, argument));
 }
 
 _Noreturn void thrd_exit(int result) { pthread_exit((void *)(intptr_t)result); }

@@ -93,7 +93,10 @@ bool given_schedule_thread(struct given_schedule *given, uint32_t *thread) {
       take(given, " takes ", &given->moves))
     end_line(given);
   *thread = given->thread;
-  return given->moves && given->moves--;
+  if (!given->moves)
+    return false;
+  given->moves--;
+  return true;
 }
 
 bool given_schedule_pick(struct given_schedule *given, uint32_t *way) {
