@@ -1,4 +1,4 @@
-// What glibc's <pthread.h> makes of pthread_cleanup_push and pthread_cleanup_pop.
+// What <pthread.h> makes of pthread_cleanup_push and pthread_cleanup_pop, in glibc and in musl.
 #include "threads/thread.h"
 
 void __pthread_register_cancel(void *buffer) {
@@ -9,3 +9,13 @@ void __pthread_register_cancel(void *buffer) {
 void __pthread_unregister_cancel(void *buffer) { this_thread()->cleanup = *cleanup_link(buffer); }
 
 _Noreturn void __pthread_unwind_next(UNUSED void *buffer) { __thread_unwind(); }
+
+// musl's own functions use these. No thread ends inside one of them, so they need no list.
+void _pthread_cleanup_push(struct __ptcb *handler, void (*function)(void *), void *argument) {
+  *handler = (struct __ptcb){.__f = function, .__x = argument};
+}
+
+void _pthread_cleanup_pop(struct __ptcb *handler, int runs) {
+  if (runs)
+    handler->__f(handler->__x);
+}
