@@ -2,12 +2,11 @@
 // it is a promise: the path chooses what that leads to when the program first uses it.
 //
 // Every choice is a split on the link's own bytes, so a test holds it, and given inputs repeat it.
+#include "driver/lazy.h"
 #include "driver/promises.h"
-#include "driver/tables.h"
 #include "engine.h"
 
 enum {
-  ALIGNMENT = 64,
   LONG_PREFIX = 4,      // elements of a long string or array that are inputs
   CYCLIC_STEPS = 50000, // a traversal of a cycle may never end
 };
@@ -16,23 +15,16 @@ struct lazy_pointer {
   struct promise promise;
   const struct driver_tables *tables;
   const struct driver_slot *slot;
+  const char *place;
   uint32_t depth; // how many linked objects lead to it
   uint8_t number;
   uint16_t count;
   uint64_t length; // as it was before the program could change it
 };
 
-struct object {
-  const struct lazy_pointer *maker;
-  uint32_t count;
-};
-
-// By number. These keep the driver's memory from being a leak. The first is the function's result,
-// once it has returned.
-static void *addresses[LINK_LIMIT];
-static struct object objects[LINK_LIMIT];
-static unsigned next_number = LINK_FIRST_OBJECT;
-static bool may_be_cyclic;
+void *__tine_lazy_addresses[LINK_LIMIT];
+struct lazy_driver __tine_lazy = {.next_number = LINK_FIRST_OBJECT};
+static struct lazy_driver *const driver = &__tine_lazy;
 
 static promise_keeper keep;
 
@@ -67,9 +59,10 @@ static void make_promise(const struct driver_tables *tables, const struct driver
   typedef void *__attribute__((may_alias, aligned(1))) pointer;
   typedef struct driver_link __attribute__((may_alias, aligned(1))) link;
   char *place = holder + slot->bits.offset;
-  struct lazy_pointer *lazy = __tine_map(sizeof *lazy, ALIGNMENT);
+  struct lazy_pointer *lazy = __tine_map(sizeof *lazy, DRIVER_ALIGNMENT);
   lazy->tables = tables;
   lazy->slot = slot;
+  lazy->place = place;
   lazy->depth = depth;
   if (slot->kind == SLOT_UNION_WORD) {
     lazy->promise.value = *(pointer *)place;
@@ -138,25 +131,28 @@ static void *make_object(const struct lazy_pointer *lazy) {
   uint32_t inputs = is_long && count > LONG_PREFIX ? LONG_PREFIX : count;
   uint64_t bytes = (uint64_t)slot_room(slot, count) * size;
   char *object = bytes >> 31 ? NULL
-                             : __tine_allocate(bytes, ALIGNMENT,
+                             : __tine_allocate(bytes, DRIVER_ALIGNMENT,
                                                TINE_ZEROED | TINE_NEVER_FAILS | TINE_NO_SITE);
   if (!object)
     __tine_unsupported("an input of over 2 GB");
   char name[8];
-  driver_object_name(name, next_number);
-  addresses[next_number] = object;
-  objects[next_number++] = (struct object){lazy, count};
+  unsigned number = driver->next_number++;
+  driver_object_name(name, number);
+  __tine_lazy_addresses[number] = object;
+  driver->objects[number] = (struct input_object){slot, lazy->place, count, lazy->depth};
   __tine_make_symbolic(object, inputs * size, name);
   if (slot_is_string(slot))
     shape_string(object, inputs, count);
   for (uint32_t i = 0; i < inputs; i++)
     shape_object(tables, slot->target, object + i * size, lazy->depth);
+  if (driver->note_object)
+    driver->note_object(number);
   return object;
 }
 
 // A condition, which may be symbolic.
 static bool may_alias(const struct lazy_pointer *lazy, unsigned number, const void *compared) {
-  const struct lazy_pointer *maker = objects[number].maker;
+  const struct input_object *maker = &driver->objects[number];
   const struct driver_slot *slot = lazy->slot;
   uint32_t aliases = lazy->tables->header->aliases;
   if (aliases == ALIASES_NONE || slot->kind != maker->slot->kind ||
@@ -164,15 +160,16 @@ static bool may_alias(const struct lazy_pointer *lazy, unsigned number, const vo
       (slot->flags | maker->slot->flags) & SLOT_RESTRICT)
     return false;
   bool is_free_standing = slot->kind == SLOT_OBJECT && !lazy->depth && !maker->depth;
-  bool fits = (slot->kind != SLOT_ARRAY) | (lazy->length == objects[number].count);
-  return fits & ((aliases == ALIASES_ALL) | is_free_standing | (compared == addresses[number]));
+  bool fits = (slot->kind != SLOT_ARRAY) | (lazy->length == driver->objects[number].count);
+  return fits & ((aliases == ALIASES_ALL) | is_free_standing |
+                 (compared == __tine_lazy_addresses[number]));
 }
 
 static bool may_be_fresh(const struct lazy_pointer *lazy) {
   const struct driver_tables *tables = lazy->tables;
   if (tables->shapes[lazy->slot->target].is_linked && lazy->depth >= tables->header->depth)
     __tine_note_depth("raise --pointer-depth to follow it");
-  else if (next_number == LINK_LIMIT)
+  else if (driver->next_number == LINK_LIMIT)
     __tine_note_depth("a path has too many input objects");
   else
     return true;
@@ -185,21 +182,21 @@ static bool may_be_null_unasked(const struct lazy_pointer *lazy) {
 
 static void *choose_object(const struct lazy_pointer *lazy, const void *compared) {
   bool allowed = (may_be_null_unasked(lazy) & (lazy->number == LINK_NULL)) |
-                 (may_be_fresh(lazy) & (lazy->number == next_number));
-  for (unsigned number = LINK_FIRST_OBJECT; number < next_number; number++)
+                 (may_be_fresh(lazy) & (lazy->number == driver->next_number));
+  for (unsigned number = LINK_FIRST_OBJECT; number < driver->next_number; number++)
     allowed |= may_alias(lazy, number, compared) & (lazy->number == number);
   __tine_assume(allowed);
   unsigned number = __tine_split(lazy->number);
   if (number == LINK_NULL)
     return NULL;
-  if (number == next_number)
+  if (number == driver->next_number)
     return make_object(lazy);
-  __tine_assume(lazy->count == objects[number].count);
-  if (lazy->tables->shapes[lazy->slot->target].is_linked && !may_be_cyclic) {
-    may_be_cyclic = true;
+  __tine_assume(lazy->count == driver->objects[number].count);
+  if (lazy->tables->shapes[lazy->slot->target].is_linked && !driver->may_be_cyclic) {
+    driver->may_be_cyclic = true;
     __tine_limit_steps(CYCLIC_STEPS);
   }
-  return addresses[number];
+  return __tine_lazy_addresses[number];
 }
 
 // A function or a stream.
@@ -245,26 +242,38 @@ static void keep(struct promise *promise, uintptr_t use, void *other) {
   __tine_resume();
 }
 
+void __tine_shape_result(const struct driver_tables *tables, uint32_t shape, void *result) {
+  shape_object(tables, shape, result, 0);
+}
+
 void __tine_stub(const struct driver_tables *tables, const char *name, uint32_t shape,
                  void *result) {
   if (!result)
     return;
   __tine_make_symbolic(result, tables->shapes[shape].size, name);
-  shape_object(tables, shape, result, 0);
+  if (driver->shape_result)
+    driver->shape_result(tables, name, shape, result);
+  else
+    __tine_shape_result(tables, shape, result);
 }
 
-void __tine_drive(const struct driver_tables *tables) {
+char *__tine_make_arguments(const struct driver_tables *tables) {
   const struct driver_header *header = tables->header;
-  char *arguments = __tine_map(tables->shapes[header->arguments].size, ALIGNMENT);
+  char *arguments = __tine_map(tables->shapes[header->arguments].size, DRIVER_ALIGNMENT);
   for (uint32_t i = 0; i < header->parameter_count; i++) {
     const struct driver_parameter *parameter = &tables->parameters[i];
     __tine_make_symbolic(arguments + parameter->offset, parameter->size,
                          tables->names + parameter->name);
   }
   shape_object(tables, header->arguments, arguments, 0);
-  void *result = __tine_map(header->result_size, ALIGNMENT);
-  __tine_watch_objects(addresses);
+  __tine_watch_objects(__tine_lazy_addresses);
+  return arguments;
+}
+
+void __tine_drive(const struct driver_tables *tables) {
+  char *arguments = __tine_make_arguments(tables);
+  void *result = __tine_map(tables->header->result_size, DRIVER_ALIGNMENT);
   tables->call(arguments, result);
   __tine_limit_steps(0);
-  addresses[0] = result;
+  __tine_lazy_addresses[0] = result;
 }

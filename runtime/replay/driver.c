@@ -1,6 +1,6 @@
 // The generated driver, in a native replay. It builds all of a test's objects before it hands over
 // the first, and afterwards checks what Tine predicted of them.
-#include "driver/tables.h"
+#include "driver.h"
 #include "replay.h"
 
 #include <stdio.h>
@@ -19,6 +19,7 @@ struct kept {
 
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 static char *objects[FACT_OBJECT_LIMIT];
+static size_t sizes[LINK_LIMIT];
 static struct kept *volatile kept; // so that none of the driver's memory is a leak
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
@@ -44,6 +45,7 @@ static char *build(const struct driver_tables *tables, const struct driver_slot 
   if (link.number < LINK_FIRST_OBJECT)
     return object;
   objects[link.number] = object;
+  sizes[link.number] = slot_room(slot, link.count) * size;
   driver_object_name(name, link.number);
   const void *input = tine_replay_find(name, &given);
   if (given > link.count * size)
@@ -106,7 +108,7 @@ static bool holds(const struct driver_fact *fact, const char *bytes) {
   return !value == (fact->kind == FACT_NULL);
 }
 
-static void check_facts(void) {
+void tine_replay_check_facts(void) {
   size_t size = 0;
   const char *at = tine_replay_find(DRIVER_FACTS, &size);
   for (size_t done = 0; done < size;) {
@@ -117,6 +119,31 @@ static void check_facts(void) {
       tine_replay_leave("after the call, this is false:", text);
     done = (size_t)(text - at) + strlen(text) + 1;
   }
+}
+
+char *tine_replay_arguments(const struct driver_tables *tables) {
+  const struct driver_header *header = tables->header;
+  char *arguments = allocate(tables->shapes[header->arguments].size);
+  tine_replay_expect_objects();
+  for (uint32_t i = 0; i < header->parameter_count; i++) {
+    const struct driver_parameter *parameter = &tables->parameters[i];
+    tine_replay_input(arguments + parameter->offset, parameter->size,
+                      tables->names + parameter->name);
+  }
+  follow_links(tables, header->arguments, arguments);
+  objects[0] = allocate(header->result_size);
+  return arguments;
+}
+
+char *tine_replay_object(unsigned number) { return objects[number]; }
+
+unsigned tine_replay_object_at(const char *pointer, size_t *offset) {
+  for (unsigned number = LINK_FIRST_OBJECT; number < LINK_LIMIT; number++) {
+    *offset = (uintptr_t)pointer - (uintptr_t)objects[number];
+    if (objects[number] && *offset <= sizes[number])
+      return number;
+  }
+  return 0;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -132,17 +159,8 @@ void __tine_stub(const struct driver_tables *tables, const char *name, uint32_t 
 }
 
 void __tine_drive(const struct driver_tables *tables) {
-  const struct driver_header *header = tables->header;
-  char *arguments = allocate(tables->shapes[header->arguments].size);
-  tine_replay_expect_objects();
-  for (uint32_t i = 0; i < header->parameter_count; i++) {
-    const struct driver_parameter *parameter = &tables->parameters[i];
-    tine_replay_input(arguments + parameter->offset, parameter->size,
-                      tables->names + parameter->name);
-  }
-  follow_links(tables, header->arguments, arguments);
-  objects[0] = allocate(header->result_size);
+  char *arguments = tine_replay_arguments(tables);
   tables->call(arguments, objects[0]);
-  check_facts();
+  tine_replay_check_facts();
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -1,6 +1,7 @@
 #include "cli/driven.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/option_table.h"
 
 #include <inttypes.h>
@@ -30,9 +31,28 @@ struct driver *driven_start(struct driven_run *run, const struct driver_options 
     add_option(run, xformat("--pointer=%s", *pointer));
   add_option(run, xformat("--pointer-depth=%" PRIu64, options->depth));
   add_option(run, xformat("--max-elements=%" PRIu64, options->max_elements));
+  if (options->compares) {
+    VECTOR_PUSH(run->options, "--diff");
+    add_choice(run, "--float", options->floats);
+  }
   add_choice(run, "--nulls", options->nulls);
   add_choice(run, "--aliases", options->aliases);
   return &run->driver;
+}
+
+void driven_assume_arguments(struct driven_run *run, string_vector arguments) {
+  if (!run->driver.options || !run->driver.options->compares || !arguments.count)
+    return;
+  byte_vector text = {0};
+  text_append_format(&text, "the program is started with");
+  VECTOR_EACH (word, arguments)
+    text_append_format(&text, " %s", *word);
+  VECTOR_PUSH(run->driver.assumptions, names_adopt(&run->names, text_take(&text)));
+}
+
+// Tests of two versions would need both in one file.
+static bool exports(const struct driven_run *run) {
+  return run->driver.signature.type && !run->driver.options->compares;
 }
 
 void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,
@@ -48,7 +68,7 @@ void driven_add_test(struct driven_run *run, struct run_writer *writer, string_v
   char *result = call_describe_result(&call);
   run_writer_describe_test(
       writer, &(struct driven_record){run->newest_inputs, result, {facts.at, facts.count}});
-  if (run->driver.signature.type)
+  if (exports(run))
     export_add_test(&run->export, &call, number, test);
   free(result);
   VECTOR_FREE(facts);
@@ -57,7 +77,7 @@ void driven_add_test(struct driven_run *run, struct run_writer *writer, string_v
 
 bool driven_finish(struct driven_run *run, const struct run_writer *writer,
                    const struct run_setup *setup, struct error *error) {
-  if (!run->driver.signature.type || (run->first_test && !run->newest_inputs))
+  if (!exports(run) || (run->first_test && !run->newest_inputs))
     return true;
   const char *folder = run_writer_path(writer);
   char *path = run->exported = run->first_test > 1

@@ -16,6 +16,8 @@ struct driven_run {
 
 // Returns the driver for loading to fill in, or NULL if the options ask for none.
 struct driver *driven_start(struct driven_run *run, const struct driver_options *options);
+// Adds to the assumptions of a comparison what its symbolic arguments and files are.
+void driven_assume_arguments(struct driven_run *run, string_vector arguments);
 // The test has just been added to the folder.
 void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,
                      uint32_t number, const struct test_record *test);

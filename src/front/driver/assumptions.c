@@ -22,7 +22,7 @@ static void add_about(struct planner *planner, const struct c_leaf *leaf, char *
   free(predicate);
 }
 
-static char *describe(const struct role *role) {
+static char *describe(const struct planner *planner, const struct role *role) {
   const char *unit = c_plain(role->element)->size <= 1 ? "bytes" : "elements";
   switch (role->kind) {
   case SLOT_STRING: return xstrdup("is a string, with no room after its NUL");
@@ -32,7 +32,9 @@ static char *describe(const struct role *role) {
   case SLOT_ARRAY: return xformat("points at exactly '%s' %s", role->length->name, unit);
   case SLOT_FIXED: return xformat("points at %" PRIu64 " %s", role->count, unit);
   case SLOT_FUNCTION: return xstrdup("is a function that returns any value and does nothing else");
-  case SLOT_STREAM: return xstrdup("is a stream on /dev/null");
+  case SLOT_STREAM:
+    return xstrdup(planner->driver->options->compares ? "is standard output"
+                                                      : "is a stream on /dev/null");
   default: return xstrdup("points at one object, not at an array");
   }
 }
@@ -40,7 +42,7 @@ static char *describe(const struct role *role) {
 void assume_role(struct planner *planner, const struct c_leaf *leaf, const struct role *role) {
   // That a pointer to a structure leads to one is said once, of all of them.
   if (role->kind != SLOT_OBJECT || role->is_chosen || c_plain(role->element)->kind != C_STRUCT)
-    add_about(planner, leaf, describe(role));
+    add_about(planner, leaf, describe(planner, role));
 }
 
 void assume_bounded(struct planner *planner, const struct c_leaf *leaf,

@@ -2,10 +2,11 @@
 // those into inputs. front/llvm/driver_load.c fills it in, and adds the code that follows the plan.
 #pragma once
 #include "base/error.h"
-#include "driver/tables.h"
+#include "diff/tables.h"
 #include "ir/c_types.h"
 
 enum driver_nulls { NULLS_LIKELY, NULLS_ALL, NULLS_TESTED };
+enum driver_floats { FLOATS_BITS, FLOATS_REAL };
 
 // cli/option_table.c says what each field means.
 struct driver_options {
@@ -14,6 +15,8 @@ struct driver_options {
   uint64_t depth, max_elements;
   enum driver_nulls nulls;
   enum driver_aliases aliases;
+  bool compares; // two versions
+  enum driver_floats floats;
 };
 
 // What the function's own code shows of a pointer parameter.
@@ -60,6 +63,14 @@ struct stub {
   bool is_callback, is_defined, is_static;
 };
 
+// The tables by which two versions' results are compared.
+struct comparison {
+  struct diff_header header;
+  VECTOR(struct diff_shape) shapes;
+  VECTOR(struct diff_field) fields;
+  byte_vector names;
+};
+
 // Zeroed but for its options at the start.
 struct driver {
   const struct driver_options *options;
@@ -77,11 +88,12 @@ struct driver {
   VECTOR(struct shape_plan) shapes;
   VECTOR(struct driver_slot) slots;
   VECTOR(uint64_t) values;
+  struct comparison comparison;
   string_vector assumptions; // sentences
 };
 
 static inline bool driver_is_wanted(const struct driver_options *options) {
-  return options->function || options->stubs.count;
+  return options->function || options->stubs.count || options->compares;
 }
 
 static inline bool stub_writes(const struct driver *driver, const struct stub *stub,
@@ -96,3 +108,10 @@ bool driver_has_stub(const struct driver *driver, const char *name);
 // Fills in the second part of the driver, and adds a stub for each callback.
 bool driver_plan(struct driver *driver, struct error *error);
 void driver_free(struct driver *driver);
+
+// comparison.c
+
+// Whether two versions' types lay out the same values in the same way, whatever their names.
+bool driver_types_match(const struct c_type *old, const struct c_type *new);
+// Fills in the comparison of a driver that has been planned.
+void driver_plan_comparison(struct driver *driver);

@@ -14,6 +14,8 @@ enum {
 };
 
 bool driver_check_options(const struct driver_options *options, struct error *error) {
+  if (options->floats != FLOATS_BITS && !options->compares)
+    return fail(error, "--float says how two versions are compared, so it is for 'tine diff'");
   if (!driver_is_wanted(options))
     return !options->pointers.count ||
            fail(error, "--pointer describes the inputs of --function or --stub; give one of them");
@@ -320,6 +322,9 @@ void driver_free(struct driver *driver) {
   VECTOR_FREE(driver->stubs);
   VECTOR_FREE(driver->slots);
   VECTOR_FREE(driver->values);
+  VECTOR_FREE(driver->comparison.shapes);
+  VECTOR_FREE(driver->comparison.fields);
+  VECTOR_FREE(driver->comparison.names);
   VECTOR_FREE(driver->assumptions);
   c_types_free(&driver->types);
 }

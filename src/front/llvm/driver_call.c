@@ -65,7 +65,7 @@ bool driver_study_parameters(struct driver_code *code) {
                  LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(code->function))) !=
                      LLVMVoidTypeKind;
   bool matches = split_parameters(code, type, &pieces) && (returns || !c_plain(type->target)->size);
-  for (size_t i = 0; i < type->members.count; i++)
+  while (driver->uses.count < type->members.count)
     VECTOR_PUSH(driver->uses, (struct parameter_use){0});
   for (unsigned i = 0; matches && i < pieces.count; i++) {
     const struct c_member *member = pieces.at[i].member;
@@ -125,10 +125,10 @@ void driver_copy_convention(LLVMValueRef from, LLVMValueRef to) {
     }
 }
 
-LLVMValueRef driver_add_call(struct driver_code *code) {
+LLVMValueRef driver_add_call(struct driver_code *code, const char *name) {
   LLVMTypeRef pointer = LLVMPointerTypeInContext(code->context, 0);
   LLVMValueRef caller =
-      driver_add_function(code, "call",
+      driver_add_function(code, name,
                           LLVMFunctionType(LLVMVoidTypeInContext(code->context),
                                            (LLVMTypeRef[]){pointer, pointer}, 2, false));
   piece_vector pieces = {0};

@@ -17,6 +17,15 @@ struct driver_code {
   LLVMValueRef tables;
 };
 
+// driver_load.c
+
+// The definition of NAME or FILE:NAME, which some module has.
+bool driver_find_function(const char *wanted, const module_vector *modules, LLVMValueRef *function,
+                          struct error *error);
+// Reads the function's signature, and adds to the driver what its code shows of its parameters.
+bool driver_study_function(struct driver_code *code, struct error *error);
+bool driver_is_from_system_header(LLVMValueRef function);
+
 // driver_uses.c
 
 // Follows a pointer through variables, and into the user's functions that it is passed to.
@@ -39,7 +48,7 @@ bool driver_study_parameters(struct driver_code *code);
 // Makes a call or a function of the same type pass its values as `from` does.
 void driver_copy_convention(LLVMValueRef from, LLVMValueRef to);
 // Adds the function that the tables name `call`.
-LLVMValueRef driver_add_call(struct driver_code *code);
+LLVMValueRef driver_add_call(struct driver_code *code, const char *name);
 // Whether the function returns its result through its first parameter, and as what type; or NULL.
 LLVMTypeRef driver_indirect_result(LLVMValueRef function);
 
@@ -55,9 +64,14 @@ LLVMValueRef driver_add_stub(struct driver_code *code, size_t index);
 
 // Adds a function with no body yet but for its first block, where it leaves the builder.
 LLVMValueRef driver_add_function(struct driver_code *code, const char *name, LLVMTypeRef type);
+LLVMValueRef driver_add_constant(struct driver_code *code, LLVMValueRef value);
 LLVMValueRef driver_add_bytes(struct driver_code *code, const void *bytes, size_t count);
+#define DRIVER_ADD_VECTOR(code, vector) \
+  driver_add_bytes(code, (vector).at, (vector).count * sizeof *(vector).at)
 // Calls a function of the runtime that returns nothing.
 void driver_call_runtime(struct driver_code *code, const char *name, LLVMValueRef *arguments,
                          unsigned count);
+// Adds the tables and the stubs. The builder must be there.
+void driver_add_tables(struct driver_code *code);
 // Adds everything that the plan needs.
 void driver_add_code(struct driver_code *code);

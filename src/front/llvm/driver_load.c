@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "front/llvm/diff_load.h"
 #include "front/llvm/driver_code.h"
 #include "front/llvm/input.h"
 
@@ -62,22 +63,22 @@ static const char *file_of(LLVMValueRef function) {
   return LLVMGetSourceFileName(LLVMGetGlobalParent(function), &(size_t){0});
 }
 
-static bool find_function(struct driver_code *code, struct error *error) {
-  const char *wanted = code->driver->options->function;
+bool driver_find_function(const char *wanted, const module_vector *modules, LLVMValueRef *function,
+                          struct error *error) {
   LLVMValueRef rival = NULL;
-  VECTOR_EACH (module, *code->modules) {
+  VECTOR_EACH (module, *modules) {
     LLVMValueRef found = definition_in(*module, wanted);
     if (found && LLVMGetLinkage(found) == LLVMExternalLinkage) {
-      code->function = found;
+      *function = found;
       return true;
     }
-    if (found && code->function && !have_same_source(code->function, found))
+    if (found && *function && !have_same_source(*function, found))
       rival = found;
-    code->function = code->function ? code->function : found;
+    *function = *function ? *function : found;
   }
-  return !rival || fail(error, "%s and %s both have a function %s; choose one, as in '%s:%s'",
-                        file_of(code->function), file_of(rival), wanted,
-                        file_base_name(file_of(rival)), wanted);
+  return !rival ||
+         fail(error, "%s and %s both have a function %s; choose one, as in '%s:%s'",
+              file_of(*function), file_of(rival), wanted, file_base_name(file_of(rival)), wanted);
 }
 
 // On x86-64 it has become a pointer to its one element.
@@ -91,7 +92,7 @@ static bool is_va_list(const struct c_type *type) {
   return false;
 }
 
-static bool study_function(struct driver_code *code, struct error *error) {
+bool driver_study_function(struct driver_code *code, struct error *error) {
   struct signature *signature = &code->driver->signature;
   const char *name = code->driver->options->function;
   if (!debug_read_signature(&code->reader, code->function, signature))
@@ -117,11 +118,12 @@ static bool attach(struct driver_code *code, struct error *error) {
   // The C API shows variables only in the form of calls to llvm.dbg.declare.
   VECTOR_EACH (module, *code->modules)
     LLVMSetIsNewDbgInfoFormat(*module, false);
-  if (code->driver->options->function && !find_function(code, error))
+  const char *wanted = code->driver->options->function;
+  if (wanted && !driver_find_function(wanted, code->modules, &code->function, error))
     return false;
   code->home = code->function ? LLVMGetGlobalParent(code->function) : code->modules->at[0];
   code->reader = (struct type_reader){&code->driver->types, code->modules, .home = code->home};
-  if ((code->function && !study_function(code, error)) || !driver_find_stubs(code, error))
+  if ((code->function && !driver_study_function(code, error)) || !driver_find_stubs(code, error))
     return false;
   debug_complete_types(&code->reader);
   if (!driver_plan(code->driver, error))
@@ -160,11 +162,18 @@ static bool load_unoptimised(LLVMContextRef context, struct front_options option
   return loaded;
 }
 
+bool driver_load_modules(LLVMContextRef context, const struct front_options *options,
+                         module_vector *modules, struct error *error) {
+  // Having clang emit what nothing uses is slow for large headers, so it is the second resort.
+  return load_unoptimised(context, *options, false, modules, error) ||
+         (options->driver->is_missing && load_unoptimised(context, *options, true, modules, error));
+}
+
 bool driver_load(LLVMContextRef context, const struct front_options *options,
                  module_vector *modules, struct error *error) {
-  // Having clang emit what nothing uses is slow for large headers, so it is the second resort.
-  if (!load_unoptimised(context, *options, false, modules, error) &&
-      !(options->driver->is_missing && load_unoptimised(context, *options, true, modules, error)))
+  if (options->driver->options->compares)
+    return diff_load(context, options, modules, error);
+  if (!driver_load_modules(context, options, modules, error))
     return false;
   struct driver_code code = {.driver = options->driver, .modules = modules, .context = context};
   bool attached = attach(&code, error);
@@ -173,7 +182,7 @@ bool driver_load(LLVMContextRef context, const struct front_options *options,
   return attached;
 }
 
-static bool is_from_system_header(LLVMValueRef function) {
+bool driver_is_from_system_header(LLVMValueRef function) {
   LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
   LLVMMetadataRef file = subprogram ? LLVMDIScopeGetFile(subprogram) : NULL;
   return !file || text_starts_with(LLVMDIFileGetFilename(file, &(unsigned){0}), "/usr/include/");
@@ -183,7 +192,7 @@ static bool is_from_system_header(LLVMValueRef function) {
 static void prepare_functions(LLVMModuleRef module, const char *attribute) {
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
     const char *name = LLVMGetValueName2(at, &(size_t){0});
-    if (LLVMGetLinkage(at) == LLVMAvailableExternallyLinkage && !is_from_system_header(at))
+    if (LLVMGetLinkage(at) == LLVMAvailableExternallyLinkage && !driver_is_from_system_header(at))
       LLVMSetLinkage(at, LLVMInternalLinkage);
     if (attribute && !LLVMIsDeclaration(at) && !text_starts_with(name, DRIVER_PREFIX))
       LLVMAddAttributeAtIndex(

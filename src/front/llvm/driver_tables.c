@@ -26,19 +26,16 @@ static LLVMValueRef add_variable(struct driver_code *code, LLVMTypeRef type) {
   return global;
 }
 
-static LLVMValueRef add_constant(struct driver_code *code, LLVMValueRef value) {
+LLVMValueRef driver_add_constant(struct driver_code *code, LLVMValueRef value) {
   LLVMValueRef global = add_variable(code, LLVMTypeOf(value));
   LLVMSetInitializer(global, value);
   return global;
 }
 
 LLVMValueRef driver_add_bytes(struct driver_code *code, const void *bytes, size_t count) {
-  return add_constant(code,
-                      LLVMConstStringInContext2(code->context, count ? bytes : "", count, true));
+  return driver_add_constant(
+      code, LLVMConstStringInContext2(code->context, count ? bytes : "", count, true));
 }
-
-#define ADD_VECTOR(code, vector) \
-  driver_add_bytes(code, (vector).at, (vector).count * sizeof *(vector).at)
 
 static LLVMValueRef declare(struct driver_code *code, const char *name, LLVMTypeRef type) {
   LLVMValueRef function = LLVMGetNamedFunction(code->home, name);
@@ -64,8 +61,8 @@ static void add_parameters(struct driver_code *code, LLVMValueRef *tables) {
                                           (uint32_t)c_plain(member->type)->size});
     text_append(&names, member->name, strlen(member->name) + 1);
   }
-  tables[TABLE(parameters)] = ADD_VECTOR(code, parameters);
-  tables[TABLE(names)] = ADD_VECTOR(code, names);
+  tables[TABLE(parameters)] = DRIVER_ADD_VECTOR(code, parameters);
+  tables[TABLE(names)] = DRIVER_ADD_VECTOR(code, names);
   VECTOR_FREE(parameters);
   VECTOR_FREE(names);
 }
@@ -74,7 +71,7 @@ static LLVMValueRef add_shapes(struct driver_code *code) {
   VECTOR(struct driver_shape) shapes = {0};
   VECTOR_EACH (plan, code->driver->shapes)
     VECTOR_PUSH(shapes, plan->shape);
-  LLVMValueRef table = ADD_VECTOR(code, shapes);
+  LLVMValueRef table = DRIVER_ADD_VECTOR(code, shapes);
   VECTOR_FREE(shapes);
   return table;
 }
@@ -85,7 +82,7 @@ static LLVMValueRef add_stubs(struct driver_code *code, LLVMTypeRef pointer) {
     LLVMValueRef stub = driver_add_stub(code, i);
     VECTOR_PUSH(stubs, stub ? stub : LLVMConstNull(pointer));
   }
-  LLVMValueRef table = add_constant(code, LLVMConstArray2(pointer, stubs.at, stubs.count));
+  LLVMValueRef table = driver_add_constant(code, LLVMConstArray2(pointer, stubs.at, stubs.count));
   VECTOR_FREE(stubs);
   return table;
 }
@@ -104,24 +101,28 @@ static void add_main(struct driver_code *code) {
   LLVMBuildRet(code->builder, LLVMConstNull(status));
 }
 
-void driver_add_code(struct driver_code *code) {
+void driver_add_tables(struct driver_code *code) {
   const struct driver *driver = code->driver;
   LLVMTypeRef pointer = LLVMPointerTypeInContext(code->context, 0);
   LLVMValueRef tables[TABLE_COUNT], null = LLVMConstNull(pointer);
-  code->builder = LLVMCreateBuilderInContext(code->context);
+  bool compares = driver->options->compares;
+  const char *opener = compares ? "__tine_open_output" : "__tine_open_stream";
   code->tables = add_variable(code, LLVMArrayType2(pointer, TABLE_COUNT));
   tables[TABLE(header)] = driver_add_bytes(code, &driver->header, sizeof driver->header);
   tables[TABLE(shapes)] = add_shapes(code);
-  tables[TABLE(slots)] = ADD_VECTOR(code, driver->slots);
-  tables[TABLE(values)] = ADD_VECTOR(code, driver->values);
+  tables[TABLE(slots)] = DRIVER_ADD_VECTOR(code, driver->slots);
+  tables[TABLE(values)] = DRIVER_ADD_VECTOR(code, driver->values);
   add_parameters(code, tables);
   tables[TABLE(callbacks)] = add_stubs(code, pointer);
-  tables[TABLE(call)] = code->function ? driver_add_call(code) : null;
+  tables[TABLE(call)] = code->function && !compares ? driver_add_call(code, "call") : null;
   tables[TABLE(open_stream)] =
-      has_stream(driver)
-          ? declare(code, "__tine_open_stream", LLVMFunctionType(pointer, NULL, 0, false))
-          : null;
+      has_stream(driver) ? declare(code, opener, LLVMFunctionType(pointer, NULL, 0, false)) : null;
   LLVMSetInitializer(code->tables, LLVMConstArray2(pointer, tables, TABLE_COUNT));
+}
+
+void driver_add_code(struct driver_code *code) {
+  code->builder = LLVMCreateBuilderInContext(code->context);
+  driver_add_tables(code);
   if (code->function)
     add_main(code);
   LLVMDisposeBuilder(code->builder);

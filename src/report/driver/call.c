@@ -84,7 +84,7 @@ const char *call_value(struct call *call, const struct call_object *holder,
   if (slot_is_null(slot, link_at(bytes).number))
     return "NULL";
   if (slot->kind == SLOT_STREAM)
-    return "fopen(\"/dev/null\", \"r+\")";
+    return call->driver->options->compares ? "stdout" : "fopen(\"/dev/null\", \"r+\")";
   if (slot->kind == SLOT_FUNCTION)
     return call_format(call, "stub_%s", call->driver->stubs.at[slot->target].signature.name);
   const struct call_object *target = call_target(call, holder, part);
@@ -210,7 +210,8 @@ static void sort_inputs(struct decoder *decoder, const struct invocation *invoca
       next++;
     } else if (number >= LINK_FIRST_OBJECT && number < LINK_LIMIT) {
       decoder->inputs[number] = input;
-    } else if (!take_stub_result(call, input)) {
+    } else if (!take_stub_result(call, input) && strcmp(input->name, DIFF_ROUTE) != 0 &&
+               strcmp(input->name, SCHEDULE_INPUT) != 0) {
       VECTOR_PUSH(call->others, *input);
     }
   }

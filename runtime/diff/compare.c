@@ -1,0 +1,230 @@
+// Compares what two versions of a function left in memory, by its types. An input object has one
+// address in both. Any other object is compared with the one that the same pointers lead to.
+#include "diff/diff.h"
+
+typedef const char *__attribute__((may_alias, aligned(1))) stored_pointer;
+
+// The bytes of an object, from some place to its end, as each version left them.
+struct pair {
+  const char *old, *new;
+  size_t old_room, new_room;
+};
+
+static void compare_object(struct spot spot, struct pair pair, uint32_t number);
+
+static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
+static _Noreturn void fail_in_words(const struct spot *spot, const char *old, const char *new) {
+  __tine_diff_fail_at(spot, old, new, VALUE_WORDS);
+}
+
+static const char *describe(const char *pointer, struct extent extent, char *room) {
+  static const char *const storages[] = {[STORAGE_NONE] = "an address of no object",
+                                         [STORAGE_GONE] = "a dangling pointer",
+                                         [STORAGE_STATIC] = "a pointer to static memory",
+                                         [STORAGE_HEAP] = DIFF_NEW_BLOCK};
+  unsigned number = extent.storage == STORAGE_HEAP ? input_number(extent.base) : 0;
+  if (!number)
+    return pointer ? storages[extent.storage] : "NULL";
+  __tine_diff_name_input(room, number, __tine_split(pointer - extent.base));
+  return room;
+}
+
+static _Noreturn void fail_at_pointer(const struct spot *spot, const char *old, const char *new) {
+  char rooms[VERSION_COUNT][DIFF_TEXT_ROOM];
+  const char *first = describe(old, extent_of(old), rooms[VERSION_OLD]),
+             *second = describe(new, extent_of(new), rooms[VERSION_NEW]);
+  fail_in_words(spot, first, first == second ? "another" : second);
+}
+
+// Whether they have been followed before. Heap blocks must be shared in the same way.
+static bool is_visited(const struct spot *spot, struct visit wanted, bool is_heap) {
+  for (const struct visit *visit = diff->visits; visit; visit = visit->earlier) {
+    bool old = visit->bases[VERSION_OLD] == wanted.bases[VERSION_OLD],
+         new = visit->bases[VERSION_NEW] == wanted.bases[VERSION_NEW];
+    if (is_heap &&
+        (old != new || (old && visit->pointers[VERSION_OLD] - wanted.pointers[VERSION_OLD] !=
+                                   visit->pointers[VERSION_NEW] - wanted.pointers[VERSION_NEW])))
+      fail_in_words(spot, old ? "a pointer into a block that another leads to" : "its block's own",
+                    old == new ? "one to another place in it"
+                    : new      ? "a pointer into a block that another leads to"
+                               : "its block's own");
+    if (old && new && visit->pointers[VERSION_OLD] == wanted.pointers[VERSION_OLD] &&
+        visit->pointers[VERSION_NEW] == wanted.pointers[VERSION_NEW] &&
+        visit->shape == wanted.shape)
+      return true;
+  }
+  wanted.earlier = diff->visits;
+  diff->visits = __tine_map(sizeof wanted, DRIVER_ALIGNMENT);
+  *diff->visits = wanted;
+  return false;
+}
+
+static void compare_string(struct spot spot, struct pair pair) {
+  spot.is_among_several = true;
+  if (__tine_alike(pair.old, pair.new, least(pair.old_room, pair.new_room)) == pair.old_room)
+    return;
+  for (; spot.offset < pair.old_room; spot.offset++) {
+    const char *old = pair.old + spot.offset;
+    if (__tine_content(old, 1) == CONTENT_UNSET)
+      return;
+    if (spot.offset == pair.new_room ||
+        __tine_differs(old, pair.new + spot.offset, VALUE_UNSIGNED, 0, 8))
+      __tine_diff_fail_at(&spot, pair.old, pair.new, VALUE_TEXT);
+    if (!*old)
+      return;
+  }
+}
+
+static void follow(const struct spot *spot, const char *old, const char *new, uint32_t kind,
+                   uint32_t shape) {
+  struct extent was = extent_of(old), is = extent_of(new);
+  if (was.storage == STORAGE_GONE)
+    return;
+  if (was.storage != is.storage)
+    fail_at_pointer(spot, old, new);
+  if (was.storage == STORAGE_NONE || kind == VALUE_ADDRESS || input_number(was.base) ||
+      input_number(is.base)) {
+    if (old != new && !__tine_are_twins(old, new))
+      fail_at_pointer(spot, old, new);
+    return;
+  }
+  size_t old_offset = __tine_split(old - was.base), new_offset = __tine_split(new - is.base);
+  struct visit visit = {.pointers = {was.base + old_offset, is.base + new_offset},
+                        .bases = {was.base, is.base},
+                        .shape = shape};
+  if (is_visited(spot, visit, was.storage == STORAGE_HEAP) || old_offset >= was.size)
+    return;
+  struct pair pair = {__tine_diff_old_bytes(was.base) + old_offset, is.base + new_offset,
+                      was.size - old_offset, is.size - least(new_offset, is.size)};
+  if (kind == VALUE_STRING) {
+    compare_string((struct spot){.pointer = spot}, pair);
+    return;
+  }
+  // It has picked one entry of a table.
+  if (was.storage == STORAGE_STATIC && (old_offset || new_offset) &&
+      shape != diff->tables->header->bytes)
+    pair.old_room = least(pair.old_room, diff->tables->shapes[shape].size);
+  compare_object((struct spot){.pointer = spot}, pair, shape);
+}
+
+static void compare_pointer(const struct spot *spot, struct pair pair, uint32_t kind,
+                            uint32_t shape) {
+  const char *old = pair.old + spot->offset, *new = pair.new + spot->offset;
+  int content = __tine_content(old, sizeof(void *));
+  if (content == CONTENT_UNSET ||
+      (content == CONTENT_PROMISE && __tine_alike(old, new, sizeof(void *)) == sizeof(void *)))
+    return;
+  if (__tine_content(new, sizeof(void *)) == CONTENT_UNSET)
+    fail_in_words(spot, "set", "uninitialised");
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an input that lives has a clone
+  follow(spot, *(stored_pointer *)old, *(stored_pointer *)new, kind, shape);
+}
+
+// Bytes, and integers as wide as a pointer.
+static bool may_hold_pointers(const struct diff_field *field) {
+  return field->kind == VALUE_BYTES ||
+         (field->kind <= VALUE_UNSIGNED && field->bits.width == 8 * field->bits.size &&
+          (field->bits.size == 1 || field->bits.size == sizeof(void *)));
+}
+
+// Whether the old version has a pointer at the spot, among bytes that go on to `end`.
+static bool holds_pointer(const struct spot *spot, struct pair pair, size_t end) {
+  // A function's address looks like any number.
+  int first = spot->field->kind == VALUE_BYTES ? CONTENT_FUNCTION : CONTENT_POINTER;
+  return spot->offset + sizeof(void *) <= least(end, pair.new_room) &&
+         __tine_content(pair.old + spot->offset, sizeof(void *)) >= first;
+}
+
+// Compares one value of a field, and returns how many bytes it has.
+static uint32_t compare_value(const struct spot *spot, struct pair pair, size_t end) {
+  const struct diff_field *field = spot->field;
+  const char *old = pair.old + spot->offset, *new = pair.new + spot->offset;
+  if (spot->offset + field->bits.size > pair.new_room) {
+    if (__tine_content(old, least(field->bits.size, sizeof(void *))) != CONTENT_UNSET)
+      fail_in_words(spot, "set", "past the end of its object");
+  } else if (field->kind >= VALUE_POINTER) {
+    compare_pointer(spot, pair, field->kind, field->target);
+  } else if (may_hold_pointers(field) && holds_pointer(spot, pair, end)) {
+    struct diff_field word = {VALUE_POINTER, {.size = sizeof(void *)}, .name = field->name};
+    struct spot pointer = *spot;
+    pointer.field = &word;
+    compare_pointer(&pointer, pair, VALUE_POINTER, diff->tables->header->bytes);
+    return sizeof(void *);
+  } else if (__tine_differs(old, new, field->kind, field->bits.shift, field->bits.width)) {
+    __tine_diff_fail_at(spot, old, new, field->kind);
+  }
+  return field->bits.size;
+}
+
+// Compares the values of a field that lie in a row from the spot to `end`, and counts them in
+// `*index`, which is part of the spot.
+static void compare_row(struct spot *spot, uint32_t *index, struct pair pair, size_t end) {
+  uint32_t size = spot->field->bits.size, start = spot->offset;
+  end = least(end, pair.old_room);
+  size_t common = least(end, pair.new_room);
+  while (size && spot->offset + size <= end) {
+    if (spot->field->kind < VALUE_POINTER && spot->offset < common) {
+      size_t alike =
+          __tine_alike(pair.old + spot->offset, pair.new + spot->offset, common - spot->offset);
+      // Two functions' addresses may start with the same bytes.
+      if (spot->offset + alike < end && spot->field->kind == VALUE_BYTES)
+        alike -= least(alike, sizeof(void *) - 1);
+      spot->offset += alike - alike % size;
+    }
+    *index = (spot->offset - start) / size;
+    if (spot->offset + size <= end)
+      spot->offset += compare_value(spot, pair, end);
+  }
+}
+
+static void compare_object(struct spot spot, struct pair pair, uint32_t number) {
+  const struct diff_tables *tables = diff->tables;
+  const struct diff_shape *shape = &tables->shapes[number];
+  const struct diff_field *fields = tables->fields + shape->first_field;
+  spot.is_among_several |= !shape->is_flexible && pair.old_room >= 2 * (size_t)shape->size;
+  if (shape->field_count == 1 && fields->bits.size == shape->size && !shape->is_flexible) {
+    spot.field = fields;
+    compare_row(&spot, &spot.element, pair, pair.old_room);
+    return;
+  }
+  for (uint32_t start = 0; shape->size && start < pair.old_room; start += shape->size) {
+    if (start && shape->is_flexible) {
+      spot.field = tables->fields + tables->shapes[tables->header->bytes].first_field;
+      spot.offset = start;
+      compare_row(&spot, &spot.item, pair, pair.old_room);
+      return;
+    }
+    for (spot.field = fields; spot.field < fields + shape->field_count; spot.field++) {
+      uint32_t count = spot.field->count ? spot.field->count : 1;
+      spot.offset = start + spot.field->bits.offset;
+      compare_row(&spot, &spot.item, pair, spot.offset + (size_t)count * spot.field->bits.size);
+    }
+    spot.element++;
+  }
+}
+
+static bool is_freed(const void *object) { return extent_of(object).storage == STORAGE_GONE; }
+
+void __tine_diff_compare_memory(void) {
+  static const char *const lives[] = {"not freed", "freed"};
+  for (unsigned number = LINK_FIRST_OBJECT; number < __tine_lazy.next_number; number++) {
+    bool old = is_freed(diff->clones[number]), new = is_freed(__tine_lazy_addresses[number]);
+    if (old != new)
+      fail_in_words(&(struct spot){.object = number}, lives[old], lives[new]);
+  }
+  uint32_t shape = diff->tables->header->result;
+  size_t size = diff->tables->shapes[shape].size;
+  compare_object((struct spot){0},
+                 (struct pair){__tine_diff_old_bytes(diff->result), diff->result, size, size},
+                 shape);
+  // Comparing two pointers may make more.
+  for (unsigned number = LINK_FIRST_OBJECT; number < __tine_lazy.next_number; number++) {
+    const struct driver_slot *slot = __tine_lazy.objects[number].slot;
+    struct extent extent = extent_of(__tine_lazy_addresses[number]);
+    if (extent.storage != STORAGE_GONE)
+      compare_object((struct spot){.object = number, .is_among_several = slot->kind != SLOT_OBJECT},
+                     (struct pair){diff->clones[number], extent.base, extent.size, extent.size},
+                     slot->target);
+  }
+}

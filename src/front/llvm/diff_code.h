@@ -1,0 +1,30 @@
+// What the files that join two versions into one program share.
+#pragma once
+#include "front/llvm/driver_code.h"
+
+struct version_code {
+  const char *path;
+  module_vector modules;
+  LLVMValueRef function; // the one to compare, or main
+};
+
+// diff_names.c
+
+// Gives each name that the version defines for the linker a suffix, so that the two do not meet.
+void diff_rename(const module_vector *modules, const char *suffix);
+// The function or variable of that name, or NULL.
+LLVMValueRef diff_find_global(LLVMModuleRef module, const char *name);
+// Lets `module` refer to a function or a variable that any module defines. A static one gets a name
+// of its own, by the count in `exports`.
+LLVMValueRef diff_import(LLVMModuleRef module, LLVMValueRef global, unsigned *exports);
+
+// diff_share.c
+
+// Makes the new version use the old one's copy of each function that has not changed. It
+// comes after renaming.
+void diff_share_functions(struct version_code versions[VERSION_COUNT], unsigned *exports);
+
+// diff_tables.c
+
+// Adds the tables of runtime/diff/tables.h, and the function that starts the program.
+void diff_add_code(struct driver_code *code, struct version_code versions[VERSION_COUNT]);

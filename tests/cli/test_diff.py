@@ -1,0 +1,244 @@
+"""tine diff: what it proves, what it separates, and that a native run agrees."""
+import unittest
+from pathlib import Path
+
+from support import HEADERS, TineTest
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples/diff"
+# The longest input for each, and what its faulty version changes.
+REFACTORINGS = {
+    "count_bits": (8, "the result is 16 in the old version, and 0 in the new"),
+    "round_up": (8, "the result is 1 in the old version, and 0 in the new"),
+    "midpoint": (8, "the result is"),
+    "has_zero_byte": (8, "the result is"),
+    "crc8": (2, "the result is"),
+    "sort": (4, "].value is"),
+    "parse_octet": (5, "the result is 0 in the old version, and 1 in the new"),
+    "encode_utf8": (8, "the result is 0 in the old version, and 3 in the new"),
+    "trim": (4, 'the result is "" in the old version'),
+    "drop_repeat": (8, "list->next is the given list->next->next in the old version, and NULL"),
+}
+NODE = "struct node { int value; struct node *next; };\n"
+
+
+class DiffTest(TineTest):
+    def diff(self, old, new, *options, status):
+        self.write("old.c", HEADERS + old)
+        self.write("new.c", HEADERS + new)
+        function = () if "main(" in old else ("--function", "f")
+        return self.tine("diff", "old.c", "new.c", *function, *options, status=status)
+
+    def same(self, old, new, *options):
+        self.diff(old, new, *options, status=0)
+        self.assertEqual(self.summary()["verdict"], "safe", self.summary()["incomplete"])
+
+    def assert_difference(self, words):
+        self.assertEqual(self.kinds(), ["difference"])
+        self.assertIn(words, self.summary()["findings"][0]["message"])
+
+    def differs(self, old, new, words, *options):
+        self.diff(old, new, *options, status=1)
+        self.assert_difference(words)
+
+    def confirm(self, words="natively the old version"):
+        output = self.tine("replay", self.finding_test())
+        self.assertIn(": confirmed", output)
+        self.assertIn(words, output)
+
+
+class Examples(DiffTest):
+    def test_ten_refactorings(self):
+        for function, (elements, words) in REFACTORINGS.items():
+            command = ("diff", EXAMPLES / "old.c", EXAMPLES / "new.c", "--function", function,
+                       f"--max-elements={elements}", "--nulls=tested")
+            with self.subTest(function):
+                self.tine(*command, "--require-safe")
+                self.tine(*command, "-DFAULTY", "--stop-on-finding", status=1)
+                self.assert_difference(words)
+                self.confirm()
+
+    def test_a_threaded_sum(self):
+        command = ("diff", EXAMPLES / "sum.c", EXAMPLES / "sum_threads.c", "--function=sum")
+        self.tine(*command, "--float=real", "--require-safe")
+        self.assertGreaterEqual(self.summary()["paths"], 2)
+        self.tine(*command, "--stop-on-finding", status=1)
+        self.assert_difference("the result is")
+        self.confirm("")
+        self.tine(*command, "--float=real", "-DFAULTY", status=1)
+        self.assert_difference("the result is 10 in the old version, and 6 in the new")
+
+
+class Memory(DiffTest):
+    def test_padding_and_addresses_of_new_blocks_do_not_count(self):
+        pair = "struct pair { char tag; long *number; };\nstruct pair *f(long x) {\n"
+        fill = "p->tag = 1; p->number = malloc(8); *p->number = %s; return p; }"
+        old = pair + "struct pair *p = calloc(1, sizeof *p);" + fill % "x"
+        new = pair + "free(malloc(9)); struct pair *p = malloc(sizeof *p);" + fill
+        self.same(old, new % "x")
+        self.differs(old, new % "x == 77 ? 0 : x", "*result->number is 77 in the old")
+        self.confirm("left 77, and the new left 0")
+
+    def test_each_version_gets_the_inputs_as_they_were(self):
+        code = NODE + "int f(struct node *restrict n) { if (!n) return 0; int v = n->value; %s }"
+        self.same(code % "n->value ^= 1; return v;", code % "n->value = v ^ 1; return v;")
+        self.same(code % "free(n); return v;", code % "free(n); return ~~v;")
+        self.differs(code % "free(n); return v;", code % "return v;", "*n is freed in the old")
+        self.confirm()
+        self.differs(code % "return v;", code % "if (n->next) n->next->value = 5; return v;",
+                     "n->next->value is")
+        self.confirm()
+
+    def test_static_memory_and_functions(self):
+        code = "const char *f(int x) { static char text[4]; %s }"
+        self.same(code % 'return x ? "a" : "";', code % "*text = x ? 'a' : 0; return text;")
+        self.differs(code % 'return "ab";', code % 'return x == 3 ? "ac" : "ab";',
+                     '"ac" in the new')
+        code = "int n; int g() { return n; } int h() { return -n; } void *f(void) { return %s; }"
+        self.same(code % "g", code % "g")
+        self.differs(code % "g", code % "h", "the result is")
+
+    def test_sharing_and_unset_memory(self):
+        code = "struct two { int *a, *b; }; struct two f(void) { struct two t; %s return t; }"
+        apart = code % "t.a = calloc(1, 4); t.b = calloc(1, 4);"
+        self.differs(apart, code % "t.a = t.b = calloc(1, 4);", "result.b is")
+        self.differs(apart, code % "t.a = calloc(1, 4); t.b = malloc(4);",
+                     "uninitialised in the new")
+
+    def test_pointers_in_untyped_memory(self):
+        code = 'long f(void *p) { *(char **)p = strdup("%s"); return (long)strdup("z"); }'
+        self.same(code % "a", code % "a")
+        self.differs(code % "a", code % "b", "is 97 in the old version, and 98 in the new")
+        self.confirm()
+
+    def test_libc_starts_afresh(self):
+        code = "int f(void) { static int calls; return rand() % 100 + calls++; }"
+        self.same(code, code)
+
+    def test_32_bits(self):
+        code = "struct s { unsigned a : 3; int b : 5; }; void f(struct s p[static 1]) { %s }"
+        self.same(code % "p->a += 4;", code % "p->a ^= 4;", "-m32")
+        self.differs(code % "p->b = -2;", code % "p->b = 2;", "b is -2 in the old", "-m32")
+        self.confirm("left -2, and the new left 2")
+
+
+class Behaviour(DiffTest):
+    def test_a_fault_in_either_version(self):
+        good, bad = "int f(int x) { return x ? 9 / x : 0; }", "int f(int x) { return 9 / x; }"
+        for old, new, version in (good, bad, "new"), (bad, good, "old"):
+            self.diff(old, new, status=1)
+            self.assertEqual(self.kinds(), ["division-by-zero"])
+            self.confirm(f"in the {version} version")
+        self.diff("void f(void) { malloc(1); }", "void f(void) {}", status=1)
+        self.assertEqual(self.kinds(), ["memory-leak"])
+
+    def test_an_ignored_fault_is_not_safe(self):
+        code = "int f(int x) { %s return x; }"
+        self.diff(code % "", code % "if (x == 5) abort();", "--no-check=abort", status=0)
+        self.assertEqual(self.summary()["verdict"], "unknown")
+
+    def test_an_exit_is_no_return(self):
+        self.differs("void f(int x) {}", "void f(int x) { if (x == 9) exit(0); }",
+                     "an exit in the new")
+        self.confirm()
+
+    def test_streams_and_stubs(self):
+        code = "int next(void); void f(FILE *out) { int a = next(), b = next(); %s }"
+        old = code % "fputc(a ^ b, out);"
+        self.same(old, code % "putc(b ^ a, out);", "--stub=next")
+        self.differs(old, code % "putc(b | a, out);", "standard output is", "--stub=next")
+        self.confirm()
+        code = NODE + "struct node *get(void); int f(void) { struct node *n = get(); return %s; }"
+        self.same(code % "n ? n->value : 0", code % "!n ? 0 : n->value", "--stub=get")
+
+    def test_whole_programs(self):
+        main = """static void bye(void) { puts("bye"); }
+__attribute__((constructor)) static void hello(void) { puts("hello"); atexit(bye); }
+int main(int argc, char **argv) { int c, n = tine_range(0, 3, "n"); FILE *a = fopen("A", "r+");
+if (a) { putchar(getc(a)); rewind(a); putc('x', a); fclose(a); } %s }"""
+        old = main % "while ((c = getchar()) != EOF) putchar(c); return n + (*argv[1] == 'q');"
+        new = main % "char s[2]; fwrite(s, 1, fread(s, 1, 2, stdin), stdout); exit(n + (%s));"
+        world = ("--", "--sym-arg", "1", "--sym-files", "1", "1", "--sym-stdin", "2")
+        self.same(old, new % "*argv[1] == 'q'", *world)
+        self.assertNotIn("CONTRADICTED", self.tine("replay", "tine-last"))
+        self.differs(old, new % "*argv[1] == 'q' && n < 2",
+                     "the exit status is 3 in the old", *world)
+        finding = self.summary()["findings"][0]
+        self.assertEqual((finding["function"], finding.get("conditional", False)), ("main", False))
+        self.assertIn("--sym-stdin 2", " ".join(self.summary()["assumptions"]))
+        self.confirm("exited with status 3, and the new exited with status 2")
+
+    def test_renamed_inputs_are_no_difference(self):
+        code = 'int main(void) { return tine_int("%s") > 0; }'
+        self.diff(code % "x", code % "y", status=0)
+        self.assertEqual(self.reasons(), {"harness-error"})
+
+    def test_an_unchanged_callee_is_explored_once(self):
+        code = """static int kind(unsigned x) { int n = 0;
+while (n < 20 && x %% 3 == 0) x /= 3, n++;
+return n; }\nint f(unsigned char x) { return %s; }"""
+        self.same(code % "kind(x) * 2", code % "kind(x) << 1", "--exact")
+        both = self.summary()
+        self.tine("run", "old.c", "--function=f", "--exact")
+        alone = self.summary()
+        self.assertEqual(both["paths"], alone["paths"])
+        self.assertEqual(both["solver"]["backend_queries"], alone["solver"]["backend_queries"])
+        self.assertEqual(both["coverage"]["lines"], alone["coverage"]["lines"] + 1)
+
+    def test_a_changed_constant_is_not_shared(self):
+        code = """static const int table[] = {1, %d}; static int get(int i) { return table[i]; }
+int f(_Bool i) { return get(i); }"""
+        self.differs(code % 2, code % 3, "the result is 2 in the old version, and 3 in the new")
+
+    def test_jobs_and_resuming(self):
+        code = "int f(unsigned x) { int n = 0; while (x > 9 && n < 50) x -= 9, n++; return %s; }"
+        self.differs(code % "n", code % "n == 40 ? 0 : n", "is 40 in the old", "--jobs=2")
+        self.diff(code % "n", code % "+n", "--max-instructions=2000", status=0)
+        self.assertEqual(self.summary()["verdict"], "unknown")
+        self.tine("resume", "tine-last", "--require-safe")
+
+    def test_bad_input(self):
+        for new, options, words in [
+            ("long f(int x) { return x; }", (), "differ between the versions"),
+            ("int g(int x) { return x; }", (), "in the new version, new.c: no input defines"),
+            ("int f(int x) { return x; }", ("--fail-allocations",), "cannot be compared with"),
+        ]:
+            self.assertIn(words, self.diff("int f(int x) { return x; }", new, *options, status=2))
+        self.assertIn("name two versions", self.tine("diff", "old.c", status=2))
+        self.assertIn("main", self.tine("diff", "old.c", "new.c", status=2))
+        self.assertIn("tine diff", self.tine("run", "old.c", "--float=real", status=2))
+
+
+class Floats(DiffTest):
+    CODE = "#include <math.h>\ndouble f(double x, double y) { return %s; }"
+
+    def test_identities_of_the_reals(self):
+        for old, new in [
+            ("(x + y) * (x - y)", "x * x - y * y"),
+            ("x / y + 1", "(x + y) / y"),
+            ("-(x - y)", "y + -x"),
+            ("fabs(x * y)", "fabs(x) * fabs(y)"),
+            ("x + 1 + y > 0", "x + (y + 1) > 0"),
+        ]:
+            with self.subTest(old):
+                self.same(self.CODE % old, self.CODE % new, "--float=real")
+
+    def test_differences_in_the_reals(self):
+        for old, new in [("x * y", "x * y + (x == 2.5)"), ("x / y * y", "x"), ("x - y", "y - x")]:
+            with self.subTest(old):
+                self.differs(self.CODE % old, self.CODE % new, "the result is", "--float=real")
+        self.confirm()
+
+    def test_rounding_before_a_conversion_is_no_difference_in_the_reals(self):
+        self.diff(self.CODE % "(long)(x + 1 - x)", self.CODE % "1", "--float=real", status=0)
+        self.assertEqual(self.summary()["verdict"], "unknown")
+        self.differs(self.CODE % "(long)(x + 1)", self.CODE % "(long)x", "the result is",
+                     "--float=real")
+
+    def test_bits(self):
+        self.same(self.CODE % "(x + y) * x", self.CODE % "x * (y + x)", "--max-solver-time=5")
+        self.differs(self.CODE % "x + 0.0", self.CODE % "x", "is 0 in the old version, and -0")
+        self.confirm("left 0, and the new left -0")
+
+
+if __name__ == "__main__":
+    unittest.main()
