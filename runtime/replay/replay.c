@@ -23,6 +23,7 @@ static struct {
   const char *path, *failed_allocations;
   bool started, managed, inputs_only, warned;
   bool has_objects; // of a generated driver, which are found by name and not taken in order
+  bool *is_taken;   // of each input, if they are taken by name
   const unsigned char *first;      // input
   const unsigned char *next, *end; // what is left of the file, once it is mapped
   uint32_t inputs_taken, input_count;
@@ -138,6 +139,32 @@ const void *tine_replay_find(const char *name, size_t *size) {
   return found;
 }
 
+void tine_replay_take_by_name(void) {
+  if (replay.inputs_only) // one version need not take them all
+    _exit(0);
+  replay.is_taken = mmap(NULL, replay.input_count + 1, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (replay.is_taken == MAP_FAILED)
+    tine_replay_leave("there is no memory for", "its inputs");
+}
+
+// Moves to the input that is to be taken, or to the end.
+static void seek(const char *name) {
+  replay.next = replay.first;
+  for (replay.inputs_taken = 0; replay.inputs_taken < replay.input_count; replay.inputs_taken++) {
+    const unsigned char *start = replay.next;
+    uint32_t length = take_number();
+    const unsigned char *recorded = take(length);
+    if (!replay.is_taken[replay.inputs_taken] && length == strlen(name) &&
+        memcmp(recorded, name, length) == 0) {
+      replay.is_taken[replay.inputs_taken] = true;
+      replay.next = start;
+      return;
+    }
+    take(take_number());
+  }
+}
+
 static void pass_objects(void) {
   for (; replay.has_objects && replay.inputs_taken < replay.input_count &&
          replay.end - replay.next > (ptrdiff_t)sizeof(uint32_t) &&
@@ -159,6 +186,8 @@ void tine_replay_input(void *address, size_t size, const char *name) {
   if (!replay.next)
     open_test();
   name = name && *name ? name : "unnamed";
+  if (replay.is_taken)
+    seek(name);
   if (replay.inputs_taken++ == replay.input_count)
     give_up(REPLAY_LEFT_PATH "it asks for '%s' after the last input", name);
   uint32_t length = take_number();

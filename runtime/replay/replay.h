@@ -25,6 +25,9 @@ int tine_replay_range(int begin, int end, const char *name);
 
 // From now on, inputs whose names start with '#' are passed over, and can only be found.
 void tine_replay_expect_objects(void);
+// From now on, each call takes the first input of its name that has not been taken, since the test
+// holds those of two versions.
+void tine_replay_take_by_name(void);
 // The bytes of the input that has the name, wherever it is; NULL and 0 if there is none.
 const void *tine_replay_find(const char *name, size_t *size);
 // Ends a run that does not go as its test says.

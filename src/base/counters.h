@@ -37,6 +37,7 @@
   X(solver, sat_gates, "gates given to the SAT solver")                                      \
   X(solver, sat_conflicts, "clauses that the SAT solver learnt")                             \
   X(solver, z3_queries, "calls to Z3")                                                       \
+  X(solver, real_queries, "questions about exact arithmetic, for --float=real")              \
   X(solver, process_queries, "calls to a solver that is another program")                    \
   X(solver, process_failures, "times that such a solver crashed or printed nonsense")        \
   X(solver, cross_checks, "different questions that the second back end answered too")       \

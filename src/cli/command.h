@@ -14,6 +14,8 @@
   X(SPLIT, split, "INPUT... --shards N [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                      \
     "Divide a run into shards that need no communication.")                                        \
   X(MERGE, merge, "SPLIT [SHARD...] [OPTIONS]", "Join a split's shards in a new run folder.")      \
+  X(DIFF, diff, "OLD NEW [INPUT...] [OPTIONS] [-- ARGS]",                                          \
+    "Find an input on which two versions differ, or prove that there is none.")                    \
   X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")           \
   X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")       \
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.")    \

@@ -99,7 +99,8 @@ static enum exit_status dispatch(char **words, struct terminal *messages, struct
     status = STATUS_BAD_INPUT;
   else if (settings.help)
     print_help(&output, command);
-  else if ((command == COMMAND_RUN || command == COMMAND_RESUME) && cluster_is_launched())
+  else if ((command == COMMAND_RUN || command == COMMAND_DIFF || command == COMMAND_RESUME) &&
+           cluster_is_launched())
     status = run_on_cluster(command, &settings, messages, error);
   else
     status = runners[command](&settings, messages, error);

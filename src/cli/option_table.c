@@ -22,6 +22,12 @@ static const struct choice aliases[] = {
     {0},
 };
 
+static const struct choice floats[] = {
+    [FLOATS_BITS] = {"bits", "bit for bit"},
+    [FLOATS_REAL] = {"real", "as if its arithmetic were exact"},
+    {0},
+};
+
 static const struct choice presets[] = {
     [PRESET_DEFAULT] = {"default", "Tine's own"},
     [PRESET_TRADITIONAL] = {"traditional", "depth-first, with no caches or fast stages"},
@@ -125,6 +131,10 @@ const struct option option_table[] = {
          "which pointers of a generated input may be null", "likely", nulls),
   OPTION("--aliases", "WHICH", RUN, CHOICE, driver.aliases,
          "which of them may lead to the same object", "likely", aliases),
+  OPTION("--diff", "", RUN, FLAG, driver.compares,
+         "the first two inputs are versions to compare, as with tine diff"),
+  OPTION("--float", "HOW", RUN, CHOICE, driver.floats,
+         "how two versions' floating point is compared", "bits", floats),
 
   OPTION("--exact", "", RUN, FLAG, explore.exact,
          "follow each feasible sequence of basic blocks on its own"),

@@ -14,7 +14,8 @@ enum { HELP_INDENT = 28, HELP_COLUMNS = 100 };
 
 bool option_is_offered(const struct option *option, enum command command) {
   return option->commands >> command & 1 ||
-         (command == COMMAND_SPLIT && option_is_offered(option, COMMAND_RUN));
+         ((command == COMMAND_SPLIT || command == COMMAND_DIFF) &&
+          option_is_offered(option, COMMAND_RUN));
 }
 
 static bool parse_choice(const struct option *option, const char *name, unsigned *index,
@@ -219,7 +220,8 @@ static bool parse_arguments(enum command command, char **arguments, struct setti
                             struct error *error) {
   string_vector *words = &settings->operands;
   bool for_compiler = command == COMMAND_CC;
-  bool has_program = command == COMMAND_RUN || command == COMMAND_TUNE || command == COMMAND_SPLIT;
+  bool has_program = command == COMMAND_RUN || command == COMMAND_DIFF || command == COMMAND_TUNE ||
+                     command == COMMAND_SPLIT;
   settings->help = for_compiler && *arguments && strcmp(*arguments, "--help") == 0;
   for (bool ended = for_compiler || command == COMMAND_KLEE; *arguments; arguments++)
     if (ended || (*arguments)[0] != '-' || !(*arguments)[1]) {

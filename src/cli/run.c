@@ -53,9 +53,9 @@ static bool load_program(struct session *session, struct error *error) {
                                   .dump = session->settings->dump_ir,
                                   .needs_world = session->surroundings.needs_world,
                                   .stop = session->stop};
-  options.task = session->watcher         ? TASK_NEVER
-                 : session->property.text ? TASK_WITH_PROPERTY
-                                          : TASK_IF_IT_LOOKS_SO;
+  options.task = session->watcher || session->settings->driver.compares ? TASK_NEVER
+                 : session->property.text                               ? TASK_WITH_PROPERTY
+                                                                        : TASK_IF_IT_LOOKS_SO;
   options.driver = driven_start(&session->driven, &session->settings->driver);
   session->terms = terms_new();
   session->program = front_load(&options, session->terms, error);
@@ -138,6 +138,9 @@ static const struct run_result *explore_with_crew(struct session *session, struc
 static enum exit_status explore(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   session->options.max_length = session->corpus.max_length;
+  driven_assume_arguments(&session->driven, settings->program_arguments);
+  session->options.is_conditional = settings->driver.function || settings->driver.stubs.count;
+  session->options.compares = settings->driver.compares;
   session->options.assumptions = session->driven.driver.assumptions;
   session->options.arguments = session->setup.arguments;
   session->options.environment = session->surroundings.variables;

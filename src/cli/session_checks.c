@@ -46,7 +46,20 @@ static bool check_sharing(const struct settings *settings, struct error *error) 
   return !(settings->reuse && settings->lazy.count) || fail(error, "--reuse cannot go with --lazy");
 }
 
+static bool check_versions(const struct settings *settings, struct error *error) {
+  if (settings->operands.count < VERSION_COUNT)
+    return fail(error, "name two versions, as in 'tine diff old.c new.c --function parse'");
+  const char *unfit = settings->lazy.count                 ? "--lazy"
+                      : settings->native_libraries.count   ? "--native-lib"
+                      : settings->explore.allocations_fail ? "--fail-allocations"
+                      : settings->property                 ? "--property"
+                                                           : NULL;
+  return !unfit || fail(error, "two versions cannot be compared with %s", unfit);
+}
+
 bool session_check_settings(const struct settings *settings, struct error *error) {
+  if (settings->driver.compares && !check_versions(settings, error))
+    return false;
   if (!settings->operands.count)
     return fail(error, "no input; name C, bitcode or a program built by 'tine cc', as in "
                        "'tine run harness.c'");

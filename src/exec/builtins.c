@@ -1,4 +1,5 @@
 // The calls that guest code makes to the engine. runtime/engine.h says what each one does.
+#include "exec/diff/diff.h"
 #include "exec/executor.h"
 #include "exec/promise.h"
 
@@ -116,6 +117,8 @@ static bool builtin_await_signal(struct exec *exec) {
 }
 
 static bool builtin_exit(struct exec *exec) {
+  if (exec->exit_catcher && version_is_running(exec))
+    return version_catch_exit(exec);
   exec->state->exit_status = argument_term(exec, 0, "is the exit status");
   if (concrete_argument(exec, 1))
     check_leaks(exec);

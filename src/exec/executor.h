@@ -86,10 +86,11 @@ struct exec {
   struct map routes;           // that some state has taken
   struct map repeats;          // how often each side of a branch has been offered, on long paths
   struct host_files host_files;
-  struct value watched_output[3]; // the pointers that __tine_watch_output was given
-  const struct function *keeper;  // of promises; NULL until one is made
-  uint64_t watched_objects;       // the origin of what __tine_watch_objects was given
-  VECTOR(term_t) entries;         // room to build a table in
+  struct value watched_output[3];      // the pointers that __tine_watch_output was given
+  const struct function *keeper;       // of promises; NULL until one is made
+  const struct function *exit_catcher; // NULL unless versions are compared
+  uint64_t watched_objects;            // the origin of what __tine_watch_objects was given
+  VECTOR(term_t) entries;              // room to build a table in
   struct index_forks index_forks;
   struct reducer reducer;
   struct lineages lineages;

@@ -1,4 +1,5 @@
 // Makes inputs, which are free, start from a seed, or are held to the values of a given test.
+#include "exec/diff/diff.h"
 #include "exec/executor.h"
 
 #include <string.h>
@@ -70,6 +71,9 @@ bool builtin_make_symbolic(struct exec *exec) {
       !block_text(exec, exec_argument(exec, 2), &name))
     return false;
   struct state *state = exec->state;
+  name = *name ? name : "unnamed";
+  if (exec->exit_catcher && version_repeats_input(exec, &block, name))
+    return !state->ending;
   portable_note_first_input(exec);
   state->input_bytes = lineage_take(exec, STEP_INPUT, state->input_bytes);
   if (state->script)
@@ -79,7 +83,6 @@ bool builtin_make_symbolic(struct exec *exec) {
   bool given = state->given && block.most;
   if (given && !check_given(exec, &block))
     return false;
-  name = *name ? name : "unnamed";
   state_add_event(exec->pool, state,
                   (struct event){.kind = EVENT_INPUT,
                                  .text = name,

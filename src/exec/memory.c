@@ -172,6 +172,15 @@ struct object *memory_allocate(struct pager *pager, struct memory *memory, enum 
   }
 }
 
+struct object *memory_revive(struct pool *pool, struct memory *memory, struct object model) {
+  struct zone_table *table = &memory->zones[origin_zone(model.origin)];
+  uint32_t cursor = table->cursor;
+  table->cursor = origin_slot(model.origin);
+  struct object *object = end_of_obstacle(table, model.slots) ? NULL : enter(pool, table, model);
+  table->cursor = cursor;
+  return object;
+}
+
 struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_t origin) {
   struct zone_table *table = &memory->zones[origin_zone(origin)];
   const struct object *object = memory_find(memory, origin);

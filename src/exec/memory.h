@@ -42,5 +42,7 @@ struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t ori
 // A new object whose bytes are unset; NULL if the zone is full.
 struct object *memory_allocate(struct pager *pager, struct memory *memory, enum zone zone,
                                uint32_t site, uint64_t size, uint64_t alignment);
+// Brings back an object that was removed; NULL if another lives in its slots.
+struct object *memory_revive(struct pool *pool, struct memory *memory, struct object model);
 // Ends an object's life. What is left of a heap block is returned; a stack object leaves nothing.
 struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_t origin);

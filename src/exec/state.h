@@ -33,7 +33,9 @@ enum event_kind {
   EVENT_EXAMPLE,       // a value was replaced by one example, which is true under `term`
   EVENT_UNPREDICTABLE, // a native run may differ, for the reason in `text`, if `term` holds
   EVENT_FAILED_ALLOCATION,
-  EVENT_MERGE, // in the lists of struct reduced
+  EVENT_STAGE,          // of `tine diff`; the new version starts if `number` is 1
+  EVENT_REPEATED_INPUT, // the new version has had the input that starts at byte `number`
+  EVENT_MERGE,          // in the lists of struct reduced
 };
 
 // Something that a path did which its test must tell of. Events form a list, newest first.

@@ -1,5 +1,6 @@
 #include "exec/witness.h"
 
+#include "diff/tables.h"
 #include "exec/ask.h"
 #include "exec/promise.h"
 
@@ -75,6 +76,11 @@ static void add_event(struct witness *witness, struct exec *exec, const struct p
     witness->unpredictable = value ? event->text : witness->unpredictable;
     break;
   case EVENT_FAILED_ALLOCATION: VECTOR_PUSH(witness->failed_allocations, event->number); break;
+  case EVENT_STAGE:
+    if (event->number == VERSION_NEW)
+      witness->output[0].count = witness->output[1].count = 0;
+    break;
+  case EVENT_REPEATED_INPUT:
   case EVENT_PREFERENCE:
   case EVENT_MERGE: break;
   }

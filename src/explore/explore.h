@@ -83,6 +83,8 @@ struct explore_options {
 
   // What a generated driver or a stub takes for granted. With any, every finding is conditional.
   string_vector assumptions;
+  bool is_conditional; // every finding rests on them
+  bool compares;       // two versions
 
   // For a run that can be resumed, shared out and reused; else both are NULL.
   const struct run_setup *setup;

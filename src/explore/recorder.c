@@ -172,7 +172,7 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .message = fault->message,
                                    .conditional = recorder->witness.untrue_example ||
                                                   state->native.is_uncertain ||
-                                                  recorder->options->assumptions.count,
+                                                  recorder->options->is_conditional,
                                    .unconfirmable = fault->unconfirmable,
                                    .stack = stack.at,
                                    .stack_count = stack.count,
@@ -232,6 +232,10 @@ static void record_fault(void *context, struct state *state, const struct fault 
   if (fault->ends_path)
     count_path(recorder, state);
   recorder->kinds_met |= 1U << fault->kind;
+  if (recorder->options->compares && fault->ends_path && *slot == MARK_SILENCED &&
+      fault->kind != FINDING_DIFFERENCE)
+    record_loss(recorder, LOSS_UNSUPPORTED, "comparing two versions after an ignored fault",
+                fault->location, 1);
   if (recorder->program->plain) {
     record_rewritten_fault(recorder, state, fault, slot);
   } else if (*slot == MARK_OPEN && !recorder->ledger->wants_stop) {

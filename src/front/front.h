@@ -38,7 +38,7 @@ static inline bool front_may_go_on(const atomic_int *stop, struct error *error) 
 }
 
 static inline const char *front_entry(const struct front_options *options) {
-  if (options->driver && options->driver->options->function)
+  if (options->driver && (options->driver->options->function || options->driver->options->compares))
     return DRIVER_PREFIX "main";
   return options->entry ? options->entry : "main";
 }

@@ -94,7 +94,7 @@ struct switch_case {
   uint32_t target;
 };
 
-// X(NAME, name): the guest calls __tine_name, as runtime/engine.h or driver/promises.h describes.
+// X(NAME, name): the guest calls __tine_name, as a header under runtime/ describes.
 #define BUILTINS(X)                           \
   X(MAKE_SYMBOLIC, make_symbolic)             \
   X(SEEDED_VALUE, seeded_value)               \
@@ -136,6 +136,18 @@ struct switch_case {
   X(NOTE_DEPTH, note_depth)                   \
   X(LIMIT_STEPS, limit_steps)                 \
   X(WATCH_OBJECTS, watch_objects)             \
+  X(ENTER_STAGE, enter_stage)                 \
+  X(CHECK_LEAKS, check_leaks)                 \
+  X(NEXT_OBJECT, next_object)                 \
+  X(CLONE, clone)                             \
+  X(EXCHANGE, exchange)                       \
+  X(LOCATE, locate)                           \
+  X(CONTENT, content)                         \
+  X(ALIKE, alike)                             \
+  X(ARE_TWINS, are_twins)                     \
+  X(DIFFERS, differs)                         \
+  X(OUTPUTS_DIFFER, outputs_differ)           \
+  X(REPORT_DIFFERENCE, report_difference)     \
   X(SETJMP, setjmp)                           \
   X(LONGJMP, longjmp)                         \
   X(START_THREAD, start_thread)               \

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Iterator
 
 RUNTIME = Path(__file__).resolve().parents[2] / "runtime"
-ENGINE_CALLS = (RUNTIME / "engine.h").read_text() + (RUNTIME / "driver/promises.h").read_text()
+ENGINE_CALLS = "".join((RUNTIME / header).read_text()
+                       for header in ("engine.h", "driver/promises.h", "diff/calls.h"))
 # The program defines main, and LLVM lists the table for every 32-bit member.
-FROM_ELSEWHERE = {"main", "LLVMFuzzerTestOneInput", "_GLOBAL_OFFSET_TABLE_",
+FROM_ELSEWHERE = {"main", "LLVMFuzzerTestOneInput", "_GLOBAL_OFFSET_TABLE_", "_setjmp",
                   *re.findall(r"__\w+", ENGINE_CALLS)}
 # The most members that a program which calls these may link.
 BUDGETS = {"__tine_start": 1, "__tine_start klee_make_symbolic malloc abort": 5}

@@ -194,8 +194,10 @@ static bool add_driven(const struct builder *builder, struct command_line *line,
                                flag,
                                NULL};
   VECTOR_EACH (option, builder->setup->driver_options)
-    if (text_starts_with(*option, "--function="))
+    if (text_starts_with(*option, "--function=") || strcmp(*option, "--diff") == 0) {
       ADD(line, "-Wl,--wrap=main,--defsym=__wrap_main=" DRIVER_PREFIX "main");
+      break;
+    }
   ADD(line, "-O0", "-x", "ir", path, "-x", "none");
   return driven_write_bitcode(builder, sanitizers, flags, path, error);
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/replay/evidence.h"
 #include "cli/replay/replayer.h"
+#include "cli/replay/versions.h"
 #include "cli/test_comp/suite.h"
 #include "report/diagnostic.h"
 
@@ -160,9 +161,9 @@ static void explain_absence(struct trial *trial, struct judgement *judgement) {
   free(excuse);
 }
 
-bool confirm_finding(struct replayer *replayer, const struct stored_test *test,
-                     const struct finding_record *finding, bool repeat, struct judgement *judgement,
-                     struct error *error) {
+bool confirm_in_program(struct replayer *replayer, const struct stored_test *test,
+                        const struct finding_record *finding, bool repeat,
+                        struct judgement *judgement, struct error *error) {
   struct trial trial = {.replayer = replayer,
                         .test = test,
                         .finding = finding,
@@ -182,6 +183,13 @@ bool confirm_finding(struct replayer *replayer, const struct stored_test *test,
     process_result_free(result);
   VECTOR_FREE(trial.results);
   return ran;
+}
+
+bool confirm_finding(struct replayer *replayer, const struct stored_test *test,
+                     const struct finding_record *finding, bool repeat, struct judgement *judgement,
+                     struct error *error) {
+  return (setup_compares(&replayer->subject.run->setup) ? versions_confirm : confirm_in_program)(
+      replayer, test, finding, repeat, judgement, error);
 }
 
 // The build that is likeliest to stop at the finding.

@@ -73,6 +73,10 @@ void compare_test(const struct replayer *replayer, const struct test_record *tes
 bool confirm_finding(struct replayer *replayer, const struct stored_test *test,
                      const struct finding_record *finding, bool repeat, struct judgement *judgement,
                      struct error *error);
+// The same, where the program is not two versions or the test says which to run.
+bool confirm_in_program(struct replayer *replayer, const struct stored_test *test,
+                        const struct finding_record *finding, bool repeat,
+                        struct judgement *judgement, struct error *error);
 // Whether the test has a schedule, and no native run is asked for. If so, the next judges it.
 bool is_for_engine(const struct replayer *replayer, const struct stored_test *test);
 bool replay_in_engine(struct replayer *replayer, const char *path, const struct stored_test *test,

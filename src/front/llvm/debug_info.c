@@ -1,4 +1,5 @@
 // Source locations, and the names and types of variables, from LLVM's debug information.
+#include "front/llvm/diff_load.h"
 #include "front/llvm/unit.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -52,9 +53,11 @@ static uint32_t add_location(struct unit *unit, struct location location, LLVMMe
 
 uint32_t debug_function_location(struct unit *unit, LLVMValueRef function, bool in_runtime) {
   LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+  const char *name = linker_name(&unit->linker, function);
   return add_location(
       unit,
-      (struct location){.function = linker_name(&unit->linker, function),
+      (struct location){.function =
+                            names_intern_span(&unit->program->names, name, diff_own_length(name)),
                         .line = subprogram ? LLVMDISubprogramGetLine(subprogram) : 0,
                         .in_runtime = in_runtime},
       subprogram ? LLVMDIScopeGetFile(subprogram) : NULL);
