@@ -19,11 +19,12 @@
 #define REPLAY_REACH_ERROR "-Wl,--defsym=reach_error=tine_replay_reach_error"
 
 // How the library's lines on standard error begin. After the first two it exits with
-// REPLAY_MISFIT_STATUS, and after the next two it aborts.
+// REPLAY_MISFIT_STATUS, and after the next three it aborts.
 #define REPLAY_MISFIT "tine-replay: the test does not fit: "
 #define REPLAY_LEFT_PATH "tine-replay: the program left the test's path: "
 #define REPLAY_ASSERTION "tine-replay: assertion failed: "
 #define REPLAY_REPORTED "tine-replay: reported: "
+#define REPLAY_INVARIANT "tine-replay: invariant failed: "
 #define REPLAY_MAY_DIFFER "tine-replay: this run may differ: "
 
 enum { REPLAY_MISFIT_STATUS = 125 };

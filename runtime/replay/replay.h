@@ -31,7 +31,7 @@ const void *tine_replay_find(const char *name, size_t *size);
 _Noreturn void tine_replay_leave(const char *why, const char *what);
 
 void tine_replay_assume(bool condition);
-// `beginning` is REPLAY_ASSERTION or REPLAY_REPORTED.
+// `beginning` is REPLAY_ASSERTION, REPLAY_REPORTED or REPLAY_INVARIANT.
 _Noreturn void tine_replay_fail(const char *beginning, const char *message);
 // The error of a task of Test-Comp.
 _Noreturn void tine_replay_reach_error(void);

@@ -134,6 +134,8 @@ const struct option option_table[] = {
          "try only the schedules that interrupt threads at most this often"),
   OPTION("--follow", "TEST", RUN, TEXT, follow,
          "run only this test's inputs, in its schedule"),
+  OPTION("--max-proof-paths", "N", RUN, COUNT, explore.max_proof_paths,
+         "give up a proof of invariants after this many paths", "5000"),
   OPTION("--lazy", "LIST", RUN, LIST, lazy,
          "make up what these functions return, and run them only for paths that matter"),
   OPTION("--preset", "NAME", RUN, PRESET, preset,
@@ -180,6 +182,7 @@ const struct option option_table[] = {
   OPTION("--max-test-time", "TIME", REPLAY, TIME, test_seconds, "the limit for each test", "10s"),
 
   OPTION("--json", "", PROFILE, FLAG, as_json, "print JSON instead of tables"),
+  OPTION("--json", "", 1 << COMMAND_INVARIANTS, FLAG, as_json, "print JSON instead of text"),
   OPTION("--top", "N", PROFILE, COUNT, top, "entries in each list (default: 10, or all for JSON)"),
   OPTION("--unfold", "", PROFILE, FLAG, unfold, "show costs inside libc there, not at your call"),
   OPTION("--folded", "FILE", PROFILE, TEXT, folded,

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/machine.h"
+#include "cli/invariants.h"
 #include "cli/option_table.h"
 #include "cli/quantity.h"
 #include "cli/suggestion.h"
@@ -14,6 +15,8 @@ enum { HELP_INDENT = 28, HELP_COLUMNS = 100 };
 
 bool option_is_offered(const struct option *option, enum command command) {
   return option->commands >> command & 1 ||
+         (command == COMMAND_INVARIANTS && option_is_offered(option, COMMAND_RUN) &&
+          invariants_takes(option->name)) ||
          (command == COMMAND_SPLIT && option_is_offered(option, COMMAND_RUN));
 }
 

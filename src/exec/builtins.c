@@ -1,5 +1,6 @@
 // The calls that guest code makes to the engine. runtime/engine.h says what each one does.
 #include "exec/executor.h"
+#include "exec/induction/proof.h"
 #include "exec/promise.h"
 
 #include <inttypes.h>

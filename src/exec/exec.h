@@ -56,6 +56,7 @@ struct exec_options {
   bool bounds_preemptions;
   uint64_t max_preemptions;
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised
+  bool faults_end_paths;       // of every kind
   bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
   finding_set unchecked;
   uint64_t max_symbolic_size;
@@ -64,6 +65,7 @@ struct exec_options {
   string_vector environment;
   host_folder_vector host_folders;
   struct native_libraries *native; // NULL unless some function has a signature
+  struct proof *proof;             // by which loops with invariants are cut short; or NULL
   const atomic_int *stop;
 };
 

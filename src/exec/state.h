@@ -1,5 +1,6 @@
 // A state: one path through the program, paused or running. A fork shares nearly all of it.
 #pragma once
+#include "exec/induction/turns.h"
 #include "exec/lineage.h"
 #include "exec/memory.h"
 #include "exec/native_history.h"
@@ -108,6 +109,7 @@ struct state {
   struct memory memory;
   struct native_state native;
   struct reduced reduced;
+  struct turns turns;
   struct search_links links;
   struct thread thread;    // the one that is running
   struct threads *threads; // NULL until it starts a second

@@ -2,6 +2,7 @@
 #include "explore/run.h"
 
 #include "base/clock.h"
+#include "exec/induction/proof.h"
 
 enum {
   FORK_COST = 400, // instructions of a turn
@@ -82,6 +83,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .native = options->native,
       .stop = options->solver.stop,
   };
+  run->proof = exec_options.proof = induction_start(run, &exec_options);
   struct exec_hooks hooks = recorder_hooks(&run->recorder);
   run->exec = run->recorder.exec =
       exec_new(program, run->solver, &run->pool, counters, &exec_options, &hooks);
@@ -287,6 +289,7 @@ void run_free(struct run *run) {
   recorder_free(&run->recorder);
   profile_writer_free(&run->profile);
   exec_free(run->exec);
+  proof_free(run->proof);
   solver_free(run->solver);
   pool_drain(&run->pool);
   VECTOR_FREE(run->forks);

@@ -20,6 +20,7 @@ struct run {
   struct recorder recorder;
   struct keeping keeping;
   struct profile_writer profile;
+  struct proof *proof; // NULL unless some loop has an invariant
   double history_due;              // seconds into the run
   double memory_due, progress_due; // on the clock
   uint64_t earlier_instructions;   // of earlier sittings
@@ -82,6 +83,13 @@ void start_seed(struct run *run, const struct seed *seed);
 uint32_t run_trial(struct run *run, struct state *state, uint64_t least);
 // The state may instead prove infeasible, or stay pending.
 void give_trial(struct run *run, struct state *state);
+
+// induction.c
+
+// Tries the proof, for an executor that is about to be made with these options.
+struct proof *induction_start(struct run *run, const struct exec_options *options);
+// Reports the invariants that are not inductive, and have not failed on any input.
+void induction_conclude(struct run *run);
 
 // scouts.c
 

@@ -111,6 +111,7 @@ const struct run_result *run_explore(struct run *run, struct crew *crew, struct 
     record_loss(recorder, reason, "", 0, left);
   if (!setup)
     run_abandon(run);
+  induction_conclude(run);
   if (setup && setup->shard)
     record_loss(recorder, LOSS_SHARDS, "this is one shard; 'tine merge' joins them", 0, 1);
   profile_write(&run->profile);

@@ -100,6 +100,7 @@ struct switch_case {
   X(SEEDED_VALUE, seeded_value)               \
   X(ASSUME, assume)                           \
   X(REQUIRE, require)                         \
+  X(INVARIANT, invariant)                     \
   X(PREFER, prefer)                           \
   X(IS_SYMBOLIC, is_symbolic)                 \
   X(EXAMPLE, example)                         \

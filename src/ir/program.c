@@ -40,6 +40,7 @@ void program_free(struct program *program) {
   VECTOR_FREE(program->functions);
   VECTOR_FREE(program->globals);
   VECTOR_FREE(program->sites);
+  VECTOR_FREE(program->variables);
   VECTOR_FREE(program->locations);
   VECTOR_FREE(program->undefined);
   names_free(&program->names);

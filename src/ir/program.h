@@ -37,6 +37,20 @@ struct site {
   bool is_users; // a static variable of the user's code
 };
 
+// A local that the source names. Only a function that states an invariant, or that a generated
+// driver calls, has these.
+struct variable {
+  const char *name;
+  const char *layout, *target_layout; // as in a site; the second is of what a pointer leads to
+  uint32_t function, index;           // its register
+  bool is_object;                     // the register holds its address
+  uint64_t first, last;               // the positions in the source between which it is in scope
+};
+
+static inline uint64_t source_position(uint32_t line, uint32_t column) {
+  return (uint64_t)line << 32 | column;
+}
+
 struct relocation {
   uint64_t offset, origin;
 };
@@ -69,6 +83,7 @@ struct program {
   VECTOR(struct global) globals; // in order of address
   uint32_t static_slots;         // how many they take
   VECTOR(struct site) sites;
+  VECTOR(struct variable) variables;
   VECTOR(struct location) locations; // location 0 is unknown
 
   struct task_traits task;

@@ -59,6 +59,7 @@ const struct evidence evidence_table[] = {
     SIGNAL(ABORT, SIGILL),
     SIGNAL(ABORT, SIGTRAP),
     ANYWHERE(REPORTED, PLAIN, REPLAY_REPORTED),
+    ANYWHERE(INVARIANT, PLAIN, REPLAY_INVARIANT),
     {FINDING_HANG, BUILD_PLAIN, .never_ends = true},
     {0},
 };
@@ -79,6 +80,7 @@ static bool opens_report(const char *line, const char *end) {
                                       "irect leak of ",
                                       "Assertion `",
                                       REPLAY_ASSERTION,
+                                      REPLAY_INVARIANT,
                                       REPLAY_REPORTED};
   for (size_t i = 0; i < COUNT_OF(signs); i++)
     if (find(line, end, signs[i]))

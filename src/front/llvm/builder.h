@@ -41,6 +41,8 @@ struct builder {
 
 // Fills in `infos`, `optimised`, `returns_twice` and `stack_bytes`.
 void variables_analyse(struct builder *builder);
+// Adds a function's variables to the program's, if it needs them, once it has been lowered.
+void variables_name(struct builder *builder, uint32_t function);
 // Whether the alloca is one scalar that is only ever loaded and stored whole.
 bool variable_fits_register(LLVMValueRef alloca, bool *is_read);
 // Whether the function's attributes are as clang leaves them at -O0.

@@ -356,6 +356,7 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
   for (flow.block = LLVMGetFirstBasicBlock(definition); flow.block;
        flow.block = LLVMGetNextBasicBlock(flow.block))
     lower_block(&flow);
+  variables_name(&builder, index);
   resolve_labels(&flow, program, function.entry);
   copy_loop_tests(program, function.entry);
   function.end = (uint32_t)program->code.count;

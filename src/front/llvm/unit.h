@@ -109,6 +109,13 @@ void debug_find_variables(LLVMValueRef function, struct map *variables);
 // `variable` is a DIVariable.
 struct site debug_variable_site(struct unit *unit, LLVMMetadataRef variable, const char *function);
 
+// Maps each scope in the function to the first and the last source position of its code.
+void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct map *firsts,
+                       struct map *lasts);
+// All of it but its place. `variable` is a DILocalVariable.
+struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
+                               const struct map *firsts, const struct map *lasts);
+
 // lower.c
 
 void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition);
