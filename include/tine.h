@@ -57,6 +57,10 @@ void tine_prefer(tine_condition condition);
 /* An "assertion" finding if the condition can be false, whether or not NDEBUG is defined. */
 void tine_assert(tine_condition condition);
 
+/* At the head of a loop: an "invariant" finding if the condition can be false. It is checked by
+ * induction, so the loop needs no bound. In a replay it is a plain check. */
+void tine_invariant(tine_condition condition);
+
 /* Ends the path with a "reported" finding. */
 __attribute__((__noreturn__)) void tine_fail(const char *message);
 

@@ -1,5 +1,6 @@
 // tine.h, as the engine runs it.
 #include "harness/inputs.h"
+#include "harness/invariant.h"
 #include <tine.h>
 
 void tine_make_symbolic(void *address, size_t size, const char *name) {
@@ -26,6 +27,12 @@ void tine_prefer(tine_condition condition) { __tine_prefer(condition); }
 void tine_assert(tine_condition condition) {
   if (!condition)
     __tine_fail("assertion", "the condition of tine_assert");
+}
+
+void tine_invariant(tine_condition condition) {
+  if (!condition)
+    __tine_fail("invariant", "the invariant is false");
+  __tine_invariant();
 }
 
 void tine_fail(const char *message) { __tine_fail("reported", message); }

@@ -30,6 +30,11 @@ API void tine_assert(tine_condition condition) {
     tine_replay_fail(REPLAY_ASSERTION, "the condition of tine_assert");
 }
 
+API void tine_invariant(tine_condition condition) {
+  if (!condition)
+    tine_replay_fail(REPLAY_INVARIANT, "the condition of tine_invariant");
+}
+
 API void tine_fail(const char *message) { tine_replay_fail(REPLAY_REPORTED, message); }
 
 API void tine_silent_exit(void) { exit(0); }

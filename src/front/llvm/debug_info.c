@@ -6,6 +6,7 @@
 
 // The positions of operands that the C API has no getter for.
 enum {
+  VARIABLE_SCOPE = 0,
   VARIABLE_NAME = 1,
   VARIABLE_TYPE = 3,
   SCOPE_PARENT = 1,
@@ -199,6 +200,42 @@ struct site debug_variable_site(struct unit *unit, LLVMMetadataRef variable, con
   return (struct site){.name = node_text(unit, variable, VARIABLE_NAME),
                        .layout = layout_of(unit, node_operand(unit, variable, VARIABLE_TYPE)),
                        .location = add_location(unit, location, LLVMDIVariableGetFile(variable))};
+}
+
+void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct map *firsts,
+                       struct map *lasts) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+      LLVMMetadataRef node = LLVMInstructionGetDebugLoc(at);
+      if (!node || !LLVMDILocationGetLine(node) || LLVMDILocationGetInlinedAt(node))
+        continue;
+      uint64_t position =
+          source_position(LLVMDILocationGetLine(node), LLVMDILocationGetColumn(node));
+      for (LLVMMetadataRef scope = LLVMDILocationGetScope(node); scope;
+           scope = node_operand(unit, scope, SCOPE_PARENT)) {
+        uint64_t first = map_get(firsts, (uintptr_t)scope);
+        map_put(firsts, (uintptr_t)scope, first ? min_u64(first, position) : position);
+        map_put(lasts, (uintptr_t)scope, max_u64(map_get(lasts, (uintptr_t)scope), position));
+        if (LLVMGetMetadataKind(scope) == LLVMDISubprogramMetadataKind)
+          break;
+      }
+    }
+}
+
+struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
+                               const struct map *firsts, const struct map *lasts) {
+  LLVMMetadataRef type = plain_type(unit, node_operand(unit, variable, VARIABLE_TYPE));
+  LLVMMetadataRef target = type && scalar_kind(unit, type) == 'p'
+                               ? plain_type(unit, node_operand(unit, type, TYPE_BASE))
+                               : NULL;
+  uintptr_t scope = (uintptr_t)node_operand(unit, variable, VARIABLE_SCOPE);
+  return (struct variable){
+      .name = node_text(unit, variable, VARIABLE_NAME),
+      .layout = layout_of(unit, type),
+      .target_layout = layout_of(unit, target),
+      .first = max_u64(map_get(firsts, scope), source_position(LLVMDIVariableGetLine(variable), 0)),
+      .last = map_get(lasts, scope)};
 }
 
 struct site debug_global_site(struct unit *unit, LLVMValueRef global) {

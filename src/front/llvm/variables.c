@@ -1,4 +1,5 @@
 // Decides, before a function is lowered, which of its values can live where.
+#include "driver/tables.h"
 #include "front/llvm/builder.h"
 #include "front/llvm/inlining.h"
 
@@ -135,4 +136,46 @@ void variables_analyse(struct builder *builder) {
        block = LLVMGetPreviousBasicBlock(block))
     for (LLVMValueRef at = LLVMGetLastInstruction(block); at; at = LLVMGetPreviousInstruction(at))
       visit(builder, at, ++position);
+}
+
+static bool is_driven(LLVMValueRef function) {
+  for (LLVMUseRef at = LLVMGetFirstUse(function); at; at = LLVMGetNextUse(at)) {
+    LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(at));
+    LLVMValueRef caller = call ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)) : NULL;
+    if (caller && strcmp(LLVMGetValueName2(caller, &(size_t){0}), DRIVER_PREFIX "call") == 0)
+      return true;
+  }
+  return false;
+}
+
+static bool states_invariant(LLVMValueRef function) {
+  LLVMValueRef callee = LLVMGetNamedFunction(LLVMGetGlobalParent(function), "tine_invariant");
+  for (LLVMUseRef at = callee ? LLVMGetFirstUse(callee) : NULL; at; at = LLVMGetNextUse(at)) {
+    LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(at));
+    if (call && LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)) == function)
+      return true;
+  }
+  return false;
+}
+
+void variables_name(struct builder *builder, uint32_t function) {
+  if (!builder->variables.count ||
+      !(states_invariant(builder->function) || is_driven(builder->function)))
+    return;
+  struct map firsts = {0}, lasts = {0};
+  debug_find_scopes(builder->unit, builder->function, &firsts, &lasts);
+  for (LLVMValueRef at = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(builder->function)); at;
+       at = LLVMGetNextInstruction(at)) {
+    LLVMMetadataRef node = (LLVMMetadataRef)map_get(&builder->variables, (uintptr_t)at);
+    const struct value_info *info = node ? info_of(builder, at) : NULL;
+    if (!info || !info->assigned || (info->local && !info->is_variable))
+      continue; // a temporary does not keep the address
+    struct variable variable = debug_variable(builder->unit, node, &firsts, &lasts);
+    variable.function = function;
+    variable.index = operand_index(info->first);
+    variable.is_object = !info->is_variable;
+    VECTOR_PUSH(builder->program->variables, variable);
+  }
+  map_free(&firsts);
+  map_free(&lasts);
 }

@@ -1,0 +1,76 @@
+// Decides when the run stops going round a loop that has an invariant.
+//
+// While the proof has a gap or an open doubt, the run goes on for a while in search of a real
+// fault, and what it then cuts is lost. Otherwise it takes a few turns for the sake of tests, and
+// the proof stands for the rest.
+#include "exec/induction/proof.h"
+#include "exec/induction/prover.h"
+
+enum {
+  FEW_TURNS = 3, // of one loop, in which the path had a choice
+  FEW_TURNS_IN_ALL = 9,
+  FEW_FORCED_TURNS = 64,
+  TESTING_EFFORT = 1 << 23,
+  SEARCH_EFFORT = 1 << 26,
+};
+
+static void count_up(uint8_t *count) { *count += *count < UINT8_MAX; }
+
+// Returns whether the path has had its few turns.
+static bool count_turn(struct state *state, uint64_t loop) {
+  struct turns *turns = &state->turns;
+  uint8_t *chosen = &turns->chosen[loop % TURN_COUNTERS];
+  uint32_t mark = state->depth + state->input_bytes;
+  count_up(&turns->all);
+  if (mark != turns->mark) {
+    count_up(chosen);
+    count_up(&turns->all_chosen);
+  }
+  turns->mark = mark;
+  return *chosen > FEW_TURNS || turns->all_chosen > FEW_TURNS_IN_ALL;
+}
+
+static const struct doubt *open_doubt(const struct exec *exec) {
+  VECTOR_EACH (doubt, exec->options.proof->doubts)
+    if (exec->hooks.wanted(exec->hooks.context, doubt->kind, doubt->location))
+      return doubt;
+  return NULL;
+}
+
+static bool lose_to_doubt(struct exec *exec, const struct doubt *doubt) {
+  char *where = location_words(exec->program, doubt->location);
+  char *text = xformat("they do not rule out %s%s, %s",
+                       doubt->kind == FINDING_INVARIANT ? "a false invariant"
+                                                        : finding_kind_name(doubt->kind),
+                       where, doubt->text);
+  lose(exec, LOSS_UNPROVED_LOOP, text);
+  free(text);
+  free(where);
+  return false;
+}
+
+bool builtin_invariant(struct exec *exec) {
+  struct proof *proof = exec->options.proof;
+  struct state *state = exec->state;
+  if (!proof || !proof->was_tried || state->is_trial || state->given || exec_is_supposing(exec))
+    return true;
+  uint64_t loop = map_get(&proof->loops.invariants, exec_index(exec, exec->thread->frame->call));
+  if (!loop)
+    return true;
+  uint64_t effort = counters_effort(exec->counters) + 1;
+  proof->effort = proof->effort && proof->effort <= effort ? proof->effort : effort;
+  effort -= proof->effort;
+  bool has_had_turns = count_turn(state, loop);
+  if (!has_had_turns && (state->turns.all <= FEW_FORCED_TURNS || effort < TESTING_EFFORT))
+    return true;
+  const struct doubt *doubt = open_doubt(exec);
+  if (doubt || proof->gap) {
+    if (effort < SEARCH_EFFORT || exec->options.reduce.loop_bound)
+      return true;
+    return proof->gap ? lose(exec, LOSS_UNPROVED_LOOP, proof->gap) : lose_to_doubt(exec, doubt);
+  }
+  // Nothing is lost, but only the whole proof vouches for that.
+  reduce_note_loss(exec);
+  lineage_spoil(state->lineage);
+  return exec_end(exec, ENDING_LOST);
+}

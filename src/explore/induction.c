@@ -1,0 +1,73 @@
+// A run's use of the proof through its loops' invariants.
+#include "exec/induction/proof.h"
+#include "explore/run.h"
+
+// Why the run follows every turn although it has invariants, or NULL.
+static const char *obstacle(const struct run *run) {
+  const struct explore_options *options = run->options;
+  return options->exact              ? "--exact follows every turn"
+         : options->native           ? "a native library has state of its own"
+         : run->program->plain       ? "passes may have changed the program's faults"
+         : options->target           ? "--target may need any number of turns"
+         : !options->max_proof_paths ? "no paths are allowed for a proof"
+                                     : NULL;
+}
+
+struct proof *induction_start(struct run *run, const struct exec_options *options) {
+  return proof_new(run->program, options, &run->options->solver, &run->options->arguments,
+                   obstacle(run) ? 0 : run->options->max_proof_paths);
+}
+
+static void report(struct run *run, const struct doubt *doubt) {
+  struct place place = place_of(run->program, doubt->location);
+  if (ledger_find(&run->ledger, doubt->kind, &place) ||
+      ledger_is_suppressed(&run->ledger, doubt->kind, &place))
+    return;
+  const struct witness *witness = &doubt->witness;
+  struct input_record *inputs = xcalloc(witness->inputs.count + 1, sizeof *inputs);
+  for (size_t i = 0; i < witness->inputs.count; i++) {
+    const struct witness_input *input = &witness->inputs.at[i];
+    inputs[i] = (struct input_record){
+        input->name, {witness->bytes.at + input->first, input->count}, input->layout};
+  }
+  struct test_record test = {.outcome = OUTCOME_FINDING,
+                             .unpredictable = "it starts a turn from values that were made up",
+                             .inputs = inputs,
+                             .input_count = witness->inputs.count,
+                             .snapshot = &witness->snapshot};
+  char *message = xformat("the invariant %s, though no input was found on which it fails: it "
+                          "would be false %s",
+                          doubt->is_on_entry ? "does not follow from what is known before its loop"
+                                             : "is not inductive",
+                          doubt->text);
+  struct finding_record finding = {.kind = doubt->kind,
+                                   .place = place,
+                                   .message = message,
+                                   .conditional = true,
+                                   .unconfirmable = "no input is known to lead to these values",
+                                   .stack = &(struct stack_entry){place, false},
+                                   .stack_count = 1};
+  ledger_add_test(&run->ledger, &test, &finding);
+  free(message);
+  free(inputs);
+}
+
+// This comes after the last checkpoint, so a later sitting may still find a real failure instead.
+void induction_conclude(struct run *run) {
+  const struct run_setup *setup = run->options->setup;
+  if (!run->proof)
+    return;
+  if (!run->proof->was_tried) {
+    char *text = xformat("invariants are checked, but not by induction: %s", obstacle(run));
+    ledger_say(&run->ledger, NULL, text);
+    free(text);
+    return;
+  }
+  VECTOR_PUSH(run->recorder.assumptions,
+              "a loop with an invariant may never end, and that is no finding");
+  if (setup && setup->shards && !run->only_gathers)
+    return;
+  VECTOR_EACH (doubt, run->proof->doubts)
+    if (doubt->kind == FINDING_INVARIANT && doubt->is_at_head && !run->ledger.wants_stop)
+      report(run, doubt);
+}
