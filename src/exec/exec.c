@@ -1,5 +1,6 @@
 // Makes executors and first states, and gives states their turns.
 #include "exec/executor.h"
+#include "exec/induction/proof.h"
 #include "exec/promise.h"
 
 #include <string.h>
@@ -187,7 +188,7 @@ void exec_advance(struct exec *exec, int64_t instructions) {
 
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
   exec->forks = forks;
-  if (!exec_enter(exec, state))
+  if ((UNLIKELY(exec->options.proof) && cut_pending(exec, state)) || !exec_enter(exec, state))
     return;
   if (state->steps_left == 1)
     lose(exec, LOSS_CYCLIC_INPUT, "");

@@ -37,40 +37,61 @@ static const struct doubt *open_doubt(const struct exec *exec) {
   return NULL;
 }
 
-static bool lose_to_doubt(struct exec *exec, const struct doubt *doubt) {
+static void note_doubt(struct exec *exec, const struct doubt *doubt) {
   char *where = location_words(exec->program, doubt->location);
   char *text = xformat("they do not rule out %s%s, %s",
                        doubt->kind == FINDING_INVARIANT ? "a false invariant"
                                                         : finding_kind_name(doubt->kind),
                        where, doubt->text);
-  lose(exec, LOSS_UNPROVED_LOOP, text);
+  note_loss(exec, LOSS_UNPROVED_LOOP, text);
   free(text);
   free(where);
-  return false;
+}
+
+static uint64_t effort_since_first_turn(struct exec *exec) {
+  struct proof *proof = exec->options.proof;
+  uint64_t effort = counters_effort(exec->counters) + 1;
+  proof->effort = proof->effort && proof->effort <= effort ? proof->effort : effort;
+  return effort - proof->effort;
+}
+
+// The running state has had its turns. Returns whether it ends, and notes what that loses.
+static bool cut(struct exec *exec) {
+  const struct proof *proof = exec->options.proof;
+  const struct doubt *doubt = open_doubt(exec);
+  if (!doubt && !proof->gap) {
+    // Nothing is lost, but only the whole proof vouches for that.
+    reduce_note_loss(exec);
+    lineage_spoil(exec->state->lineage);
+    return true;
+  }
+  if (exec->options.reduce.loop_bound ||
+      (effort_since_first_turn(exec) < SEARCH_EFFORT && exec->state->turns.all_chosen < UINT8_MAX))
+    return false;
+  if (proof->gap)
+    note_loss(exec, LOSS_UNPROVED_LOOP, proof->gap);
+  else
+    note_doubt(exec, doubt);
+  return true;
+}
+
+bool cut_pending(struct exec *exec, struct state *state) {
+  if (!state->pending || state->effort <= EFFORT_MODEST || !state->turns.are_enough)
+    return false;
+  exec_switch(exec, state);
+  return cut(exec) && !exec_end(exec, ENDING_DROPPED);
 }
 
 bool builtin_invariant(struct exec *exec) {
-  struct proof *proof = exec->options.proof;
+  const struct proof *proof = exec->options.proof;
   struct state *state = exec->state;
   if (!proof || !proof->was_tried || state->is_trial || state->given || exec_is_supposing(exec))
     return true;
   uint64_t loop = map_get(&proof->loops.invariants, exec_index(exec, exec->thread->frame->call));
   if (!loop)
     return true;
-  uint64_t effort = counters_effort(exec->counters) + 1;
-  proof->effort = proof->effort && proof->effort <= effort ? proof->effort : effort;
-  effort -= proof->effort;
-  bool has_had_turns = count_turn(state, loop);
-  if (!has_had_turns && (state->turns.all <= FEW_FORCED_TURNS || effort < TESTING_EFFORT))
-    return true;
-  const struct doubt *doubt = open_doubt(exec);
-  if (doubt || proof->gap) {
-    if (effort < SEARCH_EFFORT || exec->options.reduce.loop_bound)
-      return true;
-    return proof->gap ? lose(exec, LOSS_UNPROVED_LOOP, proof->gap) : lose_to_doubt(exec, doubt);
-  }
-  // Nothing is lost, but only the whole proof vouches for that.
-  reduce_note_loss(exec);
-  lineage_spoil(state->lineage);
-  return exec_end(exec, ENDING_LOST);
+  bool is_late = effort_since_first_turn(exec) >= TESTING_EFFORT;
+  state->turns.are_enough =
+      count_turn(state, loop) || (is_late && state->turns.all > FEW_FORCED_TURNS);
+  return !state->turns.are_enough || !cut(exec) || exec_end(exec, ENDING_LOST);
 }

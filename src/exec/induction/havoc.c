@@ -15,6 +15,7 @@ struct change {
 
 struct comparison {
   struct exec *exec;
+  const struct state *entry;
   VECTOR(struct change) changes;
   const char *obstacle;
 };
@@ -41,6 +42,18 @@ static unsigned named_width(const struct exec *exec, uint32_t index) {
   return width;
 }
 
+// A register that is never read again may still be what keeps a block from leaking.
+static uint64_t root_in(const struct exec *exec, const struct state *state, const struct live *live,
+                        uint32_t index) {
+  const struct frame *frame = state_thread(state)->frame;
+  uint64_t origin = value_origin(frame->registers[index]);
+  const struct object *object =
+      origin_names_object(origin) ? memory_find(&state->memory, origin) : NULL;
+  return origin_names_object(origin) && (!object || object->dead)
+             ? 0
+             : register_root(exec, frame, live, index);
+}
+
 static bool compare_register(struct comparison *comparison, const struct frame *entry,
                              const struct live *live, uint32_t index) {
   struct exec *exec = comparison->exec;
@@ -48,7 +61,7 @@ static bool compare_register(struct comparison *comparison, const struct frame *
   struct change change = {{.offset = index}, entry->registers[index], frame->registers[index]};
   bool is_alike = are_alike(change.before, change.after);
   if (!live_has(exec, live, index)) {
-    if (register_root(exec, entry, live, index) != register_root(exec, frame, live, index))
+    if (root_in(exec, comparison->entry, live, index) != root_in(exec, exec->state, live, index))
       return refuse(comparison, MOVES_POINTER);
     change.cell.width = (uint16_t)named_width(exec, index);
     change.cell.is_forgotten = !is_alike;
@@ -148,7 +161,7 @@ static void add_change(struct exec *exec, struct havoc *havoc, const struct chan
 
 const char *havoc_learn(struct exec *exec, struct havoc *havoc) {
   const struct state *entry = havoc->entry, *state = exec->state;
-  struct comparison comparison = {.exec = exec};
+  struct comparison comparison = {.exec = exec, .entry = entry};
   if (entry->forking_off != state->forking_off)
     refuse(&comparison, "switches forking on or off");
   else if (compare_frames(&comparison, state_thread(entry)->frame) &&
@@ -174,7 +187,7 @@ static term_t arbitrary_term(struct exec *exec, unsigned width) {
 static struct value arbitrary_value(struct exec *exec, const struct written *cell,
                                     struct value before) {
   struct terms *terms = exec->terms;
-  if (cell->is_forgotten) { // it may still be what keeps a block from leaking
+  if (cell->is_forgotten) {
     struct value unset = value_unset(terms, cell->width);
     unset.tag |= promise_record(&exec->state->memory, before) ? 0 : value_origin(before);
     return unset;

@@ -36,3 +36,5 @@ void proof_free(struct proof *proof); // NULL is ignored
 // cut.c
 
 bool builtin_invariant(struct exec *exec);
+// Drops a state that waits for a hard query, if it would be cut at its next turn.
+bool cut_pending(struct exec *exec, struct state *state);

@@ -161,9 +161,13 @@ static void visit_loop(struct prover *prover, struct visit model, struct trip en
   take_turns(prover, &visit, entry);
   VECTOR_EACH (trip, visit.exits)
     VECTOR_PUSH(*exits, (struct trip){trip->state, trip->inputs, trip->depth, entry.phase, true});
-  if (visit.restarts.count && restarts == MOST_RESTARTS)
-    give_up(prover, xformat("what a loop writes cannot be bounded, since it %s,", visit.obstacle),
-            location);
+  if (visit.restarts.count && restarts == MOST_RESTARTS) {
+    char *where = location_words(prover->program, location);
+    give_up(prover,
+            xformat("what the loop%s writes cannot be bounded, since it %s", where, visit.obstacle),
+            0);
+    free(where);
+  }
   while (visit.restarts.count && has_budget(prover)) {
     struct trip again = VECTOR_POP(visit.restarts);
     again.phase = entry.phase;
@@ -198,12 +202,24 @@ static enum fate come_round(struct prover *prover, struct visit *visit, struct t
   return loop_part(visit->loop, visit->loop->head) == LOOP_PREFIX ? FATE_GOES_ON : FATE_ENDS;
 }
 
+// As the failing side of an assertion is, whose values are best told with the turn's.
+static bool is_dead_end(const struct program *program, uint32_t instruction) {
+  const struct instruction *at = &program->code.at[instruction];
+  while (at->op < OP_JUMP || at->op == OP_CALL)
+    at++;
+  return at->op == OP_FAULT;
+}
+
 // The trip is in the frame of the loop that it is visiting, or has left that.
-static enum fate move_in_loop(struct visit *visit, struct trip *trip, uint32_t next) {
+static enum fate move_in_loop(const struct prover *prover, struct visit *visit, struct trip *trip,
+                              uint32_t next) {
   enum loop_part part = trip->depth < visit->depth ? LOOP_OUTSIDE : loop_part(visit->loop, next);
   if (part == LOOP_OUTSIDE) {
     if (trip->phase == PHASE_ASSUMPTION)
       return FATE_ENDS;
+    if (trip->phase == PHASE_TURN && trip->depth == visit->depth &&
+        is_dead_end(prover->program, next))
+      return FATE_GOES_ON;
     VECTOR_PUSH(visit->exits, *trip);
     return FATE_HANDED_OVER;
   }
@@ -226,7 +242,7 @@ static enum fate arrive(struct prover *prover, struct visit *visit, struct trip 
   if (exec->waypoints[next].watches & WATCH_LAPS)
     laps_end(exec);
   enum fate fate =
-      visit && trip->depth <= visit->depth ? move_in_loop(visit, trip, next) : FATE_GOES_ON;
+      visit && trip->depth <= visit->depth ? move_in_loop(prover, visit, trip, next) : FATE_GOES_ON;
   const struct loop *loop = loop_at(prover->loops, next);
   if (fate != FATE_GOES_ON || !(loop || (prover->marks && map_find(prover->marks, next))))
     return fate;
@@ -269,7 +285,8 @@ static void take_step(struct prover *prover, struct trip *trip, trip_vector *que
   const struct frame *frame = exec->thread->frame;
   uint32_t input_bytes = trip->state->input_bytes;
   prover->counters.instructions++;
-  substitute_operands(exec);
+  if (prover->unrolls) // else what it simplifies would look written
+    substitute_operands(exec);
   step(exec);
   exec->request = REQUEST_NONE;
   VECTOR_EACH (fork, prover->forks) {

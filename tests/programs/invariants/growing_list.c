@@ -1,6 +1,6 @@
 // verdict: unknown
 // incomplete: unproved-loop
-// stderr: what a loop writes cannot be bounded
+// stderr: writes cannot be bounded
 #include <stdlib.h>
 #include <tine.h>
 
