@@ -56,9 +56,9 @@ struct exec_options {
   bool bounds_preemptions;
   uint64_t max_preemptions;
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised
-  bool faults_end_paths;       // of every kind
   bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
   finding_set unchecked;
+  finding_set ending_kinds; // these end a path, even if it would usually go on
   uint64_t max_symbolic_size;
   struct reduce_options reduce;
   uint32_t fork_cost; // a fork uses as much of a turn as this many instructions
