@@ -9,6 +9,7 @@ static const char *obstacle(const struct run *run) {
          : options->native           ? "a native library has state of its own"
          : run->program->plain       ? "passes may have changed the program's faults"
          : options->target           ? "--target may need any number of turns"
+         : options->only_given       ? "only given inputs are run"
          : !options->max_proof_paths ? "no paths are allowed for a proof"
                                      : NULL;
 }
@@ -58,7 +59,8 @@ void induction_conclude(struct run *run) {
   if (!run->proof)
     return;
   if (!run->proof->was_tried) {
-    char *text = xformat("invariants are checked, but not by induction: %s", obstacle(run));
+    char *text = xformat("invariants are checked, but not by induction: %s",
+                         obstacle(run) ? obstacle(run) : "the program has threads");
     ledger_say(&run->ledger, NULL, text);
     free(text);
     return;

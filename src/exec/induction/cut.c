@@ -76,7 +76,8 @@ static bool cut(struct exec *exec) {
 }
 
 bool cut_pending(struct exec *exec, struct state *state) {
-  if (!state->pending || state->effort <= EFFORT_MODEST || !state->turns.are_enough)
+  if (!state->pending || state->effort <= EFFORT_MODEST || !state->turns.are_enough ||
+      state->threads)
     return false;
   exec_switch(exec, state);
   return cut(exec) && !exec_end(exec, ENDING_DROPPED);
@@ -85,7 +86,8 @@ bool cut_pending(struct exec *exec, struct state *state) {
 bool builtin_invariant(struct exec *exec) {
   const struct proof *proof = exec->options.proof;
   struct state *state = exec->state;
-  if (!proof || !proof->was_tried || state->is_trial || state->given || exec_is_supposing(exec))
+  if (!proof || !proof->was_tried || state->threads || state->is_trial || state->given ||
+      exec_is_supposing(exec))
     return true;
   uint64_t loop = map_get(&proof->loops.invariants, exec_index(exec, exec->thread->frame->call));
   if (!loop)

@@ -47,7 +47,7 @@ struct proof *proof_new(struct program *program, const struct exec_options *opti
                           .max_paths = max_paths};
   prover_start(&prover, options, solver);
   prover_run(&prover, arguments);
-  proof->was_tried = true;
+  proof->was_tried = !prover.has_met_threads;
   proof->gap = prover.gap ? xstrdup(prover.gap) : NULL;
   prover_free(&prover);
   return proof;

@@ -20,7 +20,7 @@ struct proof {
   const struct program *program;
   finding_set unchecked;
   struct loops loops;
-  bool was_tried;
+  bool was_tried; // never if the program has threads
   VECTOR(struct doubt) doubts;
   char *gap;       // why some executions were not followed; or NULL
   uint64_t effort; // the run's, when it first passed an invariant; or 0

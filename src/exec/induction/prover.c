@@ -36,14 +36,15 @@ static bool is_assuming(const struct prover *prover) {
 
 static bool on_wanted(void *context, enum finding_kind kind, uint32_t location) {
   const struct prover *prover = context;
-  return prover->hooks.wanted && !is_assuming(prover) &&
-         prover->hooks.wanted(prover->hooks.context, kind, location);
+  if (!prover->hooks.wanted) // it is looked for only so that its path ends
+    return finding_kind_goes_on(kind) && prover->exec->options.ending_kinds >> kind & 1;
+  return !is_assuming(prover) && prover->hooks.wanted(prover->hooks.context, kind, location);
 }
 
 static void on_fault(void *context, struct state *state, const struct fault *fault) {
   (void)state;
   struct prover *prover = context;
-  if (fault->wanted)
+  if (fault->wanted && prover->hooks.fault)
     prover->hooks.fault(prover->hooks.context, prover, fault);
 }
 
@@ -265,30 +266,50 @@ static enum fate arrive(struct prover *prover, struct visit *visit, struct trip 
   return FATE_HANDED_OVER;
 }
 
+// Only a generated driver makes blocks that have no site, and it makes each an input at once.
 static void note_input(struct prover *prover, struct trip *trip, uint32_t first) {
+  uint64_t origin = value_origin(exec_argument(prover->exec, 0));
+  if (!origin_names_object(origin) || origin_zone(origin) != ZONE_HEAP || origin_site(origin))
+    return;
+  for (const struct made_input *known = trip->inputs; known; known = known->earlier)
+    if (known->origin == origin)
+      return;
   struct made_input *input = xcalloc(1, sizeof *input);
-  struct value pointer = exec_argument(prover->exec, 0);
-  const struct object *object = origin_names_object(pointer.tag) && !value_is_term(pointer)
-                                    ? memory_find(&trip->state->memory, pointer.tag)
-                                    : NULL;
-  *input = (struct made_input){trip->inputs, pointer.tag, trip->state->input_bytes - first, first};
+  *input = (struct made_input){trip->inputs, origin, trip->state->input_bytes - first, first};
   VECTOR_PUSH(prover->inputs, input);
-  // A generated driver makes an object an input before the program can write to it.
-  if (object && object->address == pointer.bits && !origin_site(object->origin) &&
-      prover->exec->thread->frame->caller->function->in_runtime)
-    trip->inputs = input;
+  trip->inputs = input;
+}
+
+// The running state has just forked.
+static void limit_recursion(struct prover *prover) {
+  struct exec *exec = prover->exec;
+  const struct function *function = exec->thread->frame->function;
+  uint64_t calls = 0;
+  for (const struct frame *frame = exec->thread->frame->caller; frame; frame = frame->caller)
+    calls += frame->function == function;
+  if (calls < prover->max_recursion || function->in_runtime)
+    return;
+  prover_note_gap(prover, xstrdup("recursion could go on beyond --loop-bound"),
+                  user_location(exec));
+  exec_end(exec, ENDING_LOST);
+  VECTOR_EACH (fork, prover->forks)
+    (*fork)->ending = ENDING_LOST;
 }
 
 static void take_step(struct prover *prover, struct trip *trip, trip_vector *queue) {
   struct exec *exec = prover->exec;
-  const struct instruction *at = exec->at = exec->thread->next;
+  struct instruction *at = exec->at = exec->thread->next;
+  uint8_t flags = at->flags;
   const struct frame *frame = exec->thread->frame;
   uint32_t input_bytes = trip->state->input_bytes;
   prover->counters.instructions++;
   if (prover->unrolls) // else what it simplifies would look written
     substitute_operands(exec);
   step(exec);
+  at->flags = flags; // a check that nobody wanted here must stay, for other trips and for the run
   exec->request = REQUEST_NONE;
+  if (prover->forks.count && prover->max_recursion)
+    limit_recursion(prover);
   VECTOR_EACH (fork, prover->forks) {
     const struct thread *thread = state_thread(*fork);
     VECTOR_PUSH(*queue, (struct trip){*fork, trip->inputs, frame_depth_of(thread->frame),
@@ -316,7 +337,8 @@ static enum fate follow(struct prover *prover, struct visit *visit, struct trip 
   if (trip->state->ending || !has_budget(prover) || !exec_enter(prover->exec, trip->state))
     return FATE_ENDS;
   while (!trip->state->ending && !trip->state->pending) {
-    if (trip->state->thread_count > 1) {
+    if (trip->state->threads) {
+      prover->has_met_threads = true;
       give_up(prover, xstrdup("the program has threads"), user_location(prover->exec));
       break;
     }

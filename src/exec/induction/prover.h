@@ -56,9 +56,10 @@ struct prover {
   struct prover_hooks hooks;
   bool unrolls; // it takes no step of induction
   uint64_t max_paths;
+  uint64_t max_recursion; // the depth at which a function may no longer fork; or 0
 
   char *gap; // why some paths were not followed, or NULL
-  bool has_given_up;
+  bool has_given_up, has_met_threads;
   uint64_t paths;
   struct trip *trip;   // that is running
   struct visit *visit; // its innermost, or NULL

@@ -52,6 +52,19 @@ static term_t assume_step(void *context, struct prover *prover, const struct loo
   return all;
 }
 
+// At a loop's head, `old(n)` adds nothing to an `n` that is always the same.
+static variable_set unchanged_parameters(const struct point *point) {
+  variable_set unchanged = 0;
+  for (unsigned local = 0; point->loop && local < point->probes.count; local++)
+    for (unsigned old = 0; old < local && !has_variable(point->inputs, local); old++) {
+      bool is_same = point->probes.at[old].name == point->probes.at[local].name;
+      for (size_t i = 0; is_same && i < point->observations.count; i++)
+        is_same = point->observations.at[i].values[old] == point->observations.at[i].values[local];
+      unchanged |= (variable_set)is_same << old;
+    }
+  return unchanged;
+}
+
 static void confirm(struct inference *inference, struct point *point) {
   size_t count = point->observations.count;
   if (!count)
@@ -59,7 +72,7 @@ static void confirm(struct inference *inference, struct point *point) {
   variable_set present = 0;
   VECTOR_EACH (observation, point->observations)
     present |= ~observation->absent;
-  point->unknown |= ~present;
+  point->unknown |= ~present | unchanged_parameters(point);
   templates_propose(inference, point);
   // The longest paths refute the most.
   while (count--)
@@ -98,18 +111,20 @@ static char *induce(struct inference *inference) {
 
 static void explore_within_bounds(struct inference *inference) {
   const struct explore_options *options = inference->request->options;
+  uint64_t bound = options->loop_bound ? options->loop_bound : USUAL_LOOP_BOUND;
   inference->prover = (struct prover){.program = inference->request->program,
                                       .loops = &inference->loops,
                                       .marks = &inference->marks,
                                       .hooks = {.context = inference, .arrive = record},
                                       .unrolls = true,
-                                      .max_paths = options->max_proof_paths};
+                                      .max_paths = options->max_proof_paths,
+                                      .max_recursion = bound};
   struct exec_options exec_options = {
       .substitutes = technique_on(options->solver.techniques, TECHNIQUE_EQUALITIES),
-      .faults_end_paths = true,
+      .ending_kinds = ~options->unchecked,
       .unchecked = options->unchecked,
       .max_symbolic_size = options->max_symbolic_size,
-      .reduce.loop_bound = options->loop_bound ? options->loop_bound : USUAL_LOOP_BOUND,
+      .reduce.loop_bound = bound,
       .stop = options->solver.stop};
   prover_start(&inference->prover, &exec_options, &options->solver);
   prover_run(&inference->prover, &options->arguments);

@@ -83,6 +83,13 @@ static void add_object(struct naming naming, const struct c_type *type, const ch
   VECTOR_FREE(leaves);
 }
 
+// Leaves room for the other variables.
+static void limit_inputs(struct point *point, unsigned most) {
+  point->probes.count = min_u64(point->probes.count, most);
+  point->inputs &= (variable_set)width_mask(most);
+  point->changed &= point->inputs;
+}
+
 // Relations are solved for the later variables, so inputs come first.
 static struct point make_return(const struct invariant_request *request) {
   struct point point = {0};
@@ -92,9 +99,7 @@ static struct point make_return(const struct invariant_request *request) {
     result = strcmp(member->name, "result") == 0 ? "return_value" : result;
   add_object(input, request->arguments, "", ARGUMENTS_REGISTER, SELECT_SCALARS);
   add_object(input, request->arguments, "", ARGUMENTS_REGISTER, SELECT_TARGETS);
-  point.probes.count = min_u64(point.probes.count, MOST_VARIABLES * 2 / 3);
-  point.inputs &= (variable_set)width_mask(MOST_VARIABLES * 2 / 3);
-  point.changed &= point.inputs;
+  limit_inputs(&point, MOST_VARIABLES * 2 / 3);
   if (c_plain(request->result)->size)
     add_object(output, request->result, result, RESULT_REGISTER, SELECT_SCALARS);
   add_object(output, request->arguments, "", ARGUMENTS_REGISTER, SELECT_TARGETS);
@@ -105,12 +110,14 @@ static struct point make_return(const struct invariant_request *request) {
 
 static struct point make_head(const struct invariant_request *request, const struct loop *loop) {
   struct point point = {.loop = loop};
+  add_object((struct naming){request, &point, true, true}, request->arguments, "",
+             ARGUMENTS_REGISTER, SELECT_NUMBERS);
+  limit_inputs(&point, MOST_VARIABLES / 3);
   probe_vector locals = {0};
   probes_add_locals(&locals, request->program, loop->head);
   VECTOR_EACH (probe, locals)
     add_probe(&(struct naming){request, &point, false, false}, *probe);
-  add_object((struct naming){request, &point, true, true}, request->arguments, "",
-             ARGUMENTS_REGISTER, SELECT_NUMBERS);
+
   VECTOR_FREE(locals);
   return point;
 }

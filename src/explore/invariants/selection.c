@@ -23,12 +23,6 @@ static bool is_tight(const struct point *point, const struct condition *conditio
   return false;
 }
 
-// As `n == old(n)` at the head of a loop.
-static bool is_unchanged_parameter(const struct point *point, const struct condition *condition) {
-  return point->loop && condition->relation == IS_EQUAL && condition->right != NO_VARIABLE &&
-         point->probes.at[condition->left].name == point->probes.at[condition->right].name;
-}
-
 // The variables that are reached through the same pointers as these.
 static variable_set guarded_like(const struct point *point, variable_set variables) {
   variable_set alike = 0;
@@ -83,7 +77,7 @@ static void add_kind(struct inference *inference, const struct point *point, con
   struct program *program = inference->request->program;
   for (size_t i = 0; i < point->conditions.count; i++) {
     const struct condition *condition = &point->conditions.at[i];
-    if (is_kept[i] && !condition->is_given && !is_unchanged_parameter(point, condition) &&
+    if (is_kept[i] && !condition->is_given &&
         condition_is_precondition(point, condition) == (kind == INVARIANT_PRECONDITION))
       VECTOR_PUSH(
           found->all,
@@ -108,7 +102,7 @@ void selection_add(struct inference *inference, const struct point *point,
   struct observation anything = observe_anything(inference, point);
   for (size_t i = count; i--;) {
     const struct condition *condition = &point->conditions.at[i];
-    if (is_kept[i] && !condition->is_given && !is_unchanged_parameter(point, condition))
+    if (is_kept[i] && !condition->is_given)
       is_kept[i] = !follows(inference, point, condition, is_kept, &anything);
   }
   path_release(inference->prover.solver, anything.path);
