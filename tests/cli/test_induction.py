@@ -145,7 +145,7 @@ class InductionTest(TineTest):
     def test_shards_merge_into_a_proof(self):
         self.tine("split", str(PROGRAMS / "endless_sum.c"), "--shards", "2", "--queue", "2",
                   "--out", "split")
-        for shard in sorted((self.folder / "split").glob("shard*")):
+        for shard in sorted((self.folder / "split/shards").iterdir()):
             self.tine("resume", str(shard))
         self.tine("merge", "split", "--out", "merged")
         self.assertEqual(self.summary("merged")["verdict"], "safe")
@@ -183,6 +183,9 @@ class InductionTest(TineTest):
         output = self.tine("run", str(PROGRAMS / "endless_sum.c"), "--max-proof-paths", "2",
                            "--loop-bound", "5")
         self.assertEqual(self.summary()["verdict"], "unknown", output)
+        self.program('while (tine_int("more")) tine_invariant(1);\nreturn 0;')
+        self.assertIn("--max-proof-paths 1 allows", self.tine("run", "a.c", "--max-proof-paths=1"))
+        self.assertEqual(self.reasons(), {"unproved-loop"})
 
 
 if __name__ == "__main__":

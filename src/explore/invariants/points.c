@@ -53,7 +53,7 @@ static void add_targets(struct naming naming, struct probe pointer, const struct
     probe.size = (uint32_t)c_plain(leaf->type)->size;
     probe.target_offset = leaf->offset;
     probe.is_old = naming.is_input;
-    naming.is_changed = naming.is_input && !is_const;
+    naming.is_changed = naming.is_input;
     add_probe(&naming, probe);
   }
   VECTOR_FREE(leaves);

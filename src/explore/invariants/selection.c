@@ -41,24 +41,20 @@ static bool may_rest_on(const struct inference *inference, const struct point *p
           !condition_is_precondition(point, condition));
 }
 
+// If `is_near`, only the conditions on its own variables count.
 static bool follows(struct inference *inference, const struct point *point,
                     const struct condition *condition, const bool *is_kept,
-                    const struct observation *anything) {
+                    const struct observation *anything, bool is_near) {
   struct terms *terms = inference->terms;
-  term_t goal = term_not(terms, condition_term(terms, point, condition, anything));
-  // Most follow from the conditions on their own variables, which is a far easier question.
-  term_t near = goal, all = goal;
+  term_t all = term_not(terms, condition_term(terms, point, condition, anything));
   for (size_t i = 0; i < point->conditions.count; i++) {
     const struct condition *premise = &point->conditions.at[i];
-    if (!is_kept[i] || !may_rest_on(inference, point, condition, premise))
-      continue;
-    term_t term = condition_term(terms, point, premise, anything);
-    all = term_and(terms, all, term);
-    near = premise->variables & ~condition->variables ? near : term_and(terms, near, term);
+    if (is_kept[i] && may_rest_on(inference, point, condition, premise) &&
+        !(is_near && premise->variables & ~condition->variables))
+      all = term_and(terms, all, condition_term(terms, point, premise, anything));
   }
-  struct solver *solver = inference->prover.solver;
-  return solver_extend(solver, anything->path, near, EFFORT_MODEST, NULL) == ANSWER_INFEASIBLE ||
-         solver_extend(solver, anything->path, all, EFFORT_KEEN, NULL) == ANSWER_INFEASIBLE;
+  return solver_extend(inference->prover.solver, anything->path, all, EFFORT_KEEN, NULL) ==
+         ANSWER_INFEASIBLE;
 }
 
 static struct observation observe_anything(struct inference *inference, const struct point *point) {
@@ -100,11 +96,13 @@ void selection_add(struct inference *inference, const struct point *point,
                   certainty_of(inference, condition) != CERTAINTY_BOUNDED);
   }
   struct observation anything = observe_anything(inference, point);
-  for (size_t i = count; i--;) {
-    const struct condition *condition = &point->conditions.at[i];
-    if (is_kept[i] && !condition->is_given)
-      is_kept[i] = !follows(inference, point, condition, is_kept, &anything);
-  }
+  // The weaker bounds go first, or one of them might stay in the place of a stronger.
+  for (unsigned is_near = 2; is_near--;)
+    for (size_t i = count; i--;) {
+      const struct condition *condition = &point->conditions.at[i];
+      if (is_kept[i] && !condition->is_given)
+        is_kept[i] = !follows(inference, point, condition, is_kept, &anything, is_near);
+    }
   path_release(inference->prover.solver, anything.path);
   if (!point->loop)
     add_kind(inference, point, is_kept, INVARIANT_PRECONDITION, found);
