@@ -46,7 +46,8 @@ class Loop:
         return f"({left} {self.pick.choice('++^|*')} {right}) & {self.pick.choice([3, 6, 7])}"
 
     def condition(self):
-        return f"{self.pick.choice('abcnn')} {self.pick.choice(['<', '!='])} {self.pick.randint(1, 6)}"
+        name, relation = self.pick.choice("abcnn"), self.pick.choice(["<", "!="])
+        return f"{name} {relation} {self.pick.randint(1, 6)}"
 
     def guess(self, states):
         """Mostly bounds that are true, and sometimes one that is not."""
@@ -100,8 +101,8 @@ class Loop:
         def statement(action, value):
             if isinstance(action, str):
                 return action
-            name = self.names[action]
-            return f"{name} = {spell(value)}" if "local" in name else f"put(&{name}, {spell(value)})"
+            name, value = self.names[action], spell(value)
+            return f"{name} = {value}" if "local" in name else f"put(&{name}, {value})"
 
         body = "\n    ".join(f"if ({spell(condition)}) {statement(action, value)};"
                              for condition, action, value in self.steps)
@@ -141,6 +142,15 @@ class InductionTest(TineTest):
         [finding] = self.summary()["findings"]
         self.assertFalse(finding.get("conditional"))
         self.assertTrue(self.summary()["complete"])
+
+    def test_a_reused_proof_does_not_hide_a_new_bug(self):
+        body = """unsigned count = 0;
+            while (tine_int("more")) { tine_invariant(count %% 2 == 0); count += %s; }
+            tine_assert(count != 31);"""
+        self.tine("run", self.program(body % "2"), "--out", "first")
+        self.assertEqual(self.summary("first")["verdict"], "safe")
+        self.tine("run", self.program(body % "2 - (count == 20)"), "--reuse", "first", status=1)
+        self.assertEqual(self.kinds(), ["invariant"])
 
     def test_shards_merge_into_a_proof(self):
         self.tine("split", str(PROGRAMS / "endless_sum.c"), "--shards", "2", "--queue", "2",

@@ -34,11 +34,13 @@ int factorial(int n) { return n <= 0 ? 1 : n * factorial(n - 1); }
 ACCOUNT = "struct account one = {any(), any()}, *account = rand() % 8 ? &one : NULL;"
 # For each function: C that makes its inputs, the call, and some conditions that must be proved.
 CASES = {
-    "clamp": ("int value = any(), low = any(), high = any();", "int result = clamp(value, low, high)",
+    "clamp": ("int value = any(), low = any(), high = any();",
+              "int result = clamp(value, low, high)",
               {"high >= low", "result >= low", "result <= high"}),
     "triple": ("int n = some();", "int result = triple(n)",
                {"n >= 0", "result == 3 * n", "3 * i == total", "i <= n"}),
-    "transfer": ("unsigned from = rand() % 300, to = any();", "unsigned result = transfer(from, to)",
+    "transfer": ("unsigned from = rand() % 300, to = any();",
+                 "unsigned result = transfer(from, to)",
                  {"result == from + to", "to == old(from) + old(to) - from"}),
     "deposit": (ACCOUNT + "int amount = any();", "deposit(account, amount)",
                 {"account != NULL", "amount >= 1",
@@ -63,7 +65,7 @@ CHECKER = """
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#define __assert_fail(...) __builtin_trap()
+#define assert(condition) ((condition) ? (void)0 : __builtin_trap())
 #define CHECK(condition) ((condition) || (puts(#condition), exit(1), 0))
 static sigjmp_buf next;
 static long long before[32];
@@ -86,8 +88,9 @@ int main(void) {
 
 class InvariantsTest(TineTest):
     def infer(self, function, *options):
-        self.write("a.c", SOURCE)
-        return json.loads(self.tine("invariants", "a.c", "--function", function, "--json", *options))
+        output = self.tine("invariants", self.write("a.c", SOURCE), "--function", function,
+                           "--json", *options)
+        return json.loads(output)
 
     @staticmethod
     def conditions(found, proved):
@@ -107,8 +110,7 @@ class InvariantsTest(TineTest):
             return [re.sub(r"old\(([^)]*)\)", recall, item["expression"])
                     for item in items if item["proved"] == proved]
 
-        lines = SOURCE.replace("#include <assert.h>", "#define assert(c) ((c) ? 0 : __assert_fail())"
-                               ).split("\n")
+        lines = SOURCE.replace("#include <assert.h>", "").split("\n")
         for loop in found["loops"]:
             spliced = "".join(f"CHECK({check}), " for check in checks(loop["invariants"]))
             lines[loop["line"] - 1], count = re.subn(r"(while \(|for \([^;]*; )", rf"\1{spliced}",
@@ -139,7 +141,8 @@ class InvariantsTest(TineTest):
         self.assertLessEqual({"result == 0", "seen == 0"}, self.conditions(found, False))
         self.assertIn("--loop-bound", found["bounds"][0])
         self.assertIn("seen == 0", self.check_natively(found, False, 1))
-        self.assertNotIn("result == 0", self.conditions(self.infer("late", "--loop-bound=60"), False))
+        deeper = self.infer("late", "--loop-bound=60")
+        self.assertNotIn("result == 0", self.conditions(deeper, False))
 
     def test_nothing_is_proved_from_short_arrays_or_shallow_recursion(self):
         for function, condition in ("find", "result < count"), ("factorial", "result >= 1"):
@@ -149,13 +152,13 @@ class InvariantsTest(TineTest):
 
     def test_the_terminal_says_how_each_is_known(self):
         output = self.tine("invariants", str(EXAMPLES), "--function", "triple", "-m32")
-        self.assertRegex(output, r"postconditions of triple:\n  result == 3 \* n +proved by induction")
+        self.assertRegex(output, r"of triple:\n  result == 3 \* n +proved by induction")
         output = self.tine("invariants", str(EXAMPLES), "--function", "clamp")
         self.assertRegex(output, r"result <= high +proved on all paths")
 
     def test_bad_usage(self):
         self.assertIn("--function", self.tine("invariants", str(EXAMPLES), status=2))
-        self.assertIn("absent", self.tine("invariants", str(EXAMPLES), "--function=absent", status=2))
+        self.assertIn("lost", self.tine("invariants", str(EXAMPLES), "--function=lost", status=2))
         self.assertIn("--jobs", self.tine("invariants", str(EXAMPLES), "--jobs=2", status=2))
 
 
