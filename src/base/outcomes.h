@@ -67,7 +67,7 @@ typedef uint32_t finding_set; // one bit for each kind
   X(LOOP_BOUND, "loop-bound", "a loop could go on beyond --loop-bound")                            \
   X(LAZY_CALL, "lazy-call", "a function named by --lazy was run only where that mattered")         \
   X(MAX_PREEMPTIONS, "max-preemptions", "a schedule had more preemptions than the bound")          \
-  X(UNPROVED_LOOP, "unproved-loop", "a loop could go on, and its invariants gave no proof")         \
+  X(UNPROVED_LOOP, "unproved-loop", "a loop could go on, and its invariants gave no proof")        \
   X(SHARDS, "shards", "some paths belong to shards that are not finished here")                    \
   X(NO_PATH, "no-path", "no path satisfies the assumptions")
 

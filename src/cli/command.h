@@ -20,8 +20,8 @@
   X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.") \
   X(PROFILE, profile, "RUN [OPTIONS]", "Rank the functions and lines that made a run slow.")       \
   X(REPORT, report, "RUN [OPTIONS]", "Write a run's web page, its SARIF and its LCOV.")            \
-  X(INVARIANTS, invariants, "INPUT... --function F [OPTIONS]", \
-    "Find a function's preconditions, postconditions and loop invariants.") \
+  X(INVARIANTS, invariants, "INPUT... --function F [OPTIONS]",                                     \
+    "Find a function's preconditions, postconditions and loop invariants.")                        \
   X(STUDY, study, "PLAN [OPTIONS]",                                                                \
     "Measure a grid of programs, pipelines, solvers and searchers.")                               \
   X(TUNE, tune, "INPUT... [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                                   \

@@ -2,8 +2,8 @@
 #include "cli/options.h"
 
 #include "base/text.h"
-#include "cli/machine.h"
 #include "cli/invariants.h"
+#include "cli/machine.h"
 #include "cli/option_table.h"
 #include "cli/quantity.h"
 #include "cli/suggestion.h"

@@ -20,7 +20,7 @@ struct run {
   struct recorder recorder;
   struct keeping keeping;
   struct profile_writer profile;
-  struct proof *proof; // NULL unless some loop has an invariant
+  struct proof *proof;             // NULL unless some loop has an invariant
   double history_due;              // seconds into the run
   double memory_due, progress_due; // on the clock
   uint64_t earlier_instructions;   // of earlier sittings
