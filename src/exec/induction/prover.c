@@ -38,7 +38,9 @@ static bool on_wanted(void *context, enum finding_kind kind, uint32_t location) 
   const struct prover *prover = context;
   if (!prover->hooks.wanted) // it is looked for only so that its path ends
     return finding_kind_goes_on(kind) && prover->exec->options.ending_kinds >> kind & 1;
-  return !is_assuming(prover) && prover->hooks.wanted(prover->hooks.context, kind, location);
+  // Poison that is made during an assumption may be used after it.
+  return (!is_assuming(prover) || prover->exec->at->flags & FLAG_POISON) &&
+         prover->hooks.wanted(prover->hooks.context, kind, location);
 }
 
 static void on_fault(void *context, struct state *state, const struct fault *fault) {
