@@ -2,6 +2,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "cli/invariants.h"
 #include "cli/machine.h"
 #include "cli/option_table.h"
 #include "cli/quantity.h"
@@ -14,6 +15,8 @@ enum { HELP_INDENT = 28, HELP_COLUMNS = 100 };
 
 bool option_is_offered(const struct option *option, enum command command) {
   return option->commands >> command & 1 ||
+         (command == COMMAND_INVARIANTS && option_is_offered(option, COMMAND_RUN) &&
+          invariants_takes(option->name)) ||
          ((command == COMMAND_SPLIT || command == COMMAND_DIFF) &&
           option_is_offered(option, COMMAND_RUN));
 }

@@ -58,12 +58,14 @@ struct exec_options {
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised
   bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
   finding_set unchecked;
+  finding_set ending_kinds; // these end a path, even if it would usually go on
   uint64_t max_symbolic_size;
   struct reduce_options reduce;
   uint32_t fork_cost; // a fork uses as much of a turn as this many instructions
   string_vector environment;
   host_folder_vector host_folders;
   struct native_libraries *native; // NULL unless some function has a signature
+  struct proof *proof;             // by which loops with invariants are cut short; or NULL
   const atomic_int *stop;
 };
 

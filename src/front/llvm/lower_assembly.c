@@ -42,8 +42,11 @@ static const struct {
 
 static enum effect statement_effect(const char *text, size_t length) {
   char *plain = xcalloc(length + 1, 1), *end = plain;
+  bool is_other_dialect = false; // "$(a$|b$)" is a in AT&T's syntax, and b in Intel's
   for (size_t i = 0; i < length; i++)
-    if (!isspace((unsigned char)text[i]))
+    if (text[i] == '$' && i + 1 < length && strchr("(|)", text[i + 1]))
+      is_other_dialect = text[++i] == '|';
+    else if (!is_other_dialect && !isspace((unsigned char)text[i]))
       *end++ = (char)tolower((unsigned char)text[i]);
   size_t i = 0;
   while (i < COUNT_OF(statements) && fnmatch(statements[i].pattern, plain, 0) != 0)
