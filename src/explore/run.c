@@ -96,7 +96,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
                                                 .counters = counters,
                                                 .pool = &run->pool,
                                                 .random = {options->random_seed}};
-  search_init(&run->search, searchers, options->searchers ? 0 : 1 << SEARCH_DFS);
+  search_init(&run->search, searchers, !options->searchers && !options->split_queue);
   if (options->only_given)
     record_loss(&run->recorder, LOSS_GIVEN_INPUTS, "", 0, 1);
   target_start(run);
@@ -111,7 +111,7 @@ void run_head_for(struct run *run, bool *goals) {
   run->search = (struct search){.context = context};
   run->search.context.states = (state_vector){0};
   run->search.context.target = run->goals = goals;
-  search_init(&run->search, searchers_for(run->options) | 1 << SEARCH_CFG, 1 << SEARCH_DFS);
+  search_init(&run->search, searchers_for(run->options) | 1 << SEARCH_CFG, true);
 }
 
 void run_start(struct run *run) {

@@ -9,10 +9,14 @@ struct search {
   unsigned count, turn;
   uint64_t spent[SEARCH_COUNT]; // the effort of each one's turns, divided by its share
   uint64_t effort;              // at the last pick
+  bool finishes;                // it turns to depth-first search when there is little left to cover
+  bool is_judged, is_nearly_covered;     // at that version of the coverage
+  uint64_t coverage_version, stalled_at; // the second is a count of forks
 };
 
-// `search->context` is filled in already. `kinds` has a bit for each searcher.
-void search_init(struct search *search, uint32_t kinds, uint32_t favourites);
+// `search->context` is filled in already. `kinds` has a bit for each searcher, and `is_default`
+// says that the user has not chosen them.
+void search_init(struct search *search, uint32_t kinds, bool is_default);
 // There must be no states left.
 void search_free(struct search *search);
 

@@ -105,7 +105,7 @@ char *xml_test(const char *version, const struct test_record *test, bool covers_
   append_prologue(&text, "testcase", version);
   text_append_format(&text, "<testcase%s>\n", covers_error ? " coversError=\"true\"" : "");
   byte_vector tag = {0};
-  for (size_t i = 0; i < test->input_count; i++) {
+  for (size_t i = 0; i < test->input_count - (test_schedule(test) != NULL); i++) {
     const struct input_record *input = &test->inputs[i];
     if (!i || input->name != input[-1].name)
       make_input_tag(&tag, input->name);

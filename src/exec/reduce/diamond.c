@@ -18,6 +18,8 @@ static bool is_clean(struct value value) { return !value_is_term(value) || !valu
 
 static bool cannot_fault(struct exec *exec, const struct instruction *at) {
   struct terms *terms = exec->terms;
+  if (at->op > OP_LOAD) // and its `a` may be no operand
+    return false;
   struct value a = *exec_operand(exec, at->a);
   if (at->op == OP_LOAD) {
     const struct object *object = !value_is_term(a) && origin_names_object(a.tag)
@@ -30,8 +32,7 @@ static bool cannot_fault(struct exec *exec, const struct instruction *at) {
   }
   if (at->op == OP_MOVE)
     return true;
-  if (at->op > OP_INDEX || at->op == OP_SELECT || (at->op >= OP_UDIV && at->op <= OP_SREM) ||
-      !is_clean(a))
+  if (at->op == OP_SELECT || (at->op >= OP_UDIV && at->op <= OP_SREM) || !is_clean(a))
     return false;
   if (at->op == OP_FREEZE || (at->op >= OP_TRUNCATE && at->op <= OP_SIGN_EXTEND))
     return true;

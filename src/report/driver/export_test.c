@@ -224,6 +224,8 @@ static const char *why_omitted(const struct call *call, const struct test_record
     return "it reaches a fault that was silenced";
   if (test->failed_allocation_count)
     return "it needs an allocation to fail";
+  if (test_schedule(test))
+    return "it needs its threads to keep to a schedule";
   if (call->others.count)
     return "the code takes inputs of its own";
   if (driver->shapes.at[driver->header.arguments].shape.is_too_large)

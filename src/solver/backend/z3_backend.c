@@ -7,6 +7,12 @@
 #include "solver/backend/z3_translate.h"
 
 #include <pthread.h>
+#ifdef TINE_SANITIZED
+#include <sanitizer/lsan_interface.h>
+#else
+#define __lsan_disable() ((void)0)
+#define __lsan_enable() ((void)0)
+#endif
 
 enum {
   MAX_GARBAGE = 1 << 18,
@@ -101,6 +107,14 @@ static Z3_solver make_solver(Z3_context context) {
   return solver;
 }
 
+// Z3 4.8 itself leaks a little when it lowers some floating-point queries.
+static Z3_lbool solver_check(const struct z3_backend *backend) {
+  __lsan_disable();
+  Z3_lbool result = Z3_solver_check(backend->translation.context, backend->solver);
+  __lsan_enable();
+  return result;
+}
+
 static void prepare(struct z3_backend *backend, uint32_t resource_limit) {
   if (backend->was_interrupted || backend->garbage > MAX_GARBAGE)
     z3_backend_shrink(backend);
@@ -148,7 +162,7 @@ static Z3_lbool watched_check(struct z3_backend *backend) {
   backend->is_checking = true;
   if (pthread_create(&watcher, NULL, watch, backend))
     return Z3_L_UNDEF;
-  Z3_lbool result = Z3_solver_check(backend->translation.context, backend->solver);
+  Z3_lbool result = solver_check(backend);
   pthread_mutex_lock(&backend->mutex);
   backend->is_checking = false;
   pthread_cond_signal(&backend->finished);
