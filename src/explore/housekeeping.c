@@ -7,6 +7,11 @@
 
 enum { LEAST_TERMS_BETWEEN = 1 << 17, STATE_BYTES_PER_TERM = 256 };
 
+#ifdef TINE_SANITIZED
+// Most of what is resident is the sanitizer's own, and no shedding gives that back.
+size_t __sanitizer_get_current_allocated_bytes(void); // NOLINT(bugprone-reserved-identifier)
+uint64_t resident_bytes(void) { return __sanitizer_get_current_allocated_bytes(); }
+#else
 uint64_t resident_bytes(void) {
   char text[128] = "", *rest;
   int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
@@ -17,6 +22,7 @@ uint64_t resident_bytes(void) {
   uint64_t mapped = length > 0 ? strtoull(text, &rest, 10) : 0;
   return mapped ? strtoull(rest, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
 }
+#endif
 
 static bool must_stop(const struct run *run) { return atomic_load(run->options->solver.stop); }
 
