@@ -18,22 +18,25 @@ static _Noreturn void fail_in_words(const struct spot *spot, const char *old, co
   __tine_diff_fail_at(spot, old, new, VALUE_WORDS);
 }
 
-static const char *describe(const char *pointer, struct extent extent, char *room) {
+static const char *describe(const char *pointer, enum version version, char *room) {
   static const char *const storages[] = {[STORAGE_NONE] = "an address of no object",
                                          [STORAGE_GONE] = "a dangling pointer",
                                          [STORAGE_STATIC] = "a pointer to static memory",
                                          [STORAGE_HEAP] = DIFF_NEW_BLOCK};
-  unsigned number = extent.storage == STORAGE_HEAP ? input_number(extent.base) : 0;
+  struct extent extent = extent_of(pointer);
+  unsigned number = extent.storage == STORAGE_HEAP
+                        ? input_number(extent.base)
+                        : diff_variable_at(diff->tables, version, extent.base);
   if (!number)
     return pointer ? storages[extent.storage] : "NULL";
-  __tine_diff_name_input(room, number, __tine_split(pointer - extent.base));
+  __tine_diff_name_object(room, number, __tine_split(pointer - extent.base));
   return room;
 }
 
 static _Noreturn void fail_at_pointer(const struct spot *spot, const char *old, const char *new) {
   char rooms[VERSION_COUNT][DIFF_TEXT_ROOM];
-  const char *first = describe(old, extent_of(old), rooms[VERSION_OLD]),
-             *second = describe(new, extent_of(new), rooms[VERSION_NEW]);
+  const char *first = describe(old, VERSION_OLD, rooms[VERSION_OLD]),
+             *second = describe(new, VERSION_NEW, rooms[VERSION_NEW]);
   fail_in_words(spot, first, first == second ? "another" : second);
 }
 
@@ -76,6 +79,12 @@ static void compare_string(struct spot spot, struct pair pair) {
   }
 }
 
+static bool starts_at_variable(const struct spot *spot) {
+  while (spot->pointer)
+    spot = spot->pointer;
+  return spot->object >= DIFF_FIRST_VARIABLE;
+}
+
 static void follow(const struct spot *spot, const char *old, const char *new, uint32_t kind,
                    uint32_t shape) {
   struct extent was = extent_of(old), is = extent_of(new);
@@ -83,11 +92,21 @@ static void follow(const struct spot *spot, const char *old, const char *new, ui
     return;
   if (was.storage != is.storage)
     fail_at_pointer(spot, old, new);
-  if (was.storage == STORAGE_NONE || kind == VALUE_ADDRESS || input_number(was.base) ||
-      input_number(is.base)) {
+  bool has_input = input_number(was.base) || input_number(is.base);
+  if (kind == VALUE_ADDRESS && was.storage == STORAGE_HEAP && !has_input)
+    return; // such as a stream that each version has opened
+  if (was.storage == STORAGE_NONE || kind == VALUE_ADDRESS || has_input) {
     if (old != new && !__tine_are_twins(old, new))
       fail_at_pointer(spot, old, new);
     return;
+  }
+  unsigned old_variable = diff_variable_at(diff->tables, VERSION_OLD, was.base),
+           new_variable = diff_variable_at(diff->tables, VERSION_NEW, is.base);
+  if (old_variable && new_variable) {
+    if (old_variable != new_variable || old - was.base != new - is.base)
+      fail_at_pointer(spot, old, new);
+    if (starts_at_variable(spot))
+      return; // that one has its own turn
   }
   size_t old_offset = __tine_split(old - was.base), new_offset = __tine_split(new - is.base);
   struct visit visit = {.pointers = {was.base + old_offset, is.base + new_offset},
@@ -178,6 +197,17 @@ static void compare_row(struct spot *spot, uint32_t *index, struct pair pair, si
   }
 }
 
+// Compares the element that lies at `start`.
+static void compare_fields(struct spot *spot, struct pair pair, const struct diff_shape *shape,
+                           uint32_t start) {
+  const struct diff_field *fields = diff->tables->fields + shape->first_field;
+  for (spot->field = fields; spot->field < fields + shape->field_count; spot->field++) {
+    uint32_t count = spot->field->count ? spot->field->count : 1;
+    spot->offset = start + spot->field->bits.offset;
+    compare_row(spot, &spot->item, pair, spot->offset + (size_t)count * spot->field->bits.size);
+  }
+}
+
 static void compare_object(struct spot spot, struct pair pair, uint32_t number) {
   const struct diff_tables *tables = diff->tables;
   const struct diff_shape *shape = &tables->shapes[number];
@@ -195,11 +225,7 @@ static void compare_object(struct spot spot, struct pair pair, uint32_t number) 
       compare_row(&spot, &spot.item, pair, pair.old_room);
       return;
     }
-    for (spot.field = fields; spot.field < fields + shape->field_count; spot.field++) {
-      uint32_t count = spot.field->count ? spot.field->count : 1;
-      spot.offset = start + spot.field->bits.offset;
-      compare_row(&spot, &spot.item, pair, spot.offset + (size_t)count * spot.field->bits.size);
-    }
+    compare_fields(&spot, pair, shape, start);
     spot.element++;
   }
 }
@@ -227,4 +253,31 @@ void __tine_diff_compare_memory(void) {
                      (struct pair){diff->clones[number], extent.base, extent.size, extent.size},
                      slot->target);
   }
+}
+
+// Only the elements that some version has changed count. A version never sees the other's variable,
+// so that still has, or has got back, its initial value.
+static void compare_variable(unsigned index) {
+  const struct diff_variable *variable = &diff->tables->variables[index];
+  const struct diff_shape *shape = &diff->tables->shapes[variable->shape];
+  const char *old = diff->tables->versions[VERSION_OLD].variables[index],
+             *new = diff->tables->versions[VERSION_NEW].variables[index];
+  const char *new_initial = __tine_diff_old_bytes(new);
+  struct pair pair = {__tine_diff_old_bytes(old), new, variable->size, variable->size};
+  struct spot spot = {.object = DIFF_FIRST_VARIABLE + index,
+                      .is_among_several = variable->is_array};
+  for (size_t at = 0; shape->size && at < variable->size;
+       at = (size_t)++spot.element * shape->size) {
+    size_t kept = __tine_alike(old + at, pair.old + at, variable->size - at);
+    at += __tine_alike(new_initial + at, new + at, kept);
+    if (at == variable->size)
+      return;
+    spot.element = at / shape->size;
+    compare_fields(&spot, pair, shape, spot.element * shape->size);
+  }
+}
+
+void __tine_diff_compare_variables(void) {
+  for (unsigned i = 0; i < diff->tables->header->variable_count; i++)
+    compare_variable(i);
 }

@@ -42,8 +42,8 @@ struct diff {
 
 // Where a value lies, told by the way to it.
 struct spot {
-  const struct spot *pointer;     // that leads to its object; null for an input or the result
-  uint32_t object;                // which of those
+  const struct spot *pointer;     // that leads to its object; null for one that has a number
+  uint32_t object;                // that number
   bool is_among_several;          // its object has several elements, or is a string
   uint32_t element, item;         // in the object, and in a field that is an array
   uint32_t offset;                // from the object's start, or from where the pointer leads
@@ -66,6 +66,8 @@ const char *__tine_diff_old_bytes(const char *base);
 
 // Returns if the function's result and its input objects are the same.
 void __tine_diff_compare_memory(void);
+// The same for the static variables.
+void __tine_diff_compare_variables(void);
 
 // report.c
 
@@ -78,8 +80,8 @@ _Noreturn void __tine_diff_fail(const char *what, const void *old, const void *n
 // pointer, or an input object that one version has freed.
 _Noreturn void __tine_diff_fail_at(const struct spot *spot, const void *old, const void *new,
                                    uint32_t kind);
-// Writes an expression for the pointer that first led to an input object.
-void __tine_diff_name_input(char text[DIFF_TEXT_ROOM], unsigned number, size_t offset);
+// Writes an expression for the pointer that first led to an input object, or for one to a variable.
+void __tine_diff_name_object(char text[DIFF_TEXT_ROOM], unsigned number, size_t offset);
 // NOLINTEND(bugprone-reserved-identifier)
 
 static struct diff *const diff = &__tine_diff_state;

@@ -57,18 +57,26 @@ static void add_input(struct text *text, unsigned number) {
                                 .field = field_at(slot->target, offset)});
 }
 
+static void add_object(struct text *text, unsigned number) {
+  const struct diff_tables *tables = diff->tables;
+  if (number >= DIFF_FIRST_VARIABLE)
+    add(text, tables->names + tables->variables[number - DIFF_FIRST_VARIABLE].name);
+  else if (number)
+    add_input(text, number);
+  else
+    add(text, "result");
+}
+
 static void add_spot(struct text *text, const struct spot *spot) {
   const char *path = spot->field ? diff->tables->names + spot->field->name : "";
-  bool is_result = !spot->pointer && !spot->object;
-  bool is_alone = !is_result && !spot->is_among_several;
+  bool is_named = !spot->pointer && (!spot->object || spot->object >= DIFF_FIRST_VARIABLE);
+  bool is_alone = !is_named && !spot->is_among_several;
   if (is_alone && *path != '.')
     add(text, *path || (spot->field && spot->field->count) ? "(*" : "*");
   if (spot->pointer)
     add_spot(text, spot->pointer);
-  else if (spot->object)
-    add_input(text, spot->object);
   else
-    add(text, "result");
+    add_object(text, spot->object);
   if (spot->is_among_several)
     add_index(text, spot->element);
   else if (is_alone && *path == '.')
@@ -80,10 +88,10 @@ static void add_spot(struct text *text, const struct spot *spot) {
     add_index(text, spot->item);
 }
 
-void __tine_diff_name_input(char room[DIFF_TEXT_ROOM], unsigned number, size_t offset) {
+void __tine_diff_name_object(char room[DIFF_TEXT_ROOM], unsigned number, size_t offset) {
   struct text text = {room, room + DIFF_TEXT_ROOM - 1};
-  add(&text, "the given ");
-  add_input(&text, number);
+  add(&text, number < DIFF_FIRST_VARIABLE ? "the given " : "the address of ");
+  add_object(&text, number);
   if (offset) {
     add(&text, " plus ");
     add_number(&text, offset);

@@ -48,9 +48,15 @@ struct diff_shape {
   uint32_t is_flexible; // no other follows it, and the bytes that do are its own
 };
 
+// A static variable that both versions have.
+struct diff_variable {
+  uint32_t name, size;
+  uint32_t shape, is_array; // if so, the shape is that of an element
+};
+
 struct diff_header {
   uint32_t result, bytes; // the shapes of what the function returns, and of one untyped byte
-  uint32_t is_real;
+  uint32_t is_real, variable_count;
 };
 
 typedef void diff_constructor(int argc, char **argv, char **envp);
@@ -61,6 +67,7 @@ struct diff_version {
   int (*function)(int argc, char **argv, char **envp); // main, or else the function to compare
   diff_constructor *const *constructors; // each list is in order of priority, and ends with null
   diff_destructor *const *destructors;
+  const char *const *variables; // their addresses
 };
 
 struct diff_tables {
@@ -68,16 +75,30 @@ struct diff_tables {
   const struct diff_header *header;
   const struct diff_shape *shapes;
   const struct diff_field *fields;
+  const struct diff_variable *variables;
   const char *names;
   struct diff_version versions[VERSION_COUNT];
 };
 
-// From an input object, or the result for 0, it follows the pointer at each of `hops` offsets,
-// which come after it in the input. There it finds a value.
+// Among objects, the result is 0, and the variables come after all inputs.
+enum { DIFF_FIRST_VARIABLE = LINK_LIMIT };
+
+// From an object it follows the pointer at each of `hops` offsets, which come after it in the
+// input. There it finds a value.
 struct diff_route {
   uint32_t object, hops, kind;
   struct driver_bits bits;
 };
+
+// The number as an object of the version's variable that the address lies in, or 0.
+static inline unsigned diff_variable_at(const struct diff_tables *tables, enum version version,
+                                        const char *address) {
+  for (unsigned i = 0; i < tables->header->variable_count; i++)
+    if ((uintptr_t)address - (uintptr_t)tables->versions[version].variables[i] <
+        tables->variables[i].size)
+      return DIFF_FIRST_VARIABLE + i;
+  return 0;
+}
 
 // What the generated code calls.
 // NOLINTBEGIN(bugprone-reserved-identifier)

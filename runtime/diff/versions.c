@@ -54,6 +54,9 @@ static _Noreturn void compare_versions(void) {
     __tine_diff_fail("standard output", NULL, NULL, VALUE_OUTPUT, 1, 0);
   if (__tine_outputs_differ(2))
     __tine_diff_fail("standard error", NULL, NULL, VALUE_OUTPUT, 2, 0);
+  // These come last, since a caller may never see them.
+  if (diff->endings[VERSION_NEW].has_returned)
+    __tine_diff_compare_variables();
   __tine_exit(diff->endings[VERSION_NEW].status, 0);
 }
 

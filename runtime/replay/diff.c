@@ -16,6 +16,17 @@ int __asan_address_is_poisoned(const volatile void *address) __attribute__((weak
 extern const char __executable_start[], _end[];
 // NOLINTEND(bugprone-reserved-identifier)
 
+static const struct diff_tables *compared;
+static enum version running;
+
+static const char *object_numbered(uint32_t number) {
+  if (number < DIFF_FIRST_VARIABLE)
+    return tine_replay_object(number);
+  number -= DIFF_FIRST_VARIABLE;
+  return number < compared->header->variable_count ? compared->versions[running].variables[number]
+                                                   : NULL;
+}
+
 static void say_float(const char *bytes, uint32_t width) {
   union {
     float narrow;
@@ -44,11 +55,15 @@ static void say_text(const char *text) {
 // No address is shown, since the two versions run as two processes.
 static void say_pointer(const char *pointer) {
   size_t offset;
-  unsigned number = tine_replay_object_at(pointer, &offset);
+  unsigned number = tine_replay_object_at(pointer, &offset),
+           variable = diff_variable_at(compared, running, pointer);
   if (!pointer)
     dprintf(STDERR_FILENO, "NULL");
   else if (number)
     dprintf(STDERR_FILENO, "byte %zu of input #%u", offset, number);
+  else if (variable)
+    dprintf(STDERR_FILENO, "byte %td of %s", pointer - object_numbered(variable),
+            compared->names + compared->variables[variable - DIFF_FIRST_VARIABLE].name);
   else if ((uintptr_t)pointer < (uintptr_t)_end)
     dprintf(STDERR_FILENO, "%s address %p", pointer < __executable_start ? "the" : "the static",
             (const void *)pointer);
@@ -85,7 +100,7 @@ static void observe(void) {
   if (size < sizeof route)
     return;
   memcpy(&route, input, sizeof route);
-  const char *object = route.object < LINK_LIMIT ? tine_replay_object(route.object) : NULL;
+  const char *object = object_numbered(route.object);
   for (size_t at = sizeof route; object && at + sizeof(uint32_t) <= size; at += sizeof(uint32_t)) {
     uint32_t offset;
     memcpy(&offset, input + at, sizeof offset);
@@ -102,8 +117,9 @@ static void observe(void) {
 void *__tine_open_output(void) { return stdout; }
 
 void __tine_diff(const struct diff_tables *tables, int argc, char **argv, char **envp) {
-  bool is_old = tine_replay_find(DIFF_RUN_OLD, &(size_t){0});
-  const struct diff_version *version = &tables->versions[is_old ? VERSION_OLD : VERSION_NEW];
+  compared = tables;
+  running = tine_replay_find(DIFF_RUN_OLD, &(size_t){0}) ? VERSION_OLD : VERSION_NEW;
+  const struct diff_version *version = &tables->versions[running];
   tine_replay_take_by_name();
   char *arguments = version->call ? tine_replay_arguments(tables->driver) : NULL;
   for (diff_destructor *const *destructor = version->destructors; *destructor; destructor++)

@@ -199,6 +199,17 @@ static void print_replay_command(struct terminal *terminal, const struct diagnos
   free(word);
 }
 
+// What a conditional finding rests on.
+static const char *condition_of(const struct finding_record *finding,
+                                const struct run_setup *setup) {
+  if (finding->kind == FINDING_INVARIANT && finding->unconfirmable)
+    return "this is conditional: if those values cannot occur, add an invariant that rules them "
+           "out";
+  return setup->driver_options.count
+             ? "this is conditional: it is a bug only if the input below can really occur"
+             : "this rests on something that a native run need not do";
+}
+
 void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagnostic) {
   const struct finding_record *finding = diagnostic->finding;
   diagnostic_print_heading(terminal, finding, diagnostic->known);
@@ -211,11 +222,7 @@ void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagno
       print_quote(terminal, place);
   }
   if (finding->conditional)
-    diagnostic_print_message(
-        terminal, NULL,
-        diagnostic->setup->driver_options.count
-            ? "this is conditional: it is a bug only if the input below can really occur"
-            : "this rests on something that a native run need not do");
+    diagnostic_print_message(terminal, NULL, condition_of(finding, diagnostic->setup));
   print_stack(terminal, finding);
   string_vector arguments = diagnostic->setup->arguments;
   diagnostic_print_inputs(terminal,

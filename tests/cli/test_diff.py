@@ -121,6 +121,48 @@ class Memory(DiffTest):
         self.confirm("left -2, and the new left 2")
 
 
+class Variables(DiffTest):
+    def test_what_a_function_writes_is_compared(self):
+        code = "static struct { char tag; int n[3]; } rows[5000]; void f(unsigned x) { %s }"
+        old = code % "rows[4321].n[2] = x % 8;"
+        self.same(old, code % "rows[0].tag = 0; rows[4321].n[2] = x & 7;")
+        self.differs(old, code % "if (x % 8 != 5) rows[4321].n[2] = x % 8;",
+                     "rows[4321].n[2] is 5 in the old version, and 0 in the new")
+        self.confirm("left 5, and the new left 0")
+        code = "int f(void) { static int calls; return (calls += %d) > 0; }"
+        self.differs(code % 1, code % 2, "f::calls is 1 in the old version, and 2 in the new")
+
+    def test_pointers_are_followed(self):
+        code = NODE + """struct node *head; char pool[9], *top = pool;
+void f(int x) { struct node *n = malloc(sizeof *n); *n = (struct node){%s, head}; head = n;
+top += %d; }"""
+        self.same(code % ("x", 9), code % ("~~x", 9))
+        self.differs(code % ("x", 1), code % ("x | 1", 1), "head->value is")
+        self.differs(code % ("x", 1), code % ("x", 2), "top is the address of pool plus 1 byte in")
+        self.confirm("left byte 1 of pool, and the new left byte 2 of pool")
+
+    def test_what_is_left_out(self):
+        code = """#include <pthread.h>\n#include <setjmp.h>
+int build = %d, unused; %s count; _Thread_local int own; FILE *file; jmp_buf back;
+pthread_t thread; pthread_mutex_t lock; static void *work(void *p) { return p; }
+char *f(void) { static char room[4]; count = own = room[3] = build; setjmp(back);
+file = fopen("/dev/null", "w"); pthread_create(&thread, 0, work, 0); pthread_join(thread, 0);
+pthread_mutex_lock(&lock); pthread_mutex_unlock(&lock); return room; }"""
+        self.same(code % (1, "int"), code % (2, "long"))
+        note = [text for text in self.summary()["assumptions"] if text.startswith("these static")]
+        self.assertEqual(set(note[0].split(": ")[1].split(", ")),
+                         {"count", "own", "f::room", "back", "thread"})
+
+    def test_namesakes_are_paired_by_file(self):
+        code = "static int n; void %s(int x) { n = x; }\n"
+        self.write("a.c", code % "a")
+        self.write("b.c", code % "b")
+        code = "void a(int), b(int); void f(void) { %s }"
+        self.same(code % "a(1); b(2);", code % "b(2); a(1);", "a.c", "b.c")
+        self.differs(code % "a(1);", code % "b(1);", "n is 1 in the old", "a.c", "b.c", "-m32")
+        self.confirm("left 1, and the new left 0")
+
+
 class Behaviour(DiffTest):
     def test_a_fault_in_either_version(self):
         good, bad = "int f(int x) { return x ? 9 / x : 0; }", "int f(int x) { return 9 / x; }"

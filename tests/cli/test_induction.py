@@ -129,7 +129,8 @@ class InductionTest(TineTest):
 
     def test_only_a_failure_that_is_not_known_to_be_real_is_conditional(self):
         for name, conditional in ("not_inductive.c", True), ("false_invariant.c", False):
-            self.tine("run", str(PROGRAMS / name), status=1)
+            output = self.tine("run", str(PROGRAMS / name), status=1)
+            self.assertEqual("add an invariant that rules them out" in output, conditional)
             [finding] = self.summary()["findings"]
             self.assertEqual(finding.get("conditional", False), conditional)
 

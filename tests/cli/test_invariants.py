@@ -150,6 +150,14 @@ class InvariantsTest(TineTest):
             self.assertIn(condition, self.conditions(found, False))
             self.assertFalse(self.conditions(found, True))
 
+    def test_a_parameter_that_never_changes_has_one_name(self):
+        self.write("b.c", """int seek(const int *a, unsigned long n, int key) {
+            for (unsigned long i = 0; i < n; i++) if (a[i] == key) return i;
+            return -1; }""")
+        found = json.loads(self.tine("invariants", "b.c", "--function=seek", "--json"))
+        self.assertEqual([item["expression"] for item in found["loops"][0]["invariants"]],
+                         ["i <= n"])
+
     def test_the_terminal_says_how_each_is_known(self):
         output = self.tine("invariants", str(EXAMPLES), "--function", "triple", "-m32")
         self.assertRegex(output, r"of triple:\n  result == 3 \* n +proved by induction")

@@ -121,10 +121,15 @@ bool builtin_content(struct exec *exec) {
 bool builtin_alike(struct exec *exec) {
   struct object_place old = argument_place(exec, 0), new = argument_place(exec, 1);
   uint64_t size = concrete_argument(exec, 2), count = 0;
-  for (; count < size; count++) {
-    uint64_t first = old.offset + count, second = new.offset + count;
-    if (!page_bytes_are_same(page_at(&exec->pager, old.object, first), first % PAGE_BYTES,
-                             page_at(&exec->pager, new.object, second), second % PAGE_BYTES))
+  while (count < size) {
+    uint64_t first = (old.offset + count) % PAGE_BYTES, second = (new.offset + count) % PAGE_BYTES;
+    const struct page *a = page_at(&exec->pager, old.object, old.offset + count),
+                      *b = page_at(&exec->pager, new.object, new.offset + count);
+    if (a == b && first == second)
+      count = min_u64(count + PAGE_BYTES - first, size);
+    else if (page_bytes_are_same(a, first, b, second))
+      count++;
+    else
       break;
   }
   return give(exec, value_word(count));

@@ -52,14 +52,26 @@ static term_t assume_step(void *context, struct prover *prover, const struct loo
   return all;
 }
 
+// A value that the path has fixed may have become a constant in only one of them.
+static bool are_equal(const struct inference *inference, const struct observation *observation,
+                      unsigned first, unsigned second) {
+  struct terms *terms = inference->terms;
+  term_t a = observation->values[first], b = observation->values[second];
+  return a == b || (a && b && term_width(terms, a) == term_width(terms, b) &&
+                    solver_extend(inference->prover.solver, observation->path,
+                                  term_not(terms, term_binary(terms, TERM_EQ, a, b)), EFFORT_MODEST,
+                                  NULL) == ANSWER_INFEASIBLE);
+}
+
 // At a loop's head, `old(n)` adds nothing to an `n` that is always the same.
-static variable_set unchanged_parameters(const struct point *point) {
+static variable_set unchanged_parameters(const struct inference *inference,
+                                         const struct point *point) {
   variable_set unchanged = 0;
   for (unsigned local = 0; point->loop && local < point->probes.count; local++)
     for (unsigned old = 0; old < local && !has_variable(point->inputs, local); old++) {
       bool is_same = point->probes.at[old].name == point->probes.at[local].name;
       for (size_t i = 0; is_same && i < point->observations.count; i++)
-        is_same = point->observations.at[i].values[old] == point->observations.at[i].values[local];
+        is_same = are_equal(inference, &point->observations.at[i], old, local);
       unchanged |= (variable_set)is_same << old;
     }
   return unchanged;
@@ -72,7 +84,7 @@ static void confirm(struct inference *inference, struct point *point) {
   variable_set present = 0;
   VECTOR_EACH (observation, point->observations)
     present |= ~observation->absent;
-  point->unknown |= ~present | unchanged_parameters(point);
+  point->unknown |= ~present | unchanged_parameters(inference, point);
   templates_propose(inference, point);
   // The longest paths refute the most.
   while (count--)

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LONG_DOUBLE_WIDTH = 80 };
+enum { LONG_DOUBLE_WIDTH = 80, MOST_LISTED = 8 };
 
 static bool members_match(const struct c_member *a, const struct c_member *b, struct map *assumed);
 
@@ -40,6 +40,38 @@ bool driver_types_match(const struct c_type *old, const struct c_type *new) {
   return match;
 }
 
+static uint32_t add_name(struct comparison *comparison, const char *name) {
+  if (!comparison->names.count)
+    text_append(&comparison->names, "", 1);
+  uint32_t start = (uint32_t)comparison->names.count;
+  text_append(&comparison->names, name, strlen(name) + 1);
+  return start;
+}
+
+// Whether it only names threads or places in the code, which are never the same in two versions.
+static bool is_handle(const struct c_type *type) {
+  static const char *const names[] = {"pthread_t", "thrd_t", "struct __jmp_buf_tag"};
+  for (; type; type = type->kind == C_ALIAS || type->kind == C_ARRAY ? type->target : NULL)
+    for (size_t i = 0; type->name && i < COUNT_OF(names); i++)
+      if (!strcmp(type->name, names[i]))
+        return true;
+  return false;
+}
+
+// An array of numbers is one field. Any other is taken by elements, so that its shape stays small.
+bool driver_compare_variable(struct driver *driver, const char *name, const struct c_type *type) {
+  struct comparison *comparison = &driver->comparison;
+  if (is_handle(type) || c_plain(type)->size > INT32_MAX)
+    return false;
+  type = c_plain(type);
+  bool is_array = type->kind == C_ARRAY && !c_is_arithmetic(type->target);
+  VECTOR_PUSH(comparison->elements, is_array ? type->target : type);
+  VECTOR_PUSH(comparison->variables, (struct diff_variable){.name = add_name(comparison, name),
+                                                            .size = (uint32_t)type->size,
+                                                            .is_array = is_array});
+  return true;
+}
+
 // A function that can tell a length may return bytes that go on after a NUL.
 static bool may_tell_length(const struct driver *driver) {
   VECTOR_EACH (parameter, driver->arguments->members) {
@@ -58,7 +90,7 @@ static void plan_pointer(const struct driver *driver, const struct field *from,
                    c_plain(from->element)->is_character &&
                    (slot_is_string(slot) || c_plain(from->element)->is_signed);
   field->target = slot->target;
-  if (slot->kind == SLOT_FUNCTION || slot->kind == SLOT_STREAM)
+  if (slot->kind == SLOT_FUNCTION || slot->kind == SLOT_STREAM || is_handle(from->element))
     field->kind = VALUE_ADDRESS;
   else if (is_string && !may_tell_length(driver))
     field->kind = VALUE_STRING;
@@ -75,10 +107,9 @@ static struct diff_field untyped_field(uint32_t offset, uint64_t size, uint32_t 
 
 static struct diff_field plan_field(struct driver *driver, const struct field *from) {
   const struct c_type *type = c_plain(from->leaf.type);
-  byte_vector *names = &driver->comparison.names;
-  struct diff_field field = {
-      .bits = from->slot.bits, .count = (uint32_t)from->leaf.count, .name = (uint32_t)names->count};
-  text_append(names, from->leaf.path, strlen(from->leaf.path) + 1);
+  struct diff_field field = {.bits = from->slot.bits,
+                             .count = (uint32_t)from->leaf.count,
+                             .name = add_name(&driver->comparison, from->leaf.path)};
   if (type->kind == C_POINTER) {
     plan_pointer(driver, from, &field);
   } else if (type->kind == C_REAL && (type->size == 4 || type->size == 8 || type->size == 12 ||
@@ -97,12 +128,13 @@ static struct diff_field plan_field(struct driver *driver, const struct field *f
 static void plan_shapes(struct driver *driver) {
   struct comparison *comparison = &driver->comparison;
   comparison->header = (struct diff_header){driver->result, (uint32_t)driver->shapes.count,
-                                            driver->options->floats == FLOATS_REAL};
-  text_append(&comparison->names, "", 1);
+                                            driver->options->floats == FLOATS_REAL,
+                                            (uint32_t)comparison->variables.count};
+  add_name(comparison, "");
   VECTOR_EACH (plan, driver->shapes) {
     uint32_t first = (uint32_t)comparison->fields.count;
     VECTOR_EACH (field, plan->fields)
-      if (field->slot.bits.size)
+      if (field->slot.bits.size && !is_handle(field->leaf.type) && !is_handle(field->leaf.holder))
         VECTOR_PUSH(comparison->fields, plan_field(driver, field));
     if (plan->shape.is_too_large)
       VECTOR_PUSH(comparison->fields, untyped_field(0, plan->shape.size, 0));
@@ -121,14 +153,27 @@ static bool has_field(const struct comparison *comparison, enum value_kind kind)
   return false;
 }
 
+static void assume_left_out(struct driver *driver) {
+  const string_vector *names = &driver->comparison.left_out;
+  byte_vector text = {0};
+  text_append_format(&text, "these static variables are not compared: ");
+  for (size_t i = 0; i < names->count && i < MOST_LISTED; i++)
+    text_append_format(&text, "%s%s", i ? ", " : "", names->at[i]);
+  if (names->count > MOST_LISTED)
+    text_append_format(&text, " and %zu more", names->count - MOST_LISTED);
+  VECTOR_PUSH(driver->assumptions, names_adopt(&driver->types.names, text_take(&text)));
+}
+
 static void assume_comparison(struct driver *driver) {
   const struct comparison *comparison = &driver->comparison;
   string_vector *all = &driver->assumptions;
   if (!driver->signature.type) {
     VECTOR_PUSH(*all, "only output and the exit status are compared, and not files");
   } else {
-    VECTOR_PUSH(*all, "only the result, what it and the arguments lead to, output and the exit "
-                      "status are compared, and not static variables, errno or files");
+    VECTOR_PUSH(*all, "only the result, changed static variables, what those and the arguments "
+                      "lead to, output and the exit status are compared, and not errno or files");
+    if (comparison->left_out.count)
+      assume_left_out(driver);
     VECTOR_PUSH(*all, "what the old version leaves uninitialised or dangling is not compared");
   }
   if (has_field(comparison, VALUE_STRING))

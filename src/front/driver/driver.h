@@ -68,6 +68,9 @@ struct comparison {
   struct diff_header header;
   VECTOR(struct diff_shape) shapes;
   VECTOR(struct diff_field) fields;
+  VECTOR(struct diff_variable) variables;
+  VECTOR(const struct c_type *) elements; // of each variable, which the plan gives its shape
+  string_vector left_out;                 // the names of the variables that are not compared
   byte_vector names;
 };
 
@@ -113,5 +116,8 @@ void driver_free(struct driver *driver);
 
 // Whether two versions' types lay out the same values in the same way, whatever their names.
 bool driver_types_match(const struct c_type *old, const struct c_type *new);
+// Adds a static variable that both versions have, before the driver is planned. False if its type
+// cannot be compared.
+bool driver_compare_variable(struct driver *driver, const char *name, const struct c_type *type);
 // Fills in the comparison of a driver that has been planned.
 void driver_plan_comparison(struct driver *driver);

@@ -289,6 +289,8 @@ static void plan_all(struct planner *planner) {
   if (!driver->signature.type)
     return;
   driver->result = shape_of(planner, driver->signature.type->target);
+  for (size_t i = 0; i < driver->comparison.variables.count; i++)
+    driver->comparison.variables.at[i].shape = shape_of(planner, driver->comparison.elements.at[i]);
   for (; planned < driver->shapes.count; planned++)
     plan_shape(planner, planned, false);
   driver->header.result_size = driver->shapes.at[driver->result].shape.size + PARAMETER_GRAIN;
@@ -324,6 +326,9 @@ void driver_free(struct driver *driver) {
   VECTOR_FREE(driver->values);
   VECTOR_FREE(driver->comparison.shapes);
   VECTOR_FREE(driver->comparison.fields);
+  VECTOR_FREE(driver->comparison.variables);
+  VECTOR_FREE(driver->comparison.elements);
+  VECTOR_FREE(driver->comparison.left_out);
   VECTOR_FREE(driver->comparison.names);
   VECTOR_FREE(driver->assumptions);
   c_types_free(&driver->types);

@@ -2,10 +2,13 @@
 #pragma once
 #include "front/llvm/driver_code.h"
 
+typedef VECTOR(LLVMValueRef) value_list;
+
 struct version_code {
   const char *path;
   module_vector modules;
   LLVMValueRef function; // the one to compare, or main
+  value_list variables;  // those that are compared, in the order of the plan
 };
 
 // diff_names.c
@@ -14,6 +17,8 @@ struct version_code {
 void diff_rename(const module_vector *modules, const char *suffix);
 // The function or variable of that name, or NULL.
 LLVMValueRef diff_find_global(LLVMModuleRef module, const char *name);
+// What a reference means in its version. That is a declaration if the version does not define it.
+LLVMValueRef diff_resolve(const struct version_code *version, LLVMValueRef global);
 // Lets `module` refer to a function or a variable that any module defines. A static one gets a name
 // of its own, by the count in `exports`.
 LLVMValueRef diff_import(LLVMModuleRef module, LLVMValueRef global, unsigned *exports);
@@ -23,6 +28,11 @@ LLVMValueRef diff_import(LLVMModuleRef module, LLVMValueRef global, unsigned *ex
 // Makes the new version use the old one's copy of each function that has not changed. It
 // comes after renaming.
 void diff_share_functions(struct version_code versions[VERSION_COUNT], unsigned *exports);
+
+// diff_variables.c
+
+// Chooses the static variables that are compared. It comes before planning and renaming.
+void diff_pair_variables(struct driver_code *code, struct version_code versions[VERSION_COUNT]);
 
 // diff_tables.c
 

@@ -90,6 +90,8 @@ static bool attach(struct driver_code *code, struct version_code *versions,
   if (!driver_find_stubs(code, error))
     return false;
   debug_complete_types(&code->reader);
+  if (code->function)
+    diff_pair_variables(code, versions);
   if (!driver_plan(code->driver, error))
     return false;
   driver_plan_comparison(code->driver);
@@ -110,7 +112,9 @@ bool diff_load(LLVMContextRef context, const struct front_options *options, modu
   loaded = loaded && attach(&code, versions, modules, error);
   type_reader_free(&code.reader);
   VECTOR_FREE(code.stubbed);
-  VECTOR_FREE(versions[VERSION_OLD].modules);
-  VECTOR_FREE(versions[VERSION_NEW].modules);
+  for (enum version which = 0; which < VERSION_COUNT; which++) {
+    VECTOR_FREE(versions[which].modules);
+    VECTOR_FREE(versions[which].variables);
+  }
   return loaded;
 }

@@ -64,6 +64,21 @@ LLVMValueRef diff_find_global(LLVMModuleRef module, const char *name) {
   return function ? function : LLVMGetNamedGlobal(module, name);
 }
 
+LLVMValueRef diff_resolve(const struct version_code *version, LLVMValueRef global) {
+  if (is_local(global))
+    return global;
+  LLVMValueRef weak = NULL;
+  VECTOR_EACH (module, version->modules) {
+    LLVMValueRef found = diff_find_global(*module, name_of(global));
+    if (!found || !is_own_definition(found))
+      continue;
+    if (LLVMGetLinkage(found) == LLVMExternalLinkage)
+      return found;
+    weak = weak ? weak : found;
+  }
+  return weak ? weak : global;
+}
+
 LLVMValueRef diff_import(LLVMModuleRef module, LLVMValueRef global, unsigned *exports) {
   if (LLVMGetGlobalParent(global) == module)
     return global;

@@ -26,18 +26,6 @@ static bool definitions_match(struct sharing *sharing, LLVMValueRef old, LLVMVal
 
 static const char *name_of(LLVMValueRef global) { return LLVMGetValueName2(global, &(size_t){0}); }
 
-// What a reference means in its version. That is a declaration if the version does not define it.
-static LLVMValueRef resolve(const struct version_code *version, LLVMValueRef global) {
-  if (LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage)
-    return global;
-  VECTOR_EACH (module, version->modules) {
-    LLVMValueRef found = diff_find_global(*module, name_of(global));
-    if (found && !LLVMIsDeclaration(found) && LLVMGetLinkage(found) == LLVMExternalLinkage)
-      return found;
-  }
-  return global;
-}
-
 // Each module has its own copy of a named structure.
 static bool types_match(LLVMTypeRef old, LLVMTypeRef new) {
   if (old == new)
@@ -80,8 +68,8 @@ static bool values_match(struct sharing *sharing, LLVMValueRef old, LLVMValueRef
   case LLVMConstantStructValueKind: return operands_match(sharing, old, new);
   case LLVMFunctionValueKind:
   case LLVMGlobalVariableValueKind:
-    return definitions_match(sharing, resolve(&sharing->versions[VERSION_OLD], old),
-                             resolve(&sharing->versions[VERSION_NEW], new));
+    return definitions_match(sharing, diff_resolve(&sharing->versions[VERSION_OLD], old),
+                             diff_resolve(&sharing->versions[VERSION_NEW], new));
   default: return map_get(&sharing->locals, (uintptr_t)new) == (uintptr_t)old;
   }
 }
@@ -277,7 +265,7 @@ static void try_callees(struct sharing *sharing) {
       for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
         LLVMValueRef callee = LLVMIsACallInst(at) ? LLVMIsAFunction(LLVMGetCalledValue(at)) : NULL;
         if (callee && !(*map_slot(&seen, (uintptr_t)callee))++ &&
-            !is_foreign(callee = resolve(new, callee)))
+            !is_foreign(callee = diff_resolve(new, callee)))
           VECTOR_PUSH(work, callee);
       }
   }

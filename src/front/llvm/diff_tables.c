@@ -41,7 +41,7 @@ static LLVMValueRef add_list(struct driver_code *code, const struct version_code
                              const char *name, unsigned *exports) {
   LLVMTypeRef pointer = LLVMPointerTypeInContext(code->context, 0);
   listed_vector all = {0};
-  VECTOR(LLVMValueRef) functions = {0};
+  value_list functions = {0};
   VECTOR_EACH (module, version->modules)
     take_list(*module, name, &all);
   VECTOR_EACH (listed, all)
@@ -51,6 +51,18 @@ static LLVMValueRef add_list(struct driver_code *code, const struct version_code
       driver_add_constant(code, LLVMConstArray2(pointer, functions.at, functions.count));
   VECTOR_FREE(all);
   VECTOR_FREE(functions);
+  return list;
+}
+
+static LLVMValueRef add_variables(struct driver_code *code, const struct version_code *version,
+                                  unsigned *exports) {
+  LLVMTypeRef pointer = LLVMPointerTypeInContext(code->context, 0);
+  value_list addresses = {0};
+  VECTOR_EACH (variable, version->variables)
+    VECTOR_PUSH(addresses, diff_import(code->home, *variable, exports));
+  LLVMValueRef list =
+      driver_add_constant(code, LLVMConstArray2(pointer, addresses.at, addresses.count));
+  VECTOR_FREE(addresses);
   return list;
 }
 
@@ -69,6 +81,7 @@ static void describe_version(struct driver_code *code, const struct version_code
   words[WORD(diff_version, function)] = diff_import(code->home, version->function, exports);
   words[WORD(diff_version, constructors)] = add_list(code, version, "llvm.global_ctors", exports);
   words[WORD(diff_version, destructors)] = add_list(code, version, "llvm.global_dtors", exports);
+  words[WORD(diff_version, variables)] = add_variables(code, version, exports);
 }
 
 static void add_main(struct driver_code *code, LLVMValueRef tables) {
@@ -96,6 +109,7 @@ void diff_add_code(struct driver_code *code, struct version_code versions[VERSIO
       driver_add_bytes(code, &comparison->header, sizeof comparison->header);
   words[WORD(diff_tables, shapes)] = DRIVER_ADD_VECTOR(code, comparison->shapes);
   words[WORD(diff_tables, fields)] = DRIVER_ADD_VECTOR(code, comparison->fields);
+  words[WORD(diff_tables, variables)] = DRIVER_ADD_VECTOR(code, comparison->variables);
   words[WORD(diff_tables, names)] = DRIVER_ADD_VECTOR(code, comparison->names);
   describe_version(code, &versions[VERSION_OLD], "call_old", &exports, first);
   describe_version(code, &versions[VERSION_NEW], "call_new", &exports, first + VERSION_WORDS);
