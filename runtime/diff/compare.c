@@ -23,6 +23,8 @@ static const char *describe(const char *pointer, enum version version, char *roo
                                          [STORAGE_GONE] = "a dangling pointer",
                                          [STORAGE_STATIC] = "a pointer to static memory",
                                          [STORAGE_HEAP] = DIFF_NEW_BLOCK};
+  if (__tine_content((const void *)&pointer, sizeof pointer) == CONTENT_FUNCTION)
+    return "a pointer to one function";
   struct extent extent = extent_of(pointer);
   unsigned number = extent.storage == STORAGE_HEAP
                         ? input_number(extent.base)

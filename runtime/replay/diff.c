@@ -18,6 +18,7 @@ extern const char __executable_start[], _end[];
 
 static const struct diff_tables *compared;
 static enum version running;
+static bool has_returned;
 
 static const char *object_numbered(uint32_t number) {
   if (number < DIFF_FIRST_VARIABLE)
@@ -93,11 +94,12 @@ static void say_value(const struct diff_route *route, const char *object) {
   }
 }
 
+// As in the engine, this comes after the version's own exit handlers.
 static void observe(void) {
   size_t size;
   struct diff_route route;
   const char *input = tine_replay_find(DIFF_ROUTE, &size);
-  if (size < sizeof route)
+  if (!has_returned || size < sizeof route)
     return;
   memcpy(&route, input, sizeof route);
   const char *object = object_numbered(route.object);
@@ -122,6 +124,7 @@ void __tine_diff(const struct diff_tables *tables, int argc, char **argv, char *
   const struct diff_version *version = &tables->versions[running];
   tine_replay_take_by_name();
   char *arguments = version->call ? tine_replay_arguments(tables->driver) : NULL;
+  atexit(observe);
   for (diff_destructor *const *destructor = version->destructors; *destructor; destructor++)
     atexit(*destructor);
   for (diff_constructor *const *constructor = version->constructors; *constructor; constructor++)
@@ -131,7 +134,7 @@ void __tine_diff(const struct diff_tables *tables, int argc, char **argv, char *
   version->call(arguments, tine_replay_object(0));
   if (tine_replay_find(DIFF_CONFIRMING, &(size_t){0}))
     dprintf(STDERR_FILENO, DIFF_RETURNED "\n");
-  observe();
+  has_returned = true;
   tine_replay_check_facts();
   exit(0);
 }

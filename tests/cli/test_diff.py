@@ -95,7 +95,7 @@ class Memory(DiffTest):
                      '"ac" in the new')
         code = "int n; int g() { return n; } int h() { return -n; } void *f(void) { return %s; }"
         self.same(code % "g", code % "g")
-        self.differs(code % "g", code % "h", "the result is")
+        self.differs(code % "g", code % "h", "the result is a pointer to one function")
 
     def test_sharing_and_unset_memory(self):
         code = "struct two { int *a, *b; }; struct two f(void) { struct two t; %s return t; }"
@@ -144,14 +144,21 @@ top += %d; }"""
     def test_what_is_left_out(self):
         code = """#include <pthread.h>\n#include <setjmp.h>
 int build = %d, unused; %s count; _Thread_local int own; FILE *file; jmp_buf back;
+struct { int n, v[]; } list = {1, {2}};
 pthread_t thread; pthread_mutex_t lock; static void *work(void *p) { return p; }
-char *f(void) { static char room[4]; count = own = room[3] = build; setjmp(back);
+char *f(void) { static char room[4]; count = own = room[3] = *list.v = build; setjmp(back);
 file = fopen("/dev/null", "w"); pthread_create(&thread, 0, work, 0); pthread_join(thread, 0);
 pthread_mutex_lock(&lock); pthread_mutex_unlock(&lock); return room; }"""
         self.same(code % (1, "int"), code % (2, "long"))
         note = [text for text in self.summary()["assumptions"] if text.startswith("these static")]
         self.assertEqual(set(note[0].split(": ")[1].split(", ")),
-                         {"count", "own", "f::room", "back", "thread"})
+                         {"count", "own", "f::room", "back", "thread", "list"})
+
+    def test_exit_handlers_run_first(self):
+        code = "int n; static void bye(void) { n = %d; } void f(void) { atexit(bye); }"
+        self.differs(code % 1, code % 2, "n is 1 in the old")
+        self.assertIn("after destructors", " ".join(self.summary()["assumptions"]))
+        self.confirm("left 1, and the new left 2")
 
     def test_namesakes_are_paired_by_file(self):
         code = "static int n; void %s(int x) { n = x; }\n"

@@ -61,7 +61,7 @@ static bool is_handle(const struct c_type *type) {
 // An array of numbers is one field. Any other is taken by elements, so that its shape stays small.
 bool driver_compare_variable(struct driver *driver, const char *name, const struct c_type *type) {
   struct comparison *comparison = &driver->comparison;
-  if (is_handle(type) || c_plain(type)->size > INT32_MAX)
+  if (is_handle(type) || c_has_flexible_array(type) || c_plain(type)->size > INT32_MAX)
     return false;
   type = c_plain(type);
   bool is_array = type->kind == C_ARRAY && !c_is_arithmetic(type->target);
@@ -174,6 +174,8 @@ static void assume_comparison(struct driver *driver) {
                       "lead to, output and the exit status are compared, and not errno or files");
     if (comparison->left_out.count)
       assume_left_out(driver);
+    if (comparison->has_exit_handlers)
+      VECTOR_PUSH(*all, "memory is compared only after destructors and atexit functions have run");
     VECTOR_PUSH(*all, "what the old version leaves uninitialised or dangling is not compared");
   }
   if (has_field(comparison, VALUE_STRING))

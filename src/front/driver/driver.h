@@ -72,6 +72,7 @@ struct comparison {
   VECTOR(const struct c_type *) elements; // of each variable, which the plan gives its shape
   string_vector left_out;                 // the names of the variables that are not compared
   byte_vector names;
+  bool has_exit_handlers;
 };
 
 // Zeroed but for its options at the start.

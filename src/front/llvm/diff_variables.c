@@ -126,6 +126,13 @@ static void try_pair(struct driver *driver, struct type_reader *reader,
   old->is_paired = new->is_paired = true;
 }
 
+static bool has_exit_handlers(const module_vector *modules) {
+  VECTOR_EACH (module, *modules)
+    if (diff_find_global(*module, "llvm.global_dtors") || diff_find_global(*module, "atexit"))
+      return true;
+  return false;
+}
+
 void diff_pair_variables(struct driver_code *code, struct version_code versions[VERSION_COUNT]) {
   struct driver *driver = code->driver;
   // With a reader of its own, it changes nothing of what is known of the inputs.
@@ -137,6 +144,7 @@ void diff_pair_variables(struct driver_code *code, struct version_code versions[
     if (new && namesake(&all[VERSION_OLD], new) == old)
       try_pair(driver, &reader, versions, old, new);
   }
+  driver->comparison.has_exit_handlers = has_exit_handlers(code->modules);
   struct map listed = {0};
   for (enum version version = 0; version < VERSION_COUNT; version++) {
     VECTOR_EACH (candidate, all[version])
