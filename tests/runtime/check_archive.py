@@ -12,7 +12,8 @@ from typing import Iterator
 
 RUNTIME = Path(__file__).resolve().parents[2] / "runtime"
 ENGINE_CALLS = "".join((RUNTIME / header).read_text()
-                       for header in ("engine.h", "driver/promises.h", "diff/calls.h"))
+                       for header in ("engine.h", "driver/promises.h", "diff/calls.h",
+                                      "harness/invariant.h"))
 # The program defines main, and LLVM lists the table for every 32-bit member.
 FROM_ELSEWHERE = {"main", "LLVMFuzzerTestOneInput", "_GLOBAL_OFFSET_TABLE_", "_setjmp",
                   *re.findall(r"__\w+", ENGINE_CALLS)}
