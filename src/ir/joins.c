@@ -4,6 +4,8 @@
 // no exit, such as a failed assertion, is left out, so that it does not hide where the others meet.
 #include "ir/analysis.h"
 
+#include <assert.h>
+
 // Nodes are numbered from the function's entry, and the last one is the exit.
 struct graph {
   uint32_t exit;
@@ -52,6 +54,7 @@ static void rank_nodes(struct graph *graph) {
 
 // Post-dominators by rank, and indexed by rank.
 static uint32_t *find_dominators(const struct graph *graph) {
+  assert(graph->order.at); // it has the exit at least
   uint32_t top = (uint32_t)graph->order.count, *above = xcalloc(top + 1, sizeof *above);
   above[top] = top;
   for (bool changed = true; changed;) {

@@ -22,7 +22,7 @@ static void adopt(const struct adoption *adoption, const struct path_node *own,
 }
 
 void path_adopt_model(struct solver *solver, struct path **path, const struct path *other) {
-  _Static_assert((int)PATH_FAN == (int)BLOCK_BYTES, "one loop serves nodes and leaves");
+  _Static_assert(PATH_FAN - BLOCK_BYTES == 0, "one loop serves nodes and leaves");
   if ((*path)->model_name == other->model_name)
     return;
   struct path *before = path_share(*path);

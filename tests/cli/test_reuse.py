@@ -61,7 +61,7 @@ class Reuse(TineTest):
         self.write("a.c", COMMANDS.replace("== LIMIT", "== LIMIT || a * b == 6"))
         kept = self.explore("kept", "--exact", "--reuse=first")
         self.assertGreater(kept["engine"]["skipped"], 0)
-        # The finding in main is mended, so main counts as changed and only the answers help.
+        # The finding in main is mended, and the edit moves its line.
         self.write("a.c", "\n" + COMMANDS.replace("== LIMIT", "== LIMIT + 7"))  # a prime
         mended = self.explore("mended", "--exact", "--reuse=first", status=0)
         self.assertEqual(mended["verdict"], "safe")

@@ -1,5 +1,7 @@
 #include "exec/reduce/footprint.h"
 
+#include <assert.h>
+
 enum { FEW_PAGES = 12 };
 
 static uint64_t page_key(uint64_t origin, uint64_t offset) {
@@ -23,6 +25,7 @@ static struct page_print *find_page(struct footprint *footprint, uint64_t origin
 }
 
 struct page_print *footprint_page(struct footprint *footprint, uint64_t origin, uint64_t offset) {
+  assert(footprint->pages.at || !(footprint->pages.count | footprint->pages.room));
   offset -= offset % PAGE_BYTES;
   struct page_print *page =
       footprint->recent < footprint->pages.count ? &footprint->pages.at[footprint->recent] : NULL;

@@ -110,8 +110,8 @@ struct gathering {
 };
 
 static bool absorb(struct gathering *gathering, size_t first, size_t end, struct state *state) {
-  for (size_t i = end; i-- > first && end - i <= MOST_CANDIDATES;) {
-    struct member *member = &gathering->members.at[i];
+  for (size_t back = 1; back <= min_u64(end - first, MOST_CANDIDATES); back++) {
+    struct member *member = &gathering->members.at[end - back];
     if (merge_states(gathering->exec, gathering->region, member->state, state)) {
       member->has_merged = gathering->has_merged = true;
       state->ending = ENDING_DROPPED;

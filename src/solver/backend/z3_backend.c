@@ -9,9 +9,6 @@
 #include <pthread.h>
 #ifdef TINE_SANITIZED
 #include <sanitizer/lsan_interface.h>
-#else
-#define __lsan_disable() ((void)0)
-#define __lsan_enable() ((void)0)
 #endif
 
 enum {
@@ -109,9 +106,13 @@ static Z3_solver make_solver(Z3_context context) {
 
 // Z3 4.8 itself leaks a little when it lowers some floating-point queries.
 static Z3_lbool solver_check(const struct z3_backend *backend) {
+#ifdef TINE_SANITIZED
   __lsan_disable();
+#endif
   Z3_lbool result = Z3_solver_check(backend->translation.context, backend->solver);
+#ifdef TINE_SANITIZED
   __lsan_enable();
+#endif
   return result;
 }
 
