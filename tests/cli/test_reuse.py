@@ -8,7 +8,7 @@ from pathlib import Path
 from support import TINE, TineTest
 
 ROOT = Path(__file__).resolve().parents[2]
-COMMANDS = (ROOT / "bench/reuse/commands.c").read_text().replace("< 4096", "< 1024")
+COMMANDS = (ROOT / "bench/reuse/commands.c").read_text().replace("% 4093", "% 4096")
 
 # The second subtree's fault is a repeat, until an edit mends the first.
 REPEAT = """#include <tine.h>

@@ -1,4 +1,5 @@
 // Source locations, and the names and types of variables, from LLVM's debug information.
+#include "front/llvm/debug_variables.h"
 #include "front/llvm/diff_load.h"
 #include "front/llvm/unit.h"
 
@@ -254,42 +255,10 @@ struct site debug_global_site(struct unit *unit, LLVMValueRef global) {
   return site;
 }
 
-// The alloca that a call of llvm.dbg.declare or llvm.dbg.assign describes, or NULL.
-static LLVMValueRef described_alloca(LLVMValueRef call) {
-  size_t length;
-  const char *name = LLVMGetValueName2(LLVMGetCalledValue(call), &length);
-  unsigned position = strcmp(name, "llvm.dbg.assign") == 0 ? 4 : 0;
-  if (!position && strcmp(name, "llvm.dbg.declare") != 0)
-    return NULL;
-  LLVMValueRef wrapped = LLVMIsAValueAsMetadata(LLVMGetOperand(call, position));
-  return wrapped ? LLVMIsAAllocaInst(LLVMGetOperand(wrapped, 0)) : NULL;
-}
-
-// From LLVM 22 on, a body that is read late keeps its variables in records.
-static void find_recorded_variables(LLVMValueRef instruction, struct map *variables) {
-#if LLVM_VERSION_MAJOR >= 22
-  for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
-       record = LLVMGetNextDbgRecord(record)) {
-    LLVMValueRef place = LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare
-                             ? LLVMDbgVariableRecordGetValue(record, 0)
-                             : NULL;
-    if (place && LLVMIsAAllocaInst(place))
-      map_put(variables, (uintptr_t)place, (uintptr_t)LLVMDbgVariableRecordGetVariable(record));
-  }
-#else
-  (void)instruction;
-  (void)variables;
-#endif
-}
-
 void debug_find_variables(LLVMValueRef function, struct map *variables) {
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
-      LLVMValueRef alloca = LLVMIsADbgVariableIntrinsic(at) ? described_alloca(at) : NULL;
-      if (alloca)
-        map_put(variables, (uintptr_t)alloca,
-                (uintptr_t)LLVMValueAsMetadata(LLVMGetOperand(at, 1)));
-      find_recorded_variables(at, variables);
-    }
+  debug_variable_vector mentions = debug_variables(function);
+  VECTOR_EACH (mention, mentions)
+    if (mention->alloca)
+      map_put(variables, (uintptr_t)mention->alloca, (uintptr_t)mention->variable);
+  VECTOR_FREE(mentions);
 }

@@ -1,6 +1,7 @@
 #include "front/llvm/debug_types.h"
 
 #include "base/file.h"
+#include "front/llvm/debug_variables.h"
 #include "front/llvm/versions.h"
 
 #include <llvm-c/Core.h>
@@ -264,19 +265,15 @@ unsigned debug_parameter_number(LLVMValueRef function, LLVMMetadataRef variable)
 static void name_parameters(struct type_reader *reader, LLVMValueRef function,
                             struct c_type *type) {
   size_t unnamed = type->members.count;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at && unnamed;
-         at = LLVMGetNextInstruction(at)) {
-      if (!LLVMIsADbgVariableIntrinsic(at))
-        continue;
-      LLVMMetadataRef variable = LLVMValueAsMetadata(LLVMGetOperand(at, 1));
-      size_t index = (size_t)debug_parameter_number(function, variable) - 1;
-      if (index < type->members.count && !*type->members.at[index].name) {
-        type->members.at[index].name = text_of(reader, variable, VARIABLE_NAME);
-        unnamed -= *type->members.at[index].name != 0;
-      }
+  debug_variable_vector mentions = debug_variables(function);
+  for (size_t i = 0; i < mentions.count && unnamed; i++) {
+    size_t index = (size_t)debug_parameter_number(function, mentions.at[i].variable) - 1;
+    if (index < type->members.count && !*type->members.at[index].name) {
+      type->members.at[index].name = text_of(reader, mentions.at[i].variable, VARIABLE_NAME);
+      unnamed -= *type->members.at[index].name != 0;
     }
+  }
+  VECTOR_FREE(mentions);
   for (size_t i = 0; i < type->members.count; i++)
     if (!*type->members.at[i].name)
       type->members.at[i].name = names_adopt(&reader->types->names, xformat("argument%zu", i + 1));

@@ -1,0 +1,43 @@
+// LLVM 19's C API shows variables only as calls of llvm.dbg.declare and the like, and LLVM 22's
+// mostly as records.
+#include "front/llvm/debug_variables.h"
+
+#include "front/llvm/versions.h"
+
+#include <string.h>
+
+static LLVMValueRef described_alloca(LLVMValueRef call) {
+  size_t length;
+  const char *name = LLVMGetValueName2(LLVMGetCalledValue(call), &length);
+  unsigned position = strcmp(name, "llvm.dbg.assign") == 0 ? 4 : 0;
+  if (!position && strcmp(name, "llvm.dbg.declare") != 0)
+    return NULL;
+  LLVMValueRef wrapped = LLVMIsAValueAsMetadata(LLVMGetOperand(call, position));
+  return wrapped ? LLVMIsAAllocaInst(LLVMGetOperand(wrapped, 0)) : NULL;
+}
+
+static void add_mentions(LLVMValueRef instruction, debug_variable_vector *found) {
+  if (LLVMIsADbgVariableIntrinsic(instruction))
+    VECTOR_PUSH(*found, (struct debug_variable){LLVMValueAsMetadata(LLVMGetOperand(instruction, 1)),
+                                                described_alloca(instruction)});
+#if LLVM_VERSION_MAJOR >= 22
+  for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
+       record = LLVMGetNextDbgRecord(record)) {
+    LLVMDbgRecordKind kind = LLVMDbgRecordGetKind(record);
+    LLVMValueRef place =
+        kind == LLVMDbgRecordDeclare ? LLVMDbgVariableRecordGetValue(record, 0) : NULL;
+    if (kind != LLVMDbgRecordLabel)
+      VECTOR_PUSH(*found, (struct debug_variable){LLVMDbgVariableRecordGetVariable(record),
+                                                  LLVMIsAAllocaInst(place)});
+  }
+#endif
+}
+
+debug_variable_vector debug_variables(LLVMValueRef function) {
+  debug_variable_vector found = {0};
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+      add_mentions(at, &found);
+  return found;
+}
