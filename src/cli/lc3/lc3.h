@@ -1,0 +1,33 @@
+// The parts of `tine lc3`.
+#pragma once
+#include "cli/command.h"
+#include "front/lc3/task.h"
+
+// grade.c
+
+// Runs the submission that the task has, and writes its run folder, which `out` names as --out
+// does. The time limit counts from `started`.
+enum exit_status lc3_grade(const struct settings *settings, const struct lc3_task *task,
+                           const char *out, double started, struct terminal *messages,
+                           struct error *error);
+double lc3_time_limit(const struct settings *settings);
+
+// batch.c
+
+// Grades every submission in the folder that the first operand names. The task has none yet.
+enum exit_status lc3_grade_folder(const struct settings *settings, struct lc3_task *task,
+                                  struct terminal *messages, struct error *error);
+
+// grades.c
+
+struct grade {
+  char *name;              // within the folder of submissions
+  enum exit_status status; // of its run
+  char *cause;             // NULL, or why it has no run folder or a spoilt one
+  double seconds;
+};
+
+typedef VECTOR(struct grade) grade_vector;
+
+// Writes grades.csv from the run folders in `folder`.
+bool grades_write(const char *folder, const grade_vector *grades, struct error *error);
