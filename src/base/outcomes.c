@@ -1,5 +1,7 @@
 #include "base/outcomes.h"
 
+#include "base/lc3_issues.h"
+
 #include <string.h>
 
 static const struct {
@@ -19,7 +21,9 @@ static const struct {
 #undef X
 };
 
-const char *finding_kind_name(enum finding_kind kind) { return kinds[kind].name; }
+const char *finding_kind_name(enum finding_kind kind) {
+  return kind < FINDING_FIRST_LC3 ? kinds[kind].name : lc3_kind_row(kind - FINDING_FIRST_LC3)->name;
+}
 
 bool finding_kind_goes_on(enum finding_kind kind) { return kinds[kind].goes_on; }
 

@@ -1,6 +1,7 @@
 // The commands, and what the command line can ask of them.
 #pragma once
 #include "base/names.h"
+#include "cli/lc3/settings.h"
 #include "explore/explore.h"
 #include "front/driver/driver.h"
 #include "report/terminal.h"
@@ -16,6 +17,8 @@
   X(MERGE, merge, "SPLIT [SHARD...] [OPTIONS]", "Join a split's shards in a new run folder.")      \
   X(DIFF, diff, "OLD NEW [INPUT...] [OPTIONS] [-- ARGS]",                                          \
     "Find an input on which two versions differ, or prove that there is none.")                    \
+  X(LC3, lc3, "STUDENT.asm|FOLDER [--gold GOLD.asm] [INPUT.asm...] [OPTIONS]",                     \
+    "Give feedback on LC-3 assembly, or grade a folder of it.")                                    \
   X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")           \
   X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")       \
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.")    \
@@ -88,6 +91,8 @@ struct settings {
   bool as_json, unfold;
 
   const char *source_root;
+
+  struct lc3_settings lc3;
 
   const char *config, *directory, *save;
   string_vector sources;

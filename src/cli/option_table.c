@@ -52,17 +52,30 @@ enum { RUN = 1 << COMMAND_RUN, SHOW = 1 << COMMAND_SHOW, REPLAY = 1 << COMMAND_R
 enum { STUDY = 1 << COMMAND_STUDY, TUNE = 1 << COMMAND_TUNE, PROFILE = 1 << COMMAND_PROFILE };
 enum { REPORT = 1 << COMMAND_REPORT, SPLIT = 1 << COMMAND_SPLIT, MERGE = 1 << COMMAND_MERGE };
 enum { RESUME = 1 << COMMAND_RESUME, SITTING = RUN | RESUME };
+enum { LC3 = 1 << COMMAND_LC3 };
 
 #define OPTION(name, value, commands, type, field, ...) \
   {name, value, commands, OPTION_##type, offsetof(struct settings, field), .help = __VA_ARGS__}
 
 // clang-format off
 const struct option option_table[] = {
-  OPTION("--out", "DIR", RUN | MERGE, TEXT, out,
+  OPTION("--gold", "FILE", LC3, TEXT, lc3.gold, "a correct solution to compare with"),
+  OPTION("--rules", "FILE", LC3, TEXT, lc3.rules, "the assignment's levels, hints and limits, in JSON"),
+  OPTION("--max-steps", "N", LC3, COUNT, lc3.max_steps, "the most instructions on one input (default: 200000)"),
+  OPTION("--max-output", "N", LC3, COUNT, lc3.max_output, "the most characters printed on one input (default: 4096)"),
+  OPTION("--max-keys", "N", LC3, COUNT, lc3.max_keys, "the most keys typed, unless KEYBOARD declares them (default: 4)"),
+  OPTION("--no-check", "LIST", LC3, LIST, lc3.unchecked, "kinds of issue to ignore"),
+  OPTION("--max-time", "TIME", LC3, TIME, max_seconds, "the time for each submission (default: 60s)"),
+  OPTION("--time-after-error", "TIME", LC3, TIME, lc3.seconds_after_error,
+         "how long to look for more, once there is an error", "3s"),
+  OPTION("--jobs", "N", LC3, COUNT, jobs, "submissions to grade at a time (default: one for each core)"),
+  OPTION("--assemble", "", LC3, FLAG, lc3.assembles, "only write each file's .obj, beside it or in --out"),
+
+  OPTION("--out", "DIR", RUN | MERGE | LC3, TEXT, out,
          "the run folder, which must be missing or empty (default: tine-out-N)"),
   OPTION("--config", "FILE", RUN, TEXT, config,
          "take options from this file, as tine tune writes it; the command line overrides them"),
-  OPTION("--tests", "WHICH", RUN, CHOICE, explore.tests,
+  OPTION("--tests", "WHICH", RUN | LC3, CHOICE, explore.tests,
          "which paths get a test; a finding always does", "new", test_policies),
 
   OPTION("--jobs", "N", SITTING, COUNT, jobs, "worker processes", "1"),
@@ -71,21 +84,21 @@ const struct option option_table[] = {
   OPTION("--queue", "N", SPLIT, COUNT, explore.split_queue, "how many states to deal out (default: 32 for each shard)"),
   OPTION("--depth", "N", SPLIT, COUNT, explore.split_depth, "follow no path for more forks than this before splitting"),
 
-  OPTION("--no-profile", "", RUN, FLAG, explore.no_profile, "keep no profile, which saves a little time"),
+  OPTION("--no-profile", "", RUN | LC3, FLAG, explore.no_profile, "keep no profile, which saves a little time"),
 
   OPTION("--max-time", "TIME", SITTING, TIME, max_seconds,
          "stop after this long, as in 90s, 5min or 2h"),
-  OPTION("--max-memory", "SIZE", SITTING, SIZE, explore.max_memory,
+  OPTION("--max-memory", "SIZE", SITTING | LC3, SIZE, explore.max_memory,
          "put states on disk to stay under this (default: 4G, or half the machine)"),
-  OPTION("--max-solver-time", "TIME", SITTING, TIME, explore.solver.max_seconds,
+  OPTION("--max-solver-time", "TIME", SITTING | LC3, TIME, explore.solver.max_seconds,
          "give up on one query after this long", "10s"),
-  OPTION("--max-instructions", "N", SITTING, COUNT, explore.max_instructions,
+  OPTION("--max-instructions", "N", SITTING | LC3, COUNT, explore.max_instructions,
          "stop after this many instructions"),
   OPTION("--max-symbolic-size", "SIZE", RUN, SIZE, explore.max_symbolic_size,
          "the cap on a size or length that depends on input", "64K"),
 
-  OPTION("--stop-on-finding", "", SITTING, FLAG, stop_on_finding, "stop at the first new finding"),
-  OPTION("--require-safe", "", SITTING | MERGE, FLAG, require_safe,
+  OPTION("--stop-on-finding", "", SITTING | LC3, FLAG, stop_on_finding, "stop at the first new finding"),
+  OPTION("--require-safe", "", SITTING | MERGE | LC3, FLAG, require_safe,
          "exit with 4 if some paths were not explored"),
   OPTION("--baseline", "RUN", RUN, TEXT, baseline,
          "fail only on findings that this earlier run does not have"),
@@ -136,7 +149,7 @@ const struct option option_table[] = {
   OPTION("--float", "HOW", RUN, CHOICE, driver.floats,
          "how two versions' floating point is compared", "bits", floats),
 
-  OPTION("--exact", "", RUN, FLAG, explore.exact,
+  OPTION("--exact", "", RUN | LC3, FLAG, explore.exact,
          "follow each feasible sequence of basic blocks on its own"),
   OPTION("--loop-bound", "N", RUN, COUNT, explore.loop_bound,
          "cut a path that input keeps in one loop for more turns than this"),
@@ -150,21 +163,21 @@ const struct option option_table[] = {
          "make up what these functions return, and run them only for paths that matter"),
   OPTION("--preset", "NAME", RUN, PRESET, preset,
          "a searcher and techniques, which later options can change", NULL, presets),
-  OPTION("--search", "LIST", RUN, ADD, explore.searchers,
+  OPTION("--search", "LIST", RUN | LC3, ADD, explore.searchers,
          "searchers that take turns (default: a mix)", NULL, searchers),
-  OPTION("--solver", "NAME", RUN, CHOICE, explore.solver.backend,
+  OPTION("--solver", "NAME", RUN | LC3, CHOICE, explore.solver.backend,
          "the solver's back end", "auto", backends),
-  OPTION("--cross-check", "NAME", RUN, CHOICE, explore.solver.second_backend,
+  OPTION("--cross-check", "NAME", RUN | LC3, CHOICE, explore.solver.second_backend,
          "ask this back end every query too", "none", second_backends),
   OPTION("--dump-queries", "", RUN, FLAG, explore.solver.dumps_queries,
          "keep the queries that reach a back end, as SMT-LIB 2 files"),
-  OPTION("--max-index-forks", "N", RUN, COUNT, explore.max_index_forks,
+  OPTION("--max-index-forks", "N", RUN | LC3, COUNT, explore.max_index_forks,
          "index-fork leaves alone an index with more values than this", "64"),
-  OPTION("--enable", "LIST", RUN, ENABLE, explore.solver.techniques,
+  OPTION("--enable", "LIST", RUN | LC3, ENABLE, explore.solver.techniques,
          "techniques to switch on, or to insist on", NULL, techniques),
-  OPTION("--disable", "LIST", RUN, DISABLE, explore.solver.techniques,
+  OPTION("--disable", "LIST", RUN | LC3, DISABLE, explore.solver.techniques,
          "techniques to switch off", NULL, techniques),
-  OPTION("--random-seed", "N", RUN, COUNT, explore.random_seed,
+  OPTION("--random-seed", "N", RUN | LC3, COUNT, explore.random_seed,
          "the same seed gives the same tests", "1"),
 
   OPTION("--passes", "LIST", RUN, LIST, passes,
@@ -219,9 +232,9 @@ const struct option option_table[] = {
   OPTION("--no-sandbox", "", REPLAY | STUDY | TUNE, FLAG, no_sandbox,
          "run tests with all your rights, where bubblewrap cannot work"),
 
-  OPTION("--stats", "", SITTING | MERGE | SHOW, FLAG, stats, "print every counter, and the time in each solver stage"),
-  OPTION("--quiet", "", SITTING | MERGE | REPLAY | STUDY | TUNE, FLAG, quiet, "print only what makes the command fail"),
-  OPTION("--help", "", SITTING | MERGE | SHOW | REPLAY | STUDY | TUNE | PROFILE | REPORT, FLAG, help, "print this help"),
+  OPTION("--stats", "", SITTING | MERGE | SHOW | LC3, FLAG, stats, "print every counter, and the time in each solver stage"),
+  OPTION("--quiet", "", SITTING | MERGE | REPLAY | STUDY | TUNE | LC3, FLAG, quiet, "print only what makes the command fail"),
+  OPTION("--help", "", SITTING | MERGE | SHOW | REPLAY | STUDY | TUNE | PROFILE | REPORT | LC3, FLAG, help, "print this help"),
   {0},
 };
 // clang-format on

@@ -303,6 +303,7 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->driver.stubs);
   VECTOR_FREE(settings->driver.pointers);
   VECTOR_FREE(settings->sources);
+  VECTOR_FREE(settings->lc3.unchecked);
   VECTOR_FREE(settings->given);
   names_free(&settings->names);
 }

@@ -66,6 +66,7 @@ struct exec_options {
   host_folder_vector host_folders;
   struct native_libraries *native; // NULL unless some function has a signature
   struct proof *proof;             // by which loops with invariants are cut short; or NULL
+  struct sightings *sightings;     // NULL unless the program has BUILTIN_SIGHT
   const atomic_int *stop;
 };
 

@@ -479,6 +479,10 @@ void check_leaks(struct exec *exec);
 bool builtin_make_symbolic(struct exec *exec);
 bool builtin_seeded_value(struct exec *exec);
 
+// sight.c
+
+bool builtin_sight(struct exec *exec);
+
 // kernel_builtins.c
 
 bool builtin_map(struct exec *exec);

@@ -49,6 +49,7 @@ struct explore_options {
   string_vector environment; // NAME=VALUE
   host_folder_vector host_folders;
   struct native_libraries *native; // may be NULL
+  struct sightings *sightings;     // the same; see ir/sightings.h
   uint32_t searchers;              // one bit for each kind; they take turns. 0 is the default mix.
   enum test_policy tests;
   struct solver_options solver;

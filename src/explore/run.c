@@ -81,6 +81,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .environment = options->environment,
       .host_folders = options->host_folders,
       .native = options->native,
+      .sightings = options->sightings,
       .stop = options->solver.stop,
   };
   run->proof = exec_options.proof = induction_start(run, &exec_options);

@@ -155,6 +155,7 @@ struct switch_case {
   X(STEP, step)                               \
   X(PICK, pick)                               \
   X(RESULT_IS_USED, result_is_used)           \
+  X(SIGHT, sight)                             \
   X(OUTPUT, output)                           \
   X(WATCH_OUTPUT, watch_output)               \
   X(UNPREDICTABLE, unpredictable)             \

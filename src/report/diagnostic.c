@@ -228,6 +228,7 @@ void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagno
   diagnostic_print_inputs(terminal,
                           invocation_has_options(arguments) ? arguments : (string_vector){0},
                           diagnostic->test, MAX_ITEMS);
-  print_replay_command(terminal, diagnostic);
+  if (!run_is_lc3(diagnostic->setup))
+    print_replay_command(terminal, diagnostic);
   terminal_end_line(terminal);
 }

@@ -1,5 +1,7 @@
 #include "report/kinds.h"
 
+#include "base/lc3_issues.h"
+
 // A kind that has no row here does not compile.
 // clang-format off
 #define ABOUT_OUT_OF_BOUNDS "Access out of bounds", \
@@ -54,5 +56,8 @@ struct kind_description kind_describe(enum finding_kind kind) {
 #define X(NAME, name, goes_on) {ABOUT_##NAME},
   static const struct kind_description descriptions[] = {FINDING_KINDS(X)};
 #undef X
-  return descriptions[kind];
+  if (kind < FINDING_FIRST_LC3)
+    return descriptions[kind];
+  const struct lc3_kind_row *row = lc3_kind_row(kind - FINDING_FIRST_LC3);
+  return (struct kind_description){row->title, row->hint, 0};
 }

@@ -153,13 +153,16 @@ static json_t *result_properties(const struct report *report,
   return properties;
 }
 
+// SARIF's -1 says that the rule is found by its name alone.
+static int rule_index(enum finding_kind kind) { return kind < FINDING_KIND_COUNT ? (int)kind : -1; }
+
 static json_t *result_of(struct report *report, const struct stored_finding *finding,
                          struct map *fingerprints) {
   const struct finding_record *record = &finding->record;
   const char *state = finding->known ? "unchanged" : report->run->setup.baseline ? "new" : NULL;
   json_t *result = json_pack(
       "{ss si ss so s[o] so* s{so} ss* so}", "ruleId", finding_kind_name(record->kind), "ruleIndex",
-      (int)record->kind, "level", record->conditional ? "warning" : "error", "message",
+      rule_index(record->kind), "level", record->conditional ? "warning" : "error", "message",
       message_of(*record->message ? record->message : kind_describe(record->kind).meaning),
       "locations", primary_location(report, finding), "relatedLocations",
       related_locations(report, record), "partialFingerprints", "tineFinding/v1",

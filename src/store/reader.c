@@ -2,6 +2,7 @@
 #include "store/reader.h"
 
 #include "base/file.h"
+#include "base/lc3_issues.h"
 #include "base/text.h"
 #include "store/source.h"
 #include "store/storage.h"
@@ -126,7 +127,7 @@ static void read_findings(struct stored_run *run) {
     struct finding_record *record = &finding.record;
     read_stack_and_notes(run->storage, row_number(&row), record);
     const char *kind = read_text(&row, names);
-    if (!finding_kind_named(kind, &record->kind))
+    if (!finding_kind_named(kind, &record->kind) && !lc3_finding_named(kind, &record->kind))
       refuse_name(row.database, "kind of finding", kind);
     record->place = read_place(&row, names);
     record->message = read_text(&row, names);

@@ -79,8 +79,9 @@ struct finding_record {
   size_t stack_count;
   const struct note *notes;
   size_t note_count;
-  uint32_t test;     // its number, from 1
-  const char *label; // NULL, or the suffix that klee_report_error was given; not stored
+  uint32_t test;            // its number, from 1
+  const char *label;        // NULL, or the suffix that klee_report_error was given; not stored
+  const char *level, *hint; // NULL except for LC-3; only in summary.json
 };
 
 struct loss_record {
@@ -216,6 +217,9 @@ const char *run_verdict(const struct run_result *result);
 
 // A test's path within its run folder, for the caller to free.
 char *test_file_name(bool flat, uint32_t number);
+
+// Whether it is a run of `tine lc3`, whose tests no native program can replay.
+bool run_is_lc3(const struct run_setup *setup);
 
 // Its last input, if that is its schedule; or NULL.
 const struct input_record *test_schedule(const struct test_record *test);

@@ -41,6 +41,8 @@ json_t *summary_finding(const struct run_setup *setup, const struct finding_reco
   if (finding->conditional)
     json_object_set_new(entry, "conditional", json_true());
   set_text(entry, "unconfirmable", finding->unconfirmable);
+  set_text(entry, "level", finding->level);
+  set_text(entry, "hint", finding->hint);
   free(test);
   return entry;
 }

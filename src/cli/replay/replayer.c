@@ -114,6 +114,8 @@ bool replayer_open(struct replayer *replayer, const struct settings *settings,
   if (!subject_open(settings, &replayer->subject, error))
     return false;
   const struct run_setup *setup = replayer->subject.run ? &replayer->subject.run->setup : NULL;
+  if (setup && run_is_lc3(setup))
+    return fail(error, "this is a run of LC-3 code; its report has a script for the simulator");
   replayer->native.path = settings->native || !setup ? settings->native : native_of_run(setup);
   replayer->builder = (struct builder){
       .setup = setup, .sandbox = &replayer->sandbox, .chosen_sanitizers = settings->sanitize};
