@@ -1,0 +1,163 @@
+"""tine lc3: the assembler, the example assignments, and agreement with a concrete simulator."""
+import csv
+import os
+import random
+import re
+import sqlite3
+import unittest
+from pathlib import Path
+
+from lc3_simulator import Machine
+from support import TineTest
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples/lc3"
+SEEDS = int(os.environ.get("LC3_SEEDS", "25"))
+INPUT = ".ORIG x4000\n.BLKW 2 ; KLC3: SYMBOLIC as N[2]\n.END\n"
+
+
+def program(*lines):
+    return "\n".join([".ORIG x3000", *lines, ".END"])
+
+
+def random_program(rng):
+    """It branches only forwards, and prints the low bytes of R0 to R5 and of its data."""
+    lines = ["LD R6, BASE", *(f"LDR R{i}, R6, #{i % 2}" for i in range(6)), "LEA R6, D0"]
+    for i in range(24):
+        a, b, c = (f"R{rng.randrange(6)}" for _ in range(3))
+        cell, ahead = rng.randrange(4), f"L{rng.randint(i + 1, 24)}"
+        lines.append(f"L{i} " + rng.choice([
+            f"ADD {a}, {b}, {c}", f"ADD {a}, {b}, #{rng.randint(-16, 15)}", f"NOT {a}, {b}",
+            f"AND {a}, {b}, {c}", f"AND {a}, {b}, #{rng.randint(-16, 15)}", f"LEA {a}, {ahead}",
+            f"LD {a}, D{cell}", f"ST {a}, D{cell}", f"LDI {a}, P", f"STI {a}, P", "JSR SUB",
+            f"AND R7, {b}, #3\nADD R7, R7, R6\n{rng.choice(['LDR', 'STR'])} {a}, R7, #0",
+            f"LDR {a}, R6, #{cell}", "LEA R7, SUB\nJSRR R7", f"LEA {a}, {ahead}\nJMP {a}",
+            *(f"BR{rng.choice(['n', 'z', 'p', 'nz', 'np', 'zp', ''])} {ahead}" for _ in "123")]))
+    lines += ["L24", *(f"STR R{i}, R6, #{4 + i}" for i in range(6))]
+    for i in range(10):
+        lines += [f"LDR R0, R6, #{i}", "OUT"]
+    lines += ["ADD R1, R1, #0", "BRn STOP", "LEA R0, TEXT", "PUTS", "STOP HALT",
+              "SUB ADD R2, R2, R2", "RET", "BASE .FILL x4000", "P .FILL D2", 'TEXT .STRINGZ "+"']
+    return program(*lines, *(f"D{i} .FILL #{rng.randrange(65536)}" for i in range(10)))
+
+
+class Lc3(TineTest):
+    def issues(self, source, *options, status=1):
+        self.tine("lc3", self.write("a.asm", source), *options, status=status)
+        return [(found["kind"], found["line"]) for found in self.summary()["findings"]]
+
+    def assemble(self, source):
+        self.tine("lc3", "--assemble", self.write("b.asm", source))
+        return (self.folder / "b.obj").read_bytes()
+
+    def test_encodings_and_files_as_students_save_them(self):
+        text = ('; é\r\n\t.orig X3000\r\nTop:\tadd r1,R2,#-1\r\nand r1 r2 r3\r\nNOT R1,R2\r\n'
+                'brNP top\r\nJSR TOP\r\nJSRR R3\r\nLDR R1,R2,x3F\r\nSTI R7,top\r\nRET\r\nputsp\r\n'
+                '.fill top\r\n.stringz ";\\n"\r\n.blkw 1\r\n.end')
+        words = "3000 12BF 5283 92BF 0BFC 4FFB 40C0 62BF BFF8 C1C0 F024 3000 003B 000A 0000 0000"
+        for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+            self.assertEqual(self.assemble(text.encode(encoding)), bytes.fromhex(words))
+
+    def test_errors_name_their_line_and_cause(self):
+        for line, cause in [
+                ("ADD R1, R1, #16", "from -16 to 15"), ("ADDD R1, R1, R1", "'ADDD' is not"),
+                ("LD R8, X", "not a register"), ("BR NOWHERE", "no label 'NOWHERE'"),
+                ('.STRINGZ "a', "closing quote"), (".BLKW xFFFF", "past xFFFF"),
+                ("LD R0, X\n.BLKW 256\nX HALT", "256 words away"), ("NOT R1", "missing"),
+                (".FILL 0 ; KLC3: SYMBOLIC Q > #0", "no input called Q")]:
+            printed = self.tine("lc3", self.write("a.asm", program(line)), status=2)
+            self.assertRegex(printed, "a.asm:2: .*" + re.escape(cause))
+
+    def test_random_programs_agree_with_the_simulator(self):
+        self.write("in.asm", INPUT)
+        for seed in range(SEEDS):
+            code = self.assemble(random_program(random.Random(seed)))
+            name = "b.obj" if seed % 2 else "b.asm"
+            self.tine("lc3", name, "in.asm", "--tests=all", f"--out=r{seed}",
+                      "--no-check=shared-code,return-in-main")
+            database = sqlite3.connect(self.folder / f"r{seed}/run.db")
+            rows = database.execute("SELECT * FROM tests ORDER BY number")
+            column = [entry[0] for entry in rows.description].index("stdout")
+            outputs = [row[column] or b"" for row in rows]
+            database.close()
+            tests = sorted((self.folder / f"r{seed}/tests").iterdir())
+            self.assertTrue(tests and self.summary(f"r{seed}")["complete"])
+            for test, output in zip(tests, outputs, strict=True):
+                data = test.read_bytes()[-4:]
+                machine = Machine(code, bytes([0x40, 0, data[1], data[0], data[3], data[2]]))
+                self.assertTrue(machine.run())
+                self.assertEqual(machine.output, output, f"seed {seed}")
+
+    def test_example_assignments(self):
+        for assignment in sorted(path.parent for path in EXAMPLES.glob("*/gold.asm")):
+            gold = self.assemble((assignment / "gold.asm").read_text())
+            self.tine("lc3", f"{assignment}/submissions", f"{assignment}/input.asm",
+                      f"--gold={assignment}/gold.asm", f"--rules={assignment}/rules.json",
+                      f"--out={assignment.name}", status=1)
+            table = (self.folder / assignment.name / "grades.csv").read_text().splitlines()
+            self.assertGreaterEqual(len(table), 10)
+            for row in csv.DictReader(table):
+                text = (assignment / "submissions" / row["submission"]).read_text()
+                expected = re.match(r"; expect: (\S+)", text)
+                if not expected:
+                    self.assertEqual(row["result"], "correct", row)
+                    continue
+                kinds = [issue.split(":")[0] for issue in row["issues"].split()]
+                self.assertIn(expected[1], kinds, row)
+                if expected[1] in ("wrong-output", "wrong-memory"):
+                    case = f"{assignment.name}/{row['submission']}/issue{kinds.index(expected[1]) + 1}"
+                    self.check_shows(self.folder / case, gold)
+
+    def check_shows(self, case, gold):
+        inputs = [path.read_bytes() for path in case.glob("input*.obj")]
+        own, right = Machine((case / "program.obj").read_bytes(), *inputs), Machine(gold, *inputs)
+        self.assertTrue(own.run() and right.run())
+        self.assertNotEqual((own.output, own.memory[0x4000:0x4010]),
+                            (right.output, right.memory[0x4000:0x4010]))
+
+    def test_the_smallest_input_is_over_all_paths(self):
+        source = program("LDI R1, P", "ADD R2, R1, #7", "BRn BAD", "ADD R2, R1, #-9", "BRp BAD",
+                         "HALT", "BAD RTI", "P .FILL x4000")
+        printed = self.tine("lc3", self.write("a.asm", source), self.write("i.asm", INPUT), status=1)
+        self.assertIn("N = [#-8, #0]", printed)
+        self.assertIn("invalid-instruction", self.tine("show"))
+        self.assertIn("LC-3", self.tine("replay", status=2))
+        self.tine("report", "tine-last")
+
+    def test_devices_match_traps_and_keys_run_out(self):
+        self.write("g.asm", program("GETC", "OUT", "HALT"))
+        polled = program("K LDI R1, KBSR", "BRzp K", "LDI R0, KBDR", "STI R0, DDR", "HALT",
+                         "KBSR .FILL xFE00", "KBDR .FILL xFE02", "DDR .FILL xFE06")
+        self.assertEqual(self.issues(polled, "--gold=g.asm", status=0), [])
+        self.assertEqual(self.issues(program("GETC", "GETC", "HALT"), "--gold=g.asm"),
+                         [("waits-for-key", 3)])
+
+    def test_a_submission_cannot_change_the_rules_or_see_the_gold_program(self):
+        self.write("secret.asm", program("SECRET LEA R0, T ; secret", "PUTS", "HALT", 'T .STRINGZ "a"'))
+        source = program("HALT ; KLC3: ISSUE SET_LEVEL ERR_INCORRECT_OUTPUT NONE")
+        self.assertEqual(self.issues(source, "--gold=secret.asm"), [("wrong-output", 2)])
+        for path in (self.folder / "tine-out-1").rglob("*.*"):
+            self.assertNotIn(b"secret", path.read_bytes().lower(), path)
+
+    def test_rules_and_bad_assignments(self):
+        self.write("r.json", '{"format": 1, "issues": {"wild-read": {"level": "error", "hint": "<b>"}}}')
+        self.issues(program("LD R0, #99", "HALT"), "--rules=r.json")
+        self.assertEqual(self.summary()["findings"][0]["level"], "error")
+        self.assertIn("&#60;b&#62;", (self.folder / "tine-last/report.html").read_text())
+        self.write("r.json", '{"format": 2}')
+        self.assertIn("format", self.tine("lc3", "a.asm", "--rules=r.json", status=2))
+        self.write("g.asm", program("RTI"))
+        self.assertIn("gold program fails", self.tine("lc3", "a.asm", "--gold=g.asm", status=2))
+        self.write("i.asm", INPUT + "; KLC3: SYMBOLIC N[0] > #0 & N[0] < #0")
+        self.assertIn("no input meets", self.tine("lc3", "a.asm", "i.asm", status=2))
+
+    def test_a_broken_submission_does_not_stop_a_batch(self):
+        (self.folder / "class").mkdir()
+        for name, source in [("a", b"\0\xff"), ("b", program("L BR L")), ("c", program("HALT"))]:
+            self.write(f"class/{name}.asm", source)
+        self.tine("lc3", "class", "--out=graded", status=1)
+        rows = csv.DictReader((self.folder / "graded/grades.csv").read_text().splitlines())
+        self.assertEqual([row["result"] for row in rows], ["invalid", "errors", "correct"])
+
+
+if __name__ == "__main__":
+    unittest.main()
