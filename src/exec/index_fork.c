@@ -1,7 +1,7 @@
 // Decides where a symbolic index is worth forking on. The solver's work on a condition is charged
 // to the instructions whose look-ups, conditional stores and shifts are in it, and an instruction
 // forks once it has cost more than the forks would have.
-#include "exec/executor.h"
+#include "exec/ask.h"
 
 enum {
   FORK_WORK = 2000, // the solver's work that one more path is worth
@@ -9,6 +9,7 @@ enum {
   FIRST_FORKS = 256,
   MOST_VISITS = 1024,
   MOST_CHOICES = 24,
+  FEW_VALUES = 16,
 };
 
 static struct index_site *site_at(struct exec *exec) {
@@ -21,9 +22,28 @@ static struct index_site *site_at(struct exec *exec) {
   return &forks->sites.at[*number - 1];
 }
 
+static bool has_few_values(struct exec *exec, term_t index) {
+  uint64_t most = min_u64(exec->options.max_index_forks, FEW_VALUES), count = 0;
+  struct path *path = path_share(exec->state->path);
+  enum answer more = ANSWER_FEASIBLE;
+  for (; more == ANSWER_FEASIBLE && count < most; count++) {
+    struct path *rest = NULL;
+    term_t other = term_is_not(exec->terms, index, path_evaluate(exec->solver, path, index));
+    more = ask_extend(exec, path, other, EFFORT_MODEST, &rest);
+    path_release(exec->solver, path);
+    path = rest;
+  }
+  path_release(exec->solver, path);
+  exec->counters->index_forks += more == ANSWER_INFEASIBLE && count > 1;
+  return more == ANSWER_INFEASIBLE;
+}
+
 // A concolic run goes far, and look-ups by what earlier ones gave would soon be beyond any solver.
 // Only a table of constants is read without a fork: always by one byte, and by more at first.
 bool index_should_pin(struct exec *exec, term_t index, bool reads_constants) {
+  // A program with sightings is LC-3's, whose one array is all of memory and bounds no index.
+  if (exec->options.sightings)
+    return has_few_values(exec, index);
   if (!exec->options.is_concolic || exec->state->forking_off)
     return false;
   if (!reads_constants)
