@@ -5,7 +5,8 @@
 
 #include <assert.h>
 
-enum { EVENT, CONDITION, KEYS, FIRST_RANGE = KEYS + 2, KEY_BYTES = 2 };
+enum { EVENT, CONDITION, KEYS, KEYS_LENGTH, FIRST_RANGE }; // the arguments
+enum { KEY_BYTES = 2 };
 
 static struct block range_at(struct exec *exec, uint32_t argument) {
   struct value pointer = exec_argument(exec, argument), length = exec_argument(exec, argument + 1);
@@ -65,11 +66,10 @@ static void fill(struct exec *exec, struct sighting *sighting, const struct path
   for (uint32_t argument = FIRST_RANGE; argument < exec->at->width; argument += 2) {
     struct block block = range_at(exec, argument);
     byte_vector bytes = {0};
-    VECTOR_RESERVE(bytes, block.most + 1);
     for (uint64_t i = 0; i < block.most; i++) {
       struct value byte = object_read(&exec->pager, block.object, block.offset + i, 1);
-      bytes.at[bytes.count++] =
-          value_is_term(byte) ? path_evaluate(exec->solver, path, byte.term) : byte.bits;
+      VECTOR_PUSH(bytes,
+                  value_is_term(byte) ? path_evaluate(exec->solver, path, byte.term) : byte.bits);
     }
     VECTOR_PUSH(sighting->ranges, bytes);
   }

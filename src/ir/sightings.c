@@ -14,14 +14,13 @@ static void empty(struct sighting *sighting) {
 }
 
 struct sighting *sightings_renew(struct sightings *sightings, uint64_t event) {
-  struct sighting *earlier = sightings_find(sightings, event);
-  if (earlier) {
-    empty(earlier);
-    return earlier;
+  if (!map_get(&sightings->numbers, event + 1)) {
+    VECTOR_PUSH(sightings->all, (struct sighting){.event = event});
+    map_put(&sightings->numbers, event + 1, sightings->all.count);
   }
-  VECTOR_PUSH(sightings->all, (struct sighting){.event = event});
-  map_put(&sightings->numbers, event + 1, sightings->all.count);
-  return &VECTOR_LAST(sightings->all);
+  struct sighting *sighting = sightings_find(sightings, event);
+  empty(sighting);
+  return sighting;
 }
 
 void sightings_free(struct sightings *sightings) {

@@ -104,8 +104,8 @@ class Lc3(TineTest):
                 kinds = [issue.split(":")[0] for issue in row["issues"].split()]
                 self.assertIn(expected[1], kinds, row)
                 if expected[1] in ("wrong-output", "wrong-memory"):
-                    case = f"{assignment.name}/{row['submission']}/issue{kinds.index(expected[1]) + 1}"
-                    self.check_shows(self.folder / case, gold)
+                    run = self.folder / assignment.name / row["submission"]
+                    self.check_shows(run / f"issue{kinds.index(expected[1]) + 1}", gold)
 
     def check_shows(self, case, gold):
         inputs = [path.read_bytes() for path in case.glob("input*.obj")]
@@ -117,7 +117,8 @@ class Lc3(TineTest):
     def test_the_smallest_input_is_over_all_paths(self):
         source = program("LDI R1, P", "ADD R2, R1, #7", "BRn BAD", "ADD R2, R1, #-9", "BRp BAD",
                          "HALT", "BAD RTI", "P .FILL x4000")
-        printed = self.tine("lc3", self.write("a.asm", source), self.write("i.asm", INPUT), status=1)
+        self.write("i.asm", INPUT)
+        printed = self.tine("lc3", self.write("a.asm", source), "i.asm", status=1)
         self.assertIn("N = [#-8, #0]", printed)
         self.assertIn("invalid-instruction", self.tine("show"))
         self.assertIn("LC-3", self.tine("replay", status=2))
@@ -132,14 +133,16 @@ class Lc3(TineTest):
                          [("waits-for-key", 3)])
 
     def test_a_submission_cannot_change_the_rules_or_see_the_gold_program(self):
-        self.write("secret.asm", program("SECRET LEA R0, T ; secret", "PUTS", "HALT", 'T .STRINGZ "a"'))
+        self.write("secret.asm",
+                   program("SECRET LEA R0, T ; secret", "PUTS", "HALT", 'T .STRINGZ "a"'))
         source = program("HALT ; KLC3: ISSUE SET_LEVEL ERR_INCORRECT_OUTPUT NONE")
         self.assertEqual(self.issues(source, "--gold=secret.asm"), [("wrong-output", 2)])
         for path in (self.folder / "tine-out-1").rglob("*.*"):
             self.assertNotIn(b"secret", path.read_bytes().lower(), path)
 
     def test_rules_and_bad_assignments(self):
-        self.write("r.json", '{"format": 1, "issues": {"wild-read": {"level": "error", "hint": "<b>"}}}')
+        self.write("r.json",
+                   '{"format": 1, "issues": {"wild-read": {"level": "error", "hint": "<b>"}}}')
         self.issues(program("LD R0, #99", "HALT"), "--rules=r.json")
         self.assertEqual(self.summary()["findings"][0]["level"], "error")
         self.assertIn("&#60;b&#62;", (self.folder / "tine-last/report.html").read_text())

@@ -174,7 +174,7 @@ static size_t count_jobs(const struct batch *batch) {
   size_t jobs = batch->settings.jobs;
   if (!options_given(&batch->settings, "--jobs") && sched_getaffinity(0, sizeof cores, &cores) == 0)
     jobs = (size_t)CPU_COUNT(&cores);
-  return min_u64(jobs, batch->grades.count);
+  return max_u64(1, min_u64(jobs, batch->grades.count));
 }
 
 static enum exit_status conclude(const struct batch *batch, struct error *error) {

@@ -5,7 +5,7 @@
 // through a register goes to one switch over the addresses of all the instructions.
 #include "front/lc3/lowering.h"
 
-enum { R0, R7 = 7, ALL_CODES = 7 };
+enum { R0 = 0, R7 = 7, ALL_CODES = 7 };
 
 struct lowering {
   struct machine *machine;

@@ -27,7 +27,7 @@ enum word_class {
   CLASS_MASK = 0xF0,
   DOUBT_MASK = 0x0F,
   DOUBT_TRAP = LC3_REGISTERS + 1, // of the condition codes alone
-  DOUBT_START,
+  DOUBT_START = LC3_REGISTERS + 2,
 };
 
 static inline bool lc3_tag_has_value(uint8_t tag) { return !(tag & ~CLASS_READ_ONLY); }
