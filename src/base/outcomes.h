@@ -33,9 +33,10 @@ enum finding_kind {
 #define X(NAME, name, goes_on) FINDING_##NAME,
   FINDING_KINDS(X)
 #undef X
-      FINDING_KIND_COUNT,
-  FINDING_FIRST_LC3 = 64, // see lc3_issues.h
+      FINDING_KIND_COUNT
 };
+
+#define FINDING_FIRST_LC3 ((enum finding_kind)64) // see lc3_issues.h
 
 typedef uint32_t finding_set; // one bit for each kind
 
