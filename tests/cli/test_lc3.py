@@ -132,6 +132,22 @@ class Lc3(TineTest):
         self.assertEqual(self.issues(program("GETC", "GETC", "HALT"), "--gold=g.asm"),
                          [("waits-for-key", 3)])
 
+    def test_in_and_putsp_print_what_the_other_traps_do(self):
+        self.write("g.asm",
+                   program("IN", "LEA R0, T", "PUTSP", "HALT", "T .FILL x6261", ".FILL x63"))
+        source = program("LEA R0, P", "PUTS", "GETC", "OUT", "LEA R0, T", "PUTS", "HALT",
+                         r'P .STRINGZ "\nInput a character> "', r'T .STRINGZ "\nabc"')
+        self.assertEqual(self.issues(source, "--gold=g.asm", status=0), [])
+
+    def test_a_driver_checks_a_subroutine(self):
+        self.write("d.asm", "; TINE: ENTRY\n.ORIG x2FF0\nJSR #15\nHALT\n.END\n"
+                            "; TINE: CHECK R1 to R6\n; TINE: CHECK LAST_INST")
+        self.write("g.asm", program("RET"))
+        saves = program("ST R1, S", "AND R1, R1, #0", "LD R1, S", "RET", "S .BLKW 1")
+        self.assertEqual(self.issues(saves, "--gold=g.asm", "d.asm", status=0), [])
+        self.assertEqual(self.issues(program("AND R1, R1, #0", "HALT"), "--gold=g.asm", "d.asm"),
+                         [("wrong-registers", 2), ("wrong-halt", 3), ("halt-in-subroutine", 3)])
+
     def test_a_submission_cannot_change_the_rules_or_see_the_gold_program(self):
         self.write("secret.asm",
                    program("SECRET LEA R0, T ; secret", "PUTS", "HALT", 'T .STRINGZ "a"'))
