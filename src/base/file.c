@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LEAST_READ = 4096, OPEN_FOLDERS = 16 };
+enum { LEAST_READ = 4096, OPEN_FOLDERS = 16, MOST_STREAMED_MEGABYTES = 256 };
 
 ssize_t file_read_some(int descriptor, byte_vector *bytes) {
   VECTOR_RESERVE(*bytes, bytes->count + LEAST_READ);
@@ -28,14 +28,20 @@ bool file_read(const char *path, byte_vector *contents, struct error *error) {
   if (descriptor < 0)
     return fail(error, "cannot read %s: %s", path, strerror(errno));
   struct stat status;
-  if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+  bool is_regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+  if (is_regular)
     VECTOR_RESERVE(*contents, (size_t)status.st_size + LEAST_READ);
   ssize_t count = 0;
   do
     count = file_read_some(descriptor, contents);
-  while (count > 0);
+  while (count > 0 && (is_regular || contents->count <= (size_t)MOST_STREAMED_MEGABYTES << 20));
   int cause = errno;
   close(descriptor);
+  if (count > 0) {
+    contents->at[contents->count = 0] = 0;
+    return fail(error, "cannot read %s: a pipe or a device may give at most %d MB", path,
+                MOST_STREAMED_MEGABYTES);
+  }
   contents->at[contents->count] = 0;
   return count == 0 || fail(error, "cannot read %s: %s", path, strerror(cause));
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/machine.h"
+#include "cli/signals.h"
 #include "front/compiler/flags.h"
 #include "front/compiler/linking.h"
 #include "front/llvm/omitted.h"
@@ -195,7 +196,9 @@ static enum exit_status link_omitted(const struct compiler_request *request, str
   enum exit_status status = STATUS_CLEAN;
   for (;;) {
     size_t linked = forced.list.count;
+    signals_suspect((string_vector){.at = (const char *[]){output_of(request)}, .count = 1});
     omitted_find(output_of(request), &archives.list, &forced);
+    signals_suspect((string_vector){0});
     if (forced.list.count == linked)
       break;
     if (compile(request, &forced, error) != STATUS_CLEAN) {

@@ -4,9 +4,12 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
-static const uint64_t MOST_DEFAULT_MEMORY = (uint64_t)4 << 30;
+static const uint64_t MOST_DEFAULT_MEMORY = (uint64_t)4 << 30, LEAST_DEFAULT_MEMORY = 32 << 20;
+// What the program, its libraries and its stacks map without using it.
+static const uint64_t IDLE_ADDRESS_SPACE = 64 << 20;
 
 const char *machine_compiler(void) { return TINE_COMPILER; }
 
@@ -40,7 +43,16 @@ static uint64_t container_memory(void) {
   return least;
 }
 
+// As `ulimit -v` and `ulimit -d` set it.
+static uint64_t process_memory(void) {
+  struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY}, data = space;
+  getrlimit(RLIMIT_AS, &space);
+  getrlimit(RLIMIT_DATA, &data);
+  return min_u64(space.rlim_cur - min_u64(space.rlim_cur, IDLE_ADDRESS_SPACE), data.rlim_cur);
+}
+
 uint64_t machine_default_memory(void) {
   uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-  return min_u64(MOST_DEFAULT_MEMORY, min_u64(physical, container_memory()) / 2);
+  uint64_t most = min_u64(min_u64(physical, container_memory()), process_memory());
+  return max_u64(LEAST_DEFAULT_MEMORY, min_u64(MOST_DEFAULT_MEMORY, most / 2));
 }

@@ -7,6 +7,7 @@
 #include "cli/signals.h"
 #include "cli/suggestion.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define X(NAME, name, operands, summary) {#name, operands, summary},
@@ -108,6 +109,21 @@ static enum exit_status dispatch(char **words, struct terminal *messages, struct
   return status;
 }
 
+// A reader that has seen enough is no failure.
+static enum exit_status finish_output(enum exit_status status, struct terminal *messages,
+                                      struct error *error) {
+  int cause = fflush(stdout) == 0 ? EIO : errno;
+  if (!ferror(stdout) || status == STATUS_BAD_INPUT || status == STATUS_TINE_FAILED)
+    return status;
+  struct terminal output = terminal_open(stdout);
+  if (terminal_is_abandoned(&output)) {
+    terminal_message(messages, STYLE_STRONG, "note", "the output is cut short: its pipe is closed");
+    return status;
+  }
+  fail(error, "cannot write the output: %s", strerror(cause));
+  return STATUS_TINE_FAILED;
+}
+
 int main(int count, char **arguments) {
   signals_catch_failures();
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
@@ -121,8 +137,8 @@ int main(int count, char **arguments) {
     return STATUS_BAD_INPUT;
   }
   struct error error = {""};
-  enum exit_status status = dispatch(arguments, &messages, &error);
-  fflush(stdout);
+  enum exit_status status =
+      finish_output(dispatch(arguments, &messages, &error), &messages, &error);
   if (status == STATUS_BAD_INPUT || status == STATUS_TINE_FAILED)
     terminal_message(&messages, STYLE_BAD, "error", error.message);
   return (int)status;

@@ -65,6 +65,7 @@ enum exit_status command_report(const struct settings *settings, struct terminal
   struct stored_run *run = subject_open_run(settings, error);
   struct report report = {0};
   bool written = run && report_open(&report, run, settings->source_root, TINE_VERSION, error);
+  enum exit_status failure = written ? STATUS_TINE_FAILED : STATUS_BAD_INPUT;
   if (written)
     warn_of_gaps(&report, messages);
   for (size_t i = 0; written && i < COUNT_OF(outputs); i++) {
@@ -76,5 +77,5 @@ enum exit_status command_report(const struct settings *settings, struct terminal
   }
   report_free(&report);
   stored_run_free(run);
-  return written ? STATUS_CLEAN : STATUS_BAD_INPUT;
+  return written ? STATUS_CLEAN : failure;
 }

@@ -58,7 +58,9 @@ static bool load_program(struct session *session, struct error *error) {
                                                                         : TASK_IF_IT_LOOKS_SO;
   options.driver = driven_start(&session->driven, &session->settings->driver);
   session->terms = terms_new();
+  signals_suspect(options.inputs);
   session->program = front_load(&options, session->terms, error);
+  signals_suspect((string_vector){0});
   free(include);
   free(runtime);
   return session->program || *session->stop;

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "cli/options.h"
 #include "cli/run.h"
+#include "report/values.h"
 #include "store/folder.h"
 
 #include <errno.h>
@@ -74,8 +75,8 @@ static bool check_resumable(const struct stored_run *stored, struct error *error
   return check_command(stored, error) &&
          (!stored->setup.split || stored->setup.shard ||
           fail(error,
-               "%s is a split; resume each folder in %s/shards, and then run 'tine merge %s'",
-               stored->path, stored->path, stored->path));
+               "%s is a split; resume each folder in %s/shards, and then give it to 'tine merge'",
+               stored->path, stored->path));
 }
 
 enum exit_status command_resume(const struct settings *settings, struct terminal *messages,
@@ -122,11 +123,13 @@ static bool write_shards(const char *folder, bool is_quiet, struct terminal *mes
   for (uint32_t shard = 1; is_written && shard <= split->setup.shards; shard++)
     is_written = write_shard(split, shard, error);
   if (is_written && !is_quiet) {
+    char *word = values_shell_path(folder);
     terminal_line(messages, STYLE_STRONG, "%" PRIu64 " waiting states are dealt to %u shards",
                   split->result.totals.waiting_states, split->setup.shards);
     terminal_line(messages, STYLE_PLAIN, "  for N from 1 to %u: tine resume %s/shards/N",
-                  split->setup.shards, folder);
-    terminal_line(messages, STYLE_PLAIN, "  and then: tine merge %s", folder);
+                  split->setup.shards, word);
+    terminal_line(messages, STYLE_PLAIN, "  and then: tine merge %s", word);
+    free(word);
   }
   stored_run_free(split);
   return is_written;

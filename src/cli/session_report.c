@@ -3,7 +3,10 @@
 #include "cli/session.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
+#include "report/values.h"
 #include "store/invocation.h"
+
+#include <signal.h>
 
 enum { MAX_UNDEFINED_LISTED = 40 };
 
@@ -39,6 +42,8 @@ static void on_progress(void *context, const struct run_totals *totals) {
   corpus_import(&session->corpus);
   if (!session->settings->quiet)
     totals_print_progress(session->terminal, totals, &session->progress_printed_at);
+  if (terminal_is_abandoned(session->terminal)) // as by `| head`, which waits for the run to end
+    raise(SIGINT);
 }
 
 static bool on_test(void *context, uint32_t number, const struct test_record *test,
@@ -118,9 +123,11 @@ enum exit_status session_conclude(const struct session *session, const struct ru
   if (!settings->quiet && session->driven.exported)
     terminal_line(session->terminal, STYLE_PLAIN, "  the tests as C: %s", session->driven.exported);
   if (!settings->quiet && result->totals.waiting_states && session->setup.command.count &&
-      !settings->shards)
-    terminal_line(session->terminal, STYLE_PLAIN, "  to go on: tine resume %s",
-                  run_writer_path(session->writer));
+      !settings->shards) {
+    char *folder = values_shell_path(run_writer_path(session->writer));
+    terminal_line(session->terminal, STYLE_PLAIN, "  to go on: tine resume %s", folder);
+    free(folder);
+  }
   if (settings->stats)
     totals_print_counters(session->terminal, &result->totals);
   return status;

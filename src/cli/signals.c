@@ -1,8 +1,11 @@
 // Signal handlers. They can be given no context, so this file has Tine's only mutable globals.
 #include "cli/signals.h"
 
+#include "base/file.h"
+#include "base/text.h"
 #include "cli/command.h"
 
+#include <errno.h>
 #include <execinfo.h>
 #include <signal.h>
 #include <string.h>
@@ -12,13 +15,33 @@
 enum { CRASH_STACK_BYTES = 1 << 16, CRASH_FRAMES = 32, MICROSECONDS = 1000000 };
 
 static atomic_int stop; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static char *suspects;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void handle(int number, void (*handler)(int), int flags) {
   struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
   sigaction(number, &action, NULL);
 }
 
+static void say(const char *text) {
+  ssize_t ignored = write(STDERR_FILENO, text, strlen(text));
+  (void)ignored;
+}
+
+// LLVM's reader trusts its input, and recurses on it.
+static void blame_suspects(void) {
+  if (!suspects)
+    return;
+  bool lacks_memory = errno == ENOMEM;
+  say("tine: error: cannot load ");
+  say(suspects);
+  say(lacks_memory ? ": it is damaged, or there is too little memory\n"
+                   : ": it is damaged or nested too deeply, and reading it crashed\n");
+  _exit(STATUS_BAD_INPUT);
+}
+
 #ifdef TINE_SANITIZED
+enum { IS_SANITIZED = true };
+
 // The sanitizers explain a crash better than we can. Their usual status, 1, would mean findings.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 const char *__asan_default_options(void);
@@ -26,13 +49,9 @@ const char *__ubsan_default_options(void);
 const char *__asan_default_options(void) { return "exitcode=3:handle_abort=1"; }
 const char *__ubsan_default_options(void) { return "exitcode=3:print_stacktrace=1"; }
 // NOLINTEND(bugprone-reserved-identifier)
-
-static void catch_crashes(void) {}
 #else
-static void say(const char *text) {
-  ssize_t ignored = write(STDERR_FILENO, text, strlen(text));
-  (void)ignored;
-}
+enum { IS_SANITIZED = false };
+#endif
 
 static void give_up(int number) {
   (void)number;
@@ -40,6 +59,11 @@ static void give_up(int number) {
 }
 
 static void on_crash(int number) {
+  blame_suspects();
+  if (errno == ENOMEM) { // the libraries abort when an allocation fails
+    say("tine: error: out of memory; set --max-memory below what the machine has\n");
+    give_up(number);
+  }
   say("\ntine: internal error: Tine crashed with SIG");
   say(sigabbrev_np(number));
   say(". This is a bug in Tine, not in your program; please report it with the input.\n");
@@ -51,17 +75,34 @@ static void on_crash(int number) {
   give_up(number);
 }
 
-static void catch_crashes(void) {
+// Under the sanitizers, their handlers are set aside only while there are suspects.
+static void catch_crashes(bool catches) {
   static char stack[CRASH_STACK_BYTES]; // for when the real one has overflowed
   static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+  static struct sigaction others[COUNT_OF(crashes)];
+  struct sigaction ours = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
+  if (!IS_SANITIZED)
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
   for (size_t i = 0; i < COUNT_OF(crashes); i++)
-    handle(crashes[i], on_crash, SA_ONSTACK);
+    sigaction(crashes[i], catches ? &ours : &others[i], catches ? &others[i] : NULL);
 }
-#endif
+
+void signals_suspect(string_vector inputs) {
+  byte_vector names = {0};
+  VECTOR_EACH (input, inputs)
+    if (!file_has_suffix(*input, ".c") && !file_has_suffix(*input, ".i") &&
+        !file_has_suffix(*input, ".json"))
+      text_append_format(&names, "%s%s", names.count ? " or " : "", *input);
+  if (IS_SANITIZED && !suspects != !names.count)
+    catch_crashes(names.count);
+  free(suspects);
+  suspects = names.count ? text_escape(names.at, names.count) : NULL;
+  VECTOR_FREE(names);
+}
 
 void signals_catch_failures(void) {
-  catch_crashes();
+  if (!IS_SANITIZED)
+    catch_crashes(true);
   handle(SIGPIPE, SIG_IGN, 0);
   handle(SIGXFSZ, SIG_IGN, 0);
 }

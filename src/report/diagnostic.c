@@ -191,7 +191,7 @@ void diagnostic_print_inputs(struct terminal *terminal, string_vector arguments,
 
 static void print_replay_command(struct terminal *terminal, const struct diagnostic *diagnostic) {
   char *name = test_file_name(diagnostic->setup->flat, diagnostic->finding->test);
-  char *path = file_join(diagnostic->run_folder, name), *word = values_shell_word(path);
+  char *path = file_join(diagnostic->run_folder, name), *word = values_shell_path(path);
   terminal_print(terminal, STYLE_STRONG, "  replay: ");
   terminal_line(terminal, STYLE_PLAIN, "tine replay %s", word);
   free(name);

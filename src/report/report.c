@@ -151,7 +151,7 @@ void report_free(struct report *report) {
 
 char *report_replay_command(const struct report *report, uint32_t test) {
   char *name = test_file_name(report->run->setup.flat, test);
-  char *path = file_join(report->folder, name), *word = values_shell_word(path);
+  char *path = file_join(report->folder, name), *word = values_shell_path(path);
   char *command = xformat("tine replay %s", word);
   free(name);
   free(path);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <poll.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -16,6 +17,12 @@ struct terminal terminal_open(FILE *stream) {
   return (struct terminal){.stream = stream,
                            .interactive = interactive,
                            .colour = interactive && !(no_colour && *no_colour)};
+}
+
+bool terminal_is_abandoned(const struct terminal *terminal) {
+  struct pollfd end = {.fd = fileno(terminal->stream)};
+  return ferror(terminal->stream) && !terminal->interactive && poll(&end, 1, 0) > 0 &&
+         end.revents & (POLLERR | POLLHUP);
 }
 
 static void clear_status(struct terminal *terminal) {

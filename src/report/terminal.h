@@ -23,6 +23,8 @@ struct terminal {
 
 // Colour is used only on a terminal, and not if NO_COLOR is set.
 struct terminal terminal_open(FILE *stream);
+// Whether a write has failed because the reader of a pipe is gone.
+bool terminal_is_abandoned(const struct terminal *terminal);
 
 // Part of a line, and the rest of one. A newline in the text is shown as \n.
 void terminal_print(struct terminal *terminal, enum style style, const char *format, ...)

@@ -243,16 +243,39 @@ char *values_quote(struct bytes bytes, size_t max_items) {
   return text_take(&text);
 }
 
+// What a terminal would not show as it is must be written in escapes that the shell reads back.
+static char *escaped_shell_word(const char *word) {
+  byte_vector text = {0};
+  text_append(&text, "$'", 2);
+  for (; *word; word++)
+    text_append_format(&text, is_printable(*word) && !strchr("'\\", *word) ? "%c" : "\\%03o",
+                       (uint8_t)*word);
+  text_append(&text, "'", 1);
+  return text_take(&text);
+}
+
 char *values_shell_word(const char *word) {
   bool plain = *word != 0;
   for (const char *at = word; *at; at++)
     plain &= isalnum((unsigned char)*at) || strchr("+,-./:=@_", *at);
   if (plain)
     return xstrdup(word);
+  char *shown = text_escape(word, strlen(word));
+  bool is_visible = strcmp(shown, word) == 0;
+  free(shown);
+  if (!is_visible)
+    return escaped_shell_word(word);
   byte_vector text = {0};
   text_append(&text, "'", 1);
   for (; *word; word++)
     text_append(&text, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
   text_append(&text, "'", 1);
   return text_take(&text);
+}
+
+char *values_shell_path(const char *path) {
+  char *operand = xformat("%s%s", *path == '-' ? "./" : "", path);
+  char *word = values_shell_word(operand);
+  free(operand);
+  return word;
 }

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { MAX_INCLUDE_DEPTH = 8, MAX_CELLS = 1000000 };
+enum { MAX_INCLUDE_DEPTH = 8, MAX_CELLS = 1000000, MAX_LABELS = 10000 };
 
 // The option of `tine run` that each axis sets.
 static const char *const axis_options[AXIS_COUNT] = {[AXIS_TIME_LIMIT] = "--max-time",
@@ -29,6 +29,8 @@ struct statement {
 static bool read_file(struct plan *plan, const char *path, unsigned depth, struct error *error);
 
 static bool add_label(struct plan *plan, enum axis axis, const char *label, struct error *error) {
+  if (plan->grid.axes[axis].count == MAX_LABELS)
+    return fail(error, "a study can have %d programs, and as many of each other kind", MAX_LABELS);
   VECTOR_EACH (other, plan->grid.axes[axis])
     if (*other == label)
       return fail(error, "'%s' is named twice", label);

@@ -29,7 +29,11 @@ bool compile_source(const struct front_options *options, const char *path,
   // Warnings are for the build itself to show, and its checks are the engine's to make.
   if (entry)
     WORDS_ADD(&line, "-Xclang", "-disable-llvm-passes", "-w", "-fno-sanitize=all");
-  WORDS_ADD(&line, "--", entry ? entry->file : path);
+  // Even after "--", clang would take such a name for an option or a response file.
+  const char *file = entry ? entry->file : path;
+  char *operand = xformat("%s%s", *file == '-' || *file == '@' ? "./" : "", file);
+  WORDS_ADD(&line, "--", operand);
+  free(operand);
   VECTOR_PUSH(line.list, NULL);
 
   struct process_options process = {.arguments = line.list.at,
@@ -38,7 +42,9 @@ bool compile_source(const struct front_options *options, const char *path,
                                     .stop = options->stop};
   struct process_result result = {0};
   bool ok = process_run(&process, &result, error);
-  if (ok && (result.exit_status || result.signal))
+  if (ok && result.signal)
+    ok = fail(error, "cannot compile %s: the compiler was ended by signal %d", path, result.signal);
+  else if (ok && result.exit_status)
     ok = fail(error, "%s does not compile", path);
   VECTOR_FREE(*bitcode);
   *bitcode = result.output;

@@ -1,0 +1,23 @@
+// A configuration for --config, and the pipelines that it names.
+// instruments: src/cli/options.c src/cli/word_file.c src/cli/quantity.c src/cli/suggestion.c
+// instruments: src/front/passes/pipeline.c
+#include "cli/options.h"
+#include "front/passes/pipeline.h"
+#include "support/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static const char *const words[] = {"--config=a.config", "a.c", NULL};
+  fuzz_begin();
+  fuzz_write("a.config", data, size);
+  struct settings settings;
+  struct pipeline pipeline = {0};
+  struct error error = {""};
+  bool is_read = options_parse(COMMAND_RUN, (char **)words, &settings, &error);
+  assert(!is_read || settings.operands.count == 1);
+  VECTOR_EACH (list, settings.passes)
+    is_read = is_read && pipeline_add(&pipeline, *list, &error);
+  FUZZ_CHECK(is_read, error);
+  pipeline_free(&pipeline);
+  settings_free(&settings);
+  return 0;
+}

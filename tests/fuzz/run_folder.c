@@ -1,0 +1,73 @@
+// The rows of run.db, as `tine show`, `tine profile` and `tine report` read them. Each line of the
+// input is a table's name and then its columns, joined by "|". An empty column is NULL.
+// instruments: src/store/reader.c src/store/details.c src/cli/show.c src/cli/subject.c
+// instruments: src/report/*.c src/report/page/*.c src/report/profile/*.c
+#include "cli/options.h"
+#include "store/database.h"
+#include "store/ktest.h"
+#include "support/fuzz.h"
+
+static const char *const table_names[] = {
+#define X(NAME, name, columns) name,
+    TABLES(X)
+#undef X
+};
+
+// A column's type turns text into a number where it can.
+static void add_row(struct database *database, char *line) {
+  const char *name = strsep(&line, "|");
+  for (enum table table = 0; table < TABLE_COUNT; table++) {
+    if (strcmp(name, table_names[table]) != 0)
+      continue;
+    struct row row = row_new(database, table);
+    for (int left = sqlite3_bind_parameter_count(row.statement); left--;) {
+      const char *column = strsep(&line, "|");
+      row_put_text(&row, column && *column ? column : NULL);
+    }
+    row_insert(&row);
+    database->failed = false; // a key was no number
+  }
+}
+
+static void write_folder(char *rows) {
+  struct database database;
+  file_make_folder("run/tests", &(struct error){""});
+  database_create(&database, "run");
+  while (rows)
+    add_row(&database, strsep(&rows, "\n"));
+  database_commit(&database);
+  database_close(&database);
+  byte_vector test = {0};
+  struct input_record input = {"input", .bytes = {(const uint8_t *)"sixteen of bytes", 16}};
+  ktest_encode(&test, (string_vector){0}, &input, 1);
+  fuzz_write("run/tests/test000001.ktest", test.at, test.count);
+  fuzz_write("run/tests/test000002.ktest", test.at, test.count);
+  fuzz_write("a.c", "int main(void) {\n\treturn 1 / 0;\r\n}", 34);
+  VECTOR_FREE(test);
+}
+
+static void try_command(enum command command, __typeof__(command_show) *run, const char *path,
+                        const char *option) {
+  struct settings settings;
+  struct error error = {""};
+  struct terminal messages = terminal_open(stdout);
+  const char *const words[] = {path, option, NULL};
+  bool is_parsed = options_parse(command, (char **)words, &settings, &error);
+  assert(is_parsed);
+  FUZZ_CHECK(run(&settings, &messages, &error) == STATUS_CLEAN, error);
+  settings_free(&settings);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  if (memchr(data, '/', size)) // it could name files outside the scratch folder
+    return -1;
+  fuzz_begin();
+  char *rows = strndup((const char *)data, size);
+  write_folder(rows);
+  free(rows);
+  try_command(COMMAND_SHOW, command_show, "run", "--stats");
+  try_command(COMMAND_SHOW, command_show, "run/tests/test000001.ktest", NULL);
+  try_command(COMMAND_PROFILE, command_profile, "run", size % 2 ? "--json" : NULL);
+  try_command(COMMAND_REPORT, command_report, "run", NULL);
+  return 0;
+}
