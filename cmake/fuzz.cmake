@@ -23,3 +23,8 @@ foreach(source ${targets})
   add_test(NAME fuzz/${name} COMMAND test_fuzz_${name} ${inputs})
   set_tests_properties(fuzz/${name} PROPERTIES TIMEOUT 600)
 endforeach()
+
+# LLVM's reader crashes on some of these, which the sanitizers would report.
+if(NOT TINE_SANITIZE)
+  tine_python_test(fuzz/damage ${PROJECT_SOURCE_DIR}/scripts/check-damage --count 200)
+endif()

@@ -47,7 +47,8 @@ static int compare_offsets(const void *left, const void *right) {
 static bool find_reached(struct wire all, offset_vector *offsets, struct map *places) {
   struct entry entry;
   for (size_t i = 0; i < offsets->count; i++) {
-    if (!journal_read(all, 0, offsets->at[i], &entry))
+    // A state is made of steps and terms, and not of other states or their fates.
+    if (!journal_read(all, 0, offsets->at[i], &entry) || (i && entry.kind >= ENTRY_OPEN))
       return false;
     while (entry.reference_count) {
       uint64_t earlier = entry_next_reference(&entry);

@@ -1,5 +1,6 @@
 // Refuses a run's options if they are out of range, or cannot go together.
 #include "base/file.h"
+#include "cli/native_host/host.h"
 #include "cli/session.h"
 
 #include <inttypes.h>
@@ -76,6 +77,8 @@ bool session_check_settings(const struct settings *settings, struct error *error
                 "--enable merge, prune or summaries");
   if (settings->lazy.count && (settings->seeds.count || settings->afl_sync))
     return fail(error, "--lazy makes values up, so it cannot follow seeds; leave one of them out");
+  if (settings->native_libraries.count > MAX_LIBRARIES)
+    return fail(error, "--native-lib may be given %d times", MAX_LIBRARIES);
   if (settings->max_length > MOST_LENGTH)
     return fail(error, "--max-length must be under 4M");
   return check_sharing(settings, error) && driver_check_options(&settings->driver, error) &&

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
@@ -22,26 +23,7 @@ static void handle(int number, void (*handler)(int), int flags) {
   sigaction(number, &action, NULL);
 }
 
-static void say(const char *text) {
-  ssize_t ignored = write(STDERR_FILENO, text, strlen(text));
-  (void)ignored;
-}
-
-// LLVM's reader trusts its input, and recurses on it.
-static void blame_suspects(void) {
-  if (!suspects)
-    return;
-  bool lacks_memory = errno == ENOMEM;
-  say("tine: error: cannot load ");
-  say(suspects);
-  say(lacks_memory ? ": it is damaged, or there is too little memory\n"
-                   : ": it is damaged or nested too deeply, and reading it crashed\n");
-  _exit(STATUS_BAD_INPUT);
-}
-
 #ifdef TINE_SANITIZED
-enum { IS_SANITIZED = true };
-
 // The sanitizers explain a crash better than we can. Their usual status, 1, would mean findings.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 const char *__asan_default_options(void);
@@ -49,9 +31,13 @@ const char *__ubsan_default_options(void);
 const char *__asan_default_options(void) { return "exitcode=3:handle_abort=1"; }
 const char *__ubsan_default_options(void) { return "exitcode=3:print_stacktrace=1"; }
 // NOLINTEND(bugprone-reserved-identifier)
+
+static void catch_crashes(void) {}
 #else
-enum { IS_SANITIZED = false };
-#endif
+static void say(const char *text) {
+  ssize_t ignored = write(STDERR_FILENO, text, strlen(text));
+  (void)ignored;
+}
 
 static void give_up(int number) {
   (void)number;
@@ -59,8 +45,15 @@ static void give_up(int number) {
 }
 
 static void on_crash(int number) {
-  blame_suspects();
-  if (errno == ENOMEM) { // the libraries abort when an allocation fails
+  bool lacks_memory = errno == ENOMEM; // the libraries abort when an allocation fails
+  if (suspects) {
+    say("tine: error: cannot load ");
+    say(suspects);
+    say(lacks_memory ? ": it is damaged, or there is too little memory\n"
+                     : ": it is damaged or nested too deeply, and reading it crashed\n");
+    _exit(STATUS_BAD_INPUT);
+  }
+  if (lacks_memory) {
     say("tine: error: out of memory; set --max-memory below what the machine has\n");
     give_up(number);
   }
@@ -75,36 +68,33 @@ static void on_crash(int number) {
   give_up(number);
 }
 
-// Under the sanitizers, their handlers are set aside only while there are suspects.
-static void catch_crashes(bool catches) {
+static void catch_crashes(void) {
   static char stack[CRASH_STACK_BYTES]; // for when the real one has overflowed
   static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-  static struct sigaction others[COUNT_OF(crashes)];
-  struct sigaction ours = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
-  if (!IS_SANITIZED)
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
   for (size_t i = 0; i < COUNT_OF(crashes); i++)
-    sigaction(crashes[i], catches ? &ours : &others[i], catches ? &others[i] : NULL);
+    handle(crashes[i], on_crash, SA_ONSTACK);
+}
+#endif
+
+void signals_catch_failures(void) {
+  catch_crashes();
+  handle(SIGPIPE, SIG_IGN, 0);
+  handle(SIGXFSZ, SIG_IGN, 0);
 }
 
+// LLVM's reader trusts its input, and recurses on it.
 void signals_suspect(string_vector inputs) {
   byte_vector names = {0};
   VECTOR_EACH (input, inputs)
     if (!file_has_suffix(*input, ".c") && !file_has_suffix(*input, ".i") &&
         !file_has_suffix(*input, ".json"))
       text_append_format(&names, "%s%s", names.count ? " or " : "", *input);
-  if (IS_SANITIZED && !suspects != !names.count)
-    catch_crashes(names.count);
+  if (suspects)
+    malloc_trim(0); // which aborts now, and not later, if the reader has trampled a free block
   free(suspects);
   suspects = names.count ? text_escape(names.at, names.count) : NULL;
   VECTOR_FREE(names);
-}
-
-void signals_catch_failures(void) {
-  if (!IS_SANITIZED)
-    catch_crashes(true);
-  handle(SIGPIPE, SIG_IGN, 0);
-  handle(SIGXFSZ, SIG_IGN, 0);
 }
 
 static void on_stop(int number) {

@@ -13,17 +13,7 @@ static char *typed_word(const char *word) {
   const char *odd = word;
   while (is_printable(*odd))
     odd++;
-  if (!*odd)
-    return values_shell_word(word);
-  byte_vector text = {0};
-  text_append_format(&text, "$'");
-  for (; *word; word++)
-    if (is_printable(*word))
-      text_append_format(&text, "%s%c", strchr("\\'", *word) ? "\\" : "", *word);
-    else
-      text_append_format(&text, "\\%03o", (unsigned char)*word);
-  text_append_format(&text, "'");
-  return text_take(&text);
+  return *odd ? values_shell_escapes(word) : values_shell_word(word);
 }
 
 static void print_word(struct terminal *terminal, const char *word, size_t bare_length) {

@@ -243,14 +243,15 @@ char *values_quote(struct bytes bytes, size_t max_items) {
   return text_take(&text);
 }
 
-// What a terminal would not show as it is must be written in escapes that the shell reads back.
-static char *escaped_shell_word(const char *word) {
+char *values_shell_escapes(const char *word) {
   byte_vector text = {0};
-  text_append(&text, "$'", 2);
+  text_append_format(&text, "$'");
   for (; *word; word++)
-    text_append_format(&text, is_printable(*word) && !strchr("'\\", *word) ? "%c" : "\\%03o",
-                       (uint8_t)*word);
-  text_append(&text, "'", 1);
+    if (is_printable(*word))
+      text_append_format(&text, "%s%c", strchr("\\'", *word) ? "\\" : "", *word);
+    else
+      text_append_format(&text, "\\%03o", (unsigned char)*word);
+  text_append_format(&text, "'");
   return text_take(&text);
 }
 
@@ -264,7 +265,7 @@ char *values_shell_word(const char *word) {
   bool is_visible = strcmp(shown, word) == 0;
   free(shown);
   if (!is_visible)
-    return escaped_shell_word(word);
+    return values_shell_escapes(word);
   byte_vector text = {0};
   text_append(&text, "'", 1);
   for (; *word; word++)

@@ -11,5 +11,7 @@ char *values_quote(struct bytes bytes, size_t max_items);
 
 // The word as it would be typed to a shell.
 char *values_shell_word(const char *word);
+// The same in the shell's $'...', which has only printable ASCII.
+char *values_shell_escapes(const char *word);
 // The same for a path, which must not pass for an option either.
 char *values_shell_path(const char *path);

@@ -167,6 +167,18 @@ static void assign_total(void *context, const char *group, const char *name, uin
     *value = total->value;
 }
 
+static void read_test_count(struct stored_run *run) {
+  struct database *database = &run->storage->database;
+  struct row row = row_select(database, "SELECT count(*), max(number) FROM tests", 0);
+  while (row_next(&row)) {
+    run->test_count = (uint32_t)row_number(&row);
+    if (row_number(&row) != run->test_count) {
+      database->failed = true;
+      fail(&database->cause, "%s is damaged: some of its tests are missing", database->path);
+    }
+  }
+}
+
 static void read_result(struct stored_run *run) {
   struct run_storage *storage = run->storage;
   struct run_totals totals = {0};
@@ -179,8 +191,7 @@ static void read_result(struct stored_run *run) {
     else
       run_totals_visit(&totals, &(struct total){key, row_number(&row)}, assign_total);
   }
-  for (row = row_select(&storage->database, "SELECT max(number) FROM tests", 0); row_next(&row);)
-    run->test_count = (uint32_t)row_number(&row);
+  read_test_count(run);
   totals.tests = run->test_count;
   totals.findings = run->findings.count;
   row = row_select(&storage->database, "SELECT * FROM assumptions ORDER BY rowid", 0);

@@ -47,6 +47,14 @@ class BadInput(TineTest):
         future = whole[:4] + int(bits, 2).to_bytes(len(bits) // 8, "little") + rest
         self.refused("newer than LLVM", "run", self.write("future.bc", future))
 
+    def test_endless_input(self) -> None:
+        self.refused("may give at most 256 MB", "run", "/dev/zero")
+
+    def test_too_many_names_in_a_plan(self) -> None:
+        limits = " ".join(map(str, range(1, 10002)))
+        self.refused("a.plan:2: a study can have 10000", "study",
+                     self.write("a.plan", f"version 1\ntime-limits {limits}\n"))
+
     def test_no_main(self) -> None:
         self.refused("main", "run", self.write("library.c", "int f(void) { return 0; }\n"))
 

@@ -58,6 +58,39 @@ static void try_command(enum command command, __typeof__(command_show) *run, con
   settings_free(&settings);
 }
 
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room) __attribute__((weak));
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+
+// Half of the changes give a column an extreme value.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+  static const char *const values[] = {"",
+                                       "0",
+                                       "1",
+                                       "2",
+                                       "3",
+                                       "99",
+                                       "-1",
+                                       "4294967295",
+                                       "2147483648",
+                                       "9223372036854775807",
+                                       "-9223372036854775808",
+                                       "1e999",
+                                       "-1e300",
+                                       "\xff",
+                                       "%s"};
+  size_t start = size ? rand_r(&seed) % size : 0;
+  uint8_t *column = memchr(data + start, '|', size - start), *end = column;
+  const char *value = values[rand_r(&seed) % COUNT_OF(values)];
+  size_t length = strlen(value);
+  if (!column || rand_r(&seed) % 2 || size + length > room)
+    return LLVMFuzzerMutate(data, size, room);
+  while (++end < data + size && *end != '|' && *end != '\n') {
+  }
+  size_t rest = (size_t)(data + size - end);
+  memmove(column + 1 + length, end, rest);
+  return (size_t)((uint8_t *)mempcpy(column + 1, value, length) - data) + rest;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (memchr(data, '/', size)) // it could name files outside the scratch folder
     return -1;

@@ -105,6 +105,8 @@ void keep_rebuild_if_due(struct run *run) {
 bool keep_hand_out(struct run *run, size_t most, byte_vector *items, ticket_vector *handed) {
   ticket_vector *shelf = &run->keeping.frontier.shelf;
   size_t count = min_u64(most, shelf->count);
+  if (!count)
+    return false;
   // At random, so that a run that will never finish still sees all parts of the program.
   for (size_t i = 1; i <= count; i++) {
     struct ticket *drawn =
@@ -119,5 +121,5 @@ bool keep_hand_out(struct run *run, size_t most, byte_vector *items, ticket_vect
   run->ledger.failed =
       run->ledger.failed || !frontier_put_items(&run->keeping.frontier, shelf->at + shelf->count,
                                                 count, items, &run->ledger.error);
-  return count && !run->ledger.failed;
+  return !run->ledger.failed;
 }

@@ -29,9 +29,9 @@ bool compile_source(const struct front_options *options, const char *path,
   // Warnings are for the build itself to show, and its checks are the engine's to make.
   if (entry)
     WORDS_ADD(&line, "-Xclang", "-disable-llvm-passes", "-w", "-fno-sanitize=all");
-  // Even after "--", clang would take such a name for an option or a response file.
+  // Even after "--", clang would take such a name for an option.
   const char *file = entry ? entry->file : path;
-  char *operand = xformat("%s%s", *file == '-' || *file == '@' ? "./" : "", file);
+  char *operand = xformat("%s%s", *file == '-' ? "./" : "", file);
   WORDS_ADD(&line, "--", operand);
   free(operand);
   VECTOR_PUSH(line.list, NULL);

@@ -65,8 +65,44 @@ static void reject_bitcode(const char *name, const char *cause, struct error *er
        LLVM_VERSION_MAJOR, first_line(cause), cause);
 }
 
+// Bitcode opens with its producer's name, such as "LLVM19.1.7". Each release has written that with
+// the same abbreviation: a count and then the characters, in six bits each. 0 if it is not there.
+static unsigned producer_version(struct span bytes) {
+  enum {
+    START = 12,
+    BITS = 6,
+    MASK = 63,
+    DIGIT_ZERO = 52,
+    LLVM = 37 | 37 << 6 | 47 << 12 | 38 << 18
+  };
+  static const char abbreviation[] = "\x62\x0c\x30\x24";
+  uint64_t name = 0;
+  if (!module_is_bitcode(bytes) || bytes.count < START + 4 + sizeof name ||
+      memcmp(bytes.at + START, abbreviation, 4) != 0)
+    return 0;
+  memcpy(&name, bytes.at + START + 4, sizeof name);
+  if ((name >> BITS) % (1 << 4 * BITS) != LLVM)
+    return 0;
+  unsigned version = 0;
+  for (name >>= 5 * BITS; (name & MASK) - DIGIT_ZERO < 10; name >>= BITS)
+    version = 10 * version + (unsigned)(name & MASK) - DIGIT_ZERO;
+  return version;
+}
+
+// LLVM may misread a later release's bitcode without noticing.
+static bool check_producer(const char *name, struct span bytes, struct error *error) {
+  unsigned version = producer_version(bytes);
+  return version <= LLVM_VERSION_MAJOR ||
+         fail(error,
+              "%s was made by LLVM %u, and this Tine reads bitcode up to LLVM %d; compile it with "
+              "clang-%d or 'tine cc'",
+              name, version, LLVM_VERSION_MAJOR, LLVM_VERSION_MAJOR);
+}
+
 LLVMModuleRef module_parse(LLVMContextRef context, const char *name, struct span bytes,
                            struct error *error) {
+  if (!check_producer(name, bytes, error))
+    return NULL;
   LLVMModuleRef module = NULL;
   char *message = NULL;
   if (LLVMParseIRInContext(context, copy_to_buffer(name, bytes), &module, &message)) {
@@ -102,6 +138,8 @@ static void mark_unoptimised(LLVMModuleRef module) {
 
 LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span bitcode,
                           struct error *error) {
+  if (!check_producer(name, bitcode, error))
+    return NULL;
   LLVMMemoryBufferRef buffer = copy_to_buffer(name, bitcode);
   LLVMModuleRef module = NULL;
   if (LLVMGetBitcodeModuleInContext2(context, buffer, &module)) {

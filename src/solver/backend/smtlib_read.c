@@ -64,7 +64,7 @@ static bool read_byte(struct smtlib_reply *reply, uint64_t *value) {
   struct token token = next_token(reply);
   if (text_starts_with(token.text, "#x")) {
     *value = strtoul(token.text + 2, NULL, 16);
-    return strlen(token.text) == 4;
+    return strlen(token.text) == 4 && strspn(token.text + 2, "0123456789abcdefABCDEF") == 2;
   }
   if (!is(&token, "("))
     return read_bits(token.text + (text_starts_with(token.text, "#b") ? 2 : 0), value);

@@ -6,6 +6,7 @@
 #include "front/front.h"
 #include "fuzz.h"
 #include "ir/program.h"
+#include "term/node.h"
 
 static bool is_suppressed(void *context, enum finding_kind kind, const struct place *place) {
   (void)context, (void)kind, (void)place;
@@ -77,4 +78,9 @@ void engine_finish(struct run *run, bool is_ready, struct run_writer *writer) {
   }
   run_free(run);
   run_writer_free(writer);
+  // The run's terms name sites of its profile, so the next run must not find them.
+  struct program *program = engine_get()->program;
+  program_mark_terms(program);
+  terms_sweep(program->terms);
+  terms_set_maker(program->terms, 0);
 }
