@@ -46,5 +46,6 @@ struct place place_get(struct wire *wire);
 void parcel_put_test(byte_vector *out, const struct test_record *test,
                      const struct finding_record *finding);
 void parcel_put_message(byte_vector *out, const struct place *place, const char *text);
-// Adopts all that a worker's outbox held, and appends the number that each test gets.
-void parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbers);
+// Adopts all that a worker's outbox held, and appends the number that each test gets. False if
+// it is damaged.
+bool parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbers);

@@ -53,18 +53,26 @@ static void *copy_of(struct wire bytes) {
   return memcpy(xmalloc(wire_left(&bytes) + 1), bytes.at, wire_left(&bytes));
 }
 
+static void check_snapshot(struct wire *wire, const struct snapshot *snapshot) {
+  VECTOR_EACH (object, snapshot->objects)
+    MAP_EACH (entry, object->pointers)
+      if (entry->value > snapshot->pointers.count)
+        wire_fail(wire);
+  VECTOR_EACH (pointer, snapshot->pointers)
+    if (pointer->object >= snapshot->objects.count)
+      wire_fail(wire);
+}
+
 static void get_snapshot(struct wire *wire, struct snapshot *snapshot) {
   for (size_t count = wire_get_count(wire); count--;) {
     uint64_t flags = wire_get(wire);
-    struct wire bytes = wire_get_bytes(wire);
-    struct snapshot_object object = {wire_left(&bytes),
-                                     flags & 1,
-                                     flags & 2,
-                                     copy_of(bytes),
-                                     copy_of(wire_get_bytes(wire)),
-                                     {0}};
+    struct wire bytes = wire_get_bytes(wire), known = wire_get_bytes(wire);
+    if (wire_left(&known) != wire_left(&bytes))
+      wire_fail(wire);
+    struct snapshot_object object = {wire_left(&bytes), flags & 1,      flags & 2,
+                                     copy_of(bytes),    copy_of(known), {0}};
     for (size_t pointers = wire_get_count(wire); pointers--;) {
-      uint64_t *number = map_slot(&object.pointers, wire_get(wire));
+      uint64_t *number = map_slot(&object.pointers, max_u64(wire_get(wire), 1));
       *number = wire_get(wire);
     }
     VECTOR_PUSH(snapshot->objects, object);
@@ -73,6 +81,7 @@ static void get_snapshot(struct wire *wire, struct snapshot *snapshot) {
     uint32_t object = (uint32_t)wire_get(wire);
     VECTOR_PUSH(snapshot->pointers, (struct snapshot_pointer){object, (int64_t)wire_get(wire)});
   }
+  check_snapshot(wire, snapshot);
 }
 
 static void put_finding(byte_vector *out, const struct finding_record *finding) {
@@ -167,13 +176,14 @@ static void adopt_test(struct ledger *ledger, struct wire *wire, struct finding_
   test.failed_allocation_count = failures.count;
   test.inputs = inputs.at;
   test.input_count = inputs.count;
-  ledger_adopt_test(ledger, &test, finding);
+  if (!wire->failed)
+    ledger_adopt_test(ledger, &test, finding);
   snapshot_free(&snapshot);
   VECTOR_FREE(failures);
   VECTOR_FREE(inputs);
 }
 
-void parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbers) {
+bool parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbers) {
   while (wire_left(&parcels)) {
     enum parcel parcel = wire_get_below(&parcels, PARCEL_FINDING + 1);
     if (parcel <= PARCEL_PLACED_MESSAGE) {
@@ -189,4 +199,5 @@ void parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbe
     free((void *)finding.stack);
     free((void *)finding.notes);
   }
+  return !parcels.failed;
 }

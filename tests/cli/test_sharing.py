@@ -177,6 +177,15 @@ return 0;""")
         self.assertIn("does not exist", self.tine("resume", "none", status=2))
         self.assertIn("--jobs", self.tine("run", "a.c", "--jobs=2", "--lazy=main", status=2))
 
+    def test_damaged_rows_are_refused(self):
+        for number, change in enumerate(["UPDATE kept SET bytes = bytes || x'0205'"
+                                         " WHERE name = 'standing'",
+                                         "INSERT INTO tests(number) VALUES(4000000000)"]):
+            self.tine("run", self.program(HARD_QUERY), "--max-instructions=1", f"--out={number}")
+            with closing(sqlite3.connect(self.folder / f"{number}/run.db")) as database:
+                database.executescript(change)
+            self.assertIn("is damaged", self.tine("resume", str(number), status=2))
+
     def test_a_damaged_journal_is_refused(self):
         words = self.prepare()
         self.execute(TINE, "run", *words, "--out=out", "--max-instructions=1500", status=0)

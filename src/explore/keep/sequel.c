@@ -88,9 +88,8 @@ static bool add_results(struct run *run, const struct stored_run *stored, bool i
   if (is_added && bytes.count) {
     run->earlier_seconds += checkpoint->seconds;
     standing_add(run, &rest, is_own ? NULL : &numbers);
-    if (!rest.failed)
-      parcels_adopt(&run->ledger, rest, &numbers); // the findings that were held
-    is_added = (!rest.failed || refuse(stored, error)) &&
+    // The rest is the findings that were held.
+    is_added = (parcels_adopt(&run->ledger, rest, &numbers) || refuse(stored, error)) &&
                stored_run_kept(stored, KEPT_PROFILE, &bytes, error);
     rest = wire_of(&bytes);
     if (is_added && bytes.count && !run->options->no_profile)

@@ -20,6 +20,7 @@ static const char mark[] = "tine.inlined";
 
 struct chooser {
   enum safe_inlining which;
+  unsigned depth; // of calls
   struct map seen;
   struct map sizes; // of each chosen function, with what is inlined into it
 };
@@ -139,7 +140,10 @@ static uint64_t cost_of(struct chooser *chooser, LLVMValueRef instruction) {
   if (callee && LLVMIsDeclaration(callee))
     return chooser->which == INLINE_HELPERS && !LLVMGetIntrinsicID(callee) ? 1 : UINT32_MAX;
   // So no chosen function is part of a recursion, where its frame would count towards an overflow.
-  uint64_t size = callee ? size_if_chosen(chooser, callee) : 0;
+  // Each call adds to the size, so a longer chain is too large anyway.
+  bool looks = ++chooser->depth <= MOST_HELPER_INSTRUCTIONS && callee;
+  uint64_t size = looks ? size_if_chosen(chooser, callee) : 0;
+  chooser->depth--;
   return size ? size : UINT32_MAX;
 }
 
