@@ -7,6 +7,7 @@
 #include "cli/options.h"
 #include "cli/study/race.h"
 #include "cli/word_file.h"
+#include "report/values.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -240,10 +241,12 @@ static bool hold_final(struct tuning *tuning) {
   const char *path = tuning->settings->save;
   bool saved = !*tuning->laboratory.stop && file_write(path, text.at, text.count, tuning->error);
   VECTOR_FREE(text);
+  char *word = values_shell_word(path);
   if (saved && won)
-    say(tuning, "The challenger beats the default. Use it with: tine run --config %s", path);
+    say(tuning, "The challenger beats the default. Use it with: tine run --config %s", word);
   else if (saved)
     say(tuning, "Nothing beat the default by more than noise, so %s has no options.", path);
+  free(word);
   if (saved && candidate_may_erase_bugs(winner))
     say(tuning, "Its passes may erase bugs; add --passes=default when findings matter most.");
   return saved;

@@ -255,6 +255,15 @@ char *values_shell_escapes(const char *word) {
   return text_take(&text);
 }
 
+char *values_shell_quotes(const char *word) {
+  byte_vector text = {0};
+  text_append(&text, "'", 1);
+  for (; *word; word++)
+    text_append(&text, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+  text_append(&text, "'", 1);
+  return text_take(&text);
+}
+
 char *values_shell_word(const char *word) {
   bool plain = *word != 0;
   for (const char *at = word; *at; at++)
@@ -264,14 +273,7 @@ char *values_shell_word(const char *word) {
   char *shown = text_escape(word, strlen(word));
   bool is_visible = strcmp(shown, word) == 0;
   free(shown);
-  if (!is_visible)
-    return values_shell_escapes(word);
-  byte_vector text = {0};
-  text_append(&text, "'", 1);
-  for (; *word; word++)
-    text_append(&text, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-  text_append(&text, "'", 1);
-  return text_take(&text);
+  return is_visible ? values_shell_quotes(word) : values_shell_escapes(word);
 }
 
 char *values_shell_path(const char *path) {

@@ -11,6 +11,8 @@ char *values_quote(struct bytes bytes, size_t max_items);
 
 // The word as it would be typed to a shell.
 char *values_shell_word(const char *word);
+// The same in single quotes, whatever a terminal would make of it.
+char *values_shell_quotes(const char *word);
 // The same in the shell's $'...', which has only printable ASCII.
 char *values_shell_escapes(const char *word);
 // The same for a path, which must not pass for an option either.

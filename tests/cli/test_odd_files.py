@@ -1,4 +1,4 @@
-"""Odd encodings and odd paths give the results of clean ones, and printed commands can be pasted."""
+"""Odd encodings and paths give the results of clean ones, and printed commands can be pasted."""
 import csv
 import json
 import os
@@ -79,6 +79,19 @@ class OddFiles(TineTest):
         self.tine("run", f"./{ODD}", status=1)
         self.assertEqual(self.kinds(), ["division-by-zero"])
         self.assertIn(": confirmed: ", self.tine("replay", f"--native={ODD}"))
+
+    def test_exported_tests(self) -> None:
+        source = self.write(f"./{ODD}.c", "int f(int x) { return x > 3; }\n")
+        self.tine("run", source, "--function=f", f"--out={ODD}")
+        [command] = re.findall("//   (cc .*)", (self.folder / ODD / "tests.c").read_text())
+        self.execute("bash", "-c", command, status=0)
+
+    def test_the_debugger(self) -> None:
+        self.tine("run", self.write("a.c", SOURCE), status=1)
+        (self.folder / ODD).mkdir()
+        said = self.tine("replay", self.finding_test(), "--gdb", "--no-sandbox", input="bt\n",
+                         env={**os.environ, "TMPDIR": ODD})
+        self.assertRegex(said, r"main \(\) at .*a\.c:6")
 
     def test_resume_split_and_diff(self) -> None:
         source = self.write(f"./{ODD}.c", ENCODINGS["marked.c"])

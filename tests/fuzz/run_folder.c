@@ -84,8 +84,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
   size_t length = strlen(value);
   if (!column || rand_r(&seed) % 2 || size + length > room)
     return LLVMFuzzerMutate(data, size, room);
-  while (++end < data + size && *end != '|' && *end != '\n') {
-  }
+  do
+    end++;
+  while (end < data + size && *end != '|' && *end != '\n');
   size_t rest = (size_t)(data + size - end);
   memmove(column + 1 + length, end, rest);
   return (size_t)((uint8_t *)mempcpy(column + 1, value, length) - data) + rest;

@@ -5,6 +5,7 @@
 #include "cli/machine.h"
 #include "driver/tables.h"
 #include "protocol.h"
+#include "report/values.h"
 
 #include <string.h>
 
@@ -79,7 +80,9 @@ static string_vector debugger_command(const char *folder, const char *program, b
   VECTOR_PUSH(words, xstrdup("gdb"));
   VECTOR_PUSH(words, xstrdup("-quiet"));
   VECTOR_PUSH(words, xformat("-directory=%s", folder));
-  VECTOR_PUSH(words, xformat("-ex=set exec-wrapper '%s/" RUNNER "' --debuggee", folder));
+  char *quoted = values_shell_quotes(folder); // gdb gives the wrapper to a shell
+  VECTOR_PUSH(words, xformat("-ex=set exec-wrapper %s/" RUNNER " --debuggee", quoted));
+  free(quoted);
   for (size_t i = 0; has_finding && i < COUNT_OF(stops); i++)
     VECTOR_PUSH(words, xformat("-ex=%s", stops[i]));
   VECTOR_PUSH(words, xstrdup(has_finding ? "-ex=run" : "-ex=start"));

@@ -108,7 +108,9 @@ static char *build_command(const char *source, const char *path, const struct ru
   VECTOR_EACH (flag, setup->compiler_flags)
     if (strcmp(*flag, "-m32") != 0)
       append_word(&text, *flag);
-  append_word(&text, path);
+  char *typed = values_shell_path(path);
+  text_append_format(&text, " %s", typed);
+  free(typed);
   size_t alone = text.count;
   VECTOR_EACH (input, setup->inputs)
     if (can_be_linked(*input) && !file_is_same(*input, source))
@@ -160,7 +162,9 @@ static void append_renaming(byte_vector *text, const struct stub *stub) {
 }
 
 static void append_source(byte_vector *text, const struct driver *driver, const char *source) {
-  text_append_format(text, "\n#ifndef TINE_SOURCE\n#define TINE_SOURCE \"%s\"\n#endif\n", source);
+  bool fits_quotes = !strpbrk(source, "\"\r\n");
+  if (fits_quotes)
+    text_append_format(text, "\n#ifndef TINE_SOURCE\n#define TINE_SOURCE \"%s\"\n#endif\n", source);
   bool renames = false;
   VECTOR_EACH (stub, driver->stubs)
     if (is_in_source(driver, stub)) {
@@ -168,7 +172,13 @@ static void append_source(byte_vector *text, const struct driver *driver, const 
       append_renaming(text, stub);
       renames = true;
     }
-  text_append_format(text, "#define main tine_program_main\n#include TINE_SOURCE\n");
+  text_append_format(text, "#define main tine_program_main\n");
+  // An #include has no escapes, so some names fit only between angle brackets, and some not at all.
+  if (fits_quotes || strpbrk(source, ">\r\n"))
+    text_append_format(text, "#include TINE_SOURCE\n");
+  else
+    text_append_format(
+        text, "#ifdef TINE_SOURCE\n#include TINE_SOURCE\n#else\n#include <%s>\n#endif\n", source);
   if (driver->is_only_inline)
     text_append_format(text, "extern __typeof__(%s) %s;\n", driver->signature.name,
                        driver->signature.name);
