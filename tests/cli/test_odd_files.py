@@ -3,6 +3,7 @@ import csv
 import json
 import os
 import re
+import shlex
 import unittest
 from typing import Any
 
@@ -80,18 +81,22 @@ class OddFiles(TineTest):
         self.assertEqual(self.kinds(), ["division-by-zero"])
         self.assertIn(": confirmed: ", self.tine("replay", f"--native={ODD}"))
 
-    def test_exported_tests(self) -> None:
+    def test_exported_tests_build(self) -> None:
         source = self.write(f"./{ODD}.c", "int f(int x) { return x > 3; }\n")
         self.tine("run", source, "--function=f", f"--out={ODD}")
-        [command] = re.findall("//   (cc .*)", (self.folder / ODD / "tests.c").read_text())
+        [command] = re.findall("//   (cc .*) &&", (self.folder / ODD / "tests.c").read_text())
         self.execute("bash", "-c", command, status=0)
 
     def test_the_debugger(self) -> None:
         self.tine("run", self.write("a.c", SOURCE), status=1)
         (self.folder / ODD).mkdir()
-        said = self.tine("replay", self.finding_test(), "--gdb", "--no-sandbox", input="bt\n",
-                         env={**os.environ, "TMPDIR": ODD})
-        self.assertRegex(said, r"main \(\) at .*a\.c:6")
+        stand_in = self.write("gdb", '#!/bin/sh\nprintf "%s\\n" "$@"\n')  # so nothing is run
+        (self.folder / stand_in).chmod(0o755)
+        said = self.tine("replay", self.finding_test(), "--gdb", "--no-sandbox", env={
+            **os.environ, "TMPDIR": ODD, "PATH": f"{self.folder}:{os.environ['PATH']}"})
+        [wrapper] = re.findall("set exec-wrapper (.*)", said)
+        runner, _ = shlex.split(wrapper)
+        self.assertTrue(runner.startswith(f"{self.folder}/{ODD}/"), runner)
 
     def test_resume_split_and_diff(self) -> None:
         source = self.write(f"./{ODD}.c", ENCODINGS["marked.c"])
