@@ -124,8 +124,19 @@ static enum exit_status finish_output(enum exit_status status, struct terminal *
   return STATUS_TINE_FAILED;
 }
 
+// The compiler may be run in another folder.
+static void pin_scratch_folder(void) {
+  const char *folder = getenv("TMPDIR");
+  if (!folder || !*folder || *folder == '/')
+    return;
+  char *absolute = file_absolute(folder);
+  setenv("TMPDIR", absolute, true);
+  free(absolute);
+}
+
 int main(int count, char **arguments) {
   signals_catch_failures();
+  pin_scratch_folder();
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
   struct terminal messages = terminal_open(stderr);
   if (count && strcmp(file_base_name(arguments[0]), "tine-klee") == 0) {
