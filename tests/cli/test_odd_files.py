@@ -81,6 +81,13 @@ class OddFiles(TineTest):
         self.assertEqual(self.kinds(), ["division-by-zero"])
         self.assertIn(": confirmed: ", self.tine("replay", f"--native={ODD}"))
 
+    def test_a_relative_scratch_folder(self) -> None:
+        self.tine("run", self.write("a.c", SOURCE), status=1)
+        self.folder /= "below"
+        (self.folder / "scratch").mkdir(parents=True)
+        self.assertIn(": confirmed: ", self.tine("replay", "../tine-last",
+                                                 env={**os.environ, "TMPDIR": "scratch"}))
+
     def test_exported_tests_build(self) -> None:
         source = self.write(f"./{ODD}.c", "int f(int x) { return x > 3; }\n")
         self.tine("run", source, "--function=f", f"--out={ODD}")
@@ -89,14 +96,15 @@ class OddFiles(TineTest):
 
     def test_the_debugger(self) -> None:
         self.tine("run", self.write("a.c", SOURCE), status=1)
-        (self.folder / ODD).mkdir()
+        scratch = ODD.replace("%", "")  # which clang cannot have in TMPDIR
+        (self.folder / scratch).mkdir()
         stand_in = self.write("gdb", '#!/bin/sh\nprintf "%s\\n" "$@"\n')  # so nothing is run
         (self.folder / stand_in).chmod(0o755)
         said = self.tine("replay", self.finding_test(), "--gdb", "--no-sandbox", env={
-            **os.environ, "TMPDIR": ODD, "PATH": f"{self.folder}:{os.environ['PATH']}"})
+            **os.environ, "TMPDIR": scratch, "PATH": f"{self.folder}:{os.environ['PATH']}"})
         [wrapper] = re.findall("set exec-wrapper (.*)", said)
         runner, _ = shlex.split(wrapper)
-        self.assertTrue(runner.startswith(f"{self.folder}/{ODD}/"), runner)
+        self.assertTrue(runner.startswith(f"{self.folder}/{scratch}/"), runner)
 
     def test_resume_split_and_diff(self) -> None:
         source = self.write(f"./{ODD}.c", ENCODINGS["marked.c"])
