@@ -1,9 +1,13 @@
 // Signal handlers. They can be given no context, so this file has Tine's only mutable globals.
 #include "cli/signals.h"
 
+#include "base/file.h"
+#include "base/text.h"
 #include "cli/command.h"
 
+#include <errno.h>
 #include <execinfo.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
@@ -12,6 +16,7 @@
 enum { CRASH_STACK_BYTES = 1 << 16, CRASH_FRAMES = 32, MICROSECONDS = 1000000 };
 
 static atomic_int stop; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static char *suspects;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void handle(int number, void (*handler)(int), int flags) {
   struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
@@ -40,6 +45,18 @@ static void give_up(int number) {
 }
 
 static void on_crash(int number) {
+  bool lacks_memory = errno == ENOMEM; // the libraries abort when an allocation fails
+  if (suspects) {
+    say("tine: error: cannot load ");
+    say(suspects);
+    say(lacks_memory ? ": it is damaged, or there is too little memory\n"
+                     : ": it is damaged or nested too deeply, and reading it crashed\n");
+    _exit(STATUS_BAD_INPUT);
+  }
+  if (lacks_memory) {
+    say("tine: error: out of memory; set --max-memory below what the machine has\n");
+    give_up(number);
+  }
   say("\ntine: internal error: Tine crashed with SIG");
   say(sigabbrev_np(number));
   say(". This is a bug in Tine, not in your program; please report it with the input.\n");
@@ -64,6 +81,20 @@ void signals_catch_failures(void) {
   catch_crashes();
   handle(SIGPIPE, SIG_IGN, 0);
   handle(SIGXFSZ, SIG_IGN, 0);
+}
+
+// LLVM's reader trusts its input, and recurses on it.
+void signals_suspect(string_vector inputs) {
+  byte_vector names = {0};
+  VECTOR_EACH (input, inputs)
+    if (!file_has_suffix(*input, ".c") && !file_has_suffix(*input, ".i") &&
+        !file_has_suffix(*input, ".json"))
+      text_append_format(&names, "%s%s", names.count ? " or " : "", *input);
+  if (suspects)
+    malloc_trim(0); // which aborts now, and not later, if the reader has trampled a free block
+  free(suspects);
+  suspects = names.count ? text_escape(names.at, names.count) : NULL;
+  VECTOR_FREE(names);
 }
 
 static void on_stop(int number) {

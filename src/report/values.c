@@ -243,16 +243,42 @@ char *values_quote(struct bytes bytes, size_t max_items) {
   return text_take(&text);
 }
 
-char *values_shell_word(const char *word) {
-  bool plain = *word != 0;
-  for (const char *at = word; *at; at++)
-    plain &= isalnum((unsigned char)*at) || strchr("+,-./:=@_", *at);
-  if (plain)
-    return xstrdup(word);
+char *values_shell_escapes(const char *word) {
+  byte_vector text = {0};
+  text_append_format(&text, "$'");
+  for (; *word; word++)
+    if (is_printable(*word))
+      text_append_format(&text, "%s%c", strchr("\\'", *word) ? "\\" : "", *word);
+    else
+      text_append_format(&text, "\\%03o", (unsigned char)*word);
+  text_append_format(&text, "'");
+  return text_take(&text);
+}
+
+char *values_shell_quotes(const char *word) {
   byte_vector text = {0};
   text_append(&text, "'", 1);
   for (; *word; word++)
     text_append(&text, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
   text_append(&text, "'", 1);
   return text_take(&text);
+}
+
+char *values_shell_word(const char *word) {
+  bool plain = *word != 0;
+  for (const char *at = word; *at; at++)
+    plain &= isalnum((unsigned char)*at) || strchr("+,-./:=@_", *at);
+  if (plain)
+    return xstrdup(word);
+  char *shown = text_escape(word, strlen(word));
+  bool is_visible = strcmp(shown, word) == 0;
+  free(shown);
+  return is_visible ? values_shell_quotes(word) : values_shell_escapes(word);
+}
+
+char *values_shell_path(const char *path) {
+  char *operand = xformat("%s%s", *path == '-' ? "./" : "", path);
+  char *word = values_shell_word(operand);
+  free(operand);
+  return word;
 }
