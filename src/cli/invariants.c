@@ -170,7 +170,9 @@ static struct program *load(const struct settings *settings, struct driver *driv
                                   .driver = driver,
                                   .pipeline = &no_passes,
                                   .stop = stop};
+  signals_suspect(options.inputs);
   struct program *program = front_load(&options, terms, error);
+  signals_suspect((string_vector){0});
   free(include);
   free(runtime);
   return program;
