@@ -21,6 +21,8 @@ target_compile_definitions(tine_settings INTERFACE _GNU_SOURCE)
 target_compile_options(tine_settings INTERFACE
   -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
   -Wwrite-strings -Wno-psabi -ffp-contract=off $<$<BOOL:${TINE_WERROR}>:-Werror>)
+# A vector access to two words that were just written or are about to be read apart must wait for them.
+target_compile_options(tine_settings INTERFACE -fno-tree-slp-vectorize)
 if(TINE_SANITIZE)
   set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_compile_definitions(tine_settings INTERFACE TINE_SANITIZED)

@@ -1,10 +1,9 @@
 // The threaded-dispatch loop. Each handler does its instruction for concrete operands, allocating
 // nothing, and leaves every other case to `step`.
 
-// GCC would merge the handlers' dispatch jumps, and write a register's two words with one vector
-// store, which the next instruction's reads of each word must wait for.
+// GCC would merge the handlers' dispatch jumps.
 #ifndef __clang__
-#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")
+#pragma GCC optimize("no-crossjumping", "no-gcse")
 #endif
 
 #include "exec/executor.h"

@@ -259,7 +259,7 @@ void run_work(struct run *run, double deadline) {
     if (!run_waiting(run))
       start_next(run);
     collect_if_due(run);
-    now = clock_seconds();
+    now = clock_rough_seconds();
     if (now >= run->memory_due && run_waiting(run) && !run->finishing) {
       hold_memory_limit(run);
       run->memory_due = now + MEMORY_PERIOD;
