@@ -6,12 +6,12 @@ foreach(header ${harness_headers})
   configure_file(${header} ${header} COPYONLY)
 endforeach()
 
-# These run with the user's program, so they get our warnings but never our sanitizers.
+# These run with the user's program, so they get our warnings but never our sanitizers or counters.
 function(tine_unsanitized target)
   target_include_directories(${target} PRIVATE include runtime runtime/replay src)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   target_compile_options(${target} PRIVATE
-    $<TARGET_PROPERTY:tine_settings,INTERFACE_COMPILE_OPTIONS> -fno-sanitize=all ${ARGN})
+    $<TARGET_PROPERTY:tine_settings,INTERFACE_COMPILE_OPTIONS> -fno-sanitize=all -fno-profile-arcs ${ARGN})
 endfunction()
 
 file(GLOB replay_sources CONFIGURE_DEPENDS runtime/replay/*.c runtime/strings/*.c)
