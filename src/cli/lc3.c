@@ -40,10 +40,8 @@ static enum exit_status assemble(const struct settings *settings, struct error *
 
 static bool silence(struct lc3_task *task, const char *name, struct error *error) {
   struct lc3_rule *rule = lc3_task_rule(task, name);
-  if (rule) {
-    rule->level = LC3_NONE;
-    return true;
-  }
+  if (rule)
+    return lc3_rule_set_level(task, rule, "none", error);
   struct suggestion suggestion = {.typed = name};
   VECTOR_EACH (other, task->rules)
     suggestion_consider(&suggestion, other->name);

@@ -4,6 +4,7 @@ import os
 import random
 import re
 import sqlite3
+import struct
 import unittest
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from support import TineTest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples/lc3"
 SEEDS = int(os.environ.get("LC3_SEEDS", "25"))
+DATA = 13
 INPUT = ".ORIG x4000\n.BLKW 2 ; KLC3: SYMBOLIC as N[2]\n.END\n"
 
 
@@ -20,7 +22,7 @@ def program(*lines):
 
 
 def random_program(rng):
-    """It branches only forwards, and prints the low bytes of R0 to R5 and of its data."""
+    """It branches only forwards. Its last words are data and get R0 to R5 and the codes."""
     lines = ["LD R6, BASE", *(f"LDR R{i}, R6, #{i % 2}" for i in range(6)), "LEA R6, D0"]
     for i in range(24):
         a, b, c = (f"R{rng.randrange(6)}" for _ in range(3))
@@ -32,12 +34,32 @@ def random_program(rng):
             f"AND R7, {b}, #3\nADD R7, R7, R6\n{rng.choice(['LDR', 'STR'])} {a}, R7, #0",
             f"LDR {a}, R6, #{cell}", "LEA R7, SUB\nJSRR R7", f"LEA {a}, {ahead}\nJMP {a}",
             *(f"BR{rng.choice(['n', 'z', 'p', 'nz', 'np', 'zp', ''])} {ahead}" for _ in "123")]))
-    lines += ["L24", *(f"STR R{i}, R6, #{4 + i}" for i in range(6))]
+    lines += ["L24", *(f"STR R{i}, R6, #{4 + i}" for i in range(6)),
+              "BRn N", "ST R6, D10", "N BRz Z", "ST R6, D11", "Z BRp Q", "ST R6, D12", "Q"]
     for i in range(10):
         lines += [f"LDR R0, R6, #{i}", "OUT"]
     lines += ["ADD R1, R1, #0", "BRn STOP", "LEA R0, TEXT", "PUTS", "STOP HALT",
               "SUB ADD R2, R2, R2", "RET", "BASE .FILL x4000", "P .FILL D2", 'TEXT .STRINGZ "+"']
-    return program(*lines, *(f"D{i} .FILL #{rng.randrange(65536)}" for i in range(10)))
+    return program(*lines, *(f"D{i} .FILL #{rng.randrange(65536)}" for i in range(DATA)))
+
+
+def load(register, value):
+    return [f"LD R{register}, #1", "BR #1", f".FILL #{value}"]
+
+
+def answer_table(machines, addresses):
+    """A gold program that looks its input up, and ends as the simulator did on that input."""
+    lines = [".ORIG x5000"]
+    for i, (words, machine) in enumerate(machines.items()):
+        for address, word in enumerate(words, 0x4000):
+            lines += [*load(0, address), "LDR R0, R0, #0", *load(1, -word & 0xFFFF),
+                      "ADD R0, R0, R1", f"BRnp NEXT{i}"]
+        for address in addresses:
+            lines += [*load(0, address), *load(1, machine.memory[address]), "STR R1, R0, #0"]
+        for register, value in enumerate(machine.registers):
+            lines += load(register, value)
+        lines += ["HALT", f"NEXT{i}"]
+    return "\n".join([*lines, "RTI", ".END"])
 
 
 class Lc3(TineTest):
@@ -81,11 +103,37 @@ class Lc3(TineTest):
             database.close()
             tests = sorted((self.folder / f"r{seed}/tests").iterdir())
             self.assertTrue(tests and self.summary(f"r{seed}")["complete"])
+            rng = random.Random(seed)
+            inputs = [(rng.randrange(65536), rng.randrange(65536)) for _ in range(4)]
             for test, output in zip(tests, outputs, strict=True):
                 data = test.read_bytes()[-4:]
                 machine = Machine(code, bytes([0x40, 0, data[1], data[0], data[3], data[2]]))
                 self.assertTrue(machine.run())
                 self.assertEqual(machine.output, output, f"seed {seed}")
+                inputs.append(struct.unpack("<2H", data))
+            self.check_final_states(name, code, inputs, is_spoilt=seed < 3)
+
+    def check_final_states(self, name, code, inputs, is_spoilt):
+        """On one symbolic run, R0 to R7 and the data end as they do in the simulator."""
+        machines = {words: Machine(code, struct.pack(">3H", 0x4000, *words)) for words in inputs}
+        self.assertTrue(all(machine.run() for machine in machines.values()))
+        end = 0x3000 + len(code) // 2 - 1
+        allowed = " | ".join(f"N[0] == #{a} & N[1] == #{b}" for a, b in machines)
+        self.write("checks.asm", f"{INPUT}; TINE: SYMBOLIC {allowed}\n; TINE: CHECK R0 to R7\n"
+                                 f"; TINE: CHECK MEMORY #{end - DATA} to #{end - 1}")
+
+        def compare(status):
+            self.write("g.asm", answer_table(machines, range(end - DATA, end)))
+            self.tine("lc3", name, "checks.asm", "--gold=g.asm",
+                      "--no-check=shared-code,return-in-main,wrong-output", status=status)
+            self.assertTrue(self.summary()["complete"])
+
+        compare(0)
+        if is_spoilt:
+            machines[inputs[0]].registers[3] ^= 0x4000
+            machines[inputs[-1]].memory[end - 1] ^= 0x4000
+            compare(1)
+            self.assertEqual(self.kinds(), ["wrong-memory", "wrong-registers"])
 
     def test_example_assignments(self):
         for assignment in sorted(path.parent for path in EXAMPLES.glob("*/gold.asm")):
@@ -168,6 +216,51 @@ class Lc3(TineTest):
         self.assertIn("gold program fails", self.tine("lc3", "a.asm", "--gold=g.asm", status=2))
         self.write("i.asm", INPUT + "; KLC3: SYMBOLIC N[0] > #0 & N[0] < #0")
         self.assertIn("no input meets", self.tine("lc3", "a.asm", "i.asm", status=2))
+
+    def test_a_standard_trap_can_be_replaced_and_restored(self):
+        self.write("g.asm", program("LD R0, C", "OUT", "HALT", "C .FILL x41"))
+        source = program("LDI R2, V", "LEA R1, QUIET", "STI R1, V", "LD R0, C", "OUT", "STI R2, V",
+                         "OUT", "HALT", "QUIET RET", "V .FILL x21", "C .FILL x41")
+        self.assertEqual(
+            self.issues(source, "--gold=g.asm", "--no-check=wild-read,wild-write", status=0), [])
+        self.assertEqual(self.issues(program("TRAP x26")), [("invalid-instruction", 2)])
+
+    def test_an_issue_that_ends_the_program_cannot_be_unchecked(self):
+        self.write("a.asm", program("L BR L"))
+        printed = self.tine("lc3", "a.asm", "--no-check=step-limit", status=2)
+        self.assertIn("must stay an error", printed)
+
+    def test_an_input_inside_the_gold_program(self):
+        code = ["LD R0, N", "OUT", "HALT"]
+        self.write("g.asm", program(*code, "N .FILL 0 ; TINE: SYMBOLIC as N"))
+        self.write("a.asm", program(*code, "N .FILL 0"))
+        self.assertIn("SYMBOLIC as N'", self.tine("lc3", "a.asm", "--gold=g.asm", status=2))
+        marked = program(*code, ".FILL 1", "N .FILL 0 ; TINE: SYMBOLIC as N")
+        self.assertEqual(self.issues(marked, "--gold=g.asm", status=0), [])
+        self.write("g.asm", program(*code, "N .FILL 0"))
+        self.assertIn("declares no input", self.tine("lc3", "a.asm", "--gold=g.asm"))
+        self.assertIn("declares no input", (self.folder / "tine-last/report.md").read_text())
+
+    def test_an_input_shows_what_follows_the_end_of_a_string(self):
+        self.write("i.asm", ".ORIG x4000\n.BLKW 3 ; TINE: SYMBOLIC as S[3]\n.END\n"
+                            "; TINE: SYMBOLIC S is var-length-string")
+        self.write("a.asm", program("LDI R0, P", "BRz #1", "RTI", "HALT", "P .FILL x4001"))
+        self.assertIn(r'S = "\0A"', self.tine("lc3", "a.asm", "i.asm", status=1))
+
+    def test_names_and_text_that_students_choose(self):
+        (self.folder / "class/grades.csv").mkdir(parents=True)
+        self.write("class/grades.csv/a.asm", program("HALT"))
+        self.write("class/B.ASM", program("HALT"))
+        self.write("class/B.obj", bytes.fromhex("3000 F025"))
+        self.write('class/=1,"<i>.asm', program("RTI ; </pre><script>"))
+        self.tine("lc3", "class", "--out=graded", status=1)
+        rows = csv.DictReader((self.folder / "graded/grades.csv").read_text().splitlines())
+        self.assertEqual({row["submission"]: row["result"] for row in rows},
+                         {'\'=1,"<i>.asm': "errors", "B.ASM": "correct",
+                          "grades.csv/a.asm": "invalid"})
+        page = (self.folder / 'graded/=1,"<i>.asm/report.html').read_text()
+        self.assertIn("&#60;script", page)
+        self.assertNotRegex(page, "<i>|<script")
 
     def test_a_broken_submission_does_not_stop_a_batch(self):
         (self.folder / "class").mkdir()

@@ -1,6 +1,7 @@
 // Grades a folder of submissions. Each has a process of its own, so none can stop the others.
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/lc3/lc3.h"
 #include "cli/options.h"
 #include "cli/signals.h"
@@ -42,14 +43,19 @@ static bool has_suffix(const char *name, const char *suffix) {
   return dot && strcasecmp(dot, suffix) == 0;
 }
 
+static bool has_sibling(const char *path, const char *suffix) {
+  char *sibling = xformat("%.*s%s", (int)(strrchr(path, '.') - path), path, suffix);
+  bool exists = file_exists(sibling);
+  free(sibling);
+  return exists;
+}
+
 // An .obj beside its .asm is not a second submission, and the instructor's files are none.
 static bool is_submission(const struct batch *batch, const char *path) {
   const struct settings *settings = &batch->settings;
   bool is_one = has_suffix(path, ".asm");
   if (has_suffix(path, ".obj")) {
-    char *source = xformat("%.*s.asm", (int)(strlen(path) - strlen(".obj")), path);
-    is_one = !file_exists(source);
-    free(source);
+    is_one = !has_sibling(path, ".asm") && !has_sibling(path, ".ASM");
   }
   struct stat status;
   if (!is_one || (lstat(path, &status) == 0 && S_ISLNK(status.st_mode)))
@@ -90,9 +96,11 @@ static enum exit_status grade_here(struct batch *batch, const char *name, struct
   char *path = file_join(batch->folder, name), *out = file_join(batch->out, name);
   struct stat link;
   enum exit_status status = STATUS_BAD_INPUT;
-  if (lstat(path, &link) == 0 && S_ISLNK(link.st_mode)
-          ? fail(error, "%s is a link", path)
-          : lc3_task_submit(batch->task, path, false, error)) {
+  if (text_starts_with(name, "grades.csv/")) { // its run folder would take the table's place
+    fail(error, "a submission's folder cannot be called grades.csv");
+  } else if (lstat(path, &link) == 0 && S_ISLNK(link.st_mode)
+                 ? fail(error, "%s is a link", path)
+                 : lc3_task_submit(batch->task, path, false, error)) {
     lc3_task_add_keys(batch->task);
     status = lc3_grade(&batch->settings, batch->task, out, clock_seconds(), NULL, error);
   } else if (file_make_folder(out, &(struct error){""})) {

@@ -120,6 +120,8 @@ static void adopt_result(struct grading *grading, const struct run_result *resul
   }
   if (!task->gold)
     assume(grading, xstrdup("there is no gold program, so results are not checked"));
+  if (!task->variables.count)
+    assume(grading, xstrdup("the assignment declares no input, so the program was run just once"));
   if (lc3_task_keys(task))
     assume(grading, xformat("at most %u keys are typed, each printable or a newline",
                             lc3_task_keys(task)->count));
@@ -148,7 +150,8 @@ static bool check_assignment(const struct grading *grading, struct error *error)
   VECTOR_EACH (loss, grading->losses)
     if (loss->reason == LOSS_NO_PATH && !grading->result.totals.findings)
       return fail(error, "no input meets all the constraints%s",
-                  lc3_task_keys(grading->task) ? " and ends within the keys that can be typed"
+                  lc3_task_keys(grading->task) ? " and ends within the keys that can be typed; "
+                                                 "raise --max-keys, or the size of KEYBOARD"
                                                : "");
   return true;
 }

@@ -34,9 +34,11 @@ static void append_numbers(byte_vector *text, const struct lc3_task *task, const
 
 static void append_string(byte_vector *text, const uint8_t *characters, uint32_t most) {
   text_append_format(text, "\"");
-  for (uint32_t i = 0; i < most && characters[i]; i++)
-    if (characters[i] == '\n')
-      text_append_format(text, "\\n");
+  while (most && !characters[most - 1]) // what follows the first zero may be what shows the issue
+    most--;
+  for (uint32_t i = 0; i < most; i++)
+    if (characters[i] == '\n' || !characters[i])
+      text_append_format(text, "\\%c", characters[i] ? 'n' : '0');
     else
       text_append_format(text, "%s%c", characters[i] == '"' || characters[i] == '\\' ? "\\" : "",
                          characters[i]);

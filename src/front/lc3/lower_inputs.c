@@ -44,7 +44,8 @@ static operand is_allowed(struct emitter *emitter, const struct lc3_variable *va
 }
 
 static operand rank_of_character(struct emitter *emitter, operand character) {
-  operand place = emit_resize(emitter, 8, 16, emit_with(emitter, OP_SUB, 8, character, 'A' - 1));
+  operand place = emit_resize(emitter, 8, 16, emit_with(emitter, OP_SUB, 8, character, 'A'));
+  place = emit_with(emitter, OP_ADD, 16, place, 1);
   operand zero = emit_number(emitter, 0);
   return emit_select(emitter, 16, emit_with(emitter, OP_EQ, 8, character, 0), zero, place);
 }

@@ -50,7 +50,32 @@ static void note_writer(struct lowering *lowering, unsigned which) {
     emit_move(lowering->emitter, 16, lowering->writers[which], lowering->machine->pc);
 }
 
+// Whether a later instruction is sure to set the codes before a branch can read them.
+static bool are_codes_dead(const struct lowering *lowering) {
+  enum { MOST_AHEAD = 8 };
+  for (uint32_t ahead = 1; ahead <= MOST_AHEAD; ahead++) {
+    const struct lc3_word *word =
+        image_code(lowering->machine->image, lowering->word->address + ahead);
+    switch (word ? lc3_opcode(word) : LC3_RESERVED) {
+    case LC3_ADD:
+    case LC3_AND:
+    case LC3_NOT:
+    case LC3_LEA:
+    case LC3_LD:
+    case LC3_LDI:
+    case LC3_LDR: return true;
+    case LC3_ST:
+    case LC3_STI:
+    case LC3_STR: break;
+    default: return false;
+    }
+  }
+  return false;
+}
+
 static void set_codes(struct lowering *lowering, operand value, operand doubt) {
+  if (are_codes_dead(lowering))
+    return;
   emit_move(lowering->emitter, 16, lowering->codes, value);
   if (!lowering->machine->is_gold)
     emit_move(lowering->emitter, 8, lowering->codes_doubt, doubt);
@@ -236,12 +261,13 @@ static void tell_of_routine(struct lowering *lowering, enum lc3_kind kind) {
 static void lower_own_trap(struct lowering *lowering, uint16_t vector) {
   struct machine *machine = lowering->machine;
   struct emitter *emitter = lowering->emitter;
-  label is_set =
-      emit_if(emitter, OP_BRANCH_EQ, 8, emit_load(emitter, 8, machine->tags, vector), CLASS_VECTOR);
-  lower_issue(machine, LC3_INVALID_INSTRUCTION, number(lowering, lowering->word->value),
-              lowering->zero);
-  emit_place(emitter, is_set);
-  lower_call(lowering, emit_load(emitter, 16, machine->words, 2 * (size_t)vector));
+  operand tag = emit_load(emitter, 8, machine->tags, vector);
+  label is_usual = emit_unless(emitter, OP_BRANCH_EQ, 8, tag, CLASS_VECTOR);
+  operand routine = emit_load(emitter, 16, machine->words, 2 * (size_t)vector);
+  label is_restored = emit_unless(emitter, OP_BRANCH_EQ, 16, routine, VECTORS_END);
+  lower_call(lowering, routine);
+  emit_place(emitter, is_restored);
+  emit_place(emitter, is_usual);
 }
 
 // The codes are left as the usual simulator leaves them, but only GETC's can be relied on.
@@ -249,8 +275,10 @@ static void lower_trap(struct lowering *lowering) {
   struct machine *machine = lowering->machine;
   struct emitter *emitter = lowering->emitter;
   uint16_t vector = lowering->word->value & 0xFF;
-  if (vector < LC3_GETC || vector > LC3_HALT || machine->image->words[vector]) {
-    lower_own_trap(lowering, vector);
+  lower_own_trap(lowering, vector);
+  if (vector < LC3_GETC || vector > LC3_HALT) {
+    lower_issue(machine, LC3_INVALID_INSTRUCTION, number(lowering, lowering->word->value),
+                lowering->zero);
     return;
   }
   if (vector == LC3_HALT) {

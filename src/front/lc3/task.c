@@ -2,6 +2,7 @@
 
 #include "front/lc3/machine.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -181,11 +182,29 @@ static bool may_read_keys(const struct lc3_image *image) {
   return false;
 }
 
+// An input that only the gold program got would make a right submission look wrong.
+static bool check_inputs_bound(const struct lc3_task *task, struct error *error) {
+  VECTOR_EACH (variable, task->variables) {
+    const struct lc3_word *place = variable->places.count == 1 ? variable->places.at[0] : NULL;
+    if (!place || place->source != task->gold || task->gold_image->words[place->address] != place)
+      continue;
+    char count[16] = "";
+    if (variable->is_array)
+      snprintf(count, sizeof count, "[%u]", variable->count);
+    return fail(error,
+                "%s does not say where it keeps the input %.60s; end that line with "
+                "'; TINE: SYMBOLIC as %.60s%s', or have the assignment declare it in an input file",
+                task->student->path, variable->name, variable->name, count);
+  }
+  return true;
+}
+
 bool lc3_task_submit(struct lc3_task *task, const char *path, bool is_trusted,
                      struct error *error) {
   task->student = lc3_source_load(path, error);
   return task->student && lc3_annotate(task, task->student, is_trusted, error) &&
-         make_image(task, task->student, &task->student_image, error);
+         make_image(task, task->student, &task->student_image, error) &&
+         check_inputs_bound(task, error);
 }
 
 void lc3_task_add_keys(struct lc3_task *task) {

@@ -101,8 +101,10 @@ static void add_issue(struct document *document, const struct feedback *feedback
   VECTOR_EACH (path, paths)
     free((void *)*path);
   VECTOR_FREE(paths);
-  document_paragraph(document, "To see it:",
-                     "in this folder, run lc3sim and type: execute issue%zu/replay.lcs", number);
+  document_paragraph(
+      document, "To see it:",
+      "in this folder, run lc3sim, type \"execute issue%zu/replay.lcs\" and then \"continue\"%s.",
+      number, issue->keys_read ? ", and type the keys in keys.txt" : "");
 }
 
 static void add_summary(struct document *document, const struct feedback *feedback) {
@@ -121,6 +123,8 @@ static void add_summary(struct document *document, const struct feedback *feedba
     document_paragraph(document, lead,
                        "The program was checked on every input that the assignment allows.");
   free(counts);
+  for (size_t i = 0; i < result->assumption_count; i++)
+    document_paragraph(document, "Note:", "%s.", result->assumptions[i]);
   byte_vector unrun = {0};
   for (size_t i = 0, first = 0; i < result->line_count; i++) {
     const struct line_record *lines = result->lines;
