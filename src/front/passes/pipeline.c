@@ -155,6 +155,8 @@ static bool add_list(struct pipeline *pipeline, const char *list, struct error *
       item.count = 0;
     } else if (!isspace((unsigned char)*at)) {
       text_append(&item, at, 1);
+    } else if (!depth && item.count && isalnum((unsigned char)at[1])) {
+      ok = fail(error, "put commas between the names in --passes '%s'", list);
     }
     if (!*at)
       break;
