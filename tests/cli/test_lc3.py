@@ -204,6 +204,24 @@ class Lc3(TineTest):
         for path in (self.folder / "tine-out-1").rglob("*.*"):
             self.assertNotIn(b"secret", path.read_bytes().lower(), path)
 
+    def report(self):
+        return (self.folder / "tine-last/report.md").read_text()
+
+    def test_a_replay_has_labels_and_says_where_it_starts(self):
+        self.issues(program("Top BRz xA", "xA HALT", f"{'L' * 81} .FILL 0", "D .FILL 0"))
+        self.assertIn("starts at this line", self.report())
+        table = (self.folder / "tine-last/issue1/program.sym").read_text()
+        self.assertEqual(table.split(" ------------\n")[1].split(),
+                         ["//", "Top", "3000", "//", "D", "3003"])
+        self.issues(program("LEA R0, #0", "RTI"))
+        self.assertNotIn("starts at this line", self.report())
+
+    def test_a_replay_says_when_it_lacks_a_private_file(self):
+        for word, is_partial in [(0, False), (7, True)]:
+            self.write("i_.asm", f".ORIG x4000\n.FILL 5 ; TINE: SYMBOLIC as N\n.FILL {word}\n.END")
+            self.issues(program("RTI"), "i_.asm")
+            self.assertEqual("private code or data" in self.report(), is_partial)
+
     def test_rules_and_bad_assignments(self):
         self.write("r.json",
                    '{"format": 1, "issues": {"wild-read": {"level": "error", "hint": "<b>"}}}')

@@ -42,6 +42,24 @@ static bool has_loose_variable(const struct lc3_task *task) {
   return false;
 }
 
+// The simulator's memory starts as zeros, and the script sets the variables.
+static bool is_left_out(const struct lc3_task *task, const struct lc3_word *word) {
+  VECTOR_EACH (variable, task->variables) {
+    const struct lc3_word *place = place_of(task, variable);
+    if (place && (uint32_t)(word->address - place->address) < variable->count)
+      return false;
+  }
+  return word->value;
+}
+
+bool cases_are_partial(const struct lc3_task *task) {
+  VECTOR_EACH (input, task->inputs)
+    VECTOR_EACH (word, (*input)->words)
+      if (lc3_source_is_private(*input) && is_left_out(task, word))
+        return true;
+  return false;
+}
+
 void cases_list(const struct feedback *feedback, size_t number, string_vector *paths) {
   const struct lc3_task *task = feedback->task;
   for (size_t i = 0; i < task->inputs.count; i++)
@@ -63,18 +81,40 @@ static bool save(const struct case_writer *writer, const char *name, byte_vector
   return saved;
 }
 
+// As lc3as writes them. A label that looks like a number would hide that address from the script.
+static void append_symbols(byte_vector *text, const struct lc3_source *source,
+                           const struct lc3_segment *segment) {
+  enum { LONGEST_SYMBOL = 80 };
+  text_append_format(text, "// Symbol table\n// Scope level 0:\n"
+                           "//\tSymbol Name       Page Address\n"
+                           "//\t----------------  ------------\n");
+  for (uint32_t address = segment->origin; address < segment->origin + segment->word_count;
+       address++) {
+    const char *name = (const char *)(uintptr_t)map_get(&source->labels, address + 1), *rest = name;
+    if (name && strlen(name) <= LONGEST_SYMBOL &&
+        !token_number(token_next(&rest), &(struct lc3_number){0}))
+      text_append_format(text, "//\t%-16s  %04X\n", name, address);
+  }
+}
+
 static bool save_objects(struct case_writer *writer, const struct lc3_source *source,
                          const uint16_t *values, const char *stem) {
   bool saved = true;
   for (size_t i = 0; saved && i < source->segments.count; i++) {
     if (!source->segments.at[i].word_count)
       continue;
-    char *name = i ? xformat("%s-%zu.obj", stem, i + 1) : xformat("%s.obj", stem);
-    byte_vector bytes = {0};
+    char *part = i ? xformat("%s-%zu", stem, i + 1) : xstrdup(stem);
+    char *name = xformat("%s.obj", part), *symbols = xformat("%s.sym", part);
+    byte_vector bytes = {0}, table = {0};
     lc3_write_object(source, &source->segments.at[i], values, &bytes);
     saved = save(writer, name, &bytes);
+    append_symbols(&table, source, &source->segments.at[i]);
+    saved = saved && save(writer, symbols, &table);
     text_append_format(&writer->script, "file issue%zu/%s\n", writer->number, name);
+    VECTOR_FREE(table);
+    free(symbols);
     free(name);
+    free(part);
   }
   return saved;
 }

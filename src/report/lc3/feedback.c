@@ -72,6 +72,21 @@ static void add_output(struct document *document, const char *lead, const byte_v
     document_block(document, output->at, min_u64(output->count, MOST_SHOWN));
 }
 
+// lc3sim looks for a breakpoint only after an instruction, so it passes one at the entry.
+static void add_replay(struct document *document, const struct feedback *feedback, size_t number) {
+  const struct lc3_issue *issue = &feedback->issues.at[number - 1];
+  bool is_first = issue->word->address == feedback->task->student_image->entry;
+  document_paragraph(
+      document, "To see it:",
+      "in this folder, run lc3sim and type \"execute issue%zu/replay.lcs\". %sEach \"continue\" "
+      "stops just before the line's next run, which in a loop may not yet be the faulty one.%s%s",
+      number, is_first ? "The program starts at this line, and \"step\" runs it. " : "",
+      issue->keys_read ? " When it waits, type the keys in keys.txt." : "",
+      cases_are_partial(feedback->task)
+          ? " The script lacks the assignment's private code or data, so it may not show the issue."
+          : "");
+}
+
 static void add_issue(struct document *document, const struct feedback *feedback, size_t number) {
   const struct lc3_issue *issue = &feedback->issues.at[number - 1];
   char *heading =
@@ -101,10 +116,7 @@ static void add_issue(struct document *document, const struct feedback *feedback
   VECTOR_EACH (path, paths)
     free((void *)*path);
   VECTOR_FREE(paths);
-  document_paragraph(
-      document, "To see it:",
-      "in this folder, run lc3sim, type \"execute issue%zu/replay.lcs\" and then \"continue\"%s.",
-      number, issue->keys_read ? ", and type the keys in keys.txt" : "");
+  add_replay(document, feedback, number);
 }
 
 static void add_summary(struct document *document, const struct feedback *feedback) {

@@ -24,6 +24,8 @@ bool feedback_write_refusal(const char *folder, const char *name, const char *ca
 
 // Writes a folder for each issue, with the program, its input and a script for lc3sim.
 bool cases_write(const struct feedback *feedback, struct error *error);
+// Whether a private file has code or data, which the scripts then lack.
+bool cases_are_partial(const struct lc3_task *task);
 // Appends the paths of an issue's files that are for reading, within the run folder. The caller
 // frees each. Issues are numbered from 1.
 void cases_list(const struct feedback *feedback, size_t number, string_vector *paths);
