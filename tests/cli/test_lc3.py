@@ -180,6 +180,12 @@ class Lc3(TineTest):
         self.assertEqual(self.issues(program("GETC", "GETC", "HALT"), "--gold=g.asm"),
                          [("waits-for-key", 3)])
 
+    def test_a_runaway_pointer_passes_an_unused_keyboard(self):
+        source = program("LD R1, P", "L LDR R0, R1, #0", "ADD R1, R1, #1", "BR L", "P .FILL xFDF0")
+        self.assertEqual(self.issues(source, "--max-steps=500"),
+                         [("step-limit", 5), ("wild-read", 3)])
+        self.assertTrue(self.summary()["complete"])
+
     def test_in_and_putsp_print_what_the_other_traps_do(self):
         self.write("g.asm",
                    program("IN", "LEA R0, T", "PUTSP", "HALT", "T .FILL x6261", ".FILL x63"))

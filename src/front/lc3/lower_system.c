@@ -27,6 +27,9 @@ static void make_memory(struct machine *machine) {
   }
   for (size_t i = 0; i < COUNT_OF(devices); i++)
     tags[devices[i]] = CLASS_DEVICE;
+  // No file names the keyboard, so only a stray pointer leads there, and its path must go on.
+  if (!machine->keys && !machine->is_gold)
+    tags[DEVICE_KBSR] = tags[DEVICE_KBDR] = CLASS_WILD;
   machine->first_tags = tags;
   machine->words = emit_global(machine->emitter, "", 2 * (size_t)LC3_WORDS, words);
   machine->tags = emit_global(machine->emitter, "", LC3_WORDS, tags);
