@@ -85,6 +85,9 @@ class Lc3(TineTest):
                 ("LD R8, X", "not a register"), ("BR NOWHERE", "no label 'NOWHERE'"),
                 ('.STRINGZ "a', "closing quote"), (".BLKW xFFFF", "past xFFFF"),
                 ("LD R0, X\n.BLKW 256\nX HALT", "256 words away"), ("NOT R1", "missing"),
+                ("JSR F\n.END\nF RET", "on line 4, after an .END"), ("// a", "starts with ';'"),
+                ("OUT .FILL 3", "cannot be a label"), ("ADD: RET", "cannot be a label"),
+                (".STRINGZ “a”", "straight quotes"),
                 (".FILL 0 ; KLC3: SYMBOLIC Q > #0", "no input called Q")]:
             printed = self.tine("lc3", self.write("a.asm", program(line)), status=2)
             self.assertRegex(printed, "a.asm:2: .*" + re.escape(cause))

@@ -1,8 +1,10 @@
 // The assembler. It reads the lines twice: first to place the labels, and then to encode.
+#include "base/text.h"
 #include "front/lc3/tokens.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_LABEL_LENGTH = 200 };
 
@@ -77,6 +79,8 @@ static uint64_t *label_slot(struct assembler *assembler, struct lc3_token token)
 }
 
 static bool refuse_token(struct assembler *assembler, struct lc3_token token, const char *wanted) {
+  if (text_starts_with(token.at, "\u201C"))
+    return REFUSE(assembler, "a string needs straight quotes, as in \"text\", and these are curly");
   for (int i = 0; i < token.length && token.kind == TOKEN_WORD; i++)
     if (token.at[i] & 0x80)
       return REFUSE(assembler,
@@ -156,11 +160,24 @@ static bool is_label(struct assembler *assembler, struct lc3_token token) {
          (!token_number(token, &number) || !assembler->encodes || *label_slot(assembler, token));
 }
 
+// Every other line that starts with a label has defined it.
+static bool refuse_label(struct assembler *assembler, struct lc3_token token) {
+  const struct lc3_source *source = assembler->source;
+  for (size_t i = 0; i < source->lines.count; i++) {
+    const char *rest = source->lines.at[i].text;
+    struct lc3_token first = token_next(&rest);
+    if (first.length == token.length && !is_operation(first) &&
+        strncasecmp(first.at, token.at, (size_t)token.length) == 0)
+      return REFUSE(assembler, "the label '%.*s' is on line %zu, after an .END, so it is ignored",
+                    TOKEN_TEXT(token), i + 1);
+  }
+  return REFUSE(assembler, "there is no label '%.*s'", TOKEN_TEXT(token));
+}
+
 static bool label_address(struct assembler *assembler, struct lc3_token token, int32_t *address) {
   uint64_t found = *label_slot(assembler, token);
   *address = (uint16_t)found;
-  return found || !assembler->encodes ||
-         REFUSE(assembler, "there is no label '%.*s'", TOKEN_TEXT(token));
+  return found || !assembler->encodes || refuse_label(assembler, token);
 }
 
 static bool relative_field(struct assembler *assembler, struct lc3_token token, unsigned bits,
@@ -291,9 +308,13 @@ static bool read_line(struct assembler *assembler) {
   struct lc3_token token = token_next(&assembler->rest);
   if (token.kind == TOKEN_END)
     return true;
-  if (!assembler->is_open && !token_is(token, ".ORIG")) // anything may follow an .END
-    return assembler->source->segments.count ||
-           refuse_token(assembler, token, ".ORIG, which must come first");
+  bool is_outside = !assembler->is_open && !token_is(token, ".ORIG");
+  if (is_outside && assembler->source->segments.count) // anything may follow an .END
+    return true;
+  if (strchr("/#", *token.at) && !token_number(token, &(struct lc3_number){0}))
+    return REFUSE(assembler, "a comment starts with ';', and not with '%c'", *token.at);
+  if (is_outside)
+    return refuse_token(assembler, token, ".ORIG, which must come first");
   if (!is_operation(token)) {
     struct lc3_token label = token;
     token = token_next(&assembler->rest);
@@ -307,11 +328,14 @@ static bool read_line(struct assembler *assembler) {
       return true;
   }
   const struct mnemonic *mnemonic = find_mnemonic(token);
+  const char *ahead = assembler->rest;
+  struct lc3_token next = token_next(&ahead);
+  if (mnemonic && (token_is(next, ":") || token_is(next, ".FILL") || token_is(next, ".BLKW") ||
+                   token_is(next, ".STRINGZ")))
+    return REFUSE(assembler, "%s is an instruction, so it cannot be a label", mnemonic->name);
   if (!(mnemonic ? add_instruction(assembler, mnemonic) : obey_directive(assembler, token)))
     return false;
   struct lc3_token extra = token_next(&assembler->rest);
-  if (token_is(extra, ":") && mnemonic)
-    return REFUSE(assembler, "%s is an instruction, so it cannot be a label", mnemonic->name);
   return extra.kind == TOKEN_END ||
          REFUSE(assembler, "'%.*s' is more than %.*s takes; a comment starts with ';'",
                 TOKEN_TEXT(extra), TOKEN_TEXT(token));
