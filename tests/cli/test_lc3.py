@@ -1,15 +1,17 @@
 """tine lc3: the assembler, the example assignments, and agreement with a concrete simulator."""
 import csv
 import os
+import pty
 import random
 import re
 import sqlite3
 import struct
+import subprocess
 import unittest
 from pathlib import Path
 
 from lc3_simulator import Machine
-from support import TineTest
+from support import TINE, TineTest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples/lc3"
 SEEDS = int(os.environ.get("LC3_SEEDS", "25"))
@@ -230,6 +232,22 @@ class Lc3(TineTest):
             self.write("i_.asm", f".ORIG x4000\n.FILL 5 ; TINE: SYMBOLIC as N\n.FILL {word}\n.END")
             self.issues(program("RTI"), "i_.asm")
             self.assertEqual("private code or data" in self.report(), is_partial)
+
+    def test_progress_counts_the_issues_so_far(self):
+        self.write("i.asm", INPUT)
+        self.write("a.asm", program("NOT R0, R0", "LDI R1, P", "L ADD R1, R1, #-1", "BRp L",
+                                    "LDI R1, Q", "M ADD R1, R1, #-1", "BRp M", "HALT",
+                                    "P .FILL x4000", "Q .FILL x4001"))
+        screen, device = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, device)
+        with subprocess.Popen([TINE, "lc3", "a.asm", "i.asm"], cwd=self.folder, stderr=device,
+                              env={**os.environ, "TERM": "xterm"}) as run:
+            shown = b""
+            while not re.search(rb"1 finding, |verdict|error", shown):
+                shown += os.read(screen, 4096)
+            run.kill()
+        self.assertRegex(shown, rb"1 finding, \d+ MB")
 
     def test_rules_and_bad_assignments(self):
         self.write("r.json",

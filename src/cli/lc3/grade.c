@@ -20,6 +20,7 @@ struct grading {
   struct run_writer *writer;
   struct sightings sightings;
   double deadline, progress_printed_at;
+  uint64_t issues_seen;
   bool is_cut_short; // an issue has brought the deadline forward
   struct run_result result;
   VECTOR(struct loss_record) losses;
@@ -35,6 +36,7 @@ static void on_first_sighting(void *context, uint64_t event) {
   struct grading *grading = context;
   const struct settings *settings = grading->settings;
   enum lc3_level level = lc3_event_level(grading->task, event);
+  grading->issues_seen += level != LC3_NONE;
   if (level < (settings->stop_on_finding ? LC3_WARNING : LC3_ERROR))
     return;
   double left = settings->stop_on_finding ? 0 : settings->lc3.seconds_after_error;
@@ -59,8 +61,10 @@ static bool on_finding(void *context, const struct finding_record *finding,
 
 static void on_progress(void *context, const struct run_totals *totals) {
   struct grading *grading = context;
+  struct run_totals shown = *totals;
+  shown.findings = grading->issues_seen;
   if (grading->terminal && !grading->settings->quiet)
-    totals_print_progress(grading->terminal, totals, &grading->progress_printed_at);
+    totals_print_progress(grading->terminal, &shown, &grading->progress_printed_at);
 }
 
 static void on_message(void *context, const struct place *place, const char *text) {
