@@ -249,6 +249,13 @@ class Lc3(TineTest):
             run.kill()
         self.assertRegex(shown, rb"1 finding, \d+ MB")
 
+    def test_issue_names_that_the_klc3_manual_leaves_out(self):
+        source = program("JSR F", "F HALT", "; KLC3: ISSUE SET_LEVEL WARN_COMPILE NONE",
+                         '; KLC3: ISSUE SET_HINT ERR_STATE_REACH_QUERY_LIMIT "a"',
+                         "; KLC3: ISSUE SET_LEVEL WARN_DUPLICATE_COLOR NONE")
+        self.assertEqual(self.issues(source), [("halt-in-subroutine", 3)])
+        self.assertIn("shared-code is not checked", self.report())
+
     def test_rules_and_bad_assignments(self):
         self.write("r.json",
                    '{"format": 1, "issues": {"wild-read": {"level": "error", "hint": "<b>"}}}')

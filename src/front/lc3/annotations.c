@@ -211,13 +211,19 @@ static bool define_issue(struct reader *reader) {
   return lc3_rule_set_level(task, &VECTOR_LAST(task->rules), level, &reader->cause);
 }
 
+// Tine follows a symbolic jump, counts no queries, and refuses a file that does not assemble.
+static bool is_klc3_only(struct lc3_token name) {
+  return token_is(name, "ERR_SYMBOLIC_PC") || token_is(name, "ERR_STATE_REACH_QUERY_LIMIT") ||
+         token_is(name, "ERR_COMPILE") || token_is(name, "WARN_COMPILE");
+}
+
 static bool read_issue(struct reader *reader) {
   struct lc3_rule *rule = NULL;
   const char *level;
   if (accept(reader, "DEFINE"))
     return define_issue(reader);
   const char *ahead = reader->rest;
-  if (token_is(token_next(&ahead), "ERR_SYMBOLIC_PC")) { // Tine follows such a jump instead
+  if (is_klc3_only(token_next(&ahead))) {
     reader->token.kind = TOKEN_END;
     return true;
   }

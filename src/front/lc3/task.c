@@ -36,6 +36,8 @@ void lc3_task_free(struct lc3_task *task) {
 }
 
 struct lc3_rule *lc3_task_rule(const struct lc3_task *task, const char *name) {
+  if (strcmp(name, "WARN_DUPLICATE_COLOR") == 0) // what KLC3 itself takes, unlike its manual
+    return &task->rules.at[LC3_SHARED_CODE];
   for (size_t i = 0; *name && i < task->rules.count; i++)
     if (strcmp(task->rules.at[i].name, name) == 0 ||
         (i < LC3_KIND_COUNT && strcmp(lc3_kind_row(i)->klc3_name, name) == 0))
