@@ -240,9 +240,9 @@ class Lc3(TineTest):
                                     "P .FILL x4000", "Q .FILL x4001"))
         screen, device = pty.openpty()
         self.addCleanup(os.close, screen)
-        self.addCleanup(os.close, device)
         with subprocess.Popen([TINE, "lc3", "a.asm", "i.asm"], cwd=self.folder, stderr=device,
                               env={**os.environ, "TERM": "xterm"}) as run:
+            os.close(device)
             shown = b""
             while not re.search(rb"1 finding, |verdict|error", shown):
                 shown += os.read(screen, 4096)
