@@ -1,15 +1,17 @@
 """tine lc3: the assembler, the example assignments, and agreement with a concrete simulator."""
 import csv
 import os
+import pty
 import random
 import re
 import sqlite3
 import struct
+import subprocess
 import unittest
 from pathlib import Path
 
 from lc3_simulator import Machine
-from support import TineTest
+from support import TINE, TineTest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples/lc3"
 SEEDS = int(os.environ.get("LC3_SEEDS", "25"))
@@ -85,6 +87,9 @@ class Lc3(TineTest):
                 ("LD R8, X", "not a register"), ("BR NOWHERE", "no label 'NOWHERE'"),
                 ('.STRINGZ "a', "closing quote"), (".BLKW xFFFF", "past xFFFF"),
                 ("LD R0, X\n.BLKW 256\nX HALT", "256 words away"), ("NOT R1", "missing"),
+                ("JSR F\n.END\nF RET", "on line 4, after an .END"), ("// a", "starts with ';'"),
+                ("OUT .FILL 3", "cannot be a label"), ("ADD: RET", "cannot be a label"),
+                (".STRINGZ “a”", "straight quotes"),
                 (".FILL 0 ; KLC3: SYMBOLIC Q > #0", "no input called Q")]:
             printed = self.tine("lc3", self.write("a.asm", program(line)), status=2)
             self.assertRegex(printed, "a.asm:2: .*" + re.escape(cause))
@@ -180,6 +185,12 @@ class Lc3(TineTest):
         self.assertEqual(self.issues(program("GETC", "GETC", "HALT"), "--gold=g.asm"),
                          [("waits-for-key", 3)])
 
+    def test_a_runaway_pointer_passes_an_unused_keyboard(self):
+        source = program("LD R1, P", "L LDR R0, R1, #0", "ADD R1, R1, #1", "BR L", "P .FILL xFDF0")
+        self.assertEqual(self.issues(source, "--max-steps=500"),
+                         [("step-limit", 5), ("wild-read", 3)])
+        self.assertTrue(self.summary()["complete"])
+
     def test_in_and_putsp_print_what_the_other_traps_do(self):
         self.write("g.asm",
                    program("IN", "LEA R0, T", "PUTSP", "HALT", "T .FILL x6261", ".FILL x63"))
@@ -203,6 +214,47 @@ class Lc3(TineTest):
         self.assertEqual(self.issues(source, "--gold=secret.asm"), [("wrong-output", 2)])
         for path in (self.folder / "tine-out-1").rglob("*.*"):
             self.assertNotIn(b"secret", path.read_bytes().lower(), path)
+
+    def report(self):
+        return (self.folder / "tine-last/report.md").read_text()
+
+    def test_a_replay_has_labels_and_says_where_it_starts(self):
+        self.issues(program("Top BRz xA", "xA HALT", f"{'L' * 81} .FILL 0", "D .FILL 0"))
+        self.assertIn("starts at this line", self.report())
+        table = (self.folder / "tine-last/issue1/program.sym").read_text()
+        self.assertEqual(table.split(" ------------\n")[1].split(),
+                         ["//", "Top", "3000", "//", "D", "3003"])
+        self.issues(program("LEA R0, #0", "RTI"))
+        self.assertNotIn("starts at this line", self.report())
+
+    def test_a_replay_says_when_it_lacks_a_private_file(self):
+        for word, is_partial in [(0, False), (7, True)]:
+            self.write("i_.asm", f".ORIG x4000\n.FILL 5 ; TINE: SYMBOLIC as N\n.FILL {word}\n.END")
+            self.issues(program("RTI"), "i_.asm")
+            self.assertEqual("private code or data" in self.report(), is_partial)
+
+    def test_progress_counts_the_issues_so_far(self):
+        self.write("i.asm", INPUT)
+        self.write("a.asm", program("NOT R0, R0", "LDI R1, P", "L ADD R1, R1, #-1", "BRp L",
+                                    "LDI R1, Q", "M ADD R1, R1, #-1", "BRp M", "HALT",
+                                    "P .FILL x4000", "Q .FILL x4001"))
+        screen, device = pty.openpty()
+        self.addCleanup(os.close, screen)
+        with subprocess.Popen([TINE, "lc3", "a.asm", "i.asm"], cwd=self.folder, stderr=device,
+                              env={**os.environ, "TERM": "xterm"}) as run:
+            os.close(device)
+            shown = b""
+            while not re.search(rb"1 finding, |verdict|error", shown):
+                shown += os.read(screen, 4096)
+            run.kill()
+        self.assertRegex(shown, rb"1 finding, \d+ MB")
+
+    def test_issue_names_that_the_klc3_manual_leaves_out(self):
+        source = program("JSR F", "F HALT", "; KLC3: ISSUE SET_LEVEL WARN_COMPILE NONE",
+                         '; KLC3: ISSUE SET_HINT ERR_STATE_REACH_QUERY_LIMIT "a"',
+                         "; KLC3: ISSUE SET_LEVEL WARN_DUPLICATE_COLOR NONE")
+        self.assertEqual(self.issues(source), [("halt-in-subroutine", 3)])
+        self.assertIn("shared-code is not checked", self.report())
 
     def test_rules_and_bad_assignments(self):
         self.write("r.json",
