@@ -13,10 +13,6 @@ static inline bool byte_set_has(const struct byte_set *set, unsigned value) {
   return set->words[value / 64] >> value % 64 & 1;
 }
 
-static inline void byte_set_add(struct byte_set *set, unsigned value) {
-  set->words[value / 64] |= (uint64_t)1 << value % 64;
-}
-
 static inline bool byte_set_is_empty(struct byte_set set) {
   return !(set.words[0] | set.words[1] | set.words[2] | set.words[3]);
 }

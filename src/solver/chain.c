@@ -21,6 +21,7 @@ static const struct link {
     {enumerate_own_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
     {enumerate_domains, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
     {enumerate_latest_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
+    {fixed_bytes_refute, STAGE_FIXED_BYTES, TECHNIQUE_EQUALITIES, false},
 };
 
 static void clear_results(struct query *query) {

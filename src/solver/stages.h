@@ -14,6 +14,8 @@ enum answer enumerate_domains(struct solver *solver);
 enum answer enumerate_own_bytes(struct solver *solver);
 // Looks for a model that changes only one or two of the goal's last bytes.
 enum answer enumerate_latest_bytes(struct solver *solver);
+// Refutes a goal that is a constraint's opposite once the bytes with one value are put into both.
+enum answer fixed_bytes_refute(struct solver *solver);
 
 // Bytes whose constraints are not all in the query are held at their values in the model. If that
 // is why there is no solution, the answer is unknown and `*needs_widening` is set.

@@ -117,6 +117,12 @@ class Sharing(TineTest):
             self.execute("env", "-C", "elsewhere", TINE, "resume", "../out", status=1)
             self.assert_as_plain("out")
 
+    def test_a_rebuilt_state_need_not_prove_its_checksum_again(self):
+        demo = str(Path(__file__).resolve().parents[2] / "examples/demo.c")
+        self.tine("run", demo, "--exact", "--max-instructions=10000", "--no-check=out-of-bounds")
+        self.tine("resume", "tine-last", "--max-time=20")
+        self.assertEqual(self.summary()["solver"]["backend_queries"], 0)
+
     def test_a_finding_just_after_a_stop_is_not_lost(self):
         source = self.program("""unsigned x = tine_int("x"), y = tine_int("y");
 unsigned first = 9 / (x - 7);
