@@ -35,11 +35,11 @@ static bool report_overflow(struct exec *exec, struct fault *fault, term_t a, te
 }
 
 static bool report_shift(struct exec *exec, struct fault *fault, term_t count) {
-  unsigned width = exec->at->width;
+  unsigned width = exec->at->width, shifted = exec->at->extra ? exec->at->extra : width;
   fault_prefer(exec, fault, term_with(exec->terms, TERM_EQ, count, width));
   if (width > 64)
-    return fault_report(exec, fault, "a %u-bit value is shifted by its width, or more", width);
-  return fault_report(exec, fault, "a %u-bit value is shifted by %" PRId64, width,
+    return fault_report(exec, fault, "a %u-bit value is shifted by its width, or more", shifted);
+  return fault_report(exec, fault, "a %u-bit value is shifted by %" PRId64, shifted,
                       signed_value(exec, fault, count));
 }
 

@@ -74,6 +74,7 @@ enum instruction_flag {
   FLAG_SLOW = 128,    // the same, on an instruction that threads must see
 };
 
+// A shift that only checks the count of a narrower one has that one's width as its `extra`.
 // The `extra` of a load or a store. An update is a load, and then a store that is its rest.
 enum atomicity { ATOMIC_NONE, ATOMIC_READ, ATOMIC_WRITE, ATOMIC_UPDATE, ATOMIC_REST };
 // The `extra` of a move of the address of a variable that each thread has its own of.

@@ -4,7 +4,9 @@
 #include "base/process.h"
 #include "front/compiler/flags.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void add_flags(struct words *line, const string_vector *flags) {
   VECTOR_EACH (flag, *flags) {
@@ -14,34 +16,65 @@ static void add_flags(struct words *line, const string_vector *flags) {
   }
 }
 
+static void write_command(struct words *line, const struct front_options *options,
+                          const struct database_entry *entry) {
+  WORDS_ADD(line, options->compiler, "-c", "-emit-llvm", "-o", "-",
+            "-Wno-unused-command-line-argument");
+  const char *terminal = getenv("TERM"); // its messages come through us, so it cannot tell
+  if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR"))
+    words_add(line, "-fcolor-diagnostics");
+  words_add_all(line, flags_lenient);
+  // Ours comes first, so that an installed copy of KLEE's header cannot stand in for it.
+  WORDS_ADD(line, "-I", options->include_folder);
+  if (entry)
+    add_flags(line, &entry->request.flags);
+  add_flags(line, &options->compiler_flags);
+  words_add_all(line, flags_for_engine);
+  // Warnings are for the build itself to show, and its checks are the engine's to make.
+  if (entry)
+    WORDS_ADD(line, "-Xclang", "-disable-llvm-passes", "-Wno-everything", "-fno-sanitize=all",
+              "-Winteger-overflow", "-Wno-error=integer-overflow");
+}
+
+// Clang computes with constants itself, and of an overflow there only its warning is left.
+static bool has_folded_overflow(const struct words *line, const byte_vector *messages) {
+  VECTOR_EACH (word, line->list)
+    if (FLAG_IS(*word, "-fwrapv", "-fno-strict-overflow", "-ftrapv*"))
+      return false;
+  return strstr((const char *)messages->at, "-Winteger-overflow]");
+}
+
+static bool run_compiler(struct words *line, const char *operand, struct process_options process,
+                         struct process_result *result, struct error *error) {
+  size_t count = line->list.count;
+  WORDS_ADD(line, "--", operand);
+  VECTOR_PUSH(line->list, NULL);
+  process.arguments = line->list.at;
+  process_result_free(result);
+  bool started = process_run(&process, result, error);
+  line->list.count = count;
+  return started;
+}
+
 bool compile_source(const struct front_options *options, const char *path,
                     const struct database_entry *entry, byte_vector *bitcode, struct error *error) {
   struct words line = {0};
-  WORDS_ADD(&line, options->compiler, "-c", "-emit-llvm", "-o", "-",
-            "-Wno-unused-command-line-argument");
-  words_add_all(&line, flags_lenient);
-  // Ours comes first, so that an installed copy of KLEE's header cannot stand in for it.
-  WORDS_ADD(&line, "-I", options->include_folder);
-  if (entry)
-    add_flags(&line, &entry->request.flags);
-  add_flags(&line, &options->compiler_flags);
-  words_add_all(&line, flags_for_engine);
-  // Warnings are for the build itself to show, and its checks are the engine's to make.
-  if (entry)
-    WORDS_ADD(&line, "-Xclang", "-disable-llvm-passes", "-w", "-fno-sanitize=all");
-  // Even after "--", clang would take such a name for an option.
+  write_command(&line, options, entry);
+  // Even after "--", clang would take such a name for an option or a response file.
   const char *file = entry ? entry->file : path;
-  char *operand = xformat("%s%s", *file == '-' ? "./" : "", file);
-  WORDS_ADD(&line, "--", operand);
-  free(operand);
-  VECTOR_PUSH(line.list, NULL);
-
-  struct process_options process = {.arguments = line.list.at,
-                                    .directory = entry ? entry->directory : options->directory,
+  char *operand = xformat("%s%s", *file == '-' || *file == '@' ? "./" : "", file);
+  struct process_options process = {.directory = entry ? entry->directory : options->directory,
                                     .capture_output = true,
+                                    .capture_errors = true,
                                     .stop = options->stop};
   struct process_result result = {0};
-  bool ok = process_run(&process, &result, error);
+  bool ok = run_compiler(&line, operand, process, &result, error);
+  if (ok)
+    fwrite(result.errors.at, 1, result.errors.count, stderr);
+  if (ok && !result.exit_status && has_folded_overflow(&line, &result.errors)) {
+    WORDS_ADD(&line, "-ftrapv", "-ftrapv-handler=" FLAGS_OVERFLOW_HANDLER);
+    ok = run_compiler(&line, operand, process, &result, error);
+  }
   if (ok && result.signal)
     ok = fail(error, "cannot compile %s: the compiler was ended by signal %d", path, result.signal);
   else if (ok && result.exit_status)
@@ -50,6 +83,7 @@ bool compile_source(const struct front_options *options, const char *path,
   *bitcode = result.output;
   result.output = (byte_vector){0};
   process_result_free(&result);
+  free(operand);
   words_free(&line);
   return ok;
 }

@@ -73,7 +73,15 @@ static operand use_constant(struct builder *builder, struct value value) {
                                                .a = constant});
 }
 
+// Before any optimiser, only constants that clang could not compute with leave an integer poison.
+static bool is_undefined_result(const struct builder *builder, LLVMValueRef value) {
+  return LLVMIsPoison(value) && LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+         !builder->optimised && !builder->in_runtime && !LLVMIsASelectInst(builder->current);
+}
+
 operand use(struct builder *builder, LLVMValueRef value, uint32_t leaf) {
+  if (is_undefined_result(builder, value))
+    unit_unsupported(builder->unit, "an undefined division, shift or conversion of constants");
   if (LLVMIsConstant(value))
     return use_constant(builder, constant_leaf(builder->unit, value, leaf));
   struct value_info *info = info_of(builder, value);

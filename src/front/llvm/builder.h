@@ -96,6 +96,8 @@ uint32_t add_message(struct builder *builder, const char *text);
 
 // False if the current instruction is none of this file's.
 bool lower_arithmetic(struct builder *builder);
+// A call of FLAGS_OVERFLOW_HANDLER becomes the checked operation that it tells of.
+void lower_overflow_handler(struct builder *builder);
 operand float_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
                         operand a, operand b);
 operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,

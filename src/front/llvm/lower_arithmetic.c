@@ -1,4 +1,5 @@
 // Lowers arithmetic, comparisons, conversions and selects, one lane at a time.
+#include "base/text.h"
 #include "front/llvm/builder.h"
 #include "front/llvm/inlining.h"
 
@@ -128,6 +129,45 @@ static operand binary_float_lane(struct builder *builder, uint32_t lane) {
   }
 }
 
+// A shift sees its count only after clang has narrowed it, so the lost bits are checked here.
+static void check_narrowed_count(struct builder *builder, operand count, unsigned from,
+                                 unsigned to) {
+  size_t length = 0;
+  if (check_flags(builder) != FLAG_CHECKED ||
+      !text_starts_with(LLVMGetValueName2(builder->current, &length), "sh_prom"))
+    return;
+  operand zero = constant_integer(builder->unit, from, 0);
+  operand lost = binary_constant(builder, OP_LSHR, from, count, to);
+  operand excess = choose(builder, from, binary(builder, OP_EQ, from, lost, zero), zero, count);
+  compute(builder, (struct instruction){.op = OP_LSHR,
+                                        .flags = FLAG_CHECKED,
+                                        .width = (uint16_t)from,
+                                        .extra = (uint16_t)to,
+                                        .a = zero,
+                                        .b = excess});
+}
+
+void lower_overflow_handler(struct builder *builder) {
+  static const enum opcode ops[] = {OP_ADD, OP_SUB, OP_MUL};
+  LLVMValueRef call = builder->current;
+  bool is_clangs = LLVMGetNumArgOperands(call) == 4 &&
+                   LLVMIsAConstantInt(LLVMGetOperand(call, 2)) &&
+                   LLVMIsAConstantInt(LLVMGetOperand(call, 3));
+  uint64_t op = is_clangs ? LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2)) / 2 - 1 : UINT64_MAX;
+  unsigned width = is_clangs ? (uint8_t)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 3)) : 0;
+  if (op >= COUNT_OF(ops) || !width || width > 64) {
+    unit_unsupported(builder->unit,
+                     "an overflow of over 64 bits, in a file where constants overflow");
+    return;
+  }
+  operand a = resize(builder, input(builder, 0, 0), 64, width, true);
+  operand b = resize(builder, input(builder, 1, 0), 64, width, true);
+  operand wrapped = compute(
+      builder, (struct instruction){
+                   .op = ops[op], .flags = FLAG_CHECKED, .width = (uint16_t)width, .a = a, .b = b});
+  finish(builder, 0, resize(builder, wrapped, width, 64, true));
+}
+
 static operand unary_lane(struct builder *builder, uint32_t lane) {
   unsigned from = input_width(builder, 0), to = result_width(builder);
   operand a = input(builder, 0, lane);
@@ -140,6 +180,9 @@ static operand unary_lane(struct builder *builder, uint32_t lane) {
   case LLVMFPToSI: return float_to_integer(builder, a, from, to, true);
   case LLVMFPToUI: return float_to_integer(builder, a, from, to, false);
   case LLVMSExt: return resize(builder, a, from, to, true);
+  case LLVMTrunc:
+    check_narrowed_count(builder, a, from, to);
+    return resize(builder, a, from, to, false);
   default: return resize(builder, a, from, to, false);
   }
 }

@@ -1,6 +1,7 @@
 // Lowers calls and returns.
 //
 // The caller copies byval arguments. A variadic callee gets one more parameter; see arguments.c.
+#include "front/compiler/flags.h"
 #include "front/llvm/builder.h"
 
 #include <string.h>
@@ -175,6 +176,8 @@ void lower_call(struct builder *builder) {
     finish_call(builder, (struct instruction){.op = OP_BUILTIN, .a = builtin});
     if (builtin == BUILTIN_SETJMP)
       keep_signal_mask(builder);
+  } else if (strcmp(name, FLAGS_OVERFLOW_HANDLER) == 0) {
+    lower_overflow_handler(builder);
   } else if (declared && native_defines(builder->unit, callee)) {
     lower_native_call(builder, callee);
   } else {
