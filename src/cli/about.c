@@ -1,6 +1,7 @@
 #include "cli/about.h"
 
 #include "base/file.h"
+#include "cli/klee/flags.h"
 #include "cli/machine.h"
 #include "cli/option_table.h"
 #include "front/front.h"
@@ -61,9 +62,19 @@ static void put_command(FILE *out, enum command command) {
   fputc('\n', out);
   put_text(out, command_texts[command].summary);
   fputc('\n', out);
+  bool extends_run = command == COMMAND_SPLIT || command == COMMAND_DIFF || command == COMMAND_TUNE;
+  if (extends_run)
+    fputs(".PP\nIt takes the options of\n.B tine run\ntoo.\n", out);
   for (const struct option *option = option_table; option->name; option++)
-    if (option->commands >> command & 1 && strcmp(option->name, "--help") != 0)
+    if ((extends_run ? option->commands >> command & 1 : option_is_offered(option, command)) &&
+        strcmp(option->name, "--help") != 0)
       put_option(out, option);
+  struct klee_flag_text flag;
+  for (size_t i = 0; command == COMMAND_KLEE && klee_flag_describe(i, &flag); i++) {
+    char *name = xformat("--%s", flag.name);
+    put_option(out, &(struct option){.name = name, .value = flag.value, .help = flag.help});
+    free(name);
+  }
 }
 
 void about_manual(FILE *out) {
@@ -87,14 +98,22 @@ void about_manual(FILE *out) {
         out);
 }
 
+static bool is_completed(const struct option *option, enum command command) {
+  return option_is_offered(option, command) ||
+         (command == COMMAND_TUNE && option_is_offered(option, COMMAND_RUN));
+}
+
 static void put_words(FILE *out, enum command command) {
   fprintf(out, "  %s)\n    options='", command_texts[command].name);
   for (const struct option *option = option_table; option->name; option++)
-    if (option_is_offered(option, command))
+    if (is_completed(option, command))
       fprintf(out, " %s", option->name);
+  struct klee_flag_text flag;
+  for (size_t i = 0; command == COMMAND_KLEE && klee_flag_describe(i, &flag); i++)
+    fprintf(out, " --%s", flag.name);
   fputs("'\n    case $option in\n", out);
   for (const struct option *option = option_table; option->name; option++) {
-    if (!option_is_offered(option, command) || !option->choices)
+    if (!is_completed(option, command) || !option->choices)
       continue;
     fprintf(out, "    %s) choices='", option->name);
     for (const struct choice *choice = option->choices; choice->name; choice++)

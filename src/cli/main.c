@@ -37,7 +37,8 @@ static void print_overview(struct terminal *terminal) {
   }
   terminal_end_line(terminal);
   terminal_line(terminal, STYLE_PLAIN,
-                "'tine COMMAND --help' lists a command's options; 'tine --version' the version.");
+                "'tine COMMAND --help' lists a command's options. Tine also prints its --version,");
+  terminal_line(terminal, STYLE_PLAIN, "its --manual for man, and its --completion for bash.");
   terminal_line(
       terminal, STYLE_PLAIN,
       "Exit status: 0 no finding, 1 findings, 2 bad usage or input, 3 Tine itself failed,");

@@ -39,12 +39,15 @@ class Install(TineTest):
         for line in self.tine("run", "--help").splitlines():
             if line.startswith("  -") and "--help" not in line:
                 self.assertIn(line[28:].strip(), page)
+        self.assertIn("--only-output-states-covering-new", page)
 
     def test_completion(self):
         self.write("tine.bash", self.tine("--completion"))
         for words, wanted in (("res", "resume"), ("run --max-t", "--max-time"), ("run de", ""),
                               ("run --tests a", "all"), ("run --tests = no", "none"),
-                              ("run --enable merge,pru", "merge,prune"), ("show --max", "")):
+                              ("run --enable merge,pru", "merge,prune"), ("show --max", ""),
+                              ("klee --only-o", "--only-output-states-covering-new"),
+                              ("tune --sear", "--search")):
             script = (f". ./tine.bash; COMP_WORDS=(tine {words}); COMP_CWORD={len(words.split())};"
                       "_tine; echo ${COMPREPLY[*]}")
             self.assertEqual(self.execute("bash", "-c", script, status=0).strip(), wanted)

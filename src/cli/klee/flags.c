@@ -360,3 +360,9 @@ void klee_flags_print_help(struct terminal *terminal) {
     free(usage);
   }
 }
+
+bool klee_flag_describe(size_t index, struct klee_flag_text *text) {
+  if (index < COUNT_OF(flags))
+    *text = (struct klee_flag_text){flags[index].name, flags[index].value, flags[index].help};
+  return index < COUNT_OF(flags);
+}

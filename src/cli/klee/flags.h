@@ -6,3 +6,10 @@
 size_t klee_flag_apply(struct klee_request *request, const char *const *words, size_t count,
                        struct error *error);
 void klee_flags_print_help(struct terminal *terminal);
+
+struct klee_flag_text {
+  const char *name, *value, *help;
+};
+
+// Of the flags that have an effect. False after the last.
+bool klee_flag_describe(size_t index, struct klee_flag_text *text);
