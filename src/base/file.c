@@ -1,6 +1,8 @@
 // Files and paths.
 #include "base/file.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -46,6 +48,15 @@ bool file_read(const char *path, byte_vector *contents, struct error *error) {
   return count == 0 || fail(error, "cannot read %s: %s", path, strerror(cause));
 }
 
+bool file_read_text(const char *path, byte_vector *contents, struct error *error) {
+  if (!file_read(path, contents, error))
+    return false;
+  size_t mark = text_mark_length(contents->at, contents->count);
+  contents->count -= mark;
+  memmove(contents->at, contents->at + mark, contents->count + 1);
+  return true;
+}
+
 static bool write_all(int descriptor, const char *bytes, size_t count) {
   while (count) {
     ssize_t written = write(descriptor, bytes, count);
@@ -59,19 +70,31 @@ static bool write_all(int descriptor, const char *bytes, size_t count) {
   return true;
 }
 
+static bool write_in_place(const char *path, int flags, const void *bytes, size_t count) {
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | flags, 0666);
+  if (descriptor < 0)
+    return false;
+  bool written = write_all(descriptor, bytes, count);
+  return close(descriptor) == 0 && written;
+}
+
 bool file_write(const char *path, const void *bytes, size_t count, struct error *error) {
   char *draft = xformat("%s.part", path);
-  int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  bool written = descriptor >= 0 && write_all(descriptor, bytes, count);
-  if (descriptor >= 0 && close(descriptor) != 0)
-    written = false;
-  written = written && rename(draft, path) == 0;
+  bool written = write_in_place(draft, O_NOFOLLOW, bytes, count) && rename(draft, path) == 0;
   if (!written) {
     fail(error, "cannot write %s: %s", path, strerror(errno));
     unlink(draft);
   }
   free(draft);
   return written;
+}
+
+bool file_write_named(const char *path, const void *bytes, size_t count, struct error *error) {
+  struct stat status;
+  if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
+    return file_write(path, bytes, count, error);
+  return write_in_place(path, 0, bytes, count) ||
+         fail(error, "cannot write %s: %s", path, strerror(errno));
 }
 
 bool file_exists(const char *path) { return access(path, F_OK) == 0; }

@@ -8,11 +8,15 @@
 // Replaces `contents` with the file's bytes, followed by a NUL that is not counted. The vector is
 // the caller's to free, even after a failure.
 bool file_read(const char *path, byte_vector *contents, struct error *error);
+// The same, less any byte-order mark.
+bool file_read_text(const char *path, byte_vector *contents, struct error *error);
 // One read() that appends to `bytes`, repeated if a signal interrupts it.
 ssize_t file_read_some(int descriptor, byte_vector *bytes);
 
 // Writes beside `path` and then renames, so that no reader sees half a file, even if we are killed.
 bool file_write(const char *path, const void *bytes, size_t count, struct error *error);
+// For a path that the user named: a link, a pipe or a device there is written to, not replaced.
+bool file_write_named(const char *path, const void *bytes, size_t count, struct error *error);
 
 bool file_exists(const char *path);
 bool file_is_regular(const char *path);

@@ -84,3 +84,8 @@ bool text_read_number(const char **text, uint64_t *number) {
       return false;
   return *text != start;
 }
+
+size_t text_mark_length(const uint8_t *bytes, size_t count) {
+  static const uint8_t mark[] = {0xEF, 0xBB, 0xBF};
+  return count >= sizeof mark && memcmp(bytes, mark, sizeof mark) == 0 ? sizeof mark : 0;
+}

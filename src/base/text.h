@@ -18,3 +18,6 @@ char *text_escape(const void *bytes, size_t count);
 bool text_starts_with(const char *text, const char *prefix);
 // Reads decimal digits and moves past them. False if there are none, or too many for 64 bits.
 bool text_read_number(const char **text, uint64_t *number);
+
+// The length of the UTF-8 byte-order mark that the bytes start with, or 0.
+size_t text_mark_length(const uint8_t *bytes, size_t count);

@@ -13,7 +13,8 @@ static bool write_folded(const struct settings *settings, const struct stored_ru
   profile_folded(rankings, &text);
   char *path =
       settings->folded ? xstrdup(settings->folded) : file_join(run->path, "profile.folded");
-  bool written = file_write(path, text.at, text.count, error);
+  bool written =
+      (settings->folded ? file_write_named : file_write)(path, text.at, text.count, error);
   if (!written && !settings->folded)
     terminal_message(messages, STYLE_CAUTION, "warning", error->message);
   free(path);

@@ -16,9 +16,10 @@
 enum { STATES_PER_SHARD = 32, MOST_SHARDS = 100000 };
 
 static bool check_command(const struct stored_run *stored, struct error *error) {
-  return stored->setup.command.count ||
-         fail(error, "%s cannot go on: a run of 'tine klee', or with --lazy, keeps no checkpoints",
-              stored->path);
+  return stored->setup.command.count || fail(error,
+                                             "%s cannot go on: a run of 'tine klee' or 'tine lc3', "
+                                             "or with --lazy, keeps no checkpoints",
+                                             stored->path);
 }
 
 // The stored command, with the options of this one after its own.

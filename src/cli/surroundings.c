@@ -21,7 +21,7 @@ static bool set_variable(string_vector *variables, const char *variable, struct 
 }
 
 static bool add_folder(struct surroundings *surroundings, const char *option, struct error *error) {
-  const char *colon = strrchr(option, ':');
+  const char *colon = file_is_folder(option) ? NULL : strrchr(option, ':');
   if (colon && (colon == option || !colon[1]))
     return fail(error, "--host-folder takes DIR or DIR:GUEST_PATH, not '%s'", option);
   const char *named = names_intern_span(&surroundings->names, option,

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/quantity.h"
-#include "store/source.h"
 
 #include <string.h>
 
@@ -56,8 +55,8 @@ static bool check_version(string_vector words, struct error *error) {
 
 bool word_file_read(const char *path, struct names *names, word_file *lines, struct error *error) {
   byte_vector contents = {0};
-  bool read = file_read(path, &contents, error), versioned = false;
-  char *rest = read ? (char *)source_skip_mark((char *)contents.at) : NULL;
+  bool read = file_read_text(path, &contents, error), versioned = false;
+  char *rest = read ? (char *)contents.at : NULL;
   if (read && strlen((char *)contents.at) != contents.count)
     read = fail(error, "%s is not a text file", path);
   for (size_t number = 1; read && rest; number++) {

@@ -16,16 +16,11 @@ static bool read_regular_file(const char *path, byte_vector *contents) {
   return stat(path, &status) == 0 && S_ISREG(status.st_mode) && file_read(path, contents, &ignored);
 }
 
-const char *source_skip_mark(const char *text) {
-  static const char mark[] = "\xEF\xBB\xBF";
-  return text_starts_with(text, mark) ? text + strlen(mark) : text;
-}
-
 char *source_line(const struct place *place) {
   byte_vector contents = {0}, text = {0};
   char *path = file_join(place->directory, place->file);
   if (place->line && read_regular_file(path, &contents)) {
-    const char *start = source_skip_mark((const char *)contents.at);
+    const char *start = (const char *)contents.at + text_mark_length(contents.at, contents.count);
     for (uint32_t line = 1; *start && line < place->line; line++) {
       start = strchrnul(start, '\n');
       start += *start != 0;

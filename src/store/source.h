@@ -7,6 +7,3 @@ char *source_line(const struct place *place);
 
 // A hash of the file's contents, or 0 if it cannot be read.
 uint64_t source_hash(const char *path);
-
-// A source's text after any byte-order mark.
-const char *source_skip_mark(const char *text);

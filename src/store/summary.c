@@ -120,13 +120,18 @@ static int append_json(const char *bytes, size_t count, void *text) {
   return 0;
 }
 
-bool summary_save(const char *path, json_t *value, struct error *error) {
+byte_vector summary_text(json_t *value) {
   byte_vector text = {0};
   json_dump_callback(value, append_json, &text, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
   text_append(&text, "\n", 1);
+  json_decref(value);
+  return text;
+}
+
+bool summary_save(const char *path, json_t *value, struct error *error) {
+  byte_vector text = summary_text(value);
   bool written = file_write(path, text.at, text.count, error);
   VECTOR_FREE(text);
-  json_decref(value);
   return written;
 }
 

@@ -14,3 +14,5 @@ bool summary_write(const char *folder, const struct run_setup *setup,
 // For other JSON files too: any bytes as a valid string, and writing a value that is handed over.
 json_t *summary_string(const char *text);
 bool summary_save(const char *path, json_t *value, struct error *error);
+// What that would write. It takes the value over too.
+byte_vector summary_text(json_t *value);

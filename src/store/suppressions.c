@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "store/source.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -86,8 +85,8 @@ static bool parse_line(struct suppressions *suppressions, char *line, struct err
 
 bool suppressions_load(struct suppressions *suppressions, const char *path, struct error *error) {
   byte_vector contents = {0};
-  bool loaded = file_read(path, &contents, error);
-  char *rest = loaded ? (char *)source_skip_mark((char *)contents.at) : NULL;
+  bool loaded = file_read_text(path, &contents, error);
+  char *rest = loaded ? (char *)contents.at : NULL;
   for (unsigned number = 1; loaded && rest; number++) {
     struct error cause;
     if (!parse_line(suppressions, strsep(&rest, "\n"), &cause))

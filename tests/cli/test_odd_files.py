@@ -74,6 +74,34 @@ class OddFiles(TineTest):
                  "arguments": ["cc", "-c", "./-b.c"]}
         self.tine("run", self.write("compile_commands.json", json.dumps([entry])), status=1)
 
+    def test_a_source_is_no_response_file(self) -> None:
+        self.write("a.c", "--version")
+        self.tine("run", self.write("@a.c", SOURCE), status=1)
+
+    def test_marks_in_other_inputs(self) -> None:
+        self.clang("-S", "-emit-llvm", self.write("a.c", SOURCE))
+        database = [{"directory": str(self.folder), "file": "a.c", "arguments": ["cc", "-c", "a.c"]}]
+        for name, text in (("b.ll", (self.folder / "a.ll").read_text()),
+                           ("compile_commands.json", json.dumps(database))):
+            self.tine("run", self.write(name, text.encode("utf-8-sig")), status=1)
+
+    def test_a_colon_in_a_host_folder(self) -> None:
+        (self.folder / "a:b").mkdir()
+        self.write("a:b/data", "")
+        reads = self.program('if (!fopen(argv[1], "r")) abort(); return 0;')
+        self.tine("run", reads, "--host-folder=a:b", "--", str(self.folder / "a:b/data"))
+
+    def test_output_goes_through_links_and_pipes(self) -> None:
+        self.tine("run", self.write("a.c", SOURCE), status=1)
+        (self.folder / "link").symlink_to("target")
+        self.tine("profile", "--folded=link")
+        self.assertIn("main", (self.folder / "target").read_text())
+        os.mkfifo(self.folder / "pipe")
+        reader = os.open(self.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+        self.addCleanup(os.close, reader)
+        self.tine("replay", "--json=pipe")
+        self.assertEqual(json.loads(os.read(reader, 1 << 16))["tests"], self.summary()["tests"])
+
     def test_cc(self) -> None:
         self.tine("cc", "-c", self.write(f"./{ODD}.c", ENCODINGS["crlf.c"]))
         self.tine("cc", f"./{ODD}.o", "-Wl,--wrap=puts", "-o", ODD)

@@ -97,5 +97,8 @@ bool results_finish(struct results *results, struct error *error) {
                         json_integer(results->counts[agreement]));
   json_t *all = json_pack("{si sI so sO}", "format", RESULTS_FORMAT, "tests",
                           (json_int_t)results->total, "counts", counts, "results", results->tests);
-  return summary_save(results->settings->json, all, error);
+  byte_vector text = summary_text(all);
+  bool written = file_write_named(results->settings->json, text.at, text.count, error);
+  VECTOR_FREE(text);
+  return written;
 }

@@ -67,7 +67,7 @@ bool property_apply(struct property *property, struct settings *settings, struct
   if (!settings->property)
     return true;
   byte_vector contents = {0};
-  if (file_read(settings->property, &contents, error))
+  if (file_read_text(settings->property, &contents, error))
     property->text = one_line(&contents);
   VECTOR_FREE(contents);
   if (!property->text)

@@ -73,7 +73,7 @@ static bool read_entry(struct database *database, const json_t *object, const ch
 
 bool database_load(struct database *database, const char *path, struct error *error) {
   byte_vector text = {0};
-  bool ok = file_read(path, &text, error);
+  bool ok = file_read_text(path, &text, error);
   json_error_t cause;
   json_t *list = ok ? json_loadb((const char *)text.at, text.count, 0, &cause) : NULL;
   VECTOR_FREE(text);

@@ -52,7 +52,7 @@ bool lc3_read_rules(struct lc3_task *task, const char *path, struct error *error
   byte_vector text = {0};
   json_error_t syntax;
   struct error cause;
-  bool read = file_read(path, &text, error);
+  bool read = file_read_text(path, &text, error);
   json_t *root =
       read ? json_loadb((char *)text.at, text.count, JSON_REJECT_DUPLICATES, &syntax) : NULL;
   read = read && (root || fail(error, "%s:%d: %s", path, syntax.line, syntax.text)) &&

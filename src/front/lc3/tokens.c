@@ -19,7 +19,7 @@ static void decode(byte_vector *text, const uint8_t *bytes, size_t count) {
       text_append(text, high || low > 0x7F ? (const uint8_t *)"?" : &low, 1);
     }
   } else if (count) {
-    size_t mark = count >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t mark = text_mark_length(bytes, count);
     text_append(text, bytes + mark, count - mark);
   }
 }

@@ -69,7 +69,7 @@ static bool add_contents(struct loader *loader, const char *path, struct span fi
 
 static bool add_file(struct loader *loader, const char *path, struct error *error) {
   byte_vector bytes = {0};
-  bool ok = file_read(path, &bytes, error) &&
+  bool ok = (file_has_suffix(path, ".ll") ? file_read_text : file_read)(path, &bytes, error) &&
             add_contents(loader, path, (struct span){bytes.at, bytes.count}, error);
   VECTOR_FREE(bytes);
   return ok;

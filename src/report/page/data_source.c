@@ -62,10 +62,8 @@ static void add_text(json_t *object, const struct covered_file *file) {
   uint64_t hash = source_hash(file->path);
   byte_vector contents = {0};
   struct error ignored;
-  if (hash && hash == file->hash && file_read(file->path, &contents, &ignored)) {
-    const uint8_t *start = (const uint8_t *)source_skip_mark((const char *)contents.at);
-    size_t count = contents.count - (size_t)(start - contents.at);
-    json_object_set_new(object, "text", data_lines((struct bytes){start, count}));
+  if (hash && hash == file->hash && file_read_text(file->path, &contents, &ignored)) {
+    json_object_set_new(object, "text", data_lines((struct bytes){contents.at, contents.count}));
   } else {
     json_object_set_new(object, "changed", json_boolean(hash && file->hash));
   }
