@@ -14,7 +14,7 @@ PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("doc
 # These build Tine itself, or are benchmarks of minutes or hours, or need a fuzzer beside them.
 NOT_RUN = re.compile(r"make (demo|test)|(for plan in )?bench/|scripts/fuzz|afl-fuzz|exit ")
 # So that they take a moment.
-SHORTER = {r"--max-time[ =]\w+": "--max-time 0.5", r"--budget \w+": "--budget 1.5", "-n 64": "-n 2",
+SHORTER = {r"--max-time[ =]\w+": "--max-time 0.5", r"--budget \w+": "--budget 6", "-n 64": "-n 2",
            "--shards 100": "--shards 2", "1-100": "1-2", "run 10s": "run 0.5", "clang-19": CLANG,
            r"llvm-cov-19": str(Path(CLANG).resolve().parent / "llvm-cov") if "/" in CLANG
            else "llvm-cov-19", r"test0000\d\d": "test000001", "parser.c:412": "harness.c:3"}
@@ -126,7 +126,8 @@ class Docs(TineTest):
 
     def test_every_option_is_in_the_manual(self):
         text = "".join(page.read_text() for page in PAGES)
-        options = set(re.findall(r"--[a-z][a-z0-9-]+", self.tine("--completion")))
+        own = re.sub(r"  klee\)\n.*", "", self.tine("--completion"))  # klee.md has no dashes
+        options = set(re.findall(r"--[a-z][a-z0-9-]+", own))
         self.assertEqual([option for option in options if option not in text], [])
 
 

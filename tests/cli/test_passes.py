@@ -182,7 +182,7 @@ class PassesTest(TineTest):
     def test_bad_lists_are_named(self) -> None:
         self.program(LOOP)
         for passes, complaint in [("IC,instcombin", "pass 'instcombin'"), ("IC,,LR", "is missing"),
-                                  ("function(sroa", "brackets")]:
+                                  ("function(sroa", "brackets"), ("IC LR", "put commas")]:
             with self.subTest(passes):
                 self.assertIn(complaint, self.tine("run", "a.c", "--passes", passes, status=2))
 

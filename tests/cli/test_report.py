@@ -151,7 +151,7 @@ class Report(TineTest):
         self.tine("run", self.program("return 0;"))
         self.assertIn("a.c is not a folder", self.tine("report", "--source-root=a.c", status=2))
         (self.folder / "tine-last/report.html").mkdir()
-        self.assertIn("cannot write tine-out-1/report.html", self.tine("report", status=2))
+        self.assertIn("cannot write tine-out-1/report.html", self.tine("report", status=3))
         shutil.copyfile(self.folder / "a.c", self.folder / "tine-last/run.db")
         self.assertIn("run.db", self.tine("report", status=2))
 
