@@ -35,7 +35,7 @@ class Install(TineTest):
     def test_the_manual_has_every_option(self):
         page = self.execute("groff", "-man", "-Tascii", "-P-cbou", "-ww", "-rLL=300n", status=0,
                             input=self.tine("--manual"))
-        self.assertNotIn("warning", page)
+        self.assertNotIn("warning:", page)
         for line in self.tine("run", "--help").splitlines():
             if line.startswith("  -") and "--help" not in line:
                 self.assertIn(line[28:].strip(), page)

@@ -95,7 +95,9 @@ class OddFiles(TineTest):
         self.tine("run", self.write("a.c", SOURCE), status=1)
         (self.folder / "link").symlink_to("target")
         self.tine("profile", "--folded=link")
-        self.assertIn("main", (self.folder / "target").read_text())
+        self.tine("profile")
+        self.assertEqual((self.folder / "target").read_text(),
+                         (self.folder / "tine-last/profile.folded").read_text())
         os.mkfifo(self.folder / "pipe")
         reader = os.open(self.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK)
         self.addCleanup(os.close, reader)
