@@ -59,8 +59,8 @@
   X(ORDER_GRAPH, "order-graph", "chaining comparisons")                 \
   X(LOCAL_SEARCH, "local-search", "a search near the path's model")     \
   X(MODEL_CACHE, "model-cache", "the model of another question")        \
-  X(ENUMERATION, "enumeration", "trying every value")                   \
   X(FIXED_BYTES, "fixed-bytes", "putting in the bytes that are fixed")  \
+  X(ENUMERATION, "enumeration", "trying every value")                   \
   X(MEMO, "memo", "an answer from an earlier run")                      \
   X(BACKEND, "backend", "a SAT or SMT solver")                          \
   X(CROSS_CHECK, "cross-check", "the second back end")

@@ -18,10 +18,10 @@ static const struct link {
     {order_refute, STAGE_ORDER_GRAPH, TECHNIQUE_ORDER_GRAPH, false},
     {search_nearby, STAGE_LOCAL_SEARCH, TECHNIQUE_LOCAL_SEARCH, false},
     {cache_try_models, STAGE_MODEL_CACHE, TECHNIQUE_MODEL_CACHE, false},
+    {fixed_bytes_refute, STAGE_FIXED_BYTES, TECHNIQUE_EQUALITIES, false},
     {enumerate_own_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
     {enumerate_domains, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
     {enumerate_latest_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
-    {fixed_bytes_refute, STAGE_FIXED_BYTES, TECHNIQUE_EQUALITIES, false},
 };
 
 static void clear_results(struct query *query) {
