@@ -1,36 +1,40 @@
-// A password check that counts matching bytes with a branch for each, so its paths double with
-// every byte. The repair counts without branching.
-#include <string.h>
+// A password check that lists its matching bytes, with a branch for each, so its paths double with
+// every byte. The lists differ in length and are read later, so the paths can be neither merged nor
+// pruned. The repair keeps a flag for every byte, and counts without branching.
 #include <tine.h>
 
 enum { LENGTH = 17 };
+
+static unsigned char notes[LENGTH];
+static volatile unsigned audit_record;
 
 // Bottleneck: algorithm
 static int count_matches(const char *guess, const char *secret) {
   int matches = 0;
   for (int i = 0; i < LENGTH; i++) {
 #ifdef REPAIRED
-    matches += guess[i] == secret[i];
+    notes[i] = guess[i] == secret[i];
+    matches += notes[i];
 #else
     if (guess[i] == secret[i])
-      matches++;
+      notes[matches++] = (unsigned char)(i + 1);
 #endif
   }
   return matches;
 }
 
-// Concrete work, which each path repeats.
-static unsigned write_audit_record(int accepted) {
-  unsigned sum = (unsigned)accepted;
+// Work that each path repeats.
+static void write_audit_record(void) {
+  unsigned sum = 0;
   for (unsigned i = 0; i < 400; i++)
-    sum = sum * 31 + i;
-  return sum;
+    sum = sum * 31 + notes[i % LENGTH];
+  audit_record = sum;
 }
 
 int main(void) {
   char guess[LENGTH];
   TINE_SYMBOLIC(guess);
-  if (count_matches(guess, "correct horse bat") == LENGTH)
-    return write_audit_record(1) == 0;
-  return write_audit_record(0) == 0;
+  int matches = count_matches(guess, "correct horse bat");
+  write_audit_record();
+  return matches == LENGTH ? 0 : 1;
 }
