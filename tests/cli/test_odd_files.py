@@ -80,7 +80,7 @@ class OddFiles(TineTest):
 
     def test_marks_in_other_inputs(self) -> None:
         self.clang("-S", "-emit-llvm", self.write("a.c", SOURCE))
-        database = [{"directory": str(self.folder), "file": "a.c", "arguments": ["cc", "-c", "a.c"]}]
+        database = [{"directory": str(self.folder), "file": "a.c", "command": "cc -c a.c"}]
         for name, text in (("b.ll", (self.folder / "a.ll").read_text()),
                            ("compile_commands.json", json.dumps(database))):
             self.tine("run", self.write(name, text.encode("utf-8-sig")), status=1)

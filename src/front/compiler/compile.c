@@ -32,8 +32,7 @@ static void write_command(struct words *line, const struct front_options *option
   words_add_all(line, flags_for_engine);
   // Warnings are for the build itself to show, and its checks are the engine's to make.
   if (entry)
-    WORDS_ADD(line, "-Xclang", "-disable-llvm-passes", "-Wno-everything", "-fno-sanitize=all",
-              "-Winteger-overflow", "-Wno-error=integer-overflow");
+    WORDS_ADD(line, "-Xclang", "-disable-llvm-passes", "-w", "-fno-sanitize=all");
 }
 
 // Clang computes with constants itself, and of an overflow there only its warning is left.
@@ -56,6 +55,27 @@ static bool run_compiler(struct words *line, const char *operand, struct process
   return started;
 }
 
+// -ftrapv also checks atomics, which may wrap; traps outright in abs; and miscompiles wide
+// integers.
+static bool traps_fit(struct words *line, const char *operand, struct process_options process) {
+  size_t count = line->list.count;
+  WORDS_ADD(line, "-S", "-Xclang", "-disable-llvm-passes");
+  struct process_result result = {0};
+  bool fit =
+      run_compiler(line, operand, process, &result, &(struct error){""}) && !result.exit_status;
+  line->list.count = count;
+  const char *text = (const char *)result.output.at;
+  fit = fit && !strstr(text, "cmpxchg") && !strstr(text, "@__atomic_compare_exchange") &&
+        !strstr(text, "@llvm.ubsantrap");
+  static const char intrinsic[] = ".with.overflow.i";
+  while (fit && (text = strstr(text, intrinsic))) {
+    text += strlen(intrinsic);
+    fit = strtoul(text, NULL, 10) <= 64;
+  }
+  process_result_free(&result);
+  return fit;
+}
+
 bool compile_source(const struct front_options *options, const char *path,
                     const struct database_entry *entry, byte_vector *bitcode, struct error *error) {
   struct words line = {0};
@@ -73,7 +93,8 @@ bool compile_source(const struct front_options *options, const char *path,
     fwrite(result.errors.at, 1, result.errors.count, stderr);
   if (ok && !result.exit_status && has_folded_overflow(&line, &result.errors)) {
     WORDS_ADD(&line, "-ftrapv", "-ftrapv-handler=" FLAGS_OVERFLOW_HANDLER);
-    ok = run_compiler(&line, operand, process, &result, error);
+    if (traps_fit(&line, operand, process))
+      ok = run_compiler(&line, operand, process, &result, error);
   }
   if (ok && result.signal)
     ok = fail(error, "cannot compile %s: the compiler was ended by signal %d", path, result.signal);

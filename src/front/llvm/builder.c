@@ -73,10 +73,21 @@ static operand use_constant(struct builder *builder, struct value value) {
                                                .a = constant});
 }
 
-// Before any optimiser, only constants that clang could not compute with leave an integer poison.
+// An optimiser hands poison to an unused parameter, even from a function that it leaves alone.
+static bool tolerates_poison(LLVMValueRef user, LLVMValueRef value) {
+  if (!LLVMIsACallInst(user))
+    return LLVMIsASelectInst(user) || LLVMIsAFreezeInst(user);
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(user); i++)
+    if (LLVMGetOperand(user, i) == value && attribute_of(user, i, "noundef"))
+      return false;
+  return true;
+}
+
+// In unoptimised code, integer poison is what clang leaves of constants that it cannot compute
+// with.
 static bool is_undefined_result(const struct builder *builder, LLVMValueRef value) {
   return LLVMIsPoison(value) && LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
-         !builder->optimised && !builder->in_runtime && !LLVMIsASelectInst(builder->current);
+         !builder->optimised && !builder->in_runtime && !tolerates_poison(builder->current, value);
 }
 
 operand use(struct builder *builder, LLVMValueRef value, uint32_t leaf) {

@@ -156,8 +156,7 @@ void lower_overflow_handler(struct builder *builder) {
   uint64_t op = is_clangs ? LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2)) / 2 - 1 : UINT64_MAX;
   unsigned width = is_clangs ? (uint8_t)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 3)) : 0;
   if (op >= COUNT_OF(ops) || !width || width > 64) {
-    unit_unsupported(builder->unit,
-                     "an overflow of over 64 bits, in a file where constants overflow");
+    unit_unsupported(builder->unit, "a call of the overflow handler that is not clang's");
     return;
   }
   operand a = resize(builder, input(builder, 0, 0), 64, width, true);
