@@ -38,6 +38,10 @@ void __tine_close_merge(void);
 // Says whether a signal is due that could end a loop in which nothing changes.
 void __tine_await_signal(int due);
 
+// A finding of the named kind where `is_wrong` is not zero. It does not fork, and the path goes on
+// if it does after that kind.
+void __tine_check(const char *kind, uintptr_t is_wrong, const char *message);
+
 // Ending a path
 
 // The process ends. Leaks are looked for if `check_leaks` is not zero, as after exit().
@@ -73,49 +77,16 @@ void __tine_check_set(const void *address, size_t length);
 // and the second ends before any byte that is symbolic, NUL or `stop`.
 size_t __tine_readable(const void *text, size_t limit);
 size_t __tine_skip(const void *text, int stop, size_t limit);
-// Makes zeroed memory appear at a fixed address, such as a device's registers.
-void __tine_define_fixed_object(void *address, size_t size);
-
-// For the kernel
-
 // Zeroed memory that is not on the heap: it never leaks, and what it points to is reachable.
 void *__tine_map(size_t size, size_t alignment);
-// Each takes what __tine_map returned.
 void __tine_unmap(void *memory);
-void __tine_protect(void *memory, int read_only);
-// Copies a string without forking on its length: up to a byte that is surely NUL, or as far as
-// there is room and the bytes are surely there and set. Returns how many were copied.
-size_t __tine_copy_text(char *to, const char *from, size_t room);
-// Copies what fits of a file in a --host-folder, and returns its size, or -1 if it cannot be read.
-// A link holds its target, and a folder holds its entries. File 0 lists the folders themselves,
-// named by where they are shown.
-int64_t __tine_host_read(uint32_t file, void *bytes, size_t room);
-struct host_entry {
-  int64_t size, modified;
-  uint32_t file, mode;
-  uint32_t length; // of the entry, which is a multiple of 8
-  char name[];
-};
+// Makes zeroed memory appear at a fixed address, such as a device's registers.
+void __tine_define_fixed_object(void *address, size_t size);
 
 // Control
 
 // Returns to the setjmp that filled the buffer. `value` is not zero.
 _Noreturn void __tine_longjmp(void *buffer, int value);
-
-// Threads. Only one runs at a time, and libc's code is interrupted only at __tine_step.
-
-// Makes a thread that will run `start(argument)`, which never returns, and gives its number. A step
-// must follow at once. What is done to the two streams is not ordered among threads.
-int __tine_start_thread(void (*start)(void *), void *argument, const void *output,
-                        const void *errors);
-// A point at which other threads may run, before an operation on `size` bytes at `object`, which
-// may be NULL. The object's first 4 or 8 bytes are its gate: the thread waits until they have none
-// of the bits of `mask`. threads/steps.h has the flags.
-void __tine_step(const volatile void *object, size_t size, unsigned flags, uint64_t mask);
-// Each number below `count` gets a path.
-unsigned __tine_pick(unsigned count);
-// Whether the user's code reads the result of the call that it is in.
-int __tine_result_is_used(void);
 
 // Output
 

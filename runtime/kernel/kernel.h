@@ -5,8 +5,8 @@
 //
 // Any value may be symbolic. A condition that should cost one fork is built with & and |.
 #pragma once
-#include "engine.h"
 #include "kernel/calls.h"
+#include "kernel/engine_calls.h"
 #include "unused.h"
 #include <errno.h>
 #include <stdbool.h>

@@ -1,5 +1,7 @@
 // What the engine is told of a synchronising operation. Both sides include this.
 #pragma once
+#include <stddef.h>
+#include <stdint.h>
 
 enum { MOST_THREADS = 64 };
 
@@ -34,3 +36,19 @@ enum step_wait {
 
 // In the gate of a read-write lock, below the count of readers.
 enum { OWNER_MASK = 0xff, ONE_READER = 0x100 };
+
+// The calls to the engine. Only one thread runs at a time, and libc's code is interrupted only at
+// __tine_step.
+
+// Makes a thread that will run `start(argument)`, which never returns, and gives its number. A step
+// must follow at once. What is done to the two streams is not ordered among threads.
+int __tine_start_thread(void (*start)(void *), void *argument, const void *output,
+                        const void *errors);
+// A point at which other threads may run, before an operation on `size` bytes at `object`, which
+// may be NULL. The object's first 4 or 8 bytes are its gate: the thread waits until they have none
+// of the bits of `mask`. The flags are above.
+void __tine_step(const volatile void *object, size_t size, unsigned flags, uint64_t mask);
+// Each number below `count` gets a path.
+unsigned __tine_pick(unsigned count);
+// Whether the user's code reads the result of the call that it is in.
+int __tine_result_is_used(void);

@@ -4,30 +4,38 @@
 #include <stdint.h>
 
 // X(NAME, name, the path goes on after it)
-#define FINDING_KINDS(X)                            \
-  X(OUT_OF_BOUNDS, "out-of-bounds", false)          \
-  X(NULL_DEREFERENCE, "null-dereference", false)    \
-  X(USE_AFTER_FREE, "use-after-free", false)        \
-  X(USE_AFTER_RETURN, "use-after-return", false)    \
-  X(DOUBLE_FREE, "double-free", false)              \
-  X(INVALID_FREE, "invalid-free", false)            \
-  X(READ_ONLY_WRITE, "read-only-write", false)      \
-  X(INVALID_CALL, "invalid-call", false)            \
-  X(STACK_OVERFLOW, "stack-overflow", false)        \
-  X(MEMORY_LEAK, "memory-leak", true)               \
-  X(UNINITIALISED_READ, "uninitialised-read", true) \
-  X(DIVISION_BY_ZERO, "division-by-zero", false)    \
-  X(SIGNED_OVERFLOW, "signed-overflow", true)       \
-  X(INVALID_SHIFT, "invalid-shift", true)           \
-  X(UNREACHABLE, "unreachable", false)              \
-  X(ASSERTION, "assertion", false)                  \
-  X(ABORT, "abort", false)                          \
-  X(REPORTED, "reported", false)                    \
-  X(HANG, "hang", false)                            \
-  X(DATA_RACE, "data-race", true)                   \
-  X(DEADLOCK, "deadlock", false)                    \
-  X(INVARIANT, "invariant", false)                  \
-  X(DIFFERENCE, "difference", false)
+#define FINDING_KINDS(X)                                \
+  X(OUT_OF_BOUNDS, "out-of-bounds", false)              \
+  X(NULL_DEREFERENCE, "null-dereference", false)        \
+  X(USE_AFTER_FREE, "use-after-free", false)            \
+  X(USE_AFTER_RETURN, "use-after-return", false)        \
+  X(DOUBLE_FREE, "double-free", false)                  \
+  X(INVALID_FREE, "invalid-free", false)                \
+  X(READ_ONLY_WRITE, "read-only-write", false)          \
+  X(INVALID_CALL, "invalid-call", false)                \
+  X(STACK_OVERFLOW, "stack-overflow", false)            \
+  X(MEMORY_LEAK, "memory-leak", true)                   \
+  X(UNINITIALISED_READ, "uninitialised-read", true)     \
+  X(DIVISION_BY_ZERO, "division-by-zero", false)        \
+  X(SIGNED_OVERFLOW, "signed-overflow", true)           \
+  X(INVALID_SHIFT, "invalid-shift", true)               \
+  X(UNREACHABLE, "unreachable", false)                  \
+  X(ASSERTION, "assertion", false)                      \
+  X(ABORT, "abort", false)                              \
+  X(REPORTED, "reported", false)                        \
+  X(HANG, "hang", false)                                \
+  X(DATA_RACE, "data-race", true)                       \
+  X(DEADLOCK, "deadlock", false)                        \
+  X(INVARIANT, "invariant", false)                      \
+  X(DIFFERENCE, "difference", false)                    \
+  X(OVERLAPPING_COPY, "overlapping-copy", true)         \
+  X(MISALIGNED_ACCESS, "misaligned-access", true)       \
+  X(FLOAT_CAST_OVERFLOW, "float-cast-overflow", true)   \
+  X(POINTER_OVERFLOW, "pointer-overflow", true)         \
+  X(INVALID_POINTER_PAIR, "invalid-pointer-pair", true) \
+  X(INVALID_BUILTIN, "invalid-builtin", true)           \
+  X(INVALID_VLA_SIZE, "invalid-vla-size", true)         \
+  X(THREAD_MISUSE, "thread-misuse", true)
 
 enum finding_kind {
 #define X(NAME, name, goes_on) FINDING_##NAME,

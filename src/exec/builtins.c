@@ -142,6 +142,20 @@ static bool builtin_fail(struct exec *exec) {
                       message);
 }
 
+static bool builtin_check(struct exec *exec) {
+  term_t is_wrong = term_is_not(exec->terms, argument_term(exec, 1, "is passed to libc"), 0);
+  if (is_wrong == TERM_FALSE)
+    return true;
+  const char *name, *message;
+  struct fault fault = {0};
+  if (!block_text(exec, exec_argument(exec, 0), &name) ||
+      !block_text(exec, exec_argument(exec, 2), &message))
+    return false;
+  if (!finding_kind_named(name, &fault.kind))
+    return lose(exec, LOSS_HARNESS_ERROR, message);
+  return !fault_find(exec, &fault, is_wrong) || fault_report(exec, &fault, "%s", message);
+}
+
 static bool builtin_report(struct exec *exec) {
   const char *message;
   struct fault fault = {.kind = FINDING_REPORTED};

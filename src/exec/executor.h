@@ -485,8 +485,6 @@ bool builtin_sight(struct exec *exec);
 
 // kernel_builtins.c
 
-bool builtin_map(struct exec *exec);
-bool builtin_unmap(struct exec *exec);
-bool builtin_protect(struct exec *exec);
-bool builtin_copy_text(struct exec *exec);
-bool builtin_host_read(struct exec *exec);
+#define X(NAME, name) bool builtin_##name(struct exec *exec);
+KERNEL_BUILTINS(X)
+#undef X

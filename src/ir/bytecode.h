@@ -1,6 +1,7 @@
 // The bytecode: a register machine over scalars. Vectors and aggregates take a register for each
 // element, and everything that a front end can work out ahead (offsets, widths, callees) is fixed.
 #pragma once
+#include "ir/builtins.h"
 #include "ir/value.h"
 
 // A byte offset into the frame's registers or, if odd, one past an offset into the constants.
@@ -93,81 +94,4 @@ struct instruction {
 struct switch_case {
   uint64_t value;
   uint32_t target;
-};
-
-// X(NAME, name): the guest calls __tine_name, as a header under runtime/ describes.
-#define BUILTINS(X)                           \
-  X(MAKE_SYMBOLIC, make_symbolic)             \
-  X(SEEDED_VALUE, seeded_value)               \
-  X(ASSUME, assume)                           \
-  X(REQUIRE, require)                         \
-  X(INVARIANT, invariant)                     \
-  X(PREFER, prefer)                           \
-  X(IS_SYMBOLIC, is_symbolic)                 \
-  X(EXAMPLE, example)                         \
-  X(SETTLE, settle)                           \
-  X(FIX, fix)                                 \
-  X(SPLIT, split)                             \
-  X(SET_FORKING, set_forking)                 \
-  X(OPEN_MERGE, open_merge)                   \
-  X(CLOSE_MERGE, close_merge)                 \
-  X(AWAIT_SIGNAL, await_signal)               \
-  X(EXIT, exit)                               \
-  X(SILENT_EXIT, silent_exit)                 \
-  X(FAIL, fail)                               \
-  X(REPORT, report)                           \
-  X(UNSUPPORTED, unsupported)                 \
-  X(ALLOCATE, allocate)                       \
-  X(FREE, free)                               \
-  X(BLOCK_SIZE, block_size)                   \
-  X(OBJECT_SIZE, object_size)                 \
-  X(COPY, copy)                               \
-  X(FILL, fill)                               \
-  X(CHECK_ACCESS, check_access)               \
-  X(CHECK_SET, check_set)                     \
-  X(READABLE, readable)                       \
-  X(SKIP, skip)                               \
-  X(DEFINE_FIXED_OBJECT, define_fixed_object) \
-  X(MAP, map)                                 \
-  X(UNMAP, unmap)                             \
-  X(PROTECT, protect)                         \
-  X(COPY_TEXT, copy_text)                     \
-  X(HOST_READ, host_read)                     \
-  X(PROMISE, promise)                         \
-  X(RESUME, resume)                           \
-  X(NOTE_DEPTH, note_depth)                   \
-  X(LIMIT_STEPS, limit_steps)                 \
-  X(WATCH_OBJECTS, watch_objects)             \
-  X(ENTER_STAGE, enter_stage)                 \
-  X(CHECK_LEAKS, check_leaks)                 \
-  X(NEXT_OBJECT, next_object)                 \
-  X(CLONE, clone)                             \
-  X(EXCHANGE, exchange)                       \
-  X(LOCATE, locate)                           \
-  X(CONTENT, content)                         \
-  X(ALIKE, alike)                             \
-  X(ARE_TWINS, are_twins)                     \
-  X(DIFFERS, differs)                         \
-  X(OUTPUTS_DIFFER, outputs_differ)           \
-  X(REPORT_DIFFERENCE, report_difference)     \
-  X(SETJMP, setjmp)                           \
-  X(LONGJMP, longjmp)                         \
-  X(START_THREAD, start_thread)               \
-  X(STEP, step)                               \
-  X(PICK, pick)                               \
-  X(RESULT_IS_USED, result_is_used)           \
-  X(SIGHT, sight)                             \
-  X(OUTPUT, output)                           \
-  X(WATCH_OUTPUT, watch_output)               \
-  X(UNPREDICTABLE, unpredictable)             \
-  X(WARN, warn)                               \
-  X(PRINT_VALUE, print_value)                 \
-  X(PRINT_RANGE, print_range)                 \
-  X(PRINT_STACK, print_stack)
-
-enum builtin {
-#define X(NAME, name) BUILTIN_##NAME,
-  BUILTINS(X)
-#undef X
-      BUILTIN_COUNT
 };

@@ -50,6 +50,22 @@
   "A loop's invariant is false on entry, or is not kept by a turn.", 0
 #define ABOUT_DIFFERENCE "Versions differ", \
   "Two versions give different results on the same input.", 0
+#define ABOUT_OVERLAPPING_COPY "Overlapping copy", \
+  "The source and the destination of memcpy, strcpy, sprintf or their kin overlap.", 475
+#define ABOUT_MISALIGNED_ACCESS "Misaligned access", \
+  "An access is less aligned than its type requires.", 758
+#define ABOUT_FLOAT_CAST_OVERFLOW "Float out of range", \
+  "A floating-point value does not fit the integer type that it is converted to.", 681
+#define ABOUT_POINTER_OVERFLOW "Pointer overflow", \
+  "Adding an offset to a pointer wraps round the address space.", 823
+#define ABOUT_INVALID_POINTER_PAIR "Pointers into different objects", \
+  "Pointers into different objects are subtracted or ordered.", 469
+#define ABOUT_INVALID_BUILTIN "Invalid use of a builtin", \
+  "A count of leading or trailing zeros is taken of zero, or a __builtin_assume is false.", 475
+#define ABOUT_INVALID_VLA_SIZE "Invalid array length", \
+  "A variable-length array's length is not positive.", 1284
+#define ABOUT_THREAD_MISUSE "Misuse of a thread or a lock", \
+  "A lock is released or destroyed wrongly, or a thread is joined or detached twice.", 667
 // clang-format on
 
 struct kind_description kind_describe(enum finding_kind kind) {

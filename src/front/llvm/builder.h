@@ -125,6 +125,12 @@ operand stack_object(struct builder *builder, operand size, uint64_t alignment, 
 void lower_scope_start(struct builder *builder);
 void lower_scope_end(struct builder *builder);
 
+// lower_atomic.c
+
+bool lower_atomic(struct builder *builder);
+// For the load or the store that has just been lowered.
+void mark_if_atomic(struct builder *builder);
+
 // arguments.c
 
 // `holder` is a call or a function. NULL if its argument or parameter has no such attribute.
