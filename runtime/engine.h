@@ -69,6 +69,10 @@ size_t __tine_object_size(const void *pointer);
 // memmove and memset, in one step, keeping unset bits and the identity of pointers.
 void __tine_copy(void *to, const void *from, size_t length);
 void __tine_fill(void *to, int byte, size_t length);
+// memcpy: the first, and then an "overlapping-copy" finding if the ranges overlap but differ.
+void __tine_copy_apart(void *to, const void *from, size_t length);
+// That finding if these ranges have a byte in common. It does not fork, and the path goes on.
+void __tine_check_apart(const void *to, size_t to_length, const void *from, size_t from_length);
 // Reports what reading the bytes would report; the second also reports any that are unset.
 void __tine_check_access(const void *address, size_t length);
 void __tine_check_set(const void *address, size_t length);

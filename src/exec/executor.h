@@ -479,6 +479,11 @@ void check_leaks(struct exec *exec);
 bool builtin_make_symbolic(struct exec *exec);
 bool builtin_seeded_value(struct exec *exec);
 
+// overlap.c
+
+bool builtin_check_apart(struct exec *exec);
+bool builtin_copy_apart(struct exec *exec);
+
 // sight.c
 
 bool builtin_sight(struct exec *exec);

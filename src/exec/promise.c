@@ -166,8 +166,9 @@ bool promises_keep_cut(struct exec *exec, const struct access *access, uint32_t 
 }
 
 bool promises_keep_block(struct exec *exec, const struct block *block) {
-  bool moves =
-      exec->at->op == OP_BUILTIN && (exec->at->a == BUILTIN_COPY || exec->at->a == BUILTIN_FILL);
+  bool moves = exec->at->op == OP_BUILTIN &&
+               (exec->at->a == BUILTIN_COPY || exec->at->a == BUILTIN_COPY_APART ||
+                exec->at->a == BUILTIN_FILL);
   uint64_t first = block->offset;
   return keep_between(exec, block->object, first, first) &&
          keep_between(exec, block->object, moves ? first + block->least : first,

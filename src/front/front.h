@@ -29,6 +29,7 @@ struct front_options {
   const struct pipeline *pipeline; // the passes to run on the user's code
   const char *dump;                // a file for the user's code as it is after those, or NULL
   bool needs_world;       // start in the kernel, which sets up symbolic files and host folders
+  bool keeps_klee_checks; // none for array members, signed shifts, calls' types or wrapped indexes
   const atomic_int *stop; // loading fails once this is not 0, unless it is nearly done
 };
 

@@ -35,6 +35,12 @@ static inline uint32_t origin_site(uint64_t origin) {
   return (uint32_t)(origin >> (SLOT_BITS + 2 + GENERATION_BITS));
 }
 
+// Whether the two surely name different objects.
+static inline bool origins_differ(uint64_t a, uint64_t b) {
+  return origin_names_object(a) && origin_names_object(b) &&
+         (a ^ b) & width_mask(SLOT_BITS + 2 + GENERATION_BITS);
+}
+
 struct placement {
   uint64_t address;
   uint64_t slots; // how many the object takes, with a gap on each side

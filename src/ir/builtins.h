@@ -31,6 +31,8 @@
   X(BLOCK_SIZE, block_size)                   \
   X(OBJECT_SIZE, object_size)                 \
   X(COPY, copy)                               \
+  X(COPY_APART, copy_apart)                   \
+  X(CHECK_APART, check_apart)                 \
   X(FILL, fill)                               \
   X(CHECK_ACCESS, check_access)               \
   X(CHECK_SET, check_set)                     \

@@ -209,6 +209,9 @@ void reduce_region(struct exec *exec) {
 bool reduce_builtin(struct exec *exec) {
   switch (exec->at->a) {
   case BUILTIN_COPY:
+  case BUILTIN_COPY_APART:
+  case BUILTIN_CHECK_APART:
+  case BUILTIN_CHECK:
   case BUILTIN_FILL:
   case BUILTIN_CHECK_SET:
   case BUILTIN_READABLE:

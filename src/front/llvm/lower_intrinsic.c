@@ -25,6 +25,10 @@ static void lower_block_operation(struct builder *builder, enum builtin builtin)
 
 static void lower_copy(struct builder *builder) { lower_block_operation(builder, BUILTIN_COPY); }
 
+static void lower_copy_apart(struct builder *builder) {
+  lower_block_operation(builder, builder->in_runtime ? BUILTIN_COPY : BUILTIN_COPY_APART);
+}
+
 static void lower_fill(struct builder *builder) { lower_block_operation(builder, BUILTIN_FILL); }
 
 static void lower_va_copy(struct builder *builder) {
@@ -94,7 +98,7 @@ static const struct {
   const char *stem;
   void (*lower)(struct builder *builder);
 } intrinsics[] = {
-    {"memcpy", lower_copy},
+    {"memcpy", lower_copy_apart},
     {"memmove", lower_copy},
     {"memset", lower_fill},
     {"va_start", lower_va_start},
