@@ -35,7 +35,8 @@
   X(INVALID_POINTER_PAIR, "invalid-pointer-pair", true) \
   X(INVALID_BUILTIN, "invalid-builtin", true)           \
   X(INVALID_VLA_SIZE, "invalid-vla-size", true)         \
-  X(THREAD_MISUSE, "thread-misuse", true)
+  X(THREAD_MISUSE, "thread-misuse", true)               \
+  X(INVALID_VALUE, "invalid-value", true)
 
 enum finding_kind {
 #define X(NAME, name, goes_on) FINDING_##NAME,

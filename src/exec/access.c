@@ -2,13 +2,15 @@
 #include "exec/executor.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 // How far from an object AddressSanitizer is sure to notice an access.
 enum { RED_ZONE = 12 };
 
 struct request {
   term_t address, size;
-  term_t happens; // the size is not zero
+  uint64_t origin; // the pointer's own
+  term_t happens;  // the size is not zero
   enum access_kind kind;
 };
 
@@ -59,7 +61,8 @@ static term_t lies_in(struct exec *exec, term_t address, const struct object *ob
 
 uint64_t access_origin(struct exec *exec, struct value pointer) {
   if (value_origin(pointer) > ORIGIN_MIXED)
-    return origin_names_object(value_origin(pointer)) ? value_origin(pointer) : ORIGIN_NONE;
+    return origin_names_object(value_origin(pointer)) ? value_origin(subobject_widen(exec, pointer))
+                                                      : ORIGIN_NONE;
   bool symbolic = value_is_term(pointer);
   uint64_t address =
       symbolic ? path_evaluate(exec->solver, exec->state->path, pointer.term) : pointer.bits;
@@ -186,16 +189,36 @@ static const char *why_unseen(struct exec *exec, const struct object *object, in
   return NULL;
 }
 
+term_t access_leaves(struct exec *exec, term_t offset, term_t size, term_t limit) {
+  struct terms *terms = exec->terms;
+  term_t room = term_binary(terms, TERM_SUB, limit, size);
+  return term_and(terms, term_is_not(terms, size, 0),
+                  term_or(terms, term_binary(terms, TERM_ULT, limit, size),
+                          term_binary(terms, TERM_ULT, room, offset)));
+}
+
+static bool is_variadic_area(const struct exec *exec, const struct object *object) {
+  return origin_zone(object->origin) == ZONE_STACK &&
+         strcmp(exec->program->sites.at[origin_site(object->origin)].name, VARIADIC_SITE) == 0;
+}
+
+static bool report_missing_argument(struct exec *exec, struct fault *fault,
+                                    const struct object *area) {
+  fault->notes[0] = (struct fault_note){
+      "the arguments are passed here", exec->program->sites.at[origin_site(area->origin)].location};
+  fault->unconfirmable = "no sanitizer counts variadic arguments";
+  return fault_report(exec, fault, "a variadic argument is read that the call did not pass");
+}
+
 static bool check_bounds(struct exec *exec, const struct request *request,
                          const struct object *object, term_t offset) {
   struct terms *terms = exec->terms;
   term_t object_size = exec_object_size(exec, object);
-  term_t room = term_binary(terms, TERM_SUB, object_size, request->size);
-  term_t outside = term_or(terms, term_binary(terms, TERM_ULT, object_size, request->size),
-                           term_binary(terms, TERM_ULT, room, offset));
   struct fault fault = {.kind = FINDING_OUT_OF_BOUNDS};
-  if (!fault_find(exec, &fault, term_and(terms, request->happens, outside)))
+  if (!fault_find(exec, &fault, access_leaves(exec, offset, request->size, object_size)))
     return true;
+  if (is_variadic_area(exec, object))
+    return report_missing_argument(exec, &fault, object);
   fault_prefer(exec, &fault, term_is_not(terms, object_size, 0));
   prefer_near(exec, &fault, request, object, offset);
   int64_t at = word_signed(fault_value(exec, &fault, offset), exec->pointer_width);
@@ -209,9 +232,9 @@ static bool check_bounds(struct exec *exec, const struct request *request,
 static bool check_object(struct exec *exec, const struct request *request, uint64_t origin,
                          struct access *access) {
   const struct object *object = find_object(exec, origin);
-  if (UNLIKELY(exec->state->threads) && (!object || object->out_of_scope || object->dead))
+  if (UNLIKELY(exec->state->threads) && (!object || object->dead))
     threads_note_late_use(exec, origin);
-  if (origin_zone(origin) == ZONE_STACK && (!object || object->out_of_scope))
+  if (origin_zone(origin) == ZONE_STACK && !object)
     return report_misuse(exec, request, origin, FINDING_USE_AFTER_RETURN,
                          ", whose lifetime has ended");
   if (!object || object->dead)
@@ -221,7 +244,8 @@ static bool check_object(struct exec *exec, const struct request *request, uint6
   if (object->is_mirror && request->kind == ACCESS_WRITE)
     return lose(exec, LOSS_UNSUPPORTED, "writing to a native library's own memory");
   term_t offset = term_with(exec->terms, TERM_SUB, request->address, object->address);
-  if (!check_bounds(exec, request, object, offset))
+  if (!check_bounds(exec, request, object, offset) ||
+      !subobject_check(exec, request->origin, offset, request->size, request->kind))
     return false;
   if (object->read_only && request->kind == ACCESS_WRITE)
     return report_misuse(exec, request, origin, FINDING_READ_ONLY_WRITE, ", which is read-only");
@@ -241,9 +265,13 @@ static bool is_dead_stack(const struct exec *exec, struct value pointer) {
 static bool check_generally(struct exec *exec, struct value given, struct value size,
                             enum access_kind kind, struct access *access) {
   struct terms *terms = exec->terms;
-  struct value pointer = use_value(exec, given, "is used as an address");
+  // Where an offset wraps, the access is what is wrong, so that poison waits for its bounds.
+  bool waits = given.tag & TAG_POISON && has_only_wrapped(exec, given);
+  struct value pointer = waits ? value_from(terms, given.term, TERM_NONE, value_origin(given))
+                               : use_value(exec, given, "is used as an address");
   struct request request = {.address = value_term(terms, pointer, exec->pointer_width),
                             .size = value_term(terms, size, exec->pointer_width),
+                            .origin = value_origin(pointer),
                             .kind = kind};
   request.happens = term_is_not(terms, request.size, 0);
   *access = (struct access){0};
@@ -251,7 +279,8 @@ static bool check_generally(struct exec *exec, struct value given, struct value 
     if (!native_reveal(exec, pointer))
       return false;
     if ((origin = access_origin(exec, pointer)))
-      return check_object(exec, &request, origin, access);
+      return check_object(exec, &request, origin, access) &&
+             (!waits || check_wrapped_access(exec, given, request.happens));
     if (!decide(exec, request.happens))
       return true;
     if (!drop_after_unset(exec, given, TERM_TRUE))
@@ -280,9 +309,10 @@ static bool check_place(struct exec *exec, struct value pointer, struct value si
             ? memory_find(memory, pointer.tag)
             : memory_locate(memory, exec->program->pointer_bytes, pointer.bits);
     uint64_t offset = object ? pointer.bits - object->address : 0;
-    if (object && !object->dead && !object->out_of_scope && !object->undefined &&
+    if (object && !object->dead && !object->undefined &&
         !(object->read_only && kind == ACCESS_WRITE) && size.bits <= object->least_size &&
-        offset <= object->least_size - size.bits) {
+        offset <= object->least_size - size.bits &&
+        size.bits <= subobjects_room(&exec->subobjects, pointer.tag, offset)) {
       pager_touch(&exec->pager, object, offset, 0, TOUCH_SHAPE);
       *access = (struct access){size.bits ? object : NULL, value_word(offset)};
       return true;

@@ -1,20 +1,49 @@
 // Makes and ends stack objects and heap blocks, whose sizes may be symbolic.
-#include "exec/executor.h"
+#include "exec/ask.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+// Whether the size has so few values, where the condition holds, that each can have a path. A place
+// that has had too many is not asked again, since the run is incomplete anyway.
+static bool has_few_values(struct exec *exec, term_t size, term_t condition) {
+  enum { FEW = 64 };
+  uint64_t key = (uint64_t)user_location(exec) + 1;
+  if (map_find(&exec->capped_sizes, key))
+    return false;
+  for (unsigned count = 0; count <= FEW; count++) {
+    struct path *path;
+    enum answer answer = ask_extend(exec, exec->state->path, condition, EFFORT_MODEST, &path);
+    if (answer == ANSWER_INFEASIBLE)
+      return true;
+    if (answer != ANSWER_FEASIBLE)
+      break;
+    condition = term_and(exec->terms, condition,
+                         term_is_not(exec->terms, size, path_evaluate(exec->solver, path, size)));
+    path_release(exec->solver, path);
+  }
+  map_put(&exec->capped_sizes, key, true);
+  return false;
+}
 
 bool cap_size(struct exec *exec, term_t size, struct bounds *bounds) {
   uint64_t cap = exec->options.max_symbolic_size;
   struct terms *terms = exec->terms;
   *bounds = solver_bounds(exec->solver, exec->state->path, size);
-  if (bounds->high <= cap || bounds->low == bounds->high)
+  if (bounds->high - bounds->low <= cap)
     return true;
   term_t within = term_within(terms, size, 0, min_u64(cap, width_mask(exec->pointer_width)));
   if (exec->state->reduced.selectors && may_hold(exec, term_not(terms, within), EFFORT_FULL)) {
     *bounds = solver_bounds(exec->solver, exec->state->path, merge_undo(exec, size));
-    if (bounds->high <= cap || bounds->low == bounds->high)
+    if (bounds->high - bounds->low <= cap)
       return true;
+  }
+  if (has_few_values(exec, size, term_not(terms, within))) {
+    if (decide(exec, within))
+      bounds->high = cap;
+    else
+      bounds->low = bounds->high = split(exec, size);
+    return true;
   }
   if (!may_hold(exec, within, EFFORT_FULL)) {
     // Every size is over the cap, and one of them is better than none.
@@ -67,7 +96,8 @@ static bool check_stack_room(struct exec *exec, struct value size) {
 
 bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer) {
   size = use_value(exec, size, "is used as the size of an array");
-  struct object *object = check_stack_room(exec, size)
+  bool is_scoped = exec->at->flags & FLAG_SCOPED;
+  struct object *object = is_scoped || check_stack_room(exec, size)
                               ? new_object(exec, ZONE_STACK, exec->at->b, size, exec->at->c)
                               : NULL;
   if (!object)
@@ -75,36 +105,44 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
   struct frame *frame = exec->thread->frame;
   object->previous = frame->objects;
   frame->objects = object->origin;
-  frame->stack_bytes += (uint32_t)object->least_size;
+  object->is_scoped = is_scoped;
+  frame->stack_bytes += is_scoped ? 0 : (uint32_t)object->least_size;
   *pointer = value_pointer(object->address, object->origin);
   return true;
+}
+
+static void end_local(struct exec *exec, const struct object *object) {
+  if (UNLIKELY(exec->state->threads))
+    threads_note_end(exec, object);
+  exec->thread->frame->stack_bytes -= object->is_scoped ? 0 : (uint32_t)object->least_size;
+  memory_remove(&exec->pager, &exec->state->memory, object->origin);
 }
 
 void release_stack(struct exec *exec, uint64_t mark) {
   struct frame *frame = exec->thread->frame;
   while (frame->objects && stack_mark(frame) != mark) {
     const struct object *object = memory_find(&exec->state->memory, frame->objects);
-    if (UNLIKELY(exec->state->threads))
-      threads_note_end(exec, object);
     frame->objects = object->previous;
-    frame->stack_bytes -= (uint32_t)object->least_size;
-    memory_remove(&exec->pager, &exec->state->memory, object->origin);
+    end_local(exec, object);
   }
 }
 
-void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope) {
-  if (!origin_names_object(origin) || !memory_find(&exec->state->memory, origin))
-    return;
-  struct object *object = memory_own(exec->pool, &exec->state->memory, origin);
-  object_close_windows(&exec->pager, object);
-  if (UNLIKELY(exec->state->threads) && !in_scope)
-    threads_note_end(exec, object);
-  object->out_of_scope = !in_scope;
-  if (in_scope) {
-    pager_touch(&exec->pager, object, 0, object->size, TOUCH_WRITE);
-    object_drop_pages(&exec->pager, object);
-    object->zeroed = false;
+// It is usually the frame's newest object, but one from alloca() outlives its block.
+void end_scope(struct exec *exec, uint64_t origin) {
+  struct memory *memory = &exec->state->memory;
+  uint64_t newer = 0, own = exec->thread->frame->objects;
+  while (own && own != origin) {
+    newer = own;
+    own = memory_find(memory, own)->previous;
   }
+  if (!own)
+    return;
+  uint64_t older = memory_find(memory, own)->previous;
+  if (newer)
+    memory_own(exec->pool, memory, newer)->previous = older;
+  else
+    exec->thread->frame->objects = older;
+  end_local(exec, memory_find(memory, own));
 }
 
 bool is_allocator(const char *name) {

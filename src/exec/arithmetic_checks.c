@@ -4,7 +4,9 @@
 #include <inttypes.h>
 
 enum finding_kind arithmetic_fault_kind(const struct instruction *instruction) {
-  return instruction->op >= OP_SHL ? FINDING_INVALID_SHIFT : FINDING_SIGNED_OVERFLOW;
+  return instruction->op == OP_INDEX ? FINDING_POINTER_OVERFLOW
+         : instruction->op >= OP_SHL ? FINDING_INVALID_SHIFT
+                                     : FINDING_SIGNED_OVERFLOW;
 }
 
 const char *arithmetic_name(const struct instruction *instruction) {
@@ -16,6 +18,7 @@ const char *arithmetic_name(const struct instruction *instruction) {
   case OP_SDIV: return "division";
   case OP_UREM:
   case OP_SREM: return "remainder";
+  case OP_INDEX: return "offset";
   default: return "shift";
   }
 }
@@ -43,13 +46,6 @@ static bool report_shift(struct exec *exec, struct fault *fault, term_t count) {
                       signed_value(exec, fault, count));
 }
 
-// A fault that only unset operands bring about is not the operation's.
-static term_t if_set(struct exec *exec, term_t condition, struct value value) {
-  return value_has_unset(value)
-             ? term_and(exec->terms, condition, term_with(exec->terms, TERM_EQ, value.shadow, 0))
-             : condition;
-}
-
 static bool check_division(struct exec *exec, struct value dividend, struct value divisor) {
   struct terms *terms = exec->terms;
   const struct instruction *at = exec->at;
@@ -71,13 +67,38 @@ static bool check_division(struct exec *exec, struct value dividend, struct valu
   return !fault_find(exec, &fault, overflows) || report_overflow(exec, &fault, a, b);
 }
 
-// Once nobody wants to hear of this instruction again, it can take the fast path.
-static void stop_checking(struct exec *exec) {
-  uint32_t own = exec->program->code_locations.at[exec_index(exec, exec->at)];
-  if (program_user_location(exec->program, own)) {
-    exec->at->flags &= ~FLAG_CHECKED;
+term_t shift_overflows(struct exec *exec, struct value left, struct value right) {
+  struct terms *terms = exec->terms;
+  unsigned width = exec->at->width;
+  term_t count = value_term(terms, right, width);
+  term_t kept = term_binary(terms, TERM_SUB, term_constant(terms, width, width - 1), count);
+  term_t lost = term_binary(terms, TERM_LSHR, value_term(terms, left, width), kept);
+  term_t wrong =
+      term_and(terms, term_with(terms, TERM_ULT, count, width), term_is_not(terms, lost, 0));
+  return if_set(exec, if_set(exec, wrong, left), right);
+}
+
+static bool check_signed_shift(struct exec *exec, struct value left, struct value right) {
+  unsigned width = exec->at->width;
+  struct fault fault = {.kind = FINDING_SIGNED_OVERFLOW};
+  term_t wrong = shift_overflows(exec, left, right);
+  if (wrong == TERM_FALSE)
+    return true;
+  if (!exec->hooks.wanted(exec->hooks.context, fault.kind, user_location(exec))) {
+    exec->at->flags &= ~FLAG_SIGNED;
     coverage_renew_handler(exec, exec->at);
   }
+  if (!fault_find(exec, &fault, wrong))
+    return true;
+  if (width > 64)
+    return fault_report(exec, &fault, "a signed shift overflows %u bits", width);
+  int64_t value = signed_value(exec, &fault, value_term(exec->terms, left, width));
+  int64_t count = signed_value(exec, &fault, value_term(exec->terms, right, width));
+  return value < 0
+             ? fault_report(exec, &fault, "the negative value %" PRId64 " is shifted left", value)
+             : fault_report(exec, &fault,
+                            "%" PRId64 " << %" PRId64 " overflows a signed %u-bit integer", value,
+                            count, width);
 }
 
 bool check_arithmetic(struct exec *exec, struct value left, struct value right, term_t *poison) {
@@ -85,6 +106,15 @@ bool check_arithmetic(struct exec *exec, struct value left, struct value right, 
   const struct instruction *at = exec->at;
   if (at->op >= OP_UDIV && at->op <= OP_SREM)
     return check_division(exec, left, right);
+  if (at->op == OP_INDEX) {
+    term_t wraps = pointer_wraps(exec, left, right);
+    *poison = wraps != TERM_FALSE && may_hold(exec, wraps, EFFORT_QUICK) ? wraps : TERM_FALSE;
+    return true;
+  }
+  if (at->flags & FLAG_POINTER)
+    return check_pair(exec, left, right);
+  if (at->op == OP_SHL && at->flags & FLAG_SIGNED && !check_signed_shift(exec, left, right))
+    return false;
   term_t a = value_term(terms, left, at->width), b = value_term(terms, right, at->width);
   bool shifts = at->op >= OP_SHL;
   term_t wrong =
@@ -97,11 +127,10 @@ bool check_arithmetic(struct exec *exec, struct value left, struct value right, 
   struct fault fault = {.kind = arithmetic_fault_kind(at),
                         .ends_path =
                             shifts && exec->options.shifts_end_paths && !(at->flags & FLAG_POISON)};
-  if (!fault.ends_path &&
-      !exec->hooks.wanted(exec->hooks.context, fault.kind, user_location(exec))) {
-    stop_checking(exec);
+  // A signed shift has its other check to make.
+  if (!fault.ends_path && !(at->op == OP_SHL && at->flags & FLAG_SIGNED) &&
+      !check_is_wanted(exec, fault.kind))
     return true;
-  }
   if (at->flags & FLAG_POISON) {
     *poison = may_hold(exec, wrong, EFFORT_QUICK) ? wrong : TERM_FALSE;
     return true;

@@ -259,6 +259,7 @@ static struct block certain_bytes(struct exec *exec, uint32_t limit_index) {
     return (struct block){0};
   uint64_t offset = pointer.bits - object->address;
   uint64_t count = min_u64(object->least_size - min_u64(offset, object->least_size), limit.bits);
+  count = min_u64(count, subobjects_room(&exec->subobjects, origin, offset));
   return (struct block){.object = object, .offset = offset, .least = count, .most = count};
 }
 
@@ -318,7 +319,7 @@ static bool builtin_output(struct exec *exec) {
   if (!block.most)
     return true;
   // What stdio flushes was checked when the user's code handed it over.
-  if (block.object->origin != value_origin(watched_pointer(exec, exec->state, 0)))
+  if (!origins_agree(block.object->origin, value_origin(watched_pointer(exec, exec->state, 0))))
     check_block_set(exec, &block);
   struct event *event = state_add_event(exec->pool, exec->state,
                                         (struct event){.kind = EVENT_OUTPUT,

@@ -1,7 +1,7 @@
 // Calls and returns in full generality, and setjmp and longjmp.
 //
-// C programs call through mismatched types and get away with it, so values are resized to what the
-// other side expects, as registers would be; a missing argument is unset.
+// A path goes on after a call through a wrong type, so values are resized to what the other side
+// expects, as registers would be.
 #include "exec/executor.h"
 #include "exec/promise.h"
 
@@ -12,11 +12,13 @@ static uint32_t shape_count(const struct exec *exec, uint32_t shape) {
   return exec->program->shapes.at[shape].count;
 }
 
-// The running instruction's operand, for a receiver that expects that shape.
-static struct value adapted(struct exec *exec, uint32_t index, uint32_t shape) {
+// The running instruction's operand, for a receiver that expects that shape. A missing one is
+// unset, unless that has been reported already.
+static struct value adapted(struct exec *exec, uint32_t index, uint32_t shape, bool fits) {
   unsigned width = program_widths(exec->program, shape)[index];
   if (index >= exec->at->width)
-    return value_unset(exec->terms, width);
+    return fits ? value_unset(exec->terms, width)
+                : value_from(exec->terms, term_zeros(exec->terms, width), TERM_NONE, ORIGIN_NONE);
   return value_resize(exec->terms, exec_argument(exec, index),
                       program_widths(exec->program, exec->at->c)[index], width);
 }
@@ -62,6 +64,49 @@ static const struct function *find_callee(struct exec *exec) {
   return program_function_at(exec->program, split(exec, address));
 }
 
+static const char *class_of(const struct shape *shape, uint32_t index) {
+  return index < 31 && shape->floats >> index & 1 ? "floating-point" : "integer";
+}
+
+// Says how the running call does not fit its callee; false if it does. More arguments do no harm.
+static bool find_misfit(const struct exec *exec, const struct function *callee, char *text,
+                        size_t size) {
+  const struct program *program = exec->program;
+  const struct shape *passed = &program->shapes.at[exec->at->c];
+  const struct shape *taken = &program->shapes.at[callee->parameters];
+  uint32_t given = passed->count - !!(passed->floats & SHAPE_VARIADIC);
+  uint32_t needed = taken->count - !!(taken->floats & SHAPE_VARIADIC);
+  for (uint32_t i = 0; i < min_u64(given, needed); i++) {
+    uint32_t from = program_widths(program, exec->at->c)[i];
+    uint32_t to = program_widths(program, callee->parameters)[i];
+    if (from != to || strcmp(class_of(passed, i), class_of(taken, i)) != 0)
+      return snprintf(text, size, "a %u-bit %s value where it takes a %u-bit %s one", from,
+                      class_of(passed, i), to, class_of(taken, i));
+  }
+  if (given < needed)
+    return snprintf(text, size, "%u value%s, but takes %u", given, given == 1 ? "" : "s", needed);
+  return taken->floats & ~passed->floats & SHAPE_VARIADIC &&
+         snprintf(text, size, "a fixed list of arguments, but is variadic");
+}
+
+// libc's own definitions differ in harmless ways from the declarations in glibc's headers.
+static bool check_arguments(struct exec *exec, const struct function *callee, bool *fits) {
+  char misfit[120];
+  *fits = !(exec->at->flags & FLAG_CHECKED) || callee->in_runtime ||
+          callee->parameters == exec->at->c || !find_misfit(exec, callee, misfit, sizeof misfit);
+  if (*fits)
+    return true;
+  struct fault fault = {.kind = FINDING_INVALID_CALL,
+                        .goes_on =
+                            !(exec->program->shapes.at[callee->parameters].floats & SHAPE_VARIADIC),
+                        .unconfirmable = "UBSan checks only the user's own calls through pointers"};
+  fault.notes[0] =
+      (struct fault_note){"it is defined here", exec->program->code_locations.at[callee->entry]};
+  note_unpredictable(exec, TERM_TRUE, "it calls a function through a wrong type");
+  return !fault_find(exec, &fault, TERM_TRUE) ||
+         fault_report(exec, &fault, "%s is passed %s", callee->name, misfit);
+}
+
 bool call(struct exec *exec) {
   const struct function *callee = find_callee(exec);
   if (!callee)
@@ -70,13 +115,16 @@ bool call(struct exec *exec) {
     return promises_keep_arguments(exec) && native_call(exec, callee);
   if (!callee->entry)
     return lose(exec, LOSS_UNDEFINED_FUNCTION, callee->name);
+  bool fits;
+  if (!check_arguments(exec, callee, &fits))
+    return false;
   struct thread next = *exec->thread;
   if (next.frame->stack_bytes + callee->stack_bytes > STACK_LIMIT)
     return fault_if(exec, FINDING_STACK_OVERFLOW, TERM_TRUE,
                     "the calls are too deep for the 8 MB stack");
   frame_enter(exec->pool, &next, exec->at, callee);
   for (uint32_t i = 0; i < shape_count(exec, callee->parameters); i++)
-    next.frame->registers[i] = adapted(exec, i, callee->parameters);
+    next.frame->registers[i] = adapted(exec, i, callee->parameters, fits);
   next.next = exec->program->code.at + callee->entry;
   *exec->thread = next;
   return true;
@@ -95,7 +143,7 @@ bool leave(struct exec *exec) {
   uint32_t count = shape_count(exec, caller->extra);
   struct value few[4], *results = count <= COUNT_OF(few) ? few : xcalloc(count, sizeof *results);
   for (uint32_t i = 0; i < count; i++)
-    results[i] = adapted(exec, i, caller->extra);
+    results[i] = adapted(exec, i, caller->extra, true);
   if (count && value_is_term(results[0]) && returns_from_main(exec)) {
     if (!exec->at->width)
       note_unpredictable(exec, TERM_TRUE, "its main returns no status");

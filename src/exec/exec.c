@@ -50,6 +50,8 @@ void exec_free(struct exec *exec) {
   VECTOR_FREE(exec->entries);
   map_free(&exec->call_path_children);
   map_free(&exec->warned);
+  map_free(&exec->capped_sizes);
+  subobjects_free(&exec->subobjects);
   native_mirrors_free(exec);
   map_free(&exec->routes);
   map_free(&exec->repeats);

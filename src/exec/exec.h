@@ -18,6 +18,7 @@ struct fault_note {
 struct fault {
   enum finding_kind kind;
   bool ends_path;
+  bool goes_on;          // though its kind usually ends the path
   bool survived;         // the state goes on, with the inputs that avoid a fault that ends the path
   bool wanted;           // see the hook of that name
   struct path *witness;  // its model reaches the fault

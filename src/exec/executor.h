@@ -7,6 +7,7 @@
 #include "exec/exec.h"
 #include "exec/handlers.h"
 #include "exec/reduce/reduce.h"
+#include "exec/subobject.h"
 #include "exec/threads/threads.h"
 #include "exec/values.h"
 
@@ -97,6 +98,8 @@ struct exec {
   struct thread_search thread_search;
   struct profile profile;
   fork_tree fork_tree;
+  struct subobjects subobjects;
+  struct map capped_sizes; // the locations at which a size had too many values
   struct pager pager;
 };
 
@@ -352,6 +355,30 @@ bool check_arithmetic(struct exec *exec, struct value left, struct value right, 
 enum finding_kind arithmetic_fault_kind(const struct instruction *instruction);
 const char *arithmetic_name(const struct instruction *instruction);
 
+// The condition under which the running left shift of a signed value is undefined.
+term_t shift_overflows(struct exec *exec, struct value left, struct value right);
+
+// checks.c
+
+bool run_check(struct exec *exec);
+// A fault that only an unset value brings about is not the operation's.
+term_t if_set(struct exec *exec, term_t condition, struct value value);
+// Once nobody wants to hear of the running instruction again, it loses its FLAG_CHECKED.
+bool check_is_wanted(struct exec *exec, enum finding_kind kind);
+
+// pointer_checks.c
+
+// For the running load or store.
+bool check_alignment(struct exec *exec, struct value pointer);
+// The condition under which the running index wraps round, or leaves a null pointer.
+term_t pointer_wraps(struct exec *exec, struct value base, struct value index);
+// Whether all of a pointer's poison comes from offsets that wrap.
+bool has_only_wrapped(const struct exec *exec, struct value pointer);
+// Reports an access through such a pointer that is in bounds only because its offset wrapped.
+bool check_wrapped_access(struct exec *exec, struct value pointer, term_t happens);
+// For the running comparison or subtraction of pointers.
+bool check_pair(struct exec *exec, struct value a, struct value b);
+
 // access.c
 
 // A range of bytes that has been checked. `object` is NULL if the range is empty.
@@ -374,6 +401,23 @@ struct description {
   char text[120];
 };
 struct description access_describe(struct exec *exec, struct fault *fault, uint64_t origin);
+
+// Whether an access of `size` bytes at `offset` is not empty, and leaves the first `limit` bytes.
+term_t access_leaves(struct exec *exec, term_t offset, term_t size, term_t limit);
+
+// subobject.c
+
+struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size, bool is_row);
+struct value subobject_widen(const struct exec *exec, struct value pointer);
+// These two lift the limit where a pointer has turned into one to the member's container: when a
+// field is taken that the member has no room for, and when it has been moved to before the member.
+struct value subobject_after_field(const struct exec *exec, struct value pointer, uint64_t offset);
+struct value subobject_after_retreat(struct exec *exec, struct value pointer);
+// Checks an access at an offset of its object against the member that its origin names, if any.
+bool subobject_check(struct exec *exec, uint64_t origin, term_t offset, term_t size,
+                     enum access_kind kind);
+void subobjects_mark(struct terms *terms, const struct subobjects *subobjects);
+void subobjects_free(struct subobjects *subobjects);
 
 // transfer.c
 
@@ -434,7 +478,7 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
 static inline uint32_t stack_mark(const struct frame *frame) { return (uint32_t)frame->objects; }
 // Ends the running frame's stack objects that are newer than `mark`.
 void release_stack(struct exec *exec, uint64_t mark);
-void set_in_scope(struct exec *exec, uint64_t origin, bool in_scope);
+void end_scope(struct exec *exec, uint64_t origin);
 // Whether the function of libc hands its caller a block.
 bool is_allocator(const char *name);
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,

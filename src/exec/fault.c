@@ -93,8 +93,8 @@ static void locate(struct exec *exec, struct fault *fault) {
 bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
   if (condition == TERM_FALSE)
     return false;
-  fault->ends_path |=
-      !finding_kind_goes_on(fault->kind) || exec->options.ending_kinds >> fault->kind & 1;
+  fault->ends_path |= !(fault->goes_on || finding_kind_goes_on(fault->kind)) ||
+                      exec->options.ending_kinds >> fault->kind & 1;
   if (UNLIKELY(exec->reducer.recording) && !fault->ends_path) {
     locate(exec, fault);
     fault->ends_path = fault->wanted; // which leaves these inputs out of the summary

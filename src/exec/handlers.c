@@ -13,6 +13,7 @@ static const uint8_t plain_handlers[] = {
     [OP_LEADING_ZEROS] = HANDLER_leading_zeros, [OP_TRAILING_ZEROS] = HANDLER_trailing_zeros,
     [OP_TRUNCATE] = HANDLER_resize, [OP_ZERO_EXTEND] = HANDLER_resize,
     [OP_SIGN_EXTEND] = HANDLER_sign_extend, [OP_SELECT] = HANDLER_select,
+    [OP_NARROW] = HANDLER_narrow, [OP_CHECK] = HANDLER_check,
     [OP_INDEX] = HANDLER_index, [OP_JUMP] = HANDLER_jump, [OP_BRANCH_EQ] = HANDLER_branch_eq,
     [OP_BRANCH_ULT] = HANDLER_branch_ult, [OP_BRANCH_SLT] = HANDLER_branch_slt,
     [OP_SWITCH] = HANDLER_switch_word, [OP_UNSUPPORTED] = HANDLER_slow,
@@ -39,7 +40,11 @@ static enum handler general_handler(const struct program *program, const struct 
   }
   if (at->width > 64)
     return HANDLER_slow;
+  if (at->flags & FLAG_CHECKED && at->flags & FLAG_POINTER && at->op != OP_INDEX &&
+      at->op != OP_LOAD && at->op != OP_STORE)
+    return HANDLER_ordered_pair;
   switch (at->op) {
+  case OP_SHL: return at->flags & FLAG_SIGNED ? HANDLER_shl_signed : HANDLER_shl;
   case OP_ADD:
   case OP_SUB:
   case OP_MUL:
@@ -61,7 +66,8 @@ static enum form form_of(const struct program *program, const struct instruction
   // A comparison of words with no sign does not care how wide they are.
   bool any_width = at->op == OP_BRANCH_EQ || at->op == OP_BRANCH_ULT;
   unsigned width = any_width ? 64 : at->op == OP_INDEX ? at->extra : at->width;
-  if ((width != 32 && width != 64) || (at->op == OP_INDEX && at->width != 64))
+  if ((width != 32 && width != 64) ||
+      (at->op == OP_INDEX && (at->width != 64 || at->flags & FLAG_SUBTRACTS)))
     return FORM_NONE;
   if (!operand_is_constant(at->a) && !operand_is_constant(at->b))
     return FORM_RR32 + (width == 64);
@@ -87,6 +93,7 @@ uint8_t handler_choose(const struct program *program, const struct instruction *
     return general == HANDLER_move ? HANDLER_move_c : general;
   switch (general) {
   case HANDLER_move: return HANDLER_move_r;
+  case HANDLER_check: return is_plain_constant(program, at->b) ? HANDLER_check_rc : general;
   case HANDLER_resize: return at->op == OP_ZERO_EXTEND ? HANDLER_zero_extend_r : general;
   case HANDLER_sign_extend:
     return at->extra == 32 && at->width == 64 ? HANDLER_sign_extend_r : general;

@@ -9,7 +9,7 @@
   X(move) X(add) X(sub) X(mul) X(add_checked) X(sub_checked) X(mul_checked)                       \
   X(udiv) X(sdiv) X(urem) X(srem) X(and) X(or) X(xor) X(shl) X(lshr) X(ashr)                      \
   X(eq) X(ne) X(ult) X(ule) X(slt) X(sle) X(popcount) X(leading_zeros) X(trailing_zeros)          \
-  X(resize) X(sign_extend) X(float_word) X(select) X(index)                                       \
+  X(resize) X(sign_extend) X(float_word) X(select) X(index) X(narrow) X(check) X(ordered_pair) X(shl_signed)                                       \
   X(load8) X(load16) X(load32) X(load64) X(store8) X(store16) X(store32) X(store64)               \
   X(jump) X(branch_eq) X(branch_ult) X(branch_slt) X(switch_word) X(call) X(leave)
 
@@ -24,7 +24,8 @@
   F(X, sdiv, sy <= 0, sx / sy) F(X, srem, sy <= 0, sx % sy)                                       \
   F(X, and, false, x & y) F(X, or, false, x | y) F(X, xor, false, x ^ y)                          \
   F(X, shl, y >= 8 * sizeof x, x << y) F(X, lshr, y >= 8 * sizeof x, x >> y)                      \
-  F(X, ashr, y >= 8 * sizeof x, sx >> y)
+  F(X, ashr, y >= 8 * sizeof x, sx >> y)                                                          \
+  F(X, shl_signed, y >= 8 * sizeof x || x >> (8 * sizeof x - 1 - y), x << y)
 
 // F(X, name, comparison)
 #define SPECIAL_BRANCHES(F, X)                                                                    \
@@ -36,7 +37,7 @@
 
 #define HANDLERS(X)                                                                               \
   GENERAL_HANDLERS(X) SPECIAL_ARITHMETIC(ALL_FORMS, X) SPECIAL_BRANCHES(ALL_FORMS, X)             \
-  ALL_FORMS(X, index, ) X(move_r) X(move_c) X(zero_extend_r) X(sign_extend_r)                     \
+  ALL_FORMS(X, index, ) X(check_rc) X(move_r) X(move_c) X(zero_extend_r) X(sign_extend_r)                     \
   X(load8_r) X(load16_r) X(load32_r) X(load64_r)                                                  \
   X(store8_rr) X(store16_rr) X(store32_rr) X(store64_rr)                                          \
   X(store8_rc) X(store16_rc) X(store32_rc) X(store64_rc)

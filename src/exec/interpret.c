@@ -47,48 +47,55 @@
 #define SIGNED(value) (HIGH(value) >> at->shift)
 #define MIXTURE origin_of_mixture(a->tag, b->tag)
 
-#define LOAD(type, A)                                                                \
+#define CHECK_WINDOW(type, limit)                                                                \
+  if (UNLIKELY(window->origin != a->tag))                                                        \
+    SLOW_IF(!subobjects_admit(&exec->subobjects, pager, window, a->tag, address, sizeof(type))); \
+  SLOW_IF(offset + sizeof(type) > window->limit);                                                \
+  if (UNLIKELY(address & at->alignment))                                                         \
+  SLOW_IF(at->flags &FLAG_CHECKED)
+
+#define LOAD(type, A)                                                              \
+  do {                                                                             \
+    a = A(at->a);                                                                  \
+    uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                         \
+    const struct window *window = pager_window(pager, address);                    \
+    uint64_t offset = address - window->address;                                   \
+    CHECK_WINDOW(type, read_limit);                                                \
+    type bits, states;                                                             \
+    memcpy(&bits, window->page->bytes + offset, sizeof bits);                      \
+    memcpy(&states, window->page->bytes + offset + window->states, sizeof states); \
+    if (LIKELY(!states))                                                           \
+      SET(bits, 0);                                                                \
+    if (states == (type)POINTER_STATES && sizeof(type) == pager->pointer_bytes)    \
+      SET(bits, window->page->origins[offset / ORIGIN_GRAIN]);                     \
+    *RESULT = page_read(exec->terms, window->page, (uint32_t)offset, sizeof(type), \
+                        pager->pointer_bytes);                                     \
+    at++;                                                                          \
+    DISPATCH();                                                                    \
+  } while (0)
+
+#define STORE(type, A, B)                                                            \
   do {                                                                               \
     a = A(at->a);                                                                    \
+    b = B(at->b);                                                                    \
     uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                           \
     const struct window *window = pager_window(pager, address);                      \
     uint64_t offset = address - window->address;                                     \
-    SLOW_IF(window->origin != a->tag || offset + sizeof(type) > window->read_limit); \
-    type bits, states;                                                               \
-    memcpy(&bits, window->page->bytes + offset, sizeof bits);                        \
-    memcpy(&states, window->page->bytes + offset + window->states, sizeof states);   \
-    if (LIKELY(!states))                                                             \
-      SET(bits, 0);                                                                  \
-    if (states == (type)POINTER_STATES && sizeof(type) == pager->pointer_bytes)      \
-      SET(bits, window->page->origins[offset / ORIGIN_GRAIN]);                       \
-    *RESULT = page_read(exec->terms, window->page, (uint32_t)offset, sizeof(type),   \
-                        pager->pointer_bytes);                                       \
+    CHECK_WINDOW(type, write_limit);                                                 \
+    type bits = (type)b->bits, states = 0;                                           \
+    if (UNLIKELY(b->tag)) {                                                          \
+      SLOW_IF(value_is_term(*b) || !window->page->origins);                          \
+      states = (type)(BYTE_MIXED * EVERY_BYTE);                                      \
+      if (b->tag != ORIGIN_MIXED && sizeof(type) == pager->pointer_bytes) {          \
+        states = (type)POINTER_STATES;                                               \
+        window->page->origins[offset / ORIGIN_GRAIN] = b->tag;                       \
+      }                                                                              \
+    }                                                                                \
+    uint8_t *bytes = window->page->bytes + offset, *beside = bytes + window->states; \
+    memcpy(bytes, &bits, sizeof bits);                                               \
+    memcpy(beside, &states, sizeof states);                                          \
     at++;                                                                            \
     DISPATCH();                                                                      \
-  } while (0)
-
-#define STORE(type, A, B)                                                             \
-  do {                                                                                \
-    a = A(at->a);                                                                     \
-    b = B(at->b);                                                                     \
-    uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                            \
-    const struct window *window = pager_window(pager, address);                       \
-    uint64_t offset = address - window->address;                                      \
-    SLOW_IF(window->origin != a->tag || offset + sizeof(type) > window->write_limit); \
-    type bits = (type)b->bits, states = 0;                                            \
-    if (UNLIKELY(b->tag)) {                                                           \
-      SLOW_IF(value_is_term(*b) || !window->page->origins);                           \
-      states = (type)(BYTE_MIXED * EVERY_BYTE);                                       \
-      if (b->tag != ORIGIN_MIXED && sizeof(type) == pager->pointer_bytes) {           \
-        states = (type)POINTER_STATES;                                                \
-        window->page->origins[offset / ORIGIN_GRAIN] = b->tag;                        \
-      }                                                                               \
-    }                                                                                 \
-    uint8_t *bytes = window->page->bytes + offset, *beside = bytes + window->states;  \
-    memcpy(bytes, &bits, sizeof bits);                                                \
-    memcpy(beside, &states, sizeof states);                                           \
-    at++;                                                                             \
-    DISPATCH();                                                                       \
   } while (0)
 
 // A special form starts with its operands as plain words of its width, or goes to `general`.
@@ -124,10 +131,14 @@
     GO_TO(at->c);                                                 \
   }
 
-#define INDEX_FORM(label, general, size, A, B, ...)                            \
-  label: {                                                                     \
-    FETCH_PLAIN(general, size, A, B, value_is_term(*a) || b->tag || !a->bits); \
-    SET(a->bits + (uint64_t)sy * at->c, a->tag);                               \
+// These take a small step forwards from an address that is surely in the lower half.
+#define INDEX_FORM(label, general, size, A, B, ...)                              \
+  label: {                                                                       \
+    FETCH_PLAIN(general, size, A, B,                                             \
+                a->tag >= ORIGIN_IS_LIMITED || b->tag || (int64_t)a->bits <= 0); \
+    if (UNLIKELY(y >> 31))                                                       \
+      goto general;                                                              \
+    SET(a->bits + (uint64_t)y * at->c, a->tag);                                  \
   }
 
 #define ACCESS_FORMS(size)                                      \
@@ -136,6 +147,22 @@
   store##size : STORE(uint##size##_t, OPERAND, OPERAND);        \
   store##size##_rr : STORE(uint##size##_t, REGISTER, REGISTER); \
   store##size##_rc : STORE(uint##size##_t, REGISTER, CONSTANT);
+
+// Whether a concrete index neither wraps nor changes its pointer's origin.
+static inline bool index_is_plain(const struct exec *exec, const struct instruction *at,
+                                  struct value base, int64_t index) {
+  if (base.tag & ORIGIN_IS_LIMITED &&
+      (at->flags & FLAG_RETREATS ||
+       (at->flags & FLAG_FIELD &&
+        (uint64_t)index >= subobject_of(&exec->subobjects, base.tag)->size)))
+    return false;
+  int64_t offset;
+  uint64_t sum;
+  return !(at->flags & FLAG_CHECKED) ||
+         (!(at->flags & (index < 0 ? FLAG_ADDS : FLAG_SUBTRACTS)) &&
+          !__builtin_mul_overflow(index, at->c, &offset) &&
+          !__builtin_add_overflow(base.bits, offset, &sum) && sum <= width_mask(at->width));
+}
 
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
 void interpret(struct exec *exec) {
@@ -288,7 +315,39 @@ select:
 index:
   FETCH();
   SLOW_IF(b->tag || !a->bits); // the result may have another origin
+  SLOW_IF(!index_is_plain(exec, at, *a, word_signed(b->bits, at->extra)));
   SET(MASKED(a->bits + (uint64_t)word_signed(b->bits, at->extra) * at->c), a->tag);
+narrow:
+  FETCH();
+  SLOW_IF(exec->reducer.recording);
+  exec->at = at;
+  SET(a->bits,
+      (b->bits ? subobject_narrow(exec, *a, b->bits, at->c) : subobject_widen(exec, *a)).tag);
+check_rc:
+  if (UNLIKELY(REGISTER(at->a)->tag || REGISTER(at->a)->bits >= CONSTANT(at->b)->bits))
+    goto check;
+  at++;
+  DISPATCH();
+check:
+  FETCH();
+  SLOW_IF(a->bits >= b->bits && at->flags & FLAG_CHECKED);
+  at++;
+  DISPATCH();
+ordered_pair:
+  FETCH();
+  SLOW_IF(a->tag != b->tag && origins_differ(a->tag, b->tag));
+  if (at->op != OP_BRANCH_ULT)
+    SET(at->op == OP_SUB   ? MASKED(a->bits - b->bits)
+        : at->op == OP_ULE ? a->bits <= b->bits
+                           : a->bits < b->bits,
+        at->op == OP_SUB ? origin_of_difference(a->tag, b->tag) : 0);
+  if (a->bits < b->bits)
+    GO_TO(at->result);
+  GO_TO(at->c);
+shl_signed:
+  FETCH();
+  SLOW_IF(b->bits >= at->width || a->bits >> (at->width - 1 - b->bits));
+  SET(a->bits << b->bits, MIXTURE);
 
 move_r:
   SET(REGISTER(at->a)->bits, REGISTER(at->a)->tag);

@@ -31,7 +31,11 @@ void memory_mark(struct terms *terms, struct map *seen, const struct memory *mem
 static inline const struct object *memory_find(const struct memory *memory, uint64_t origin) {
   const struct object *object =
       tree_get(&memory->zones[origin_zone(origin)].objects, origin_slot(origin));
-  return tree_is_block(object) && object->origin == origin ? object : NULL;
+  return tree_is_block(object) &&
+                 (object->origin == origin ||
+                  (origin & ORIGIN_IS_LIMITED && origins_agree(object->origin, origin)))
+             ? object
+             : NULL;
 }
 // The object, alive or dead, whose slots hold the address; or NULL.
 const struct object *memory_locate(const struct memory *memory, unsigned pointer_bytes,

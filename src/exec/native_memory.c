@@ -29,7 +29,7 @@ static const char *why_unusable(const struct object *object, uint64_t address) {
   if (!object)
     return address < NULL_PAGE_END ? "crashed on a null pointer"
                                    : "crashed on an address that is in no object";
-  if (object->dead || object->out_of_scope)
+  if (object->dead)
     return "used an object whose lifetime had ended";
   if (object->holds_promises)
     return "used an object with pointers that a generated driver fills in lazily";

@@ -41,6 +41,7 @@ void pager_open(struct pager *pager, const struct object *object, uint64_t offse
     VECTOR_PUSH(pager->listed, (uint32_t)(window - pager->windows));
   struct page *page = page_at(pager, object, start);
   uint16_t limit = (uint16_t)page_share(start, object->least_size - start);
+  pager->bases[window - pager->windows] = object->address;
   *window = (struct window){.origin = object->origin,
                             .address = object->address + start,
                             .page = page,

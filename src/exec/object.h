@@ -9,7 +9,7 @@ struct object {
   uint32_t references;
   bool zeroed; // absent pages are zero, not unset
   bool read_only : 1, undefined : 1;
-  bool out_of_scope : 1;                   // a stack object whose block is not running
+  bool is_scoped : 1;                      // a stack object whose function always has room for it
   bool is_promise : 1, holds_promises : 1; // see promise.h
   bool is_mirror : 1;                      // a fixed copy of a native library's own memory
   bool escaped : 1;                        // a heap block that a native library may point to
@@ -61,6 +61,7 @@ struct pager {
   struct tracker tracker;
   u32_vector listed; // the windows that may be open
   struct window windows[WINDOW_COUNT];
+  uint64_t bases[WINDOW_COUNT]; // the address of each one's object
 };
 
 // `pager` is zeroed.

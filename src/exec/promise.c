@@ -76,7 +76,7 @@ bool promises_keep_operands(struct exec *exec) {
   case OP_MOVE:
   case OP_STACK_SAVE:
   case OP_STACK_RESTORE:
-  case OP_SCOPE:
+  case OP_SCOPE_END:
   case OP_JUMP:
   case OP_RETURN:
   case OP_FAULT:
@@ -89,6 +89,7 @@ bool promises_keep_operands(struct exec *exec) {
   case OP_CALL: return !(at->flags & FLAG_INDIRECT) || keep(exec, at->a, USE_ADDRESS);
   case OP_BUILTIN: return promises_keep_arguments(exec);
   case OP_INDEX: return keep(exec, at->a, USE_ADDRESS) && keep(exec, at->b, USE_BITS);
+  case OP_CHECK: return true;
   case OP_FREEZE:
   case OP_TRUNCATE:
   case OP_ZERO_EXTEND:

@@ -38,7 +38,8 @@ static void take_pointer(struct taker *taker, struct snapshot_object *copy, uint
     value = object_read(&taker->exec->pager, record, 0, size);
   if (!is_set(taker, value) || value_origin(value) == ORIGIN_MIXED)
     return;
-  uint64_t bits = evaluate(taker, value), origin = value_origin(value);
+  uint64_t bits = evaluate(taker, value),
+           origin = value_origin(subobject_widen(taker->exec, value));
   if (!origin_names_object(origin)) {
     for (uint32_t i = 0; i < size; i++) {
       copy->bytes[offset + i] = (uint8_t)(bits >> 8 * i);

@@ -7,6 +7,8 @@ struct value step_address(struct exec *exec, const struct instruction *at) {
   uint64_t offset = (uint64_t)(int32_t)at->c;
   if (!pointer.tag && !pointer.bits)
     pointer.tag = ORIGIN_NULL;
+  if (at->flags & FLAG_FIELD)
+    pointer = subobject_after_field(exec, pointer, offset);
   if (!value_is_term(pointer))
     pointer.bits = (pointer.bits + offset) & width_mask(exec->pointer_width);
   else if (offset)
@@ -17,7 +19,8 @@ struct value step_address(struct exec *exec, const struct instruction *at) {
 static uint32_t bytes_in(unsigned width) { return (width + 7) / 8; }
 
 static bool step_load(struct exec *exec, const struct instruction *at, struct value *result) {
-  if (!load(exec, step_address(exec, at), bytes_in(at->width), result))
+  struct value pointer = step_address(exec, at);
+  if (!load(exec, pointer, bytes_in(at->width), result) || !check_alignment(exec, pointer))
     return false;
   *result = value_resize(exec->terms, *result, 8 * bytes_in(at->width), at->width);
   return true;
@@ -25,8 +28,20 @@ static bool step_load(struct exec *exec, const struct instruction *at, struct va
 
 static bool step_store(struct exec *exec, const struct instruction *at) {
   struct value value = use_poison(exec, *exec_operand(exec, at->b));
-  return store(exec, step_address(exec, at), bytes_in(at->width),
-               value_resize(exec->terms, value, at->width, 8 * bytes_in(at->width)));
+  struct value pointer = step_address(exec, at);
+  return store(exec, pointer, bytes_in(at->width),
+               value_resize(exec->terms, value, at->width, 8 * bytes_in(at->width))) &&
+         check_alignment(exec, pointer);
+}
+
+static bool step_narrow(struct exec *exec, const struct instruction *at, struct value *result) {
+  struct value pointer = *exec_operand(exec, at->a);
+  uint64_t size = exec_operand(exec, at->b)->bits;
+  // A summary has no way to say that a pointer is limited, wherever its object may lie.
+  if (size && exec->reducer.recording)
+    return exec_end(exec, ENDING_DROPPED);
+  *result = size ? subobject_narrow(exec, pointer, size, at->c) : subobject_widen(exec, pointer);
+  return true;
 }
 
 static struct value frozen(struct exec *exec, struct value value) {
@@ -45,6 +60,7 @@ bool step_compute(struct exec *exec, const struct instruction *at, struct value 
     *result = at->extra == MOVE_THREAD_LOCAL ? thread_local_address(exec, a) : a;
     return true;
   case OP_FREEZE: *result = frozen(exec, a); return true;
+  case OP_NARROW: return step_narrow(exec, at, result);
   case OP_LOAD: return step_load(exec, at, result);
   case OP_ALLOCA: return allocate_on_stack(exec, a, result);
   case OP_SELECT:
@@ -69,8 +85,9 @@ static bool step_choice(struct exec *exec, struct value subject) {
 
 static bool step_branch(struct exec *exec, const struct instruction *at) {
   enum opcode op = at->op == OP_BRANCH_EQ ? OP_EQ : at->op == OP_BRANCH_ULT ? OP_ULT : OP_SLT;
-  return step_choice(exec,
-                     compare(exec, op, *exec_operand(exec, at->a), *exec_operand(exec, at->b)));
+  struct value a = *exec_operand(exec, at->a), b = *exec_operand(exec, at->b);
+  return (!(at->flags & FLAG_CHECKED) || check_pair(exec, a, b)) &&
+         step_choice(exec, compare(exec, op, a, b));
 }
 
 static bool run_instruction(struct exec *exec) {
@@ -89,7 +106,11 @@ static bool run_instruction(struct exec *exec) {
   case OP_FAULT: return fault_if(exec, at->a, TERM_TRUE, exec->program->messages.at[at->b]);
   case OP_UNSUPPORTED: return lose(exec, LOSS_UNSUPPORTED, exec->program->messages.at[at->b]);
   case OP_STACK_RESTORE: release_stack(exec, exec_operand(exec, at->a)->bits); break;
-  case OP_SCOPE: set_in_scope(exec, value_origin(*exec_operand(exec, at->a)), at->c); break;
+  case OP_SCOPE_END: end_scope(exec, value_origin(*exec_operand(exec, at->a))); break;
+  case OP_CHECK:
+    if (at->flags & FLAG_CHECKED && !run_check(exec))
+      return false;
+    break;
   case OP_STORE:
     if (!step_store(exec, at))
       return false;
@@ -107,7 +128,7 @@ static bool run_instruction(struct exec *exec) {
 
 // These are common, cost only time, and so need no site unless a sample falls on them.
 static bool only_minds_stack(const struct instruction *at) {
-  return at->op == OP_SCOPE || at->op == OP_RETURN ||
+  return at->op == OP_SCOPE_END || at->op == OP_RETURN ||
          (at->op == OP_ALLOCA && operand_is_constant(at->a));
 }
 
@@ -140,7 +161,8 @@ static bool substitute(struct exec *exec, operand which) {
 bool substitute_operands(struct exec *exec) {
   const struct instruction *at = exec->at;
   bool reads_two = (at->op >= OP_ADD && at->op <= OP_SLE) || at->op == OP_INDEX ||
-                   at->op == OP_STORE || (at->op >= OP_BRANCH_EQ && at->op <= OP_BRANCH_SLT);
+                   at->op == OP_STORE || at->op == OP_CHECK ||
+                   (at->op >= OP_BRANCH_EQ && at->op <= OP_BRANCH_SLT);
   bool reads_one = (at->op >= OP_POPCOUNT && at->op <= OP_SIGN_EXTEND) || at->op == OP_LOAD ||
                    at->op == OP_SWITCH;
   if (!exec->options.substitutes || !(reads_one || reads_two))

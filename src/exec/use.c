@@ -28,8 +28,10 @@ static void report_poison(struct exec *exec, uint32_t culprit, term_t condition)
   if (fault_find(exec, &fault, condition)) {
     fault.notes[0] = (struct fault_note){"its result is used here", user_location(exec)};
     fault_report(exec, &fault,
-                 fault.kind == FINDING_INVALID_SHIFT ? "a %s by the width of its type, or more"
-                                                     : "a signed %s overflows",
+                 fault.kind == FINDING_POINTER_OVERFLOW
+                     ? "an %s is added to a null pointer, or wraps round the address space"
+                 : fault.kind == FINDING_INVALID_SHIFT ? "a %s by the width of its type, or more"
+                                                       : "a signed %s overflows",
                  arithmetic_name(instruction));
   }
 }

@@ -3,7 +3,9 @@
 // It has a zone for each kind of object, and a zone is a row of equal slots. An object starts in a
 // slot of its own and takes as many as it needs, so an address gives its slot by a shift. An origin
 // is a slot, the generation in which the slot was handed out, and the site that made the object: a
-// pointer to a dead object stays distinct from a later one at the same address.
+// pointer to a dead object stays distinct from a later one at the same address. A pointer that
+// is limited to an array inside its object has ORIGIN_IS_LIMITED, and that member's number in place
+// of the site.
 #pragma once
 #include "ir/value.h"
 
@@ -15,13 +17,15 @@ enum {
   SLOT_BITS = 22,
   SLOT_LIMIT = 1 << SLOT_BITS,
   GENERATION_BITS = 16,
-  SITE_BITS = 22,
+  SITE_BITS = 21,
   // Functions and labels have addresses, but are not objects.
   FUNCTION_BASE = 0x10000000,
   FUNCTION_STRIDE = 16,
   LABEL_BASE = 0x20000000,
   NULL_PAGE_END = 0x10000,
 };
+
+_Static_assert(SLOT_BITS + 2 + GENERATION_BITS == IDENTITY_BITS, "these name an object");
 
 static inline uint64_t origin_make(enum zone zone, uint32_t slot, uint32_t generation,
                                    uint32_t site) {
@@ -31,14 +35,19 @@ static inline uint64_t origin_make(enum zone zone, uint32_t slot, uint32_t gener
 static inline bool origin_names_object(uint64_t origin) { return origin >= SLOT_LIMIT; }
 static inline uint32_t origin_slot(uint64_t origin) { return origin & (SLOT_LIMIT - 1); }
 static inline enum zone origin_zone(uint64_t origin) { return (origin >> SLOT_BITS & 3) - 1; }
+static inline uint32_t origin_subobject(uint64_t origin) {
+  return (uint32_t)(origin >> IDENTITY_BITS & width_mask(SITE_BITS));
+}
 static inline uint32_t origin_site(uint64_t origin) {
-  return (uint32_t)(origin >> (SLOT_BITS + 2 + GENERATION_BITS));
+  return origin & ORIGIN_IS_LIMITED ? 0 : (uint32_t)(origin >> IDENTITY_BITS);
+}
+static inline uint64_t origin_with_site(uint64_t origin, uint64_t site) {
+  return (origin & width_mask(IDENTITY_BITS)) | site << IDENTITY_BITS;
 }
 
 // Whether the two surely name different objects.
 static inline bool origins_differ(uint64_t a, uint64_t b) {
-  return origin_names_object(a) && origin_names_object(b) &&
-         (a ^ b) & width_mask(SLOT_BITS + 2 + GENERATION_BITS);
+  return origin_names_object(a) && origin_names_object(b) && !origins_agree(a, b);
 }
 
 struct placement {

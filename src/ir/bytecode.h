@@ -44,12 +44,15 @@ enum opcode {
   OP_TERM,   // the term operation c on operands of `extra` bits: floats, and overflow tests
   OP_SELECT, // c ? a : b
   OP_INDEX,  // the pointer a, plus b (signed, `extra` bits) times the constant c
+  OP_NARROW, // a, limited to the b bytes of an array member, or of a row if c is 1; 0 lifts the
+             // limit
   OP_LOAD,   // result = *(a + c), for a signed constant c
   OP_STORE,  // *(a + c) = b
   OP_ALLOCA, // a stack object of a bytes, for site b, aligned to c
   OP_STACK_SAVE,
   OP_STACK_RESTORE, // ends the stack objects made since a was saved
-  OP_SCOPE,         // the stack object a comes into scope, unset, if c is 1, or else leaves it
+  OP_SCOPE_END,     // ends the stack object a, if it is alive
+  OP_CHECK,         // a finding unless a is below b; c is a row of ir/checks.h
   OP_JUMP,          // to c
   OP_BRANCH_EQ,     // to `result` if the comparison holds, else to c
   OP_BRANCH_ULT,
@@ -65,14 +68,24 @@ enum opcode {
 };
 
 enum instruction_flag {
-  FLAG_CHECKED = 1, // signed overflow, or a count of the width or more, is a bug
+  // What C forbids of this operation is a bug: an overflow, a count of the width or more, a
+  // misaligned address, pointers into different objects, or a callee of another type.
+  FLAG_CHECKED = 1,
   FLAG_POISON = 2,  // with FLAG_CHECKED: but only if the result is used
-  FLAG_POINTER = 4, // a select between pointers
+  FLAG_POINTER = 4, // a select, a subtraction or a comparison of pointers
   FLAG_INDIRECT = 8,
   FLAG_TAIL = 16,     // natively the callee may reuse the caller's stack
   FLAG_IMPLICIT = 32, // a switch that is on no line, as those on the way out of a scope are
   FLAG_WATCHED = 64,  // the executor's own mark on a call
   FLAG_SLOW = 128,    // the same, on an instruction that threads must see
+
+  // Other operations use the same bits for these.
+  FLAG_SIGNED = 8, // a left shift of a signed value
+  FLAG_FIELD = 4,  // an index, a load or a store whose constant offset is that of a struct's field
+  FLAG_ADDS = 8,   // an index that is unsigned
+  FLAG_SUBTRACTS = 16, // an index that is the negation of an unsigned number
+  FLAG_RETREATS = 32,  // an index that may lead from a member to its container, as container_of's
+  FLAG_SCOPED = 8,     // an alloca whose bytes the function's `stack_bytes` already has
 };
 
 // A shift that only checks the count of a narrower one has that one's width as its `extra`.
@@ -85,7 +98,10 @@ struct instruction {
   uint8_t handler; // the interpreter's own
   uint8_t op;
   uint8_t flags;
-  uint8_t shift; // 64 - width, if that is not negative
+  union {
+    uint8_t shift;     // 64 - width, if that is not negative
+    uint8_t alignment; // of a load or a store: the bits of its address that must be clear
+  };
   uint16_t width, extra;
   operand result, a, b, c;
 };

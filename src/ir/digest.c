@@ -64,7 +64,7 @@ static void add_operand(struct survey *survey, operand which) {
 static void add_shape(struct survey *survey, uint32_t shape) {
   for (uint32_t i = 0; i < survey->program->shapes.at[shape].count; i++)
     add(survey, program_widths(survey->program, shape)[i]);
-  add(survey, 0);
+  add(survey, survey->program->shapes.at[shape].floats);
 }
 
 static void add_call(struct survey *survey, const struct instruction *at) {
@@ -82,8 +82,8 @@ static void add_instruction(struct survey *survey, const struct instruction *at,
   const struct program *program = survey->program;
   bool is_call = at->op >= OP_CALL && at->op <= OP_RETURN,
        is_branch = flow_is_choice(at) && at->op != OP_SWITCH;
-  add(survey, (uint64_t)at->op << 40 | (uint64_t)at->flags << 32 | (uint64_t)at->width << 16 |
-                  (is_call ? 0 : at->extra));
+  add(survey, (uint64_t)at->shift << 48 | (uint64_t)at->op << 40 | (uint64_t)at->flags << 32 |
+                  (uint64_t)at->width << 16 | (is_call ? 0 : at->extra));
   add(survey, is_branch ? at->result - entry : at->result);
   if (is_call) {
     add_call(survey, at);

@@ -59,7 +59,7 @@ void flow_uses(const struct program *program, const struct instruction *at,
   case OP_LOAD:
   case OP_ALLOCA: add_use(uses, at->a, address); break;
   case OP_STACK_RESTORE:
-  case OP_SCOPE: add_value(uses, at->a, 0); break;
+  case OP_SCOPE_END: add_value(uses, at->a, 0); break;
   case OP_CALL:
   case OP_BUILTIN:
   case OP_RETURN:

@@ -56,22 +56,23 @@ void program_mark_terms(const struct program *program) {
     }
 }
 
-uint32_t program_shape(struct program *program, const uint32_t *widths, uint32_t count) {
+uint32_t program_call_shape(struct program *program, const uint32_t *widths, uint32_t count,
+                            uint32_t floats) {
   if (!count)
     return 0;
-  uint64_t key = count;
+  uint64_t key = (uint64_t)floats << 32 | count;
   for (uint32_t i = 0; i < count; i++)
     key = hash_u64(key + widths[i]);
   for (key |= 1;; key += 2) {
     uint64_t *slot = map_slot(&program->shape_by_hash, key);
     if (!*slot) {
       *slot = program->shapes.count;
-      VECTOR_PUSH(program->shapes, (struct shape){(uint32_t)program->widths.count, count});
+      VECTOR_PUSH(program->shapes, (struct shape){(uint32_t)program->widths.count, count, floats});
       for (uint32_t i = 0; i < count; i++)
         VECTOR_PUSH(program->widths, widths[i]);
     }
     uint32_t shape = (uint32_t)*slot;
-    if (program->shapes.at[shape].count == count &&
+    if (program->shapes.at[shape].count == count && program->shapes.at[shape].floats == floats &&
         memcmp(program_widths(program, shape), widths, count * sizeof *widths) == 0)
       return shape;
   }

@@ -16,7 +16,12 @@ struct location {
 // The widths of a list of values. Equal shapes have equal indexes, and shape 0 is the empty list.
 struct shape {
   uint32_t first, count; // in the program's widths
+  // Of parameters and arguments: which of the first 31 go in floating-point registers, and
+  // SHAPE_VARIADIC if the last is the pointer to the variadic ones.
+  uint32_t floats;
 };
+
+#define SHAPE_VARIADIC (UINT32_C(1) << 31)
 
 struct function {
   const char *name;
@@ -36,6 +41,8 @@ struct site {
   uint32_t location;
   bool is_users; // a static variable of the user's code
 };
+
+#define VARIADIC_SITE "..." // the name of the site of a call's variadic arguments
 
 // A local that the source names. Only a function that states an invariant, or that a generated
 // driver calls, has these.
@@ -104,7 +111,12 @@ struct program *program_new(struct terms *terms);
 void program_free(struct program *program);
 void program_mark_terms(const struct program *program);
 
-uint32_t program_shape(struct program *program, const uint32_t *widths, uint32_t count);
+uint32_t program_call_shape(struct program *program, const uint32_t *widths, uint32_t count,
+                            uint32_t floats);
+static inline uint32_t program_shape(struct program *program, const uint32_t *widths,
+                                     uint32_t count) {
+  return program_call_shape(program, widths, count, 0);
+}
 static inline const uint32_t *program_widths(const struct program *program, uint32_t shape) {
   return program->widths.at + program->shapes.at[shape].first;
 }

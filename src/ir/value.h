@@ -28,6 +28,13 @@ enum {
   ORIGIN_NULL = 2,  // a null pointer plus an offset
 };
 
+#define ORIGIN_IS_LIMITED (UINT64_C(1) << 61)
+enum { IDENTITY_BITS = 40 }; // the low bits of an origin, which are the same all over its object
+
+static inline bool origins_agree(uint64_t a, uint64_t b) {
+  return !((a ^ b) & width_mask(IDENTITY_BITS));
+}
+
 static inline bool value_is_term(struct value value) { return value.tag & TAG_TERM; }
 static inline uint64_t value_origin(struct value value) { return value.tag & (TAG_POISON - 1); }
 static inline struct value value_word(uint64_t bits) { return (struct value){.bits = bits}; }
@@ -42,7 +49,7 @@ static inline uint64_t origin_of_sum(uint64_t a, uint64_t b) {
 static inline uint64_t origin_of_difference(uint64_t a, uint64_t b) {
   if (!b)
     return a;
-  return a == b && a != ORIGIN_MIXED ? ORIGIN_NONE : ORIGIN_MIXED;
+  return origins_agree(a, b) && a != ORIGIN_MIXED ? ORIGIN_NONE : ORIGIN_MIXED;
 }
 // The origin of a & b. A small mask leaves only some low bits of an address, which lead nowhere.
 static inline uint64_t origin_of_masking(struct value a, struct value b) {

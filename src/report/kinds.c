@@ -66,6 +66,8 @@
   "A variable-length array's length is not positive.", 1284
 #define ABOUT_THREAD_MISUSE "Misuse of a thread or a lock", \
   "A lock is released or destroyed wrongly, or a thread is joined or detached twice.", 667
+#define ABOUT_INVALID_VALUE "Invalid value", \
+  "A bool is neither 0 nor 1, or a pointer that is declared to be non-null is null.", 758
 // clang-format on
 
 struct kind_description kind_describe(enum finding_kind kind) {

@@ -75,7 +75,7 @@ static const struct object *locate(const struct state *state, struct value point
   const struct object *object = !value_is_term(pointer) && origin_names_object(pointer.tag)
                                     ? memory_find(&state->memory, pointer.tag)
                                     : NULL;
-  if (!object || object->dead || object->out_of_scope)
+  if (!object || object->dead)
     return NULL;
   *offset += pointer.bits - object->address;
   return *offset <= object->least_size && size <= object->least_size - *offset ? object : NULL;

@@ -270,7 +270,7 @@ static enum fate arrive(struct prover *prover, struct visit *visit, struct trip 
 
 // Only a generated driver makes blocks that have no site, and it makes each an input at once.
 static void note_input(struct prover *prover, struct trip *trip, uint32_t first) {
-  uint64_t origin = value_origin(exec_argument(prover->exec, 0));
+  uint64_t origin = value_origin(subobject_widen(prover->exec, exec_argument(prover->exec, 0)));
   if (!origin_names_object(origin) || origin_zone(origin) != ZONE_HEAP || origin_site(origin))
     return;
   for (const struct made_input *known = trip->inputs; known; known = known->earlier)

@@ -9,7 +9,7 @@ struct live live_in_frame(struct exec *exec, const struct frame *frame,
 
 // The leak check takes a value that has lost its origin for an address.
 static uint64_t value_root(const struct exec *exec, struct value value) {
-  uint64_t origin = value_origin(value);
+  uint64_t origin = value_origin(subobject_widen(exec, value));
   if (origin_names_object(origin))
     return origin_zone(origin) == ZONE_HEAP ? origin : 0;
   if (origin != ORIGIN_MIXED)
@@ -74,8 +74,8 @@ bool objects_are_alike(const struct object *a, const struct object *b) {
     return is_alive(a) == is_alive(b);
   return a->origin == b->origin && a->address == b->address && a->size == b->size &&
          a->least_size == b->least_size && a->size_term == b->size_term && a->zeroed == b->zeroed &&
-         a->read_only == b->read_only && a->out_of_scope == b->out_of_scope &&
-         a->is_promise == b->is_promise && a->holds_promises == b->holds_promises &&
+         a->read_only == b->read_only && a->is_promise == b->is_promise &&
+         a->holds_promises == b->holds_promises &&
          (origin_zone(a->origin) == ZONE_HEAP || a->previous == b->previous);
 }
 

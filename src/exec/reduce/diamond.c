@@ -26,25 +26,39 @@ static bool cannot_fault(struct exec *exec, const struct instruction *at) {
                                       ? memory_find(&exec->state->memory, a.tag)
                                       : NULL;
     uint64_t offset = object ? a.bits + (uint64_t)(int32_t)at->c - object->address : 0;
-    return object && !object->dead && !object->out_of_scope && !object->undefined &&
-           !object->holds_promises && offset < object->least_size &&
-           (at->width + 7U) / 8 <= object->least_size - offset;
+    return object && !object->dead && !object->undefined && !object->holds_promises &&
+           offset < object->least_size &&
+           (at->width + 7U) / 8 <= min_u64(object->least_size - offset,
+                                           subobjects_room(&exec->subobjects, a.tag, offset)) &&
+           !(offset & at->alignment);
   }
-  if (at->op == OP_MOVE)
-    return true;
+  if (at->op == OP_MOVE || at->op == OP_NARROW)
+    return at->op == OP_MOVE;
   if (at->op == OP_SELECT || (at->op >= OP_UDIV && at->op <= OP_SREM) || !is_clean(a))
     return false;
   if (at->op == OP_FREEZE || (at->op >= OP_TRUNCATE && at->op <= OP_SIGN_EXTEND))
     return true;
   struct value b = *exec_operand(exec, at->b);
   if (at->op >= OP_SHL && at->op <= OP_ASHR)
-    return !value_is_term(b) && b.bits < at->width;
+    return !value_is_term(b) && b.bits < at->width &&
+           (!(at->flags & FLAG_SIGNED) || shift_overflows(exec, a, b) == TERM_FALSE);
   if (!is_clean(b) || (at->op == OP_INDEX ? !origin_names_object(value_origin(a)) || value_origin(b)
                                           : value_origin(a) || value_origin(b)))
     return false;
-  return !(at->flags & FLAG_CHECKED) || term_binary(terms, TERM_SADD_OVERFLOWS + (at->op - OP_ADD),
-                                                    value_term(terms, a, at->width),
-                                                    value_term(terms, b, at->width)) == TERM_FALSE;
+  if (at->op == OP_INDEX)
+    return !(at->flags & FLAG_RETREATS) &&
+           (!(at->flags & FLAG_CHECKED) || pointer_wraps(exec, a, b) == TERM_FALSE);
+  return (at->flags & (FLAG_CHECKED | FLAG_POINTER)) != FLAG_CHECKED ||
+         term_binary(terms, TERM_SADD_OVERFLOWS + (at->op - OP_ADD),
+                     value_term(terms, a, at->width),
+                     value_term(terms, b, at->width)) == TERM_FALSE;
+}
+
+static bool is_passed_check(struct exec *exec, const struct instruction *at) {
+  return at->op == OP_CHECK &&
+         term_binary(exec->terms, TERM_ULT,
+                     value_term(exec->terms, *exec_operand(exec, at->a), at->width),
+                     value_term(exec->terms, *exec_operand(exec, at->b), at->width)) == TERM_TRUE;
 }
 
 // Leaves the registers as they were. False if the side does not qualify.
@@ -52,10 +66,11 @@ static bool compute_side(struct exec *exec, uint32_t next, uint32_t join, struct
   struct value *registers = exec->thread->frame->registers;
   for (unsigned steps = 0; next != join && steps < MOST_STEPS; steps++) {
     struct instruction *at = exec->at = &exec->program->code.at[next];
-    if (!coverage_is_settled(exec, next) || (at->op != OP_JUMP && !cannot_fault(exec, at)))
+    bool does_nothing = at->op == OP_JUMP || is_passed_check(exec, at);
+    if (!coverage_is_settled(exec, next) || !(does_nothing || cannot_fault(exec, at)))
       break;
     next = at->op == OP_JUMP ? at->c : next + 1;
-    if (at->op == OP_JUMP)
+    if (does_nothing)
       continue;
     uint32_t index = operand_index(at->result);
     side->writes[side->count].index = index;

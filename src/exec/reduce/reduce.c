@@ -99,6 +99,7 @@ void exec_mark_own(struct exec *exec, struct map *seen) {
   summaries_free(exec);
   prune_mark_kept(exec, seen);
   thread_search_mark(exec, seen);
+  subobjects_mark(exec->terms, &exec->subobjects);
   term_notes_free(&exec->lineages.saved);
   term_notes_free(&exec->lineages.digests);
   if (exec->lineages.at_first_input)

@@ -63,8 +63,7 @@ static bool fit_pointer(struct fitting *fitting, uint16_t index) {
   struct exec *exec = fitting->exec;
   const struct parameter *parameters = fitting->summary->parameters.at, *own = &parameters[index];
   struct value given = exec_argument(exec, index), base = exec_argument(exec, own->base);
-  if (value_is_term(given) || !origin_names_object(given.tag) || given.bits < NULL_PAGE_END ||
-      given.tag != base.tag ||
+  if (!can_stand_for_others(given) || given.tag != base.tag ||
       given.bits - base.bits != own->given.bits - parameters[own->base].given.bits ||
       (fitting->summary->is_tied && !values_are_same(given, own->given)))
     return false;
@@ -115,8 +114,8 @@ static const struct object *locate(const struct fitting *fitting, const struct e
   }
   struct value pointer = exec_argument(exec, extent->base);
   const struct object *object = memory_find(&exec->state->memory, pointer.tag);
-  if (!object || object->dead || object->out_of_scope || object->undefined ||
-      object->holds_promises || object->is_mirror || (object->read_only && !old->read_only))
+  if (!object || object->dead || object->undefined || object->holds_promises || object->is_mirror ||
+      (object->read_only && !old->read_only))
     return NULL;
   *offset += old->address - summary->parameters.at[extent->base].given.bits + pointer.bits -
              object->address;

@@ -46,10 +46,15 @@ static inline bool is_placeholder(const struct exec *exec, term_t term) {
   return node->op == TERM_INPUT && node_input_index(node) >= FIRST_PLACEHOLDER;
 }
 
+// A pointer that is limited to a member must be the same again.
+static inline bool can_stand_for_others(struct value pointer) {
+  return pointer.tag < ORIGIN_IS_LIMITED && origin_names_object(pointer.tag) &&
+         pointer.bits >= NULL_PAGE_END;
+}
+
 // A pointer that stands for a parameter has the origin of that one's object, but for its site.
 static inline uint64_t alias_origin(uint64_t origin, uint16_t base) {
-  unsigned shift = SLOT_BITS + 2 + GENERATION_BITS;
-  return (origin & width_mask(shift)) | (width_mask(SITE_BITS) - base) << shift;
+  return origin_with_site(origin, width_mask(SITE_BITS) - base);
 }
 
 // The parameter that an origin is the alias of, or ABSOLUTE.

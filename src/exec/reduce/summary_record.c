@@ -26,7 +26,7 @@ static term_t new_placeholder(struct exec *exec, unsigned width) {
 
 static uint16_t base_of_object(const struct summary *summary, uint64_t origin) {
   VECTOR_EACH (parameter, summary->parameters)
-    if (parameter->base != ABSOLUTE && value_origin(parameter->given) == origin)
+    if (parameter->base != ABSOLUTE && origins_agree(value_origin(parameter->given), origin))
       return parameter->base;
   return ABSOLUTE;
 }
@@ -48,8 +48,7 @@ static struct parameter abstract_argument(struct exec *exec, uint16_t index) {
   struct parameter parameter = {given, given, ABSOLUTE};
   if (given.tag == TAG_TERM && !given.shadow && !term_is_constant(exec->terms, given.term))
     parameter.seen.term = new_placeholder(exec, width);
-  if (value_is_term(given) || !origin_names_object(given.tag) || given.bits < NULL_PAGE_END ||
-      width != exec->pointer_width)
+  if (!can_stand_for_others(given) || width != exec->pointer_width)
     return parameter;
   term_t term;
   parameter.base = base_of_object(summary, given.tag);

@@ -116,7 +116,7 @@ static bool may_touch_memory(const struct exec *exec) {
   case OP_CALL: return at->flags & FLAG_INDIRECT || exec->program->functions.at[at->a].in_runtime;
   case OP_RETURN: return exec->thread->frame->objects;
   case OP_BUILTIN:
-  case OP_SCOPE:
+  case OP_SCOPE_END:
   case OP_STACK_RESTORE: return true;
   default: return false;
   }

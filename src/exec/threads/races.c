@@ -331,9 +331,6 @@ void threads_note_end(struct exec *exec, const struct object *object) {
   member->effect += origin_zone(object->origin) == ZONE_HEAP;
   fresh_forget(member, object->origin);
   touch_range(exec, object, 0, object->size, place, MARK_WRITES | MARK_ENDS);
-  // A local's life ends once more when its function returns.
-  if (object->out_of_scope)
-    return;
   struct line *line = own_line(exec, line_of_end(exec, object->origin), object->origin);
   line->marks[0] = (struct mark){.time = member->ordinal,
                                  .site = place.site,

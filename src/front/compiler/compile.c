@@ -30,17 +30,34 @@ static void write_command(struct words *line, const struct front_options *option
     add_flags(line, &entry->request.flags);
   add_flags(line, &options->compiler_flags);
   words_add_all(line, flags_for_engine);
-  // Warnings are for the build itself to show, and its checks are the engine's to make.
+  // Warnings are for the build itself to show.
   if (entry)
-    WORDS_ADD(line, "-Xclang", "-disable-llvm-passes", "-w", "-fno-sanitize=all");
+    WORDS_ADD(line, "-Xclang", "-disable-llvm-passes", "-w");
 }
 
-// Clang computes with constants itself, and of an overflow there only its warning is left.
-static bool has_folded_overflow(const struct words *line, const byte_vector *messages) {
+static bool overflow_is_defined(const struct words *line) {
+  bool is_defined = false;
   VECTOR_EACH (word, line->list)
-    if (FLAG_IS(*word, "-fwrapv", "-fno-strict-overflow", "-ftrapv*"))
-      return false;
-  return strstr((const char *)messages->at, "-Winteger-overflow]");
+    if (FLAG_IS(*word, "-fwrapv", "-fno-strict-overflow", "-ftrapv*", "-fno-wrapv",
+                "-fstrict-overflow"))
+      is_defined = !FLAG_IS(*word, "-fno-wrapv", "-fstrict-overflow");
+  return is_defined;
+}
+
+static bool optimises(const struct words *line) {
+  bool is_on = false;
+  VECTOR_EACH (word, line->list)
+    if (FLAG_IS(*word, "-O*", "-disable-llvm-passes"))
+      is_on = !FLAG_IS(*word, "-O0", "-disable-llvm-passes");
+  return is_on;
+}
+
+void compile_add_marking(struct words *line) {
+  WORDS_ADD(line, "-fno-sanitize=all",
+            "-fsanitize=shift,integer-divide-by-zero,float-cast-overflow,vla-bound");
+  if (!overflow_is_defined(line))
+    words_add(line, "-fsanitize=signed-integer-overflow,pointer-overflow");
+  words_add_all(line, flags_marking);
 }
 
 static bool run_compiler(struct words *line, const char *operand, struct process_options process,
@@ -55,31 +72,16 @@ static bool run_compiler(struct words *line, const char *operand, struct process
   return started;
 }
 
-// -ftrapv also checks atomics, which may wrap; traps outright in abs; and miscompiles wide
-// integers.
-static bool traps_fit(struct words *line, const char *operand, struct process_options process) {
-  size_t count = line->list.count;
-  WORDS_ADD(line, "-S", "-Xclang", "-disable-llvm-passes");
-  struct process_result result = {0};
-  bool fit =
-      run_compiler(line, operand, process, &result, &(struct error){""}) && !result.exit_status;
-  line->list.count = count;
-  const char *text = (const char *)result.output.at;
-  fit = fit && !strstr(text, "cmpxchg") && !strstr(text, "@__atomic_compare_exchange") &&
-        !strstr(text, "@llvm.ubsantrap");
-  static const char intrinsic[] = ".with.overflow.i";
-  while (fit && (text = strstr(text, intrinsic))) {
-    text += strlen(intrinsic);
-    fit = strtoul(text, NULL, 10) <= 64;
-  }
-  process_result_free(&result);
-  return fit;
-}
-
 bool compile_source(const struct front_options *options, const char *path,
-                    const struct database_entry *entry, byte_vector *bitcode, struct error *error) {
+                    const struct database_entry *entry, struct compiled *compiled,
+                    struct error *error) {
   struct words line = {0};
   write_command(&line, options, entry);
+  compiled->needs_marks = !optimises(&line) && !options->keeps_klee_checks;
+  if (compiled->needs_marks)
+    compile_add_marking(&line);
+  else
+    words_add(&line, "-fno-sanitize=all");
   // Even after "--", clang would take such a name for an option or a response file.
   const char *file = entry ? entry->file : path;
   char *operand = xformat("%s%s", *file == '-' || *file == '@' ? "./" : "", file);
@@ -91,17 +93,18 @@ bool compile_source(const struct front_options *options, const char *path,
   bool ok = run_compiler(&line, operand, process, &result, error);
   if (ok)
     fwrite(result.errors.at, 1, result.errors.count, stderr);
-  if (ok && !result.exit_status && has_folded_overflow(&line, &result.errors)) {
-    WORDS_ADD(&line, "-ftrapv", "-ftrapv-handler=" FLAGS_OVERFLOW_HANDLER);
-    if (traps_fit(&line, operand, process))
-      ok = run_compiler(&line, operand, process, &result, error);
+  // Of an overflow among constants an optimiser leaves only clang's warning, or a check.
+  if (ok && !result.exit_status && optimises(&line) && !overflow_is_defined(&line) &&
+      strstr((const char *)result.errors.at, "-Winteger-overflow]")) {
+    words_add(&line, "-fsanitize=signed-integer-overflow");
+    words_add_all(&line, flags_marking);
+    ok = run_compiler(&line, operand, process, &result, error);
   }
   if (ok && result.signal)
     ok = fail(error, "cannot compile %s: the compiler was ended by signal %d", path, result.signal);
   else if (ok && result.exit_status)
     ok = fail(error, "%s does not compile", path);
-  VECTOR_FREE(*bitcode);
-  *bitcode = result.output;
+  compiled->bitcode = result.output;
   result.output = (byte_vector){0};
   process_result_free(&result);
   free(operand);

@@ -17,5 +17,5 @@ extern const char *const flags_lenient[];
 extern const char *const flags_32_bit[];
 // Give the engine source lines and the scopes of variables, whatever the -O level.
 extern const char *const flags_for_engine[];
-// What code that is compiled with -ftrapv-handler calls when it overflows.
-#define FLAGS_OVERFLOW_HANDLER "__tine_overflowed"
+// With a list of checks, for front/llvm/source_marks.h.
+extern const char *const flags_marking[];

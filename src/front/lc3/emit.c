@@ -101,8 +101,9 @@ operand emit_register(struct emitter *emitter) {
 }
 
 static operand add(struct emitter *emitter, struct instruction instruction) {
-  instruction.shift =
-      (uint8_t)(instruction.width && instruction.width < 64 ? 64 - instruction.width : 0);
+  if (instruction.op != OP_LOAD && instruction.op != OP_STORE)
+    instruction.shift =
+        (uint8_t)(instruction.width && instruction.width < 64 ? 64 - instruction.width : 0);
   VECTOR_PUSH(emitter->program->code, instruction);
   VECTOR_PUSH(emitter->program->code_locations, emitter->location);
   return instruction.result;

@@ -1,7 +1,10 @@
 // Arguments that are passed in memory.
 //
 // clang compiles va_arg to code that walks the ABI's saved registers and stack. So the caller lays
-// the variadic arguments out just so, in a stack object, and passes a pointer to it.
+// the variadic arguments out just so, in a stack object, and passes a pointer to it. The
+// registers that it fills are the last of their class, and the object ends with the last argument,
+// so a callee that asks for one too many reads out of bounds. A header says where they start.
+#include "front/compiler/flags.h"
 #include "front/llvm/builder.h"
 
 #include <string.h>
@@ -9,7 +12,8 @@
 enum {
   INTEGERS_END = 48, // x86-64 saves six integer registers, then eight vector registers
   FLOATS_END = 176,
-  SLACK = 48, // for functions such as open, which fetch an argument that they may not use
+  SLACK = 48,  // for functions such as open, which fetch an argument that they may not use
+  HEADER = 16, // the first offsets of the two classes of register, and the size of the stack's part
 };
 
 LLVMAttributeRef attribute_of(LLVMValueRef holder, unsigned position, const char *name) {
@@ -72,37 +76,72 @@ static struct cursor after_fixed(const struct builder *builder, LLVMValueRef hol
   return cursor;
 }
 
+static uint64_t stack_start(const struct builder *builder) {
+  return builder->program->pointer_bytes == 4 ? 0 : FLOATS_END;
+}
+
 operand build_variadic_area(struct builder *builder, unsigned fixed) {
+  struct unit *unit = builder->unit;
   LLVMValueRef call = builder->current;
-  struct cursor cursor = after_fixed(builder, call, fixed), end = cursor;
+  struct cursor first = after_fixed(builder, call, fixed), end = first, cursor = first;
   for (unsigned i = fixed; i < LLVMGetNumArgOperands(call); i++)
     place(&end, footprint_of(builder, call, i));
-  operand area = argument_object(builder, end.stack + SLACK, 16);
+  uint64_t slot = builder->program->pointer_bytes, size = (end.stack + slot - 1) / slot * slot;
+  operand area = stack_object(
+      builder, constant_integer(unit, unit->pointer_width, HEADER + size), 16,
+      (struct site){.name = VARIADIC_SITE, .layout = "", .location = builder->location});
+  uint64_t integer_gap = INTEGERS_END - end.integer, float_gap = FLOATS_END - end.floating;
+  store_at(builder, 64, area, 0,
+           constant_integer(unit, 64,
+                            (first.floating + float_gap) << 32 | (first.integer + integer_gap)));
+  store_at(builder, 32, area, 8, constant_integer(unit, 32, size - stack_start(builder)));
   for (unsigned i = fixed; i < LLVMGetNumArgOperands(call); i++) {
     struct footprint argument = footprint_of(builder, call, i);
     uint64_t offset = place(&cursor, argument);
+    if (offset < stack_start(builder))
+      offset += offset < INTEGERS_END ? integer_gap : float_gap;
     if (argument.by_value)
-      copy_bytes(builder, offset_pointer(builder, area, offset), input(builder, i, 0),
+      copy_bytes(builder, offset_pointer(builder, area, HEADER + offset), input(builder, i, 0),
                  argument.size);
     else
-      store_value(builder, LLVMGetOperand(call, i), area, (int64_t)offset);
+      store_value(builder, LLVMGetOperand(call, i), area, (int64_t)(HEADER + offset));
   }
   return area;
 }
 
+// Only those of libc's functions that follow a format or a list read no more than they need.
+static bool needs_slack(const struct builder *builder) {
+  const char *name = LLVMGetValueName2(builder->function, &(size_t){0});
+  return builder->unit->keeps_klee_checks ||
+         (builder->in_runtime && !FLAG_IS(name, "*printf*", "*scanf*", "*err*", "warn*", "*syslog*",
+                                          "exec*", "strfmon*", "argp_*"));
+}
+
+// A copy of the arguments on the stack, with unset bytes after them.
+static operand add_slack(struct builder *builder, operand stack) {
+  unsigned width = builder->unit->pointer_width;
+  operand size = resize(builder, load_at(builder, 32, builder->variadic_area, 8), 32, width, false);
+  operand copy = stack_object(builder, binary_constant(builder, OP_ADD, width, size, SLACK), 16,
+                              builder->program->sites.at[0]);
+  pass(builder, copy, width);
+  pass(builder, stack, width);
+  pass(builder, size, width);
+  call_builtin(builder, BUILTIN_COPY);
+  return copy;
+}
+
 void lower_va_start(struct builder *builder) {
-  struct unit *unit = builder->unit;
   operand list = input(builder, 0, 0), area = builder->variadic_area;
-  if (unit->pointer_width == 32) {
-    store_at(builder, 32, list, 0, area);
+  operand stack = offset_pointer(builder, area, HEADER + stack_start(builder));
+  if (needs_slack(builder))
+    stack = add_slack(builder, stack);
+  if (builder->unit->pointer_width == 32) {
+    store_at(builder, 32, list, 0, stack);
     return;
   }
-  struct cursor cursor =
-      after_fixed(builder, builder->function, LLVMCountParams(builder->function));
-  store_at(builder, 32, list, 0, constant_integer(unit, 32, cursor.integer));
-  store_at(builder, 32, list, 4, constant_integer(unit, 32, cursor.floating));
-  store_at(builder, 64, list, 8, offset_pointer(builder, area, cursor.stack));
-  store_at(builder, 64, list, 16, area);
+  store_at(builder, 64, list, 0, load_at(builder, 64, area, 0));
+  store_at(builder, 64, list, 8, stack);
+  store_at(builder, 64, list, 16, offset_pointer(builder, area, HEADER));
 }
 
 // The va_arg instruction, which clang does not use for x86, on a word or less.

@@ -93,8 +93,14 @@ static bool is_undefined_result(const struct builder *builder, LLVMValueRef valu
 operand use(struct builder *builder, LLVMValueRef value, uint32_t leaf) {
   if (is_undefined_result(builder, value))
     unit_unsupported(builder->unit, "an undefined division, shift or conversion of constants");
-  if (LLVMIsConstant(value))
-    return use_constant(builder, constant_leaf(builder->unit, value, leaf));
+  if (LLVMIsConstant(value)) {
+    operand constant = use_constant(builder, constant_leaf(builder->unit, value, leaf));
+    bool is_address = (LLVMIsAConstantExpr(value) || LLVMIsAGlobalVariable(value)) &&
+                      LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+    return is_address && operand_is_constant(constant) && builder->current
+               ? limit_constant(builder, value, constant)
+               : constant;
+  }
   struct value_info *info = info_of(builder, value);
   if (!info->assigned)
     assign(builder, value, info);
@@ -117,7 +123,8 @@ void finish(struct builder *builder, uint32_t leaf, operand computed) {
   operand result = use(builder, builder->current, leaf);
   struct instruction *newest = &VECTOR_LAST(builder->program->code);
   bool is_fresh = builder->scratch.count && VECTOR_LAST(builder->scratch) == computed;
-  if (is_fresh && newest->result == computed && newest->op != OP_STORE)
+  if (is_fresh && newest->result == computed && newest->op != OP_STORE && newest->op != OP_CHECK &&
+      newest->op != OP_SCOPE_END)
     newest->result = result;
   else
     emit(builder, (struct instruction){.op = OP_MOVE,
@@ -143,14 +150,27 @@ struct instruction *producer_of(struct builder *builder, LLVMValueRef value) {
                                                         : NULL;
 }
 
+// A temporary that was freed after its last use is in use again, as scratch.
+static void reclaim(struct builder *builder, operand which) {
+  VECTOR_EACH (spare, builder->spare)
+    if (*spare == which) {
+      *spare = VECTOR_LAST(builder->spare);
+      VECTOR_LAST(builder->spare) = which;
+      new_scratch(builder);
+      return;
+    }
+}
+
 struct instruction retract(struct builder *builder) {
+  reclaim(builder, VECTOR_LAST(builder->program->code).a);
   builder->produced = NULL;
   builder->program->code_locations.count--;
   return VECTOR_POP(builder->program->code);
 }
 
 void emit(struct builder *builder, struct instruction instruction) {
-  instruction.shift = instruction.width && instruction.width <= 64 ? 64 - instruction.width : 0;
+  if (instruction.op != OP_LOAD && instruction.op != OP_STORE)
+    instruction.shift = instruction.width && instruction.width <= 64 ? 64 - instruction.width : 0;
   builder->produced = NULL;
   VECTOR_PUSH(builder->program->code, instruction);
   VECTOR_PUSH(builder->program->code_locations, builder->location);

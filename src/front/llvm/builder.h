@@ -5,17 +5,34 @@
 // a temporary, and temporaries are reused, so that frames are small and cheap to copy at a fork.
 #pragma once
 #include "front/llvm/unit.h"
+#include "ir/checks.h"
 
 // What is known of an argument or an instruction.
 struct value_info {
   operand first; // its registers are consecutive
   bool assigned, temporary;
-  bool local;       // it is used only in its own block, and by no phi
-  bool is_variable; // an alloca that lives in a register
-  bool starts_set;  // a variable that is stored to before anything can read it
-  bool is_alias;    // a load that can use its variable's own register
+  bool local;          // it is used only in its own block, and by no phi
+  bool is_variable;    // an alloca that lives in a register
+  bool starts_set;     // a variable that is stored to before anything can read it
+  bool is_deferred;    // an alloca that gets an object each time that its scope starts
+  bool is_unevaluated; // only __builtin_constant_p uses it
+  uint32_t site;       // of a deferred alloca
+  bool is_alias;       // a load that can use its variable's own register
   LLVMValueRef last_user;
   uint32_t last_use, next_store; // positions, counted backwards through the function
+};
+
+// An array inside a larger object. Its size is 0 if there is none.
+struct subobject {
+  uint64_t size;
+  bool is_row;
+};
+
+// A local whose scope comes from the debug information.
+struct scoped_local {
+  LLVMValueRef alloca;
+  LLVMMetadataRef scope;
+  bool is_alive; // or may be, at the current instruction
 };
 
 struct builder {
@@ -28,11 +45,14 @@ struct builder {
   struct map infos;     // from a value to its struct value_info
   struct map variables; // from an alloca to its DILocalVariable
 
+  VECTOR(struct scoped_local) scoped;
+
   uint32_t registers, stack_bytes;
   operand variadic_area;
   u32_vector spare, scratch;             // temporaries that are free, and that `current` is using
   uint64_t temporaries, busy;            // among the first 64 registers
   u32_vector arguments, argument_widths; // of the call being built
+  uint32_t argument_floats;              // as in struct shape
 
   LLVMValueRef produced; // the value that the newest instruction computed, or NULL
 };
@@ -49,6 +69,10 @@ bool variable_fits_register(LLVMValueRef alloca, bool *is_read);
 bool variables_look_unoptimised(LLVMValueRef function);
 // Whether the instruction calls a function with `part` in its name.
 bool calls_named(LLVMValueRef instruction, const char *part);
+
+bool name_starts_with(LLVMValueRef value, const char *prefix);
+// NULL unless the pointer is an alloca that lives in a register.
+struct value_info *variable_at(struct builder *builder, LLVMValueRef pointer);
 
 // builder.c
 
@@ -96,8 +120,6 @@ uint32_t add_message(struct builder *builder, const char *text);
 
 // False if the current instruction is none of this file's.
 bool lower_arithmetic(struct builder *builder);
-// A call of FLAGS_OVERFLOW_HANDLER becomes the checked operation that it tells of.
-void lower_overflow_handler(struct builder *builder);
 operand float_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
                         operand a, operand b);
 operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,
@@ -120,10 +142,51 @@ operand load_at(struct builder *builder, unsigned width, operand pointer, int64_
 void store_at(struct builder *builder, unsigned width, operand pointer, int64_t offset,
               operand value);
 void store_value(struct builder *builder, LLVMValueRef value, operand pointer, int64_t offset);
-operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset);
 operand stack_object(struct builder *builder, operand size, uint64_t alignment, struct site site);
+void unset_variable(struct builder *builder, LLVMValueRef alloca);
+// Makes the object of an alloca that `scope_defers`.
+void make_deferred(struct builder *builder, LLVMValueRef alloca);
+
+// lower_scope.c
+
+// Whether an alloca that is being lowered gets its object only when its scope starts.
+bool scope_defers(struct builder *builder, LLVMValueRef alloca);
 void lower_scope_start(struct builder *builder);
 void lower_scope_end(struct builder *builder);
+// These start and end the scopes that are not marked: at each block, and before each instruction.
+void scopes_start_block(struct builder *builder, LLVMBasicBlockRef block);
+void scopes_follow(struct builder *builder);
+
+// lower_address.c
+
+void lower_address(struct builder *builder);
+operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset);
+// An empty array lifts any limit.
+operand limit_pointer(struct builder *builder, operand pointer, struct subobject array);
+// Checks or limits a constant address that the current instruction uses, which `pointer` holds.
+operand limit_constant(struct builder *builder, LLVMValueRef constant, operand pointer);
+
+// lower_checks.c. Those that take no check look at the current instruction, and may do nothing.
+
+// Whether the code is the user's, as it was written, and gets the checks that KLEE lacks.
+bool checks_language(const struct builder *builder);
+void emit_check(struct builder *builder, enum check check, unsigned width, operand a,
+                operand limit);
+void check_is_zero(struct builder *builder, enum check check, unsigned width, operand a);
+void check_is_not_zero(struct builder *builder, enum check check, unsigned width, operand a);
+void check_aligned(struct builder *builder, enum check check, LLVMValueRef pointer,
+                   uint64_t alignment);
+void check_float_fits(struct builder *builder, bool is_signed);
+void check_boolean(struct builder *builder);
+void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition);
+void check_nonnull_result(struct builder *builder);
+void lower_assume(struct builder *builder);
+// False if the current instruction is no check that source_marks.h has kept.
+bool lower_marked_check(struct builder *builder);
+
+// object_size.c
+
+void lower_object_size(struct builder *builder);
 
 // lower_atomic.c
 
@@ -158,6 +221,8 @@ void lower_call(struct builder *builder);
 void lower_return(struct builder *builder);
 // A call is built by passing each argument, then naming the callee.
 void pass(struct builder *builder, operand argument, unsigned width);
+// Sets the bit of a floating-point or vector type's values in a shape's `floats`.
+uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position);
 void pass_value(struct builder *builder, LLVMValueRef value);
 // Returns scratch that holds the result, if `width` is not 0.
 operand call_runtime(struct builder *builder, const char *name, unsigned width);

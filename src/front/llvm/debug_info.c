@@ -204,6 +204,40 @@ struct site debug_variable_site(struct unit *unit, LLVMMetadataRef variable, con
                        .location = add_location(unit, location, LLVMDIVariableGetFile(variable))};
 }
 
+static LLVMMetadataRef block_of(const struct unit *unit, LLVMMetadataRef scope) {
+  while (scope && LLVMGetMetadataKind(scope) == LLVMDILexicalBlockFileMetadataKind)
+    scope = node_operand(unit, scope, SCOPE_PARENT);
+  return scope && LLVMGetMetadataKind(scope) == LLVMDILexicalBlockMetadataKind ? scope : NULL;
+}
+
+LLVMMetadataRef debug_variable_block(const struct unit *unit, LLVMMetadataRef variable) {
+  return block_of(unit, node_operand(unit, variable, VARIABLE_SCOPE));
+}
+
+// Inlined code counts as being where it was called.
+static LLVMMetadataRef own_location(LLVMValueRef instruction) {
+  LLVMMetadataRef node =
+      LLVMIsADbgInfoIntrinsic(instruction) ? NULL : LLVMInstructionGetDebugLoc(instruction);
+  while (node && LLVMDILocationGetInlinedAt(node))
+    node = LLVMDILocationGetInlinedAt(node);
+  return node && LLVMDILocationGetLine(node) ? node : NULL;
+}
+
+LLVMMetadataRef debug_instruction_block(const struct unit *unit, LLVMValueRef instruction) {
+  LLVMMetadataRef node = own_location(instruction);
+  return node ? block_of(unit, LLVMDILocationGetScope(node)) : NULL;
+}
+
+enum placing debug_placing(const struct unit *unit, LLVMValueRef instruction,
+                           LLVMMetadataRef block) {
+  if (!own_location(instruction))
+    return PLACED_NOWHERE;
+  LLVMMetadataRef at = debug_instruction_block(unit, instruction);
+  while (at && at != block)
+    at = block_of(unit, node_operand(unit, at, SCOPE_PARENT));
+  return at ? PLACED_INSIDE : PLACED_OUTSIDE;
+}
+
 void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct map *firsts,
                        struct map *lasts) {
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;

@@ -4,6 +4,7 @@
 
 #include "front/llvm/versions.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 static LLVMValueRef described_alloca(LLVMValueRef call) {
@@ -41,3 +42,39 @@ debug_variable_vector debug_variables(LLVMValueRef function) {
       add_mentions(at, &found);
   return found;
 }
+
+#if LLVM_VERSION_MAJOR >= 22
+// A record slides on to the next instruction when its own is moved, so all end up at the last.
+debug_records debug_records_take(LLVMValueRef instruction) {
+  debug_records records = {0};
+  for (LLVMDbgRecordRef at = LLVMGetFirstDbgRecord(instruction); at; at = LLVMGetNextDbgRecord(at))
+    if (LLVMIsATerminatorInst(instruction) && LLVMDbgRecordGetKind(at) == LLVMDbgRecordDeclare)
+      VECTOR_PUSH(records, (struct debug_record){LLVMDbgVariableRecordGetValue(at, 0),
+                                                 LLVMDbgVariableRecordGetVariable(at),
+                                                 LLVMDbgVariableRecordGetExpression(at),
+                                                 LLVMDbgRecordGetDebugLoc(at)});
+  return records;
+}
+
+void debug_records_put(debug_records *records, LLVMValueRef instruction) {
+  if (!records->count)
+    return;
+  LLVMDIBuilderRef builder = LLVMCreateDIBuilder(
+      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction))));
+  VECTOR_EACH (record, *records)
+    LLVMDIBuilderInsertDeclareRecordBefore(builder, record->place, record->variable,
+                                           record->expression, record->location, instruction);
+  LLVMDisposeDIBuilder(builder);
+  VECTOR_FREE(*records);
+}
+#else
+debug_records debug_records_take(LLVMValueRef instruction) {
+  (void)instruction;
+  return (debug_records){0};
+}
+
+void debug_records_put(debug_records *records, LLVMValueRef instruction) {
+  (void)instruction;
+  VECTOR_FREE(*records);
+}
+#endif

@@ -12,3 +12,14 @@ typedef VECTOR(struct debug_variable) debug_variable_vector;
 
 // One for each mention, in order. The caller frees the vector.
 debug_variable_vector debug_variables(LLVMValueRef function);
+
+// In LLVM 22 an instruction that is moved leaves its records behind, so these two carry them.
+struct debug_record {
+  LLVMValueRef place;
+  LLVMMetadataRef variable, expression, location;
+};
+typedef VECTOR(struct debug_record) debug_records;
+
+debug_records debug_records_take(LLVMValueRef instruction);
+// Frees the vector.
+void debug_records_put(debug_records *records, LLVMValueRef instruction);

@@ -5,6 +5,7 @@
 #include "front/compiler/compile.h"
 #include "front/llvm/driver_load.h"
 #include "front/llvm/input_native.h"
+#include "front/llvm/source_marks.h"
 
 #include <string.h>
 
@@ -28,12 +29,14 @@ static bool add_module(struct loader *loader, LLVMModuleRef module, const char *
 
 static bool add_source(struct loader *loader, const char *path, const struct database_entry *entry,
                        enum piece_kind kind, struct error *error) {
-  byte_vector bytes = {0};
+  struct compiled compiled = {0};
   LLVMModuleRef module = NULL;
-  if (compile_source(loader->options, path, entry, &bytes, error))
+  if (compile_source(loader->options, path, entry, &compiled, error))
     module = (entry || loader->options->driver ? module_open : module_parse)(
-        loader->context, path, (struct span){bytes.at, bytes.count}, error);
-  VECTOR_FREE(bytes);
+        loader->context, path, (struct span){compiled.bitcode.at, compiled.bitcode.count}, error);
+  if (module && compiled.needs_marks)
+    source_marks_make(module);
+  VECTOR_FREE(compiled.bitcode);
   if (entry)
     map_put(&loader->compiled, (uintptr_t)entry, true);
   return add_module(loader, module, path, kind);

@@ -82,6 +82,8 @@ static void unit_free(struct unit *unit) {
   map_free(&unit->leaves);
   map_free(&unit->locations);
   map_free(&unit->native_names);
+  VECTOR_FREE(unit->source.bytes);
+  VECTOR_FREE(unit->source.lines);
   linker_free(&unit->linker);
 }
 
@@ -102,6 +104,7 @@ static struct program *lower_modules(const module_vector *modules, const char *a
   program->pointer_bytes = LLVMPointerSize(unit.layout) == 4 ? 4 : 8;
   unit.pointer_width = program->pointer_bytes * 8;
   unit.rewritten = rewritten;
+  unit.keeps_klee_checks = options->keeps_klee_checks;
   VECTOR_EACH (name, options->native_functions)
     map_put(&unit.native_names, (uintptr_t)names_intern(&program->names, *name), true);
   bool ok = linker_init(&unit.linker, modules, archive, &program->names, error) &&

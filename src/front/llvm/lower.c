@@ -93,6 +93,7 @@ static void branch(struct builder *builder, struct instruction compare, uint32_t
                    : compare.op <= OP_ULE ? OP_BRANCH_ULT
                                           : OP_BRANCH_SLT;
   emit(builder, (struct instruction){.op = op,
+                                     .flags = compare.flags,
                                      .width = compare.width,
                                      .a = negated ? compare.b : compare.a,
                                      .b = negated ? compare.a : compare.b,
@@ -232,7 +233,7 @@ static void give_up_if_unsupported(struct builder *builder, size_t start) {
   emit(builder, (struct instruction){.op = OP_UNSUPPORTED,
                                      .b = add_message(builder, builder->unit->unsupported)});
   builder->unit->unsupported = NULL;
-  builder->arguments.count = builder->argument_widths.count = 0;
+  builder->arguments.count = builder->argument_widths.count = builder->argument_floats = 0;
 }
 
 static void lower_block(struct flow *flow) {
@@ -247,6 +248,7 @@ static void lower_block(struct flow *flow) {
       builder->location = debug_instruction_location(builder->unit, ahead);
       break;
     }
+  scopes_start_block(builder, flow->block);
   for (; at; at = LLVMGetNextInstruction(at)) {
     if (LLVMIsADbgInfoIntrinsic(at))
       continue;
@@ -254,7 +256,9 @@ static void lower_block(struct flow *flow) {
     size_t start = program->code.count;
     builder->location = location ? location : builder->location;
     builder->current = at;
-    lower_instruction(flow, at);
+    scopes_follow(builder);
+    if (!info_of(builder, at)->is_unevaluated)
+      lower_instruction(flow, at);
     give_up_if_unsupported(builder, start);
     release_scratch(builder);
     release_operands(builder);
@@ -303,17 +307,20 @@ static void copy_loop_tests(struct program *program, uint32_t entry) {
 // Gives the parameters the first registers, and returns their shape.
 static uint32_t lower_parameters(struct builder *builder) {
   u32_vector widths = {0};
+  uint32_t floats = 0;
   for (LLVMValueRef at = LLVMGetFirstParam(builder->function); at; at = LLVMGetNextParam(at)) {
     const struct leaves *leaves = type_leaves(builder->unit, LLVMTypeOf(at));
     use(builder, at, 0);
+    floats |= float_bits(builder->unit, LLVMTypeOf(at), widths.count);
     for (uint32_t i = 0; i < leaves->count; i++)
       VECTOR_PUSH(widths, leaves->at[i].width);
   }
   if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(builder->function))) {
     builder->variadic_area = new_registers(builder, 1);
     VECTOR_PUSH(widths, builder->unit->pointer_width);
+    floats |= SHAPE_VARIADIC;
   }
-  uint32_t shape = program_shape(builder->program, widths.at, (uint32_t)widths.count);
+  uint32_t shape = program_call_shape(builder->program, widths.at, (uint32_t)widths.count, floats);
   VECTOR_FREE(widths);
   return shape;
 }
@@ -324,6 +331,7 @@ static void flow_free(struct flow *flow) {
     free((void *)entry->value);
   map_free(&builder->infos);
   map_free(&builder->variables);
+  VECTOR_FREE(builder->scoped);
   VECTOR_FREE(builder->spare);
   VECTOR_FREE(builder->scratch);
   VECTOR_FREE(builder->arguments);

@@ -1,7 +1,7 @@
 // Lowers arithmetic, comparisons, conversions and selects, one lane at a time.
-#include "base/text.h"
 #include "front/llvm/builder.h"
 #include "front/llvm/inlining.h"
+#include "front/llvm/source_marks.h"
 
 static unsigned result_width(const struct builder *builder) {
   return type_width(builder->unit, LLVMTypeOf(builder->current));
@@ -26,6 +26,20 @@ static enum opcode integer_opcode(LLVMOpcode opcode) {
   }
 }
 
+static uint8_t pair_flags(const struct builder *builder) {
+  return checks_language(builder) && type_lanes(LLVMTypeOf(builder->current)) == 1
+             ? FLAG_CHECKED | FLAG_POINTER
+             : 0;
+}
+
+// A difference of pointers and one of their addresses as integers have the same instructions.
+static bool subtracts_pointers(LLVMValueRef difference) {
+  LLVMUseRef use = LLVMGetFirstUse(difference);
+  return name_starts_with(difference, "sub.ptr.sub") ||
+         (use && LLVMGetInstructionOpcode(LLVMGetUser(use)) == LLVMSDiv &&
+          LLVMGetExact(LLVMGetUser(use)));
+}
+
 static operand integer_lane(struct builder *builder, uint32_t lane) {
   enum opcode op = integer_opcode(LLVMGetInstructionOpcode(builder->current));
   bool checked =
@@ -36,6 +50,10 @@ static operand integer_lane(struct builder *builder, uint32_t lane) {
                                     .width = (uint16_t)result_width(builder),
                                     .a = input(builder, 0, lane),
                                     .b = input(builder, 1, lane)};
+  if (op == OP_SUB && !checked && subtracts_pointers(builder->current))
+    instruction.flags = pair_flags(builder);
+  if (op == OP_SHL && checks_language(builder) && source_mark_is_on(builder->current, MARK_SIGNED))
+    instruction.flags |= FLAG_SIGNED;
   // An optimiser turns a signed multiplication by a power of two into a shift that must not wrap.
   LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(builder->current, 1));
   if (op == OP_SHL && LLVMGetNSW(builder->current) && count && instruction.width <= 64 &&
@@ -61,7 +79,15 @@ static operand integer_compare_lane(struct builder *builder, uint32_t lane) {
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(builder->current);
   bool swapped = forms[predicate].swapped;
   operand a = input(builder, swapped, lane), b = input(builder, !swapped, lane);
-  return binary(builder, forms[predicate].op, input_width(builder, 0), a, b);
+  enum opcode op = forms[predicate].op;
+  bool orders_pointers =
+      (op == OP_ULT || op == OP_ULE) &&
+      LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(builder->current, 0))) == LLVMPointerTypeKind;
+  return compute(builder, (struct instruction){.op = op,
+                                               .flags = orders_pointers ? pair_flags(builder) : 0,
+                                               .width = (uint16_t)input_width(builder, 0),
+                                               .a = a,
+                                               .b = b});
 }
 
 static bool is_float_width(unsigned width) { return width == 32 || width == 64 || width == 80; }
@@ -132,9 +158,7 @@ static operand binary_float_lane(struct builder *builder, uint32_t lane) {
 // A shift sees its count only after clang has narrowed it, so the lost bits are checked here.
 static void check_narrowed_count(struct builder *builder, operand count, unsigned from,
                                  unsigned to) {
-  size_t length = 0;
-  if (check_flags(builder) != FLAG_CHECKED ||
-      !text_starts_with(LLVMGetValueName2(builder->current, &length), "sh_prom"))
+  if (check_flags(builder) != FLAG_CHECKED || !name_starts_with(builder->current, "sh_prom"))
     return;
   operand zero = constant_integer(builder->unit, from, 0);
   operand lost = binary_constant(builder, OP_LSHR, from, count, to);
@@ -147,26 +171,6 @@ static void check_narrowed_count(struct builder *builder, operand count, unsigne
                                         .b = excess});
 }
 
-void lower_overflow_handler(struct builder *builder) {
-  static const enum opcode ops[] = {OP_ADD, OP_SUB, OP_MUL};
-  LLVMValueRef call = builder->current;
-  bool is_clangs = LLVMGetNumArgOperands(call) == 4 &&
-                   LLVMIsAConstantInt(LLVMGetOperand(call, 2)) &&
-                   LLVMIsAConstantInt(LLVMGetOperand(call, 3));
-  uint64_t op = is_clangs ? LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2)) / 2 - 1 : UINT64_MAX;
-  unsigned width = is_clangs ? (uint8_t)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 3)) : 0;
-  if (op >= COUNT_OF(ops) || !width || width > 64) {
-    unit_unsupported(builder->unit, "a call of the overflow handler that is not clang's");
-    return;
-  }
-  operand a = resize(builder, input(builder, 0, 0), 64, width, true);
-  operand b = resize(builder, input(builder, 1, 0), 64, width, true);
-  operand wrapped = compute(
-      builder, (struct instruction){
-                   .op = ops[op], .flags = FLAG_CHECKED, .width = (uint16_t)width, .a = a, .b = b});
-  finish(builder, 0, resize(builder, wrapped, width, 64, true));
-}
-
 static operand unary_lane(struct builder *builder, uint32_t lane) {
   unsigned from = input_width(builder, 0), to = result_width(builder);
   operand a = input(builder, 0, lane);
@@ -176,11 +180,20 @@ static operand unary_lane(struct builder *builder, uint32_t lane) {
   case LLVMFPTrunc: return float_operation(builder, TERM_FLOAT_TO_FLOAT, from, to, a, a);
   case LLVMSIToFP: return float_operation(builder, TERM_SIGNED_TO_FLOAT, from, to, a, a);
   case LLVMUIToFP: return float_operation(builder, TERM_UNSIGNED_TO_FLOAT, from, to, a, a);
-  case LLVMFPToSI: return float_to_integer(builder, a, from, to, true);
-  case LLVMFPToUI: return float_to_integer(builder, a, from, to, false);
+  case LLVMFPToSI:
+  case LLVMFPToUI: {
+    bool is_signed = LLVMGetInstructionOpcode(builder->current) == LLVMFPToSI;
+    check_float_fits(builder, is_signed);
+    return float_to_integer(builder, a, from, to, is_signed);
+  }
+  // Integers are how some programs get from a member to its container.
+  case LLVMIntToPtr:
+    a = resize(builder, a, from, to, false);
+    return builder->in_runtime ? a : limit_pointer(builder, a, (struct subobject){0});
   case LLVMSExt: return resize(builder, a, from, to, true);
   case LLVMTrunc:
     check_narrowed_count(builder, a, from, to);
+    check_boolean(builder);
     return resize(builder, a, from, to, false);
   default: return resize(builder, a, from, to, false);
   }

@@ -80,6 +80,11 @@ struct binding {
   int output_register[MAX_OUTPUTS], output_input[MAX_OUTPUTS];
   int register_input[ANY_REGISTER + 1];
   bool writes_memory;
+  // The arguments that are the address of an output, and the input that is tied to that output.
+  unsigned copy_count;
+  struct {
+    unsigned to, from;
+  } copies[MAX_OUTPUTS];
 };
 
 static int register_named(const char *constraint) {
@@ -92,12 +97,13 @@ static int register_named(const char *constraint) {
 
 static struct binding bind(const char *constraints) {
   struct binding binding = {0};
-  int argument = 0, result_of[MAX_OUTPUTS] = {0}, outputs = 0;
+  int argument = 0, result_of[MAX_OUTPUTS] = {0}, address_of[MAX_OUTPUTS] = {0}, outputs = 0;
   memset(binding.register_input, NO_INPUT, sizeof binding.register_input);
   for (const char *at = constraints; *at && *at != '~'; at += strcspn(at, ","), at += *at == ',') {
     if (*at == '=' && outputs < MAX_OUTPUTS) {
       bool indirect = at[1] == '*';
       binding.writes_memory |= indirect;
+      address_of[outputs] = argument;
       argument += indirect;
       result_of[outputs++] = indirect ? NO_INPUT : (int)binding.output_count;
       if (!indirect) {
@@ -110,6 +116,10 @@ static struct binding bind(const char *constraints) {
     int result = tied < (unsigned long)outputs ? result_of[tied] : NO_INPUT;
     if (result != NO_INPUT)
       binding.output_input[result] = argument;
+    else if (tied < (unsigned long)outputs && binding.copy_count < MAX_OUTPUTS) {
+      binding.copies[binding.copy_count].to = (unsigned)address_of[tied];
+      binding.copies[binding.copy_count++].from = (unsigned)argument;
+    }
     binding
         .register_input[result == NO_INPUT ? register_named(at) : binding.output_register[result]] =
         argument;
@@ -178,6 +188,17 @@ static bool lower_in_place(struct builder *builder, const struct binding *bindin
       return false;
     operand value = argument_or_zero(builder, binding->output_input[i], width);
     finish(builder, i, swaps ? swap_bytes(builder, value, width) : value);
+  }
+  for (unsigned i = 0; i < binding->copy_count; i++) {
+    unsigned to = binding->copies[i].to, from = binding->copies[i].from;
+    LLVMAttributeRef element = attribute_of(builder->current, to, "elementtype");
+    unsigned width = element ? type_width(builder->unit, LLVMGetTypeAttributeValue(element)) : 0;
+    LLVMValueRef value = LLVMGetOperand(builder->current, from);
+    if (width && width != input_width(builder, from))
+      store_at(builder, width, input(builder, to, 0), 0,
+               argument_or_zero(builder, (int)from, width));
+    else
+      store_value(builder, value, input(builder, to, 0), 0);
   }
   return true;
 }

@@ -1,8 +1,8 @@
 // Lowers calls and returns.
 //
 // The caller copies byval arguments. A variadic callee gets one more parameter; see arguments.c.
-#include "front/compiler/flags.h"
 #include "front/llvm/builder.h"
+#include "front/llvm/source_marks.h"
 
 #include <string.h>
 
@@ -11,7 +11,17 @@ void pass(struct builder *builder, operand argument, unsigned width) {
   VECTOR_PUSH(builder->argument_widths, width);
 }
 
+uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind || position >= 31)
+    return 0;
+  return (uint32_t)(width_mask(min_u64(type_leaves(unit, type)->count, 31)) << position) &
+         ~SHAPE_VARIADIC;
+}
+
 void pass_value(struct builder *builder, LLVMValueRef value) {
+  builder->argument_floats |=
+      float_bits(builder->unit, LLVMTypeOf(value), builder->arguments.count);
   const struct leaves *leaves = type_leaves(builder->unit, LLVMTypeOf(value));
   for (uint32_t i = 0; i < leaves->count; i++)
     pass(builder, use(builder, value, i), leaves->at[i].width);
@@ -26,14 +36,15 @@ static struct instruction with_arguments(struct builder *builder, struct instruc
   instruction.extra = (uint16_t)results;
   instruction.width = (uint16_t)builder->arguments.count;
   instruction.b = (uint32_t)program->operands.count;
-  instruction.c = program_shape(program, builder->argument_widths.at, instruction.width);
+  instruction.c = program_call_shape(program, builder->argument_widths.at, instruction.width,
+                                     instruction.op == OP_CALL ? builder->argument_floats : 0);
   VECTOR_EACH (argument, builder->arguments)
     VECTOR_PUSH(program->operands, *argument);
   if (instruction.op != OP_RETURN) {
     VECTOR_PUSH(program->operands, (uint32_t)builder->busy);
     VECTOR_PUSH(program->operands, (uint32_t)(builder->busy >> 32));
   }
-  builder->arguments.count = builder->argument_widths.count = 0;
+  builder->arguments.count = builder->argument_widths.count = builder->argument_floats = 0;
   return instruction;
 }
 
@@ -71,6 +82,7 @@ void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size
 }
 
 void lower_return(struct builder *builder) {
+  check_nonnull_result(builder);
   if (LLVMGetNumOperands(builder->current))
     pass_value(builder, LLVMGetOperand(builder->current, 0));
   emit(builder, with_arguments(builder, (struct instruction){.op = OP_RETURN}, 0));
@@ -98,6 +110,7 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
   for (unsigned i = 0; i < fixed; i++)
     uses_stack |= footprint_of(builder, builder->current, i).by_value;
 
+  check_nonnull_arguments(builder, definition);
   operand mark = uses_stack ? compute(builder, (struct instruction){.op = OP_STACK_SAVE}) : 0;
   operand area = variadic ? build_variadic_area(builder, fixed) : 0;
   operand *copies = xcalloc(fixed, sizeof *copies);
@@ -114,10 +127,15 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
     else
       pass_value(builder, LLVMGetOperand(builder->current, i));
   free(copies);
-  if (variadic)
+  if (variadic) {
     pass(builder, area, unit->pointer_width);
+    builder->argument_floats |= SHAPE_VARIADIC;
+  }
 
   uint8_t flags = (definition ? 0 : FLAG_INDIRECT) | (is_tail_position(builder) ? FLAG_TAIL : 0);
+  // The runtime's own calls by name are of main and the like, which may take fewer arguments.
+  if (!unit->keeps_klee_checks && (!builder->in_runtime || !definition))
+    flags |= FLAG_CHECKED;
   finish_call(builder, (struct instruction){.op = OP_CALL,
                                             .flags = flags,
                                             .a = definition ? symbol_function(unit, definition)
@@ -176,8 +194,8 @@ void lower_call(struct builder *builder) {
     finish_call(builder, (struct instruction){.op = OP_BUILTIN, .a = builtin});
     if (builtin == BUILTIN_SETJMP)
       keep_signal_mask(builder);
-  } else if (strcmp(name, FLAGS_OVERFLOW_HANDLER) == 0) {
-    lower_overflow_handler(builder);
+  } else if (source_mark_handler(name) != CHECK_COUNT) {
+    check_is_zero(builder, source_mark_handler(name), 1, constant_integer(builder->unit, 1, 1));
   } else if (declared && native_defines(builder->unit, callee)) {
     lower_native_call(builder, callee);
   } else {

@@ -23,10 +23,20 @@ static void lower_block_operation(struct builder *builder, enum builtin builtin)
   call_builtin(builder, builtin);
 }
 
-static void lower_copy(struct builder *builder) { lower_block_operation(builder, BUILTIN_COPY); }
+// A copy is checked against the types of its pointers only once it is known to be in bounds.
+static void lower_copy_with(struct builder *builder, enum builtin builtin) {
+  lower_block_operation(builder, builtin);
+  for (unsigned i = 0; i < 2 && checks_language(builder); i++) {
+    LLVMAttributeRef align = attribute_of(builder->current, i, "align");
+    check_aligned(builder, CHECK_ALIGNED_COPY, LLVMGetOperand(builder->current, i),
+                  align ? LLVMGetEnumAttributeValue(align) : 1);
+  }
+}
+
+static void lower_copy(struct builder *builder) { lower_copy_with(builder, BUILTIN_COPY); }
 
 static void lower_copy_apart(struct builder *builder) {
-  lower_block_operation(builder, builder->in_runtime ? BUILTIN_COPY : BUILTIN_COPY_APART);
+  lower_copy_with(builder, builder->in_runtime ? BUILTIN_COPY : BUILTIN_COPY_APART);
 }
 
 static void lower_fill(struct builder *builder) { lower_block_operation(builder, BUILTIN_FILL); }
@@ -68,9 +78,9 @@ static void lower_zero(struct builder *builder) { finish_constant(builder, 0); }
 
 static void lower_round_to_nearest(struct builder *builder) { finish_constant(builder, 1); }
 
-// The size is unknown: the least or the greatest, as asked.
-static void lower_object_size(struct builder *builder) {
-  finish_constant(builder, LLVMIsNull(LLVMGetOperand(builder->current, 1)) ? UINT64_MAX : 0);
+static void lower_expect(struct builder *builder) {
+  if (!lower_marked_check(builder))
+    lower_identity(builder);
 }
 
 static void lower_pointer_mask(struct builder *builder) {
@@ -111,7 +121,7 @@ static const struct {
     {"ubsantrap", lower_trap},
     {"lifetime.start", lower_scope_start},
     {"lifetime.end", lower_scope_end},
-    {"assume", lower_nothing},
+    {"assume", lower_assume},
     {"prefetch", lower_nothing},
     {"instrprof", lower_nothing},
     {"donothing", lower_nothing},
@@ -121,7 +131,7 @@ static const struct {
     {"invariant.end", lower_nothing},
     {"invariant.start", lower_zero},
     {"is.constant", lower_zero},
-    {"expect", lower_identity},
+    {"expect", lower_expect},
     {"annotation", lower_identity},
     {"ptr.annotation", lower_identity},
     {"threadlocal.address", lower_identity},

@@ -1,6 +1,5 @@
-// Lowers allocas, addresses, loads and stores.
+// Lowers allocas, loads and stores.
 #include "front/llvm/builder.h"
-#include "front/llvm/inlining.h"
 
 operand load_at(struct builder *builder, unsigned width, operand pointer, int64_t offset) {
   return compute(builder,
@@ -43,79 +42,51 @@ static void finish_loaded(struct builder *builder, operand pointer, int64_t offs
            load_at(builder, leaves->at[i].width, pointer, offset + (int64_t)leaves->at[i].offset));
 }
 
-static operand index_pointer(struct builder *builder, operand pointer, operand index,
-                             unsigned index_width, uint64_t scale) {
-  unsigned width = builder->unit->pointer_width;
-  if (index_width > width || scale > INT32_MAX) {
-    index = binary_constant(builder, OP_MUL, width,
-                            resize(builder, index, index_width, width, true), scale);
-    index_width = width;
-    scale = 1;
-  }
-  return compute(builder, (struct instruction){.op = OP_INDEX,
-                                               .width = (uint16_t)width,
-                                               .extra = (uint16_t)index_width,
-                                               .a = pointer,
-                                               .b = index,
-                                               .c = (uint32_t)scale});
-}
+// Where a load or a store goes.
+struct place {
+  operand base;
+  int64_t offset;
+  uint8_t flags;
+};
 
-operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset) {
-  unsigned width = builder->unit->pointer_width;
-  return index_pointer(builder, pointer, constant_integer(builder->unit, width, offset), width, 1);
-}
-
-static operand address_lane(struct builder *builder, uint32_t lane) {
-  struct unit *unit = builder->unit;
-  LLVMTypeRef type = LLVMGetGEPSourceElementType(builder->current);
-  operand pointer = input(builder, 0, lane);
-  uint64_t offset = 0;
-  bool indexed = false;
-  for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(builder->current); i++) {
-    operand index = input(builder, i, lane);
-    unsigned width = input_width(builder, i);
-    struct value known =
-        builder->program->constants.at[operand_is_constant(index) ? operand_index(index) : 0];
-    if (operand_is_constant(index) && !known.tag) {
-      uint64_t number = (uint64_t)word_signed(known.bits, width);
-      offset += i == 1 ? number * type_size(unit, type) : type_element_offset(unit, type, number);
-      type = i == 1 ? type : type_element(type, number);
-      continue;
-    }
-    type = i == 1 ? type : type_element(type, 0);
-    const struct instruction *producer = producer_of(builder, LLVMGetOperand(builder->current, i));
-    if (producer && producer->op == OP_SIGN_EXTEND && width <= unit->pointer_width &&
-        type_lanes(LLVMTypeOf(builder->current)) == 1) {
-      width = producer->extra;
-      index = retract(builder).a;
-    }
-    pointer = index_pointer(builder, pointer, index, width, type_size(unit, type));
-    indexed = true;
-  }
-  return offset || !indexed ? offset_pointer(builder, pointer, offset) : pointer;
-}
-
-// The pointer of a scalar load or store, with a constant that was just added to it taken off.
-static operand split_address(struct builder *builder, LLVMValueRef pointer, LLVMValueRef moved,
-                             int64_t *offset) {
+// A constant that was just added to the pointer of a scalar is taken off.
+static struct place split_address(struct builder *builder, LLVMValueRef pointer,
+                                  LLVMValueRef moved) {
   const struct instruction *producer = producer_of(builder, pointer);
-  *offset = 0;
   if (producer && producer->op == OP_INDEX && producer->c == 1 &&
       operand_is_constant(producer->b) &&
       type_leaves(builder->unit, LLVMTypeOf(moved))->count == 1) {
     struct value added = builder->program->constants.at[operand_index(producer->b)];
     if (!added.tag && added.bits <= INT32_MAX && producer->extra == producer->width) {
-      *offset = (int64_t)added.bits;
-      return retract(builder).a;
+      struct instruction index = retract(builder);
+      return (struct place){index.a, (int64_t)added.bits, index.flags & FLAG_FIELD};
     }
   }
-  return use(builder, pointer, 0);
+  return (struct place){.base = use(builder, pointer, 0)};
 }
 
-static struct value_info *variable_at(struct builder *builder, LLVMValueRef pointer) {
-  return LLVMIsAAllocaInst(pointer) && info_of(builder, pointer)->is_variable
-             ? info_of(builder, pointer)
-             : NULL;
+// The processor faults on a misaligned vector, where it puts up with any scalar.
+static void check_vector_alignment(struct builder *builder, LLVMValueRef pointer,
+                                   LLVMValueRef moved) {
+  if (LLVMGetTypeKind(LLVMTypeOf(moved)) == LLVMVectorTypeKind &&
+      LLVMGetAlignment(builder->current) >= 16)
+    check_aligned(builder, CHECK_ALIGNED_VECTOR, pointer, LLVMGetAlignment(builder->current));
+}
+
+// Completes the first load or store from `first` on, which has the access's own address.
+static void mark_access(struct builder *builder, size_t first, struct place place) {
+  const struct program *program = builder->program;
+  while (first < program->code.count && program->code.at[first].op != OP_LOAD &&
+         program->code.at[first].op != OP_STORE)
+    first++;
+  if (first == program->code.count)
+    return;
+  struct instruction *access = &program->code.at[first];
+  access->flags |= place.flags;
+  if (builder->in_runtime || builder->unit->keeps_klee_checks)
+    return;
+  access->alignment = (uint8_t)(min_u64(LLVMGetAlignment(builder->current), PAGE_BYTES) - 1);
+  access->flags |= access->alignment ? FLAG_CHECKED : 0;
 }
 
 static void lower_load(struct builder *builder) {
@@ -123,9 +94,11 @@ static void lower_load(struct builder *builder) {
   struct value_info *variable = variable_at(builder, pointer);
   struct value_info *loaded = info_of(builder, builder->current);
   if (!variable) {
-    int64_t offset;
-    operand base = split_address(builder, pointer, builder->current, &offset);
-    finish_loaded(builder, base, offset);
+    check_vector_alignment(builder, pointer, builder->current);
+    struct place place = split_address(builder, pointer, builder->current);
+    size_t first = builder->program->code.count;
+    finish_loaded(builder, place.base, place.offset);
+    mark_access(builder, first, place);
     mark_if_atomic(builder);
   } else if (loaded->is_alias) {
     loaded->assigned = true;
@@ -141,9 +114,11 @@ static void lower_store(struct builder *builder) {
   struct value_info *variable = variable_at(builder, pointer);
   struct instruction *producer = producer_of(builder, value);
   if (!variable) {
-    int64_t offset;
-    operand base = split_address(builder, pointer, value, &offset);
-    store_value(builder, value, base, offset);
+    check_vector_alignment(builder, pointer, value);
+    struct place place = split_address(builder, pointer, value);
+    size_t first = builder->program->code.count;
+    store_value(builder, value, place.base, place.offset);
+    mark_access(builder, first, place);
     mark_if_atomic(builder);
   } else if (producer &&
              builder->program->locations.at[VECTOR_LAST(builder->program->code_locations)].line ==
@@ -166,7 +141,7 @@ operand stack_object(struct builder *builder, operand size, uint64_t alignment, 
                                                .c = (uint32_t)max_u64(alignment, 1)});
 }
 
-static void unset_variable(struct builder *builder, LLVMValueRef alloca) {
+void unset_variable(struct builder *builder, LLVMValueRef alloca) {
   struct unit *unit = builder->unit;
   unsigned width = type_width(unit, LLVMGetAllocatedType(alloca));
   emit(builder,
@@ -174,6 +149,34 @@ static void unset_variable(struct builder *builder, LLVMValueRef alloca) {
                             .width = (uint16_t)width,
                             .result = info_of(builder, alloca)->first,
                             .a = constant_operand(unit, value_unset(unit->program->terms, width))});
+}
+
+void make_deferred(struct builder *builder, LLVMValueRef alloca) {
+  struct unit *unit = builder->unit;
+  uint64_t size = LLVMConstIntGetZExtValue(LLVMGetOperand(alloca, 0)) *
+                  type_size(unit, LLVMGetAllocatedType(alloca));
+  emit(builder, (struct instruction){.op = OP_ALLOCA,
+                                     .flags = FLAG_SCOPED,
+                                     .width = (uint16_t)unit->pointer_width,
+                                     .result = use(builder, alloca, 0),
+                                     .a = constant_integer(unit, unit->pointer_width, size),
+                                     .b = info_of(builder, alloca)->site,
+                                     .c = (uint32_t)max_u64(LLVMGetAlignment(alloca), 1)});
+}
+
+// A native frame has room for its inner blocks from the start. A large share is an object that is
+// never used, so that an overflow of the stack is reported with its size.
+static void defer_alloca(struct builder *builder, operand size, struct site site) {
+  enum { LARGE = 1 << 16 };
+  struct value_info *info = info_of(builder, builder->current);
+  uint64_t bytes = builder->program->constants.at[operand_index(size)].bits;
+  info->is_deferred = true;
+  info->site = symbol_site(builder->unit, site);
+  use(builder, builder->current, 0);
+  if (bytes < LARGE)
+    builder->stack_bytes += (uint32_t)bytes;
+  else
+    stack_object(builder, size, 1, site);
 }
 
 static void lower_alloca(struct builder *builder) {
@@ -200,61 +203,28 @@ static void lower_alloca(struct builder *builder) {
   if (described)
     site = debug_variable_site(unit, described,
                                builder->program->locations.at[builder->location].function);
-  finish(builder, 0, stack_object(builder, size, LLVMGetAlignment(alloca), site));
-}
-
-// The alloca whose scope the current instruction marks, or NULL if marks are to be ignored: an
-// optimiser may move a load out of its variable's scope, and longjmp may come back into one.
-static LLVMValueRef scoped_alloca(const struct builder *builder) {
-  return builder->in_runtime || builder->optimised || builder->returns_twice
-             ? NULL
-             : LLVMIsAAllocaInst(lifetime_subject(builder->current));
-}
-
-// Whether the rest of the current block stores to the variable before it loads from it.
-static bool is_stored_first(const struct builder *builder, LLVMValueRef alloca) {
-  for (LLVMValueRef at = builder->current; at; at = LLVMGetNextInstruction(at)) {
-    bool stores = LLVMIsAStoreInst(at);
-    if ((stores || LLVMIsALoadInst(at)) && LLVMGetOperand(at, stores) == alloca)
-      return stores;
-  }
-  return false;
-}
-
-// Each time round a loop, a variable that is declared in it starts unset again.
-void lower_scope_start(struct builder *builder) {
-  LLVMValueRef alloca = scoped_alloca(builder);
-  if (!alloca || (!LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(builder->current)) &&
-                  !inlining_owns(alloca)))
-    return;
-  if (!variable_at(builder, alloca))
-    emit(builder, (struct instruction){.op = OP_SCOPE, .a = use(builder, alloca, 0), .c = 1});
-  else if (!is_stored_first(builder, alloca))
-    unset_variable(builder, alloca);
-}
-
-// Whether the function returns before it can touch memory again.
-static bool is_about_to_return(struct builder *builder) {
-  LLVMValueRef at = builder->current;
-  while (calls_named(at, "llvm.lifetime.end") ||
-         (LLVMIsALoadInst(at) && variable_at(builder, LLVMGetOperand(at, 0))))
-    at = LLVMGetNextInstruction(at);
-  return LLVMIsAReturnInst(at);
-}
-
-void lower_scope_end(struct builder *builder) {
-  LLVMValueRef alloca = scoped_alloca(builder);
-  if (alloca && !variable_at(builder, alloca) && !is_about_to_return(builder))
-    emit(builder, (struct instruction){.op = OP_SCOPE, .a = use(builder, alloca, 0)});
+  if (!count && checks_language(builder) && (described || name_starts_with(alloca, "vla")))
+    check_is_not_zero(builder, CHECK_EMPTY_ARRAY, input_width(builder, 0), input(builder, 0, 0));
+  if (scope_defers(builder, alloca))
+    defer_alloca(builder, size, site);
+  else
+    finish(builder, 0, stack_object(builder, size, LLVMGetAlignment(alloca), site));
 }
 
 bool lower_memory(struct builder *builder) {
   switch (LLVMGetInstructionOpcode(builder->current)) {
   case LLVMAlloca: lower_alloca(builder); return true;
-  case LLVMGetElementPtr: finish_lanes(builder, address_lane); return true;
+  case LLVMGetElementPtr: lower_address(builder); return true;
   case LLVMLoad: lower_load(builder); return true;
   case LLVMStore: lower_store(builder); return true;
   case LLVMVAArg: finish_loaded(builder, next_variadic_address(builder), 0); return true;
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg: {
+    size_t first = builder->program->code.count;
+    lower_atomic(builder);
+    mark_access(builder, first, (struct place){0});
+    return true;
+  }
   default: return lower_atomic(builder);
   }
 }

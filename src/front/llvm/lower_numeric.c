@@ -30,7 +30,23 @@ static operand plain(const struct lane *lane, const struct numeric *form) {
   return apply(lane, form->op, lane->a, lane->b);
 }
 
+// For __builtin_ffs, and __builtin_clzg with a second argument, clang counts first and then
+// selects.
+static bool is_guarded_count(LLVMValueRef count) {
+  LLVMValueRef at = count;
+  for (unsigned i = 0; i < 4 && at; i++)
+    if (LLVMIsAICmpInst(at = LLVMGetNextInstruction(at)))
+      return LLVMGetOperand(at, 0) == LLVMGetOperand(count, 0);
+  return false;
+}
+
 static operand count_bits(const struct lane *lane, const struct numeric *form) {
+  struct builder *builder = lane->builder;
+  if (form->op != OP_POPCOUNT && checks_language(builder) &&
+      !LLVMIsNull(LLVMGetOperand(builder->current, 1)) && !is_guarded_count(builder->current))
+    check_is_not_zero(builder,
+                      form->op == OP_LEADING_ZEROS ? CHECK_LEADING_ZEROS : CHECK_TRAILING_ZEROS,
+                      lane->width, lane->a);
   return apply(lane, form->op, lane->a, lane->a);
 }
 
@@ -134,9 +150,21 @@ static operand square_root(const struct lane *lane, const struct numeric *form) 
   return float_apply(lane, TERM_FSQRT, lane->a, lane->a);
 }
 
-// Plain x86-64 has no fused instruction, so the product is rounded.
+static operand call_libm(const struct lane *lane, const struct numeric *form);
+
+static bool target_has_fma(LLVMValueRef function) {
+  static const char name[] = "target-features";
+  LLVMAttributeRef attribute =
+      LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+  unsigned length = 0;
+  const char *features = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
+  return memmem(features, length, "+fma", strlen("+fma"));
+}
+
+// The product is rounded unless the target has a fused instruction, which the x87 never has.
 static operand multiply_add(const struct lane *lane, const struct numeric *form) {
-  (void)form;
+  if (lane->width != 80 && target_has_fma(lane->builder->function))
+    return call_libm(lane, form);
   return float_apply(lane, TERM_FADD, float_apply(lane, TERM_FMUL, lane->a, lane->b), lane->c);
 }
 
@@ -251,7 +279,7 @@ static const struct numeric forms[] = {
     FLOAT("fabs", magnitude, NULL),
     FLOAT("copysign", copy_sign, NULL),
     FLOAT("sqrt", square_root, NULL),
-    FLOAT("fmuladd", multiply_add, NULL),
+    FLOAT("fmuladd", multiply_add, "fma"),
     FLOAT("is.fpclass", classify, NULL),
     FLOAT("minnum", call_libm, "fmin"),
     FLOAT("maxnum", call_libm, "fmax"),

@@ -29,12 +29,21 @@ struct pending {
   uint32_t index; // among the program's functions, or its globals
 };
 
+// The source file that was read last.
+struct source_text {
+  const char *file, *directory;
+  byte_vector bytes;
+  u32_vector lines; // where each starts
+};
+
 struct unit {
   struct program *program;
   struct linker linker;
   LLVMTargetDataRef layout;
   unsigned pointer_width;
   bool rewritten; // passes may have speculated or moved any of the user's code
+  bool keeps_klee_checks;
+  struct source_text source;
   // The user's code goes first, so that every member of the runtime is loaded before one is bound.
   VECTOR(struct pending) user_work, runtime_work;
   struct map functions, globals; // from a definition, or an undefined name, to its index plus 1
@@ -109,6 +118,13 @@ struct site debug_global_site(struct unit *unit, LLVMValueRef global);
 void debug_find_variables(LLVMValueRef function, struct map *variables);
 // `variable` is a DIVariable.
 struct site debug_variable_site(struct unit *unit, LLVMMetadataRef variable, const char *function);
+
+// The innermost block that holds a DILocalVariable, or an instruction; NULL if that is a function.
+LLVMMetadataRef debug_variable_block(const struct unit *unit, LLVMMetadataRef variable);
+LLVMMetadataRef debug_instruction_block(const struct unit *unit, LLVMValueRef instruction);
+enum placing { PLACED_NOWHERE, PLACED_INSIDE, PLACED_OUTSIDE };
+enum placing debug_placing(const struct unit *unit, LLVMValueRef instruction,
+                           LLVMMetadataRef block);
 
 // Maps each scope in the function to the first and the last source position of its code.
 void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct map *firsts,

@@ -1,4 +1,5 @@
 // Decides, before a function is lowered, which of its values can live where.
+#include "base/text.h"
 #include "driver/tables.h"
 #include "front/llvm/builder.h"
 #include "front/llvm/inlining.h"
@@ -9,6 +10,10 @@ bool calls_named(LLVMValueRef instruction, const char *part) {
   size_t length;
   return LLVMIsACallInst(instruction) &&
          strstr(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length), part);
+}
+
+bool name_starts_with(LLVMValueRef value, const char *prefix) {
+  return text_starts_with(LLVMGetValueName2(value, &(size_t){0}), prefix);
 }
 
 static bool is_small_scalar(LLVMTypeRef type) {
@@ -85,15 +90,32 @@ static bool is_local(LLVMValueRef instruction) {
   return !LLVMIsAPHINode(instruction);
 }
 
-static struct value_info *variable_at(struct builder *builder, LLVMValueRef pointer) {
+struct value_info *variable_at(struct builder *builder, LLVMValueRef pointer) {
   struct value_info *info = LLVMIsAAllocaInst(pointer) ? info_of(builder, pointer) : NULL;
   return info && info->is_variable ? info : NULL;
+}
+
+// clang computes the operand of __builtin_constant_p, but a native build drops it unused.
+static bool is_unevaluated(struct builder *builder, LLVMValueRef instruction) {
+  if (LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction) ||
+      LLVMIsAInvokeInst(instruction) ||
+      (LLVMIsACallInst(instruction) && !calls_named(instruction, "llvm.ct")) ||
+      (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction)) ||
+      LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
+    return false;
+  for (LLVMUseRef at = LLVMGetFirstUse(instruction); at; at = LLVMGetNextUse(at))
+    if (!info_of(builder, LLVMGetUser(at))->is_unevaluated &&
+        !calls_named(LLVMGetUser(at), "llvm.is.constant."))
+      return false;
+  return LLVMGetFirstUse(instruction);
 }
 
 // Instructions are visited last first, so a larger position is earlier in the code.
 static void visit(struct builder *builder, LLVMValueRef instruction, uint32_t position) {
   struct value_info *info = info_of(builder, instruction), *variable;
-  info->local = is_local(instruction);
+  // An alloca may be needed where no instruction names it: to end its scope, or for its size.
+  info->local = is_local(instruction) && !LLVMIsAAllocaInst(instruction);
+  info->is_unevaluated = is_unevaluated(builder, instruction);
   builder->returns_twice |= calls_named(instruction, "setjmp");
   if (LLVMIsAStoreInst(instruction) &&
       (variable = variable_at(builder, LLVMGetOperand(instruction, 1))))

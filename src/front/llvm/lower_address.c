@@ -1,0 +1,152 @@
+// Lowers the arithmetic of addresses, with its checks.
+//
+// An index into an array member or a row is checked at once if the element is only accessed. A
+// pointer that goes further is limited to that array, and the engine checks each access through it.
+#include "front/llvm/builder.h"
+#include "front/llvm/source_marks.h"
+#include "front/llvm/subobjects.h"
+#include "ir/checks.h"
+
+static operand index_pointer(struct builder *builder, operand pointer, operand index,
+                             unsigned index_width, uint64_t scale, uint8_t flags) {
+  unsigned width = builder->unit->pointer_width;
+  if (index_width > width || scale > INT32_MAX) {
+    index = binary_constant(builder, OP_MUL, width,
+                            resize(builder, index, index_width, width, true), scale);
+    index_width = width;
+    scale = 1;
+  }
+  return compute(builder, (struct instruction){.op = OP_INDEX,
+                                               .flags = flags,
+                                               .width = (uint16_t)width,
+                                               .extra = (uint16_t)index_width,
+                                               .a = pointer,
+                                               .b = index,
+                                               .c = (uint32_t)scale});
+}
+
+static operand add_offset(struct builder *builder, operand pointer, uint64_t offset,
+                          uint8_t flags) {
+  unsigned width = builder->unit->pointer_width;
+  return index_pointer(builder, pointer, constant_integer(builder->unit, width, offset), width, 1,
+                       flags);
+}
+
+operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset) {
+  return add_offset(builder, pointer, offset, 0);
+}
+
+operand limit_pointer(struct builder *builder, operand pointer, struct subobject array) {
+  unsigned width = builder->unit->pointer_width;
+  return compute(builder,
+                 (struct instruction){.op = OP_NARROW,
+                                      .width = (uint16_t)width,
+                                      .a = pointer,
+                                      .b = constant_integer(builder->unit, width, array.size),
+                                      .c = array.is_row});
+}
+
+static void check_index(struct builder *builder, operand index, unsigned width, uint64_t count,
+                        bool is_row) {
+  // A negative index is above every count, if the count is positive at the index's own width.
+  count = min_u64(count, width_mask(min_u64(width, 64) - 1) + 1);
+  emit_check(builder, is_row ? CHECK_ROW_INDEX : CHECK_MEMBER_INDEX, width, index,
+             constant_integer(builder->unit, width, count));
+}
+
+static uint8_t wrap_flags(const struct builder *builder) {
+  LLVMValueRef address = builder->current;
+  if (!checks_language(builder) || !LLVMIsInBounds(address))
+    return 0;
+  return FLAG_CHECKED | FLAG_POISON | (source_mark_is_on(address, MARK_ADDS) ? FLAG_ADDS : 0) |
+         (source_mark_is_on(address, MARK_SUBTRACTS) ? FLAG_SUBTRACTS : 0);
+}
+
+// container_of moves a pointer to a member back by some bytes, which may be none.
+static bool may_lead_to_container(const struct builder *builder) {
+  LLVMValueRef address = builder->current, offset = LLVMGetOperand(address, 1);
+  if (!checks_language(builder) || LLVMGetNumOperands(address) != 2 ||
+      type_size(builder->unit, LLVMGetGEPSourceElementType(address)) != 1 ||
+      input_width(builder, 1) != builder->unit->pointer_width || is_only_accessed(address) ||
+      name_starts_with(address, "incdec.") || name_starts_with(address, "arrayidx"))
+    return false;
+  if (LLVMIsAConstantInt(offset))
+    return LLVMConstIntGetSExtValue(offset) <= 0;
+  return LLVMGetInstructionOpcode(offset) == LLVMSub && LLVMIsNull(LLVMGetOperand(offset, 0));
+}
+
+// An index, with an extension that was just made of it taken off.
+static operand narrow_index(struct builder *builder, unsigned position, uint32_t lane,
+                            unsigned *width) {
+  const struct instruction *producer =
+      producer_of(builder, LLVMGetOperand(builder->current, position));
+  *width = input_width(builder, position);
+  if (!producer || producer->op != OP_SIGN_EXTEND || *width > builder->unit->pointer_width ||
+      type_lanes(LLVMTypeOf(builder->current)) > 1)
+    return input(builder, position, lane);
+  *width = producer->extra;
+  return retract(builder).a;
+}
+
+static operand address_lane(struct builder *builder, uint32_t lane) {
+  struct unit *unit = builder->unit;
+  LLVMValueRef address = builder->current;
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
+  struct subobject array = subobject_indexed(builder, address);
+  bool is_accessed = array.size && is_only_accessed(address);
+  bool retreats = may_lead_to_container(builder), indexed = false;
+  uint8_t flags = wrap_flags(builder) | (retreats ? FLAG_RETREATS : 0);
+  unsigned count = (unsigned)LLVMGetNumOperands(address), last_width = 0;
+  operand last = count > 1 ? narrow_index(builder, count - 1, lane, &last_width) : 0;
+  operand pointer = input(builder, 0, lane);
+  uint64_t offset = 0;
+  if (is_accessed) {
+    check_index(builder, last, last_width, array.size / type_size(unit, type_element(type, 0)),
+                array.is_row);
+    flags = 0;
+  } else if (array.size) {
+    pointer = limit_pointer(builder, pointer, array);
+  }
+  for (unsigned i = 1; i < count; i++) {
+    operand index = i == count - 1 ? last : input(builder, i, lane);
+    unsigned width = i == count - 1 ? last_width : input_width(builder, i);
+    struct value known =
+        builder->program->constants.at[operand_is_constant(index) ? operand_index(index) : 0];
+    if (operand_is_constant(index) && !known.tag) {
+      uint64_t number = (uint64_t)word_signed(known.bits, width);
+      if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind && checks_language(builder))
+        flags |= FLAG_FIELD;
+      offset += i == 1 ? number * type_size(unit, type) : type_element_offset(unit, type, number);
+      type = i == 1 ? type : type_element(type, number);
+      continue;
+    }
+    type = i == 1 ? type : type_element(type, 0);
+    pointer =
+        index_pointer(builder, pointer, index, width, type_size(unit, type), flags & ~FLAG_FIELD);
+    indexed = true;
+  }
+  if (retreats && !offset && !indexed)
+    return limit_pointer(builder, pointer, (struct subobject){0});
+  if (offset || !(indexed || (array.size && !is_accessed)))
+    pointer = add_offset(builder, pointer, offset, flags);
+  array = subobject_addressed(builder, address);
+  return array.size ? limit_pointer(builder, pointer, array) : pointer;
+}
+
+void lower_address(struct builder *builder) { finish_lanes(builder, address_lane); }
+
+operand limit_constant(struct builder *builder, LLVMValueRef constant, operand pointer) {
+  struct constant_subobject found = subobject_of_constant(builder, constant);
+  if (!found.array.size)
+    return pointer;
+  if (found.is_accessed) {
+    if (found.index >= found.count)
+      check_index(builder, constant_integer(builder->unit, 64, found.index), 64, found.count,
+                  found.array.is_row);
+    return pointer;
+  }
+  struct value start = builder->program->constants.at[operand_index(pointer)];
+  start.bits = (start.bits - found.offset) & width_mask(builder->unit->pointer_width);
+  pointer = limit_pointer(builder, constant_operand(builder->unit, start), found.array);
+  return found.offset ? offset_pointer(builder, pointer, found.offset) : pointer;
+}

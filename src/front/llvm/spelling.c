@@ -1,0 +1,134 @@
+#include "front/llvm/spelling.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+
+enum { LONGEST_OPERAND = 200 };
+
+// The source from the current instruction's place on; NULL if there is none.
+static const char *text_at_place(struct builder *builder) {
+  struct source_text *source = &builder->unit->source;
+  uint32_t index = debug_instruction_location(builder->unit, builder->current);
+  const struct location *place = &builder->program->locations.at[index];
+  if (!index || !place->column)
+    return NULL;
+  if (source->file != place->file || source->directory != place->directory) {
+    char *path = file_join(place->directory, place->file);
+    source->file = place->file;
+    source->directory = place->directory;
+    source->lines.count = 0;
+    if (file_is_regular(path) && file_read(path, &source->bytes, &(struct error){""}))
+      for (size_t i = 0; i < source->bytes.count; i++)
+        if (!i || source->bytes.at[i - 1] == '\n')
+          VECTOR_PUSH(source->lines, (uint32_t)i);
+    free(path);
+  }
+  if (place->line > source->lines.count)
+    return NULL;
+  const char *line = (const char *)source->bytes.at + source->lines.at[place->line - 1];
+  return place->column <= strcspn(line, "\n") ? line + place->column - 1 : NULL;
+}
+
+// Copies an expression without its spaces, up to a comma, a semicolon or a closing bracket that is
+// not its own. Returns that end; NULL if it is too long.
+static const char *read_expression(const char *text, char *expression) {
+  size_t length = 0, depth = 0;
+  char quote = 0;
+  for (; *text && length + 2 < LONGEST_OPERAND; text++) {
+    if (!quote && !depth && strchr(",;)]}", *text)) {
+      expression[length] = 0;
+      return text;
+    }
+    if (quote && *text == '\\' && text[1])
+      text++;
+    else if (quote)
+      quote = *text == quote ? 0 : quote;
+    else if (*text == '"' || *text == '\'')
+      quote = *text;
+    else
+      depth += (size_t)(!!strchr("([{", *text) - !!strchr(")]}", *text));
+    if (!isspace((unsigned char)*text))
+      expression[length++] = *text;
+  }
+  return NULL;
+}
+
+static const char *skip_name(const char *text) {
+  while (isalnum((unsigned char)*text) || *text == '_')
+    text++;
+  return text;
+}
+
+// A macro's name stands at the place of all that it expands to, so the name must be the callee's.
+static bool read_argument(struct builder *builder, LLVMValueRef constant, const char *text,
+                          char *expression) {
+  LLVMValueRef call = builder->current;
+  unsigned position = 0, uses = 0;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+    uses += LLVMGetOperand(call, i) == constant;
+    position = LLVMGetOperand(call, i) == constant ? i : position;
+    if (i && attribute_of(call, 0, "sret"))
+      return false;
+  }
+  char *name = xformat("%.*s", (int)(skip_name(text) - text), text);
+  bool is_callee = *name && calls_named(call, name);
+  free(name);
+  text = skip_name(text);
+  text += strspn(text, " \t");
+  if (!is_callee || uses != 1 || *text != '(' || attribute_of(call, position, "byval"))
+    return false;
+  for (unsigned i = 0; text && i <= position; i++)
+    text = i && *text != ',' ? NULL : read_expression(text + 1, expression);
+  return text;
+}
+
+// The place of a store is its `=`, or the name that is being declared.
+static bool read_stored(const char *text, char *expression) {
+  text = skip_name(text);
+  text += strspn(text, " \t");
+  return *text == '=' && read_expression(text + 1, expression);
+}
+
+// The place of a sum is its `+`.
+static bool read_summand(struct builder *builder, const char *text, char *expression) {
+  const char *first = (const char *)builder->unit->source.bytes.at, *end = text;
+  while (end > first && isspace((unsigned char)end[-1]))
+    end--;
+  const char *start = end;
+  while (start > first && (isalnum((unsigned char)start[-1]) || strchr("_.[]&", start[-1])))
+    start--;
+  return *text == '+' &&
+         snprintf(expression, LONGEST_OPERAND, "%.*s", (int)(end - start), start) < LONGEST_OPERAND;
+}
+
+static LLVMValueRef variable_of(LLVMValueRef constant) {
+  while (LLVMIsAConstantExpr(constant))
+    constant = LLVMGetOperand(constant, 0);
+  return LLVMIsAGlobalVariable(constant);
+}
+
+// With no `&`, an expression that gives an address and ends in a member or a subscript is an array.
+bool spelling_names_first(struct builder *builder, LLVMValueRef constant, bool is_row) {
+  LLVMValueRef user = builder->current, variable = variable_of(constant);
+  const char *text = variable ? text_at_place(builder) : NULL;
+  char expression[LONGEST_OPERAND];
+  if (!text || !(LLVMIsACallInst(user)    ? read_argument(builder, constant, text, expression)
+                 : LLVMIsAStoreInst(user) ? read_stored(text, expression)
+                                          : read_summand(builder, text, expression)))
+    return false;
+  const char *start = *expression == '(' ? strchr(expression, ')') : NULL; // after a cast
+  start = start ? start + 1 : expression;
+  const char *rest = skip_name(start), *name = debug_global_site(builder->unit, variable).name;
+  if (strlen(name) != (size_t)(rest - start) || !text_starts_with(start, name) ||
+      strpbrk(rest, "()+-*?&"))
+    return false;
+  if (is_row)
+    return fnmatch("*\\[0]", rest, 0) == 0 && !strchr(rest, '.') &&
+           strchr(rest, '[') == strrchr(rest, '[');
+  const char *dot = strrchr(rest, '.');
+  return dot && !*skip_name(dot + 1);
+}

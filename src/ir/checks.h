@@ -1,0 +1,36 @@
+// What OP_CHECK can check. Each fails where its first operand, unsigned, is not below its second.
+#pragma once
+
+// X(NAME, kind, it ends the path even if its kind does not, message)
+#define CHECKS(X)                                                                                 \
+  X(MEMBER_INDEX, OUT_OF_BOUNDS, true, "array member")                                            \
+  X(ROW_INDEX, OUT_OF_BOUNDS, true, "row")                                                        \
+  X(ALIGNED_COPY, MISALIGNED_ACCESS, false,                                                       \
+    "a copy's address is less aligned than its type requires")                                    \
+  X(ALIGNED_VECTOR, MISALIGNED_ACCESS, true, "an aligned vector access has a misaligned address") \
+  X(FLOAT_FITS, FLOAT_CAST_OVERFLOW, false,                                                       \
+    "a floating-point value does not fit the integer type that it is converted to")               \
+  X(LEADING_ZEROS, INVALID_BUILTIN, false, "the leading zeros of zero are counted")               \
+  X(TRAILING_ZEROS, INVALID_BUILTIN, false, "the trailing zeros of zero are counted")             \
+  X(ASSUMPTION, INVALID_BUILTIN, false, "the condition of __builtin_assume is false")             \
+  X(ASSUMED_ALIGNMENT, INVALID_BUILTIN, false,                                                    \
+    "a pointer is less aligned than it is assumed to be")                                         \
+  X(EMPTY_ARRAY, INVALID_VLA_SIZE, false, "a variable-length array has the length 0")             \
+  X(NEGATIVE_LENGTH, INVALID_VLA_SIZE, true, "a variable-length array has a negative length")     \
+  X(BOOLEAN, INVALID_VALUE, false, "a bool holds a value other than 0 or 1")                      \
+  X(NULL_ARGUMENT, INVALID_VALUE, false, "a null pointer is passed to a nonnull parameter")       \
+  X(NULL_RESULT, INVALID_VALUE, false, "a returns_nonnull function returns a null pointer")       \
+  X(OVERFLOW, SIGNED_OVERFLOW, false, "signed arithmetic overflows")                              \
+  X(CONSTANT_SIGNED_SHIFT, SIGNED_OVERFLOW, false,                                                \
+    "a signed constant is negative, or overflows, when it is shifted left")                       \
+  X(CONSTANT_SHIFT, INVALID_SHIFT, false,                                                         \
+    "a constant is shifted by a negative count, or by its width or more")                         \
+  X(CONSTANT_DIVISION, DIVISION_BY_ZERO, true,                                                    \
+    "a constant is divided by zero, or the least integer by -1")
+
+enum check {
+#define X(NAME, kind, ends_path, message) CHECK_##NAME,
+  CHECKS(X)
+#undef X
+      CHECK_COUNT
+};
