@@ -39,10 +39,13 @@ static struct run_writer *reopen_folder(struct session *session, struct error *e
   session->setup.shards = resumed->setup.shards;
   for (uint32_t i = 0; i < findings; i++) {
     const struct stored_finding *finding = &resumed->findings.at[i];
-    baseline_claim(&session->baseline, &finding->record);
+    baseline_claim(&session->baseline, &session->setup, &finding->record);
     export_add_finding(&session->driven.export, &finding->record);
     ++*(finding->known ? &session->known_findings : &session->new_findings);
   }
+  VECTOR_EACH (folded, resumed->folded)
+    if (folded->under <= findings)
+      baseline_claim(&session->baseline, &session->setup, &folded->finding.record);
   session->driven.first_test = tests + 1;
   return run_writer_reopen(resumed, &session->setup, tests, findings, error);
 }

@@ -15,12 +15,17 @@ static bool is_suppressed(void *context, enum finding_kind kind, const struct pl
   return suppressions_match(&session->suppressions, kind, place);
 }
 
+static bool claim(void *context, const struct finding_record *finding) {
+  struct session *session = context;
+  return baseline_claim(&session->baseline, &session->setup, finding);
+}
+
 static bool on_finding(void *context, const struct finding_record *finding,
                        const struct test_record *test) {
   struct session *session = context;
   suite_add_finding(&session->suite, finding, test);
   export_add_finding(&session->driven.export, finding);
-  if (baseline_claim(&session->baseline, finding)) {
+  if (claim(session, finding)) {
     session->known_findings++;
     run_writer_mark_known(session->writer);
     if (!session->settings->quiet)
@@ -67,8 +72,9 @@ static void on_message(void *context, const struct place *place, const char *tex
 struct explore_observer session_observer(struct session *session) {
   if (session->watcher)
     return session->watcher->observer;
-  return (struct explore_observer){session,    is_suppressed, on_finding, on_progress,
-                                   on_message, on_test,       NULL};
+  return (struct explore_observer){
+      session,    is_suppressed, on_finding, on_progress,
+      on_message, on_test,       NULL,       session->property.text ? NULL : claim};
 }
 
 static void warn_of_undefined(const struct session *session) {

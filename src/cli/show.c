@@ -16,8 +16,9 @@ static bool show_finding(struct terminal *output, const struct stored_run *run,
   if (read && stale)
     diagnostic_print_message(output, &finding->record.place, "this line has changed since the run");
   if (read)
-    diagnostic_print(output, &(struct diagnostic){&finding->record, &test.record, &run->setup,
-                                                  run->path, finding->known, stale});
+    diagnostic_print(output,
+                     &(struct diagnostic){&finding->record, &test.record, &run->setup, run->path,
+                                          finding->known, stale, finding->folded});
   free(source);
   stored_test_free(&test);
   return read;
@@ -26,11 +27,15 @@ static bool show_finding(struct terminal *output, const struct stored_run *run,
 static bool show_run(struct terminal *output, struct stored_run *run, bool stats,
                      struct error *error) {
   uint64_t known = 0;
-  VECTOR_EACH (finding, run->findings) {
-    if (!show_finding(output, run, finding, error))
-      return false;
-    known += finding->known;
+  bool shown = true;
+  u32_vector ranking = run_ranking(&run->result);
+  VECTOR_EACH (index, ranking) {
+    shown = shown && show_finding(output, run, &run->findings.at[*index], error);
+    known += run->findings.at[*index].known;
   }
+  VECTOR_FREE(ranking);
+  if (!shown)
+    return false;
   if (!run->finished) {
     terminal_line(output, STYLE_CAUTION,
                   "no verdict: the run is still going, or was killed; it has %u test%s so far",

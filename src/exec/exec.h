@@ -19,16 +19,17 @@ struct fault {
   enum finding_kind kind;
   bool ends_path;
   bool survived;         // the state goes on, with the inputs that avoid a fault that ends the path
-  bool wanted;           // see the hook of that name
+  bool wanted;           // see the hooks `wanted` and `wants_cause`
   struct path *witness;  // its model reaches the fault
   struct path *reaching; // all the inputs that end here, if the state has debts; or NULL
   uint32_t location;     // in the user's code
   uint32_t culprit;      // the instruction at fault, if that is not the one that is running
   uint32_t call_path;    // the calls that led to `culprit`, if they are not the present ones
+  uint64_t object;       // the origin of the object that is misused, or 0
   const char *unconfirmable; // as in struct finding_record
   const char *label;         // the same
   struct fault_note notes[2];
-  VECTOR(struct fault_note) more_notes; // on other threads
+  VECTOR(struct fault_note) more_notes; // on other threads, or on what a leaked block holds
   char message[240];
 };
 
@@ -42,7 +43,12 @@ struct exec_hooks {
   // The state is dropped, since an earlier run found that many paths from it.
   void (*skipped)(void *context, const struct state *state, uint64_t paths);
   void (*message)(void *context, uint32_t location, const char *text);
+  // As `wanted`, but it tells the causes at one location apart. May be NULL.
+  bool (*wants_cause)(void *context, const struct fault *fault);
 };
+
+// For a fault that has its location.
+bool fault_is_wanted(const struct exec_hooks *hooks, const struct fault *fault);
 
 struct exec_options {
   bool lazy_forks; // a side that is not quickly solved may wait as a pending state
@@ -67,6 +73,7 @@ struct exec_options {
   struct native_libraries *native; // NULL unless some function has a signature
   struct proof *proof;             // by which loops with invariants are cut short; or NULL
   struct sightings *sightings;     // NULL unless the program has BUILTIN_SIGHT
+  struct unset_marks *marks;       // NULL unless the run looks for where unset bits came from
   const atomic_int *stop;
 };
 

@@ -81,13 +81,46 @@ static enum answer separate(struct exec *exec, struct fault *fault, term_t condi
   return fault->witness ? ANSWER_FEASIBLE : ANSWER_INFEASIBLE;
 }
 
+bool fault_is_wanted(const struct exec_hooks *hooks, const struct fault *fault) {
+  return hooks->wants_cause ? hooks->wants_cause(hooks->context, fault)
+                            : hooks->wanted(hooks->context, fault->kind, fault->location);
+}
+
 static void locate(struct exec *exec, struct fault *fault) {
   if (fault->culprit)
     fault->location =
         program_user_location(exec->program, exec->program->code_locations.at[fault->culprit]);
   if (!fault->location)
     fault->location = user_location(exec);
-  fault->wanted = exec->hooks.wanted(exec->hooks.context, fault->kind, fault->location);
+  fault->wanted = fault_is_wanted(&exec->hooks, fault);
+}
+
+// Whether some bit of the running access's address or length is unset on every input.
+static bool has_unset_range(struct exec *exec) {
+  const struct instruction *at = exec->at;
+  bool is_builtin = at->op == OP_BUILTIN;
+  uint32_t count = is_builtin ? at->width : at->op == OP_LOAD || at->op == OP_STORE;
+  for (uint32_t i = 0; i < count; i++) {
+    struct value value = is_builtin ? exec_argument(exec, i) : *exec_operand(exec, at->a);
+    if (value_has_unset(value) && term_width(exec->terms, value.shadow) == exec->pointer_width &&
+        term_is_not(exec->terms, value.shadow, 0) == TERM_TRUE)
+      return true;
+  }
+  return false;
+}
+
+// An access that is out of bounds with the zeros that stand for unset bits is the use of those
+// bits, which has just been reported.
+static void fold_under_unset(struct exec *exec, struct fault *fault) {
+  if (fault->kind != FINDING_OUT_OF_BOUNDS ||
+      exec->options.unchecked >> FINDING_UNINITIALISED_READ & 1 || !has_unset_range(exec))
+    return;
+  struct fault use = {.kind = FINDING_UNINITIALISED_READ, .location = fault->location};
+  if (fault_is_wanted(&exec->hooks, &use))
+    return;
+  fault->kind = use.kind;
+  fault->object = 0;
+  fault->wanted = false;
 }
 
 bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
@@ -103,6 +136,7 @@ bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
     if (separate(exec, fault, condition) != ANSWER_FEASIBLE)
       return false;
     locate(exec, fault);
+    fold_under_unset(exec, fault);
   } else {
     locate(exec, fault);
     fault->survived = true;

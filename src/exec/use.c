@@ -4,6 +4,7 @@
 // Poison carries the index of the instruction that made it, so that the finding is at the overflow
 // or the shift, as it is in code that was not optimised.
 #include "exec/executor.h"
+#include "exec/unset_marks.h"
 
 static bool is_poison(struct value value) { return value.tag & TAG_POISON; }
 
@@ -54,7 +55,9 @@ struct value use_value(struct exec *exec, struct value value, const char *effect
   if (!value_has_unset(value))
     return use_poison(exec, value);
   term_t unset = term_is_not(exec->terms, value.shadow, 0);
-  if (may_hold(exec, unset, EFFORT_QUICK)) {
+  if (UNLIKELY(exec->options.marks)) {
+    unset_marks_use(exec, unset);
+  } else if (may_hold(exec, unset, EFFORT_QUICK)) {
     struct fault fault = {.kind = FINDING_UNINITIALISED_READ};
     if (fault_find(exec, &fault, unset))
       fault_report(exec, &fault, "an uninitialised value %s", effect);
@@ -64,7 +67,8 @@ struct value use_value(struct exec *exec, struct value value, const char *effect
 }
 
 bool drop_after_unset(struct exec *exec, struct value value, term_t condition) {
-  if (!value_has_unset(value) || exec->options.unchecked >> FINDING_UNINITIALISED_READ & 1)
+  if (!value_has_unset(value) || exec->options.marks ||
+      exec->options.unchecked >> FINDING_UNINITIALISED_READ & 1)
     return true;
   // It has no kind of its own to be reported as, and the path is counted like any that faults.
   struct fault fault = {.kind = FINDING_UNINITIALISED_READ, .ends_path = true};

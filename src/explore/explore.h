@@ -96,7 +96,7 @@ struct explore_options {
   double started; // clock_seconds() when the command began
 };
 
-// How a run talks to its user. The last two functions may be NULL.
+// How a run talks to its user. The last three functions may be NULL.
 struct explore_observer {
   void *context;
   // Whether the user has silenced this kind at this place.
@@ -112,6 +112,9 @@ struct explore_observer {
   bool (*test)(void *context, uint32_t number, const struct test_record *test, struct error *error);
   // A path ended for this reason, with that test or with 0. Returns whether the run should stop.
   bool (*lost)(void *context, const struct loss_record *loss, uint32_t test);
+  // Whether the baseline has a cause that is about to be folded. Without this function, findings
+  // are told apart only by their kinds and lines.
+  bool (*claim)(void *context, const struct finding_record *finding);
 };
 
 // The instructions of FILE:LINE, as a flag for each, which the caller frees. NULL if it has none.

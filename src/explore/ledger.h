@@ -4,10 +4,9 @@
 #include "base/wire.h"
 #include "explore/explore.h"
 
-struct listed_finding {
-  enum finding_kind kind;
-  struct place place;
-};
+// In place of a finding's number, for a cause that is folded under one on another line. A test that
+// reaches it predicts nothing.
+#define FOLDED_ELSEWHERE (UINT32_MAX - 3)
 
 struct ledger {
   const struct explore_observer *observer;
@@ -16,21 +15,33 @@ struct ledger {
                              // findings that came after a stop, for the next sitting
   uint32_t tests;
   VECTOR(struct listed_finding) findings; // a worker numbers them in its own way
-  struct map numbers;                     // by kind and place
+  VECTOR(struct listed_finding) folded;   // none in a worker
+  struct map numbers;                     // by kind and place, and by those and a cause
+  struct map groups; // how many findings each group of causes has, and the last one's number
   struct names names;
   finding_set suppressed; // the kinds that were silenced somewhere
   bool wants_stop, failed;
   struct error error; // why it failed
 };
 
+struct place place_intern(struct names *names, struct place place);
+
 void ledger_free(struct ledger *ledger);
 // 0 if there is no such finding yet.
 uint32_t ledger_find(const struct ledger *ledger, enum finding_kind kind,
                      const struct place *place);
-// Notes a finding that is in the folder already.
-void ledger_list(struct ledger *ledger, enum finding_kind kind, const struct place *place);
+// The same for one cause there.
+uint32_t ledger_find_cause(const struct ledger *ledger, enum finding_kind kind,
+                           const struct place *place, uint64_t key);
+// Each notes what is in the folder already.
+void ledger_list(struct ledger *ledger, struct listed_finding finding);
+void ledger_list_folded(struct ledger *ledger, const struct finding_record *folded, uint32_t under);
+// Takes over a cause that another run has folded under `finding`, which has been adopted.
+void ledger_adopt_folded(struct ledger *ledger, const struct finding_record *folded,
+                         const struct finding_record *finding);
 bool ledger_is_suppressed(struct ledger *ledger, enum finding_kind kind, const struct place *place);
-// `finding` is NULL, or a new one that this is the test of; it gets both numbers.
+// `finding` is NULL, or a new one that this is the test of; it gets both numbers. If its
+// group of causes is full, it is folded instead.
 void ledger_add_test(struct ledger *ledger, struct test_record *test,
                      struct finding_record *finding);
 // The same for a test of another worker or run, whose finding may be here already. That is given
@@ -43,6 +54,8 @@ void ledger_say(struct ledger *ledger, const struct place *place, const char *te
 
 void place_put(byte_vector *out, const struct place *place);
 struct place place_get(struct wire *wire);
+void cause_put(byte_vector *out, const struct cause_record *cause);
+struct cause_record cause_get(struct wire *wire);
 void parcel_put_test(byte_vector *out, const struct test_record *test,
                      const struct finding_record *finding);
 void parcel_put_message(byte_vector *out, const struct place *place, const char *text);

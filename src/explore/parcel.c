@@ -4,7 +4,13 @@
 
 #include <string.h>
 
-enum parcel { PARCEL_MESSAGE, PARCEL_PLACED_MESSAGE, PARCEL_TEST, PARCEL_FINDING };
+enum parcel {
+  PARCEL_MESSAGE,
+  PARCEL_PLACED_MESSAGE,
+  PARCEL_TEST,
+  PARCEL_FINDING,
+  PARCEL_FINDING_AND_CAUSE
+};
 
 void place_put(byte_vector *out, const struct place *place) {
   wire_put_text(out, place->file);
@@ -21,6 +27,29 @@ struct place place_get(struct wire *wire) {
   place.line = (uint32_t)wire_get(wire);
   place.column = (uint32_t)wire_get(wire);
   return place;
+}
+
+void cause_put(byte_vector *out, const struct cause_record *cause) {
+  wire_put(out, cause->key);
+  if (!cause->key)
+    return;
+  wire_put(out, cause->group);
+  wire_put(out, cause->room);
+  wire_put_text(out, cause->fingerprint);
+  wire_put_text(out, cause->note.text);
+  place_put(out, &cause->note.place);
+}
+
+struct cause_record cause_get(struct wire *wire) {
+  struct cause_record cause = {.key = wire_get(wire)};
+  if (!cause.key)
+    return cause;
+  cause.group = wire_get(wire);
+  cause.room = (uint32_t)wire_get(wire);
+  cause.fingerprint = wire_get_text(wire);
+  cause.note.text = wire_get_text(wire);
+  cause.note.place = place_get(wire);
+  return cause;
 }
 
 void parcel_put_message(byte_vector *out, const struct place *place, const char *text) {
@@ -128,9 +157,11 @@ static struct finding_record get_finding(struct wire *wire) {
 
 void parcel_put_test(byte_vector *out, const struct test_record *test,
                      const struct finding_record *finding) {
-  wire_put(out, finding ? PARCEL_FINDING : PARCEL_TEST);
-  if (finding)
+  wire_put(out, finding ? PARCEL_FINDING_AND_CAUSE : PARCEL_TEST);
+  if (finding) {
     put_finding(out, finding);
+    cause_put(out, &finding->cause);
+  }
   wire_put(out, test->outcome);
   wire_put(out, (uint8_t)test->exit_status);
   wire_put_text(out, test->unpredictable);
@@ -185,7 +216,7 @@ static void adopt_test(struct ledger *ledger, struct wire *wire, struct finding_
 
 bool parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbers) {
   while (wire_left(&parcels)) {
-    enum parcel parcel = wire_get_below(&parcels, PARCEL_FINDING + 1);
+    enum parcel parcel = wire_get_below(&parcels, PARCEL_FINDING_AND_CAUSE + 1);
     if (parcel <= PARCEL_PLACED_MESSAGE) {
       struct place place =
           parcel == PARCEL_PLACED_MESSAGE ? place_get(&parcels) : (struct place){0};
@@ -193,8 +224,10 @@ bool parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbe
       continue;
     }
     struct finding_record finding =
-        parcel == PARCEL_FINDING ? get_finding(&parcels) : (struct finding_record){0};
-    adopt_test(ledger, &parcels, parcel == PARCEL_FINDING ? &finding : NULL);
+        parcel >= PARCEL_FINDING ? get_finding(&parcels) : (struct finding_record){0};
+    if (parcel == PARCEL_FINDING_AND_CAUSE)
+      finding.cause = cause_get(&parcels);
+    adopt_test(ledger, &parcels, parcel >= PARCEL_FINDING ? &finding : NULL);
     VECTOR_PUSH(*numbers, ledger->tests);
     free((void *)finding.stack);
     free((void *)finding.notes);

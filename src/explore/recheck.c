@@ -1,6 +1,7 @@
 // The plain program has a run of its own, which shares the folder and never searches.
 #include "explore/recheck.h"
 
+#include "explore/rerun.h"
 #include "explore/run.h"
 
 // A pass may have replaced a loop that would take hours, so the plain run has a limit.
@@ -33,51 +34,21 @@ static struct recheck *recheck_new(const struct recorder *recorder) {
   return recheck;
 }
 
-static bool fails_as_witnessed(const struct state *fork, const struct witness *witness) {
-  VECTOR_EACH (number, witness->failed_allocations)
-    if (fork->script && *number == fork->allocations + 1)
-      return true;
-  return false;
-}
-
-// Returns the state to go on with. With given inputs, only an allocation that may fail forks.
-static struct state *take_turn(struct run *run, struct state *state,
-                               const struct witness *witness) {
-  run->forks.count = 0;
-  exec_run(run->exec, state, TURN_INSTRUCTIONS, &run->forks);
-  VECTOR_EACH (fork, run->forks) {
-    bool follows = fails_as_witnessed(*fork, witness);
-    exec_release(run->exec, follows ? state : *fork);
-    state = follows ? *fork : state;
-  }
-  return state;
-}
-
 static enum recheck_result follow(struct run *run, const struct recorder *explored,
                                   const struct fault *fault) {
-  const struct witness *witness = &explored->witness;
-  struct given_inputs given = {0};
-  VECTOR_EACH (input, witness->inputs)
-    if (input->count)
-      VECTOR_PUSH(given.values,
-                  (struct given_input){witness->bytes.at + input->first, input->count, NULL});
   struct recorder *plain = &run->recorder;
   const uint64_t *done = &plain->totals.counters.instructions;
   uint64_t limit = *done + LEAST_INSTRUCTIONS +
                    PLAIN_INSTRUCTIONS_PER_EXPLORED * explored->totals.counters.instructions;
-  struct state *state = exec_start(run->exec, &run->options->arguments);
-  state->given = &given;
+  struct rerun rerun;
+  rerun_start(&rerun, run->exec, &explored->witness, &run->options->arguments);
   plain->kinds_met = 0;
   bool confirmed = false;
-  while (!confirmed && !state->ending && !state->pending && *done < limit &&
-         !plain->ledger->failed && !atomic_load(run->options->solver.stop)) {
-    state = take_turn(run, state, witness);
-    confirmed =
-        state->ending == ENDING_FAULT || (!fault->ends_path && plain->kinds_met >> fault->kind & 1);
-  }
-  bool exited = state->ending == ENDING_EXIT;
-  exec_release(run->exec, state);
-  VECTOR_FREE(given.values);
+  while (!confirmed && *done < limit && !plain->ledger->failed &&
+         !atomic_load(run->options->solver.stop) && rerun_take_turn(&rerun))
+    confirmed = rerun.state->ending == ENDING_FAULT ||
+                (!fault->ends_path && plain->kinds_met >> fault->kind & 1);
+  bool exited = rerun_finish(&rerun) == ENDING_EXIT;
   return confirmed ? RECHECK_CONFIRMED : exited ? RECHECK_REFUTED : RECHECK_UNDECIDED;
 }
 

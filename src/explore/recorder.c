@@ -5,10 +5,13 @@
 
 #include <string.h>
 
-// Besides findings' numbers, the map of findings holds these.
+// Besides findings' numbers and FOLDED_ELSEWHERE, the map of findings holds these.
 enum { MARK_OPEN = UINT32_MAX, MARK_SILENCED = UINT32_MAX - 1, MARK_RECHECKED = UINT32_MAX - 2 };
 
 enum { MOST_RECHECKS = 16 };
+
+// On one line. Each cause costs a test, and each use of unset bits a run of that test.
+enum { MOST_CAUSES = 1024, MOST_TRACED_USES = 32 };
 
 enum { STACK_ENDS = 32 }; // calls kept at each end of a deep stack
 
@@ -36,10 +39,11 @@ static uint64_t *finding_slot(struct recorder *recorder, enum finding_kind kind,
                               uint32_t location) {
   struct ledger *ledger = recorder->ledger;
   // A finding may have come from elsewhere.
-  if (UNLIKELY(recorder->findings_seen != ledger->findings.count))
+  size_t listed = ledger->findings.count + ledger->folded.count;
+  if (UNLIKELY(recorder->findings_seen != listed))
     MAP_EACH (entry, recorder->findings)
       entry->value = entry->value == MARK_OPEN ? 0 : entry->value;
-  recorder->findings_seen = ledger->findings.count;
+  recorder->findings_seen = listed;
   uint64_t *slot = map_slot(&recorder->findings, place_key(recorder->program, location, kind));
   if (*slot)
     return slot;
@@ -54,10 +58,47 @@ static uint64_t *finding_slot(struct recorder *recorder, enum finding_kind kind,
   return slot;
 }
 
+static bool is_open(const struct recorder *recorder, uint64_t slot) {
+  return recorder->is_recheck ? slot != MARK_SILENCED : slot == MARK_OPEN;
+}
+
 static bool is_wanted(void *context, enum finding_kind kind, uint32_t location) {
-  struct recorder *recorder = context;
-  uint64_t mark = *finding_slot(recorder, kind, location);
-  return recorder->is_recheck ? mark != MARK_SILENCED : mark == MARK_OPEN;
+  return is_open(context, *finding_slot(context, kind, location));
+}
+
+static bool tells_causes_apart(const struct recorder *recorder) {
+  return recorder->ledger->observer && recorder->ledger->observer->claim;
+}
+
+// The slot of the fault's cause, or that of its place if nothing else tells it apart.
+static uint64_t *cause_slot(struct recorder *recorder, const struct fault *fault,
+                            struct cause *cause) {
+  struct program *program = recorder->program;
+  uint64_t *slot = finding_slot(recorder, fault->kind, fault->location);
+  *cause = *slot != MARK_SILENCED && tells_causes_apart(recorder)
+               ? cause_of(recorder->exec, &recorder->facts, fault)
+               : (struct cause){0};
+  if (!cause->object.location && !cause->call)
+    return slot;
+  uint64_t place = place_key(program, fault->location, fault->kind);
+  uint64_t object = (uint64_t)cause->object.location << 32 | cause->object.call;
+  uint64_t key = digest_add(digest_add(place, object), cause->call) | 1;
+  bool is_traced = fault->kind == FINDING_UNINITIALISED_READ;
+  if (!map_find(&recorder->findings, key) &&
+      ++*map_slot(&recorder->cause_counts, place) > (is_traced ? MOST_TRACED_USES : MOST_CAUSES))
+    return slot;
+  slot = map_slot(&recorder->findings, key);
+  if (!*slot && !is_traced && !program->plain) {
+    struct place at = place_of(program, fault->location);
+    *slot = ledger_find_cause(recorder->ledger, fault->kind, &at,
+                              cause_describe(program, fault, cause).key);
+  }
+  *slot = *slot ? *slot : MARK_OPEN;
+  return slot;
+}
+
+static bool wants_cause(void *context, const struct fault *fault) {
+  return is_open(context, *cause_slot(context, fault, &(struct cause){0}));
 }
 
 static struct bytes bytes_of(const byte_vector *vector) {
@@ -161,12 +202,16 @@ static stack_vector stack_of(struct recorder *recorder, const struct state *stat
 }
 
 static void write_finding(struct recorder *recorder, const struct state *state,
-                          const struct fault *fault) {
-  const struct program *program = recorder->program;
+                          const struct fault *fault, const struct cause *cause) {
+  struct program *program = recorder->program;
   struct test_record test = make_test(recorder, state, fault->witness, OUTCOME_FINDING, 0);
   stack_vector stack = stack_of(recorder, state, fault);
-  size_t note_count = COUNT_OF(fault->notes) + fault->more_notes.count;
-  struct note *notes = xcalloc(note_count, sizeof *notes);
+  note_vector notes = {0};
+  VECTOR_EACH (note, fault->more_notes)
+    note_add(program, &notes, *note);
+  for (size_t i = 0; i < COUNT_OF(fault->notes); i++)
+    note_add(program, &notes, fault->notes[i]);
+  cause_add_notes(program, fault, cause, &notes);
   struct finding_record finding = {.kind = fault->kind,
                                    .place = place_of(program, fault->location),
                                    .message = fault->message,
@@ -176,26 +221,41 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .unconfirmable = fault->unconfirmable,
                                    .stack = stack.at,
                                    .stack_count = stack.count,
-                                   .notes = notes,
-                                   .label = fault->label};
-  for (size_t i = 0, more = fault->more_notes.count; i < note_count; i++) {
-    const struct fault_note *note = i < more ? &fault->more_notes.at[i] : &fault->notes[i - more];
-    if (note->text && program->locations.at[note->location].line)
-      notes[finding.note_count++] = (struct note){note->text, place_of(program, note->location)};
-  }
+                                   .notes = notes.at,
+                                   .note_count = notes.count,
+                                   .label = fault->label,
+                                   .cause = cause_describe(program, fault, cause)};
   if (recorder->ledger->wants_stop) {
     parcel_put_test(&recorder->ledger->outbox, &test, &finding);
   } else {
     ledger_add_test(recorder->ledger, &test, &finding);
-    credit_test(recorder, state, true);
+    credit_test(recorder, state, finding.test != 0);
   }
-  free(notes);
+  VECTOR_FREE(notes);
   VECTOR_FREE(stack);
+}
+
+// Returns what the fault's slot is to hold from now on.
+static uint64_t record_cause(struct recorder *recorder, const struct state *state,
+                             const struct fault *fault, struct cause cause) {
+  struct ledger *ledger = recorder->ledger;
+  struct place place = place_of(recorder->program, fault->location);
+  if (fault->kind == FINDING_UNINITIALISED_READ && tells_causes_apart(recorder))
+    cause = (struct cause){.object = unset_origin(recorder, state, fault)};
+  uint64_t key = cause_describe(recorder->program, fault, &cause).key;
+  bool is_held = ledger->wants_stop; // for the run's next sitting
+  if (recorder->options->repeat_findings || !ledger_find_cause(ledger, fault->kind, &place, key))
+    write_finding(recorder, state, fault, &cause);
+  if (is_held)
+    return MARK_SILENCED;
+  return recorder->options->repeat_findings && fault->ends_path
+             ? MARK_OPEN
+             : ledger_find_cause(ledger, fault->kind, &place, key);
 }
 
 // A place is tried again with other inputs, since passes join the failing ends of several checks.
 static void record_rewritten_fault(struct recorder *recorder, const struct state *state,
-                                   const struct fault *fault, uint64_t *slot) {
+                                   const struct fault *fault, uint64_t *slot, uint32_t call) {
   bool tested = fault->ends_path &&
                 deserves_test(recorder, !state->is_trial, state->covered_new && !fault->survived);
   bool repeats = fault->ends_path && recorder->options->repeat_findings;
@@ -217,8 +277,8 @@ static void record_rewritten_fault(struct recorder *recorder, const struct state
   if (result == RECHECK_UNDECIDED || (result == RECHECK_REFUTED && fault->ends_path))
     record_loss(recorder, LOSS_UNCONFIRMED_FAULT, finding_kind_name(fault->kind), fault->location,
                 1);
-  uint64_t tries =
-      ++*map_slot(&recorder->rechecks, place_key(recorder->program, fault->location, fault->kind));
+  uint64_t tries = ++*map_slot(&recorder->rechecks, place_key(recorder->program, fault->location,
+                                                              (uint64_t)call << 8 | fault->kind));
   if (*slot == MARK_OPEN && (tries == MOST_RECHECKS || result == RECHECK_UNDECIDED ||
                              (result == RECHECK_CONFIRMED && !fault->ends_path)))
     *slot = MARK_RECHECKED;
@@ -228,7 +288,8 @@ static uint32_t finding_number(uint64_t slot) { return slot < MARK_RECHECKED ? (
 
 static void record_fault(void *context, struct state *state, const struct fault *fault) {
   struct recorder *recorder = context;
-  uint64_t *slot = finding_slot(recorder, fault->kind, fault->location);
+  struct cause cause;
+  uint64_t *slot = cause_slot(recorder, fault, &cause);
   if (fault->ends_path)
     count_path(recorder, state);
   recorder->kinds_met |= 1U << fault->kind;
@@ -237,14 +298,10 @@ static void record_fault(void *context, struct state *state, const struct fault 
     record_loss(recorder, LOSS_UNSUPPORTED, "comparing two versions after an ignored fault",
                 fault->location, 1);
   if (recorder->program->plain) {
-    record_rewritten_fault(recorder, state, fault, slot);
-  } else if (*slot == MARK_OPEN && !recorder->ledger->wants_stop) {
-    if (!recorder->options->repeat_findings || !fault->ends_path)
-      *slot = recorder->ledger->findings.count + 1;
-    write_finding(recorder, state, fault);
-  } else if (*slot == MARK_OPEN && recorder->options->setup) {
-    *slot = MARK_SILENCED; // the run is stopping, so this is held for its next sitting
-    write_finding(recorder, state, fault);
+    record_rewritten_fault(recorder, state, fault, slot,
+                           cause.call ? cause.call : cause.object.call);
+  } else if (*slot == MARK_OPEN && (!recorder->ledger->wants_stop || recorder->options->setup)) {
+    *slot = record_cause(recorder, state, fault, cause);
   } else if (fault->ends_path &&
              !(recorder->options->one_test_per_finding && *slot != MARK_SILENCED) &&
              deserves_test(recorder, !state->is_trial, state->covered_new && !fault->survived)) {
@@ -257,9 +314,7 @@ static void record_fault(void *context, struct state *state, const struct fault 
 void record_loss_at(struct recorder *recorder, struct loss_record loss) {
   struct names *names = &recorder->program->names;
   loss.detail = names_intern(names, loss.detail);
-  loss.place.file = names_intern(names, loss.place.file);
-  loss.place.directory = names_intern(names, loss.place.directory);
-  loss.place.function = names_intern(names, loss.place.function);
+  loss.place = place_intern(names, loss.place);
   uint64_t *number =
       map_slot(&recorder->loss_numbers,
                key_of_place(&loss.place, hash_u64((uintptr_t)loss.detail) + loss.reason));
@@ -305,8 +360,8 @@ static void count_skipped(void *context, const struct state *state, uint64_t pat
 }
 
 struct exec_hooks recorder_hooks(struct recorder *recorder) {
-  return (struct exec_hooks){recorder,  is_wanted,     record_fault,
-                             note_loss, count_skipped, pass_message};
+  return (struct exec_hooks){recorder,      is_wanted,    record_fault, note_loss,
+                             count_skipped, pass_message, wants_cause};
 }
 
 // The latest loss is why the state is not followed to its end.
@@ -373,6 +428,8 @@ void recorder_free(struct recorder *recorder) {
   recheck_free(recorder->recheck);
   map_free(&recorder->rechecks);
   map_free(&recorder->findings);
+  map_free(&recorder->cause_counts);
+  map_free(&recorder->facts);
   map_free(&recorder->loss_numbers);
   VECTOR_FREE(recorder->losses);
   source_coverage_free(&recorder->source);

@@ -1,5 +1,6 @@
 // Turns what the executor meets into the run's results: tests, findings, lost paths and coverage.
 #pragma once
+#include "exec/cause.h"
 #include "exec/witness.h"
 #include "explore/ledger.h"
 #include "explore/lines.h"
@@ -12,7 +13,10 @@ struct recorder {
   struct solver *solver;
 
   struct run_totals totals; // but for the tests and findings, until the run ends
-  struct map findings;      // from a kind and a place to the finding's number, or to a mark
+  struct map findings;      // from a kind, a place and any cause to the finding's number, or a mark
+  struct map cause_counts;  // from a kind and a place to how many causes it has in `findings`
+  struct map facts;         // see ir/helpers.h
+  uint64_t traced_instructions; // run to find where unset bits came from
   VECTOR(struct loss_record) losses;
   struct map loss_numbers;
   size_t latest_loss;   // its index
@@ -48,6 +52,22 @@ void record_loss(struct recorder *recorder, enum loss_reason reason, const char 
                  uint32_t location, uint64_t count);
 void record_loss_at(struct recorder *recorder, struct loss_record loss);
 struct place place_of(const struct program *program, uint32_t location);
+
+// causes.c and unset_origin.c
+
+typedef VECTOR(struct note) note_vector;
+
+// Its text belongs to the program.
+struct cause_record cause_describe(struct program *program, const struct fault *fault,
+                                   const struct cause *cause);
+// Appends what a finding says of its own cause.
+void cause_add_notes(struct program *program, const struct fault *fault, const struct cause *cause,
+                     note_vector *notes);
+// Appends a note, if its location has a line.
+void note_add(const struct program *program, note_vector *notes, struct fault_note note);
+// It has no location if that could not be found out.
+struct object_site unset_origin(struct recorder *recorder, const struct state *state,
+                                const struct fault *fault);
 
 // summary.c
 

@@ -125,6 +125,8 @@ const struct run_result *run_explore(struct run *run, struct crew *crew, struct 
   update_totals(run);
   run_writer_add_progress(run->ledger.writer, &recorder->totals);
   run->result = record_result(recorder, run->options->started - run->earlier_seconds);
+  run->result.findings = run->ledger.findings.at;
+  run->result.finding_count = run->ledger.findings.count;
   *error = run->ledger.error;
   return run->ledger.failed ? NULL : &run->result;
 }

@@ -199,6 +199,12 @@ static void print_replay_command(struct terminal *terminal, const struct diagnos
   free(word);
 }
 
+static void print_severity(struct terminal *terminal, enum finding_kind kind) {
+  const struct severity_row *severity = finding_kind_severity_row(kind);
+  terminal_print(terminal, STYLE_STRONG, "  severity: ");
+  terminal_line(terminal, STYLE_PLAIN, "%s (%s)", severity->name, severity->meaning);
+}
+
 // What a conditional finding rests on.
 static const char *condition_of(const struct finding_record *finding,
                                 const struct run_setup *setup) {
@@ -221,8 +227,13 @@ void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagno
     if (!diagnostic->source_stale)
       print_quote(terminal, place);
   }
+  if (diagnostic->folded > MOST_FOLDED_NOTES)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %u more",
+                  diagnostic->folded - MOST_FOLDED_NOTES);
   if (finding->conditional)
     diagnostic_print_message(terminal, NULL, condition_of(finding, diagnostic->setup));
+  if (!run_is_lc3(diagnostic->setup))
+    print_severity(terminal, finding->kind);
   print_stack(terminal, finding);
   string_vector arguments = diagnostic->setup->arguments;
   diagnostic_print_inputs(terminal,

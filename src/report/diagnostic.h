@@ -10,6 +10,7 @@ struct diagnostic {
   const char *run_folder;
   bool known;        // the baseline has it too
   bool source_stale; // the source has changed since the run, so its lines are not quoted
+  uint32_t folded;   // as in struct stored_finding
 };
 
 void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagnostic);

@@ -69,7 +69,7 @@
 // clang-format on
 
 struct kind_description kind_describe(enum finding_kind kind) {
-#define X(NAME, name, goes_on) {ABOUT_##NAME},
+#define X(NAME, ...) {ABOUT_##NAME},
   static const struct kind_description descriptions[] = {FINDING_KINDS(X)};
 #undef X
   if (kind < FINDING_FIRST_LC3)

@@ -135,19 +135,38 @@ static json_t *related_locations(struct report *report, const struct finding_rec
   return locations;
 }
 
-// What --baseline matches by, and a count that tells copies of a line apart.
-static json_t *fingerprint_of(const struct stored_finding *finding, struct map *seen) {
-  char *text = baseline_fingerprint(&finding->record, finding->source);
+// A hash of the text, which is freed, and a count that tells copies of a line apart.
+static json_t *counted_hash(char *text, struct map *seen) {
   uint64_t hash = XXH64(text, strlen(text), 0);
   free(text);
   return json_sprintf("%016" PRIx64 ":%" PRIu64, hash, ++*map_slot(seen, hash | 1));
+}
+
+// The second version has all that --baseline matches by, and the first only what is on the line.
+static json_t *fingerprints_of(struct report *report, const struct stored_finding *finding,
+                               struct map *seen) {
+  const struct finding_record *record = &finding->record;
+  const char *path = report_path(report, record->place.file, record->place.directory);
+  char *line = baseline_fingerprint(record, finding->source);
+  char *whole =
+      xformat("%s\n%s\n%s", line, *record->place.file ? report_short_path(report, path) : "",
+              record->cause.key ? record->cause.fingerprint : "");
+  return json_pack("{so so}", "tineFinding/v1", counted_hash(line, seen), "tineFinding/v2",
+                   counted_hash(whole, seen));
+}
+
+static const char *level_of(const struct finding_record *finding) {
+  const char *level = finding_kind_severity_row(finding->kind)->level;
+  return finding->conditional && strcmp(level, "error") == 0 ? "warning" : level;
 }
 
 static json_t *result_properties(const struct report *report,
                                  const struct finding_record *finding) {
   char *test = test_file_name(report->run->setup.flat, finding->test);
   char *command = report_replay_command(report, finding->test);
-  json_t *properties = json_pack("{ss so}", "test", test, "replay", summary_string(command));
+  json_t *properties =
+      json_pack("{ss ss so}", "severity", finding_kind_severity_row(finding->kind)->name, "test",
+                test, "replay", summary_string(command));
   free(test);
   free(command);
   return properties;
@@ -161,12 +180,12 @@ static json_t *result_of(struct report *report, const struct stored_finding *fin
   const struct finding_record *record = &finding->record;
   const char *state = finding->known ? "unchanged" : report->run->setup.baseline ? "new" : NULL;
   json_t *result = json_pack(
-      "{ss si ss so s[o] so* s{so} ss* so}", "ruleId", finding_kind_name(record->kind), "ruleIndex",
-      rule_index(record->kind), "level", record->conditional ? "warning" : "error", "message",
+      "{ss si ss so s[o] so* so ss* so}", "ruleId", finding_kind_name(record->kind), "ruleIndex",
+      rule_index(record->kind), "level", level_of(record), "message",
       message_of(*record->message ? record->message : kind_describe(record->kind).meaning),
       "locations", primary_location(report, finding), "relatedLocations",
-      related_locations(report, record), "partialFingerprints", "tineFinding/v1",
-      fingerprint_of(finding, fingerprints), "baselineState", state, "properties",
+      related_locations(report, record), "partialFingerprints",
+      fingerprints_of(report, finding, fingerprints), "baselineState", state, "properties",
       result_properties(report, record));
   add_stack(report, record, result);
   return result;
@@ -174,16 +193,19 @@ static json_t *result_of(struct report *report, const struct stored_finding *fin
 
 static json_t *rule_of(enum finding_kind kind) {
   struct kind_description about = kind_describe(kind);
-  json_t *tags = json_pack("[s]", "correctness");
+  const struct severity_row *severity = finding_kind_severity_row(kind);
+  // Code scanning reads the score only of a rule that is tagged as security.
+  json_t *tags = json_pack("[ss]", "correctness", "security");
   if (about.weakness)
     json_array_append_new(tags, json_sprintf("external/cwe/cwe-%03u", about.weakness));
   json_t *help = json_sprintf("%s The run's folder has a test that reaches it: 'tine show' prints "
                               "its input, and 'tine replay' runs it natively.",
                               about.meaning);
-  return json_pack("{ss s{ss} s{ss} s{so} s{ss} s{so}}", "id", finding_kind_name(kind),
+  return json_pack("{ss s{ss} s{ss} s{so} s{ss} s{so ss}}", "id", finding_kind_name(kind),
                    "shortDescription", "text", about.title, "fullDescription", "text",
-                   about.meaning, "help", "text", help, "defaultConfiguration", "level", "error",
-                   "properties", "tags", tags);
+                   about.meaning, "help", "text", help, "defaultConfiguration", "level",
+                   severity->level, "properties", "tags", tags, "security-severity",
+                   severity->score);
 }
 
 static json_t *notification_of(struct report *report, const struct loss_record *loss) {

@@ -5,8 +5,9 @@
 #include "report/diagnostic.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { SECONDS_BETWEEN_LINES = 5, MAX_LOSSES = 20 };
+enum { SECONDS_BETWEEN_LINES = 5, MAX_LOSSES = 20, MAX_FINDINGS = 20 };
 
 static void append_count(byte_vector *text, uint64_t count, const char *noun) {
   text_append_format(text, ", %" PRIu64 " %s%s", count, noun, plural(count));
@@ -55,6 +56,35 @@ static void print_verdict(struct terminal *terminal, const struct run_result *re
                 result->loss_count ? "not every" : "every");
 }
 
+static void print_finding(struct terminal *terminal, const struct listed_finding *finding) {
+  static const enum style styles[SEVERITY_COUNT] = {STYLE_BAD, STYLE_BAD, STYLE_CAUTION,
+                                                    STYLE_PLAIN};
+  char *place = diagnostic_place(&finding->place);
+  char *cause = finding->cause.key ? diagnostic_place(&finding->cause.note.place) : xstrdup("");
+  terminal_print(terminal, styles[finding_kind_severity(finding->kind)], "    %-10s",
+                 finding_kind_severity_row(finding->kind)->name);
+  terminal_print(terminal, STYLE_PLAIN, "%s%s%s", finding_kind_name(finding->kind),
+                 *place ? " at " : "", place);
+  if (*cause && strcmp(cause, place) != 0)
+    terminal_print(terminal, STYLE_PLAIN, ", from %s", cause);
+  terminal_line(terminal, STYLE_FAINT, "%s", finding->known ? " (known)" : "");
+  free(cause);
+  free(place);
+}
+
+// They were printed as they were found, so the worst may have scrolled away.
+static void print_ranking(struct terminal *terminal, const struct run_result *result) {
+  if (result->finding_count < 2 || result->findings->kind >= FINDING_FIRST_LC3)
+    return;
+  u32_vector ranking = run_ranking(result);
+  terminal_line(terminal, STYLE_STRONG, "  by severity:");
+  for (size_t i = 0; i < ranking.count && i < MAX_FINDINGS; i++)
+    print_finding(terminal, &result->findings[ranking.at[i]]);
+  if (ranking.count > MAX_FINDINGS)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", ranking.count - MAX_FINDINGS);
+  VECTOR_FREE(ranking);
+}
+
 static void print_loss(struct terminal *terminal, const struct loss_record *loss) {
   char *place = diagnostic_place(&loss->place);
   terminal_print(terminal, STYLE_PLAIN, "    %s", loss_reason_meaning(loss->reason));
@@ -96,6 +126,7 @@ void totals_print_target(struct terminal *terminal, const struct run_setup *setu
 void totals_print_summary(struct terminal *terminal, const struct run_result *result,
                           uint64_t known, const char *run_folder) {
   print_verdict(terminal, result, known);
+  print_ranking(terminal, result);
   if (result->loss_count)
     terminal_line(terminal, STYLE_STRONG, "  incomplete because:");
   for (size_t i = 0; i < result->loss_count && i < MAX_LOSSES; i++)

@@ -43,24 +43,37 @@ void database_execute(struct database *database, const char *sql) {
     expect(database, sqlite3_exec(database->connection, sql, NULL, NULL, NULL));
 }
 
-void database_create(struct database *database, const char *folder) {
-  open_file(database, folder, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+void database_add_tables(struct database *database) {
   byte_vector sql = {0};
-  text_append_format(&sql,
-                     "PRAGMA synchronous=OFF; BEGIN; PRAGMA application_id=%d;"
-                     "PRAGMA user_version=%d;",
-                     APPLICATION_ID, DATABASE_VERSION);
   for (size_t i = 0; i < TABLE_COUNT; i++)
-    text_append_format(&sql, "CREATE TABLE %s(%s);", tables[i].name, tables[i].columns);
+    text_append_format(&sql, "CREATE TABLE IF NOT EXISTS %s(%s);", tables[i].name,
+                       tables[i].columns);
   database_execute(database, (const char *)sql.at);
   VECTOR_FREE(sql);
 }
 
-static uint64_t read_pragma(struct database *database, const char *sql) {
+void database_create(struct database *database, const char *folder) {
+  open_file(database, folder, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  char *sql = xformat("PRAGMA synchronous=OFF; BEGIN; PRAGMA application_id=%d;"
+                      "PRAGMA user_version=%d;",
+                      APPLICATION_ID, DATABASE_VERSION);
+  database_execute(database, sql);
+  free(sql);
+  database_add_tables(database);
+}
+
+static uint64_t read_number(struct database *database, const char *sql) {
   uint64_t value = 0;
   for (struct row row = row_select(database, sql, 0); row_next(&row);)
     value = row_number(&row);
   return value;
+}
+
+bool database_has(struct database *database, enum table table) {
+  char *sql = xformat("SELECT count(*) FROM sqlite_master WHERE name = '%s'", tables[table].name);
+  bool has = read_number(database, sql);
+  free(sql);
+  return has;
 }
 
 void database_open(struct database *database, const char *folder) {
@@ -68,8 +81,8 @@ void database_open(struct database *database, const char *folder) {
   open_file(database, folder, SQLITE_OPEN_READWRITE);
   if (!database->failed)
     sqlite3_busy_timeout(database->connection, PATIENCE_MILLISECONDS);
-  uint64_t application = read_pragma(database, "PRAGMA application_id");
-  uint64_t version = read_pragma(database, "PRAGMA user_version");
+  uint64_t application = read_number(database, "PRAGMA application_id");
+  uint64_t version = read_number(database, "PRAGMA user_version");
   if (database->failed || (application == APPLICATION_ID && version <= DATABASE_VERSION))
     return;
   database->failed = true;

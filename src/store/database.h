@@ -23,6 +23,10 @@
     "unconfirmable TEXT, test INT, source TEXT, known INT")                                        \
   X(FRAMES, "frames", "finding INT, " PLACE_COLUMNS ", in_runtime INT")                            \
   X(NOTES, "notes", "finding INT, " PLACE_COLUMNS ", text TEXT")                                   \
+  X(CAUSES, "causes",                                                                              \
+    "finding INT, folded INT, " PLACE_COLUMNS ", source TEXT, digest INT, group_digest INT, "      \
+    "room INT, fingerprint TEXT, note TEXT, note_file TEXT, note_directory TEXT, "                 \
+    "note_function TEXT, note_line INT, note_column INT")                                          \
   X(LOSSES, "losses", "reason TEXT, detail TEXT, " PLACE_COLUMNS ", count INT")                    \
   X(ASSUMPTIONS, "assumptions", "text TEXT")                                                       \
   X(LINES, "lines", "file TEXT, directory TEXT, line INT, " REACH_COLUMNS ", function TEXT")       \
@@ -62,6 +66,10 @@ void database_open(struct database *database, const char *folder);
 void database_close(struct database *database);
 // False, with the cause, if anything has failed so far.
 bool database_check(const struct database *database, struct error *error);
+
+// A folder may have been written before a table was added.
+bool database_has(struct database *database, enum table table);
+void database_add_tables(struct database *database);
 
 void database_execute(struct database *database, const char *sql);
 // Commits and opens the next transaction, unless a reader is in the way just now.

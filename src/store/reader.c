@@ -136,8 +136,50 @@ static void read_findings(struct stored_run *run) {
     record->test = (uint32_t)row_number(&row);
     finding.source = read_text(&row, names);
     finding.known = row_number(&row);
+    finding.own_notes = record->note_count;
     VECTOR_PUSH(run->findings, finding);
   }
+}
+
+static void read_cause(struct stored_run *run, struct row *row) {
+  struct names *names = &run->storage->names;
+  uint64_t number = row_number(row);
+  bool is_folded = row_number(row);
+  struct place place = read_place(row, names);
+  const char *source = read_text(row, names);
+  struct cause_record cause = {.key = row_number(row)};
+  cause.group = row_number(row);
+  cause.room = (uint32_t)row_number(row);
+  cause.fingerprint = read_text(row, names);
+  cause.note.text = read_text(row, names);
+  cause.note.place = read_place(row, names);
+  if (number - 1 >= run->findings.count)
+    return;
+  struct stored_finding *finding = &run->findings.at[number - 1];
+  struct finding_record *record = &finding->record;
+  if (!is_folded) {
+    record->cause = cause;
+    return;
+  }
+  struct finding_record folded = {record->kind, place, .cause = cause};
+  VECTOR_PUSH(run->folded, (struct folded_cause){{folded, .source = source}, (uint32_t)number});
+  if (finding->folded++ >= MOST_FOLDED_NOTES)
+    return;
+  struct note *notes = xrealloc((void *)record->notes, (record->note_count + 1) * sizeof *notes);
+  notes[record->note_count++] = cause.note;
+  record->notes = notes;
+}
+
+static void read_causes(struct stored_run *run) {
+  struct database *database = &run->storage->database;
+  if (database_has(database, TABLE_CAUSES))
+    for (struct row row = row_select(database, "SELECT * FROM causes ORDER BY rowid", 0);
+         row_next(&row);)
+      read_cause(run, &row);
+  VECTOR_EACH (finding, run->findings)
+    VECTOR_PUSH(run->storage->listed,
+                (struct listed_finding){finding->record.kind, finding->record.place,
+                                        finding->record.cause, finding->known});
 }
 
 static void read_losses(struct run_storage *storage) {
@@ -203,7 +245,9 @@ static void read_result(struct stored_run *run) {
                                     .losses = storage->losses.at,
                                     .loss_count = storage->losses.count,
                                     .assumptions = storage->assumptions.at,
-                                    .assumption_count = storage->assumptions.count};
+                                    .assumption_count = storage->assumptions.count,
+                                    .findings = storage->listed.at,
+                                    .finding_count = storage->listed.count};
 }
 
 bool is_run_folder(const char *path) {
@@ -228,6 +272,7 @@ struct stored_run *stored_run_open(const char *path, struct error *error) {
   database_execute(database, "BEGIN");
   read_setup(run->storage, &run->setup);
   read_findings(run);
+  read_causes(run);
   read_result(run);
   database_commit(database);
   if (database_check(database, error))
@@ -244,6 +289,8 @@ void stored_run_free(struct stored_run *run) {
     free((void *)finding->record.notes);
   }
   VECTOR_FREE(run->findings);
+  VECTOR_FREE(run->folded);
+  VECTOR_FREE(run->storage->listed);
   VECTOR_FREE(run->setup.inputs);
   VECTOR_FREE(run->setup.command);
   VECTOR_FREE(run->setup.compiler_flags);

@@ -8,6 +8,13 @@ struct stored_finding {
   struct finding_record record;
   const char *source; // the text of its line at the time of the run; "" if that was unknown
   bool known;         // the run's baseline had it too
+  uint32_t folded;    // how many other causes are folded under it
+  size_t own_notes;   // the rest are about those
+};
+
+struct folded_cause {
+  struct stored_finding finding; // with only its kind, place, cause and source
+  uint32_t under;
 };
 
 // Everything but the tests and what store/details.h reads. No string in a place is NULL.
@@ -15,6 +22,7 @@ struct stored_run {
   const char *path;
   struct run_setup setup;
   VECTOR(struct stored_finding) findings;
+  VECTOR(struct folded_cause) folded;
   uint32_t test_count;
   bool finished; // if not, `result` has only the counts of tests and findings
   struct run_result result;

@@ -27,6 +27,15 @@ void run_totals_visit(struct run_totals *totals, void *context,
 #undef X
 }
 
+u32_vector run_ranking(const struct run_result *result) {
+  u32_vector ranking = {0};
+  for (enum severity severity = 0; severity < SEVERITY_COUNT; severity++)
+    for (uint32_t i = 0; i < result->finding_count; i++)
+      if (finding_kind_severity(result->findings[i].kind) == severity)
+        VECTOR_PUSH(ranking, i);
+  return ranking;
+}
+
 const char *run_verdict(const struct run_result *result) {
   if (result->totals.findings)
     return "bugs";

@@ -68,6 +68,27 @@ struct note {
   struct place place;
 };
 
+// What tells a finding from others of its kind on its line: an object, a call, or both.
+struct cause_record {
+  uint64_t key; // a digest of their places; 0 if the finding stands for every fault there
+  // Causes that may well be one bug form a group, which has `room` for that many findings. Further
+  // ones are folded under the last of those.
+  uint64_t group;
+  uint32_t room;
+  const char *fingerprint; // text that stays the same when lines move
+  struct note note;        // what the finding that it is folded under says of it
+};
+
+enum { MOST_FOLDED_NOTES = 8 };
+
+// A finding in brief, or a cause that is folded under one.
+struct listed_finding {
+  enum finding_kind kind;
+  struct place place;
+  struct cause_record cause;
+  bool known; // the baseline has it too
+};
+
 struct finding_record {
   enum finding_kind kind;
   struct place place; // the innermost frame of the user's code; a leak's is its allocation
@@ -82,6 +103,7 @@ struct finding_record {
   uint32_t test;            // its number, from 1
   const char *label;        // NULL, or the suffix that klee_report_error was given; not stored
   const char *level, *hint; // NULL except for LC-3; only in summary.json
+  struct cause_record cause;
 };
 
 struct loss_record {
@@ -160,6 +182,8 @@ struct run_result {
   size_t line_count;
   const struct branch_record *branches;
   size_t branch_count;
+  const struct listed_finding *findings;
+  size_t finding_count;
 };
 
 // What was run: enough to build the same program natively and start it the same way.
@@ -211,6 +235,9 @@ void run_totals_visit(struct run_totals *totals, void *context,
                                     uint64_t *value));
 
 const char *activity_name(enum activity activity);
+
+// The indexes of the findings, the most severe first and otherwise in order. The caller frees them.
+u32_vector run_ranking(const struct run_result *result);
 
 // "bugs", "safe" or "unknown".
 const char *run_verdict(const struct run_result *result);

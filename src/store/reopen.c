@@ -30,11 +30,13 @@ static void remove_later_rows(struct database *database, uint32_t tests, uint32_
   char *sql =
       xformat("BEGIN; DELETE FROM tests WHERE number > %u; DELETE FROM driven WHERE test > %u;"
               "DELETE FROM findings WHERE number > %u; DELETE FROM frames WHERE finding > %u;"
-              "DELETE FROM notes WHERE finding > %u; DELETE FROM losses; DELETE FROM assumptions;"
+              "DELETE FROM notes WHERE finding > %u; DELETE FROM causes WHERE finding > %u;"
+              "DELETE FROM losses; DELETE FROM assumptions;"
               "DELETE FROM lines; DELETE FROM branches; DELETE FROM sources; DELETE FROM places;"
               "DELETE FROM calls; DELETE FROM costs; DELETE FROM tree; DELETE FROM totals",
-              tests, tests, findings, findings, findings);
+              tests, tests, findings, findings, findings, findings);
   database_execute(database, "PRAGMA synchronous=OFF");
+  database_add_tables(database);
   database_execute(database, sql);
   database_commit(database);
   database_execute(database, "BEGIN");
@@ -62,6 +64,8 @@ struct run_writer *run_writer_reopen(const struct stored_run *run, const struct 
     json_t *entry = summary_finding(setup, &run->findings.at[i].record);
     if (run->findings.at[i].known)
       json_object_set_new(entry, "known", json_true());
+    if (run->findings.at[i].folded)
+      json_object_set_new(entry, "folded", json_integer(run->findings.at[i].folded));
     json_array_append_new(writer->findings, entry);
   }
   return writer;

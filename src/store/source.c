@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 #define XXH_INLINE_ALL
@@ -30,6 +31,12 @@ char *source_line(const struct place *place) {
   free(path);
   VECTOR_FREE(contents);
   return text_take(&text);
+}
+
+void source_append_squeezed(byte_vector *text, const char *line) {
+  for (; *line; line++)
+    if (!isspace((unsigned char)*line))
+      text_append(text, line, 1);
 }
 
 uint64_t source_hash(const char *path) {

@@ -9,6 +9,7 @@ struct run_storage {
   struct names names;
   VECTOR(uint64_t) input_hashes, library_hashes;
   VECTOR(struct loss_record) losses;
+  VECTOR(struct listed_finding) listed;
   string_vector assumptions;
 };
 

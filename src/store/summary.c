@@ -31,10 +31,21 @@ static void set_place(json_t *object, const struct place *place) {
   set_text(object, "function", place->function);
 }
 
+void summary_add_note(json_t *finding, const struct note *note) {
+  json_t *entry = json_object();
+  set_text(entry, "text", note->text);
+  set_place(entry, &note->place);
+  if (!json_object_get(finding, "notes"))
+    json_object_set_new(finding, "notes", json_array());
+  json_array_append_new(json_object_get(finding, "notes"), entry);
+}
+
 json_t *summary_finding(const struct run_setup *setup, const struct finding_record *finding) {
   json_t *entry = json_object();
   char *test = test_file_name(setup->flat, finding->test);
   set_text(entry, "kind", finding_kind_name(finding->kind));
+  if (finding->kind < FINDING_FIRST_LC3)
+    set_text(entry, "severity", finding_kind_severity_row(finding->kind)->name);
   set_place(entry, &finding->place);
   set_text(entry, "message", finding->message);
   set_text(entry, "test", test);
@@ -43,6 +54,8 @@ json_t *summary_finding(const struct run_setup *setup, const struct finding_reco
   set_text(entry, "unconfirmable", finding->unconfirmable);
   set_text(entry, "level", finding->level);
   set_text(entry, "hint", finding->hint);
+  for (size_t i = 0; i < finding->note_count; i++)
+    summary_add_note(entry, &finding->notes[i]);
   free(test);
   return entry;
 }

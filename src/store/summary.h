@@ -7,6 +7,7 @@
 
 // One entry of "findings".
 json_t *summary_finding(const struct run_setup *setup, const struct finding_record *finding);
+void summary_add_note(json_t *finding, const struct note *note);
 // `findings` is an array of such entries.
 bool summary_write(const char *folder, const struct run_setup *setup,
                    const struct run_result *result, json_t *findings, struct error *error);

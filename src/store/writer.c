@@ -192,6 +192,35 @@ static void add_stack_and_notes(struct database *database, const struct finding_
   }
 }
 
+static void add_cause(struct database *database, size_t number, bool is_folded,
+                      const struct finding_record *finding) {
+  const struct cause_record *cause = &finding->cause;
+  char *source = source_line(&finding->place);
+  struct row row = row_new(database, TABLE_CAUSES);
+  row_put_number(&row, number);
+  row_put_number(&row, is_folded);
+  row_put_place(&row, &finding->place);
+  row_put_text(&row, source);
+  row_put_number(&row, cause->key);
+  row_put_number(&row, cause->group);
+  row_put_number(&row, cause->room);
+  row_put_text(&row, cause->fingerprint);
+  row_put_text(&row, cause->note.text);
+  row_put_place(&row, &cause->note.place);
+  row_insert(&row);
+  free(source);
+}
+
+void run_writer_fold(struct run_writer *writer, uint32_t number,
+                     const struct finding_record *folded) {
+  json_t *entry = json_array_get(writer->findings, number - 1);
+  json_int_t count = json_integer_value(json_object_get(entry, "folded"));
+  json_object_set_new(entry, "folded", json_integer(count + 1));
+  if (count < MOST_FOLDED_NOTES)
+    summary_add_note(entry, &folded->cause.note);
+  add_cause(&writer->database, number, true, folded);
+}
+
 bool run_writer_add_finding(struct run_writer *writer, const struct finding_record *finding,
                             struct error *error) {
   json_array_append_new(writer->findings, summary_finding(writer->setup, finding));
@@ -210,6 +239,8 @@ bool run_writer_add_finding(struct run_writer *writer, const struct finding_reco
   row_insert(&row);
   free(source);
   add_stack_and_notes(&writer->database, finding, number);
+  if (finding->cause.key)
+    add_cause(&writer->database, number, false, finding);
   return database_check(&writer->database, error);
 }
 
@@ -218,6 +249,10 @@ void run_writer_mark_known(struct run_writer *writer) {
   json_object_set_new(newest, "known", json_true());
   database_execute(&writer->database, "UPDATE findings SET known = 1 "
                                       "WHERE number = (SELECT max(number) FROM findings)");
+}
+
+bool run_writer_is_known(const struct run_writer *writer, uint32_t number) {
+  return json_object_get(json_array_get(writer->findings, number - 1), "known");
 }
 
 void run_writer_keep(struct run_writer *writer, enum kept kept, const byte_vector *bytes,

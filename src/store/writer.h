@@ -24,10 +24,14 @@ bool run_writer_add_test(struct run_writer *writer, const struct test_record *te
                          struct error *error);
 bool run_writer_add_finding(struct run_writer *writer, const struct finding_record *finding,
                             struct error *error);
+// Folds a cause under an earlier finding, which has that number.
+void run_writer_fold(struct run_writer *writer, uint32_t number,
+                     const struct finding_record *folded);
 // Adds to the newest test.
 void run_writer_describe_test(struct run_writer *writer, const struct driven_record *driven);
 // Marks the newest finding as one that the baseline has too.
 void run_writer_mark_known(struct run_writer *writer);
+bool run_writer_is_known(const struct run_writer *writer, uint32_t number);
 // Each of these two returns the new record's number.
 uint32_t run_writer_add_place(struct run_writer *writer, const struct stack_entry *place);
 uint32_t run_writer_add_call(struct run_writer *writer, struct call_record call);

@@ -70,7 +70,7 @@ class Report(TineTest):
                     for each in locations]
         self.assertEqual(lines(result["stacks"][0]["frames"]), [3, 7])
         self.assertEqual(lines(result["codeFlows"][0]["threadFlows"][0]["locations"]), [7, 3])
-        self.assertEqual(sorted(lines(result["relatedLocations"])), [5, 6])
+        self.assertEqual(sorted(lines(result["relatedLocations"])), [5, 6, 7])
         self.assertNotIn("baselineState", result)
         self.assertEqual(result["properties"]["replay"],
                          f"tine replay tine-out-1/{self.summary()['findings'][0]['test']}")

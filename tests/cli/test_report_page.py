@@ -81,7 +81,7 @@ class Page(PageTest):
 
         self.visit("findings")
         self.browser.press("/", *"abort")
-        self.assertEqual(self.browser.texts(".finding:not([hidden]) .pill"), ["abort"])
+        self.assertEqual(self.browser.texts(".finding:not([hidden]) .pill"), ["abort", "high"])
 
     def position(self, kind: str) -> int:
         return 1 + [finding["kind"] for finding in self.summary()["findings"]].index(kind)

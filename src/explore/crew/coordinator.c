@@ -46,6 +46,7 @@ static void spread_news(struct coordinator *coordinator) {
   for (; coordinator->findings_told < ledger->findings.count; coordinator->findings_told++) {
     wire_put(order, ledger->findings.at[coordinator->findings_told].kind);
     place_put(order, &ledger->findings.at[coordinator->findings_told].place);
+    cause_put(order, &ledger->findings.at[coordinator->findings_told].cause);
   }
   if (order->count > 2)
     send_to_all(coordinator);

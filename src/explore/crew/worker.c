@@ -58,9 +58,10 @@ static void take_news(struct worker *worker, struct wire *order) {
   while (wire_left(order)) {
     enum finding_kind kind = wire_get_below(order, FINDING_KIND_COUNT);
     struct place place = place_get(order);
+    struct cause_record cause = cause_get(order);
     bool is_reported = worker->run->keeping.findings == ledger->findings.count;
-    if (!ledger_find(ledger, kind, &place))
-      ledger_list(ledger, kind, &place);
+    if (!ledger_find_cause(ledger, kind, &place, cause.key))
+      ledger_list(ledger, (struct listed_finding){kind, place, .cause = cause});
     if (is_reported)
       worker->run->keeping.findings = ledger->findings.count;
   }

@@ -53,10 +53,10 @@ static bool rerun_tests(struct run *run, const struct stored_run *stored, struct
   return is_read;
 }
 
-static uint64_t likeness(enum finding_kind kind, const struct place *place, const char *source) {
-  return digest_add_text(digest_add_text((uint64_t)place->column << 8 | kind, place->function),
-                         source) |
-         1;
+static uint64_t likeness(enum finding_kind kind, const struct place *place, const char *source,
+                         const struct cause_record *cause) {
+  uint64_t digest = digest_add_text((uint64_t)place->column << 8 | kind, place->function);
+  return digest_add_text(digest_add_text(digest, source), cause->key ? cause->fingerprint : "") | 1;
 }
 
 // The function may have been inlined anywhere.
@@ -91,27 +91,39 @@ static bool mark_line(const struct program *program, const struct stored_finding
   return any;
 }
 
+static void count_found(struct map *found, const struct listed_finding *finding) {
+  char *source = source_line(&finding->place);
+  ++*map_slot(found, likeness(finding->kind, &finding->place, source, &finding->cause));
+  free(source);
+}
+
+static void mark_if_missing(const struct program *program, struct map *found,
+                            const struct stored_finding *finding, bool *changed, bool *doubted) {
+  const struct finding_record *record = &finding->record;
+  uint64_t *count =
+      map_slot(found, likeness(record->kind, &record->place, finding->source, &record->cause));
+  if (*count) {
+    --*count;
+    return;
+  }
+  if (mark_line(program, finding, doubted))
+    return;
+  if (!*record->place.function)
+    changed[program->start] = true;
+  mark_function(program, record->place.function, changed);
+}
+
 static void mark_missing_findings(const struct run *run, const struct stored_run *stored,
                                   bool *changed, bool *doubted) {
   struct map found = {0};
-  VECTOR_EACH (finding, run->ledger.findings) {
-    char *source = source_line(&finding->place);
-    ++*map_slot(&found, likeness(finding->kind, &finding->place, source));
-    free(source);
-  }
-  VECTOR_EACH (finding, stored->findings) {
-    uint64_t *count =
-        map_slot(&found, likeness(finding->record.kind, &finding->record.place, finding->source));
-    if (*count) {
-      --*count;
-      continue;
-    }
-    if (mark_line(run->program, finding, doubted))
-      continue;
-    if (!*finding->record.place.function)
-      changed[run->program->start] = true;
-    mark_function(run->program, finding->record.place.function, changed);
-  }
+  VECTOR_EACH (finding, run->ledger.findings)
+    count_found(&found, finding);
+  VECTOR_EACH (folded, run->ledger.folded)
+    count_found(&found, folded);
+  VECTOR_EACH (finding, stored->findings)
+    mark_if_missing(run->program, &found, finding, changed, doubted);
+  VECTOR_EACH (folded, stored->folded)
+    mark_if_missing(run->program, &found, &folded->finding, changed, doubted);
   map_free(&found);
 }
 

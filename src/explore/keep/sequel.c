@@ -63,11 +63,16 @@ static bool copy_tests(struct run *run, const struct stored_run *stored, uint32_
                                         ? stored->findings.at[test.record.finding - 1].record
                                         : (struct finding_record){0};
     finding.message = finding.test == number ? finding.message : NULL;
+    if (test.record.finding)
+      finding.note_count = stored->findings.at[test.record.finding - 1].own_notes;
     if (is_copied)
       ledger_adopt_test(&run->ledger, &test.record, test.record.finding ? &finding : NULL);
     VECTOR_PUSH(*numbers, run->ledger.tests);
     stored_test_free(&test);
   }
+  VECTOR_EACH (folded, stored->folded)
+    ledger_adopt_folded(&run->ledger, &folded->finding.record,
+                        &stored->findings.at[folded->under - 1].record);
   return is_copied;
 }
 
@@ -82,8 +87,10 @@ static bool add_results(struct run *run, const struct stored_run *stored, bool i
   if (is_added && is_own) {
     run->ledger.tests = checkpoint->tests;
     for (uint32_t i = 0; i < checkpoint->findings; i++)
-      ledger_list(&run->ledger, stored->findings.at[i].record.kind,
-                  &stored->findings.at[i].record.place);
+      ledger_list(&run->ledger, stored->result.findings[i]);
+    VECTOR_EACH (folded, stored->folded)
+      if (folded->under <= checkpoint->findings)
+        ledger_list_folded(&run->ledger, &folded->finding.record, folded->under);
   }
   if (is_added && bytes.count) {
     run->earlier_seconds += checkpoint->seconds;

@@ -87,7 +87,12 @@ static json_t *notes_of(struct page_data *data, const struct finding_record *fin
 
 static json_t *finding_of(struct page_data *data, const struct stored_finding *finding) {
   const struct finding_record *record = &finding->record;
-  return json_pack("{ss ss so so so sb sb so* so so sI}", "kind", finding_kind_name(record->kind),
+  const struct severity_row *severity = finding_kind_severity_row(record->kind);
+  json_t *rank = json_pack("{si ss ss}", "rank", (int)finding_kind_severity(record->kind), "name",
+                           severity->name, "meaning", severity->meaning);
+  int unlisted = finding->folded > MOST_FOLDED_NOTES ? (int)finding->folded - MOST_FOLDED_NOTES : 0;
+  return json_pack("{ss so si ss so so so sb sb so* so so sI}", "kind",
+                   finding_kind_name(record->kind), "severity", rank, "notesLeftOut", unlisted,
                    "meaning", kind_describe(record->kind).meaning, "message",
                    summary_string(record->message), "place",
                    data_place(data, &record->place, false), "quote", lines_of(finding->source),

@@ -1,4 +1,4 @@
-// What running frames and globals point into is not leaked; what only a leaked block points to is.
+// What running frames and globals point into is not leaked. A lost cycle is one finding.
 // variants: -O0 | -m32
 #include <stdlib.h>
 #include <tine.h>
@@ -12,7 +12,7 @@ static void leave(void) { exit(0); }
 
 static void lose_cycle(void) {
   struct node *a = malloc(sizeof *a); // finding: memory-leak
-  a->next = malloc(sizeof *a);        // finding: memory-leak
+  a->next = malloc(sizeof *a);
   a->next->next = a;
 }
 

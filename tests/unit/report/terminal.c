@@ -72,6 +72,7 @@ static void prints_a_finding(void **state) {
                          "       |             ^\n"
                          "a.c:1: note: allocated here\n"
                          "     1 | char *p = malloc(4);\n"
+                         "  severity: critical (memory corruption)\n"
                          "  call stack:\n"
                          "    strcpy (library)\n"
                          "    copy at a.c:2\n"

@@ -6,7 +6,7 @@
 static bool claims(struct baseline *baseline, enum finding_kind kind, const char *function,
                    uint32_t line) {
   struct finding_record finding = {kind, {"./a.c", "", function, line, 0}, .test = 1};
-  return baseline_claim(baseline, &finding);
+  return baseline_claim(baseline, &(struct run_setup){.directory = "/"}, &finding);
 }
 
 static void follows_a_line_that_moves(void **state) {

@@ -2,9 +2,16 @@
 
 const FINDINGS_OPEN = 5, EXCERPT_LINES_AROUND = 3;
 
+// The most severe come first. Each has its number, by which links and tests name it.
+function rankedFindings() {
+  return run.findings.map((finding, index) => ({...finding, number: index + 1}))
+    .sort((a, b) => a.severity.rank - b.severity.rank);
+}
+
 function findingHeading(finding) {
   return [
     html(`span.pill.${finding.known ? "unknown" : "bugs"}`, {title: finding.meaning}, finding.kind),
+    html("span.pill.severity", {title: finding.severity.meaning}, finding.severity.name),
     finding.known && html("span.pill", {title: "The baseline has it too"}, "known"),
     html("span.message", finding.message),
     html("span.place.faint", placeText(finding.place) || finding.place.function)
@@ -36,6 +43,7 @@ function findingBody(finding) {
   const where = html(
     "div", html("h3", "Place"), html("p", functionAt(finding.place)),
     excerpt(finding.place, EXCERPT_LINES_AROUND, finding.quote), finding.notes.map(note),
+    finding.notesLeftOut > 0 && html("p.note", `And ${formatCount(finding.notesLeftOut)} more.`),
     finding.conditional && html("p.note", "This rests on something that a real run need not do."),
     finding.unconfirmable &&
       html("p.note", `No sanitizer can confirm it: ${finding.unconfirmable}.`));
@@ -58,17 +66,21 @@ function findingCard(finding, open) {
 
 function findingsView(number) {
   if (!run.findings.length) return emptyView("No finding", verdictWords()[1]);
-  const cards = run.findings.map(
-    (finding, index) =>
-      findingCard(finding, number ? index + 1 === number : index < FINDINGS_OPEN));
+  const findings = rankedFindings();
+  const chosen = findings.findIndex(finding => finding.number === number);
+  const cards = findings.map(
+    (finding, index) => findingCard(finding, number ? index === chosen : index < FINDINGS_OPEN));
   afterShowing.push(() => {
-    cards[number - 1]?.scrollIntoView({block: "nearest"});
-    cards[number - 1]?.firstChild.focus();
+    cards[chosen]?.scrollIntoView({block: "nearest"});
+    cards[chosen]?.firstChild.focus();
   });
-  const texts = run.findings.map(
-    ({kind,
+  const texts = findings.map(
+    ({
+      kind,
+      severity,
       message,
-      place}) => [kind, message, place.function, placeFile(place)].join(" ").toLowerCase());
+      place
+    }) => [kind, severity.name, message, place.function, placeFile(place)].join(" ").toLowerCase());
   const filter = query =>
     cards.forEach((each, index) => each.hidden = !texts[index].includes(query));
   return [cards.length > 1 && html("div.toolbar", searchBox("Filter findings", filter)), cards];

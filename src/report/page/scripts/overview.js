@@ -59,11 +59,11 @@ function totalTiles() {
 }
 
 function findingsCard() {
-  const item = (finding, index) =>
-    html("li", html("a", {href: `#findings/${index + 1}`}, findingHeading(finding)));
+  const item = finding =>
+    html("li", html("a", {href: `#findings/${finding.number}`}, findingHeading(finding)));
   const more = run.findings.length - OVERVIEW_FINDINGS;
   return card(
-    "Findings", html("ul.finding-list", run.findings.slice(0, OVERVIEW_FINDINGS).map(item)),
+    "Findings", html("ul.finding-list", rankedFindings().slice(0, OVERVIEW_FINDINGS).map(item)),
     more > 0 && hint(html("a", {href: "#findings"}, `${formatCount(more)} more`)));
 }
 
