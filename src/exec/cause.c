@@ -15,7 +15,7 @@ static uint32_t inlined_at(const struct exec *exec, uint32_t location) {
 // Goes out through the functions that only hand the block on. One that is recursive counts once.
 static struct cause allocation_cause(const struct exec *exec, struct map *facts, uint32_t site,
                                      uint32_t call_path) {
-  struct cause cause = {.object = {.location = site, .is_heap = true}, .is_helper = true};
+  struct cause cause = {.object = {.location = site, .is_heap = true}};
   const struct call_path *paths = exec->call_paths.at, *path = &paths[paths[call_path].folded];
   while (path->call && !user_location_of(exec, path->call))
     path = &paths[path->parent];
@@ -24,6 +24,7 @@ static struct cause allocation_cause(const struct exec *exec, struct map *facts,
     unsigned known = helper_facts(exec->program, facts, path->call);
     uint32_t inliner = inlined_at(exec, location);
     uint32_t caller = inliner ? inliner : user_location_of(exec, paths[path->parent].call);
+    cause.is_member = !inliner && !cause.maker && known & FACT_FILLS_PARAMETER;
     if (!caller || !(inliner || known & FACT_RETURNS_RESULT))
       break;
     if (!cause.maker && (inliner || !(known & FACT_FROM_PARAMETERS)))
@@ -33,6 +34,7 @@ static struct cause allocation_cause(const struct exec *exec, struct map *facts,
   }
   cause.object.call = location == site ? 0 : location;
   cause.maker = cause.maker ? cause.maker : location;
+  cause.is_helper = !cause.is_member;
   return cause;
 }
 

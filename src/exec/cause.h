@@ -16,6 +16,9 @@ struct cause {
   // For a leak, the location of the first call that chose the block's size, or 0. If a
   // constructor's blocks are lost by many callers, the bug is more likely in its destructor.
   uint32_t maker;
+  // The leaked block was put into a structure that its maker was given. One missing call of a
+  // destructor loses all such members.
+  bool is_member;
   bool is_helper; // different causes here are likely to be different bugs
 };
 

@@ -50,8 +50,9 @@ struct cause_record cause_describe(struct program *program, const struct fault *
     return (struct cause_record){0};
   uint64_t site = digest_add_text(fault->kind, object->name ? object->name : "");
   site = add_place(add_place(site, program, object->location), program, object->call);
-  uint64_t line =
-      add_place(add_place(fault->kind, program, fault->location), program, cause->maker);
+  uint64_t line = add_place(fault->kind, program, fault->location);
+  line = cause->is_member ? digest_add_text(line, program->locations.at[cause->maker].function)
+                          : add_place(line, program, cause->maker);
   struct fault_note note = folded_note(fault, cause);
   return (struct cause_record){.key = add_place(site, program, cause->call) | 1,
                                .group = fault->kind == FINDING_UNINITIALISED_READ ? site : line,

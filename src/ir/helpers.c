@@ -72,17 +72,26 @@ static bool is_from_parameters(struct taint *taint, const struct instruction *at
   return at->op == OP_STORE ? has(taint->is_tainted, at->a) : reads_taint(taint, at);
 }
 
-// A function that may return something else instead, for a reason of its own, may lose the result.
-static bool returns_result(struct taint *taint, const struct instruction *call) {
-  const struct program *program = taint->program;
-  for (uint32_t i = 0; i < taint->function->registers; i++)
-    taint->is_tainted[i] = false;
+static void taint_result(struct taint *taint, const struct instruction *call) {
   taint->follows_pointers = false;
-  taint_registers(taint, call->result, flow_result_count(program, call));
-  flow_uses(program, call, &taint->uses);
+  taint_registers(taint, call->result, flow_result_count(taint->program, call));
+  flow_uses(taint->program, call, &taint->uses);
   VECTOR_EACH (use, taint->uses) // as posix_memalign's first argument is
     taint->is_tainted[use->index] |= taint->is_local[use->index];
   spread(taint);
+}
+
+static bool is_stored_through(const struct taint *taint, const bool *pointers) {
+  INSTRUCTIONS_EACH(at, taint)
+  if (at->op == OP_STORE && has(taint->is_tainted, at->b) && has(pointers, at->a) &&
+      !has(taint->is_tainted, at->a))
+    return true;
+  return false;
+}
+
+// A function that may return something else instead, for a reason of its own, may lose the result.
+static bool is_returned(struct taint *taint, const struct instruction *call) {
+  const struct program *program = taint->program;
   bool returns = false, has_other_result = false, has_other_branch = false;
   INSTRUCTIONS_EACH(at, taint) {
     bool is_tainted = reads_taint(taint, at);
@@ -110,8 +119,14 @@ static unsigned find_facts(const struct program *program, const struct function 
   unsigned facts = (branches <= HELPER_BRANCHES ? FACT_SMALL : 0) | (branches ? 0 : FACT_STRAIGHT);
   if (is_from_parameters(&taint, subject))
     facts |= FACT_FROM_PARAMETERS;
-  if (subject->op == OP_CALL && branches <= WRAPPER_BRANCHES && returns_result(&taint, subject))
-    facts |= FACT_RETURNS_RESULT;
+  if (subject->op == OP_CALL) {
+    bool *from_parameters = taint.is_tainted;
+    taint.is_tainted = xcalloc(function->registers + 1, sizeof(bool));
+    taint_result(&taint, subject);
+    facts |= branches <= WRAPPER_BRANCHES && is_returned(&taint, subject) ? FACT_RETURNS_RESULT : 0;
+    facts |= is_stored_through(&taint, from_parameters) ? FACT_FILLS_PARAMETER : 0;
+    free(from_parameters);
+  }
   free(taint.is_tainted);
   free(taint.is_local);
   VECTOR_FREE(taint.uses);

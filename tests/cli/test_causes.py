@@ -14,6 +14,8 @@ HELPERS = """static void *xmalloc(size_t n) { void *p = malloc(n); if (!p) exit(
 static void *xzalloc(size_t n) { return memset(xmalloc(n), 0, n); }
 static void *aligned(size_t n) { void *p; if (posix_memalign(&p, 16, n)) exit(2); return p; }
 static long *new_pair(void) { return calloc(2, sizeof(long)); }
+static void fill(void **s) { s[0] = xmalloc(1);
+  s[1] = xmalloc(2); }
 static unsigned get16(const unsigned char *p) { return p[0] << 8 | p[1]; }
 static unsigned get32(const unsigned char *p) { return get16(p) << 16 | get16(p + 2); }
 static unsigned header(const unsigned char *p) { return get16(p + 7); }
@@ -79,6 +81,7 @@ class Identity(CauseTest):
             30 * ["header(a)"],
             [f"unsigned char c{i}[1] = {{0}}; deep(c{i}, {1 + i})" for i in range(30)],
             ["for (int i = 0; i < 30; i++) xmalloc(1)"],
+            ["void *members[2]; fill(members)"],
         ):
             with self.subTest(statements[0]):
                 self.assertEqual(len(self.findings(statements)), 1)
