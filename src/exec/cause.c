@@ -99,7 +99,7 @@ static struct cause use_cause(const struct exec *exec, struct map *facts,
   cause.is_helper = inliner || known & FACT_SMALL;
   // A frame that has called itself is not a helper. The limit is for stacks that are very deep.
   enum { MOST_FRAMES = 256 };
-  for (unsigned i = 0; !inliner && frame->caller && frame->caller->function == frame->function;
+  for (unsigned i = 0; !inliner && frame->call && frame->caller->function == frame->function;
        i++, frame = frame->caller) {
     cause.is_helper = false;
     if (i == MOST_FRAMES)
