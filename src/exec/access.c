@@ -30,6 +30,8 @@ const struct object *find_object(struct exec *exec, uint64_t origin) {
 }
 
 struct description access_describe(struct exec *exec, struct fault *fault, uint64_t origin) {
+  if (exec->reducer.recording) // nothing is reported, and the origin may be a parameter's alias
+    return (struct description){""};
   const struct object *object = memory_find(&exec->state->memory, origin);
   char size[32] = "";
   if (object)
@@ -138,7 +140,7 @@ static bool report_wild(struct exec *exec, const struct request *request, bool f
 
 static bool report_misuse(struct exec *exec, const struct request *request, uint64_t origin,
                           enum finding_kind kind, const char *why) {
-  struct fault fault = {.kind = kind};
+  struct fault fault = {.kind = kind, .object = origin};
   if (!fault_find(exec, &fault, request->happens))
     return true;
   const struct object *object = memory_find(&exec->state->memory, origin);
@@ -214,7 +216,7 @@ static bool check_bounds(struct exec *exec, const struct request *request,
                          const struct object *object, term_t offset) {
   struct terms *terms = exec->terms;
   term_t object_size = exec_object_size(exec, object);
-  struct fault fault = {.kind = FINDING_OUT_OF_BOUNDS};
+  struct fault fault = {.kind = FINDING_OUT_OF_BOUNDS, .object = object->origin};
   if (!fault_find(exec, &fault, access_leaves(exec, offset, request->size, object_size)))
     return true;
   if (is_variadic_area(exec, object))
@@ -300,8 +302,11 @@ static bool check_generally(struct exec *exec, struct value given, struct value 
 
 static bool check_place(struct exec *exec, struct value pointer, struct value size,
                         enum access_kind kind, struct access *access) {
-  if (UNLIKELY(exec->reducer.recording))
+  if (UNLIKELY(exec->reducer.recording)) {
+    if (pointer.tag & TAG_POISON)
+      return exec_end(exec, ENDING_DROPPED);
     pointer = summary_locate(exec, pointer);
+  }
   if (!value_is_term(pointer) && !value_is_term(size)) {
     const struct memory *memory = &exec->state->memory;
     const struct object *object =

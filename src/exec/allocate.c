@@ -1,5 +1,6 @@
 // Makes and ends stack objects and heap blocks, whose sizes may be symbolic.
 #include "exec/ask.h"
+#include "exec/unset_marks.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -106,6 +107,7 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
   object->previous = frame->objects;
   frame->objects = object->origin;
   object->is_scoped = is_scoped;
+  unset_marks_note(exec, object);
   frame->stack_bytes += is_scoped ? 0 : (uint32_t)object->least_size;
   *pointer = value_pointer(object->address, object->origin);
   return true;
@@ -200,13 +202,14 @@ bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, un
     return false;
   object->zeroed = flags & ALLOCATE_ZEROED;
   object->call_path = current_call_path(exec);
+  unset_marks_note(exec, object);
   *pointer = value_pointer(object->address, object->origin);
   return true;
 }
 
 static bool report_free(struct exec *exec, enum finding_kind kind, term_t condition,
                         uint64_t origin, const char *before, const char *after) {
-  struct fault fault = {.kind = kind};
+  struct fault fault = {.kind = kind, .object = origin};
   return !fault_find(exec, &fault, condition) ||
          fault_report(exec, &fault, "%s %s%s", before, access_describe(exec, &fault, origin).text,
                       after);

@@ -29,6 +29,7 @@ static void add_setup(struct database *database, struct run_setup setup) {
   add_setting(database, "directory", setup.directory);
   add_number(database, "pointer_bytes", setup.pointer_bytes);
   add_number(database, "program_digest", setup.program_digest);
+  add_number(database, "revision", setup.revision);
   add_number(database, "split", setup.split);
   add_number(database, "shard", setup.shard);
   add_number(database, "shards", setup.shards);
@@ -192,6 +193,35 @@ static void add_stack_and_notes(struct database *database, const struct finding_
   }
 }
 
+static void add_cause(struct database *database, size_t number, bool is_folded,
+                      const struct finding_record *finding) {
+  const struct cause_record *cause = &finding->cause;
+  char *source = source_line(&finding->place);
+  struct row row = row_new(database, TABLE_CAUSES);
+  row_put_number(&row, number);
+  row_put_number(&row, is_folded);
+  row_put_place(&row, &finding->place);
+  row_put_text(&row, source);
+  row_put_number(&row, cause->key);
+  row_put_number(&row, cause->group);
+  row_put_number(&row, cause->room);
+  row_put_text(&row, cause->fingerprint);
+  row_put_text(&row, cause->note.text);
+  row_put_place(&row, &cause->note.place);
+  row_insert(&row);
+  free(source);
+}
+
+void run_writer_fold(struct run_writer *writer, uint32_t number,
+                     const struct finding_record *folded) {
+  json_t *entry = json_array_get(writer->findings, number - 1);
+  json_int_t count = json_integer_value(json_object_get(entry, "folded"));
+  json_object_set_new(entry, "folded", json_integer(count + 1));
+  if (count < MOST_FOLDED_NOTES)
+    summary_add_note(entry, &folded->cause.note);
+  add_cause(&writer->database, number, true, folded);
+}
+
 bool run_writer_add_finding(struct run_writer *writer, const struct finding_record *finding,
                             struct error *error) {
   json_array_append_new(writer->findings, summary_finding(writer->setup, finding));
@@ -210,6 +240,8 @@ bool run_writer_add_finding(struct run_writer *writer, const struct finding_reco
   row_insert(&row);
   free(source);
   add_stack_and_notes(&writer->database, finding, number);
+  if (finding->cause.key)
+    add_cause(&writer->database, number, false, finding);
   return database_check(&writer->database, error);
 }
 
@@ -220,8 +252,19 @@ void run_writer_mark_known(struct run_writer *writer) {
                                       "WHERE number = (SELECT max(number) FROM findings)");
 }
 
+bool run_writer_is_known(const struct run_writer *writer, uint32_t number) {
+  return json_object_get(json_array_get(writer->findings, number - 1), "known");
+}
+
 void run_writer_keep(struct run_writer *writer, enum kept kept, const byte_vector *bytes,
                      bool replaces) {
+  if (kept == KEPT_STANDING && writer->is_outdated) {
+    writer->is_outdated = false;
+    database_execute(&writer->database,
+                     "DELETE FROM setup WHERE name IN ('revision', 'program_digest')");
+    add_number(&writer->database, "revision", writer->setup->revision);
+    add_number(&writer->database, "program_digest", writer->setup->program_digest);
+  }
   char *sql = xformat("DELETE FROM kept WHERE name = '%s'", kept_name(kept));
   if (replaces)
     database_execute(&writer->database, sql);

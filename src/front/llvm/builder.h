@@ -40,7 +40,8 @@ struct builder {
   struct program *program;
   LLVMValueRef function, current; // and the instruction being lowered
   bool in_runtime, optimised;
-  bool returns_twice; // it calls setjmp, so no temporary can be reused
+  bool checks_constants; // it has a check for each result that clang could not compute
+  bool returns_twice;    // it calls setjmp, so no temporary can be reused
   uint32_t location;
   struct map infos;     // from a value to its struct value_info
   struct map variables; // from an alloca to its DILocalVariable
@@ -229,6 +230,7 @@ operand call_runtime(struct builder *builder, const char *name, unsigned width);
 // The results are the current instruction's value.
 void finish_with_runtime(struct builder *builder, const char *name);
 void call_builtin(struct builder *builder, enum builtin builtin);
+void mark_unpredictable(struct builder *builder, const char *why);
 void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size);
 
 // lower_intrinsic.c, lower_numeric.c and lower_assembly.c. `name` comes without "llvm.".

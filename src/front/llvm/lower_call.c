@@ -73,6 +73,12 @@ void call_builtin(struct builder *builder, enum builtin builtin) {
   emit(builder, with_arguments(builder, (struct instruction){.op = OP_BUILTIN, .a = builtin}, 0));
 }
 
+void mark_unpredictable(struct builder *builder, const char *why) {
+  pass(builder, constant_operand(builder->unit, symbol_text(builder->unit, why)),
+       builder->unit->pointer_width);
+  call_builtin(builder, BUILTIN_UNPREDICTABLE);
+}
+
 void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size) {
   unsigned width = builder->unit->pointer_width;
   pass(builder, to, width);

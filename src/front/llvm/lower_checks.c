@@ -132,5 +132,10 @@ bool lower_marked_check(struct builder *builder) {
     return false;
   if (checks_language(builder))
     check_is_not_zero(builder, check, 1, input(builder, 0, 0));
+  if (checks_language(builder) &&
+      (check != CHECK_NEGATIVE_LENGTH && check != CHECK_CONSTANT_SIGNED_SHIFT)) {
+    mark_unpredictable(builder, "it uses an undefined result");
+    builder->checks_constants = true;
+  }
   return true;
 }

@@ -6,6 +6,6 @@
 #include <tine.h>
 
 int main(void) {
-  free(malloc((size_t)tine_range(1, 102, "n")));
+  free(malloc((size_t)tine_range(1, 200, "n")));
   return 0;
 }
