@@ -62,12 +62,17 @@ static uint8_t wrap_flags(const struct builder *builder) {
          (source_mark_is_on(address, MARK_SUBTRACTS) ? FLAG_SUBTRACTS : 0);
 }
 
+static bool is_byte_access(LLVMValueRef address) {
+  return is_only_accessed(address) &&
+         !LLVMIsAGetElementPtrInst(LLVMGetUser(LLVMGetFirstUse(address)));
+}
+
 // container_of moves a pointer to a member back by some bytes, which may be none.
 static bool may_lead_to_container(const struct builder *builder) {
   LLVMValueRef address = builder->current, offset = LLVMGetOperand(address, 1);
   if (!checks_language(builder) || LLVMGetNumOperands(address) != 2 ||
       type_size(builder->unit, LLVMGetGEPSourceElementType(address)) != 1 ||
-      input_width(builder, 1) != builder->unit->pointer_width || is_only_accessed(address) ||
+      input_width(builder, 1) != builder->unit->pointer_width || is_byte_access(address) ||
       name_starts_with(address, "incdec.") || name_starts_with(address, "arrayidx"))
     return false;
   if (LLVMIsAConstantInt(offset))

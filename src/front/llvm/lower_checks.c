@@ -86,7 +86,7 @@ void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition) {
       !linker_is_users(&builder->unit->linker, definition))
     return;
   for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
-    if (attribute_of(builder->current, i, "nonnull") &&
+    if (i < LLVMCountParams(definition) && attribute_of(definition, i, "nonnull") &&
         !LLVMIsAAllocaInst(LLVMGetOperand(builder->current, i)))
       check_is_not_zero(builder, CHECK_NULL_ARGUMENT, builder->unit->pointer_width,
                         input(builder, i, 0));
