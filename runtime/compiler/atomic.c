@@ -2,7 +2,6 @@
 // in to the compiler, so each comes from a label.
 #include "engine.h"
 #include "threads/steps.h"
-#include "unused.h"
 #include <stdbool.h>
 #include <string.h>
 
@@ -14,31 +13,29 @@ bool compare_exchange(size_t size, void *object, void *expected, const void *des
                       int failure) __asm__("__atomic_compare_exchange");
 bool is_lock_free(size_t size, const void *object) __asm__("__atomic_is_lock_free");
 
-enum { UPDATES = STEP_WRITES | STEP_ACQUIRES | STEP_RELEASES };
-
-void load(size_t size, const void *object, void *result, UNUSED int order) {
-  __tine_step(object, size, STEP_ACQUIRES, 0);
+void load(size_t size, const void *object, void *result, int order) {
+  __tine_step(object, size, step_flags_of_load((unsigned)order), 0);
   __tine_copy(result, object, size);
 }
 
-void store(size_t size, void *object, const void *value, UNUSED int order) {
-  __tine_step(object, size, STEP_WRITES | STEP_RELEASES | STEP_REPLACES, 0);
+void store(size_t size, void *object, const void *value, int order) {
+  __tine_step(object, size, step_flags_of_store((unsigned)order), 0);
   __tine_copy(object, value, size);
 }
 
 // `value` and `result` may be the same place.
-void exchange(size_t size, void *object, const void *value, void *result, UNUSED int order) {
+void exchange(size_t size, void *object, const void *value, void *result, int order) {
   char old[size];
-  __tine_step(object, size, UPDATES, 0);
+  __tine_step(object, size, step_flags_of_update((unsigned)order), 0);
   __tine_copy(old, object, size);
   __tine_copy(object, value, size);
   __tine_copy(result, old, size);
 }
 
-bool compare_exchange(size_t size, void *object, void *expected, const void *desired,
-                      UNUSED int success, UNUSED int failure) {
-  __tine_step(object, size, UPDATES, 0);
-  if (memcmp(object, expected, size) != 0) {
+bool compare_exchange(size_t size, void *object, void *expected, const void *desired, int success,
+                      int failure) {
+  __tine_step(object, size, STEP_ATOMIC | STEP_WRITES | STEP_COMPARES, 0);
+  if (!__tine_exchanges(memcmp(object, expected, size) == 0, success, failure, false)) {
     __tine_copy(expected, object, size);
     return false;
   }

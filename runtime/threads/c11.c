@@ -11,7 +11,7 @@ static int status_of(int error) {
 
 int thrd_create(thrd_t *thread, thrd_start_t function, void *argument) {
   return status_of(
-      __thread_create(thread, false, (void *(*)(void *))(void (*)(void))function, argument));
+      pthread_create(thread, NULL, (void *(*)(void *))(void (*)(void))function, argument));
 }
 
 _Noreturn void thrd_exit(int result) { pthread_exit((void *)(intptr_t)result); }
@@ -47,7 +47,7 @@ int cnd_init(cnd_t *condition) {
   return status_of(pthread_cond_init((pthread_cond_t *)condition, NULL));
 }
 
-void cnd_destroy(UNUSED cnd_t *condition) {}
+void cnd_destroy(cnd_t *condition) { pthread_cond_destroy((pthread_cond_t *)condition); }
 
 int cnd_signal(cnd_t *condition) {
   return status_of(pthread_cond_signal((pthread_cond_t *)condition));

@@ -6,6 +6,7 @@
 struct condition {
   uint64_t waiters; // a bit for each thread
   clockid_t clock;
+  bool is_destroyed;
 };
 
 int pthread_cond_init(pthread_cond_t *restrict condition,
@@ -16,16 +17,46 @@ int pthread_cond_init(pthread_cond_t *restrict condition,
   return 0;
 }
 
-int pthread_cond_destroy(UNUSED pthread_cond_t *condition) { return 0; }
+static void step_on(struct condition *condition, unsigned flags) {
+  __tine_step(condition, sizeof *condition, flags, 0);
+  misused(condition->is_destroyed, "a condition variable is used after it was destroyed");
+}
+
+// One of the threads that are still blocked on it, or NULL.
+static const struct thread *any_waiter(const struct condition *condition) {
+  for (uint64_t rest = condition->waiters & ~(UINT64_C(1) << __thread_number); rest;
+       rest &= rest - 1)
+    if (__threads[__builtin_ctzll(rest)]->waiting_for == condition)
+      return __threads[__builtin_ctzll(rest)];
+  return NULL;
+}
+
+int pthread_cond_destroy(pthread_cond_t *given) {
+  struct condition *condition = (struct condition *)given;
+  step_on(condition, STEP_DESTROYS);
+  if (misused(any_waiter(condition),
+              "a condition variable is destroyed while a thread waits on it"))
+    return EBUSY;
+  condition->is_destroyed = true;
+  return 0;
+}
 
 // With no clock, the deadline is on the condition variable's own.
 static int wait_until(pthread_cond_t *given, pthread_mutex_t *mutex, const clockid_t *chosen,
                       const struct timespec *deadline) {
   struct condition *condition = (struct condition *)given;
   struct thread *self = this_thread();
+  if ((!deadline || is_valid_deadline(deadline)) && __tine_wakes_spuriously(mutex)) {
+    int error = pthread_mutex_unlock(mutex);
+    return error ? error : pthread_mutex_lock(mutex);
+  }
   step_on_wait(self, LOCKS, 0);
   self->waiting_for = condition;
-  __tine_step(condition, sizeof *condition, STEP_WRITES, 0);
+  self->wait_mutex = mutex;
+  step_on(condition, STEP_WRITES);
+  const struct thread *other = any_waiter(condition);
+  misused(other && other->wait_mutex != mutex,
+          "threads wait on one condition variable with different mutexes");
   condition->waiters |= UINT64_C(1) << __thread_number;
   clockid_t clock = chosen ? *chosen : condition->clock;
   int error = pthread_mutex_unlock(mutex);
@@ -71,7 +102,7 @@ static bool wake(const struct condition *condition, unsigned number) {
 int pthread_cond_signal(pthread_cond_t *given) {
   struct condition *condition = (struct condition *)given;
   for (uint64_t rest;;) {
-    __tine_step(condition, sizeof *condition, STEP_WRITES, 0);
+    step_on(condition, STEP_WRITES);
     rest = condition->waiters;
     if (!rest)
       return 0;
@@ -85,7 +116,7 @@ int pthread_cond_signal(pthread_cond_t *given) {
 
 int pthread_cond_broadcast(pthread_cond_t *given) {
   struct condition *condition = (struct condition *)given;
-  __tine_step(condition, sizeof *condition, STEP_WRITES, 0);
+  step_on(condition, STEP_WRITES);
   uint64_t rest = condition->waiters;
   condition->waiters = 0;
   for (; rest; rest &= rest - 1)

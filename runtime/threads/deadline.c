@@ -1,7 +1,7 @@
 #include "threads/thread.h"
 
 int __thread_time_out(clockid_t clock, const struct timespec *deadline) {
-  if ((unsigned long)deadline->tv_nsec >= 1000000000)
+  if (!is_valid_deadline(deadline))
     return EINVAL;
   __tine_step(NULL, 0, STEP_YIELDS, 0);
   clock_nanosleep(clock, TIMER_ABSTIME, deadline, NULL);

@@ -11,7 +11,11 @@ static struct thread *record_of(pthread_t handle) {
   return handle->tid == KERNEL_PROCESS_ID ? __threads[0] : (struct thread *)handle;
 }
 
+static unsigned number_of(pthread_t handle) { return (unsigned)(handle->tid - KERNEL_PROCESS_ID); }
+
 static void end(struct thread *self) {
+  while (self->section_depth)
+    __tine_atomic_end();
   __thread_end_specifics(self);
   __tine_step(&self->running, sizeof self->running, STEP_WRITES | STEP_RELEASES, 0);
   self->running = 0;
@@ -28,26 +32,29 @@ static void run(void *record) {
   __tine_step(NULL, 0, STEP_ENDS, 0);
 }
 
-int __thread_create(pthread_t *handle, bool is_detached, void *(*function)(void *),
-                    void *argument) {
+int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict attributes,
+                   void *(*function)(void *), void *restrict argument) {
+  bool is_detached = attributes && __tine_split(attributes->_a_detach != 0);
   struct thread *thread = __tine_map(sizeof *thread, _Alignof(struct thread));
   thread->musl.self = *handle = &thread->musl;
   thread->musl.locale = &libc.global_locale;
-  thread->is_detached = is_detached;
+  thread->musl.stack =
+      attributes && attributes->_a_stackaddr ? (void *)attributes->_a_stackaddr : thread;
+  thread->musl.stack_size =
+      attributes && attributes->_a_stacksize ? attributes->_a_stacksize : __default_stacksize;
+  thread->musl.guard_size = attributes ? attributes->_a_guardsize : __default_guardsize;
   thread->function = function;
   thread->argument = argument;
   __libc_single_threaded = 0;
-  int number = __tine_start_thread(run, thread, stdout, stderr);
+  int number = __tine_start_thread(run, thread, stdout, stderr, thread->musl.stack_size);
   thread->musl.tid = KERNEL_PROCESS_ID + number;
   thread->running = (uint64_t)number + 1;
   __threads[number] = thread;
+  if (is_detached)
+    pthread_detach(&thread->musl);
+  __tine_isolate(this_thread()->section_depth != 0);
   let_others_run();
   return 0;
-}
-
-int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict attributes,
-                   void *(*function)(void *), void *restrict argument) {
-  return __thread_create(handle, attributes && attributes->_a_detach, function, argument);
 }
 
 _Noreturn void __thread_unwind(void) {
@@ -59,6 +66,9 @@ _Noreturn void __thread_unwind(void) {
     __tine_longjmp(cleanup ? cleanup : self->home, 1);
   end(self);
   __tine_step(NULL, 0, STEP_OUTLIVES, 0);
+  // Ending the main thread is the usual way to wait for the others without joining them.
+  for (unsigned number = 0; number < MOST_THREADS && __threads[number]; number++)
+    __tine_claim_thread(number);
   exit(0);
 }
 
@@ -68,18 +78,22 @@ _Noreturn void pthread_exit(void *result) {
 }
 
 static int join(pthread_t handle, void **result, unsigned flags) {
+  static const char joined_detached[] = "a detached thread is joined";
   struct thread *thread = record_of(handle);
   if (thread == this_thread())
     return EDEADLK;
-  if (thread->is_detached)
+  if (misused(thread->is_detached, joined_detached))
     return EINVAL;
   __tine_step(&thread->running, sizeof thread->running, STEP_ACQUIRES | WAIT_JOIN | flags,
               UINT32_MAX);
   if (thread->running)
     return EBUSY;
-  if (thread->is_joined)
-    __tine_unsupported("joining a thread twice");
+  if (misused(thread->is_joined, "a thread is joined twice"))
+    return ESRCH;
+  if (misused(thread->is_detached, joined_detached))
+    return EINVAL;
   thread->is_joined = true;
+  __tine_claim_thread(number_of(handle));
   if (result)
     *result = thread->result;
   thread->result = NULL;
@@ -97,9 +111,12 @@ int pthread_timedjoin_np(pthread_t handle, void **result, const struct timespec 
 
 int pthread_detach(pthread_t handle) {
   struct thread *thread = record_of(handle);
-  if (thread->is_detached)
+  if (misused(thread->is_detached, "a thread is detached twice") ||
+      misused(thread->is_joined, "a thread is detached after it was joined"))
     return EINVAL;
   thread->is_detached = true;
+  thread->musl.detach_state = DT_DETACHED;
+  __tine_claim_thread(number_of(handle));
   return 0;
 }
 

@@ -8,33 +8,50 @@ struct mutex {
   unsigned kind; // where glibc's initialisers put it
 };
 
-enum { KIND_MASK = 3, ROBUST = 4 }; // in musl's attributes
+// A mutex's kind, or a spin lock's word, once it is destroyed. It does not shut the gate.
+enum { DESTROYED = OWNER_MASK + 1 };
 
 int pthread_mutex_init(pthread_mutex_t *restrict mutex,
                        const pthread_mutexattr_t *restrict attributes) {
-  if (attributes && attributes->__attr & ROBUST)
+  if (attributes && attributes->__attr & MUTEX_ROBUST)
     __tine_unsupported("a robust mutex");
   __tine_fill(mutex, 0, sizeof *mutex);
-  ((struct mutex *)mutex)->kind = attributes ? attributes->__attr & KIND_MASK : 0;
+  ((struct mutex *)mutex)->kind = attributes ? attributes->__attr & MUTEX_KIND_MASK : 0;
   return 0;
+}
+
+static bool is_destroyed(unsigned word) {
+  return misused(word == DESTROYED, "a lock is used after it was destroyed");
 }
 
 int pthread_mutex_destroy(pthread_mutex_t *given) {
   struct mutex *mutex = (struct mutex *)given;
   __tine_step(mutex, sizeof *mutex, STEP_WRITES, 0);
-  return mutex->owner ? EBUSY : 0;
+  if (misused(mutex->owner, "a mutex is destroyed while it is held"))
+    return EBUSY;
+  if (!is_destroyed(mutex->kind))
+    mutex->kind = DESTROYED;
+  return 0;
 }
 
-static int take(unsigned *owner, size_t size, unsigned flags) {
-  __tine_step(owner, size, LOCKS | STEP_ACQUIRES | WAIT_MUTEX | flags, UINT32_MAX);
+static int take(unsigned *owner, const unsigned *kind, size_t size, unsigned flags) {
+  __tine_step(owner, size, LOCKS | STEP_ACQUIRES | WAIT_MUTEX | flags, ~(unsigned)DESTROYED);
+  if (is_destroyed(*kind))
+    return EINVAL;
   if (*owner)
     return EBUSY;
   *owner = __thread_number + 1;
   return 0;
 }
 
-static int give_back(unsigned *owner, size_t size) {
+// glibc frees the lock whoever holds it.
+static int give_back(unsigned *owner, const unsigned *kind, size_t size) {
   __tine_step(owner, size, LOCKS | STEP_RELEASES, 0);
+  if (is_destroyed(*kind))
+    return EINVAL;
+  misused(*owner != __thread_number + 1,
+          *owner ? "a lock is released by a thread that does not hold it"
+                 : "a lock is released while it is not held");
   *owner = 0;
   let_others_run();
   return 0;
@@ -52,7 +69,7 @@ static int lock_mutex(pthread_mutex_t *given, unsigned flags, bool only_tries) {
   }
   if (mutex->kind == PTHREAD_MUTEX_ERRORCHECK && is_own(mutex) && !only_tries)
     return EDEADLK;
-  return take(&mutex->owner, sizeof *mutex, flags);
+  return take(&mutex->owner, &mutex->kind, sizeof *mutex, flags);
 }
 
 int pthread_mutex_lock(pthread_mutex_t *mutex) { return lock_mutex(mutex, 0, false); }
@@ -85,19 +102,27 @@ int pthread_mutex_unlock(pthread_mutex_t *given) {
     mutex->depth--;
     return 0;
   }
-  return give_back(&mutex->owner, sizeof *mutex);
+  return give_back(&mutex->owner, &mutex->kind, sizeof *mutex);
 }
 
 int pthread_spin_init(pthread_spinlock_t *lock, UNUSED int shared) { return *lock = 0; }
 
-int pthread_spin_destroy(UNUSED pthread_spinlock_t *lock) { return 0; }
+int pthread_spin_destroy(pthread_spinlock_t *lock) {
+  __tine_step(lock, sizeof *lock, STEP_DESTROYS, 0);
+  if (!is_destroyed((unsigned)*lock) &&
+      !misused(*lock != 0, "a spin lock is destroyed while it is held"))
+    *lock = DESTROYED;
+  return 0;
+}
 
-int pthread_spin_lock(pthread_spinlock_t *lock) { return take((unsigned *)lock, sizeof *lock, 0); }
+int pthread_spin_lock(pthread_spinlock_t *lock) {
+  return take((unsigned *)lock, (unsigned *)lock, sizeof *lock, 0);
+}
 
 int pthread_spin_trylock(pthread_spinlock_t *lock) {
-  return take((unsigned *)lock, sizeof *lock, STEP_TRIES);
+  return take((unsigned *)lock, (unsigned *)lock, sizeof *lock, STEP_TRIES);
 }
 
 int pthread_spin_unlock(pthread_spinlock_t *lock) {
-  return give_back((unsigned *)lock, sizeof *lock);
+  return give_back((unsigned *)lock, (unsigned *)lock, sizeof *lock);
 }

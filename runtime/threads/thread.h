@@ -7,7 +7,8 @@
 #include <pthread_impl.h>
 #include <stdbool.h>
 
-enum { MOST_KEYS = 1024, LOCKS = STEP_WRITES | STEP_LOCKING };
+enum { MOST_KEYS = 1024, MOST_READ_LOCKS = 16, LOCKS = STEP_WRITES | STEP_LOCKING };
+enum { MUTEX_KIND_MASK = 3, MUTEX_ROBUST = 4 }; // in musl's attributes
 
 // Records are never freed, so one thread can always look at another's.
 struct thread {
@@ -22,12 +23,23 @@ struct thread {
   void *home[4]; // a jmp_buf, as far as the engine uses one
   char name[16];
   void **specifics;
+  const void *wait_mutex;                  // of its last wait on a condition variable
+  unsigned section_depth;                  // of __VERIFIER_atomic_begin
+  const void *read_locks[MOST_READ_LOCKS]; // that it holds, each as often as it does
+  unsigned unlisted_read_locks;            // for which that has no room
 };
 
 extern _Thread_local unsigned __thread_number;
 extern struct thread *__threads[MOST_THREADS]; // by number
 
 static inline struct thread *this_thread(void) { return __threads[__thread_number]; }
+
+// Reports a misuse if there is one, and says whether there is.
+static inline bool misused(bool is_wrong, const char *message) {
+  if (is_wrong)
+    __tine_misuse(message);
+  return is_wrong;
+}
 
 // After an operation that lets others go on, so that they can before this thread does any more.
 static inline void let_others_run(void) { __tine_step(NULL, 0, 0, 0); }
@@ -49,10 +61,15 @@ static inline bool is_waiting_clock(clockid_t clock) {
   return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC;
 }
 
+static inline bool is_valid_deadline(const struct timespec *deadline) {
+  return (unsigned long)deadline->tv_nsec < 1000000000;
+}
+
 // A wait with a deadline may end so at any time, and the clock then shows it.
 int __thread_time_out(clockid_t clock, const struct timespec *deadline);
 void __thread_end_specifics(struct thread *thread);
-int __thread_create(pthread_t *handle, bool is_detached, void *(*function)(void *), void *argument);
+void __tine_atomic_begin(void);
+void __tine_atomic_end(void);
 // Runs the thread's next cleanup handler, or ends it.
 _Noreturn void __thread_unwind(void);
 

@@ -46,7 +46,8 @@ void crossing_release(struct exec *exec, struct crossing *crossing) {
 static struct lineage *script_for(struct exec *exec, const struct crossing *crossing,
                                   uint32_t choice) {
   struct lineage *script = lineage_new(exec, NULL, STEP_CHOICE, choice);
-  thread_set asleep = crossing->taken | (crossing->asleep & ~crossing->state->threads->asleep);
+  thread_set asleep = (crossing->taken & ~crossing->ending) |
+                      (crossing->asleep & ~crossing->state->threads->asleep);
   for (; asleep; asleep &= asleep - 1)
     script = lineage_new(exec, script, STEP_CHOICE, CHOICE_ASLEEP + first_thread(asleep));
   return script;

@@ -25,10 +25,6 @@ void add_stack_notes(struct exec *exec, struct fault *fault, const char *first,
   }
 }
 
-static unsigned wait_of(const struct member *member) {
-  return member->operation.flags >> STEP_WAIT_SHIFT << STEP_WAIT_SHIFT;
-}
-
 static void describe_object(struct exec *exec, const struct operation *operation, bool is_indirect,
                             const char *kind, byte_vector *text) {
   const struct object *object = memory_find(&exec->state->memory, operation->origin);
@@ -55,7 +51,8 @@ static void describe_wait(struct exec *exec, uint32_t number, byte_vector *text)
       NULL,      "mutex",     "read-write lock", NULL, "condition variable",
       "barrier", "semaphore", "once-control"};
   const struct member *member = &exec->state->threads->members[number];
-  unsigned wait = wait_of(member), owner = gate_of(exec, &member->operation) & OWNER_MASK;
+  unsigned wait = wait_of(&member->operation),
+           owner = gate_of(exec, &member->operation) & OWNER_MASK;
   text_append_format(text, "thread %u ", number);
   if (member->status == STATUS_SPINNING) {
     text_append_format(text, "spins for ever");
@@ -77,7 +74,8 @@ static uint32_t blamed_location(const struct threads *threads) {
   uint32_t location = 0, fallback = 0;
   for (uint32_t i = 0; i < threads->count; i++) {
     const struct member *member = &threads->members[i];
-    bool only_joins = wait_of(member) == WAIT_JOIN || member->operation.flags & STEP_OUTLIVES;
+    bool only_joins =
+        wait_of(&member->operation) == WAIT_JOIN || member->operation.flags & STEP_OUTLIVES;
     uint32_t *best = only_joins ? &fallback : &location;
     if (member->status != STATUS_ENDED && !*best)
       *best = member->operation.location;
@@ -106,7 +104,7 @@ bool report_deadlock(struct exec *exec) {
     one.count = 0;
     describe_wait(exec, i, &one);
     add_stack_notes(exec, &fault, (const char *)one.at, instruction, call_path);
-    if (threads->count == 1 || wait_of(member) != WAIT_JOIN ||
+    if (threads->count == 1 || wait_of(&member->operation) != WAIT_JOIN ||
         member->operation.location == fault.location)
       text_append_format(&all, "%s%s", all.count ? "; " : "", (const char *)one.at);
   }

@@ -10,15 +10,6 @@ static size_t move_size(uint32_t width) {
   return sizeof(struct move) + sizeof(uint32_t) * CLOCK_COUNT * width;
 }
 
-static uint32_t *clock_of(struct move *move, enum clock clock) {
-  return move->clocks + (size_t)clock * move->width;
-}
-
-static void join(uint32_t *times, const struct move *move, enum clock clock) {
-  for (uint32_t i = 0; move && i < move->width; i++)
-    times[i] = (uint32_t)max_u64(times[i], move_time(move, clock, i));
-}
-
 void moves_release(struct exec *exec, struct move *move) {
   for (struct move *earlier; move && !--move->references; move = earlier) {
     earlier = move->earlier;
@@ -34,11 +25,6 @@ bool operations_commute(const struct operation *a, const struct operation *b) {
   return true;
 }
 
-static const struct move *latest_move(const struct threads *threads, uint32_t key) {
-  return key ? (const struct move *)((uintptr_t)tree_get(&threads->latest, key) & ~(uintptr_t)1)
-             : NULL;
-}
-
 // Orders the operation after the moves that it does not commute with, and lists those that it could
 // have come before. One that waits could not have where its gate was shut.
 static void follow_touch(const struct threads *threads, uint32_t thread, unsigned touch,
@@ -49,7 +35,7 @@ static void follow_touch(const struct threads *threads, uint32_t thread, unsigne
   bool waits = touch == TOUCH_OBJECT && operation->mask && !(operation->flags & STEP_TRIES);
   bool may_flip = touch != TOUCH_OBJECT || !(operation->flags & STEP_FOLLOWS);
   thread_set readers = 0;
-  for (const struct move *move = latest_move(threads, operation->keys[touch]); move;
+  for (const struct move *move = move_at(&threads->latest, operation->keys[touch]); move;
        move = move->previous[touch]) {
     bool wrote = move->writes >> touch & 1;
     if (!wrote && !writes) {
@@ -57,7 +43,7 @@ static void follow_touch(const struct threads *threads, uint32_t thread, unsigne
         return;
       continue;
     }
-    join(order, move, CLOCK_ORDER);
+    clock_join(order, move, CLOCK_ORDER);
     bool is_ordered = move_time(member->move, CLOCK_ORDER, move->thread) >= move->ordinal;
     bool was_open = !waits || !wrote || gate_is_open(operation, move->gate);
     bool is_next = waits || !(wrote ? readers : readers & thread_bit(move->thread));
@@ -103,11 +89,25 @@ static void flip_at(struct exec *exec, struct crossing *crossing, thread_set wan
                                               : wanted & -wanted);
 }
 
+// The move at whose start another thread could last have gone.
+static const struct move *leading_move(const struct move *move) {
+  while (move->continues)
+    move = move->own_earlier;
+  return move;
+}
+
+static void take_all(struct exec *exec, struct crossing *crossing) {
+  if (crossing)
+    crossing_take(exec, crossing, crossing->enabled);
+}
+
 // Under a bound the flip may be cheaper where the raced thread took over, as Coons, Musuvathi and
 // McKinley show.
 static void flip(struct exec *exec, const struct move *raced, uint32_t thread,
                  const uint32_t *order) {
   const struct threads *threads = exec->state->threads;
+  if (raced->continues)
+    take_all(exec, leading_move(raced)->crossing);
   if (raced->crossing &&
       raced->crossing->enabled & ~(raced->crossing->taken | raced->crossing->asleep))
     flip_at(exec, raced->crossing, initials(threads, raced, thread, order), thread);
@@ -128,7 +128,7 @@ static bool flips_are_wanted(const struct state *state) {
 static void order_and_flip(struct exec *exec, uint32_t thread, uint32_t *order) {
   const struct threads *threads = exec->state->threads;
   move_vector races = {0};
-  join(order, threads->members[thread].move, CLOCK_ORDER);
+  clock_join(order, threads->members[thread].move, CLOCK_ORDER);
   for (unsigned touch = 0; touch < TOUCH_COUNT; touch++)
     follow_touch(threads, thread, touch, order, &races);
   for (size_t i = 0; i < races.count && flips_are_wanted(exec->state); i++)
@@ -146,40 +146,68 @@ void flip_waiting(struct exec *exec) {
 void threads_note_cut(struct exec *exec) {
   if (!flips_are_wanted(exec->state))
     return;
-  struct crossing *crossing = running_member(exec)->move->crossing;
-  if (crossing)
-    crossing_take(exec, crossing, crossing->enabled);
+  take_all(exec, leading_move(running_member(exec)->move)->crossing);
   flip_waiting(exec);
+}
+
+void note_abandoned(struct exec *exec) {
+  struct crossing *crossing = leading_move(running_member(exec)->move)->crossing;
+  if (crossing)
+    crossing->ending |= thread_bit(exec->state->threads->current);
+  threads_note_cut(exec);
 }
 
 // An access between two points has the time of the first, so a release hands on the time before its
 // own.
-static void synchronise(const struct threads *threads, struct move *move,
-                        const struct operation *operation) {
+static void synchronise(const struct threads *threads, struct move *move, uint32_t flags,
+                        enum clock own) {
+  const struct member *member = &threads->members[move->thread];
   const struct move *previous = move->previous[TOUCH_OBJECT];
-  uint32_t *known = clock_of(move, CLOCK_KNOWN), flags = operation->flags;
-  if (flags & STEP_ACQUIRES && gate_is_open(operation, move->gate)) {
-    join(known, previous, CLOCK_RELEASED);
-    join(known, flags & STEP_WRITES ? previous : NULL, CLOCK_SHARED);
+  enum clock released = own + (CLOCK_RELEASED - CLOCK_KNOWN),
+             shared = own + (CLOCK_SHARED - CLOCK_KNOWN);
+  uint32_t *known = clock_of(move, own);
+  if (flags & STEP_ACQUIRES && gate_is_open(&member->operation, move->gate)) {
+    clock_join(known, previous, released);
+    clock_join(known, flags & STEP_WRITES ? previous : NULL, shared);
   }
-  for (uint32_t i = 0; flags & STEP_OUTLIVES && i < threads->count; i++)
-    join(known, threads->members[i].known, CLOCK_KNOWN);
-  join(clock_of(move, CLOCK_RELEASED), flags & STEP_REPLACES ? NULL : previous, CLOCK_RELEASED);
-  join(clock_of(move, CLOCK_SHARED), previous, CLOCK_SHARED);
+  for (uint32_t i = 0; flags & STEP_OUTLIVES && i < threads->count; i++) {
+    clock_join(known, threads->members[i].move, own);
+    clock_join(known, threads->members[i].known, own);
+  }
+  clock_join(clock_of(move, released), flags & STEP_REPLACES ? NULL : previous, released);
+  clock_join(clock_of(move, shared), previous, shared);
   known[move->thread] = move->ordinal - 1;
   if (flags & STEP_RELEASES)
-    join(clock_of(move, flags & STEP_WRITES ? CLOCK_RELEASED : CLOCK_SHARED), move, CLOCK_KNOWN);
+    clock_join(clock_of(move, flags & STEP_WRITES ? released : shared), move, own);
   known[move->thread] = move->ordinal;
+}
+
+static uint32_t strongest_flags(uint32_t flags) {
+  return !(flags & STEP_ATOMIC)  ? flags
+         : flags & STEP_REPLACES ? step_flags_of_store(__ATOMIC_SEQ_CST)
+         : flags & STEP_WRITES   ? step_flags_of_update(__ATOMIC_SEQ_CST)
+                                 : step_flags_of_load(__ATOMIC_SEQ_CST);
 }
 
 static struct move *new_move(struct exec *exec, uint32_t thread, uint32_t width) {
   const struct threads *threads = exec->state->threads;
   struct move *move = memset(pool_take(exec->pool, move_size(width)), 0, move_size(width));
   move->references = 1;
-  move->length = threads->moves ? threads->moves->length + 1 : 1;
+  move->length = threads->moves ? threads->moves->length : 0;
   move->earlier = threads->moves;
   move->thread = (uint8_t)thread;
   move->width = (uint8_t)width;
+  return move;
+}
+
+static struct move *next_move(struct exec *exec, uint32_t thread) {
+  struct member *member = &exec->state->threads->members[thread];
+  struct move *move = new_move(exec, thread, exec->state->threads->count);
+  move->own_earlier = member->ordinal ? member->move : NULL;
+  move->ordinal = ++member->ordinal;
+  move->held = member->held;
+  clock_join(clock_of(move, CLOCK_KNOWN), member->known, CLOCK_KNOWN);
+  clock_join(clock_of(move, CLOCK_STRONGLY_KNOWN), member->move, CLOCK_STRONGLY_KNOWN);
   return move;
 }
 
@@ -187,54 +215,75 @@ void move_make(struct exec *exec, uint32_t thread, struct crossing *crossing) {
   struct threads *threads = exec->state->threads;
   struct member *member = &threads->members[thread];
   const struct operation *operation = &member->operation;
-  struct move *move = new_move(exec, thread, threads->count);
-  move->own_earlier = member->ordinal ? member->move : NULL;
+  struct move *move = next_move(exec, thread);
+  move->length++;
   move->crossing = crossing;
-  move->ordinal = ++member->ordinal;
+  move->continues = member->is_isolated && thread == threads->current;
   move->location = operation->location;
   move->gate = gate_of(exec, operation);
   move->digest = member->digest;
-  move->held = member->held;
   move->writes = operation->writes;
   move->follows_change = member->has_changed;
   uint32_t *order = clock_of(move, CLOCK_ORDER);
   order_and_flip(exec, thread, order);
   for (uint32_t i = 0; operation->flags & (STEP_EXITS | STEP_OUTLIVES) && i < threads->count; i++)
-    join(order, threads->members[i].move, CLOCK_ORDER);
+    clock_join(order, threads->members[i].move, CLOCK_ORDER);
   order[thread] = move->ordinal;
   for (unsigned touch = 0; touch < TOUCH_COUNT; touch++)
     if (operation->keys[touch]) {
-      move->previous[touch] = latest_move(threads, operation->keys[touch]);
-      *tree_own(exec->pool, &threads->latest, operation->keys[touch]) =
-          (void *)((uintptr_t)move | 1);
+      move->previous[touch] = move_at(&threads->latest, operation->keys[touch]);
+      move_put(exec->pool, &threads->latest, operation->keys[touch], move);
     }
-  join(clock_of(move, CLOCK_KNOWN), member->known, CLOCK_KNOWN);
-  synchronise(threads, move, operation);
+  // What an atomic operation really orders is left to order_operation.
+  synchronise(threads, move, operation->flags & STEP_ATOMIC ? 0 : operation->flags, CLOCK_KNOWN);
+  synchronise(threads, move, strongest_flags(operation->flags), CLOCK_STRONGLY_KNOWN);
   member->known = member->move = threads->moves = move;
 }
 
+struct move *move_make_fence(struct exec *exec) {
+  struct threads *threads = exec->state->threads;
+  struct member *member = running_member(exec);
+  struct move *move = next_move(exec, threads->current);
+  move->is_fence = move->continues = true;
+  clock_join(clock_of(move, CLOCK_ORDER), member->move, CLOCK_ORDER);
+  clock_join(clock_of(move, CLOCK_RELEASED), move, CLOCK_KNOWN);
+  clock_of(move, CLOCK_ORDER)[move->thread] = clock_of(move, CLOCK_KNOWN)[move->thread] =
+      move->ordinal;
+  member->known = member->move = threads->moves = move;
+  return move;
+}
+
 // Forks share the running move, so the news goes beside it.
+struct move *move_add_news(struct exec *exec) {
+  struct threads *threads = exec->state->threads;
+  struct member *member = running_member(exec);
+  struct move *news = new_move(exec, threads->current, threads->count);
+  news->is_news = true;
+  news->ordinal = member->ordinal;
+  clock_join(clock_of(news, CLOCK_KNOWN), member->known, CLOCK_KNOWN);
+  member->known = threads->moves = news;
+  return news;
+}
+
 void move_hear(struct exec *exec, uint32_t thread, uint32_t time, bool is_whole) {
   struct threads *threads = exec->state->threads;
   struct member *member = running_member(exec);
   uint32_t until = time - !is_whole;
   if (move_time(member->known, CLOCK_KNOWN, thread) >= until)
     return;
-  const struct move *told = threads->members[thread].move;
-  while (told->ordinal > time)
-    told = told->own_earlier;
-  struct move *news = new_move(exec, threads->current, threads->count);
-  news->is_news = true;
-  uint32_t *known = clock_of(news, CLOCK_KNOWN);
-  join(known, told, CLOCK_KNOWN);
-  known[thread] = until;
-  join(known, member->known, CLOCK_KNOWN);
-  member->known = threads->moves = news;
+  const struct move *told = threads->moves;
+  while (told->thread != thread || !told->ordinal || told->ordinal > time)
+    told = told->earlier;
+  struct move *news = move_add_news(exec);
+  news->ordinal = 0; // it is not known from the start of its move
+  clock_join(clock_of(news, CLOCK_KNOWN), told, CLOCK_KNOWN);
+  clock_of(news, CLOCK_KNOWN)[thread] = until;
 }
 
-void move_note_pick(struct exec *exec, uint32_t way) {
+struct move *move_note_pick(struct exec *exec, uint32_t way) {
   struct threads *threads = exec->state->threads;
   threads->moves = new_move(exec, threads->current, 0);
   threads->moves->picked = way + 1;
   threads->moves->location = user_location(exec);
+  return threads->moves;
 }

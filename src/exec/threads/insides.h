@@ -26,8 +26,17 @@ enum clock {
   CLOCK_KNOWN,    // those that synchronisation has put before it
   CLOCK_RELEASED, // what its object then hands to whoever acquires it
   CLOCK_SHARED,   // the same from operations that only read, for one that writes
+  // The same three, if every atomic operation had the strongest order. News leaves them out.
+  CLOCK_STRONGLY_KNOWN,
+  CLOCK_STRONGLY_RELEASED,
+  CLOCK_STRONGLY_SHARED,
   CLOCK_COUNT,
 };
+
+// News of an atomic operation has no other use for two of its clocks. The first is what the release
+// sequences that its own thread heads hand on, and the second what its next acquire fence acquires.
+#define CLOCK_HEADED CLOCK_ORDER
+#define CLOCK_UNFENCED CLOCK_SHARED
 
 // One thread's run from a point to its next. Moves form a list, newest first, which forks share.
 struct move {
@@ -44,12 +53,36 @@ struct move {
   int32_t held;    // locks, at its point
   uint8_t thread, writes, width;
   bool follows_change; // its thread changed memory since its last point
-  bool is_news;        // it is no move or pick, and has only CLOCK_KNOWN: see move_hear
+  bool is_news;        // it is no move or pick, but adds to what its thread knows
+  bool is_fence;       // it starts at a release fence, which is no point
+  bool continues;      // no other thread could go between its thread's last move and it
+  bool replaces;       // it is news of an atomic store
+  bool is_spurious;    // `picked` is not a way, but which chance of a spurious event was taken
   uint32_t clocks[];   // each has `width` entries
 };
 
 static inline uint32_t move_time(const struct move *move, enum clock clock, uint32_t thread) {
   return thread < move->width ? move->clocks[(size_t)clock * move->width + thread] : 0;
+}
+
+static inline uint32_t *clock_of(struct move *move, enum clock clock) {
+  return move->clocks + (size_t)clock * move->width;
+}
+
+// Raises the times to those of the move, which may be NULL.
+static inline void clock_join(uint32_t *times, const struct move *move, enum clock clock) {
+  for (uint32_t i = 0; move && i < move->width; i++)
+    times[i] = (uint32_t)max_u64(times[i], move_time(move, clock, i));
+}
+
+// A tree of moves does not own them, so it holds them as odd words.
+static inline const struct move *move_at(const struct tree *moves, uint32_t key) {
+  return key ? (const struct move *)((uintptr_t)tree_get(moves, key) & ~(uintptr_t)1) : NULL;
+}
+
+static inline void move_put(struct pool *pool, struct tree *moves, uint32_t key,
+                            const struct move *move) {
+  *tree_own(pool, moves, key) = (void *)((uintptr_t)move | 1);
 }
 
 // A point at which several threads could go on. Races that are met later add to those that do.
@@ -59,6 +92,7 @@ struct crossing {
   struct state *state;             // as it was there
   struct epoch *epoch;             // NULL if this is an epoch's root
   thread_set enabled, asleep, taken;
+  thread_set ending;    // those taken whose move ended the path, and so is no reason to sleep
   thread_set refused;   // for the bound on preemptions
   uint32_t undisturbed; // the thread that could simply have gone on, plus 1; or 0
   uint64_t entry;       // in the journal, for the threads that are not taken; or 0
@@ -95,18 +129,27 @@ struct fresh_object {
 struct member {
   struct thread parked; // no frame while it runs
   struct operation operation;
-  const struct move *move;  // its last, or its creator's
-  const struct move *known; // the same, or news since then
-  uint32_t ordinal;         // of that move, if it is its own; else 0
-  uint32_t loads;           // since its last point
-  uint64_t effect;          // a sum over its stores since its last point, in which changes cancel
-  uint64_t locks;           // the same over its locking operations, from its start
+  const struct move *move;     // its last, or its creator's
+  const struct move *known;    // the same, or news since then
+  uint32_t ordinal;            // of that move, if it is its own; else 0
+  const struct move *fence;    // its last release fence, or NULL
+  const struct move *unfenced; // the news of its last atomic operation, or NULL
+  uint32_t loads;              // since its last point
+  uint64_t effect; // a sum over its stores since its last point, in which changes cancel
+  uint64_t locks;  // the same over its locking operations, from its start
   uint64_t digest, spun_digest;
+  uint64_t locked_digest;    // of where it went on from, after it last waited for a mutex
+  uint64_t spurious_digest;  // at its last spurious event, if it has changed nothing since; or 0
+  uint32_t spurious_ordinal; // of the move that had that event
+  uint32_t stack_size;       // 0 for the main thread
+  uint32_t creation, creation_path;      // the location and the calls that started it
   struct fresh_object fresh[MOST_FRESH]; // the newest first
   int32_t held;
   uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
   uint8_t status;
   bool has_changed; // between its last two points
+  bool is_isolated; // see __tine_isolate
+  bool is_claimed;  // it has been joined or detached
 };
 
 struct threads {
@@ -114,6 +157,8 @@ struct threads {
   uint32_t streak; // the running thread's moves in a row
   uint32_t preemptions;
   uint32_t exit_since; // the count of moves when a thread first waited to exit, or 0
+  uint32_t chances;    // of a spurious event so far
+  uint32_t spurious;   // how many of those were taken
   bool is_done;        // see threads_are_done
   thread_set asleep;   // their moves from here have been tried, in an order that comes to the same
   thread_set retried;  // those that spun, while it is being seen whether they ever stop
@@ -122,6 +167,7 @@ struct threads {
   struct epoch *epoch;
   struct crossing *resumed; // that this state was forked from, until it has moved
   struct tree latest;       // by key: the last move that touched it, as an odd word
+  struct tree written;      // by key: the news of the last atomic write, likewise
   struct tree lines;        // see races.c
   struct tree locals;       // by thread and variable: the slot of its copy, as an odd word
   struct given_schedule {
@@ -133,6 +179,15 @@ struct threads {
 
 static inline struct member *running_member(const struct exec *exec) {
   return &exec->state->threads->members[exec->state->threads->current];
+}
+
+// Whether any other thread is left for the running one to be ordered with.
+static inline bool has_company(const struct state *state) {
+  return state->threads && !state->threads->is_done;
+}
+
+static inline unsigned wait_of(const struct operation *operation) {
+  return operation->flags >> STEP_WAIT_SHIFT << STEP_WAIT_SHIFT;
 }
 
 // Whether the state tries no schedule but its own.
@@ -148,6 +203,9 @@ enum { CHOICE_ASLEEP = MOST_THREADS, CHOICE_REST = 2 * MOST_THREADS };
 
 // Gives the running state its threads, if it has none. False if it has ended.
 bool threads_begin(struct exec *exec);
+// The same for a thread that stays alone, so that its tests are replayed in the engine. False if
+// the state cannot have threads; it goes on.
+bool threads_begin_alone(struct exec *exec);
 void thread_end_locals(struct exec *exec);
 
 // places.c
@@ -185,6 +243,32 @@ bool object_is_libcs(const struct exec *exec, const struct object *object);
 uint64_t gate_of(struct exec *exec, const struct operation *operation);
 bool gate_is_open(const struct operation *operation, uint64_t gate);
 
+// Of the running thread's temporaries, and its registers from `frame` up, which is at `next`.
+uint64_t digest_from(struct exec *exec, const struct frame *frame, const struct instruction *next,
+                     uint64_t locks);
+
+// orders.c
+
+// Acquires and releases what the running thread's atomic operation does.
+void order_operation(struct exec *exec);
+
+// spurious.c
+
+// A digest of the place at which the user's code goes on when its present call returns 0.
+uint64_t digest_of_return(struct exec *exec);
+// False if the state has ended. Otherwise says whether the weak compare-and-exchange fails.
+bool spurious_failure(struct exec *exec, enum exchange_strength strength, bool *fails);
+
+// misuse.c
+
+// At the process's exit, reports the threads that have ended unclaimed.
+void report_leaked_threads(struct exec *exec);
+
+// stacks.c
+
+// Gives a thread's first frame a stack of that size, and returns the size that it got.
+uint32_t stack_start(struct frame *frame, uint64_t size);
+
 // schedule.c
 
 // The running thread waits at a point: picks the next to go. False if the state has ended.
@@ -199,11 +283,18 @@ bool operations_commute(const struct operation *a, const struct operation *b);
 // Adds the move that the thread now makes, and forks for the races that it is in. It takes the
 // reference to `crossing` over.
 void move_make(struct exec *exec, uint32_t thread, struct crossing *crossing);
-void move_note_pick(struct exec *exec, uint32_t way);
+struct move *move_note_pick(struct exec *exec, uint32_t way);
+// Starts a new time for the running thread, with no point. The move releases what came before.
+struct move *move_make_fence(struct exec *exec);
+// A copy of what the running thread knows, for the caller to add to.
+struct move *move_add_news(struct exec *exec);
 // Orders the rest of the running thread after another's move `time`, or after what came before it.
 void move_hear(struct exec *exec, uint32_t thread, uint32_t time, bool is_whole);
 void moves_release(struct exec *exec, struct move *move);
-// The same forks for the threads that never get to move.
+// As threads_note_cut, for a path that ends with no finding. What ended it may be a plain read that
+// races with a write to come, so its thread does not sleep while the others go first.
+void note_abandoned(struct exec *exec);
+// The forks of move_make, for the threads that never get to move.
 void flip_waiting(struct exec *exec);
 
 // crossings.c
@@ -247,3 +338,5 @@ void given_schedule_open(const struct state *state, struct given_schedule *given
 // Each is false if the schedule has ended, or has something else next.
 bool given_schedule_thread(struct given_schedule *given, uint32_t *thread);
 bool given_schedule_pick(struct given_schedule *given, uint32_t *way);
+// Whether the schedule takes this chance of a spurious event.
+bool given_schedule_spurious(struct given_schedule *given, uint32_t chance);

@@ -17,6 +17,7 @@ struct threads *threads_copy(struct pool *pool, const struct threads *threads) {
   tree_retain(copy->epoch);
   tree_retain(copy->resumed);
   tree_retain(copy->latest.root);
+  tree_retain(copy->written.root);
   tree_retain(copy->lines.root);
   tree_retain(copy->locals.root);
   return copy;
@@ -29,6 +30,7 @@ void threads_release(struct exec *exec, struct threads *threads) {
   moves_release(exec, threads->moves);
   epoch_release(exec, threads->epoch);
   tree_release(exec->pool, threads->latest, NULL);
+  tree_release(exec->pool, threads->written, NULL);
   tree_release(exec->pool, threads->locals, NULL);
   lines_release(exec->pool, threads->lines);
   pool_give(exec->pool, threads, threads_size(threads->count));
@@ -52,6 +54,7 @@ void thread_search_free(struct thread_search *search) {
   map_free(&search->restarts);
   map_free(&search->keys);
   map_free(&search->lines);
+  map_free(&search->blamed);
 }
 
 bool threads_parked(const struct threads *threads, uint32_t number, const struct thread **thread) {
@@ -64,11 +67,15 @@ bool threads_parked(const struct threads *threads, uint32_t number, const struct
 
 bool threads_are_done(const struct threads *threads) { return threads->is_done; }
 
+static bool may_have_threads(const struct state *state) {
+  return !state->reduced.lazy && !state->native.has_called;
+}
+
 bool threads_begin(struct exec *exec) {
   struct state *state = exec->state;
   if (state->threads)
     return true;
-  if (state->reduced.lazy || state->native.has_called)
+  if (!may_have_threads(state))
     return lose(exec, LOSS_UNSUPPORTED, "threads together with --lazy or a native library");
   if (!exec->thread_search.places) {
     exec->thread_search.places = xcalloc(exec->program->code.count, sizeof(uint32_t));
@@ -87,6 +94,12 @@ bool threads_begin(struct exec *exec) {
   return true;
 }
 
+bool threads_begin_alone(struct exec *exec) {
+  if (!exec->state->threads && may_have_threads(exec->state) && threads_begin(exec))
+    exec->state->threads->is_done = true;
+  return exec->state->threads;
+}
+
 static struct member *add_member(struct exec *exec) {
   struct threads *old = exec->state->threads;
   struct threads *threads = exec->state->threads =
@@ -98,6 +111,7 @@ static struct member *add_member(struct exec *exec) {
 }
 
 bool builtin_start_thread(struct exec *exec) {
+  uint64_t stack_size = concrete_argument(exec, 4);
   if (!threads_begin(exec))
     return false;
   if (exec->state->threads->count == MOST_THREADS)
@@ -110,8 +124,11 @@ bool builtin_start_thread(struct exec *exec) {
   *member = (struct member){.parked.next = exec->program->code.at + start->entry,
                             .move = running_member(exec)->move,
                             .known = running_member(exec)->known,
+                            .creation = user_location(exec),
+                            .creation_path = call_path,
                             .status = STATUS_NEW};
   struct frame *frame = frame_enter(exec->pool, &member->parked, NULL, start);
+  member->stack_size = stack_start(frame, stack_size);
   frame->call_path = call_path;
   frame->registers[0] = exec_argument(exec, 1);
   exec->counters->threads++;
@@ -128,6 +145,12 @@ bool builtin_pick(struct exec *exec) {
   way = way < count ? way : 0;
   move_note_pick(exec, way);
   return give(exec, value_word(way));
+}
+
+bool builtin_isolate(struct exec *exec) {
+  if (exec->state->threads)
+    running_member(exec)->is_isolated = exec_argument(exec, 0).bits;
+  return true;
 }
 
 bool builtin_result_is_used(struct exec *exec) {

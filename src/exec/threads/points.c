@@ -112,10 +112,10 @@ static bool may_touch_memory(const struct exec *exec) {
   const struct instruction *at = exec->at;
   switch (at->op) {
   case OP_LOAD:
-  case OP_STORE: return at->extra != ATOMIC_REST && may_access_variable(exec);
+  case OP_STORE: return (at->extra & ATOMICITY_MASK) != ATOMIC_REST && may_access_variable(exec);
   case OP_CALL: return at->flags & FLAG_INDIRECT || exec->program->functions.at[at->a].in_runtime;
   case OP_RETURN: return exec->thread->frame->objects;
-  case OP_BUILTIN:
+  case OP_BUILTIN: return at->a != BUILTIN_FENCE && at->a != BUILTIN_EXCHANGES;
   case OP_SCOPE:
   case OP_STACK_RESTORE: return true;
   default: return false;
@@ -126,13 +126,21 @@ static bool is_builtin(const struct instruction *at, enum builtin builtin) {
   return at->op == OP_BUILTIN && at->a == builtin;
 }
 
+// 0 unless the instruction starts an atomic operation.
+static uint32_t atomic_flags(const struct instruction *at) {
+  unsigned order = at->extra >> ATOMICITY_BITS;
+  switch (at->op == OP_LOAD || at->op == OP_STORE ? at->extra & ATOMICITY_MASK : ATOMIC_NONE) {
+  case ATOMIC_READ: return step_flags_of_load(order);
+  case ATOMIC_WRITE: return step_flags_of_store(order);
+  case ATOMIC_UPDATE:
+    return order == ORDER_OF_OUTCOME ? STEP_ATOMIC | STEP_WRITES | STEP_COMPARES
+                                     : step_flags_of_update(order);
+  default: return 0;
+  }
+}
+
 // Whether the running instruction is a point, which it then describes. The state may end.
 static bool find_point(struct exec *exec, struct operation *operation) {
-  static const uint32_t atomic_flags[] = {
-      [ATOMIC_READ] = STEP_ACQUIRES,
-      [ATOMIC_WRITE] = STEP_WRITES | STEP_RELEASES | STEP_REPLACES,
-      [ATOMIC_UPDATE] = STEP_WRITES | STEP_ACQUIRES | STEP_RELEASES,
-      [ATOMIC_REST] = 0};
   const struct instruction *at = exec->at;
   const struct threads *threads = exec->state->threads;
   if (is_builtin(at, BUILTIN_STEP))
@@ -141,9 +149,8 @@ static bool find_point(struct exec *exec, struct operation *operation) {
     operation->flags = STEP_EXITS;
     return !threads->is_done && is_builtin(at, BUILTIN_EXIT);
   }
-  if ((at->op == OP_LOAD || at->op == OP_STORE) && atomic_flags[at->extra] &&
-      may_access_variable(exec)) {
-    operation->flags = atomic_flags[at->extra];
+  if (atomic_flags(at) && may_access_variable(exec)) {
+    operation->flags = atomic_flags(at);
     operation->size = (at->width + 7U) / 8;
     return settle_object(exec, operation, step_address(exec, at));
   }
@@ -155,12 +162,12 @@ static bool find_point(struct exec *exec, struct operation *operation) {
   return yields || (is_racy(exec, site) && may_touch_memory(exec));
 }
 
-static uint64_t digest_of_thread(struct exec *exec) {
-  const struct instruction *next = exec->at;
-  uint64_t digest = running_member(exec)->locks + fresh_digest(exec, running_member(exec));
-  for (const struct frame *frame = exec->thread->frame; frame;
-       next = frame->call, frame = frame->caller) {
-    struct live live = live_in_frame(exec, frame, next, frame != exec->thread->frame);
+uint64_t digest_from(struct exec *exec, const struct frame *frame, const struct instruction *next,
+                     uint64_t locks) {
+  uint64_t digest = locks + fresh_digest(exec, running_member(exec));
+  for (bool is_waiting = false; frame;
+       next = frame->call, frame = frame->caller, is_waiting = true) {
+    struct live live = live_in_frame(exec, frame, next, is_waiting);
     digest = hash_u64(digest + exec_index(exec, next));
     for (uint32_t i = 0; i < frame->function->registers; i++)
       if (live_has(exec, &live, i))
@@ -171,19 +178,35 @@ static uint64_t digest_of_thread(struct exec *exec) {
 
 // Another turn of such a loop would be like the last, so the schedules that have one add nothing.
 // The thread is stopped where it holds the fewest locks.
-static bool has_spun(const struct member *member) {
+// Returns the move that began the turn, or NULL.
+static const struct move *start_of_spin(const struct member *member) {
   const struct move *move = member->ordinal ? member->move : NULL;
   for (unsigned i = 0; move && i < LONGEST_CYCLE && move->held >= member->held; i++) {
     if (move->digest == member->digest)
-      return true;
+      return move;
     move = move->follows_change ? NULL : move->own_earlier;
   }
-  return false;
+  return NULL;
 }
 
+// An isolated section is ordered as a whole with all racy accesses. Once one is seen to
+// synchronise, so it is with all other operations. The place that is no instruction's is racy to
+// say so.
+static void add_section_touch(struct exec *exec, struct operation *operation) {
+  const struct epoch *epoch = exec->state->threads->epoch;
+  if (operation->flags & STEP_ISOLATES ||
+      (epoch->keys.count && map_find(&epoch->racy, racy_key(exec, 0))))
+    add_touch(operation, TOUCH_MEMORY, KEY_MEMORY, operation->flags & STEP_ISOLATES);
+  else if (running_member(exec)->is_isolated)
+    epoch_widen(exec, 0, 0);
+}
+
+// A spurious event that only takes its thread round a loop adds nothing, so that ends the state.
 static void arrive(struct exec *exec, struct operation *operation) {
   struct member *member = running_member(exec);
   operation->location = user_location(exec);
+  if (operation->origin)
+    add_section_touch(exec, operation);
   if (operation->origin)
     add_touch(operation, TOUCH_OBJECT,
               key_of(exec, operation->origin, operation->offset, TOUCH_OBJECT),
@@ -195,18 +218,31 @@ static void arrive(struct exec *exec, struct operation *operation) {
   if (operation->flags & STEP_ENDS)
     thread_end_locals(exec);
   member->operation = *operation;
-  member->digest = digest_of_thread(exec);
+  member->digest = digest_from(exec, exec->thread->frame, exec->at, member->locks);
+  if (wait_of(operation) == WAIT_MUTEX)
+    member->locked_digest = digest_of_return(exec);
   member->has_changed = member->effect;
   member->effect = member->loads = 0;
-  member->status = operation->flags & STEP_ENDS               ? STATUS_ENDED
-                   : !member->has_changed && has_spun(member) ? STATUS_SPINNING
-                                                              : STATUS_WAITING;
+  member->spurious_digest = member->has_changed ? 0 : member->spurious_digest;
+  const struct move *spin = member->has_changed ? NULL : start_of_spin(member);
+  member->status = operation->flags & STEP_ENDS ? STATUS_ENDED
+                   : spin                       ? STATUS_SPINNING
+                                                : STATUS_WAITING;
+  if (spin && spin->ordinal <= member->spurious_ordinal)
+    exec_end(exec, ENDING_DROPPED);
 }
 
 static bool run_granted(struct exec *exec, bool (*run)(struct exec *)) {
   struct state *state = exec->state;
-  if (running_member(exec)->status == STATUS_GRANTED && !state->threads->is_done)
+  uint32_t flags = running_member(exec)->operation.flags;
+  if (running_member(exec)->status == STATUS_GRANTED && !state->threads->is_done &&
+      !(flags & STEP_COMPARES)) {
+    if (flags & STEP_ATOMIC)
+      order_operation(exec);
     races_note_operation(exec);
+  }
+  if (is_builtin(exec->at, BUILTIN_EXIT) && exec_argument(exec, 1).bits)
+    report_leaked_threads(exec);
   bool counts = exec->at->op == OP_LOAD && !state->threads->is_done && may_access_variable(exec) &&
                 !exec->thread->frame->function->in_runtime;
   if (!run(exec))
@@ -214,6 +250,18 @@ static bool run_granted(struct exec *exec, bool (*run)(struct exec *)) {
   running_member(exec)->status = STATUS_RUNNING;
   running_member(exec)->loads += counts;
   return true;
+}
+
+static void note_ending(struct exec *exec) {
+  enum ending ending = exec->state->ending;
+  if (ending == ENDING_EXIT && !running_member(exec)->is_isolated)
+    flip_waiting(exec);
+  else if (ending == ENDING_FAULT || ending == ENDING_LOST ||
+           is_builtin(exec->at, BUILTIN_WAKES_SPURIOUSLY) ||
+           is_builtin(exec->at, BUILTIN_EXCHANGES))
+    threads_note_cut(exec);
+  else
+    note_abandoned(exec);
 }
 
 bool threads_step(struct exec *exec, bool (*run)(struct exec *)) {
@@ -226,17 +274,23 @@ bool threads_step(struct exec *exec, bool (*run)(struct exec *)) {
       operation.flags |= STEP_LOCKING;
       operation.keys[TOUCH_MEMORY] = member->operation.keys[TOUCH_MEMORY];
       member->operation = operation;
+      if (operation.flags & STEP_WRITES)
+        races_note_operation(exec);
     } else {
       arrive(exec, &operation);
+    }
+    if (state->ending) {
+      // Within its own move, the path without the spurious event makes the same flips.
+      if (member->ordinal != member->spurious_ordinal)
+        threads_note_cut(exec);
+      return false;
     }
   }
   if (member->status != STATUS_RUNNING && member->status != STATUS_GRANTED)
     return schedule(exec);
   bool goes_on = !state->ending && run_granted(exec, run);
-  if (state->ending == ENDING_EXIT)
-    flip_waiting(exec);
-  else if (state->ending)
-    threads_note_cut(exec);
+  if (state->ending)
+    note_ending(exec);
   return goes_on;
 }
 

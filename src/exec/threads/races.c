@@ -13,10 +13,12 @@ enum { LINE_BYTES = 64 };
 enum mark_flag {
   MARK_WRITES = 1,
   MARK_ATOMIC = 2,
-  MARK_VAGUE = 4,  // it is somewhere among its bytes
-  MARK_USERS = 8,  // made by the user's own code
-  MARK_NAMED = 16, // made by libc, to an object that it was handed
-  MARK_ENDS = 32,  // the object's life
+  MARK_VAGUE = 4,    // it is somewhere among its bytes
+  MARK_USERS = 8,    // made by the user's own code
+  MARK_NAMED = 16,   // made by libc, to an object that it was handed
+  MARK_ENDS = 32,    // the object's life
+  MARK_RELAXED = 64, // an atomic write that does not release
+  MARK_FENCED = 128, // the same, after a release fence
 };
 
 struct mark {
@@ -70,19 +72,44 @@ static bool is_data_race(const struct exec *exec, const struct object *object, u
          (both & MARK_USERS || (both & MARK_NAMED && !object_is_libcs(exec, object)));
 }
 
+// Whether only the weakness of some atomic operation leaves the mark unordered.
+static bool is_weakly_ordered(const struct exec *exec, const struct mark *mark) {
+  return mark->time - !!(mark->flags & MARK_RELAXED) <=
+         move_time(running_member(exec)->move, CLOCK_STRONGLY_KNOWN, mark->thread);
+}
+
+// Such a use cannot come after the free in any schedule, and so would not show as a use after free.
+// A fence before the last update of a reference count is taken to release that update too.
+static bool races_with_free(const struct exec *exec, const struct object *object,
+                            const struct mark *now, const struct mark *use) {
+  return now->flags & MARK_ENDS && origin_zone(object->origin) == ZONE_HEAP &&
+         use->flags & (MARK_USERS | MARK_NAMED) && !(use->flags & MARK_FENCED) &&
+         is_weakly_ordered(exec, use);
+}
+
 static const char *verb(const struct mark *mark) {
   static const char *const verbs[] = {"read", "write", "atomic read", "atomic write"};
-  return verbs[mark->flags & (MARK_WRITES | MARK_ATOMIC)];
+  return mark->flags & MARK_ENDS ? "free" : verbs[mark->flags & (MARK_WRITES | MARK_ATOMIC)];
 }
 
 static uint32_t user_location_of(const struct exec *exec, const struct mark *mark) {
   return program_user_location(exec->program, exec->program->code_locations.at[mark->site]);
 }
 
-// The two orders of a pair are one finding, at the later of its places in the code.
+// The two orders of a pair are one finding, at the later of its places in the code. If atomics fix
+// the order, it is at the access that comes second.
+static uint32_t blamed_site(struct exec *exec, const struct mark *now, const struct mark *before) {
+  uint64_t later = max_u64(now->site, before->site);
+  uint64_t *site = map_slot(&exec->thread_search.blamed,
+                            later << 32 | min_u64(now->site, before->site) | !later);
+  if (!*site)
+    *site = is_weakly_ordered(exec, before) ? now->site : later;
+  return (uint32_t)*site;
+}
+
 static void report_race(struct exec *exec, const struct object *object, uint64_t offset,
                         const struct mark *now, const struct mark *before) {
-  bool is_swapped = before->site > now->site;
+  bool is_swapped = blamed_site(exec, now, before) != now->site;
   const struct mark *own = is_swapped ? before : now, *other = is_swapped ? now : before;
   struct fault fault = {.kind = FINDING_DATA_RACE,
                         .location = user_location_of(exec, own),
@@ -107,7 +134,8 @@ static bool is_handed_over(const struct exec *exec, const struct object *object,
 
 static void note_conflict(struct exec *exec, const struct object *object, uint64_t offset,
                           const struct mark *now, const struct mark *before) {
-  if (is_data_race(exec, object, now->flags, before->flags))
+  if (is_data_race(exec, object, now->flags, before->flags) ||
+      races_with_free(exec, object, now, before))
     report_race(exec, object, offset, now, before);
   // Until the call is a point, what came before it cannot be told from what followed.
   if (is_handed_over(exec, object, now->flags, before->flags))
@@ -228,7 +256,8 @@ static bool is_exempt(struct exec *exec, struct user_place place, const struct o
 static bool is_operations(struct exec *exec, const struct access *access, struct user_place place) {
   const struct operation *operation = &running_member(exec)->operation;
   if (place.frame == exec->thread->frame)
-    return (exec->at->op == OP_LOAD || exec->at->op == OP_STORE) && exec->at->extra;
+    return (exec->at->op == OP_LOAD || exec->at->op == OP_STORE) &&
+           exec->at->extra & ATOMICITY_MASK;
   uint64_t offset = value_is_term(access->offset)
                         ? path_evaluate(exec->solver, exec->state->path, access->offset.term)
                         : access->offset.bits;
@@ -311,10 +340,14 @@ void races_note_operation(struct exec *exec) {
   const struct object *object =
       operation->origin ? memory_find(&exec->state->memory, operation->origin) : NULL;
   struct user_place place = user_place(exec);
+  bool writes = operation->flags & (STEP_WRITES | STEP_LOCKING);
+  bool is_relaxed = writes && operation->flags & STEP_ATOMIC && !(operation->flags & STEP_RELEASES);
+  unsigned flags = (operation->flags & STEP_PEEKS ? MARK_VAGUE : MARK_ATOMIC) |
+                   (writes ? MARK_WRITES : 0) | (is_relaxed ? MARK_RELAXED : 0) |
+                   (is_relaxed && running_member(exec)->fence ? MARK_FENCED : 0);
   if (is_tracked(exec, object) && !object->dead && !is_exempt(exec, place, object))
     touch_range(exec, object, operation->offset, operation->size, place,
-                MARK_ATOMIC | (operation->flags & (STEP_WRITES | STEP_LOCKING) ? MARK_WRITES : 0) |
-                    flags_of_place(exec, place, object));
+                flags | flags_of_place(exec, place, object));
 }
 
 // Each slot has a line for the end of its last object, under a key that no address has.

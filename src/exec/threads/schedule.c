@@ -33,6 +33,9 @@ thread_set enabled_threads(struct exec *exec) {
                        gate_is_open(operation, gate_of(exec, operation)))
       enabled |= rest & -rest;
   }
+  if (threads->members[threads->current].is_isolated &&
+      (enabled | exiting) & thread_bit(threads->current))
+    return thread_bit(threads->current);
   if (exiting && !threads->exit_since)
     threads->exit_since = threads->moves->length;
   return exiting && (!enabled || is_out_of_patience(threads)) ? exiting : enabled;
@@ -129,6 +132,8 @@ static void note_if_done(struct threads *threads) {
     threads->is_done &= i == threads->current ||
                         (threads->members[i].status == STATUS_ENDED &&
                          move_time(move, CLOCK_KNOWN, i) + 1 >= threads->members[i].ordinal);
+  if (threads->is_done) // its changes are no longer seen
+    threads->members[threads->current].spurious_digest = 0;
 }
 
 static void note_put_off(struct threads *threads, uint32_t number, thread_set enabled,
@@ -218,6 +223,9 @@ static bool go_freely(struct exec *exec, thread_set enabled, thread_set told, bo
 bool schedule(struct exec *exec) {
   struct state *state = exec->state;
   struct threads *threads = state->threads;
+  // On concrete inputs a loop may be seen to spin a turn sooner than when its test was made.
+  if (threads->given.at && spinner_got_out(threads))
+    threads->retried = 0;
   if ((threads->epoch->survivor && threads->epoch->survivor != state &&
        !follows_one_schedule(state)) ||
       spinner_got_out(threads))

@@ -15,9 +15,15 @@ struct stretch {
 };
 
 static void write_stretch(const struct exec *exec, struct stretch stretch, byte_vector *text) {
-  const struct location *at = &exec->program->locations.at[stretch.stop];
+  const struct location *at =
+      &exec->program->locations.at[stretch.last->picked ? stretch.last->location : stretch.stop];
+  bool has_line = at->line && !strchr(at->file, '\n');
   if (stretch.last->picked) {
-    text_append_format(text, "pick %u\n", stretch.last->picked - 1);
+    text_append_format(text, stretch.last->is_spurious ? "spurious %u" : "pick %u",
+                       stretch.last->picked - 1);
+    if (stretch.last->is_spurious && has_line)
+      text_append_format(text, ", at %s:%u in %s", at->file, at->line, at->function);
+    text_append_format(text, "\n");
     return;
   }
   text_append_format(text, "thread %u takes %u step%s", stretch.last->thread, stretch.moves,
@@ -26,7 +32,7 @@ static void write_stretch(const struct exec *exec, struct stretch stretch, byte_
     text_append_format(text, ", to the end of the test");
   else if (!stretch.stop)
     text_append_format(text, ", to its end");
-  else if (at->line && !strchr(at->file, '\n'))
+  else if (has_line)
     text_append_format(text, ", up to %s:%u in %s", at->file, at->line, at->function);
   text_append_format(text, "\n");
 }
@@ -43,7 +49,7 @@ void threads_write_schedule(const struct exec *exec, const struct threads *threa
   bool is_running = status == STATUS_RUNNING || status == STATUS_GRANTED;
   VECTOR(struct stretch) stretches = {0};
   for (const struct move *move = threads->moves; move->earlier; move = move->earlier) {
-    if (move->is_news)
+    if (move->is_news || move->is_fence)
       continue;
     const struct move *later = stretches.count ? VECTOR_LAST(stretches).last : NULL;
     if (!later || later->picked || move->picked || later->thread != move->thread)
@@ -101,4 +107,13 @@ bool given_schedule_thread(struct given_schedule *given, uint32_t *thread) {
 
 bool given_schedule_pick(struct given_schedule *given, uint32_t *way) {
   return !given->moves && take(given, "pick ", way) && end_line(given);
+}
+
+bool given_schedule_spurious(struct given_schedule *given, uint32_t chance) {
+  struct given_schedule rest = *given;
+  uint32_t taken;
+  if (given->moves || !take(&rest, "spurious ", &taken) || taken != chance)
+    return false;
+  *given = rest;
+  return end_line(given);
 }

@@ -17,6 +17,7 @@ struct thread_search {
   struct map restarts;   // that have been forked
   struct map keys;       // from what an operation touches, to a small number
   struct map lines;      // from an address, to a small number
+  struct map blamed;     // from two places that have raced, to the one that has the finding
   struct crossing *crossings;
   VECTOR(uint64_t) closed; // the journal's entries for crossings that have changed or gone
   uint64_t streams[2];     // the origins of stdout and stderr
@@ -37,6 +38,7 @@ bool threads_are_done(const struct threads *threads);
 bool builtin_start_thread(struct exec *exec);
 bool builtin_pick(struct exec *exec);
 bool builtin_result_is_used(struct exec *exec);
+bool builtin_isolate(struct exec *exec);
 // The running thread's copy of a thread-local variable.
 struct value thread_local_address(struct exec *exec, struct value pointer);
 
@@ -45,6 +47,24 @@ struct value thread_local_address(struct exec *exec, struct value pointer);
 // Runs an instruction of a threaded state with `run`, unless it is a point that must wait its turn.
 bool threads_step(struct exec *exec, bool (*run)(struct exec *));
 bool builtin_step(struct exec *exec);
+
+// orders.c, spurious.c and misuse.c
+
+bool builtin_fence(struct exec *exec);
+bool builtin_exchanges(struct exec *exec);
+bool builtin_wakes_spuriously(struct exec *exec);
+bool builtin_claim_thread(struct exec *exec);
+bool builtin_misuse(struct exec *exec);
+
+// stacks.c
+
+struct stack_name {
+  char text[64];
+};
+
+// The bytes that the function may still take from the running thread's stack.
+uint64_t stack_room(const struct exec *exec, const struct function *function);
+struct stack_name stack_describe(const struct exec *exec);
 
 // races.c
 
