@@ -39,7 +39,7 @@ int main(void) {
 class Threads(TineTest):
     def test_reduction_misses_no_interleaving(self):
         self.assertIn(" 0 differing", self.execute(sys.executable, ROOT / "scripts/check-schedules",
-                                                   "--count=24", status=0))
+                                                   "--count=48", status=0))
 
     def test_every_way_of_searching_takes_each_order_once(self):
         words = ["run", self.write("a.c", ORDERS), "--require-safe"]
@@ -88,9 +88,15 @@ int main(void) {
         for place in ("a.c:3", "a.c:4", "a.c:5", "a.c:9"):
             self.assertIn(place, text)
 
+    def test_a_spurious_event_is_in_the_schedule(self):
+        source = str(ROOT / "tests/programs/verdicts/spurious_wakeup.c")
+        self.assertRegex(self.tine("run", source, status=1), r"spurious 0, at \S+:\d+ in main")
+        self.assertIn("confirmed", self.tine("replay", self.finding_test()))
+
     def test_thread_sanitizer_agrees(self):
         for name, races in (("lost_update", True), ("write_under_a_read_lock", True),
-                            ("lost_update_repaired", False), ("every_primitive", False)):
+                            ("lost_update_repaired", False), ("every_primitive", False),
+                            ("../verdicts/relaxed_publish", True), ("spin_locks", False)):
             self.execute(TINE, "cc", "-fsanitize=thread", PROGRAMS / f"{name}.c", "-o", "native",
                          status=0)
             native = subprocess.run(["setarch", "-R", "./native"], cwd=self.folder, text=True,

@@ -9,7 +9,7 @@ static int ready;
 static void *consume(void *unused) {
   pthread_mutex_lock(&lock);
   pthread_cond_wait(&changed, &lock); // finding: deadlock
-  assert(ready);
+  assert(ready);                      // finding: assertion
   pthread_mutex_unlock(&lock);
   return unused;
 }

@@ -20,6 +20,7 @@ int main(void) {
   pthread_t thread;
   for (long i = 0; i < 2; i++) {
     pthread_create(&thread, NULL, await, (void *)i);
+    pthread_detach(thread);
     sem_wait(&waiting);
   }
   pthread_mutex_lock(&lock);
