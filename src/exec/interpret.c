@@ -397,7 +397,7 @@ switch_word:
 
 call: {
   const struct function *callee = &exec->program->functions.at[at->a];
-  SLOW_IF(exec->thread->frame->stack_bytes + callee->stack_bytes > STACK_LIMIT);
+  SLOW_IF((int32_t)(exec->thread->frame->stack_bytes + callee->stack_bytes) > STACK_LIMIT);
   struct frame *frame = frame_enter(exec->pool, exec->thread, at, callee);
   const operand *arguments = exec->program->operands.at + at->b;
   for (uint32_t i = 0; i < at->width; i++) {

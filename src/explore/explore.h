@@ -74,6 +74,7 @@ struct explore_options {
   bool one_test_per_finding; // further paths to a finding get none
   bool repeat_findings;      // each of those is a finding of its own
   bool shifts_end_paths, false_assumptions_fail; // as in struct exec_options
+  bool omits_spurious_events;                    // the same
   uint64_t max_tests, max_states, max_depth;     // 0 for no limit; a path's depth is its forks
   VECTOR(struct given_inputs) given;             // each is run, in order, before the search begins
   bool only_given;                               // and then there is no search

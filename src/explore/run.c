@@ -73,6 +73,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .max_preemptions = options->max_preemptions,
       .shifts_end_paths = options->shifts_end_paths,
       .false_assumptions_fail = options->false_assumptions_fail,
+      .omits_spurious_events = options->omits_spurious_events,
       .unchecked = options->unchecked,
       .max_symbolic_size = options->max_symbolic_size,
       .reduce = reductions_for(options),

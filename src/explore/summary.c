@@ -39,8 +39,12 @@ static void list_assumptions(struct recorder *recorder) {
     assume(recorder, "%s", *sentence);
   if (recorder->totals.counters.threads)
     assume(recorder,
-           "threads are sequentially consistent, no wait ends spuriously, and the order of "
-           "what they print does not matter");
+           "atomic reads get the latest value, %s spuriously, and the order of what threads "
+           "print does not matter",
+           recorder->options->omits_spurious_events || recorder->options->compares ||
+                   recorder->program->task.has_property
+               ? "no wait ends"
+               : "at most one wait or weak exchange on a path ends");
   if (recorder->program->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
   if (recorder->program->passes)
