@@ -1,5 +1,6 @@
 // tine cc: a C compiler for existing builds. It runs clang, and has it keep in each object the
-// module that its front end made, before any optimiser saw it.
+// module that its front end made, before any optimiser saw it. That is then replaced by the same
+// module with the marks that C source gets.
 #include "base/file.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -8,6 +9,7 @@
 #include "cli/signals.h"
 #include "front/compiler/flags.h"
 #include "front/compiler/linking.h"
+#include "front/llvm/marked_section.h"
 #include "front/llvm/omitted.h"
 #include "front/native/embedded.h"
 
@@ -37,7 +39,7 @@ static void note_dropped(const struct compiler_request *request, struct terminal
 }
 
 static bool embeds(const struct compiler_request *request) {
-  return request->has_source && request->product != PRODUCT_OTHER;
+  return request->sources.count && request->product != PRODUCT_OTHER;
 }
 
 static bool links(const struct compiler_request *request) {
@@ -116,17 +118,54 @@ static const char *output_of(const struct compiler_request *request) {
   return request->output ? request->output : "a.out";
 }
 
-static bool claim_outputs(const struct compiler_request *request, struct error *error) {
+// Puts the bytes in a section of the file. `action` is objcopy's, to add it or to replace it.
+static bool write_section(const char *path, const char *action, const char *name,
+                          const byte_vector *bytes, const char *folder, struct error *error) {
+  char *section = xformat("%s=%s/section", name, folder);
+  char *tool = machine_llvm_tool("llvm-objcopy");
+  struct words line = {0};
+  WORDS_ADD(&line, tool, action, section, "--", path);
+  bool ok = file_write(strchr(section, '=') + 1, bytes->at, bytes->count, error) &&
+            (run_tool(&line, false, error) == STATUS_CLEAN ||
+             fail(error, "%s cannot write the section %s of %s", tool, name, path));
+  words_free(&line);
+  free(tool);
+  free(section);
+  return ok;
+}
+
+// A source that cannot be read twice, such as standard input, leaves the modules without marks.
+static bool finish_output(const struct compiler_request *request, const char *output,
+                          const struct compiler_source *sources, size_t count, const char *folder,
+                          struct error *error) {
+  bool marks = !is_probe(request) && embedded_is_unclaimed(output), ok = true;
+  for (size_t i = 0; i < count; i++)
+    marks = marks && file_is_regular(sources[i].path);
+  char *include_folder = machine_resource("include");
+  struct front_options options = {.compiler = machine_compiler(), .include_folder = include_folder};
+  byte_vector section = {0};
+  for (size_t i = 0; marks && ok && i < count; i++)
+    ok = marked_section_add(&options, request, &sources[i], &section, error);
+  ok = ok && (!marks || write_section(output, "--update-section", EMBEDDED_CLANG_SECTION, &section,
+                                      folder, error));
+  VECTOR_FREE(section);
+  free(include_folder);
+  return ok && embedded_claim(output, error);
+}
+
+static bool finish_outputs(const struct compiler_request *request, const char *folder,
+                           struct error *error) {
   if (request->output || request->product != PRODUCT_OBJECTS)
-    return embedded_claim(output_of(request), error);
-  bool claimed = true;
-  VECTOR_EACH (input, request->inputs) {
-    const char *name = file_base_name(*input), *dot = strrchr(name, '.');
+    return finish_output(request, output_of(request), request->sources.at, request->sources.count,
+                         folder, error);
+  bool ok = true;
+  VECTOR_EACH (source, request->sources) {
+    const char *name = file_base_name(source->path), *dot = strrchr(name, '.');
     char *object = xformat("%.*s.o", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
-    claimed = claimed && embedded_claim(object, error);
+    ok = ok && finish_output(request, object, source, 1, folder, error);
     free(object);
   }
-  return claimed;
+  return ok;
 }
 
 static bool add_wrapped_section(const char *program, const struct words *symbols,
@@ -134,16 +173,8 @@ static bool add_wrapped_section(const char *program, const struct words *symbols
   byte_vector names = {0};
   VECTOR_EACH (symbol, symbols->list)
     text_append(&names, *symbol, strlen(*symbol) + 1);
-  char *section = xformat("%s=%s/wrapped", EMBEDDED_WRAPPED_SECTION, folder);
-  char *tool = machine_llvm_tool("llvm-objcopy");
-  struct words line = {0};
-  WORDS_ADD(&line, tool, "--add-section", section, program);
-  bool ok = file_write(strchr(section, '=') + 1, names.at, names.count, error) &&
-            (run_tool(&line, false, error) == STATUS_CLEAN ||
-             fail(error, "%s cannot record the --wrap options in %s", tool, program));
-  words_free(&line);
-  free(tool);
-  free(section);
+  bool ok =
+      write_section(program, "--add-section", EMBEDDED_WRAPPED_SECTION, &names, folder, error);
   VECTOR_FREE(names);
   return ok;
 }
@@ -162,12 +193,12 @@ static enum exit_status compile(const struct compiler_request *request, const st
   add_quietly(&line, request, add_overrides);
   if (links(request))
     linking_find_wrapped(request, &wrapped);
-  bool needs_scratch = request->has_response_file || wrapped.list.count;
+  bool needs_scratch = request->has_response_file || wrapped.list.count || embeds(request);
   char *scratch = needs_scratch ? file_make_scratch_folder(error) : NULL;
   bool ready = (scratch || !needs_scratch) &&
                (!request->has_response_file || move_to_file(&line, scratch, error));
   enum exit_status status = ready ? run_tool(&line, forced != NULL, error) : STATUS_TINE_FAILED;
-  if (status == STATUS_CLEAN && embeds(request) && !claim_outputs(request, error))
+  if (status == STATUS_CLEAN && embeds(request) && !finish_outputs(request, scratch, error))
     status = STATUS_TINE_FAILED;
   if (status == STATUS_CLEAN && wrapped.list.count && file_is_regular(output_of(request)) &&
       !add_wrapped_section(output_of(request), &wrapped, scratch, error))

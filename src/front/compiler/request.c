@@ -36,8 +36,8 @@ static void add_input(struct parser *parser, const char *path) {
     request->product = PRODUCT_OTHER;
     request->has_header = true;
   }
-  request->has_source |=
-      by_suffix ? FLAG_IS(path, "*.[ci]") : FLAG_IS(parser->language, "c", "cpp-output");
+  if (by_suffix ? FLAG_IS(path, "*.[ci]") : FLAG_IS(parser->language, "c", "cpp-output"))
+    VECTOR_PUSH(request->sources, (struct compiler_source){path, parser->language});
 }
 
 static void add_pair(string_vector *list, const char *flag, const char *value) {
@@ -107,4 +107,5 @@ void request_free(struct compiler_request *request) {
   VECTOR_FREE(request->flags);
   VECTOR_FREE(request->dropped);
   VECTOR_FREE(request->inputs);
+  VECTOR_FREE(request->sources);
 }

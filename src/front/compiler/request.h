@@ -10,16 +10,21 @@ enum product {
   PRODUCT_OTHER,   // text, bitcode, or an answer to a question
 };
 
+// An input that is compiled, rather than assembled or linked.
+struct compiler_source {
+  const char *path, *language; // as -x names it
+};
+
 struct compiler_request {
   struct words given;    // with response files read; the rest points into it
   string_vector kept;    // the words for clang
   string_vector flags;   // those of them that say how to compile: no input, output or product
   string_vector dropped; // the words that clang should not get
   string_vector inputs;  // sources, objects and libraries
-  const char *output;    // NULL if it is not named
+  VECTOR(struct compiler_source) sources;
+  const char *output; // NULL if it is not named
   enum product product;
   bool has_response_file;
-  bool has_source; // some input is compiled, rather than assembled or linked
   bool has_header; // some input is precompiled
   bool is_32_bit;
   bool warnings_are_errors;

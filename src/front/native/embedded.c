@@ -1,6 +1,8 @@
 // Names Tine's section, and splits it into modules.
 #include "front/native/embedded.h"
 
+#include "base/file.h"
+
 #include <string.h>
 
 static const char section_name[] = ".tine.bitcode.1";
@@ -9,7 +11,18 @@ static const char magic[] = "BC\xC0\xDE";
 enum { WORD_BYTES = 4, BLOCK_HEADER_BYTES = 8 };
 
 bool embedded_claim(const char *path, struct error *error) {
-  return elf_claim_section(path, ".llvmbc", section_name, error);
+  return elf_claim_section(path, EMBEDDED_CLANG_SECTION, section_name, error);
+}
+
+bool embedded_is_unclaimed(const char *path) {
+  byte_vector bytes = {0};
+  span_vector sections = {0};
+  if (file_is_regular(path) && file_read(path, &bytes, &(struct error){""}))
+    elf_find_sections((struct span){bytes.at, bytes.count}, EMBEDDED_CLANG_SECTION, &sections);
+  bool found = sections.count;
+  VECTOR_FREE(sections);
+  VECTOR_FREE(bytes);
+  return found;
 }
 
 static bool starts_module(struct span section, size_t offset) {

@@ -7,12 +7,15 @@
 #pragma once
 #include "front/native/elf.h"
 
+#define EMBEDDED_CLANG_SECTION ".llvmbc"
 #define EMBEDDED_WRAPPED_SECTION ".tine.wrapped.1" // names, each ended by a NUL
 
 // Moves what clang's -fembed-bitcode wrote into Tine's section. Under clang's name for it, ar and
 // nm would take the object for one built with -flto, and Tine could not tell it from optimised
 // code.
 bool embedded_claim(const char *path, struct error *error);
+// Whether the path is a regular ELF file that still has clang's section.
+bool embedded_is_unclaimed(const char *path);
 
 // Appends each module of an ELF file, in the linker's order. False if they are damaged.
 bool embedded_find(struct span file, span_vector *modules);
