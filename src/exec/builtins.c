@@ -123,6 +123,7 @@ static bool builtin_exit(struct exec *exec) {
   exec->state->exit_status = argument_term(exec, 0, "is the exit status");
   if (concrete_argument(exec, 1))
     check_leaks(exec);
+  report_stray_pointers(exec);
   return exec_end(exec, ENDING_EXIT);
 }
 

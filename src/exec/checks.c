@@ -48,6 +48,33 @@ static bool is_harness_input(const struct exec *exec, struct value value) {
          !exec->program->is_fuzz_target;
 }
 
+// Most pointers that leave their array go on to an access, which is the one finding for them. So
+// the path remembers the others until it exits.
+static void note_stray_pointer(struct exec *exec, term_t is_stray) {
+  const struct event *last = exec->state->events;
+  uint32_t instruction = exec_index(exec, exec->at);
+  if ((last && last->kind == EVENT_STRAY_POINTER && last->number == instruction &&
+       (last->term == TERM_TRUE || last->term == is_stray)) ||
+      !may_hold(exec, is_stray, EFFORT_MODEST))
+    return;
+  exec->state->has_strays = true;
+  state_add_event(
+      exec->pool, exec->state,
+      (struct event){.kind = EVENT_STRAY_POINTER, .number = instruction, .term = is_stray});
+}
+
+void report_stray_pointers(struct exec *exec) {
+  for (const struct event *event = exec->state->has_strays ? exec->state->events : NULL; event;
+       event = event->earlier) {
+    struct fault fault = {.kind = checks[CHECK_STRAY_POINTER].kind,
+                          .culprit = event->number,
+                          .unconfirmable =
+                              "only UBSan checks it, where it knows the array's length"};
+    if (event->kind == EVENT_STRAY_POINTER && fault_find(exec, &fault, event->term))
+      fault_report(exec, &fault, "%s", checks[CHECK_STRAY_POINTER].message);
+  }
+}
+
 bool run_check(struct exec *exec) {
   const struct instruction *at = exec->at;
   struct terms *terms = exec->terms;
@@ -62,6 +89,10 @@ bool run_check(struct exec *exec) {
   if (at->c == CHECK_MEMBER_INDEX || at->c == CHECK_ROW_INDEX) {
     use_poison(exec, a);
     return !fault_find(exec, &fault, wrong) || report_index(exec, &fault, subject, b.bits);
+  }
+  if (at->c == CHECK_STRAY_POINTER) {
+    note_stray_pointer(exec, wrong);
+    return true;
   }
   if (at->c == CHECK_ASSUMPTION)
     fault.unconfirmable = "no sanitizer checks __builtin_assume";

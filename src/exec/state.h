@@ -36,6 +36,7 @@ enum event_kind {
   EVENT_FAILED_ALLOCATION,
   EVENT_STAGE,          // of `tine diff`; the new version starts if `number` is 1
   EVENT_REPEATED_INPUT, // the new version has had the input that starts at byte `number`
+  EVENT_STRAY_POINTER,  // the check at instruction `number` fails if `term` holds
   EVENT_MERGE,          // in the lists of struct reduced
 };
 
@@ -85,6 +86,7 @@ struct state {
   enum ending ending;
   term_t exit_status;
   bool covered_new, forking_off;
+  bool has_strays;           // among its events
   bool is_trial;             // it follows its model, and is no path of its own
   bool has_run_change;       // a function that differs from that of the run that is reused
   bool has_run;              // since it was forked, if only as a trial

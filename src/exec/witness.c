@@ -82,6 +82,7 @@ static void add_event(struct witness *witness, struct exec *exec, const struct p
     break;
   case EVENT_REPEATED_INPUT:
   case EVENT_PREFERENCE:
+  case EVENT_STRAY_POINTER:
   case EVENT_MERGE: break;
   }
 }

@@ -5,6 +5,8 @@
 #define CHECKS(X)                                                                                 \
   X(MEMBER_INDEX, OUT_OF_BOUNDS, true, "array member")                                            \
   X(ROW_INDEX, OUT_OF_BOUNDS, true, "row")                                                        \
+  X(STRAY_POINTER, POINTER_OVERFLOW, false,                                                       \
+    "a pointer is moved outside its array, further than just past its end")                       \
   X(ALIGNED_COPY, MISALIGNED_ACCESS, false,                                                       \
     "a copy's address is less aligned than its type requires")                                    \
   X(ALIGNED_VECTOR, MISALIGNED_ACCESS, true, "an aligned vector access has a misaligned address") \

@@ -307,8 +307,8 @@ bool prune_check(struct exec *exec, uint64_t *key) {
   }
   *record = (struct record){0};
   *key = 0;
-  // Only a path that gets to its end has a test.
-  if (coverage_needs_test(exec, state) || coverage_has_debts(exec, state))
+  // Only a path that gets to its end has a test, or reports a stray pointer.
+  if (state->has_strays || coverage_needs_test(exec, state) || coverage_has_debts(exec, state))
     return true;
   hand_up(exec, cover, state->reduced.span);
   // The first savings are the smallest, since subtrees finish from the bottom up.

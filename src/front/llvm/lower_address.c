@@ -46,12 +46,15 @@ operand limit_pointer(struct builder *builder, operand pointer, struct subobject
                                       .c = array.is_row});
 }
 
-static void check_index(struct builder *builder, operand index, unsigned width, uint64_t count,
-                        bool is_row) {
+static void check_below(struct builder *builder, enum check check, operand index, unsigned width,
+                        uint64_t count) {
   // A negative index is above every count, if the count is positive at the index's own width.
   count = min_u64(count, width_mask(min_u64(width, 64) - 1) + 1);
-  emit_check(builder, is_row ? CHECK_ROW_INDEX : CHECK_MEMBER_INDEX, width, index,
-             constant_integer(builder->unit, width, count));
+  emit_check(builder, check, width, index, constant_integer(builder->unit, width, count));
+}
+
+static enum check index_check(struct subobject array) {
+  return array.is_row ? CHECK_ROW_INDEX : CHECK_MEMBER_INDEX;
 }
 
 static uint8_t wrap_flags(const struct builder *builder) {
@@ -104,10 +107,12 @@ static operand address_lane(struct builder *builder, uint32_t lane) {
   unsigned count = (unsigned)LLVMGetNumOperands(address), last_width = 0;
   operand last = count > 1 ? narrow_index(builder, count - 1, lane, &last_width) : 0;
   operand pointer = input(builder, 0, lane);
-  uint64_t offset = 0;
+  uint64_t offset = 0, length = retreats ? 0 : subobject_stray_length(builder, address);
+  if (length)
+    check_below(builder, CHECK_STRAY_POINTER, last, last_width, length + 1);
   if (is_accessed) {
-    check_index(builder, last, last_width, array.size / type_size(unit, type_element(type, 0)),
-                array.is_row);
+    check_below(builder, index_check(array), last, last_width,
+                array.size / type_size(unit, type_element(type, 0)));
     flags = 0;
   } else if (array.size) {
     pointer = limit_pointer(builder, pointer, array);
@@ -146,8 +151,8 @@ operand limit_constant(struct builder *builder, LLVMValueRef constant, operand p
     return pointer;
   if (found.is_accessed) {
     if (found.index >= found.count)
-      check_index(builder, constant_integer(builder->unit, 64, found.index), 64, found.count,
-                  found.array.is_row);
+      check_below(builder, index_check(found.array),
+                  constant_integer(builder->unit, 64, found.index), 64, found.count);
     return pointer;
   }
   struct value start = builder->program->constants.at[operand_index(pointer)];

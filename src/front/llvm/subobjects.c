@@ -196,6 +196,29 @@ struct subobject subobject_addressed(const struct builder *builder, LLVMValueRef
   return array_at(builder, address, type_at(address));
 }
 
+uint64_t subobject_stray_length(const struct builder *builder, LLVMValueRef address) {
+  LLVMValueRef start = LLVMGetOperand(address, 0);
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
+  if (!checks_language(builder) || is_only_accessed(address) || is_initializer(address))
+    return 0;
+  if (!is_selection(address)) {
+    LLVMTypeRef element = type;
+    if (name_starts_with(start, "arraydecay") && is_selection(start)) {
+      type = LLVMGetGEPSourceElementType(start);
+      start = LLVMGetOperand(start, 0);
+    } else {
+      type = LLVMIsAGlobalVariable(start) ? type_at(start) : NULL;
+    }
+    if (!is_kind(type, LLVMArrayTypeKind) || type_element(type, 0) != element ||
+        !name_starts_with(address, "add.ptr") || LLVMGetNumOperands(address) != 2)
+      return 0;
+  }
+  bool is_whole = LLVMIsAAllocaInst(start) ? LLVMGetAllocatedType(start) == type
+                                           : LLVMIsAGlobalVariable(start) && type_at(start) == type;
+  bool is_inner = type_at(start) == type && array_at(builder, start, type).size;
+  return is_kind(type, LLVMArrayTypeKind) && (is_whole || is_inner) ? type_element_count(type) : 0;
+}
+
 // A constant has one form for a struct and its first member, and for an array and its first row.
 static struct subobject first_array(struct builder *builder, LLVMValueRef constant) {
   LLVMTypeRef type = type_at(constant), parent = NULL;

@@ -9,6 +9,10 @@ struct subobject subobject_indexed(const struct builder *builder, LLVMValueRef a
 // The array that a getelementptr gives the address of, as in `&record.name`, to go elsewhere.
 struct subobject subobject_addressed(const struct builder *builder, LLVMValueRef address);
 
+// The length of the array, whole or not, in `&array[i]` or `array + i` that is not accessed at
+// once; 0 for any other address.
+uint64_t subobject_stray_length(const struct builder *builder, LLVMValueRef address);
+
 struct constant_subobject {
   struct subobject array;
   bool is_accessed;
