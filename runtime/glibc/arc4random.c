@@ -18,11 +18,5 @@ uint32_t arc4random(void) {
   return number;
 }
 
-uint32_t arc4random_uniform(uint32_t bound) {
-  if (bound < 2)
-    return 0;
-  uint32_t number = arc4random();
-  while (number < -bound % bound)
-    number = arc4random();
-  return number % bound;
-}
+// Drawing again would only make the results more even, and would fork at every draw.
+uint32_t arc4random_uniform(uint32_t bound) { return bound < 2 ? 0 : arc4random() % bound; }

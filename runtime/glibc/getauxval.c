@@ -1,13 +1,23 @@
 // What the kernel tells a new process.
-#include "engine.h"
+#include "kernel/kernel.h"
 #include <errno.h>
 #include <sys/auxv.h>
+#include <sys/random.h>
 #include <unistd.h>
 
+static unsigned long random_bytes(void) {
+  static unsigned char bytes[16];
+  static bool is_filled;
+  if (!is_filled)
+    getrandom(bytes, sizeof bytes, 0);
+  is_filled = true;
+  return (unsigned long)bytes;
+}
+
 unsigned long __getauxval(unsigned long item) {
-  static const unsigned char random_bytes[16] = "not very random";
   switch (item) {
   case AT_SECURE: return 0;
+  case AT_RANDOM: return random_bytes();
   case AT_PAGESZ: return getpagesize();
   case AT_CLKTCK: return 100;
   case AT_UID:
@@ -16,9 +26,10 @@ unsigned long __getauxval(unsigned long item) {
   case AT_EGID: return getgid();
   default: break;
   }
+  __tine_note_fixed("machine");
   __tine_unpredictable("it reads the auxiliary vector");
-  if (item == AT_RANDOM || item == AT_EXECFN)
-    return item == AT_RANDOM ? (unsigned long)random_bytes : (unsigned long)program_invocation_name;
+  if (item == AT_EXECFN)
+    return (unsigned long)program_invocation_name;
   errno = ENOENT;
   return 0;
 }

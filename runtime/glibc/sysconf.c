@@ -1,5 +1,5 @@
 // sysconf, with glibc's answers where programs size buffers by them.
-#include "engine.h"
+#include "kernel/kernel.h"
 #include <unistd.h>
 
 #define sysconf musl_sysconf
@@ -11,6 +11,7 @@ static long sysconf(int name);
 enum { FIRST_CACHE = 185, LAST_CACHE = 199, SIGNAL_STACK_LEAST = 249, SIGNAL_STACK = 250 };
 
 static long of_machine(long value) {
+  __tine_note_fixed("machine");
   __tine_unpredictable("it asks about the machine or its limits");
   return value;
 }
@@ -22,6 +23,8 @@ long sysconf(int name) {
   switch (name) {
   case SIGNAL_STACK_LEAST: return of_machine(2048);
   case SIGNAL_STACK: return of_machine(8192);
+  case _SC_NPROCESSORS_CONF:
+  case _SC_NPROCESSORS_ONLN: return processor_count();
   case _SC_ARG_MAX: return of_machine(2 << 20);
   case _SC_NGROUPS_MAX: return 65536;
   case _SC_RE_DUP_MAX: return 32767;

@@ -20,7 +20,7 @@ static uint32_t read_limit(const char *word) {
 // of each magnitude.
 static size_t choose_size(uint32_t limit) {
   uint32_t size;
-  __tine_make_symbolic(&size, sizeof size, "size");
+  __tine_make_symbolic(&size, sizeof size, FUZZ_SIZE);
   __tine_assume(size <= limit);
   uint64_t seeded = __tine_seeded_value(size);
   if (fork_on(size == seeded))
@@ -32,14 +32,54 @@ static size_t choose_size(uint32_t limit) {
   return (size_t)__tine_split(size);
 }
 
+static uint8_t *allocate(size_t size) { return __tine_allocate(size, 16, TINE_NEVER_FAILS); }
+
+// Frees the input, and returns a copy of it.
+static void *call_target(uint8_t *data, size_t size) {
+  void *copy = __tine_guard_fuzz_input(data);
+  is_in_fuzz_target = true;
+  LLVMFuzzerTestOneInput(data, size);
+  is_in_fuzz_target = false;
+  __tine_check_fuzz_input(data, copy);
+  __tine_free(data);
+  return copy;
+}
+
+static size_t make_input(uint32_t limit, uint8_t **data) {
+  size_t size = choose_size(limit);
+  *data = allocate(size);
+  __tine_make_symbolic(*data, size, FUZZ_DATA);
+  return size;
+}
+
 int __tine_fuzz_main(int argc, char **argv) {
   uint32_t limit = read_limit(argv[argc - 1]);
   if (LLVMFuzzerInitialize)
     LLVMFuzzerInitialize(&argc, &argv);
-  size_t size = choose_size(limit);
-  uint8_t *data = __tine_allocate(size, 16, TINE_NEVER_FAILS);
-  __tine_make_symbolic(data, size, "data");
-  LLVMFuzzerTestOneInput(data, size);
-  __tine_free(data);
+  uint8_t *data;
+  size_t size = 0;
+  if (__tine_program.keeps_klee_behaviour) {
+    size = make_input(limit, &data);
+    LLVMFuzzerTestOneInput(data, size);
+    __tine_free(data);
+    return 0;
+  }
+  void *last = NULL; // a copy of the last input
+  uint16_t count = 0;
+  unsigned calls = 0, repeats = 0;
+  for (enum fuzz_call call; (call = __tine_next_fuzz_call(calls, repeats)); calls++) {
+    if (call == FUZZ_NEW_INPUT) {
+      size = make_input(limit, &data);
+    } else {
+      if (!repeats)
+        __tine_make_symbolic(&count, sizeof count, FUZZ_REPEATS);
+      __tine_assume(count > repeats++);
+      __tine_copy(data = allocate(size), last, size);
+    }
+    if (last)
+      __tine_unmap(last);
+    last = call_target(data, size);
+  }
+  __tine_assume(count == repeats);
   return 0;
 }

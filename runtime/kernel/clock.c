@@ -35,6 +35,7 @@ static int64_t start_of(int clock) {
 static long read_clock(int clock, int64_t time[2]) {
   if (!is_clock(clock))
     return -EINVAL;
+  __tine_note_fixed("clock");
   __tine_unpredictable("it reads the clock");
   system_clock.now = moment_after(system_clock.now, (struct moment){0, TICK});
   if (system_clock.ring && !moment_is_before(system_clock.now, system_clock.alarm))

@@ -22,8 +22,6 @@ void node_reserve(struct node *node, uint64_t size) {
     return;
   if (size > MOST_STORED)
     __tine_unsupported("data past the first 64 MB of a file");
-  if (node->shared_mappings)
-    __tine_unsupported("a file that outgrows its shared mapping");
   size_t room = (size_t)whole_pages(size > 2 * node->room ? size : 2 * node->room);
   char *bytes = __tine_map(room, PAGE_BYTES);
   if (node->bytes) {
@@ -35,12 +33,15 @@ void node_reserve(struct node *node, uint64_t size) {
 }
 
 static void begin_change(struct node *node, const struct file *file) {
-  if (node->copied_mappings)
-    __tine_unsupported("changing a file while it has a read-only shared mapping");
   if (node->output && file != node->stream)
     __tine_unpredictable("it changes the file that is its standard output");
   node_load(node);
   node_note_change(node);
+}
+
+static void end_change(struct node *node) {
+  if (node->update_mappings)
+    node->update_mappings(node);
 }
 
 void node_resize(struct node *node, int64_t size) {
@@ -50,10 +51,8 @@ void node_resize(struct node *node, int64_t size) {
     __tine_fill(node->bytes + size, 0, node->stored - (size_t)size);
     node->stored = (size_t)size;
   }
-  // A shared mapping stores bytes without a call.
-  if (node->shared_mappings)
-    node->stored = at_most(size, node->room);
   node->size = size;
+  end_change(node);
 }
 
 void node_copy_out(struct node *node, int64_t offset, char *to, size_t length) {
@@ -93,12 +92,14 @@ long contents_write(struct file *file, const struct iovec *parts, int count) {
     __tine_unsupported("data past the first 64 MB of a file");
   size_t start = (size_t)__tine_split(offset), end = start + length;
   node_reserve(node, end);
+  end_change(node); // the parts may lie in a mapping of the file
   parts_gather(parts, count, 0, node->bytes + start, length);
   if (end > node->stored)
     node->stored = end;
   if ((int64_t)end > node->size)
     node->size = (int64_t)end;
   file->offset = (int64_t)end;
+  end_change(node);
   return (long)length;
 }
 

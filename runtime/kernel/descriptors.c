@@ -1,15 +1,11 @@
 // The table of descriptors, the standard streams that it starts with, and the calls that every kind
-// of file shares. This is all of the kernel that a program which only prints has to link.
+// of file shares. With standard_input.c, this is all of the kernel that a program which only prints
+// has to link.
 #include "kernel/files.h"
 #include <limits.h>
 #include <poll.h>
 
 enum { SEEK_LAST = 4 }; // SEEK_HOLE
-
-static long read_nothing(UNUSED struct file *file, UNUSED const struct iovec *parts,
-                         UNUSED int count) {
-  return 0;
-}
 
 long write_output(struct file *file, const struct iovec *parts, int count) {
   size_t total = 0;
@@ -21,25 +17,28 @@ long write_output(struct file *file, const struct iovec *parts, int count) {
   return (long)total;
 }
 
-static int poll_stream(struct file *file) { return file->node->output ? POLLOUT : POLLHUP; }
+static int poll_output(UNUSED struct file *file) { return POLLOUT; }
 
-static const struct file_operations stream_operations = {read_nothing, write_output, poll_stream,
-                                                         NULL};
+static const struct file_operations output_operations = {NULL, write_output, poll_output, NULL};
 
 // Each is also held by its node, so it never becomes a spare.
 static struct file streams[3];
-#define STREAM_NODE(n)    \
-  {.type = S_IFIFO,       \
-   .permissions = 0600,   \
-   .owner = USER,         \
-   .links = 1,            \
-   .number = (n) + 1,     \
-   .stream = &streams[n], \
+#define STREAM_NODE(n, loader) \
+  {.type = S_IFIFO,            \
+   .permissions = 0600,        \
+   .owner = USER,              \
+   .links = 1,                 \
+   .number = (n) + 1,          \
+   .load = (loader),           \
+   .stream = &streams[n],      \
    .output = (n)}
-static struct node stream_nodes[3] = {STREAM_NODE(0), STREAM_NODE(1), STREAM_NODE(2)};
-#define STREAM(n, access) \
-  {.operations = &stream_operations, .node = &stream_nodes[n], .flags = (access), .references = 2}
-static struct file streams[3] = {STREAM(0, O_RDONLY), STREAM(1, O_WRONLY), STREAM(2, O_WRONLY)};
+static struct node stream_nodes[3] = {STREAM_NODE(0, standard_input_load), STREAM_NODE(1, NULL),
+                                      STREAM_NODE(2, NULL)};
+#define STREAM(n, kind, access) \
+  {.operations = &(kind), .node = &stream_nodes[n], .flags = (access), .references = 2}
+static struct file streams[3] = {STREAM(0, standard_input_operations, O_RDONLY),
+                                 STREAM(1, output_operations, O_WRONLY),
+                                 STREAM(2, output_operations, O_WRONLY)};
 
 struct process process = {.descriptor_limit = MOST_DESCRIPTORS,
                           .descriptors_used = 3,

@@ -1,9 +1,26 @@
 // The calls that only the kernel makes to the engine. engine.h has the others.
 #pragma once
 #include "engine.h"
+#include "kernel/tables.h"
 
-// It takes what __tine_map returned.
-void __tine_protect(void *memory, int read_only);
+// What the loader has found out.
+extern const struct loaded_program __tine_program;
+
+// Says that the path rests on something that stays fixed: a name from FIXED_VALUES in counters.h.
+void __tine_note_fixed(const char *name);
+// A new input, in memory of its own whose size may be symbolic.
+void *__tine_map_input(size_t size, const char *name);
+// Makes what __tine_map returned a mapping, or with NULL plain memory again. `pages` is the whole
+// of an object, and must be passed again whenever it has changed.
+void __tine_describe_mapping(void *start, const struct mapping_pages *pages);
+
+// For libFuzzer harnesses. The first notes where the input is written to, and returns a copy for
+// the second, which reports a difference.
+void *__tine_guard_fuzz_input(const void *data);
+void __tine_check_fuzz_input(const void *data, const void *copy);
+// What to do after that many calls of the target. It is asked before the first call too.
+enum fuzz_call __tine_next_fuzz_call(unsigned calls, unsigned repeats);
+
 // Copies a string without forking on its length: up to a byte that is surely NUL, or as far as
 // there is room and the bytes are surely there and set. Returns how many were copied.
 size_t __tine_copy_text(char *to, const char *from, size_t room);

@@ -35,7 +35,7 @@ struct node {
   int64_t size;
   size_t stored, room;
   char *bytes;
-  unsigned shared_mappings, copied_mappings;
+  void (*update_mappings)(struct node *node); // after its size or its `bytes` have changed
 
   struct entry *entries; // the newest first
   struct node *parent;
@@ -161,6 +161,12 @@ size_t parts_gather(const struct iovec *parts, int count, size_t skip, char *byt
 size_t parts_scatter(const struct iovec *parts, int count, size_t skip, const char *bytes,
                      size_t length) KERNEL(parts_scatter);
 
+// standard_input.c
+
+extern const struct file_operations standard_input_operations KERNEL(standard_input_operations);
+void standard_input_load(struct node *node) KERNEL(standard_input_load);
+int64_t standard_input_unread(struct file *file) KERNEL(standard_input_unread);
+
 // poll.c
 
 // Which of POLLIN, POLLOUT, POLLERR, POLLHUP and their kin hold now.
@@ -174,4 +180,15 @@ const struct moment *deadline_in(int milliseconds, struct moment *deadline) KERN
 
 // random.c
 
-void fill_randomly(char *bytes, size_t length) KERNEL(fill_randomly);
+struct random_source {
+  unsigned number; // as in kernel/unnamed_inputs.h
+  uint64_t state;
+  size_t position;
+};
+
+struct random_source *random_source_new(void) KERNEL(random_source_new);
+void fill_randomly(struct random_source *source, char *bytes, size_t length) KERNEL(fill_randomly);
+
+static inline bool is_random_device(const struct node *node) {
+  return node->device == (1 << 8 | 8) || node->device == (1 << 8 | 9);
+}

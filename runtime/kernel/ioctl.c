@@ -26,6 +26,8 @@ static const struct terminal raw_terminal = {
     {ROWS, COLUMNS, 0, 0}};
 
 static struct terminal *terminal_of(struct node *node) {
+  if (node->stream && node->number <= STDERR_FILENO + 1) // it is not symbolic
+    __tine_note_fixed("terminals");
   if (fork_on(node->may_be_terminal)) {
     node->is_terminal = true;
     type_of(node);
@@ -64,6 +66,8 @@ static long count_unread(struct file *file, int *count) {
   struct node *node = file->node;
   if (node->channel)
     *count = (int)channel_unread(node->channel);
+  else if (file->operations == &standard_input_operations)
+    *count = (int)standard_input_unread(file);
   else if (node->stream || type_of(node) == S_IFREG)
     *count = (int)(node->size - file->offset);
   else

@@ -44,7 +44,19 @@ static inline uint64_t whole_pages(uint64_t bytes) {
 // Zeroed memory, which __tine_unmap gives back.
 static inline void *kernel_allocate(size_t size) { return __tine_map(size, sizeof(int64_t)); }
 
+// standard_input.c
+
+// read(), for a stream of stdio that reads into its buffer or straight to its caller. It may give
+// less than a native call, where the rest would only have waited in the buffer.
+long __kernel_read_for_stream(const void *stream, int descriptor, void *bytes, size_t wanted,
+                              int is_buffer);
+
+// processors.c
+
+unsigned processor_count(void) KERNEL(processor_count);
+
 // libc/start.c
 
 extern bool is_exiting KERNEL(is_exiting); // exit() has been called
+extern bool is_in_fuzz_target KERNEL(is_in_fuzz_target);
 _Noreturn void __tine_start(int argc, char **argv, char **envp);

@@ -7,7 +7,10 @@
 
 enum { STACK_BYTES = 8 << 20, MEMORY_PAGES = 1 << 20, TICKS_PER_SECOND = 100 };
 
-static void note_question(void) { __tine_unpredictable("it asks about the machine or its limits"); }
+static void note_question(void) {
+  __tine_note_fixed("machine");
+  __tine_unpredictable("it asks about the machine or its limits");
+}
 
 static struct rlimit *limit_of(unsigned resource) {
   static struct rlimit limits[RLIM_NLIMITS];
@@ -56,7 +59,8 @@ SYSTEM_CALL(prlimit64) {
 
 SYSTEM_CALL(uname) {
   static const struct utsname names = {"Linux", "localhost", "6.1.0", "#1", "x86_64", "(none)"};
-  note_question();
+  __tine_note_fixed("host_name");
+  __tine_unpredictable("it asks for the names of the machine and its system");
   *(struct utsname *)a = names;
   return 0;
 }
@@ -70,15 +74,6 @@ SYSTEM_CALL(sysinfo) {
   note_question();
   __tine_copy((void *)a, &information, offsetof(struct sysinfo, __reserved)); // musl's is longer
   return 0;
-}
-
-// There is one processor.
-SYSTEM_CALL(sched_getaffinity) {
-  if ((unsigned long)b < sizeof(long))
-    return -EINVAL;
-  note_question();
-  *(long *)c = 1;
-  return sizeof(long);
 }
 
 // No processor time is ever used.

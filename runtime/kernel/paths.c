@@ -114,6 +114,8 @@ static bool is_last(struct text name, struct location *location) {
 
 static long handle_missing(unsigned how, struct location *location) {
   struct text name = location->name;
+  if (!(how & MAY_BE_MISSING))
+    __tine_note_fixed("files");
   if (location->directory->is_partial && is_concrete(name)) {
     location->is_unknown = true;
     __tine_unpredictable("it looks for a file that a real system may have");

@@ -7,8 +7,14 @@ enum { PARENT_ID = 1, LEAST_NICE = -20, MOST_NICE = 19 };
 static int niceness;
 
 static long tell_id(long id) {
+  __tine_note_fixed("process_ids");
   __tine_unpredictable("it reads a process id");
   return id;
+}
+
+static unsigned tell_user(void) {
+  __tine_note_fixed("user");
+  return USER;
 }
 
 static bool is_self(int id) { return (id == 0) | (id == KERNEL_PROCESS_ID); }
@@ -30,14 +36,14 @@ SYSTEM_CALL(getpgid) { return is_self((int)a) ? tell_id(KERNEL_PROCESS_ID) : -ES
 SYSTEM_CALL(getsid) { return is_self((int)a) ? tell_id(PARENT_ID) : -ESRCH; }
 SYSTEM_CALL(setpgid) { return !is_self((int)a) ? -ESRCH : is_self((int)b) ? 0 : -EPERM; }
 
-SYSTEM_CALL(getuid) { return USER; }
+SYSTEM_CALL(getuid) { return tell_user(); }
 SYSTEM_CALL(getgroups) { return (int)a < 0 ? -EINVAL : 0; }
 SYSTEM_CALL(setuid) { return (unsigned)a == USER ? 0 : (unsigned)a == -1U ? -EINVAL : -EPERM; }
 SYSTEM_CALL(setreuid) { return is_kept(a) && is_kept(b) ? 0 : -EPERM; }
 SYSTEM_CALL(setresuid) { return is_kept(a) && is_kept(b) && is_kept(c) ? 0 : -EPERM; }
 
 SYSTEM_CALL(getresuid) {
-  *(unsigned *)a = *(unsigned *)b = *(unsigned *)c = USER;
+  *(unsigned *)a = *(unsigned *)b = *(unsigned *)c = tell_user();
   return 0;
 }
 

@@ -12,7 +12,7 @@ struct start {
   char ***variables; // the words that follow each --sym-env
   int variable_count;
   unsigned file_count, file_bytes, input_bytes, failures;
-  bool has_output;
+  bool has_input, has_output;
 };
 
 static unsigned number(const char *digits) {
@@ -67,6 +67,7 @@ static void read_word(struct start *start, char ***words) {
     *words += 2;
   } else if (!strcmp(name, "sym-stdin")) {
     start->input_bytes = take_number(words);
+    start->has_input = true;
   } else if (!strcmp(name, "sym-stdout")) {
     start->has_output = true;
   } else if (!strcmp(name, "sym-socket")) {
@@ -125,6 +126,8 @@ _Noreturn void __tine_start_world(int argc, char **argv, char **envp) {
   add_symbolic_files(start.file_count, start.file_bytes);
   if (start.input_bytes)
     make_input_symbolic(start.input_bytes);
+  else if (start.has_input)
+    file_of(STDIN_FILENO)->node->load = NULL;
   if (start.failures)
     allow_failures(start.failures);
   if (start.has_output)

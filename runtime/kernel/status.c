@@ -53,7 +53,10 @@ static struct measures measure(struct node *node) {
 }
 
 static long find_for_status(int at, const char *path, int flags, struct node **node) {
-  return flags & ~STATUS_FLAGS ? -EINVAL : find_node(at, path, flags, node);
+  long error = flags & ~STATUS_FLAGS ? -EINVAL : find_node(at, path, flags, node);
+  if (!error && is_random_device(*node) && flags & AT_EMPTY_PATH)
+    __tine_unpredictable("it examines a random device, for which replay opens a file");
+  return error;
 }
 
 static long read_status(int at, const char *path, int flags, struct kstat *status) {
@@ -118,6 +121,7 @@ static long read_volume(int at, const char *path, int flags, struct statfs *stat
   long error = find_node(at, path, flags, &node);
   if (error)
     return error;
+  __tine_note_fixed("machine");
   __tine_unpredictable("it asks about a file system");
   *status = (struct statfs){.f_type = TMPFS_MAGIC,
                             .f_bsize = PAGE_BYTES,

@@ -16,8 +16,8 @@ static long read_device(struct file *file, const struct iovec *parts, int count)
   unsigned device = file->node->device;
   size_t total = 0;
   for (int i = 0; i < count && device != DEVICE_NULL; i++) {
-    if (device >= DEVICE_RANDOM)
-      fill_randomly(parts[i].iov_base, parts[i].iov_len);
+    if (is_random_device(file->node))
+      fill_randomly(file->detail, parts[i].iov_base, parts[i].iov_len);
     else
       __tine_fill(parts[i].iov_base, 0, parts[i].iov_len);
     total += parts[i].iov_len;
@@ -35,6 +35,8 @@ static long write_device(struct file *file, const struct iovec *parts, int count
 static long open_device(struct file *file) {
   static const struct file_operations operations = {read_device, write_device, NULL, NULL};
   file->operations = &operations;
+  if (is_random_device(file->node) && can_read(file))
+    file->detail = random_source_new();
   return file->node->device == DEVICE_TTY ? -ENXIO : 0;
 }
 
@@ -108,6 +110,7 @@ static struct node *add_text(struct node *directory, const char *name, const cha
 
 static void note_settings(struct node *node) {
   node->load = NULL;
+  __tine_note_fixed("files");
   __tine_unpredictable("it reads a file of /etc, where a real system has more");
 }
 

@@ -12,7 +12,7 @@ extern destructor *const __fini_array_start[], *const __fini_array_end[];
 int main(int argc, char **argv, char **envp);
 
 struct exit_steps __exit_steps;
-bool is_exiting;
+bool is_exiting, is_in_fuzz_target;
 
 char **__environ, *__progname, *__progname_full;
 weak_alias(__environ, environ);
@@ -26,6 +26,8 @@ static size_t count_between(const void *start, const void *end) {
 }
 
 _Noreturn void exit(int status) {
+  if (is_in_fuzz_target)
+    __tine_fail("abort", "the fuzz target calls exit, which libFuzzer reports as a crash");
   is_exiting = true;
   if (__exit_steps.run_handlers)
     __exit_steps.run_handlers(status);
@@ -49,6 +51,10 @@ static void name_program(char *path) {
 _Noreturn void __tine_start(int argc, char **argv, char **envp) {
   __environ = envp;
   name_program(argv[0]);
+  if (__tine_program.reads_fixed_arguments)
+    __tine_note_fixed("arguments");
+  if (__tine_program.reads_environment)
+    __tine_note_fixed("environment");
   destructors_left = count_between(__fini_array_start, __fini_array_end);
   for (size_t i = 0; i < count_between(__init_array_start, __init_array_end); i++)
     __init_array_start[i](argc, argv, envp);

@@ -1,5 +1,5 @@
 // The processor that a program sees: a plain x86-64, with SSE2 and nothing later.
-#include "engine.h"
+#include "kernel/engine_calls.h"
 #include "unused.h"
 #include "x86/vectors.h"
 
@@ -13,6 +13,7 @@ enum { EXTENDED_FEATURES = 0x20100800 };
 
 // Fills in eax, ebx, ecx and edx.
 void __tine_cpuid(unsigned leaf, UNUSED unsigned subleaf, unsigned out[4]) {
+  __tine_note_fixed("processor_model");
   __tine_unpredictable("it asks which processor it runs on");
   out[0] = out[1] = out[2] = out[3] = 0;
   switch (leaf) {
@@ -44,6 +45,7 @@ void __cpu_indicator_init(void) {}
 uint64_t __tine_rdtsc(void) {
   enum { CYCLES_BETWEEN_READINGS = 1000 };
   static uint64_t cycles;
+  __tine_note_fixed("cycle_counter");
   __tine_unpredictable("it reads the cycle counter");
   return cycles += CYCLES_BETWEEN_READINGS;
 }

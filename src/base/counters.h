@@ -2,6 +2,32 @@
 #pragma once
 #include <stdint.h>
 
+// What Tine does not vary. Each counts the times that a path rested on it, and its meaning is then
+// listed among the run's assumptions.
+#define FIXED_VALUES(X)                                                                     \
+  X(fixed, standard_input,                                                                  \
+    "standard input is a pipe that holds at most 64 bytes; --sym-stdin sets another size")  \
+  X(fixed, later_random_bytes,                                                              \
+    "after a path's first 32 draws or 32 KB, random bytes are the same in every run")       \
+  X(fixed, processors, "the machine has at most 1024 processors")                           \
+  X(fixed, arguments,                                                                       \
+    "the program's arguments are those that were given; --sym-args makes them inputs")      \
+  X(fixed, environment, "the environment holds only PATH and what --env and --sym-env add") \
+  X(fixed, files,                                                                           \
+    "there are no files but the model's, and those of --sym-files and --host-folder")       \
+  X(fixed, terminals,                                                                       \
+    "a standard stream is no terminal, unless --sym-stdin or --sym-stdout lets it be")      \
+  X(fixed, clock,                                                                           \
+    "the clock starts at the same time in every run, and moves 1 ms at each reading")       \
+  X(fixed, process_ids, "the process id is 1000, and its parent's is 1")                    \
+  X(fixed, user, "the user and the group are 65534, with no privileges")                    \
+  X(fixed, host_name, "the host is named localhost, and runs Linux 6.1")                    \
+  X(fixed, machine, "the machine's memory, disks and limits are the same in every run")     \
+  X(fixed, processor_model, "cpuid describes a processor with SSE2 and nothing later")      \
+  X(fixed, cycle_counter, "the cycle counter starts at 0, and moves 1000 at each reading")  \
+  X(fixed, fuzz_sequences,                                                                  \
+    "the fuzz target keeps state between calls, and only some sequences of calls were tried")
+
 // X(group, name, meaning)
 #define COUNTERS(X)                                                                          \
   X(engine, instructions, "bytecode instructions run")                                       \
@@ -28,6 +54,8 @@
   X(engine, collections, "times that unused terms were reclaimed")                           \
   X(engine, native_calls, "calls of a native library's functions")                           \
   X(engine, native_repeats, "such calls made again, to rebuild a path's state in a library") \
+  X(engine, fuzz_calls, "calls of a fuzz target after a path's first")                       \
+  FIXED_VALUES(X)                                                                            \
   X(solver, queries, "questions put to the solver chain")                                    \
   X(solver, work, "the solver's effort, counted in steps of a few nanoseconds")              \
   X(solver, set_cache_hits, "times that a term's set of inputs was already known")           \

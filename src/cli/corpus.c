@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "kernel/tables.h"
+#include "kernel/unnamed_inputs.h"
 #include "store/reader.h"
 
 #include <dirent.h>
@@ -40,7 +42,7 @@ static void add_raw(struct corpus *corpus, const char *path, struct bytes bytes)
   struct seed *seed = new_seed(corpus, corpus->raw_input ? SEED_NAMED : SEED_STREAM, path);
   uint32_t size = (uint32_t)bytes.count;
   if (corpus->is_fuzz_target)
-    add_value(corpus, seed, "size", (struct bytes){(const uint8_t *)&size, sizeof size});
+    add_value(corpus, seed, FUZZ_SIZE, (struct bytes){(const uint8_t *)&size, sizeof size});
   add_value(corpus, seed, corpus->raw_input ? corpus->raw_input : "", bytes);
   corpus->has_raw_seed = true;
 }
@@ -138,8 +140,8 @@ static const char *own_queue(struct corpus *corpus) {
 bool corpus_open(struct corpus *corpus, const struct settings *settings, bool is_fuzz_target,
                  seed_vector *seeds, struct error *error) {
   *corpus = (struct corpus){.seeds = seeds,
-                            .raw_input =
-                                is_fuzz_target ? "data" : raw_input_of(settings->program_arguments),
+                            .raw_input = is_fuzz_target ? FUZZ_DATA
+                                                        : raw_input_of(settings->program_arguments),
                             .is_fuzz_target = is_fuzz_target,
                             .sync_folder = settings->afl_sync};
   VECTOR_EACH (path, settings->seeds)
@@ -204,19 +206,34 @@ static bool export_raw(struct corpus *corpus, const byte_vector *raw, struct err
   return written;
 }
 
+static bool is_raw(const struct corpus *corpus, const char *name) {
+  if (corpus->raw_input)
+    return strcmp(name, corpus->raw_input) == 0;
+  return !text_starts_with(name, UNNAMED_PREFIX) || strcmp(name, UNNAMED_STDIN) == 0;
+}
+
+// The inputs of a fuzz target's earlier calls get files of their own, numbered from 1.
 bool corpus_add_test(struct corpus *corpus, uint32_t number, const struct test_record *test,
                      struct error *error) {
   if (!corpus->run_folder)
     return true;
-  byte_vector raw = {0};
-  for (size_t i = 0; i < test->input_count; i++)
-    if (!corpus->raw_input || strcmp(test->inputs[i].name, corpus->raw_input) == 0)
-      text_append(&raw, test->inputs[i].bytes.at, test->inputs[i].bytes.count);
   char *folder =
       file_join(corpus->run_folder, test->outcome == OUTCOME_FINDING ? "crashes" : "corpus");
-  bool written = file_make_folder(folder, error) &&
-                 write_raw(xformat("%s/test%06u", folder, number), &raw, error) &&
-                 (!corpus->sync_folder || !raw.count || export_raw(corpus, &raw, error));
+  bool written = file_make_folder(folder, error);
+  byte_vector raw = {0};
+  unsigned calls = 0;
+  for (size_t i = 0; i < test->input_count; i++) {
+    const struct input_record *input = &test->inputs[i];
+    if (corpus->is_fuzz_target && strcmp(input->name, FUZZ_SIZE) == 0 && calls++) {
+      written = written &&
+                write_raw(xformat("%s/test%06u.call%u", folder, number, calls - 1), &raw, error);
+      raw.count = 0;
+    }
+    if (is_raw(corpus, input->name))
+      text_append(&raw, input->bytes.at, input->bytes.count);
+  }
+  written = written && write_raw(xformat("%s/test%06u", folder, number), &raw, error) &&
+            (!corpus->sync_folder || !raw.count || export_raw(corpus, &raw, error));
   free(folder);
   VECTOR_FREE(raw);
   return written;

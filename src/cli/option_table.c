@@ -192,6 +192,8 @@ const struct option option_table[] = {
          "optimise when compiling, which can hide bugs"),
   OPTION("-std=", "NAME", RUN, PASS_JOINED, compiler_flags, "the version of C"),
   OPTION("-m32", "", RUN, PASS, compiler_flags, "compile for 32-bit x86"),
+  OPTION("--as-x86", "", RUN, FLAG, as_x86,
+         "analyse a compilation database for another processor as x86"),
   OPTION("--cflag", "FLAG", RUN, LIST, compiler_flags, "any other word for the compiler"),
 
   OPTION("--native", "BINARY", REPLAY, TEXT, native,

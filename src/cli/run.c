@@ -56,6 +56,12 @@ static bool load_program(struct session *session, struct error *error) {
   options.task = session->watcher || session->settings->driver.compares ? TASK_NEVER
                  : session->property.text                               ? TASK_WITH_PROPERTY
                                                                         : TASK_IF_IT_LOOKS_SO;
+  options.keeps_klee_checks = session->watcher || session->property.text;
+  options.has_symbolic_arguments = session->surroundings.has_symbolic_arguments;
+  options.as_x86 = session->settings->as_x86;
+  // Arguments are meant for a main.
+  if (!options.keeps_klee_checks && !session->settings->program_arguments.count)
+    options.has_idle_main = &session->has_idle_main;
   options.driver = driven_start(&session->driven, &session->settings->driver);
   session->terms = terms_new();
   signals_suspect(options.inputs);
@@ -81,7 +87,8 @@ static bool follow_test(struct session *session, struct error *error) {
     return false;
   struct given_inputs inputs = {0};
   VECTOR_EACH (input, session->followed.inputs)
-    VECTOR_PUSH(inputs.values, (struct given_input){input->bytes.at, input->bytes.count, NULL});
+    VECTOR_PUSH(inputs.values,
+                (struct given_input){input->bytes.at, input->bytes.count, input->name});
   VECTOR_PUSH(session->options.given, inputs);
   session->options.only_given = true;
   return true;
@@ -143,6 +150,13 @@ static enum exit_status explore(struct session *session, struct error *error) {
   driven_assume_arguments(&session->driven, settings->program_arguments);
   session->options.is_conditional = settings->driver.function || settings->driver.stubs.count;
   session->options.compares = settings->driver.compares;
+  if (session->has_idle_main)
+    VECTOR_PUSH(session->driven.driver.assumptions,
+                "the fuzz target is called as libFuzzer calls it, and main is not; main runs if it "
+                "is given arguments after --");
+  if (settings->as_x86)
+    VECTOR_PUSH(session->driven.driver.assumptions,
+                "the code is compiled for x86, whichever processor it was written for");
   session->options.assumptions = session->driven.driver.assumptions;
   session->options.arguments = session->setup.arguments;
   session->options.environment = session->surroundings.variables;

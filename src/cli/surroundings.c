@@ -1,6 +1,7 @@
 #include "cli/surroundings.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "store/invocation.h"
 
 #include <errno.h>
@@ -50,6 +51,9 @@ bool surroundings_read(const struct settings *settings, struct surroundings *sur
   bool has_options;
   if (!invocation_check(settings->program_arguments, &has_options, error))
     return false;
+  VECTOR_EACH (word, settings->program_arguments)
+    surroundings->has_symbolic_arguments |=
+        **word == '-' && text_starts_with(*word + strspn(*word, "-"), "sym-arg");
   surroundings->needs_world = has_options || surroundings->folders.count;
   return true;
 }

@@ -5,6 +5,7 @@
 struct surroundings {
   string_vector variables; // NAME=VALUE, each name once
   host_folder_vector folders;
+  bool has_symbolic_arguments;
   bool needs_world; // there are folders or --sym-* options, which the kernel must set up
   struct names names;
 };

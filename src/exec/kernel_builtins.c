@@ -1,5 +1,8 @@
-// The builtins that only the guest kernel calls. runtime/engine.h says what each one does.
+// The builtins that only the guest kernel calls. runtime/kernel/engine_calls.h says what each one
+// does.
 #include "exec/executor.h"
+
+#include <string.h>
 
 bool builtin_map(struct exec *exec) {
   uint64_t size = concrete_argument(exec, 0), alignment = concrete_argument(exec, 1);
@@ -27,14 +30,14 @@ bool builtin_unmap(struct exec *exec) {
   return object != NULL;
 }
 
-bool builtin_protect(struct exec *exec) {
-  bool read_only = concrete_argument(exec, 1);
-  const struct object *object = mapped_object(exec);
-  if (object) {
-    object_close_windows(&exec->pager, object);
-    own_object(exec, object)->read_only = read_only;
-  }
-  return object != NULL;
+bool builtin_note_fixed(struct exec *exec) {
+  const char *given;
+  if (!block_text(exec, exec_argument(exec, 0), &given))
+    return false;
+#define X(group, name, meaning) exec->counters->name += strcmp(given, #name) == 0;
+  FIXED_VALUES(X)
+#undef X
+  return true;
 }
 
 // A byte that the path has narrowed to one value is copied as that value.

@@ -35,6 +35,11 @@ static void list_assumptions(struct recorder *recorder) {
                                                 : ", and a path ends where it happens");
   if (recorder->program->is_fuzz_target)
     assume(recorder, "the input has at most %" PRIu64 " bytes", recorder->options->max_length);
+#define X(group, name, meaning)       \
+  if (recorder->totals.counters.name) \
+    assume(recorder, meaning);
+  FIXED_VALUES(X)
+#undef X
   VECTOR_EACH (sentence, recorder->options->assumptions)
     assume(recorder, "%s", *sentence);
   if (recorder->totals.counters.threads)

@@ -6,6 +6,7 @@
 #include "front/passes/pipeline.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 #define FUZZ_TARGET "LLVMFuzzerTestOneInput"
 
@@ -30,6 +31,11 @@ struct front_options {
   const char *dump;                // a file for the user's code as it is after those, or NULL
   bool needs_world;       // start in the kernel, which sets up symbolic files and host folders
   bool keeps_klee_checks; // none for array members, signed shifts, calls' types or wrapped indexes
+  bool has_symbolic_arguments;
+  bool as_x86; // compile a database's files for x86, whichever processor they were listed for
+  // If this is not NULL, a fuzz target may be explored though there is a main, and then this is
+  // set.
+  bool *has_idle_main;
   const atomic_int *stop; // loading fails once this is not 0, unless it is nearly done
 };
 
@@ -42,6 +48,10 @@ static inline const char *front_entry(const struct front_options *options) {
   if (options->driver && (options->driver->options->function || options->driver->options->compares))
     return DRIVER_PREFIX "main";
   return options->entry ? options->entry : "main";
+}
+
+static inline bool front_prefers_fuzz_target(const struct front_options *options) {
+  return options->has_idle_main && strcmp(front_entry(options), "main") == 0;
 }
 
 // NULL on bad input. The compiler's own messages go to standard error.

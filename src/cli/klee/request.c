@@ -22,6 +22,8 @@ static void set_defaults(struct klee_request *request) {
   struct explore_options *explore = &request->settings.explore;
   explore->unchecked = 1 << FINDING_MEMORY_LEAK | 1 << FINDING_UNINITIALISED_READ |
                        1 << FINDING_SIGNED_OVERFLOW | 1 << FINDING_STACK_OVERFLOW;
+  for (enum finding_kind kind = FINDING_OVERLAPPING_COPY; kind < FINDING_KIND_COUNT; kind++)
+    explore->unchecked |= (finding_set)1 << kind; // KLEE has none of these
   explore->max_memory = (uint64_t)USUAL_MEGABYTES << 20;
   explore->solver.max_seconds = 0;
   explore->solver.techniques &= ~REDUCING_TECHNIQUES;

@@ -3,7 +3,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/machine.h"
 #include "cli/replay/bubblewrap.h"
+#include "kernel/unnamed_inputs.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,6 +13,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define MACHINE_LIBRARY "libtine-machine.so"
 
 enum { USUAL_PERMISSIONS = 0644, MOST_COPIED_BYTES = 128 << 20 };
 
@@ -109,7 +113,7 @@ static bool add_host_folder(struct world *world, const char *directory, const ch
 
 bool world_open(struct world *world, const struct run_setup *setup, bool isolated,
                 struct error *error) {
-  *world = (struct world){.isolated = isolated};
+  *world = (struct world){.isolated = isolated, .is_32_bit = setup && setup->pointer_bytes == 4};
   VECTOR_PUSH(world->variables, "PATH=/usr/bin:/bin");
   if (!setup)
     return true;
@@ -119,6 +123,14 @@ bool world_open(struct world *world, const struct run_setup *setup, bool isolate
     if (!add_host_folder(world, setup->directory, *folder, error))
       return false;
   return true;
+}
+
+bool world_furnish(struct world *world, const struct sandbox *sandbox, struct error *error) {
+  const char *library =
+      keep(world, machine_resource(world->is_32_bit ? "runtime/libtine-machine-i386.so"
+                                                    : "runtime/libtine-machine.so"));
+  world->preload = keep(world, xformat("LD_PRELOAD=%s/" MACHINE_LIBRARY, sandbox->inside));
+  return sandbox_import(sandbox, library, MACHINE_LIBRARY, error);
 }
 
 void world_free(struct world *world) {
@@ -178,6 +190,22 @@ static struct job_file as_stream(const char *path, const struct test_file *file,
   return as_regular(path, file);
 }
 
+// A preloaded library reaches any dynamically linked program, whoever built it.
+static void add_machine_inputs(struct world *world, const struct invocation *invocation,
+                               struct job *job) {
+  if (!invocation->machine_inputs.count)
+    return;
+  byte_vector text = {0};
+  text_append_format(&text, UNNAMED_VARIABLE "=");
+  VECTOR_EACH (input, invocation->machine_inputs) {
+    text_append_format(&text, " %s:", input->name);
+    for (size_t i = 0; i < input->bytes.count; i++)
+      text_append_format(&text, "%02x", input->bytes.at[i]);
+  }
+  set_variable(&job->environment, world->preload);
+  set_variable(&job->environment, keep(world, text_take(&text)));
+}
+
 void world_fill_job(struct world *world, const struct invocation *invocation, struct job *job) {
   VECTOR_EACH (argument, invocation->arguments)
     VECTOR_PUSH(job->arguments, *argument);
@@ -187,6 +215,7 @@ void world_fill_job(struct world *world, const struct invocation *invocation, st
     set_variable(&job->environment, *variable);
   VECTOR_EACH (variable, invocation->variables)
     set_variable(&job->environment, *variable);
+  add_machine_inputs(world, invocation, job);
   VECTOR_EACH (file, invocation->files)
     add_file(world, file, job);
   job->input = as_stream("fd0", &invocation->input, S_IFIFO);

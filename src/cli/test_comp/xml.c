@@ -2,6 +2,7 @@
 #include "cli/test_comp/xml.h"
 
 #include "base/text.h"
+#include "kernel/unnamed_inputs.h"
 
 #include <string.h>
 #include <time.h>
@@ -109,7 +110,7 @@ char *xml_test(const char *version, const struct test_record *test, bool covers_
     const struct input_record *input = &test->inputs[i];
     if (!i || input->name != input[-1].name)
       make_input_tag(&tag, input->name);
-    if (!input->bytes.count)
+    if (!input->bytes.count || text_starts_with(input->name, UNNAMED_PREFIX))
       continue;
     text_append(&text, tag.at, tag.count);
     append_value(&text, input);

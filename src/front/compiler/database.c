@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "front/compiler/flags.h"
+#include "front/compiler/foreign.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -35,6 +36,7 @@ static bool add_entry(struct database *database, const json_t *object, const cha
   bool ok =
       (entry.path || fail(error, "%s is listed but missing; build the project first", path)) &&
       request_parse(&entry.request, &command->list, entry.directory, error);
+  entry.foreign_word = ok ? foreign_target_remove(&entry.request) : NULL;
   free(path);
   VECTOR_PUSH(database->entries, entry);
   return ok;

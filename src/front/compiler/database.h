@@ -7,6 +7,7 @@ struct database_entry {
   char *file; // as the command names it, from `directory`
   char *path; // its real path
   struct compiler_request request;
+  const char *foreign_word; // what shows that it is for a processor other than x86, or NULL
 };
 
 // A zeroed database is empty.

@@ -2,6 +2,7 @@
 #include "front/llvm/input_native.h"
 
 #include "base/file.h"
+#include "front/llvm/sections.h"
 #include "front/native/ar.h"
 #include "front/native/embedded.h"
 #include "front/native/libraries.h"
@@ -117,7 +118,11 @@ static bool read_archive(struct native_reader *reader, const char *path, struct 
   return ok;
 }
 
-static void note_libraries(struct native_reader *reader, const char *path, struct span file) {
+static void note_libraries(struct native_reader *reader, const char *path, const char *real_path,
+                           struct span file) {
+  struct loaded_file loaded = {.path = real_path, .first_needed = reader->libraries.count};
+  if (elf_kind(file) == ELF_LIBRARY)
+    loaded.module = VECTOR_LAST(reader->pieces->list).module;
   string_vector needed = {0};
   elf_find_dynamic_strings(file, DT_NEEDED, &needed);
   VECTOR_EACH (name, needed) {
@@ -126,6 +131,8 @@ static void note_libraries(struct native_reader *reader, const char *path, struc
       VECTOR_PUSH(reader->libraries, names_intern(&reader->pieces->names, library));
     free(library);
   }
+  loaded.end_needed = reader->libraries.count;
+  VECTOR_PUSH(reader->files, loaded);
   VECTOR_FREE(needed);
 }
 
@@ -136,10 +143,11 @@ static bool read_once(struct native_reader *reader, const char *path, struct spa
   if (!read_elf(reader, path, file, PIECE_NAMED, error))
     return false;
   char *real = realpath(path, NULL);
-  map_put(&reader->libraries_read, (uintptr_t)names_intern(names, real ? real : path), true);
+  const char *real_path = names_intern(names, real ? real : path);
+  map_put(&reader->libraries_read, (uintptr_t)real_path, true);
   free(real);
   if (reader->pieces->list.count > before)
-    note_libraries(reader, path, file);
+    note_libraries(reader, path, real_path, file);
   return true;
 }
 
@@ -154,6 +162,25 @@ bool native_read(struct native_reader *reader, const char *path, struct span fil
               path);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): each file is entered once
+static void give_turn(struct native_reader *reader, struct loaded_file *file, unsigned *turn) {
+  if (!file->module || file->has_turn)
+    return;
+  file->has_turn = true;
+  for (size_t i = file->first_needed; i < file->end_needed; i++)
+    VECTOR_EACH (other, reader->files)
+      if (other->path == reader->libraries.at[i])
+        give_turn(reader, other, turn);
+  sections_set_library_turn(file->module, (*turn)++);
+}
+
+// As in glibc, the library that was loaded last starts first, but after those that it needs.
+static void order_constructors(struct native_reader *reader) {
+  unsigned turn = 0;
+  for (size_t i = reader->files.count; i--;)
+    give_turn(reader, &reader->files.at[i], &turn);
+}
+
 bool native_read_libraries(struct native_reader *reader, struct error *error) {
   byte_vector bytes = {0};
   bool ok = true;
@@ -164,10 +191,12 @@ bool native_read_libraries(struct native_reader *reader, struct error *error) {
            read_once(reader, path, (struct span){bytes.at, bytes.count}, error);
   }
   VECTOR_FREE(bytes);
+  order_constructors(reader);
   return ok;
 }
 
 void native_reader_free(struct native_reader *reader) {
+  VECTOR_FREE(reader->files);
   VECTOR_FREE(reader->libraries);
   map_free(&reader->libraries_read);
 }

@@ -3,6 +3,13 @@
 #include "front/front.h"
 #include "front/llvm/pieces.h"
 
+struct loaded_file {
+  const char *path;                // the real one, interned
+  LLVMModuleRef module;            // NULL unless it is a shared library
+  size_t first_needed, end_needed; // among the reader's libraries
+  bool has_turn;                   // for its constructors
+};
+
 // Zeroed but for its first three fields at the start.
 struct native_reader {
   LLVMContextRef context;
@@ -10,6 +17,7 @@ struct native_reader {
   struct pieces *pieces;
   string_vector libraries; // the real paths of those that are needed; some may be here twice
   struct map libraries_read;
+  VECTOR(struct loaded_file) files; // those with bitcode, in the order that they were read
 };
 
 bool native_is_input(struct span file);

@@ -1,13 +1,17 @@
 // The front end's main line: read, link, and lower all that the start function reaches.
 #include "front/front.h"
 #include "front/llvm/driver_load.h"
+#include "front/llvm/fuzz_target.h"
 #include "front/llvm/input.h"
+#include "front/llvm/sections.h"
 #include "front/llvm/task.h"
 #include "front/llvm/transform.h"
 #include "front/llvm/unit.h"
+#include "kernel/tables.h"
 
 #include <llvm-c/ErrorHandling.h>
 #include <stdarg.h>
+#include <string.h>
 #include <unistd.h>
 
 void unit_unsupported(struct unit *unit, const char *format, ...) {
@@ -33,11 +37,47 @@ static bool lower_reachable(struct unit *unit, const atomic_int *stop, struct er
       module_read_body(next.definition);
       lower_function(unit, next.index, next.definition);
     } else {
-      constant_initialize(unit, next.index, LLVMGetInitializer(next.definition));
-      unit->program->globals.at[next.index].undefined = unit->unsupported;
+      constant_initialize(unit, next.index, next.offset, LLVMGetInitializer(next.definition));
+      unit->program->globals.at[next.index].undefined |= unit->unsupported != NULL;
     }
   }
   return true;
+}
+
+static bool has_one_use(LLVMValueRef value) {
+  return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
+// Unoptimised code stores each parameter in a variable, whether it reads that or not.
+static bool reads_parameter(LLVMValueRef function, unsigned index) {
+  if (index >= LLVMCountParams(function))
+    return false;
+  LLVMValueRef parameter = LLVMGetParam(function, index);
+  if (!has_one_use(parameter))
+    return LLVMGetFirstUse(parameter) != NULL;
+  LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(parameter));
+  return !LLVMIsAStoreInst(user) || !LLVMIsAAllocaInst(LLVMGetOperand(user, 1)) ||
+         !has_one_use(LLVMGetOperand(user, 1));
+}
+
+static void describe_program(struct unit *unit, const struct front_options *options) {
+  struct loaded_program loaded = {.keeps_klee_behaviour = options->keeps_klee_checks};
+  LLVMValueRef main = symbol_callee(unit, unit->linker.main);
+  if (linker_is_users(&unit->linker, main) && strcmp(front_entry(options), "main") == 0) {
+    module_read_body(main);
+    loaded.reads_fixed_arguments =
+        !options->has_symbolic_arguments && (reads_parameter(main, 0) || reads_parameter(main, 1));
+    loaded.reads_environment = reads_parameter(main, 2);
+  }
+  VECTOR_EACH (module, *unit->linker.users)
+    loaded.reads_environment |=
+        LLVMGetNamedGlobal(*module, "environ") || LLVMGetNamedGlobal(*module, "__environ");
+  struct site site = unit->program->sites.at[0];
+  uint32_t index = symbol_add_global(unit, sizeof loaded, 1, site);
+  struct global *global = &unit->program->globals.at[index];
+  global->bytes = memcpy(xmalloc(sizeof loaded), &loaded, sizeof loaded);
+  global->read_only = true;
+  symbol_bind_name(unit, "__tine_program", index, 0);
 }
 
 static bool lower_program(struct unit *unit, const struct front_options *options,
@@ -57,7 +97,8 @@ static bool lower_program(struct unit *unit, const struct front_options *options
     if (replacement)
       symbol_address(unit, replacement);
   }
-  symbols_gather_constructors(unit);
+  sections_link(unit);
+  describe_program(unit, options);
   unit->program->start =
       symbol_runtime_function(unit, options->needs_world ? "__tine_start_world" : "__tine_start");
   if (!lower_reachable(unit, options->stop, error))
@@ -77,6 +118,7 @@ static void unit_free(struct unit *unit) {
   map_free(&unit->functions);
   map_free(&unit->globals);
   map_free(&unit->thread_locals);
+  map_free(&unit->places);
   map_free(&unit->labels);
   map_free(&unit->constants);
   map_free(&unit->leaves);
@@ -138,6 +180,32 @@ static struct program *lower_transformed(module_vector *modules, const char *arc
   return NULL;
 }
 
+static LLVMValueRef find_function(const module_vector *modules, const char *name) {
+  VECTOR_EACH (module, *modules) {
+    LLVMValueRef function = LLVMGetNamedFunction(*module, name);
+    if (function && !LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMInternalLinkage)
+      return function;
+  }
+  return NULL;
+}
+
+// Projects link their fuzz targets with a main that feeds them files, for builds without libFuzzer.
+static void set_main_aside(const module_vector *modules, const char *archive,
+                           const struct front_options *options) {
+  if (!front_prefers_fuzz_target(options) || !find_function(modules, "main") ||
+      !find_function(modules, FUZZ_TARGET))
+    return;
+  struct terms *terms = terms_new();
+  struct program *program =
+      lower_modules(modules, archive, false, options, terms, &(struct error){""});
+  *options->has_idle_main = program && fuzz_target_is_meant(program);
+  for (LLVMValueRef main; *options->has_idle_main && (main = find_function(modules, "main"));)
+    LLVMSetValueName2(main, "main.idle", strlen("main.idle"));
+  if (program)
+    program_free(program);
+  terms_free(terms);
+}
+
 struct program *front_load(const struct front_options *options, struct terms *terms,
                            struct error *error) {
   LLVMInstallFatalErrorHandler(reject_input);
@@ -148,6 +216,7 @@ struct program *front_load(const struct front_options *options, struct terms *te
     bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules.at[0])) == 4;
     char *archive = xformat("%s/%s.a", options->runtime_folder, is_32_bit ? "i386" : "x86_64");
     struct task_traits task = task_prepare(&modules, options->task);
+    set_main_aside(&modules, archive, options);
     program = lower_transformed(&modules, archive, options, terms, error);
     if (program)
       program->task = task;

@@ -3,6 +3,7 @@
 #include "front/front.h"
 
 #include "base/text.h"
+#include "front/llvm/sections.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>
@@ -119,8 +120,7 @@ static bool has_effect(const struct choice *choice, const struct piece *piece) {
     if (strength_in(piece, *name) == STRONG &&
         strength_in(definer_of(choice, *name), *name) != STRONG)
       return true;
-  return LLVMGetNamedGlobal(piece->module, "llvm.global_ctors") ||
-         LLVMGetNamedGlobal(piece->module, "llvm.global_dtors");
+  return sections_have_entries(piece->module);
 }
 
 // A tie waits until the end, since another symbol may settle it.
@@ -145,14 +145,20 @@ static struct piece *find_with_effect(const struct choice *choice) {
 }
 
 static bool choose_all(struct choice *choice, struct error *error) {
-  if (!choice->pieces->needs_no_main)
+  bool wants_main = !choice->pieces->needs_no_main;
+  const char *target = names_intern(&choice->pieces->names, FUZZ_TARGET);
+  // A fuzz target that was named needs none of the programs that are listed beside it.
+  VECTOR_EACH (piece, choice->pieces->list)
+    wants_main &= !(choice->pieces->prefers_fuzz_target && piece->kind == PIECE_NAMED &&
+                    strength_in(piece, target));
+  if (wants_main)
     VECTOR_PUSH(choice->wanted, choice->main);
   VECTOR_EACH (piece, choice->pieces->list)
     if (piece->kind == PIECE_NAMED && !choose(choice, piece, error))
       return false;
-  if (!choice->pieces->needs_no_main && !definer_of(choice, choice->main) &&
+  if (wants_main && !definer_of(choice, choice->main) &&
       !find_offer(choice, choice->main, &(bool){false}))
-    VECTOR_PUSH(choice->wanted, names_intern(&choice->pieces->names, FUZZ_TARGET));
+    VECTOR_PUSH(choice->wanted, target);
   while (choose_wanted(choice, false, error)) {
     struct piece *piece = find_with_effect(choice);
     if (!piece)

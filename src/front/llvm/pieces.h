@@ -22,6 +22,7 @@ struct pieces {
   VECTOR(struct piece) list;
   struct names names;
   bool needs_no_main; // a generated driver starts the program
+  bool prefers_fuzz_target;
 };
 
 // Takes the module over.

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static void add_work(struct unit *unit, LLVMValueRef definition, uint32_t index) {
-  struct pending work = {definition, index};
+  struct pending work = {definition, index, 0};
   if (linker_is_users(&unit->linker, definition))
     VECTOR_PUSH(unit->user_work, work);
   else
@@ -62,7 +62,7 @@ uint32_t symbol_site(struct unit *unit, struct site site) {
   return (uint32_t)unit->program->sites.count - 1;
 }
 
-static uint32_t add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site) {
+uint32_t symbol_add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site) {
   struct program *program = unit->program;
   uint32_t slot = program->static_slots;
   struct placement place =
@@ -84,14 +84,41 @@ static struct value global_pointer(const struct unit *unit, uint32_t index, uint
   return value_pointer(global->address + offset, global->origin);
 }
 
+static void put_place(struct unit *unit, const void *key, uint32_t global, uint64_t offset) {
+  if (offset >> 32)
+    unit->too_large = "a section takes over 4 GB";
+  map_put(&unit->places, (uintptr_t)key, offset << 32 | (global + 1));
+}
+
+static bool find_place(const struct unit *unit, const void *key, struct value *address) {
+  uint64_t place = map_get(&unit->places, (uintptr_t)key);
+  if (place)
+    *address = global_pointer(unit, (uint32_t)place - 1, place >> 32);
+  return place;
+}
+
+void symbol_bind_name(struct unit *unit, const char *name, uint32_t global, uint64_t offset) {
+  put_place(unit, names_intern(&unit->program->names, name), global, offset);
+}
+
+void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t global,
+                           uint64_t offset) {
+  put_place(unit, variable, global, offset);
+  VECTOR_PUSH(unit->user_work, (struct pending){variable, global, offset});
+}
+
 // `variable` is a definition or, if nothing defines its name, a declaration.
 static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
+  struct value address;
+  if (find_place(unit, variable, &address))
+    return address;
   bool undefined = LLVMIsDeclaration(variable);
   const char *name = linker_name(&unit->linker, variable);
   uint64_t key = undefined ? (uintptr_t)name : (uintptr_t)variable;
   if (!map_find(&unit->globals, key)) {
-    uint32_t index = add_global(unit, type_size(unit, LLVMGlobalGetValueType(variable)),
-                                LLVMGetAlignment(variable), debug_global_site(unit, variable));
+    uint32_t index =
+        symbol_add_global(unit, type_size(unit, LLVMGlobalGetValueType(variable)),
+                          LLVMGetAlignment(variable), debug_global_site(unit, variable));
     map_put(&unit->globals, key, index + 1);
     unit->program->globals.at[index].read_only = LLVMIsGlobalConstant(variable);
     unit->program->globals.at[index].undefined = undefined;
@@ -107,10 +134,9 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
 
 static struct value undefined_address(struct unit *unit, LLVMValueRef declaration) {
   const char *name = linker_name(&unit->linker, declaration);
-  if (strcmp(name, "__init_array_start") == 0 || strcmp(name, "__init_array_end") == 0)
-    return unit->init_array[strstr(name, "_end") != NULL];
-  if (strcmp(name, "__fini_array_start") == 0 || strcmp(name, "__fini_array_end") == 0)
-    return unit->fini_array[strstr(name, "_end") != NULL];
+  struct value address;
+  if (find_place(unit, name, &address))
+    return address;
   if (native_defines(unit, declaration))
     return value_word(function_address(native_function(unit, declaration, declaration)));
   if (LLVMGetLinkage(declaration) == LLVMExternalWeakLinkage)
@@ -139,42 +165,7 @@ uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block) {
 }
 
 struct value symbol_text(struct unit *unit, const char *text) {
-  uint32_t index = add_global(unit, strlen(text) + 1, 1, unit->program->sites.at[0]);
+  uint32_t index = symbol_add_global(unit, strlen(text) + 1, 1, unit->program->sites.at[0]);
   unit->program->globals.at[index].bytes = (uint8_t *)xstrdup(text);
   return global_pointer(unit, index, 0);
-}
-
-static uint64_t priority_of(LLVMValueRef entry) {
-  return LLVMConstIntGetZExtValue(LLVMGetAggregateElement(entry, 0));
-}
-
-static void gather_array(struct unit *unit, const char *name, struct value bounds[2]) {
-  VECTOR(LLVMValueRef) entries = {0};
-  VECTOR_EACH (module, *unit->linker.users) {
-    LLVMValueRef list = LLVMGetNamedGlobal(*module, name);
-    list = list ? LLVMGetInitializer(list) : NULL;
-    for (unsigned i = 0; list && i < type_element_count(LLVMTypeOf(list)); i++)
-      VECTOR_PUSH(entries, LLVMGetAggregateElement(list, i));
-  }
-  size_t count = entries.count;
-  uint64_t step = unit->program->pointer_bytes;
-  uint32_t array = add_global(unit, count * step, step, unit->program->sites.at[0]);
-  for (unsigned i = 0; i < count; i++) {
-    LLVMValueRef entry = entries.at[i];
-    unsigned rank = 0; // by priority, then in the order given
-    for (unsigned j = 0; j < count; j++) {
-      uint64_t other = priority_of(entries.at[j]);
-      rank += other < priority_of(entry) || (other == priority_of(entry) && j < i);
-    }
-    constant_store(unit, array, rank * step,
-                   constant_leaf(unit, LLVMGetAggregateElement(entry, 1), 0), unit->pointer_width);
-  }
-  bounds[0] = global_pointer(unit, array, 0);
-  bounds[1] = global_pointer(unit, array, count * step);
-  VECTOR_FREE(entries);
-}
-
-void symbols_gather_constructors(struct unit *unit) {
-  gather_array(unit, "llvm.global_ctors", unit->init_array);
-  gather_array(unit, "llvm.global_dtors", unit->fini_array);
 }

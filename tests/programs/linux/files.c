@@ -1,5 +1,6 @@
 // Regular files, their attributes, and descriptors.
 // variants: -O0 | -m32
+// options: -- --sym-stdin 0
 // paths: 1
 #include "observe.h"
 #include <sys/file.h>

@@ -1,0 +1,13 @@
+// Accesses to what mmap made. The guest kernel describes a mapping's pages in its own memory, as a
+// struct mapping_pages, whose origin the mapping keeps in `previous`.
+#pragma once
+#include "exec/executor.h"
+
+// Of the static objects that have no site, the program can name only its mappings after their end.
+static inline bool is_mapping(uint64_t origin, const struct object *object) {
+  return object ? object->is_mapping : origin_zone(origin) == ZONE_STATIC && !origin_site(origin);
+}
+
+// As access_check. `mapping` is NULL if all of it has been unmapped.
+bool mapping_check_access(struct exec *exec, const struct object *mapping, term_t address,
+                          term_t size, enum access_kind kind, struct access *access);

@@ -1,0 +1,3 @@
+#include "sections.h"
+
+COMMAND(third, 3);
