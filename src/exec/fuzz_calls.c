@@ -11,11 +11,20 @@ enum { MOST_REPEATS = 1100, REPEATING_EFFORT = 20 << 20 };
 // Pruning is given up rather than told of more bytes than this on every path.
 enum { MOST_TRACKED_BYTES = 16 << 10 };
 
+// Up to this many symbolic values in a state are forked on, if each has only a few.
+enum { MOST_SPLIT_VALUES = 3, FEW_VALUES = 4 };
+
+struct byte_place {
+  uint64_t origin, offset;
+};
+
 // The digest leaves out the addresses of new objects, which differ from path to path.
 struct survey {
   struct exec *exec;
   uint64_t digest;
-  bool is_symbolic;
+  bool is_symbolic;                         // in a way that is not to be forked on
+  VECTOR(term_t) values;                    // the symbolic ones that are
+  VECTOR(struct byte_place) symbolic_bytes; // where those lie
   struct map numbers; // of the new objects, by origin, in the order that they were reached
   VECTOR(const struct object *) work;
   const struct object *object, *old; // the one being read, and how it was at first
@@ -45,6 +54,49 @@ static void add_pointer(struct survey *survey, struct value pointer) {
   }
 }
 
+static bool has_few_values(struct exec *exec, term_t term) {
+  struct terms *terms = exec->terms;
+  if (term_width(terms, term) > 64)
+    return false;
+  struct bounds bounds = solver_bounds(exec->solver, exec->state->path, term);
+  return bounds.high - bounds.low < FEW_VALUES ||
+         !may_hold(exec,
+                   term_and(terms, term_is_not(terms, term, bounds.low),
+                            term_is_not(terms, term, bounds.high)),
+                   EFFORT_MODEST);
+}
+
+// Merging, or code with no branch, leaves a flag or a stage symbolic.
+static bool note_value(struct survey *survey, const struct page *page, uint64_t start,
+                       uint32_t index) {
+  struct cell cell = page->cells[index];
+  if (cell.unset || page_states(page)[index] & BYTE_MIXED)
+    return false;
+  VECTOR_PUSH(survey->symbolic_bytes, (struct byte_place){survey->object->origin, start + index});
+  VECTOR_EACH (value, survey->values)
+    if (*value == cell.term)
+      return true;
+  VECTOR_PUSH(survey->values, cell.term);
+  return survey->values.count <= MOST_SPLIT_VALUES;
+}
+
+// Makes those values concrete, in memory too. False if they are not all fit for that.
+static bool split_values(struct survey *survey) {
+  struct exec *exec = survey->exec;
+  VECTOR_EACH (value, survey->values)
+    if (!has_few_values(exec, *value))
+      return false;
+  VECTOR_EACH (value, survey->values)
+    split(exec, *value);
+  VECTOR_EACH (place, survey->symbolic_bytes) {
+    struct object *object = memory_own(exec->pool, &exec->state->memory, place->origin);
+    term_t byte = value_term(exec->terms, object_read(&exec->pager, object, place->offset, 1), 8);
+    object_write(&exec->pager, object, place->offset, 1,
+                 value_word(path_evaluate(exec->solver, exec->state->path, byte)));
+  }
+  return true;
+}
+
 static bool pages_are_same(const struct page *page, const struct page *old, uint32_t size) {
   for (uint32_t i = 0; i < size; i++)
     if (page_states(page)[i] & BYTE_TERM || !page_bytes_are_same(page, i, old, i))
@@ -64,7 +116,7 @@ static bool add_page(void *context, void *now, void *before, uint64_t index) {
   add(survey, survey->old ? survey->old->address + start : start);
   for (uint32_t i = 0; i < size && !survey->is_symbolic; i++) {
     uint8_t state = page_states(page)[i];
-    survey->is_symbolic = state & BYTE_TERM;
+    survey->is_symbolic = state & BYTE_TERM && !note_value(survey, page, start, i);
     struct value pointer = (state & BYTE_MIXED) == BYTE_FIRST && i + pager->pointer_bytes <= size
                                ? object_read(pager, survey->object, start + i, pager->pointer_bytes)
                                : value_word(0);
@@ -105,6 +157,7 @@ static void add_new_page(void *survey, void *page, uint64_t index) {
 }
 
 // 0 if nothing has changed since the first call began. A symbolic state is unlike any other.
+// NOLINTNEXTLINE(misc-no-recursion): the second survey meets no symbolic value
 static uint64_t digest_changes(struct exec *exec, bool *is_symbolic) {
   struct fuzz_calls *calls = &exec->fuzz_calls;
   struct survey survey = {.exec = exec, .tracker = pager_untrack(&exec->pager)};
@@ -123,10 +176,13 @@ static uint64_t digest_changes(struct exec *exec, bool *is_symbolic) {
   exec->pager.tracker = survey.tracker;
   if (survey.tracked_bytes > MOST_TRACKED_BYTES)
     prune_spoil(exec);
+  bool has_split = !survey.is_symbolic && survey.values.count && split_values(&survey);
+  *is_symbolic = survey.is_symbolic || survey.values.count;
   map_free(&survey.numbers);
   VECTOR_FREE(survey.work);
-  *is_symbolic = survey.is_symbolic;
-  return survey.digest;
+  VECTOR_FREE(survey.values);
+  VECTOR_FREE(survey.symbolic_bytes);
+  return has_split ? digest_changes(exec, is_symbolic) : survey.digest;
 }
 
 static void note_variable(void *context, void *leaf, uint64_t slot) {

@@ -99,6 +99,22 @@ class BuildSystems(Project):
         self.assert_crashes("./app")
 
 
+class Libraries(Project):
+    def test_constructors_follow_dependencies(self) -> None:
+        """Replay compares what is printed with the native order."""
+        for name, needs in {"a": "", "b": "a", "e": "", "d": "ea", "main": "abd"}.items():
+            priority = "(101)" if name == "main" else ""
+            self.write(f"{name}.c", f"""int puts(const char *);
+__attribute__((constructor{priority})) static void start(void) {{ puts("start {name}"); }}
+__attribute__((destructor{priority})) static void stop(void) {{ puts("stop {name}"); }}
+int {name}(void) {{ return 0; }}""")
+            output = ["-o", name] if name == "main" else ["-shared", "-o", f"lib{name}.so"]
+            self.tine("cc", "-fPIC", f"{name}.c", *output, "-L.", "-Wl,-rpath,$ORIGIN",
+                      "-Wl,--no-as-needed", *(f"-l{each}" for each in needs))
+        self.tine("run", "main", "--require-safe")
+        self.assertIn("1 as predicted", self.tine("replay"))
+
+
 class Databases(Project):
     def database(self, *entries: object) -> str:
         return self.write("compile_commands.json", json.dumps(entries))
@@ -127,6 +143,27 @@ class Databases(Project):
         self.tine("run", "--require-safe", self.database(*(
             {"directory": ".", "file": self.write(name, text), "arguments": ["cc", *flags, name]}
             for name, (text, flags) in sources.items())))
+
+    def test_another_processor_is_refused_until_it_is_asked_for(self) -> None:
+        for command in ("ccache /opt/bin/arm-none-eabi-gcc", "clang --target=riscv32",
+                        "clang -target aarch64-linux-gnu", "cc -mcpu=cortex-m4 -mthumb",
+                        "gcc -march=rv32imac -mabi=ilp32"):
+            with self.subTest(command):
+                database = self.database(self.entry("main.c"), {
+                    "directory": ".", "file": "share.c",
+                    "command": f"{command} -DBAD=7 -c share.c"})
+                self.assertIn("add --as-x86", self.tine("run", database, status=2))
+                self.assert_finds(database, "--as-x86")
+                self.assertIn("compiled for x86", " ".join(self.summary()["assumptions"]))
+        self.assert_finds(self.database(self.entry("main.c"), self.entry(
+            "share.c", "--target=x86_64-linux-gnu", "-march=x86-64", "-DBAD=7")))
+
+    def test_a_file_that_only_adds_to_a_section_is_linked(self) -> None:
+        self.write("adds.c", '__attribute__((section("numbers"), used)) static int five = 5;')
+        self.write("reads.c", "extern int __start_numbers[];\n"
+                              "int main(void) { return 1 / (*__start_numbers - 5); }")
+        self.tine("run", self.database(self.entry("reads.c"), self.entry("adds.c")), status=1)
+        self.assertEqual(self.kinds(), ["division-by-zero"])
 
     def test_bad_databases(self) -> None:
         def refused(cause: str, database: str) -> None:

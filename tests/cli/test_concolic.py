@@ -205,6 +205,30 @@ class FuzzTargetTest(TineTest):
         crash, = (self.folder / "tine-last/crashes").iterdir()
         self.assertIn("heap-buffer-overflow", self.execute("./checked", crash, status=1))
 
+    def test_a_main_that_reads_files_is_set_aside_unless_it_has_arguments(self):
+        self.write("main.c", """#include <stdio.h>
+int LLVMFuzzerTestOneInput(const char *data, size_t size);
+int main(void) { char data[9]; return LLVMFuzzerTestOneInput(data, fread(data, 1, 2, stdin)); }""")
+        self.tine("cc", "a.c", "main.c", "-o", "built")
+        self.tine("run", "built", status=1)
+        self.assertIn("1 confirmed", self.tine("replay"))
+        self.assertEqual(self.kinds(), ["out-of-bounds"])
+        self.tine("run", "built", "--", "--sym-stdin", "2", status=1)
+        self.assertEqual(self.kinds(), ["abort"])  # this main does not call LLVMFuzzerInitialize
+
+    def test_the_inputs_of_several_calls_are_kept_and_followed(self):
+        self.write("a.c", """int LLVMFuzzerTestOneInput(const char *data, unsigned long size) {
+  static int left = 2;
+  left -= size == 1 && *data == 'a' + left;
+  return 1 / left;
+}""")
+        self.tine("run", "a.c", "--out=first", status=1)
+        crashes = sorted((self.folder / "first/crashes").iterdir())
+        self.assertEqual([(path.suffix, path.read_text()) for path in crashes],
+                         [("", "b"), (".call1", "c")])
+        test = f"first/{self.summary('first')['findings'][0]['test']}"
+        self.tine("run", "a.c", "--follow", test, status=1)
+
     def test_inputs_are_traded_with_a_fuzzer(self):
         self.write("a.c", """#include <stdint.h>
 #include <stdlib.h>
