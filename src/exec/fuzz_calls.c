@@ -257,6 +257,11 @@ bool builtin_next_fuzz_call(struct exec *exec) {
   uint64_t digest = digest_changes(exec, &is_symbolic);
   if (!digest)
     return give(exec, value_word(FUZZ_NO_CALL));
+  if (exec_is_supposing(exec)) { // such a path must not take the place of a real one
+    exec->counters->fuzz_sequences++;
+    return give(exec, value_word(FUZZ_NO_CALL));
+  }
+  is_symbolic |= state->threads != NULL; // a later search of the schedules must get here again
   // The choice depends on the run so far, so a path that is rebuilt must be told it.
   bool is_told = state->script && state->script->kind == STEP_CHOICE;
   enum fuzz_call call = lineage_take(

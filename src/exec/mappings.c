@@ -126,6 +126,17 @@ static bool check_pages(struct exec *exec, const struct request *request) {
                               FINDING_OUT_OF_BOUNDS, ", past the end of its file");
 }
 
+// The object that holds the mapping's bytes. `offset` becomes an offset in that.
+static const struct object *storage_of(struct exec *exec, const struct object *mapping,
+                                       uint64_t *offset) {
+  struct value bytes = file_bytes(exec, find_object(exec, mapping->previous));
+  if (!bytes.bits)
+    return mapping;
+  const struct object *file = find_object(exec, value_origin(bytes));
+  *offset += bytes.bits - file->address;
+  return file;
+}
+
 bool mapping_check_access(struct exec *exec, const struct object *mapping, term_t address,
                           term_t size, enum access_kind kind, struct access *access) {
   struct terms *terms = exec->terms;
@@ -142,12 +153,21 @@ bool mapping_check_access(struct exec *exec, const struct object *mapping, term_
       term_binary(terms, TERM_ULT, term_binary(terms, TERM_SUB, whole, size), request.offset));
   if (!check(exec, &request, outside, FINDING_OUT_OF_BOUNDS, "") || !check_pages(exec, &request))
     return false;
-  const struct object *object = mapping;
-  struct value bytes = file_bytes(exec, request.pages);
-  if (bytes.bits) {
-    object = find_object(exec, value_origin(bytes));
-    request.offset = term_with(terms, TERM_ADD, request.offset, bytes.bits - object->address);
-  }
-  *access = (struct access){object, value_from(terms, request.offset, TERM_NONE, ORIGIN_NONE)};
+  uint64_t start = 0;
+  const struct object *storage = storage_of(exec, mapping, &start);
+  term_t offset = term_with(terms, TERM_ADD, request.offset, start);
+  *access = (struct access){storage, value_from(terms, offset, TERM_NONE, ORIGIN_NONE)};
   return true;
+}
+
+const struct object *mapping_locate(struct exec *exec, const struct object *object,
+                                    uint64_t *offset, enum access_kind kind) {
+  if (!object->is_mapping)
+    return object;
+  const struct object *pages = find_object(exec, object->previous);
+  enum mapping_page least = kind == ACCESS_WRITE ? MAPPING_WRITABLE : MAPPING_READABLE;
+  return *offset < file_end(exec, pages) &&
+                 state_of(exec, pages, *offset / MAPPING_PAGE_BYTES) >= least
+             ? storage_of(exec, object, offset)
+             : NULL;
 }
