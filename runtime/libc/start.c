@@ -55,6 +55,8 @@ _Noreturn void __tine_start(int argc, char **argv, char **envp) {
     __tine_note_fixed("arguments");
   if (__tine_program.reads_environment)
     __tine_note_fixed("environment");
+  if (__tine_program.reads_processor_model)
+    __tine_note_fixed("processor_model");
   destructors_left = count_between(__fini_array_start, __fini_array_end);
   for (size_t i = 0; i < count_between(__init_array_start, __init_array_end); i++)
     __init_array_start[i](argc, argv, envp);

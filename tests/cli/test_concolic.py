@@ -212,6 +212,7 @@ int main(void) { char data[9]; return LLVMFuzzerTestOneInput(data, fread(data, 1
         self.tine("cc", "a.c", "main.c", "-o", "built")
         self.tine("run", "built", status=1)
         self.assertIn("1 confirmed", self.tine("replay"))
+        self.assertIn("its own main", self.tine("replay", "--native=built"))
         self.assertEqual(self.kinds(), ["out-of-bounds"])
         self.tine("run", "built", "--", "--sym-stdin", "2", status=1)
         self.assertEqual(self.kinds(), ["abort"])  # this main does not call LLVMFuzzerInitialize

@@ -16,6 +16,7 @@ FIXED = {
     "isatty(1)": "no terminal", "time(0)": "the clock", "getpid()": "process id",
     "geteuid()": "the user", "uname(&(struct utsname){0})": "host is named",
     "getrlimit(RLIMIT_STACK, &(struct rlimit){0})": "limits", "__get_cpuid_max(0, 0)": "cpuid",
+    '__builtin_cpu_supports("avx2")': "cpuid",
     "__rdtsc()": "cycle counter", "getchar()": "at most 64 bytes",
     "sysconf(_SC_NPROCESSORS_CONF)": "at most 1024 processors",
 }
@@ -69,6 +70,16 @@ class UnnamedInputs(TineTest):
         self.tine("run", self.program("extern char **environ;\narc4random();\n"
                                       "for (char **at = environ; *at; at++) puts(*at);"))
         self.assertNotIn("unpredictable", self.tine("replay"))
+
+    def test_memory_sanitizer_takes_random_bytes_as_set(self) -> None:
+        self.tine("run", self.program("""int a = arc4random(), b, c;
+getentropy(&b, sizeof b);
+fread(&c, sizeof c, 1, fopen("/dev/urandom", "r"));
+return a == 1 && b == 2 && c == 3 && sysconf(_SC_NPROCESSORS_ONLN) == 4 && puts("all");"""))
+        self.assertRegex(self.tine("replay", "--sanitize=memory"), r"(\d+) tests: \1 as predicted")
+
+    def test_a_finding_is_confirmed_without_the_passes(self) -> None:
+        self.tine("run", self.program(USES_ALL), "--passes=instcombine,simplifycfg", status=1)
 
     def test_a_test_can_be_followed_or_be_a_seed(self) -> None:
         self.tine("run", self.program(USES_ALL), "--out=first", status=1)

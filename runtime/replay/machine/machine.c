@@ -39,10 +39,12 @@ struct source {
   uint64_t state;
 };
 
-// Interposed functions have no context argument.
+// Interposed functions have no context argument. Nothing that libc reads is kept on the stack,
+// which MemorySanitizer would take to be unset.
 static struct {
   const char *inputs;
-  struct source calls;
+  struct source calls, other;
+  uint8_t block[1024];
   unsigned devices;
 } machine; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
@@ -58,11 +60,14 @@ __attribute__((constructor)) static void hide_variables(void) {
   unsetenv("LD_PRELOAD");
 }
 
-static struct source open_source(const char *name, unsigned number) {
-  struct source source = {.next = inputs(), .state = number};
-  snprintf(source.label, sizeof source.label, " %s%s%.0u:", name, number ? "." : "", number);
-  return source;
+static void open_source(struct source *source, const char *name, unsigned number) {
+  snprintf(source->label, sizeof source->label, " %s%s%.0u:", name, number ? "." : "", number);
+  source->next = inputs();
+  source->is_in_input = false;
+  source->state = number;
 }
+
+static int digit_value(char digit) { return digit <= '9' ? digit - '0' : digit - 'a' + 10; }
 
 static uint8_t next_byte(struct source *source) {
   if (source->next && (!source->is_in_input || *source->next == ' ' || !*source->next)) {
@@ -72,9 +77,8 @@ static uint8_t next_byte(struct source *source) {
   }
   if (!source->next)
     return next_usual_random_byte(&source->state);
-  const char digits[] = {source->next[0], source->next[1], '\0'};
   source->next += 2;
-  return (uint8_t)strtoul(digits, NULL, 16);
+  return (uint8_t)(digit_value(source->next[-2]) << 4 | digit_value(source->next[-1]));
 }
 
 static void fill(struct source *source, void *bytes, size_t length) {
@@ -88,7 +92,7 @@ ssize_t getrandom(void *bytes, size_t length, unsigned flags) {
     return -1;
   }
   if (!*machine.calls.label)
-    machine.calls = open_source(UNNAMED_RANDOM, 0);
+    open_source(&machine.calls, UNNAMED_RANDOM, 0);
   fill(&machine.calls, bytes, length);
   return (ssize_t)length;
 }
@@ -135,13 +139,13 @@ static int replace_device(int descriptor) {
       (status.st_rdev != makedev(1, 8) && status.st_rdev != makedev(1, 9)) ||
       (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY)
     return descriptor;
-  struct source source = open_source(UNNAMED_RANDOM, ++machine.devices);
+  open_source(&machine.other, UNNAMED_RANDOM, ++machine.devices);
   int file = memfd_create("random", 0);
-  uint8_t block[1024];
+  const off_t size = sizeof machine.block;
   // stdio may read further ahead than it does under the engine.
-  for (off_t offset = 0; offset < 2 * (off_t)REPLAYED_DEVICE_BYTES; offset += (off_t)sizeof block) {
-    fill(&source, block, sizeof block);
-    if (pwrite(file, block, sizeof block, offset) != (ssize_t)sizeof block)
+  for (off_t offset = 0; offset < 2 * (off_t)REPLAYED_DEVICE_BYTES; offset += size) {
+    fill(&machine.other, machine.block, (size_t)size);
+    if (pwrite(file, machine.block, (size_t)size, offset) != size)
       abort();
   }
   dup3(file, descriptor, fcntl(descriptor, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0);
@@ -185,9 +189,9 @@ FILE *fopen64(const char *path, const char *mode) {
 int get_nprocs(void) {
   if (!strstr(inputs(), UNNAMED_PROCESSORS))
     return 1;
-  struct source source = open_source(UNNAMED_PROCESSORS, 0);
+  open_source(&machine.other, UNNAMED_PROCESSORS, 0);
   uint16_t more;
-  fill(&source, &more, sizeof more);
+  fill(&machine.other, &more, sizeof more);
   return 1 + more;
 }
 

@@ -60,6 +60,13 @@ static bool reads_parameter(LLVMValueRef function, unsigned index) {
          !has_one_use(LLVMGetOperand(user, 1));
 }
 
+static bool names_variable(const struct unit *unit, const char *name) {
+  VECTOR_EACH (module, *unit->linker.users)
+    if (LLVMGetNamedGlobal(*module, name))
+      return true;
+  return false;
+}
+
 static void describe_program(struct unit *unit, const struct front_options *options) {
   struct loaded_program loaded = {.keeps_klee_behaviour = options->keeps_klee_checks};
   LLVMValueRef main = symbol_callee(unit, unit->linker.main);
@@ -69,9 +76,8 @@ static void describe_program(struct unit *unit, const struct front_options *opti
         !options->has_symbolic_arguments && (reads_parameter(main, 0) || reads_parameter(main, 1));
     loaded.reads_environment = reads_parameter(main, 2);
   }
-  VECTOR_EACH (module, *unit->linker.users)
-    loaded.reads_environment |=
-        LLVMGetNamedGlobal(*module, "environ") || LLVMGetNamedGlobal(*module, "__environ");
+  loaded.reads_environment |= names_variable(unit, "environ") || names_variable(unit, "__environ");
+  loaded.reads_processor_model = names_variable(unit, "__cpu_model");
   struct site site = unit->program->sites.at[0];
   uint32_t index = symbol_add_global(unit, sizeof loaded, 1, site);
   struct global *global = &unit->program->globals.at[index];
