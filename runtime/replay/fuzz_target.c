@@ -41,7 +41,7 @@ static void on_free(UNUSED const volatile void *block) {}
 
 // A test cannot make valloc fail. AddressSanitizer gives an empty block one byte.
 static uint8_t *allocate(size_t size) {
-  uint8_t *block = valloc(size);
+  uint8_t *block = valloc(size); // NOLINT(clang-analyzer-optin.taint.TaintedAlloc): a file's size
   if (block && !size && __asan_poison_memory_region)
     __asan_poison_memory_region(block, 1);
   return block;

@@ -117,6 +117,23 @@ return a == 1 && b == 2 && c == 3 && sysconf(_SC_NPROCESSORS_ONLN) == 4 && puts(
         self.tine("run", "a.c", "--property=cover.prp")
         self.assertEqual(self.summary()["paths"], 1)
 
+    def test_klee_and_test_comp_keep_their_checks(self) -> None:
+        self.program("""struct { char name[4]; int flag; } record = {0};
+volatile int one = 1, four = 4;
+volatile double huge = 1e30;
+char text[16] = "";
+memcpy(text + one, text, four);
+volatile int sink = *(int *)(text + one) ^ (int)huge ^ one << 31 ^ __builtin_clz(one - 1);
+record.name[four] = 1;
+return 0;""")
+        self.tine("run", "a.c", status=1)
+        self.assertGreaterEqual(len(self.kinds()), 5)
+        self.assertIn("completed paths = 1\n", self.tine("klee", "a.c"))
+        self.assertEqual(list(self.folder.glob("klee-last/*.err")), [])
+        self.write("cover.prp", "COVER( init(main()), FQL(COVER EDGES(@DECISIONEDGE)) )")
+        self.tine("run", "a.c", "--property=cover.prp", "--require-safe")
+        self.assertEqual(self.summary()["engine"]["exits"], 1)
+
 
 if __name__ == "__main__":
     unittest.main()

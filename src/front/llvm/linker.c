@@ -86,6 +86,15 @@ LLVMValueRef linker_user_symbol(struct linker *linker, const char *name) {
   return (LLVMValueRef)map_get(&linker->user_symbols, (uintptr_t)names_intern(linker->names, name));
 }
 
+LLVMValueRef linker_find_function(const module_vector *modules, const char *name) {
+  VECTOR_EACH (module, *modules) {
+    LLVMValueRef function = LLVMGetNamedFunction(*module, name);
+    if (function && !LLVMIsDeclaration(function) && !is_local(function))
+      return function;
+  }
+  return NULL;
+}
+
 static bool is_allocator(const char *name) {
   for (const char *const *at = linker_allocator; *at; at++)
     if (strcmp(*at, name) == 0)

@@ -34,5 +34,8 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global);
 LLVMValueRef linker_user_symbol(struct linker *linker, const char *name);
 LLVMValueRef linker_runtime_symbol(struct linker *linker, const char *name);
 
+// The first definition of the function that is not static, or NULL. It needs no linker.
+LLVMValueRef linker_find_function(const module_vector *modules, const char *name);
+
 // The functions that the user can replace for the runtime too. The list ends with NULL.
 extern const char *const linker_allocator[];

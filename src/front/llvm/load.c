@@ -189,26 +189,18 @@ static struct program *lower_transformed(module_vector *modules, const char *arc
   return NULL;
 }
 
-static LLVMValueRef find_function(const module_vector *modules, const char *name) {
-  VECTOR_EACH (module, *modules) {
-    LLVMValueRef function = LLVMGetNamedFunction(*module, name);
-    if (function && !LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMInternalLinkage)
-      return function;
-  }
-  return NULL;
-}
-
 // Projects link their fuzz targets with a main that feeds them files, for builds without libFuzzer.
 static void set_main_aside(const module_vector *modules, const char *archive,
                            const struct front_options *options) {
-  if (!front_prefers_fuzz_target(options) || !find_function(modules, "main") ||
-      !find_function(modules, FUZZ_TARGET))
+  if (!front_prefers_fuzz_target(options) || !linker_find_function(modules, "main") ||
+      !linker_find_function(modules, FUZZ_TARGET))
     return;
   struct terms *terms = terms_new();
   struct program *program =
       lower_modules(modules, archive, false, options, terms, &(struct error){""});
   *options->has_idle_main = program && fuzz_target_is_meant(program);
-  for (LLVMValueRef main; *options->has_idle_main && (main = find_function(modules, "main"));)
+  for (LLVMValueRef main;
+       *options->has_idle_main && (main = linker_find_function(modules, "main"));)
     LLVMSetValueName2(main, "main.idle", strlen("main.idle"));
   if (program)
     program_free(program);

@@ -64,7 +64,9 @@ static bool read_section(const char *section, const char *name, bool counts_back
   *priority = DEFAULT_PRIORITY;
   if (!*rest)
     return true;
-  if (*rest++ != '.' || !text_read_number(&rest, priority) || *priority > DEFAULT_PRIORITY)
+  if (*rest++ != '.')
+    return false;
+  if (!text_read_number(&rest, priority) || *priority > DEFAULT_PRIORITY)
     return false;
   *priority = counts_backwards ? DEFAULT_PRIORITY - *priority : *priority;
   return true;
@@ -155,8 +157,9 @@ static uint64_t alignment_at(const struct unit *unit, const value_vector *variab
   uint64_t alignment = alignment_of(unit, variables->at[index]);
   if (index && LLVMGetGlobalParent(variables->at[index - 1]) == module)
     return alignment;
-  while (++index < variables->count && LLVMGetGlobalParent(variables->at[index]) == module)
-    alignment = max_u64(alignment, alignment_of(unit, variables->at[index]));
+  for (size_t i = index + 1;
+       i < variables->count && LLVMGetGlobalParent(variables->at[i]) == module; i++)
+    alignment = max_u64(alignment, alignment_of(unit, variables->at[i]));
   return alignment;
 }
 
