@@ -47,6 +47,10 @@ static enum exit_status run_again(const struct stored_run *stored, const struct 
                                   struct error *error) {
   struct settings settings;
   enum exit_status status = STATUS_BAD_INPUT;
+  if (stored_run_is_outdated(stored) && !typed->quiet)
+    terminal_message(messages, STYLE_STRONG, "note",
+                     "another version of Tine made this run, with other checks; its tests and "
+                     "findings are kept, and the search starts again");
   if (parse_again(stored, typed, &settings, error)) {
     sequel->home = file_is_same(".", stored->setup.directory) ? NULL : file_absolute("");
     if (chdir(stored->setup.directory) != 0)

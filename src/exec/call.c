@@ -119,9 +119,11 @@ bool call(struct exec *exec) {
   if (!check_arguments(exec, callee, &fits))
     return false;
   struct thread next = *exec->thread;
-  if (next.frame->stack_bytes + callee->stack_bytes > STACK_LIMIT)
-    return fault_if(exec, FINDING_STACK_OVERFLOW, TERM_TRUE,
-                    "the calls are too deep for the 8 MB stack");
+  if (callee->stack_bytes > stack_room(exec, callee)) {
+    struct fault fault = {.kind = FINDING_STACK_OVERFLOW};
+    return fault_find(exec, &fault, TERM_TRUE) &&
+           fault_report(exec, &fault, "the calls are too deep for %s", stack_describe(exec).text);
+  }
   frame_enter(exec->pool, &next, exec->at, callee);
   for (uint32_t i = 0; i < shape_count(exec, callee->parameters); i++)
     next.frame->registers[i] = adapted(exec, i, callee->parameters, fits);

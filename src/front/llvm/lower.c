@@ -203,8 +203,7 @@ static void lower_computed_goto(struct flow *flow, LLVMValueRef terminator) {
 static void lower_instruction(struct flow *flow, LLVMValueRef instruction) {
   struct builder *builder = flow->builder;
   switch (LLVMGetInstructionOpcode(instruction)) {
-  case LLVMPHI:
-  case LLVMFence: break;
+  case LLVMPHI: break;
   case LLVMBr: lower_branch(flow, instruction); break;
   case LLVMSwitch: lower_switch(flow, instruction); break;
   case LLVMIndirectBr: lower_computed_goto(flow, instruction); break;
