@@ -263,7 +263,7 @@ def overflow(s: Scene) -> None:
     s.fault("sink = " + s.pick(
         f"most + {s.over};", f"least - {s.over};", f"(most / 2 + {s.over}) * 2;",
         f"-(least + !{s.over});", f"one << ({bits - 2} + {s.over});", f"(0 - {s.over}) << 3;",
-        f"{s.over} ? {limit}_MAX + 1 : 0;", f"{s.over} ? ({kind})1 << {bits - 1} : 0;"))
+        f"{s.over} ? {limit}_MAX + 1 : 0;", f"{s.over} ? ({kind})1 << {bits - 1} : one;"))
 
 
 @form("invalid-shift")

@@ -18,6 +18,8 @@ bool tine_replay_has_test(void);
 // The value that REPLAY_FAILED_ALLOCATIONS had, or "".
 const char *tine_replay_failed_allocations(void);
 
+// Whether the test has another input, and it has that name.
+bool tine_replay_is_next(const char *name);
 // Each of these takes the test's next input, which must have the same name and size.
 void tine_replay_input(void *address, size_t size, const char *name);
 int tine_replay_int(const char *name);

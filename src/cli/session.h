@@ -31,6 +31,7 @@ struct session {
   struct driven_run driven;
   struct terms *terms;
   struct program *program;
+  bool has_idle_main; // its fuzz target is explored instead
   struct run_setup setup;
   struct names names;
   struct run_writer *writer;

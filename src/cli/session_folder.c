@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/options.h"
 #include "cli/session.h"
+#include "protocol.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -96,7 +97,7 @@ bool session_create_folder(struct session *session, struct error *error) {
       .host_folders = settings->host_folders,
       .native_libraries = session->libraries.paths,
       .driver_options = session->driven.options,
-      .entry = settings->entry,
+      .entry = session->has_idle_main ? REPLAY_FUZZ_MAIN : settings->entry,
       .baseline = settings->baseline,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,

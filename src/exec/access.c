@@ -1,5 +1,6 @@
 // Checks an access against the object that its pointer came from.
 #include "exec/executor.h"
+#include "exec/mappings.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -236,6 +237,9 @@ static bool check_object(struct exec *exec, const struct request *request, uint6
   const struct object *object = find_object(exec, origin);
   if (UNLIKELY(exec->state->threads) && (!object || object->dead))
     threads_note_late_use(exec, origin);
+  if (is_mapping(origin, object))
+    return mapping_check_access(exec, object, request->address, request->size, request->kind,
+                                access);
   if (origin_zone(origin) == ZONE_STACK && !object)
     return report_misuse(exec, request, origin, FINDING_USE_AFTER_RETURN,
                          ", whose lifetime has ended");
@@ -330,6 +334,8 @@ bool access_check(struct exec *exec, struct value pointer, struct value size, en
                   struct access *access) {
   if (!check_place(exec, pointer, size, kind, access))
     return false;
+  if (kind == ACCESS_WRITE && access->object && UNLIKELY(access->object->is_fuzz_input))
+    access->object = fuzz_note_write(exec, access->object);
   if (UNLIKELY(exec->state->threads))
     threads_note_access(exec, access, size, kind == ACCESS_WRITE);
   return true;

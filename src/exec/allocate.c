@@ -177,6 +177,8 @@ static bool allocation_fails(struct exec *exec) {
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer) {
   size = use_value(exec, size, "is used as the size of a block");
+  if (UNLIKELY(exec->fuzz_calls.has_begun) && !fuzz_check_allocation(exec, size))
+    return false;
   uint64_t too_large = UINT64_C(1) << (exec->pointer_width == 64 ? 40 : 31);
   bool fits = value_is_term(size)
                   ? decide(exec, term_with(exec->terms, TERM_ULT, size.term, too_large))

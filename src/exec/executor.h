@@ -5,6 +5,7 @@
 // changes anything, because the fork runs the same instruction again, on the other side.
 #pragma once
 #include "exec/exec.h"
+#include "exec/fuzz_calls.h"
 #include "exec/handlers.h"
 #include "exec/reduce/reduce.h"
 #include "exec/subobject.h"
@@ -87,6 +88,7 @@ struct exec {
   struct map routes;           // that some state has taken
   struct map repeats;          // how often each side of a branch has been offered, on long paths
   struct host_files host_files;
+  struct fuzz_calls fuzz_calls;
   struct value watched_output[3];      // the pointers that __tine_watch_output was given
   const struct function *keeper;       // of promises; NULL until one is made
   const struct function *exit_catcher; // NULL unless versions are compared

@@ -13,8 +13,10 @@ struct object {
   bool is_promise : 1, holds_promises : 1; // see promise.h
   bool is_mirror : 1;                      // a fixed copy of a native library's own memory
   bool escaped : 1;                        // a heap block that a native library may point to
-  bool dead;  // a freed block, kept for its diagnostics until its slot is needed
-  bool fixed; // its address was chosen by the harness, and has nothing to do with its slot
+  bool is_mapping : 1;                     // see mappings.h
+  bool is_fuzz_input : 1;                  // it has not been written to; see fuzz_calls.h
+  bool dead : 1;  // a freed block, kept for its diagnostics until its slot is needed
+  bool fixed : 1; // its address was chosen by the harness, and has nothing to do with its slot
   uint32_t slots;
   term_t size_term; // TERM_NONE if the size is concrete
   uint64_t origin, address;

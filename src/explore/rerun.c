@@ -7,8 +7,8 @@ void rerun_start(struct rerun *rerun, struct exec *exec, const struct witness *w
   *rerun = (struct rerun){exec, witness, .state = exec_start(exec, arguments)};
   VECTOR_EACH (input, witness->inputs)
     if (input->count)
-      VECTOR_PUSH(rerun->given.values,
-                  (struct given_input){witness->bytes.at + input->first, input->count, NULL});
+      VECTOR_PUSH(rerun->given.values, (struct given_input){witness->bytes.at + input->first,
+                                                            input->count, input->name});
   rerun->state->given = &rerun->given;
 }
 

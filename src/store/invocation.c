@@ -3,6 +3,7 @@
 #include "store/invocation.h"
 
 #include "base/text.h"
+#include "kernel/unnamed_inputs.h"
 
 #include <string.h>
 
@@ -277,9 +278,16 @@ static bool expand_variables(struct expansion *expansion) {
 static void keep_harness_inputs(struct expansion *expansion) {
   for (size_t i = expansion->taken; i < expansion->test->input_count; i++) {
     const struct input_record *input = &expansion->test->inputs[i];
+    if (strcmp(input->name, UNNAMED_STDIN) == 0)
+      expansion->invocation->input.contents = input->bytes;
+    if (text_starts_with(input->name, UNNAMED_STDIN))
+      continue;
     VECTOR_PUSH(expansion->invocation->other_inputs, *input);
-    if (!(expansion->sockets && strcmp(input->name, "socket") == 0) &&
-        !(i == expansion->taken && strcmp(input->name, "model_version") == 0))
+    if (text_starts_with(input->name, UNNAMED_RANDOM) ||
+        strcmp(input->name, UNNAMED_PROCESSORS) == 0)
+      VECTOR_PUSH(expansion->invocation->machine_inputs, *input);
+    else if (!(expansion->sockets && strcmp(input->name, "socket") == 0) &&
+             !(i == expansion->taken && strcmp(input->name, "model_version") == 0))
       VECTOR_PUSH(expansion->invocation->harness_inputs, *input);
   }
 }
@@ -302,5 +310,6 @@ void invocation_free(struct invocation *invocation) {
   VECTOR_FREE(invocation->files);
   VECTOR_FREE(invocation->harness_inputs);
   VECTOR_FREE(invocation->other_inputs);
+  VECTOR_FREE(invocation->machine_inputs);
   names_free(&invocation->names);
 }

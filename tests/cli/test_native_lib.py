@@ -225,6 +225,24 @@ class NativeLib(TineTest):
             self.assertEqual(self.summary()["engine"]["exits"], 16)
             self.assertEqual(self.summary()["engine"]["native_repeats"] > 16, repeats)
 
+    def test_a_shared_mapping_is_its_file(self) -> None:
+        self.clang("-shared", "-fPIC", self.write("swap.c", "void swap(char *p) { p[0] = p[1]; }"),
+                   "-o", "libswap.so")
+        self.write("a.c", INCLUDES + """#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+void swap(char *);
+int main(void) {
+  char byte;
+  int file = open("data", O_RDWR | O_CREAT, 0600);
+  pwrite(file, "ab", 2, 4096);
+  swap(mmap(0, 8192, PROT_READ | PROT_WRITE, MAP_SHARED, file, 4096));
+  pread(file, &byte, 1, 4096);
+  return byte;
+}""")
+        self.tine("run", "a.c", "--native-lib=libswap.so")
+        self.assertIn("1 as predicted", self.tine("replay"))
+
     def test_a_failure_ends_one_path(self) -> None:
         library = self.library("failing.so", FAILING_LIBRARY)
         self.explore(FAILING_PROGRAM, library, "--native-tries=20", "--max-native-time=0.3",

@@ -1,6 +1,6 @@
 // Reading from a stream's descriptor, in the pieces that glibc asks for: whole blocks go straight
 // to the caller, and anything less comes through the buffer.
-#include "engine.h"
+#include "kernel/kernel.h"
 #include <stdbool.h>
 #include <stdio_impl.h>
 
@@ -8,7 +8,8 @@ size_t __stdio_read(FILE *stream, unsigned char *bytes, size_t length) {
   size_t block = stream->buf_size;
   bool direct = __tine_split(length >= block);
   size_t wanted = !direct ? block : block ? length - length % block : length;
-  long count = syscall(SYS_read, stream->fd, direct ? bytes : stream->buf, wanted);
+  long count = __syscall_ret(
+      __kernel_read_for_stream(stream, stream->fd, direct ? bytes : stream->buf, wanted, !direct));
   // A symbolic position in the buffer would make every later read a symbolic one.
   count = (long)__tine_split(count);
   if (count <= 0) {

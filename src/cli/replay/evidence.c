@@ -22,16 +22,20 @@ const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, ADDRESS, "use-after-poison"), // an empty array of a generated driver
     REPORT(OUT_OF_BOUNDS, ADDRESS, "unknown-crash"),
     REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: SEGV"),
+    REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: BUS"), // past the end of a mapped file
     REPORT(OUT_OF_BOUNDS, UNDEFINED, "out of bounds for type"),
     LAST_RESORT(OUT_OF_BOUNDS, SIGSEGV),
+    LAST_RESORT(OUT_OF_BOUNDS, SIGBUS),
     REPORT(NULL_DEREFERENCE, ADDRESS, "Sanitizer: SEGV"),
     LAST_RESORT(NULL_DEREFERENCE, SIGSEGV),
     REPORT(USE_AFTER_FREE, ADDRESS, "heap-use-after-free"),
+    REPORT(USE_AFTER_FREE, ADDRESS, "Sanitizer: SEGV"), // after munmap
     REPORT(USE_AFTER_RETURN, ADDRESS, "stack-use-after-"),
     REPORT(DOUBLE_FREE, ADDRESS, "attempting double-free"),
     REPORT(INVALID_FREE, ADDRESS, "attempting free on address"),
     REPORT(INVALID_FREE, ADDRESS, "Sanitizer: SEGV"),
     REPORT(READ_ONLY_WRITE, ADDRESS, "Sanitizer: SEGV"),
+    ANYWHERE(READ_ONLY_WRITE, PLAIN, REPLAY_FUZZ_TARGET "changes its input"),
     LAST_RESORT(READ_ONLY_WRITE, SIGSEGV),
     SIGNAL(INVALID_CALL, SIGSEGV),
     SIGNAL(INVALID_CALL, SIGILL),
@@ -58,6 +62,7 @@ const struct evidence evidence_table[] = {
     SIGNAL(ABORT, SIGABRT),
     SIGNAL(ABORT, SIGILL),
     SIGNAL(ABORT, SIGTRAP),
+    ANYWHERE(ABORT, ADDRESS, REPLAY_FUZZ_TARGET "allocates"),
     ANYWHERE(REPORTED, PLAIN, REPLAY_REPORTED),
     ANYWHERE(INVARIANT, PLAIN, REPLAY_INVARIANT),
     {FINDING_HANG, BUILD_PLAIN, .never_ends = true},
@@ -81,6 +86,7 @@ static bool opens_report(const char *line, const char *end) {
                                       "Assertion `",
                                       REPLAY_ASSERTION,
                                       REPLAY_INVARIANT,
+                                      REPLAY_FUZZ_TARGET,
                                       REPLAY_REPORTED};
   for (size_t i = 0; i < COUNT_OF(signs); i++)
     if (find(line, end, signs[i]))

@@ -90,6 +90,12 @@ static string_vector debugger_command(const char *folder, const char *program, b
   return words;
 }
 
+// Such a program must be built again, so that it starts at its fuzz target.
+static bool has_idle_main(const struct replayer *replayer) {
+  const char *entry = replayer->subject.run ? replayer->subject.run->setup.entry : NULL;
+  return entry && strcmp(entry, REPLAY_FUZZ_MAIN) == 0;
+}
+
 static bool check_settings(const struct replayer *replayer, struct error *error) {
   const struct settings *settings = replayer->settings;
   const struct subject *subject = &replayer->subject;
@@ -102,7 +108,8 @@ static bool check_settings(const struct replayer *replayer, struct error *error)
     return fail(error, "--gdb takes one test, not a whole run");
   if (settings->gdb && (settings->json || settings->gcov))
     return fail(error, "--gdb gives no results for --json or --gcov");
-  if (replayer->native.path && !settings->native && subject->run->setup.entry)
+  if (replayer->native.path && !settings->native && subject->run->setup.entry &&
+      !has_idle_main(replayer))
     return fail(error, "%s does not start at %s; name a program that does with --native",
                 replayer->native.path, subject->run->setup.entry);
   if (settings->sanitize && (settings->native || settings->gcov))
@@ -130,6 +137,7 @@ bool replayer_open(struct replayer *replayer, const struct settings *settings,
                                     .keeps_counts = settings->gcov != NULL,
                                     .stop = stop};
   return sandbox_open(&replayer->sandbox, &options, &replayer->world.files, error) &&
+         world_furnish(&replayer->world, &replayer->sandbox, error) &&
          native_import(&replayer->native, setup, &replayer->sandbox, error) &&
          (!settings->gcov || replayer->native.has_gcov ||
           fail(error, "--gcov needs a program built with --coverage; name one with --native"));
@@ -178,7 +186,8 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
 // bitcode get a build of their own, if that can be made.
 static const char *find_program(struct replayer *replayer, struct build build,
                                 struct error *error) {
-  if (!replayer->native.path || build.kind == BUILD_CHOSEN)
+  if (!replayer->native.path || build.kind == BUILD_CHOSEN ||
+      (has_idle_main(replayer) && !replayer->settings->native))
     return builder_program(&replayer->builder, build, error);
   if (replayer->settings->native || replayer->settings->gcov || replayer->rebuild_failed ||
       build.kind == BUILD_PLAIN || build.kind == BUILD_UNDEFINED)
@@ -214,6 +223,8 @@ char *replayer_excuse(const struct replayer *replayer, const struct test_record 
                       const struct process_result *result) {
   if (test->unpredictable)
     return xstrdup(test->unpredictable);
+  if (has_idle_main(replayer) && replayer->settings->native)
+    return xstrdup("the run called the fuzz target, and this program starts at its own main");
   if (test->failed_allocation_count && replayer->native.path)
     return xstrdup("allocations cannot be made to fail in a program that replay did not build");
   if (replayer->sandbox.counts && prints(result, GCOV_VARIABLE))

@@ -156,6 +156,11 @@ static bool compare_programs(struct run *run, const struct stored_run *stored, s
     bool *doubted = xcalloc(run->program->code.count, sizeof *doubted);
     mark_missing_findings(run, stored, changed, doubted);
     exec_skip_finished(run->exec, changed, doubted, run->options->digests->is_address_taken);
+    // What is skipped rests on the same fixed values as it did then.
+#define X(group, name, meaning) \
+  run->recorder.totals.counters.name += stored->result.totals.counters.name > 0;
+    FIXED_VALUES(X)
+#undef X
   }
   VECTOR_FREE(finished);
   free(changed);

@@ -4,27 +4,18 @@
 #include "front/llvm/driver_load.h"
 #include "front/llvm/linker.h"
 
-static LLVMValueRef find_definition(const module_vector *modules, const char *name) {
-  VECTOR_EACH (module, *modules) {
-    LLVMValueRef function = LLVMGetNamedFunction(*module, name);
-    if (function && !LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMInternalLinkage)
-      return function;
-  }
-  return NULL;
-}
-
 static bool find_start(const struct driver *driver, struct version_code *version,
                        struct error *error) {
   for (const char *const *name = linker_allocator; *name; name++)
-    if (find_definition(&version->modules, *name))
+    if (linker_find_function(&version->modules, *name))
       return fail(error, "it defines %s, but the two versions must share libc's allocator", *name);
   if (driver->options->function)
     return driver_find_function(driver->options->function, &version->modules, &version->function,
                                 error);
-  version->function = find_definition(&version->modules, "main");
+  version->function = linker_find_function(&version->modules, "main");
   return version->function ||
          fail(error, "it has no main; name the function to compare, as in '--function %s'",
-              find_definition(&version->modules, FUZZ_TARGET) ? FUZZ_TARGET : "NAME");
+              linker_find_function(&version->modules, FUZZ_TARGET) ? FUZZ_TARGET : "NAME");
 }
 
 static bool load_version(LLVMContextRef context, struct front_options options, enum version which,

@@ -45,8 +45,10 @@ static LLVMModuleRef settle_target(LLVMModuleRef module, const char *name, struc
   const char *triple = LLVMGetTarget(module);
   if ((strncmp(triple, "x86_64", 6) != 0 && !module_is_32_bit(module)) || strstr(triple, "x32") ||
       strstr(triple, "windows") || strstr(triple, "apple")) {
-    fail(error, "%s is built for %s; Tine runs programs for x86-64 and 32-bit x86 Linux", name,
-         triple);
+    fail(error,
+         "%s is built for %s; Tine runs programs for x86-64 and 32-bit x86 Linux, so compile its "
+         "source for one of those",
+         name, triple);
     LLVMDisposeModule(module);
     return NULL;
   }

@@ -26,7 +26,8 @@ struct leaves {
 
 struct pending {
   LLVMValueRef definition;
-  uint32_t index; // among the program's functions, or its globals
+  uint32_t index;  // among the program's functions, or its globals
+  uint64_t offset; // within that global
 };
 
 // The source file that was read last.
@@ -53,9 +54,11 @@ struct unit {
   struct map leaves;             // from a type
   struct map locations;          // from a DILocation
   struct map native_names;       // the functions that native libraries define
-  struct value init_array[2], fini_array[2]; // where each starts and ends
-  const char *unsupported;                   // why the thing being lowered cannot be, or NULL
-  const char *too_large;                     // why the whole program cannot be, or NULL
+  // Where the loader has put a variable or an undefined name: a global's index plus 1, and 32 bits
+  // up an offset.
+  struct map places;
+  const char *unsupported; // why the thing being lowered cannot be, or NULL
+  const char *too_large;   // why the whole program cannot be, or NULL
 };
 
 // Notes the first reason for which the current instruction or initializer cannot be lowered.
@@ -88,8 +91,12 @@ uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block);
 uint32_t symbol_site(struct unit *unit, struct site site);
 // A pointer to new read-only text.
 struct value symbol_text(struct unit *unit, const char *text);
-// Builds the arrays of constructors and destructors.
-void symbols_gather_constructors(struct unit *unit);
+// A new global, whose bytes are zero. Returns its index.
+uint32_t symbol_add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site);
+// Each gives a place within a global: to a name, where nothing defines it, or to a variable.
+void symbol_bind_name(struct unit *unit, const char *name, uint32_t global, uint64_t offset);
+void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t global,
+                           uint64_t offset);
 
 // native_functions.c
 
@@ -106,7 +113,8 @@ operand constant_operand(struct unit *unit, struct value value);
 operand constant_integer(struct unit *unit, unsigned width, uint64_t bits);
 void constant_store(struct unit *unit, uint32_t global, uint64_t offset, struct value value,
                     unsigned width);
-void constant_initialize(struct unit *unit, uint32_t global, LLVMValueRef initializer);
+void constant_initialize(struct unit *unit, uint32_t global, uint64_t offset,
+                         LLVMValueRef initializer);
 
 // debug_info.c
 

@@ -11,6 +11,7 @@ int main(void) {
   case 2: result = 1 << 31; break;   // finding: signed-overflow
   case 3: result = -1 << 2; break;   // finding: signed-overflow
   case 4: result = (int)1e30; break; // finding: float-cast-overflow
+  case 6: result = result ? 1 << 31 : 0; break;
   case 5: result = (int)(1U << 31) + (1 << 30); break;
   }
   return 0;
