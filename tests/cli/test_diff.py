@@ -278,10 +278,10 @@ class Floats(DiffTest):
         self.confirm()
 
     def test_rounding_before_a_conversion_is_no_difference_in_the_reals(self):
-        self.diff(self.CODE % "(long)(x + 1 - x)", self.CODE % "1", "--float=real", status=0)
+        options = "--float=real", "--no-check=float-cast-overflow"
+        self.diff(self.CODE % "(long)(x + 1 - x)", self.CODE % "1", *options, status=0)
         self.assertEqual(self.summary()["verdict"], "unknown")
-        self.differs(self.CODE % "(long)(x + 1)", self.CODE % "(long)x", "the result is",
-                     "--float=real")
+        self.differs(self.CODE % "(long)(x + 1)", self.CODE % "(long)x", "the result is", *options)
 
     def test_bits(self):
         self.same(self.CODE % "(x + y) * x", self.CODE % "x * (y + x)", "--max-solver-time=5")

@@ -28,7 +28,6 @@ static void set_defaults(struct klee_request *request) {
   explore->solver.max_seconds = 0;
   explore->solver.techniques &= ~REDUCING_TECHNIQUES;
   explore->false_assumptions_fail = explore->one_test_per_finding = true;
-  explore->unchecked |= 1U << FINDING_THREAD_MISUSE;
   explore->omits_spurious_events = true;
   request->dump_states = true;
 }
