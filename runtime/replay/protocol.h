@@ -9,10 +9,20 @@
 #define REPLAY_MANAGED "TINE_REPLAY"
 // The program ends as soon as it has taken every input of the test.
 #define REPLAY_INPUTS_ONLY "TINE_REPLAY_INPUTS_ONLY"
+// Calls into libc are probed, where the build has probes.
+#define REPLAY_PROBE_CALLS "TINE_REPLAY_PROBE_CALLS"
+// 1 or 2: how the status of files is varied. The program must be linked with REPLAY_WRAP_STATUS.
+#define REPLAY_STATUS_VARIATION "TINE_REPLAY_STATUS_VARIATION"
 
 #define REPLAY_WRAP                                                                         \
   "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=aligned_alloc" \
   ",--wrap=posix_memalign,--wrap=memalign,--wrap=strdup,--wrap=strndup"
+#define REPLAY_WRAP_STATUS                                                               \
+  "-Wl,--wrap=stat,--wrap=lstat,--wrap=fstat,--wrap=fstatat,--wrap=readdir,--wrap=statx" \
+  ",--wrap=stat64,--wrap=lstat64,--wrap=fstat64,--wrap=fstatat64,--wrap=readdir64"
+// Only for a program that has AddressSanitizer.
+#define REPLAY_WRAP_CTYPE \
+  "-Wl,--wrap=__ctype_b_loc,--wrap=__ctype_tolower_loc,--wrap=__ctype_toupper_loc"
 // Links the library's start-up code even into a program that calls none of it.
 #define REPLAY_LINK_START "-Wl,--undefined=tine_replay_start"
 // Makes a call of reach_error fail, whatever the program's own definition does.
@@ -26,5 +36,6 @@
 #define REPLAY_REPORTED "tine-replay: reported: "
 #define REPLAY_INVARIANT "tine-replay: invariant failed: "
 #define REPLAY_MAY_DIFFER "tine-replay: this run may differ: "
+#define REPLAY_CHECK_FAILED "tine-replay: runtime error: "
 
 enum { REPLAY_MISFIT_STATUS = 125 };

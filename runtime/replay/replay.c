@@ -21,6 +21,8 @@ enum { MAGIC_BYTES = 5, NEWEST_VERSION = 3, SPARE_DESCRIPTOR = 1000 };
 // The harness API has no context argument.
 static struct {
   const char *path, *failed_allocations;
+  struct replay_settings settings;
+  int report_descriptor; // 0 if it is standard error itself
   bool started, managed, inputs_only, warned;
   bool has_objects; // of a generated driver, which are found by name and not taken in order
   bool *is_taken;   // of each input, if they are taken by name
@@ -90,8 +92,17 @@ static void stop_if_done(void) {
 static void keep_reports_open(void) {
   int copy =
       __sanitizer_set_report_fd ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR) : -1;
-  if (copy >= 0)
-    __sanitizer_set_report_fd((void *)(intptr_t)copy);
+  if (copy < 0)
+    return;
+  __sanitizer_set_report_fd((void *)(intptr_t)copy);
+  replay.report_descriptor = copy;
+}
+
+void tine_replay_say(const char *beginning, const char *message) {
+  int saved = errno;
+  dprintf(replay.report_descriptor ? replay.report_descriptor : STDERR_FILENO, "\n%s%s\n",
+          beginning, message);
+  errno = saved;
 }
 
 __attribute__((constructor(101))) void tine_replay_start(void) {
@@ -101,6 +112,9 @@ __attribute__((constructor(101))) void tine_replay_start(void) {
   replay.path = getenv(REPLAY_TEST_FILE);
   replay.failed_allocations = getenv(REPLAY_FAILED_ALLOCATIONS);
   replay.inputs_only = getenv(REPLAY_INPUTS_ONLY) != NULL;
+  const char *variation = getenv(REPLAY_STATUS_VARIATION);
+  replay.settings = (struct replay_settings){.probes_calls = getenv(REPLAY_PROBE_CALLS) != NULL,
+                                             .status_variation = variation ? *variation - '0' : 0};
   for (char **entry = __environ; entry && *entry && !replay.managed; entry++)
     if (strncmp(*entry, REPLAY_MANAGED "=", sizeof REPLAY_MANAGED) == 0) {
       replay.managed = true;
@@ -113,6 +127,11 @@ __attribute__((constructor(101))) void tine_replay_start(void) {
     open_test();
     stop_if_done();
   }
+}
+
+const struct replay_settings *tine_replay_settings(void) {
+  tine_replay_start();
+  return &replay.settings;
 }
 
 bool tine_replay_has_test(void) { return replay.path != NULL; }

@@ -12,6 +12,16 @@
 #define API __attribute__((weak))
 #define UNUSED __attribute__((unused))
 
+// What `tine replay` asks of this run.
+struct replay_settings {
+  bool probes_calls;
+  int status_variation;
+};
+
+const struct replay_settings *tine_replay_settings(void);
+// Writes a line to the standard error that the program started with, even if it has closed that.
+void tine_replay_say(const char *beginning, const char *message);
+
 // Reads the environment. It runs before the program's own constructors.
 void tine_replay_start(void);
 bool tine_replay_has_test(void);

@@ -85,7 +85,7 @@ static bool judge_batch(struct replayer *replayer, struct batch *batch, struct r
     } else {
       judgement.result = batch->results.at[compared];
       batch->results.at[compared++] = (struct process_result){0};
-      compare_test(replayer, &test->record, &judgement);
+      compare_test(replayer, test, &judgement);
       tell_ending(replayer, test, &judgement);
     }
     if (ran && results->alone && is_for_engine(replayer, test))

@@ -5,27 +5,40 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "cli/machine.h"
-#include "cli/replay/driven_build.h"
+#include "cli/replay/loaded_build.h"
 #include "cli/replay/native.h"
 #include "driver/tables.h"
-#include "front/native/embedded.h"
+#include "front/compiler/flags.h"
+#include "front/native/elf.h"
 #include "protocol.h"
 
 #include <elf.h>
 #include <string.h>
 
+// Unset bits are reported where the engine reports them, and not at each call.
+#define LAZILY "-fno-sanitize-memory-param-retval"
+
 static const struct {
   const char *tool, *sanitizers, *flag;
+  enum inserted_checks inserted;
 } kinds[BUILD_COUNT] = {
-    [BUILD_PLAIN] = {"a plain build", NULL, NULL},
-    [BUILD_ADDRESS] = {"AddressSanitizer", "address", NULL},
+    [BUILD_PLAIN] = {"a plain build", NULL, NULL, INSERT_NOTHING},
+    // The flag makes a frame that is too large overflow even if nothing touches it.
+    [BUILD_ADDRESS] = {"AddressSanitizer", "address", "-fstack-clash-protection", INSERT_NOTHING},
     [BUILD_UNDEFINED] = {"UndefinedBehaviorSanitizer",
                          "signed-integer-overflow,integer-divide-by-zero,shift,unreachable,"
-                         "array-bounds,function,vla-bound,builtin",
-                         NULL},
-    [BUILD_MEMORY] = {"MemorySanitizer", "memory", "-fno-sanitize-memory-param-retval"},
-    [BUILD_MEMORY_EAGER] = {"MemorySanitizer", "memory", NULL},
-    [BUILD_CHOSEN] = {"the chosen sanitizers", NULL, "-fno-sanitize-memory-param-retval"},
+                         "array-bounds,function,vla-bound,builtin,alignment,float-cast-overflow,"
+                         "pointer-overflow",
+                         NULL, INSERT_NOTHING},
+    [BUILD_MEMORY] = {"MemorySanitizer", "memory", LAZILY, INSERT_NOTHING},
+    [BUILD_MEMORY_EAGER] = {"MemorySanitizer", "memory", NULL, INSERT_NOTHING},
+    [BUILD_THREAD] = {"ThreadSanitizer", "thread", NULL, INSERT_NOTHING},
+    // UBSan's runtime prints the stacks.
+    [BUILD_CHECKED] = {"a native check", NULL, "-fsanitize=unreachable", INSERT_OPERATION_CHECKS},
+    [BUILD_ADDRESS_PROBED] = {"AddressSanitizer", "address", NULL, INSERT_CALL_PROBES},
+    [BUILD_MEMORY_PROBED] = {"MemorySanitizer", "memory", LAZILY, INSERT_CALL_PROBES},
+    [BUILD_VARIED_STATUS] = {"a plain build", NULL, REPLAY_WRAP_STATUS, INSERT_NOTHING},
+    [BUILD_CHOSEN] = {"the chosen sanitizers", NULL, LAZILY, INSERT_NOTHING},
 };
 
 struct command_line {
@@ -35,23 +48,11 @@ struct command_line {
 
 const char *build_tool_name(enum build_kind kind) { return kinds[kind].tool; }
 
-bool input_is_source(const char *path) {
-  return file_has_suffix(path, ".c") || file_has_suffix(path, ".i");
+bool build_has_32_bits(enum build_kind kind) {
+  return !kinds[kind].sanitizers || !FLAG_IS(kinds[kind].sanitizers, "memory", "thread");
 }
 
-bool setup_has_bitcode(const struct run_setup *setup) {
-  for (size_t i = 0; i < setup->inputs.count; i++)
-    if (!input_is_source(setup->inputs.at[i]))
-      return true;
-  return false;
-}
-
-bool setup_is_optimised(const struct run_setup *setup) {
-  for (size_t i = setup->compiler_flags.count; i--;)
-    if (text_starts_with(setup->compiler_flags.at[i], "-O"))
-      return strcmp(setup->compiler_flags.at[i], "-O0") != 0;
-  return false;
-}
+bool build_probes_calls(enum build_kind kind) { return kinds[kind].inserted == INSERT_CALL_PROBES; }
 
 #define ADD(line, ...) add_words(line, (const char *const[]){__VA_ARGS__, NULL})
 
@@ -76,7 +77,7 @@ static void free_line(struct command_line *line) {
 static bool run_tool(const struct builder *builder, struct command_line *line,
                      struct error *error) {
   VECTOR_PUSH(line->words, NULL);
-  const char *directory = builder->setup->directory;
+  const char *directory = builder->run->setup.directory;
   struct process_options options = {.arguments = line->words.at,
                                     .directory = file_is_folder(directory) ? directory : NULL,
                                     .stop = builder->sandbox->stop};
@@ -87,123 +88,81 @@ static bool run_tool(const struct builder *builder, struct command_line *line,
   return result.exit_status == 0 || fail(error, "the program cannot be built natively");
 }
 
-// Sanitizers instrument only functions that carry their attribute, which the compiler adds to C but
-// not to bitcode. Returns the file to compile, or NULL.
-static const char *mark_bitcode(const struct builder *builder, struct command_line *compile,
-                                const char *input, const char *sanitizers, struct error *error) {
-  const char *attribute = !sanitizers                     ? NULL
-                          : strstr(sanitizers, "address") ? "-force-attribute=sanitize_address"
-                          : strstr(sanitizers, "memory")  ? "-force-attribute=sanitize_memory"
-                                                          : NULL;
-  if (!attribute)
-    return input;
-  const char *marked =
-      keep(compile, xformat("%s/%zu.bc", builder->sandbox->scratch, compile->words.count));
-  struct command_line line = {0};
-  ADD(&line, keep(&line, machine_llvm_tool("opt")), "-passes=forceattrs", attribute, input, "-o",
-      marked);
-  bool ran = run_tool(builder, &line, error);
-  free_line(&line);
-  return ran ? marked : NULL;
-}
-
-// Joins the modules that `tine cc` left in a program into the file `joined`, and has the compiler
-// link the shared libraries that the program needs.
-static bool unpack_program(const struct builder *builder, struct command_line *compile,
-                           struct span program, const char *joined, struct error *error) {
-  span_vector modules = {0};
-  string_vector needed = {0}, wrapped = {0};
-  embedded_find_wrapped(program, &wrapped);
-  bool unpacked = (embedded_find(program, &modules) && modules.count && !wrapped.count) ||
-                  fail(error, "the program cannot be built again from its bitcode");
-  struct command_line line = {0};
-  ADD(&line, keep(&line, machine_llvm_tool("llvm-link")), "--suppress-warnings", "-o", joined);
-  for (size_t i = 0; unpacked && i < modules.count; i++) {
-    const char *path = keep(&line, xformat("%s.%zu", joined, i));
-    unpacked = file_write(path, modules.at[i].at, modules.at[i].count, error);
-    ADD(&line, path);
-  }
-  unpacked = unpacked && run_tool(builder, &line, error);
-  elf_find_dynamic_strings(program, DT_NEEDED, &needed);
-  ADD(compile, "-L", builder->sandbox->folder); // the project's own were copied there
-  VECTOR_EACH (library, needed)
-    if (!text_starts_with(*library, "libc.so") && !text_starts_with(*library, "ld-"))
-      ADD(compile, keep(compile, xformat("-l:%s", *library)));
-  free_line(&line);
-  VECTOR_FREE(modules);
-  VECTOR_FREE(needed);
-  VECTOR_FREE(wrapped);
-  return unpacked;
-}
-
-// An optimised program may lack the definition of an inline function whose every call was inlined.
-static bool define_inline_functions(const struct builder *builder, const char *bitcode,
-                                    struct error *error) {
-  struct command_line line = {0};
-  ADD(&line, keep(&line, machine_llvm_tool("opt")), "-passes=elim-avail-extern",
-      "-avail-extern-to-local", bitcode, "-o", bitcode);
-  bool ran = run_tool(builder, &line, error);
-  free_line(&line);
-  return ran;
-}
-
-// Returns the bitcode of a linked program, or NULL.
-static const char *program_bitcode(const struct builder *builder, struct command_line *compile,
-                                   const char *program, struct error *error) {
-  const char *joined = keep(compile, file_join(builder->sandbox->scratch, "program.bc"));
-  byte_vector contents = {0};
-  bool unpacked =
-      file_read(program, &contents, error) &&
-      unpack_program(builder, compile, (struct span){contents.at, contents.count}, joined, error) &&
-      define_inline_functions(builder, joined, error);
-  VECTOR_FREE(contents);
-  return unpacked ? joined : NULL;
-}
-
-static bool add_inputs(const struct builder *builder, struct command_line *line,
-                       const char *sanitizers, struct error *error) {
-  for (size_t i = 0; i < builder->setup->inputs.count; i++) {
-    const char *input = builder->setup->inputs.at[i];
-    if (!file_exists(input))
-      return fail(error, "%s is gone; give a program built from it with --native", input);
-    if (file_has_suffix(input, ".json"))
-      return fail(error, "replay does not build from %s; name the program with --native", input);
-    if (input == native_of_run(builder->setup)) {
-      input = program_bitcode(builder, line, input, error);
-    } else if (input_is_source(input) || native_is_compiled(input)) {
-      ADD(line, input);
-      continue;
-    }
-    const char *marked = !input ? NULL : mark_bitcode(builder, line, input, sanitizers, error);
-    if (!marked)
-      return false;
-    ADD(line, "-x", "ir", marked, "-x", "none");
-  }
+static bool check_inputs(const struct run_setup *setup, struct error *error) {
+  VECTOR_EACH (input, setup->inputs)
+    if (!file_exists(*input))
+      return fail(error, "%s is gone; give a program built from it with --native", *input);
   return true;
 }
 
-// The engine ran such a program unoptimised, whatever its flags.
-static bool add_driven(const struct builder *builder, struct command_line *line,
-                       const char *sanitizers, const char *flag, struct error *error) {
-  const char *path = keep(line, file_join(builder->sandbox->scratch, "driven.bc"));
-  const char *const flags[] = {"-w",
-                               "-fno-pie",
-                               sanitizers ? keep(line, xformat("-fsanitize=%s", sanitizers)) : NULL,
-                               "-fsanitize-recover=all",
-                               "-fno-omit-frame-pointer",
-                               flag,
-                               NULL};
-  VECTOR_EACH (option, builder->setup->driver_options)
+// Whether the compiler can be given the inputs as they are. Otherwise it gets the modules that the
+// engine loads, since what is compiled already cannot gain a sanitizer or lose one.
+static bool takes_inputs(const struct run_setup *setup, enum build_kind kind) {
+  if (setup->driver_options.count || kinds[kind].inserted || native_of_run(setup))
+    return false;
+  VECTOR_EACH (input, setup->inputs)
+    if (!input_is_source(*input) &&
+        (kind != BUILD_PLAIN || !native_is_compiled(*input) || native_is_sanitized(*input)))
+      return false;
+  return true;
+}
+
+static void add_inputs(const struct run_setup *setup, struct command_line *line) {
+  for (size_t i = 0; i < setup->inputs.count; i++) {
+    const char *input = setup_input_as_typed(setup, i);
+    ADD(line, *input == '-' || *input == '@' ? keep(line, xformat("./%s", input)) : input);
+  }
+}
+
+// The shared libraries that a linked input needs. Those that have bitcode are in the program
+// already.
+static void add_needed_libraries(const struct builder *builder, struct command_line *line,
+                                 const char *input) {
+  byte_vector contents = {0};
+  string_vector needed = {0};
+  if (native_is_compiled(input) && file_read(input, &contents, &(struct error){""}) &&
+      elf_kind((struct span){contents.at, contents.count}))
+    elf_find_dynamic_strings((struct span){contents.at, contents.count}, DT_NEEDED, &needed);
+  VECTOR_EACH (library, needed)
+    if (!FLAG_IS(*library, "libc.so*", "ld-*", "libclang_rt.*"))
+      ADD(line, "-L", builder->sandbox->folder, // the project's own were copied there
+          "-Wl,--push-state,--as-needed",
+          strchr(*library, '/') ? keep(line, xstrdup(*library))
+                                : keep(line, xformat("-l:%s", *library)),
+          "-Wl,--pop-state");
+  VECTOR_FREE(needed);
+  VECTOR_FREE(contents);
+}
+
+// No optimiser runs on the modules, as none did in the engine.
+static bool add_loaded(const struct builder *builder, struct command_line *line, struct build build,
+                       const char *sanitizers, struct error *error) {
+  const struct run_setup *setup = &builder->run->setup;
+  struct command_line flags = {0};
+  ADD(&flags, "-w", "-fno-pie", build.unoptimised ? "-O0" : NULL);
+  if (sanitizers) // whose passes run once, on the whole program
+    ADD(&flags, keep(&flags, xformat("-fsanitize=%s", sanitizers)), "-fsanitize-recover=all",
+        "-Xclang", "-disable-llvm-passes", kinds[build.kind].flag);
+  VECTOR_PUSH(flags.words, NULL);
+  VECTOR_EACH (option, setup->driver_options)
     if (text_starts_with(*option, "--function=") || strcmp(*option, "--diff") == 0) {
       ADD(line, "-Wl,--wrap=main,--defsym=__wrap_main=" DRIVER_PREFIX "main");
       break;
     }
+  char *scratch = file_absolute(builder->sandbox->scratch);
+  const char *path = keep(line, file_join(scratch, "loaded.bc"));
+  free(scratch);
   ADD(line, "-O0", "-x", "ir", path, "-x", "none");
-  return driven_write_bitcode(builder, sanitizers, flags, path, error);
+  VECTOR_EACH (input, setup->inputs)
+    add_needed_libraries(builder, line, *input);
+  bool written = loaded_write_bitcode(builder, sanitizers, kinds[build.kind].inserted,
+                                      flags.words.at, path, error);
+  free_line(&flags);
+  return written;
 }
 
 static void add_native_libraries(const struct builder *builder, struct command_line *line) {
-  VECTOR_EACH (path, builder->setup->native_libraries) {
+  VECTOR_EACH (path, builder->run->setup.native_libraries) {
     const char *name = keep(line, native_library_name(*path));
     ADD(line, "-L", builder->sandbox->folder, keep(line, xformat("-l:%s", name)));
   }
@@ -219,9 +178,17 @@ static void unfortify(struct command_line *line) {
     ADD(line, keep(line, xformat("-Wl,--defsym=__%s_chk=%s", watched[i], watched[i])));
 }
 
+// Comparing pointers is checked only where that is needed, since each comparison becomes a call.
+static void add_address_options(const struct builder *builder, struct command_line *line) {
+  unfortify(line);
+  ADD(line, REPLAY_WRAP_CTYPE);
+  if (run_has_kind(builder->run, FINDING_INVALID_POINTER_PAIR))
+    ADD(line, "-fsanitize=pointer-compare,pointer-subtract");
+}
+
 static bool compile(const struct builder *builder, struct build build, const char *name,
                     struct error *error) {
-  const struct run_setup *setup = builder->setup;
+  const struct run_setup *setup = &builder->run->setup;
   const char *sanitizers =
       build.kind == BUILD_CHOSEN ? builder->chosen_sanitizers : kinds[build.kind].sanitizers;
   bool narrow = setup->pointer_bytes == 4;
@@ -236,16 +203,19 @@ static bool compile(const struct builder *builder, struct build build, const cha
   // A finding that lets its path go on may lie before the one to confirm, so reports are not fatal.
   if (sanitizers)
     ADD(&line, keep(&line, xformat("-fsanitize=%s", sanitizers)), "-fsanitize-recover=all",
-        "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", kinds[build.kind].flag);
-  if (build.kind == BUILD_ADDRESS)
-    unfortify(&line);
+        "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls");
+  ADD(&line, kinds[build.kind].flag);
+  if (build.kind == BUILD_ADDRESS || build.kind == BUILD_ADDRESS_PROBED)
+    add_address_options(builder, &line);
   if (setup->entry && strcmp(setup->entry, "main") != 0)
     ADD(&line, keep(&line, xformat("-Wl,--wrap=main,--defsym=__wrap_main=%s", setup->entry)));
   if (setup->replaces_reach_error)
     ADD(&line, "-Wl,--undefined=tine_replay_reach_error", REPLAY_REACH_ERROR);
-  bool built = setup->driver_options.count
-                   ? add_driven(builder, &line, sanitizers, kinds[build.kind].flag, error)
-                   : add_inputs(builder, &line, sanitizers, error);
+  bool built = check_inputs(setup, error);
+  if (takes_inputs(setup, build.kind))
+    add_inputs(setup, &line);
+  else
+    built = built && add_loaded(builder, &line, build, sanitizers, error);
   add_native_libraries(builder, &line);
   const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
   // The engine lets a program name what it never defines, on paths that do not use it.
@@ -257,13 +227,26 @@ static bool compile(const struct builder *builder, struct build build, const cha
   return built;
 }
 
+// Probes do nothing unless a job asks for them, so where the modules are loaded anyway one build
+// serves with them and without.
+static enum build_kind shared_kind(const struct run_setup *setup, enum build_kind kind) {
+  if ((kind != BUILD_ADDRESS && kind != BUILD_MEMORY) || takes_inputs(setup, kind))
+    return kind;
+  return kind == BUILD_ADDRESS ? BUILD_ADDRESS_PROBED : BUILD_MEMORY_PROBED;
+}
+
 const char *builder_program(struct builder *builder, struct build build, struct error *error) {
+  build.kind = shared_kind(&builder->run->setup, build.kind);
   char **program = &builder->programs[build.kind][build.unoptimised];
-  if (*program)
+  bool *has_failed = &builder->has_failed[build.kind][build.unoptimised];
+  if (*has_failed)
+    fail(error, "the program cannot be built natively");
+  if (*program || *has_failed)
     return *program;
   char *name = xformat("program-%d-%d", build.kind, build.unoptimised);
   if (compile(builder, build, name, error))
     return *program = name;
+  *has_failed = true;
   free(name);
   return NULL;
 }

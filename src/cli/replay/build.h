@@ -1,7 +1,7 @@
 // Native builds of a run's program, each made when it is first needed.
 #pragma once
 #include "cli/replay/sandbox.h"
-#include "store/records.h"
+#include "cli/replay/subject_traits.h"
 
 enum build_kind {
   BUILD_PLAIN,
@@ -9,7 +9,12 @@ enum build_kind {
   BUILD_UNDEFINED,
   BUILD_MEMORY,       // reports unset bits at a branch or an address, as the engine does
   BUILD_MEMORY_EAGER, // and at any call, which is how bits that go to libc are seen
-  BUILD_CHOSEN,       // with the sanitizers that the user named
+  BUILD_THREAD,
+  BUILD_CHECKED,        // with checks of operations put into its bitcode, on the findings' lines
+  BUILD_ADDRESS_PROBED, // each of these two also sees into the calls of libc on those lines
+  BUILD_MEMORY_PROBED,
+  BUILD_VARIED_STATUS, // in which stat gives other inode numbers, times and so on
+  BUILD_CHOSEN,        // with the sanitizers that the user named
   BUILD_COUNT,
 };
 
@@ -19,10 +24,11 @@ struct build {
 };
 
 struct builder {
-  const struct run_setup *setup;
+  const struct stored_run *run;
   const struct sandbox *sandbox;
   const char *chosen_sanitizers;
   char *programs[BUILD_COUNT][2];
+  bool has_failed[BUILD_COUNT][2];
 };
 
 // The program's name in the sandbox, or NULL. The compiler's messages go to standard error.
@@ -31,7 +37,5 @@ void builder_free(struct builder *builder);
 
 // "AddressSanitizer" and the like.
 const char *build_tool_name(enum build_kind kind);
-bool setup_is_optimised(const struct run_setup *setup);
-bool setup_has_bitcode(const struct run_setup *setup);
-// Whether the input is C, rather than bitcode or its text.
-bool input_is_source(const char *path);
+bool build_has_32_bits(enum build_kind kind);
+bool build_probes_calls(enum build_kind kind);

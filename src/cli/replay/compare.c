@@ -2,7 +2,7 @@
 // reports.
 #include "base/text.h"
 #include "cli/replay/evidence.h"
-#include "cli/replay/replayer.h"
+#include "cli/replay/experiments.h"
 #include "protocol.h"
 #include "report/values.h"
 
@@ -47,7 +47,7 @@ static bool same_ending(const struct test_record *test, const struct process_res
 
 static bool run_accounts_for(const struct stored_run *run, const struct evidence *evidence,
                              const struct native_report *report) {
-  if ((run->setup.unchecked | run->setup.suppressed) >> evidence->kind & 1)
+  if (setup_silences(&run->setup, evidence->kind))
     return true;
   for (size_t i = 0; i < run->findings.count; i++) {
     const struct finding_record *finding = &run->findings.at[i].record;
@@ -66,7 +66,7 @@ static bool run_missed(const struct stored_run *run, const struct native_report 
       continue;
     if (run_accounts_for(run, evidence, report))
       return false;
-    checked = true;
+    checked |= !evidence->is_broader;
   }
   return checked;
 }
@@ -92,8 +92,9 @@ static bool fits(const struct process_result *result, byte_vector *reason) {
   return fitted;
 }
 
-void compare_test(const struct replayer *replayer, const struct test_record *test,
+void compare_test(struct replayer *replayer, const struct stored_test *stored,
                   struct judgement *judgement) {
+  const struct test_record *test = &stored->record;
   const struct process_result *result = &judgement->result;
   struct bytes output = {result->output.at, result->output.count};
   byte_vector *reason = &judgement->reason;
@@ -107,6 +108,8 @@ void compare_test(const struct replayer *replayer, const struct test_record *tes
   char *excuse = replayer_excuse(replayer, test, result);
   if (!excuse && replayer->subject.run && replayer->subject.run->setup.rewritten)
     excuse = xstrdup("the run's passes may have erased a bug on this path; run it without them");
+  if (!excuse && predicted)
+    excuse = experiments_excuse(replayer, stored, NULL);
   judgement->agreement = excuse ? AGREEMENT_UNPREDICTABLE : AGREEMENT_CONTRADICTED;
   if (excuse)
     text_append_format(reason, "; %s", excuse);

@@ -1,118 +1,34 @@
 // Confirms a finding natively, or says why that cannot be done.
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/replay/evidence.h"
-#include "cli/replay/replayer.h"
+#include "cli/replay/experiments.h"
+#include "cli/replay/trial.h"
 #include "cli/replay/versions.h"
 #include "cli/test_comp/suite.h"
+#include "front/compiler/flags.h"
 #include "report/diagnostic.h"
-
-#include <string.h>
-
-struct trial {
-  struct replayer *replayer;
-  const struct stored_test *test;
-  const struct finding_record *finding;
-  bool repeat, kind_only;
-  result_vector results;                // in the order that they were run
-  size_t result_number[BUILD_COUNT][2]; // from 1; 0 for a build that has not been run
-};
-
-static bool can_try(const struct replayer *replayer, const struct evidence *evidence) {
-  if (replayer->native.path || !replayer->subject.run)
-    return true;
-  bool needs_memory = evidence->build == BUILD_MEMORY || evidence->build == BUILD_MEMORY_EAGER;
-  return !evidence->last_resort &&
-         !(needs_memory && replayer->subject.run->setup.pointer_bytes == 4);
-}
-
-// The test's run on that build, made if need be; NULL on failure.
-static struct process_result *result_on(struct trial *trial, struct build build,
-                                        struct error *error) {
-  if (trial->replayer->settings->native)
-    build = (struct build){BUILD_PLAIN, false};
-  size_t *number = &trial->result_number[build.kind][build.unoptimised];
-  if (!*number) {
-    byte_vector job = {0};
-    enum purpose purpose = trial->kind_only ? PURPOSE_CONFIRM_KIND : PURPOSE_CONFIRM;
-    bool ran = replayer_add_job(trial->replayer, trial->test, build, purpose, &job, error) &&
-               sandbox_run(&trial->replayer->sandbox, &job, 1, &trial->results, error);
-    VECTOR_FREE(job);
-    if (!ran)
-      return NULL;
-    *number = trial->results.count;
-  }
-  return &trial->results.at[*number - 1];
-}
-
-// Appends to `reason` what in the result is the evidence, if anything is.
-static bool shows(const struct process_result *result, const struct evidence *evidence,
-                  const struct place *place, byte_vector *reason) {
-  if (result->timed_out ? evidence->never_ends
-                        : evidence->signal && result->signal == evidence->signal) {
-    text_append_format(reason, "the program ");
-    result_describe(reason, result);
-    return true;
-  }
-  for (struct native_report report = {0}; native_report_next(&result->errors, &report);)
-    if (native_report_shows(&report, evidence, place)) {
-      char *title = native_report_title(&report);
-      const char *tool = evidence->build == BUILD_PLAIN          ? "the program"
-                         : evidence->kind == FINDING_MEMORY_LEAK ? "LeakSanitizer"
-                                                                 : build_tool_name(evidence->build);
-      text_append_format(reason, "%s reports \"%s\"", tool, title);
-      free(title);
-      return true;
-    }
-  return false;
-}
 
 static void keep_result(struct judgement *judgement, struct process_result *result) {
   judgement->result = *result;
   *result = (struct process_result){0};
 }
 
-// Leaves the judgement as it is unless some build shows the finding.
-static bool look_for_evidence(struct trial *trial, bool unoptimised, struct judgement *judgement,
-                              struct error *error) {
-  const struct finding_record *finding = trial->finding;
-  for (const struct evidence *evidence = evidence_table; !evidence_is_end(evidence); evidence++) {
-    if (evidence->kind != finding->kind || !can_try(trial->replayer, evidence))
-      continue;
-    struct process_result *result =
-        result_on(trial, (struct build){evidence->build, unoptimised}, error);
-    if (!result)
-      return false;
-    if (!shows(result, evidence, trial->kind_only ? NULL : &finding->place, &judgement->reason))
-      continue;
-    judgement->agreement = AGREEMENT_CONFIRMED;
-    keep_result(judgement, result);
-    if (unoptimised)
-      text_append_format(&judgement->reason, " at -O0");
-    if (finding->unconfirmable)
-      text_append_format(&judgement->reason, ", although %s", finding->unconfirmable);
-    break;
-  }
-  return true;
-}
-
-// Sanitizers check the arguments of printf, but not of the functions that format as it does.
-static bool is_in_unwatched_call(const struct finding_record *finding) {
-  static const char *const unwatched[] = {"error", "error_at_line", "err",   "errx",
-                                          "verr",  "verrx",         "warn",  "warnx",
-                                          "vwarn", "vwarnx",        "syslog"};
-  for (size_t depth = 0; depth < finding->stack_count && finding->stack[depth].in_runtime; depth++)
-    for (size_t i = 0; i < COUNT_OF(unwatched); i++)
-      if (strcmp(finding->stack[depth].place.function, unwatched[i]) == 0)
-        return true;
-  return false;
+// A probe sees a call's own arguments and what they point to. These functions go further, through a
+// va_list, through a table of pointers, or to what an earlier call gave them.
+static bool reaches_beyond_arguments(const char *function) {
+  return FLAG_IS(function, "v*printf", "v*scanf", "verr*", "vwarn*", "vsyslog", "strtok*", "strsep",
+                 "wcstok", "getopt*", "getsubopt", "argp_*", "exec*", "*readv*", "*writev*",
+                 "send*msg", "recv*msg", "*env", "getline", "getdelim", "*s*rto*s", "iconv",
+                 "hsearch*", "t*search", "tfind", "fts_*", "obstack_*", "exit", "fflush*",
+                 "fclose");
 }
 
 // Why no sanitizer could be expected to see the finding, or NULL.
-static const char *blind_spot(const struct trial *trial) {
+static const char *blind_spot(const struct trial *trial, const struct finding_record *finding,
+                              bool repeat) {
   const struct replayer *replayer = trial->replayer;
-  const struct finding_record *finding = trial->finding;
   const struct run_setup *setup = &replayer->subject.run->setup;
+  const char *called = finding_library_call(finding);
   enum finding_kind kind = finding->kind;
   if (finding->unconfirmable)
     return finding->unconfirmable;
@@ -124,28 +40,36 @@ static const char *blind_spot(const struct trial *trial) {
     return "this build has the task's own reach_error, which need not do anything";
   if (kind == FINDING_ASSERTION || kind == FINDING_ABORT || kind == FINDING_REPORTED)
     return NULL; // any build shows these
-  if (kind != FINDING_MEMORY_LEAK && is_in_unwatched_call(finding))
-    return "it happens while libc formats a message, where no sanitizer watches";
-  if (trial->repeat)
+  if (called && reaches_beyond_arguments(called))
+    return "it happens inside libc, in memory that no argument points to directly";
+  if (trial_probes_timed_out(trial))
+    return "probing its calls of libc needs longer than --max-test-time";
+  if (repeat)
     return "only the finding's own test has inputs chosen for a sanitizer to see";
-  if (replayer->settings->native || replayer->settings->gcov || replayer->rebuild_failed)
+  if (replayer_has_one_program(replayer))
     return "a program that replay did not build may lack the sanitizer for it";
   if (kind == FINDING_UNINITIALISED_READ && setup->pointer_bytes == 4)
     return "there is no MemorySanitizer for 32-bit x86";
-  if (setup_has_bitcode(setup))
-    return "bitcode cannot be given all of a sanitizer's checks; run Tine on the C source";
+  if (kind == FINDING_THREAD_MISUSE && setup->pointer_bytes == 4)
+    return "there is no ThreadSanitizer for 32-bit x86";
+  if (kind == FINDING_THREAD_MISUSE && called && !FLAG_IS(called, "*mutex_*lock", "*mutex_destroy"))
+    return "ThreadSanitizer does not check every use of this function";
+  if (SETUP_HAS_INPUT(setup, "*.bc", "*.ll"))
+    return "bitcode may have been optimised beyond what a sanitizer sees; run Tine on the C source";
   if (setup_is_optimised(setup))
     return "the optimiser has changed the faulty code; run Tine without -O";
   return NULL;
 }
 
-static void explain_absence(struct trial *trial, struct judgement *judgement) {
+static void explain_absence(struct trial *trial, const struct finding_record *finding, bool repeat,
+                            struct judgement *judgement) {
   byte_vector *reason = &judgement->reason;
+  const char *blind = blind_spot(trial, finding, repeat);
   if (trial->results.count)
     keep_result(judgement, &trial->results.at[0]);
-  const char *blind = blind_spot(trial);
   char *excuse = blind ? xstrdup(blind)
                        : replayer_excuse(trial->replayer, &trial->test->record, &judgement->result);
+  excuse = excuse ? excuse : experiments_excuse(trial->replayer, trial->test, finding);
   struct native_report report = {0};
   if (excuse) {
     judgement->agreement = AGREEMENT_UNCONFIRMABLE;
@@ -164,24 +88,23 @@ static void explain_absence(struct trial *trial, struct judgement *judgement) {
 bool confirm_in_program(struct replayer *replayer, const struct stored_test *test,
                         const struct finding_record *finding, bool repeat,
                         struct judgement *judgement, struct error *error) {
-  struct trial trial = {.replayer = replayer,
-                        .test = test,
-                        .finding = finding,
-                        .repeat = repeat,
-                        .kind_only = repeat && !replayer->subject.is_test};
+  struct trial trial = {
+      .replayer = replayer, .test = test, .kind_only = repeat && !replayer->subject.is_test};
   *judgement = (struct judgement){.agreement = AGREEMENT_CONTRADICTED};
   char *place = diagnostic_place(&finding->place);
   text_append_format(&judgement->reason, "%s at %s: ", finding_kind_name(finding->kind), place);
   free(place);
-  bool ran = look_for_evidence(&trial, false, judgement, error);
-  if (ran && judgement->agreement != AGREEMENT_CONFIRMED && !replayer->native.path &&
-      setup_is_optimised(&replayer->subject.run->setup))
-    ran = look_for_evidence(&trial, true, judgement, error);
-  if (ran && judgement->agreement != AGREEMENT_CONFIRMED)
-    explain_absence(&trial, judgement);
-  VECTOR_EACH (result, trial.results)
-    process_result_free(result);
-  VECTOR_FREE(trial.results);
+  struct process_result *shown = NULL;
+  bool ran = trial_search(&trial, finding, &shown, &judgement->reason, error);
+  if (ran && shown) {
+    judgement->agreement = AGREEMENT_CONFIRMED;
+    keep_result(judgement, shown);
+    if (finding->unconfirmable)
+      text_append_format(&judgement->reason, ", although %s", finding->unconfirmable);
+  } else if (ran) {
+    explain_absence(&trial, finding, repeat, judgement);
+  }
+  trial_free(&trial);
   return ran;
 }
 
@@ -199,8 +122,10 @@ static enum build_kind build_to_debug(const struct replayer *replayer,
     return BUILD_CHOSEN;
   for (const struct evidence *evidence = evidence_table; finding && !evidence_is_end(evidence);
        evidence++)
-    if (evidence->kind == finding->record.kind && can_try(replayer, evidence))
-      return evidence->build;
+    if (evidence->kind == finding->record.kind && evidence_is_available(replayer, evidence))
+      return evidence->build == BUILD_UNDEFINED && !setup_compiles_c(&replayer->subject.run->setup)
+                 ? BUILD_CHECKED
+                 : evidence->build;
   return BUILD_PLAIN;
 }
 

@@ -11,6 +11,8 @@
 #define REPORT(KIND, BUILD, words) {FINDING_##KIND, BUILD_##BUILD, .text = (words)}
 #define ANYWHERE(KIND, BUILD, words) \
   {FINDING_##KIND, BUILD_##BUILD, .text = (words), .any_line = true}
+#define BROADER(KIND, BUILD, words) \
+  {FINDING_##KIND, BUILD_##BUILD, .text = (words), .is_broader = true}
 #define SIGNAL(KIND, number) {FINDING_##KIND, BUILD_PLAIN, .signal = (number)}
 #define LAST_RESORT(KIND, number) \
   {FINDING_##KIND, BUILD_PLAIN, .signal = (number), .last_resort = true}
@@ -22,11 +24,15 @@ const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, ADDRESS, "use-after-poison"), // an empty array of a generated driver
     REPORT(OUT_OF_BOUNDS, ADDRESS, "unknown-crash"),
     REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: SEGV"),
+    REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: BUS"), // a mapping past its file's end
     REPORT(OUT_OF_BOUNDS, UNDEFINED, "out of bounds for type"),
     LAST_RESORT(OUT_OF_BOUNDS, SIGSEGV),
+    LAST_RESORT(OUT_OF_BOUNDS, SIGBUS),
     REPORT(NULL_DEREFERENCE, ADDRESS, "Sanitizer: SEGV"),
     LAST_RESORT(NULL_DEREFERENCE, SIGSEGV),
     REPORT(USE_AFTER_FREE, ADDRESS, "heap-use-after-free"),
+    REPORT(USE_AFTER_FREE, ADDRESS, "Sanitizer: SEGV"), // what was unmapped
+    LAST_RESORT(USE_AFTER_FREE, SIGSEGV),
     REPORT(USE_AFTER_RETURN, ADDRESS, "stack-use-after-"),
     REPORT(DOUBLE_FREE, ADDRESS, "attempting double-free"),
     REPORT(INVALID_FREE, ADDRESS, "attempting free on address"),
@@ -35,7 +41,7 @@ const struct evidence evidence_table[] = {
     LAST_RESORT(READ_ONLY_WRITE, SIGSEGV),
     SIGNAL(INVALID_CALL, SIGSEGV),
     SIGNAL(INVALID_CALL, SIGILL),
-    REPORT(INVALID_CALL, UNDEFINED, "incorrect function type"),
+    BROADER(INVALID_CALL, UNDEFINED, "incorrect function type"),
     ANYWHERE(STACK_OVERFLOW, ADDRESS, "Sanitizer: stack-overflow"),
     SIGNAL(STACK_OVERFLOW, SIGSEGV),
     REPORT(MEMORY_LEAK, ADDRESS, "irect leak of"),
@@ -47,8 +53,8 @@ const struct evidence evidence_table[] = {
     REPORT(SIGNED_OVERFLOW, UNDEFINED, "signed integer overflow"),
     REPORT(SIGNED_OVERFLOW, UNDEFINED, "negation of"),
     REPORT(SIGNED_OVERFLOW, UNDEFINED, "division of"),
+    REPORT(SIGNED_OVERFLOW, UNDEFINED, "left shift of"),
     REPORT(INVALID_SHIFT, UNDEFINED, "shift exponent"),
-    REPORT(INVALID_SHIFT, UNDEFINED, "left shift of"),
     REPORT(UNREACHABLE, UNDEFINED, "reached an unreachable"),
     REPORT(ASSERTION, PLAIN, "Assertion `"),
     ANYWHERE(ASSERTION, PLAIN, REPLAY_ASSERTION),
@@ -60,6 +66,19 @@ const struct evidence evidence_table[] = {
     SIGNAL(ABORT, SIGTRAP),
     ANYWHERE(REPORTED, PLAIN, REPLAY_REPORTED),
     ANYWHERE(INVARIANT, PLAIN, REPLAY_INVARIANT),
+    REPORT(OVERLAPPING_COPY, ADDRESS, "-param-overlap"),
+    REPORT(OVERLAPPING_COPY, CHECKED, "-param-overlap"),
+    REPORT(MISALIGNED_ACCESS, UNDEFINED, "misaligned address"),
+    LAST_RESORT(MISALIGNED_ACCESS, SIGSEGV),
+    REPORT(FLOAT_CAST_OVERFLOW, UNDEFINED, "outside the range of representable values"),
+    REPORT(POINTER_OVERFLOW, UNDEFINED, "pointer index expression"),
+    REPORT(POINTER_OVERFLOW, UNDEFINED, "of unsigned offset"),
+    BROADER(POINTER_OVERFLOW, UNDEFINED, "null pointer"),
+    REPORT(INVALID_POINTER_PAIR, ADDRESS, "invalid-pointer-pair"),
+    REPORT(INVALID_BUILTIN, UNDEFINED, "passing zero to"),
+    REPORT(INVALID_BUILTIN, UNDEFINED, "assumption is violated"),
+    REPORT(INVALID_VLA_SIZE, UNDEFINED, "variable length array bound"),
+    REPORT(THREAD_MISUSE, THREAD, " mutex"),
     {FINDING_HANG, BUILD_PLAIN, .never_ends = true},
     {0},
 };
@@ -77,6 +96,7 @@ static bool opens_report(const char *line, const char *end) {
   static const char *const signs[] = {": runtime error: ",
                                       "==ERROR: AddressSanitizer: ",
                                       "==WARNING: MemorySanitizer: ",
+                                      "WARNING: ThreadSanitizer: ",
                                       "irect leak of ",
                                       "Assertion `",
                                       REPLAY_ASSERTION,
@@ -107,7 +127,8 @@ bool native_report_next(const byte_vector *errors, struct native_report *report)
 char *native_report_title(const struct native_report *report) {
   static const char *const preambles[] = {"Sanitizer: ", "runtime error: ", "tine-replay: "};
   static const char *const addresses[] = {"\n",     " on address", " on unknown",
-                                          " on 0x", " (pc ",       " allocated from"};
+                                          " on 0x", " (pc ",       " allocated from",
+                                          " (pid=", ": 0x",        ": memory ranges"};
   const char *start = report->start, *end = line_end(start, report->end);
   for (size_t i = 0; i < COUNT_OF(preambles); i++) {
     const char *found = find(start, end, preambles[i]);
@@ -122,13 +143,15 @@ char *native_report_title(const struct native_report *report) {
   return xformat("%.*s", (int)(end - start), start);
 }
 
-// Whether the innermost mention of the place's file is of its line.
+// Whether the innermost mention of the place's file is of its line. Reports are read by lines, so
+// of a name that has several only the last counts.
 static bool names_line(const struct native_report *report, const struct place *place) {
   const char *file = file_base_name(place->file);
+  file = strchr(file, '\n') ? strrchr(file, '\n') + 1 : file;
   for (const char *at = report->start; (at = find(at, report->end, file)); at++) {
     const char *after = at + strlen(file), *digits = after + 1;
     uint64_t line = 0;
-    if ((at == report->start || strchr("/ ", at[-1])) && *after == ':' &&
+    if ((at == report->start || strchr("/ \n", at[-1])) && *after == ':' &&
         text_read_number(&digits, &line))
       return line == place->line;
   }

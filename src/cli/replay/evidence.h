@@ -9,6 +9,7 @@ struct evidence {
   int signal;            // or what ends the program
   bool never_ends;       // or that it runs out of time
   bool any_line;         // the report cannot be expected to name the finding's line
+  bool is_broader;       // the sanitizer also gives it for what is no finding
   bool last_resort;      // too vague to use if a better build can be made
 };
 

@@ -59,6 +59,17 @@ static bool holds(const byte_vector *contents, const char *text) {
   return memmem(contents->at, contents->count, text, strlen(text)) != NULL;
 }
 
+bool native_is_sanitized(const char *path) {
+  static const char *const calls[] = {"__asan_init", "__msan_init", "__tsan_init",
+                                      "__ubsan_handle_", "__sanitizer_cov_"};
+  byte_vector contents = {0};
+  bool read = file_read(path, &contents, &(struct error){""}), found = false;
+  for (size_t i = 0; read && !found && i < COUNT_OF(calls); i++)
+    found = holds(&contents, calls[i]);
+  VECTOR_FREE(contents);
+  return found;
+}
+
 static bool import_library(struct native *native, const struct sandbox *sandbox, const char *path,
                            const char *name, struct error *error);
 

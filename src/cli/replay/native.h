@@ -14,6 +14,8 @@ struct native {
 const char *native_of_run(const struct run_setup *setup);
 // Whether the file is for a linker: an object, an archive, a library or a program.
 bool native_is_compiled(const char *path);
+// Whether such a file was compiled for a sanitizer or for libFuzzer.
+bool native_is_sanitized(const char *path);
 // Copies into the sandbox the program at `native->path`, if any, its own shared libraries and those
 // among the run's inputs, and fills in the rest. `setup` may be NULL.
 bool native_import(struct native *native, const struct run_setup *setup,

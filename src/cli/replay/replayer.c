@@ -18,14 +18,34 @@ enum { SPARE_CAPTURE_BYTES = 4 << 20 };
 // handler would hide a crash.
 #define CONFIRMING "handle_abort=1:handle_segv=2:handle_sigbus=2:use_stacks=0:use_registers=0:"
 
-static void add_sanitizer_options(string_vector *environment, enum purpose purpose) {
-  static const char *const tools[] = {"ASAN", "MSAN", "UBSAN", "LSAN"};
+// AddressSanitizer stops at its first report, unless that may be of a fault that a path goes on
+// after.
+static const char *address_options(const struct replayer *replayer,
+                                   const struct test_record *test) {
+  const struct stored_run *run = replayer->subject.run;
+  if (!run)
+    return "";
+  const struct stored_finding *finding = subject_finding(&replayer->subject, test);
+  if (finding ? finding->record.kind == FINDING_INVALID_POINTER_PAIR
+              : run_has_kind(run, FINDING_INVALID_POINTER_PAIR))
+    return "halt_on_error=0:detect_invalid_pointer_pairs=2:";
+  return run_has_kind(run, FINDING_OVERLAPPING_COPY) ||
+                 setup_silences(&run->setup, FINDING_OVERLAPPING_COPY)
+             ? "halt_on_error=0:"
+             : "";
+}
+
+static void add_sanitizer_options(string_vector *environment, const char *for_address,
+                                  enum purpose purpose) {
+  static const char *const tools[] = {"ASAN", "MSAN", "UBSAN", "LSAN", "TSAN"};
   static const char *const options[] = {
       // A report must not change the exit status that is compared.
       [PURPOSE_COMPARE] = "exitcode=0:fast_unwind_on_malloc=0",
       [PURPOSE_FIT] = "",
       [PURPOSE_CONFIRM] = CONFIRMING "fast_unwind_on_malloc=0",
       [PURPOSE_CONFIRM_KIND] = CONFIRMING "symbolize=0",
+      [PURPOSE_VARY_FIRST] = "",
+      [PURPOSE_VARY_SECOND] = "",
       // The leak checker cannot work under a debugger.
       [PURPOSE_DEBUG] = "abort_on_error=1:detect_leaks=0",
   };
@@ -33,14 +53,19 @@ static void add_sanitizer_options(string_vector *environment, enum purpose purpo
   for (size_t i = 0; i < COUNT_OF(tools); i++)
     VECTOR_PUSH(*environment,
                 xformat("%s_OPTIONS=allocator_may_return_null=1:check_printf=1:color=never:"
-                        "external_symbolizer_path='%s':%s",
-                        tools[i], symbolizer, options[purpose]));
+                        "external_symbolizer_path='%s':%s%s",
+                        tools[i], symbolizer, i ? "" : for_address, options[purpose]));
   free(symbolizer);
 }
 
 static void add_library_options(string_vector *environment, const struct test_record *test,
-                                enum purpose purpose) {
+                                struct build build, enum purpose purpose) {
   VECTOR_PUSH(*environment, xstrdup(REPLAY_MANAGED "=1"));
+  if (build_probes_calls(build.kind))
+    VECTOR_PUSH(*environment, xstrdup(REPLAY_PROBE_CALLS "=1"));
+  if (build.kind == BUILD_VARIED_STATUS)
+    VECTOR_PUSH(*environment,
+                xformat(REPLAY_STATUS_VARIATION "=%d", purpose == PURPOSE_VARY_FIRST ? 1 : 2));
   if (purpose == PURPOSE_FIT)
     VECTOR_PUSH(*environment, xstrdup(REPLAY_INPUTS_ONLY "=1"));
   byte_vector failures = {0};
@@ -57,16 +82,17 @@ static bool has_replay_library(const struct replayer *replayer, const char *prog
 // The variables that are for the program's libraries. Without the replay library to hide them the
 // program sees them too, so it gets only those that it needs. Each entry is allocated.
 static string_vector make_controls(const struct replayer *replayer, const char *program,
-                                   const struct test_record *test, enum purpose purpose) {
+                                   const struct test_record *test, struct build build,
+                                   enum purpose purpose) {
   string_vector controls = {0};
   if (replayer->sandbox.counts) // it is read at exit, so it cannot be hidden
     VECTOR_PUSH(controls, xformat(GCOV_VARIABLE "%s/" SANDBOX_COUNTS, replayer->sandbox.inside));
   if (replayer->native.has_libraries)
     VECTOR_PUSH(controls, xformat(LIBRARY_VARIABLE "%s", replayer->sandbox.inside));
   if (has_replay_library(replayer, program))
-    add_library_options(&controls, test, purpose);
+    add_library_options(&controls, test, build, purpose);
   if (has_replay_library(replayer, program) || replayer->native.has_sanitizer)
-    add_sanitizer_options(&controls, purpose);
+    add_sanitizer_options(&controls, address_options(replayer, test), purpose);
   return controls;
 }
 
@@ -75,7 +101,8 @@ static string_vector make_controls(const struct replayer *replayer, const char *
 static string_vector debugger_command(const char *folder, const char *program, bool has_finding) {
   // Sanitizers that go on after a report are stopped where they make it.
   static const char *const stops[] = {"set breakpoint pending on", "break __ubsan_on_report",
-                                      "break __msan_warning", "break __asan_on_error"};
+                                      "break __msan_warning", "break __asan_on_error",
+                                      "break __sanitizer_print_stack_trace"};
   string_vector words = {0};
   VECTOR_PUSH(words, xstrdup("gdb"));
   VECTOR_PUSH(words, xstrdup("-quiet"));
@@ -120,8 +147,9 @@ bool replayer_open(struct replayer *replayer, const struct settings *settings,
   if (setup && run_is_lc3(setup))
     return fail(error, "this is a run of LC-3 code; its report has a script for the simulator");
   replayer->native.path = settings->native || !setup ? settings->native : native_of_run(setup);
-  replayer->builder = (struct builder){
-      .setup = setup, .sandbox = &replayer->sandbox, .chosen_sanitizers = settings->sanitize};
+  replayer->builder = (struct builder){.run = replayer->subject.run,
+                                       .sandbox = &replayer->sandbox,
+                                       .chosen_sanitizers = settings->sanitize};
   if (!check_settings(replayer, error) ||
       !world_open(&replayer->world, setup, !settings->no_sandbox, error))
     return false;
@@ -149,7 +177,7 @@ static void free_words(string_vector *words) {
 }
 
 static void encode_job(struct replayer *replayer, const struct test_record *test,
-                       const struct invocation *invocation, const char *program,
+                       const struct invocation *invocation, const char *program, struct build build,
                        enum purpose purpose, byte_vector *jobs) {
   byte_vector inputs = {0};
   if (has_replay_library(replayer, program) || invocation->harness_inputs.count)
@@ -161,7 +189,7 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
                                     SPARE_CAPTURE_BYTES,
                     .max_seconds = replayer->settings->test_seconds};
   world_fill_job(&replayer->world, invocation, &job);
-  string_vector controls = make_controls(replayer, program, test, purpose);
+  string_vector controls = make_controls(replayer, program, test, build, purpose);
   VECTOR_EACH (control, controls)
     VECTOR_PUSH(job.environment, *control);
   if (purpose == PURPOSE_DEBUG)
@@ -174,14 +202,19 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
   VECTOR_FREE(inputs);
 }
 
-// A program that `tine cc` linked runs as it stands, except that the sanitizers which work on
-// bitcode get a build of their own, if that can be made.
+bool replayer_has_one_program(const struct replayer *replayer) {
+  return replayer->settings->native || replayer->settings->gcov || replayer->rebuild_failed;
+}
+
+// A program that `tine cc` linked is the plain build, unless it has a sanitizer, which would stop
+// it early, or libFuzzer's main, which would not run the test. Other builds are made from its
+// bitcode.
 static const char *find_program(struct replayer *replayer, struct build build,
                                 struct error *error) {
-  if (!replayer->native.path || build.kind == BUILD_CHOSEN)
+  if (!replayer->native.path || build.kind == BUILD_CHOSEN || build.kind == BUILD_VARIED_STATUS)
     return builder_program(&replayer->builder, build, error);
-  if (replayer->settings->native || replayer->settings->gcov || replayer->rebuild_failed ||
-      build.kind == BUILD_PLAIN || build.kind == BUILD_UNDEFINED)
+  if (replayer_has_one_program(replayer) ||
+      (build.kind == BUILD_PLAIN && !replayer->native.has_sanitizer))
     return NATIVE_PROGRAM;
   const char *rebuilt = builder_program(&replayer->builder, build, error);
   replayer->rebuild_failed = !rebuilt;
@@ -200,7 +233,7 @@ bool replayer_add_job(struct replayer *replayer, const struct stored_test *test,
     VECTOR_PUSH(invocation.harness_inputs,
                 (struct input_record){DRIVER_FACTS, test->record.driven.facts, ""});
   if (read)
-    encode_job(replayer, &test->record, &invocation, program, purpose, jobs);
+    encode_job(replayer, &test->record, &invocation, program, build, purpose, jobs);
   invocation_free(&invocation);
   return read || fail(error, "the test cannot be run: %s", cause.message);
 }

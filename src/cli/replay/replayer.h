@@ -42,6 +42,8 @@ enum purpose {
   PURPOSE_FIT,     // run only until the inputs are taken
   PURPOSE_CONFIRM,
   PURPOSE_CONFIRM_KIND, // without lines in reports, which take most of the time
+  PURPOSE_VARY_FIRST,   // each of these two is for BUILD_VARIED_STATUS
+  PURPOSE_VARY_SECOND,
   PURPOSE_DEBUG,
 };
 
@@ -50,6 +52,8 @@ bool replayer_open(struct replayer *replayer, const struct settings *settings,
                    const atomic_int *stop, struct error *error);
 void replayer_close(struct replayer *replayer);
 
+// Whether one program, as it stands, must do for every build.
+bool replayer_has_one_program(const struct replayer *replayer);
 // Appends a job that runs the test on that build, or on a program that stands in for all builds.
 bool replayer_add_job(struct replayer *replayer, const struct stored_test *test, struct build build,
                       enum purpose purpose, byte_vector *jobs, struct error *error);
@@ -66,7 +70,7 @@ char *result_message(const struct process_result *result, const char *beginning)
 void result_describe(byte_vector *text, const struct process_result *result);
 
 // Judges a test that reaches no finding by `judgement->result`.
-void compare_test(const struct replayer *replayer, const struct test_record *test,
+void compare_test(struct replayer *replayer, const struct stored_test *stored,
                   struct judgement *judgement);
 // Runs a test on the builds that could show its finding, and fills in the whole judgement. `repeat`
 // says that it is not the finding's own test, but another path to the same fault.

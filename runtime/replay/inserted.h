@@ -1,0 +1,23 @@
+// What `tine replay` inserts calls of, on the lines of findings; see front/llvm/native_checks.h.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+// Prints the message and the stack, as UBSan would, and returns.
+void tine_replay_report_if(size_t failed, const char *message);
+
+// Each reports a copy between overlapping ranges. `limit` counts elements of `unit` bytes. For
+// strings, the second is called before the copy and the third after it.
+void tine_replay_check_blocks(const char *to, const char *from, size_t unit, size_t limit);
+void tine_replay_check_source(const char *to, const char *from, size_t unit, size_t limit);
+void tine_replay_check_written(const char *to, const char *from, size_t unit, size_t limit);
+
+// A call into libc comes between the first and the last of these, with its arguments probed first.
+void tine_replay_enter_call(void);
+void tine_replay_probe_value(const void *value, size_t size);
+void tine_replay_probe_pointer(char **argument);
+void tine_replay_leave_call(void);
+
+// What code that is compiled with -ftrapv-handler calls. It gives the wrapped result.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+uint64_t __tine_overflowed(uint64_t a, uint64_t b, char operation, char width);
