@@ -44,6 +44,7 @@ const struct evidence evidence_table[] = {
     BROADER(INVALID_CALL, UNDEFINED, "incorrect function type"),
     ANYWHERE(STACK_OVERFLOW, ADDRESS, "Sanitizer: stack-overflow"),
     SIGNAL(STACK_OVERFLOW, SIGSEGV),
+    ANYWHERE(STACK_OVERFLOW, CHECKED, "Sanitizer: stack-overflow"),
     REPORT(MEMORY_LEAK, ADDRESS, "irect leak of"),
     REPORT(UNINITIALISED_READ, MEMORY, "use-of-uninitialized-value"),
     REPORT(UNINITIALISED_READ, MEMORY_EAGER, "use-of-uninitialized-value"),
@@ -94,7 +95,7 @@ static const char *find(const char *start, const char *end, const char *text) {
 
 static bool opens_report(const char *line, const char *end) {
   static const char *const signs[] = {": runtime error: ",
-                                      "==ERROR: AddressSanitizer: ",
+                                      "==ERROR: AddressSanitizer: ", "==ERROR: UndefinedBehaviorSanitizer: ",
                                       "==WARNING: MemorySanitizer: ",
                                       "WARNING: ThreadSanitizer: ",
                                       "irect leak of ",

@@ -115,6 +115,13 @@ static void check_offset(struct inserter *inserter) {
                      "pointer index expression overflowed");
 }
 
+// The compiler drops an array that nothing uses.
+static void touch_variable(struct inserter *inserter) {
+  inserter_move(inserter, true);
+  LLVMTypeRef byte = LLVMInt8TypeInContext(inserter->context);
+  LLVMSetVolatile(LLVMBuildLoad2(inserter->builder, byte, inserter->instruction, ""), true);
+}
+
 void insert_pointer_checks(struct inserter *inserter) {
   LLVMValueRef at = inserter->instruction;
   if (LLVMIsALoadInst(at) || LLVMIsAAtomicRMWInst(at) || LLVMIsAAtomicCmpXchgInst(at))
@@ -125,4 +132,6 @@ void insert_pointer_checks(struct inserter *inserter) {
     check_block_operation(inserter);
   else if (LLVMIsAGetElementPtrInst(at) && inserter_trusts(inserter, FINDING_POINTER_OVERFLOW))
     check_offset(inserter);
+  else if (LLVMIsAAllocaInst(at) && inserter_wants(inserter, FINDING_STACK_OVERFLOW))
+    touch_variable(inserter);
 }
