@@ -19,6 +19,10 @@ enum {
 
 // Different numbers stay different, and the second variation reverses their order.
 static unsigned long long vary(unsigned long long number) {
+  static bool has_said;
+  if (!has_said)
+    tine_replay_say(REPLAY_VARIED, "the status of a file");
+  has_said = true;
   return tine_replay_settings()->status_variation == 1 ? number + 1 : number ^ (NUMBERS - 1);
 }
 

@@ -36,6 +36,7 @@
 #define REPLAY_REPORTED "tine-replay: reported: "
 #define REPLAY_INVARIANT "tine-replay: invariant failed: "
 #define REPLAY_MAY_DIFFER "tine-replay: this run may differ: "
+#define REPLAY_VARIED "tine-replay: it varied "
 #define REPLAY_CHECK_FAILED "tine-replay: runtime error: "
 
 enum { REPLAY_MISFIT_STATUS = 125 };

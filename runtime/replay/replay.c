@@ -90,11 +90,12 @@ static void stop_if_done(void) {
 
 // Many programs close standard error as they exit, which is before leaks are reported.
 static void keep_reports_open(void) {
-  int copy =
-      __sanitizer_set_report_fd ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR) : -1;
+  bool has_reports = __sanitizer_set_report_fd || replay.settings.status_variation;
+  int copy = has_reports ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR) : -1;
   if (copy < 0)
     return;
-  __sanitizer_set_report_fd((void *)(intptr_t)copy);
+  if (__sanitizer_set_report_fd)
+    __sanitizer_set_report_fd((void *)(intptr_t)copy);
   replay.report_descriptor = copy;
 }
 

@@ -79,7 +79,8 @@ class Evidence(TineTest):
         self.check_cases(INSIDE_LIBC)
 
     def test_what_the_compiler_drops_or_does_not_check(self) -> None:
-        self.check_cases(DROPPED)
+        self.check_cases(DROPPED[:1])  # its array is there on every path
+        self.check_cases(DROPPED[1:])
 
     def test_a_build_for_size(self) -> None:
         self.check_cases(OPERATIONS + INSIDE_LIBC[:1] + DROPPED[1:], "-Os", "-fomit-frame-pointer",
@@ -135,6 +136,10 @@ class Evidence(TineTest):
             return *(char *)kept;""", "two\nlines.c")
         self.tine("run", source, status=1)
         self.assertEqual(self.results_of_findings(), ["confirmed"] * 2)
+
+    def test_a_source_that_is_named_as_one_of_libc(self) -> None:
+        self.tine("run", self.write_main("return div(1, argc - 1).quot;", "div.c"), status=1)
+        self.assertEqual(self.results_of_findings(), ["confirmed"])
 
     def test_only_tests_that_show_a_files_status_are_unpredictable(self) -> None:
         shown = ["s.st_ino", "s.st_dev", "s.st_mtime / 86400", "s.st_ctim.tv_nsec", "s.st_size"]

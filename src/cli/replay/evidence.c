@@ -95,7 +95,8 @@ static const char *find(const char *start, const char *end, const char *text) {
 
 static bool opens_report(const char *line, const char *end) {
   static const char *const signs[] = {": runtime error: ",
-                                      "==ERROR: AddressSanitizer: ", "==ERROR: UndefinedBehaviorSanitizer: ",
+                                      "==ERROR: AddressSanitizer: ",
+                                      "==ERROR: UndefinedBehaviorSanitizer: ",
                                       "==WARNING: MemorySanitizer: ",
                                       "WARNING: ThreadSanitizer: ",
                                       "irect leak of ",
@@ -144,17 +145,30 @@ char *native_report_title(const struct native_report *report) {
   return xformat("%.*s", (int)(end - start), start);
 }
 
-// Whether the innermost mention of the place's file is of its line. Reports are read by lines, so
-// of a name that has several only the last counts.
+// Where the word that ends at `end` starts.
+static const char *word_start(const struct native_report *report, const char *end) {
+  while (end > report->start && !strchr(" \n", end[-1]))
+    end--;
+  return end;
+}
+
+// Whether the place's line is the innermost mention of its file. A frame in libc may be in a file
+// of the same name, but not of the same path. Reports are read by lines, so of a name that has
+// several only the last counts.
 static bool names_line(const struct native_report *report, const struct place *place) {
   const char *file = file_base_name(place->file);
   file = strchr(file, '\n') ? strrchr(file, '\n') + 1 : file;
   for (const char *at = report->start; (at = find(at, report->end, file)); at++) {
     const char *after = at + strlen(file), *digits = after + 1;
     uint64_t line = 0;
-    if ((at == report->start || strchr("/ \n", at[-1])) && *after == ':' &&
-        text_read_number(&digits, &line))
-      return line == place->line;
+    if ((at != report->start && !strchr("/ \n", at[-1])) || *after != ':' ||
+        !text_read_number(&digits, &line) || line != place->line)
+      continue;
+    const char *path = word_start(report, at);
+    char *mention = xformat(" %.*s", (int)(after + 1 - path), path);
+    bool is_first = !find(report->start, path, mention);
+    free(mention);
+    return is_first;
   }
   return false;
 }

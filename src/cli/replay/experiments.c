@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/replay/trial.h"
+#include "protocol.h"
 #include "report/diagnostic.h"
 
 #include <string.h>
@@ -47,6 +48,14 @@ static bool are_alike(const struct process_result *a, const struct process_resul
           (!a->output.count || memcmp(a->output.at, b->output.at, a->output.count) == 0));
 }
 
+// A program that asked for no status differs from run to run for some other reason.
+static bool was_varied(const struct process_result *result) {
+  char *varied = result_message(result, REPLAY_VARIED);
+  bool found = varied;
+  free(varied);
+  return found;
+}
+
 static bool depends_on_file_status(struct replayer *replayer, const struct stored_test *test) {
   struct build build = {.kind = BUILD_VARIED_STATUS};
   struct error error;
@@ -55,7 +64,7 @@ static bool depends_on_file_status(struct replayer *replayer, const struct store
   bool depends = replayer_add_job(replayer, test, build, PURPOSE_VARY_FIRST, &jobs, &error) &&
                  replayer_add_job(replayer, test, build, PURPOSE_VARY_SECOND, &jobs, &error) &&
                  sandbox_run(&replayer->sandbox, &jobs, 2, &results, &error) &&
-                 !are_alike(&results.at[0], &results.at[1]);
+                 was_varied(&results.at[0]) && !are_alike(&results.at[0], &results.at[1]);
   VECTOR_EACH (result, results)
     process_result_free(result);
   VECTOR_FREE(results);
