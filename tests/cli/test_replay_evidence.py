@@ -115,6 +115,8 @@ class Evidence(TineTest):
         for built in "a.o", "./program":
             self.tine("run", built, status=1)
             self.assertEqual(self.results_of_findings(), ["confirmed"])
+        self.assertRegex(self.tine("replay", "--native", "./program"),
+                         r"tests: 1 confirmed, \d+ as predicted\n")
 
     def test_file_names_are_those_of_the_run(self) -> None:
         (self.folder / "sub").mkdir()

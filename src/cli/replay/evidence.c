@@ -41,6 +41,7 @@ const struct evidence evidence_table[] = {
     LAST_RESORT(READ_ONLY_WRITE, SIGSEGV),
     SIGNAL(INVALID_CALL, SIGSEGV),
     SIGNAL(INVALID_CALL, SIGILL),
+    ANYWHERE(INVALID_CALL, PLAIN, "Sanitizer: SEGV"),
     BROADER(INVALID_CALL, UNDEFINED, "incorrect function type"),
     ANYWHERE(STACK_OVERFLOW, ADDRESS, "Sanitizer: stack-overflow"),
     SIGNAL(STACK_OVERFLOW, SIGSEGV),
@@ -65,6 +66,7 @@ const struct evidence evidence_table[] = {
     SIGNAL(ABORT, SIGABRT),
     SIGNAL(ABORT, SIGILL),
     SIGNAL(ABORT, SIGTRAP),
+    ANYWHERE(ABORT, PLAIN, "Sanitizer: ABRT"), // a program that --native names may have one
     ANYWHERE(REPORTED, PLAIN, REPLAY_REPORTED),
     ANYWHERE(INVARIANT, PLAIN, REPLAY_INVARIANT),
     REPORT(OVERLAPPING_COPY, ADDRESS, "-param-overlap"),
@@ -74,10 +76,11 @@ const struct evidence evidence_table[] = {
     REPORT(FLOAT_CAST_OVERFLOW, UNDEFINED, "outside the range of representable values"),
     REPORT(POINTER_OVERFLOW, UNDEFINED, "pointer index expression"),
     REPORT(POINTER_OVERFLOW, UNDEFINED, "of unsigned offset"),
-    BROADER(POINTER_OVERFLOW, UNDEFINED, "null pointer"),
+    BROADER(POINTER_OVERFLOW, UNDEFINED, "zero offset"),
     REPORT(INVALID_POINTER_PAIR, ADDRESS, "invalid-pointer-pair"),
     REPORT(INVALID_BUILTIN, UNDEFINED, "passing zero to"),
     REPORT(INVALID_BUILTIN, UNDEFINED, "assumption is violated"),
+    REPORT(INVALID_BUILTIN, UNDEFINED, "byte alignment for pointer"),
     REPORT(INVALID_VLA_SIZE, UNDEFINED, "variable length array bound"),
     REPORT(THREAD_MISUSE, THREAD, " mutex"),
     {FINDING_HANG, BUILD_PLAIN, .never_ends = true},
@@ -95,8 +98,7 @@ static const char *find(const char *start, const char *end, const char *text) {
 
 static bool opens_report(const char *line, const char *end) {
   static const char *const signs[] = {": runtime error: ",
-                                      "==ERROR: AddressSanitizer: ",
-                                      "==ERROR: UndefinedBehaviorSanitizer: ",
+                                      "==ERROR: ",
                                       "==WARNING: MemorySanitizer: ",
                                       "WARNING: ThreadSanitizer: ",
                                       "irect leak of ",

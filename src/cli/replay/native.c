@@ -82,6 +82,7 @@ static bool import(struct native *native, const struct sandbox *sandbox, const c
   if (imported) {
     native->has_replay_library |= holds(&contents, REPLAY_INPUTS_ONLY);
     native->has_sanitizer |= holds(&contents, "SAN_OPTIONS") || holds(&contents, "san.so");
+    native->has_libfuzzer |= holds(&contents, "ERROR: libFuzzer");
     native->has_gcov |= holds(&contents, ".gcda");
     elf_find_dynamic_strings(span_of(&contents), DT_NEEDED, &needed);
   }

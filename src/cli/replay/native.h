@@ -6,7 +6,7 @@
 
 struct native {
   const char *path; // NULL if replay builds the program
-  bool has_replay_library, has_sanitizer, has_gcov;
+  bool has_replay_library, has_sanitizer, has_libfuzzer, has_gcov;
   bool has_libraries; // shared ones, which are beside it in the sandbox
 };
 

@@ -8,6 +8,7 @@
 #include "report/values.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum { SPARE_CAPTURE_BYTES = 4 << 20 };
 
@@ -176,6 +177,24 @@ static void free_words(string_vector *words) {
   VECTOR_FREE(*words);
 }
 
+// libFuzzer's own main runs the files that it is given, once each. It must leave signals alone.
+static void give_to_libfuzzer(struct names *names, const struct invocation *invocation,
+                              struct job *job) {
+  static const char *const flags[] = {"-detect_leaks=0", "-handle_abrt=0", "-handle_bus=0",
+                                      "-handle_fpe=0",   "-handle_ill=0",  "-handle_segv=0"};
+  for (size_t i = 0; i < COUNT_OF(flags); i++)
+    VECTOR_PUSH(job->arguments, flags[i]);
+  size_t before = job->files.count;
+  VECTOR_EACH (input, invocation->harness_inputs)
+    if (strcmp(input->name, "size") == 0) { // empty data has no input of its own
+      const char *path = names_adopt(names, xformat("fuzz-input-%zu", job->files.count));
+      VECTOR_PUSH(job->files, (struct job_file){.path = path, .mode = S_IFREG | S_IRUSR});
+      VECTOR_PUSH(job->arguments, path);
+    } else if (strcmp(input->name, "data") == 0 && job->files.count > before) {
+      VECTOR_LAST(job->files).contents = input->bytes;
+    }
+}
+
 static void encode_job(struct replayer *replayer, const struct test_record *test,
                        const struct invocation *invocation, const char *program, struct build build,
                        enum purpose purpose, byte_vector *jobs) {
@@ -189,6 +208,8 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
                                     SPARE_CAPTURE_BYTES,
                     .max_seconds = replayer->settings->test_seconds};
   world_fill_job(&replayer->world, invocation, &job);
+  if (replayer->native.has_libfuzzer && strcmp(program, NATIVE_PROGRAM) == 0)
+    give_to_libfuzzer(&replayer->world.names, invocation, &job);
   string_vector controls = make_controls(replayer, program, test, build, purpose);
   VECTOR_EACH (control, controls)
     VECTOR_PUSH(job.environment, *control);
