@@ -71,6 +71,10 @@ class Replay(TineTest):
         self.tine("run", source, "--fail-allocations", "--tests=all", status=1)
         self.assertIn("allocations that fail: number 2", self.tine("show"))
         self.assertIn("1 confirmed, 3 as predicted", self.tine("replay"))
+        source = self.program("return !malloc(0) * 3;")
+        self.tine("cc", source, "-o", "program")
+        self.tine("run", "./program", "--fail-allocations", "--no-check=memory-leak", "--tests=all")
+        self.assertIn("2 tests: 2 as predicted", self.tine("replay"))
 
     def test_sanitizers_catch_what_a_run_missed(self) -> None:
         source = self.program("volatile int big = 2147483647;\nbig++;")

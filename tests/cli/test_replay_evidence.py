@@ -154,6 +154,12 @@ class Evidence(TineTest):
         self.assertIn("1 as predicted, 4 unpredictable, 1 contradicted",
                       self.tine("replay", status=1))
 
+    def test_a_crash_that_the_optimiser_removes(self) -> None:
+        source = self.write_main('if (tine_int("x")) ((void (*)(void))0)();')
+        self.tine("cc", "-O2", source, "-o", "program")
+        self.tine("run", "./program", status=1)
+        self.assertEqual(self.results_of_findings(), ["confirmed"])
+
     def test_a_path_that_goes_on_after_a_finding(self) -> None:
         source = self.write_main("""int x = tine_int("x");
             if (x == INT_MAX || x == 1) printf("%d", x + argc > x);""")

@@ -235,8 +235,9 @@ static const char *find_program(struct replayer *replayer, struct build build,
   if (!replayer->native.path || build.kind == BUILD_CHOSEN || build.kind == BUILD_VARIED_STATUS)
     return builder_program(&replayer->builder, build, error);
   if (replayer_has_one_program(replayer) ||
-      (build.kind == BUILD_PLAIN && !replayer->native.has_sanitizer))
+      (build.kind == BUILD_PLAIN && !build.unoptimised && !replayer->native.has_sanitizer))
     return NATIVE_PROGRAM;
+  build.unoptimised = false; // its bitcode is never optimised
   const char *rebuilt = builder_program(&replayer->builder, build, error);
   replayer->rebuild_failed = !rebuilt;
   return rebuilt ? rebuilt : NATIVE_PROGRAM;
@@ -244,6 +245,9 @@ static const char *find_program(struct replayer *replayer, struct build build,
 
 bool replayer_add_job(struct replayer *replayer, const struct stored_test *test, struct build build,
                       enum purpose purpose, byte_vector *jobs, struct error *error) {
+  // Only a program that replay links can have its allocations fail.
+  build.unoptimised |=
+      test->record.failed_allocation_count && replayer->native.path && build.kind == BUILD_PLAIN;
   const char *program = find_program(replayer, build, error);
   if (!program)
     return false;
@@ -268,7 +272,7 @@ char *replayer_excuse(const struct replayer *replayer, const struct test_record 
                       const struct process_result *result) {
   if (test->unpredictable)
     return xstrdup(test->unpredictable);
-  if (test->failed_allocation_count && replayer->native.path)
+  if (test->failed_allocation_count && replayer_has_one_program(replayer))
     return xstrdup("allocations cannot be made to fail in a program that replay did not build");
   if (replayer->sandbox.counts && prints(result, GCOV_VARIABLE))
     return xstrdup("it prints the variable that --gcov adds");

@@ -66,9 +66,12 @@ static enum build_kind build_in_round(const struct trial *trial, enum round roun
                    setup_compiles_c(setup);
   if (round == ROUND_USUAL)
     return is_from_c ? evidence->build : BUILD_CHECKED;
-  if (round == ROUND_UNOPTIMISED)
-    return is_from_c && !replayer->native.path && setup_is_optimised(setup) ? evidence->build
-                                                                            : BUILD_COUNT;
+  if (round == ROUND_UNOPTIMISED) {
+    // Of a linked program, only the plain build is not made from its unoptimised bitcode.
+    bool differs = replayer->native.path ? evidence->build == BUILD_PLAIN && !evidence->never_ends
+                                         : is_from_c && setup_is_optimised(setup);
+    return differs ? evidence->build : BUILD_COUNT;
+  }
   switch (evidence->build) {
   case BUILD_UNDEFINED: return BUILD_CHECKED;
   case BUILD_ADDRESS: return finding_library_call(finding) ? BUILD_ADDRESS_PROBED : BUILD_COUNT;
