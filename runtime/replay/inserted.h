@@ -18,6 +18,11 @@ void tine_replay_probe_value(const void *value, size_t size);
 void tine_replay_probe_pointer(char **argument);
 void tine_replay_leave_call(void);
 
-// What code that is compiled with -ftrapv-handler calls. It gives the wrapped result.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-uint64_t __tine_overflowed(uint64_t a, uint64_t b, char operation, char width);
+// A local that has been moved off the stack. Each call may be repeated, which changes nothing.
+struct replay_scope {
+  char *address;
+  size_t is_alive;
+};
+
+void tine_replay_enter_scope(struct replay_scope *scope, size_t size, size_t alignment);
+void tine_replay_leave_scope(struct replay_scope *scope, size_t size, size_t alignment);

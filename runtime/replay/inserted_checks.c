@@ -67,9 +67,3 @@ void tine_replay_check_source(const char *to, const char *from, size_t unit, siz
 void tine_replay_check_written(const char *to, const char *from, size_t unit, size_t limit) {
   report_overlap_if(limit && lies_in_string(from, to, unit, SIZE_MAX));
 }
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-uint64_t __tine_overflowed(uint64_t a, uint64_t b, char operation, UNUSED char width) {
-  enum { ADD = 1, SUBTRACT };
-  return operation / 2 == ADD ? a + b : operation / 2 == SUBTRACT ? a - b : a * b;
-}

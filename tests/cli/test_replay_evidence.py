@@ -7,6 +7,8 @@ from support import TineTest
 INCLUDES = "".join(f"#include <{name}.h>\n" for name in (
     "ctype", "dirent", "err", "limits", "stdio", "stdlib", "string", "sys/stat", "time", "tine",
     "unistd", "wchar"))
+CALLEES = "int of_int(int x) { return 0; }\nint of_double(double x) { return 0; }\n"
+FIRST_CASE_LINE = (INCLUDES + CALLEES).count("\n") + 6
 # Each case is a kind, and one line that has it with the first value of N and not with the second.
 Case = tuple[str, str, str, str]
 
@@ -22,6 +24,8 @@ INSIDE_LIBC: list[Case] = [
     ("uninitialised-read", "int x[2]; x[0] = 1; fprintf(stderr, \"%d\", x[N]);", "1", "0"),
     ("uninitialised-read", "char a[8], b[8]; a[0] = 1; a[N] = 0; strcpy(b, a);", "2", "1"),
     ("uninitialised-read", "char a[8]; a[0] = '1'; a[N] = 0; sink = strtod(a, 0);", "2", "1"),
+    ("overlapping-copy", "char b[16] = \"ab\"; sprintf(b + N, \"%s.\", b);", "0", "3"),
+    ("overlapping-copy", "char b[16] = \"abcd\"; stpcpy(b, b + N);", "1", "4"),
     ("overlapping-copy", "char b[16] = \"abcd\"; mempcpy(b + N, b, sink * 0 + 4);", "3", "4"),
 ]
 DROPPED: list[Case] = [
@@ -30,6 +34,14 @@ DROPPED: list[Case] = [
     ("invalid-shift", "typedef int v __attribute__((vector_size(16))); v a = {1}, n = {0, N};"
      "a >>= n;", "32", "31"),
 ]
+SCOPES: list[Case] = [
+    ("use-after-return", "int *old = 0; for (int i = 0; i < 2; i++) { int cell = i;"
+     "if (N) old = &cell; if (old) sink = *old; old = &cell; }", "0", "1"),
+    ("use-after-return", "int *p = &argc; if (N) { p = &(int){1}; } sink = *p;", "argc", "!argc"),
+    ("use-after-return", "int *p = &argc; switch (argc) { int cell; case N: *(p = &cell) = 1; }"
+     "sink = *p;", "1", "2"),
+    ("out-of-bounds", "static __thread int own[4]; int *p = own; sink = p[argc + N];", "3", "2"),
+]
 OPERATIONS: list[Case] = [
     ("signed-overflow", "volatile int x = N; sink = x + 1;", "INT_MAX", "INT_MAX - 1"),
     ("signed-overflow", "volatile long x = N; sink = x * 2 != 0;", "LONG_MIN", "LONG_MIN / 2"),
@@ -37,6 +49,25 @@ OPERATIONS: list[Case] = [
     ("signed-overflow", "volatile int x = N, y = -1; sink = x / y;", "INT_MIN", "-INT_MAX"),
     ("division-by-zero", "volatile unsigned x = N; sink = 7 % x;", "0", "1"),
     ("invalid-shift", "volatile long n = N; sink = 8 >> n;", "1L << 32", "31"),
+    ("signed-overflow", "volatile int x = N; sink = x << 4;", "1 << 27", "(1 << 27) - 1"),
+    ("signed-overflow", "sink = N * 1000;", "30 * 24 * 3600", "3600"),
+    ("signed-overflow", "sink = 1 << N;", "31", "30"),
+    ("invalid-shift", "sink = 1U << N;", "32", "31"),
+    ("float-cast-overflow", "volatile double x = N; sink = x;", "-2147483649.", "-2147483648.9"),
+    ("float-cast-overflow", "volatile float x = N; sink = (unsigned char)x;", "256", "-.9"),
+    ("misaligned-access", "static long b[2]; sink = *(int *)((char *)b + argc * N);", "2", "4"),
+    ("pointer-overflow", "volatile size_t n = N; kept = (char *)argv + n;", "-8UL", "8"),
+    ("invalid-builtin", "volatile int x = N; sink = __builtin_ctz(x);", "0", "1"),
+    ("invalid-builtin", "int x = argc * N; __builtin_assume(x > 0);", "0", "1"),
+    ("invalid-builtin", "static long b[2]; kept = __builtin_assume_aligned((char *)b + argc * N, 8);",
+     "4", "8"),
+    ("invalid-vla-size", "volatile int n = N; char b[n]; kept = b;", "0", "1"),
+    ("invalid-value", "static char c = N; sink = *(volatile _Bool *)&c;", "2", "1"),
+    ("invalid-call", "int (*volatile f)() = (int (*)())N; sink = ((int (*)(int))f)(1);",
+     "of_double", "of_int"),
+    ("invalid-pointer-pair", "char *a = malloc(4), *b = malloc(4); sink = a < N; free(a), free(b);",
+     "b", "a + 1"),
+    ("out-of-bounds", "struct { char a[4], b; } s; volatile int i = N; s.a[i] = 0;", "4", "3"),
     ("unreachable", "volatile int x = N; if (x) __builtin_unreachable();", "1", "0"),
 ]
 
@@ -44,7 +75,12 @@ OPERATIONS: list[Case] = [
 class Evidence(TineTest):
     def write_main(self, body: str, name: str = "a.c") -> str:
         return self.write(name, f"#define _GNU_SOURCE\n{INCLUDES}volatile int sink;\n"
-                                f"void *kept;\nint main(int argc, char **argv) {{\n{body}\n}}\n")
+                                f"void *kept;\n{CALLEES}int main(int argc, char **argv) {{\n{body}\n}}\n")
+
+    def write_database(self, source: str, folder: str = "") -> str:
+        entry = {"directory": str(self.folder / folder), "file": source,
+                 "command": f"cc -O2 -c {source}"}
+        return self.write("compile_commands.json", json.dumps([entry]))
 
     def write_cases(self, cases: list[Case], faulty: bool) -> str:
         """One program has them all, so that each native build is made once."""
@@ -60,15 +96,18 @@ class Evidence(TineTest):
         return [by_test[finding["test"]]["result"] for finding in self.summary()["findings"]]
 
     def check_cases(self, cases: list[Case], *flags: str) -> None:
-        """With flags, the program is built by `tine cc`."""
+        """With flags, the program is built by `tine cc`; with `-c`, it is listed in a database."""
         def make(faulty: bool) -> str:
             source = self.write_cases(cases, faulty)
+            if flags == ("-c",):
+                return self.write_database(source)
             if flags:
                 self.tine("cc", "-w", *flags, source, "-o", "program")
             return "./program" if flags else source
 
         self.tine("run", make(True), status=1)
-        self.assertEqual(self.kinds(), sorted(case[0] for case in cases))
+        found = sorted((entry["line"], entry["kind"]) for entry in self.summary()["findings"])
+        self.assertEqual(found, list(enumerate((case[0] for case in cases), FIRST_CASE_LINE)))
         self.assertEqual(self.results_of_findings(), ["confirmed"] * len(cases))
         make(False)
         expected = ["unconfirmable" if finding.get("unconfirmable") else "contradicted"
@@ -82,6 +121,12 @@ class Evidence(TineTest):
         self.check_cases(DROPPED[:1])  # its array is there on every path
         self.check_cases(DROPPED[1:])
 
+    def test_scopes_and_variables_that_have_no_guard(self) -> None:
+        self.check_cases(SCOPES)
+
+    def test_operations_in_c(self) -> None:
+        self.check_cases(OPERATIONS)
+
     def test_a_build_for_size(self) -> None:
         self.check_cases(OPERATIONS + INSIDE_LIBC[:1] + DROPPED[1:], "-Os", "-fomit-frame-pointer",
                          "-fno-asynchronous-unwind-tables")
@@ -89,13 +134,13 @@ class Evidence(TineTest):
     def test_a_32_bit_build(self) -> None:
         self.check_cases(OPERATIONS[:3] + INSIDE_LIBC[:5], "-m32")
 
-    def test_objects_and_databases_get_sanitizers(self) -> None:
-        source = self.write_cases([OPERATIONS[0], INSIDE_LIBC[0]], True)
-        self.tine("cc", "-c", source)
-        entry = {"directory": str(self.folder), "file": source, "command": f"cc -O2 -c {source}"}
-        for built in "a.o", self.write("compile_commands.json", json.dumps([entry])):
-            self.tine("run", built, status=1)
-            self.assertEqual(self.results_of_findings(), ["confirmed"] * 2)
+    def test_a_compilation_database(self) -> None:
+        self.check_cases(OPERATIONS + SCOPES, "-c")
+
+    def test_an_object_gets_sanitizers(self) -> None:
+        self.tine("cc", "-c", self.write_cases([OPERATIONS[0], INSIDE_LIBC[0]], True))
+        self.tine("run", "a.o", status=1)
+        self.assertEqual(self.results_of_findings(), ["confirmed"] * 2)
 
     def test_a_reference_that_only_the_optimiser_removes(self) -> None:
         source = self.write_main("""__attribute__((visibility("hidden"))) void not_built(void);
@@ -124,8 +169,7 @@ class Evidence(TineTest):
         other = self.write("other.c", "const char *other = __FILE__;")
         source = self.write_main('#include "part.h"\nextern const char *other;\n'
                                  'printf("%s %s %s", __FILE__, header, other);', "sub/a.c")
-        entry = {"directory": str(self.folder / "sub"), "file": "a.c", "command": "cc -c a.c"}
-        database = self.write("compile_commands.json", json.dumps([entry]))
+        database = self.write_database("a.c", "sub")
         for inputs in ([source, f"./{other}"], [str(self.folder / source), f"sub/../{other}"],
                        [database, other], [source, other, "--function=main"]):
             self.tine("run", *inputs)

@@ -28,15 +28,15 @@ static const struct {
     [BUILD_UNDEFINED] = {"UndefinedBehaviorSanitizer",
                          "signed-integer-overflow,integer-divide-by-zero,shift,unreachable,"
                          "array-bounds,function,vla-bound,builtin,alignment,float-cast-overflow,"
-                         "pointer-overflow",
+                         "pointer-overflow,bool,nonnull-attribute,returns-nonnull-attribute",
                          NULL, INSERT_NOTHING},
     [BUILD_MEMORY] = {"MemorySanitizer", "memory", LAZILY, INSERT_NOTHING},
     [BUILD_MEMORY_EAGER] = {"MemorySanitizer", "memory", NULL, INSERT_NOTHING},
     [BUILD_THREAD] = {"ThreadSanitizer", "thread", NULL, INSERT_NOTHING},
     // UBSan's runtime prints the stacks.
     [BUILD_CHECKED] = {"a native check", NULL, "-fsanitize=unreachable", INSERT_OPERATION_CHECKS},
-    [BUILD_ADDRESS_PROBED] = {"AddressSanitizer", "address", NULL, INSERT_CALL_PROBES},
-    [BUILD_MEMORY_PROBED] = {"MemorySanitizer", "memory", LAZILY, INSERT_CALL_PROBES},
+    [BUILD_ADDRESS_PROBED] = {"AddressSanitizer", "address", NULL, INSERT_PROBES},
+    [BUILD_MEMORY_PROBED] = {"MemorySanitizer", "memory", LAZILY, INSERT_PROBES},
     [BUILD_VARIED_STATUS] = {"a plain build", NULL, REPLAY_WRAP_STATUS, INSERT_NOTHING},
     [BUILD_CHOSEN] = {"the chosen sanitizers", NULL, LAZILY, INSERT_NOTHING},
 };
@@ -52,7 +52,7 @@ bool build_has_32_bits(enum build_kind kind) {
   return !kinds[kind].sanitizers || !FLAG_IS(kinds[kind].sanitizers, "memory", "thread");
 }
 
-bool build_probes_calls(enum build_kind kind) { return kinds[kind].inserted == INSERT_CALL_PROBES; }
+bool build_probes_calls(enum build_kind kind) { return kinds[kind].inserted == INSERT_PROBES; }
 
 #define ADD(line, ...) add_words(line, (const char *const[]){__VA_ARGS__, NULL})
 
@@ -140,7 +140,7 @@ static bool add_loaded(const struct builder *builder, struct command_line *line,
   const struct run_setup *setup = &builder->run->setup;
   struct command_line flags = {0};
   ADD(&flags, "-w", "-fno-pie", build.unoptimised ? "-O0" : NULL);
-  if (sanitizers) // whose passes run once, on the whole program
+  if (build.kind == BUILD_CHOSEN) // whose passes run once, on the whole program
     ADD(&flags, keep(&flags, xformat("-fsanitize=%s", sanitizers)), "-fsanitize-recover=all",
         "-Xclang", "-disable-llvm-passes", kinds[build.kind].flag);
   VECTOR_PUSH(flags.words, NULL);
@@ -199,6 +199,7 @@ static bool compile(const struct builder *builder, struct build build, const cha
   ADD(&line, "-msse2", "-mfpmath=sse");
   for (size_t i = 0; i < setup->compiler_flags.count; i++)
     ADD(&line, setup->compiler_flags.at[i]);
+  ADD(&line, "-fno-elide-constructors"); // as for the engine: a returned struct keeps its scope
   ADD(&line, "-Wno-everything", build.unoptimised ? "-O0" : NULL);
   // A finding that lets its path go on may lie before the one to confirm, so reports are not fatal.
   if (sanitizers)

@@ -17,6 +17,8 @@
 #define LAST_RESORT(KIND, number) \
   {FINDING_##KIND, BUILD_PLAIN, .signal = (number), .last_resort = true}
 
+#define FORTIFY_FAILED "*** buffer overflow detected ***"
+
 const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, ADDRESS, "-buffer-overflow"),
     REPORT(OUT_OF_BOUNDS, ADDRESS, "-buffer-underflow"),
@@ -26,6 +28,7 @@ const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: SEGV"),
     REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: BUS"), // a mapping past its file's end
     REPORT(OUT_OF_BOUNDS, UNDEFINED, "out of bounds for type"),
+    ANYWHERE(OUT_OF_BOUNDS, PLAIN, FORTIFY_FAILED),
     LAST_RESORT(OUT_OF_BOUNDS, SIGSEGV),
     LAST_RESORT(OUT_OF_BOUNDS, SIGBUS),
     REPORT(NULL_DEREFERENCE, ADDRESS, "Sanitizer: SEGV"),
@@ -34,6 +37,7 @@ const struct evidence evidence_table[] = {
     REPORT(USE_AFTER_FREE, ADDRESS, "Sanitizer: SEGV"), // what was unmapped
     LAST_RESORT(USE_AFTER_FREE, SIGSEGV),
     REPORT(USE_AFTER_RETURN, ADDRESS, "stack-use-after-"),
+    REPORT(USE_AFTER_RETURN, ADDRESS_PROBED, "use-after-poison"),
     REPORT(DOUBLE_FREE, ADDRESS, "attempting double-free"),
     REPORT(INVALID_FREE, ADDRESS, "attempting free on address"),
     REPORT(INVALID_FREE, ADDRESS, "Sanitizer: SEGV"),
@@ -82,6 +86,9 @@ const struct evidence evidence_table[] = {
     REPORT(INVALID_BUILTIN, UNDEFINED, "assumption is violated"),
     REPORT(INVALID_BUILTIN, UNDEFINED, "byte alignment for pointer"),
     REPORT(INVALID_VLA_SIZE, UNDEFINED, "variable length array bound"),
+    REPORT(INVALID_VALUE, UNDEFINED, "not a valid value for type"),
+    REPORT(INVALID_VALUE, UNDEFINED, "null pointer passed as argument"),
+    REPORT(INVALID_VALUE, UNDEFINED, "null pointer returned from function"),
     REPORT(THREAD_MISUSE, THREAD, " mutex"),
     {FINDING_HANG, BUILD_PLAIN, .never_ends = true},
     {0},
@@ -102,6 +109,7 @@ static bool opens_report(const char *line, const char *end) {
                                       "==WARNING: MemorySanitizer: ",
                                       "WARNING: ThreadSanitizer: ",
                                       "irect leak of ",
+                                      FORTIFY_FAILED,
                                       "Assertion `",
                                       REPLAY_ASSERTION,
                                       REPLAY_INVARIANT,

@@ -20,14 +20,16 @@ static const char *attribute_for(const char *sanitizers) {
                                          : NULL;
 }
 
-// The faulty instruction may be in a system header, below the finding's place.
+// The faulty instruction may be in a system header, below the finding's place. A local whose scope
+// has ended may belong to any caller.
 static void add_sites(check_site_vector *sites, const struct finding_record *finding) {
   VECTOR_PUSH(*sites, (struct check_site){finding->kind, finding->place.line});
   for (size_t depth = 0; depth < finding->stack_count; depth++) {
     const struct stack_entry *frame = &finding->stack[depth];
     if (frame->place.line)
       VECTOR_PUSH(*sites, (struct check_site){finding->kind, frame->place.line});
-    if (!frame->in_runtime && frame->place.line == finding->place.line)
+    if (!frame->in_runtime && frame->place.line == finding->place.line &&
+        finding->kind != FINDING_USE_AFTER_RETURN)
       break;
   }
 }
@@ -35,7 +37,8 @@ static void add_sites(check_site_vector *sites, const struct finding_record *fin
 static check_site_vector find_sites(const struct stored_run *run, enum inserted_checks inserted) {
   check_site_vector sites = {0};
   VECTOR_EACH (finding, run->findings)
-    if (inserted == INSERT_OPERATION_CHECKS || finding_library_call(&finding->record))
+    if (inserted == INSERT_OPERATION_CHECKS || finding_library_call(&finding->record) ||
+        finding->record.kind == FINDING_USE_AFTER_RETURN)
       add_sites(&sites, &finding->record);
   // A fault that the run kept quiet about may be anywhere.
   for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)

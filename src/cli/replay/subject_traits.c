@@ -48,7 +48,7 @@ bool setup_has_bitcode(const struct run_setup *setup) {
 }
 
 bool setup_compiles_c(const struct run_setup *setup) {
-  return SETUP_HAS_INPUT(setup, "*.[ci]") && !SETUP_HAS_INPUT(setup, "*.json");
+  return !setup_has_bitcode(setup) && !setup->driver_options.count;
 }
 
 bool setup_is_optimised(const struct run_setup *setup) {

@@ -12,7 +12,7 @@ const char *setup_input_as_typed(const struct run_setup *setup, size_t index);
 bool setup_has_input(const struct run_setup *setup, const char *const *patterns);
 #define SETUP_HAS_INPUT(setup, ...) setup_has_input(setup, (const char *const[]){__VA_ARGS__, NULL})
 bool setup_has_bitcode(const struct run_setup *setup);
-// Whether a sanitizer's flags reach some input. A compilation database has flags of its own.
+// Whether the program is C alone, so that the compiler can give it UBSan's checks.
 bool setup_compiles_c(const struct run_setup *setup);
 bool setup_is_optimised(const struct run_setup *setup);
 // Whether faults of the kind may have gone unreported.

@@ -74,7 +74,9 @@ static enum build_kind build_in_round(const struct trial *trial, enum round roun
   }
   switch (evidence->build) {
   case BUILD_UNDEFINED: return BUILD_CHECKED;
-  case BUILD_ADDRESS: return finding_library_call(finding) ? BUILD_ADDRESS_PROBED : BUILD_COUNT;
+  case BUILD_ADDRESS:
+    return finding_library_call(finding) || !finding->unconfirmable ? BUILD_ADDRESS_PROBED
+                                                                    : BUILD_COUNT;
   case BUILD_MEMORY: return finding_library_call(finding) ? BUILD_MEMORY_PROBED : BUILD_COUNT;
   default: return BUILD_COUNT;
   }

@@ -1,8 +1,13 @@
 // Checks of arithmetic for a native build. Each message has the words of UBSan's.
 #include "front/compiler/flags.h"
 #include "front/llvm/native_checks.h"
+#include "front/llvm/source_marks.h"
 
 #include <math.h>
+
+#define BAD_COUNT "shift exponent is negative or too large"
+#define BAD_FLOAT "a float is outside the range of representable values"
+#define BAD_LENGTH "variable length array bound is not positive"
 
 static LLVMValueRef operand_of(const struct inserter *inserter, unsigned position) {
   return LLVMGetOperand(inserter->instruction, position);
@@ -48,9 +53,9 @@ static void check_shift(struct inserter *inserter, bool is_left, LLVMValueRef a,
   LLVMBuilderRef builder = inserter->builder;
   LLVMValueRef count = LLVMIsATruncInst(b) ? LLVMGetOperand(b, 0) : b; // as clang narrows it
   LLVMValueRef too_far = compare(inserter, LLVMIntUGE, count, width_of(a));
-  inserter_report_if(inserter, FINDING_INVALID_SHIFT, too_far,
-                     "shift exponent is negative or too large");
-  if (!is_left || !inserter_trusts(inserter, FINDING_SIGNED_OVERFLOW))
+  inserter_report_if(inserter, FINDING_INVALID_SHIFT, too_far, BAD_COUNT);
+  if (!is_left ||
+      !(source_mark_is_on(inserter->instruction, MARK_SIGNED) || LLVMGetNSW(inserter->instruction)))
     return;
   LLVMValueRef safe = LLVMBuildSelect(builder, too_far, LLVMConstNull(LLVMTypeOf(b)), b, "");
   LLVMValueRef back = LLVMBuildAShr(builder, LLVMBuildShl(builder, a, safe, ""), safe, "");
@@ -73,7 +78,7 @@ static void check_conversion(struct inserter *inserter, bool is_signed, LLVMValu
                                     LLVMBuildFCmp(builder, LLVMRealUNE, value, least, ""), "");
   LLVMValueRef above = LLVMBuildFCmp(builder, LLVMRealUGE, value, LLVMConstReal(type, limit), "");
   inserter_report_if(inserter, FINDING_FLOAT_CAST_OVERFLOW, LLVMBuildOr(builder, below, above, ""),
-                     "a float is outside the range of representable values");
+                     BAD_FLOAT);
 }
 
 static void check_builtin(struct inserter *inserter, LLVMValueRef value) {
@@ -87,10 +92,38 @@ static void check_builtin(struct inserter *inserter, LLVMValueRef value) {
   else if (FLAG_IS(name, "llvm.assume"))
     inserter_report_if(inserter, FINDING_INVALID_BUILTIN, compare(inserter, LLVMIntEQ, value, 0),
                        "assumption is violated");
-  else if (FLAG_IS(name, FLAGS_OVERFLOW_HANDLER))
-    inserter_report_if(inserter, FINDING_SIGNED_OVERFLOW,
-                       LLVMConstAllOnes(LLVMInt1TypeInContext(inserter->context)),
-                       "signed integer overflow");
+}
+
+// What clang computed from constants has left only a marked condition, or a call of UBSan's
+// handler.
+static void check_marked(struct inserter *inserter) {
+  static const struct {
+    enum finding_kind kind;
+    const char *message;
+  } reports[CHECK_COUNT + 1] = {
+      [CHECK_OVERFLOW] = {FINDING_SIGNED_OVERFLOW, "signed integer overflow"},
+      [CHECK_CONSTANT_SIGNED_SHIFT] = {FINDING_SIGNED_OVERFLOW,
+                                       "left shift of a constant overflows"},
+      [CHECK_CONSTANT_SHIFT] = {FINDING_INVALID_SHIFT, BAD_COUNT},
+      [CHECK_CONSTANT_DIVISION] = {FINDING_DIVISION_BY_ZERO,
+                                   "division by zero, or of the least value by -1"},
+      [CHECK_FLOAT_FITS] = {FINDING_FLOAT_CAST_OVERFLOW, BAD_FLOAT},
+      [CHECK_NEGATIVE_LENGTH] = {FINDING_INVALID_VLA_SIZE, BAD_LENGTH},
+  };
+  enum check check = source_mark_check(inserter->instruction);
+  LLVMValueRef fails = check == CHECK_COUNT
+                           ? LLVMConstAllOnes(LLVMInt1TypeInContext(inserter->context))
+                           : compare(inserter, LLVMIntEQ, operand_of(inserter, 0), 0);
+  check = check == CHECK_COUNT ? source_mark_handler(inserter_callee(inserter)) : check;
+  if (reports[check].message)
+    inserter_report_if(inserter, reports[check].kind, fails, reports[check].message);
+}
+
+// Clang narrows a bool as soon as it has loaded it.
+static void check_bool(struct inserter *inserter, LLVMValueRef value) {
+  if (LLVMIsALoadInst(value) && width_of(value) == 8 && width_of(inserter->instruction) == 1)
+    inserter_report_if(inserter, FINDING_INVALID_VALUE, compare(inserter, LLVMIntUGT, value, 1),
+                       "load of what is not a valid value for type bool");
 }
 
 // Clang widens each dimension without its sign, and multiplies them.
@@ -104,7 +137,7 @@ static void check_array_length(struct inserter *inserter, LLVMValueRef length) {
   length = LLVMIsAZExtInst(length) ? LLVMGetOperand(length, 0) : length;
   if (!LLVMIsAConstantInt(length) || LLVMConstIntGetSExtValue(length) <= 0)
     inserter_report_if(inserter, FINDING_INVALID_VLA_SIZE, compare(inserter, LLVMIntSLE, length, 0),
-                       "variable length array bound is not positive");
+                       BAD_LENGTH);
 }
 
 static void check_lane(struct inserter *inserter, LLVMOpcode opcode, LLVMValueRef a,
@@ -126,6 +159,7 @@ static void check_lane(struct inserter *inserter, LLVMOpcode opcode, LLVMValueRe
   case LLVMAShr: check_shift(inserter, opcode == LLVMShl, a, b); break;
   case LLVMFPToSI:
   case LLVMFPToUI: check_conversion(inserter, opcode == LLVMFPToSI, a); break;
+  case LLVMTrunc: check_bool(inserter, a); break;
   case LLVMAlloca: check_array_length(inserter, a); break;
   case LLVMCall:
     if (LLVMGetTypeKind(LLVMTypeOf(a)) == LLVMIntegerTypeKind)
@@ -142,6 +176,8 @@ void insert_arithmetic_checks(struct inserter *inserter) {
     inserter_report_if(inserter, FINDING_UNREACHABLE,
                        LLVMConstAllOnes(LLVMInt1TypeInContext(inserter->context)),
                        "execution reached an unreachable program point");
+  if (opcode == LLVMCall)
+    check_marked(inserter);
   bool is_binary = LLVMIsABinaryOperator(at);
   if (!is_binary && !LLVMIsAUnaryInstruction(at) && opcode != LLVMCall)
     return;

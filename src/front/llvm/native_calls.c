@@ -1,6 +1,7 @@
 // What a native build does around calls: it checks their types and the ranges that they copy, and
 // probes those that go into libc.
 #include "front/compiler/flags.h"
+#include "front/llvm/module.h"
 #include "front/llvm/native_checks.h"
 
 static bool has_kind(LLVMValueRef value, LLVMTypeKind kind) {
@@ -72,9 +73,30 @@ static void check_overlap(struct inserter *inserter, LLVMValueRef call, const ch
   }
 }
 
+static void check_not_null(struct inserter *inserter, LLVMValueRef pointer, const char *message) {
+  inserter_report_if(inserter, FINDING_INVALID_VALUE,
+                     LLVMBuildIsNull(inserter->builder, pointer, ""), message);
+}
+
+static void check_nonnull(struct inserter *inserter, LLVMValueRef call) {
+  LLVMValueRef at = inserter->instruction,
+               callee = call ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(at));
+  unsigned nonnull = attribute_named("nonnull");
+  for (unsigned i = 0; call && i < LLVMGetNumArgOperands(call); i++)
+    if (LLVMGetCallSiteEnumAttribute(call, i + 1, nonnull) ||
+        (callee && LLVMGetEnumAttributeAtIndex(callee, i + 1, nonnull)))
+      check_not_null(inserter, LLVMGetOperand(call, i), "null pointer passed as argument");
+  if (LLVMIsAReturnInst(at) &&
+      LLVMGetEnumAttributeAtIndex(function, LLVMAttributeReturnIndex, nonnull))
+    check_not_null(inserter, LLVMGetOperand(at, 0), "null pointer returned from function");
+}
+
 void insert_call_checks(struct inserter *inserter) {
   LLVMValueRef call = ordinary_call(inserter);
   const char *name = inserter_callee(inserter);
+  if (inserter_wants(inserter, FINDING_INVALID_VALUE))
+    check_nonnull(inserter, call);
   if (call && inserter_wants(inserter, FINDING_INVALID_CALL))
     check_callee(inserter, call);
   if (call && inserter_wants(inserter, FINDING_OVERLAPPING_COPY) &&

@@ -40,17 +40,24 @@ const char *inserter_callee(const struct inserter *inserter) {
 
 // Files are not told apart, since a report is matched with its finding's place later. An
 // instruction without a line may be part of any.
-static void find_kinds(struct inserter *inserter, const check_site_vector *sites) {
-  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(inserter->instruction);
+static finding_set kinds_at(const check_site_vector *sites, LLVMValueRef instruction) {
+  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
   unsigned line = location ? LLVMDILocationGetLine(location) : 0;
-  inserter->kinds = inserter->found_kinds = 0;
-  VECTOR_EACH (site, *sites) {
-    finding_set kind = (finding_set)1 << site->kind;
+  finding_set kinds = 0;
+  VECTOR_EACH (site, *sites)
     if (!line || !site->line || site->line == line)
-      inserter->kinds |= kind;
-    if (site->line == line)
-      inserter->found_kinds |= kind;
-  }
+      kinds |= (finding_set)1 << site->kind;
+  return kinds;
+}
+
+// Whether the function may be running when a finding uses a local whose scope has ended.
+static bool may_end_scope(const check_site_vector *sites, LLVMValueRef function) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+      if (LLVMInstructionGetDebugLoc(at) && kinds_at(sites, at) >> FINDING_USE_AFTER_RETURN & 1)
+        return true;
+  return false;
 }
 
 static void check_block(struct inserter *inserter, LLVMBasicBlockRef block,
@@ -58,11 +65,11 @@ static void check_block(struct inserter *inserter, LLVMBasicBlockRef block,
   for (LLVMValueRef at = LLVMGetFirstInstruction(block), next; at; at = next) {
     next = LLVMGetNextInstruction(at);
     inserter->instruction = at;
-    find_kinds(inserter, &options->sites);
+    inserter->kinds = kinds_at(&options->sites, at);
     if (!inserter->kinds)
       continue;
     inserter_move(inserter, false);
-    if (options->inserted == INSERT_CALL_PROBES) {
+    if (options->inserted == INSERT_PROBES) {
       insert_call_probe(inserter);
     } else {
       insert_arithmetic_checks(inserter);
@@ -80,9 +87,14 @@ void native_checks_insert(LLVMModuleRef module, const struct native_module_optio
                               .layout = LLVMGetModuleDataLayout(module)};
   inserter.word = LLVMIntPtrTypeInContext(inserter.context, inserter.layout);
   inserter.builder = LLVMCreateBuilderInContext(inserter.context);
-  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+  // The C API shows variables only in the form of calls to llvm.dbg.declare.
+  LLVMSetIsNewDbgInfoFormat(module, false);
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(at); block;
          block = LLVMGetNextBasicBlock(block))
       check_block(&inserter, block, options);
+    if (options->inserted == INSERT_PROBES && may_end_scope(&options->sites, at))
+      insert_scopes(&inserter, at);
+  }
   LLVMDisposeBuilder(inserter.builder);
 }

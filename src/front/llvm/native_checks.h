@@ -18,17 +18,10 @@ struct inserter {
   LLVMBuilderRef builder;
   LLVMValueRef instruction; // the one that is being checked
   finding_set kinds;        // those that are looked for at its line
-  // Those that a finding on this line has. Bitcode does not always say whether a number is signed,
-  // and only then is that taken on trust.
-  finding_set found_kinds;
 };
 
 static inline bool inserter_wants(const struct inserter *inserter, enum finding_kind kind) {
   return inserter->kinds >> kind & 1;
-}
-
-static inline bool inserter_trusts(const struct inserter *inserter, enum finding_kind kind) {
-  return inserter->found_kinds >> kind & 1;
 }
 
 // Makes what is built next come before the instruction, or after it, on the same line.
@@ -46,3 +39,4 @@ void insert_arithmetic_checks(struct inserter *inserter);
 void insert_pointer_checks(struct inserter *inserter);
 void insert_call_checks(struct inserter *inserter);
 void insert_call_probe(struct inserter *inserter);
+void insert_scopes(struct inserter *inserter, LLVMValueRef function);

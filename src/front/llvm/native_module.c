@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "driver/tables.h"
 #include "front/compiler/flags.h"
+#include "front/llvm/builder.h"
 #include "front/llvm/driver_code.h"
 #include "front/llvm/driver_load.h"
 #include "front/llvm/input.h"
@@ -70,6 +71,25 @@ static void prepare_global(LLVMValueRef global, const char *attribute) {
   }
 }
 
+// AddressSanitizer guards no thread-local variable. A program with one thread needs none.
+static void drop_thread_locals(LLVMModuleRef module) {
+  if (LLVMGetNamedFunction(module, "pthread_create") || LLVMGetNamedFunction(module, "thrd_create"))
+    return;
+  for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at)) {
+    if (!LLVMIsThreadLocal(at) || LLVMIsDeclaration(at))
+      continue;
+    LLVMSetThreadLocal(at, false);
+    for (LLVMUseRef use = LLVMGetFirstUse(at), next; use; use = next) {
+      next = LLVMGetNextUse(use);
+      LLVMValueRef user = LLVMGetUser(use);
+      if (calls_named(user, "llvm.threadlocal.address")) {
+        LLVMReplaceAllUsesWith(user, at);
+        LLVMInstructionEraseFromParent(user);
+      }
+    }
+  }
+}
+
 bool native_module_write(const struct front_options *options,
                          const struct native_module_options *native, const char *path,
                          struct error *error) {
@@ -81,6 +101,8 @@ bool native_module_write(const struct front_options *options,
           : NULL;
   if (whole) {
     native_checks_insert(whole, native);
+    if (native->inserted == INSERT_PROBES)
+      drop_thread_locals(whole);
     MODULE_EACH (global, whole)
       prepare_global(global, native->attribute);
   }

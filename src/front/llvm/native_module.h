@@ -14,7 +14,7 @@ typedef VECTOR(struct check_site) check_site_vector;
 enum inserted_checks {
   INSERT_NOTHING,
   INSERT_OPERATION_CHECKS, // what UBSan would have put in the source, and some that it lacks
-  INSERT_CALL_PROBES,      // let a sanitizer see what libc does with its arguments
+  INSERT_PROBES,           // let a sanitizer see into calls of libc, and the end of every scope
 };
 
 struct native_module_options {

@@ -2,6 +2,9 @@
 // words of UBSan's.
 #include "front/llvm/module.h"
 #include "front/llvm/native_checks.h"
+#include "front/llvm/source_marks.h"
+
+#include <string.h>
 
 static LLVMValueRef number(const struct inserter *inserter, uint64_t value) {
   return LLVMConstInt(inserter->word, value, false);
@@ -18,14 +21,18 @@ static LLVMValueRef compare(struct inserter *inserter, LLVMIntPredicate predicat
   return LLVMBuildICmp(inserter->builder, predicate, a, b, "");
 }
 
+static LLVMValueRef is_misaligned(struct inserter *inserter, LLVMValueRef pointer,
+                                  LLVMValueRef alignment) {
+  LLVMValueRef rest =
+      LLVMBuildURem(inserter->builder, as_word(inserter, pointer, false), alignment, "");
+  return compare(inserter, LLVMIntNE, rest, number(inserter, 0));
+}
+
 static void check_alignment(struct inserter *inserter, LLVMValueRef pointer, uint64_t alignment) {
-  if (alignment <= 1 || !inserter_wants(inserter, FINDING_MISALIGNED_ACCESS))
-    return;
-  LLVMValueRef low = LLVMBuildAnd(inserter->builder, as_word(inserter, pointer, false),
-                                  number(inserter, alignment - 1), "");
-  inserter_report_if(inserter, FINDING_MISALIGNED_ACCESS,
-                     compare(inserter, LLVMIntNE, low, number(inserter, 0)),
-                     "access to a misaligned address");
+  if (alignment > 1 && inserter_wants(inserter, FINDING_MISALIGNED_ACCESS))
+    inserter_report_if(inserter, FINDING_MISALIGNED_ACCESS,
+                       is_misaligned(inserter, pointer, number(inserter, alignment)),
+                       "access to a misaligned address");
 }
 
 // The array that the address is an element of, as in `&array[index]`; or NULL. One of a single
@@ -80,8 +87,7 @@ static bool is_negation(LLVMValueRef index) {
          LLVMIsNull(LLVMGetOperand(index, 0));
 }
 
-// Works out the address with integers that are too wide to wrap. Only a cast shows that an index is
-// signed, so any other is taken as unsigned.
+// Works out the address with integers that are too wide to wrap.
 static void check_offset(struct inserter *inserter) {
   LLVMBuilderRef builder = inserter->builder;
   LLVMValueRef at = inserter->instruction;
@@ -95,11 +101,12 @@ static void check_offset(struct inserter *inserter) {
     return;
   LLVMTypeRef wide = LLVMIntTypeInContext(inserter->context, 128);
   LLVMValueRef index = LLVMGetOperand(at, last);
-  bool subtracts = is_negation(index);
+  bool subtracts = source_mark_is_on(at, MARK_SUBTRACTS) && is_negation(index);
+  bool is_signed = !subtracts && !source_mark_is_on(at, MARK_ADDS);
   index = subtracts ? LLVMGetOperand(index, 1) : index;
-  LLVMValueRef offset = LLVMBuildMul(
-      builder, LLVMBuildIntCast2(builder, index, wide, LLVMIsASExtInst(index) != NULL, ""),
-      LLVMConstInt(wide, LLVMABISizeOfType(inserter->layout, element), false), "");
+  LLVMValueRef offset =
+      LLVMBuildMul(builder, LLVMBuildIntCast2(builder, index, wide, is_signed, ""),
+                   LLVMConstInt(wide, LLVMABISizeOfType(inserter->layout, element), false), "");
   LLVMValueRef base =
       LLVMBuildZExt(builder, as_word(inserter, LLVMGetOperand(at, 0), false), wide, "");
   LLVMValueRef sum = LLVMBuildBinOp(builder, subtracts ? LLVMSub : LLVMAdd, base, offset, "");
@@ -122,6 +129,23 @@ static void touch_variable(struct inserter *inserter) {
   LLVMSetVolatile(LLVMBuildLoad2(inserter->builder, byte, inserter->instruction, ""), true);
 }
 
+// An assumption of alignment is a bundle of a pointer and the alignment.
+static void check_assumptions(struct inserter *inserter) {
+  for (unsigned i = 0; i < LLVMGetNumOperandBundles(inserter->instruction); i++) {
+    LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(inserter->instruction, i);
+    size_t length;
+    const char *tag = LLVMGetOperandBundleTag(bundle, &length);
+    if (strncmp(tag, "align", length) == 0 && LLVMGetNumOperandBundleArgs(bundle) == 2) {
+      LLVMValueRef alignment = as_word(inserter, LLVMGetOperandBundleArgAtIndex(bundle, 1), false);
+      inserter_report_if(
+          inserter, FINDING_INVALID_BUILTIN,
+          is_misaligned(inserter, LLVMGetOperandBundleArgAtIndex(bundle, 0), alignment),
+          "assumption is violated: the pointer is less aligned");
+    }
+    LLVMDisposeOperandBundle(bundle);
+  }
+}
+
 void insert_pointer_checks(struct inserter *inserter) {
   LLVMValueRef at = inserter->instruction;
   if (LLVMIsALoadInst(at) || LLVMIsAAtomicRMWInst(at) || LLVMIsAAtomicCmpXchgInst(at))
@@ -130,7 +154,9 @@ void insert_pointer_checks(struct inserter *inserter) {
     check_access(inserter, LLVMGetOperand(at, 1), LLVMGetAlignment(at), NULL);
   else if (LLVMIsAMemIntrinsic(at))
     check_block_operation(inserter);
-  else if (LLVMIsAGetElementPtrInst(at) && inserter_trusts(inserter, FINDING_POINTER_OVERFLOW))
+  else if (strcmp(inserter_callee(inserter), "llvm.assume") == 0)
+    check_assumptions(inserter);
+  else if (LLVMIsAGetElementPtrInst(at) && inserter_wants(inserter, FINDING_POINTER_OVERFLOW))
     check_offset(inserter);
   else if (LLVMIsAAllocaInst(at) && inserter_wants(inserter, FINDING_STACK_OVERFLOW))
     touch_variable(inserter);
