@@ -86,6 +86,8 @@ static void isolate_child(void) {
     close(copy[1]);
   }
   int nowhere = open("/dev/null", O_WRONLY);
+  if (nowhere < 0)
+    end_child();
   dup2(nowhere, STDOUT_FILENO);
   dup2(nowhere, STDERR_FILENO);
   __sanitizer_set_report_fd((void *)(intptr_t)nowhere);

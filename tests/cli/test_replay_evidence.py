@@ -38,8 +38,8 @@ SCOPES: list[Case] = [
     ("use-after-return", "int *old = 0; for (int i = 0; i < 2; i++) { int cell = i;"
      "if (N) old = &cell; if (old) sink = *old; old = &cell; }", "0", "1"),
     ("use-after-return", "int *p = &argc; if (N) { p = &(int){1}; } sink = *p;", "argc", "!argc"),
-    ("use-after-return", "int *p = &argc; switch (argc) { int cell; case N: *(p = &cell) = 1; }"
-     "sink = *p;", "1", "2"),
+    ("use-after-return", "int *p = &argc; { if (argc == N) goto end; int cell; *(p = &cell) = 1;"
+     "end:; } sink = *p;", "2", "1"),
     ("out-of-bounds", "static __thread int own[4]; int *p = own; sink = p[argc + N];", "3", "2"),
 ]
 OPERATIONS: list[Case] = [
@@ -59,8 +59,8 @@ OPERATIONS: list[Case] = [
     ("pointer-overflow", "volatile size_t n = N; kept = (char *)argv + n;", "-8UL", "8"),
     ("invalid-builtin", "volatile int x = N; sink = __builtin_ctz(x);", "0", "1"),
     ("invalid-builtin", "int x = argc * N; __builtin_assume(x > 0);", "0", "1"),
-    ("invalid-builtin", "static long b[2]; kept = __builtin_assume_aligned((char *)b + argc * N, 8);",
-     "4", "8"),
+    ("invalid-builtin", "static long b[2];"
+     "kept = __builtin_assume_aligned((char *)b + argc * N, 8);", "4", "8"),
     ("invalid-vla-size", "volatile int n = N; char b[n]; kept = b;", "0", "1"),
     ("invalid-value", "static char c = N; sink = *(volatile _Bool *)&c;", "2", "1"),
     ("invalid-call", "int (*volatile f)() = (int (*)())N; sink = ((int (*)(int))f)(1);",
@@ -75,7 +75,8 @@ OPERATIONS: list[Case] = [
 class Evidence(TineTest):
     def write_main(self, body: str, name: str = "a.c") -> str:
         return self.write(name, f"#define _GNU_SOURCE\n{INCLUDES}volatile int sink;\n"
-                                f"void *kept;\n{CALLEES}int main(int argc, char **argv) {{\n{body}\n}}\n")
+                                f"void *kept;\n{CALLEES}"
+                                f"int main(int argc, char **argv) {{\n{body}\n}}\n")
 
     def write_database(self, source: str, folder: str = "") -> str:
         entry = {"directory": str(self.folder / folder), "file": source,

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/machine.h"
 #include "cli/options.h"
+#include "cli/signals.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,7 +27,7 @@ static void add_sites(check_site_vector *sites, const struct finding_record *fin
   VECTOR_PUSH(*sites, (struct check_site){finding->kind, finding->place.line});
   for (size_t depth = 0; depth < finding->stack_count; depth++) {
     const struct stack_entry *frame = &finding->stack[depth];
-    if (frame->place.line)
+    if (frame->place.line && !frame->in_runtime)
       VECTOR_PUSH(*sites, (struct check_site){finding->kind, frame->place.line});
     if (!frame->in_runtime && frame->place.line == finding->place.line &&
         finding->kind != FINDING_USE_AFTER_RETURN)
@@ -76,9 +77,11 @@ bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
                                          find_sites(builder->run, inserted)};
   // Inputs are named from the run's own folder, since __FILE__ shows the name.
   char *home = options.directory ? file_absolute("") : NULL;
+  signals_suspect(options.inputs);
   bool written = options_parse(COMMAND_RUN, (char **)words.at, &settings, error) &&
                  (!home || enter_folder(options.directory, error)) &&
                  native_module_write(&options, &native, path, error);
+  signals_suspect((string_vector){0});
   written = (!home || enter_folder(home, error)) && written;
   free(home);
   VECTOR_FREE(native.sites);
