@@ -44,7 +44,7 @@ static const struct choice second_backends[] = {{"none", NULL}, SINGLE_BACKENDS(
 static const struct choice techniques[] = {TECHNIQUES(X){0}};
 #undef X
 
-#define X(NAME, name, goes_on) {name, NULL},
+#define X(NAME, name, ...) {name, NULL},
 static const struct choice finding_kinds[] = {FINDING_KINDS(X){0}};
 #undef X
 

@@ -88,11 +88,12 @@ bool has_only_wrapped(const struct exec *exec, struct value pointer) {
 
 bool check_wrapped_access(struct exec *exec, struct value pointer, term_t happens) {
   struct terms *terms = exec->terms;
+  uint64_t origin = value_origin(subobject_widen(exec, pointer));
   struct fault fault = {.kind = FINDING_OUT_OF_BOUNDS,
+                        .object = origin,
                         .unconfirmable = "only UBSan sees an offset wrap, where it is added"};
   if (!fault_find(exec, &fault, term_and(terms, happens, term_is_not(terms, pointer.shadow, 0))))
     return true;
-  uint64_t origin = value_origin(subobject_widen(exec, pointer));
   return fault_report(exec, &fault, "an offset wraps round the address space, back into %s",
                       origin_names_object(origin) ? access_describe(exec, &fault, origin).text
                                                   : "an object");

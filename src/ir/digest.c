@@ -103,7 +103,7 @@ static void add_instruction(struct survey *survey, const struct instruction *at,
   if (at->op == OP_SELECT)
     add_operand(survey, at->c);
   else
-    add(survey, at->op >= OP_JUMP ? at->c - entry : at->c);
+    add(survey, at->op >= OP_JUMP ? at->c - entry : at->op == OP_MOVE ? 0 : at->c);
 }
 
 // Findings are told apart by line, so it matters which instructions share one.

@@ -1,4 +1,7 @@
 // Goes on from stored runs: resumes one, deals its states out as shards, and gathers those again.
+//
+// An outdated run gives only its tests and findings. Its search starts again from the root, which
+// in a split is the first shard's work.
 #include "explore/run.h"
 #include "solver/memo.h"
 
@@ -13,6 +16,10 @@ static bool read_checkpoint(const struct stored_run *stored, byte_vector *bytes,
     return false;
   *rest = wire_of(bytes);
   *checkpoint = bytes->count ? checkpoint_get(rest) : (struct checkpoint){0};
+  if (stored_run_is_outdated(stored)) {
+    checkpoint->has_started = stored->setup.shard > 1;
+    bytes->count = 0;
+  }
   return (!rest->failed && checkpoint->tests <= stored->test_count &&
           checkpoint->findings <= stored->findings.count) ||
          refuse(stored, error);
@@ -34,8 +41,9 @@ bool checkpoint_is_listed(const struct stored_run *stored) {
 static bool load_frontier(const struct stored_run *stored, struct frontier *frontier,
                           struct error *error) {
   byte_vector lengths = {0};
-  bool is_loaded = stored_run_kept(stored, KEPT_JOURNALS, &lengths, error) &&
-                   frontier_load(frontier, wire_of(&lengths), error);
+  bool is_loaded =
+      stored_run_is_outdated(stored) || (stored_run_kept(stored, KEPT_JOURNALS, &lengths, error) &&
+                                         frontier_load(frontier, wire_of(&lengths), error));
   VECTOR_FREE(lengths);
   return is_loaded;
 }
@@ -63,11 +71,16 @@ static bool copy_tests(struct run *run, const struct stored_run *stored, uint32_
                                         ? stored->findings.at[test.record.finding - 1].record
                                         : (struct finding_record){0};
     finding.message = finding.test == number ? finding.message : NULL;
+    if (test.record.finding)
+      finding.note_count = stored->findings.at[test.record.finding - 1].own_notes;
     if (is_copied)
       ledger_adopt_test(&run->ledger, &test.record, test.record.finding ? &finding : NULL);
     VECTOR_PUSH(*numbers, run->ledger.tests);
     stored_test_free(&test);
   }
+  VECTOR_EACH (folded, stored->folded)
+    ledger_adopt_folded(&run->ledger, &folded->finding.record,
+                        &stored->findings.at[folded->under - 1].record);
   return is_copied;
 }
 
@@ -82,8 +95,10 @@ static bool add_results(struct run *run, const struct stored_run *stored, bool i
   if (is_added && is_own) {
     run->ledger.tests = checkpoint->tests;
     for (uint32_t i = 0; i < checkpoint->findings; i++)
-      ledger_list(&run->ledger, stored->findings.at[i].record.kind,
-                  &stored->findings.at[i].record.place);
+      ledger_list(&run->ledger, stored->result.findings[i]);
+    VECTOR_EACH (folded, stored->folded)
+      if (folded->under <= checkpoint->findings)
+        ledger_list_folded(&run->ledger, &folded->finding.record, folded->under);
   }
   if (is_added && bytes.count) {
     run->earlier_seconds += checkpoint->seconds;
@@ -95,7 +110,8 @@ static bool add_results(struct run *run, const struct stored_run *stored, bool i
     if (is_added && bytes.count && !run->options->no_profile)
       exec_add_profile(run->exec, &rest);
   }
-  for (enum kept kept = KEPT_ANSWERS; kept <= KEPT_FINISHED && is_added && !is_own; kept++)
+  for (enum kept kept = KEPT_ANSWERS;
+       kept <= KEPT_FINISHED && is_added && !is_own && !stored_run_is_outdated(stored); kept++)
     if ((is_added = stored_run_kept(stored, kept, &bytes, error)))
       run_writer_keep(run->ledger.writer, kept, &bytes, false);
   VECTOR_FREE(bytes);
@@ -167,6 +183,8 @@ static bool gather_shard(struct run *run, const struct stored_run *split, uint32
   struct frontier *frontier = &run->keeping.frontier;
   if (shard && !add_results(run, shard, false, &checkpoint, error))
     return false;
+  if (number == 1 && stored_run_is_outdated(split))
+    run->keeping.has_started = checkpoint.has_started;
   return shard && checkpoint.has_started
              ? deal_stored(shard, 1, 1, frontier, error)
              : deal_stored(split, number, split->setup.shards, frontier, error);
@@ -176,9 +194,9 @@ bool run_gather(struct run *run, const struct stored_run *split, struct stored_r
                 struct error *error) {
   struct checkpoint checkpoint = {0};
   bool is_gathered = add_results(run, split, false, &checkpoint, error);
+  run->keeping.has_started = checkpoint.has_started;
   for (uint32_t i = 0; i < split->setup.shards && is_gathered; i++)
     is_gathered = gather_shard(run, split, i + 1, shards[i], error);
-  run->keeping.has_started = checkpoint.has_started;
   run->only_gathers = true;
   return is_gathered;
 }

@@ -136,12 +136,6 @@ static operand argument_or_zero(struct builder *builder, int argument, unsigned 
                 input_width(builder, (unsigned)argument), width, false);
 }
 
-static void mark_unpredictable(struct builder *builder, const char *why) {
-  pass(builder, constant_operand(builder->unit, symbol_text(builder->unit, why)),
-       builder->unit->pointer_width);
-  call_builtin(builder, BUILTIN_UNPREDICTABLE);
-}
-
 static void lower_cpuid(struct builder *builder, const struct binding *binding,
                         const struct leaves *results) {
   struct unit *unit = builder->unit;

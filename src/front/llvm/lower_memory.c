@@ -141,14 +141,22 @@ operand stack_object(struct builder *builder, operand size, uint64_t alignment, 
                                                .c = (uint32_t)max_u64(alignment, 1)});
 }
 
+static struct site site_of(struct builder *builder, LLVMValueRef alloca) {
+  LLVMMetadataRef described = (LLVMMetadataRef)map_get(&builder->variables, (uintptr_t)alloca);
+  return described ? debug_variable_site(builder->unit, described,
+                                         builder->program->locations.at[builder->location].function)
+                   : (struct site){.name = "", .layout = "", .location = builder->location};
+}
+
 void unset_variable(struct builder *builder, LLVMValueRef alloca) {
   struct unit *unit = builder->unit;
   unsigned width = type_width(unit, LLVMGetAllocatedType(alloca));
-  emit(builder,
-       (struct instruction){.op = OP_MOVE,
-                            .width = (uint16_t)width,
-                            .result = info_of(builder, alloca)->first,
-                            .a = constant_operand(unit, value_unset(unit->program->terms, width))});
+  emit(builder, (struct instruction){
+                    .op = OP_MOVE,
+                    .width = (uint16_t)width,
+                    .result = info_of(builder, alloca)->first,
+                    .a = constant_operand(unit, value_unset(unit->program->terms, width)),
+                    .c = builder->in_runtime ? 0 : symbol_site(unit, site_of(builder, alloca))});
 }
 
 void make_deferred(struct builder *builder, LLVMValueRef alloca) {
@@ -198,12 +206,8 @@ static void lower_alloca(struct builder *builder) {
                   builder, OP_MUL, width,
                   resize(builder, input(builder, 0, 0), input_width(builder, 0), width, false),
                   type_size(unit, type));
-  LLVMMetadataRef described = (LLVMMetadataRef)map_get(&builder->variables, (uintptr_t)alloca);
-  struct site site = {.name = "", .layout = "", .location = builder->location};
-  if (described)
-    site = debug_variable_site(unit, described,
-                               builder->program->locations.at[builder->location].function);
-  if (!count && checks_language(builder) && (described || name_starts_with(alloca, "vla")))
+  struct site site = site_of(builder, alloca);
+  if (!count && checks_language(builder) && (*site.name || name_starts_with(alloca, "vla")))
     check_is_not_zero(builder, CHECK_EMPTY_ARRAY, input_width(builder, 0), input(builder, 0, 0));
   if (scope_defers(builder, alloca))
     defer_alloca(builder, size, site);

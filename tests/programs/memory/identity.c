@@ -11,11 +11,11 @@ int main(void) {
   intptr_t distance;
   TINE_SYMBOLIC(distance);
   int which = tine_int("which");
-  if (which == 0 && distance == b - a) {
+  if (which == 0 && distance == (intptr_t)b - (intptr_t)a) {
     memcpy(unaligned + 253, &a, sizeof a);
     memcpy(&copy, unaligned + 253, sizeof a);
     copy[distance] = 1; // finding: out-of-bounds
-  } else if (which == 1 && distance == b - a) {
+  } else if (which == 1 && distance == (intptr_t)b - (intptr_t)a) {
     *(char *)((uintptr_t)a + distance) = 1; // finding: out-of-bounds
   } else if (which == 2) {
     free(copy = malloc(16));
