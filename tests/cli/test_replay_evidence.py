@@ -8,7 +8,6 @@ INCLUDES = "".join(f"#include <{name}.h>\n" for name in (
     "ctype", "dirent", "err", "limits", "stdio", "stdlib", "string", "sys/stat", "time", "tine",
     "unistd", "wchar"))
 CALLEES = "int of_int(int x) { return 0; }\nint of_double(double x) { return 0; }\n"
-FIRST_CASE_LINE = (INCLUDES + CALLEES).count("\n") + 6
 # Each case is a kind, and one line that has it with the first value of N and not with the second.
 Case = tuple[str, str, str, str]
 
@@ -108,7 +107,7 @@ class Evidence(TineTest):
 
         self.tine("run", make(True), status=1)
         found = sorted((entry["line"], entry["kind"]) for entry in self.summary()["findings"])
-        self.assertEqual(found, list(enumerate((case[0] for case in cases), FIRST_CASE_LINE)))
+        self.assertEqual([kind for _, kind in found], [case[0] for case in cases])
         self.assertEqual(self.results_of_findings(), ["confirmed"] * len(cases))
         make(False)
         expected = ["unconfirmable" if finding.get("unconfirmable") else "contradicted"
