@@ -20,9 +20,10 @@
 #define REPLAY_WRAP_STATUS                                                               \
   "-Wl,--wrap=stat,--wrap=lstat,--wrap=fstat,--wrap=fstatat,--wrap=readdir,--wrap=statx" \
   ",--wrap=stat64,--wrap=lstat64,--wrap=fstat64,--wrap=fstatat64,--wrap=readdir64"
-// Only for a program that has AddressSanitizer.
+// These two are only for a program that has AddressSanitizer.
 #define REPLAY_WRAP_CTYPE \
   "-Wl,--wrap=__ctype_b_loc,--wrap=__ctype_tolower_loc,--wrap=__ctype_toupper_loc"
+#define REPLAY_LINK_GUARDS "-Wl,--undefined=tine_replay_guard_arguments"
 // Links the library's start-up code even into a program that calls none of it.
 #define REPLAY_LINK_START "-Wl,--undefined=tine_replay_start"
 // Makes a call of reach_error fail, whatever the program's own definition does.

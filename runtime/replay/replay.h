@@ -22,6 +22,9 @@ const struct replay_settings *tine_replay_settings(void);
 // Writes a line to the standard error that the program started with, even if it has closed that.
 void tine_replay_say(const char *beginning, const char *message);
 
+// A constructor, which REPLAY_LINK_GUARDS links.
+void tine_replay_guard_arguments(int count, char **arguments);
+
 // Reads the environment. It runs before the program's own constructors.
 void tine_replay_start(void);
 bool tine_replay_has_test(void);

@@ -142,6 +142,13 @@ class Evidence(TineTest):
         self.tine("run", "a.o", status=1)
         self.assertEqual(self.results_of_findings(), ["confirmed"] * 2)
 
+    def test_an_access_past_a_symbolic_argument(self) -> None:
+        self.tine("run", self.write_main("if (argv[1][1]) sink = argv[1][3];"), "--",
+                  "--sym-arg", "2", status=1)
+        self.assertEqual(self.results_of_findings(), ["confirmed"])
+        self.write_main("if (argv[1][1]) sink = argv[1][0];")
+        self.assertEqual(self.results_of_findings(status=1), ["contradicted"])
+
     def test_a_reference_that_only_the_optimiser_removes(self) -> None:
         source = self.write_main("""__attribute__((visibility("hidden"))) void not_built(void);
             if (argc & 0) kept = not_built;

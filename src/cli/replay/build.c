@@ -181,7 +181,7 @@ static void unfortify(struct command_line *line) {
 // Comparing pointers is checked only where that is needed, since each comparison becomes a call.
 static void add_address_options(const struct builder *builder, struct command_line *line) {
   unfortify(line);
-  ADD(line, REPLAY_WRAP_CTYPE);
+  ADD(line, REPLAY_WRAP_CTYPE, REPLAY_LINK_GUARDS);
   if (run_has_kind(builder->run, FINDING_INVALID_POINTER_PAIR))
     ADD(line, "-fsanitize=pointer-compare,pointer-subtract");
 }
