@@ -76,7 +76,7 @@ static struct object *new_object(struct exec *exec, enum zone zone, uint32_t sit
 }
 
 static bool check_stack_room(struct exec *exec, struct value size) {
-  uint64_t room = STACK_LIMIT - min_u64(exec->thread->frame->stack_bytes, STACK_LIMIT);
+  uint64_t room = stack_room(exec, exec->thread->frame->function);
   if (!value_is_term(size) && size.bits <= room)
     return true;
   struct terms *terms = exec->terms;
@@ -90,9 +90,8 @@ static bool check_stack_room(struct exec *exec, struct value size) {
       fault_value(exec, &fault, bytes) > 8 * (uint64_t)STACK_LIMIT)
     fault.unconfirmable =
         "so large an array moves the native stack pointer to no predictable place";
-  return fault_report(exec, &fault,
-                      "a local object of %" PRIu64 " bytes does not fit on the 8 MB stack",
-                      fault_value(exec, &fault, bytes));
+  return fault_report(exec, &fault, "a local object of %" PRIu64 " bytes does not fit on %s",
+                      fault_value(exec, &fault, bytes), stack_describe(exec).text);
 }
 
 bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer) {

@@ -64,6 +64,7 @@ struct exec_options {
   uint64_t max_preemptions;
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised
   bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
+  bool omits_spurious_events;  // waits end only when woken, and weak exchanges are strong
   finding_set unchecked;
   finding_set ending_kinds; // these end a path, even if it would usually go on
   uint64_t max_symbolic_size;
