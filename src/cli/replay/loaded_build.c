@@ -39,7 +39,8 @@ static check_site_vector find_sites(const struct stored_run *run, enum inserted_
   check_site_vector sites = {0};
   VECTOR_EACH (finding, run->findings)
     if (inserted == INSERT_OPERATION_CHECKS || finding_library_call(&finding->record) ||
-        finding->record.kind == FINDING_USE_AFTER_RETURN)
+        finding->record.kind == FINDING_USE_AFTER_RETURN ||
+        finding->record.kind == FINDING_INVALID_POINTER_PAIR)
       add_sites(&sites, &finding->record);
   // A fault that the run kept quiet about may be anywhere.
   for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)

@@ -70,6 +70,7 @@ static void check_block(struct inserter *inserter, LLVMBasicBlockRef block,
       continue;
     inserter_move(inserter, false);
     if (options->inserted == INSERT_PROBES) {
+      insert_difference_probe(inserter);
       insert_call_probe(inserter);
     } else {
       insert_arithmetic_checks(inserter);

@@ -39,4 +39,5 @@ void insert_arithmetic_checks(struct inserter *inserter);
 void insert_pointer_checks(struct inserter *inserter);
 void insert_call_checks(struct inserter *inserter);
 void insert_call_probe(struct inserter *inserter);
+void insert_difference_probe(struct inserter *inserter);
 void insert_scopes(struct inserter *inserter, LLVMValueRef function);

@@ -146,6 +146,21 @@ static void check_assumptions(struct inserter *inserter) {
   }
 }
 
+static bool is_static_address(LLVMValueRef value) {
+  return LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMPtrToInt;
+}
+
+// AddressSanitizer passes over a difference in which one pointer is a constant.
+void insert_difference_probe(struct inserter *inserter) {
+  LLVMValueRef at = inserter->instruction;
+  if (!inserter_wants(inserter, FINDING_INVALID_POINTER_PAIR) ||
+      LLVMGetInstructionOpcode(at) != LLVMSub || LLVMTypeOf(at) != inserter->word)
+    return;
+  LLVMValueRef pair[] = {LLVMGetOperand(at, 0), LLVMGetOperand(at, 1)};
+  if (is_static_address(pair[0]) || is_static_address(pair[1]))
+    inserter_call(inserter, "__sanitizer_ptr_sub", pair, COUNT_OF(pair));
+}
+
 void insert_pointer_checks(struct inserter *inserter) {
   LLVMValueRef at = inserter->instruction;
   if (LLVMIsALoadInst(at) || LLVMIsAAtomicRMWInst(at) || LLVMIsAAtomicCmpXchgInst(at))
