@@ -57,6 +57,7 @@ OPERATIONS: list[Case] = [
     ("misaligned-access", "static long b[2]; sink = *(int *)((char *)b + argc * N);", "2", "4"),
     ("pointer-overflow", "volatile size_t n = N; kept = (char *)argv + n;", "-8UL", "8"),
     ("invalid-builtin", "volatile int x = N; sink = __builtin_ctz(x);", "0", "1"),
+    ("invalid-builtin", "volatile long x = N; sink = __builtin_clzl(x);", "0", "-1"),
     ("invalid-builtin", "int x = argc * N; __builtin_assume(x > 0);", "0", "1"),
     ("invalid-builtin", "static long b[2];"
      "kept = __builtin_assume_aligned((char *)b + argc * N, 8);", "4", "8"),
@@ -147,7 +148,7 @@ class Evidence(TineTest):
                   "--sym-arg", "2", status=1)
         self.assertEqual(self.results_of_findings(), ["confirmed"])
         self.write_main("if (argv[1][1]) sink = argv[1][0];")
-        self.assertEqual(self.results_of_findings(status=1), ["contradicted"])
+        self.assertEqual(self.results_of_findings(), ["unconfirmable"])  # the engine says why
 
     def test_a_reference_that_only_the_optimiser_removes(self) -> None:
         source = self.write_main("""__attribute__((visibility("hidden"))) void not_built(void);

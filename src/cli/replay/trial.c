@@ -52,6 +52,13 @@ static bool shows(const struct process_result *result, const struct evidence *ev
   return false;
 }
 
+// What the engine knows AddressSanitizer to miss is worth another build only in libc or an
+// argument.
+static bool may_need_probes(const struct trial *trial, const struct finding_record *finding) {
+  return !finding->unconfirmable || finding_library_call(finding) ||
+         trial->test->ktest.arguments.count > 1;
+}
+
 enum round { ROUND_USUAL, ROUND_UNOPTIMISED, ROUND_INSERTED, ROUND_COUNT };
 
 // Where to look for the evidence in that round; BUILD_COUNT for nowhere.
@@ -74,9 +81,7 @@ static enum build_kind build_in_round(const struct trial *trial, enum round roun
   }
   switch (evidence->build) {
   case BUILD_UNDEFINED: return BUILD_CHECKED;
-  case BUILD_ADDRESS:
-    return finding_library_call(finding) || !finding->unconfirmable ? BUILD_ADDRESS_PROBED
-                                                                    : BUILD_COUNT;
+  case BUILD_ADDRESS: return may_need_probes(trial, finding) ? BUILD_ADDRESS_PROBED : BUILD_COUNT;
   case BUILD_MEMORY: return finding_library_call(finding) ? BUILD_MEMORY_PROBED : BUILD_COUNT;
   default: return BUILD_COUNT;
   }

@@ -86,7 +86,7 @@ static void check_builtin(struct inserter *inserter, LLVMValueRef value) {
   if (FLAG_IS(name, "llvm.abs.*", "abs", "labs", "llabs", "imaxabs"))
     inserter_report_if(inserter, FINDING_SIGNED_OVERFLOW, is_least(inserter, value),
                        "negation of the least value");
-  else if (FLAG_IS(name, "llvm.c[lt]tz.*"))
+  else if (FLAG_IS(name, "llvm.ct[lt]z.*"))
     inserter_report_if(inserter, FINDING_INVALID_BUILTIN, compare(inserter, LLVMIntEQ, value, 0),
                        "passing zero to clz() or ctz()");
   else if (FLAG_IS(name, "llvm.assume"))
