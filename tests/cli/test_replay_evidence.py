@@ -56,6 +56,7 @@ OPERATIONS: list[Case] = [
     ("float-cast-overflow", "volatile float x = N; sink = (unsigned char)x;", "256", "-.9"),
     ("misaligned-access", "static long b[2]; sink = *(int *)((char *)b + argc * N);", "2", "4"),
     ("pointer-overflow", "volatile size_t n = N; kept = (char *)argv + n;", "-8UL", "8"),
+    ("pointer-overflow", "static int a[4]; volatile int i = N; kept = &a[i];", "5", "4"),
     ("invalid-builtin", "volatile int x = N; sink = __builtin_ctz(x);", "0", "1"),
     ("invalid-builtin", "volatile long x = N; sink = __builtin_clzl(x);", "0", "-1"),
     ("invalid-builtin", "int x = argc * N; __builtin_assume(x > 0);", "0", "1"),

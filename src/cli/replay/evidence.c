@@ -80,6 +80,7 @@ const struct evidence evidence_table[] = {
     REPORT(FLOAT_CAST_OVERFLOW, UNDEFINED, "outside the range of representable values"),
     REPORT(POINTER_OVERFLOW, UNDEFINED, "pointer index expression"),
     REPORT(POINTER_OVERFLOW, UNDEFINED, "of unsigned offset"),
+    REPORT(POINTER_OVERFLOW, UNDEFINED, "out of bounds for type"),
     BROADER(POINTER_OVERFLOW, UNDEFINED, "zero offset"),
     REPORT(INVALID_POINTER_PAIR, ADDRESS, "invalid-pointer-pair"),
     REPORT(INVALID_BUILTIN, UNDEFINED, "passing zero to"),

@@ -120,6 +120,12 @@ static void check_offset(struct inserter *inserter) {
                                    compare(inserter, LLVMIntNE, fitted, offset), "");
   inserter_report_if(inserter, FINDING_POINTER_OVERFLOW, LLVMBuildOr(builder, wraps, has_null, ""),
                      "pointer index expression overflowed");
+  LLVMTypeRef array = indexed_array(at);
+  if (array)
+    inserter_report_if(inserter, FINDING_POINTER_OVERFLOW,
+                       compare(inserter, LLVMIntUGT, as_word(inserter, LLVMGetOperand(at, 2), true),
+                               number(inserter, LLVMGetArrayLength2(array))),
+                       "pointer out of bounds for type of its array");
 }
 
 // The compiler drops an array that nothing uses.
