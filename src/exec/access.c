@@ -189,6 +189,10 @@ static const char *why_unseen(struct exec *exec, const struct object *object, in
   if (origin_zone(object->origin) != ZONE_HEAP &&
       !*exec->program->sites.at[origin_site(object->origin)].name)
     return "AddressSanitizer does not guard every unnamed object";
+  // Replay guards the tables of ctype.h, which are constant.
+  if (origin_zone(object->origin) == ZONE_STATIC && !object->read_only &&
+      !exec->program->sites.at[origin_site(object->origin)].is_users)
+    return "AddressSanitizer does not guard libc's own variables";
   return NULL;
 }
 

@@ -36,6 +36,7 @@ struct front_options {
   // If this is not NULL, a fuzz target may be explored though there is a main, and then this is
   // set.
   bool *has_idle_main;
+  bool keeps_sanitizers;  // those that the flags ask for; only for a native build
   const atomic_int *stop; // loading fails once this is not 0, unless it is nearly done
 };
 
@@ -57,9 +58,5 @@ static inline bool front_prefers_fuzz_target(const struct front_options *options
 // NULL on bad input. The compiler's own messages go to standard error.
 struct program *front_load(const struct front_options *options, struct terms *terms,
                            struct error *error);
-// Writes the program with its driver as one file of bitcode, for a native build. If `attribute` is
-// not NULL, the user's functions get it.
-bool front_write_driven(const struct front_options *options, const char *attribute,
-                        const char *path, struct error *error);
 
 const char *front_llvm_version(void);

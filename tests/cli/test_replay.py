@@ -71,6 +71,10 @@ class Replay(TineTest):
         self.tine("run", source, "--fail-allocations", "--tests=all", status=1)
         self.assertIn("allocations that fail: number 2", self.tine("show"))
         self.assertIn("1 confirmed, 3 as predicted", self.tine("replay"))
+        source = self.program("return !malloc(0) * 3;")
+        self.tine("cc", source, "-o", "program")
+        self.tine("run", "./program", "--fail-allocations", "--no-check=memory-leak", "--tests=all")
+        self.assertIn("2 tests: 2 as predicted", self.tine("replay"))
 
     def test_sanitizers_catch_what_a_run_missed(self) -> None:
         source = self.program("volatile int big = 2147483647;\nbig++;")
@@ -78,6 +82,12 @@ class Replay(TineTest):
         self.tine("replay", "--sanitize=address,undefined")
         self.tine("run", source, "--no-check=signed-overflow")
         self.tine("replay", "--sanitize=undefined")
+        self.falsify("DELETE FROM setup WHERE name = 'unchecked'")
+        self.assertIn("the run did not find", self.tine("replay", "--sanitize=undefined", status=1))
+
+    def test_chosen_sanitizers_reach_a_generated_drivers_code(self) -> None:
+        source = self.write("a.c", "void f(void) { volatile int big = 2147483647; big++; }")
+        self.tine("run", source, "--function=f", "--no-check=signed-overflow")
         self.falsify("DELETE FROM setup WHERE name = 'unchecked'")
         self.assertIn("the run did not find", self.tine("replay", "--sanitize=undefined", status=1))
 

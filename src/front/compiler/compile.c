@@ -77,10 +77,11 @@ bool compile_source(const struct front_options *options, const char *path,
                     struct error *error) {
   struct words line = {0};
   write_command(&line, options, entry);
-  compiled->needs_marks = !optimises(&line) && !options->keeps_klee_checks;
+  compiled->needs_marks =
+      !optimises(&line) && !options->keeps_klee_checks && !options->keeps_sanitizers;
   if (compiled->needs_marks)
     compile_add_marking(&line);
-  else
+  else if (!options->keeps_sanitizers)
     words_add(&line, "-fno-sanitize=all");
   // Even after "--", clang would take such a name for an option or a response file.
   const char *file = entry ? entry->file : path;

@@ -54,6 +54,10 @@ static uint32_t add_location(struct unit *unit, struct location location, LLVMMe
 uint32_t debug_function_location(struct unit *unit, LLVMValueRef function, bool in_runtime) {
   LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
   const char *name = linker_name(&unit->linker, function);
+  // clang's own headers leave their functions, such as _mm_load_si128, out of the debug
+  // information.
+  in_runtime |= !subprogram && LLVMGetLinkage(function) == LLVMInternalLinkage &&
+                LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(function), "llvm.dbg.cu");
   return add_location(
       unit,
       (struct location){.function =
@@ -226,6 +230,12 @@ static LLVMMetadataRef own_location(LLVMValueRef instruction) {
 LLVMMetadataRef debug_instruction_block(const struct unit *unit, LLVMValueRef instruction) {
   LLVMMetadataRef node = own_location(instruction);
   return node ? block_of(unit, LLVMDILocationGetScope(node)) : NULL;
+}
+
+LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef block) {
+  for (LLVMMetadataRef outer; (outer = block_of(unit, node_operand(unit, block, SCOPE_PARENT)));)
+    block = outer;
+  return block;
 }
 
 enum placing debug_placing(const struct unit *unit, LLVMValueRef instruction,

@@ -3,6 +3,7 @@
 //
 // clang marks most scopes. It marks none for a compound literal, for a variable that a jump can
 // pass, or in plain -O0 bitcode; those come from the scopes of the debug information.
+#include "front/compiler/flags.h"
 #include "front/llvm/builder.h"
 #include "front/llvm/inlining.h"
 
@@ -36,18 +37,26 @@ static bool all_uses_are_in(const struct builder *builder, LLVMValueRef alloca,
   return true;
 }
 
+// A declaration that never runs, as one before a switch's first case, leaves only the alloca's
+// name.
+static bool is_undeclared(LLVMValueRef alloca) {
+  const char *name = LLVMGetValueName2(alloca, &(size_t){0});
+  return *name && !FLAG_IS(name, "*.*", "tmp*", "coerce*", "retval");
+}
+
 // The block of a variable or a compound literal that clang has not marked, or NULL.
 static LLVMMetadataRef unmarked_scope(struct builder *builder, LLVMValueRef alloca) {
   LLVMMetadataRef variable = (LLVMMetadataRef)map_get(&builder->variables, (uintptr_t)alloca);
   LLVMMetadataRef scope = variable ? debug_variable_block(builder->unit, variable) : NULL;
-  // Uses are listed last first, and a literal's first use fills it in.
+  // The outermost of a literal's uses fills it in, and so is in its block.
+  bool is_literal = name_starts_with(alloca, ".compoundliteral");
   for (LLVMUseRef at = LLVMGetFirstUse(alloca);
-       at && !variable && name_starts_with(alloca, ".compoundliteral"); at = LLVMGetNextUse(at)) {
+       at && !variable && (is_literal || is_undeclared(alloca)); at = LLVMGetNextUse(at)) {
     LLVMMetadataRef block = debug_instruction_block(builder->unit, LLVMGetUser(at));
     if (!block)
       return NULL;
     if (!scope || debug_placing(builder->unit, LLVMGetUser(at), scope) != PLACED_INSIDE)
-      scope = block;
+      scope = is_literal ? block : debug_outermost_block(builder->unit, block);
   }
   return scope && all_uses_are_in(builder, alloca, scope) ? scope : NULL;
 }

@@ -130,6 +130,7 @@ struct site debug_variable_site(struct unit *unit, LLVMMetadataRef variable, con
 // The innermost block that holds a DILocalVariable, or an instruction; NULL if that is a function.
 LLVMMetadataRef debug_variable_block(const struct unit *unit, LLVMMetadataRef variable);
 LLVMMetadataRef debug_instruction_block(const struct unit *unit, LLVMValueRef instruction);
+LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef block);
 enum placing { PLACED_NOWHERE, PLACED_INSIDE, PLACED_OUTSIDE };
 enum placing debug_placing(const struct unit *unit, LLVMValueRef instruction,
                            LLVMMetadataRef block);

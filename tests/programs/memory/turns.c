@@ -30,12 +30,22 @@ static int jump_into(int n) {
   return *pointer; // finding: use-after-return
 }
 
+static int declared_first(int n) {
+  int *pointer = &n;
+  switch (n) {
+    int cell;
+  case 1: *(pointer = &cell) = 1;
+  }
+  return *pointer; // finding: use-after-return
+}
+
 int main(void) {
   int n = tine_range(0, 3, "n"), *old = NULL, total = 0;
   long *kept;
-  switch (tine_range(0, 4, "choice")) {
+  switch (tine_range(0, 5, "choice")) {
   case 0: return (int)make(n, &kept).words[0];
   case 1: return jump_into(n);
+  case 4: return declared_first(n);
   case 2:
     for (int turn = 0; turn < n; turn++) {
       int *now = (int[]){turn, 1};

@@ -6,9 +6,9 @@ static int largest(int count, ...) {
   int best = 0;
   va_start(list, count);
   while (count--) {
-    int next = va_arg(list, int);
+    int next = va_arg(list, int); // finding: out-of-bounds
     best |= next;
-  } // finding: out-of-bounds
+  }
   va_end(list);
   return best;
 }
