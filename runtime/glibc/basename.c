@@ -10,7 +10,12 @@ char *__xpg_basename(char *path) {
   if (!path || !*path)
     return ".";
   size_t length = strlen(path);
-  while (length > 1 && path[length - 1] == '/')
+  size_t kept = length;
+  while (kept && path[kept - 1] == '/')
+    kept--;
+  if (!kept)
+    return path + length - 1;
+  while (length != kept)
     path[--length] = '\0';
-  return length == 1 ? path : basename(path);
+  return basename(path);
 }

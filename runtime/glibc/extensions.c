@@ -1,8 +1,21 @@
-// Small GNU functions that musl lacks, and other names for some that it has.
-#include "unused.h"
+// Small GNU functions that musl lacks, and some that it has with another result.
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
+
+long __musl_a64l(const char *text);
+char *__musl_realpath(const char *path, char *resolved);
+
+// glibc does not extend the sign.
+long a64l(const char *text) { return (long)(uint32_t)__musl_a64l(text); }
+
+// To glibc, a root of two slashes is no other than that of one.
+char *realpath(const char *restrict path, char *restrict resolved) {
+  while (path && path[0] == '/' && path[1] == '/')
+    path++;
+  return __musl_realpath(path, resolved);
+}
 
 char *canonicalize_file_name(const char *path) { return realpath(path, NULL); }
 
@@ -22,21 +35,6 @@ void *memfrob(void *bytes, size_t length) {
     ((char *)bytes)[i] ^= 42;
   return bytes;
 }
-
-long long strtoq(const char *text, char **end, int base) { return strtoll(text, end, base); }
-
-unsigned long long strtouq(const char *text, char **end, int base) {
-  return strtoull(text, end, base);
-}
-
-#define IN_ANY_LOCALE(name, type)                                                 \
-  type name##_l(const char *text, char **end, int base, UNUSED locale_t locale) { \
-    return name(text, end, base);                                                 \
-  }
-IN_ANY_LOCALE(strtol, long)
-IN_ANY_LOCALE(strtoll, long long)
-IN_ANY_LOCALE(strtoul, unsigned long)
-IN_ANY_LOCALE(strtoull, unsigned long long)
 
 const char *gnu_get_libc_version(void) { return "2.36"; }
 

@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
+#include <wctype.h>
 
 enum { FNM_EXTMATCH = 1 << 5 };
 
@@ -14,6 +16,8 @@ static int read_character(wchar_t *c, const char *bytes, size_t size) {
 }
 
 #define mbtowc read_character
+// A class is asked about the text's own character, `k`, and never about its other case.
+#define iswctype(c, class) iswctype(k, class)
 #define fnmatch musl_fnmatch
 static int fnmatch(const char *pattern, const char *text, int flags);
 #include <src/regex/fnmatch.c> // NOLINT(bugprone-suspicious-include)
@@ -22,5 +26,12 @@ static int fnmatch(const char *pattern, const char *text, int flags);
 int fnmatch(const char *pattern, const char *text, int flags) {
   if ((flags & FNM_EXTMATCH) && strchr(pattern, '('))
     __tine_unsupported("an extended pattern of fnmatch");
+  // A backslash that escapes nothing matches nothing.
+  size_t length = strlen(pattern), backslashes = 0;
+  while (!(flags & FNM_NOESCAPE) && backslashes < length &&
+         pattern[length - 1 - backslashes] == '\\')
+    backslashes++;
+  if (backslashes % 2)
+    return FNM_NOMATCH;
   return musl_fnmatch(pattern, text, flags);
 }

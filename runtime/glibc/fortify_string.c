@@ -3,11 +3,13 @@
 #include <string.h>
 #include <wchar.h>
 
-wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t count) {
-  return wmemcpy(to, from, count) + count;
-}
+#undef memcpy
 
-// For the functions whose third argument is how many items they write.
+wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t count);
+size_t wcslcpy(wchar_t *to, const wchar_t *from, size_t size);
+size_t wcslcat(wchar_t *to, const wchar_t *from, size_t size);
+
+// For the functions whose third argument is how many items they may write.
 #define COUNTED(name, result_type, to_type, from_type)                                \
   result_type __##name##_chk(to_type to, from_type from, size_t count, size_t room) { \
     require_room(count, room);                                                        \
@@ -19,49 +21,37 @@ COUNTED(mempcpy, void *, void *, const void *)
 COUNTED(memset, void *, void *, int)
 COUNTED(strncpy, char *, char *, const char *)
 COUNTED(stpncpy, char *, char *, const char *)
+COUNTED(strlcpy, size_t, char *, const char *)
+COUNTED(strlcat, size_t, char *, const char *)
 COUNTED(wmemcpy, wchar_t *, wchar_t *, const wchar_t *)
 COUNTED(wmemmove, wchar_t *, wchar_t *, const wchar_t *)
 COUNTED(wmemset, wchar_t *, wchar_t *, wchar_t)
 COUNTED(wmempcpy, wchar_t *, wchar_t *, const wchar_t *)
 COUNTED(wcpncpy, wchar_t *, wchar_t *, const wchar_t *)
 COUNTED(wcsncpy, wchar_t *, wchar_t *, const wchar_t *)
+COUNTED(wcslcpy, size_t, wchar_t *, const wchar_t *)
+COUNTED(wcslcat, size_t, wchar_t *, const wchar_t *)
 
 void __explicit_bzero_chk(void *to, size_t length, size_t room) {
   __memset_chk(to, 0, length, room);
 }
 
-char *__stpcpy_chk(char *to, const char *from, size_t room) {
-  return (char *)__mempcpy_chk(to, from, strlen(from) + 1, room) - 1;
-}
-
-char *__strcpy_chk(char *to, const char *from, size_t room) {
-  __stpcpy_chk(to, from, room);
-  return to;
-}
+// For the functions that copy a whole string, of which `kept` characters are there already.
+#define TERMINATED(name, pointer_type, source_type, length_of, kept)            \
+  pointer_type __##name##_chk(pointer_type to, source_type from, size_t room) { \
+    require_room((kept) + length_of(from) + 1, room);                           \
+    return name(to, from);                                                      \
+  }
+TERMINATED(strcpy, char *, const char *, strlen, 0)
+TERMINATED(stpcpy, char *, const char *, strlen, 0)
+TERMINATED(strcat, char *, const char *, strlen, strlen(to))
+TERMINATED(wcscpy, wchar_t *, const wchar_t *, wcslen, 0)
+TERMINATED(wcpcpy, wchar_t *, const wchar_t *, wcslen, 0)
+TERMINATED(wcscat, wchar_t *, const wchar_t *, wcslen, wcslen(to))
 
 char *__strncat_chk(char *to, const char *from, size_t limit, size_t room) {
-  size_t used = strlen(to);
-  size_t length = strnlen(from, limit);
-  require_room(used + length + 1, room);
-  *(char *)mempcpy(to + used, from, length) = '\0';
-  return to;
-}
-
-char *__strcat_chk(char *to, const char *from, size_t room) {
-  return __strncat_chk(to, from, (size_t)-1, room);
-}
-
-wchar_t *__wcscpy_chk(wchar_t *to, const wchar_t *from, size_t room) {
-  return __wmemcpy_chk(to, from, wcslen(from) + 1, room);
-}
-
-wchar_t *__wcscat_chk(wchar_t *to, const wchar_t *from, size_t room) {
-  require_room(wcslen(to) + wcslen(from) + 1, room);
-  return wcscat(to, from);
-}
-
-wchar_t *__wcpcpy_chk(wchar_t *to, const wchar_t *from, size_t room) {
-  return __wmempcpy_chk(to, from, wcslen(from) + 1, room) - 1;
+  require_room(strlen(to) + strnlen(from, limit) + 1, room);
+  return strncat(to, from, limit);
 }
 
 wchar_t *__wcsncat_chk(wchar_t *to, const wchar_t *from, size_t limit, size_t room) {

@@ -1,5 +1,6 @@
 // Converting one character. glibc's C locale is ASCII, where musl's gives every byte a character.
 #include <errno.h>
+#include <limits.h>
 #include <locale_impl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,10 +26,14 @@ size_t mbrtowc(wchar_t *restrict c, const char *restrict bytes, size_t size,
                mbstate_t *restrict state) {
   if (!CURRENT_UTF8 && bytes && size && (unsigned char)*bytes >= ASCII_END)
     return invalid();
-  return decode_utf8(c, bytes, size, state);
+  // musl's counts in 32 bits.
+  return decode_utf8(c, bytes, size < MB_LEN_MAX ? size : MB_LEN_MAX, state);
 }
 
 int mbtowc(wchar_t *restrict c, const char *restrict bytes, size_t size) {
+  // glibc looks for the end of the string even among no bytes.
+  if (bytes && size == 0 && *bytes == '\0')
+    size = 1;
   size_t length = mbrtowc(c, bytes, size, &(mbstate_t){0});
   return length == (size_t)-2 ? -1 : (int)length;
 }

@@ -11,6 +11,13 @@ static const char texts[] =
 #include <error_texts.inc>
     ;
 
+const char *strerrorname_np(int code) {
+  static const char names[] =
+#include <error_names.inc>
+      ;
+  return packed_text(names, sizeof names, code);
+}
+
 const char *strerrordesc_np(int code) { return packed_text(texts, sizeof texts, code); }
 
 char *strerror_r(int code, char *buffer, size_t size) {

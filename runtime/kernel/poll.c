@@ -83,8 +83,20 @@ static long count_selected(void *context) {
   return ready;
 }
 
+// Linux stores what is left of a timeout. No call is instant, so a loop on it comes to an end.
+static void store_time_left(struct moment deadline, long timeout[2]) {
+  struct moment end = moment_after(system_clock.now, (struct moment){0, MILLISECOND});
+  struct moment left = {0};
+  if (moment_is_before(end, deadline)) {
+    __tine_unpredictable("it is told how much of a timeout is left");
+    left = time_until(moment_after(deadline, (struct moment){-1, SECOND - MILLISECOND}));
+  }
+  timeout[0] = (long)left.seconds;
+  timeout[1] = left.nanoseconds;
+}
+
 // `timeout` is in seconds and nanoseconds.
-static long select_from(int count, long reading, long writing, long others, const long timeout[2],
+static long select_from(int count, long reading, long writing, long others, long timeout[2],
                         const uint64_t *mask) {
   struct moment deadline;
   if (count < 0 || (timeout && !deadline_from(timeout, &deadline)))
@@ -98,6 +110,8 @@ static long select_from(int count, long reading, long writing, long others, cons
   for (int set = 0; set < SET_COUNT && ready >= 0; set++)
     if (selection.sets[set])
       __tine_copy(selection.sets[set], selection.ready[set], bytes);
+  if (timeout)
+    store_time_left(deadline, timeout);
   return ready;
 }
 
@@ -113,11 +127,19 @@ SYSTEM_CALL(ppoll) {
 }
 
 SYSTEM_CALL(select) {
-  const long *time = (const long *)e;
-  return select_from((int)a, b, c, d, time ? (const long[]){time[0], time[1] * MICROSECOND} : NULL,
-                     NULL);
+  enum { PER_SECOND = SECOND / MICROSECOND };
+  long *given = (long *)e;
+  if (!given)
+    return select_from((int)a, b, c, d, NULL, NULL);
+  long seconds = given[0] + given[1] / PER_SECOND;
+  long timeout[2] = {((given[0] > 0) & (seconds < 0)) ? given[0] : seconds,
+                     given[1] % PER_SECOND * MICROSECOND};
+  long ready = select_from((int)a, b, c, d, timeout, NULL);
+  given[0] = timeout[0];
+  given[1] = timeout[1] / MICROSECOND;
+  return ready;
 }
 
 SYSTEM_CALL(pselect6) {
-  return select_from((int)a, b, c, d, (const long *)e, f ? *(const uint64_t *const *)f : NULL);
+  return select_from((int)a, b, c, d, (long *)e, f ? *(const uint64_t *const *)f : NULL);
 }

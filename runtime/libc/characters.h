@@ -12,3 +12,10 @@ static inline int is_letter(int c) { return is_lower(c | ('a' - 'A')); }
 static inline int is_space(int c) { return (c == ' ') | in_range(c, '\t', '\r'); }
 static inline int to_lower(int c) { return is_upper(c) ? c + ('a' - 'A') : c; }
 static inline int to_upper(int c) { return is_lower(c) ? c - ('a' - 'A') : c; }
+
+enum { LARGEST_BASE = 36 };
+
+// LARGEST_BASE for what is no digit in any base.
+static inline unsigned digit_value(int c) {
+  return is_digit(c) ? c - '0' : is_letter(c) ? (c | ('a' - 'A')) - 'a' + 10 : LARGEST_BASE;
+}

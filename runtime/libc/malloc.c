@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <malloc.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 enum { DEFAULT_ALIGNMENT = 16 };
@@ -15,10 +16,19 @@ static void *allocate(size_t size, size_t alignment, int flags) {
   return block;
 }
 
+// What ASan refuses to allocate. The path goes on with glibc's answer.
+static inline void check_request(bool is_wrong, const char *message) {
+  __tine_check("invalid-allocation", is_wrong, message);
+}
+
+static bool is_power_of_two(size_t number) { return (number != 0) & !(number & (number - 1)); }
+
 // A product that overflows becomes a size that no allocation can have.
 static size_t array_size(size_t count, size_t size) {
   size_t total;
-  return __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total;
+  bool overflows = __builtin_mul_overflow(count, size, &total);
+  check_request(overflows, "the number of items times their size overflows");
+  return overflows ? SIZE_MAX : total;
 }
 
 // The block always moves, so that a stale pointer to it is always caught.
@@ -45,12 +55,17 @@ void *calloc(size_t count, size_t size) {
 
 void *realloc(void *block, size_t size) { return reallocate(block, size, 0); }
 
+void *reallocarray(void *block, size_t count, size_t size) {
+  return realloc(block, array_size(count, size));
+}
+
 void free(void *block) { __tine_free(block); }
 
 size_t malloc_usable_size(void *block) { return block ? __tine_block_size(block) : 0; }
 
 // An alignment that is not a power of two is rounded up to one.
 void *memalign(size_t alignment, size_t size) {
+  check_request(alignment & (alignment - 1), "the alignment is not a power of two");
   if (alignment > SIZE_MAX / 2 + 1) {
     errno = EINVAL;
     return NULL;
@@ -60,10 +75,18 @@ void *memalign(size_t alignment, size_t size) {
     power *= 2;
   return allocate(size, power, 0);
 }
-weak_alias(memalign, aligned_alloc);
+
+void *aligned_alloc(size_t alignment, size_t size) {
+  check_request((alignment == 0) | (is_power_of_two(alignment) & ((size & (alignment - 1)) != 0)),
+                "the size is not a multiple of the alignment");
+  return memalign(alignment, size);
+}
 
 int posix_memalign(void **result, size_t alignment, size_t size) {
-  if (alignment < sizeof(void *) || (alignment & (alignment - 1)))
+  bool is_invalid = (alignment < sizeof(void *)) | !is_power_of_two(alignment);
+  check_request(is_invalid,
+                "the alignment is not a power of two and a multiple of a pointer's size");
+  if (is_invalid)
     return EINVAL;
   void *block = memalign(alignment, size);
   if (!block)

@@ -10,13 +10,14 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Iterator
 
-RUNTIME = Path(__file__).resolve().parents[2] / "runtime"
-ENGINE_CALLS = "".join((RUNTIME / header).read_text()
-                       for header in ("engine.h", "driver/promises.h", "diff/calls.h",
-                                      "harness/invariant.h"))
+ROOT = Path(__file__).resolve().parents[2]
+BUILTINS = [name for header in (ROOT / "src/ir").glob("*builtins.h")
+            for name in re.findall(r"X\(\w+, (\w+)\)", header.read_text())]
+ENGINE_CALLS = "".join((ROOT / "runtime" / header).read_text()
+                       for header in ("engine.h", "driver/promises.h", "diff/calls.h"))
 # The program defines main, and LLVM lists the table for every 32-bit member.
 FROM_ELSEWHERE = {"main", "LLVMFuzzerTestOneInput", "_GLOBAL_OFFSET_TABLE_", "_setjmp",
-                  *re.findall(r"__\w+", ENGINE_CALLS)}
+                  *re.findall(r"__\w+", ENGINE_CALLS), *(f"__tine_{name}" for name in BUILTINS)}
 # The most members that a program which calls these may link.
 BUDGETS = {"__tine_start": 1, "__tine_start klee_make_symbolic malloc abort": 5}
 

@@ -36,6 +36,8 @@ ssize_t getdelim(char **restrict line, size_t *restrict size, int delimiter,
     errno = EINVAL;
     return -1;
   }
+  if (stream->flags & F_ERR)
+    return -1;
   if (!*line || !*size) {
     *line = malloc(*size = FIRST_SIZE);
     if (!*line)

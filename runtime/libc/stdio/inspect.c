@@ -19,6 +19,7 @@ int __toread(FILE *stream) {
   }
   stream->flags &= ~F_PUTTING;
   stream->read_base = stream->buf;
+  stream->pushed_from = 0;
   stream->rpos = stream->rend = stream->buf + stream->buf_size;
   return stream->flags & F_EOF ? EOF : 0;
 }

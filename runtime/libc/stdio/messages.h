@@ -12,6 +12,9 @@ static inline bool is_for_messages(const FILE *stream) {
   return stream->fd == STANDARD_ERROR && stream->buf_size == 0;
 }
 
+// As in glibc, a stream that has carried wide characters refuses bytes.
+static inline bool is_wide(const FILE *stream) { return stream->mode > 0; }
+
 // strnlen. For a message it forks only if the string may run into bytes that cannot be read.
 static inline size_t length_to_write(const FILE *stream, const char *text, size_t limit) {
   if (!is_for_messages(stream))

@@ -1,29 +1,15 @@
 // printf, with glibc's output. A symbolic integer forks on its sign and the length of its field
 // only, by plain comparisons: the divisions that make the digits never reach a path condition.
 #include "engine.h"
-#include "libc/stdio/conversion.h"
 #include "libc/stdio/gaps.h"
 #include "libc/stdio/messages.h"
+#include "libc/stdio/printer.h"
 #include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
-
-struct printer {
-  FILE *stream;
-  const char *format;
-  va_list first, next;
-  unsigned long long length;
-  bool failed;
-};
-
-struct argument {
-  long long integer;
-  void *pointer;
-  long double real;
-};
 
 // Arguments
 
@@ -71,7 +57,7 @@ static void fetch_amounts(struct printer *printer, struct conversion *conversion
   if (conversion->width_source != FROM_FORMAT) {
     int width = fetch_amount(printer, conversion->width_source);
     conversion->flags |= __tine_split(width < 0) ? FLAG('-') : 0;
-    conversion->width = abs(width);
+    conversion->width = width < 0 ? -width : width;
   }
   if (conversion->precision_source != FROM_FORMAT)
     conversion->precision = fetch_amount(printer, conversion->precision_source);
@@ -254,7 +240,10 @@ static void print_pointer(struct printer *printer, const struct conversion *conv
     return;
   }
   __tine_unpredictable("it prints an address");
-  print_digits(printer, conversion, "0x", (uintptr_t)pointer, 16);
+  const char *prefix = conversion->flags & FLAG('+')   ? "+0x"
+                       : conversion->flags & FLAG(' ') ? " 0x"
+                                                       : "0x";
+  print_digits(printer, conversion, prefix, (uintptr_t)pointer, 16);
 }
 
 // Text
@@ -276,18 +265,21 @@ static bool print_optional_bytes(struct printer *printer, const char *text) {
 
 static void print_string(struct printer *printer, const struct conversion *conversion,
                          const char *text) {
-  size_t limit = conversion->precision < 0 ? SIZE_MAX : (size_t)conversion->precision;
+  size_t limit = precision_limit(conversion);
   if (!text)
-    text = limit >= strlen("(null)") ? "(null)" : "";
+    text = null_text(limit);
   if (!conversion->width && conversion->precision < 0 && print_optional_bytes(printer, text))
     return;
-  print_bytes(printer, conversion, text, length_to_write(printer->stream, text, limit));
+  size_t length = length_to_write(printer->stream, text, limit);
+  note_string(printer, text, length, limit, 1);
+  print_bytes(printer, conversion, text, length);
 }
 
 // Converts the whole characters that fit in `limit` bytes, and returns how many bytes they take.
 static size_t convert_wide(struct printer *printer, const wchar_t *text, size_t limit,
                            bool emitting) {
   size_t length = 0;
+  const wchar_t *start = text;
   for (; length < limit && *text; text++) {
     char bytes[MB_LEN_MAX];
     size_t size = wcrtomb(bytes, *text, NULL);
@@ -298,6 +290,8 @@ static size_t convert_wide(struct printer *printer, const wchar_t *text, size_t 
       emit(printer, bytes, size);
     length += size;
   }
+  if (!emitting)
+    note_string(printer, start, text - start, length < limit ? SIZE_MAX : 0, sizeof *text);
   return length;
 }
 
@@ -307,8 +301,7 @@ static void print_wide_string(struct printer *printer, const struct conversion *
     print_string(printer, conversion, NULL);
     return;
   }
-  size_t limit = conversion->precision < 0 ? SIZE_MAX : (size_t)conversion->precision;
-  size_t length = convert_wide(printer, text, limit, false);
+  size_t length = convert_wide(printer, text, precision_limit(conversion), false);
   if (printer->failed)
     return;
   pad(printer, conversion, length, false);
@@ -334,6 +327,16 @@ static void print_real(struct printer *printer, const struct conversion *convers
   printer->length += length < 0 ? INT_MAX + 1ULL : (unsigned)length;
 }
 
+const char *strerrorname_np(int code);
+
+static void print_error(struct printer *printer, const struct conversion *conversion) {
+  const char *text = conversion->flags & FLAG('#') ? strerrorname_np(errno) : strerror(errno);
+  if (text)
+    print_string(printer, conversion, text);
+  else
+    print_signed(printer, conversion, errno);
+}
+
 static void store_length(const struct printer *printer, enum argument_type size, void *place) {
   static const unsigned char bytes[] = {
       [CHAR_ARGUMENT] = sizeof(char),
@@ -346,11 +349,26 @@ static void store_length(const struct printer *printer, enum argument_type size,
   __tine_copy(place, &printer->length, bytes[size]);
 }
 
+// glibc shows a conversion that it does not know, with its flags in order and without its size.
+static void print_unknown(struct printer *printer, const struct conversion *conversion) {
+  unsigned flags = conversion->flags & ~(conversion->flags & FLAG('+') ? FLAG(' ') : 0);
+  emit(printer, "%", 1);
+  for (const char *flag = "#'+ -0"; *flag; flag++)
+    emit(printer, flag, !!(flags & FLAG(*flag)));
+  const struct conversion plain = {.precision = -1};
+  if (conversion->width)
+    print_digits(printer, &plain, "", conversion->width, 10);
+  if (conversion->precision >= 0)
+    print_digits(printer, &plain, ".", conversion->precision, 10);
+}
+
 // False if the letter is not a conversion's.
 static bool print_conversion(struct printer *printer, struct conversion *conversion) {
   struct argument argument = {0};
   fetch_amounts(printer, conversion);
   fetch(printer, conversion->value_source, conversion->type, &argument);
+  if (printer->wide && printer->wide->print_text(printer, conversion, &argument))
+    return true;
   bool wide = conversion->size >= LONG_ARGUMENT;
   switch (conversion->letter) {
   case 'd':
@@ -371,7 +389,7 @@ static bool print_conversion(struct printer *printer, struct conversion *convers
       print_string(printer, conversion, argument.pointer);
     break;
   case 'S': print_wide_string(printer, conversion, argument.pointer); break;
-  case 'm': print_string(printer, conversion, strerror(errno)); break;
+  case 'm': print_error(printer, conversion); break;
   case 'n': store_length(printer, conversion->size, argument.pointer); break;
   case '%': emit(printer, "%", 1); break;
   default:
@@ -382,32 +400,49 @@ static bool print_conversion(struct printer *printer, struct conversion *convers
   return true;
 }
 
+static void print_literal(struct printer *printer, const char *text, size_t length) {
+  if (printer->wide)
+    printer->wide->print_literal(printer, text, length);
+  else
+    emit(printer, text, length);
+}
+
 static void print_all(struct printer *printer) {
   const char *at = printer->format;
   while (!printer->failed) {
     const char *percent = __strchrnul(at, '%');
-    emit(printer, at, percent - at);
-    if (*percent == '\0')
+    print_literal(printer, at, percent - at);
+    if (*percent == '\0') {
+      note_string(printer, printer->format, percent - printer->format, SIZE_MAX, 1);
       return;
+    }
     struct conversion conversion;
     at = __parse_conversion(percent + 1, &conversion);
-    if (!at)
+    if (!at) {
       printer->failed = true;
-    else if (!print_conversion(printer, &conversion))
-      emit(printer, percent, at - percent);
+    } else if (!print_conversion(printer, &conversion)) {
+      print_unknown(printer, &conversion);
+      print_literal(printer, at - 1, 1);
+    }
   }
 }
 
-int vfprintf(FILE *restrict stream, const char *restrict format, va_list arguments) {
-  struct printer printer = {.stream = stream, .format = format};
-  va_copy(printer.first, arguments);
-  va_copy(printer.next, arguments);
-  print_all(&printer);
-  va_end(printer.next);
-  va_end(printer.first);
-  if (printer.length > INT_MAX) {
+int __print(struct printer *printer, va_list arguments) {
+  va_copy(printer->first, arguments);
+  va_copy(printer->next, arguments);
+  print_all(printer);
+  va_end(printer->next);
+  va_end(printer->first);
+  if (printer->length > INT_MAX) {
     errno = EOVERFLOW;
     return -1;
   }
-  return printer.failed ? -1 : (int)printer.length;
+  return printer->failed ? -1 : (int)printer->length;
+}
+
+int vfprintf(FILE *restrict stream, const char *restrict format, va_list arguments) {
+  if (is_wide(stream) || ((stream->flags & F_NOWR) && __towrite(stream)))
+    return -1;
+  stream->mode = -1;
+  return __print(&(struct printer){.stream = stream, .format = format}, arguments);
 }

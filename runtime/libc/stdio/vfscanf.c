@@ -2,6 +2,7 @@
 // converted by strtol or strtod. So "0x" and "1e" are numbers, and one that is too large saturates.
 #include "engine.h"
 #include "libc/characters.h"
+#include "libc/stdio/scanf.h"
 #include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -13,8 +14,12 @@
 enum size { BYTE = -2, SHORT, PLAIN, LONG, LONGEST };
 enum outcome { MATCHED, MISMATCHED, ENDED };
 
+_Thread_local bool __scanf_reads_binary;
+
 struct scanner {
   FILE *stream;
+  bool counts_characters, has_ended;
+  int errno_at_end;
   size_t consumed;
   size_t room; // what is left of the field's width
   char *text;  // the field so far
@@ -29,28 +34,35 @@ struct field {
   const char *set, *set_end; // between the brackets
 };
 
-static bool has_input(FILE *stream) {
+static bool has_input(struct scanner *scanner) {
+  FILE *stream = scanner->stream;
   if (stream->rpos != stream->rend)
     return true;
-  int c = __uflow(stream);
-  if (c == EOF)
+  // Each time that glibc meets the end again, it restores errno to what it was the first time.
+  if (scanner->has_ended) {
+    errno = scanner->errno_at_end;
     return false;
-  if (--stream->rpos < stream->buf)
+  }
+  int c = __uflow(stream);
+  if (c == EOF) {
+    scanner->has_ended = true;
+    scanner->errno_at_end = errno;
+    return false;
+  }
+  if (--stream->rpos < stream->buf + (stream->buf_size == 1))
     *stream->rpos = (unsigned char)c;
   return true;
 }
 
-static bool can_take(const struct scanner *scanner) {
-  return has_input(scanner->stream) && scanner->room;
-}
+static bool can_take(struct scanner *scanner) { return has_input(scanner) && scanner->room; }
 
 // NUL at the end of the field.
-static int peek(const struct scanner *scanner) {
-  return can_take(scanner) ? *scanner->stream->rpos : 0;
-}
+static int peek(struct scanner *scanner) { return can_take(scanner) ? *scanner->stream->rpos : 0; }
 
 static char advance(struct scanner *scanner) {
   scanner->consumed++;
+  if (scanner->counts_characters)
+    scanner->consumed -= in_range(*scanner->stream->rpos, 0x80, 0xbf);
   return (char)*scanner->stream->rpos++;
 }
 
@@ -79,7 +91,7 @@ static void take_sign(struct scanner *scanner) {
 static bool take_digits(struct scanner *scanner, int base) {
   for (bool any = false;; any = true) {
     int c = peek(scanner);
-    if (!take_if(scanner, in_range(c, '0', base == 8 ? '7' : '9') |
+    if (!take_if(scanner, in_range(c, '0', base < 10 ? '0' + base - 1 : '9') |
                               ((base == 16) & in_range(to_lower(c), 'a', 'f'))))
       return any;
   }
@@ -95,8 +107,16 @@ static bool take_word(struct scanner *scanner, const char *word) {
 }
 
 static void skip_spaces(struct scanner *scanner) {
-  while (has_input(scanner->stream) && is_space(*scanner->stream->rpos))
+  while (has_input(scanner) && is_space(*scanner->stream->rpos))
     advance(scanner);
+}
+
+// Before a conversion, glibc does so with errno set aside.
+static void skip_leading_spaces(struct scanner *scanner) {
+  int code = errno;
+  errno = 0;
+  skip_spaces(scanner);
+  errno = code;
 }
 
 static void store_integer(const struct field *field, unsigned long long value) {
@@ -122,11 +142,17 @@ static bool scan_integer(struct scanner *scanner, const struct field *field, int
     return is_null;
   }
   take_sign(scanner);
-  bool zero = (base == 0 || base == 16) && take_if(scanner, peek(scanner) == '0');
-  if (zero && take_letter(scanner, 'x'))
+  bool zero = base != 8 && base != 10 && take_if(scanner, peek(scanner) == '0');
+  if (zero && base != 2 && take_letter(scanner, 'x')) {
     base = 16;
-  else if (base == 0)
+  } else if (zero && base != 16 && __scanf_reads_binary && take_letter(scanner, 'b')) {
+    base = 2;
+    scanner->length--;
+  } else if (base == 0) {
     base = zero ? 8 : 10;
+  }
+  if (base == 2)
+    __tine_unpredictable("it scans a binary number, which glibc before 2.38 cannot");
   if (!take_digits(scanner, base) && !zero)
     return false;
   append(scanner, '\0');
@@ -197,14 +223,14 @@ static bool widen(wchar_t *to, const char *bytes, size_t length) {
 
 static bool scan_text(struct scanner *scanner, const struct field *field) {
   bool wide = field->size >= LONG;
-  while (scanner->room && has_input(scanner->stream) &&
-         take_if(scanner, belongs(field, peek(scanner)))) {
+  while (scanner->room && has_input(scanner) && take_if(scanner, belongs(field, peek(scanner)))) {
     // Sanitizers measure what was stored with strlen.
     char taken = scanner->text[scanner->length - 1];
     if (field->letter != 'c' && __tine_is_symbolic(taken))
       __tine_prefer(in_range(taken, '!', '~'));
     // The width of a wide field is in characters.
-    if (wide && mbrlen(scanner->text + scanner->length - 1, 1, NULL) == (size_t)-2)
+    if ((wide || scanner->counts_characters) &&
+        mbrlen(scanner->text + scanner->length - 1, 1, NULL) == (size_t)-2)
       scanner->room++;
   }
   if (!scanner->length || !field->target)
@@ -225,6 +251,7 @@ static bool scan_field(struct scanner *scanner, const struct field *field) {
   case 's':
   case '[': return scan_text(scanner, field);
   case 'i': return scan_integer(scanner, field, 0);
+  case 'b': return __scanf_reads_binary && scan_integer(scanner, field, 2);
   case 'o': return scan_integer(scanner, field, 8);
   case 'd':
   case 'u': return scan_integer(scanner, field, 10);
@@ -304,8 +331,8 @@ static enum outcome convert(struct scanner *scanner, const char **format, va_lis
     return MISMATCHED;
   if (field.letter != 'n') {
     if (field.letter != 'c' && field.letter != '[')
-      skip_spaces(scanner);
-    if (!has_input(scanner->stream))
+      skip_leading_spaces(scanner);
+    if (!has_input(scanner))
       return ENDED;
     scanner->room = width ? width : field.letter == 'c' ? 1 : INT_MAX;
     scanner->length = 0;
@@ -320,8 +347,12 @@ static enum outcome convert(struct scanner *scanner, const char **format, va_lis
   return MATCHED;
 }
 
-int vfscanf(FILE *restrict stream, const char *restrict format, va_list given) {
-  struct scanner scanner = {.stream = stream};
+int __scan(FILE *stream, const char *format, va_list given, bool counts_characters) {
+  if (stream->flags & F_NORD) {
+    errno = EBADF;
+    return EOF;
+  }
+  struct scanner scanner = {.stream = stream, .counts_characters = counts_characters};
   enum outcome outcome = MATCHED;
   int assigned = 0;
   va_list arguments;
@@ -330,9 +361,11 @@ int vfscanf(FILE *restrict stream, const char *restrict format, va_list given) {
     unsigned char wanted = *at++;
     if (wanted == '%')
       outcome = convert(&scanner, &at, &arguments, &assigned);
+    else if (is_space(wanted) && *at == '%')
+      skip_leading_spaces(&scanner);
     else if (is_space(wanted))
       skip_spaces(&scanner);
-    else if (!has_input(stream))
+    else if (!has_input(&scanner))
       outcome = ENDED;
     else if (*stream->rpos == wanted)
       advance(&scanner);
@@ -342,5 +375,9 @@ int vfscanf(FILE *restrict stream, const char *restrict format, va_list given) {
   va_end(arguments);
   __libc_free(scanner.text);
   return outcome == ENDED && !assigned ? EOF : assigned;
+}
+
+int vfscanf(FILE *restrict stream, const char *restrict format, va_list arguments) {
+  return __scan(stream, format, arguments, false);
 }
 weak_alias(vfscanf, __isoc99_vfscanf);

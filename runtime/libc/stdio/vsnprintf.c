@@ -1,5 +1,6 @@
 // Formatting into a string. Only the bytes of the result are touched.
 #include "engine.h"
+#include "libc/stdio/printer.h"
 #include <stdio_impl.h>
 
 struct destination {
@@ -20,15 +21,17 @@ static size_t write_to_string(FILE *stream, const unsigned char *bytes, size_t l
 
 int vsnprintf(char *restrict text, size_t size, const char *restrict format, va_list arguments) {
   struct destination destination = {text, size ? size - 1 : 0};
-  unsigned char no_buffer[1];
   FILE stream = {.fd = -1,
                  .lbf = EOF,
                  .lock = -1,
-                 .buf = no_buffer,
+                 .buf = stream.short_buffer,
                  .write = write_to_string,
                  .cookie = &destination};
-  int length = vfprintf(&stream, format, arguments);
+  struct sources sources;
+  sources.count = 0;
+  int length = __print(&(struct printer){&stream, format, .sources = &sources}, arguments);
   if (size)
     *destination.next = '\0';
+  __check_sources(&sources, text, size - destination.room);
   return length;
 }

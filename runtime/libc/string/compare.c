@@ -61,20 +61,25 @@ static inline int compare(const char *left, const char *right, size_t last, int 
   }
 }
 
+// glibc's comparisons give only a sign on i386.
+static inline int as_result(int difference) {
+  return sizeof(long) == 4 ? (difference > 0) - (difference < 0) : difference;
+}
+
 int strcmp(const char *left, const char *right) {
-  return compare(left, right, SIZE_MAX, unchanged);
+  return as_result(compare(left, right, SIZE_MAX, unchanged));
 }
 
 int strncmp(const char *left, const char *right, size_t limit) {
-  return limit ? compare(left, right, limit - 1, unchanged) : 0;
+  return limit ? as_result(compare(left, right, limit - 1, unchanged)) : 0;
 }
 
 int strcasecmp(const char *left, const char *right) {
-  return compare(left, right, SIZE_MAX, to_lower);
+  return as_result(compare(left, right, SIZE_MAX, to_lower));
 }
 
 int strncasecmp(const char *left, const char *right, size_t limit) {
-  return limit ? compare(left, right, limit - 1, to_lower) : 0;
+  return limit ? as_result(compare(left, right, limit - 1, to_lower)) : 0;
 }
 
 int strcasecmp_l(const char *left, const char *right, UNUSED locale_t locale) {
@@ -85,10 +90,11 @@ int strncasecmp_l(const char *left, const char *right, size_t limit, UNUSED loca
   return strncasecmp(left, right, limit);
 }
 
-// C lets memcmp read all of both ranges, so symbolic differences are gathered into one term.
+// C lets memcmp read all of both ranges, and the sanitizers take it to. So symbolic differences are
+// gathered into one term.
 int memcmp(const void *left, const void *right, size_t length) {
-  __tine_check_access(left, length);
-  __tine_check_access(right, length);
+  __tine_check_set(left, length);
+  __tine_check_set(right, length);
   const unsigned char *a = left;
   const unsigned char *b = right;
   int result = 0;
@@ -100,6 +106,6 @@ int memcmp(const void *left, const void *right, size_t length) {
     if (result)
       break;
   }
-  return result;
+  return as_result(result);
 }
 weak_alias(memcmp, bcmp);

@@ -2,9 +2,16 @@
 #include "engine.h"
 #include <string.h>
 
-void *memcpy(void *restrict to, const void *restrict from, size_t length) {
-  __tine_copy(to, from, length);
+#undef memcpy
+
+void *memcpy(void *to, const void *from, size_t length) {
+  __tine_copy_apart(to, from, length);
   return to;
+}
+
+void *mempcpy(void *to, const void *from, size_t length) {
+  __tine_copy_apart(to, from, length);
+  return (char *)to + length;
 }
 
 void *memmove(void *to, const void *from, size_t length) {

@@ -41,6 +41,16 @@ void *memchr(const void *bytes, int wanted, size_t length) {
   return NULL;
 }
 
+void *__memrchr(const void *bytes, int wanted, size_t length) {
+  // The sanitizers take the whole range to be read.
+  __tine_check_set(bytes, length);
+  for (const char *text = bytes; length != 0; length--)
+    if (text[length - 1] == (char)wanted)
+      return (char *)text + length - 1;
+  return NULL;
+}
+weak_alias(__memrchr, memrchr);
+
 void *rawmemchr(const void *bytes, int wanted) {
   const char *text = (const char *)bytes + __tine_skip(bytes, wanted, SIZE_MAX);
   while (*text != (char)wanted)

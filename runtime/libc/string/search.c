@@ -27,6 +27,9 @@ size_t strcspn(const char *text, const char *rejected) {
 }
 
 void *memmem(const void *bytes, size_t size, const void *wanted, size_t length) {
+  // The sanitizers take all of both ranges to be read.
+  __tine_check_set(bytes, size);
+  __tine_check_set(wanted, length);
   if (length > size)
     return NULL;
   for (size_t at = 0; at <= size - length; at++)

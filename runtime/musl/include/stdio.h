@@ -19,6 +19,10 @@ extern FILE *__stderr_variable __asm__("stderr");
 
 // glibc's _IO_CURRENTLY_PUTTING. Its other flags that programs read have musl's values.
 #define F_PUTTING 0x800
+// The stream writes straight to memory, and takes no buffer.
+#define F_OWN_BUFFER 0x10000
+
+#define GLIBC_BUFSIZ 8192
 
 // musl's fields under musl's names, in glibc's places.
 struct _IO_FILE {
@@ -28,7 +32,8 @@ struct _IO_FILE {
   // Null, so that the inline putc_unlocked always calls __overflow.
   unsigned char *inline_write_end;
   unsigned char *buf, *wend;
-  // Null: what ungetc pushes back goes into the buffer itself.
+  // What ungetc pushes back goes before the unread bytes, which move to `backup_base` if there is
+  // no room. The other two are null.
   unsigned char *save_base, *backup_base, *save_end;
   FILE *prev, *next;
   int fd, pipe_pid;
@@ -49,6 +54,10 @@ struct _IO_FILE {
   off_t shlim, shcnt;
   FILE *prev_locked, *next_locked;
   struct __locale_struct *locale;
+  void (*after_flush)(FILE *);
+  // How far before `rend` the first byte was pushed back that had not been read from there, or 0.
+  size_t pushed_from;
+  unsigned char short_buffer[2];
 };
 
 // musl's own definition comes later, and is left unused.

@@ -199,9 +199,10 @@ static void complete_date(const struct reader *reader) {
       time->tm_mday = time->tm_yday - days_before(month, year) + 1;
   }
   int day = days_before(time->tm_mon, year) + time->tm_mday - 1;
-  int past = year + 399; // the calendar repeats every 400 years
+  int past = year + 399;                       // the calendar repeats every 400 years
+  int slip = (year == 0) & (time->tm_mon < 2); // where glibc is a day out
   if (!reader->has_weekday)
-    time->tm_wday = (past + past / 4 - past / 100 + past / 400 + day + 1) % 7;
+    time->tm_wday = (past + past / 4 - past / 100 + past / 400 + day + 1 + slip) % 7;
   if (!reader->has_day_of_year)
     time->tm_yday = day;
 }

@@ -1,3 +1,0 @@
-// See gmtime.c.
-#define __utc __gmt
-#include <src/time/timegm.c> // NOLINT(bugprone-suspicious-include)
