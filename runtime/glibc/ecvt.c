@@ -62,7 +62,10 @@ int ecvt_r(double value, int digits, int *point, int *negative, char *to, size_t
 
 char *fcvt(double value, int places, int *point, int *negative) {
   static char text[DBL_MAX_10_EXP + MOST_DIGITS + sizeof "0."];
-  fcvt_r(value, places, point, negative, text, sizeof text);
+  // Until a number has not fitted in ecvt's size, glibc adds no zeros beyond that.
+  static size_t room = MOST_DIGITS + sizeof "0.";
+  if (fcvt_r(value, places, point, negative, text, room) != 0)
+    fcvt_r(value, places, point, negative, text, room = sizeof text);
   return text;
 }
 

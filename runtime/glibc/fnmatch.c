@@ -26,6 +26,9 @@ static int fnmatch(const char *pattern, const char *text, int flags);
 int fnmatch(const char *pattern, const char *text, int flags) {
   if ((flags & FNM_EXTMATCH) && strchr(pattern, '('))
     __tine_unsupported("an extended pattern of fnmatch");
+  if ((flags & FNM_PERIOD) && strstr(pattern, "*?"))
+    __tine_unpredictable(
+        "it matches \"*?\", after which glibc may take a period for a leading one");
   // A backslash that escapes nothing matches nothing.
   size_t length = strlen(pattern), backslashes = 0;
   while (!(flags & FNM_NOESCAPE) && backslashes < length &&

@@ -12,5 +12,5 @@ void *__mempcpy(void *to, const void *from, size_t length) { return mempcpy(to, 
 void *__rawmemchr(const void *bytes, int wanted) { return rawmemchr(bytes, wanted); }
 
 int __memcmpeq(const void *left, const void *right, size_t length) {
-  return memcmp(left, right, length);
+  return (memcmp)(left, right, length);
 }

@@ -42,8 +42,11 @@ static bool read_ipv6(const char *text, unsigned char *address) {
       return false;
     address[used++] = value >> 8;
     address[used++] = value;
-    if (*text && (*text++ != ':' || *text == '\0'))
+    if (*text == '\0')
+      break;
+    if (text[0] != ':' || text[1] == '\0')
       return false;
+    text++;
     if (gap < 0 && *text == ':')
       gap = used, text++;
   }

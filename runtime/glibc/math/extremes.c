@@ -13,7 +13,8 @@ static inline void note_zeros(bool differ_in_sign) {
 // Of equal numbers, this gives the second if `second_wins`.
 #define DEFINE(type, name, beats, second_wins)                                         \
   type name(type x, type y) {                                                          \
-    note_zeros((x == y) & (!__builtin_signbit(x) != !__builtin_signbit(y)));           \
+    if (!__tine_is_symbolic(x == y) && x == y)                                         \
+      note_zeros(!__builtin_signbit(x) != !__builtin_signbit(y));                      \
     return ((y beats x) | ((x != x) & (y == y)) | ((second_wins) & (x == y))) ? y : x; \
   }
 

@@ -1,8 +1,7 @@
 // musl's mathematical functions, with glibc's errno and its signs of NaN. musl/wrapped.txt gives
-// musl's own the prefix "__musl_". Nothing here forks.
+// musl's own the prefix "__musl_". The wrapping adds no fork.
 #include "engine.h"
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -20,16 +19,22 @@ enum nan { POSITIVE = 1, NEGATIVE = -1 };
 
 // Defines `name`. Its errors are a NaN from other numbers, an infinity from finite ones, and
 // `underflows`, which may look at `result`. A function of one argument names it as both.
-#define WRAP(type, name, parameters, arguments, x, y, nan, underflows, before)              \
-  type __musl_##name parameters;                                                            \
-  type name parameters {                                                                    \
-    before;                                                                                 \
-    type result = __musl_##name arguments;                                                  \
-    bool is_invalid = IS_NAN(result) & !IS_NAN(x) & !IS_NAN(y);                             \
-    bool out_of_range = (IS_INFINITE(result) | (underflows)) & IS_FINITE(x) & IS_FINITE(y); \
-    errno = is_invalid ? EDOM : out_of_range ? ERANGE : errno;                              \
-    return is_invalid ? (type)__builtin_copysignf(NAN, nan) : result;                       \
+#define WRAP_OTHER(type, name, function, parameters, arguments, x, y, nan, underflows, before) \
+  type name parameters {                                                                       \
+    before;                                                                                    \
+    type result = function arguments;                                                          \
+    bool is_ordinary = (result - result == 0) & !(underflows);                                 \
+    if (!__tine_is_symbolic(is_ordinary) && is_ordinary)                                       \
+      return result;                                                                           \
+    bool is_invalid = IS_NAN(result) & !IS_NAN(x) & !IS_NAN(y);                                \
+    bool out_of_range = (IS_INFINITE(result) | (underflows)) & IS_FINITE(x) & IS_FINITE(y);    \
+    errno = is_invalid ? EDOM : out_of_range ? ERANGE : errno;                                 \
+    return is_invalid ? (type)__builtin_copysignf(NAN, nan) : result;                          \
   }
+
+#define WRAP(type, name, parameters, ...) \
+  type __musl_##name parameters;          \
+  WRAP_OTHER(type, name, __musl_##name, parameters, __VA_ARGS__)
 
 #define UNARY(type, name, nan, underflows) \
   WRAP(type, name, (type x), (x), x, x, nan, underflows, note_inexact())
@@ -69,7 +74,6 @@ enum nan { POSITIVE = 1, NEGATIVE = -1 };
        note_inexact())                                                                        \
   /* musl's acosh takes some negative numbers for valid. */                                   \
   WRAP(type, acosh##suffix, (type x), (x < 1 ? 0 : x), x, x, NEGATIVE, false, note_inexact()) \
-  BINARY(type, pow##suffix, (result == 0) & (x != 0), note_inexact())                         \
   BINARY(type, atan2##suffix, (result == 0) & (x != 0), note_inexact())                       \
   BINARY(type, hypot##suffix, false, note_inexact())                                          \
   BINARY(type, fmod##suffix, false, )                                                         \
@@ -105,21 +109,31 @@ DEFINE_FOR(float, f, NEGATIVE)
 DEFINE_FOR(double, , NEGATIVE)
 DEFINE_FOR(long double, l, POSITIVE)
 
+BINARY(float, powf, (result == 0) & (x != 0), note_inexact())
+BINARY(double, pow, (result == 0) & (x != 0), note_inexact())
+
+// musl's powl loses the sign of a result that is out of range.
+long double __musl_powl(long double x, long double y);
+static long double signed_powl(long double x, long double y) {
+  long double result = __musl_powl(x, y);
+  return x < 0 && fabsl(y - floorl(y / 2) * 2) == 1 ? -fabsl(result) : result;
+}
+WRAP_OTHER(long double, powl, signed_powl, (long double x, long double y), (x, y), x, y, NEGATIVE,
+           (result == 0) & (x != 0), note_inexact())
+
 UNARY(float, tgammaf, POSITIVE, result == 0)
 UNARY(double, tgamma, POSITIVE, result == 0)
 
 // Between the negative integers the sign alternates, which musl's tgammal gets wrong.
 long double __musl_tgammal(long double x);
-static long double __musl_signed_tgammal(long double x) {
+static long double signed_tgammal(long double x) {
   long double result = __musl_tgammal(x), whole = floorl(x);
   if (!(x < 0))
     return result;
   return x == whole ? NAN : copysignl(result, floorl(whole / 2) * 2 == whole ? 1 : -1);
 }
-static UNARY(long double, signed_tgammal, POSITIVE,
-             result == 0) long double tgammal(long double x) {
-  return signed_tgammal(x);
-}
+WRAP_OTHER(long double, tgammal, signed_tgammal, (long double x), (x), x, x, POSITIVE, result == 0,
+           note_inexact())
 
 #define DEFINE_BESSEL(type, suffix)                                                         \
   UNARY(type, j0##suffix, POSITIVE, false)                                                  \

@@ -120,7 +120,8 @@ void *tdelete(const void *restrict key, void **restrict root, comparison *compar
     descend(&path, __tine_split(order > 0));
   if (!node)
     return NULL;
-  struct node *parent = *path.links[path.last ? path.last - 1 : 0];
+  // For the root, any pointer but NULL will do.
+  void *parent = path.last ? (void *)*path.links[path.last - 1] : root;
   // A node with two children takes the next key, whose node goes instead.
   if (node->children[0] && node->children[1]) {
     descend(&path, 1);

@@ -11,7 +11,10 @@ int __musl_fclose(FILE *stream);
 // Seeks back over the unread bytes and drops them, unless the file cannot seek. If some were pushed
 // back, glibc 2.36 does this for those alone.
 static int give_back(FILE *stream) {
-  size_t count = count_pushed(stream) ?: (size_t)(stream->rend - stream->rpos);
+  size_t unread = stream->rend - stream->rpos;
+  if (stream->pushed_from - 1 == unread)
+    return 0;
+  size_t count = count_pushed(stream) ?: unread;
   if (stream->seek(stream, -(off_t)count, SEEK_CUR) < 0)
     return errno == ESPIPE ? 0 : EOF;
   stream->rpos += count;

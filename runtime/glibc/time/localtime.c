@@ -31,11 +31,13 @@ struct tm *localtime(const time_t *time) {
   return fill(*time, &__shared_date);
 }
 
+// NOLINTBEGIN(bugprone-unsafe-functions, cert-msc24-c, cert-msc33-c): C defines these so.
 char *ctime(const time_t *time) { return asctime(localtime(time)); }
 
 char *ctime_r(const time_t *time, char *to) {
   return asctime_r(localtime_r(time, &(struct tm){0}), to);
 }
+// NOLINTEND(bugprone-unsafe-functions, cert-msc24-c, cert-msc33-c)
 
 // The offset of a local time that is not said to be of either kind. One that the clocks skip is
 // taken as before the change. One that they show twice is of the kind that the last offset leads

@@ -154,6 +154,7 @@ static bool put_item(struct writer *writer, struct item *item) {
   const struct tm *date = writer->date;
   char letter = item->letter, expanded[80];
   const char *text = expansion(letter);
+  item->upper |= item->swapped && (letter == 'b' || letter == 'h');
   if (!letter || (item->modifier &&
                   strchr(item->modifier == 'E' ? "aAbBdDeFgGhHIjklmMSUVwW" : "aAcDFxXY", letter)))
     return false;

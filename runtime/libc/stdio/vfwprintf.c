@@ -14,6 +14,7 @@ struct wide_printer {
   FILE *file; // NULL if the destination is a string
   wchar_t *next;
   size_t room;
+  bool is_cut;
 };
 
 static void deliver(struct wide_printer *wide, wchar_t c) {
@@ -23,7 +24,7 @@ static void deliver(struct wide_printer *wide, wchar_t c) {
     *wide->next++ = c;
     wide->room--;
   } else {
-    wide->printer.failed = true;
+    wide->printer.failed = wide->is_cut = true;
   }
 }
 
@@ -125,7 +126,7 @@ int vswprintf(wchar_t *restrict text, size_t size, const wchar_t *restrict forma
   sources.count = 0;
   struct wide_printer wide = {{.sources = &sources}, format, .next = text, .room = size - 1};
   int length = print(&wide, arguments);
-  bool is_ended = length >= 0 || wide.room || size == 1;
+  bool is_ended = !wide.is_cut || size == 1;
   if (is_ended)
     *wide.next = L'\0';
   __check_sources(&sources, text, (wide.next - text + is_ended) * sizeof *text);

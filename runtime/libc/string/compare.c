@@ -61,7 +61,7 @@ static inline int compare(const char *left, const char *right, size_t last, int 
   }
 }
 
-// glibc's comparisons give only a sign on i386.
+// glibc's comparisons of strings give only a sign on i386.
 static inline int as_result(int difference) {
   return sizeof(long) == 4 ? (difference > 0) - (difference < 0) : difference;
 }
@@ -90,11 +90,8 @@ int strncasecmp_l(const char *left, const char *right, size_t limit, UNUSED loca
   return strncasecmp(left, right, limit);
 }
 
-// C lets memcmp read all of both ranges, and the sanitizers take it to. So symbolic differences are
-// gathered into one term.
-int memcmp(const void *left, const void *right, size_t length) {
-  __tine_check_set(left, length);
-  __tine_check_set(right, length);
+// C lets memcmp read all of both ranges, so symbolic differences are gathered into one term.
+static inline int compare_bytes(const void *left, const void *right, size_t length) {
   const unsigned char *a = left;
   const unsigned char *b = right;
   int result = 0;
@@ -106,6 +103,19 @@ int memcmp(const void *left, const void *right, size_t length) {
     if (result)
       break;
   }
-  return as_result(result);
+  return result;
+}
+
+int __compare_bytes(const void *left, const void *right, size_t length) {
+  __tine_check_access(left, length);
+  __tine_check_access(right, length);
+  return compare_bytes(left, right, length);
+}
+
+// The sanitizers take every byte to be used.
+int(memcmp)(const void *left, const void *right, size_t length) {
+  __tine_check_set(left, length);
+  __tine_check_set(right, length);
+  return compare_bytes(left, right, length);
 }
 weak_alias(memcmp, bcmp);

@@ -57,7 +57,7 @@ static int compare_folded(const void *left, const void *right, size_t length) {
   return differences;
 }
 
-char *strstr(const char *text, const char *wanted) { return find(text, wanted, memcmp); }
+char *strstr(const char *text, const char *wanted) { return find(text, wanted, __compare_bytes); }
 
 char *strcasestr(const char *text, const char *wanted) {
   return find(text, wanted, compare_folded);

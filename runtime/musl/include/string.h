@@ -1,4 +1,5 @@
-// The library's own copies are not the program's, so they are never checked for overlap.
+// The library's own calls are not the program's. Its copies are never checked for overlap, and its
+// comparisons may pass over unset bytes that do not decide them.
 #pragma once
 #include_next <string.h>
 
@@ -9,4 +10,7 @@ static inline void *__copy_unchecked(void *to, const void *from, size_t length) 
   return to;
 }
 
+int __compare_bytes(const void *left, const void *right, size_t length);
+
 #define memcpy(to, from, length) __copy_unchecked(to, from, length)
+#define memcmp(left, right, length) __compare_bytes(left, right, length)

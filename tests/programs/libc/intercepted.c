@@ -73,10 +73,10 @@ static long unset(int choice) {
   case 0: return memcmp(text, "xyz", 3) < 0; // finding: uninitialised-read
   case 1: return !memmem(text, 3, "a", 1);   // finding: uninitialised-read
   case 2: return strlen(text) > 9;           // finding: uninitialised-read
-  case 3: return strcmp(text, "ab") > 0;     // finding: uninitialised-read
+  case 3: return strcmp(text, "ab"), 0;      // finding: uninitialised-read
   case 4: return printf("%s", text) < 0;     // finding: uninitialised-read
   case 5: return write(1, text, 3) < 0;      // finding: uninitialised-read
-  default: return mktime(&date) == 1;        // finding: uninitialised-read
+  default: return mktime(&date), 0;          // finding: uninitialised-read
   }
 }
 

@@ -23,7 +23,8 @@ static void show_parts(long double value) {
 
 // A number after '~' may differ in its last bits, which are all that a subnormal one has.
 static void show_close(long double value, long double least) {
-  int code = errno;
+  // Whether rounding up to the least float is an underflow depends on those bits too.
+  int code = fabsl(value) == 0x1p-149L ? 0 : errno;
   if (isfinite(value) && value != 0)
     show_parts(fabsl(value) < least ? copysignl(least, value) : value);
   else

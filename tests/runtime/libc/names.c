@@ -9,6 +9,7 @@
 #include <search.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wordexp.h>
 
 static void path_case(void) {
   char *path = show(some(6, "/|/|a|bc|.")), *copy = strcpy(new_text(), path);
@@ -18,16 +19,22 @@ static void path_case(void) {
 static void fnmatch_case(void) {
   char *pattern = show(some(4, "a|B|*|*|?|/|.|[ab]|[!a]|[^.]|[a-c]|[[:upper:]]|[]]|[|\\|\\*|[/]"));
   int flags = below(32);
+  // Tine marks this as unpredictable.
+  flags &= strstr(pattern, "*?") ? ~FNM_PERIOD : ~0;
   show_number(flags);
   for (int i = 0; i < 6; i++)
     CALL(fnmatch, pattern, show(some(3, "a|a|b|B|/|.|*|]|[|\\")), flags);
 }
 
-static void glob_case(void) {
+static void make_files(void) {
   static const char *const files[] = {"g/a", "g/ab", "g/.h", "g/d/a", "g/d/b", "g/*"};
   if (mkdir("g", 0700) == 0 && mkdir("g/d", 0700) == 0)
     for (size_t i = 0; i < COUNT_OF(files); i++)
       close(creat(files[i], 0600));
+}
+
+static void glob_case(void) {
+  make_files();
   char *pattern = show(strcat(one("g/"), some(3, "a|b|d|*|*|?|/|.h|[ad]|\\*|{a,d}|x")));
   int flags = below(2) * GLOB_MARK;
   flags |= ONE_OF(int, 0, 0, GLOB_NOCHECK, GLOB_NOESCAPE, GLOB_BRACE, GLOB_NOMAGIC);
@@ -42,6 +49,28 @@ static void glob_case(void) {
   for (size_t i = 0; i < found.gl_pathc; i++)
     show(found.gl_pathv[i]);
   globfree(&found);
+}
+
+static void words_case(void) {
+  make_files();
+  setenv("HOME", "/a b", 1), setenv("A", show(one("|x|x y| x  y ")), 1);
+  wordexp_t words = {.we_offs = 2};
+  int flags = WRDE_NOCMD | below(2) * WRDE_DOOFFS;
+  flags |= below(2) * WRDE_UNDEF;
+  for (int i = 0; i < 2; i++) {
+    char *text =
+        some(5, "a|b| | |$A.|${A}|$B/|'$A b'|\"-$A\\$\\a\"|\"\"|\\ |\\$| ~/|b~|g/a* | x? |$.");
+    // glibc's list cannot be used after it has failed to append.
+    if (show_number(wordexp(show(i ? text : add(text, "||||||;|'|\"|\\|`a`|$(a)")), &words,
+                            i ? flags & ~WRDE_UNDEF : flags)))
+      break;
+    flags |= WRDE_APPEND;
+  }
+  if (flags & WRDE_APPEND) {
+    for (size_t i = 0; i <= words.we_offs + words.we_wordc; i++)
+      show(words.we_wordv[i]);
+    wordfree(&words);
+  }
 }
 
 static void ipv4_case(void) {
@@ -133,5 +162,5 @@ static void array_case(void) {
   show_number(count), show_number(comparisons);
 }
 
-RUN_CASES(CASE(path), CASE(fnmatch), CASE(glob), CASE(ipv4), CASE(ipv6), CASE(ethernet),
-          CASE(hash_table), CASE(tree), CASE(array))
+RUN_CASES(CASE(path), CASE(fnmatch), CASE(glob), CASE(words), CASE(ipv4), CASE(ipv6),
+          CASE(ethernet), CASE(hash_table), CASE(tree), CASE(array))

@@ -58,7 +58,8 @@ static void real_case(void) {
 static void digits_case(void) {
   double value = below(5) ? ldexp((double)any_integer(), between(-70, 5))
                           : ONE_OF(double, 0, -0.0, 0.5, 9.9999, 1e-5, 1e22, INFINITY, NAN);
-  int count = between(-2, 20), point, negative;
+  // On i386, glibc scales by tens with the x87's excess precision.
+  int count = between(sizeof(long) == 4 ? 0 : -2, 20), point, negative;
   char text[64];
   printf(" %a %d", value, count);
   show(ecvt(value, count, &point, &negative)), show_number(point), show_number(negative);

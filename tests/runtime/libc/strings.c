@@ -9,21 +9,27 @@
 
 static char *word(void) { return show(some(6, "a|b|A|B|ab|,| |\xe9|z")); }
 
+// For the results of which more than the sign depends on the processor and on the addresses.
+static void show_sign(int order) { show_number((order > 0) - (order < 0)); }
+
 static void compare_case(void) {
   char *a = word(), *b = word();
   size_t limit = show_number(below(6));
   CALL(strcmp, a, b), CALL(strncmp, a, b, limit), CALL(strcoll, a, b);
   CALL(strcasecmp, a, b), CALL(strncasecmp, a, b, limit);
-  CALL(memcmp, a, b, limit);
-  CALL(wcscmp, widen(a), widen(b));
-  CALL(wcsncmp, widen(a), widen(b), limit);
-  CALL(wmemcmp, widen(a), widen(b), limit);
-  CALL(wcscoll, widen(a), widen(b));
+  if (sizeof(long) == 4)
+    show_sign(memcmp(a, b, limit));
+  else
+    CALL(memcmp, a, b, limit);
+  show_sign(wcscmp(widen(a), widen(b)));
+  show_sign(wcsncmp(widen(a), widen(b), limit));
+  show_sign(wmemcmp(widen(a), widen(b), limit));
+  show_sign(wcscoll(widen(a), widen(b)));
   CALL(wcscasecmp, widen(a), widen(b)), CALL(wcsncasecmp, widen(a), widen(b), limit);
   wchar_t left[] = {(wchar_t)any_integer(), 0}, right[] = {(wchar_t)any_integer(), 0};
-  CALL(wcscmp, left, right);
-  CALL(wcsncmp, left, right, 2);
-  CALL(wmemcmp, left, right, 1);
+  show_sign(wcscmp(left, right));
+  show_sign(wcsncmp(left, right, 2));
+  show_sign(wmemcmp(left, right, 1));
 }
 
 static void version_case(void) {
