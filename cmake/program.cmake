@@ -21,6 +21,14 @@ tine_unsanitized(tine-replay ${replay_flags})
 add_library(tine-replay-i386 STATIC ${replay_sources})
 tine_unsanitized(tine-replay-i386 ${replay_flags} -m32)
 
+# Replay preloads one of these, to supply random bytes and the count of processors.
+add_library(tine-machine MODULE runtime/replay/machine/machine.c)
+tine_unsanitized(tine-machine -U_FORTIFY_SOURCE)
+add_library(tine-machine-i386 MODULE runtime/replay/machine/machine.c)
+tine_unsanitized(tine-machine-i386 -U_FORTIFY_SOURCE -m32)
+target_link_options(tine-machine-i386 PRIVATE -m32)
+set_target_properties(tine-machine tine-machine-i386 PROPERTIES LIBRARY_OUTPUT_DIRECTORY runtime)
+
 file(GLOB runner_sources CONFIGURE_DEPENDS src/cli/replay/runner/*.c)
 add_executable(tine-runner ${runner_sources} src/cli/replay/job.c src/base/alloc.c
   src/base/error.c src/base/file.c src/base/process.c src/base/text.c src/base/vector.c)
@@ -39,7 +47,8 @@ add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
 target_link_libraries(tine tine_report tine_explore tine_front)
-add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner tine-native-host)
+add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner tine-native-host
+  tine-machine tine-machine-i386)
 add_custom_command(TARGET tine POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink tine tine-klee VERBATIM)
 

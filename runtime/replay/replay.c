@@ -203,6 +203,16 @@ void tine_replay_input(void *address, size_t size, const char *name) {
   stop_if_done();
 }
 
+bool tine_replay_is_next(const char *name) {
+  if (replay.inputs_taken >= replay.input_count)
+    return false;
+  const unsigned char *resume = replay.next;
+  uint32_t length = take_number();
+  bool matches = length == strlen(name) && memcmp(take(length), name, length) == 0;
+  replay.next = resume;
+  return matches;
+}
+
 int tine_replay_int(const char *name) {
   int value = 0;
   tine_replay_input(&value, sizeof value, name);

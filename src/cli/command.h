@@ -71,6 +71,7 @@ struct settings {
   uint64_t max_length;
   string_vector passes; // each is a list
   const char *dump_ir;
+  bool as_x86;
   const char *property;
   enum preset preset;
   struct driver_options driver;

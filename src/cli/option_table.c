@@ -44,7 +44,7 @@ static const struct choice second_backends[] = {{"none", NULL}, SINGLE_BACKENDS(
 static const struct choice techniques[] = {TECHNIQUES(X){0}};
 #undef X
 
-#define X(NAME, name, goes_on) {name, NULL},
+#define X(NAME, name, ...) {name, NULL},
 static const struct choice finding_kinds[] = {FINDING_KINDS(X){0}};
 #undef X
 
@@ -192,6 +192,8 @@ const struct option option_table[] = {
          "optimise when compiling, which can hide bugs"),
   OPTION("-std=", "NAME", RUN, PASS_JOINED, compiler_flags, "the version of C"),
   OPTION("-m32", "", RUN, PASS, compiler_flags, "compile for 32-bit x86"),
+  OPTION("--as-x86", "", RUN, FLAG, as_x86,
+         "analyse a compilation database for another processor as x86"),
   OPTION("--cflag", "FLAG", RUN, LIST, compiler_flags, "any other word for the compiler"),
 
   OPTION("--native", "BINARY", REPLAY, TEXT, native,

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/options.h"
 #include "cli/session.h"
+#include "protocol.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -22,7 +23,9 @@ bool session_check_unchanged(struct session *session, struct error *error) {
     return true;
   program_digest(session->program, &session->digests);
   return !earlier || !earlier->setup.program_digest ||
-         earlier->setup.program_digest == session->digests.whole ||
+         (stored_run_is_outdated(earlier)
+              ? !stored_run_changed_input(earlier)
+              : earlier->setup.program_digest == session->digests.whole) ||
          fail(error,
               "the program has changed since %s was started; to build on that run, start a new one "
               "with '--reuse %s'",
@@ -39,10 +42,13 @@ static struct run_writer *reopen_folder(struct session *session, struct error *e
   session->setup.shards = resumed->setup.shards;
   for (uint32_t i = 0; i < findings; i++) {
     const struct stored_finding *finding = &resumed->findings.at[i];
-    baseline_claim(&session->baseline, &finding->record);
+    baseline_claim(&session->baseline, &session->setup, &finding->record);
     export_add_finding(&session->driven.export, &finding->record);
     ++*(finding->known ? &session->known_findings : &session->new_findings);
   }
+  VECTOR_EACH (folded, resumed->folded)
+    if (folded->under <= findings)
+      baseline_claim(&session->baseline, &session->setup, &folded->finding.record);
   session->driven.first_test = tests + 1;
   return run_writer_reopen(resumed, &session->setup, tests, findings, error);
 }
@@ -91,13 +97,14 @@ bool session_create_folder(struct session *session, struct error *error) {
       .host_folders = settings->host_folders,
       .native_libraries = session->libraries.paths,
       .driver_options = session->driven.options,
-      .entry = settings->entry,
+      .entry = session->has_idle_main ? REPLAY_FUZZ_MAIN : settings->entry,
       .baseline = settings->baseline,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,
       .no_profile = settings->explore.no_profile,
       .replaces_reach_error = session->program && session->program->task.names_reach_error,
       .flat = session->watcher != NULL,
+      .revision = ENGINE_REVISION,
       .program_digest = session->digests.whole,
       .shards = (uint32_t)settings->shards,
       .split = settings->shards ? digest_add(clock_nanoseconds(), (uint64_t)getpid()) | 1 : 0,

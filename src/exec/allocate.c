@@ -1,5 +1,6 @@
 // Makes and ends stack objects and heap blocks, whose sizes may be symbolic.
 #include "exec/ask.h"
+#include "exec/unset_marks.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -75,7 +76,7 @@ static struct object *new_object(struct exec *exec, enum zone zone, uint32_t sit
 }
 
 static bool check_stack_room(struct exec *exec, struct value size) {
-  uint64_t room = STACK_LIMIT - min_u64(exec->thread->frame->stack_bytes, STACK_LIMIT);
+  uint64_t room = stack_room(exec, exec->thread->frame->function);
   if (!value_is_term(size) && size.bits <= room)
     return true;
   struct terms *terms = exec->terms;
@@ -89,9 +90,8 @@ static bool check_stack_room(struct exec *exec, struct value size) {
       fault_value(exec, &fault, bytes) > 8 * (uint64_t)STACK_LIMIT)
     fault.unconfirmable =
         "so large an array moves the native stack pointer to no predictable place";
-  return fault_report(exec, &fault,
-                      "a local object of %" PRIu64 " bytes does not fit on the 8 MB stack",
-                      fault_value(exec, &fault, bytes));
+  return fault_report(exec, &fault, "a local object of %" PRIu64 " bytes does not fit on %s",
+                      fault_value(exec, &fault, bytes), stack_describe(exec).text);
 }
 
 bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer) {
@@ -106,6 +106,7 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
   object->previous = frame->objects;
   frame->objects = object->origin;
   object->is_scoped = is_scoped;
+  unset_marks_note(exec, object);
   frame->stack_bytes += is_scoped ? 0 : (uint32_t)object->least_size;
   *pointer = value_pointer(object->address, object->origin);
   return true;
@@ -176,6 +177,8 @@ static bool allocation_fails(struct exec *exec) {
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer) {
   size = use_value(exec, size, "is used as the size of a block");
+  if (UNLIKELY(exec->fuzz_calls.has_begun) && !fuzz_check_allocation(exec, size))
+    return false;
   uint64_t too_large = UINT64_C(1) << (exec->pointer_width == 64 ? 40 : 31);
   bool fits = value_is_term(size)
                   ? decide(exec, term_with(exec->terms, TERM_ULT, size.term, too_large))
@@ -200,13 +203,14 @@ bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, un
     return false;
   object->zeroed = flags & ALLOCATE_ZEROED;
   object->call_path = current_call_path(exec);
+  unset_marks_note(exec, object);
   *pointer = value_pointer(object->address, object->origin);
   return true;
 }
 
 static bool report_free(struct exec *exec, enum finding_kind kind, term_t condition,
                         uint64_t origin, const char *before, const char *after) {
-  struct fault fault = {.kind = kind};
+  struct fault fault = {.kind = kind, .object = origin};
   return !fault_find(exec, &fault, condition) ||
          fault_report(exec, &fault, "%s %s%s", before, access_describe(exec, &fault, origin).text,
                       after);

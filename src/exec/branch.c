@@ -192,11 +192,12 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
 
 bool assume(struct exec *exec, term_t condition) {
   exec->reducer.narrowings++;
-  if (UNLIKELY(exec->state->threads) && condition != TERM_TRUE)
-    threads_note_cut(exec);
   exec->state->pending = condition;
   exec->state->effort = EFFORT_FULL;
-  return solve_pending(exec);
+  bool goes_on = solve_pending(exec);
+  if (UNLIKELY(exec->state->threads) && condition != TERM_TRUE && !exec->state->ending)
+    threads_note_cut(exec);
+  return goes_on;
 }
 
 bool solve_pending(struct exec *exec) {

@@ -28,6 +28,7 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
 
 void exec_free(struct exec *exec) {
   reducer_free(exec);
+  fuzz_calls_free(exec);
   struct lineages *lineages = &exec->lineages;
   if (lineages->at_first_input)
     exec_release(exec, lineages->at_first_input);

@@ -2,6 +2,7 @@
 //
 // No two objects share one of its pages. A misuse loses the path and is no finding: the library has
 // no source to point at, and no sanitizer watches it.
+#include "exec/mappings.h"
 #include "exec/native_talk.h"
 
 #include <string.h>
@@ -69,7 +70,7 @@ static bool show_page(struct talk *talk) {
   const struct object *object = locate(exec, message->address);
   const char *why = why_unusable(object, message->address);
   native_message_start(message, NATIVE_ANSWER, 0, 0);
-  if (!why) {
+  if (!why && mapping_locate(exec, object, &(uint64_t){page - object->address}, ACCESS_READ)) {
     from = max_u64(page, object->address);
     to = min_u64(page + NATIVE_PAGE_BYTES, object->address + pin_size(talk, object));
   }
@@ -81,7 +82,9 @@ static bool show_page(struct talk *talk) {
   for (uint32_t i = 0; i < message->count; i += WORD) {
     uint32_t count = (uint32_t)min_u64(WORD, message->count - i);
     object = locate(exec, from); // noting a word may copy it
-    uint64_t word = pin_bytes(talk, object, from + i - object->address, count);
+    uint64_t offset = from + i - object->address;
+    object = mapping_locate(exec, object, &offset, ACCESS_READ);
+    uint64_t word = pin_bytes(talk, object, offset, count);
     if (marks_stream(exec, word))
       return fail(&talk->failure, "used a FILE of the program's, which it cannot share");
     memcpy(message->bytes + i, &word, count);
@@ -97,7 +100,8 @@ static bool take_page(struct talk *talk) {
   const struct object *found = locate(exec, message->address);
   uint64_t offset = found ? message->address - found->address : 0;
   if (why_unusable(found, message->address) || found->read_only || offset > found->size ||
-      message->count > found->size - offset)
+      message->count > found->size - offset ||
+      !(found = mapping_locate(exec, found, &offset, ACCESS_WRITE)))
     return fail(&talk->failure, "wrote outside an object");
   struct object *object = own_object(exec, found);
   for (uint32_t i = 0; i < message->count; i += WORD) {

@@ -92,6 +92,7 @@ static bool check_one(struct exec *exec, const struct subobject *part, uint64_t 
   struct terms *terms = exec->terms;
   term_t inside = offset_in(exec, part, offset);
   struct fault fault = {.kind = FINDING_OUT_OF_BOUNDS,
+                        .object = whole,
                         .unconfirmable = "no sanitizer checks a pointer against an array inside an "
                                          "object"};
   if (!fault_find(exec, &fault, access_leaves(exec, inside, size, exec_size(exec, part->size))))

@@ -35,12 +35,21 @@ static void list_assumptions(struct recorder *recorder) {
                                                 : ", and a path ends where it happens");
   if (recorder->program->is_fuzz_target)
     assume(recorder, "the input has at most %" PRIu64 " bytes", recorder->options->max_length);
+#define X(group, name, meaning)       \
+  if (recorder->totals.counters.name) \
+    assume(recorder, meaning);
+  FIXED_VALUES(X)
+#undef X
   VECTOR_EACH (sentence, recorder->options->assumptions)
     assume(recorder, "%s", *sentence);
   if (recorder->totals.counters.threads)
     assume(recorder,
-           "threads are sequentially consistent, no wait ends spuriously, and the order of "
-           "what they print does not matter");
+           "atomic reads get the latest value, %s spuriously, and the order of what threads "
+           "print does not matter",
+           recorder->options->omits_spurious_events || recorder->options->compares ||
+                   recorder->program->task.has_property
+               ? "no wait ends"
+               : "at most one wait or weak exchange on a path ends");
   if (recorder->program->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
   if (recorder->program->passes)

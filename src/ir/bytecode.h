@@ -14,7 +14,7 @@ static inline uint32_t operand_index(operand which) { return which / sizeof(stru
 
 // Unless a row says more: result = a OP b, all of `width` bits.
 enum opcode {
-  OP_MOVE,
+  OP_MOVE,   // a; if that leaves a variable unset, c may be the variable's site
   OP_FREEZE, // a, with no bit unset or poison
   OP_ADD,
   OP_SUB,

@@ -21,6 +21,7 @@ struct invocation {
   struct test_file input, output;
   VECTOR(struct input_record) harness_inputs; // what is left for the program to ask for
   VECTOR(struct input_record) other_inputs;   // those, and what peers send and which calls fail
+  VECTOR(struct input_record) machine_inputs; // of those, random bytes and the count of processors
   struct names names;
 };
 

@@ -8,6 +8,13 @@ struct stored_finding {
   struct finding_record record;
   const char *source; // the text of its line at the time of the run; "" if that was unknown
   bool known;         // the run's baseline had it too
+  uint32_t folded;    // how many other causes are folded under it
+  size_t own_notes;   // the rest are about those
+};
+
+struct folded_cause {
+  struct stored_finding finding; // with only its kind, place, cause and source
+  uint32_t under;
 };
 
 // Everything but the tests and what store/details.h reads. No string in a place is NULL.
@@ -15,6 +22,7 @@ struct stored_run {
   const char *path;
   struct run_setup setup;
   VECTOR(struct stored_finding) findings;
+  VECTOR(struct folded_cause) folded;
   uint32_t test_count;
   bool finished; // if not, `result` has only the counts of tests and findings
   struct run_result result;
@@ -31,6 +39,11 @@ struct stored_test {
 bool is_run_folder(const char *path);
 struct stored_run *stored_run_open(const char *path, struct error *error);
 void stored_run_free(struct stored_run *run); // NULL is ignored
+
+// Whether another revision of the engine did its search. Its tests and findings still hold.
+static inline bool stored_run_is_outdated(const struct stored_run *run) {
+  return run->setup.revision != ENGINE_REVISION;
+}
 
 // Replaces `bytes` with all that the run has kept under that name.
 bool stored_run_kept(const struct stored_run *run, enum kept kept, byte_vector *bytes,

@@ -30,11 +30,13 @@ static void remove_later_rows(struct database *database, uint32_t tests, uint32_
   char *sql =
       xformat("BEGIN; DELETE FROM tests WHERE number > %u; DELETE FROM driven WHERE test > %u;"
               "DELETE FROM findings WHERE number > %u; DELETE FROM frames WHERE finding > %u;"
-              "DELETE FROM notes WHERE finding > %u; DELETE FROM losses; DELETE FROM assumptions;"
+              "DELETE FROM notes WHERE finding > %u; DELETE FROM causes WHERE finding > %u;"
+              "DELETE FROM losses; DELETE FROM assumptions;"
               "DELETE FROM lines; DELETE FROM branches; DELETE FROM sources; DELETE FROM places;"
               "DELETE FROM calls; DELETE FROM costs; DELETE FROM tree; DELETE FROM totals",
-              tests, tests, findings, findings, findings);
+              tests, tests, findings, findings, findings, findings);
   database_execute(database, "PRAGMA synchronous=OFF");
+  database_add_tables(database);
   database_execute(database, sql);
   database_commit(database);
   database_execute(database, "BEGIN");
@@ -48,6 +50,7 @@ struct run_writer *run_writer_reopen(const struct stored_run *run, const struct 
                                 .setup = setup,
                                 .lock = -1,
                                 .findings = json_array(),
+                                .is_outdated = stored_run_is_outdated(run),
                                 .test_count = tests};
   database_open(&writer->database, run->path);
   remove_from(run->path, "summary.json", "");
@@ -57,11 +60,20 @@ struct run_writer *run_writer_reopen(const struct stored_run *run, const struct 
     return NULL;
   }
   sqlite3_busy_timeout(writer->database.connection, 0);
+  if (writer->is_outdated) {
+    char *journals = file_join(run->path, "frontier");
+    file_remove_tree(journals);
+    free(journals);
+    run_writer_keep(writer, KEPT_FINISHED, &(byte_vector){0}, true);
+    run_writer_keep(writer, KEPT_PROFILE, &(byte_vector){0}, true);
+  }
   remove_later_tests(run->path, tests, run->test_count);
   for (uint32_t i = 0; i < findings; i++) {
     json_t *entry = summary_finding(setup, &run->findings.at[i].record);
     if (run->findings.at[i].known)
       json_object_set_new(entry, "known", json_true());
+    if (run->findings.at[i].folded)
+      json_object_set_new(entry, "folded", json_integer(run->findings.at[i].folded));
     json_array_append_new(writer->findings, entry);
   }
   return writer;

@@ -1,9 +1,11 @@
 // Reading from a stream's descriptor, in the pieces that glibc asks for: whole blocks go straight
 // to the caller, and anything less comes through the buffer.
+#include "kernel/kernel.h"
 #include "libc/stdio/transfer.h"
 
 static long read_once(FILE *stream, unsigned char *bytes, size_t length) {
-  return syscall(SYS_read, stream->fd, bytes, length);
+  return __syscall_ret(
+      __kernel_read_for_stream(stream, stream->fd, bytes, length, bytes == stream->buf));
 }
 
 size_t __stdio_read(FILE *stream, unsigned char *bytes, size_t length) {

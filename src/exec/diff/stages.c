@@ -1,6 +1,9 @@
 // Which version a path is running, how that ends, and which inputs it gets.
 #include "exec/diff/diff.h"
 
+#include "base/text.h"
+#include "kernel/unnamed_inputs.h"
+
 #include <string.h>
 
 // The event that started the present stage, or NULL.
@@ -50,9 +53,9 @@ bool version_catch_exit(struct exec *exec) {
   return false;
 }
 
-// Not an object of the driver's, nor a stub's result.
+// Not an object of the driver's or the kernel's, nor a stub's result.
 static bool is_named_by_harness(const char *name) {
-  return name[0] != '#' && name[strlen(name) - 1] != ')';
+  return name[0] != '#' && !text_starts_with(name, UNNAMED_PREFIX) && name[strlen(name) - 1] != ')';
 }
 
 static void repeat(struct exec *exec, const struct block *block, const struct event *input) {

@@ -91,8 +91,11 @@ static bool is_undefined_result(const struct builder *builder, LLVMValueRef valu
 }
 
 operand use(struct builder *builder, LLVMValueRef value, uint32_t leaf) {
-  if (is_undefined_result(builder, value))
-    unit_unsupported(builder->unit, "an undefined division, shift or conversion of constants");
+  if (is_undefined_result(builder, value)) {
+    if (!builder->checks_constants)
+      unit_unsupported(builder->unit, "an undefined division, shift or conversion of constants");
+    return constant_integer(builder->unit, type_width(builder->unit, LLVMTypeOf(value)), 0);
+  }
   if (LLVMIsConstant(value)) {
     operand constant = use_constant(builder, constant_leaf(builder->unit, value, leaf));
     bool is_address = (LLVMIsAConstantExpr(value) || LLVMIsAGlobalVariable(value)) &&

@@ -192,7 +192,8 @@ static void initialize(struct unit *unit, uint32_t global, uint64_t offset, LLVM
                LLVMGetAggregateElement(constant, i));
 }
 
-void constant_initialize(struct unit *unit, uint32_t global, LLVMValueRef initializer) {
+void constant_initialize(struct unit *unit, uint32_t global, uint64_t offset,
+                         LLVMValueRef initializer) {
   if (!unit->too_large)
-    initialize(unit, global, 0, initializer);
+    initialize(unit, global, offset, initializer);
 }

@@ -86,7 +86,7 @@ void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition) {
       !linker_is_users(&builder->unit->linker, definition))
     return;
   for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
-    if (attribute_of(builder->current, i, "nonnull") &&
+    if (i < LLVMCountParams(definition) && attribute_of(definition, i, "nonnull") &&
         !LLVMIsAAllocaInst(LLVMGetOperand(builder->current, i)))
       check_is_not_zero(builder, CHECK_NULL_ARGUMENT, builder->unit->pointer_width,
                         input(builder, i, 0));
@@ -126,11 +126,36 @@ void lower_assume(struct builder *builder) {
   }
 }
 
+static bool looks_undefined(LLVMValueRef result) {
+  return LLVMIsPoison(result) ||
+         (LLVMIsAConstantInt(result) && LLVMGetIntTypeWidth(LLVMTypeOf(result)) <= 64 &&
+          LLVMConstIntGetSExtValue(result) < 0);
+}
+
+// In `condition ? 1 << 31 : 0` clang computes and checks both constants before it chooses. Returns
+// whether the check is harmless because the other one is chosen.
+static operand is_not_chosen(struct builder *builder) {
+  LLVMValueRef next = builder->current;
+  while (LLVMIsACallInst(next) && source_mark_check(next) != CHECK_COUNT)
+    next = LLVMGetNextInstruction(next);
+  if (!LLVMIsASelectInst(next) || !LLVMIsConstant(LLVMGetOperand(next, 1)) ||
+      !LLVMIsConstant(LLVMGetOperand(next, 2)))
+    return input(builder, 0, 0);
+  bool first = looks_undefined(LLVMGetOperand(next, 1));
+  if (first == looks_undefined(LLVMGetOperand(next, 2)))
+    return constant_integer(builder->unit, 1, !first);
+  return binary_constant(builder, OP_XOR, 1, use(builder, LLVMGetOperand(next, 0), 0), first);
+}
+
 bool lower_marked_check(struct builder *builder) {
   enum check check = source_mark_check(builder->current);
-  if (check == CHECK_COUNT)
-    return false;
-  if (checks_language(builder))
-    check_is_not_zero(builder, check, 1, input(builder, 0, 0));
+  if (check == CHECK_COUNT || !checks_language(builder))
+    return check != CHECK_COUNT;
+  bool is_constant = check != CHECK_NEGATIVE_LENGTH;
+  check_is_not_zero(builder, check, 1, is_constant ? is_not_chosen(builder) : input(builder, 0, 0));
+  if (is_constant && check != CHECK_CONSTANT_SIGNED_SHIFT) {
+    mark_unpredictable(builder, "it uses an undefined result");
+    builder->checks_constants = true;
+  }
   return true;
 }

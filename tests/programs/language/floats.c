@@ -26,7 +26,7 @@ int main(void) {
   EXERCISE(double, )
   EXERCISE(long double, l)
   volatile uint64_t large = UINT64_MAX - 1024;
-  volatile __int128 wide = (__int128)-3 << 100;
+  volatile __int128 wide = -((__int128)3 << 100);
   printf("%a %a %.0Lf %a\n", (float)large, (double)large, (long double)large, (double)wide);
   volatile _Complex double z = 1.5 + 2.0i;
   printf("%g %g\n", __real__(z * z), __imag__(z / (z + 1)));
