@@ -14,7 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILTINS = [name for header in (ROOT / "src/ir").glob("*builtins.h")
             for name in re.findall(r"X\(\w+, (\w+)\)", header.read_text())]
 ENGINE_CALLS = "".join((ROOT / "runtime" / header).read_text()
-                       for header in ("engine.h", "driver/promises.h", "diff/calls.h"))
+                       for header in ("engine.h", "driver/promises.h", "diff/calls.h",
+                                      "kernel/engine_calls.h"))
 # The program defines main, and LLVM lists the table for every 32-bit member.
 FROM_ELSEWHERE = {"main", "LLVMFuzzerTestOneInput", "_GLOBAL_OFFSET_TABLE_", "_setjmp",
                   *re.findall(r"__\w+", ENGINE_CALLS), *(f"__tine_{name}" for name in BUILTINS)}

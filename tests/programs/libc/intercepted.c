@@ -65,18 +65,20 @@ static long unterminated(int choice) {
   }
 }
 
+// Each call has its own variable, since the uses of one are a single finding.
 static long unset(int choice) {
-  char text[4];
+  char a[4], b[4], c[4], d[4], e[4], f[4];
   struct tm date;
-  text[0] = 'a', text[3] = '\0';
+  a[0] = b[0] = c[0] = d[0] = e[0] = f[0] = 'a';
+  c[3] = d[3] = e[3] = '\0';
   switch (choice) {
-  case 0: return memcmp(text, "xyz", 3) < 0; // finding: uninitialised-read
-  case 1: return !memmem(text, 3, "a", 1);   // finding: uninitialised-read
-  case 2: return strlen(text) > 9;           // finding: uninitialised-read
-  case 3: return strcmp(text, "ab"), 0;      // finding: uninitialised-read
-  case 4: return printf("%s", text) < 0;     // finding: uninitialised-read
-  case 5: return write(1, text, 3) < 0;      // finding: uninitialised-read
-  default: return mktime(&date), 0;          // finding: uninitialised-read
+  case 0: return memcmp(a, "xyz", 3) < 0; // finding: uninitialised-read
+  case 1: return !memmem(b, 3, "a", 1);   // finding: uninitialised-read
+  case 2: return strlen(c) > 9;           // finding: uninitialised-read
+  case 3: return strcmp(d, "ab"), 0;      // finding: uninitialised-read
+  case 4: return printf("%s", e) < 0;     // finding: uninitialised-read
+  case 5: return write(1, f, 3) < 0;      // finding: uninitialised-read
+  default: return mktime(&date), 0;       // finding: uninitialised-read
   }
 }
 
