@@ -1,13 +1,14 @@
-// getenv, which notes that the verdict rests on the environment.
+// getenv, which notes that the verdict rests on the environment. As in glibc, a name may hold '='.
 #include "kernel/kernel.h"
 #include <stdlib.h>
-
-#define getenv musl_getenv
-static char *getenv(const char *name);
-#include <src/env/getenv.c> // NOLINT(bugprone-suspicious-include)
-#undef getenv
+#include <string.h>
+#include <unistd.h>
 
 char *getenv(const char *name) {
   __tine_note_fixed("environment");
-  return musl_getenv(name);
+  size_t length = strlen(name);
+  for (char **setting = __environ; length && setting && *setting; setting++)
+    if (strncmp(name, *setting, length) == 0 && (*setting)[length] == '=')
+      return *setting + length + 1;
+  return NULL;
 }

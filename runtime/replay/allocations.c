@@ -48,9 +48,15 @@ void *__real_aligned_alloc(size_t alignment, size_t size);
 void *__wrap_aligned_alloc(size_t alignment, size_t size);
 
 // A sanitizer's allocator refuses a size that is no multiple of the alignment, which glibc's takes.
+// It is still asked first, so that it can confirm a finding.
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {
-  if (__sanitizer_get_ownership)
-    return __wrap_memalign(alignment, size);
-  return next_call_fails() ? no_memory() : __real_aligned_alloc(alignment, size);
+  if (next_call_fails())
+    return no_memory();
+  int code = errno;
+  void *block = __real_aligned_alloc(alignment, size);
+  if (block || !__sanitizer_get_ownership)
+    return block;
+  errno = code;
+  return __real_memalign(alignment, size);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -54,7 +54,8 @@ struct severity_row {
   X(INVALID_BUILTIN, "invalid-builtin", true, MEDIUM)        \
   X(INVALID_VLA_SIZE, "invalid-vla-size", true, MEDIUM)      \
   X(THREAD_MISUSE, "thread-misuse", true, MEDIUM)            \
-  X(INVALID_VALUE, "invalid-value", true, LOW)
+  X(INVALID_VALUE, "invalid-value", true, LOW)               \
+  X(INVALID_ALLOCATION, "invalid-allocation", true, LOW)
 
 enum finding_kind {
 #define X(NAME, ...) FINDING_##NAME,
@@ -65,7 +66,7 @@ enum finding_kind {
 
 #define FINDING_FIRST_LC3 ((enum finding_kind)64) // see lc3_issues.h
 
-typedef uint32_t finding_set; // one bit for each kind
+typedef uint64_t finding_set; // one bit for each kind
 
 // X(NAME, name, meaning)
 #define LOSS_REASONS(X)                                                                            \

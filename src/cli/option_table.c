@@ -104,7 +104,7 @@ const struct option option_table[] = {
          "fail only on findings that this earlier run does not have"),
   OPTION("--suppressions", "FILE", RUN, LIST, suppressions,
          "silence the findings that this file lists"),
-  OPTION("--no-check", "LIST", RUN, ADD, explore.unchecked,
+  OPTION("--no-check", "LIST", RUN, KINDS, explore.unchecked,
          "kinds of finding to ignore", NULL, finding_kinds),
   OPTION("--property", "FILE", RUN, TEXT, property,
          "a property of Test-Comp: cover branches, or a call of reach_error"),

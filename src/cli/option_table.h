@@ -13,7 +13,8 @@ enum option_type {
   OPTION_CHOICE,  // an enum, numbered as the choices are
   OPTION_PRESET,  // an enum preset, which also sets the techniques for later options to change
   OPTION_ADD,     // uint32_t, a set that gains each choice in a list
-  OPTION_ENABLE,  // the same for the techniques, noting those that were named
+  OPTION_KINDS,   // the same for a finding_set
+  OPTION_ENABLE,  // as OPTION_ADD for the techniques, noting those that were named
   OPTION_DISABLE, // the opposite
   // These go to a string_vector as one word with the option's name:
   OPTION_PASS,          // the name alone, as in -m32

@@ -292,7 +292,7 @@ static void record_fault(void *context, struct state *state, const struct fault 
   uint64_t *slot = cause_slot(recorder, fault, &cause);
   if (fault->ends_path)
     count_path(recorder, state);
-  recorder->kinds_met |= 1U << fault->kind;
+  recorder->kinds_met |= (finding_set)1 << fault->kind;
   if (recorder->options->compares && fault->ends_path && *slot == MARK_SILENCED &&
       fault->kind != FINDING_DIFFERENCE)
     record_loss(recorder, LOSS_UNSUPPORTED, "comparing two versions after an ignored fault",

@@ -68,6 +68,8 @@
   "A lock is released or destroyed wrongly, or a thread is joined or detached twice.", 667
 #define ABOUT_INVALID_VALUE "Invalid value", \
   "A bool is neither 0 nor 1, or a pointer that is declared to be non-null is null.", 758
+#define ABOUT_INVALID_ALLOCATION "Invalid allocation", \
+  "An array's size overflows in calloc or reallocarray, or an alignment is not valid.", 131
 // clang-format on
 
 struct kind_description kind_describe(enum finding_kind kind) {

@@ -61,20 +61,25 @@ static inline int compare(const char *left, const char *right, size_t last, int 
   }
 }
 
+// glibc's comparisons of strings give only a sign on i386.
+static inline int as_result(int difference) {
+  return sizeof(long) == 4 ? (difference > 0) - (difference < 0) : difference;
+}
+
 int strcmp(const char *left, const char *right) {
-  return compare(left, right, SIZE_MAX, unchanged);
+  return as_result(compare(left, right, SIZE_MAX, unchanged));
 }
 
 int strncmp(const char *left, const char *right, size_t limit) {
-  return limit ? compare(left, right, limit - 1, unchanged) : 0;
+  return limit ? as_result(compare(left, right, limit - 1, unchanged)) : 0;
 }
 
 int strcasecmp(const char *left, const char *right) {
-  return compare(left, right, SIZE_MAX, to_lower);
+  return as_result(compare(left, right, SIZE_MAX, to_lower));
 }
 
 int strncasecmp(const char *left, const char *right, size_t limit) {
-  return limit ? compare(left, right, limit - 1, to_lower) : 0;
+  return limit ? as_result(compare(left, right, limit - 1, to_lower)) : 0;
 }
 
 int strcasecmp_l(const char *left, const char *right, UNUSED locale_t locale) {
@@ -86,9 +91,7 @@ int strncasecmp_l(const char *left, const char *right, size_t limit, UNUSED loca
 }
 
 // C lets memcmp read all of both ranges, so symbolic differences are gathered into one term.
-int memcmp(const void *left, const void *right, size_t length) {
-  __tine_check_access(left, length);
-  __tine_check_access(right, length);
+static inline int compare_bytes(const void *left, const void *right, size_t length) {
   const unsigned char *a = left;
   const unsigned char *b = right;
   int result = 0;
@@ -101,5 +104,18 @@ int memcmp(const void *left, const void *right, size_t length) {
       break;
   }
   return result;
+}
+
+int __compare_bytes(const void *left, const void *right, size_t length) {
+  __tine_check_access(left, length);
+  __tine_check_access(right, length);
+  return compare_bytes(left, right, length);
+}
+
+// The sanitizers take every byte to be used.
+int(memcmp)(const void *left, const void *right, size_t length) {
+  __tine_check_set(left, length);
+  __tine_check_set(right, length);
+  return compare_bytes(left, right, length);
 }
 weak_alias(memcmp, bcmp);

@@ -27,6 +27,9 @@ size_t strcspn(const char *text, const char *rejected) {
 }
 
 void *memmem(const void *bytes, size_t size, const void *wanted, size_t length) {
+  // The sanitizers take all of both ranges to be read.
+  __tine_check_set(bytes, size);
+  __tine_check_set(wanted, length);
   if (length > size)
     return NULL;
   for (size_t at = 0; at <= size - length; at++)
@@ -54,7 +57,7 @@ static int compare_folded(const void *left, const void *right, size_t length) {
   return differences;
 }
 
-char *strstr(const char *text, const char *wanted) { return find(text, wanted, memcmp); }
+char *strstr(const char *text, const char *wanted) { return find(text, wanted, __compare_bytes); }
 
 char *strcasestr(const char *text, const char *wanted) {
   return find(text, wanted, compare_folded);

@@ -112,7 +112,9 @@ static bool set_technique(const struct use *use) {
 }
 
 static bool set_check(const struct use *use) {
-  set_bit(&use->request->settings.explore.unchecked, use->flag->detail, !use->on);
+  finding_set *unchecked = &use->request->settings.explore.unchecked;
+  finding_set kind = (finding_set)1 << use->flag->detail;
+  *unchecked = use->on ? *unchecked & ~kind : *unchecked | kind;
   return true;
 }
 

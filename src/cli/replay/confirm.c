@@ -42,6 +42,10 @@ static const char *blind_spot(const struct trial *trial, const struct finding_re
     return NULL; // any build shows these
   if (called && reaches_beyond_arguments(called))
     return "it happens inside libc, in memory that no argument points to directly";
+  if (called && kind == FINDING_SIGNED_OVERFLOW && FLAG_IS(called, "*abs", "*div"))
+    return "no sanitizer watches the arithmetic inside libc";
+  if (called && kind == FINDING_OVERLAPPING_COPY && FLAG_IS(called, "*ncpy*"))
+    return "no sanitizer counts the padding as written";
   if (trial_probes_timed_out(trial))
     return "probing its calls of libc needs longer than --max-test-time";
   if (repeat)

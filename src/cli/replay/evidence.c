@@ -40,6 +40,10 @@ const struct evidence evidence_table[] = {
     REPORT(USE_AFTER_RETURN, ADDRESS_PROBED, "use-after-poison"),
     REPORT(DOUBLE_FREE, ADDRESS, "attempting double-free"),
     REPORT(INVALID_FREE, ADDRESS, "attempting free on address"),
+    REPORT(DOUBLE_FREE, ADDRESS, "malloc_usable_size"),
+    REPORT(INVALID_FREE, ADDRESS, "malloc_usable_size"),
+    REPORT(INVALID_ALLOCATION, ADDRESS, "parameters overflow"),
+    REPORT(INVALID_ALLOCATION, ADDRESS, " alignment"),
     REPORT(INVALID_FREE, ADDRESS, "Sanitizer: SEGV"),
     REPORT(READ_ONLY_WRITE, ADDRESS, "Sanitizer: SEGV"),
     ANYWHERE(READ_ONLY_WRITE, PLAIN, REPLAY_FUZZ_TARGET "changes its input"),
@@ -61,6 +65,7 @@ const struct evidence evidence_table[] = {
     REPORT(SIGNED_OVERFLOW, UNDEFINED, "negation of"),
     REPORT(SIGNED_OVERFLOW, UNDEFINED, "division of"),
     REPORT(SIGNED_OVERFLOW, UNDEFINED, "left shift of"),
+    REPORT(SIGNED_OVERFLOW, ADDRESS, "Sanitizer: FPE"), // in div and its kin
     REPORT(INVALID_SHIFT, UNDEFINED, "shift exponent"),
     REPORT(UNREACHABLE, UNDEFINED, "reached an unreachable"),
     REPORT(ASSERTION, PLAIN, "Assertion `"),

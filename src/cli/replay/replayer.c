@@ -37,7 +37,7 @@ static const char *address_options(const struct replayer *replayer,
 }
 
 static void add_sanitizer_options(string_vector *environment, const char *for_address,
-                                  enum purpose purpose) {
+                                  bool allocations_may_fail, enum purpose purpose) {
   static const char *const tools[] = {"ASAN", "MSAN", "UBSAN", "LSAN", "TSAN"};
   static const char *const options[] = {
       // A report must not change the exit status that is compared.
@@ -53,9 +53,10 @@ static void add_sanitizer_options(string_vector *environment, const char *for_ad
   char *symbolizer = machine_llvm_tool("llvm-symbolizer");
   for (size_t i = 0; i < COUNT_OF(tools); i++)
     VECTOR_PUSH(*environment,
-                xformat("%s_OPTIONS=allocator_may_return_null=1:check_printf=1:color=never:"
+                xformat("%s_OPTIONS=allocator_may_return_null=%d:check_printf=1:color=never:"
                         "external_symbolizer_path='%s':%s%s",
-                        tools[i], symbolizer, i ? "" : for_address, options[purpose]));
+                        tools[i], allocations_may_fail, symbolizer, i ? "" : for_address,
+                        options[purpose]));
   free(symbolizer);
 }
 
@@ -92,8 +93,11 @@ static string_vector make_controls(const struct replayer *replayer, const char *
     VECTOR_PUSH(controls, xformat(LIBRARY_VARIABLE "%s", replayer->sandbox.inside));
   if (has_replay_library(replayer, program))
     add_library_options(&controls, test, build, purpose);
+  const struct stored_finding *finding =
+      replayer->subject.run ? subject_finding(&replayer->subject, test) : NULL;
   if (has_replay_library(replayer, program) || replayer->native.has_sanitizer)
-    add_sanitizer_options(&controls, address_options(replayer, test), purpose);
+    add_sanitizer_options(&controls, address_options(replayer, test),
+                          !finding || finding->record.kind != FINDING_INVALID_ALLOCATION, purpose);
   return controls;
 }
 
