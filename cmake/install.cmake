@@ -33,7 +33,7 @@ install(FILES ${staged}/tine.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-comp
 configure_file(cmake/tine-replay.pc.in ${staged}/tine-replay.pc @ONLY)
 install(FILES ${staged}/tine-replay.pc DESTINATION lib/pkgconfig)
 
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(FILES .cache/sources/musl/COPYRIGHT DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright.musl)
 foreach(linked libcadical-dev llvm-${LLVM_MAJOR}-dev)

@@ -44,3 +44,6 @@ set(csmith ${PROJECT_SOURCE_DIR}/scripts/check-csmith)
 tine_python_test(csmith/concrete ${csmith} --count 4)
 tine_python_test(csmith/32-bit ${csmith} --count 2 --seed 20 --m32)
 tine_python_test(csmith/symbolic ${csmith} --count 3 --symbolic)
+
+# One program for each kind of planted fault, and some clean ones.
+tine_python_test(planted-faults ${PROJECT_SOURCE_DIR}/scripts/check-faults --count 42)

@@ -14,6 +14,8 @@ static const struct {
 #undef X
 };
 
+static const char only_ubsan[] = "only UBSan checks an index against an array inside an object";
+
 term_t if_set(struct exec *exec, term_t condition, struct value value) {
   return value_has_unset(value)
              ? term_and(exec->terms, condition, term_with(exec->terms, TERM_EQ, value.shadow, 0))
@@ -36,7 +38,7 @@ static bool report_index(struct exec *exec, struct fault *fault, term_t index, u
   unsigned width = exec->at->width;
   if (!fault_prefer(exec, fault, term_with(exec->terms, TERM_EQ, index, count)))
     fault_prefer(exec, fault, term_with(exec->terms, TERM_EQ, index, width_mask(width)));
-  fault->unconfirmable = "only UBSan checks an index against an array inside an object";
+  fault->unconfirmable = only_ubsan;
   return fault_report(exec, fault, "index %" PRId64 " is outside the %" PRIu64 "-element %s",
                       word_signed(fault_value(exec, fault, index), width), count,
                       checks[exec->at->c].message);
@@ -94,6 +96,8 @@ bool run_check(struct exec *exec) {
     note_stray_pointer(exec, wrong);
     return true;
   }
+  if (at->c == CHECK_INDEX)
+    fault.unconfirmable = only_ubsan;
   if (at->c == CHECK_ASSUMPTION)
     fault.unconfirmable = "no sanitizer checks __builtin_assume";
   return !fault_find(exec, &fault, wrong) ||

@@ -52,6 +52,9 @@ static void list_assumptions(struct recorder *recorder) {
                : "at most one wait or weak exchange on a path ends");
   if (recorder->program->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
+  if (recorder->program->lacks_marks)
+    assume(recorder, "some bitcode was not compiled by this Tine, and so does not show signed "
+                     "shifts, unsigned offsets or overflows among constants");
   if (recorder->program->passes)
     assume(recorder, "the passes '%s' ran first%s", recorder->program->passes,
            recorder->program->plain ? ", and passes can erase bugs" : "");

@@ -98,6 +98,7 @@ struct program {
   struct value errno_address; // if some function has a signature
   bool is_fuzz_target;        // it has LLVMFuzzerTestOneInput instead of a main
   bool optimised;             // some of the user's code had been through an optimiser
+  bool lacks_marks;           // some of it came as bitcode that does not say what is signed
   const char *passes;         // those that ran, as the user named them, or NULL
   // If they may have changed its faults, the program without them, and else NULL. It and its terms
   // belong to this one.

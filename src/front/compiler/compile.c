@@ -54,7 +54,7 @@ static bool optimises(const struct words *line) {
 
 void compile_add_marking(struct words *line) {
   WORDS_ADD(line, "-fno-sanitize=all",
-            "-fsanitize=shift,integer-divide-by-zero,float-cast-overflow,vla-bound");
+            "-fsanitize=shift,integer-divide-by-zero,float-cast-overflow,vla-bound,array-bounds");
   if (!overflow_is_defined(line))
     words_add(line, "-fsanitize=signed-integer-overflow,pointer-overflow");
   words_add_all(line, flags_marking);

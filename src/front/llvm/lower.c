@@ -4,6 +4,7 @@
 // carries phi moves or if, in the user's code, covering its two ends would not show that it ran.
 #include "base/outcomes.h"
 #include "front/llvm/builder.h"
+#include "front/llvm/source_marks.h"
 
 #include <assert.h>
 
@@ -373,5 +374,6 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
   function.is_address_taken = program->functions.at[index].is_address_taken;
   program->functions.at[index] = function;
   program->optimised |= builder.optimised && !function.in_runtime;
+  program->lacks_marks |= checks_language(&builder) && !source_marks_are_in(definition);
   flow_free(&flow);
 }

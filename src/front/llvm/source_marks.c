@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define HANDLER "__ubsan_handle_"
+#define MARKED "tine.marked" // an attribute of functions
 
 // The marks are stored in objects, so they are names and not numbers.
 static const struct {
@@ -22,6 +23,7 @@ static const struct {
     {CHECK_CONSTANT_DIVISION, "tine.check.division"},
     {CHECK_FLOAT_FITS, "tine.check.float-cast"},
     {CHECK_NEGATIVE_LENGTH, "tine.check.length"},
+    {CHECK_INDEX, "tine.check.index"},
 };
 
 static unsigned kind_of(LLVMValueRef value, const char *mark) {
@@ -31,6 +33,11 @@ static unsigned kind_of(LLVMValueRef value, const char *mark) {
 bool source_mark_is_on(LLVMValueRef instruction, const char *mark) {
   return LLVMIsAInstruction(instruction) && LLVMHasMetadata(instruction) &&
          LLVMGetMetadata(instruction, kind_of(instruction, mark));
+}
+
+bool source_marks_are_in(LLVMValueRef function) {
+  return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, MARKED,
+                                       strlen(MARKED));
 }
 
 static void set_mark(LLVMValueRef instruction, const char *mark) {
@@ -133,6 +140,21 @@ static void mark_length(struct marker *marker, LLVMValueRef branch) {
                            LLVMGetOperand(holds, 1), ""));
 }
 
+// The lowering finds most rows by their types. It cannot for a row of variable length, or for one
+// that a pointer leads to, which looks like a member of a union.
+static void mark_index(struct marker *marker, LLVMValueRef branch) {
+  LLVMValueRef holds = LLVMIsAICmpInst(LLVMGetCondition(branch));
+  LLVMValueRef element = LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 0));
+  if (LLVMIsACastInst(element))
+    element = LLVMGetNextInstruction(element);
+  if (!holds || LLVMGetICmpPredicate(holds) != LLVMIntULT || !LLVMIsAGetElementPtrInst(element))
+    return;
+  LLVMValueRef row = LLVMGetOperand(element, 0);
+  if (LLVMIsALoadInst(row) ||
+      (!LLVMIsConstant(LLVMGetOperand(holds, 1)) && !LLVMIsAAllocaInst(row)))
+    keep_check(marker, branch, CHECK_INDEX, holds);
+}
+
 static void mark(struct marker *marker, LLVMValueRef branch, const char *handler,
                  LLVMValueRef keeps_bits) {
   LLVMValueRef holds = LLVMGetCondition(branch), guarded = guarded_by(branch);
@@ -140,6 +162,8 @@ static void mark(struct marker *marker, LLVMValueRef branch, const char *handler
     mark_shift(marker, branch, keeps_bits);
   else if (text_starts_with(handler, "pointer"))
     mark_offset(marker, branch);
+  else if (text_starts_with(handler, "out_of_bounds"))
+    mark_index(marker, branch);
   else if (text_starts_with(handler, "vla"))
     mark_length(marker, branch);
   else if (text_starts_with(handler, "float") && is_false(holds))
@@ -247,8 +271,10 @@ void source_marks_make(LLVMModuleRef module) {
   struct marker marker = {module, LLVMCreateBuilderInContext(context),
                           LLVMGetMDKindIDInContext(context, "nosanitize", strlen("nosanitize"))};
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    if (!LLVMIsDeclaration(at))
+    if (!LLVMIsDeclaration(at)) {
       module_read_body(at);
+      LLVMAddTargetDependentFunctionAttr(at, MARKED, "");
+    }
   LLVMSetIsNewDbgInfoFormat(module, false);
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))

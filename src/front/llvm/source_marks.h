@@ -15,6 +15,7 @@
 
 // Replaces the checks of `flags_marking` in a module, whose bodies it reads.
 void source_marks_make(LLVMModuleRef module);
+bool source_marks_are_in(LLVMValueRef function);
 bool source_mark_is_on(LLVMValueRef instruction, const char *mark);
 // The check that a call of llvm.expect stands for, whose first operand must hold; or CHECK_COUNT.
 enum check source_mark_check(LLVMValueRef call);

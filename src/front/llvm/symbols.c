@@ -55,7 +55,7 @@ uint32_t symbol_runtime_function(struct unit *unit, const char *name) {
 
 uint32_t symbol_site(struct unit *unit, struct site site) {
   if (unit->program->sites.count == 1U << SITE_BITS) {
-    unit->too_large = "it has over 4 million variables";
+    unit->too_large = "it has over 2 million variables";
     return 0;
   }
   VECTOR_PUSH(unit->program->sites, site);

@@ -33,8 +33,9 @@ static void fill(char *to, int count) {
 int main(void) {
   struct account own = {0}, *heap = calloc(2, sizeof *heap);
   int n = tine_range(0, 10, "n"), rows[2][3] = {{0}}, *row = rows[0], result = 0;
+  int(*first)[3] = rows, length = 3, varying[2][length];
   char *text = heap[n & 1].name;
-  switch (tine_range(0, 24, "choice")) {
+  switch (tine_range(0, 26, "choice")) {
   case 0: own.name[n] = 1; break;             // finding: out-of-bounds
   case 1: result = heap->codes[n - 1]; break; // finding: out-of-bounds
   case 2: fill(own.name, n); break;
@@ -58,6 +59,8 @@ int main(void) {
   case 20: sscanf("123456789", "%s", &own.name); break;        // finding: out-of-bounds
   case 21: *(shared.name + n) = 1; break;                      // finding: out-of-bounds
   case 22: own.inner.tag[-1] = 1; break;                       // finding: out-of-bounds
+  case 24: result = (*first)[n & 3]; break;                    // finding: out-of-bounds
+  case 25: varying[0][n & 3] = 1; break;                       // finding: out-of-bounds
   case 23:
     memset(own.name, 'x', sizeof own.name);
     result = (int)strlen(own.name); // finding: out-of-bounds
