@@ -113,6 +113,8 @@ static enum exit_status dispatch(char **words, struct terminal *messages, struct
 // A reader that has seen enough is no failure.
 static enum exit_status finish_output(enum exit_status status, struct terminal *messages,
                                       struct error *error) {
+  if (ferror(stdout)) // the cause of an earlier failure is gone, unless a write fails again
+    putchar('\n');
   int cause = fflush(stdout) == 0 ? EIO : errno;
   if (!ferror(stdout) || status == STATUS_BAD_INPUT || status == STATUS_TINE_FAILED)
     return status;

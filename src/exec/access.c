@@ -255,7 +255,7 @@ static bool check_object(struct exec *exec, const struct request *request, uint6
     return lose(exec, LOSS_UNSUPPORTED, "writing to a native library's own memory");
   term_t offset = term_with(exec->terms, TERM_SUB, request->address, object->address);
   if (!check_bounds(exec, request, object, offset) ||
-      !subobject_check(exec, request->origin, offset, request->size, request->kind))
+      !subobject_check(exec, request->origin, offset, request->size, request->kind == ACCESS_WRITE))
     return false;
   if (object->read_only && request->kind == ACCESS_WRITE)
     return report_misuse(exec, request, origin, FINDING_READ_ONLY_WRITE, ", which is read-only");

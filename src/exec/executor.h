@@ -4,6 +4,7 @@
 // that returns a bool returns false when the state has ended. One that may fork does so before it
 // changes anything, because the fork runs the same instruction again, on the other side.
 #pragma once
+#include "exec/checks.h"
 #include "exec/exec.h"
 #include "exec/fuzz_calls.h"
 #include "exec/handlers.h"
@@ -360,38 +361,15 @@ const char *arithmetic_name(const struct instruction *instruction);
 // The condition under which the running left shift of a signed value is undefined.
 term_t shift_overflows(struct exec *exec, struct value left, struct value right);
 
-// checks.c
-
-bool run_check(struct exec *exec);
-// When the program exits.
-void report_stray_pointers(struct exec *exec);
-// A fault that only an unset value brings about is not the operation's.
-term_t if_set(struct exec *exec, term_t condition, struct value value);
-// Once nobody wants to hear of the running instruction again, it loses its FLAG_CHECKED.
-bool check_is_wanted(struct exec *exec, enum finding_kind kind);
-
-// pointer_checks.c
-
-// For the running load or store.
-bool check_alignment(struct exec *exec, struct value pointer);
-// The condition under which the running index wraps round, or leaves a null pointer.
-term_t pointer_wraps(struct exec *exec, struct value base, struct value index);
-// Whether all of a pointer's poison comes from offsets that wrap.
-bool has_only_wrapped(const struct exec *exec, struct value pointer);
-// Reports an access through such a pointer that is in bounds only because its offset wrapped.
-bool check_wrapped_access(struct exec *exec, struct value pointer, term_t happens);
-// For the running comparison or subtraction of pointers.
-bool check_pair(struct exec *exec, struct value a, struct value b);
-
 // access.c
+
+enum access_kind { ACCESS_READ, ACCESS_WRITE };
 
 // A range of bytes that has been checked. `object` is NULL if the range is empty.
 struct access {
   const struct object *object;
   struct value offset; // a word or a term
 };
-
-enum access_kind { ACCESS_READ, ACCESS_WRITE };
 
 bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
                   struct access *access);
@@ -408,20 +386,6 @@ struct description access_describe(struct exec *exec, struct fault *fault, uint6
 
 // Whether an access of `size` bytes at `offset` is not empty, and leaves the first `limit` bytes.
 term_t access_leaves(struct exec *exec, term_t offset, term_t size, term_t limit);
-
-// subobject.c
-
-struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size, bool is_row);
-struct value subobject_widen(const struct exec *exec, struct value pointer);
-// These two lift the limit where a pointer has turned into one to the member's container: when a
-// field is taken that the member has no room for, and when it has been moved to before the member.
-struct value subobject_after_field(const struct exec *exec, struct value pointer, uint64_t offset);
-struct value subobject_after_retreat(struct exec *exec, struct value pointer);
-// Checks an access at an offset of its object against the member that its origin names, if any.
-bool subobject_check(struct exec *exec, uint64_t origin, term_t offset, term_t size,
-                     enum access_kind kind);
-void subobjects_mark(struct terms *terms, const struct subobjects *subobjects);
-void subobjects_free(struct subobjects *subobjects);
 
 // transfer.c
 
@@ -526,11 +490,6 @@ void check_leaks(struct exec *exec);
 
 bool builtin_make_symbolic(struct exec *exec);
 bool builtin_seeded_value(struct exec *exec);
-
-// overlap.c
-
-bool builtin_check_apart(struct exec *exec);
-bool builtin_copy_apart(struct exec *exec);
 
 // sight.c
 

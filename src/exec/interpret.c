@@ -319,7 +319,6 @@ index:
   SET(MASKED(a->bits + (uint64_t)word_signed(b->bits, at->extra) * at->c), a->tag);
 narrow:
   FETCH();
-  SLOW_IF(exec->reducer.recording);
   exec->at = at;
   SET(a->bits,
       (b->bits ? subobject_narrow(exec, *a, b->bits, at->c) : subobject_widen(exec, *a)).tag);

@@ -156,6 +156,8 @@ bool operate(struct exec *exec, struct value a, struct value b, struct value *re
     return false;
   uint64_t counts = op >= OP_SHL && op <= OP_ASHR ? fork_on_count(exec, &b) : 1;
   *result = op >= OP_EQ && op <= OP_SLE ? compare(exec, op, a, b) : apply(exec, op, a, b);
+  if (op == OP_INDEX && at->flags & (FLAG_FIELD | FLAG_RETREATS) && exec->reducer.recording)
+    summary_note_widening(exec);
   if (op == OP_INDEX && at->flags & FLAG_FIELD)
     *result = subobject_after_field(exec, *result, b.bits);
   if (op == OP_INDEX && at->flags & FLAG_RETREATS)

@@ -37,9 +37,11 @@ static bool step_store(struct exec *exec, const struct instruction *at) {
 static bool step_narrow(struct exec *exec, const struct instruction *at, struct value *result) {
   struct value pointer = *exec_operand(exec, at->a);
   uint64_t size = exec_operand(exec, at->b)->bits;
-  // A summary has no way to say that a pointer is limited, wherever its object may lie.
-  if (size && exec->reducer.recording)
-    return exec_end(exec, ENDING_DROPPED);
+  if (exec->reducer.recording && value_is_term(pointer)) {
+    if (size) // a placeholder has no offset in its object
+      return exec_end(exec, ENDING_DROPPED);
+    summary_note_widening(exec);
+  }
   *result = size ? subobject_narrow(exec, pointer, size, at->c) : subobject_widen(exec, pointer);
   return true;
 }

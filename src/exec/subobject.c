@@ -88,7 +88,7 @@ struct value subobject_after_retreat(struct exec *exec, struct value pointer) {
 }
 
 static bool check_one(struct exec *exec, const struct subobject *part, uint64_t whole,
-                      term_t offset, term_t size, enum access_kind kind) {
+                      term_t offset, term_t size, bool writes) {
   struct terms *terms = exec->terms;
   term_t inside = offset_in(exec, part, offset);
   struct fault fault = {.kind = FINDING_OUT_OF_BOUNDS,
@@ -105,16 +105,15 @@ static bool check_one(struct exec *exec, const struct subobject *part, uint64_t 
   return fault_report(
       exec, &fault,
       "%s of %" PRIu64 " byte%s at offset %" PRId64 " of the %" PRIu64 "-byte %s in %s",
-      kind == ACCESS_WRITE ? "write" : "read", count, count == 1 ? "" : "s", at, part->size,
+      writes ? "write" : "read", count, count == 1 ? "" : "s", at, part->size,
       part->is_row ? "row" : "array member", access_describe(exec, &fault, whole).text);
 }
 
-bool subobject_check(struct exec *exec, uint64_t origin, term_t offset, term_t size,
-                     enum access_kind kind) {
+bool subobject_check(struct exec *exec, uint64_t origin, term_t offset, term_t size, bool writes) {
   uint64_t whole = subobjects_widen(&exec->subobjects, origin);
   for (uint32_t number = origin == whole ? 0 : origin_subobject(origin); number;
        number = exec->subobjects.list.at[number].outer)
-    if (!check_one(exec, &exec->subobjects.list.at[number], whole, offset, size, kind))
+    if (!check_one(exec, &exec->subobjects.list.at[number], whole, offset, size, writes))
       return false;
   return true;
 }

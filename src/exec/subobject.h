@@ -46,3 +46,16 @@ static inline bool subobjects_admit(const struct subobjects *subobjects, const s
   return tag / ORIGIN_IS_LIMITED == 1 && subobjects_widen(subobjects, tag) == window->origin &&
          subobjects_room(subobjects, tag, address - pager->bases[window - pager->windows]) >= size;
 }
+
+struct exec;
+
+struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size, bool is_row);
+struct value subobject_widen(const struct exec *exec, struct value pointer);
+// These two lift the limit where a pointer has turned into one to the member's container: when a
+// field is taken that the member has no room for, and when it has been moved to before the member.
+struct value subobject_after_field(const struct exec *exec, struct value pointer, uint64_t offset);
+struct value subobject_after_retreat(struct exec *exec, struct value pointer);
+// Checks an access at an offset of its object against the member that its origin names, if any.
+bool subobject_check(struct exec *exec, uint64_t origin, term_t offset, term_t size, bool writes);
+void subobjects_mark(struct terms *terms, const struct subobjects *subobjects);
+void subobjects_free(struct subobjects *subobjects);

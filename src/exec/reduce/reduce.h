@@ -157,6 +157,8 @@ void summary_note_call(struct exec *exec, struct instruction *call, bool is_ripe
 void summary_follow(struct exec *exec);
 // Where a pointer that the function being recorded was given really points.
 struct value summary_locate(struct exec *exec, struct value pointer);
+// The function that is being recorded does what may turn a member's pointer into its container's.
+void summary_note_widening(struct exec *exec);
 void summaries_free(struct exec *exec);
 
 // lazy.c

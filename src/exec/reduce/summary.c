@@ -63,13 +63,14 @@ static bool fit_pointer(struct fitting *fitting, uint16_t index) {
   struct exec *exec = fitting->exec;
   const struct parameter *parameters = fitting->summary->parameters.at, *own = &parameters[index];
   struct value given = exec_argument(exec, index), base = exec_argument(exec, own->base);
-  if (!can_stand_for_others(given) || given.tag != base.tag ||
+  if (!can_stand_for_others(given) ||
+      (fitting->summary->may_widen && given.tag & ORIGIN_IS_LIMITED) || given.tag != base.tag ||
       given.bits - base.bits != own->given.bits - parameters[own->base].given.bits ||
       (fitting->summary->is_tied && !values_are_same(given, own->given)))
     return false;
   for (uint16_t i = 0; i < index; i++)
     if (parameters[i].base != ABSOLUTE && parameters[i].base != own->base &&
-        exec_argument(exec, i).tag == given.tag)
+        origins_agree(exec_argument(exec, i).tag, given.tag))
       return false;
   if (own->base == index)
     bind(fitting, own->seen.term, exec_size(exec, given.bits));
@@ -108,7 +109,7 @@ static const struct object *locate(const struct fitting *fitting, const struct e
     const struct object *object = memory_find(&exec->state->memory, extent->origin);
     for (uint16_t i = 0; i < exec->at->width; i++)
       if (summary->parameters.at[i].base != ABSOLUTE &&
-          exec_argument(exec, i).tag == extent->origin)
+          origins_agree(exec_argument(exec, i).tag, extent->origin))
         return NULL;
     return object && !object->dead && objects_are_alike(old, object) ? object : NULL;
   }
@@ -119,8 +120,10 @@ static const struct object *locate(const struct fitting *fitting, const struct e
     return NULL;
   *offset += old->address - summary->parameters.at[extent->base].given.bits + pointer.bits -
              object->address;
-  return *offset <= object->least_size && extent->count <= object->least_size - *offset ? object
-                                                                                        : NULL;
+  return *offset <= object->least_size && extent->count <= object->least_size - *offset &&
+                 extent->count <= subobjects_room(&exec->subobjects, pointer.tag, *offset)
+             ? object
+             : NULL;
 }
 
 static bool fit_extent(struct fitting *fitting, const struct extent *extent) {

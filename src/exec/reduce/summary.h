@@ -34,6 +34,7 @@ struct summary {
   struct state *before;
   const struct instruction *call;
   size_t discoveries; // how many there had been
+  bool may_widen;     // it may lift a parameter's limit to a sub-object, so there must be none
   bool is_tied; // it reached a parameter's object in another way too, so the pointers must not move
 };
 
@@ -46,9 +47,8 @@ static inline bool is_placeholder(const struct exec *exec, term_t term) {
   return node->op == TERM_INPUT && node_input_index(node) >= FIRST_PLACEHOLDER;
 }
 
-// A pointer that is limited to a member must be the same again.
 static inline bool can_stand_for_others(struct value pointer) {
-  return pointer.tag < ORIGIN_IS_LIMITED && origin_names_object(pointer.tag) &&
+  return !value_is_term(pointer) && origin_names_object(pointer.tag) &&
          pointer.bits >= NULL_PAGE_END;
 }
 

@@ -51,7 +51,10 @@ static struct parameter abstract_argument(struct exec *exec, uint16_t index) {
   if (!can_stand_for_others(given) || width != exec->pointer_width)
     return parameter;
   term_t term;
-  parameter.base = base_of_object(summary, given.tag);
+  uint16_t first = base_of_object(summary, given.tag);
+  if (first != ABSOLUTE && summary->parameters.at[first].given.tag != given.tag)
+    return parameter; // its limits are not the other's, so it must be the same again
+  parameter.base = first;
   if (parameter.base == ABSOLUTE) {
     parameter.base = index;
     bound_pointer(exec, term = new_placeholder(exec, width), given.bits);
@@ -78,6 +81,10 @@ struct value summary_locate(struct exec *exec, struct value pointer) {
                                 parameter->seen.term);
   return value_from(terms, term_with(terms, TERM_ADD, distance, parameter->given.bits),
                     value_has_unset(pointer) ? pointer.shadow : TERM_NONE, parameter->given.tag);
+}
+
+void summary_note_widening(struct exec *exec) {
+  exec->reducer.recording->summary->may_widen = true;
 }
 
 // A byte that is written on some paths keeps its value on the others, so a write is a read too.

@@ -1,11 +1,8 @@
 // Gives each local that is in memory a new object whenever its block is entered, and ends it when
 // the block is left, so that a pointer from an earlier turn dangles.
-//
-// clang marks most scopes. It marks none for a compound literal, for a variable that a jump can
-// pass, or in plain -O0 bitcode; those come from the scopes of the debug information.
-#include "front/compiler/flags.h"
 #include "front/llvm/builder.h"
 #include "front/llvm/inlining.h"
+#include "front/llvm/scopes.h"
 
 // An optimiser may move a load out of its variable's scope, and longjmp may come back into one.
 static bool heeds_scopes(const struct builder *builder) {
@@ -20,54 +17,15 @@ static bool has_constant_size(LLVMValueRef alloca) {
   return is_in_entry_block(alloca) && LLVMIsAConstantInt(LLVMGetOperand(alloca, 0));
 }
 
-// The one start of its scope; NULL if it has none, and the alloca itself if it has several.
-static LLVMValueRef marked_start(LLVMValueRef alloca) {
-  LLVMValueRef start = NULL;
-  for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at))
-    if (calls_named(LLVMGetUser(at), "llvm.lifetime.start"))
-      start = start ? alloca : LLVMGetUser(at);
-  return start;
-}
-
-static bool all_uses_are_in(const struct builder *builder, LLVMValueRef alloca,
-                            LLVMMetadataRef scope) {
-  for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at))
-    if (debug_placing(builder->unit, LLVMGetUser(at), scope) != PLACED_INSIDE)
-      return false;
-  return true;
-}
-
-// A declaration that never runs, as one before a switch's first case, leaves only the alloca's
-// name.
-static bool is_undeclared(LLVMValueRef alloca) {
-  const char *name = LLVMGetValueName2(alloca, &(size_t){0});
-  return *name && !FLAG_IS(name, "*.*", "tmp*", "coerce*", "retval");
-}
-
-// The block of a variable or a compound literal that clang has not marked, or NULL.
-static LLVMMetadataRef unmarked_scope(struct builder *builder, LLVMValueRef alloca) {
-  LLVMMetadataRef variable = (LLVMMetadataRef)map_get(&builder->variables, (uintptr_t)alloca);
-  LLVMMetadataRef scope = variable ? debug_variable_block(builder->unit, variable) : NULL;
-  // The outermost of a literal's uses fills it in, and so is in its block.
-  bool is_literal = name_starts_with(alloca, ".compoundliteral");
-  for (LLVMUseRef at = LLVMGetFirstUse(alloca);
-       at && !variable && (is_literal || is_undeclared(alloca)); at = LLVMGetNextUse(at)) {
-    LLVMMetadataRef block = debug_instruction_block(builder->unit, LLVMGetUser(at));
-    if (!block)
-      return NULL;
-    if (!scope || debug_placing(builder->unit, LLVMGetUser(at), scope) != PLACED_INSIDE)
-      scope = is_literal ? block : debug_outermost_block(builder->unit, block);
-  }
-  return scope && all_uses_are_in(builder, alloca, scope) ? scope : NULL;
-}
-
 bool scope_defers(struct builder *builder, LLVMValueRef alloca) {
   if (!heeds_scopes(builder) || !has_constant_size(alloca))
     return false;
-  LLVMValueRef start = marked_start(alloca);
+  LLVMValueRef start = scope_marked_start(alloca);
   if (start)
     return start != alloca && (!is_in_entry_block(start) || inlining_owns(alloca));
-  LLVMMetadataRef scope = builder->unit->keeps_klee_checks ? NULL : unmarked_scope(builder, alloca);
+  LLVMMetadataRef scope = builder->unit->keeps_klee_checks
+                              ? NULL
+                              : scope_unmarked(builder->unit, &builder->variables, alloca);
   if (scope)
     VECTOR_PUSH(builder->scoped, (struct scoped_local){alloca, scope, false});
   return scope;
@@ -115,7 +73,7 @@ void lower_scope_start(struct builder *builder) {
 
 void lower_scope_end(struct builder *builder) {
   LLVMValueRef alloca = marked_alloca(builder);
-  if (alloca && !variable_at(builder, alloca) && marked_start(alloca) != alloca)
+  if (alloca && !variable_at(builder, alloca) && scope_marked_start(alloca) != alloca)
     end_scope(builder, alloca);
 }
 

@@ -3,6 +3,7 @@
 // poisoned.
 #include "front/llvm/builder.h"
 #include "front/llvm/native_checks.h"
+#include "front/llvm/scopes.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -11,13 +12,6 @@ struct local {
   LLVMValueRef record;   // a struct replay_scope, which starts with the local's present address
   LLVMMetadataRef block; // NULL if clang has marked its scope
 };
-
-static bool is_marked(LLVMValueRef alloca) {
-  for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at))
-    if (calls_named(LLVMGetUser(at), "llvm.lifetime.start"))
-      return true;
-  return false;
-}
 
 static bool escapes(LLVMValueRef alloca) {
   bool found = false;
@@ -93,18 +87,6 @@ static void move_local(struct inserter *inserter, const struct unit *unit, struc
   LLVMBuildStore(builder, local->alloca, local->record);
 }
 
-// A compound literal belongs to the block of its first use, and uses are listed last first.
-static LLVMMetadataRef block_of_local(const struct unit *unit, const struct map *variables,
-                                      LLVMValueRef alloca) {
-  LLVMMetadataRef variable = (LLVMMetadataRef)map_get(variables, (uintptr_t)alloca), block = NULL;
-  if (variable || !name_starts_with(alloca, ".compoundliteral"))
-    return variable ? debug_variable_block(unit, variable) : NULL;
-  for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at))
-    if (!block || debug_placing(unit, LLVMGetUser(at), block) == PLACED_OUTSIDE)
-      block = debug_instruction_block(unit, LLVMGetUser(at));
-  return block;
-}
-
 void insert_scopes(struct inserter *inserter, LLVMValueRef function) {
   struct unit unit = {.linker.context = inserter->context}; // all that reading scopes needs
   struct map variables = {0};
@@ -114,8 +96,9 @@ void insert_scopes(struct inserter *inserter, LLVMValueRef function) {
        at = LLVMGetNextInstruction(at)) {
     if (!LLVMIsAAllocaInst(at) || !LLVMIsAConstantInt(LLVMGetOperand(at, 0)) || !escapes(at))
       continue;
-    struct local local = {at, NULL, is_marked(at) ? NULL : block_of_local(&unit, &variables, at)};
-    if (local.block || is_marked(at))
+    struct local local = {at, NULL,
+                          scope_marked_start(at) ? NULL : scope_unmarked(&unit, &variables, at)};
+    if (local.block || scope_marked_start(at))
       VECTOR_PUSH(locals, local);
   }
   VECTOR_EACH (local, locals)

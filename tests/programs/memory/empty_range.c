@@ -6,6 +6,7 @@
 int main(void) {
   char to[4] = "", from[4] = "";
   size_t length = 0;
-  memcpy(to + tine_int("offset"), from, length);
+  char *start = to;
+  memcpy(start + tine_int("offset"), from, length);
   return to[0];
 }
