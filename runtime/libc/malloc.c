@@ -77,8 +77,6 @@ void *memalign(size_t alignment, size_t size) {
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
-  check_request((alignment == 0) | (is_power_of_two(alignment) & ((size & (alignment - 1)) != 0)),
-                "the size is not a multiple of the alignment");
   return memalign(alignment, size);
 }
 

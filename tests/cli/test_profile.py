@@ -60,7 +60,7 @@ class ProfileTest(TineTest):
     def test_a_factor_that_is_concrete_already_is_not_blamed(self):
         for factor, blamed in (("1000", False), ('tine_range(1000, 1002, "factor")', True)):
             self.tine("run", self.program(f"""volatile unsigned factor = {factor};
-unsigned x = tine_int("x") & 0xff;
+unsigned x = tine_int("x") & 0xffff;
 tine_assert(x * factor % (factor + 1) + x % (factor + 1) != 1);
 return 0;"""))
             self.assertEqual(bool(self.rows("SELECT 1 FROM costs WHERE activity = 'nonlinear'")),

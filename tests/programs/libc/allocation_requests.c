@@ -16,7 +16,7 @@ int main(void) {
   case 1: block = reallocarray(NULL, 2, huge); break;    // finding: invalid-allocation
   case 2: block = memalign(odd, 8); break;               // finding: invalid-allocation
   case 3: block = aligned_alloc(odd, 48); break;         // finding: invalid-allocation
-  case 4: block = aligned_alloc(16, odd); break;         // finding: invalid-allocation
+  case 4: block = aligned_alloc(16, odd); break;
   case 5: errno = posix_memalign(&block, odd, 8); break; // finding: invalid-allocation
   case 6: errno = posix_memalign(&block, 2, 8); break;   // finding: invalid-allocation
   default: block = aligned_alloc(8, odd);
