@@ -1,6 +1,7 @@
 // The main function of a libFuzzer harness. The command passes the limit on the input's length as
 // the last argument, in libFuzzer's own form.
 #include "kernel/kernel.h"
+#include "libc/exit_steps.h"
 #include <string.h>
 
 // Copying a symbolic number of bytes costs as much as the most that there can be.
@@ -37,9 +38,9 @@ static uint8_t *allocate(size_t size) { return __tine_allocate(size, 16, TINE_NE
 // Frees the input, and returns a copy of it.
 static void *call_target(uint8_t *data, size_t size) {
   void *copy = __tine_guard_fuzz_input(data);
-  is_in_fuzz_target = true;
+  __exit_steps.is_in_fuzz_target = true;
   LLVMFuzzerTestOneInput(data, size);
-  is_in_fuzz_target = false;
+  __exit_steps.is_in_fuzz_target = false;
   __tine_check_fuzz_input(data, copy);
   __tine_free(data);
   return copy;

@@ -57,6 +57,4 @@ unsigned processor_count(void) KERNEL(processor_count);
 
 // libc/start.c
 
-extern bool is_exiting KERNEL(is_exiting); // exit() has been called
-extern bool is_in_fuzz_target KERNEL(is_in_fuzz_target);
 _Noreturn void __tine_start(int argc, char **argv, char **envp);

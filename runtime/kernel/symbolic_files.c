@@ -3,6 +3,7 @@
 // spell that meaning in the way that replay reads it.
 #include "kernel/paths.h"
 #include "kernel/symbolic.h"
+#include "libc/exit_steps.h"
 #include <poll.h>
 #include <string.h>
 
@@ -72,7 +73,7 @@ static void decide_stream(struct node *node) {
     node->permissions = 0620;
     node->device = TERMINAL_DEVICE;
     node->volume = VOLUME_NONE;
-  } else if (!is_exiting && fork_on(node->type == S_IFIFO)) {
+  } else if (!__exit_steps.has_begun && fork_on(node->type == S_IFIFO)) {
     node->type = S_IFIFO;
     node->permissions = 0600;
     node->volume = VOLUME_NONE;

@@ -77,6 +77,7 @@ void *memalign(size_t alignment, size_t size) {
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
+  check_request(alignment == 0, "the alignment is not a power of two");
   return memalign(alignment, size);
 }
 

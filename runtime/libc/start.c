@@ -12,27 +12,24 @@ extern destructor *const __fini_array_start[], *const __fini_array_end[];
 int main(int argc, char **argv, char **envp);
 
 struct exit_steps __exit_steps;
-bool is_exiting, is_in_fuzz_target;
 
 char **__environ, *__progname, *__progname_full;
 weak_alias(__environ, environ);
 weak_alias(__progname, program_invocation_short_name);
 weak_alias(__progname_full, program_invocation_name);
 
-static size_t destructors_left;
-
 static size_t count_between(const void *start, const void *end) {
   return ((uintptr_t)end - (uintptr_t)start) / sizeof(void *);
 }
 
 _Noreturn void exit(int status) {
-  if (is_in_fuzz_target)
+  __exit_steps.has_begun = true;
+  if (__exit_steps.is_in_fuzz_target)
     __tine_fail("abort", "the fuzz target calls exit, which libFuzzer reports as a crash");
-  is_exiting = true;
   if (__exit_steps.run_handlers)
     __exit_steps.run_handlers(status);
-  while (destructors_left)
-    __fini_array_start[--destructors_left]();
+  while (__exit_steps.destructors_left)
+    __fini_array_start[--__exit_steps.destructors_left]();
   __tine_step(NULL, 0, STEP_EXITS, 0);
   if (__exit_steps.flush_streams)
     __exit_steps.flush_streams();
@@ -57,7 +54,7 @@ _Noreturn void __tine_start(int argc, char **argv, char **envp) {
     __tine_note_fixed("environment");
   if (__tine_program.reads_processor_model)
     __tine_note_fixed("processor_model");
-  destructors_left = count_between(__fini_array_start, __fini_array_end);
+  __exit_steps.destructors_left = count_between(__fini_array_start, __fini_array_end);
   for (size_t i = 0; i < count_between(__init_array_start, __init_array_end); i++)
     __init_array_start[i](argc, argv, envp);
   exit(main(argc, argv, envp));
