@@ -7,7 +7,8 @@ ROOT = HERE.parent.parent
 
 
 def fetch(package: str) -> Path:
-    return Path(subprocess.check_output([ROOT / "scripts/fetch-source", package], text=True).strip())
+    folder = subprocess.check_output([ROOT / "scripts/fetch-source", package], text=True)
+    return Path(folder.strip())
 
 
 def sqlite_folder() -> Path:

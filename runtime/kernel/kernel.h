@@ -50,6 +50,8 @@ static inline void *kernel_allocate(size_t size) { return __tine_map(size, sizeo
 // less than a native call, where the rest would only have waited in the buffer.
 long __kernel_read_for_stream(const void *stream, int descriptor, void *bytes, size_t wanted,
                               int is_buffer);
+// Whether that call serves the stream from the standard input that no option names.
+int __kernel_is_unnamed_input(const void *stream);
 
 // processors.c
 

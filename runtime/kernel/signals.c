@@ -6,6 +6,9 @@ enum { LAST_SIGNAL = 64, FIRST_QUEUED = 32 };
 #define BIT(number) (UINT64_C(1) << ((number) - 1))
 #define UNSTOPPABLE (BIT(SIGKILL) | BIT(SIGSTOP))
 #define HARMLESS (BIT(SIGCHLD) | BIT(SIGCONT) | BIT(SIGURG) | BIT(SIGWINCH))
+#define CRASHING                                                                         \
+  (BIT(SIGSEGV) | BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGILL) | BIT(SIGTRAP) | BIT(SIGSYS) | \
+   BIT(SIGPIPE))
 #define STOPPING (BIT(SIGSTOP) | BIT(SIGTSTP) | BIT(SIGTTIN) | BIT(SIGTTOU))
 #define FAULTS (BIT(SIGSEGV) | BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGILL) | BIT(SIGABRT))
 
@@ -57,6 +60,10 @@ static bool take_pending(uint64_t set, siginfo_t *information) {
 static _Noreturn void take_default_action(int number) {
   if (number == SIGABRT)
     __tine_fail("abort", "SIGABRT was raised");
+  if (BIT(number) & CRASHING && !__tine_program.keeps_klee_behaviour)
+    __tine_fail("abort", number == SIGPIPE
+                             ? "SIGPIPE kills the program: nobody reads what it writes"
+                             : "the signal of a crash was raised");
   if (BIT(number) & STOPPING)
     __tine_unsupported("a signal that stops the process");
   __tine_exit(128 + number, 0);

@@ -59,3 +59,5 @@ long __kernel_read_for_stream(const void *stream, int descriptor, void *bytes, s
   *(char *)bytes = file->node->bytes[file->offset++];
   return 1;
 }
+
+int __kernel_is_unnamed_input(const void *stream) { return taker == stream; }

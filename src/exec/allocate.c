@@ -119,13 +119,28 @@ static void end_local(struct exec *exec, const struct object *object) {
   memory_remove(&exec->pager, &exec->state->memory, object->origin);
 }
 
-void release_stack(struct exec *exec, uint64_t mark) {
+void release_stack(struct exec *exec) {
   struct frame *frame = exec->thread->frame;
-  while (frame->objects && stack_mark(frame) != mark) {
+  while (frame->objects) {
     const struct object *object = memory_find(&exec->state->memory, frame->objects);
     frame->objects = object->previous;
     end_local(exec, object);
   }
+}
+
+static uint64_t newest_unscoped(const struct exec *exec) {
+  uint64_t origin = exec->thread->frame->objects;
+  for (const struct object *object;
+       origin && (object = memory_find(&exec->state->memory, origin))->is_scoped;)
+    origin = object->previous;
+  return origin;
+}
+
+uint32_t stack_mark(const struct exec *exec) { return (uint32_t)newest_unscoped(exec); }
+
+void restore_stack(struct exec *exec, uint32_t mark) {
+  for (uint64_t origin; (origin = newest_unscoped(exec)) && (uint32_t)origin != mark;)
+    end_scope(exec, origin);
 }
 
 // It is usually the frame's newest object, but one from alloca() outlives its block.

@@ -80,31 +80,50 @@ static bool find_misfit(const struct exec *exec, const struct function *callee, 
     uint32_t from = program_widths(program, exec->at->c)[i];
     uint32_t to = program_widths(program, callee->parameters)[i];
     if (from != to || strcmp(class_of(passed, i), class_of(taken, i)) != 0)
-      return snprintf(text, size, "a %u-bit %s value where it takes a %u-bit %s one", from,
-                      class_of(passed, i), to, class_of(taken, i));
+      return snprintf(text, size, "is passed a %u-bit %s value where it takes a %u-bit %s one",
+                      from, class_of(passed, i), to, class_of(taken, i));
   }
   if (given < needed)
-    return snprintf(text, size, "%u value%s, but takes %u", given, given == 1 ? "" : "s", needed);
+    return snprintf(text, size, "is passed %u value%s, but takes %u", given, given == 1 ? "" : "s",
+                    needed);
   return taken->floats & ~passed->floats & SHAPE_VARIADIC &&
-         snprintf(text, size, "a fixed list of arguments, but is variadic");
+         snprintf(text, size, "is passed a fixed list of arguments, but is variadic");
+}
+
+// libc ignores many a result, such as a thread's, so only the user's own calls count.
+static bool has_wrong_result(const struct exec *exec, const struct function *callee) {
+  return callee->results != exec->at->extra && exec->at->flags & FLAG_INDIRECT &&
+         shape_count(exec, exec->at->extra) && !exec->thread->frame->function->in_runtime &&
+         (!shape_count(exec, callee->results) ||
+          *program_widths(exec->program, callee->results) !=
+              *program_widths(exec->program, exec->at->extra));
 }
 
 // libc's own definitions differ in harmless ways from the declarations in glibc's headers.
 static bool check_arguments(struct exec *exec, const struct function *callee, bool *fits) {
   char misfit[120];
-  *fits = !(exec->at->flags & FLAG_CHECKED) || callee->in_runtime ||
-          callee->parameters == exec->at->c || !find_misfit(exec, callee, misfit, sizeof misfit);
-  if (*fits)
+  *fits = true;
+  if (!(exec->at->flags & FLAG_CHECKED) || callee->in_runtime)
     return true;
+  bool goes_on = !(exec->program->shapes.at[callee->parameters].floats & SHAPE_VARIADIC);
+  if (has_wrong_result(exec, callee)) {
+    snprintf(misfit, sizeof misfit, "is called for a result of a type that it does not return");
+    goes_on &= shape_count(exec, callee->results) != 0;
+  } else if (callee->parameters == exec->at->c ||
+             !find_misfit(exec, callee, misfit, sizeof misfit)) {
+    return true;
+  }
+  *fits = false;
   struct fault fault = {.kind = FINDING_INVALID_CALL,
-                        .goes_on =
-                            !(exec->program->shapes.at[callee->parameters].floats & SHAPE_VARIADIC),
+                        .goes_on = goes_on,
                         .unconfirmable = "UBSan checks only the user's own calls through pointers"};
+  if (!user_location(exec)) // libc calls it for a new thread, or at exit
+    fault.culprit = callee->entry;
   fault.notes[0] =
       (struct fault_note){"it is defined here", exec->program->code_locations.at[callee->entry]};
   note_unpredictable(exec, TERM_TRUE, "it calls a function through a wrong type");
   return !fault_find(exec, &fault, TERM_TRUE) ||
-         fault_report(exec, &fault, "%s is passed %s", callee->name, misfit);
+         fault_report(exec, &fault, "%s %s", callee->name, misfit);
 }
 
 bool call(struct exec *exec) {
@@ -152,7 +171,7 @@ bool leave(struct exec *exec) {
     results[0] =
         exec->at->width ? use_value(exec, results[0], "is the exit status") : value_word(0);
   }
-  release_stack(exec, 0);
+  release_stack(exec);
   thread_pop(exec->pool, thread);
   for (uint32_t i = 0; i < count; i++)
     thread->frame->registers[operand_index(caller->result) + i] = results[i];
@@ -174,7 +193,7 @@ bool save_context(struct exec *exec, struct value buffer) {
   struct frame *frame = exec->thread->frame;
   if (!frame->serial)
     frame->serial = ++exec->state->serials;
-  struct context context = {frame->serial, exec_index(exec, exec->at), stack_mark(frame)};
+  struct context context = {frame->serial, exec_index(exec, exec->at), stack_mark(exec)};
   object_write_bytes(&exec->pager, own_object(exec, block.object), block.offset,
                      (const uint8_t *)&context, sizeof context);
   return true;
@@ -211,10 +230,10 @@ bool restore_context(struct exec *exec, struct value buffer, struct value result
   }
   struct thread *thread = exec->thread;
   while (thread->frame->serial != context.serial) {
-    release_stack(exec, 0);
+    release_stack(exec);
     thread_pop(exec->pool, thread);
   }
-  release_stack(exec, context.stack_mark);
+  restore_stack(exec, context.stack_mark);
   struct instruction *saved = &exec->program->code.at[context.instruction];
   if (saved->extra)
     *exec_operand(exec, saved->result) = result;

@@ -98,6 +98,8 @@ bool run_check(struct exec *exec) {
   }
   if (at->c == CHECK_INDEX)
     fault.unconfirmable = only_ubsan;
+  if (at->c == CHECK_NEGATIVE_INDEX)
+    fault.unconfirmable = "no sanitizer checks an index into a struct's last member";
   if (at->c == CHECK_ASSUMPTION)
     fault.unconfirmable = "no sanitizer checks __builtin_assume";
   return !fault_find(exec, &fault, wrong) ||

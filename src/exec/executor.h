@@ -4,6 +4,7 @@
 // that returns a bool returns false when the state has ended. One that may fork does so before it
 // changes anything, because the fork runs the same instruction again, on the other side.
 #pragma once
+#include "exec/allocate.h"
 #include "exec/checks.h"
 #include "exec/exec.h"
 #include "exec/fuzz_calls.h"
@@ -433,26 +434,6 @@ bool block_copy(struct exec *exec, struct value to, struct value from, struct va
 bool block_fill(struct exec *exec, struct value to, struct value byte, struct value length);
 // A string for a name or a message, with the model's bytes where it is symbolic. It is interned.
 bool block_text(struct exec *exec, struct value pointer, const char **text);
-
-// allocate.c
-
-// As in runtime/engine.h and runtime/driver/promises.h.
-enum { ALLOCATE_ZEROED = 1, ALLOCATE_NEVER_FAILS = 2, ALLOCATE_NO_SITE = 4 };
-
-// Keeps a symbolic size within the cap, and gives what it can then be.
-bool cap_size(struct exec *exec, term_t size, struct bounds *bounds);
-bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer);
-// Names the frame's newest stack object in 32 bits; 0 if it has none.
-static inline uint32_t stack_mark(const struct frame *frame) { return (uint32_t)frame->objects; }
-// Ends the running frame's stack objects that are newer than `mark`.
-void release_stack(struct exec *exec, uint64_t mark);
-void end_scope(struct exec *exec, uint64_t origin);
-// Whether the function of libc hands its caller a block.
-bool is_allocator(const char *name);
-bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
-                    struct value *pointer);
-// The living heap block that the pointer is the start of; NULL if the pointer is null.
-bool find_block(struct exec *exec, struct value given, const struct object **block);
 
 // call.c
 

@@ -320,8 +320,7 @@ index:
 narrow:
   FETCH();
   exec->at = at;
-  SET(a->bits,
-      (b->bits ? subobject_narrow(exec, *a, b->bits, at->c) : subobject_widen(exec, *a)).tag);
+  SET(a->bits, (b->bits ? subobject_narrow(exec, *a, b->bits, at) : subobject_widen(exec, *a)).tag);
 check_rc:
   if (UNLIKELY(REGISTER(at->a)->tag || REGISTER(at->a)->bits >= CONSTANT(at->b)->bits))
     goto check;

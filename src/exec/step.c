@@ -42,7 +42,7 @@ static bool step_narrow(struct exec *exec, const struct instruction *at, struct 
       return exec_end(exec, ENDING_DROPPED);
     summary_note_widening(exec);
   }
-  *result = size ? subobject_narrow(exec, pointer, size, at->c) : subobject_widen(exec, pointer);
+  *result = size ? subobject_narrow(exec, pointer, size, at) : subobject_widen(exec, pointer);
   return true;
 }
 
@@ -53,7 +53,7 @@ static struct value frozen(struct exec *exec, struct value value) {
 
 bool step_compute(struct exec *exec, const struct instruction *at, struct value *result) {
   if (at->op == OP_STACK_SAVE) {
-    *result = value_word(stack_mark(exec->thread->frame));
+    *result = value_word(stack_mark(exec));
     return true;
   }
   struct value a = *exec_operand(exec, at->a);
@@ -107,7 +107,7 @@ static bool run_instruction(struct exec *exec) {
   case OP_BUILTIN: return reduce_builtin(exec) && run_builtin(exec);
   case OP_FAULT: return fault_if(exec, at->a, TERM_TRUE, exec->program->messages.at[at->b]);
   case OP_UNSUPPORTED: return lose(exec, LOSS_UNSUPPORTED, exec->program->messages.at[at->b]);
-  case OP_STACK_RESTORE: release_stack(exec, exec_operand(exec, at->a)->bits); break;
+  case OP_STACK_RESTORE: restore_stack(exec, (uint32_t)exec_operand(exec, at->a)->bits); break;
   case OP_SCOPE_END: end_scope(exec, value_origin(*exec_operand(exec, at->a))); break;
   case OP_CHECK:
     if (at->flags & FLAG_CHECKED && !run_check(exec))

@@ -35,13 +35,16 @@ struct value subobject_widen(const struct exec *exec, struct value pointer) {
   return with_origin(pointer, subobjects_widen(&exec->subobjects, value_origin(pointer)));
 }
 
-struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size, bool is_row) {
+struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size,
+                              const struct instruction *at) {
   uint64_t origin = value_origin(pointer);
+  if (at->extra && !subobject_tail_is_enclosed(exec->program, origin, at))
+    return pointer;
   const struct object *object =
       origin_names_object(origin) ? memory_find(&exec->state->memory, origin) : NULL;
   if (!object || value_has_unset(pointer))
     return pointer;
-  struct subobject part = {.size = size, .site = origin_site(object->origin), .is_row = is_row};
+  struct subobject part = {.size = size, .site = origin_site(object->origin), .is_row = at->c};
   if (value_is_term(pointer))
     part.start_term = term_with(exec->terms, TERM_SUB, pointer.term, object->address);
   else

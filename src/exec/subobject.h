@@ -3,6 +3,7 @@
 #pragma once
 #include "base/map.h"
 #include "exec/object.h"
+#include "ir/program.h"
 
 struct subobject {
   uint64_t start, size; // `start` is an offset in the object, unless there is a term for that
@@ -49,7 +50,13 @@ static inline bool subobjects_admit(const struct subobjects *subobjects, const s
 
 struct exec;
 
-struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size, bool is_row);
+// These two are for an OP_NARROW.
+static inline bool subobject_tail_is_enclosed(const struct program *program, uint64_t origin,
+                                              const struct instruction *at) {
+  return program->sites.at[origin_site(origin)].enclosed_tails >> (at->extra - 1) & 1;
+}
+struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size,
+                              const struct instruction *at);
 struct value subobject_widen(const struct exec *exec, struct value pointer);
 // These two lift the limit where a pointer has turned into one to the member's container: when a
 // field is taken that the member has no room for, and when it has been moved to before the member.

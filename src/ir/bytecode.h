@@ -45,7 +45,7 @@ enum opcode {
   OP_SELECT, // c ? a : b
   OP_INDEX,  // the pointer a, plus b (signed, `extra` bits) times the constant c
   OP_NARROW, // a, limited to the b bytes of an array member, or of a row if c is 1; 0 lifts the
-             // limit
+             // limit. With `extra`, only if its site has bit `extra` - 1 of `enclosed_tails`
   OP_LOAD,   // result = *(a + c), for a signed constant c
   OP_STORE,  // *(a + c) = b
   OP_ALLOCA, // a stack object of a bytes, for site b, aligned to c

@@ -5,6 +5,7 @@
 #define CHECKS(X)                                                                                 \
   X(MEMBER_INDEX, OUT_OF_BOUNDS, true, "array member")                                            \
   X(ROW_INDEX, OUT_OF_BOUNDS, true, "row")                                                        \
+  X(NEGATIVE_INDEX, OUT_OF_BOUNDS, true, "an index into an array member is negative")             \
   X(INDEX, OUT_OF_BOUNDS, true, "an index is outside its row")                                    \
   X(STRAY_POINTER, POINTER_OVERFLOW, false,                                                       \
     "a pointer is moved outside its array, further than just past its end")                       \

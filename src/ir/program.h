@@ -40,6 +40,9 @@ struct site {
   const char *layout; // as in struct input_record
   uint32_t location;
   bool is_users; // a static variable of the user's code
+  bool has_variable_length;
+  // A bit, by a hash, for each struct in the variable that ends in an array and has more after it.
+  uint64_t enclosed_tails;
 };
 
 #define VARIADIC_SITE "..." // the name of the site of a call's variadic arguments

@@ -1,6 +1,7 @@
 // The scanf family, as glibc reads: a field takes every byte that could continue it, and is then
 // converted by strtol or strtod. So "0x" and "1e" are numbers, and one that is too large saturates.
 #include "engine.h"
+#include "kernel/kernel.h"
 #include "libc/characters.h"
 #include "libc/stdio/scanf.h"
 #include <limits.h>
@@ -18,7 +19,7 @@ _Thread_local bool __scanf_reads_binary;
 
 struct scanner {
   FILE *stream;
-  bool counts_characters, has_ended;
+  bool counts_characters, has_ended, counts_bytes;
   int errno_at_end;
   size_t consumed;
   size_t room; // what is left of the field's width
@@ -88,12 +89,38 @@ static void take_sign(struct scanner *scanner) {
   take_if(scanner, (peek(scanner) == '+') | (peek(scanner) == '-'));
 }
 
+// Input that nobody has named, or looked ahead in, may be any text. A longer spelling of a value
+// then leads to nothing that the shortest does not, so it is not explored.
+static bool needs_shortest(const struct scanner *scanner) {
+  return !scanner->counts_bytes && __kernel_is_unnamed_input(scanner->stream) &&
+         scanner->stream->rpos != scanner->stream->rend &&
+         __tine_is_symbolic(*scanner->stream->rpos);
+}
+
+static bool is_digit_of(int c, int base) {
+  return in_range(c, '0', base < 10 ? '0' + base - 1 : '9') |
+         ((base == 16) & in_range(to_lower(c), 'a', 'f'));
+}
+
 static bool take_digits(struct scanner *scanner, int base) {
-  for (bool any = false;; any = true) {
+  bool any = false;
+  while (take_if(scanner, is_digit_of(peek(scanner), base)))
+    any = true;
+  return any;
+}
+
+// Every value has a spelling with at most `enough` digits. More only matter for ERANGE.
+static bool take_decimal(struct scanner *scanner, size_t enough) {
+  enum { TOO_MANY = 20 };
+  size_t count = 0;
+  for (bool is_free = scanner->room > TOO_MANY;; count++) {
     int c = peek(scanner);
-    if (!take_if(scanner, in_range(c, '0', base < 10 ? '0' + base - 1 : '9') |
-                              ((base == 16) & in_range(to_lower(c), 'a', 'f'))))
-      return any;
+    is_free &= scanner->has_ended || needs_shortest(scanner);
+    if (is_free && count >= enough)
+      __tine_assume(count == TOO_MANY ? !is_digit(c)
+                                      : (c == '9') | ((count == enough) & !is_digit(c)));
+    if (!take_if(scanner, is_digit(c)))
+      return count;
   }
 }
 
@@ -107,8 +134,13 @@ static bool take_word(struct scanner *scanner, const char *word) {
 }
 
 static void skip_spaces(struct scanner *scanner) {
-  while (has_input(scanner) && is_space(*scanner->stream->rpos))
+  for (bool is_first = true; has_input(scanner); is_first = false) {
+    if (!is_first && needs_shortest(scanner))
+      __tine_assume(!is_space(*scanner->stream->rpos));
+    if (!is_space(*scanner->stream->rpos))
+      return;
     advance(scanner);
+  }
 }
 
 // Before a conversion, glibc does so with errno set aside.
@@ -153,7 +185,10 @@ static bool scan_integer(struct scanner *scanner, const struct field *field, int
   }
   if (base == 2)
     __tine_unpredictable("it scans a binary number, which glibc before 2.38 cannot");
-  if (!take_digits(scanner, base) && !zero)
+  static const size_t enough[] = {3, 5, 10, 20, 20};
+  if (!(base == 10 ? take_decimal(scanner, enough[field->size - BYTE])
+                   : take_digits(scanner, base)) &&
+      !zero)
     return false;
   append(scanner, '\0');
   const char *text = scanner->text;
@@ -352,7 +387,9 @@ int __scan(FILE *stream, const char *format, va_list given, bool counts_characte
     errno = EBADF;
     return EOF;
   }
-  struct scanner scanner = {.stream = stream, .counts_characters = counts_characters};
+  struct scanner scanner = {.stream = stream,
+                            .counts_characters = counts_characters,
+                            .counts_bytes = strchr(format, 'n')};
   enum outcome outcome = MATCHED;
   int assigned = 0;
   va_list arguments;

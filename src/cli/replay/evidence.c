@@ -18,6 +18,7 @@
   {FINDING_##KIND, BUILD_PLAIN, .signal = (number), .last_resort = true}
 
 #define FORTIFY_FAILED "*** buffer overflow detected ***"
+#define FORTIFY_FAILED_SET "*** bit out of range"
 
 const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, ADDRESS, "-buffer-overflow"),
@@ -29,6 +30,7 @@ const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, ADDRESS, "Sanitizer: BUS"), // a mapping past its file's end
     REPORT(OUT_OF_BOUNDS, UNDEFINED, "out of bounds for type"),
     ANYWHERE(OUT_OF_BOUNDS, PLAIN, FORTIFY_FAILED),
+    ANYWHERE(OUT_OF_BOUNDS, PLAIN, FORTIFY_FAILED_SET),
     LAST_RESORT(OUT_OF_BOUNDS, SIGSEGV),
     LAST_RESORT(OUT_OF_BOUNDS, SIGBUS),
     REPORT(NULL_DEREFERENCE, ADDRESS, "Sanitizer: SEGV"),
@@ -76,6 +78,11 @@ const struct evidence evidence_table[] = {
     SIGNAL(ABORT, SIGABRT),
     SIGNAL(ABORT, SIGILL),
     SIGNAL(ABORT, SIGTRAP),
+    SIGNAL(ABORT, SIGSEGV),
+    SIGNAL(ABORT, SIGBUS),
+    SIGNAL(ABORT, SIGFPE),
+    SIGNAL(ABORT, SIGSYS),
+    SIGNAL(ABORT, SIGPIPE),
     ANYWHERE(ABORT, PLAIN, "Sanitizer: ABRT"), // a program that --native names may have one
     ANYWHERE(ABORT, ADDRESS, REPLAY_FUZZ_TARGET "allocates"),
     ANYWHERE(REPORTED, PLAIN, REPLAY_REPORTED),
@@ -118,6 +125,7 @@ static bool opens_report(const char *line, const char *end) {
                                       "WARNING: ThreadSanitizer: ",
                                       "irect leak of ",
                                       FORTIFY_FAILED,
+                                      FORTIFY_FAILED_SET,
                                       "Assertion `",
                                       REPLAY_ASSERTION,
                                       REPLAY_INVARIANT,

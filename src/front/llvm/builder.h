@@ -26,6 +26,7 @@ struct value_info {
 struct subobject {
   uint64_t size;
   bool is_row;
+  uint8_t tail; // for a struct's last member, 1 + that struct's bit in a site's `enclosed_tails`
 };
 
 // A local whose scope comes from the debug information.
@@ -41,6 +42,7 @@ struct builder {
   LLVMValueRef function, current; // and the instruction being lowered
   bool in_runtime, optimised;
   bool checks_constants; // it has a check for each result that clang could not compute
+  bool saves_stack;      // it has a block with an array of variable length
   bool returns_twice;    // it calls setjmp, so no temporary can be reused
   uint32_t location;
   struct map infos;     // from a value to its struct value_info
@@ -60,7 +62,7 @@ struct builder {
 
 // variables.c
 
-// Fills in `infos`, `optimised`, `returns_twice` and `stack_bytes`.
+// Fills in `infos`, `optimised`, `saves_stack`, `returns_twice` and `stack_bytes`.
 void variables_analyse(struct builder *builder);
 // Adds a function's variables to the program's, if it needs them, once it has been lowered.
 void variables_name(struct builder *builder, uint32_t function);
@@ -165,6 +167,8 @@ operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset
 // An empty array lifts any limit.
 operand limit_pointer(struct builder *builder, operand pointer, struct subobject array);
 // Checks or limits a constant address that the current instruction uses, which `pointer` holds.
+// An argument of the current memcpy, memmove or memset.
+operand block_pointer(struct builder *builder, unsigned position);
 operand limit_constant(struct builder *builder, LLVMValueRef constant, operand pointer);
 
 // lower_checks.c. Those that take no check look at the current instruction, and may do nothing.

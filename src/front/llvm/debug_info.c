@@ -269,17 +269,27 @@ void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct ma
     }
 }
 
+static LLVMMetadataRef target_type(struct unit *unit, LLVMMetadataRef variable) {
+  LLVMMetadataRef type = plain_type(unit, node_operand(unit, variable, VARIABLE_TYPE));
+  return type && scalar_kind(unit, type) == 'p'
+             ? plain_type(unit, node_operand(unit, type, TYPE_BASE))
+             : NULL;
+}
+
+uint64_t debug_target_struct_size(struct unit *unit, LLVMMetadataRef variable) {
+  LLVMMetadataRef target = target_type(unit, variable);
+  return target && LLVMGetDINodeTag(target) == DWARF_STRUCT ? LLVMDITypeGetSizeInBits(target) / 8
+                                                            : 0;
+}
+
 struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
                                const struct map *firsts, const struct map *lasts) {
   LLVMMetadataRef type = plain_type(unit, node_operand(unit, variable, VARIABLE_TYPE));
-  LLVMMetadataRef target = type && scalar_kind(unit, type) == 'p'
-                               ? plain_type(unit, node_operand(unit, type, TYPE_BASE))
-                               : NULL;
   uintptr_t scope = (uintptr_t)node_operand(unit, variable, VARIABLE_SCOPE);
   return (struct variable){
       .name = node_text(unit, variable, VARIABLE_NAME),
       .layout = layout_of(unit, type),
-      .target_layout = layout_of(unit, target),
+      .target_layout = layout_of(unit, target_type(unit, variable)),
       .first = max_u64(map_get(firsts, scope), source_position(LLVMDIVariableGetLine(variable), 0)),
       .last = map_get(lasts, scope)};
 }

@@ -43,13 +43,14 @@ operand limit_pointer(struct builder *builder, operand pointer, struct subobject
                                       .width = (uint16_t)width,
                                       .a = pointer,
                                       .b = constant_integer(builder->unit, width, array.size),
-                                      .c = array.is_row});
+                                      .c = array.is_row,
+                                      .extra = array.tail});
 }
 
 static void check_below(struct builder *builder, enum check check, operand index, unsigned width,
                         uint64_t count) {
   // A negative index is above every count, if the count is positive at the index's own width.
-  count = min_u64(count, width_mask(min_u64(width, 64) - 1) + 1);
+  count = min_u64(count, UINT64_C(1) << ((min_u64(width, 64) - 1) & 63));
   emit_check(builder, check, width, index, constant_integer(builder->unit, width, count));
 }
 
@@ -76,7 +77,8 @@ static bool may_lead_to_container(const struct builder *builder) {
   if (!checks_language(builder) || LLVMGetNumOperands(address) != 2 ||
       type_size(builder->unit, LLVMGetGEPSourceElementType(address)) != 1 ||
       input_width(builder, 1) != builder->unit->pointer_width || is_byte_access(address) ||
-      name_starts_with(address, "incdec.") || name_starts_with(address, "arrayidx"))
+      name_starts_with(address, "incdec.") ||
+      (name_starts_with(address, "arrayidx") && LLVMIsNull(offset)))
     return false;
   if (LLVMIsAConstantInt(offset))
     return LLVMConstIntGetSExtValue(offset) <= 0;
@@ -96,27 +98,41 @@ static operand narrow_index(struct builder *builder, unsigned position, uint32_t
   return retract(builder).a;
 }
 
+// Returns the pointer to go on from.
+static operand check_element(struct builder *builder, struct subobject array, operand pointer,
+                             operand index, unsigned width) {
+  LLVMValueRef address = builder->current;
+  if (!is_only_accessed(address))
+    return limit_pointer(builder, pointer, array);
+  uint64_t count =
+      array.size / type_size(builder->unit, type_element(LLVMGetGEPSourceElementType(address), 0));
+  if (!array.tail) {
+    check_below(builder, index_check(array), index, width, count);
+    return pointer;
+  }
+  LLVMValueRef written = LLVMGetOperand(address, 2);
+  if (LLVMIsAConstantInt(written) && LLVMConstIntGetZExtValue(written) < count)
+    return pointer;
+  if (!LLVMIsAZExtInst(written))
+    check_below(builder, CHECK_NEGATIVE_INDEX, index, width, UINT64_MAX);
+  return limit_pointer(builder, pointer, array);
+}
+
 static operand address_lane(struct builder *builder, uint32_t lane) {
   struct unit *unit = builder->unit;
   LLVMValueRef address = builder->current;
   LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
   struct subobject array = subobject_indexed(builder, address);
-  bool is_accessed = array.size && is_only_accessed(address);
-  bool retreats = may_lead_to_container(builder), indexed = false;
-  uint8_t flags = wrap_flags(builder) | (retreats ? FLAG_RETREATS : 0);
+  bool is_checked = array.size && !array.tail && is_only_accessed(address);
+  bool retreats = may_lead_to_container(builder);
+  uint8_t flags = is_checked ? 0 : wrap_flags(builder) | (retreats ? FLAG_RETREATS : 0);
   unsigned count = (unsigned)LLVMGetNumOperands(address), last_width = 0;
   operand last = count > 1 ? narrow_index(builder, count - 1, lane, &last_width) : 0;
-  operand pointer = input(builder, 0, lane);
+  operand start = input(builder, 0, lane);
   uint64_t offset = 0, length = retreats ? 0 : subobject_stray_length(builder, address);
   if (length)
     check_below(builder, CHECK_STRAY_POINTER, last, last_width, length + 1);
-  if (is_accessed) {
-    check_below(builder, index_check(array), last, last_width,
-                array.size / type_size(unit, type_element(type, 0)));
-    flags = 0;
-  } else if (array.size) {
-    pointer = limit_pointer(builder, pointer, array);
-  }
+  operand pointer = array.size ? check_element(builder, array, start, last, last_width) : start;
   for (unsigned i = 1; i < count; i++) {
     operand index = i == count - 1 ? last : input(builder, i, lane);
     unsigned width = i == count - 1 ? last_width : input_width(builder, i);
@@ -133,17 +149,29 @@ static operand address_lane(struct builder *builder, uint32_t lane) {
     type = i == 1 ? type : type_element(type, 0);
     pointer =
         index_pointer(builder, pointer, index, width, type_size(unit, type), flags & ~FLAG_FIELD);
-    indexed = true;
   }
-  if (retreats && !offset && !indexed)
+  if (retreats && !offset && pointer == start)
     return limit_pointer(builder, pointer, (struct subobject){0});
-  if (offset || !(indexed || (array.size && !is_accessed)))
+  if (offset || pointer == start)
     pointer = add_offset(builder, pointer, offset, flags);
   array = subobject_addressed(builder, address);
   return array.size ? limit_pointer(builder, pointer, array) : pointer;
 }
 
 void lower_address(struct builder *builder) { finish_lanes(builder, address_lane); }
+
+// A variable that points to a struct may have been cast from a pointer to its first member. To copy
+// or fill the struct is then as to take a field at its last byte.
+operand block_pointer(struct builder *builder, unsigned position) {
+  LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(builder->current, position));
+  LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(builder->current, 2));
+  operand pointer = input(builder, position, 0);
+  uint64_t variable = load ? map_get(&builder->variables, (uintptr_t)LLVMGetOperand(load, 0)) : 0;
+  uint64_t size = variable ? debug_target_struct_size(builder->unit, (LLVMMetadataRef)variable) : 0;
+  if (!size || !length || size != LLVMConstIntGetZExtValue(length) || !checks_language(builder))
+    return pointer;
+  return offset_pointer(builder, add_offset(builder, pointer, size - 1, FLAG_FIELD), 1 - size);
+}
 
 operand limit_constant(struct builder *builder, LLVMValueRef constant, operand pointer) {
   struct constant_subobject found = subobject_of_constant(builder, constant);

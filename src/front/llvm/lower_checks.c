@@ -151,7 +151,8 @@ bool lower_marked_check(struct builder *builder) {
   enum check check = source_mark_check(builder->current);
   if (check == CHECK_COUNT || !checks_language(builder))
     return check != CHECK_COUNT;
-  bool is_constant = check != CHECK_NEGATIVE_LENGTH && check != CHECK_INDEX;
+  bool is_constant =
+      check != CHECK_NEGATIVE_LENGTH && check != CHECK_EMPTY_ARRAY && check != CHECK_INDEX;
   check_is_not_zero(builder, check, 1, is_constant ? is_not_chosen(builder) : input(builder, 0, 0));
   if (is_constant && check != CHECK_CONSTANT_SIGNED_SHIFT) {
     mark_unpredictable(builder, "it uses an undefined result");

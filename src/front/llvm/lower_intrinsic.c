@@ -17,8 +17,9 @@ static operand as_size(struct builder *builder, unsigned position) {
 
 static void lower_block_operation(struct builder *builder, enum builtin builtin) {
   operand length = as_size(builder, 2);
-  pass_value(builder, LLVMGetOperand(builder->current, 0));
-  pass_value(builder, LLVMGetOperand(builder->current, 1));
+  operand to = block_pointer(builder, 0), from = block_pointer(builder, 1);
+  pass(builder, to, input_width(builder, 0));
+  pass(builder, from, input_width(builder, 1));
   pass(builder, length, builder->unit->pointer_width);
   call_builtin(builder, builtin);
 }

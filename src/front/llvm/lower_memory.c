@@ -1,5 +1,7 @@
 // Lowers allocas, loads and stores.
 #include "front/llvm/builder.h"
+#include "front/llvm/source_marks.h"
+#include "front/llvm/subobjects.h"
 
 operand load_at(struct builder *builder, unsigned width, operand pointer, int64_t offset) {
   return compute(builder,
@@ -143,9 +145,13 @@ operand stack_object(struct builder *builder, operand size, uint64_t alignment, 
 
 static struct site site_of(struct builder *builder, LLVMValueRef alloca) {
   LLVMMetadataRef described = (LLVMMetadataRef)map_get(&builder->variables, (uintptr_t)alloca);
-  return described ? debug_variable_site(builder->unit, described,
-                                         builder->program->locations.at[builder->location].function)
-                   : (struct site){.name = "", .layout = "", .location = builder->location};
+  struct site site =
+      described ? debug_variable_site(builder->unit, described,
+                                      builder->program->locations.at[builder->location].function)
+                : (struct site){.name = "", .layout = "", .location = builder->location};
+  site.enclosed_tails =
+      subobject_enclosed_tails(builder->unit, LLVMGetAllocatedType(alloca), false);
+  return site;
 }
 
 void unset_variable(struct builder *builder, LLVMValueRef alloca) {
@@ -207,7 +213,9 @@ static void lower_alloca(struct builder *builder) {
                   resize(builder, input(builder, 0, 0), input_width(builder, 0), width, false),
                   type_size(unit, type));
   struct site site = site_of(builder, alloca);
-  if (!count && checks_language(builder) && (*site.name || name_starts_with(alloca, "vla")))
+  site.has_variable_length = !count;
+  if (!count && checks_language(builder) && (*site.name || name_starts_with(alloca, "vla")) &&
+      !source_marks_are_in(LLVMGetBasicBlockParent(LLVMGetInstructionParent(alloca))))
     check_is_not_zero(builder, CHECK_EMPTY_ARRAY, input_width(builder, 0), input(builder, 0, 0));
   if (scope_defers(builder, alloca))
     defer_alloca(builder, size, site);

@@ -22,7 +22,8 @@ bool scope_defers(struct builder *builder, LLVMValueRef alloca) {
     return false;
   LLVMValueRef start = scope_marked_start(alloca);
   if (start)
-    return start != alloca && (!is_in_entry_block(start) || inlining_owns(alloca));
+    return start != alloca &&
+           (!is_in_entry_block(start) || inlining_owns(alloca) || builder->saves_stack);
   LLVMMetadataRef scope = builder->unit->keeps_klee_checks
                               ? NULL
                               : scope_unmarked(builder->unit, &builder->variables, alloca);
@@ -73,7 +74,8 @@ void lower_scope_start(struct builder *builder) {
 
 void lower_scope_end(struct builder *builder) {
   LLVMValueRef alloca = marked_alloca(builder);
-  if (alloca && !variable_at(builder, alloca) && scope_marked_start(alloca) != alloca)
+  if (alloca && !variable_at(builder, alloca) && scope_marked_start(alloca) != alloca &&
+      (!builder->saves_stack || info_of(builder, alloca)->is_deferred))
     end_scope(builder, alloca);
 }
 
@@ -101,7 +103,8 @@ static bool ends_inside(const struct builder *builder, LLVMValueRef terminator,
   enum placing placing = PLACED_NOWHERE;
   for (LLVMValueRef at = terminator; at && !placing; at = LLVMGetPreviousInstruction(at))
     placing = debug_placing(builder->unit, at, scope);
-  return placing != PLACED_OUTSIDE || leads_inside(builder, terminator, scope);
+  return placing != PLACED_OUTSIDE || LLVMGetNumSuccessors(terminator) > 1 ||
+         leads_inside(builder, terminator, scope);
 }
 
 static bool may_be_alive(const struct builder *builder, LLVMBasicBlockRef block,
@@ -124,7 +127,9 @@ void scopes_follow(struct builder *builder) {
     return;
   VECTOR_EACH (local, builder->scoped) {
     enum placing placing = debug_placing(builder->unit, at, local->scope);
-    if (placing == PLACED_OUTSIDE && local->is_alive) {
+    // The branch of an `if` or a `for` has the place of its keyword, outside the statement's scope.
+    bool decides = LLVMIsATerminatorInst(at) && LLVMGetNumSuccessors(at) > 1;
+    if (placing == PLACED_OUTSIDE && local->is_alive && !decides) {
       end_scope(builder, local->alloca);
       local->is_alive = false;
     }

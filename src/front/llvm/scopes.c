@@ -25,6 +25,22 @@ static bool is_undeclared(LLVMValueRef alloca) {
   return *name && !FLAG_IS(name, "*.*", "tmp*", "coerce*", "retval");
 }
 
+// The call of a variable's cleanup handler has a place outside its block, and may use any local.
+static bool has_cleanup(const struct unit *unit, const struct map *variables, LLVMValueRef alloca,
+                        LLVMMetadataRef scope) {
+  for (LLVMValueRef other = LLVMGetFirstInstruction(LLVMGetInstructionParent(alloca));
+       LLVMIsAAllocaInst(other); other = LLVMGetNextInstruction(other)) {
+    LLVMMetadataRef variable = (LLVMMetadataRef)map_get(variables, (uintptr_t)other);
+    if (!variable || debug_variable_block(unit, variable) != scope)
+      continue;
+    for (LLVMUseRef at = LLVMGetFirstUse(other); at; at = LLVMGetNextUse(at))
+      if (!calls_named(LLVMGetUser(at), "llvm.") &&
+          debug_placing(unit, LLVMGetUser(at), scope) == PLACED_OUTSIDE)
+        return true;
+  }
+  return false;
+}
+
 LLVMMetadataRef scope_unmarked(const struct unit *unit, const struct map *variables,
                                LLVMValueRef alloca) {
   LLVMMetadataRef variable = (LLVMMetadataRef)map_get(variables, (uintptr_t)alloca);
@@ -39,5 +55,8 @@ LLVMMetadataRef scope_unmarked(const struct unit *unit, const struct map *variab
     if (!scope || debug_placing(unit, LLVMGetUser(at), scope) != PLACED_INSIDE)
       scope = is_literal ? block : debug_outermost_block(unit, block);
   }
-  return scope && all_uses_are_in(unit, alloca, scope) ? scope : NULL;
+  return scope && all_uses_are_in(unit, alloca, scope) &&
+                 !has_cleanup(unit, variables, alloca, scope)
+             ? scope
+             : NULL;
 }

@@ -23,6 +23,7 @@ static const struct {
     {CHECK_CONSTANT_DIVISION, "tine.check.division"},
     {CHECK_FLOAT_FITS, "tine.check.float-cast"},
     {CHECK_NEGATIVE_LENGTH, "tine.check.length"},
+    {CHECK_EMPTY_ARRAY, "tine.check.empty"},
     {CHECK_INDEX, "tine.check.index"},
 };
 
@@ -129,15 +130,17 @@ static void mark_offset(const struct marker *marker, LLVMValueRef branch) {
     set_mark(at, rises ? MARK_ADDS : MARK_SUBTRACTS);
 }
 
-// The lowering checks for a length of 0 itself, where the array is made.
+// A type may have a variable length where no array is made, as a pointer to rows does.
 static void mark_length(struct marker *marker, LLVMValueRef branch) {
   LLVMValueRef holds = LLVMIsAICmpInst(LLVMGetCondition(branch));
-  if (!holds || LLVMGetICmpPredicate(holds) != LLVMIntSGT)
+  if (!holds)
     return;
   LLVMPositionBuilderBefore(marker->builder, branch);
-  keep_check(marker, branch, CHECK_NEGATIVE_LENGTH,
-             LLVMBuildICmp(marker->builder, LLVMIntSGE, LLVMGetOperand(holds, 0),
-                           LLVMGetOperand(holds, 1), ""));
+  if (LLVMGetICmpPredicate(holds) == LLVMIntSGT)
+    keep_check(marker, branch, CHECK_NEGATIVE_LENGTH,
+               LLVMBuildICmp(marker->builder, LLVMIntSGE, LLVMGetOperand(holds, 0),
+                             LLVMGetOperand(holds, 1), ""));
+  keep_check(marker, branch, CHECK_EMPTY_ARRAY, holds);
 }
 
 // The lowering finds most rows by their types. It cannot for a row of variable length, or for one

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
 
 enum { LONGEST_OPERAND = 200 };
@@ -58,9 +57,7 @@ static const char *read_expression(const char *text, char *expression) {
 }
 
 static const char *skip_name(const char *text) {
-  while (isalnum((unsigned char)*text) || *text == '_')
-    text++;
-  return text;
+  return text + strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
 }
 
 // A macro's name stands at the place of all that it expands to, so the name must be the callee's.
@@ -105,30 +102,34 @@ static bool read_summand(struct builder *builder, const char *text, char *expres
          snprintf(expression, LONGEST_OPERAND, "%.*s", (int)(end - start), start) < LONGEST_OPERAND;
 }
 
-static LLVMValueRef variable_of(LLVMValueRef constant) {
-  while (LLVMIsAConstantExpr(constant))
-    constant = LLVMGetOperand(constant, 0);
-  return LLVMIsAGlobalVariable(constant);
+// How many members and subscripts make up all of the text; 0 if it is anything else.
+static int count_steps(const char *text) {
+  int steps = 0;
+  for (; *text == '.' || *text == '['; steps++) {
+    if (*text == '.') {
+      text = skip_name(text + 1);
+      continue;
+    }
+    char subscript[LONGEST_OPERAND];
+    text = read_expression(text + 1, subscript);
+    if (!text || *text++ != ']')
+      return 0;
+  }
+  return *text ? 0 : steps;
 }
 
-// With no `&`, an expression that gives an address and ends in a member or a subscript is an array.
-bool spelling_names_first(struct builder *builder, LLVMValueRef constant, bool is_row) {
-  LLVMValueRef user = builder->current, variable = variable_of(constant);
-  const char *text = variable ? text_at_place(builder) : NULL;
-  char expression[LONGEST_OPERAND];
+int spelling_steps(struct builder *builder, LLVMValueRef constant, LLVMValueRef variable) {
+  LLVMValueRef user = builder->current;
+  const char *text = text_at_place(builder);
+  char expression[LONGEST_OPERAND] = "";
   if (!text || !(LLVMIsACallInst(user)    ? read_argument(builder, constant, text, expression)
                  : LLVMIsAStoreInst(user) ? read_stored(text, expression)
                                           : read_summand(builder, text, expression)))
-    return false;
+    return SPELLING_UNKNOWN;
   const char *start = *expression == '(' ? strchr(expression, ')') : NULL; // after a cast
   start = start ? start + 1 : expression;
   const char *rest = skip_name(start), *name = debug_global_site(builder->unit, variable).name;
-  if (strlen(name) != (size_t)(rest - start) || !text_starts_with(start, name) ||
-      strpbrk(rest, "()+-*?&"))
-    return false;
-  if (is_row)
-    return fnmatch("*\\[0]", rest, 0) == 0 && !strchr(rest, '.') &&
-           strchr(rest, '[') == strrchr(rest, '[');
-  const char *dot = strrchr(rest, '.');
-  return dot && !*skip_name(dot + 1);
+  if (strlen(name) == (size_t)(rest - start) && text_starts_with(start, name))
+    return count_steps(rest);
+  return rest != start && !*rest ? SPELLING_UNKNOWN : 0;
 }

@@ -3,6 +3,8 @@
 #pragma once
 #include "front/llvm/builder.h"
 
-// Whether the current instruction's operand is written as the member, `record.name`, or as the row,
-// `grid[0]`. False if the source cannot be read, or leaves any doubt.
-bool spelling_names_first(struct builder *builder, LLVMValueRef constant, bool is_row);
+enum { SPELLING_UNKNOWN = -1 }; // the source cannot be read, or a macro hides the operand
+
+// How many members and subscripts follow the variable's name where the current instruction's
+// operand is written: 2 for `table[0].name`. 0 if it has another form, such as `&table[0]`.
+int spelling_steps(struct builder *builder, LLVMValueRef constant, LLVMValueRef variable);

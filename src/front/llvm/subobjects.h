@@ -9,6 +9,9 @@ struct subobject subobject_indexed(const struct builder *builder, LLVMValueRef a
 // The array that a getelementptr gives the address of, as in `&record.name`, to go elsewhere.
 struct subobject subobject_addressed(const struct builder *builder, LLVMValueRef address);
 
+// For a site whose variable has this type.
+uint64_t subobject_enclosed_tails(const struct unit *unit, LLVMTypeRef type, bool is_followed);
+
 // The length of the array, whole or not, in `&array[i]` or `array + i` that is not accessed at
 // once; 0 for any other address.
 uint64_t subobject_stray_length(const struct builder *builder, LLVMValueRef address);

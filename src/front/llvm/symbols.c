@@ -1,6 +1,7 @@
 // Gives functions, variables and labels their addresses, and so decides what is reachable.
 #include "base/text.h"
 #include "driver/tables.h"
+#include "front/llvm/subobjects.h"
 #include "front/llvm/unit.h"
 
 #include <string.h>
@@ -116,9 +117,11 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
   const char *name = linker_name(&unit->linker, variable);
   uint64_t key = undefined ? (uintptr_t)name : (uintptr_t)variable;
   if (!map_find(&unit->globals, key)) {
+    LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+    struct site site = debug_global_site(unit, variable);
+    site.enclosed_tails = subobject_enclosed_tails(unit, type, false);
     uint32_t index =
-        symbol_add_global(unit, type_size(unit, LLVMGlobalGetValueType(variable)),
-                          LLVMGetAlignment(variable), debug_global_site(unit, variable));
+        symbol_add_global(unit, type_size(unit, type), LLVMGetAlignment(variable), site);
     map_put(&unit->globals, key, index + 1);
     unit->program->globals.at[index].read_only = LLVMIsGlobalConstant(variable);
     unit->program->globals.at[index].undefined = undefined;

@@ -121,6 +121,8 @@ void constant_initialize(struct unit *unit, uint32_t global, uint64_t offset,
 uint32_t debug_function_location(struct unit *unit, LLVMValueRef function, bool in_runtime);
 // 0 if the instruction has no line.
 uint32_t debug_instruction_location(struct unit *unit, LLVMValueRef instruction);
+// 0 unless the variable is a pointer to a struct.
+uint64_t debug_target_struct_size(struct unit *unit, LLVMMetadataRef variable);
 struct site debug_global_site(struct unit *unit, LLVMValueRef global);
 // Maps each alloca that holds a variable to its DILocalVariable.
 void debug_find_variables(LLVMValueRef function, struct map *variables);

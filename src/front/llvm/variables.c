@@ -117,6 +117,7 @@ static void visit(struct builder *builder, LLVMValueRef instruction, uint32_t po
   info->local = is_local(instruction) && !LLVMIsAAllocaInst(instruction);
   info->is_unevaluated = is_unevaluated(builder, instruction);
   builder->returns_twice |= calls_named(instruction, "setjmp");
+  builder->saves_stack |= calls_named(instruction, "llvm.stacksave");
   if (LLVMIsAStoreInst(instruction) &&
       (variable = variable_at(builder, LLVMGetOperand(instruction, 1))))
     variable->next_store = position;

@@ -60,5 +60,5 @@ int main(void) {
   SEE(write(writer, "z", 1));
   signal(SIGPIPE, SIG_DFL);
   fflush(stdout);
-  return (int)write(writer, "z", 1); // it dies here
+  return (int)write(writer, "z", 1); // finding: abort
 }

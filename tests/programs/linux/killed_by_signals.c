@@ -1,0 +1,13 @@
+// A signal that kills the program as a crash does is a finding.
+#include <signal.h>
+#include <tine.h>
+#include <unistd.h>
+
+int main(void) {
+  int ends[2];
+  if (tine_range(0, 2, "choice"))
+    return raise(SIGSEGV); // finding: abort
+  if (pipe(ends) || close(ends[0]))
+    return 1;
+  return write(ends[1], "x", 1) != 1; // finding: abort
+}
