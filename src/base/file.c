@@ -70,23 +70,49 @@ static bool write_all(int descriptor, const char *bytes, size_t count) {
   return true;
 }
 
+bool file_close(int descriptor, bool is_written) {
+  int cause = errno;
+  bool is_closed = close(descriptor) == 0;
+  if (!is_written)
+    errno = cause;
+  return is_written && is_closed;
+}
+
+// Some file systems cannot sync a folder.
+static bool sync_descriptor(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL; }
+
+bool file_sync(const char *path, struct error *error) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  return (descriptor >= 0 && file_close(descriptor, sync_descriptor(descriptor))) ||
+         fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
 static bool write_in_place(const char *path, int flags, const void *bytes, size_t count) {
   int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | flags, 0666);
   if (descriptor < 0)
     return false;
-  bool written = write_all(descriptor, bytes, count);
-  return close(descriptor) == 0 && written;
+  return file_close(descriptor, write_all(descriptor, bytes, count));
 }
 
-bool file_write(const char *path, const void *bytes, size_t count, struct error *error) {
+static bool replace(const char *path, int flags, const void *bytes, size_t count,
+                    struct error *error) {
   char *draft = xformat("%s.part", path);
-  bool written = write_in_place(draft, O_NOFOLLOW, bytes, count) && rename(draft, path) == 0;
+  bool written =
+      write_in_place(draft, O_NOFOLLOW | flags, bytes, count) && rename(draft, path) == 0;
   if (!written) {
     fail(error, "cannot write %s: %s", path, strerror(errno));
     unlink(draft);
   }
   free(draft);
   return written;
+}
+
+bool file_write(const char *path, const void *bytes, size_t count, struct error *error) {
+  return replace(path, 0, bytes, count, error);
+}
+
+bool file_write_synced(const char *path, const void *bytes, size_t count, struct error *error) {
+  return replace(path, O_DSYNC, bytes, count, error);
 }
 
 bool file_write_named(const char *path, const void *bytes, size_t count, struct error *error) {
@@ -163,6 +189,17 @@ char *file_absolute(const char *path) {
   char *here = realpath(".", NULL), *absolute = file_join(here ? here : "", path);
   free(here);
   return absolute;
+}
+
+char *file_resolve(const char *path) {
+  char *real = realpath(path, NULL);
+  if (real)
+    return real;
+  char *folder = file_beside(path, "."), *real_folder = realpath(folder, NULL);
+  real = real_folder ? file_join(real_folder, file_base_name(path)) : file_absolute(path);
+  free(real_folder);
+  free(folder);
+  return real;
 }
 
 const char *file_base_name(const char *path) {

@@ -15,6 +15,13 @@ ssize_t file_read_some(int descriptor, byte_vector *bytes);
 
 // Writes beside `path` and then renames, so that no reader sees half a file, even if we are killed.
 bool file_write(const char *path, const void *bytes, size_t count, struct error *error);
+// The same, and the bytes are on the disk before they have the name.
+bool file_write_synced(const char *path, const void *bytes, size_t count, struct error *error);
+// Waits until the file, or the folder's list of names, is on the disk.
+bool file_sync(const char *path, struct error *error);
+// Closes a descriptor that was written to. Returns `is_written`, or false if closing fails, as it
+// does when NFS could not store the bytes. errno tells of the first failure.
+bool file_close(int descriptor, bool is_written);
 // For a path that the user named: a link, a pipe or a device there is written to, not replaced.
 bool file_write_named(const char *path, const void *bytes, size_t count, struct error *error);
 
@@ -38,6 +45,8 @@ char *file_join(const char *folder, const char *path);
 char *file_beside(const char *file, const char *path);
 // `path` as seen from the working directory. The file need not exist.
 char *file_absolute(const char *path);
+// An absolute path with no link in it. Of a file that does not exist, the folder is resolved.
+char *file_resolve(const char *path);
 // The part after the last slash.
 const char *file_base_name(const char *path);
 bool file_has_suffix(const char *path, const char *suffix);

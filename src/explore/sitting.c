@@ -41,7 +41,7 @@ void run_publish_progress(struct run *run) {
     run->history_due = HISTORY_GROWTH * run->recorder.totals.seconds;
   }
   profile_write_if_due(&run->profile);
-  run_writer_flush(ledger->writer);
+  run_writer_flush_if_due(ledger->writer);
   ledger->observer->progress(ledger->observer->context, &run->recorder.totals);
 }
 

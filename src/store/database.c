@@ -1,9 +1,14 @@
-// run.db. Its journal protects it from a killed process. Nothing waits for the disk, since a whole
-// run can be shorter than one fsync.
+// run.db. SQLite's rollback journal protects it from a killed process. A write-ahead log would need
+// memory that is shared with every reader, which NFS does not give, and a folder that is writable.
+//
+// With that journal, a commit needs every reader gone. So when one stays, the commit is written as
+// a new file that takes the name, and the reader keeps the old one.
 #include "store/database.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "store/source.h"
 
 #include <string.h>
 
@@ -11,7 +16,11 @@ enum {
   DATABASE_VERSION = 1,
   APPLICATION_ID = 0x54696E65, // "Tine"
   PATIENCE_MILLISECONDS = 5000,
+  LAST_COMMIT_MILLISECONDS = 100,
+  MOST_REPLACED = 16,
 };
+
+static const double MOST_BLOCKED_SECONDS = 1;
 
 static const struct {
   const char *name, *columns;
@@ -20,6 +29,8 @@ static const struct {
     TABLES(X)
 #undef X
 };
+
+const char *table_name(enum table table) { return tables[table].name; }
 
 static bool expect(struct database *database, int code) {
   if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE && !database->failed) {
@@ -30,8 +41,13 @@ static bool expect(struct database *database, int code) {
   return !database->failed;
 }
 
-static void open_file(struct database *database, const char *folder, int flags) {
-  *database = (struct database){.path = file_join(folder, "run.db")};
+void database_refuse(struct database *database, const char *why) {
+  if (!database->failed)
+    fail(&database->cause, "%s is damaged: %s", database->path, why);
+  database->failed = true;
+}
+
+static void open_file(struct database *database, int flags) {
   char *absolute = file_absolute(database->path); // a relative name could pass for a URI
   expect(database,
          sqlite3_open_v2(absolute, &database->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
@@ -52,17 +68,28 @@ void database_add_tables(struct database *database) {
   VECTOR_FREE(sql);
 }
 
+// The journal is emptied and not deleted, so it does no harm if the reader of a replaced file takes
+// it for its own and deletes it. Nothing waits for the disk at first, since a whole run can be
+// shorter than one fsync.
+static void prepare_to_write(struct database *database) {
+  database_execute(database, "PRAGMA synchronous=OFF; PRAGMA journal_mode=TRUNCATE");
+  database->is_writing = true;
+  database->is_synced = false;
+  checksums_watch(database);
+}
+
 void database_create(struct database *database, const char *folder) {
-  open_file(database, folder, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-  char *sql = xformat("PRAGMA synchronous=OFF; BEGIN; PRAGMA application_id=%d;"
-                      "PRAGMA user_version=%d;",
-                      APPLICATION_ID, DATABASE_VERSION);
+  *database = (struct database){.path = file_join(folder, "run.db")};
+  open_file(database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  prepare_to_write(database);
+  char *sql = xformat("BEGIN; PRAGMA application_id=%d; PRAGMA user_version=%d", APPLICATION_ID,
+                      DATABASE_VERSION);
   database_execute(database, sql);
   free(sql);
   database_add_tables(database);
 }
 
-static uint64_t read_number(struct database *database, const char *sql) {
+uint64_t database_number(struct database *database, const char *sql) {
   uint64_t value = 0;
   for (struct row row = row_select(database, sql, 0); row_next(&row);)
     value = row_number(&row);
@@ -71,20 +98,25 @@ static uint64_t read_number(struct database *database, const char *sql) {
 
 bool database_has(struct database *database, enum table table) {
   char *sql = xformat("SELECT count(*) FROM sqlite_master WHERE name = '%s'", tables[table].name);
-  bool has = read_number(database, sql);
+  bool has = database_number(database, sql);
   free(sql);
   return has;
 }
 
 void database_open(struct database *database, const char *folder) {
   // Writable where that is allowed, so that the journal of a killed run can be rolled back.
-  open_file(database, folder, SQLITE_OPEN_READWRITE);
+  *database = (struct database){.path = file_join(folder, "run.db")};
+  open_file(database, SQLITE_OPEN_READWRITE);
   if (!database->failed)
     sqlite3_busy_timeout(database->connection, PATIENCE_MILLISECONDS);
-  uint64_t application = read_number(database, "PRAGMA application_id");
-  uint64_t version = read_number(database, "PRAGMA user_version");
-  if (database->failed || (application == APPLICATION_ID && version <= DATABASE_VERSION))
+  uint64_t application = database_number(database, "PRAGMA application_id");
+  uint64_t version = database_number(database, "PRAGMA user_version");
+  if (database->failed || (application == APPLICATION_ID && version <= DATABASE_VERSION)) {
+    database_execute(database, "BEGIN");
+    checksums_verify(database);
+    database_commit(database);
     return;
+  }
   database->failed = true;
   if (application != APPLICATION_ID)
     fail(&database->cause, "%s holds no run", database->path);
@@ -94,10 +126,49 @@ void database_open(struct database *database, const char *folder) {
          database->path, (unsigned)version, DATABASE_VERSION);
 }
 
-void database_close(struct database *database) {
-  for (size_t i = 0; i < TABLE_COUNT; i++)
+// SQLite takes this setting only between transactions.
+static void start_syncing(struct database *database) {
+  sqlite3_file *file = NULL;
+  sqlite3_file_control(database->connection, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
+  if (file->pMethods->xSync(file, SQLITE_SYNC_NORMAL) != SQLITE_OK)
+    database->failed = !fail(&database->cause, "cannot write %s to the disk", database->path);
+  database_execute(database, "PRAGMA synchronous=NORMAL");
+  database->is_synced = true;
+}
+
+void database_start_writing(struct database *database) {
+  // Writing to a damaged table, even one with no checksum, could damage the others.
+  if (!database_number(database, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)"))
+    database_refuse(database, "its pages do not fit together");
+  prepare_to_write(database);
+  if (!database->failed && database->wants_sync)
+    start_syncing(database);
+  database_execute(database, "BEGIN IMMEDIATE");
+  if (!database->failed)
+    sqlite3_busy_timeout(database->connection, 0);
+  database_add_tables(database);
+}
+
+static void forget_statements(struct database *database) {
+  for (size_t i = 0; i < TABLE_COUNT; i++) {
     sqlite3_finalize(database->inserts[i]);
+    database->inserts[i] = NULL;
+  }
+}
+
+void database_close(struct database *database) {
+  forget_statements(database);
+  if (database->is_writing && database->connection) {
+    sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
+    // This deletes the journal, unless it is needed.
+    sqlite3_exec(database->connection, "PRAGMA journal_mode=DELETE", NULL, NULL, NULL);
+  }
   sqlite3_close(database->connection);
+  VECTOR_EACH (connection, database->replaced)
+    sqlite3_close(*connection);
+  VECTOR_FREE(database->replaced);
+  for (size_t i = 0; i < TABLE_COUNT; i++)
+    VECTOR_FREE(database->checksums[i].prefixes);
   free(database->path);
   *database = (struct database){0};
 }
@@ -108,19 +179,83 @@ bool database_check(const struct database *database, struct error *error) {
   return !database->failed;
 }
 
-void database_next_batch(struct database *database) {
+bool database_check_test(struct database *database, uint32_t number, const char *path,
+                         struct error *error) {
+  if (!database_has(database, TABLE_TEST_FILES))
+    return true;
+  bool is_same = true;
+  struct row row = row_select(database, "SELECT hash FROM test_files WHERE test = ?", number);
+  while (row_next(&row))
+    is_same = row_number(&row) == source_hash(path);
+  return is_same || fail(error, "%s is damaged: it does not match its checksum", path);
+}
+
+// The old file stays reserved. Otherwise its readers would take the new file's journal for one that
+// a crash left, and play it back.
+static void retire_connection(struct database *database) {
+  forget_statements(database);
+  database_execute(database, "ROLLBACK; BEGIN IMMEDIATE");
+  if (database->replaced.count == MOST_REPLACED) {
+    sqlite3_close(database->replaced.at[0]);
+    memmove((void *)database->replaced.at, (void *)(database->replaced.at + 1),
+            --database->replaced.count * sizeof(sqlite3 *));
+  }
+  VECTOR_PUSH(database->replaced, database->connection);
+  database->connection = NULL;
+}
+
+static void commit_to_new_file(struct database *database) {
+  sqlite3_int64 size = 0;
+  uint8_t *image = sqlite3_serialize(database->connection, "main", &size, 0);
+  if (!image) {
+    database->failed = !fail(&database->cause,
+                             "cannot copy %s, which a reader holds: out of memory", database->path);
+    return;
+  }
+  retire_connection(database);
+  database->failed =
+      database->failed || !file_write_synced(database->path, image, (size_t)size, &database->cause);
+  sqlite3_free(image);
   if (database->failed)
     return;
-  int code = sqlite3_exec(database->connection, "COMMIT; BEGIN", NULL, NULL, NULL);
+  open_file(database, SQLITE_OPEN_READWRITE);
+  prepare_to_write(database);
+}
+
+// False if it is put off. New readers wait meanwhile, so those that are quick are gone next time.
+static bool commit(struct database *database, bool may_put_off) {
+  checksums_store(database);
+  if (database->failed)
+    return false;
+  sqlite3_busy_timeout(database->connection, may_put_off ? 0 : LAST_COMMIT_MILLISECONDS);
+  int code = sqlite3_exec(database->connection, "COMMIT", NULL, NULL, NULL);
+  sqlite3_busy_timeout(database->connection, 0);
+  if (code == SQLITE_BUSY && !database->blocked_since)
+    database->blocked_since = clock_seconds();
   if (code != SQLITE_BUSY)
     expect(database, code);
+  else if (may_put_off && clock_seconds() < database->blocked_since + MOST_BLOCKED_SECONDS)
+    return false;
+  else
+    commit_to_new_file(database);
+  database->blocked_since = 0;
+  if (!database->failed && database->wants_sync && !database->is_synced)
+    start_syncing(database);
+  return true;
+}
+
+void database_next_batch(struct database *database) {
+  if (commit(database, true))
+    database_execute(database, "BEGIN");
 }
 
 void database_commit(struct database *database) {
   if (database->failed || sqlite3_get_autocommit(database->connection))
     return;
-  sqlite3_busy_timeout(database->connection, PATIENCE_MILLISECONDS);
-  database_execute(database, "COMMIT");
+  if (database->is_writing)
+    commit(database, false);
+  else
+    database_execute(database, "COMMIT");
 }
 
 static sqlite3_stmt *prepare(struct database *database, const char *sql) {

@@ -3,6 +3,7 @@
 // The first failure is kept, and makes later calls do nothing, so callers check once at the end.
 #pragma once
 #include "base/error.h"
+#include "store/checksums.h"
 #include "store/records.h"
 
 #include <sqlite3.h>
@@ -43,7 +44,9 @@
     "seconds REAL, paths INT, waiting_states INT, lines_covered INT, findings INT, "               \
     "memory_bytes INT")                                                                            \
   X(TOTALS, "totals", "name TEXT, value")                                                          \
-  X(KEPT, "kept", "name TEXT, bytes BLOB")
+  X(KEPT, "kept", "name TEXT, bytes BLOB")                                                         \
+  X(TEST_FILES, "test_files", "test INTEGER PRIMARY KEY, hash INT")                                \
+  X(CHECKSUMS, "checksums", "name TEXT PRIMARY KEY, hash INT")
 
 enum table {
 #define X(NAME, name, columns) TABLE_##NAME,
@@ -52,10 +55,17 @@ enum table {
       TABLE_COUNT
 };
 
+const char *table_name(enum table table);
+
 struct database {
   sqlite3 *connection;
   char *path;
   sqlite3_stmt *inserts[TABLE_COUNT];
+  struct table_checksum checksums[TABLE_COUNT];
+  VECTOR(sqlite3 *) replaced; // earlier files, which readers may still have open
+  double blocked_since;       // when a reader first held up this commit, or 0
+  bool is_writing;
+  bool wants_sync, is_synced; // set the first to make each commit wait for the disk
   bool failed;
   struct error cause;
 };
@@ -63,19 +73,28 @@ struct database {
 // Each opens the run.db of `folder`; the first leaves a transaction open. Close it in any case.
 void database_create(struct database *database, const char *folder);
 void database_open(struct database *database, const char *folder);
+// Opens a transaction on a database that was opened, after checking all of its structure.
+void database_start_writing(struct database *database);
 void database_close(struct database *database);
 // False, with the cause, if anything has failed so far.
 bool database_check(const struct database *database, struct error *error);
+// Fails it as damaged.
+void database_refuse(struct database *database, const char *why);
 
 // A folder may have been written before a table was added.
 bool database_has(struct database *database, enum table table);
 void database_add_tables(struct database *database);
 
 void database_execute(struct database *database, const char *sql);
-// Commits and opens the next transaction, unless a reader is in the way just now.
+// The first column of the query's last row, or 0.
+uint64_t database_number(struct database *database, const char *sql);
+// Commits and opens the next transaction. A reader may put the commit off until a later call.
 void database_next_batch(struct database *database);
-// Commits, waiting a while for readers.
+// Commits, whatever readers do.
 void database_commit(struct database *database);
+// False if the test's file is not the one that the run wrote.
+bool database_check_test(struct database *database, uint32_t number, const char *path,
+                         struct error *error);
 
 // One row being written or read, a column at a time from the left.
 struct row {

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -58,7 +59,7 @@ bool folder_claim(const char *path, bool flat, struct folder_claim *claim, struc
 }
 
 void folder_release(const struct folder_claim *claim) {
-  static const char *const made[] = {"run.db", "tests"};
+  static const char *const made[] = {"run.db", "run.db-journal", "run.lock", "tests"};
   for (size_t i = 0; i < COUNT_OF(made); i++) {
     char *path = file_join(claim->path, made[i]);
     (void)remove(path);
@@ -77,13 +78,57 @@ void folder_link_as_last(const struct folder_claim *claim) {
   (void)ignored;
 }
 
+// NFS passes a lock on to other machines only if it is on a file, and an exclusive one only if that
+// is open for writing. run.db will not do: SQLite has locks on it, and it may be replaced.
+static int open_lock(const char *folder, int flags) {
+  char *path = file_join(folder, "run.lock");
+  int lock = open(path, flags | O_CLOEXEC | O_NOFOLLOW, 0666);
+  free(path);
+  return lock >= 0 ? lock : open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+static bool try_lock(int lock, int kind) {
+  return flock(lock, kind | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
 // The workers of a run that has just been killed hold its lock a moment longer.
 int folder_lock(const char *path) {
   enum { TRIES = 100, MICROSECONDS = 10000 };
-  int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  int lock = open_lock(path, O_RDWR | O_CREAT);
   for (unsigned tries = 0; tries < TRIES; tries++, usleep(MICROSECONDS))
-    if (flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
-      return folder;
-  close(folder);
+    if (try_lock(lock, LOCK_EX))
+      return lock;
+  close(lock);
   return -1;
+}
+
+bool folder_keep_at_rest(const char *path) {
+  int lock = open_lock(path, O_RDONLY);
+  if (try_lock(lock, LOCK_SH))
+    return true;
+  close(lock);
+  return false;
+}
+
+static bool is_own_name(const char *name) {
+  static const char *const patterns[] = {
+      "run.db*",        "run.lock",  "summary.json", "test[0-9]*.*", "tests.c",
+      "tests-from-*.c", "tests/*",   "frontier",     "frontier/*",   "corpus/*",
+      "crashes/*",      "queries/*", "test-suite/*", "shards",       "tests"};
+  for (size_t i = 0; i < COUNT_OF(patterns); i++)
+    if (fnmatch(patterns[i], name, 0) == 0)
+      return true;
+  return false;
+}
+
+bool folder_owns(const char *path) {
+  char *real = file_resolve(path);
+  bool owns = false;
+  for (const char *slash = strchr(real, '/'); slash && !owns; slash = strchr(slash + 1, '/')) {
+    char *database = xformat("%.*s/run.db", (int)(slash - real), real);
+    owns = is_own_name(slash + 1) && file_exists(database);
+    free(database);
+  }
+  free(real);
+  return owns;
 }

@@ -17,3 +17,7 @@ void folder_link_as_last(const struct folder_claim *claim);
 // Returns a descriptor to close, or -1 if another process is writing the folder. Where the file
 // system has no locks, it succeeds.
 int folder_lock(const char *path);
+// Keeps writers out of the folder until this process ends. False if one is there.
+bool folder_keep_at_rest(const char *path);
+// Whether the file, which need not exist, is one that a run keeps in its folder.
+bool folder_owns(const char *path);

@@ -3,12 +3,19 @@
 #include "base/file.h"
 #include "base/map.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+struct journal_hasher {
+  XXH64_state_t state;
+};
 
 enum { OFFSET_BITS = 44, MOST_JOURNALS = 1 << 19 };
 
@@ -27,13 +34,40 @@ void frontier_init(struct frontier *frontier, const char *run_folder) {
 
 void frontier_free(struct frontier *frontier) {
   free(frontier->folder);
-  VECTOR_FREE(frontier->lengths);
+  VECTOR_EACH (file, frontier->journals)
+    free(file->hasher);
+  VECTOR_FREE(frontier->journals);
   VECTOR_FREE(frontier->shelf);
 }
 
 void frontier_put(const struct frontier *frontier, byte_vector *out) {
-  VECTOR_EACH (length, frontier->lengths)
-    wire_put(out, *length);
+  VECTOR_EACH (file, frontier->journals) {
+    wire_put(out, file->length);
+    wire_put(out, file->hash);
+  }
+}
+
+static struct journal_file get_journal(struct wire *list) {
+  uint64_t length = wire_get(list);
+  return (struct journal_file){length, .hash = wire_get(list)};
+}
+
+bool frontier_sync(const char *run_folder, struct wire list, struct wire synced,
+                   struct error *error) {
+  struct frontier frontier;
+  frontier_init(&frontier, run_folder);
+  bool is_synced = true, has_new_file = false;
+  for (uint32_t journal = 1; wire_left(&list) && is_synced; journal++) {
+    uint64_t length = get_journal(&list).length, earlier = get_journal(&synced).length;
+    char *path = path_of(&frontier, journal);
+    is_synced = length == earlier || file_sync(path, error);
+    has_new_file |= length && !earlier;
+    free(path);
+  }
+  is_synced = is_synced && (!has_new_file ||
+                            (file_sync(frontier.folder, error) && file_sync(run_folder, error)));
+  frontier_free(&frontier);
+  return is_synced;
 }
 
 void frontier_remove(struct frontier *frontier) {
@@ -42,8 +76,8 @@ void frontier_remove(struct frontier *frontier) {
 }
 
 uint32_t frontier_new_journal(struct frontier *frontier) {
-  VECTOR_PUSH(frontier->lengths, 0);
-  return (uint32_t)frontier->lengths.count;
+  VECTOR_PUSH(frontier->journals, (struct journal_file){0});
+  return (uint32_t)frontier->journals.count;
 }
 
 static bool refuse(const struct frontier *frontier, uint32_t journal, struct error *error) {
@@ -52,7 +86,7 @@ static bool refuse(const struct frontier *frontier, uint32_t journal, struct err
 
 static bool map_journal(const struct frontier *frontier, uint32_t journal, struct wire *all,
                         struct error *error) {
-  uint64_t length = frontier->lengths.at[journal - 1];
+  uint64_t length = frontier->journals.at[journal - 1].length;
   *all = (struct wire){0};
   if (!length)
     return true;
@@ -86,6 +120,10 @@ static bool count_journal(const struct frontier *frontier, uint32_t journal, str
                           struct error *error) {
   struct wire all;
   bool is_read = map_journal(frontier, journal, &all, error);
+  if (is_read && all.at &&
+      XXH64(all.at, wire_left(&all), 0) != frontier->journals.at[journal - 1].hash)
+    is_read = fail(error, "%s/%u.log is damaged: it does not match its checksum", frontier->folder,
+                   journal);
   struct entry entry = {.end = 1};
   for (uint64_t next = 1; is_read && next < wire_left(&all); next = entry.end) {
     is_read = journal_read(all, 0, next, &entry) || refuse(frontier, journal, error);
@@ -114,12 +152,12 @@ static void shelve_open(struct frontier *frontier, struct census *census) {
   map_free(&census->shelved);
 }
 
-bool frontier_load(struct frontier *frontier, struct wire lengths, struct error *error) {
+bool frontier_load(struct frontier *frontier, struct wire list, struct error *error) {
   struct census census = {0};
   bool is_read = true;
-  while (wire_left(&lengths) && is_read) {
-    VECTOR_PUSH(frontier->lengths, wire_get(&lengths));
-    is_read = count_journal(frontier, (uint32_t)frontier->lengths.count, &census, error);
+  while (wire_left(&list) && is_read) {
+    VECTOR_PUSH(frontier->journals, get_journal(&list));
+    is_read = count_journal(frontier, (uint32_t)frontier->journals.count, &census, error);
   }
   shelve_open(frontier, &census);
   return is_read;
@@ -149,29 +187,37 @@ static bool write_at(const char *path, struct wire bytes, uint64_t offset, struc
     bytes.at += written;
     offset += (uint64_t)written;
   }
-  if (wire_left(&bytes))
-    fail(error, "cannot write %s: %s", path, strerror(errno));
-  if (file >= 0)
-    close(file);
-  return !wire_left(&bytes);
+  return (file >= 0 && file_close(file, !wire_left(&bytes))) ||
+         fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+static void count_appended(struct journal_file *file, struct wire records) {
+  if (!file->hasher) {
+    assert(!file->length); // each sitting starts journals of its own
+    file->hasher = xcalloc(1, sizeof *file->hasher);
+    XXH64_reset(&file->hasher->state, 0);
+  }
+  XXH64_update(&file->hasher->state, records.at, wire_left(&records));
+  file->hash = XXH64_digest(&file->hasher->state);
+  file->length += wire_left(&records);
 }
 
 bool frontier_append(struct frontier *frontier, uint32_t journal, struct wire records,
                      struct error *error) {
-  uint64_t *length = &frontier->lengths.at[journal - 1];
+  struct journal_file *file = &frontier->journals.at[journal - 1];
   if (!wire_left(&records))
     return true;
   char *path = path_of(frontier, journal);
   bool is_written =
-      file_make_folder(frontier->folder, error) && write_at(path, records, *length, error);
+      file_make_folder(frontier->folder, error) && write_at(path, records, file->length, error);
   free(path);
   if (!is_written)
     return false;
-  for (struct entry entry = {.end = *length ? *length : 1};
-       journal_read(records, *length, entry.end, &entry);)
+  for (struct entry entry = {.end = file->length ? file->length : 1};
+       journal_read(records, file->length, entry.end, &entry);)
     if (entry.kind == ENTRY_SHELVE)
       VECTOR_PUSH(frontier->shelf, (struct ticket){journal, entry_next_reference(&entry)});
-  *length += wire_left(&records);
+  count_appended(file, records);
   return true;
 }
 

@@ -12,17 +12,26 @@ struct ticket {
 };
 typedef VECTOR(struct ticket) ticket_vector;
 
+// A file may go on with what was never committed.
+struct journal_file {
+  uint64_t length, hash;
+  struct journal_hasher *hasher; // once this process has appended to it
+};
+
 struct frontier {
   char *folder;
-  VECTOR(uint64_t) lengths; // of the journals; a file may go on with what was never committed
+  VECTOR(struct journal_file) journals;
   ticket_vector shelf;
 };
 
 void frontier_init(struct frontier *frontier, const char *run_folder);
 void frontier_free(struct frontier *frontier);
-// Takes the lengths that frontier_put wrote, and shelves every open state.
-bool frontier_load(struct frontier *frontier, struct wire lengths, struct error *error);
+// Takes the list of lengths and checksums that frontier_put wrote, and shelves every open state.
+bool frontier_load(struct frontier *frontier, struct wire list, struct error *error);
 void frontier_put(const struct frontier *frontier, byte_vector *out);
+// Waits until the journals of `list` are on the disk, as those of the earlier list `synced` are.
+bool frontier_sync(const char *run_folder, struct wire list, struct wire synced,
+                   struct error *error);
 // Deletes the files, once no state is open.
 void frontier_remove(struct frontier *frontier);
 

@@ -28,15 +28,14 @@ static void remove_later_tests(const char *folder, uint32_t last, uint32_t known
 
 static void remove_later_rows(struct database *database, uint32_t tests, uint32_t findings) {
   char *sql =
-      xformat("BEGIN; DELETE FROM tests WHERE number > %u; DELETE FROM driven WHERE test > %u;"
+      xformat("DELETE FROM tests WHERE number > %u; DELETE FROM driven WHERE test > %u;"
+              "DELETE FROM test_files WHERE test > %u;"
               "DELETE FROM findings WHERE number > %u; DELETE FROM frames WHERE finding > %u;"
               "DELETE FROM notes WHERE finding > %u; DELETE FROM causes WHERE finding > %u;"
               "DELETE FROM losses; DELETE FROM assumptions;"
               "DELETE FROM lines; DELETE FROM branches; DELETE FROM sources; DELETE FROM places;"
               "DELETE FROM calls; DELETE FROM costs; DELETE FROM tree; DELETE FROM totals",
-              tests, tests, findings, findings, findings, findings);
-  database_execute(database, "PRAGMA synchronous=OFF");
-  database_add_tables(database);
+              tests, tests, tests, findings, findings, findings, findings);
   database_execute(database, sql);
   database_commit(database);
   database_execute(database, "BEGIN");
@@ -53,13 +52,15 @@ struct run_writer *run_writer_reopen(const struct stored_run *run, const struct 
                                 .is_outdated = stored_run_is_outdated(run),
                                 .test_count = tests};
   database_open(&writer->database, run->path);
-  remove_from(run->path, "summary.json", "");
+  writer->database.wants_sync = true; // earlier work is at stake from the start
+  database_start_writing(&writer->database);
+  if (!writer->database.failed)
+    remove_from(run->path, "summary.json", "");
   remove_later_rows(&writer->database, tests, findings);
   if (!database_check(&writer->database, error)) {
     run_writer_free(writer);
     return NULL;
   }
-  sqlite3_busy_timeout(writer->database.connection, 0);
   if (writer->is_outdated) {
     char *journals = file_join(run->path, "frontier");
     file_remove_tree(journals);

@@ -2,14 +2,21 @@
 // comes last, so whatever a reader is told of exists.
 #include "store/writer.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "base/wire.h"
 #include "store/ktest.h"
 #include "store/source.h"
 #include "store/writing.h"
 
 #include <string.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// So that a short run never waits for the disk. A power cut then gives a folder that is refused.
+static const double UNSYNCED_SECONDS = 1;
 
 static void add_setting(struct database *database, const char *name, const char *value) {
   struct row row = row_new(database, TABLE_SETUP);
@@ -85,6 +92,7 @@ struct run_writer *run_writer_new(const char *path, const struct run_setup *setu
   writer->setup = setup;
   writer->findings = json_array();
   writer->lock = -1;
+  writer->sync_from = clock_seconds() + UNSYNCED_SECONDS;
   if (folder_claim(path, setup->flat, &writer->folder, error)) {
     writer->lock = folder_lock(writer->folder.path);
     database_create(&writer->database, writer->folder.path);
@@ -106,11 +114,14 @@ const char *run_writer_path(const struct run_writer *writer) { return writer->fo
 
 void run_writer_free(struct run_writer *writer) {
   if (writer->database.connection)
-    database_commit(&writer->database);
+    commit_last(writer);
   database_close(&writer->database);
   if (writer->lock >= 0)
     close(writer->lock);
   json_decref(writer->findings);
+  VECTOR_FREE(writer->journals);
+  VECTOR_FREE(writer->synced_journals);
+  VECTOR_FREE(writer->unsynced_tests);
   VECTOR_FREE(writer->file);
   VECTOR_FREE(writer->layouts);
   VECTOR_FREE(writer->failed_allocations);
@@ -163,6 +174,12 @@ bool run_writer_add_test(struct run_writer *writer, const struct test_record *te
   row_put_bytes(&row, test->standard_output);
   row_put_bytes(&row, test->standard_error);
   row_insert(&row);
+  row = row_new(&writer->database, TABLE_TEST_FILES);
+  row_put_number(&row, writer->test_count);
+  row_put_number(&row, XXH64(writer->file.at, writer->file.count, 0));
+  row_insert(&row);
+  if (test->finding)
+    VECTOR_PUSH(writer->unsynced_tests, writer->test_count);
   return database_check(&writer->database, error);
 }
 
@@ -265,6 +282,10 @@ void run_writer_keep(struct run_writer *writer, enum kept kept, const byte_vecto
     add_number(&writer->database, "revision", writer->setup->revision);
     add_number(&writer->database, "program_digest", writer->setup->program_digest);
   }
+  if (kept == KEPT_JOURNALS) {
+    writer->journals.count = 0;
+    wire_put_raw(&writer->journals, bytes->at, bytes->count);
+  }
   char *sql = xformat("DELETE FROM kept WHERE name = '%s'", kept_name(kept));
   if (replaces)
     database_execute(&writer->database, sql);
@@ -280,8 +301,6 @@ void run_writer_keep(struct run_writer *writer, enum kept kept, const byte_vecto
 bool run_writer_check(const struct run_writer *writer, struct error *error) {
   return database_check(&writer->database, error);
 }
-
-void run_writer_flush(struct run_writer *writer) { database_next_batch(&writer->database); }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it has the type of a visitor
 static void add_total(void *database, const char *group, const char *name, uint64_t *value) {
@@ -322,7 +341,7 @@ bool run_writer_finish(struct run_writer *writer, const struct run_result *resul
   }
   write_coverage(database, result);
   add_totals(database, result->totals);
-  database_commit(database);
+  commit_last(writer);
   return database_check(database, error) &&
          summary_write(writer->folder.path, writer->setup, result, writer->findings, error);
 }

@@ -47,6 +47,8 @@ void run_writer_keep(struct run_writer *writer, enum kept kept, const byte_vecto
 // failure in a function with no result to tell of it is reported by the next call that takes an
 // error.
 void run_writer_flush(struct run_writer *writer);
+// The same, unless that would spend too much of the run waiting for the disk.
+void run_writer_flush_if_due(struct run_writer *writer);
 bool run_writer_check(const struct run_writer *writer, struct error *error);
 // Completes run.db and writes summary.json.
 bool run_writer_finish(struct run_writer *writer, const struct run_result *result,

@@ -3,6 +3,7 @@
 // instruments: src/explore/keep/*.c src/explore/parcel.c src/explore/ledger.c src/solver/memo.c
 // instruments: src/exec/portable.c src/exec/lineage.c src/exec/profile.c src/exec/finished.c
 // instruments: src/exec/coverage.c src/exec/call_path.c src/ir/digest.c src/base/wire.c
+#include "store/source.h"
 #include "support/engine.h"
 #include "support/fuzz.h"
 
@@ -21,6 +22,7 @@ static void write_folder(const struct engine *engine, struct wire input) {
   file_make_folder("old/frontier", &error);
   fuzz_write("old/frontier/1.log", journal.at, journal.count);
   wire_put(&length, journal.count);
+  wire_put(&length, source_hash("old/frontier/1.log"));
   for (enum kept kept = 0; kept <= KEPT_FINISHED; kept++) {
     byte_vector blob = next_part(&input);
     run_writer_keep(writer, kept, kept == KEPT_JOURNALS && !blob.count ? &length : &blob, true);

@@ -99,10 +99,10 @@ void checkpoint_write(struct run *run, bool is_last) {
     exec_put_profile(run->exec, &bytes);
     run_writer_keep(ledger->writer, KEPT_PROFILE, &bytes, true);
   }
-  // A reader may hold the commit up, so the journals stay until the run's last commit.
+  // The commit may be put off, so the journals stay until the run's last commit.
   keeping->is_spent = is_done;
   if (!is_last)
-    run_writer_flush(ledger->writer);
+    run_writer_flush_if_due(ledger->writer);
   ledger->failed = !run_writer_check(ledger->writer, &ledger->error);
   told_free(&nothing);
   VECTOR_FREE(bytes);

@@ -187,7 +187,10 @@ static void assert_refused_after(const char *sql, const char *cause) {
 static void refuses_what_it_cannot_understand(void **state) {
   (void)state;
   write_full_run();
-  assert_refused_after("UPDATE findings SET kind = 'novel'", "unknown kind of finding 'novel'");
+  assert_refused_after("UPDATE findings SET kind = 'novel'", "'findings' does not match");
+  assert_refused_after("DROP TABLE checksums; DELETE FROM setup WHERE name = 'revision'",
+                       "unknown kind of finding 'novel'");
+  assert_refused_after("INSERT INTO setup VALUES('revision', 2)", "has no checksums");
   assert_refused_after("DROP TABLE setup", "no such table");
   assert_refused_after("PRAGMA user_version = 99", "has version 99");
   assert_refused_after("PRAGMA application_id = 0", "holds no run");
