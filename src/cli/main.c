@@ -4,6 +4,7 @@
 #include "cli/about.h"
 #include "cli/cluster.h"
 #include "cli/options.h"
+#include "cli/outputs.h"
 #include "cli/signals.h"
 #include "cli/suggestion.h"
 
@@ -97,7 +98,7 @@ static enum exit_status dispatch(char **words, struct terminal *messages, struct
   enum exit_status status = STATUS_CLEAN;
   bool parsed = options_parse(command, words + 1, &settings, error);
   settings.explore.started = started;
-  if (!parsed)
+  if (!parsed || (!settings.help && !outputs_check(command, &settings, error)))
     status = STATUS_BAD_INPUT;
   else if (settings.help)
     print_help(&output, command);
