@@ -4,8 +4,6 @@
 #include "store/frontier.h"
 #include "store/writing.h"
 
-#include <math.h>
-
 static const double PERIOD_PER_COST = 100, MOST_PERIOD = 5;
 
 static bool sync_tests(struct run_writer *writer, struct error *error) {
@@ -40,9 +38,9 @@ void run_writer_flush(struct run_writer *writer) {
   double begun = clock_seconds();
   sync_files(writer, false);
   database_next_batch(&writer->database);
-  double now = clock_seconds();
+  double now = clock_seconds(), period = PERIOD_PER_COST * (now - begun);
   if (writer->database.wants_sync)
-    writer->commit_due = now + fmin(PERIOD_PER_COST * (now - begun), MOST_PERIOD);
+    writer->commit_due = now + (period < MOST_PERIOD ? period : MOST_PERIOD);
 }
 
 void run_writer_flush_if_due(struct run_writer *writer) {
