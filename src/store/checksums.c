@@ -8,6 +8,10 @@
 
 enum { FIRST_CHECKED_REVISION = 2 };
 
+uint64_t contents_hash(const byte_vector *contents) {
+  return contents->at ? XXH64(contents->at, contents->count, 0) : 0;
+}
+
 // The profile is rewritten in place all the time, and no verdict rests on it.
 static bool has_checksum(enum table table) {
   return table != TABLE_CHECKSUMS && table != TABLE_PLACES && table != TABLE_CALLS &&

@@ -17,6 +17,9 @@ struct table_checksum {
 
 struct database;
 
+// What source_hash gives for a file with these contents.
+uint64_t contents_hash(const byte_vector *contents);
+
 // Notes from now on which rows the connection changes.
 void checksums_watch(struct database *database);
 void checksums_store(struct database *database);

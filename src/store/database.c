@@ -136,7 +136,20 @@ static void start_syncing(struct database *database) {
   database->is_synced = true;
 }
 
+// An empty table's checksum says nothing of its columns.
+static void check_columns(struct database *database) {
+  for (size_t i = 0; i < TABLE_COUNT; i++) {
+    char *sql =
+        xformat("SELECT sql IS NOT 'CREATE TABLE %s(%s)' FROM sqlite_master WHERE name = '%s'",
+                tables[i].name, tables[i].columns, tables[i].name);
+    if (database_number(database, sql))
+      database_refuse(database, "a table does not have the columns that this Tine writes");
+    free(sql);
+  }
+}
+
 void database_start_writing(struct database *database) {
+  check_columns(database);
   // Writing to a damaged table, even one with no checksum, could damage the others.
   if (!database_number(database, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)"))
     database_refuse(database, "its pages do not fit together");

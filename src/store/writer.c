@@ -12,8 +12,6 @@
 
 #include <string.h>
 #include <unistd.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 // So that a short run never waits for the disk. A power cut then gives a folder that is refused.
 static const double UNSYNCED_SECONDS = 1;
@@ -176,7 +174,7 @@ bool run_writer_add_test(struct run_writer *writer, const struct test_record *te
   row_insert(&row);
   row = row_new(&writer->database, TABLE_TEST_FILES);
   row_put_number(&row, writer->test_count);
-  row_put_number(&row, XXH64(writer->file.at, writer->file.count, 0));
+  row_put_number(&row, contents_hash(&writer->file));
   row_insert(&row);
   if (test->finding)
     VECTOR_PUSH(writer->unsynced_tests, writer->test_count);

@@ -84,6 +84,12 @@ class Damage(StoredRunTest):
             outcomes.add(self.go_on(["resume run"], "run", at))
         self.assertEqual(outcomes, {False, True})
 
+    def test_the_columns_of_an_empty_table(self) -> None:
+        self.tine("split", *RUN, "--shards=1", "--out=split", "--queue=4")
+        database = self.folder / "split/shards/1/run.db"
+        database.write_bytes(database.read_bytes().replace(b"covered INT,", b"covered INTl"))
+        self.assertIn("is damaged", self.tine("resume", "split/shards/1", status=2))
+
     def test_a_changed_test_is_not_taken_for_the_one_that_was_predicted(self) -> None:
         self.tine("run", *RUN, status=1)
         test = self.folder / self.finding_test()

@@ -78,6 +78,10 @@ class FailedWrites(StoredRunTest):
         if (self.folder / run).exists():
             self.resumes(run)
 
+    def opens_if_made(self) -> None:
+        if (self.folder / "disk/run/run.db").exists():
+            self.tine("show", "disk/run")
+
     def merges(self) -> None:
         self.remove("merged")
         self.assertIn(self.attempt("merge", "disk/run", "--out=merged")[0], (0, 1))
@@ -131,15 +135,12 @@ class FailedWrites(StoredRunTest):
 
     def test_klee(self) -> None:
         self.sweep("klee --output-dir=disk/run --only-output-states-covering-new a.bc", 0,
-                   lambda: not (self.folder / "disk/run/run.db").exists()
-                   or self.tine("show", "disk/run"))
+                   self.opens_if_made)
 
     def test_lc3(self) -> None:
         self.write("a.asm", ".ORIG x3000\nHALT\n.END\n")
         self.sweep("lc3 --assemble a.asm --out=disk", 0)
-        self.sweep("lc3 a.asm --out=disk/run", 0,
-                   lambda: not (self.folder / "disk/run/run.db").exists()
-                   or self.tine("show", "disk/run"))
+        self.sweep("lc3 a.asm --out=disk/run", 0, self.opens_if_made)
 
     def test_study(self) -> None:
         self.write("a.plan", "version 1\ntime-limits 60s\nprogram a a.c\n")
