@@ -1,5 +1,6 @@
 // tine lc3: feedback on LC-3 assembly.
 #include "cli/lc3/lc3.h"
+#include "cli/outputs.h"
 
 #include "base/file.h"
 #include "cli/options.h"
@@ -8,7 +9,9 @@
 
 #include <string.h>
 
-static bool write_object(const struct lc3_source *source, const char *out, struct error *error) {
+static bool write_object(const struct lc3_source *source, const struct settings *settings,
+                         struct error *error) {
+  const char *out = settings->out;
   if (source->is_object)
     return fail(error, "%s is already assembled", source->path);
   if (source->segments.count != 1)
@@ -18,8 +21,9 @@ static bool write_object(const struct lc3_source *source, const char *out, struc
   char *path = out ? file_join(out, name) : file_beside(source->path, name);
   byte_vector bytes = {0};
   lc3_write_object(source, source->segments.at, NULL, &bytes);
-  bool written =
-      (!out || file_make_folder(out, error)) && file_write(path, bytes.at, bytes.count, error);
+  bool written = output_check(settings, "--assemble", path, error) &&
+                 (!out || file_make_folder(out, error)) &&
+                 file_write(path, bytes.at, bytes.count, error);
   VECTOR_FREE(bytes);
   free(path);
   free(name);
@@ -30,7 +34,7 @@ static bool write_object(const struct lc3_source *source, const char *out, struc
 static enum exit_status assemble(const struct settings *settings, struct error *error) {
   VECTOR_EACH (path, settings->operands) {
     struct lc3_source *source = lc3_source_load(*path, error);
-    bool written = source && write_object(source, settings->out, error);
+    bool written = source && write_object(source, settings, error);
     lc3_source_free(source);
     if (!written)
       return STATUS_BAD_INPUT;

@@ -6,10 +6,8 @@
 #include "store/folder.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -163,10 +161,8 @@ enum exit_status command_split(const struct settings *settings, struct terminal 
 // A run's results and its waiting states are read at different times, so it must be at rest. The
 // lock keeps it so until this process ends.
 static struct stored_run *open_at_rest(const char *path, struct error *error) {
-  int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0 || flock(folder, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+  if (folder_keep_at_rest(path))
     return open_anywhere(path, error);
-  close(folder);
   fail(error, "%s is still running; wait for it, or stop it", path);
   return NULL;
 }

@@ -13,19 +13,6 @@ static bool check_backend(enum solver_backend backend, struct error *error) {
          fail(error, "the solver %s is not on PATH; install it, or choose another", program);
 }
 
-// `--dump-ir a.c b.c` is what someone writes who takes the option for a flag.
-static bool check_dump(const struct settings *settings, struct error *error) {
-  const char *path = settings->dump_ir;
-  if (!path)
-    return true;
-  bool precious = file_has_suffix(path, ".c");
-  VECTOR_EACH (input, settings->operands)
-    precious |= file_is_same(path, *input);
-  return !precious ||
-         fail(error, "--dump-ir would overwrite %s; give it a file to write, such as after.ll",
-              path);
-}
-
 static bool check_sharing(const struct settings *settings, struct error *error) {
   if (!settings->jobs || settings->jobs > MOST_JOBS)
     return fail(error, "--jobs takes a number from 1 to %d", MOST_JOBS);
@@ -82,6 +69,6 @@ bool session_check_settings(const struct settings *settings, struct error *error
   if (settings->max_length > MOST_LENGTH)
     return fail(error, "--max-length must be under 4M");
   return check_sharing(settings, error) && driver_check_options(&settings->driver, error) &&
-         check_dump(settings, error) && check_backend(settings->explore.solver.backend, error) &&
+         check_backend(settings->explore.solver.backend, error) &&
          check_backend(settings->explore.solver.second_backend, error);
 }

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/options.h"
+#include "cli/outputs.h"
 #include "cli/study/race.h"
 #include "cli/word_file.h"
 #include "report/values.h"
@@ -14,8 +15,6 @@
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
-
-#define SIGNATURE "# Written by tine tune.\n"
 
 enum { MOST_ENTRANTS = 32, MOST_REPEATS = 8, LEAST_FINAL_REPEATS = 3 };
 
@@ -49,12 +48,8 @@ __attribute__((format(printf, 2, 3))) static void say(const struct tuning *tunin
 
 // Found out now, and not when the budget has been spent.
 static bool check_destination(const char *path, struct error *error) {
-  byte_vector contents = {0};
-  bool ours = !file_exists(path) || (file_is_regular(path) && file_read(path, &contents, error) &&
-                                     text_starts_with((const char *)contents.at, SIGNATURE));
-  VECTOR_FREE(contents);
-  if (!ours)
-    return fail(error, "%s was not written by tine tune; name another file with --save", path);
+  if (file_exists(path) && !file_is_regular(path))
+    return fail(error, "%s is not a regular file; name another with --save", path);
   char *folder = file_beside(path, ".");
   bool writable = access(folder, W_OK) == 0;
   free(folder);
@@ -71,11 +66,6 @@ static bool prepare(struct tuning *tuning) {
     return fail(tuning->error, "--max-time must be more than 0");
   if (settings->budget_seconds < settings->trial_seconds)
     return fail(tuning->error, "--budget is less than one run of --max-time");
-  if (settings->config && file_is_same(settings->config, settings->save))
-    return fail(tuning->error,
-                "the options of %s are not saved again, so replacing it would lose them; name "
-                "another file with --save",
-                settings->config);
   if (!check_destination(settings->save, tuning->error) ||
       !laboratory_open(&tuning->laboratory, settings, tuning->error))
     return false;
@@ -220,7 +210,7 @@ static void append_comment(byte_vector *text, const struct race *race,
 static bool hold_final(struct tuning *tuning) {
   struct entrant finalists[2] = {0};
   byte_vector text = {0};
-  text_append_format(&text, SIGNATURE "version %d\n", WORD_FILE_VERSION);
+  text_append_format(&text, TUNE_SIGNATURE "version %d\n", WORD_FILE_VERSION);
   if (tuning->entrants.count && !*tuning->laboratory.stop) {
     uint64_t seed = tuning->race.next_seed;
     finalists[1].candidate = tuning->entrants.at[0].candidate;

@@ -419,7 +419,8 @@ static void read_driven(struct database *database, uint32_t number, struct store
 bool stored_test_read(const struct stored_run *run, uint32_t number, struct stored_test *test,
                       struct error *error) {
   char *name = test_file_name(run->setup.flat, number), *path = file_join(run->path, name);
-  bool read = stored_test_read_bare(path, test, error);
+  bool read = stored_test_read_bare(path, test, error) &&
+              database_check_test(&run->storage->database, number, path, error);
   free(name);
   free(path);
   if (!read)

@@ -3,11 +3,10 @@ import json
 import random
 import re
 import shutil
-import sqlite3
 import unittest
-from contextlib import closing
 from typing import Any
 
+from checksums import rewrite
 from support import HEADERS, TineTest
 
 HELPERS = """static void *xmalloc(size_t n) { void *p = malloc(n); if (!p) exit(2); return p; }
@@ -183,8 +182,7 @@ class Baselines(CauseTest):
 
     def test_a_baseline_without_causes_stands_for_all_on_its_lines(self) -> None:
         self.tine("run", self.cases(["get16(a + 7)"]), "--out=old", status=1)
-        with closing(sqlite3.connect(self.folder / "old/run.db")) as database:
-            database.execute("DROP TABLE causes")
+        rewrite(self.folder / "old", "DROP TABLE causes")
         self.tine("run", self.cases(["get16(a + 7)", "get16(b + 7)"]), "--baseline=old")
         self.tine("run", self.cases(["get16(a + 7)", "own(4)"]), "--baseline=old", status=1)
 

@@ -1,10 +1,9 @@
 """`tine replay` agrees with true predictions, catches false ones, and keeps tests off the host."""
 import os
 import shutil
-import sqlite3
 import unittest
-from contextlib import closing
 
+from checksums import rewrite
 from support import BUILD, DIVIDES, EXPLODES, SPINS, THREE_PATHS, TineTest
 
 FIRST_TEST = "tine-last/tests/test000001.ktest"
@@ -14,8 +13,7 @@ READS_UNSET = 'int unset;\nif (unset) puts("set");'
 
 class Replay(TineTest):
     def falsify(self, statement: str) -> None:
-        with closing(sqlite3.connect(self.folder / "tine-last/run.db")) as database, database:
-            database.execute(statement)
+        rewrite(self.folder / "tine-last", statement)
 
     def build_native(self, body: str) -> str:
         self.clang(self.program(body, "native.c"), BUILD / "libtine-replay.a", "-o", "native")

@@ -1,10 +1,9 @@
 """--reuse repeats little of an earlier run's work, and finds what a fresh run finds."""
-import sqlite3
 import sys
 import unittest
-from contextlib import closing
 from pathlib import Path
 
+from checksums import rewrite
 from support import TINE, TineTest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -114,9 +113,8 @@ return sum;""")
         """That is what a reader sees of a run that is still going."""
         self.write("a.c", REPEAT)
         self.explore("first", "--tests=none")
-        with closing(sqlite3.connect(self.folder / "first/run.db")) as database:
-            database.executescript("DELETE FROM frames; DELETE FROM notes; DELETE FROM findings;"
-                                   "DELETE FROM tests")
+        rewrite(self.folder / "first",
+                "DELETE FROM frames; DELETE FROM notes; DELETE FROM findings; DELETE FROM tests")
         self.explore("second", "--tests=none", "--reuse=first")
 
     def test_a_larger_bound_goes_further(self):

@@ -12,6 +12,7 @@ import unittest
 from contextlib import closing
 from pathlib import Path
 
+from checksums import rewrite, rewrite_journal_list
 from support import BUILD, DIVIDES, HARD_QUERY, THREE_PATHS, TINE, TineTest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -188,8 +189,7 @@ return 0;""")
                                          " WHERE name = 'standing'",
                                          "INSERT INTO tests(number) VALUES(4000000000)"]):
             self.tine("run", self.program(HARD_QUERY), "--max-instructions=1", f"--out={number}")
-            with closing(sqlite3.connect(self.folder / f"{number}/run.db")) as database:
-                database.executescript(change)
+            rewrite(self.folder / str(number), change)
             self.assertIn("is damaged", self.tine("resume", str(number), status=2))
 
     def test_a_damaged_journal_is_refused(self):
@@ -207,8 +207,10 @@ return 0;""")
         journal = self.folder / "split/shards/1/frontier/1.log"
         whole = journal.read_bytes()
         journal.write_bytes(whole[:1] + bytes([whole[1] & 0xf0 | 7]) + whole[2:])  # another kind
+        rewrite_journal_list(self.folder / "split/shards/1")
         self.assertIn("damaged", self.tine("resume", "split/shards/1", "--jobs=2", status=3))
         journal.write_bytes(whole)
+        rewrite_journal_list(self.folder / "split/shards/1")
         for shard in 1, 2:
             self.tine("resume", f"split/shards/{shard}")
         self.tine("merge", "split", "--require-safe")
@@ -225,8 +227,7 @@ return 0;""")
         self.tine("split", self.program(THREE_PATHS), "--exact", "--shards=2", "--depth=1",
                   "--out=split")
         self.tine("resume", "split/shards/1")
-        with closing(sqlite3.connect(self.folder / "split/shards/2/run.db")) as database:
-            database.executescript("DELETE FROM kept")
+        rewrite(self.folder / "split/shards/2", "DELETE FROM kept")
         self.tine("merge", "split", "--require-safe", "--out=out", status=4)
         self.tine("resume", "out", "--require-safe")
         self.assertEqual(self.summary("out")["paths"], 3)
@@ -243,9 +244,9 @@ return 0;""")
 
     def test_a_running_shard_is_not_merged(self):
         self.tine("split", self.program(THREE_PATHS), "--shards=1", "--out=split")
-        folder = os.open(self.folder / "split/shards/1", os.O_RDONLY)
-        self.addCleanup(os.close, folder)
-        fcntl.flock(folder, fcntl.LOCK_EX)
+        lock = os.open(self.folder / "split/shards/1/run.lock", os.O_RDWR)
+        self.addCleanup(os.close, lock)
+        fcntl.flock(lock, fcntl.LOCK_EX)
         self.assertIn("shards/1 is still running", self.tine("merge", "split", status=2))
 
     def test_more_shards_than_the_usual_limit_on_files(self):

@@ -96,9 +96,9 @@ class Tune(TineTest):
         for words, cause in {
             "": "no input",
             "broken.ll": "broken.ll",
-            "a.c --save a.c": "was not written by tine tune",
+            "a.c --save a.c": "would overwrite a.c",
             "a.c --save nowhere/c": "cannot write nowhere/c",
-            "a.c --config best --save ./best": "would lose them",
+            "a.c --config best --save ./best": "would overwrite ./best",
             "a.c --out x": "keeps no runs",
             "a.c --serch dfs": "did you mean '--search'?",
             "a.c --budget 1s": "less than one run",

@@ -10,6 +10,7 @@
 #include <math.h>
 #include <string.h>
 #include <sys/file.h>
+#include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -129,7 +130,8 @@ bool journal_append(struct journal *journal, uint64_t key, const struct journal_
   json_object_set_new(line, "command", summary_string(command));
   set_result(line, &entry->measurement);
   bool written = json_dumpf(line, journal->file, JSON_REAL_PRECISION(15)) == 0 &&
-                 fputc('\n', journal->file) != EOF && fflush(journal->file) == 0;
+                 fputc('\n', journal->file) != EOF && fflush(journal->file) == 0 &&
+                 fsync(fileno(journal->file)) == 0; // so closing has nothing left to fail at
   json_decref(line);
   return written || fail(error, "cannot write %s: %s", journal->path, strerror(errno));
 }

@@ -164,6 +164,10 @@ bool shard_write(const struct stored_run *split, struct run_writer *writer, uint
   byte_vector bytes = {0};
   frontier_init(&frontier, run_writer_path(writer));
   bool is_written = deal_stored(split, shard, split->setup.shards, &frontier, error);
+  if (!is_written) { // with a checkpoint and no states, the shard would pass for finished
+    frontier_free(&frontier);
+    return false;
+  }
   frontier_put(&frontier, &bytes);
   run_writer_keep(writer, KEPT_JOURNALS, &bytes, true);
   bytes.count = 0;
@@ -173,7 +177,7 @@ bool shard_write(const struct stored_run *split, struct run_writer *writer, uint
   run_writer_flush(writer);
   frontier_free(&frontier);
   VECTOR_FREE(bytes);
-  return is_written && run_writer_check(writer, error);
+  return run_writer_check(writer, error);
 }
 
 // A shard that was never given its states counts as missing.

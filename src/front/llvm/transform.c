@@ -51,17 +51,9 @@ static bool prepare(LLVMModuleRef module, const struct front_options *options, c
   return ok;
 }
 
-// In place, unlike file_write, since the user may name a pipe or /dev/stdout.
-static bool write_bytes(const char *path, const char *bytes, size_t count, struct error *error) {
-  FILE *file = fopen(path, "we");
-  bool written = file && fwrite(bytes, 1, count, file) == count;
-  bool closed = file && fclose(file) == 0;
-  return (written && closed) || fail(error, "cannot write %s: %s", path, strerror(errno));
-}
-
 static bool write_bitcode(LLVMModuleRef module, const char *path, struct error *error) {
   LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
-  bool ok = write_bytes(path, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), error);
+  bool ok = file_write_named(path, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer), error);
   LLVMDisposeMemoryBuffer(buffer);
   return ok;
 }
@@ -70,7 +62,7 @@ static bool write_module(LLVMModuleRef module, const char *path, struct error *e
   if (file_has_suffix(path, ".bc"))
     return write_bitcode(module, path, error);
   char *text = LLVMPrintModuleToString(module);
-  bool ok = write_bytes(path, text, strlen(text), error);
+  bool ok = file_write_named(path, text, strlen(text), error);
   LLVMDisposeMessage(text);
   return ok;
 }

@@ -185,11 +185,10 @@ bool elf_claim_section(const char *path, const char *from, const char *to, struc
       ok && elf_open(&elf, (struct span){bytes.at, bytes.count}) ? next_section(&elf, 0, from) : 0;
   if (section) {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    ok = (descriptor >= 0 && write_name(descriptor, &elf, section, to) &&
-          write_retained(descriptor, &elf, section)) ||
+    ok = (descriptor >= 0 &&
+          file_close(descriptor, write_name(descriptor, &elf, section, to) &&
+                                     write_retained(descriptor, &elf, section))) ||
          fail(error, "cannot write %s: %s", path, strerror(errno));
-    if (descriptor >= 0)
-      close(descriptor);
   }
   VECTOR_FREE(bytes);
   return ok;
