@@ -1,8 +1,8 @@
 // tine replay: runs tests natively in batches, and says whether each did what was predicted.
-#include "base/file.h"
 #include "base/text.h"
 #include "cli/replay/replayer.h"
 #include "cli/replay/results.h"
+#include "cli/run_files.h"
 #include "cli/signals.h"
 #include "report/diagnostic.h"
 
@@ -135,14 +135,18 @@ static enum exit_status debug_one(struct replayer *replayer, struct error *error
   return ran ? STATUS_CLEAN : STATUS_BAD_INPUT;
 }
 
+// A program that --native names stands in for the run's own.
 static void warn_of_changes(const struct replayer *replayer, struct terminal *messages) {
-  const char *changed =
-      replayer->settings->native ? NULL : stored_run_changed_input(replayer->subject.run);
-  if (!changed || !file_exists(changed))
+  static const char consequence[] = "so its predictions may not hold";
+  const struct stored_run *run = replayer->subject.run;
+  if (!run)
     return;
-  char *text = xformat("%s has changed since the run, so its predictions may not hold", changed);
-  terminal_message(messages, STYLE_CAUTION, "warning", text);
-  free(text);
+  if (!replayer->settings->native) {
+    run_files_tell_place(run, messages);
+    run_files_warn(run, DEPENDENCY_PROGRAM, consequence, messages);
+  }
+  for (enum dependency_role role = DEPENDENCY_LIBRARY; role <= DEPENDENCY_PROPERTY; role++)
+    run_files_warn(run, role, consequence, messages);
 }
 
 enum exit_status command_replay(const struct settings *settings, struct terminal *messages,

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "cli/options.h"
 #include "cli/run.h"
+#include "cli/run_files.h"
 #include "report/values.h"
 #include "store/folder.h"
 
@@ -51,6 +52,7 @@ static enum exit_status run_again(const struct stored_run *stored, const struct 
     terminal_message(messages, STYLE_STRONG, "note",
                      "another version of Tine made this run, with other checks; its tests and "
                      "findings are kept, and the search starts again");
+  run_files_tell_place(stored, messages);
   if (parse_again(stored, typed, &settings, error)) {
     sequel->home = file_is_same(".", stored->setup.directory) ? NULL : file_absolute("");
     if (chdir(stored->setup.directory) != 0)

@@ -1,6 +1,7 @@
 // Describes a run, and gives it a new folder or the one that it is resumed in.
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/options.h"
 #include "cli/session.h"
 #include "protocol.h"
@@ -15,6 +16,67 @@ static const struct stored_run *earlier_run(const struct session *session) {
   return !sequel ? NULL : sequel->resumed ? sequel->resumed : sequel->split;
 }
 
+struct folder_move session_move(const struct session *session) {
+  const struct stored_run *earlier = earlier_run(session);
+  return earlier ? earlier->setup.moved : (struct folder_move){0};
+}
+
+static bool refuse_change(const struct stored_run *earlier, const char *change,
+                          struct error *error) {
+  return fail(error,
+              "%s since %s was started; to build on that run, start a new one with '--reuse %s'",
+              change, earlier->path, earlier->path);
+}
+
+static bool check_role(const struct stored_run *earlier, enum dependency_role role,
+                       struct error *error) {
+  char *change = stored_run_change(earlier, role);
+  bool is_same = !change || refuse_change(earlier, change, error);
+  free(change);
+  return is_same;
+}
+
+// The program is judged by its digest, since a comment may change. Seeds only steer the search.
+static bool check_files_of(const struct stored_run *earlier, struct error *error) {
+  for (enum dependency_role role = 0; role < DEPENDENCY_ROLE_COUNT; role++)
+    if (role != DEPENDENCY_PROGRAM && role != DEPENDENCY_SEED && !check_role(earlier, role, error))
+      return false;
+  return true;
+}
+
+// Shards have their split's list of files. If it has none, each made its own when it was resumed.
+bool session_check_files(const struct session *session, struct error *error) {
+  const struct stored_run *earlier = earlier_run(session);
+  if (!earlier)
+    return true;
+  struct stored_run *const *shards = session->sequel->shards;
+  for (uint32_t i = 0; shards && !earlier->setup.dependencies.count && i < earlier->setup.shards;
+       i++)
+    if (shards[i] &&
+        !(check_files_of(shards[i], error) && check_role(shards[i], DEPENDENCY_PROGRAM, error)))
+      return false;
+  run_files_warn(earlier, DEPENDENCY_SEED,
+                 "which can change the search but not a complete run's verdict", session->terminal);
+  return check_files_of(earlier, error);
+}
+
+// What was compiled before the move still names its sources where they were.
+static void relocate_locations(struct program *program, struct folder_move moved) {
+  VECTOR_EACH (location, program->locations) {
+    location->file = names_adopt(&program->names, relocate_path(moved, location->file));
+    location->directory = names_adopt(&program->names, relocate_path(moved, location->directory));
+  }
+}
+
+// The longest seed may have set it, and the finished paths hold only for that length.
+static void keep_max_length(const struct stored_run *earlier, struct corpus *corpus) {
+  static const char prefix[] = "-max_len=";
+  const string_vector *arguments = &earlier->setup.arguments;
+  if (corpus->is_fuzz_target && arguments->count &&
+      text_starts_with(VECTOR_LAST(*arguments), prefix))
+    corpus->max_length = strtoull(VECTOR_LAST(*arguments) + strlen(prefix), NULL, 10);
+}
+
 bool session_check_unchanged(struct session *session, struct error *error) {
   const struct stored_run *earlier = earlier_run(session);
   if (!session->program)
@@ -22,14 +84,42 @@ bool session_check_unchanged(struct session *session, struct error *error) {
   if (session->watcher || session->settings->lazy.count)
     return true;
   program_digest(session->program, &session->digests);
-  return !earlier || !earlier->setup.program_digest ||
-         (stored_run_is_outdated(earlier)
-              ? !stored_run_changed_input(earlier)
-              : earlier->setup.program_digest == session->digests.whole) ||
-         fail(error,
-              "the program has changed since %s was started; to build on that run, start a new one "
-              "with '--reuse %s'",
-              earlier->path, earlier->path);
+  if (!earlier)
+    return true;
+  if (earlier->setup.moved.from)
+    relocate_locations(session->program, earlier->setup.moved);
+  keep_max_length(earlier, &session->corpus);
+  if (!earlier->setup.program_digest)
+    return true;
+  if (stored_run_is_outdated(earlier))
+    return check_role(earlier, DEPENDENCY_PROGRAM, error);
+  return earlier->setup.program_digest == session->digests.whole ||
+         (check_role(earlier, DEPENDENCY_PROGRAM, error) &&
+          refuse_change(earlier, "the program has changed", error));
+}
+
+static void tell_count(byte_vector *text, uint64_t count, const char *noun, const char *verb) {
+  text_append_format(text, "%s%" PRIu64 " %s%s %s", text->count ? ", " : "", count, noun,
+                     count == 1 ? "" : "s", verb);
+}
+
+void session_tell_reuse(const struct session *session, const struct run_result *result) {
+  if (!session->reused || session->settings->quiet)
+    return;
+  const struct counters *counters = &result->totals.counters;
+  byte_vector text = {0};
+  tell_count(&text, counters->tests_rerun, "test", "rerun");
+  tell_count(&text, counters->stages[STAGE_MEMO].answers, "answer", "taken");
+  tell_count(&text, counters->skipped, "finished subtree", "skipped");
+  terminal_line(session->terminal, STYLE_PLAIN, "  reused from %s: %s", session->settings->reuse,
+                (const char *)text.at);
+  VECTOR_FREE(text);
+  for (enum dependency_role role = 0; role < DEPENDENCY_ROLE_COUNT; role++) {
+    char *change = stored_run_change(session->reused, role);
+    if (change)
+      terminal_line(session->terminal, STYLE_PLAIN, "    since that run, %s", change);
+    free(change);
+  }
 }
 
 static struct run_writer *reopen_folder(struct session *session, struct error *error) {
@@ -99,6 +189,7 @@ bool session_create_folder(struct session *session, struct error *error) {
       .driver_options = session->driven.options,
       .entry = session->has_idle_main ? REPLAY_FUZZ_MAIN : settings->entry,
       .baseline = settings->baseline,
+      .reused = settings->reuse,
       .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,
       .no_profile = settings->explore.no_profile,
@@ -109,14 +200,20 @@ bool session_create_folder(struct session *session, struct error *error) {
       .shards = (uint32_t)settings->shards,
       .split = settings->shards ? digest_add(clock_nanoseconds(), (uint64_t)getpid()) | 1 : 0,
       .unchecked = settings->explore.unchecked};
-  if (!session->watcher && !settings->lazy.count)
-    setup->command = options_lasting(settings);
+  setup->command = options_lasting(settings);
   pin_last_run(session);
+  run_files_list(&session->included, setup->command, &setup->dependencies, &session->names);
+  if (session->watcher || settings->lazy.count)
+    VECTOR_FREE(setup->command);
   VECTOR_EACH (rule, session->suppressions.rules)
     setup->suppressed |= rule->kinds;
   for (size_t i = 0; i < settings->operands.count; i++)
     VECTOR_PUSH(setup->inputs, file_absolute(settings->operands.at[i]));
-  VECTOR_PUSH(setup->arguments, settings->operands.at[0]);
+  // The program's name is data to it, and so stays the same when the project moves.
+  const struct stored_run *earlier = earlier_run(session);
+  VECTOR_PUSH(setup->arguments, earlier && earlier->setup.arguments.count
+                                    ? earlier->setup.arguments.at[0]
+                                    : settings->operands.at[0]);
   for (size_t i = 0; i < settings->program_arguments.count; i++)
     VECTOR_PUSH(setup->arguments, settings->program_arguments.at[i]);
   struct corpus *corpus = &session->corpus;

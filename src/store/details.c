@@ -36,7 +36,7 @@ static enum activity activity_named(const char *name) {
 static void read_profile(struct run_storage *storage, struct run_details *details) {
   struct database *database = &storage->database;
   for (struct row row = select_all(database, "places"); row_next(&row);) {
-    struct place place = read_place(&row, &storage->names);
+    struct place place = read_place(&row, storage);
     VECTOR_PUSH(details->places, (struct stack_entry){place, row_number(&row) != 0});
   }
   for (struct row row = select_all(database, "calls"); row_next(&row);) {
@@ -88,8 +88,8 @@ static void read_coverage(struct run_storage *storage, struct run_details *detai
   struct database *database = &storage->database;
   struct names *names = &storage->names;
   for (struct row row = select_all(database, "lines"); row_next(&row);) {
-    struct line_record line = {.file = read_text(&row, names)};
-    line.directory = read_text(&row, names);
+    struct line_record line = {.file = read_path(&row, storage)};
+    line.directory = read_path(&row, storage);
     line.line = (uint32_t)row_number(&row);
     line.reach = read_reach(&row);
     line.function = read_text(&row, names);
@@ -105,8 +105,8 @@ static void read_coverage(struct run_storage *storage, struct run_details *detai
     VECTOR_PUSH(details->branches, branch);
   }
   for (struct row row = select_all(database, "sources"); row_next(&row);) {
-    struct source_record source = {.file = read_text(&row, names)};
-    source.directory = read_text(&row, names);
+    struct source_record source = {.file = read_path(&row, storage)};
+    source.directory = read_path(&row, storage);
     source.hash = row_number(&row);
     VECTOR_PUSH(details->sources, source);
   }

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/lc3_issues.h"
 #include "base/text.h"
-#include "store/source.h"
+#include "store/dependencies.h"
 #include "store/storage.h"
 
 #include <string.h>
@@ -19,10 +19,14 @@ const char *read_text(struct row *row, struct names *names) {
   return text ? text : "";
 }
 
-struct place read_place(struct row *row, struct names *names) {
-  struct place place = {.file = read_text(row, names)};
-  place.directory = read_text(row, names);
-  place.function = read_text(row, names);
+const char *read_path(struct row *row, struct run_storage *storage) {
+  return relocated(storage, read_text(row, &storage->names));
+}
+
+struct place read_place(struct row *row, struct run_storage *storage) {
+  struct place place = {.file = read_path(row, storage)};
+  place.directory = read_path(row, storage);
+  place.function = read_text(row, &storage->names);
   place.line = (uint32_t)row_number(row);
   place.column = (uint32_t)row_number(row);
   return place;
@@ -32,6 +36,17 @@ static void refuse_name(struct database *database, const char *what, const char 
   database->failed = true;
   fail(&database->cause, "%s has the unknown %s '%s'; use a newer Tine", database->path, what,
        name);
+}
+
+static void read_dependency(struct run_storage *storage, const char *text,
+                            struct run_setup *setup) {
+  struct dependency file;
+  if (!dependency_parse(text, &file)) {
+    refuse_name(&storage->database, "dependency", text);
+    return;
+  }
+  file.path = names_intern(&storage->names, file.path);
+  VECTOR_PUSH(setup->dependencies, file);
 }
 
 static void read_setup(struct run_storage *storage, struct run_setup *setup) {
@@ -84,6 +99,12 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       VECTOR_PUSH(setup->native_libraries, value);
     else if (strcmp(name, "native_library_hash") == 0)
       VECTOR_PUSH(storage->library_hashes, strtoull(value, NULL, 16));
+    else if (strcmp(name, "dependency") == 0)
+      read_dependency(storage, value, setup);
+    else if (strcmp(name, "moved_from") == 0 && *value)
+      VECTOR_PUSH(storage->earlier_moves, (struct folder_move){value, value});
+    else if (strcmp(name, "moved_to") == 0 && *value && storage->earlier_moves.count)
+      VECTOR_LAST(storage->earlier_moves).to = value;
     else if (strcmp(name, "unchecked") == 0 && finding_kind_named(value, &kind))
       setup->unchecked |= (finding_set)1 << kind;
     else if (strcmp(name, "suppressed") == 0 && finding_kind_named(value, &kind))
@@ -103,7 +124,7 @@ static void read_stack_and_notes(struct run_storage *storage, size_t number,
                               "SELECT * FROM frames WHERE finding = ? ORDER BY rowid", number);
   while (row_next(&row)) {
     row_number(&row);
-    struct place place = read_place(&row, &storage->names);
+    struct place place = read_place(&row, storage);
     VECTOR_PUSH(stack, (struct stack_entry){place, row_number(&row) != 0});
   }
   finding->stack = stack.at;
@@ -114,7 +135,7 @@ static void read_stack_and_notes(struct run_storage *storage, size_t number,
                    number);
   while (row_next(&row)) {
     row_number(&row);
-    struct place place = read_place(&row, &storage->names);
+    struct place place = read_place(&row, storage);
     VECTOR_PUSH(notes, (struct note){read_text(&row, &storage->names), place});
   }
   finding->notes = notes.at;
@@ -131,7 +152,7 @@ static void read_findings(struct stored_run *run) {
     const char *kind = read_text(&row, names);
     if (!finding_kind_named(kind, &record->kind) && !lc3_finding_named(kind, &record->kind))
       refuse_name(row.database, "kind of finding", kind);
-    record->place = read_place(&row, names);
+    record->place = read_place(&row, run->storage);
     record->message = read_text(&row, names);
     record->conditional = row_number(&row);
     record->unconfirmable = read_optional(&row, names);
@@ -147,14 +168,14 @@ static void read_cause(struct stored_run *run, struct row *row) {
   struct names *names = &run->storage->names;
   uint64_t number = row_number(row);
   bool is_folded = row_number(row);
-  struct place place = read_place(row, names);
+  struct place place = read_place(row, run->storage);
   const char *source = read_text(row, names);
   struct cause_record cause = {.key = row_number(row)};
   cause.group = row_number(row);
   cause.room = (uint32_t)row_number(row);
   cause.fingerprint = read_text(row, names);
   cause.note.text = read_text(row, names);
-  cause.note.place = read_place(row, names);
+  cause.note.place = read_place(row, run->storage);
   if (number - 1 >= run->findings.count)
     return;
   struct stored_finding *finding = &run->findings.at[number - 1];
@@ -192,7 +213,7 @@ static void read_losses(struct run_storage *storage) {
     if (!loss_reason_named(reason, &loss.reason))
       refuse_name(row.database, "reason", reason);
     loss.detail = read_text(&row, &storage->names);
-    loss.place = read_place(&row, &storage->names);
+    loss.place = read_place(&row, storage);
     loss.count = row_number(&row);
     VECTOR_PUSH(storage->losses, loss);
   }
@@ -273,6 +294,7 @@ struct stored_run *stored_run_open(const char *path, struct error *error) {
   database_open(database, path);
   database_execute(database, "BEGIN");
   read_setup(run->storage, &run->setup);
+  project_find(run);
   read_findings(run);
   read_causes(run);
   read_result(run);
@@ -301,6 +323,9 @@ void stored_run_free(struct stored_run *run) {
   VECTOR_FREE(run->setup.driver_options);
   VECTOR_FREE(run->setup.host_folders);
   VECTOR_FREE(run->setup.native_libraries);
+  VECTOR_FREE(run->setup.dependencies);
+  VECTOR_FREE(run->storage->files);
+  VECTOR_FREE(run->storage->earlier_moves);
   VECTOR_FREE(run->storage->library_hashes);
   database_close(&run->storage->database);
   names_free(&run->storage->names);
@@ -322,17 +347,6 @@ bool stored_run_kept(const struct stored_run *run, enum kept kept, byte_vector *
   }
   free(sql);
   return database_check(database, error);
-}
-
-const char *stored_run_changed_input(const struct stored_run *run) {
-  for (size_t i = 0; i < run->setup.inputs.count; i++)
-    if (source_hash(run->setup.inputs.at[i]) != run->storage->input_hashes.at[i])
-      return run->setup.inputs.at[i];
-  for (size_t i = 0;
-       i < run->setup.native_libraries.count && i < run->storage->library_hashes.count; i++)
-    if (source_hash(run->setup.native_libraries.at[i]) != run->storage->library_hashes.at[i])
-      return run->setup.native_libraries.at[i];
-  return NULL;
 }
 
 // The folder before `name` in `path`, if the path ends so and that is a run folder.

@@ -1,4 +1,5 @@
-// Reads a run folder, which may be finished, still being written, or left by a killed run.
+// Reads a run folder, which may be finished, still being written, or left by a killed run. If its
+// project has moved, every path is given as it is now.
 #pragma once
 #include "base/error.h"
 #include "store/ktest.h"
@@ -26,6 +27,8 @@ struct stored_run {
   uint32_t test_count;
   bool finished; // if not, `result` has only the counts of tests and findings
   struct run_result result;
+  // NULL, or a file near the user that differs, so that a project further away was taken.
+  const char *passed_over;
   struct run_storage *storage;
 };
 
@@ -48,9 +51,6 @@ static inline bool stored_run_is_outdated(const struct stored_run *run) {
 // Replaces `bytes` with all that the run has kept under that name.
 bool stored_run_kept(const struct stored_run *run, enum kept kept, byte_vector *bytes,
                      struct error *error);
-
-// The first input or native library whose contents are not what the run saw, or NULL.
-const char *stored_run_changed_input(const struct stored_run *run);
 
 // If `path` is a test in a run folder, that folder, for the caller to free; otherwise NULL.
 char *stored_test_folder(const char *path, uint32_t *number);

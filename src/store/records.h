@@ -2,6 +2,7 @@
 #pragma once
 #include "base/costs.h"
 #include "base/counters.h"
+#include "base/folder_move.h"
 #include "base/outcomes.h"
 #include "base/vector.h"
 
@@ -190,6 +191,34 @@ struct run_result {
 // earlier revision finished then prove nothing, and its waiting states may mean something else.
 enum { ENGINE_REVISION = 2 };
 
+// What a file is to a run. X(NAME, name, how a message introduces it)
+#define DEPENDENCY_ROLES(X)                                \
+  X(PROGRAM, "program", "")                                \
+  X(LIBRARY, "library", "the library ")                    \
+  X(HOST_FILE, "host", "the host file ")                   \
+  X(SUPPRESSIONS, "suppressions", "the suppression file ") \
+  X(PROPERTY, "property", "the property file ")            \
+  X(BASELINE, "baseline", "the baseline ")                 \
+  X(SEED, "seed", "the seed ")
+
+enum dependency_role {
+#define X(NAME, name, noun) DEPENDENCY_##NAME,
+  DEPENDENCY_ROLES(X)
+#undef X
+      DEPENDENCY_ROLE_COUNT
+};
+
+// A file, a folder that was named, or something below such a folder.
+enum dependency_form { DEPENDENCY_FILE, DEPENDENCY_FOLDER, DEPENDENCY_ENTRY };
+
+struct dependency {
+  enum dependency_role role;
+  const char *path; // absolute
+  uint64_t hash;
+  enum dependency_form form;
+};
+typedef VECTOR(struct dependency) dependency_vector;
+
 // What was run: enough to build the same program natively and start it the same way.
 struct run_setup {
   const char *directory;          // where the command ran; the compiler's flags are relative to it
@@ -215,6 +244,10 @@ struct run_setup {
   uint64_t program_digest; // 0 if it was not loaded
   uint64_t split;          // names the split that it is, or that it is a shard of; or 0
   uint32_t shard, shards;  // from 1; `shard` is 0 for the split itself
+  // The files that its results depend on.
+  dependency_vector dependencies;
+  struct folder_move moved; // from where the project first was to where it is now
+  const char *reused;       // the run that --reuse named, or NULL; only in summary.json
 };
 
 // What a run keeps for `tine resume`, `tine merge` and --reuse. X(NAME, name)

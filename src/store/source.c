@@ -39,10 +39,13 @@ void source_append_squeezed(byte_vector *text, const char *line) {
       text_append(text, line, 1);
 }
 
+uint64_t source_hash_bytes(const void *bytes, size_t count) { return XXH64(bytes, count, 0); }
+
 uint64_t source_hash(const char *path) {
   byte_vector contents = {0};
-  uint64_t hash =
-      read_regular_file(path, &contents) && contents.at ? XXH64(contents.at, contents.count, 0) : 0;
+  uint64_t hash = read_regular_file(path, &contents) && contents.at
+                      ? source_hash_bytes(contents.at, contents.count)
+                      : 0;
   VECTOR_FREE(contents);
   return hash;
 }

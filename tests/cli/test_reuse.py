@@ -55,6 +55,18 @@ class Reuse(TineTest):
             for key in ("verdict", "complete", "paths", "coverage"):
                 self.assertEqual(second[key], first[key])
 
+    def test_it_says_what_it_reused(self):
+        self.write("a.c", COMMANDS)
+        first = self.explore("first", "--exact")
+        self.assertNotIn("reuse", first)
+        for tests, key in ("new", "subtrees_skipped"), ("all", "answers_taken"):
+            said = self.tine("run", "a.c", "--exact", "--reuse=first", f"--tests={tests}", status=1)
+            reuse = self.summary()["reuse"]
+            self.assertGreater(reuse[key], 0)
+            self.assertEqual(reuse["tests_rerun"], first["tests"] if tests == "new" else 0)
+            self.assertRegex(said, "reused from first: {tests_rerun} tests rerun, {answers_taken} "
+                             "answers? taken, {subtrees_skipped} finished".format(**reuse))
+
     def test_an_edited_leaf_costs_a_fraction(self):
         self.write("a.c", COMMANDS)
         first = self.explore("first", "--exact")

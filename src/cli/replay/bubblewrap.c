@@ -26,11 +26,6 @@ static void add_words(struct sandbox *sandbox, const char *const *words) {
     VECTOR_PUSH(sandbox->command, names_intern(&sandbox->names, *words));
 }
 
-bool path_is_within(const char *path, const char *folder) {
-  size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-  return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
-}
-
 static bool is_within_any(const char *path, const char *const *folders, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (path_is_within(path, folders[i]))

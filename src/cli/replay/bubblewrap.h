@@ -1,5 +1,6 @@
 // The command line that puts the runner in bubblewrap.
 #pragma once
+#include "base/folder_move.h"
 #include "cli/replay/sandbox.h"
 
 // Sets the sandbox's `command`, without a closing NULL, and its `inside`.
@@ -7,6 +8,3 @@ bool bubblewrap_prepare(struct sandbox *sandbox, const struct sandbox_options *o
                         struct error *error);
 // Appends the encoded links of /dev, which a job may remove, and so each job gets anew.
 void bubblewrap_add_links(byte_vector *shared_files);
-
-// Whether `path` is `folder` or lies in it. Both are absolute, with no ".", ".." or doubled slash.
-bool path_is_within(const char *path, const char *folder);

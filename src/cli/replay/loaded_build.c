@@ -66,6 +66,7 @@ bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
       .directory = file_is_folder(setup->directory) ? setup->directory : NULL,
       .include_folder = include,
       .entry = setup->entry,
+      .moved = setup->moved,
       .keeps_sanitizers = sanitizers && sanitizers == builder->chosen_sanitizers,
       .driver = setup->driver_options.count ? &driver : NULL,
       .stop = builder->sandbox->stop};

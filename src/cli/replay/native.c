@@ -87,7 +87,7 @@ static bool import(struct native *native, const struct sandbox *sandbox, const c
     elf_find_dynamic_strings(span_of(&contents), DT_NEEDED, &needed);
   }
   VECTOR_EACH (each, needed) {
-    char *library = library_find(path, span_of(&contents), *each);
+    char *library = library_find(path, span_of(&contents), *each, native->moved);
     imported = imported && (!library || import_library(native, sandbox, library, *each, error));
     free(library);
   }
@@ -156,6 +156,8 @@ bool native_import_libraries(struct native *native, const string_vector *paths,
 
 bool native_import(struct native *native, const struct run_setup *setup,
                    const struct sandbox *sandbox, struct error *error) {
+  if (setup)
+    native->moved = setup->moved;
   bool imported =
       (!setup || native_import_libraries(native, &setup->native_libraries, sandbox, error)) &&
       (!native->path || import(native, sandbox, native->path, NATIVE_PROGRAM, error));

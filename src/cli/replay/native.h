@@ -1,5 +1,6 @@
 // A program that is replayed as it stands, and what it was linked with.
 #pragma once
+#include "base/folder_move.h"
 #include "cli/replay/sandbox.h"
 
 #define NATIVE_PROGRAM "native" // its name in the sandbox
@@ -8,6 +9,7 @@ struct native {
   const char *path; // NULL if replay builds the program
   bool has_replay_library, has_sanitizer, has_libfuzzer, has_gcov;
   bool has_libraries; // shared ones, which are beside it in the sandbox
+  struct folder_move moved;
 };
 
 // The linked program that is the run's one input, shared libraries apart; otherwise NULL.

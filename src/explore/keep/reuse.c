@@ -45,6 +45,7 @@ static bool rerun_tests(struct run *run, const struct stored_run *stored, struct
     path_freeze(run->solver, &state->path);
     if (is_read)
       run_trial(run, state, LEAST_TRIAL);
+    run->recorder.totals.counters.tests_rerun += is_read;
     exec_release(run->exec, state);
     VECTOR_FREE(seed.inputs.values);
     stored_test_free(&test);
