@@ -27,6 +27,14 @@ const char *relocated(struct run_storage *storage, const char *path) {
   return now;
 }
 
+void stored_run_relocate(const struct stored_run *run, struct place *place) {
+  if (!run)
+    return;
+  struct run_storage *storage = run->storage;
+  place->file = relocated(storage, names_intern(&storage->names, place->file));
+  place->directory = relocated(storage, names_intern(&storage->names, place->directory));
+}
+
 // A relative input stays beside the directory of the command, so the two move together.
 static void suggest_below(const struct stored_run *run, const char *base, move_vector *found) {
   const struct run_setup *setup = &run->setup;

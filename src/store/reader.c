@@ -49,6 +49,16 @@ static void read_dependency(struct run_storage *storage, const char *text,
   VECTOR_PUSH(setup->dependencies, file);
 }
 
+static void read_project_row(struct run_storage *storage, const char *name, const char *value,
+                             struct run_setup *setup) {
+  if (strcmp(name, "dependency") == 0)
+    read_dependency(storage, value, setup);
+  else if (strcmp(name, "moved_from") == 0 && *value)
+    VECTOR_PUSH(storage->earlier_moves, (struct folder_move){value, value});
+  else if (strcmp(name, "moved_to") == 0 && *value && storage->earlier_moves.count)
+    VECTOR_LAST(storage->earlier_moves).to = value;
+}
+
 static void read_setup(struct run_storage *storage, struct run_setup *setup) {
   setup->directory = "";
   struct row row = row_select(&storage->database, "SELECT * FROM setup ORDER BY rowid", 0);
@@ -99,16 +109,12 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       VECTOR_PUSH(setup->native_libraries, value);
     else if (strcmp(name, "native_library_hash") == 0)
       VECTOR_PUSH(storage->library_hashes, strtoull(value, NULL, 16));
-    else if (strcmp(name, "dependency") == 0)
-      read_dependency(storage, value, setup);
-    else if (strcmp(name, "moved_from") == 0 && *value)
-      VECTOR_PUSH(storage->earlier_moves, (struct folder_move){value, value});
-    else if (strcmp(name, "moved_to") == 0 && *value && storage->earlier_moves.count)
-      VECTOR_LAST(storage->earlier_moves).to = value;
     else if (strcmp(name, "unchecked") == 0 && finding_kind_named(value, &kind))
       setup->unchecked |= (finding_set)1 << kind;
     else if (strcmp(name, "suppressed") == 0 && finding_kind_named(value, &kind))
       setup->suppressed |= (finding_set)1 << kind;
+    else
+      read_project_row(storage, name, value, setup);
   }
   row = row_select(&storage->database, "SELECT * FROM inputs ORDER BY rowid", 0);
   while (row_next(&row)) {

@@ -48,6 +48,10 @@ static inline bool stored_run_is_outdated(const struct stored_run *run) {
   return run->setup.revision != ENGINE_REVISION;
 }
 
+// For a place in what the run has kept, which may be from before its project moved. With no run,
+// it does nothing.
+void stored_run_relocate(const struct stored_run *run, struct place *place);
+
 // Replaces `bytes` with all that the run has kept under that name.
 bool stored_run_kept(const struct stored_run *run, enum kept kept, byte_vector *bytes,
                      struct error *error);

@@ -7,7 +7,7 @@ import os
 import shutil
 import unittest
 
-from support import TINE, TineTest
+from support import SPINS, TINE, TineTest
 
 WRITER = os.environ.get("EARLIER_TINE", TINE)
 
@@ -115,6 +115,15 @@ class Moved(Project):
                 self.move(f"third/deeper/{name}-3")
                 self.assertNotIn("changed", self.tine("show", "run") + self.tine("report", "run"))
 
+    def test_findings_that_workers_held_back_are_listed_once(self) -> None:
+        cases = "".join(f"if (x % 8 == {i}) return 9 / (y ^ x);\n" for i in range(8))
+        self.program(f'int x = tine_range(0, 64, "x"), y = tine_int("y");\n{cases}return 0;')
+        self.tine("run", "a.c", "--exact", "--jobs=2", "--stop-on-finding", "--out=run", status=1)
+        self.move("new/place")
+        self.tine("resume", "run", status=1)
+        self.assertEqual(len(self.summary("run")["findings"]), 8)
+        self.assertNotIn("changed", self.tine("show", "run"))
+
     def test_only_the_project_moves(self) -> None:
         run = str(self.top / "run")
         self.start(*SOURCES, *OPTIONS, out=run)
@@ -209,6 +218,14 @@ class Changed(Project):
         self.write("config", "version 1\n--no-check=division-by-zero\n")
         self.assertIn("seeds/one has changed", self.tine("resume", "run", status=1))
         self.assertEqual(len(self.summary("run")["findings"]), 2)
+
+    def test_a_property_file(self) -> None:
+        goal = "COVER( init(main()), FQL(COVER EDGES({})) )\n"
+        self.write("goal.prp", goal.format("@DECISIONEDGE"))
+        self.tine("run", self.program(SPINS), "--property=goal.prp", "--max-instructions=9999",
+                  "--out=run")
+        self.write("goal.prp", goal.format("@CALL(reach_error)"))
+        self.refuses("goal.prp has changed", replays=False)
 
     def test_runs_inside_a_host_folder_are_no_change(self) -> None:
         self.start(*SOURCES, "--exact", "--host-folder=.:/data", out="runs/first")

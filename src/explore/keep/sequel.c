@@ -102,10 +102,12 @@ static bool add_results(struct run *run, const struct stored_run *stored, bool i
   }
   if (is_added && bytes.count) {
     run->earlier_seconds += checkpoint->seconds;
+    run->ledger.adopted = stored;
     standing_add(run, &rest, is_own ? NULL : &numbers);
     // The rest is the findings that were held.
     is_added = (parcels_adopt(&run->ledger, rest, &numbers) || refuse(stored, error)) &&
                stored_run_kept(stored, KEPT_PROFILE, &bytes, error);
+    run->ledger.adopted = NULL;
     rest = wire_of(&bytes);
     if (is_added && bytes.count && !run->options->no_profile)
       exec_add_profile(run->exec, &rest);

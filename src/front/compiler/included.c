@@ -34,7 +34,7 @@ static void add_file(const struct front_options *options, const char *directory,
 static void add_prerequisites(const struct front_options *options, const char *directory,
                               const char *rule) {
   byte_vector name = {0};
-  for (const char *at = strchrnul(rule, ':'); *at && *++at;) {
+  for (const char *at = strchrnul(rule, ' '); *at; at++) {
     bool is_escape = (*at == '\\' && at[1] && strchr(" #", at[1])) || text_starts_with(at, "$$");
     at += is_escape || text_starts_with(at, "\\\n");
     if (is_escape || !strchr(" \n", *at)) {
