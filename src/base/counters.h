@@ -49,6 +49,7 @@
   X(engine, deferrals, "times that a state was set aside because its query was hard")        \
   X(engine, shelved, "states put on disk, for want of memory or for another worker")         \
   X(engine, rebuilt, "states rebuilt from their conditions")                                 \
+  X(engine, tests_rerun, "tests of an earlier run that --reuse ran again")                   \
   X(engine, skipped, "subtrees that an earlier run had finished, and no change can reach")   \
   X(engine, worker_deaths, "workers that died, and whose work was handed out again")         \
   X(engine, collections, "times that unused terms were reclaimed")                           \

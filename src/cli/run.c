@@ -5,6 +5,7 @@
 #include "cli/session.h"
 #include "cli/signals.h"
 #include "explore/crew/crew.h"
+#include "front/compiler/included.h"
 
 // For a libFuzzer harness.
 enum { USUAL_LENGTH = 512, USUAL_SYNCED_LENGTH = 4096 };
@@ -48,6 +49,9 @@ static bool load_program(struct session *session, struct error *error) {
                                   .compiler = machine_compiler(),
                                   .include_folder = include,
                                   .runtime_folder = runtime,
+                                  .included = &session->included,
+                                  .native_libraries = session->libraries.paths,
+                                  .moved = session_move(session),
                                   .entry = session->settings->entry,
                                   .pipeline = &session->pipeline,
                                   .dump = session->settings->dump_ir,
@@ -66,6 +70,8 @@ static bool load_program(struct session *session, struct error *error) {
   session->terms = terms_new();
   signals_suspect(options.inputs);
   session->program = front_load(&options, session->terms, error);
+  if (session->program)
+    included_add_libraries(&options);
   signals_suspect((string_vector){0});
   free(include);
   free(runtime);
@@ -215,6 +221,8 @@ static void free_session(struct session *session) {
   VECTOR_FREE(session->setup.inputs);
   VECTOR_FREE(session->setup.arguments);
   VECTOR_FREE(session->setup.command);
+  VECTOR_FREE(session->setup.dependencies);
+  words_free(&session->included);
   names_free(&session->names);
   program_digests_free(&session->digests);
   stored_run_free(session->reused);
@@ -249,7 +257,7 @@ enum exit_status run_session(const struct settings *settings, const struct run_w
   if (settings->max_seconds > 0)
     signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
   enum exit_status status = STATUS_BAD_INPUT;
-  if (property_apply(&session.property, &adjusted, error) &&
+  if (session_check_files(&session, error) && property_apply(&session.property, &adjusted, error) &&
       session_check_settings(settings, error) && read_pipeline(&session, error) &&
       surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
       library_host_read(&session.libraries, settings, error) && load_program(&session, error) &&

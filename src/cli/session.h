@@ -4,6 +4,7 @@
 #include "cli/driven.h"
 #include "cli/native_libraries.h"
 #include "cli/run.h"
+#include "cli/run_files.h"
 #include "cli/surroundings.h"
 #include "cli/test_comp/property.h"
 #include "cli/test_comp/suite.h"
@@ -34,6 +35,7 @@ struct session {
   bool has_idle_main; // its fuzz target is explored instead
   struct run_setup setup;
   struct names names;
+  struct words included; // the files that the program was made from
   struct run_writer *writer;
   struct explore_options options;
   struct explore_observer observer;
@@ -48,6 +50,12 @@ bool session_check_settings(const struct settings *settings, struct error *error
 
 // session_folder.c
 
+// How the project has moved since the run that this goes on from.
+struct folder_move session_move(const struct session *session);
+// Refuses to go on from a run whose files have changed, other than those of its program.
+bool session_check_files(const struct session *session, struct error *error);
+// Prints what --reuse took from the earlier run, if it was given.
+void session_tell_reuse(const struct session *session, const struct run_result *result);
 // Digests the program, and refuses it if the run that this goes on from had another.
 bool session_check_unchanged(struct session *session, struct error *error);
 // Fills in `setup`, and makes or reopens the run folder.

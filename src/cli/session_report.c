@@ -126,6 +126,7 @@ enum exit_status session_conclude(const struct session *session, const struct ru
   if (!settings->quiet || status == STATUS_UNKNOWN)
     totals_print_summary(session->terminal, result, session->known_findings,
                          run_writer_path(session->writer));
+  session_tell_reuse(session, result);
   if (!settings->quiet && session->driven.exported)
     terminal_line(session->terminal, STYLE_PLAIN, "  the tests as C: %s", session->driven.exported);
   if (!settings->quiet && result->totals.waiting_states && session->setup.command.count &&

@@ -1,6 +1,7 @@
 // tine study: measures the cells of a plan that its folder does not have yet, and reports on all.
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/run_files.h"
 #include "cli/study/journal.h"
 #include "cli/study/plan.h"
 #include "cli/study/workers.h"
@@ -72,6 +73,7 @@ static uint64_t hash_program(const struct study *study, const struct plan_progra
   free(method);
   VECTOR_EACH (input, program->settings.operands)
     hash = journal_hash_file(hash, *input);
+  hash = run_files_hash(hash, &program->settings);
   VECTOR_EACH (source, program->target.sources)
     hash = journal_hash_text(hash, *source);
   return program->target.native ? journal_hash_file(hash, program->target.native) : hash;

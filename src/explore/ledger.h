@@ -8,11 +8,14 @@
 // reaches it predicts nothing.
 #define FOLDED_ELSEWHERE (UINT32_MAX - 3)
 
+struct stored_run;
+
 struct ledger {
   const struct explore_observer *observer;
-  struct run_writer *writer; // NULL in a worker
-  byte_vector outbox;        // a worker's tests and messages, for its next report; else the
-                             // findings that came after a stop, for the next sitting
+  struct run_writer *writer;        // NULL in a worker
+  byte_vector outbox;               // a worker's tests and messages, for its next report; else the
+                                    // findings that came after a stop, for the next sitting
+  const struct stored_run *adopted; // NULL, or the run whose checkpoint is being read
   uint32_t tests;
   VECTOR(struct listed_finding) findings; // a worker numbers them in its own way
   VECTOR(struct listed_finding) folded;   // none in a worker

@@ -1,6 +1,7 @@
 // Tests, findings and messages on their way from a worker to its coordinator.
 #include "explore/ledger.h"
 #include "ir/snapshot.h"
+#include "store/reader.h"
 
 #include <string.h>
 
@@ -214,6 +215,16 @@ static void adopt_test(struct ledger *ledger, struct wire *wire, struct finding_
   VECTOR_FREE(inputs);
 }
 
+static void relocate_finding(const struct stored_run *run, struct finding_record *finding) {
+  stored_run_relocate(run, &finding->place);
+  for (size_t i = 0; i < finding->stack_count; i++)
+    stored_run_relocate(run, (struct place *)&finding->stack[i].place);
+  for (size_t i = 0; i < finding->note_count; i++)
+    stored_run_relocate(run, (struct place *)&finding->notes[i].place);
+  if (finding->cause.key)
+    stored_run_relocate(run, &finding->cause.note.place);
+}
+
 bool parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbers) {
   while (wire_left(&parcels)) {
     enum parcel parcel = wire_get_below(&parcels, PARCEL_FINDING_AND_CAUSE + 1);
@@ -227,6 +238,8 @@ bool parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbe
         parcel >= PARCEL_FINDING ? get_finding(&parcels) : (struct finding_record){0};
     if (parcel == PARCEL_FINDING_AND_CAUSE)
       finding.cause = cause_get(&parcels);
+    if (parcel >= PARCEL_FINDING)
+      relocate_finding(ledger->adopted, &finding);
     adopt_test(ledger, &parcels, parcel >= PARCEL_FINDING ? &finding : NULL);
     VECTOR_PUSH(*numbers, ledger->tests);
     free((void *)finding.stack);

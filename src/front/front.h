@@ -1,6 +1,7 @@
 // The front end for C: compiles, links with the runtime, and lowers what is reached to bytecode.
 #pragma once
 #include "base/error.h"
+#include "base/folder_move.h"
 #include "base/vector.h"
 #include "front/driver/driver.h"
 #include "front/passes/pipeline.h"
@@ -12,6 +13,7 @@
 
 struct program;
 struct terms;
+struct words;
 
 // Whether a program is taken as a task of Test-Comp.
 enum task_policy { TASK_IF_IT_LOOKS_SO, TASK_WITH_PROPERTY, TASK_NEVER };
@@ -36,8 +38,11 @@ struct front_options {
   // If this is not NULL, a fuzz target may be explored though there is a main, and then this is
   // set.
   bool *has_idle_main;
-  bool keeps_sanitizers;  // those that the flags ask for; only for a native build
-  const atomic_int *stop; // loading fails once this is not 0, unless it is nearly done
+  bool keeps_sanitizers;          // those that the flags ask for; only for a native build
+  struct words *included;         // NULL, or receives the files of front/compiler/included.h
+  string_vector native_libraries; // the paths of --native-lib, for that list
+  struct folder_move moved;       // for the paths in databases and in linked files
+  const atomic_int *stop;         // loading fails once this is not 0, unless it is nearly done
 };
 
 // Fails if loading has been told to stop. `stop` may be NULL.

@@ -1,5 +1,6 @@
 // Takes a run folder back to its last checkpoint, to go on from there.
 #include "base/file.h"
+#include "store/dependencies.h"
 #include "store/reader.h"
 #include "store/writing.h"
 
@@ -68,6 +69,7 @@ struct run_writer *run_writer_reopen(const struct stored_run *run, const struct 
     run_writer_keep(writer, KEPT_FINISHED, &(byte_vector){0}, true);
     run_writer_keep(writer, KEPT_PROFILE, &(byte_vector){0}, true);
   }
+  dependencies_write_resumed(&writer->database, run, setup);
   remove_later_tests(run->path, tests, run->test_count);
   for (uint32_t i = 0; i < findings; i++) {
     json_t *entry = summary_finding(setup, &run->findings.at[i].record);

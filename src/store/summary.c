@@ -157,6 +157,14 @@ static json_t *target(const struct run_setup *setup, uint64_t number) {
   return entry;
 }
 
+static json_t *reuse(const struct run_setup *setup, const struct counters *counters) {
+  json_t *entry = json_pack("{so}", "run", summary_string(setup->reused));
+  set_number(entry, "tests_rerun", counters->tests_rerun);
+  set_number(entry, "answers_taken", counters->stages[STAGE_MEMO].answers);
+  set_number(entry, "subtrees_skipped", counters->skipped);
+  return entry;
+}
+
 bool summary_write(const char *folder, const struct run_setup *setup,
                    const struct run_result *result, json_t *findings, struct error *error) {
   json_t *summary = json_object();
@@ -168,6 +176,8 @@ bool summary_write(const char *folder, const struct run_setup *setup,
   set_totals(summary, &result->totals);
   if (setup->target)
     json_object_set_new(summary, "target", target(setup, result->totals.target_test));
+  if (setup->reused)
+    json_object_set_new(summary, "reuse", reuse(setup, &result->totals.counters));
   json_object_set(summary, "findings", findings);
   char *path = file_join(folder, "summary.json");
   bool written = summary_save(path, summary, error);

@@ -5,7 +5,11 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+<<<<<<< ours
 #include "base/wire.h"
+=======
+#include "store/dependencies.h"
+>>>>>>> theirs
 #include "store/ktest.h"
 #include "store/source.h"
 #include "store/writing.h"
@@ -76,6 +80,7 @@ static void add_setup(struct database *database, struct run_setup setup) {
     if (setup.unchecked >> kind & 1)
       add_setting(database, "unchecked", finding_kind_name(kind));
   }
+  dependencies_write(database, &setup.dependencies);
   VECTOR_EACH (input, setup.inputs) {
     struct row row = row_new(database, TABLE_INPUTS);
     row_put_text(&row, *input);

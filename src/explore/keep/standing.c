@@ -104,6 +104,7 @@ void standing_add(struct run *run, struct wire *wire, const u32_vector *tests) {
       wire_fail(wire);
     loss.detail = wire_get_text(wire);
     loss.place = place_get(wire);
+    stored_run_relocate(run->ledger.adopted, &loss.place);
     if (!wire->failed)
       record_loss_at(&run->recorder, loss);
   }

@@ -3,6 +3,7 @@
 
 #include "base/process.h"
 #include "front/compiler/flags.h"
+#include "front/compiler/included.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -91,6 +92,7 @@ bool compile_source(const struct front_options *options, const char *path,
                                     .capture_errors = true,
                                     .stop = options->stop};
   struct process_result result = {0};
+  int included = included_request(options, &line);
   bool ok = run_compiler(&line, operand, process, &result, error);
   if (ok)
     fwrite(result.errors.at, 1, result.errors.count, stderr);
@@ -101,6 +103,7 @@ bool compile_source(const struct front_options *options, const char *path,
     words_add_all(&line, flags_marking);
     ok = run_compiler(&line, operand, process, &result, error);
   }
+  included_collect(options, entry, included);
   if (ok && result.signal)
     ok = fail(error, "cannot compile %s: the compiler was ended by signal %d", path, result.signal);
   else if (ok && result.exit_status)

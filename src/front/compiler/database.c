@@ -2,6 +2,7 @@
 #include "front/compiler/database.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "front/compiler/flags.h"
 #include "front/compiler/foreign.h"
 
@@ -73,9 +74,16 @@ static bool read_entry(struct database *database, const json_t *object, const ch
   return ok;
 }
 
-bool database_load(struct database *database, const char *path, struct error *error) {
+bool database_load(struct database *database, const char *path, struct folder_move moved,
+                   struct error *error) {
   byte_vector text = {0};
   bool ok = file_read_text(path, &text, error);
+  if (ok && moved.from) {
+    char *relocated = relocate_words(moved, (const char *)text.at);
+    text.count = 0;
+    text_append(&text, relocated, strlen(relocated));
+    free(relocated);
+  }
   json_error_t cause;
   json_t *list = ok ? json_loadb((const char *)text.at, text.count, 0, &cause) : NULL;
   VECTOR_FREE(text);

@@ -1,5 +1,6 @@
 // A compilation database: the compile_commands.json that CMake, Meson and Bear write.
 #pragma once
+#include "base/folder_move.h"
 #include "front/compiler/request.h"
 
 struct database_entry {
@@ -17,7 +18,8 @@ struct database {
 
 // Adds the entries for C files; of several for one file, the first. The database must be freed even
 // after a failure.
-bool database_load(struct database *database, const char *path, struct error *error);
+bool database_load(struct database *database, const char *path, struct folder_move moved,
+                   struct error *error);
 // The entry for the file at `path`, or NULL.
 const struct database_entry *database_find(const struct database *database, const char *path);
 void database_free(struct database *database);

@@ -81,6 +81,7 @@ static bool expand(struct words *words, const char *word, const char *directory,
     words_add(words, word);
     return true;
   }
+  VECTOR_PUSH(words->response_files, names_intern(&words->names, word + 1));
   bool ok = depth < MAX_NESTED_FILES || fail(error, "the response file %s names itself", word + 1);
   VECTOR_EACH (each, inner.list)
     ok = ok && expand(words, *each, directory, depth + 1, error);
@@ -95,5 +96,6 @@ bool words_expand(struct words *words, const char *word, const char *directory,
 
 void words_free(struct words *words) {
   VECTOR_FREE(words->list);
+  VECTOR_FREE(words->response_files);
   names_free(&words->names);
 }

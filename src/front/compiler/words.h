@@ -7,6 +7,7 @@
 // A zeroed line is empty. It owns its words.
 struct words {
   string_vector list;
+  string_vector response_files; // those that words_expand has read
   struct names names;
 };
 

@@ -87,7 +87,8 @@ static bool add_file(struct loader *loader, const char *path, struct error *erro
 static bool gather(struct loader *loader, struct error *error) {
   // Databases go first, since they say how to compile the sources that are named beside them.
   VECTOR_EACH (path, loader->options->inputs)
-    if (is_database(*path) && !database_load(&loader->database, *path, error))
+    if (is_database(*path) &&
+        !database_load(&loader->database, *path, loader->options->moved, error))
       return false;
   VECTOR_EACH (path, loader->options->inputs)
     if (!is_database(*path) && !add_file(loader, *path, error))
@@ -103,8 +104,8 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
                 struct error *error) {
   module_catch_errors(context, error);
   struct loader loader = {.context = context, .options = options};
-  loader.native =
-      (struct native_reader){.context = context, .stop = options->stop, .pieces = &loader.pieces};
+  loader.native = (struct native_reader){
+      .context = context, .stop = options->stop, .pieces = &loader.pieces, .moved = options->moved};
   loader.pieces.prefers_fuzz_target = front_prefers_fuzz_target(options);
   bool is_driven = options->driver && options->driver->options->function;
   bool ok =

@@ -126,7 +126,7 @@ static void note_libraries(struct native_reader *reader, const char *path, const
   string_vector needed = {0};
   elf_find_dynamic_strings(file, DT_NEEDED, &needed);
   VECTOR_EACH (name, needed) {
-    char *library = library_find(path, file, *name);
+    char *library = library_find(path, file, *name, reader->moved);
     if (library)
       VECTOR_PUSH(reader->libraries, names_intern(&reader->pieces->names, library));
     free(library);

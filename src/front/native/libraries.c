@@ -20,12 +20,16 @@ static char *find_in_folder(const char *folder, const char *name, const char *or
   return real;
 }
 
-static char *find(const string_vector *search_paths, const char *name, const char *origin) {
-  if (strchr(name, '/'))
-    return realpath(name, NULL);
+static char *find(const string_vector *search_paths, const char *name, const char *origin,
+                  struct folder_move moved) {
+  if (strchr(name, '/')) {
+    char *path = relocate_path(moved, name), *real = realpath(path, NULL);
+    free(path);
+    return real;
+  }
   char *found = NULL;
   VECTOR_EACH (search_path, *search_paths) {
-    char *copy = xstrdup(*search_path);
+    char *copy = relocate_words(moved, *search_path);
     for (char *rest = copy; rest && !found;)
       found = find_in_folder(strsep(&rest, ":"), name, origin);
     free(copy);
@@ -33,7 +37,7 @@ static char *find(const string_vector *search_paths, const char *name, const cha
   return found;
 }
 
-char *library_find(const char *path, struct span file, const char *name) {
+char *library_find(const char *path, struct span file, const char *name, struct folder_move moved) {
   string_vector search_paths = {0};
   elf_find_dynamic_strings(file, DT_RPATH, &search_paths);
   const char *from_environment = getenv("LD_LIBRARY_PATH");
@@ -41,7 +45,7 @@ char *library_find(const char *path, struct span file, const char *name) {
     VECTOR_PUSH(search_paths, from_environment);
   elf_find_dynamic_strings(file, DT_RUNPATH, &search_paths);
   char *origin = realpath(path, NULL);
-  char *found = find(&search_paths, name, origin ? origin : path);
+  char *found = find(&search_paths, name, origin ? origin : path, moved);
   free(origin);
   VECTOR_FREE(search_paths);
   return found;

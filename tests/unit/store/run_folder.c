@@ -1,5 +1,6 @@
 // What is written to a run folder is what is read back, and no folder is ever overwritten.
 #include "base/file.h"
+#include "store/dependencies.h"
 #include "store/reader.h"
 #include "store/support_scratch.h"
 
@@ -76,9 +77,11 @@ static void reads_back_the_run(void **state) {
   assert_string_equal(finding->source, "  second");
   assert_string_equal(finding->record.place.file, place.file);
   assert_string_equal(finding->record.notes[0].text, "allocated here");
-  assert_null(stored_run_changed_input(run));
+  assert_null(stored_run_change(run, DEPENDENCY_PROGRAM));
   write_text(place.file, "edited");
-  assert_string_equal(stored_run_changed_input(run), place.file);
+  char *change = stored_run_change(run, DEPENDENCY_PROGRAM);
+  assert_non_null(strstr(change, place.file));
+  free(change);
   stored_run_free(run);
 }
 
