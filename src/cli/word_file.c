@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/quantity.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define BLANKS " \t\r"
@@ -14,14 +15,39 @@ bool word_file_blame(const char *place, struct error *error) {
   return fail(error, "%s: %s", place, cause.message);
 }
 
+static bool is_letter(char character) { return isalnum((uint8_t)character) || character & 0x80; }
+
+// As in "Bob's". Something must come before `at`.
+static bool is_possessive(const char *at) {
+  return is_letter(at[-1]) && text_starts_with(at, "'s") && !is_letter(at[2]) && at[2] != '\'';
+}
+
+static const char *closing_quote(const char *opening) {
+  const char *end = strchr(opening + 1, *opening);
+  while (end && is_possessive(end))
+    end = strchr(end + 1, *opening);
+  return end;
+}
+
+// Just after a letter, a quote opens only if it is clearly closed, as in -I'my folder'. Any other
+// is an apostrophe, as in O'Brien.
+static bool opens_quote(const char *word, const char *at) {
+  if (*at != '"' && *at != '\'')
+    return false;
+  if (at == word || !is_letter(at[-1]))
+    return true;
+  const char *end = closing_quote(at);
+  return end && !is_possessive(at) && !is_letter(end[1]) && !strchr(BLANKS, at[1]);
+}
+
 // Returns what follows the word, or NULL if a quote is left open.
 static const char *read_word(const char *text, byte_vector *word) {
-  while (*text && !strchr(BLANKS, *text)) {
-    if (*text != '"' && *text != '\'') {
+  for (const char *start = text; *text && !strchr(BLANKS, *text);) {
+    if (!opens_quote(start, text)) {
       text_append(word, text++, 1);
       continue;
     }
-    const char *end = strchr(text + 1, *text);
+    const char *end = closing_quote(text);
     if (!end)
       return NULL;
     text_append(word, text + 1, (size_t)(end - text - 1));

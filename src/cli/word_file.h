@@ -1,5 +1,6 @@
 // The syntax that plans and configurations share: a line `version 1`, then lines of words. Quotes
-// keep white space in a word, and a word that starts with # starts a comment. Nothing is expanded.
+// keep white space in a word, but an apostrophe is text. A word that starts with # starts a
+// comment. Nothing is expanded.
 #pragma once
 #include "base/error.h"
 #include "base/names.h"

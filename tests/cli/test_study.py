@@ -1,5 +1,6 @@
 """tine study: plans, what is measured, failed cells, and continuing."""
 import csv
+import html
 import signal
 import subprocess
 import time
@@ -43,6 +44,28 @@ class Study(TineTest):
         self.assertIn("no lines of other.c", self.tine("study", "a.plan", "--jobs=2", status=1))
         self.assertEqual([(row["line_coverage"], row["branch_coverage"]) for row in self.rows()],
                          [("75.00", "75.00"), ("75.00", "75.00"), ("", "")])
+
+    def test_apostrophes_are_text_and_quotes_still_join(self) -> None:
+        files = {"bob's.c": "bob's.c", "O'Brien.c": "O'Brien.c", "'ann's file.c'": "ann's file.c",
+                 "-I'x y' students'.c": "students'.c", '"it\'s b.c"': "it's b.c",
+                 "'q'\"'\"'s.c'": "q's.c"}
+        for name in files.values():
+            self.program("return 0;", name)
+        for typed in files:
+            self.plan("time-limits 1s", f"program a {typed} # Bob's")
+            self.tine("study", "a.plan", "--dry-run")
+        self.write("a.config", "version 1\n--out Bob's -DA=O'Brien -DB='a b'\n")
+        self.tine("run", "bob's.c", "--config=a.config")
+        self.assertTrue((self.folder / "Bob's").is_dir())
+
+    def test_names_stay_text_in_the_table_and_the_title(self) -> None:
+        self.program("return 0;")
+        self.plan("title Bob's and Ann's parser", "measure completion", "time-limits 60s",
+                  *(f"program {name} a.c" for name in ("=1+1", "+a", "@b", "' =c'", "d=e")))
+        self.tine("study", "a.plan")
+        self.assertEqual([row["program"] for row in self.rows()],
+                         ["'=1+1", "'+a", "'@b", "' =c", "d=e"])
+        self.assertIn("Bob's and Ann's parser", html.unescape(self.page()))
 
     def test_a_grid_survives_failed_cells(self) -> None:
         self.program(THREE_PATHS)

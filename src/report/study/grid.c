@@ -2,6 +2,7 @@
 #include "report/study/grid.h"
 
 #include "base/text.h"
+#include "report/csv.h"
 
 #include <math.h>
 #include <string.h>
@@ -120,13 +121,8 @@ bool *grid_comparable_programs(const struct grid *grid) {
 }
 
 static void append_field(byte_vector *text, const char *field) {
-  char *visible = text_escape(field, strlen(field));
-  const char *quote = strpbrk(visible, ",\"") ? "\"" : "";
-  text_append_format(text, ",%s", quote);
-  for (const char *at = visible; *at; at++)
-    text_append(text, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
-  text_append_format(text, "%s", quote);
-  free(visible);
+  text_append(text, ",", 1);
+  csv_append_text(text, field);
 }
 
 static void append_row(const struct grid *grid, size_t cell, byte_vector *text) {
