@@ -90,7 +90,8 @@ static enum exit_status grade_one(const struct settings *settings, struct lc3_ta
       !apply_options(settings, task, error))
     return STATUS_BAD_INPUT;
   lc3_task_add_keys(task);
-  return lc3_grade(settings, task, settings->out, settings->explore.started, messages, error);
+  return lc3_grade(settings, task, settings->out, settings->explore.started, messages,
+                   &(const char *){NULL}, error);
 }
 
 enum exit_status command_lc3(const struct settings *settings, struct terminal *messages,

@@ -4,6 +4,9 @@ import os
 import pty
 import random
 import re
+import resource
+import shutil
+import signal
 import sqlite3
 import struct
 import subprocess
@@ -308,7 +311,7 @@ class Lc3(TineTest):
         self.tine("lc3", "class", "--out=graded", status=1)
         rows = csv.DictReader((self.folder / "graded/grades.csv").read_text().splitlines())
         self.assertEqual({row["submission"]: row["result"] for row in rows},
-                         {'\'=1,"<i>.asm': "errors", "B.ASM": "correct",
+                         {'\'=1,"<i>.asm': "errors", "B.ASM": "unchecked",
                           "grades.csv/a.asm": "invalid"})
         page = (self.folder / 'graded/=1,"<i>.asm/report.html').read_text()
         self.assertIn("&#60;script", page)
@@ -320,7 +323,101 @@ class Lc3(TineTest):
             self.write(f"class/{name}.asm", source)
         self.tine("lc3", "class", "--out=graded", status=1)
         rows = csv.DictReader((self.folder / "graded/grades.csv").read_text().splitlines())
-        self.assertEqual([row["result"] for row in rows], ["invalid", "errors", "correct"])
+        self.assertEqual([row["result"] for row in rows], ["invalid", "errors", "unchecked"])
+
+
+class Grades(TineTest):
+    """The gold program stores 1 at x4000, and the wrong submission stores 2."""
+    CHECK = "CHECK MEMORY x4000 to x4000"
+
+    def setUp(self):
+        super().setUp()
+        (self.folder / "class").mkdir()
+        for name, value in ("gold", 1), ("class/right", 1), ("class/wrong", 2):
+            self.write(f"{name}.asm", program(*load(0, value), "STI R0, P", "HALT", "P .FILL x4000"))
+        self.annotate(f"; TINE: {self.CHECK}")
+
+    def annotate(self, line):
+        self.write("in.asm", f".ORIG x4000\n.BLKW 1\n.END\n{line}\n")
+
+    def grade(self, *options, status, **limits):
+        shutil.rmtree(self.folder / "out", ignore_errors=True)
+        return self.tine("lc3", "class", "in.asm", "--out=out", *options, status=status, **limits)
+
+    def rows(self):
+        table = (self.folder / "out/grades.csv").read_text().splitlines()
+        return {row["submission"]: row for row in csv.DictReader(table)}
+
+    def results(self):
+        return [row["result"] for row in self.rows().values()]
+
+    def test_clear_annotations_are_read(self):
+        for start in ["; Tine: ", ";tine:", "; TINE : ", ";;\tklc3\t:\t", ";\xa0Klc3:\xa0",
+                      "; TINE: CHECK OUTPUT ; TINE: "]:
+            with self.subTest(start):
+                self.annotate(start + self.CHECK.lower().replace(" ", "  "))
+                self.grade("--gold=gold.asm", status=1)
+                self.assertEqual(self.results(), ["correct", "errors"])
+
+    def test_near_misses_are_refused_and_prose_is_not(self):
+        for start in ["; TINE ", "; tine; ", "; KLC3 - ", "; TIME: ", "; KCL3: ", "; LC3: ", "; ",
+                      "; the result TINE: ", "TINE: ", "// TINE: ", "; TINE\uff1a", "; @tine ",
+                      "; TINE: CHECK OUTPUT ; "]:
+            for command in self.CHECK, "SYMBOLIC as N":
+                self.annotate(start + command)
+                self.assertRegex(self.grade("--gold=gold.asm", status=2),
+                                 "in.asm:4: '.*' looks like an annotation")
+        for prose in ["check R0 first", "CHECK R1 IS ZERO", "Tine checks this", "KLC3 input file",
+                      "check memory x4000", "Note: check output", ".FILL 0 ; TINE: SYMBOLIC as N"]:
+            self.annotate(f"; {prose}\n; TINE: {self.CHECK}")
+            self.grade("--gold=gold.asm", status=1)
+
+    def test_nobody_is_correct_if_nothing_is_compared(self):
+        for line, options in [(f"; TINE: {self.CHECK}", []), ("", ["--gold=gold.asm"]),
+                              ("; TINE: CHECK MEMORY x5000", ["--gold=gold.asm"]),
+                              (f"; TINE: {self.CHECK}", ["--gold=gold.asm", "--no-check=wrong-memory"])]:
+            self.annotate(line)
+            self.assertIn("results are not checked", self.grade(*options, "--quiet", status=0))
+            self.assertEqual(self.results(), ["unchecked"] * 2)
+            self.assertIn("results are not checked",
+                          self.tine("lc3", "class/wrong.asm", "in.asm", "--quiet", *options))
+
+    def test_everything_in_the_folder_gets_a_row(self):
+        source = (self.folder / "class/wrong.asm").read_text()
+        for folder in "empty", ".hidden", ".git", "zipped":
+            (self.folder / "class" / folder).mkdir()
+        (self.folder / "class/linked").symlink_to("zipped")
+        skipped = ["mp1.txt", "mp1", "mp1.asm (1)", ".mp1.asm", "zipped/mp1.zip"]
+        for name in [*skipped, "mp1.asm.txt", "wrong.sym", ".DS_Store"]:
+            self.write(f"class/{name}", source)
+        self.grade("--gold=gold.asm", status=1)
+        rows = self.rows()
+        self.assertEqual(
+            {name: row["result"] for name, row in rows.items()},
+            {"right.asm": "correct", "wrong.asm": "errors", "mp1.asm.txt": "errors",
+             **dict.fromkeys([*skipped, "empty", ".hidden", "linked"], "skipped")})
+        self.assertTrue(all(row["cause"] for row in rows.values() if row["result"] == "skipped"))
+
+    def test_a_failure_of_the_machine_is_no_grade(self):
+        self.write("class/bad.asm", "ADD")
+        truth, failures = {"bad.asm": "invalid", "right.asm": "correct", "wrong.asm": "errors"}, 0
+        limits = [(resource.RLIMIT_FSIZE, 1 << n) for n in range(9, 19)]
+        for kind, most in limits + [(resource.RLIMIT_NOFILE, n) for n in range(4, 9)]:
+            def restrict():
+                signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+                resource.setrlimit(kind, (most, most))
+
+            shutil.rmtree(self.folder / "out", ignore_errors=True)
+            done = subprocess.run([TINE, "lc3", "class", "in.asm", "--gold=gold.asm", "--out=out"],
+                                  cwd=self.folder, capture_output=True, preexec_fn=restrict)
+            if not (self.folder / "out/grades.csv").exists():
+                self.assertGreater(done.returncode, 1)
+                continue
+            for name, row in self.rows().items():
+                self.assertIn(row["result"], (truth[name], "ungraded"), row)
+            failures += "ungraded" in self.results()
+            self.assertEqual(done.returncode, 3 if "ungraded" in self.results() else 1)
+        self.assertGreater(failures, 2)
 
 
 if __name__ == "__main__":

@@ -9,25 +9,26 @@
 #include "report/totals.h"
 #include "store/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GRACE_SECONDS = 10, POLL_MICROSECONDS = 2000, MOST_SUBMISSIONS = 100000 };
+enum { GRACE_SECONDS = 10, POLL_MICROSECONDS = 2000 };
 
 struct worker {
   pid_t process; // 0 if it is free
   struct grade *grade;
   double started;
-  struct error error; // the one thing that its process writes here
+  // Its process writes these.
+  struct error error;
+  const char *unchecked;
+  bool is_invalid;
 };
 
 struct batch {
@@ -38,73 +39,41 @@ struct batch {
   grade_vector grades;
 };
 
-static bool has_suffix(const char *name, const char *suffix) {
-  const char *dot = strrchr(name, '.');
-  return dot && strcasecmp(dot, suffix) == 0;
-}
-
-static bool has_sibling(const char *path, const char *suffix) {
-  char *sibling = xformat("%.*s%s", (int)(strrchr(path, '.') - path), path, suffix);
-  bool exists = file_exists(sibling);
-  free(sibling);
-  return exists;
-}
-
-// An .obj beside its .asm is not a second submission, and the instructor's files are none.
-static bool is_submission(const struct batch *batch, const char *path) {
-  const struct settings *settings = &batch->settings;
-  bool is_one = has_suffix(path, ".asm");
-  if (has_suffix(path, ".obj")) {
-    is_one = !has_sibling(path, ".asm") && !has_sibling(path, ".ASM");
+static enum exit_status refuse(const char *out, const char *name, struct worker *worker) {
+  struct error failure;
+  if (file_make_folder(out, &failure) &&
+      feedback_write_refusal(out, name, worker->error.message, &failure)) {
+    worker->is_invalid = true;
+    return STATUS_BAD_INPUT;
   }
-  struct stat status;
-  if (!is_one || (lstat(path, &status) == 0 && S_ISLNK(status.st_mode)))
-    return is_one;
-  for (size_t i = 1; i < settings->operands.count; i++)
-    is_one &= !file_is_same(path, settings->operands.at[i]);
-  return is_one && !(settings->lc3.gold && file_is_same(path, settings->lc3.gold));
-}
-
-// Hidden files, links to folders, and run folders are passed over.
-static bool list_submissions(struct batch *batch, const char *within, struct error *error) {
-  char *folder = file_join(batch->folder, within);
-  struct dirent **entries = NULL;
-  int count = is_run_folder(folder) ? 0 : scandir(folder, &entries, NULL, alphasort);
-  bool listed = count >= 0 || *within || fail(error, "cannot read %s: %s", folder, strerror(errno));
-  if (count < 0 && *within) // it gets a row, which says so
-    VECTOR_PUSH(batch->grades, (struct grade){.name = xstrdup(within)});
-  for (int i = 0; i < count; i++) {
-    char *name = file_join(within, entries[i]->d_name), *path = file_join(batch->folder, name);
-    struct stat status;
-    bool is_shown = listed && entries[i]->d_name[0] != '.' && lstat(path, &status) == 0;
-    if (is_shown && S_ISDIR(status.st_mode))
-      listed = list_submissions(batch, name, error);
-    else if (is_shown && is_submission(batch, path))
-      VECTOR_PUSH(batch->grades, (struct grade){.name = xstrdup(name)});
-    free(path);
-    free(name);
-    free(entries[i]);
-  }
-  free((void *)entries);
-  free(folder);
-  return listed && (batch->grades.count <= MOST_SUBMISSIONS ||
-                    fail(error, "%s has over %d submissions", batch->folder, MOST_SUBMISSIONS));
+  worker->error = failure;
+  return STATUS_TINE_FAILED;
 }
 
 // A link could lead to the gold program, which the report would then quote.
-static enum exit_status grade_here(struct batch *batch, const char *name, struct error *error) {
-  char *path = file_join(batch->folder, name), *out = file_join(batch->out, name);
+static bool submit(struct lc3_task *task, const char *path, struct error *error) {
   struct stat link;
+  return lstat(path, &link) == 0 && S_ISLNK(link.st_mode)
+             ? fail(error, "%s is a link", path)
+             : lc3_task_submit(task, path, false, error);
+}
+
+static enum exit_status grade_here(struct batch *batch, const char *name, struct worker *worker) {
+  char *path = file_join(batch->folder, name), *out = file_join(batch->out, name);
+  struct error *error = &worker->error;
   enum exit_status status = STATUS_BAD_INPUT;
+  errno = 0;
   if (text_starts_with(name, "grades.csv/")) { // its run folder would take the table's place
-    fail(error, "a submission's folder cannot be called grades.csv");
-  } else if (lstat(path, &link) == 0 && S_ISLNK(link.st_mode)
-                 ? fail(error, "%s is a link", path)
-                 : lc3_task_submit(batch->task, path, false, error)) {
+    worker->is_invalid = !fail(error, "a submission's folder cannot be called grades.csv");
+  } else if (submit(batch->task, path, error)) {
     lc3_task_add_keys(batch->task);
-    status = lc3_grade(&batch->settings, batch->task, out, clock_seconds(), NULL, error);
-  } else if (file_make_folder(out, &(struct error){""})) {
-    feedback_write_refusal(out, name, error->message, &(struct error){""});
+    status = lc3_grade(&batch->settings, batch->task, out, clock_seconds(), NULL,
+                       &worker->unchecked, error);
+    if (status == STATUS_BAD_INPUT && !is_run_folder(out)) // it could not be made
+      status = STATUS_TINE_FAILED;
+  } else {
+    // Only what the file holds makes it invalid. A failed system call is the machine's doing.
+    status = errno ? STATUS_TINE_FAILED : refuse(out, name, worker);
   }
   free(out);
   free(path);
@@ -112,11 +81,16 @@ static enum exit_status grade_here(struct batch *batch, const char *name, struct
 }
 
 static void start(struct batch *batch, struct worker *worker, struct grade *grade) {
+  if (grade->cause) {
+    if (!batch->settings.quiet)
+      terminal_line(batch->terminal, STYLE_PLAIN, "%s: not graded: %s", grade->name, grade->cause);
+    return;
+  }
   *worker = (struct worker){.grade = grade, .started = clock_seconds()};
   pid_t process = fork();
   if (!process) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    _exit((int)grade_here(batch, grade->name, &worker->error));
+    _exit((int)grade_here(batch, grade->name, worker));
   }
   worker->process = process > 0 ? process : 0;
   if (process < 0)
@@ -129,13 +103,17 @@ static void finish(struct batch *batch, struct worker *worker, int ending) {
   struct grade *grade = worker->grade;
   bool has_exited = WIFEXITED(ending) && WEXITSTATUS(ending) <= STATUS_UNKNOWN;
   grade->status = has_exited ? WEXITSTATUS(ending) : STATUS_TINE_FAILED;
+  grade->is_invalid = grade->status == STATUS_BAD_INPUT && worker->is_invalid;
+  grade->unchecked = worker->unchecked;
   grade->seconds = clock_seconds() - worker->started;
   if (grade->status == STATUS_BAD_INPUT || grade->status == STATUS_TINE_FAILED)
     grade->cause =
         xstrdup(*worker->error.message ? worker->error.message : "its process was ended");
   worker->process = 0;
   if (!batch->settings.quiet)
-    terminal_line(batch->terminal, STYLE_PLAIN, "%s: %s", grade->name, words[grade->status]);
+    terminal_line(batch->terminal, STYLE_PLAIN, "%s: %s", grade->name,
+                  grade->status == STATUS_CLEAN && grade->unchecked ? "unchecked"
+                                                                    : words[grade->status]);
 }
 
 // Returns whether the worker is still busy.
@@ -158,8 +136,6 @@ static bool grade_all(struct batch *batch, size_t jobs, struct error *error) {
   if (workers == MAP_FAILED)
     return fail(error, "cannot share memory with workers: %s", strerror(errno));
   const atomic_int *stop = signals_catch_stop();
-  VECTOR_EACH (grade, batch->grades)
-    grade->status = STATUS_TINE_FAILED;
   size_t next = 0;
   for (bool is_busy = true; is_busy; usleep(POLL_MICROSECONDS)) {
     is_busy = false;
@@ -172,7 +148,8 @@ static bool grade_all(struct batch *batch, size_t jobs, struct error *error) {
       }
   }
   for (; next < batch->grades.count; next++)
-    batch->grades.at[next].cause = xstrdup("the batch was interrupted first");
+    if (!batch->grades.at[next].cause)
+      batch->grades.at[next].cause = xstrdup("the batch was interrupted first");
   munmap(workers, jobs * sizeof *workers);
   return true;
 }
@@ -185,12 +162,17 @@ static size_t count_jobs(const struct batch *batch) {
   return max_u64(1, min_u64(jobs, batch->grades.count));
 }
 
-static enum exit_status conclude(const struct batch *batch, struct error *error) {
+static enum exit_status conclude(struct batch *batch, struct error *error) {
   size_t counts[STATUS_UNKNOWN + 1] = {0};
-  VECTOR_EACH (grade, batch->grades)
-    counts[grade->status]++;
   if (!grades_write(batch->out, &batch->grades, error))
     return STATUS_TINE_FAILED;
+  const char *unchecked = NULL;
+  VECTOR_EACH (grade, batch->grades) {
+    counts[grade->status]++;
+    unchecked = grade->unchecked ? grade->unchecked : unchecked;
+  }
+  if (unchecked)
+    terminal_message(batch->terminal, STYLE_CAUTION, "warning", unchecked);
   if (!batch->settings.quiet)
     terminal_line(
         batch->terminal, STYLE_STRONG,
@@ -213,8 +195,7 @@ enum exit_status lc3_grade_folder(const struct settings *settings, struct lc3_ta
   struct batch batch = {*settings, task, messages, .folder = settings->operands.at[0]};
   struct folder_claim claim = {0};
   enum exit_status status = STATUS_BAD_INPUT;
-  if (list_submissions(&batch, "", error) &&
-      (batch.grades.count || fail(error, "%s has no .asm or .obj file to grade", batch.folder)) &&
+  if (submissions_list(settings, &batch.grades, error) &&
       folder_claim(settings->out, true, &claim, error)) {
     size_t jobs = count_jobs(&batch);
     uint64_t *memory = &batch.settings.explore.max_memory;

@@ -22,6 +22,7 @@ struct grading {
   double deadline, progress_printed_at;
   uint64_t issues_seen;
   bool is_cut_short; // an issue has brought the deadline forward
+  const char *unchecked;
   struct run_result result;
   VECTOR(struct loss_record) losses;
   string_vector assumptions;
@@ -123,7 +124,12 @@ static void adopt_result(struct grading *grading, const struct run_result *resul
     VECTOR_PUSH(grading->losses, loss);
   }
   if (!task->gold)
-    assume(grading, xstrdup("there is no gold program, so results are not checked"));
+    grading->unchecked = "there is no gold program, so results are not checked";
+  else if (!result->loss_count && lc3_compared_nothing(&grading->sightings))
+    grading->unchecked = "the gold program leaves nothing that a CHECK annotation or the output "
+                         "compares, so results are not checked";
+  if (grading->unchecked)
+    assume(grading, xstrdup(grading->unchecked));
   if (!task->variables.count)
     assume(grading, xstrdup("the assignment declares no input, so the program was run just once"));
   if (lc3_task_keys(task))
@@ -164,6 +170,9 @@ static void print_outcome(const struct grading *grading, const struct feedback *
                           enum exit_status status) {
   const struct settings *settings = grading->settings;
   feedback_print(grading->terminal, feedback);
+  // An author who tries a program alone, with nothing to compare it by, needs no warning.
+  if (grading->unchecked && (grading->task->gold || grading->task->inputs.count))
+    terminal_message(grading->terminal, STYLE_CAUTION, "warning", grading->unchecked);
   if (!settings->quiet || status == STATUS_UNKNOWN) {
     totals_print_summary(grading->terminal, &grading->result, 0, feedback->folder);
     terminal_line(grading->terminal, STYLE_PLAIN, "  for the student: %s/report.md and report.html",
@@ -221,7 +230,7 @@ static enum exit_status explore(struct grading *grading, double started, struct 
 // Students may be given the whole folder, so it does not even name the gold program.
 enum exit_status lc3_grade(const struct settings *settings, const struct lc3_task *task,
                            const char *out, double started, struct terminal *messages,
-                           struct error *error) {
+                           const char **unchecked, struct error *error) {
   struct grading grading = {.settings = settings,
                             .task = task,
                             .terminal = messages,
@@ -235,6 +244,7 @@ enum exit_status lc3_grade(const struct settings *settings, const struct lc3_tas
   VECTOR_PUSH(setup->arguments, task->student->path);
   grading.writer = run_writer_new(out, setup, error);
   enum exit_status status = grading.writer ? explore(&grading, started, error) : STATUS_BAD_INPUT;
+  *unchecked = grading.unchecked;
   if (grading.writer)
     run_writer_free(grading.writer);
   VECTOR_FREE(setup->inputs);

@@ -6,10 +6,11 @@
 // grade.c
 
 // Runs the submission that the task has, and writes its run folder, which `out` names as --out
-// does. The time limit counts from `started`.
+// does. The time limit counts from `started`. If no result was compared, `*unchecked` gets a
+// constant that says why.
 enum exit_status lc3_grade(const struct settings *settings, const struct lc3_task *task,
                            const char *out, double started, struct terminal *messages,
-                           struct error *error);
+                           const char **unchecked, struct error *error);
 double lc3_time_limit(const struct settings *settings);
 
 // batch.c
@@ -25,9 +26,17 @@ struct grade {
   enum exit_status status; // of its run
   char *cause;             // NULL, or why it has no run folder or a spoilt one
   double seconds;
+  const char *unchecked; // NULL, or a constant that says why no result was compared
+  bool is_invalid;       // the cause lies in the submission itself
+  bool is_skipped;       // it is not taken for a submission
 };
 
 typedef VECTOR(struct grade) grade_vector;
 
-// Writes grades.csv from the run folders in `folder`.
-bool grades_write(const char *folder, const grade_vector *grades, struct error *error);
+// Writes grades.csv from the run folders in `folder`. One that cannot be read becomes a failure.
+bool grades_write(const char *folder, grade_vector *grades, struct error *error);
+
+// submissions.c
+
+// Lists what the folder that the first operand names holds. Those that have no cause are to be run.
+bool submissions_list(const struct settings *settings, grade_vector *grades, struct error *error);

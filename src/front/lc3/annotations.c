@@ -1,5 +1,6 @@
 // Annotations: comments that start with "KLC3:" or "TINE:", and declare inputs, checks and rules.
 #include "base/text.h"
+#include "front/lc3/markers.h"
 #include "front/lc3/task.h"
 #include "front/lc3/tokens.h"
 
@@ -26,6 +27,11 @@ static bool accept(struct reader *reader, const char *word) {
   if (is_there)
     take(reader);
   return is_there;
+}
+
+static void skip_line(struct reader *reader) {
+  reader->rest = "";
+  take(reader);
 }
 
 static bool want(struct reader *reader, const char *what) {
@@ -224,7 +230,7 @@ static bool read_issue(struct reader *reader) {
     return define_issue(reader);
   const char *ahead = reader->rest;
   if (is_klc3_only(token_next(&ahead))) {
-    reader->token.kind = TOKEN_END;
+    skip_line(reader);
     return true;
   }
   if (accept(reader, "SET_LEVEL"))
@@ -291,7 +297,7 @@ static bool read_command(struct reader *reader) {
   const char *name;
   if (token_is(reader->token, "COMMENT")) {
     VECTOR_PUSH(source->remarks, reader->rest + strspn(reader->rest, " \t"));
-    reader->token.kind = TOKEN_END;
+    skip_line(reader);
     return true;
   }
   // Any file may hold inputs, and every HALT keeps the registers.
@@ -314,15 +320,25 @@ static bool read_command(struct reader *reader) {
                                       : want(reader, "a command, such as SYMBOLIC or CHECK");
 }
 
-static bool start_annotation(struct reader *reader) {
-  if (!reader->line->comment)
-    return false;
-  reader->rest = reader->line->comment + strspn(reader->line->comment, "; \t");
-  if (!text_starts_with(reader->rest, "KLC3:") && !text_starts_with(reader->rest, "TINE:"))
-    return false;
-  reader->rest += strlen("KLC3:");
-  take(reader);
-  return true;
+static bool start_annotation(struct reader *reader, const char *comment) {
+  reader->rest = comment ? lc3_after_marker(comment) : NULL;
+  if (reader->rest)
+    take(reader);
+  return reader->rest;
+}
+
+// A semicolon ends an annotation, and what follows is a comment that may be another.
+static bool read_annotations(struct reader *reader) {
+  const char *comment = reader->line->comment;
+  // The assembler has read what comes before the comment, unless the line is after an .END.
+  const char *unread = reader->line->word_count ? (comment ? comment - 1 : "") : reader->line->text;
+  while (start_annotation(reader, comment)) {
+    while (reader->token.kind != TOKEN_END)
+      if (!read_command(reader))
+        return false;
+    unread = comment = reader->rest;
+  }
+  return lc3_check_unmarked(unread, &reader->cause);
 }
 
 // All that a submission can say is where it keeps an input that the gold program declares.
@@ -343,13 +359,11 @@ bool lc3_annotate(struct lc3_task *task, struct lc3_source *source, bool is_trus
   VECTOR_EACH (line, source->lines) {
     reader.line = line;
     reader.role = reader.usual_role;
-    bool is_annotated = start_annotation(&reader);
-    if (is_annotated && !is_trusted)
+    if (!is_trusted && start_annotation(&reader, line->comment))
       bind_input(&reader);
-    while (is_annotated && is_trusted && reader.token.kind != TOKEN_END)
-      if (!read_command(&reader))
-        return lc3_fail_at(source, (uint32_t)(line - source->lines.at) + 1, error, "%s",
-                           reader.cause.message);
+    if (is_trusted && !read_annotations(&reader))
+      return lc3_fail_at(source, (uint32_t)(line - source->lines.at) + 1, error, "%s",
+                         reader.cause.message);
     struct lc3_word *data = data_of(&reader);
     for (uint32_t i = 0; data && i < line->word_count; i++)
       data[i].role = reader.role;

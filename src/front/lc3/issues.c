@@ -210,9 +210,9 @@ static const struct lc3_rule *rule_of(const struct lc3_task *task, uint64_t even
 
 enum lc3_level lc3_event_level(const struct lc3_task *task, uint64_t event) {
   unsigned kind = lc3_event_kind(event);
-  return kind == EVENT_GOLD_FAILS  ? LC3_ERROR
-         : kind == LC3_SHARED_CODE ? LC3_NONE
-                                   : rule_of(task, event)->level;
+  return kind == EVENT_GOLD_FAILS                             ? LC3_ERROR
+         : kind == LC3_SHARED_CODE || kind > EVENT_GOLD_FAILS ? LC3_NONE
+                                                              : rule_of(task, event)->level;
 }
 
 // How far before the shared code its subroutine starts.
@@ -273,7 +273,7 @@ lc3_issue_vector lc3_list_issues(const struct lc3_task *task, const struct sight
     unsigned kind = lc3_event_kind(sighting->event);
     const struct sighting *sharer =
         kind == LC3_SHARED_CODE ? find_sharer(sightings, sighting->event) : NULL;
-    if (kind == EVENT_GOLD_FAILS || (kind == LC3_SHARED_CODE && !sharer))
+    if (kind >= EVENT_GOLD_FAILS || (kind == LC3_SHARED_CODE && !sharer))
       continue;
     struct reading reading = {task, sighting, .check = check_of(task, sighting->event)};
     memcpy(&reading.record, range(&reading, RANGE_RECORD)->at, sizeof reading.record);
@@ -291,6 +291,11 @@ void lc3_issues_free(lc3_issue_vector *issues) {
   VECTOR_EACH (issue, *issues)
     free(issue->message);
   VECTOR_FREE(*issues);
+}
+
+bool lc3_compared_nothing(const struct sightings *sightings) {
+  return sightings_find(sightings, lc3_event(EVENT_BOTH_HALT, 0, 0)) &&
+         !sightings_find(sightings, lc3_event(EVENT_GOLD_HAS_RESULT, 0, 0));
 }
 
 const struct sighting *lc3_gold_failure(const struct sightings *sightings, enum lc3_kind *kind) {

@@ -24,6 +24,8 @@ lc3_issue_vector lc3_list_issues(const struct lc3_task *task, const struct sight
 void lc3_issues_free(lc3_issue_vector *issues);
 // The level of an event as soon as it is seen.
 enum lc3_level lc3_event_level(const struct lc3_task *task, uint64_t event);
+// Whether both programs halted, but the gold one never left anything that a check looks at.
+bool lc3_compared_nothing(const struct sightings *sightings);
 // NULL unless the gold program failed on some input.
 const struct sighting *lc3_gold_failure(const struct sightings *sightings, enum lc3_kind *kind);
 

@@ -134,7 +134,35 @@ static void sight(const struct machine *student, const struct machine *gold,
   VECTOR_FREE(arguments);
 }
 
+// Sets `has_result` if the gold program has left something for the check to compare.
+static void note_result(const struct machine *gold, const struct lc3_check *check,
+                        operand has_result) {
+  struct emitter *emitter = gold->emitter;
+  if (check->kind == LC3_WRONG_OUTPUT) {
+    operand length = emit_load(emitter, 32, gold->record, RECORD(output_length));
+    emit_into(emitter, OP_OR, 1, has_result, has_result, emit_with(emitter, OP_NE, 32, length, 0));
+  } else if (check->kind == LC3_WRONG_MEMORY) {
+    struct loop loop = begin_loop(emitter, check->first, emit_number(emitter, check->last + 1U));
+    emit_into(emitter, OP_OR, 1, has_result, has_result, has_value(gold, loop.index));
+    end_loop(emitter, loop);
+  } else {
+    emit_move(emitter, 1, has_result, emit_number(emitter, 1));
+  }
+}
+
+// Any input will do, so there are no keys to order them by.
+static void sight_once(const struct machine *student, unsigned kind, operand condition) {
+  struct emitter *emitter = student->emitter;
+  struct argument arguments[] = {{emit_number(emitter, lc3_event(kind, 0, 0)), 64},
+                                 {condition, 1},
+                                 {student->order, 64},
+                                 {emit_number(emitter, 0), 64}};
+  emit_builtin(emitter, BUILTIN_SIGHT, arguments, COUNT_OF(arguments));
+}
+
 void lower_checks(struct machine *student, struct machine *gold) {
+  operand has_result = emit_register(student->emitter);
+  emit_move(student->emitter, 1, has_result, emit_number(student->emitter, 0));
   uint32_t temporaries = student->emitter->next_register;
   VECTOR_EACH (check, student->task->checks) {
     if (student->task->rules.at[check->rule].level == LC3_NONE)
@@ -144,6 +172,9 @@ void lower_checks(struct machine *student, struct machine *gold) {
           : check->kind == LC3_WRONG_REGISTERS ? registers_differ(student, gold, check)
           : check->kind == LC3_WRONG_MEMORY    ? memories_differ(student, gold, check)
                                                : fields_differ(student, gold, 16, RECORD(pc)));
+    note_result(gold, check, has_result);
     student->emitter->next_register = temporaries;
   }
+  sight_once(student, EVENT_BOTH_HALT, emit_number(student->emitter, 1));
+  sight_once(student, EVENT_GOLD_HAS_RESULT, has_result);
 }

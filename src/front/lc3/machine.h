@@ -57,7 +57,9 @@ enum lc3_range {
 
 // A sighting's event. The variant is the number of a check, the subroutine that ran shared code, or
 // the kind of issue that the gold program had.
-enum { EVENT_KIND_SHIFT = 16, EVENT_VARIANT_SHIFT = 32, EVENT_GOLD_FAILS = LC3_KIND_COUNT };
+enum { EVENT_KIND_SHIFT = 16, EVENT_VARIANT_SHIFT = 32 };
+// The kinds of event that are no issue. The last two happen once both programs have halted.
+enum { EVENT_GOLD_FAILS = LC3_KIND_COUNT, EVENT_BOTH_HALT, EVENT_GOLD_HAS_RESULT };
 
 static inline uint64_t lc3_event(unsigned kind, uint16_t pc, uint16_t variant) {
   return (uint64_t)variant << EVENT_VARIANT_SHIFT | (uint64_t)kind << EVENT_KIND_SHIFT | pc;
