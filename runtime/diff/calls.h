@@ -7,9 +7,10 @@ enum { STAGE_COMPARING = VERSION_COUNT };
 
 enum storage {
   STORAGE_NONE, // the pointer is null, a function's or a mere number
-  STORAGE_GONE, // the object was freed, or lay on the stack
+  STORAGE_GONE, // the object was freed, or its function has returned
   STORAGE_STATIC,
   STORAGE_HEAP,
+  STORAGE_STACK,
 };
 
 struct extent {
@@ -17,7 +18,14 @@ struct extent {
   size_t size, storage;
 };
 
-enum content { CONTENT_NUMBER, CONTENT_UNSET, CONTENT_FUNCTION, CONTENT_POINTER, CONTENT_PROMISE };
+enum content {
+  CONTENT_NUMBER,
+  CONTENT_UNSET,
+  CONTENT_FUNCTION,
+  CONTENT_POINTER,
+  CONTENT_PROMISE,
+  CONTENT_KEPT_PROMISE,
+};
 
 // It must not return.
 typedef void exit_catcher(int status, int check_leaks);
@@ -31,8 +39,9 @@ void __tine_check_leaks(void);
 
 // The living, writable object that follows `object` in that storage, or the first for null.
 void *__tine_next_object(const void *object, int storage);
-// A static copy of a whole object, in one step.
-void *__tine_clone(const void *object);
+// A static copy of a whole object, in one step. A snapshot's pointers keep no block from being a
+// leak.
+void *__tine_clone(const void *object, int is_snapshot);
 // Exchanges an object's bytes and life with those of its living clone.
 void __tine_exchange(void *object, void *clone);
 

@@ -2,8 +2,6 @@
 // address in both. Any other object is compared with the one that the same pointers lead to.
 #include "diff/diff.h"
 
-typedef const char *__attribute__((may_alias, aligned(1))) stored_pointer;
-
 // The bytes of an object, from some place to its end, as each version left them.
 struct pair {
   const char *old, *new;
@@ -18,14 +16,25 @@ static _Noreturn void fail_in_words(const struct spot *spot, const char *old, co
   __tine_diff_fail_at(spot, old, new, VALUE_WORDS);
 }
 
+// Returns where the bytes of the old version's object lie.
+static const char *locate_old(const char *pointer, struct extent *extent) {
+  if (diff->comparing)
+    return __tine_diff_locate_passed(pointer, extent);
+  *extent = extent_of(pointer);
+  return __tine_diff_old_bytes(extent->base);
+}
+
 static const char *describe(const char *pointer, enum version version, char *room) {
   static const char *const storages[] = {[STORAGE_NONE] = "an address of no object",
                                          [STORAGE_GONE] = "a dangling pointer",
                                          [STORAGE_STATIC] = "a pointer to static memory",
-                                         [STORAGE_HEAP] = DIFF_NEW_BLOCK};
+                                         [STORAGE_HEAP] = DIFF_NEW_BLOCK,
+                                         [STORAGE_STACK] = "a pointer to a local variable"};
   if (__tine_content((const void *)&pointer, sizeof pointer) == CONTENT_FUNCTION)
     return "a pointer to one function";
   struct extent extent = extent_of(pointer);
+  if (version == VERSION_OLD)
+    locate_old(pointer, &extent);
   unsigned number = extent.storage == STORAGE_HEAP
                         ? input_number(extent.base)
                         : diff_variable_at(diff->tables, version, extent.base);
@@ -65,18 +74,31 @@ static bool is_visited(const struct spot *spot, struct visit wanted, bool is_hea
   return false;
 }
 
-static void compare_string(struct spot spot, struct pair pair) {
+static _Noreturn void fail_at_character(struct spot spot, struct pair pair, bool is_past_nul) {
+  if (!is_past_nul)
+    __tine_diff_fail_at(&spot, pair.old, pair.new, VALUE_TEXT);
+  spot.field = diff->tables->fields + diff->tables->shapes[diff->tables->header->bytes].first_field;
+  spot.element = spot.offset;
+  __tine_diff_fail_at(&spot, pair.old + spot.offset, pair.new + spot.offset, VALUE_UNSIGNED);
+}
+
+// It goes on past a NUL among the first `count` bytes.
+static void compare_string(struct spot spot, struct pair pair, uint64_t count) {
   spot.is_among_several = true;
   if (__tine_alike(pair.old, pair.new, least(pair.old_room, pair.new_room)) == pair.old_room)
     return;
-  for (; spot.offset < pair.old_room; spot.offset++) {
+  for (bool has_ended = false; spot.offset < pair.old_room; spot.offset++) {
     const char *old = pair.old + spot.offset;
     if (__tine_content(old, 1) == CONTENT_UNSET)
       return;
+    if (spot.offset == pair.new_room && has_ended)
+      return;
     if (spot.offset == pair.new_room ||
         __tine_differs(old, pair.new + spot.offset, VALUE_UNSIGNED, 0, 8))
-      __tine_diff_fail_at(&spot, pair.old, pair.new, VALUE_TEXT);
-    if (!*old)
+      fail_at_character(spot, pair, has_ended);
+    if (!has_ended && !*old)
+      has_ended = true;
+    if (has_ended && (spot.offset + 1 == pair.old_room || spot.offset + 1 >= count))
       return;
   }
 }
@@ -84,15 +106,36 @@ static void compare_string(struct spot spot, struct pair pair) {
 static bool starts_at_variable(const struct spot *spot) {
   while (spot->pointer)
     spot = spot->pointer;
-  return spot->object >= DIFF_FIRST_VARIABLE;
+  return spot->object >= DIFF_FIRST_VARIABLE && spot->object < DIFF_FIRST_PASSED;
+}
+
+// What a pointer that a stub is given leads to. Only the argument itself can have a count.
+static void compare_passed(const struct spot *spot, struct pair pair, uint32_t shape,
+                           bool is_inside) {
+  const struct diff_argument *argument = &diff->comparing->argument;
+  uint32_t counting = spot->pointer ? COUNT_NONE : argument->counting;
+  size_t size = diff->tables->shapes[shape].size, room = size ? pair.old_room / size : 0;
+  uint64_t count = counting == COUNT_NONE ? 0 : argument->count;
+  if (counting == COUNT_EXACT && count <= room) {
+    pair.old_room = size * __tine_split(count);
+  } else if (spot->field->is_text) {
+    compare_string((struct spot){.pointer = spot}, pair, count);
+    return;
+  } else if (is_inside && counting == COUNT_NONE && shape != diff->tables->header->bytes) {
+    pair.old_room = least(pair.old_room, size);
+  }
+  compare_object((struct spot){.pointer = spot}, pair, shape);
 }
 
 static void follow(const struct spot *spot, const char *old, const char *new, uint32_t kind,
                    uint32_t shape) {
-  struct extent was = extent_of(old), is = extent_of(new);
+  struct extent was, is = extent_of(new);
+  const char *old_bytes = locate_old(old, &was);
   if (was.storage == STORAGE_GONE)
     return;
-  if (was.storage != is.storage)
+  // A stub cannot tell where the memory that it is shown lies.
+  bool are_shown = diff->comparing && was.storage >= STORAGE_STATIC && is.storage >= STORAGE_STATIC;
+  if (was.storage != is.storage && !are_shown)
     fail_at_pointer(spot, old, new);
   bool has_input = input_number(was.base) || input_number(is.base);
   if (kind == VALUE_ADDRESS && was.storage == STORAGE_HEAP && !has_input)
@@ -100,7 +143,8 @@ static void follow(const struct spot *spot, const char *old, const char *new, ui
   if (was.storage == STORAGE_NONE || kind == VALUE_ADDRESS || has_input) {
     if (old != new && !__tine_are_twins(old, new))
       fail_at_pointer(spot, old, new);
-    return;
+    if (!are_shown || kind == VALUE_ADDRESS)
+      return;
   }
   unsigned old_variable = diff_variable_at(diff->tables, VERSION_OLD, was.base),
            new_variable = diff_variable_at(diff->tables, VERSION_NEW, is.base);
@@ -114,12 +158,16 @@ static void follow(const struct spot *spot, const char *old, const char *new, ui
   struct visit visit = {.pointers = {was.base + old_offset, is.base + new_offset},
                         .bases = {was.base, is.base},
                         .shape = shape};
-  if (is_visited(spot, visit, was.storage == STORAGE_HEAP) || old_offset >= was.size)
+  if (is_visited(spot, visit, was.storage == STORAGE_HEAP && !are_shown) || old_offset >= was.size)
     return;
-  struct pair pair = {__tine_diff_old_bytes(was.base) + old_offset, is.base + new_offset,
-                      was.size - old_offset, is.size - least(new_offset, is.size)};
+  struct pair pair = {old_bytes + old_offset, is.base + new_offset, was.size - old_offset,
+                      is.size - least(new_offset, is.size)};
+  if (are_shown) {
+    compare_passed(spot, pair, shape, old_offset || new_offset);
+    return;
+  }
   if (kind == VALUE_STRING) {
-    compare_string((struct spot){.pointer = spot}, pair);
+    compare_string((struct spot){.pointer = spot}, pair, 0);
     return;
   }
   // It has picked one entry of a table.
@@ -133,8 +181,11 @@ static void compare_pointer(const struct spot *spot, struct pair pair, uint32_t 
                             uint32_t shape) {
   const char *old = pair.old + spot->offset, *new = pair.new + spot->offset;
   int content = __tine_content(old, sizeof(void *));
+  // Input objects have turns of their own, except at a call of a stub.
+  bool can_wait =
+      content == CONTENT_PROMISE || (content == CONTENT_KEPT_PROMISE && !diff->comparing);
   if (content == CONTENT_UNSET ||
-      (content == CONTENT_PROMISE && __tine_alike(old, new, sizeof(void *)) == sizeof(void *)))
+      (can_wait && __tine_alike(old, new, sizeof(void *)) == sizeof(void *)))
     return;
   if (__tine_content(new, sizeof(void *)) == CONTENT_UNSET)
     fail_in_words(spot, "set", "uninitialised");
@@ -229,6 +280,19 @@ static void compare_object(struct spot spot, struct pair pair, uint32_t number) 
     }
     compare_fields(&spot, pair, shape, start);
     spot.element++;
+  }
+}
+
+// The visits are wiped, since they would keep the new version's blocks from being leaks.
+void __tine_diff_compare_argument(const char *old, const char *new) {
+  uint32_t shape = diff->comparing->argument.shape;
+  size_t size = diff->tables->shapes[shape].size;
+  compare_object((struct spot){.object = DIFF_FIRST_PASSED + diff->passed_count},
+                 (struct pair){old, new, size, size}, shape);
+  while (diff->visits) {
+    struct visit *visit = diff->visits;
+    diff->visits = visit->earlier;
+    *visit = (struct visit){0};
   }
 }
 

@@ -4,6 +4,8 @@
 #include "driver/lazy.h"
 #include "engine.h"
 
+typedef const char *__attribute__((may_alias, aligned(1))) stored_pointer;
+
 // An object that both versions may change. Its clone holds how it started while the old version
 // runs, and from then on how that left it.
 struct saved {
@@ -15,6 +17,22 @@ struct saved {
 struct answer {
   struct answer *later;
   const char *name; // null once the new version has had it
+  char bytes[];
+};
+
+// An object as it was when the old version called a stub.
+struct copy {
+  const struct copy *earlier;
+  struct extent extent;
+  const char *clone;
+};
+
+// A call of a stub by the old version, or one of its arguments.
+struct passed {
+  struct passed *later;
+  struct diff_argument argument;
+  const struct copy *copies;
+  unsigned input_count; // input objects from this number on had not been made
   char bytes[];
 };
 
@@ -31,7 +49,11 @@ struct diff {
   int stage;
   char *arguments, *result;
   struct saved *saved;
-  char *clones[LINK_LIMIT]; // of the input objects
+  char *clones[LINK_LIMIT];            // of the input objects
+  const char *originals[LINK_LIMIT];   // the same, as they were made
+  struct passed *passed, **passed_end; // those that the new version has yet to match
+  const struct passed *comparing;      // null unless that argument is being compared
+  uint32_t passed_count;               // of those that it has matched
   struct answer *answers, **answers_end;
   struct visit *visits;
   struct {
@@ -68,6 +90,16 @@ const char *__tine_diff_old_bytes(const char *base);
 void __tine_diff_compare_memory(void);
 // The same for the static variables.
 void __tine_diff_compare_variables(void);
+// The same for the argument in `diff->comparing`.
+void __tine_diff_compare_argument(const char *old, const char *new);
+
+// stub_calls.c
+
+// Finds the old version's object as it was at the call that is being compared, and returns where
+// its bytes now lie.
+const char *__tine_diff_locate_passed(const char *pointer, struct extent *extent);
+// Returns if the new version has made all the calls that the old one did.
+void __tine_diff_compare_call_counts(void);
 
 // report.c
 
@@ -80,15 +112,21 @@ _Noreturn void __tine_diff_fail(const char *what, const void *old, const void *n
 // pointer, or an input object that one version has freed.
 _Noreturn void __tine_diff_fail_at(const struct spot *spot, const void *old, const void *new,
                                    uint32_t kind);
+// The same for the next call of a stub. Null stands for none.
+_Noreturn void __tine_diff_fail_at_call(const struct diff_argument *old,
+                                        const struct diff_argument *new);
 // Writes an expression for the pointer that first led to an input object, or for one to a variable.
 void __tine_diff_name_object(char text[DIFF_TEXT_ROOM], unsigned number, size_t offset);
 // NOLINTEND(bugprone-reserved-identifier)
 
 static struct diff *const diff = &__tine_diff_state;
 
+// Except during a call of a stub, what lies on the stack is about to go.
 static inline struct extent extent_of(const void *pointer) {
   struct extent extent;
   __tine_locate(pointer, &extent);
+  if (extent.storage == STORAGE_STACK && !diff->comparing)
+    extent.storage = STORAGE_GONE;
   return extent;
 }
 

@@ -57,9 +57,16 @@ static void add_input(struct text *text, unsigned number) {
                                 .field = field_at(slot->target, offset)});
 }
 
+static const char *stub_name(const struct diff_argument *argument) {
+  return diff->tables->names + diff->tables->stub_names[argument->stub];
+}
+
 static void add_object(struct text *text, unsigned number) {
   const struct diff_tables *tables = diff->tables;
-  if (number >= DIFF_FIRST_VARIABLE)
+  if (number >= DIFF_FIRST_PASSED) {
+    add(text, "argument");
+    add_number(text, diff->comparing->argument.position);
+  } else if (number >= DIFF_FIRST_VARIABLE)
     add(text, tables->names + tables->variables[number - DIFF_FIRST_VARIABLE].name);
   else if (number)
     add_input(text, number);
@@ -128,12 +135,41 @@ void __tine_diff_fail(const char *what, const void *old, const void *new, uint32
                            (int)tables->header->is_real);
 }
 
+static const char *describe_call(const struct diff_argument *argument, bool in_full, char *room) {
+  struct text text = {room, room + DIFF_TEXT_ROOM - 1};
+  if (!argument)
+    return "none";
+  add(&text, "of ");
+  add(&text, stub_name(argument));
+  if (in_full && argument->position) {
+    add(&text, " with an argument ");
+    add_number(&text, argument->position);
+  }
+  return room;
+}
+
+void __tine_diff_fail_at_call(const struct diff_argument *old, const struct diff_argument *new) {
+  char rooms[VERSION_COUNT][DIFF_TEXT_ROOM];
+  bool is_same_stub = old && new && old->stub == new->stub;
+  record_route(&(struct spot){.object = DIFF_FIRST_PASSED + diff->passed_count}, VALUE_CALL);
+  __tine_diff_fail("the next call", describe_call(old, is_same_stub, rooms[VERSION_OLD]),
+                   is_same_stub && old->position == new->position
+                       ? "one of another type"
+                       : describe_call(new, is_same_stub, rooms[VERSION_NEW]),
+                   VALUE_WORDS, 0, 0);
+}
+
 void __tine_diff_fail_at(const struct spot *spot, const void *old, const void *new, uint32_t kind) {
   char what[DIFF_TEXT_ROOM];
   struct text text = {what, what + sizeof what - 1};
   const struct spot *named = kind == VALUE_TEXT ? spot->pointer : spot;
   if (!named->pointer && !named->object && !diff->tables->names[named->field->name])
     add(&text, "the ");
+  if (diff->comparing) {
+    add(&text, "in a call of ");
+    add(&text, stub_name(&diff->comparing->argument));
+    add(&text, ", ");
+  }
   add_spot(&text, named);
   record_route(spot, kind);
   struct driver_bits bits = spot->field ? spot->field->bits : (struct driver_bits){0};

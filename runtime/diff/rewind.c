@@ -7,7 +7,7 @@ static void *keep(size_t size) { return __tine_map(size, DRIVER_ALIGNMENT); }
 
 static char *save(char *object) {
   struct saved *saved = keep(sizeof *saved);
-  *saved = (struct saved){diff->saved, object, __tine_clone(object)};
+  *saved = (struct saved){diff->saved, object, __tine_clone(object, false)};
   diff->saved = saved;
   return saved->clone;
 }
@@ -15,6 +15,8 @@ static char *save(char *object) {
 // One that only the new version reaches is as the old one left it, so its clone is right too.
 static void save_input(unsigned number) {
   diff->clones[number] = save(__tine_lazy_addresses[number]);
+  if (diff->passed || diff->comparing)
+    diff->originals[number] = __tine_clone(__tine_lazy_addresses[number], true);
 }
 
 // Each promise in a stub's result must be made once, so the new version gets a copy.
@@ -43,6 +45,7 @@ void __tine_diff_save(void) {
     if (object != diff && object != &__tine_lazy && object != (void *)__tine_lazy_addresses)
       save(object);
   diff->answers_end = &diff->answers;
+  diff->passed_end = &diff->passed;
   __tine_lazy.note_object = save_input;
   __tine_lazy.shape_result = shape_result;
 }

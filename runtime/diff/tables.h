@@ -32,6 +32,7 @@ enum value_kind {
   VALUE_TEXT,   // the bytes of a string
   VALUE_WORDS,  // a description
   VALUE_OUTPUT, // all that went to a stream
+  VALUE_CALL,   // which stub is called
 };
 
 struct diff_field {
@@ -39,7 +40,8 @@ struct diff_field {
   struct driver_bits bits;
   uint32_t count; // of an array's elements, or 0
   uint32_t target;
-  uint32_t name; // in the names, as in ".rows[2].name"
+  uint32_t name;    // in the names, as in ".rows[2].name"
+  uint32_t is_text; // it points to characters
 };
 
 // Shapes have the numbers that they have in the driver's tables. What no field covers is padding.
@@ -52,6 +54,15 @@ struct diff_shape {
 struct diff_variable {
   uint32_t name, size;
   uint32_t shape, is_array; // if so, the shape is that of an element
+};
+
+// What the integer after a pointer, among a stub's arguments, says of the elements that count.
+enum diff_counting { COUNT_NONE, COUNT_LEAST, COUNT_EXACT };
+
+// One argument of a call of a stub, numbered from 1. The call itself has position 0, and no value.
+struct diff_argument {
+  uint32_t stub, position, shape, counting;
+  uint64_t count;
 };
 
 struct diff_header {
@@ -77,11 +88,13 @@ struct diff_tables {
   const struct diff_field *fields;
   const struct diff_variable *variables;
   const char *names;
+  const uint32_t *stub_names; // in the names
   struct diff_version versions[VERSION_COUNT];
 };
 
-// Among objects, the result is 0, and the variables come after all inputs.
-enum { DIFF_FIRST_VARIABLE = LINK_LIMIT };
+// Among objects, the result is 0, and the variables come after all inputs. Last come the calls of
+// stubs and their arguments, in the order in which a version passes them.
+enum { DIFF_FIRST_VARIABLE = LINK_LIMIT, DIFF_FIRST_PASSED = 1 << 30 };
 
 // From an object it follows the pointer at each of `hops` offsets, which come after it in the
 // input. There it finds a value.
@@ -100,9 +113,19 @@ static inline unsigned diff_variable_at(const struct diff_tables *tables, enum v
   return 0;
 }
 
+// To compare the callee with null would make the path try a null callback.
+static inline int diff_is_call_of(const struct diff_tables *tables, uint32_t stub,
+                                  const void *callee) {
+  return tables->driver->callbacks[stub] && callee == tables->driver->callbacks[stub];
+}
+
 // What the generated code calls.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 _Noreturn void __tine_diff(const struct diff_tables *tables, int argc, char **argv, char **envp);
+// Tells of the members of a `struct diff_argument` and where its value lies, if the callee is that
+// stub.
+void __tine_diff_pass(uint32_t stub, uint32_t position, uint32_t shape, uint32_t counting,
+                      uint64_t count, const void *value, const void *callee);
 // What a FILE * leads to.
 void *__tine_open_output(void);
 // NOLINTEND(bugprone-reserved-identifier)

@@ -45,6 +45,7 @@ static void compare_endings(void) {
 static _Noreturn void compare_versions(void) {
   __tine_enter_stage(STAGE_COMPARING, NULL);
   __tine_limit_steps(0);
+  __tine_diff_compare_call_counts();
   compare_endings();
   if (diff->endings[VERSION_NEW].has_returned) {
     __tine_diff_compare_memory();

@@ -94,15 +94,16 @@ static void say_value(const struct diff_route *route, const char *object) {
   }
 }
 
-// As in the engine, this comes after the version's own exit handlers.
-static void observe(void) {
+// False if the test has none.
+static bool read_route(struct diff_route *route) {
   size_t size;
-  struct diff_route route;
   const char *input = tine_replay_find(DIFF_ROUTE, &size);
-  if (!has_returned || size < sizeof route)
-    return;
-  memcpy(&route, input, sizeof route);
-  const char *object = object_numbered(route.object);
+  return input && size >= sizeof *route && memcpy(route, input, sizeof *route);
+}
+
+static void observe_from(const char *object, struct diff_route route) {
+  size_t size;
+  const char *input = tine_replay_find(DIFF_ROUTE, &size);
   for (size_t at = sizeof route; object && at + sizeof(uint32_t) <= size; at += sizeof(uint32_t)) {
     uint32_t offset;
     memcpy(&offset, input + at, sizeof offset);
@@ -115,8 +116,39 @@ static void observe(void) {
   dprintf(STDERR_FILENO, "\n");
 }
 
+// As in the engine, this comes after the version's own exit handlers.
+static void observe(void) {
+  struct diff_route route;
+  if (!read_route(&route))
+    return;
+  if (route.object >= DIFF_FIRST_PASSED)
+    dprintf(STDERR_FILENO, DIFF_OBSERVED "nothing more to a stub\n");
+  else if (has_returned)
+    observe_from(object_numbered(route.object), route);
+}
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 void *__tine_open_output(void) { return stdout; }
+
+// The version ends at the call that differs, since the test has no inputs for what follows.
+void __tine_diff_pass(uint32_t stub, uint32_t position, uint32_t shape, uint32_t counting,
+                      uint64_t count, const void *value, const void *callee) {
+  static uint32_t next = DIFF_FIRST_PASSED;
+  struct diff_route route;
+  (void)counting, (void)count;
+  if (!diff_is_call_of(compared, stub, callee) || !read_route(&route) || next++ != route.object)
+    return;
+  const char *name = compared->names + compared->stub_names[stub];
+  if (route.kind != VALUE_CALL)
+    observe_from(value, route);
+  else if (position)
+    dprintf(STDERR_FILENO, DIFF_OBSERVED "an argument %u, of type #%u, to %s\n", position, shape,
+            name);
+  else
+    dprintf(STDERR_FILENO, DIFF_OBSERVED "control to %s\n", name);
+  fflush(NULL);
+  _exit(0);
+}
 
 void __tine_diff(const struct diff_tables *tables, int argc, char **argv, char **envp) {
   compared = tables;

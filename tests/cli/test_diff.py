@@ -257,6 +257,124 @@ int f(_Bool i) { return get(i); }"""
         self.assertIn("tine diff", self.tine("run", "old.c", "--float=real", status=2))
 
 
+class Calls(DiffTest):
+    def check(self, code, old, same, cases, *options):
+        self.same(code % old, code % same, *options)
+        for new, words in cases:
+            with self.subTest(new):
+                self.differs(code % old, code % new, words, *options)
+                self.confirm("natively the old version passed")
+
+    def test_arguments_order_and_number(self):
+        old = "g(x, 1.5); h();"
+        cases = [("g(x == 7 ? 0 : x, 1.5); h();", "of g, argument1 is 7 in the old version, and 0"),
+                 ("g(x, 2); h();", "argument2 is 1.5"),
+                 ("h(); g(x, 1.5);", "the next call is of g in the old version, and of h in"),
+                 ("g(x, 1.5);", "of h in the old version, and none"),
+                 (old + "h();", "none in the old version, and of h")]
+        same = "g(~~x, 1.5); h();"
+        self.check("void f(int x, void (*g)(int, double), int (*h)(void)) { %s }", old, same, cases)
+        self.check("void g(int, double); int h(void); void f(int x) { %s }", old, same, cases[:3],
+                   "--stub=g,h", "-m32")
+
+    def test_callbacks_in_structures_and_calls_from_libc(self):
+        code = "struct ops { void (*put)(char, _Bool); }; void f(struct ops o[static 1]) { %s }"
+        self.check(code, "o->put(-1, 1);", "o->put(~0, 2);", [("o->put(-2, 1);", "is -1 in the")],
+                   "--nulls=tested")
+        code = "void f(int (*order)(const void *, const void *)) { char k = %s;" \
+               'bsearch(&k, "a", 1, 1, order); }'
+        self.check(code, "1", "2 - 1", [("2", "*argument1 is 1")])
+
+    def test_what_pointers_lead_to_at_the_time(self):
+        code = NODE + "void f(struct node n[static 1], void (*g)(const struct node *)) { %s }"
+        self.check(code, "struct node b = {2, 0}, a = {1, &b}; g(&a);",
+                   "static struct node b = {2}, a = {1, &b}; g(&a);",
+                   [("struct node b = {3, 0}, a = {1, &b}; g(&a);", "argument1->next->value is 2"),
+                    ("struct node a = {1, 0}; g(&a);", "and NULL in the new")])
+        self.check(code, "g(n); if (n->next) n->next->value = 1;",
+                   "struct node *m = n->next; _Bool is = m; g(n); if (is) m->value = 1;",
+                   [("if (n->next) n->next->value = 1; g(n);", "argument1->next->value is")],
+                   "--aliases=none", "--pointer-depth=2")
+        code = "void f(void (*g)(const char *)) { %s }"
+        self.check(code, 'char *p = strdup("ab"); g(p); free(p);', 'char t[] = "ab\\0z"; g(t);',
+                   [('g("ac");', '"ab" in the old version, and "ac"')])
+
+    def test_lengths(self):
+        code = "void f(void (*g)(const char *, %s)) { g(%%s, 3); }"
+        for length in "size_t", "int":
+            self.check(code % length, '"a\\0bc"', '"a\\0bd"', [('"a\\0xc"', "argument1[2] is 98")])
+
+    def test_variadic_calls_and_structures_by_value(self):
+        old, same = 'g("f", x, "s");', 'g("f", +x, (char[]){"s"});'
+        cases = [('g("f", x ^ 1, "s");', "argument2 is"), ('g("f", x, "t");', 'argument3 is "s"'),
+                 ('g("f", x);', "with an argument 3")]
+        self.check("void f(int x, void (*g)(const char *, ...)) { %s }", old, same, cases)
+        self.check("void g(const char *, ...); void f(int x) { %s }", old, same, cases, "--stub=g")
+        self.check("void f(int x, void (*g)()) { %s }", "g(x);", "g(+x);", [("g(~x);", "argument1 is")])
+        for size in 1, 9:
+            code = f"struct s {{ char c; int n[{size}]; }}; void f(void (*g)(struct s)) {{ %s }}"
+            self.check(code, "g((struct s){1, {2}});", "struct s v = {1}; *v.n = 2; g(v);",
+                       [("g((struct s){1, {3}});", "is 2 in the old version, and 3")])
+
+    def test_whole_programs_and_undefined_functions(self):
+        code = "void g(int); int main(void) { g(%s); }"
+        self.check(code, "1", "+1", [("2", "argument1 is 1")], "--stub=g")
+        self.diff(code % 1, code % 2, status=0)
+        self.assertEqual(self.summary()["verdict"], "unknown")
+
+    def test_a_block_that_a_callback_saw_can_leak(self):
+        code = "void f(void (*g)(const int *)) { int *p = calloc(1, 4); g(p); %s }"
+        for old, new in ("free(p);", ""), ("", "free(p);"):
+            self.diff(code % old, code % new, "--nulls=tested", status=1)
+            self.assertEqual(self.kinds(), ["memory-leak"])
+
+
+class Noise(DiffTest):
+    def test_file_names_do_not_count(self):
+        code = HEADERS + """#include <assert.h>\n#include "log.h"
+int f(int x) { assert(x || !x); say(); puts(__FILE__ ": " __FILE_NAME__ __BASE_FILE__);
+return sizeof __FILE__ + %s; }"""
+        for folder in ".", "v1", "second":
+            (self.folder / folder).mkdir(exist_ok=True)
+            self.write(f"{folder}/log.h", "static void say(void) { fputs(__FILE__, stderr); }")
+        for old, new in [("a.c", "longer.c"), ("v1/a.c", "second/a.c"), ("v1/a.c", "./b.c"),
+                         ("a.c", f"{self.folder}/second/b.c")]:
+            with self.subTest(new):
+                self.write(old, code % "0")
+                self.write(new, code % "0")
+                self.tine("diff", old, new, "--function=f", "--require-safe")
+        self.write(new, code % "(x == 3)")
+        self.tine("diff", old, new, "--function=f", status=1)
+        self.confirm("left 4, and the new left 5")
+
+    def test_file_names_in_built_programs(self):
+        (self.folder / "v2").mkdir()
+        for name, program in ("a.c", "old"), ("v2/longer.c", "new"):
+            self.tine("cc", self.program('printf("%s: hello", __FILE__);', name), "-o", program)
+        self.tine("diff", "old", "new", "--require-safe")
+
+    def test_a_fault_in_both_hides_no_difference(self):
+        ending = ["x = 9 / x;", "if (!x) abort();", "int a[2] = {0}; x += a[x & 2];",
+                  "int *p = x ? &x : 0; x = *p;", "char *p = malloc(1); if (!x) free(p); free(p);",
+                  "assert(x);", "int u; if (x) u = 1; if (u) x |= 1;"]
+        going_on = ["malloc(1);", "int big = 2147483647; x = big + 1;", "int n = 40; x = 1 << n;",
+                    "int u; if (u) x = 0;", "double d = 1e30; x = (int)d;"]
+        for fault in ending + going_on:
+            with self.subTest(fault):
+                code = "#include <assert.h>\nint f(int x) { " + fault + " return %d; }"
+                self.diff(code % 1, code % 2, status=1)
+                self.assertIn("difference", self.kinds())
+                self.assertGreater(len(self.kinds()), 1)
+
+    def test_the_help_lists_no_option_that_is_refused(self):
+        listed = self.tine("diff", "--help")
+        for option in "--lazy=g", "--native-lib=a.so", "--fail-allocations", "--property=p":
+            name = option.split("=")[0]
+            self.assertNotIn(f"  {name} ", listed)
+            self.assertIn(f"  {name} ", self.tine("run", "--help"))
+            self.assertIn(f"compared with {name}", self.diff("", "", option, status=2))
+
+
 class Floats(DiffTest):
     CODE = "#include <math.h>\ndouble f(double x, double y) { return %s; }"
 

@@ -36,13 +36,12 @@ static void make_test(struct version_test *own, const struct stored_test *test,
   own->test.record.input_count = own->inputs.count;
 }
 
-// Only a sanitizer knows whether a block has been freed, and where it ends.
-static bool is_about_a_block(const struct test_record *test) {
+static struct diff_route route_of(const struct test_record *test) {
   struct diff_route route = {0};
   for (size_t i = 0; i < test->input_count; i++)
     if (!strcmp(test->inputs[i].name, DIFF_ROUTE) && test->inputs[i].bytes.count >= sizeof route)
       memcpy(&route, test->inputs[i].bytes.at, sizeof route);
-  return route.kind == VALUE_WORDS;
+  return route;
 }
 
 // Each of the next four leaves what a version did in a text, for the caller to free.
@@ -58,9 +57,9 @@ static char *ending_of(const struct process_result *result) {
   return text_take(&text);
 }
 
-static char *observation_of(const struct process_result *result) {
+static char *observation_of(const struct process_result *result, const char *verb) {
   char *observed = result_message(result, DIFF_OBSERVED);
-  char *text = xformat("left %s", observed ? observed : "nothing");
+  char *text = xformat("%s %s", verb, observed ? observed : "nothing");
   free(observed);
   return text;
 }
@@ -82,7 +81,7 @@ static char *deed_of(const struct process_result *own, const struct process_resu
                      unsigned aspect) {
   switch (aspect) {
   case 0: return ending_of(own);
-  case 1: return observation_of(own);
+  case 1: return observation_of(own, "left");
   case 2:
     return excerpt_of((struct bytes){own->output.at, own->output.count},
                       (struct bytes){other->output.at, other->output.count}, "");
@@ -93,19 +92,28 @@ static char *deed_of(const struct process_result *own, const struct process_resu
   }
 }
 
-static bool tell_difference(const struct process_result *results, byte_vector *reason) {
+// Frees both deeds.
+static bool tell_deeds(char *old, char *new, byte_vector *reason) {
+  bool differs = strcmp(old, new) != 0;
+  if (differs)
+    text_append_format(reason, "natively the old version %s, and the new %s", old, new);
+  free(old);
+  free(new);
+  return differs;
+}
+
+static bool tell_difference(const struct stored_test *test, const struct process_result *results,
+                            byte_vector *reason) {
+  // Each version stops at the call of a stub that differs, so nothing else can be compared.
+  if (route_of(&test->record).object >= DIFF_FIRST_PASSED)
+    return tell_deeds(observation_of(&results[VERSION_OLD], "passed"),
+                      observation_of(&results[VERSION_NEW], "passed"), reason);
   bool differs = false;
   char *old;
   for (unsigned aspect = 0;
-       !differs && (old = deed_of(&results[VERSION_OLD], &results[VERSION_NEW], aspect));
-       aspect++) {
-    char *new = deed_of(&results[VERSION_NEW], &results[VERSION_OLD], aspect);
-    differs = strcmp(old, new) != 0;
-    if (differs)
-      text_append_format(reason, "natively the old version %s, and the new %s", old, new);
-    free(old);
-    free(new);
-  }
+       !differs && (old = deed_of(&results[VERSION_OLD], &results[VERSION_NEW], aspect)); aspect++)
+    differs =
+        tell_deeds(old, deed_of(&results[VERSION_NEW], &results[VERSION_OLD], aspect), reason);
   return differs;
 }
 
@@ -123,7 +131,7 @@ static void judge(const struct replayer *replayer, const struct stored_test *tes
                   struct judgement *judgement) {
   byte_vector *reason = &judgement->reason;
   bool follow = follows_test(&results[VERSION_OLD]) && follows_test(&results[VERSION_NEW]);
-  if (follow && tell_difference(results, reason)) {
+  if (follow && tell_difference(test, results, reason)) {
     judgement->agreement = AGREEMENT_CONFIRMED;
     return;
   }
@@ -137,7 +145,7 @@ static void judge(const struct replayer *replayer, const struct stored_test *tes
   judgement->agreement = excuse ? AGREEMENT_UNCONFIRMABLE : AGREEMENT_CONTRADICTED;
   if (excuse)
     text_append_format(reason, "%s", excuse);
-  else if (follow || !tell_difference(results, reason))
+  else if (follow || !tell_difference(test, results, reason))
     text_append_format(reason, "natively the two versions did the same");
   free(excuse);
   free(observed);
@@ -147,7 +155,9 @@ static bool confirm_difference(struct replayer *replayer, struct version_test *t
                                const struct finding_record *finding, struct judgement *judgement,
                                struct error *error) {
   const struct stored_test *test = &tests[VERSION_NEW].test;
-  struct build build = {.kind = is_about_a_block(&test->record) ? BUILD_ADDRESS : BUILD_PLAIN};
+  // Only a sanitizer knows whether a block has been freed, and where it ends.
+  struct build build = {.kind = route_of(&test->record).kind == VALUE_WORDS ? BUILD_ADDRESS
+                                                                            : BUILD_PLAIN};
   byte_vector jobs = {0};
   result_vector results = {0};
   *judgement = (struct judgement){0};

@@ -1,4 +1,5 @@
 // Copies and inspects whole objects, for a driver that passes only pointers which it knows.
+#include "driver/promises.h"
 #include "exec/diff/diff.h"
 #include "exec/promise.h"
 
@@ -45,6 +46,7 @@ bool builtin_clone(struct exec *exec) {
   object_close_windows(&exec->pager, &original);
   clone->zeroed = original.zeroed;
   clone->holds_promises = original.holds_promises;
+  clone->is_snapshot = concrete_argument(exec, 1);
   clone->previous = original.slots;
   clone->pages = tree_share(&original.pages);
   return give(exec, start_of(clone));
@@ -86,8 +88,10 @@ bool builtin_locate(struct exec *exec) {
   bool is_object = origin_names_object(origin);
   const struct object *object = is_object ? memory_find(&exec->state->memory, origin) : NULL;
   enum storage storage = STORAGE_NONE;
-  if (is_object && (!object || object->dead || origin_zone(origin) == ZONE_STACK))
+  if (is_object && (!object || object->dead))
     storage = STORAGE_GONE;
+  else if (is_object && origin_zone(origin) == ZONE_STACK)
+    storage = STORAGE_STACK;
   else if (object && !object->undefined)
     storage = origin_zone(origin) == ZONE_HEAP ? STORAGE_HEAP : STORAGE_STATIC;
   struct value members[] = {object ? start_of(object) : value_word(0), value_word(0),
@@ -107,8 +111,12 @@ bool builtin_content(struct exec *exec) {
   uint32_t size = (uint32_t)concrete_argument(exec, 1);
   struct value value = object_read(&exec->pager, place.object, place.offset, size);
   enum content content = CONTENT_NUMBER;
-  if (promise_record(&exec->state->memory, value))
-    content = CONTENT_PROMISE;
+  const struct object *promise = promise_record(&exec->state->memory, value);
+  uint32_t word = exec->program->pointer_bytes; // its state follows its value
+  if (promise)
+    content = object_read(&exec->pager, promise, word, word).bits == PROMISE_KEPT
+                  ? CONTENT_KEPT_PROMISE
+                  : CONTENT_PROMISE;
   else if (value_has_unset(value) && decide(exec, term_is_not(exec->terms, value.shadow, 0)))
     content = CONTENT_UNSET;
   else if (origin_names_object(value_origin(value)))

@@ -72,6 +72,35 @@ bool driver_compare_variable(struct driver *driver, const char *name, const stru
   return true;
 }
 
+bool stub_has_scalar_parameters(const struct stub *stub) {
+  if (!stub->signature.type)
+    return false;
+  VECTOR_EACH (parameter, stub->signature.type->members) {
+    const struct c_type *type = c_plain(parameter->type);
+    if (type->kind != C_POINTER && !(c_is_arithmetic(type) && type->size <= sizeof(uint64_t)))
+      return false;
+  }
+  return true;
+}
+
+const struct c_type *driver_plain_type(struct driver *driver, enum plain_type plain) {
+  struct c_types *types = &driver->types;
+  struct c_type pointer = {C_POINTER, .size = driver->pointer_bytes};
+  switch (plain) {
+  case PLAIN_INT:
+    return c_types_add(types, (struct c_type){C_INTEGER, "int", 4, .is_signed = true});
+  case PLAIN_DOUBLE: return c_types_add(types, (struct c_type){C_REAL, "double", .size = 8});
+  case PLAIN_POINTER:
+    pointer.target = c_types_add(types, (struct c_type){C_VOID, .name = "void"});
+    return c_types_add(types, pointer);
+  case PLAIN_STRING:
+    pointer.target = c_types_add(
+        types, (struct c_type){C_INTEGER, "char", 1, .is_signed = true, .is_character = true});
+    return c_types_add(types, pointer);
+  default: return c_types_add(types, (struct c_type){C_BYTES, .size = PLAIN_BYTES_SIZE});
+  }
+}
+
 // A function that can tell a length may return bytes that go on after a NUL.
 static bool may_tell_length(const struct driver *driver) {
   VECTOR_EACH (parameter, driver->arguments->members) {
@@ -90,6 +119,7 @@ static void plan_pointer(const struct driver *driver, const struct field *from,
                    c_plain(from->element)->is_character &&
                    (slot_is_string(slot) || c_plain(from->element)->is_signed);
   field->target = slot->target;
+  field->is_text = is_string;
   if (slot->kind == SLOT_FUNCTION || slot->kind == SLOT_STREAM || is_handle(from->element))
     field->kind = VALUE_ADDRESS;
   else if (is_string && !may_tell_length(driver))
@@ -187,11 +217,15 @@ static void assume_comparison(struct driver *driver) {
                 "floating-point inputs are finite, and arithmetic on them is exact, along the "
                 "branches that rounded arithmetic can take");
   if (driver->stubs.count)
-    VECTOR_PUSH(*all, "the nth call of a stub gives both versions the same, and its arguments are "
-                      "not compared");
+    VECTOR_PUSH(
+        *all,
+        "the nth call of a stub gives both versions the same; it reads no further than a string's "
+        "NUL or a size_t that follows a pointer, and only one element from inside an array");
 }
 
 void driver_plan_comparison(struct driver *driver) {
   plan_shapes(driver);
+  VECTOR_EACH (stub, driver->stubs)
+    VECTOR_PUSH(driver->comparison.stub_names, add_name(&driver->comparison, stub->signature.name));
   assume_comparison(driver);
 }

@@ -34,6 +34,22 @@ void diff_share_functions(struct version_code versions[VERSION_COUNT], unsigned 
 // Chooses the static variables that are compared. It comes before planning and renaming.
 void diff_pair_variables(struct driver_code *code, struct version_code versions[VERSION_COUNT]);
 
+// diff_calls.c
+
+// Makes a stub, whose body the builder has just begun, report its call and its parameters.
+void diff_pass_parameters(struct driver_code *code, const struct stub *stub, LLVMValueRef function);
+// Makes calls report the arguments that a stub cannot. It comes before the stubs are added.
+void diff_pass_hidden_arguments(const struct driver_code *code);
+
+// diff_files.c
+
+// Adds the compiler's flags that make __FILE__ alike. They are for both versions, which share the
+// further inputs.
+void diff_map_file_names(const char *const paths[VERSION_COUNT], struct names *names,
+                         string_vector *flags);
+// The same for a version that is already compiled, in the strings that name a module's own source.
+void diff_rename_sources(const struct version_code versions[VERSION_COUNT]);
+
 // diff_tables.c
 
 // Adds the tables of runtime/diff/tables.h, and the function that starts the program.

@@ -78,6 +78,7 @@ static bool attach(struct driver_code *code, struct version_code *versions,
   if (code->function && !study_functions(code, versions, error))
     return false;
   code->modules = all;
+  code->driver->pointer_bytes = module_is_32_bit(all->at[0]) ? 4 : 8;
   if (!driver_find_stubs(code, error))
     return false;
   debug_complete_types(&code->reader);
@@ -94,15 +95,23 @@ bool diff_load(LLVMContextRef context, const struct front_options *options, modu
                struct error *error) {
   struct version_code versions[VERSION_COUNT] = {0};
   struct driver_code code = {.driver = options->driver, .context = context};
+  struct front_options mapped = *options;
+  mapped.compiler_flags = (string_vector){0};
+  VECTOR_EACH (flag, options->compiler_flags)
+    VECTOR_PUSH(mapped.compiler_flags, *flag);
+  diff_map_file_names(options->inputs.at, &options->driver->types.names, &mapped.compiler_flags);
   bool loaded = true;
   for (enum version which = 0; loaded && which < VERSION_COUNT; which++) {
-    loaded = load_version(context, *options, which, &versions[which], error);
+    loaded = load_version(context, mapped, which, &versions[which], error);
     VECTOR_EACH (module, versions[which].modules)
       VECTOR_PUSH(*modules, *module);
   }
+  if (loaded)
+    diff_rename_sources(versions);
   loaded = loaded && attach(&code, versions, modules, error);
   type_reader_free(&code.reader);
   VECTOR_FREE(code.stubbed);
+  VECTOR_FREE(mapped.compiler_flags);
   for (enum version which = 0; which < VERSION_COUNT; which++) {
     VECTOR_FREE(versions[which].modules);
     VECTOR_FREE(versions[which].variables);

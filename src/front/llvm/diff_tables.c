@@ -100,6 +100,7 @@ void diff_add_code(struct driver_code *code, struct version_code versions[VERSIO
   LLVMValueRef words[TABLE_WORDS], *first = words + WORD(diff_tables, versions);
   unsigned exports = 0;
   code->builder = LLVMCreateBuilderInContext(code->context);
+  diff_pass_hidden_arguments(code);
   driver_add_tables(code); // while the functions that stubs replace have their names
   diff_rename(&versions[VERSION_OLD].modules, DIFF_OLD_SUFFIX);
   diff_rename(&versions[VERSION_NEW].modules, DIFF_NEW_SUFFIX);
@@ -111,6 +112,7 @@ void diff_add_code(struct driver_code *code, struct version_code versions[VERSIO
   words[WORD(diff_tables, fields)] = DRIVER_ADD_VECTOR(code, comparison->fields);
   words[WORD(diff_tables, variables)] = DRIVER_ADD_VECTOR(code, comparison->variables);
   words[WORD(diff_tables, names)] = DRIVER_ADD_VECTOR(code, comparison->names);
+  words[WORD(diff_tables, stub_names)] = DRIVER_ADD_VECTOR(code, comparison->stub_names);
   describe_version(code, &versions[VERSION_OLD], "call_old", &exports, first);
   describe_version(code, &versions[VERSION_NEW], "call_new", &exports, first + VERSION_WORDS);
   add_main(code, driver_add_constant(
