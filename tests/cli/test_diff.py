@@ -310,7 +310,8 @@ class Calls(DiffTest):
                  ('g("f", x);', "with an argument 3")]
         self.check("void f(int x, void (*g)(const char *, ...)) { %s }", old, same, cases)
         self.check("void g(const char *, ...); void f(int x) { %s }", old, same, cases, "--stub=g")
-        self.check("void f(int x, void (*g)()) { %s }", "g(x);", "g(+x);", [("g(~x);", "argument1 is")])
+        self.check("void f(int x, void (*g)()) { %s }", "g(x);", "g(+x);",
+                   [("g(~x);", "argument1 is")])
         for size in 1, 9:
             code = f"struct s {{ char c; int n[{size}]; }}; void f(void (*g)(struct s)) {{ %s }}"
             self.check(code, "g((struct s){1, {2}});", "struct s v = {1}; *v.n = 2; g(v);",

@@ -334,7 +334,8 @@ class Grades(TineTest):
         super().setUp()
         (self.folder / "class").mkdir()
         for name, value in ("gold", 1), ("class/right", 1), ("class/wrong", 2):
-            self.write(f"{name}.asm", program(*load(0, value), "STI R0, P", "HALT", "P .FILL x4000"))
+            source = program(*load(0, value), "STI R0, P", "HALT", "P .FILL x4000")
+            self.write(f"{name}.asm", source)
         self.annotate(f"; TINE: {self.CHECK}")
 
     def annotate(self, line):
@@ -368,14 +369,16 @@ class Grades(TineTest):
                 self.assertRegex(self.grade("--gold=gold.asm", status=2),
                                  "in.asm:4: '.*' looks like an annotation")
         for prose in ["check R0 first", "CHECK R1 IS ZERO", "Tine checks this", "KLC3 input file",
-                      "check memory x4000", "Note: check output", ".FILL 0 ; TINE: SYMBOLIC as N"]:
+                      "check memory x4000", "Note: check output", "== KLC3 ENTRY CODE ==",
+                      ".FILL 0 ; TINE: SYMBOLIC as N"]:
             self.annotate(f"; {prose}\n; TINE: {self.CHECK}")
             self.grade("--gold=gold.asm", status=1)
 
     def test_nobody_is_correct_if_nothing_is_compared(self):
         for line, options in [(f"; TINE: {self.CHECK}", []), ("", ["--gold=gold.asm"]),
                               ("; TINE: CHECK MEMORY x5000", ["--gold=gold.asm"]),
-                              (f"; TINE: {self.CHECK}", ["--gold=gold.asm", "--no-check=wrong-memory"])]:
+                              (f"; TINE: {self.CHECK}",
+                               ["--gold=gold.asm", "--no-check=wrong-memory"])]:
             self.annotate(line)
             self.assertIn("results are not checked", self.grade(*options, "--quiet", status=0))
             self.assertEqual(self.results(), ["unchecked"] * 2)

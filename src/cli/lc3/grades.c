@@ -17,6 +17,17 @@ static const char *text_in(const json_t *object, const char *key) {
   return text ? text : "";
 }
 
+static const char *result_of(const struct grade *grade, size_t errors, size_t warnings,
+                             bool is_complete) {
+  if (grade->cause)
+    return grade->is_skipped ? "skipped" : grade->is_invalid ? "invalid" : "ungraded";
+  if (errors)
+    return "errors";
+  if (!is_complete)
+    return "unknown";
+  return grade->unchecked ? "unchecked" : warnings ? "warnings" : "correct";
+}
+
 static void add_row(byte_vector *table, const char *folder, struct grade *grade) {
   char *path = xformat("%s/%s/summary.json", folder, grade->name);
   json_t *summary = grade->is_skipped ? NULL : json_load_file(path, 0, NULL), *finding;
@@ -33,14 +44,7 @@ static void add_row(byte_vector *table, const char *folder, struct grade *grade)
     grade->status = STATUS_TINE_FAILED;
     grade->cause = xformat("cannot read %s", path);
   }
-  const char *result = grade->is_skipped   ? "skipped"
-                       : grade->is_invalid ? "invalid"
-                       : grade->cause      ? "ungraded"
-                       : errors            ? "errors"
-                       : !is_complete      ? "unknown"
-                       : grade->unchecked  ? "unchecked"
-                       : warnings          ? "warnings"
-                                           : "correct";
+  const char *result = result_of(grade, errors, warnings, is_complete);
   add_cell(table, grade->name, ',');
   text_append_format(table, "%s,%zu,%zu,%s,%.2f,", result, errors, warnings,
                      is_complete ? "true" : "false", grade->seconds);

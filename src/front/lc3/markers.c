@@ -58,10 +58,11 @@ static enum likeness likeness_of(const char *text) {
   if (is_rare && is_in_capitals(command))
     return LIKE_NOTHING_ELSE;
   bool is_command =
-      is_rare || is_among(command, "READ_ONLY INPUT_FILE INSTANT_HALT") ||
+      is_rare || (token_is(command, "ENTRY") && !second.length) ||
+      is_among(command, "READ_ONLY INPUT_FILE INSTANT_HALT") ||
       (is_check && (is_among(second, "OUTPUT MEMORY") || token_register(second) >= 0)) ||
       (is_in_capitals(command) &&
-       is_among(command, "CHECK SYMBOLIC KEYBOARD ISSUE ENTRY UNINITIALIZED UNINITIALISED"));
+       is_among(command, "CHECK SYMBOLIC KEYBOARD ISSUE UNINITIALIZED UNINITIALISED"));
   return is_command ? LIKE_COMMAND : LIKE_PROSE;
 }
 

@@ -116,7 +116,7 @@ static unsigned known_to_stub(const struct driver_code *code, uint32_t index, LL
   unsigned all = LLVMGetNumArgOperands(call);
   if (stub->parameter || LLVMIsAInlineAsm(LLVMGetCalledValue(call)) ||
       (direct && (stub->is_callback ||
-                  strcmp(LLVMGetValueName2(direct, &(size_t){0}), stub->signature.name))))
+                  strcmp(LLVMGetValueName2(direct, &(size_t){0}), stub->signature.name) != 0)))
     return all;
   if (!stub->is_callback) {
     LLVMTypeRef type = LLVMGlobalGetValueType(code->stubbed.at[index]);
