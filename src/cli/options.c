@@ -2,6 +2,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "cli/diff.h"
 #include "cli/invariants.h"
 #include "cli/machine.h"
 #include "cli/option_table.h"
@@ -17,7 +18,7 @@ bool option_is_offered(const struct option *option, enum command command) {
   return option->commands >> command & 1 ||
          (command == COMMAND_INVARIANTS && option_is_offered(option, COMMAND_RUN) &&
           invariants_takes(option->name)) ||
-         ((command == COMMAND_SPLIT || command == COMMAND_DIFF) &&
+         ((command == COMMAND_SPLIT || (command == COMMAND_DIFF && diff_takes(option->name))) &&
           option_is_offered(option, COMMAND_RUN));
 }
 
@@ -126,7 +127,9 @@ static bool refuse_unknown(enum command command, const char *word, struct error 
     if (option_is_offered(option, command) ||
         (command == COMMAND_TUNE && option_is_offered(option, COMMAND_RUN)))
       suggestion_consider(&suggestion, option->name);
-  if (suggestion.best)
+  if (command == COMMAND_DIFF && !diff_takes(name))
+    fail(error, "two versions cannot be compared with %s", name);
+  else if (suggestion.best)
     fail(error, "unknown option '%s'; did you mean '%s'?", name, suggestion.best);
   else if (command == COMMAND_RUN && word[1] != '-')
     fail(error, "unknown option '%s'; to give it to the compiler, write --cflag=%s", name, word);

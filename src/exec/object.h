@@ -15,6 +15,7 @@ struct object {
   bool escaped : 1;                        // a heap block that a native library may point to
   bool is_mapping : 1;                     // see mappings.h
   bool is_fuzz_input : 1;                  // it has not been written to; see fuzz_calls.h
+  bool is_snapshot : 1;                    // its pointers keep no block from being a leak
   bool dead : 1;  // a freed block, kept for its diagnostics until its slot is needed
   bool fixed : 1; // its address was chosen by the harness, and has nothing to do with its slot
   uint32_t slots;

@@ -5,11 +5,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-<<<<<<< ours
 #include "base/wire.h"
-=======
 #include "store/dependencies.h"
->>>>>>> theirs
 #include "store/ktest.h"
 #include "store/source.h"
 #include "store/writing.h"

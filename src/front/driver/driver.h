@@ -60,8 +60,20 @@ struct stub {
   const struct c_type *result;
   uint32_t shape;
   uint32_t owner, parameter; // of an output: its stub's index, and a number from 1; else both 0
+  uint32_t first_parameter;  // in a comparison's `parameter_shapes`
   bool is_callback, is_defined, is_static;
 };
+
+// What an argument of a stub is compared as, if its C type is not known.
+enum plain_type {
+  PLAIN_INT,
+  PLAIN_DOUBLE,
+  PLAIN_POINTER,
+  PLAIN_STRING,
+  PLAIN_BYTES,
+  PLAIN_TYPE_COUNT
+};
+enum { PLAIN_BYTES_SIZE = 16 };
 
 // The tables by which two versions' results are compared.
 struct comparison {
@@ -71,6 +83,8 @@ struct comparison {
   VECTOR(struct diff_variable) variables;
   VECTOR(const struct c_type *) elements; // of each variable, which the plan gives its shape
   string_vector left_out;                 // the names of the variables that are not compared
+  u32_vector parameter_shapes, stub_names;
+  uint32_t plain_shapes[PLAIN_TYPE_COUNT];
   byte_vector names;
   bool has_exit_handlers;
 };
@@ -79,8 +93,9 @@ struct comparison {
 struct driver {
   const struct driver_options *options;
   struct c_types types;
-  bool is_missing;     // no input defines the function
-  bool is_only_inline; // its file gives it no external definition
+  uint32_t pointer_bytes; // known only when versions are compared
+  bool is_missing;        // no input defines the function
+  bool is_only_inline;    // its file gives it no external definition
   struct signature signature;
   VECTOR(struct parameter_use) uses;
   u32_vector buffer_sizes; // of the arrays in the code, in ascending order
@@ -120,5 +135,8 @@ bool driver_types_match(const struct c_type *old, const struct c_type *new);
 // Adds a static variable that both versions have, before the driver is planned. False if its type
 // cannot be compared.
 bool driver_compare_variable(struct driver *driver, const char *name, const struct c_type *type);
+// Whether its parameters' types are known, and each is a number or a pointer.
+bool stub_has_scalar_parameters(const struct stub *stub);
+const struct c_type *driver_plain_type(struct driver *driver, enum plain_type plain);
 // Fills in the comparison of a driver that has been planned.
 void driver_plan_comparison(struct driver *driver);

@@ -269,6 +269,19 @@ static void choose_long_lengths(struct planner *planner) {
   planner->long_count = (uint32_t)driver->values.count - planner->first_long;
 }
 
+static void plan_stub_arguments(struct planner *planner) {
+  struct driver *driver = planner->driver;
+  struct comparison *comparison = &driver->comparison;
+  for (enum plain_type plain = 0; plain < PLAIN_TYPE_COUNT; plain++)
+    comparison->plain_shapes[plain] = shape_of(planner, driver_plain_type(driver, plain));
+  VECTOR_EACH (stub, driver->stubs) {
+    stub->first_parameter = (uint32_t)comparison->parameter_shapes.count;
+    if (stub_has_scalar_parameters(stub))
+      VECTOR_EACH (parameter, stub->signature.type->members)
+        VECTOR_PUSH(comparison->parameter_shapes, shape_of(planner, parameter->type));
+  }
+}
+
 static void plan_all(struct planner *planner) {
   struct driver *driver = planner->driver;
   const struct driver_options *options = driver->options;
@@ -286,6 +299,10 @@ static void plan_all(struct planner *planner) {
   for (; planned < driver->shapes.count; planned++)
     plan_shape(planner, planned, true);
   assume_the_rest(planner);
+  if (options->compares && driver->stubs.count)
+    plan_stub_arguments(planner);
+  for (; planned < driver->shapes.count; planned++)
+    plan_shape(planner, planned, false);
   if (!driver->signature.type)
     return;
   driver->result = shape_of(planner, driver->signature.type->target);
@@ -330,6 +347,8 @@ void driver_free(struct driver *driver) {
   VECTOR_FREE(driver->comparison.elements);
   VECTOR_FREE(driver->comparison.left_out);
   VECTOR_FREE(driver->comparison.names);
+  VECTOR_FREE(driver->comparison.parameter_shapes);
+  VECTOR_FREE(driver->comparison.stub_names);
   VECTOR_FREE(driver->assumptions);
   c_types_free(&driver->types);
 }

@@ -1,6 +1,6 @@
 // Makes the functions that return an input. Each has a name of its own, so that one which stands
 // for a function of libc replaces only the user's calls.
-#include "front/llvm/driver_code.h"
+#include "front/llvm/diff_code.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -181,6 +181,8 @@ static void add_body(struct driver_code *code, const struct stub *stub, LLVMValu
   LLVMValueRef result =
       LLVMBuildArrayAlloca(code->builder, LLVMInt8TypeInContext(code->context), room, "");
   LLVMSetAlignment(result, ALIGNMENT);
+  if (code->driver->options->compares)
+    diff_pass_parameters(code, stub, function);
   VECTOR_EACH (output, code->driver->stubs)
     if (stub_writes(code->driver, stub, output))
       add_input(code, output, LLVMGetParam(function, index_of(function, output->parameter)));
@@ -208,6 +210,18 @@ static void redirect(const struct driver_code *code, const char *name, LLVMValue
   }
 }
 
+// The caller removes the arguments, so a callback need know of them only to compare them.
+static LLVMTypeRef callback_type(const struct driver_code *code, const struct stub *stub,
+                                 LLVMTypeRef result) {
+  VECTOR(LLVMTypeRef) parameters = {0};
+  if (code->driver->options->compares && stub_has_scalar_parameters(stub))
+    VECTOR_EACH (parameter, stub->signature.type->members)
+      VECTOR_PUSH(parameters, scalar_type(code, c_plain(parameter->type)));
+  LLVMTypeRef type = LLVMFunctionType(result, parameters.at, (unsigned)parameters.count, false);
+  VECTOR_FREE(parameters);
+  return type;
+}
+
 LLVMValueRef driver_add_stub(struct driver_code *code, size_t index) {
   const struct stub *stub = &code->driver->stubs.at[index];
   if (stub->parameter)
@@ -217,9 +231,8 @@ LLVMValueRef driver_add_stub(struct driver_code *code, size_t index) {
   if (!old && !result)
     return NULL;
   char *name = xformat("stub_%s", stub->signature.name);
-  // The caller removes the arguments, so a callback need not know of them.
   LLVMValueRef function = driver_add_function(
-      code, name, old ? LLVMGlobalGetValueType(old) : LLVMFunctionType(result, NULL, 0, false));
+      code, name, old ? LLVMGlobalGetValueType(old) : callback_type(code, stub, result));
   free(name);
   if (old) {
     driver_copy_convention(old, function);
