@@ -34,6 +34,14 @@ void *xrealloc(void *block, size_t size) {
   return with_large_pages(checked(realloc(block, size ? size : 1)), size);
 }
 
+void *grow_zeroed(void *items, size_t *room, size_t wanted, size_t item_size) {
+  size_t old_room = *room;
+  *room = wanted + wanted / 8 + SMALL_PAGE / item_size;
+  char *grown = xrealloc(items, *room * item_size);
+  memset(grown + old_room * item_size, 0, (*room - old_room) * item_size);
+  return grown;
+}
+
 char *xstrdup(const char *text) { return checked(strdup(text)); }
 
 char *xformat(const char *format, ...) {

@@ -10,6 +10,9 @@
 void *xmalloc(size_t size) __attribute__((returns_nonnull, malloc));
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
 void *xrealloc(void *block, size_t size) __attribute__((returns_nonnull));
+// Makes room for `wanted` items, and zeroes the new ones. Zeroing makes them resident, so this
+// leaves less to spare than a vector does.
+void *grow_zeroed(void *items, size_t *room, size_t wanted, size_t item_size);
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xformat(const char *format, ...) __attribute__((returns_nonnull, format(printf, 1, 2)));
 

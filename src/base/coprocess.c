@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 20, CANNOT_RUN = 127 };
+enum { POLL_MILLISECONDS = 2, CANNOT_RUN = 127 };
 
 // posix_spawn cannot ask for a signal at the parent's death, and fork is slow in a large process.
 static pid_t spawn(const char *const *arguments, int socket) {
@@ -40,6 +40,21 @@ bool coprocess_start(struct coprocess *process, const char *const *arguments) {
   else
     *process = (struct coprocess){child, ends[0]};
   return child > 0;
+}
+
+bool coprocess_fork(struct coprocess *process) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return false;
+  pid_t parent = getpid(), child = fork();
+  if (!child && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
+    _exit(CANNOT_RUN);
+  close(ends[child != 0]);
+  if (child < 0)
+    close(ends[0]);
+  else
+    *process = (struct coprocess){child, ends[child == 0]};
+  return child >= 0;
 }
 
 void coprocess_stop(struct coprocess *process) {

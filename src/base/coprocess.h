@@ -14,6 +14,9 @@ struct coprocess {
 // `arguments` is the program, looked up on PATH, then its arguments, then NULL. A program that
 // cannot be run shows as one that ends at once.
 bool coprocess_start(struct coprocess *process, const char *const *arguments);
+// As `fork` does, this returns in both processes. In the new one, `child` is 0 and `socket` leads
+// to the parent.
+bool coprocess_fork(struct coprocess *process);
 // Kills it, and whatever it has started. It need not be running.
 void coprocess_stop(struct coprocess *process);
 void coprocess_close_input(const struct coprocess *process);

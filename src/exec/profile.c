@@ -7,6 +7,7 @@ enum {
   MOST_SITES = 1 << 17, // further ones lose their chain of calls
   SAMPLE_INSTRUCTIONS = 1 << 13,
   LEAST_CHARGE = 1 << 16, // nanoseconds; less waits for a later question
+  MOST_VISITS = 1 << 15,
   LEAST_VISITS = 16,
   NANOSECONDS_PER_VISIT = 1024, // keeps the charging of time a small share of that time
 };
@@ -91,7 +92,7 @@ static void visit(struct exec *exec, term_t term) {
 // Shares the time out among the nodes nearest the top of the question and its constraints.
 static void charge_makers(struct exec *exec, term_t condition, uint64_t nanoseconds) {
   struct profile *profile = &exec->profile;
-  size_t most = LEAST_VISITS + nanoseconds / NANOSECONDS_PER_VISIT;
+  size_t most = min_u64(LEAST_VISITS + nanoseconds / NANOSECONDS_PER_VISIT, MOST_VISITS);
   map_clear(&profile->visited);
   profile->queue.count = 0;
   visit(exec, condition);

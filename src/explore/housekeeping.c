@@ -1,28 +1,9 @@
 // Keeps a long run's memory in bounds, between turns.
 #include "explore/run.h"
 
-#include <fcntl.h>
 #include <malloc.h>
-#include <unistd.h>
 
 enum { LEAST_TERMS_BETWEEN = 1 << 17, STATE_BYTES_PER_TERM = 256 };
-
-#ifdef TINE_SANITIZED
-// Most of what is resident is the sanitizer's own, and no shedding gives that back.
-size_t __sanitizer_get_current_allocated_bytes(void); // NOLINT(bugprone-reserved-identifier)
-uint64_t resident_bytes(void) { return __sanitizer_get_current_allocated_bytes(); }
-#else
-uint64_t resident_bytes(void) {
-  char text[128] = "", *rest;
-  int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  if (file < 0)
-    return 0;
-  ssize_t length = read(file, text, sizeof text - 1);
-  close(file);
-  uint64_t mapped = length > 0 ? strtoull(text, &rest, 10) : 0;
-  return mapped ? strtoull(rest, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
-}
-#endif
 
 static bool must_stop(const struct run *run) { return atomic_load(run->options->solver.stop); }
 
@@ -96,7 +77,7 @@ static uint64_t relieve(struct run *run) {
   collect(run);
   pool_drain(&run->pool);
   malloc_trim(0);
-  return resident_bytes();
+  return memory_measure(&run->memory);
 }
 
 static uint64_t live_bytes(const struct run *run) {
@@ -106,7 +87,8 @@ static uint64_t live_bytes(const struct run *run) {
 // Freed memory may stay resident, so the process's size only shows when that has all been used
 // again. Each time it does grow, less is allowed to be live from then on.
 void hold_memory_limit(struct run *run) {
-  uint64_t limit = run->max_memory, resident = resident_bytes(), live = live_bytes(run);
+  uint64_t limit = run->memory.limit, resident = memory_measure(&run->memory),
+           live = live_bytes(run);
   run->memory_is_ample = !limit || live < limit / 4;
   if (!limit || resident < limit / 10 * 8)
     return;

@@ -42,14 +42,15 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   run->options = options;
   run->ledger = (struct ledger){.observer = observer, .writer = writer};
   run->recorder = (struct recorder){.program = program, .options = options, .ledger = &run->ledger};
-  run->max_memory = options->max_memory;
+  run->memory.limit = options->max_memory;
   run->memory_is_ample = true;
   struct counters *counters = &run->recorder.totals.counters;
-  struct solver_options solver_options = options->solver;
-  solver_options.save_query = record_query;
-  solver_options.context = &run->recorder;
+  run->solver_options = options->solver;
+  run->solver_options.memory = run->recorder.memory = &run->memory;
+  run->solver_options.save_query = record_query;
+  run->solver_options.context = &run->recorder;
   run->solver = run->recorder.solver =
-      solver_new(program->terms, &run->pool, counters, &solver_options);
+      solver_new(program->terms, &run->pool, counters, &run->solver_options);
 
   uint32_t searchers = searchers_for(options);
   technique_set techniques = options->solver.techniques;
@@ -295,5 +296,6 @@ void run_free(struct run *run) {
   solver_free(run->solver);
   pool_drain(&run->pool);
   VECTOR_FREE(run->forks);
+  VECTOR_FREE(run->memory.children);
   free(run);
 }

@@ -25,8 +25,9 @@ struct run {
   double memory_due, progress_due; // on the clock
   uint64_t earlier_instructions;   // of earlier sittings
   double earlier_seconds;
-  uint64_t max_memory; // of this process
-  uint64_t workers_bytes;
+  struct memory_use memory; // of this process
+  struct solver_options solver_options;
+  uint64_t workers_bytes, workers_peak;
   bool *goals; // for the searchers, if a run is reused: the code that has changed
   struct run_result result;
   state_vector forks;
@@ -105,7 +106,6 @@ void target_check(struct run *run, struct state *state, bool is_last_turn);
 
 // housekeeping.c
 
-uint64_t resident_bytes(void);
 // Reclaims terms, if enough have been made since the last time.
 void collect_if_due(struct run *run);
 // Frees what can be freed, and then sheds states, if memory is near its limit.

@@ -3,6 +3,7 @@
 #include "solver/chain.h"
 
 #include "solver/cache.h"
+#include "solver/path.h"
 #include "solver/stages.h"
 
 enum { FIRST_CONDITIONS = 48, WIDENING = 6, MOST_QUICK_CONDITIONS = 256, CONDITION_WORK = 32 };
@@ -64,7 +65,7 @@ static enum answer run_stages(struct solver *solver, struct path **solved) {
 // What became of one question in the back ends, over all attempts.
 struct outcome {
   bool was_asked, was_given_up;
-  double deadline;
+  struct deadline deadline;
 };
 
 static enum answer answer_of(enum memo_kind kind) {
@@ -73,8 +74,9 @@ static enum answer answer_of(enum memo_kind kind) {
                              : ANSWER_UNKNOWN;
 }
 
-static bool is_stopping(const struct solver *solver) {
-  return solver->options.stop && *solver->options.stop;
+// Such a query may well be answered another time.
+static bool was_cut_short(const struct solver *solver) {
+  return solver->lacks_memory || (solver->options.stop && *solver->options.stop);
 }
 
 static enum answer recall_or_ask(struct solver *solver, struct path **solved, bool *needs_widening,
@@ -99,7 +101,7 @@ static enum answer recall_or_ask(struct solver *solver, struct path **solved, bo
   solver->counters->stages[STAGE_BACKEND].answers += answer != ANSWER_UNKNOWN;
   if (answer != ANSWER_UNKNOWN)
     memo_keep(solver, answer == ANSWER_FEASIBLE ? MEMO_MODEL : MEMO_CORE, *solved, work);
-  else if (*needs_widening || (solver->query.effort != EFFORT_FULL && !is_stopping(solver)))
+  else if (*needs_widening || (solver->query.effort != EFFORT_FULL && !was_cut_short(solver)))
     memo_keep(solver, *needs_widening ? MEMO_WIDEN : MEMO_GAVE_UP, NULL, work);
   return answer;
 }
@@ -113,16 +115,34 @@ static enum answer run_backends(struct solver *solver, struct path **solved, boo
   enum answer answer = recall_or_ask(solver, solved, needs_widening, outcome);
   if (answer == ANSWER_UNKNOWN && !*needs_widening) {
     outcome->was_given_up = true;
-    if (remembers && !is_stopping(solver))
+    if (remembers && !was_cut_short(solver))
       cache_keep_giving_up(solver);
   }
   return answer;
+}
+
+// Gathering a long run takes time in its length, while checking a model against it does not. So
+// the goal is first solved alone.
+static bool solve_past_run(struct solver *solver, struct path **solved) {
+  struct query *query = &solver->query;
+  if (!query->goal_blocks || !path_has_long_run(query->path, query->bytes.at[0]) ||
+      !solver_uses(solver, TECHNIQUE_LOCAL_SEARCH))
+    return false;
+  stage_enter(solver, STAGE_LOCAL_SEARCH);
+  clear_results(query);
+  query->tape_state = TAPE_STALE;
+  if (search_nearby(solver) != ANSWER_FEASIBLE || !(*solved = query_check_changes(solver)))
+    return false;
+  solver->counters->stages[STAGE_LOCAL_SEARCH].answers++;
+  return true;
 }
 
 static enum answer attempt(struct solver *solver, const struct path *path, term_t goal,
                            enum effort effort, struct path **solved, struct outcome *outcome) {
   const struct query *query = &solver->query;
   query_start(solver, path, goal, effort);
+  if (solve_past_run(solver, solved))
+    return ANSWER_FEASIBLE;
   bool needs_widening = true;
   enum answer answer = ANSWER_UNKNOWN;
   for (size_t wanted = FIRST_CONDITIONS; answer == ANSWER_UNKNOWN && needs_widening;
@@ -144,6 +164,7 @@ enum answer chain_solve(struct solver *solver, const struct path *path, term_t g
   if (effort == EFFORT_GLANCE)
     return ANSWER_UNKNOWN;
   struct outcome outcome = {0};
+  solver->lacks_memory = false;
   enum effort first = effort < EFFORT_MODEST ? effort : EFFORT_MODEST;
   enum answer answer = attempt(solver, path, goal, first, solved, &outcome);
   if (answer == ANSWER_UNKNOWN && first != effort)

@@ -51,6 +51,7 @@ struct solver {
   struct memo memo;
   struct statement statement;
   struct backend *backend;
+  bool lacks_memory; // for the last query
   struct audit audit;
   struct stopwatch stopwatch;
   unsigned sample; // the query's weight on the stopwatch, in the first stages
@@ -70,9 +71,12 @@ static inline bool solver_uses(const struct solver *solver, enum technique techn
   return technique_on(solver->options.techniques, technique);
 }
 
-// When a call to a back end that starts now must end; 0 for never.
-static inline double solver_deadline(const struct solver *solver) {
-  return solver->options.max_seconds > 0 ? clock_seconds() + solver->options.max_seconds : 0;
+// When a call to a back end that starts now must end.
+static inline struct deadline solver_deadline(struct solver *solver) {
+  const struct solver_options *options = &solver->options;
+  return deadline_within(
+      (struct deadline){options->stop, 0, options->memory, &solver->lacks_memory},
+      options->max_seconds);
 }
 
 // A stage lasts until the next is entered.

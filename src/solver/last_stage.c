@@ -30,7 +30,7 @@ static bool read_core(struct solver *solver) {
   return true;
 }
 
-enum answer ask_backend(struct solver *solver, double deadline, bool *needs_widening) {
+enum answer ask_backend(struct solver *solver, struct deadline deadline, bool *needs_widening) {
   struct problem problem = statement_of_query(solver);
   enum answer answer = backend_check(solver->backend, problem, solver->query.effort, deadline);
   if (answer == ANSWER_FEASIBLE)

@@ -24,10 +24,9 @@ struct solver *solver_new(struct terms *terms, struct pool *pool, struct counter
                             .tape = {.terms = terms},
                             .byte_tape = {.terms = terms},
                             .cache = cache_new()};
-  solver->backend = backend_new(options->backend, terms, counters, options->stop);
+  solver->backend = backend_new(options->backend, terms, counters);
   if (options->second_backend != BACKEND_AUTO)
-    solver->audit.second =
-        backend_new(options->second_backend, terms, &solver->audit.counters, options->stop);
+    solver->audit.second = backend_new(options->second_backend, terms, &solver->audit.counters);
   domains_init(&solver->domains);
   input_sets_forget(&solver->inputs);
   one_byte_forget(solver);
@@ -59,6 +58,8 @@ static void each_backend(struct solver *solver, void (*act)(struct backend *)) {
   if (solver->audit.second)
     act(solver->audit.second);
 }
+
+bool solver_lacked_memory(const struct solver *solver) { return solver->lacks_memory; }
 
 void solver_stop_processes(struct solver *solver) { each_backend(solver, backend_stop_process); }
 

@@ -6,6 +6,7 @@
 #pragma once
 #include "base/alloc.h"
 #include "base/counters.h"
+#include "base/memory_use.h"
 #include "base/techniques.h"
 #include "base/vector.h"
 #include "term/term.h"
@@ -36,8 +37,9 @@ const char *solver_backend_program(enum solver_backend kind);
 struct solver_options {
   enum solver_backend backend;
   technique_set techniques;
-  double max_seconds;     // for one query; 0 for no limit
-  const atomic_int *stop; // once it is not 0, a query under way gives up at once; may be NULL
+  double max_seconds;        // for one query; 0 for no limit
+  const atomic_int *stop;    // once it is not 0, a query under way gives up at once; may be NULL
+  struct memory_use *memory; // a query that would pass its limit is given up; may be NULL
   enum solver_backend second_backend; // unless it is BACKEND_AUTO, it is asked every question too
   bool dumps_queries;                 // that reach a back end
   // Takes the SMT-LIB 2 script of a query that is dumped or disagreed on. May be NULL.
@@ -109,6 +111,9 @@ struct branch {
 // is answered at any effort and with any technique off.
 struct branch solver_branch(struct solver *solver, struct path **path, term_t condition,
                             enum effort effort);
+
+// After an unknown answer: whether the question was given up for lack of memory.
+bool solver_lacked_memory(const struct solver *solver);
 
 // The goal and constraints that the last question needed, if it got as far as gathering them.
 const u32_vector *solver_gathered(const struct solver *solver);

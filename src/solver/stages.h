@@ -19,4 +19,4 @@ enum answer fixed_bytes_refute(struct solver *solver);
 
 // Bytes whose constraints are not all in the query are held at their values in the model. If that
 // is why there is no solution, the answer is unknown and `*needs_widening` is set.
-enum answer ask_backend(struct solver *solver, double deadline, bool *needs_widening);
+enum answer ask_backend(struct solver *solver, struct deadline deadline, bool *needs_widening);

@@ -86,12 +86,9 @@ static inline void advance(struct evaluator *evaluator) {
 }
 
 static inline void run(struct evaluator *evaluator, term_t term) {
-  size_t room = evaluator->memo_room;
-  if (UNLIKELY(room < terms_limit(evaluator->terms))) {
-    evaluator->memo = vector_grow(evaluator->memo, &evaluator->memo_room,
+  if (UNLIKELY(evaluator->memo_room < terms_limit(evaluator->terms)))
+    evaluator->memo = grow_zeroed(evaluator->memo, &evaluator->memo_room,
                                   terms_limit(evaluator->terms), sizeof *evaluator->memo);
-    memset(evaluator->memo + room, 0, (evaluator->memo_room - room) * sizeof *evaluator->memo);
-  }
   demand(evaluator, term);
   while (evaluator->stack.count)
     advance(evaluator);

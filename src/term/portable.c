@@ -4,14 +4,43 @@
 #include "term/substitute.h"
 #include "term/wide.h"
 
+// A hash table would take more memory for each term than the term itself does.
+enum { PAGE_TERMS = 64 };
+struct note_page {
+  uint64_t present; // a bit for each word
+  uint64_t words[PAGE_TERMS];
+};
+
 void term_notes_free(struct term_notes *notes) {
+  VECTOR_EACH (page, notes->pages)
+    free(*page);
+  VECTOR_FREE(notes->pages);
   map_free(&notes->known);
   VECTOR_FREE(notes->stack);
   VECTOR_FREE(notes->references);
   VECTOR_FREE(notes->contents);
 }
 
-static bool is_known(void *known, term_t term) { return map_find(known, term); }
+static bool is_known(void *context, term_t term) {
+  const struct term_notes *notes = context;
+  const struct note_page *page =
+      term / PAGE_TERMS < notes->pages.count ? notes->pages.at[term / PAGE_TERMS] : NULL;
+  return page && page->present >> term % PAGE_TERMS & 1;
+}
+
+static uint64_t note_of(const struct term_notes *notes, term_t term) {
+  return notes->pages.at[term / PAGE_TERMS]->words[term % PAGE_TERMS];
+}
+
+static void note(struct term_notes *notes, term_t term, uint64_t word) {
+  while (notes->pages.count <= term / PAGE_TERMS)
+    VECTOR_PUSH(notes->pages, NULL);
+  struct note_page **page = &notes->pages.at[term / PAGE_TERMS];
+  if (!*page)
+    *page = xcalloc(1, sizeof **page);
+  (*page)->present |= UINT64_C(1) << term % PAGE_TERMS;
+  (*page)->words[term % PAGE_TERMS] = word;
+}
 
 // What a node holds besides its children.
 static void put_contents(const struct term_node *node, byte_vector *out) {
@@ -27,33 +56,32 @@ static void put_contents(const struct term_node *node, byte_vector *out) {
 uint64_t term_save(const struct terms *terms, struct term_notes *notes, struct journal *journal,
                    term_t term) {
   VECTOR_PUSH(notes->stack, term);
-  for (term_t next; (next = term_walk_next(terms, &notes->stack, is_known, &notes->known));) {
+  for (term_t next; (next = term_walk_next(terms, &notes->stack, is_known, notes));) {
     const struct term_node *node = term_node(terms, next);
     notes->references.count = 0;
     for (uint32_t i = 0; i < node_child_count(node); i++)
-      VECTOR_PUSH(notes->references, map_get(&notes->known, node_children(node)[i]));
+      VECTOR_PUSH(notes->references, note_of(notes, node_children(node)[i]));
     put_contents(node, &notes->contents);
-    map_put(&notes->known, next,
-            journal_add(journal, ENTRY_TERM, notes->references.at, notes->references.count,
-                        &notes->contents));
+    note(notes, next,
+         journal_add(journal, ENTRY_TERM, notes->references.at, notes->references.count,
+                     &notes->contents));
   }
-  return map_get(&notes->known, term);
+  return note_of(notes, term);
 }
 
 uint64_t term_digest(const struct terms *terms, struct term_notes *notes, term_t term) {
   VECTOR_PUSH(notes->stack, term);
-  for (term_t next; (next = term_walk_next(terms, &notes->stack, is_known, &notes->known));) {
+  for (term_t next; (next = term_walk_next(terms, &notes->stack, is_known, notes));) {
     const struct term_node *node = term_node(terms, next);
     uint64_t digest = 0;
     put_contents(node, &notes->contents);
     VECTOR_EACH (byte, notes->contents)
       digest = digest_add(digest, *byte);
     for (uint32_t i = 0; i < node_child_count(node); i++)
-      digest = digest_add(digest, map_get(&notes->known, node_children(node)[i]));
-    map_put(&notes->known, next,
-            node->op == TERM_NOT ? ~map_get(&notes->known, node->operands[0]) : digest);
+      digest = digest_add(digest, note_of(notes, node_children(node)[i]));
+    note(notes, next, node->op == TERM_NOT ? ~note_of(notes, node->operands[0]) : digest);
   }
-  return map_get(&notes->known, term);
+  return note_of(notes, term);
 }
 
 static bool have_width(const struct terms *terms, const u32_vector *children, size_t first,

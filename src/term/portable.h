@@ -6,7 +6,8 @@
 
 // What is known of each term so far. It is zeroed at first, and freed when terms are reclaimed.
 struct term_notes {
-  struct map known;
+  struct map known;                 // the terms that were loaded, by offset
+  VECTOR(struct note_page *) pages; // a word for each term that was saved or digested, by handle
   u32_vector stack;
   VECTOR(uint64_t) references;
   byte_vector contents;

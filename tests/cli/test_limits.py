@@ -1,13 +1,24 @@
 """Each limit and signal stops a run, says so, and leaves a whole run folder."""
 import os
+import shutil
 import signal
 import subprocess
+import sys
 import unittest
+from pathlib import Path
+from typing import Any
 
 from support import EXPLODES, HARD_QUERY, SPINS, THREE_PATHS, TINE, TWO_FINDINGS, TineTest
 
 # Prints a finding, which shows that exploring has begun, and then never ends.
 ANNOUNCES = f'volatile int big = 2147483647; big++;\n{SPINS}'
+# One query, which would take gigabytes.
+LONG_SUM = """static unsigned char bytes[100000];
+unsigned sum = 0;
+TINE_SYMBOLIC(bytes);
+for (int i = 0; i < 100000; i++) sum += bytes[i];
+tine_assert(sum != 12345);"""
+HOARDS = "import time; [time.sleep(0.003) or bytes([1]) * 2**20 for _ in range(1000)]"
 
 
 class Limits(TineTest):
@@ -58,6 +69,53 @@ class Limits(TineTest):
         self.tine("run", self.program("for (;;) memset(malloc(1 << 10), 1, 1 << 10);"),
                   "--max-memory=64M")
         self.assert_stopped("max-memory")
+
+    def assert_memory_held(self, megabytes: int, *words: str, **options: Any) -> None:
+        """The summary's peak is within a quarter of the limit, and no less than the kernel's."""
+        command = [TINE, *words, f"--max-memory={megabytes}M", "--max-solver-time=1h"]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL, **options) as run:
+            _, status, usage = os.wait4(run.pid, 0)
+            run.returncode = os.waitstatus_to_exitcode(status)
+        self.assertEqual(run.returncode, 0)
+        self.assertEqual(self.reasons(), {"max-memory"})
+        if "__asan_init" not in Path(TINE).read_text(encoding="latin-1"):
+            peak = self.summary()["memory_bytes"] / 2**20
+            self.assertLess(max(peak, usage.ru_maxrss / 1024), megabytes * 1.25)
+            self.assertGreater(peak, usage.ru_maxrss / 1024 * 0.85)
+
+    def bitcode(self, source: str) -> str:
+        """Compiled beforehand, so that the compiler's memory is not measured."""
+        self.clang("-c", "-emit-llvm", source, "-o", f"{source}.bc")
+        return f"{source}.bc"
+
+    def test_memory_inside_each_solver(self) -> None:
+        program = self.bitcode(self.program(LONG_SUM))
+        for solver in ("auto", "sat", "z3", *filter(shutil.which, ("cvc5", "boolector"))):
+            with self.subTest(solver):
+                self.assert_memory_held(100, "run", program, "--solver", solver)
+
+    def test_memory_of_a_solver_behind_a_script(self) -> None:
+        self.write("cvc5", f"#!/bin/sh\n{sys.executable} -c '{HOARDS}'\nexit\n")
+        (self.folder / "cvc5").chmod(0o755)
+        self.assert_memory_held(100, "run", self.bitcode(self.program(HARD_QUERY)), "--solver=cvc5",
+                                env=os.environ | {"PATH": f"{self.folder}:{os.environ['PATH']}"})
+        self.assertGreater(self.summary()["memory_bytes"], 100 << 20)
+
+    def real_diff(self) -> list[str]:
+        """The two are equal in the reals, and Z3 cannot show it."""
+        function = ("double g(double a, double b, double c) {{ double s = a;\n"
+                    "for (int i = 0; i < 12; i++) s = {}; return s; }}\n")
+        return ["diff", self.write("old.c", function.format("(s * b + c) / (s + a)")),
+                self.write("new.c", function.format("s * b / (s + a) + c / (a + s)")),
+                "--function=g", "--float=real"]
+
+    def test_limits_on_real_numbers(self) -> None:
+        self.tine(*self.real_diff(), "--max-time=1s", "--max-solver-time=1h")
+        self.assertEqual(self.reasons(), {"max-time"})
+        self.tine(*self.real_diff(), "--max-solver-time=50ms")
+        self.assertEqual(self.reasons(), {"solver-timeout"})
+        self.tine(*self.real_diff(), "--max-memory=64M", "--max-solver-time=1h")
+        self.assertIn("max-memory", self.reasons())
 
     def test_symbolic_size(self) -> None:
         source = self.program('free(malloc(tine_range(1, 1000, "size")));')

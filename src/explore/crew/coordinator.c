@@ -12,7 +12,7 @@ struct hand {
   uint32_t journal;
   ticket_vector handed;
   u32_vector tests; // the folder's number for each of its own
-  uint64_t deliveries, waiting, memory_bytes;
+  uint64_t deliveries, waiting, memory_bytes, peak_bytes;
   bool is_idle, is_hungry, is_asked, is_starter, is_gone;
 };
 
@@ -74,6 +74,7 @@ static void take_report(struct coordinator *coordinator, struct hand *hand, stru
   bool is_current = wire_get(&report) == hand->deliveries;
   hand->waiting = wire_get(&report);
   hand->memory_bytes = wire_get(&report);
+  hand->peak_bytes = max_u64(hand->peak_bytes, wire_get(&report));
   hand->is_idle = is_current && flags & REPORT_IDLE;
   hand->is_hungry = is_current && flags & REPORT_HUNGRY;
   hand->is_asked = false;
@@ -196,10 +197,11 @@ static void stop_all(struct coordinator *coordinator) {
 
 static void take_stock(struct coordinator *coordinator) {
   struct run *run = coordinator->run;
-  run->keeping.elsewhere = run->workers_bytes = 0;
+  run->keeping.elsewhere = run->workers_bytes = run->workers_peak = 0;
   for (size_t i = 0; i < coordinator->crew->count; i++) {
     run->keeping.elsewhere += coordinator->hands[i].waiting;
     run->workers_bytes += coordinator->hands[i].memory_bytes;
+    run->workers_peak += coordinator->hands[i].peak_bytes;
   }
 }
 
@@ -209,7 +211,7 @@ enum loss_reason crew_coordinate(struct run *run, struct crew *crew) {
   byte_vector message = {0};
   enum loss_reason reason = LOSS_INTERRUPTED, why;
   if (crew->shares_memory)
-    run->max_memory /= crew->count;
+    run->memory.limit /= crew->count;
   for (size_t i = 0; i < crew->count; i++)
     hire(&coordinator, i);
   spread_news(&coordinator);

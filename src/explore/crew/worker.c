@@ -32,7 +32,8 @@ static void report(struct worker *worker, unsigned flags) {
                      (keeping->has_started && run->is_starter ? REPORT_STARTED : 0));
   wire_put(&out, worker->deliveries);
   wire_put(&out, run_waiting(run) + !inbox_is_empty(keeping));
-  wire_put(&out, resident_bytes());
+  wire_put(&out, memory_measure(&run->memory));
+  wire_put(&out, memory_peak(&run->memory));
   put_news(&out, &run->ledger.outbox);
   standing_put(run, &worker->told, &out);
   put_news(&out, solver_news(run->solver));

@@ -8,6 +8,8 @@
 #include "solver/backend/smtlib.h"
 #include "solver/backend/z3_backend.h"
 
+#include <malloc.h>
+
 enum {
   MODEST_SIZE = 80000, // gates; merely loading more would spend the budget
   MODEST_CONFLICTS = 500,
@@ -20,6 +22,7 @@ enum {
   FIRST_CONFLICTS = 20000,
   TURN_Z3_RESOURCES = 2000000,
   NO_LIMIT = 0,
+  FORKED_Z3_SIZE = MODEST_SIZE, // from which a fork costs little beside the query
   // What a call to Z3 or to a process counts as.
   SMT_WORK = 1 << 20,
   SMT_GATE_WORK = 1 << 10,
@@ -34,19 +37,19 @@ struct backend {
   struct z3_backend *z3;
   struct process_backend *process;
   struct deadline deadline;
-  uint64_t size; // of the problem
+  uint64_t size;     // of the problem
+  bool holds_memory; // from earlier queries
 };
 
 struct backend *backend_new(enum solver_backend kind, struct terms *terms,
-                            struct counters *counters, const atomic_int *stop) {
+                            struct counters *counters) {
   struct backend *backend = xmalloc(sizeof *backend);
   *backend = (struct backend){.kind = kind,
                               .terms = terms,
                               .counters = counters,
                               .sat = sat_backend_new(terms, counters),
-                              .z3 = z3_backend_new(terms, stop),
-                              .process = process_backend_new(kind, terms, counters),
-                              .deadline.stop = stop};
+                              .z3 = z3_backend_new(terms),
+                              .process = process_backend_new(kind, terms, counters)};
   return backend;
 }
 
@@ -65,6 +68,7 @@ void backend_purge(struct backend *backend) {
 void backend_shrink(struct backend *backend) {
   sat_backend_reset(backend->sat);
   z3_backend_shrink(backend->z3);
+  process_backend_stop(backend->process);
 }
 
 void backend_stop_process(struct backend *backend) { process_backend_stop(backend->process); }
@@ -76,24 +80,19 @@ static enum answer ask_sat(struct backend *backend, int conflict_limit) {
 }
 
 static enum answer ask_z3(struct backend *backend, struct problem problem, int resource_limit) {
-  double seconds = backend->deadline.time > 0 ? backend->deadline.time - clock_seconds() : 0;
-  if (seconds < 0 || deadline_has_passed(&backend->deadline))
+  if (deadline_has_passed(&backend->deadline))
     return ANSWER_UNKNOWN;
   backend->last = ASKED_Z3;
   backend->counters->z3_queries++;
   backend->counters->work += SMT_WORK + SMT_GATE_WORK * backend->size;
-  return z3_backend_check(backend->z3, problem.conditions, problem.count, (uint32_t)resource_limit,
-                          seconds);
+  return (backend->size > FORKED_Z3_SIZE ? z3_backend_check_forked : z3_backend_check)(
+      backend->z3, problem.conditions, problem.count, (uint32_t)resource_limit, backend->deadline);
 }
 
 static enum answer ask_process(struct backend *backend, int seconds) {
-  struct deadline deadline = backend->deadline;
-  double spent_at = clock_seconds() + seconds;
-  if (seconds && (deadline.time <= 0 || spent_at < deadline.time))
-    deadline.time = spent_at;
   backend->last = ASKED_PROCESS;
   backend->counters->work += SMT_WORK + SMT_GATE_WORK * backend->size;
-  return process_backend_solve(backend->process, deadline);
+  return process_backend_solve(backend->process, deadline_within(backend->deadline, seconds));
 }
 
 static enum answer ask_sat_first(struct backend *backend, struct problem problem, int budget) {
@@ -114,9 +113,7 @@ static enum answer ask_sat_first(struct backend *backend, struct problem problem
   return answer;
 }
 
-enum answer backend_check(struct backend *backend, struct problem problem, enum effort effort,
-                          double deadline) {
-  backend->deadline.time = deadline;
+static enum answer ask(struct backend *backend, struct problem problem, enum effort effort) {
   if (deadline_has_passed(&backend->deadline))
     return ANSWER_UNKNOWN;
   int budget = effort == EFFORT_MODEST ? 1 : effort == EFFORT_KEEN ? KEEN_FACTOR : NO_LIMIT;
@@ -129,6 +126,34 @@ enum answer backend_check(struct backend *backend, struct problem problem, enum 
       process_backend_load(backend->process, problem.conditions, problem.count))
     return ask_process(backend, budget * MODEST_PROCESS_SECONDS);
   return ask_z3(backend, problem, budget * MODEST_Z3_RESOURCES);
+}
+
+static bool lacks_memory(const struct deadline *deadline) {
+  return deadline->memory && *deadline->lacks_memory;
+}
+
+static void give_back_memory(struct backend *backend) {
+  backend_shrink(backend);
+  malloc_trim(0);
+  memory_measure(backend->deadline.memory);
+  backend->holds_memory = false;
+}
+
+enum answer backend_check(struct backend *backend, struct problem problem, enum effort effort,
+                          struct deadline deadline) {
+  backend->deadline = deadline;
+  // What does not fit beside the remains of earlier queries may fit alone.
+  for (bool may_retry = backend->holds_memory;; may_retry = false) {
+    if (deadline.memory)
+      *deadline.lacks_memory = false;
+    backend->holds_memory = true;
+    enum answer answer = ask(backend, problem, effort);
+    if (answer != ANSWER_UNKNOWN || !lacks_memory(&deadline))
+      return answer;
+    give_back_memory(backend);
+    if (!may_retry)
+      return answer;
+  }
 }
 
 bool backend_input(struct backend *backend, uint32_t index, uint8_t *value) {

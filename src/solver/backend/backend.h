@@ -11,14 +11,14 @@ struct problem {
 
 struct backend;
 
-// Cheap: solvers start when they are first needed. `stop` may be NULL.
+// Cheap: solvers start when they are first needed.
 struct backend *backend_new(enum solver_backend kind, struct terms *terms,
-                            struct counters *counters, const atomic_int *stop);
+                            struct counters *counters);
 void backend_free(struct backend *backend);
 
-// The effort is at least EFFORT_MODEST. `deadline` is a clock_seconds(), or 0 for none.
+// The effort is at least EFFORT_MODEST. A query that lacks memory gives back all that it took.
 enum answer backend_check(struct backend *backend, struct problem problem, enum effort effort,
-                          double deadline);
+                          struct deadline deadline);
 // After "feasible": an input byte's value. False if the model leaves it free.
 bool backend_input(struct backend *backend, uint32_t index, uint8_t *value);
 // After "infeasible": whether the proof may have needed the condition at this position.

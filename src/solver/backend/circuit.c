@@ -7,7 +7,14 @@
 // Three literals make one key. The limit also bounds CaDiCaL's memory, at some 500 bytes a gate.
 enum { CODE_BITS = 21, MOST_VARIABLES = (1 << (CODE_BITS - 1)) - 1, CALLS_PER_POLL = 1 << 12 };
 
-static int should_terminate(void *deadline) { return deadline_has_passed(deadline); }
+// What CaDiCaL can take between two polls, when it doubles its tables or copies its clauses.
+enum { BURST_BYTES_PER_VARIABLE = 300 };
+
+static int should_terminate(void *context) {
+  const struct circuit *circuit = context;
+  return deadline_forbids(&circuit->deadline,
+                          (uint64_t)circuit->variables * BURST_BYTES_PER_VARIABLE);
+}
 
 // CaDiCaL has no other way to tell of its conflicts.
 // NOLINTNEXTLINE(readability-non-const-parameter)
@@ -30,7 +37,7 @@ void circuit_init(struct circuit *circuit) {
   ccadical_set_option(circuit->sat, "quiet", 1);
   ccadical_set_option(circuit->sat, "phase", 0);   // bytes that nothing forces come out as 0
   ccadical_set_option(circuit->sat, "profile", 0); // it would make system calls in every solve
-  ccadical_set_terminate(circuit->sat, &circuit->deadline, should_terminate);
+  ccadical_set_terminate(circuit->sat, circuit, should_terminate);
   ccadical_set_learn(circuit->sat, &circuit->conflicts, INT_MAX, count_conflict);
   add_clause(circuit, LITERAL_TRUE, 0, 0);
 }
@@ -42,14 +49,15 @@ void circuit_free(struct circuit *circuit) {
   *circuit = (struct circuit){0};
 }
 
-literal circuit_input(struct circuit *circuit) {
-  circuit->is_abandoned |= circuit->variables == MOST_VARIABLES;
-  return circuit->is_abandoned ? LITERAL_FALSE : ++circuit->variables;
+static void poll(struct circuit *circuit) {
+  if (++circuit->calls % CALLS_PER_POLL == 0 && should_terminate(circuit))
+    circuit->is_abandoned = true;
 }
 
-static void poll(struct circuit *circuit) {
-  if (++circuit->calls % CALLS_PER_POLL == 0 && deadline_has_passed(&circuit->deadline))
-    circuit->is_abandoned = true;
+literal circuit_input(struct circuit *circuit) {
+  poll(circuit);
+  circuit->is_abandoned |= circuit->variables == MOST_VARIABLES;
+  return circuit->is_abandoned ? LITERAL_FALSE : ++circuit->variables;
 }
 
 static uint64_t code(literal a) { return (uint64_t)abs(a) * 2 + (a < 0); }

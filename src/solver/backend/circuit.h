@@ -15,7 +15,7 @@ struct circuit {
   unsigned calls;
   uint64_t conflicts;
   struct deadline deadline;
-  // It grew too large or ran out of time. Gates now give nonsense, and it can only be freed.
+  // It grew too large or passed its deadline. Gates now give nonsense, and it can only be freed.
   bool is_abandoned;
 };
 

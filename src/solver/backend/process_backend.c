@@ -39,7 +39,17 @@ struct process_backend *process_backend_new(enum solver_backend kind, const stru
   return backend;
 }
 
-void process_backend_stop(struct process_backend *backend) { coprocess_stop(&backend->process); }
+void process_backend_stop(struct process_backend *backend) {
+  memory_remove_child(backend->deadline.memory, backend->process.child);
+  coprocess_stop(&backend->process);
+}
+
+static bool start(struct process_backend *backend) {
+  if (!coprocess_start(&backend->process, backend->dialect->arguments))
+    return false;
+  memory_add_child(backend->deadline.memory, backend->process.child, false);
+  return true;
+}
 
 void process_backend_free(struct process_backend *backend) {
   process_backend_stop(backend);
@@ -112,7 +122,7 @@ enum answer process_backend_solve(struct process_backend *backend, struct deadli
   backend->counters->process_queries++;
   backend->deadline = deadline;
   map_clear(&backend->model);
-  if (!backend->process.child && !coprocess_start(&backend->process, backend->dialect->arguments)) {
+  if (!backend->process.child && !start(backend)) {
     backend->counters->process_failures++;
     return ANSWER_UNKNOWN;
   }

@@ -1,6 +1,5 @@
 #include "solver/backend/size.h"
 
-#include "base/map.h"
 #include "term/node.h"
 
 static uint64_t node_size(const struct terms *terms, const struct term_node *node) {
@@ -29,19 +28,22 @@ static uint64_t node_size(const struct terms *terms, const struct term_node *nod
   }
 }
 
-static bool is_counted(void *counted, term_t term) { return map_find(counted, term); }
+// It is a bit for each term: a large problem is measured before it is refused for its size.
+static bool is_counted(void *counted, term_t term) {
+  return ((uint8_t *)counted)[term / 8] >> term % 8 & 1;
+}
 
 uint64_t problem_size(const struct terms *terms, struct problem problem) {
-  struct map counted = {0};
+  uint8_t *counted = xcalloc(terms_limit(terms) / 8 + 1, 1);
   u32_vector stack = {0};
   uint64_t size = 0;
   for (size_t i = 0; i < problem.count; i++)
     VECTOR_PUSH(stack, problem.conditions[i]);
-  for (term_t term; (term = term_walk_next(terms, &stack, is_counted, &counted));) {
-    map_put(&counted, term, 1);
+  for (term_t term; (term = term_walk_next(terms, &stack, is_counted, counted));) {
+    counted[term / 8] |= (uint8_t)(1 << term % 8);
     size += node_size(terms, term_node(terms, term));
   }
-  map_free(&counted);
+  free(counted);
   VECTOR_FREE(stack);
   return size;
 }

@@ -3,7 +3,9 @@
 // The context keeps every expression that it has made, so it is replaced once enough of them are
 // dead. It is also replaced after an interrupt, which can leave it refusing further work.
 #include "solver/backend/z3_backend.h"
-#include "base/clock.h"
+#include "base/map.h"
+#include "base/wire.h"
+#include "solver/backend/subprocess.h"
 #include "solver/backend/z3_translate.h"
 
 #include <pthread.h>
@@ -14,44 +16,35 @@
 enum {
   MAX_GARBAGE = 1 << 18,
   NODES_BETWEEN_POLLS = 256,
-  POLL_NANOSECONDS = 10 * 1000 * 1000,
+  POLL_NANOSECONDS = 2 * 1000 * 1000,
   SECOND_NANOSECONDS = 1000 * 1000 * 1000,
 };
 
 struct z3_backend {
   struct z3_translation translation; // its context is NULL until the first check
   Z3_solver solver;
-  Z3_model model;
+  struct map model;        // by the number of the input, plus one
   uint32_t resource_limit; // that the solver has been given
   size_t garbage;
-  const atomic_int *stop;
-  double deadline; // 0 for none
+  struct deadline deadline;
   // Shared with the watcher thread, which lives for one check.
   pthread_mutex_t mutex;
   pthread_cond_t finished;
   bool is_checking, was_interrupted;
 };
 
-struct z3_backend *z3_backend_new(const struct terms *terms, const atomic_int *stop) {
+struct z3_backend *z3_backend_new(const struct terms *terms) {
   struct z3_backend *backend = xcalloc(1, sizeof *backend);
   backend->translation.terms = terms;
-  backend->stop = stop;
   pthread_mutex_init(&backend->mutex, NULL);
   pthread_cond_init(&backend->finished, NULL);
   return backend;
-}
-
-static void drop_model(struct z3_backend *backend) {
-  if (backend->model)
-    Z3_model_dec_ref(backend->translation.context, backend->model);
-  backend->model = NULL;
 }
 
 void z3_backend_shrink(struct z3_backend *backend) {
   Z3_context context = backend->translation.context;
   if (!context)
     return;
-  drop_model(backend);
   Z3_solver_dec_ref(context, backend->solver);
   Z3_del_context(context);
   z3_translation_free(&backend->translation);
@@ -64,6 +57,7 @@ void z3_backend_free(struct z3_backend *backend) {
   if (!backend)
     return;
   z3_backend_shrink(backend);
+  map_free(&backend->model);
   pthread_mutex_destroy(&backend->mutex);
   pthread_cond_destroy(&backend->finished);
   free(backend);
@@ -119,7 +113,6 @@ static Z3_lbool solver_check(const struct z3_backend *backend) {
 static void prepare(struct z3_backend *backend, uint32_t resource_limit) {
   if (backend->was_interrupted || backend->garbage > MAX_GARBAGE)
     z3_backend_shrink(backend);
-  drop_model(backend);
   bool is_new = !backend->translation.context;
   if (is_new) {
     Z3_config config = Z3_mk_config();
@@ -133,17 +126,12 @@ static void prepare(struct z3_backend *backend, uint32_t resource_limit) {
     configure(backend, resource_limit);
 }
 
-static bool must_give_up(const struct z3_backend *backend) {
-  return (backend->stop && *backend->stop) ||
-         (backend->deadline > 0 && clock_seconds() >= backend->deadline);
-}
-
 // Interrupts again at every poll, because Z3 can miss an interrupt that comes as it starts.
 static void *watch(void *argument) {
   struct z3_backend *backend = argument;
   pthread_mutex_lock(&backend->mutex);
   while (backend->is_checking) {
-    if (must_give_up(backend)) {
+    if (deadline_has_passed(&backend->deadline)) {
       backend->was_interrupted = true;
       Z3_interrupt(backend->translation.context);
     }
@@ -176,7 +164,7 @@ static bool assert_condition(struct z3_backend *backend, term_t condition) {
   Z3_context context = backend->translation.context;
   Z3_ast translated = NULL;
   while (!translated) {
-    if (must_give_up(backend))
+    if (deadline_has_passed(&backend->deadline))
       return false;
     translated = z3_translate(&backend->translation, condition, NODES_BETWEEN_POLLS);
   }
@@ -184,25 +172,45 @@ static bool assert_condition(struct z3_backend *backend, term_t condition) {
   return Z3_get_error_code(context) == Z3_OK;
 }
 
-static enum answer decide(struct z3_backend *backend, const term_t *conditions, size_t count) {
+static bool read_model(struct z3_backend *backend) {
   Z3_context context = backend->translation.context;
+  Z3_model model = Z3_solver_get_model(context, backend->solver);
+  if (!model)
+    return false;
+  Z3_model_inc_ref(context, model);
+  for (unsigned i = 0; i < Z3_model_get_num_consts(context, model); i++) {
+    Z3_func_decl constant = Z3_model_get_const_decl(context, model, i);
+    Z3_symbol name = Z3_get_decl_name(context, constant);
+    if (Z3_get_symbol_kind(context, name) != Z3_INT_SYMBOL)
+      continue;
+    // Z3's own constants can have numbers for names too, so the input is looked up afresh.
+    uint32_t index = (uint32_t)Z3_get_symbol_int(context, name);
+    Z3_ast value = NULL;
+    unsigned byte = 0;
+    if (Z3_model_eval(context, model, z3_input(context, index), false, &value) &&
+        Z3_is_numeral_ast(context, value) && Z3_get_numeral_uint(context, value, &byte))
+      map_put(&backend->model, (uint64_t)index + 1, byte);
+    backend->garbage++;
+  }
+  Z3_model_dec_ref(context, model);
+  return true;
+}
+
+static enum answer decide(struct z3_backend *backend, const term_t *conditions, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (!assert_condition(backend, conditions[i]))
       return ANSWER_UNKNOWN;
   Z3_lbool result = watched_check(backend);
   if (result != Z3_L_TRUE)
     return result == Z3_L_FALSE ? ANSWER_INFEASIBLE : ANSWER_UNKNOWN;
-  backend->model = Z3_solver_get_model(context, backend->solver);
-  if (!backend->model)
-    return ANSWER_UNKNOWN;
-  Z3_model_inc_ref(context, backend->model);
-  return ANSWER_FEASIBLE;
+  return read_model(backend) ? ANSWER_FEASIBLE : ANSWER_UNKNOWN;
 }
 
 enum answer z3_backend_check(struct z3_backend *backend, const term_t *conditions, size_t count,
-                             uint32_t resource_limit, double max_seconds) {
-  backend->deadline = max_seconds > 0 ? clock_seconds() + max_seconds : 0;
-  if (must_give_up(backend))
+                             uint32_t resource_limit, struct deadline deadline) {
+  backend->deadline = deadline;
+  map_clear(&backend->model);
+  if (deadline_has_passed(&backend->deadline))
     return ANSWER_UNKNOWN;
   prepare(backend, resource_limit);
   Z3_solver_push(backend->translation.context, backend->solver);
@@ -211,14 +219,44 @@ enum answer z3_backend_check(struct z3_backend *backend, const term_t *condition
   return answer;
 }
 
+struct forked_check {
+  struct z3_backend *backend;
+  const term_t *conditions;
+  size_t count;
+  uint32_t resource_limit;
+};
+
+static void check_and_reply(void *context, byte_vector *reply) {
+  const struct forked_check *check = context;
+  wire_put(reply, z3_backend_check(check->backend, check->conditions, check->count,
+                                   check->resource_limit, (struct deadline){0}));
+  MAP_EACH (entry, check->backend->model) {
+    wire_put(reply, entry->key);
+    wire_put(reply, entry->value);
+  }
+}
+
+enum answer z3_backend_check_forked(struct z3_backend *backend, const term_t *conditions,
+                                    size_t count, uint32_t resource_limit,
+                                    struct deadline deadline) {
+  struct forked_check check = {backend, conditions, count, resource_limit};
+  byte_vector reply = {0};
+  enum answer answer = ANSWER_UNKNOWN;
+  map_clear(&backend->model);
+  if (subprocess_call(check_and_reply, &check, &deadline, &reply)) {
+    struct wire wire = wire_of(&reply);
+    answer = wire_get(&wire);
+    while (wire_left(&wire)) {
+      uint64_t key = wire_get(&wire);
+      map_put(&backend->model, key, wire_get(&wire));
+    }
+  }
+  VECTOR_FREE(reply);
+  return answer;
+}
+
 uint8_t z3_backend_input(struct z3_backend *backend, uint32_t index) {
-  Z3_context context = backend->translation.context;
-  Z3_ast value = NULL;
-  unsigned byte = 0;
-  if (Z3_model_eval(context, backend->model, z3_input(context, index), true, &value))
-    Z3_get_numeral_uint(context, value, &byte);
-  backend->garbage++;
-  return (uint8_t)byte;
+  return (uint8_t)map_get(&backend->model, (uint64_t)index + 1);
 }
 
 char *z3_backend_script(struct z3_backend *backend, const term_t *conditions, size_t count,

@@ -29,21 +29,23 @@ static void check_problem(struct generator *generator, struct backend *backend) 
   }
   struct problem problem = {conditions, COUNT_OF(conditions)};
   conditions[INPUTS] = all_right;
-  assert_int_equal(backend_check(backend, problem, EFFORT_FULL, 0), ANSWER_FEASIBLE);
+  assert_int_equal(backend_check(backend, problem, EFFORT_FULL, (struct deadline){0}),
+                   ANSWER_FEASIBLE);
   for (uint32_t i = 0; i < INPUTS; i++) {
     uint8_t byte = 0;
     assert_true(backend_input(backend, i, &byte));
     assert_int_equal(byte, bytes[i]);
   }
   conditions[INPUTS] = term_not(terms, all_right);
-  assert_int_equal(backend_check(backend, problem, EFFORT_FULL, 0), ANSWER_INFEASIBLE);
+  assert_int_equal(backend_check(backend, problem, EFFORT_FULL, (struct deadline){0}),
+                   ANSWER_INFEASIBLE);
 }
 
 static void check_backend(struct terms *terms, enum solver_backend kind) {
   if (!file_is_on_path(solver_backend_program(kind)))
     skip();
   struct counters counters = {0};
-  struct backend *backend = backend_new(kind, terms, &counters, NULL);
+  struct backend *backend = backend_new(kind, terms, &counters);
   for (unsigned max_width = 9; max_width <= 72; max_width *= 8) {
     struct generator generator = generator_new(terms, max_width, INPUTS, max_width);
     for (unsigned i = 0; i < PROBLEMS; i++)

@@ -153,8 +153,8 @@ static bool is_feasible(struct tree *tree, struct state *state, term_t condition
     return false;
   }
   VECTOR_PUSH(state->conditions, condition);
-  enum answer answer =
-      z3_backend_check(tree->z3, state->conditions.at, state->conditions.count--, 0, 0);
+  enum answer answer = z3_backend_check(tree->z3, state->conditions.at, state->conditions.count--,
+                                        0, (struct deadline){0});
   assert_int_not_equal(answer, ANSWER_UNKNOWN);
   return answer == ANSWER_FEASIBLE;
 }
@@ -337,7 +337,7 @@ struct counters check_random_trees(struct solver_options options, enum oracle or
                                    unsigned trees) {
   struct tree tree = {.random = {seed}, .oracle = oracle};
   bench_open(&tree.bench, options);
-  tree.z3 = z3_backend_new(tree.bench.terms, NULL);
+  tree.z3 = z3_backend_new(tree.bench.terms);
   while (trees--) {
     path_release(tree.bench.solver, tree.bench.path);
     tree.bench.path = path_new(tree.bench.solver);

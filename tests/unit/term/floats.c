@@ -203,7 +203,7 @@ static void the_translation_matches_the_processor(void **state) {
 static void circuits_match_the_processor(void **state) {
   struct terms *terms = *state;
   struct random random = {2};
-  struct z3_backend *backend = z3_backend_new(terms, NULL);
+  struct z3_backend *backend = z3_backend_new(terms);
   for (unsigned round = 0; round < 33; round++) {
     struct example example = random_example(&random, round);
     term_t a = symbolic(terms, 0, example.from);
@@ -212,7 +212,8 @@ static void circuits_match_the_processor(void **state) {
         term_binary(terms, TERM_EQ, a, constant(terms, example.from, example.operands[0].bits)),
         term_binary(terms, TERM_EQ, b, constant(terms, example.from, example.operands[1].bits)),
         term_not(terms, agrees_with_native(terms, example, a, b))};
-    if (z3_backend_check(backend, conditions, COUNT_OF(conditions), 0, 0) != ANSWER_INFEASIBLE)
+    if (z3_backend_check(backend, conditions, COUNT_OF(conditions), 0, (struct deadline){0}) !=
+        ANSWER_INFEASIBLE)
       report(example);
   }
   z3_backend_free(backend);

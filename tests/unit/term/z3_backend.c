@@ -18,7 +18,8 @@ static term_t hard_condition(struct terms *terms) {
 
 static void assert_still_answers(struct terms *terms, struct z3_backend *backend) {
   term_t easy = term_binary(terms, TERM_EQ, term_input(terms, 0), term_constant(terms, 8, 42));
-  assert_int_equal(z3_backend_check(backend, &easy, 1, 100000, 0), ANSWER_FEASIBLE);
+  assert_int_equal(z3_backend_check(backend, &easy, 1, 100000, (struct deadline){0}),
+                   ANSWER_FEASIBLE);
   assert_int_equal(z3_backend_input(backend, 0), 42);
   assert_int_equal(z3_backend_input(backend, 1), 0);
 }
@@ -26,7 +27,7 @@ static void assert_still_answers(struct terms *terms, struct z3_backend *backend
 static void answers_match_enumeration_across_sweeps(void **state) {
   struct terms *terms = *state;
   struct generator generator = generator_new(terms, 1, 1, 16);
-  struct z3_backend *backend = z3_backend_new(terms, NULL);
+  struct z3_backend *backend = z3_backend_new(terms);
   struct evaluator evaluator = {0};
   for (unsigned round = 0; round < 200; round++) {
     term_t condition = random_sample(&generator, 1, 3).term;
@@ -38,7 +39,7 @@ static void answers_match_enumeration_across_sweeps(void **state) {
       holds[value] = evaluate(&evaluator, condition);
       is_feasible |= holds[value];
     }
-    assert_int_equal(z3_backend_check(backend, &condition, 1, 0, 0),
+    assert_int_equal(z3_backend_check(backend, &condition, 1, 0, (struct deadline){0}),
                      is_feasible ? ANSWER_FEASIBLE : ANSWER_INFEASIBLE);
     assert_true(!is_feasible || holds[z3_backend_input(backend, 0)]);
     term_mark(terms, condition);
@@ -54,11 +55,12 @@ static void answers_match_enumeration_across_sweeps(void **state) {
 
 static void a_float_equation_is_solved(void **state) {
   struct terms *terms = *state;
-  struct z3_backend *backend = z3_backend_new(terms, NULL);
+  struct z3_backend *backend = z3_backend_new(terms);
   term_t sum =
       term_binary(terms, TERM_FADD, input_word(terms, 0, 4), term_constant(terms, 32, 0x3F800000));
   term_t is_three = term_binary(terms, TERM_EQ, sum, term_constant(terms, 32, 0x40400000));
-  assert_int_equal(z3_backend_check(backend, &is_three, 1, 0, 0), ANSWER_FEASIBLE);
+  assert_int_equal(z3_backend_check(backend, &is_three, 1, 0, (struct deadline){0}),
+                   ANSWER_FEASIBLE);
   uint64_t bits = 0;
   for (uint32_t i = 0; i < 4; i++)
     bits |= (uint64_t)z3_backend_input(backend, i) << 8 * i;
@@ -68,11 +70,14 @@ static void a_float_equation_is_solved(void **state) {
 
 static void limits_give_unknown(void **state) {
   struct terms *terms = *state;
-  struct z3_backend *backend = z3_backend_new(terms, NULL);
+  struct z3_backend *backend = z3_backend_new(terms);
   term_t hard = hard_condition(terms);
-  assert_int_equal(z3_backend_check(backend, &hard, 1, 200000, 0), ANSWER_UNKNOWN);
+  assert_int_equal(z3_backend_check(backend, &hard, 1, 200000, (struct deadline){0}),
+                   ANSWER_UNKNOWN);
   assert_still_answers(terms, backend);
-  assert_int_equal(z3_backend_check(backend, &hard, 1, 0, 0.05), ANSWER_UNKNOWN);
+  assert_int_equal(
+      z3_backend_check(backend, &hard, 1, 0, deadline_within((struct deadline){0}, 0.05)),
+      ANSWER_UNKNOWN);
   assert_still_answers(terms, backend);
   z3_backend_free(backend);
 }
@@ -86,11 +91,12 @@ static void *stop_soon(void *stop) {
 static void the_stop_flag_ends_a_check(void **state) {
   struct terms *terms = *state;
   atomic_int stop = 0;
-  struct z3_backend *backend = z3_backend_new(terms, &stop);
+  struct z3_backend *backend = z3_backend_new(terms);
   term_t hard = hard_condition(terms);
   pthread_t stopper;
   assert_int_equal(pthread_create(&stopper, NULL, stop_soon, &stop), 0);
-  assert_int_equal(z3_backend_check(backend, &hard, 1, 0, 0), ANSWER_UNKNOWN);
+  assert_int_equal(z3_backend_check(backend, &hard, 1, 0, (struct deadline){.stop = &stop}),
+                   ANSWER_UNKNOWN);
   pthread_join(stopper, NULL);
   stop = 0;
   assert_still_answers(terms, backend);
