@@ -17,6 +17,13 @@ static struct state *copy_of(struct exec *exec, const struct state *state) {
   return copy;
 }
 
+static struct state *state_at(struct exec *exec, const struct crossing *crossing) {
+  struct state *copy = copy_of(exec, crossing->state);
+  if (copy->threads)
+    members_restore(exec->pool, copy, &crossing->members);
+  return copy;
+}
+
 struct crossing *crossing_new(struct exec *exec, struct epoch *epoch) {
   struct crossing *crossing = pool_take(exec->pool, sizeof *crossing);
   current_call_path(exec); // which searchers read
@@ -26,6 +33,9 @@ struct crossing *crossing_new(struct exec *exec, struct epoch *epoch) {
                                 .epoch = epoch};
   crossing->state->site = exec_index(exec, exec->at);
   crossing->state->reduced.is_apart = false;
+  if (crossing->state->threads)
+    crossing->members = members_store(exec->pool, crossing->state,
+                                      crossing->after ? &crossing->after->members : NULL);
   if (crossing->after)
     crossing->after->before = crossing;
   return exec->thread_search.crossings = crossing;
@@ -38,6 +48,7 @@ void crossing_release(struct exec *exec, struct crossing *crossing) {
   if (crossing->after)
     crossing->after->before = crossing->before;
   close_entry(exec, crossing);
+  members_release(exec->pool, crossing->members);
   exec_release(exec, crossing->state);
   pool_give(exec->pool, crossing, sizeof *crossing);
 }
@@ -72,7 +83,7 @@ void crossing_take(struct exec *exec, struct crossing *crossing, thread_set thre
       exec->hooks.loss(exec->hooks.context, LOSS_MAX_PREEMPTIONS, "", 0);
       continue;
     }
-    struct state *fork = copy_of(exec, crossing->state);
+    struct state *fork = state_at(exec, crossing);
     fork->script = script_for(exec, crossing, first_thread(threads));
     tree_retain(fork->threads->resumed = crossing);
     crossing->taken |= threads & -threads;
@@ -181,5 +192,5 @@ void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site) {
   uint64_t name = hash_u64(lineage_digest(exec, root->lineage) + (uintptr_t)root->seed);
   if (!(*map_slot(&exec->thread_search.restarts,
                   hash_u64(name + exec->thread_search.racy.count) | 1))++)
-    fork_adopt(exec, copy_of(exec, root));
+    fork_adopt(exec, state_at(exec, epoch->root));
 }

@@ -85,12 +85,18 @@ static inline void move_put(struct pool *pool, struct tree *moves, uint32_t key,
   *tree_own(pool, moves, key) = (void *)((uintptr_t)move | 1);
 }
 
+struct stored_members {
+  struct tree tree;
+  uint32_t count;
+};
+
 // A point at which several threads could go on. Races that are met later add to those that do.
 struct crossing {
   uint32_t references, preemptions;
   struct crossing *before, *after; // among all that there are
-  struct state *state;             // as it was there
-  struct epoch *epoch;             // NULL if this is an epoch's root
+  struct state *state;             // as it was there, but for its threads' members
+  struct stored_members members;
+  struct epoch *epoch; // NULL if this is an epoch's root
   thread_set enabled, asleep, taken;
   thread_set ending;    // those taken whose move ended the path, and so is no reason to sleep
   thread_set refused;   // for the bound on preemptions
@@ -177,6 +183,10 @@ struct threads {
   struct member members[];
 };
 
+static inline size_t threads_size(uint32_t count) {
+  return sizeof(struct threads) + count * sizeof(struct member);
+}
+
 static inline struct member *running_member(const struct exec *exec) {
   return &exec->state->threads->members[exec->state->threads->current];
 }
@@ -207,6 +217,16 @@ bool threads_begin(struct exec *exec);
 // the state cannot have threads; it goes on.
 bool threads_begin_alone(struct exec *exec);
 void thread_end_locals(struct exec *exec);
+
+// stored_members.c
+
+// Takes the members out of a state that will not run. `similar` may be NULL.
+struct stored_members members_store(struct pool *pool, struct state *state,
+                                    const struct stored_members *similar);
+// Gives them to a copy of that state.
+void members_restore(struct pool *pool, struct state *state, const struct stored_members *members);
+void members_release(struct pool *pool, struct stored_members members);
+void members_mark(struct terms *terms, struct map *seen, const struct stored_members *members);
 
 // places.c
 

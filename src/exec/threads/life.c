@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static size_t threads_size(uint32_t count) {
-  return sizeof(struct threads) + count * sizeof(struct member);
-}
-
 struct threads *threads_copy(struct pool *pool, const struct threads *threads) {
   size_t size = threads_size(threads->count);
   struct threads *copy = memcpy(pool_take(pool, size), threads, size);
@@ -42,8 +38,10 @@ void threads_mark(struct exec *exec, struct map *seen, const struct threads *thr
 }
 
 void thread_search_mark(struct exec *exec, struct map *seen) {
-  for (struct crossing *at = exec->thread_search.crossings; at; at = at->after)
+  for (struct crossing *at = exec->thread_search.crossings; at; at = at->after) {
     exec_mark(exec, seen, at->state);
+    members_mark(exec->terms, seen, &at->members);
+  }
 }
 
 void thread_search_free(struct thread_search *search) {
