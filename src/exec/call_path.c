@@ -3,6 +3,8 @@
 
 // Beyond this many, a new chain of calls counts as its caller's.
 enum { MAX_CALL_PATHS = 1 << 18 };
+// Recursion through more calls than this is not folded, since each new path looks for it.
+enum { LONGEST_CYCLE = 256 };
 
 void call_paths_start(struct exec *exec) {
   VECTOR_PUSH(exec->call_paths, (struct call_path){0});           // none
@@ -25,8 +27,8 @@ uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call) {
   if (exec->call_paths.at[child].folded)
     return child;
   uint32_t base = exec->call_paths.at[parent].folded, folded = base;
-  while (folded && exec->call_paths.at[folded].call != call)
-    folded = exec->call_paths.at[folded].parent;
+  for (unsigned calls = 1; folded && exec->call_paths.at[folded].call != call; calls++)
+    folded = calls < LONGEST_CYCLE ? exec->call_paths.at[folded].parent : 0;
   folded = folded ? folded : intern_path(exec, base, call);
   exec->call_paths.at[child].folded = exec->call_paths.at[folded].folded = folded;
   return child;

@@ -1,12 +1,14 @@
 #include "explore/site_tree.h"
 
-enum { DRAWS = 2 };
+// Calls that are deeper than MOST_DEPTH are listed side by side, since each turn walks the tree.
+enum { DRAWS = 2, MOST_DEPTH = 48 };
 
 // A leaf has states, and any other node has children. Only those that are not empty are listed.
 struct site_node {
   struct site_node *parent;
   uint32_t position; // among its parent's children
-  uint64_t cost;     // of the turns that began here
+  uint32_t depth;
+  uint64_t cost; // of the turns that began here
   VECTOR(struct site_node *) children;
   state_vector states;
 };
@@ -16,26 +18,48 @@ static bool is_empty(const struct site_node *node) {
 }
 
 // Site 0 is the call path's own node.
-static struct site_node *node_at(struct site_tree *tree, uint32_t call_path, uint32_t site) {
-  uint64_t *slot = map_slot(&tree->nodes, (uint64_t)call_path << 32 | site);
-  if (!*slot)
-    *slot = (uintptr_t)xcalloc(1, sizeof(struct site_node));
-  return (struct site_node *)*slot;
+static uint64_t key_of(uint32_t call_path, uint32_t site) {
+  return (uint64_t)call_path << 32 | site;
+}
+
+static struct site_node *new_node(struct site_tree *tree, uint64_t key, struct site_node *parent) {
+  struct site_node *node = xcalloc(1, sizeof *node);
+  *node = (struct site_node){.parent = parent, .depth = parent ? parent->depth + 1 : 0};
+  map_put(&tree->nodes, key, (uintptr_t)node);
+  return node;
+}
+
+// NULL for the empty call path.
+static struct site_node *node_of_calls(struct site_tree *tree, uint32_t call_path) {
+  struct site_node *node = NULL;
+  u32_vector missing = {0};
+  while (call_path && !(node = (struct site_node *)map_get(&tree->nodes, key_of(call_path, 0)))) {
+    VECTOR_PUSH(missing, call_path);
+    call_path = exec_caller_path(tree->context->exec, call_path);
+  }
+  while (missing.count)
+    node = new_node(tree, key_of(VECTOR_POP(missing), 0),
+                    node && node->depth > MOST_DEPTH ? node->parent : node);
+  VECTOR_FREE(missing);
+  return node;
+}
+
+static struct site_node *leaf_for(struct site_tree *tree, const struct state *state) {
+  uint32_t call_path = state_thread(state)->frame->call_path;
+  uint64_t key = key_of(call_path, state->site + 1);
+  struct site_node *leaf = (struct site_node *)map_get(&tree->nodes, key);
+  return leaf ? leaf : new_node(tree, key, node_of_calls(tree, call_path));
 }
 
 void site_tree_add(struct site_tree *tree, struct state *state) {
-  uint32_t call_path = state_thread(state)->frame->call_path;
-  struct site_node *node = node_at(tree, call_path, state->site);
+  struct site_node *node = leaf_for(tree, state);
   bool was_empty = is_empty(node);
   state->links.sites[tree->link] = (struct site_link){node, (uint32_t)node->states.count};
   VECTOR_PUSH(node->states, state);
-  for (; was_empty && call_path; call_path = exec_caller_path(tree->context->exec, call_path)) {
-    struct site_node *parent = node->parent ? node->parent : node_at(tree, call_path, 0);
-    was_empty = is_empty(parent);
-    node->parent = parent;
-    node->position = (uint32_t)parent->children.count;
-    VECTOR_PUSH(parent->children, node);
-    node = parent;
+  for (; was_empty && node->parent; node = node->parent) {
+    was_empty = is_empty(node->parent);
+    node->position = (uint32_t)node->parent->children.count;
+    VECTOR_PUSH(node->parent->children, node);
   }
   if (was_empty)
     tree->root = node;

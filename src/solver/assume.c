@@ -179,9 +179,9 @@ static void add(struct solver *solver, struct path *path, term_t condition, bool
       continue;
     bool absorbed =
         solver_uses(solver, TECHNIQUE_FACTS) && absorb(solver, path, next, is_constraint);
+    assume_implied(solver, path, next, true);
     if (is_constraint && !absorbed)
       path_list(solver, path, next);
-    assume_implied(solver, path, next, true);
   }
 }
 

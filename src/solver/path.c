@@ -8,6 +8,7 @@
 enum {
   LEAF_SIZE = offsetof(struct path_node, fixed) + 1,
   MOST_LEAVES_LISTED = 8,
+  NEWEST_CONSTRAINTS = 8,
   MOST_PENDING = (32 / PATH_FAN_BITS + 1) * PATH_FAN,
 };
 
@@ -183,9 +184,42 @@ void path_set_domain(struct solver *solver, struct path *path, uint32_t input,
   }
 }
 
-static void prepend(struct pool *pool, struct path_node *node, term_t term, uint8_t mask) {
-  struct constraint *constraint = pool_take(pool, sizeof *constraint);
-  *constraint = (struct constraint){1, 0, term, mask, node->constraints};
+// The term of which a listed constraint in a run rules out a value.
+static term_t run_subject(const struct terms *terms, term_t constraint) {
+  return term_node(terms, term_node(terms, constraint)->operands[0])->operands[0];
+}
+
+// The constraint that the subject has not this value, if the path's facts hold it; or TERM_NONE.
+static term_t known_exclusion(struct terms *terms, const struct path *path, term_t subject,
+                              uint64_t value) {
+  term_t equal =
+      term_binary(terms, TERM_EQ, subject, term_constant(terms, term_width(terms, subject), value));
+  const struct fact *fact = facts_find(path->facts, equal);
+  return fact && !fact->arc.first && !fact->arc.span ? term_not(terms, equal) : TERM_NONE;
+}
+
+// A member of a run must be found again from its value alone.
+static bool can_be_in_run(struct terms *terms, const struct path *path, term_t constraint) {
+  const struct term_node *node = term_node(terms, constraint);
+  if (node->op != TERM_NOT || node->width != 1)
+    return false;
+  node = term_node(terms, node->operands[0]);
+  return node->op == TERM_EQ && node_operand_width(node) <= 64 &&
+         term_is_constant(terms, node->operands[1]) &&
+         known_exclusion(terms, path, node->operands[0],
+                         term_node(terms, node->operands[1])->value) == constraint;
+}
+
+static void prepend(struct solver *solver, struct path_node *node, term_t term, uint8_t mask,
+                    bool is_in_run) {
+  struct constraint *constraint = pool_take(solver->pool, sizeof *constraint);
+  struct constraint *next = node->constraints;
+  *constraint = (struct constraint){1, 0, term, mask, is_in_run, next, next};
+  if (is_in_run && next && next->run_length &&
+      run_subject(solver->terms, next->term) == run_subject(solver->terms, term)) {
+    constraint->run_length = (uint8_t)min_u64(next->run_length + 1, LONG_RUN);
+    constraint->after_run = next->after_run;
+  }
   node->constraints = constraint;
 }
 
@@ -204,6 +238,7 @@ static bool list_blocks(struct input_set inputs, uint32_t blocks[MOST_LEAVES_LIS
 }
 
 void path_list(struct solver *solver, struct path *path, term_t constraint) {
+  bool is_in_run = can_be_in_run(solver->terms, path, constraint);
   struct input_set inputs = inputs_of(&solver->inputs, constraint);
   uint32_t blocks[MOST_LEAVES_LISTED];
   unsigned count = 0;
@@ -212,7 +247,7 @@ void path_list(struct solver *solver, struct path *path, term_t constraint) {
     unsigned height = 1;
     while ((blocks[0] ^ last) >> height * PATH_FAN_BITS)
       height++;
-    prepend(solver->pool, edit(solver->pool, path, last, height), constraint, 0);
+    prepend(solver, edit(solver->pool, path, last, height), constraint, 0, false);
     path->has_wide = true;
     return;
   }
@@ -220,12 +255,13 @@ void path_list(struct solver *solver, struct path *path, term_t constraint) {
     struct path_node *leaf = edit(solver->pool, path, blocks[i], 0);
     uint8_t mask = input_set_mask(inputs, blocks[i]);
     leaf->linked |= mask;
-    prepend(solver->pool, leaf, constraint, mask);
+    prepend(solver, leaf, constraint, mask, is_in_run);
   }
 }
 
-void path_constraints_on(struct solver *solver, const struct path *path, struct block_mask bytes,
-                         u32_vector *constraints) {
+// Appends those that are listed above the leaf, and returns the leaf's list if any of it matters.
+static const struct constraint *descend(struct solver *solver, const struct path *path,
+                                        struct block_mask bytes, u32_vector *constraints) {
   const struct path_node *node = path_covers(path, bytes.block) ? path->root : NULL;
   for (unsigned height = path->height; node && height; height--) {
     for (const struct constraint *at = node->constraints; at; at = at->next)
@@ -233,11 +269,41 @@ void path_constraints_on(struct solver *solver, const struct path *path, struct 
         VECTOR_PUSH(*constraints, at->term);
     node = node->children[path_child_index(bytes.block, height)];
   }
-  if (!node || !(node->linked & bytes.mask))
-    return;
-  for (const struct constraint *at = node->constraints; at; at = at->next)
+  return node && node->linked & bytes.mask ? node->constraints : NULL;
+}
+
+void path_constraints_on(struct solver *solver, const struct path *path, struct block_mask bytes,
+                         u32_vector *constraints) {
+  for (const struct constraint *at = descend(solver, path, bytes, constraints); at; at = at->next)
     if (at->mask & bytes.mask)
       VECTOR_PUSH(*constraints, at->term);
+}
+
+static const struct constraint *skip(const struct constraint *constraint) {
+  return constraint->run_length == LONG_RUN ? constraint->after_run : constraint->next;
+}
+
+void path_constraints_to_check(struct solver *solver, const struct path *path,
+                               struct block_mask bytes, u32_vector *constraints) {
+  for (const struct constraint *at = descend(solver, path, bytes, constraints); at; at = skip(at)) {
+    term_t constraint = at->mask & bytes.mask ? at->term : TERM_NONE;
+    if (constraint && at->run_length == LONG_RUN) {
+      term_t subject = run_subject(solver->terms, constraint);
+      constraint =
+          known_exclusion(solver->terms, path, subject, path_evaluate(solver, path, subject));
+    }
+    if (constraint)
+      VECTOR_PUSH(*constraints, constraint);
+  }
+}
+
+bool path_has_long_run(const struct path *path, struct block_mask bytes) {
+  const struct path_node *leaf = path_leaf(path, bytes.block);
+  const struct constraint *at = leaf ? leaf->constraints : NULL;
+  for (unsigned i = 0; at && i < NEWEST_CONSTRAINTS; i++, at = at->after_run)
+    if (at->run_length == LONG_RUN && at->mask & bytes.mask)
+      return true;
+  return false;
 }
 
 bool path_is_linked(struct solver *solver, const struct path *path, uint32_t input) {

@@ -8,13 +8,16 @@
 #include "solver/context.h"
 #include "solver/facts.h"
 
-enum { PATH_FAN_BITS = 3, PATH_FAN = 1 << PATH_FAN_BITS };
+enum { PATH_FAN_BITS = 3, PATH_FAN = 1 << PATH_FAN_BITS, LONG_RUN = 32 };
 
 struct constraint {
   uint32_t references, mark;
   term_t term;  // a condition; or, if it is wider than one bit, a term that lies in its fact's arc
   uint8_t mask; // in a leaf, the bytes that it reads
-  struct constraint *next;
+  // A run is a series of constraints that each rule out one value of the same term, as a chain of
+  // ifs leaves them. This counts its members from here on, up to LONG_RUN, and is 0 outside one.
+  uint8_t run_length;
+  struct constraint *next, *after_run;
 };
 
 struct path_node {
@@ -88,6 +91,11 @@ void path_list(struct solver *solver, struct path *path, term_t constraint);
 // Appends the listed constraints that read any of these bytes.
 void path_constraints_on(struct solver *solver, const struct path *path, struct block_mask bytes,
                          u32_vector *constraints);
+// The same, but of a long run only the member that the path's model breaks, if there is one.
+void path_constraints_to_check(struct solver *solver, const struct path *path,
+                               struct block_mask bytes, u32_vector *constraints);
+// Whether one of the newest constraints on these bytes is in a long run.
+bool path_has_long_run(const struct path *path, struct block_mask bytes);
 // Whether any listed constraint reads the byte.
 bool path_is_linked(struct solver *solver, const struct path *path, uint32_t input);
 // Appends every listed constraint, perhaps more than once.

@@ -171,16 +171,17 @@ struct path *query_check_changes(struct solver *solver) {
   solver->found.count = 0;
   VECTOR_PUSH(solver->found, query_goal(query));
   struct block_mask run = {0};
-  VECTOR_EACH (change, query->changes) {
+  VECTOR_EACH (change, query->changes)
     path_set_value(solver, path, change->input, change->value);
+  VECTOR_EACH (change, query->changes) {
     struct block_mask byte = block_mask_of_input(change->input);
     if (byte.block != run.block) {
-      path_constraints_on(solver, path, run, &solver->found);
+      path_constraints_to_check(solver, path, run, &solver->found);
       run = byte;
     }
     run.mask |= byte.mask;
   }
-  path_constraints_on(solver, path, run, &solver->found);
+  path_constraints_to_check(solver, path, run, &solver->found);
   VECTOR_EACH (constraint, solver->found)
     if (!holds(solver, path, *constraint)) {
       path_release(solver, path);
