@@ -1,9 +1,11 @@
 // Looks up the installation and the machine's size.
 #include "cli/machine.h"
 
+#include "base/cgroup.h"
 #include "base/file.h"
-#include "base/text.h"
+#include "cli/cluster.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -27,22 +29,6 @@ char *machine_resource(const char *name) {
   return path;
 }
 
-static uint64_t container_memory(void) {
-  static const char *const files[] = {"/sys/fs/cgroup/memory.max",
-                                      "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
-  uint64_t least = UINT64_MAX;
-  byte_vector contents = {0};
-  for (size_t i = 0; i < COUNT_OF(files); i++) {
-    struct error ignored;
-    uint64_t limit = 0;
-    if (file_read(files[i], &contents, &ignored) &&
-        text_read_number(&(const char *){(const char *)contents.at}, &limit))
-      least = min_u64(least, limit);
-  }
-  VECTOR_FREE(contents);
-  return least;
-}
-
 // As `ulimit -v` and `ulimit -d` set it.
 static uint64_t process_memory(void) {
   struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY}, data = space;
@@ -51,8 +37,16 @@ static uint64_t process_memory(void) {
   return min_u64(space.rlim_cur - min_u64(space.rlim_cur, IDLE_ADDRESS_SPACE), data.rlim_cur);
 }
 
+uint64_t machine_cores(void) {
+  cpu_set_t allowed;
+  long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                   : sysconf(_SC_NPROCESSORS_ONLN);
+  return max_u64(1, min_u64((uint64_t)cores, cgroup_limits("").cores));
+}
+
 uint64_t machine_default_memory(void) {
   uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-  uint64_t most = min_u64(min_u64(physical, container_memory()), process_memory());
+  uint64_t shared = min_u64(min_u64(physical, cgroup_limits("").memory), cluster_job_memory());
+  uint64_t most = min_u64(shared / cluster_local_ranks(), process_memory());
   return max_u64(LEAST_DEFAULT_MEMORY, min_u64(MOST_DEFAULT_MEMORY, most / 2));
 }

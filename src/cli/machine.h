@@ -15,5 +15,8 @@ char *machine_executable(void);
 // caller frees the path.
 char *machine_resource(const char *name);
 
-// 4 GB, or half of what the machine or its container has if that is less.
+// How many cores this process may keep busy.
+uint64_t machine_cores(void);
+
+// 4 GB or, if that is less, half of what the machine, the container or the job has for each rank.
 uint64_t machine_default_memory(void);
