@@ -73,7 +73,8 @@ class Limits(TineTest):
     def assert_memory_held(self, megabytes: int, *words: str, **options: Any) -> None:
         """The summary's peak is within a quarter of the limit, and no less than the kernel's."""
         command = [TINE, *words, f"--max-memory={megabytes}M", "--max-solver-time=1h"]
-        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL, **options) as run:
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL,
+                              **options) as run:
             _, status, usage = os.wait4(run.pid, 0)
             run.returncode = os.waitstatus_to_exitcode(status)
         self.assertEqual(run.returncode, 0)
