@@ -71,7 +71,7 @@ typedef uint64_t finding_set; // one bit for each kind
 // X(NAME, name, meaning)
 #define LOSS_REASONS(X)                                                                            \
   X(MAX_TIME, "max-time", "the time limit was reached")                                            \
-  X(MAX_MEMORY, "max-memory", "states were dropped to stay under the memory limit")                \
+  X(MAX_MEMORY, "max-memory", "states or queries were dropped at the memory limit")                \
   X(MAX_INSTRUCTIONS, "max-instructions", "the instruction limit was reached")                     \
   X(MAX_TESTS, "max-tests", "the limit on tests was reached")                                      \
   X(MAX_FORKS, "max-forks", "the limit on forks was reached")                                      \

@@ -36,6 +36,8 @@ void exec_fault_stack(const struct exec *exec, const struct state *state, const 
 }
 
 void note_loss(struct exec *exec, enum loss_reason reason, const char *detail) {
+  if (reason == LOSS_SOLVER_TIMEOUT && solver_lacked_memory(exec->solver))
+    reason = LOSS_MAX_MEMORY;
   reduce_note_loss(exec);
   lineage_spoil(exec->state->lineage);
   if (!exec->reducer.recording)

@@ -15,7 +15,7 @@ static const char *obstacle(const struct run *run) {
 }
 
 struct proof *induction_start(struct run *run, const struct exec_options *options) {
-  return proof_new(run->program, options, &run->options->solver, &run->options->arguments,
+  return proof_new(run->program, options, &run->solver_options, &run->options->arguments,
                    obstacle(run) ? 0 : run->options->max_proof_paths);
 }
 

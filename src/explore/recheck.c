@@ -31,6 +31,7 @@ static struct recheck *recheck_new(const struct recorder *recorder) {
   recheck->run = run_new(recorder->program->plain, options, NULL, NULL);
   recheck->run->recorder.ledger = recorder->ledger;
   recheck->run->recorder.is_recheck = true;
+  recheck->run->memory.limit = recorder->memory->limit;
   return recheck;
 }
 

@@ -11,6 +11,7 @@ struct recorder {
   struct ledger *ledger;
   struct exec *exec;
   struct solver *solver;
+  struct memory_use *memory;
 
   struct run_totals totals; // but for the tests and findings, until the run ends
   struct map findings;      // from a kind, a place and any cause to the finding's number, or a mark

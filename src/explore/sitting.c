@@ -24,7 +24,7 @@ static void update_totals(struct run *run) {
   totals->findings = run->ledger.findings.count;
   totals->seconds = run->earlier_seconds + clock_seconds() - run->options->started;
   totals->waiting_states = work_left(run);
-  totals->memory_bytes = resident_bytes() + run->workers_bytes;
+  totals->memory_bytes = memory_measure(&run->memory) + run->workers_bytes;
 }
 
 void run_publish_progress(struct run *run) {
@@ -124,6 +124,7 @@ const struct run_result *run_explore(struct run *run, struct crew *crew, struct 
   fork_tree_write(&run->profile);
   update_totals(run);
   run_writer_add_progress(run->ledger.writer, &recorder->totals);
+  recorder->totals.memory_bytes = memory_peak(&run->memory) + run->workers_peak;
   run->result = record_result(recorder, run->options->started - run->earlier_seconds);
   run->result.findings = run->ledger.findings.at;
   run->result.finding_count = run->ledger.findings.count;

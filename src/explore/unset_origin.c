@@ -49,7 +49,8 @@ static void trace(struct recorder *recorder, struct program *program, struct uns
   struct solver_options solver_options = {.backend = BACKEND_AUTO,
                                           .techniques = techniques_default(),
                                           .max_seconds = given->solver.max_seconds,
-                                          .stop = given->solver.stop};
+                                          .stop = given->solver.stop,
+                                          .memory = recorder->memory};
   struct solver *solver = solver_new(program->terms, &pool, &counters, &solver_options);
   struct exec_options options = {.allocations_fail = given->allocations_fail,
                                  .unchecked = given->unchecked | 1U << FINDING_MEMORY_LEAK,

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/lc3/lc3.h"
+#include "cli/machine.h"
 #include "cli/options.h"
 #include "cli/signals.h"
 #include "report/lc3/feedback.h"
@@ -10,7 +11,6 @@
 #include "store/folder.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -155,10 +155,9 @@ static bool grade_all(struct batch *batch, size_t jobs, struct error *error) {
 }
 
 static size_t count_jobs(const struct batch *batch) {
-  cpu_set_t cores;
   size_t jobs = batch->settings.jobs;
-  if (!options_given(&batch->settings, "--jobs") && sched_getaffinity(0, sizeof cores, &cores) == 0)
-    jobs = (size_t)CPU_COUNT(&cores);
+  if (!options_given(&batch->settings, "--jobs"))
+    jobs = machine_cores();
   return max_u64(1, min_u64(jobs, batch->grades.count));
 }
 

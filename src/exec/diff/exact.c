@@ -88,16 +88,22 @@ static bool try_all(struct search *search) {
 bool exact_finds_inputs(struct exec *exec, term_t old, term_t new) {
   struct terms *terms = exec->terms;
   struct search search = {
-      exec, real_question_new(terms, lineage_since(exec, exec->state->lineage, NULL), old, new),
+      exec,
+      real_question_new(exec->solver, lineage_since(exec, exec->state->lineage, NULL), old, new),
       old ? term_not(terms, term_binary(terms, TERM_EQ, old, new)) : TERM_TRUE};
   // A comparison whose result has become a number is a branch in all but name.
   VECTOR_EACH (hidden, *real_hidden(search.question))
     if (term_width(terms, *hidden) == 1)
       real_assume(search.question, decide(exec, *hidden) ? *hidden : term_not(terms, *hidden));
   exec->counters->real_queries++;
-  bool is_open = real_may_hold(search.question), is_found = is_open && try_all(&search);
+  bool is_open = real_may_hold(search.question), is_cut = real_was_cut_short(search.question);
+  bool lacked_memory = solver_lacked_memory(exec->solver), is_found = is_open && try_all(&search);
   real_question_free(search.question);
   if (is_open && !is_found && !exec->state->ending && may_hold(exec, search.differs, EFFORT_FULL))
-    lose(exec, LOSS_UNSUPPORTED, "a difference that may be only an effect of rounding");
+    lose(exec,
+         !is_cut         ? LOSS_UNSUPPORTED
+         : lacked_memory ? LOSS_MAX_MEMORY
+                         : LOSS_SOLVER_TIMEOUT,
+         "a difference that may be only an effect of rounding");
   return is_found;
 }

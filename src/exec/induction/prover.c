@@ -66,7 +66,8 @@ void prover_start(struct prover *prover, const struct exec_options *options,
   struct solver_options solver_options = {.backend = solver->backend,
                                           .techniques = solver->techniques,
                                           .max_seconds = solver->max_seconds,
-                                          .stop = solver->stop};
+                                          .stop = solver->stop,
+                                          .memory = solver->memory};
   prover->solver =
       solver_new(prover->program->terms, &prover->pool, &prover->counters, &solver_options);
   struct exec_options own = *options;
