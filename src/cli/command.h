@@ -48,7 +48,7 @@ enum exit_status {
   STATUS_FINDINGS, // or a replay that contradicts its prediction, a failed compile or a failed cell
   STATUS_BAD_INPUT,
   STATUS_TINE_FAILED,
-  STATUS_UNKNOWN,
+  STATUS_UNKNOWN, // no new finding, but too little was explored
 };
 
 enum preset { PRESET_DEFAULT, PRESET_TRADITIONAL };
@@ -78,6 +78,8 @@ struct settings {
   struct explore_options explore;
   double max_seconds;
   bool stop_on_finding, require_safe;
+  double min_coverage;           // in percent
+  string_vector focus, excluded; // globs
 
   string_vector native_libraries;
   double native_seconds;
@@ -92,6 +94,7 @@ struct settings {
   bool as_json, unfold;
 
   const char *source_root;
+  bool lists_fixed;
 
   struct lc3_settings lc3;
 

@@ -100,6 +100,10 @@ const struct option option_table[] = {
   OPTION("--stop-on-finding", "", SITTING | LC3, FLAG, stop_on_finding, "stop at the first new finding"),
   OPTION("--require-safe", "", SITTING | MERGE | LC3, FLAG, require_safe,
          "exit with 4 if some paths were not explored"),
+  OPTION("--min-coverage", "PERCENT", SITTING | MERGE, PERCENT, min_coverage,
+         "exit with 4 if less of the lines were covered"),
+  OPTION("--focus", "GLOB", RUN, LIST, focus, "count coverage only in these files, and aim the search at them"),
+  OPTION("--exclude", "GLOB", RUN, LIST, excluded, "leave these files out of the focus"),
   OPTION("--baseline", "RUN", RUN, TEXT, baseline,
          "fail only on findings that this earlier run does not have"),
   OPTION("--suppressions", "FILE", RUN, LIST, suppressions,
@@ -215,6 +219,7 @@ const struct option option_table[] = {
 
   OPTION("--source-root", "DIR", REPORT, TEXT, source_root,
          "name files from this folder (default: the one that the run was started in)"),
+  OPTION("--list-fixed", "", REPORT, FLAG, lists_fixed, "put the baseline's fixed findings in the SARIF too, as absent"),
 
   OPTION("--out", "DIR", STUDY, TEXT, out,
          "the study's folder, from which it continues (default: tine-study-PLAN)"),

@@ -9,6 +9,7 @@ enum option_type {
   OPTION_LIST,    // string_vector, with an item for each use
   OPTION_TIME,    // double, in seconds
   OPTION_SIZE,    // uint64_t, in bytes
+  OPTION_PERCENT, // double
   OPTION_COUNT,   // uint64_t
   OPTION_CHOICE,  // an enum, numbered as the choices are
   OPTION_PRESET,  // an enum preset, which also sets the techniques for later options to change

@@ -76,6 +76,9 @@ static bool apply(const struct option *option, const char *value, struct setting
   case OPTION_SIZE:
     expected = quantity_parse_size(value, field) ? NULL : "a size, such as 64K or 2G";
     break;
+  case OPTION_PERCENT:
+    expected = quantity_parse_percent(value, field) ? NULL : "a percentage from 0 to 100";
+    break;
   case OPTION_COUNT: expected = quantity_parse_count(value, field) ? NULL : "a whole number"; break;
   case OPTION_CHOICE: return parse_choice(option, value, field, error);
   case OPTION_PRESET:
@@ -157,9 +160,9 @@ bool options_given(const struct settings *settings, const char *name) {
 // The others are about one sitting, or about making the folder.
 static bool lasts(const char *word) {
   static const char *const passing[] = {
-      "--out",          "--reuse", "--max-time", "--max-instructions", "--stop-on-finding",
-      "--require-safe", "--quiet", "--stats",    "--shards",           "--depth",
-      "--queue",        "--follow"};
+      "--out",          "--reuse",  "--max-time",    "--max-instructions", "--stop-on-finding",
+      "--require-safe", "--quiet",  "--stats",       "--shards",           "--depth",
+      "--queue",        "--follow", "--min-coverage"};
   for (size_t i = 0; i < COUNT_OF(passing); i++)
     if (word_names(word, passing[i]))
       return false;
@@ -303,6 +306,8 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->program_arguments);
   VECTOR_FREE(settings->compiler_flags);
   VECTOR_FREE(settings->suppressions);
+  VECTOR_FREE(settings->focus);
+  VECTOR_FREE(settings->excluded);
   VECTOR_FREE(settings->passes);
   VECTOR_FREE(settings->seeds);
   VECTOR_FREE(settings->lazy);

@@ -64,7 +64,9 @@ enum exit_status command_report(const struct settings *settings, struct terminal
   struct terminal output = terminal_open(stdout);
   struct stored_run *run = subject_open_run(settings, error);
   struct report report = {0};
-  bool written = run && report_open(&report, run, settings->source_root, TINE_VERSION, error);
+  bool written = run && report_open(&report, run, settings->source_root, TINE_VERSION, error) &&
+                 unmatched_read(run, &report.unmatched, error);
+  report.lists_fixed = settings->lists_fixed;
   enum exit_status failure = written ? STATUS_TINE_FAILED : STATUS_BAD_INPUT;
   if (written)
     warn_of_gaps(&report, messages);

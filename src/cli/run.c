@@ -9,14 +9,25 @@
 // For a libFuzzer harness.
 enum { USUAL_LENGTH = 512, USUAL_SYNCED_LENGTH = 4096 };
 
+// An earlier run's tests are read when tine-last may lead to this run, and from another directory.
+static const char *pin_run(struct session *session, const char *path) {
+  char *real = is_run_folder(path) ? realpath(path, NULL) : NULL;
+  if (!real)
+    return path;
+  const char *pinned = names_adopt(&session->names, real);
+  return !session->sequel && !strstr(path, "tine-last") ? path : pinned;
+}
+
 static bool load_filters(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   for (size_t i = 0; i < settings->suppressions.count; i++)
     if (!suppressions_load(&session->suppressions, settings->suppressions.at[i], error))
       return false;
-  if (settings->reuse && !(session->reused = stored_run_open(settings->reuse, error)))
+  if (settings->reuse &&
+      !(session->reused = stored_run_open(pin_run(session, settings->reuse), error)))
     return false;
-  return !settings->baseline || baseline_load(&session->baseline, settings->baseline, error);
+  return !settings->baseline ||
+         baseline_load(&session->baseline, pin_run(session, settings->baseline), error);
 }
 
 static bool read_pipeline(struct session *session, struct error *error) {
@@ -30,18 +41,16 @@ static bool read_pipeline(struct session *session, struct error *error) {
                 "--exact follows the branches of the code as it is given, and --passes '%s' may "
                 "remove some; leave one of them out",
                 (const char *)pipeline->given.at);
-  for (size_t i = 0; i < pipeline->missing.count && !settings->quiet; i++) {
-    char *text = xformat("%s has left LLVM and has no successor, so it does nothing",
-                         pipeline->missing.at[i]);
-    terminal_message(session->terminal, STYLE_CAUTION, "warning", text);
-    free(text);
-  }
+  VECTOR_EACH (pass, pipeline->missing)
+    session_warning(session,
+                    xformat("%s has left LLVM and has no successor, so it does nothing", *pass));
   return true;
 }
 
 // Leaves no program, but succeeds, if the run is stopped meanwhile.
 static bool load_program(struct session *session, struct error *error) {
-  char *include = machine_resource("include"), *runtime = machine_resource("runtime");
+  const char *include = names_adopt(&session->names, machine_resource("include"));
+  const char *runtime = names_adopt(&session->names, machine_resource("runtime"));
   struct front_options options = {.inputs = session->settings->operands,
                                   .compiler_flags = session->settings->compiler_flags,
                                   .native_functions = session->libraries.functions,
@@ -63,12 +72,15 @@ static bool load_program(struct session *session, struct error *error) {
   if (!options.keeps_klee_checks && !session->settings->program_arguments.count)
     options.has_idle_main = &session->has_idle_main;
   options.driver = driven_start(&session->driven, &session->settings->driver);
+  // A run that goes on has its copy already, and a shard's is in its split.
+  const struct stored_run *resumed = session->sequel ? session->sequel->resumed : NULL;
+  if (!session->watcher && (!resumed || stored_run_is_outdated(resumed)))
+    options.copy = &session->bitcode;
+  session->front = options;
   session->terms = terms_new();
   signals_suspect(options.inputs);
   session->program = front_load(&options, session->terms, error);
   signals_suspect((string_vector){0});
-  free(include);
-  free(runtime);
   return session->program || *session->stop;
 }
 
@@ -172,10 +184,18 @@ static enum exit_status explore(struct session *session, struct error *error) {
     suite_start(&session->suite, run_writer_path(session->writer), &session->setup,
                 settings->operands.at[0], session->property.text);
   session_warn(session);
+  session_keep_program(session);
+  byte_vector found_again = session_rerun_baseline(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
-  if (!take_earlier_work(session, error))
+  bool is_ready = take_earlier_work(session, error);
+  if (is_ready)
+    run_adopt_findings(session->run, &found_again, session->sequel);
+  VECTOR_FREE(found_again);
+  if (!is_ready)
     return STATUS_BAD_INPUT;
   const struct run_result *result = explore_with_crew(session, error);
+  if (result)
+    session_list_unmatched(session, result);
   if (!result || !driven_finish(&session->driven, session->writer, &session->setup, error) ||
       !run_writer_finish(session->writer, result, error) || !suite_check(&session->suite, error))
     return STATUS_TINE_FAILED;
@@ -200,6 +220,7 @@ static enum exit_status finish_unloaded(struct session *session, struct error *e
 // Freeing millions of states takes seconds, and exiting does it at once. So the engine is torn down
 // only where a leak checker is watching.
 static void free_session(struct session *session) {
+  session_free_baseline(session);
 #ifdef TINE_SANITIZED
   if (session->run)
     run_free(session->run);
@@ -233,8 +254,14 @@ static void free_session(struct session *session) {
   }
   ktest_free(&session->followed);
   surroundings_free(&session->surroundings);
-  baseline_free(&session->baseline);
+  source_cache_free(&session->sources);
   suppressions_free(&session->suppressions);
+}
+
+void session_start_timer(const struct session *session) {
+  const struct settings *settings = session->settings;
+  if (settings->max_seconds > 0)
+    signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
 }
 
 enum exit_status run_session(const struct settings *settings, const struct run_watcher *watcher,
@@ -246,15 +273,16 @@ enum exit_status run_session(const struct settings *settings, const struct run_w
                             .sequel = sequel,
                             .terminal = messages,
                             .stop = signals_catch_stop()};
-  if (settings->max_seconds > 0)
-    signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
+  if (!settings->baseline) // whose tests are rerun whatever the limit
+    session_start_timer(&session);
   enum exit_status status = STATUS_BAD_INPUT;
   if (property_apply(&session.property, &adjusted, error) &&
       session_check_settings(settings, error) && read_pipeline(&session, error) &&
       surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
       library_host_read(&session.libraries, settings, error) && load_program(&session, error) &&
-      aim_search(&session, error) && session_check_unchanged(&session, error) &&
-      start_libraries(&session, error) && session_create_folder(&session, error))
+      aim_search(&session, error) && session_focus(&session, error) &&
+      session_check_unchanged(&session, error) && start_libraries(&session, error) &&
+      session_create_folder(&session, error))
     status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
   free_session(&session);
   return status;

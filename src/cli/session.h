@@ -7,9 +7,23 @@
 #include "cli/surroundings.h"
 #include "cli/test_comp/property.h"
 #include "cli/test_comp/suite.h"
+#include "explore/test_runner.h"
 #include "front/front.h"
 #include "store/baseline.h"
+#include "store/program_copy.h"
 #include "store/suppressions.h"
+#include "store/unmatched.h"
+
+// The baseline's program, which is loaded at the first finding that the baseline lacks.
+struct old_program {
+  bool was_tried;
+  struct program_copy copy;
+  struct driver driver;
+  struct terms *terms;
+  struct program *program;
+  struct explore_observer observer;
+  struct test_runner *runner; // NULL if there is no copy, or it does not load
+};
 
 struct session {
   const struct settings *settings;
@@ -21,6 +35,12 @@ struct session {
   const atomic_int *stop;
   struct suppressions suppressions;
   struct baseline baseline;
+  struct old_program old;
+  VECTOR(struct test_verdict) verdicts; // of the test of each of the baseline's findings
+  struct unmatched_findings unmatched;
+  struct source_cache sources;
+  struct front_options front;
+  byte_vector bitcode; // of the program, until it is in the folder
   struct surroundings surroundings;
   struct library_host libraries;
   struct pipeline pipeline;
@@ -42,6 +62,28 @@ struct session {
   double progress_printed_at;
 };
 
+// run.c
+
+// From now on --max-time can stop the run.
+void session_start_timer(const struct session *session);
+
+// session_baseline.c
+
+// Puts a copy of the program in the folder, for the runs that take this one as their baseline.
+void session_keep_program(struct session *session);
+// Returns what the baseline's tests find, for run_adopt_findings, and starts the timer.
+byte_vector session_rerun_baseline(struct session *session);
+// Whether the baseline has the finding, or its program fails on the test in the same way.
+bool session_is_known(void *context, const struct finding_record *finding,
+                      const struct test_record *test);
+// Fills in `unmatched`, and stores it.
+void session_list_unmatched(struct session *session, const struct run_result *result);
+void session_free_baseline(struct session *session);
+
+// session_focus.c
+
+bool session_focus(struct session *session, struct error *error);
+
 // session_checks.c
 
 bool session_check_settings(const struct settings *settings, struct error *error);
@@ -56,6 +98,8 @@ bool session_create_folder(struct session *session, struct error *error);
 // session_report.c
 
 struct explore_observer session_observer(struct session *session);
+// Prints and frees the text.
+void session_warning(const struct session *session, char *text);
 // Of what would make the verdict mislead.
 void session_warn(const struct session *session);
 enum exit_status session_conclude(const struct session *session, const struct run_result *result,

@@ -12,25 +12,25 @@ static uint64_t add_place(uint64_t digest, const struct program *program, uint32
   return digest_add_text(digest_add(digest, place.line), place.line ? place.file : place.function);
 }
 
-static void append_call(byte_vector *text, const struct program *program, uint32_t location,
+static void append_call(byte_vector *text, struct recorder *recorder, uint32_t location,
                         bool with_line) {
-  struct place place = place_of(program, location);
+  struct place place = place_of(recorder->program, location);
   text_append_format(text, "\n%s\n", place.function);
-  char *source = with_line ? source_line(&place) : xstrdup("");
+  char *source = with_line ? source_cache_line(&recorder->sources, &place) : xstrdup("");
   source_append_squeezed(text, source);
   free(source);
 }
 
 // Where a function is likely to be at fault itself, an edit of its caller makes nothing new.
-static const char *fingerprint_of(struct program *program, const struct fault *fault,
+static const char *fingerprint_of(struct recorder *recorder, const struct fault *fault,
                                   const struct cause *cause) {
   const struct object_site *object = &cause->object;
   byte_vector text = {0};
   text_append_format(&text, "%s", object->name ? object->name : "");
-  append_call(&text, program, object->call ? object->call : object->location,
+  append_call(&text, recorder, object->call ? object->call : object->location,
               fault->kind == FINDING_MEMORY_LEAK);
-  append_call(&text, program, cause->call, cause->is_helper);
-  return names_adopt(&program->names, text_take(&text));
+  append_call(&text, recorder, cause->call, cause->is_helper);
+  return names_adopt(&recorder->program->names, text_take(&text));
 }
 
 static struct fault_note folded_note(const struct fault *fault, const struct cause *cause) {
@@ -43,8 +43,9 @@ static struct fault_note folded_note(const struct fault *fault, const struct cau
                      : (struct fault_note){"the same line also fails on this object", object};
 }
 
-struct cause_record cause_describe(struct program *program, const struct fault *fault,
+struct cause_record cause_describe(struct recorder *recorder, const struct fault *fault,
                                    const struct cause *cause) {
+  const struct program *program = recorder->program;
   const struct object_site *object = &cause->object;
   if (!object->location && !cause->call)
     return (struct cause_record){0};
@@ -57,7 +58,7 @@ struct cause_record cause_describe(struct program *program, const struct fault *
   return (struct cause_record){.key = add_place(site, program, cause->call) | 1,
                                .group = fault->kind == FINDING_UNINITIALISED_READ ? site : line,
                                .room = cause->is_helper ? HELPER_ROOM : 1,
-                               .fingerprint = fingerprint_of(program, fault, cause),
+                               .fingerprint = fingerprint_of(recorder, fault, cause),
                                .note = {note.text, place_of(program, note.location)}};
 }
 

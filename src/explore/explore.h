@@ -115,7 +115,8 @@ struct explore_observer {
   bool (*lost)(void *context, const struct loss_record *loss, uint32_t test);
   // Whether the baseline has a cause that is about to be folded. Without this function, findings
   // are told apart only by their kinds and lines.
-  bool (*claim)(void *context, const struct finding_record *finding);
+  bool (*claim)(void *context, const struct finding_record *finding,
+                const struct test_record *test);
 };
 
 // The instructions of FILE:LINE, as a flag for each, which the caller frees. NULL if it has none.

@@ -85,12 +85,13 @@ static void fold(struct ledger *ledger, const struct finding_record *finding, ui
 }
 
 // A cause that the baseline lacks is never hidden under a finding that it has.
-static bool fold_if_due(struct ledger *ledger, const struct finding_record *finding) {
+static bool fold_if_due(struct ledger *ledger, const struct finding_record *finding,
+                        const struct test_record *test) {
   const struct explore_observer *observer = ledger->observer;
   const struct cause_record *cause = &finding->cause;
   uint32_t under = ledger->writer && cause->key ? last_of_group(ledger, finding) : 0;
   if (!under || map_get(&ledger->groups, cause->group | 1) >> 32 < cause->room ||
-      (!observer->claim(observer->context, finding) && ledger->findings.at[under - 1].known))
+      (!observer->claim(observer->context, finding, test) && ledger->findings.at[under - 1].known))
     return false;
   fold(ledger, finding, under);
   return true;
@@ -127,7 +128,7 @@ void ledger_add_test(struct ledger *ledger, struct test_record *test,
                      struct finding_record *finding) {
   const struct explore_observer *observer = ledger->observer;
   ledger->tests++;
-  if (finding && fold_if_due(ledger, finding)) {
+  if (finding && fold_if_due(ledger, finding, test)) {
     test->finding = ledger_find_cause(ledger, finding->kind, &finding->place, finding->cause.key);
     finding = NULL;
   }

@@ -5,7 +5,7 @@
 #include "explore/run.h"
 
 // A pass may have replaced a loop that would take hours, so the plain run has a limit.
-enum { LEAST_INSTRUCTIONS = 1 << 27, PLAIN_INSTRUCTIONS_PER_EXPLORED = 16 };
+enum { PLAIN_INSTRUCTIONS_PER_EXPLORED = 16 };
 
 struct recheck {
   struct explore_options options;
@@ -14,21 +14,8 @@ struct recheck {
 
 static struct recheck *recheck_new(const struct recorder *recorder) {
   struct recheck *recheck = xcalloc(1, sizeof *recheck);
-  struct explore_options *options = &recheck->options;
-  *options = *recorder->options;
-  options->given.count = options->seeds.count = 0;
-  options->target = NULL;
-  options->expects_seeds = false;
-  options->only_given = options->no_profile = options->exact = true;
-  options->obeys_merge_calls = false;
-  options->loop_bound = options->lazy_functions.count = 0;
-  options->searchers = 1 << SEARCH_BFS; // so that a fork ends a turn
-  options->solver = (struct solver_options){.backend = BACKEND_AUTO,
-                                            .techniques = techniques_default(),
-                                            .max_seconds = options->solver.max_seconds,
-                                            .stop = options->solver.stop};
-  options->setup = NULL;
-  recheck->run = run_new(recorder->program->plain, options, NULL, NULL);
+  recheck->options = rerun_options(recorder->options);
+  recheck->run = run_new(recorder->program->plain, &recheck->options, NULL, NULL);
   recheck->run->recorder.ledger = recorder->ledger;
   recheck->run->recorder.is_recheck = true;
   return recheck;
@@ -38,7 +25,7 @@ static enum recheck_result follow(struct run *run, const struct recorder *explor
                                   const struct fault *fault) {
   struct recorder *plain = &run->recorder;
   const uint64_t *done = &plain->totals.counters.instructions;
-  uint64_t limit = *done + LEAST_INSTRUCTIONS +
+  uint64_t limit = *done + LEAST_RERUN_INSTRUCTIONS +
                    PLAIN_INSTRUCTIONS_PER_EXPLORED * explored->totals.counters.instructions;
   struct rerun rerun;
   rerun_start(&rerun, run->exec, &explored->witness, &run->options->arguments);

@@ -40,11 +40,13 @@ static uint64_t *finding_slot(struct recorder *recorder, enum finding_kind kind,
   struct ledger *ledger = recorder->ledger;
   // A finding may have come from elsewhere.
   size_t listed = ledger->findings.count + ledger->folded.count;
-  if (UNLIKELY(recorder->findings_seen != listed))
-    MAP_EACH (entry, recorder->findings)
-      entry->value = entry->value == MARK_OPEN ? 0 : entry->value;
+  while (UNLIKELY(recorder->findings_seen != listed) && recorder->open_places.count) {
+    uint64_t *open = map_slot(&recorder->findings, VECTOR_POP(recorder->open_places));
+    *open = *open == MARK_OPEN ? 0 : *open;
+  }
   recorder->findings_seen = listed;
-  uint64_t *slot = map_slot(&recorder->findings, place_key(recorder->program, location, kind));
+  uint64_t key = place_key(recorder->program, location, kind);
+  uint64_t *slot = map_slot(&recorder->findings, key);
   if (*slot)
     return slot;
   struct place place = place_of(recorder->program, location);
@@ -55,6 +57,8 @@ static uint64_t *finding_slot(struct recorder *recorder, enum finding_kind kind,
   bool is_silenced =
       recorder->options->unchecked >> kind & 1 || ledger_is_suppressed(ledger, kind, &place);
   *slot = is_silenced ? MARK_SILENCED : number ? number : MARK_OPEN;
+  if (*slot == MARK_OPEN)
+    VECTOR_PUSH(recorder->open_places, key);
   return slot;
 }
 
@@ -91,9 +95,12 @@ static uint64_t *cause_slot(struct recorder *recorder, const struct fault *fault
   if (!*slot && !is_traced && !program->plain) {
     struct place at = place_of(program, fault->location);
     *slot = ledger_find_cause(recorder->ledger, fault->kind, &at,
-                              cause_describe(program, fault, cause).key);
+                              cause_describe(recorder, fault, cause).key);
   }
-  *slot = *slot ? *slot : MARK_OPEN;
+  if (!*slot) {
+    *slot = MARK_OPEN;
+    VECTOR_PUSH(recorder->open_places, key);
+  }
   return slot;
 }
 
@@ -224,7 +231,7 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .notes = notes.at,
                                    .note_count = notes.count,
                                    .label = fault->label,
-                                   .cause = cause_describe(program, fault, cause)};
+                                   .cause = cause_describe(recorder, fault, cause)};
   if (recorder->ledger->wants_stop) {
     parcel_put_test(&recorder->ledger->outbox, &test, &finding);
   } else {
@@ -242,7 +249,7 @@ static uint64_t record_cause(struct recorder *recorder, const struct state *stat
   struct place place = place_of(recorder->program, fault->location);
   if (fault->kind == FINDING_UNINITIALISED_READ && tells_causes_apart(recorder))
     cause = (struct cause){.object = unset_origin(recorder, state, fault)};
-  uint64_t key = cause_describe(recorder->program, fault, &cause).key;
+  uint64_t key = cause_describe(recorder, fault, &cause).key;
   bool is_held = ledger->wants_stop; // for the run's next sitting
   if (recorder->options->repeat_findings || !ledger_find_cause(ledger, fault->kind, &place, key))
     write_finding(recorder, state, fault, &cause);
@@ -428,6 +435,8 @@ void recorder_free(struct recorder *recorder) {
   recheck_free(recorder->recheck);
   map_free(&recorder->rechecks);
   map_free(&recorder->findings);
+  VECTOR_FREE(recorder->open_places);
+  source_cache_free(&recorder->sources);
   map_free(&recorder->cause_counts);
   map_free(&recorder->facts);
   map_free(&recorder->loss_numbers);

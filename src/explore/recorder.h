@@ -4,6 +4,7 @@
 #include "exec/witness.h"
 #include "explore/ledger.h"
 #include "explore/lines.h"
+#include "store/source_cache.h"
 
 struct recorder {
   struct program *program;
@@ -14,14 +15,16 @@ struct recorder {
 
   struct run_totals totals; // but for the tests and findings, until the run ends
   struct map findings;      // from a kind, a place and any cause to the finding's number, or a mark
-  struct map cause_counts;  // from a kind and a place to how many causes it has in `findings`
-  struct map facts;         // see ir/helpers.h
+  VECTOR(uint64_t) open_places; // the keys in `findings` that were marked as having none yet
+  struct map cause_counts;      // from a kind and a place to how many causes it has in `findings`
+  struct map facts;             // see ir/helpers.h
   uint64_t traced_instructions; // run to find where unset bits came from
   VECTOR(struct loss_record) losses;
   struct map loss_numbers;
   size_t latest_loss;   // its index
   size_t findings_seen; // of the ledger's, when `findings` was last brought up to date
 
+  struct source_cache sources;
   struct source_coverage source;
   string_vector assumptions;
 
@@ -58,7 +61,7 @@ struct place place_of(const struct program *program, uint32_t location);
 typedef VECTOR(struct note) note_vector;
 
 // Its text belongs to the program.
-struct cause_record cause_describe(struct program *program, const struct fault *fault,
+struct cause_record cause_describe(struct recorder *recorder, const struct fault *fault,
                                    const struct cause *cause);
 // Appends what a finding says of its own cause.
 void cause_add_notes(struct program *program, const struct fault *fault, const struct cause *cause,

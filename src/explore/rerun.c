@@ -2,14 +2,42 @@
 
 #include "explore/run.h"
 
+struct explore_options rerun_options(const struct explore_options *explored) {
+  struct explore_options options = *explored;
+  options.given.count = options.seeds.count = 0;
+  options.target = NULL;
+  options.expects_seeds = false;
+  options.only_given = options.no_profile = options.exact = true;
+  options.obeys_merge_calls = false;
+  options.loop_bound = options.lazy_functions.count = 0;
+  options.searchers = 1 << SEARCH_BFS; // so that a fork ends a turn
+  options.solver = (struct solver_options){.backend = BACKEND_AUTO,
+                                           .techniques = techniques_default(),
+                                           .max_seconds = options.solver.max_seconds,
+                                           .stop = options.solver.stop};
+  options.setup = NULL;
+  return options;
+}
+
 void rerun_start(struct rerun *rerun, struct exec *exec, const struct witness *witness,
                  const string_vector *arguments) {
   *rerun = (struct rerun){exec, witness, .state = exec_start(exec, arguments)};
   VECTOR_EACH (input, witness->inputs)
     if (input->count)
-      VECTOR_PUSH(rerun->given.values, (struct given_input){witness->bytes.at + input->first,
-                                                            input->count, input->name});
-  rerun->state->given = &rerun->given;
+      VECTOR_PUSH(rerun->seed.inputs.values, (struct given_input){witness->bytes.at + input->first,
+                                                                  input->count, input->name});
+  rerun->state->given = &rerun->seed.inputs;
+}
+
+void rerun_start_by_name(struct rerun *rerun, struct exec *exec, const struct witness *witness,
+                         const string_vector *arguments) {
+  rerun_start(rerun, exec, witness, arguments);
+  struct state *seeded = rerun->state;
+  rerun->seed.kind = SEED_NAMED;
+  seeded->given = NULL;
+  seeded->seed = &rerun->seed;
+  rerun->state = exec_start_trial(exec, seeded);
+  exec_release(exec, seeded);
 }
 
 static bool fails_as_witnessed(const struct state *fork, const struct witness *witness) {
@@ -36,7 +64,7 @@ bool rerun_take_turn(struct rerun *rerun) {
 enum ending rerun_finish(struct rerun *rerun) {
   enum ending ending = rerun->state->ending;
   exec_release(rerun->exec, rerun->state);
-  VECTOR_FREE(rerun->given.values);
+  VECTOR_FREE(rerun->seed.inputs.values);
   VECTOR_FREE(rerun->forks);
   return ending;
 }

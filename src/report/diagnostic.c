@@ -51,8 +51,9 @@ static int display_width(const char *source, size_t length) {
   return width;
 }
 
-static void print_quote(struct terminal *terminal, const struct place *place) {
-  char *line = place->line ? source_line(place) : xstrdup("");
+static void print_quote(struct terminal *terminal, struct source_cache *sources,
+                        const struct place *place) {
+  char *line = sources ? source_cache_line(sources, place) : source_line(place);
   size_t length = strlen(line), caret = place->column ? min_u64(place->column - 1, length) : 0;
   if (length) {
     // Generated code can have lines of any length.
@@ -220,12 +221,12 @@ void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagno
   const struct finding_record *finding = diagnostic->finding;
   diagnostic_print_heading(terminal, finding, diagnostic->known);
   if (!diagnostic->source_stale)
-    print_quote(terminal, &finding->place);
+    print_quote(terminal, diagnostic->sources, &finding->place);
   for (size_t i = 0; i < finding->note_count; i++) {
     const struct place *place = &finding->notes[i].place;
     diagnostic_print_message(terminal, place, finding->notes[i].text);
     if (!diagnostic->source_stale)
-      print_quote(terminal, place);
+      print_quote(terminal, diagnostic->sources, place);
   }
   if (diagnostic->folded > MOST_FOLDED_NOTES)
     terminal_line(terminal, STYLE_FAINT, "    ... and %u more",

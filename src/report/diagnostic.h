@@ -1,16 +1,17 @@
 // Findings and tests, printed as a compiler prints its errors.
 #pragma once
 #include "report/terminal.h"
-#include "store/records.h"
+#include "store/source_cache.h"
 
 struct diagnostic {
   const struct finding_record *finding;
   const struct test_record *test;
   const struct run_setup *setup;
   const char *run_folder;
-  bool known;        // the baseline has it too
-  bool source_stale; // the source has changed since the run, so its lines are not quoted
-  uint32_t folded;   // as in struct stored_finding
+  bool known;                   // the baseline has it too
+  bool source_stale;            // the source has changed since the run, so its lines are not quoted
+  uint32_t folded;              // as in struct stored_finding
+  struct source_cache *sources; // may be NULL
 };
 
 void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagnostic);

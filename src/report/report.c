@@ -138,6 +138,7 @@ bool report_open(struct report *report, const struct stored_run *run, const char
 }
 
 void report_free(struct report *report) {
+  unmatched_free(&report->unmatched);
   VECTOR_EACH (file, report->files) {
     VECTOR_FREE(file->lines);
     VECTOR_FREE(file->branches);

@@ -2,6 +2,7 @@
 // source file however the compiler spelled it, and its coverage file by file.
 #pragma once
 #include "store/details.h"
+#include "store/unmatched.h"
 
 struct covered_file {
   const char *path;                      // as report_path gives it
@@ -17,6 +18,8 @@ struct report {
   const char *root;    // the folder that files are named from, with no links in its path
   const char *folder;  // the run's, as it would be typed here; never a link such as tine-last
   VECTOR(struct covered_file) files;
+  struct unmatched_findings unmatched;
+  bool lists_fixed; // among the results in SARIF
 
   struct names names;
   struct map paths;        // by the addresses of a file's name and its directory's

@@ -162,6 +162,8 @@ static const char *level_of(const struct finding_record *finding) {
 
 static json_t *result_properties(const struct report *report,
                                  const struct finding_record *finding) {
+  if (!finding->test)
+    return json_pack("{ss}", "severity", finding_kind_severity_row(finding->kind)->name);
   char *test = test_file_name(report->run->setup.flat, finding->test);
   char *command = report_replay_command(report, finding->test);
   json_t *properties =
@@ -240,6 +242,15 @@ json_t *sarif_log(struct report *report) {
   struct map fingerprints = {0};
   VECTOR_EACH (finding, report->run->findings)
     json_array_append_new(results, result_of(report, finding, &fingerprints));
+  VECTOR_EACH (each, report->unmatched.list) {
+    // Code scanning closes an alert only if its result is left out.
+    if (each->is_fixed && !report->lists_fixed)
+      continue;
+    json_t *result = result_of(report, &each->finding, &fingerprints);
+    if (each->is_fixed)
+      json_object_set_new(result, "baselineState", json_string("absent"));
+    json_array_append_new(results, result);
+  }
   map_free(&fingerprints);
   json_t *driver =
       json_pack("{ss ss so}", "name", "Tine", "semanticVersion", report->version, "rules", rules);

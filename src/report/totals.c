@@ -85,6 +85,27 @@ static void print_ranking(struct terminal *terminal, const struct run_result *re
   VECTOR_FREE(ranking);
 }
 
+static void print_unmatched(struct terminal *terminal, const struct unmatched_findings *unmatched,
+                            bool is_fixed, const char *heading) {
+  size_t count = 0;
+  VECTOR_EACH (each, unmatched->list) {
+    const struct finding_record *record = &each->finding.record;
+    if (each->is_fixed != is_fixed || count++ >= MAX_FINDINGS)
+      continue;
+    if (count == 1)
+      terminal_line(terminal, STYLE_STRONG, "  %s:", heading);
+    print_finding(terminal, &(struct listed_finding){record->kind, .place = record->place});
+  }
+  if (count > MAX_FINDINGS)
+    terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", count - MAX_FINDINGS);
+}
+
+void totals_print_unmatched(struct terminal *terminal, const struct unmatched_findings *unmatched) {
+  print_unmatched(terminal, unmatched, true, "fixed since the baseline");
+  print_unmatched(terminal, unmatched, false,
+                  "in the baseline, and neither found again nor shown to be fixed");
+}
+
 static void print_loss(struct terminal *terminal, const struct loss_record *loss) {
   char *place = diagnostic_place(&loss->place);
   terminal_print(terminal, STYLE_PLAIN, "    %s", loss_reason_meaning(loss->reason));

@@ -1,7 +1,7 @@
 // How a run stands: its progress while it goes on, and its verdict at the end.
 #pragma once
 #include "report/terminal.h"
-#include "store/records.h"
+#include "store/unmatched.h"
 
 // Redraws the status line of a terminal. Elsewhere it prints a line every few seconds, and keeps
 // the time of the last in `*printed_at`, which starts at 0.
@@ -20,3 +20,5 @@ static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s";
 // Whether the run's target was reached; nothing if it had none.
 void totals_print_target(struct terminal *terminal, const struct run_setup *setup,
                          const struct run_result *result, const char *run_folder);
+// Which of the baseline's findings are fixed, and of which the run could not tell.
+void totals_print_unmatched(struct terminal *terminal, const struct unmatched_findings *unmatched);

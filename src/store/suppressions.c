@@ -44,9 +44,28 @@ static bool parse_kinds(char *list, finding_set *kinds, struct error *error) {
   return true;
 }
 
-// FILE, FILE:LINE, FILE:FUNCTION() or FUNCTION().
+// The colon, if the text before `end` ends with one and a number.
+static char *colon_before_number(const char *text, char *end) {
+  char *start = end;
+  while (start > text && isdigit((unsigned char)start[-1]))
+    start--;
+  return start < end && start > text && start[-1] == ':' ? start - 1 : NULL;
+}
+
+// A diagnostic starts with FILE:LINE:COLUMN and a colon. Findings are told apart by their lines.
+static void drop_column(char *text) {
+  char *end = text + strlen(text);
+  if (end > text && end[-1] == ':')
+    *--end = 0;
+  char *column = colon_before_number(text, end);
+  if (column && colon_before_number(text, column))
+    *column = 0;
+}
+
+// FILE, FILE:LINE, FILE:LINE:COLUMN, FILE:FUNCTION() or FUNCTION().
 static bool parse_place(char *text, struct names *names, struct suppression *rule,
                         struct error *error) {
+  drop_column(text);
   char *colon = strrchr(text, ':');
   const char *last = colon ? colon + 1 : text;
   if (file_has_suffix(last, "()")) {
@@ -62,17 +81,18 @@ static bool parse_place(char *text, struct names *names, struct suppression *rul
   }
   if (colon)
     *colon = 0;
-  rule->file = names_intern(names, text_starts_with(text, "./") ? text + 2 : text);
+  rule->file = names_intern(names, text);
   return *text || fail(error, "expected a file before ':'");
 }
 
-static bool parse_line(struct suppressions *suppressions, char *line, struct error *error) {
+static bool parse_line(struct suppressions *suppressions, char *line, const char *origin,
+                       struct error *error) {
   char *place = trim(line), *kinds = strsep(&place, " \t");
   if (!*kinds)
     return true;
   if (strcmp(kinds, "version") == 0)
     return parse_version(place ? trim(place) : "", error);
-  struct suppression rule = {0};
+  struct suppression rule = {.origin = origin};
   if (!parse_kinds(kinds, &rule.kinds, error))
     return false;
   if (!place)
@@ -89,36 +109,55 @@ bool suppressions_load(struct suppressions *suppressions, const char *path, stru
   char *rest = loaded ? (char *)contents.at : NULL;
   for (unsigned number = 1; loaded && rest; number++) {
     struct error cause;
-    if (!parse_line(suppressions, strsep(&rest, "\n"), &cause))
-      loaded = fail(error, "%s:%u: %s", path, number, cause.message);
+    const char *origin = names_adopt(&suppressions->names, xformat("%s:%u", path, number));
+    if (!parse_line(suppressions, strsep(&rest, "\n"), origin, &cause))
+      loaded = fail(error, "%s: %s", origin, cause.message);
   }
   VECTOR_FREE(contents);
   return loaded;
 }
 
-// A glob may match the whole path, or the part after any slash.
-static bool file_matches(const char *glob, const struct place *place) {
-  char *path = file_join(place->directory, place->file);
-  const char *tail = path;
-  while (tail && fnmatch(glob, tail, 0) != 0) {
+static bool tail_matches(const char *glob, const char *path) {
+  for (const char *tail = path; tail; tail = tail ? tail + 1 : NULL) {
+    if (strcmp(glob, tail) == 0 || fnmatch(glob, tail, 0) == 0)
+      return true;
     tail = strchr(tail, '/');
-    tail = tail ? tail + 1 : NULL;
   }
-  bool matches = tail != NULL;
+  return false;
+}
+
+bool glob_matches_file(const char *glob, const struct place *place) {
+  while (text_starts_with(glob, "./"))
+    glob += 2;
+  char *path = file_join(place->directory, place->file);
+  char *shown = text_escape(path, strlen(path));
+  bool matches = tail_matches(glob, path) || tail_matches(glob, shown);
+  // A report names a file by its folder's real path.
+  char *folder = file_beside(path, "."), *real = matches ? NULL : realpath(folder, NULL);
+  char *reported = real ? file_join(real, file_base_name(path)) : NULL;
+  matches = matches || tail_matches(glob, reported);
+  free(reported);
+  free(real);
+  free(folder);
+  free(shown);
   free(path);
   return matches;
 }
 
-bool suppressions_match(const struct suppressions *suppressions, enum finding_kind kind,
+bool suppression_names_place(const struct suppression *rule, const struct place *place) {
+  return (!rule->line || rule->line == place->line) &&
+         (!rule->function || fnmatch(rule->function, place->function, 0) == 0) &&
+         (!rule->file || glob_matches_file(rule->file, place));
+}
+
+bool suppressions_match(struct suppressions *suppressions, enum finding_kind kind,
                         const struct place *place) {
-  for (size_t i = 0; i < suppressions->rules.count; i++) {
-    const struct suppression *rule = &suppressions->rules.at[i];
-    if ((rule->kinds >> kind & 1) && (!rule->line || rule->line == place->line) &&
-        (!rule->function || fnmatch(rule->function, place->function, 0) == 0) &&
-        (!rule->file || file_matches(rule->file, place)))
-      return true;
-  }
-  return false;
+  bool matches = false;
+  VECTOR_EACH (rule, suppressions->rules)
+    if (rule->kinds >> kind & 1 && !(matches && rule->has_matched) &&
+        suppression_names_place(rule, place))
+      matches = rule->has_matched = true;
+  return matches;
 }
 
 void suppressions_free(struct suppressions *suppressions) {

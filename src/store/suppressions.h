@@ -8,6 +8,8 @@ struct suppression {
   finding_set kinds;
   const char *file, *function; // globs; NULL matches any
   uint32_t line;               // 0 matches any
+  const char *origin;          // FILE:LINE of the rule itself
+  bool has_matched;
 };
 
 // A zeroed set silences nothing.
@@ -18,6 +20,12 @@ struct suppressions {
 
 // Adds a file's rules. An error names the line.
 bool suppressions_load(struct suppressions *suppressions, const char *path, struct error *error);
-bool suppressions_match(const struct suppressions *suppressions, enum finding_kind kind,
+// Notes in each rule that matches that it has.
+bool suppressions_match(struct suppressions *suppressions, enum finding_kind kind,
                         const struct place *place);
+bool suppression_names_place(const struct suppression *rule, const struct place *place);
 void suppressions_free(struct suppressions *suppressions);
+
+// Whether the glob matches a path by which Tine may show the place's file, or the part after any
+// slash. A path matches itself, even if it has characters that are special in a glob.
+bool glob_matches_file(const char *glob, const struct place *place);
