@@ -143,7 +143,7 @@ static uint64_t key_of_function(enum finding_kind kind, const struct place *plac
   return digest_add_text(kind, place->function) | 1;
 }
 
-// A finding that is silenced now, or whose line was edited and still fails, is left out.
+// A finding that is silenced now, or whose test still fails as another finding, is left out.
 static void add_unmatched(struct session *session, size_t index, bool is_proved,
                           const struct map *new_findings) {
   struct stored_finding finding = session->baseline.run->findings.at[index];
@@ -154,7 +154,8 @@ static void add_unmatched(struct session *session, size_t index, bool is_proved,
     return;
   bool is_fixed = verdict.has_exited || is_proved;
   if (verdict.kinds_met >> record->kind & 1 &&
-      (map_find(new_findings, key_of_function(record->kind, &record->place)) ||
+      (!finding_kind_goes_on(record->kind) ||
+       map_find(new_findings, key_of_function(record->kind, &record->place)) ||
        (session->setup.suppressed >> record->kind & 1)))
     return;
   record->place.file = baseline_file(&session->baseline, &record->place);

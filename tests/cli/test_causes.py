@@ -189,13 +189,13 @@ class Baselines(CauseTest):
         self.tine("run", self.cases(["get16(a + 7)", "own(4)"]), "--baseline=old", status=1)
 
     def test_a_baseline_of_the_release_cannot_have_a_cause_in_a_new_function(self) -> None:
-        old = ["get16(a + 7)", "header(b)", "xmalloc(1)"]
+        old = ["get16(a + 7)", "get16(b + 7)", "xmalloc(1)"]
         self.tine("run", self.cases(old), "--out=old", status=1)
         with closing(sqlite3.connect(self.folder / "old/run.db")) as database:
             database.executescript("DROP TABLE causes; DELETE FROM kept WHERE name = 'program';"
                                    "DELETE FROM setup WHERE name = 'revision'")
         self.tine("run", self.cases(old), "--baseline=old")
-        for added in ("get32(a + 5)", "void *members[2]; fill(members)"):
+        for added in ("header(b)", "void *members[2]; fill(members)"):
             with self.subTest(added):
                 self.tine("run", self.cases([*old, added]), "--baseline=old", status=1)
 

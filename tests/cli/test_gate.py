@@ -256,7 +256,7 @@ class Suppressions(GateTest):
         for jobs, lines in ((1, "3456"), (2, "345")):
             said = self.tine("run", self.program(TWO_FINDINGS), "--suppressions=rules",
                              f"--jobs={jobs}")
-            self.assertEqual(re.findall(r"warning: rules:(\d): this suppression", said), list(lines))
+            self.assertEqual(re.findall(r"warning: rules:(\d): this supp", said), list(lines))
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ class Report(TineTest):
             {"division-by-zero": ("unchanged", True), "abort": ("new", False)})
 
     def test_an_incomplete_run_says_so(self) -> None:
-        self.tine("run", self.program("void nowhere(void);\nnowhere();"))
+        self.tine("run", self.program("void nowhere(void);\nnowhere();"), status=4)
         run = self.sarif()
         [notification] = run["invocations"][0]["toolExecutionNotifications"]
         self.assertIn("nowhere", notification["message"]["text"])
