@@ -50,3 +50,8 @@ bool quantity_parse_size(const char *text, uint64_t *bytes) {
 bool quantity_parse_count(const char *text, uint64_t *count) {
   return text_read_number(&text, count) && !*text;
 }
+
+bool quantity_parse_percent(const char *text, double *percent) {
+  const char *unit = read_decimal(text, percent);
+  return unit && (!*unit || strcmp(unit, "%") == 0) && *percent <= 100;
+}

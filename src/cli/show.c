@@ -3,22 +3,22 @@
 #include "cli/subject.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
-#include "store/source.h"
 
 #include <string.h>
 
 static bool show_finding(struct terminal *output, const struct stored_run *run,
-                         const struct stored_finding *finding, struct error *error) {
+                         const struct stored_finding *finding, struct source_cache *sources,
+                         struct error *error) {
   struct stored_test test;
   bool read = stored_test_read(run, finding->record.test, &test, error);
-  char *source = source_line(&finding->record.place);
+  char *source = source_cache_line(sources, &finding->record.place);
   bool stale = strcmp(source, finding->source) != 0;
   if (read && stale)
     diagnostic_print_message(output, &finding->record.place, "this line has changed since the run");
   if (read)
     diagnostic_print(output,
                      &(struct diagnostic){&finding->record, &test.record, &run->setup, run->path,
-                                          finding->known, stale, finding->folded});
+                                          finding->known, stale, finding->folded, sources});
   free(source);
   stored_test_free(&test);
   return read;
@@ -28,12 +28,14 @@ static bool show_run(struct terminal *output, struct stored_run *run, bool stats
                      struct error *error) {
   uint64_t known = 0;
   bool shown = true;
+  struct source_cache sources = {0};
   u32_vector ranking = run_ranking(&run->result);
   VECTOR_EACH (index, ranking) {
-    shown = shown && show_finding(output, run, &run->findings.at[*index], error);
+    shown = shown && show_finding(output, run, &run->findings.at[*index], &sources, error);
     known += run->findings.at[*index].known;
   }
   VECTOR_FREE(ranking);
+  source_cache_free(&sources);
   if (!shown)
     return false;
   if (!run->finished) {
@@ -44,9 +46,14 @@ static bool show_run(struct terminal *output, struct stored_run *run, bool stats
   }
   totals_print_target(output, &run->setup, &run->result, run->path);
   totals_print_summary(output, &run->result, known, run->path);
+  struct unmatched_findings unmatched = {0};
+  shown = unmatched_read(run, &unmatched, error);
+  if (shown)
+    totals_print_unmatched(output, &unmatched);
+  unmatched_free(&unmatched);
   if (stats)
     totals_print_counters(output, &run->result.totals);
-  return true;
+  return shown;
 }
 
 static void show_prediction(struct terminal *output, const struct subject *subject,

@@ -8,8 +8,9 @@ enum { MOST_REPEATS = 1 << 14, REPEATS_PER_PATH = 32 };
 enum { MOST_ORPHANINGS = 8, MOST_INSURINGS = 2 };
 
 bool exec_is_coverable(const struct program *program, uint32_t instruction) {
-  return program->code.at[instruction].op != OP_FAULT &&
-         program_user_location(program, program->code_locations.at[instruction]);
+  uint32_t location = program_user_location(program, program->code_locations.at[instruction]);
+  return program->code.at[instruction].op != OP_FAULT && location &&
+         !program->locations.at[location].is_out_of_focus;
 }
 
 const struct coverage *exec_coverage(const struct exec *exec) { return &exec->coverage; }

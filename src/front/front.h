@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/folder_move.h"
 #include "base/vector.h"
+#include "base/wire.h"
 #include "front/driver/driver.h"
 #include "front/passes/pipeline.h"
 
@@ -43,6 +44,8 @@ struct front_options {
   string_vector native_libraries; // the paths of --native-lib, for that list
   struct folder_move moved;       // for the paths in databases and in linked files
   const atomic_int *stop;         // loading fails once this is not 0, unless it is nearly done
+  byte_vector *copy;              // receives the user's code as bitcode; may be NULL
+  struct wire *from_copy;         // such a copy, to load in place of the inputs; or NULL
 };
 
 // Fails if loading has been told to stop. `stop` may be NULL.

@@ -9,8 +9,9 @@
 struct location {
   const char *file, *directory, *function;
   uint32_t line, column;
-  uint32_t inlined_at; // the location of the call, or 0
-  bool in_runtime;     // in libc, or inlined from a system header
+  uint32_t inlined_at;  // the location of the call, or 0
+  bool in_runtime;      // in libc, or inlined from a system header
+  bool is_out_of_focus; // its coverage does not count
 };
 
 // The widths of a list of values. Equal shapes have equal indexes, and shape 0 is the empty list.

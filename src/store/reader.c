@@ -123,29 +123,41 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
   }
 }
 
-static void read_stack_and_notes(struct run_storage *storage, size_t number,
-                                 struct finding_record *finding) {
-  VECTOR(struct stack_entry) stack = {0};
-  struct row row = row_select(&storage->database,
-                              "SELECT * FROM frames WHERE finding = ? ORDER BY rowid", number);
-  while (row_next(&row)) {
-    row_number(&row);
-    struct place place = read_place(&row, storage);
-    VECTOR_PUSH(stack, (struct stack_entry){place, row_number(&row) != 0});
-  }
-  finding->stack = stack.at;
-  finding->stack_count = stack.count;
+static void append_note(struct finding_record *record, struct note note) {
+  struct note *notes = xrealloc((void *)record->notes, (record->note_count + 1) * sizeof *notes);
+  notes[record->note_count++] = note;
+  record->notes = notes;
+}
 
-  VECTOR(struct note) notes = {0};
-  row = row_select(&storage->database, "SELECT * FROM notes WHERE finding = ? ORDER BY rowid",
-                   number);
+// The finding that the row's first column names, or NULL.
+static struct stored_finding *owner_of(struct stored_run *run, struct row *row) {
+  uint64_t index = row_number(row) - 1;
+  return index < run->findings.count ? &run->findings.at[index] : NULL;
+}
+
+// Each table is read once, since it has no index.
+static void read_stacks_and_notes(struct stored_run *run) {
+  struct names *names = &run->storage->names;
+  struct row row = row_select(&run->storage->database, "SELECT * FROM frames ORDER BY rowid", 0);
   while (row_next(&row)) {
-    row_number(&row);
-    struct place place = read_place(&row, storage);
-    VECTOR_PUSH(notes, (struct note){read_text(&row, &storage->names), place});
+    struct stored_finding *owner = owner_of(run, &row);
+    if (!owner)
+      continue;
+    struct place place = read_place(&row, run->storage);
+    struct stack_entry *stack =
+        xrealloc((void *)owner->record.stack, (owner->record.stack_count + 1) * sizeof *stack);
+    stack[owner->record.stack_count++] = (struct stack_entry){place, row_number(&row) != 0};
+    owner->record.stack = stack;
   }
-  finding->notes = notes.at;
-  finding->note_count = notes.count;
+  row = row_select(&run->storage->database, "SELECT * FROM notes ORDER BY rowid", 0);
+  while (row_next(&row)) {
+    struct stored_finding *owner = owner_of(run, &row);
+    if (!owner)
+      continue;
+    struct place place = read_place(&row, run->storage);
+    append_note(&owner->record, (struct note){read_text(&row, names), place});
+    owner->own_notes++;
+  }
 }
 
 static void read_findings(struct stored_run *run) {
@@ -154,7 +166,7 @@ static void read_findings(struct stored_run *run) {
   while (row_next(&row)) {
     struct stored_finding finding = {0};
     struct finding_record *record = &finding.record;
-    read_stack_and_notes(run->storage, row_number(&row), record);
+    row_number(&row);
     const char *kind = read_text(&row, names);
     if (!finding_kind_named(kind, &record->kind) && !lc3_finding_named(kind, &record->kind))
       refuse_name(row.database, "kind of finding", kind);
@@ -165,7 +177,6 @@ static void read_findings(struct stored_run *run) {
     record->test = (uint32_t)row_number(&row);
     finding.source = read_text(&row, names);
     finding.known = row_number(&row);
-    finding.own_notes = record->note_count;
     VECTOR_PUSH(run->findings, finding);
   }
 }
@@ -192,11 +203,8 @@ static void read_cause(struct stored_run *run, struct row *row) {
   }
   struct finding_record folded = {record->kind, place, .cause = cause};
   VECTOR_PUSH(run->folded, (struct folded_cause){{folded, .source = source}, (uint32_t)number});
-  if (finding->folded++ >= MOST_FOLDED_NOTES)
-    return;
-  struct note *notes = xrealloc((void *)record->notes, (record->note_count + 1) * sizeof *notes);
-  notes[record->note_count++] = cause.note;
-  record->notes = notes;
+  if (finding->folded++ < MOST_FOLDED_NOTES)
+    append_note(record, cause.note);
 }
 
 static void read_causes(struct stored_run *run) {
@@ -302,6 +310,7 @@ struct stored_run *stored_run_open(const char *path, struct error *error) {
   read_setup(run->storage, &run->setup);
   project_find(run);
   read_findings(run);
+  read_stacks_and_notes(run);
   read_causes(run);
   read_result(run);
   database_commit(database);

@@ -257,7 +257,9 @@ struct run_setup {
   X(PROFILE, "profile")   \
   X(DIGESTS, "digests")   \
   X(ANSWERS, "answers")   \
-  X(FINISHED, "finished")
+  X(FINISHED, "finished") \
+  X(PROGRAM, "program")   \
+  X(UNMATCHED, "unmatched")
 
 enum kept {
 #define X(NAME, name) KEPT_##NAME,

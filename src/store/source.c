@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "store/source_cache.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,19 +19,10 @@ static bool read_regular_file(const char *path, byte_vector *contents) {
 }
 
 char *source_line(const struct place *place) {
-  byte_vector contents = {0}, text = {0};
-  char *path = file_join(place->directory, place->file);
-  if (place->line && read_regular_file(path, &contents)) {
-    const char *start = (const char *)contents.at + text_mark_length(contents.at, contents.count);
-    for (uint32_t line = 1; *start && line < place->line; line++) {
-      start = strchrnul(start, '\n');
-      start += *start != 0;
-    }
-    text_append(&text, start, strcspn(start, "\r\n"));
-  }
-  free(path);
-  VECTOR_FREE(contents);
-  return text_take(&text);
+  struct source_cache cache = {0};
+  char *line = source_cache_line(&cache, place);
+  source_cache_free(&cache);
+  return line;
 }
 
 void source_append_squeezed(byte_vector *text, const char *line) {

@@ -122,6 +122,7 @@ void run_writer_free(struct run_writer *writer) {
   VECTOR_FREE(writer->journals);
   VECTOR_FREE(writer->synced_journals);
   VECTOR_FREE(writer->unsynced_tests);
+  source_cache_free(&writer->sources);
   VECTOR_FREE(writer->file);
   VECTOR_FREE(writer->layouts);
   VECTOR_FREE(writer->failed_allocations);
@@ -210,11 +211,11 @@ static void add_stack_and_notes(struct database *database, const struct finding_
   }
 }
 
-static void add_cause(struct database *database, size_t number, bool is_folded,
+static void add_cause(struct run_writer *writer, size_t number, bool is_folded,
                       const struct finding_record *finding) {
   const struct cause_record *cause = &finding->cause;
-  char *source = source_line(&finding->place);
-  struct row row = row_new(database, TABLE_CAUSES);
+  char *source = source_cache_line(&writer->sources, &finding->place);
+  struct row row = row_new(&writer->database, TABLE_CAUSES);
   row_put_number(&row, number);
   row_put_number(&row, is_folded);
   row_put_place(&row, &finding->place);
@@ -236,14 +237,14 @@ void run_writer_fold(struct run_writer *writer, uint32_t number,
   json_object_set_new(entry, "folded", json_integer(count + 1));
   if (count < MOST_FOLDED_NOTES)
     summary_add_note(entry, &folded->cause.note);
-  add_cause(&writer->database, number, true, folded);
+  add_cause(writer, number, true, folded);
 }
 
 bool run_writer_add_finding(struct run_writer *writer, const struct finding_record *finding,
                             struct error *error) {
   json_array_append_new(writer->findings, summary_finding(writer->setup, finding));
   size_t number = json_array_size(writer->findings);
-  char *source = source_line(&finding->place);
+  char *source = source_cache_line(&writer->sources, &finding->place);
   struct row row = row_new(&writer->database, TABLE_FINDINGS);
   row_put_number(&row, number);
   row_put_text(&row, finding_kind_name(finding->kind));
@@ -258,7 +259,7 @@ bool run_writer_add_finding(struct run_writer *writer, const struct finding_reco
   free(source);
   add_stack_and_notes(&writer->database, finding, number);
   if (finding->cause.key)
-    add_cause(&writer->database, number, false, finding);
+    add_cause(writer, number, false, finding);
   return database_check(&writer->database, error);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 #include "store/database.h"
 #include "store/folder.h"
+#include "store/source_cache.h"
 #include "store/summary.h"
 #include "store/writer.h"
 
@@ -17,6 +18,7 @@ struct run_writer {
   u32_vector unsynced_tests;             // those of findings
   uint32_t test_count, place_count, call_count;
   byte_vector file, layouts, failed_allocations; // reused from test to test
+  struct source_cache sources;
 };
 
 // Commits for the last time.

@@ -26,7 +26,8 @@ int main(void) { int x = tine_int("x"); if (checksum(x) == 2 && lookup(x)) retur
 STAND_INS = {
     **dict.fromkeys(["harness.c", "parse.c", "parser.c", "prog.c", "get_sign.c",
                      "tests/harness.c"], HARNESS),
-    **dict.fromkeys(["src/parse.c", "lib/empty.c"], "extern int unused;\n"),
+    "src/parse.c": "__attribute__((constructor)) static void prepare(void) {}\n",
+    "lib/empty.c": "extern int unused;\n",
     **dict.fromkeys(["task.c", "task.i"], "int __VERIFIER_nondet_int(void);\n"
                     "void reach_error(void) {} int main(void) {\n"
                     "if (__VERIFIER_nondet_int() == 3) reach_error(); return 0; }\n"),
@@ -75,8 +76,10 @@ def anchors_of(page: Path) -> set[str]:
 
 class Docs(TineTest):
     def run_script(self, folder: Path, commands: list[str]) -> None:
-        """Status 1 means findings, from Tine and from a test that it has exported."""
+        """Status 1 means findings, from Tine and from a test that it has exported. A run
+        that was given half a second may also have explored too little."""
         script = "".join(f"{command}\nended=$?; [ $ended -le {int('tine' in command)} ] ||"
+                         + "[ $ended = 4 ] ||" * (" 0.5" in command) +
                          f"{{ echo 'command {number} ended with' $ended; exit 9; }}\n"
                          for number, command in enumerate(commands))
         done = subprocess.run(

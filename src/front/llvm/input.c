@@ -5,6 +5,7 @@
 #include "front/compiler/compile.h"
 #include "front/llvm/driver_load.h"
 #include "front/llvm/input_native.h"
+#include "front/llvm/module_copy.h"
 #include "front/llvm/source_marks.h"
 
 #include <string.h>
@@ -103,6 +104,8 @@ static bool gather(struct loader *loader, struct error *error) {
 bool input_load(LLVMContextRef context, const struct front_options *options, module_vector *modules,
                 struct error *error) {
   module_catch_errors(context, error);
+  if (options->from_copy)
+    return module_copy_get(context, options->from_copy, modules, error);
   struct loader loader = {.context = context, .options = options};
   loader.native = (struct native_reader){
       .context = context, .stop = options->stop, .pieces = &loader.pieces, .moved = options->moved};
@@ -112,6 +115,8 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
       gather(&loader, error) &&
       (!is_driven || driver_choose_pieces(&loader.pieces, options->driver, error)) &&
       pieces_choose(&loader.pieces, is_driven ? "main" : front_entry(options), modules, error);
+  if (ok && options->copy)
+    module_copy_put(modules, options->copy);
   native_reader_free(&loader.native);
   pieces_free(&loader.pieces);
   map_free(&loader.compiled);
