@@ -160,7 +160,7 @@ static char *shortfall_of(const struct session *session, const struct run_result
   if (session->property.text || (least == 0 && options_given(settings, "--min-coverage")))
     return NULL;
   for (size_t i = 0; i < result->loss_count; i++)
-    if (result->losses[i].reason == LOSS_INTERRUPTED ||
+    if (result->losses[i].reason == LOSS_INTERRUPTED || result->losses[i].reason == LOSS_SHARDS ||
         result->losses[i].reason == LOSS_MAX_INSTRUCTIONS)
       return NULL;
   return totals->lines && !totals->lines_covered ? xstrdup("no line was covered") : NULL;

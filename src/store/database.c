@@ -204,10 +204,11 @@ bool database_check_test(struct database *database, uint32_t number, const char 
 }
 
 // The old file stays reserved. Otherwise its readers would take the new file's journal for one that
-// a crash left, and play it back.
+// a crash left, and play it back. Reserving an empty file writes a journal, which must not be a
+// file.
 static void retire_connection(struct database *database) {
   forget_statements(database);
-  database_execute(database, "ROLLBACK; BEGIN IMMEDIATE");
+  database_execute(database, "ROLLBACK; PRAGMA journal_mode=MEMORY; BEGIN IMMEDIATE");
   if (database->replaced.count == MOST_REPLACED) {
     sqlite3_close(database->replaced.at[0]);
     memmove((void *)database->replaced.at, (void *)(database->replaced.at + 1),

@@ -189,9 +189,8 @@ class Baselines(CauseTest):
     def test_a_baseline_of_the_release_cannot_have_a_cause_in_a_new_function(self) -> None:
         old = ["get16(a + 7)", "get16(b + 7)", "xmalloc(1)"]
         self.tine("run", self.cases(old), "--out=old", status=1)
-        with closing(sqlite3.connect(self.folder / "old/run.db")) as database:
-            database.executescript("DROP TABLE causes; DELETE FROM kept WHERE name = 'program';"
-                                   "DELETE FROM setup WHERE name = 'revision'")
+        rewrite(self.folder / "old", "DROP TABLE causes; DELETE FROM kept WHERE name = 'program';"
+                                     "DELETE FROM setup WHERE name = 'revision'")
         self.tine("run", self.cases(old), "--baseline=old")
         for added in ("header(b)", "void *members[2]; fill(members)"):
             with self.subTest(added):

@@ -7,7 +7,8 @@ import unittest
 from contextlib import closing
 from typing import Any
 
-from support import DIVIDES, HEADERS, SPINS, THREE_PATHS, TWO_FINDINGS, TineTest
+from checksums import rewrite
+from support import DIVIDES, HEADERS, THREE_PATHS, TWO_FINDINGS, TineTest
 
 # One statement for each way in which a finding's test can be more than its inputs' bytes.
 BUGS = ["return 100 / (tine_int(\"d\") - 7)", "malloc(3)", "int unset; if (unset) puts(\"a\")",
@@ -33,8 +34,7 @@ class GateTest(TineTest):
         return sorted(each["kind"] for each in self.summary()["findings"] if "known" not in each)
 
     def change_old(self, sql: str) -> None:
-        with closing(sqlite3.connect(self.folder / "old/run.db")) as database, database:
-            database.execute(sql)
+        rewrite(self.folder / "old", sql)
 
 
 class OldTests(GateTest):

@@ -206,7 +206,7 @@ class Changed(Project):
         self.refuses("libratio.so has changed")
 
     def test_a_baseline_and_seeds_and_a_configuration(self) -> None:
-        self.tine("run", *SOURCES, "--no-check=division-by-zero", "--out=base")
+        self.tine("run", self.program("return 0;"), "--out=base")
         self.write("config", "version 1\n--exact\n")
         self.start(*SOURCES, "--baseline=base", "--seeds=seeds", "--config=config")
         (self.folder / "base").rename(self.folder / "kept")
