@@ -144,9 +144,9 @@ static bool report_misuse(struct exec *exec, const struct request *request, uint
   struct fault fault = {.kind = kind, .object = origin};
   if (!fault_find(exec, &fault, request->happens))
     return true;
-  if (kind == FINDING_USE_AFTER_RETURN &&
-      exec->program->sites.at[origin_site(origin)].has_variable_length)
-    fault.unconfirmable = "AddressSanitizer does not follow the scope of a variable-length array";
+  if (kind == FINDING_USE_AFTER_RETURN && exec->program->sites.at[origin_site(origin)].ends_unseen)
+    fault.unconfirmable =
+        "AddressSanitizer sees no block end for a variable-length array, or by longjmp";
   else if (kind == FINDING_USE_AFTER_RETURN && exec->thread->frame->function->in_runtime)
     fault.unconfirmable = "AddressSanitizer does not check every access that libc makes";
   const struct object *object = memory_find(&exec->state->memory, origin);

@@ -119,9 +119,9 @@ static void end_local(struct exec *exec, const struct object *object) {
   memory_remove(&exec->pager, &exec->state->memory, object->origin);
 }
 
-void release_stack(struct exec *exec) {
+void release_stack(struct exec *exec, uint32_t mark) {
   struct frame *frame = exec->thread->frame;
-  while (frame->objects) {
+  while (frame->objects && (uint32_t)frame->objects != mark) {
     const struct object *object = memory_find(&exec->state->memory, frame->objects);
     frame->objects = object->previous;
     end_local(exec, object);

@@ -15,7 +15,8 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
 uint32_t stack_mark(const struct exec *exec);
 // Ends the newer ones of that sort.
 void restore_stack(struct exec *exec, uint32_t mark);
-void release_stack(struct exec *exec);
+// Ends all the newer ones, of either sort.
+void release_stack(struct exec *exec, uint32_t mark);
 void end_scope(struct exec *exec, uint64_t origin);
 // Whether the function of libc hands its caller a block.
 bool is_allocator(const char *name);

@@ -171,7 +171,7 @@ bool leave(struct exec *exec) {
     results[0] =
         exec->at->width ? use_value(exec, results[0], "is the exit status") : value_word(0);
   }
-  release_stack(exec);
+  release_stack(exec, 0);
   thread_pop(exec->pool, thread);
   for (uint32_t i = 0; i < count; i++)
     thread->frame->registers[operand_index(caller->result) + i] = results[i];
@@ -230,10 +230,10 @@ bool restore_context(struct exec *exec, struct value buffer, struct value result
   }
   struct thread *thread = exec->thread;
   while (thread->frame->serial != context.serial) {
-    release_stack(exec);
+    release_stack(exec, 0);
     thread_pop(exec->pool, thread);
   }
-  restore_stack(exec, context.stack_mark);
+  release_stack(exec, context.stack_mark);
   struct instruction *saved = &exec->program->code.at[context.instruction];
   if (saved->extra)
     *exec_operand(exec, saved->result) = result;

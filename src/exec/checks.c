@@ -100,6 +100,8 @@ bool run_check(struct exec *exec) {
     fault.unconfirmable = only_ubsan;
   if (at->c == CHECK_NEGATIVE_INDEX)
     fault.unconfirmable = "no sanitizer checks an index into a struct's last member";
+  if (at->c == CHECK_PRINTED_STRING)
+    fault.unconfirmable = "it crashes only where the compiler calls puts, fputs or strcpy instead";
   if (at->c == CHECK_ASSUMPTION)
     fault.unconfirmable = "no sanitizer checks __builtin_assume";
   return !fault_find(exec, &fault, wrong) ||

@@ -206,7 +206,7 @@ bool builtin_promise(struct exec *exec) {
 
 bool builtin_resume(struct exec *exec) {
   struct instruction *interrupted = exec->thread->frame->call;
-  release_stack(exec);
+  release_stack(exec, 0);
   thread_pop(exec->pool, exec->thread);
   exec->thread->next = interrupted;
   return false;

@@ -24,6 +24,7 @@
   X(BOOLEAN, INVALID_VALUE, false, "a bool holds a value other than 0 or 1")                      \
   X(NULL_ARGUMENT, INVALID_VALUE, false, "a null pointer is passed to a nonnull parameter")       \
   X(NULL_RESULT, INVALID_VALUE, false, "a returns_nonnull function returns a null pointer")       \
+  X(PRINTED_STRING, NULL_DEREFERENCE, true, "a null pointer is printed as a string")              \
   X(OVERFLOW, SIGNED_OVERFLOW, false, "signed arithmetic overflows")                              \
   X(CONSTANT_SIGNED_SHIFT, SIGNED_OVERFLOW, false,                                                \
     "a signed constant is negative, or overflows, when it is shifted left")                       \

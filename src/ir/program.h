@@ -40,8 +40,8 @@ struct site {
   const char *name;   // "" if it has none
   const char *layout; // as in struct input_record
   uint32_t location;
-  bool is_users; // a static variable of the user's code
-  bool has_variable_length;
+  bool is_users;    // a static variable of the user's code
+  bool ends_unseen; // AddressSanitizer may miss the end of its block
   // A bit, by a hash, for each struct in the variable that ends in an array and has more after it.
   uint64_t enclosed_tails;
 };

@@ -160,15 +160,29 @@ static operand address_lane(struct builder *builder, uint32_t lane) {
 
 void lower_address(struct builder *builder) { finish_lanes(builder, address_lane); }
 
-// A variable that points to a struct may have been cast from a pointer to its first member. To copy
-// or fill the struct is then as to take a field at its last byte.
-operand block_pointer(struct builder *builder, unsigned position) {
-  LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(builder->current, position));
-  LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(builder->current, 2));
-  operand pointer = input(builder, position, 0);
+// The size of the struct that an argument of the current call shows itself to point to; else 0.
+static uint64_t pointed_struct_size(struct builder *builder, unsigned position) {
+  LLVMValueRef pointer = LLVMGetOperand(builder->current, position);
+  LLVMValueRef load = LLVMIsALoadInst(pointer);
   uint64_t variable = load ? map_get(&builder->variables, (uintptr_t)LLVMGetOperand(load, 0)) : 0;
   uint64_t size = variable ? debug_target_struct_size(builder->unit, (LLVMMetadataRef)variable) : 0;
-  if (!size || !length || size != LLVMConstIntGetZExtValue(length) || !checks_language(builder))
+  // An assignment of structs states their alignment, where a copy of bytes has none.
+  LLVMValueRef other = LLVMIsAAllocaInst(LLVMGetOperand(builder->current, !position));
+  LLVMAttributeRef align = attribute_of(builder->current, position, "align");
+  if (size || !(load || LLVMIsACallInst(pointer)) || !other || !align ||
+      LLVMGetEnumAttributeValue(align) == 1 ||
+      LLVMGetTypeKind(LLVMGetAllocatedType(other)) != LLVMStructTypeKind)
+    return size;
+  return type_size(builder->unit, LLVMGetAllocatedType(other));
+}
+
+// A pointer to a struct may have been cast from one to its first member. To copy or fill the struct
+// is then as to take a field at its last byte.
+operand block_pointer(struct builder *builder, unsigned position) {
+  LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(builder->current, 2));
+  operand pointer = input(builder, position, 0);
+  uint64_t size = length && checks_language(builder) ? pointed_struct_size(builder, position) : 0;
+  if (!size || size != LLVMConstIntGetZExtValue(length))
     return pointer;
   return offset_pointer(builder, add_offset(builder, pointer, size - 1, FLAG_FIELD), 1 - size);
 }

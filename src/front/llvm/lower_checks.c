@@ -79,12 +79,35 @@ void check_boolean(struct builder *builder) {
                constant_integer(builder->unit, 8, 2));
 }
 
+static bool is_text(LLVMValueRef pointer, const char *text) {
+  LLVMValueRef bytes = LLVMIsAGlobalVariable(pointer) && LLVMIsGlobalConstant(pointer)
+                           ? LLVMIsAConstantDataArray(LLVMGetInitializer(pointer))
+                           : NULL;
+  return bytes && LLVMIsConstantString(bytes) &&
+         strcmp(LLVMGetAsString(bytes, &(size_t){0}), text) == 0;
+}
+
+// glibc prints "(null)", but gcc and an optimising clang call puts, fputs or strcpy instead.
+static void check_printed_string(struct builder *builder) {
+  LLVMValueRef call = builder->current;
+  const char *name = LLVMGetValueName2(LLVMGetCalledValue(call), &(size_t){0});
+  unsigned format = strcmp(name, "fprintf") == 0 || strcmp(name, "sprintf") == 0;
+  if ((format || strcmp(name, "printf") == 0) && !LLVMGetFirstUse(call) &&
+      LLVMGetNumArgOperands(call) == format + 2 &&
+      is_text(LLVMGetOperand(call, format), format ? "%s" : "%s\n"))
+    check_is_not_zero(builder, CHECK_PRINTED_STRING, input_width(builder, format + 1),
+                      input(builder, format + 1, 0));
+}
+
 // libc's functions are checked where they use their pointers, and C now allows a null one with a
 // length of 0.
 void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition) {
-  if (!checks_language(builder) || !definition ||
-      !linker_is_users(&builder->unit->linker, definition))
+  if (!checks_language(builder) || !definition)
     return;
+  if (!linker_is_users(&builder->unit->linker, definition)) {
+    check_printed_string(builder);
+    return;
+  }
   for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
     if (i < LLVMCountParams(definition) && attribute_of(definition, i, "nonnull") &&
         !LLVMIsAAllocaInst(LLVMGetOperand(builder->current, i)))

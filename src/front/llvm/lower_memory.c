@@ -213,7 +213,7 @@ static void lower_alloca(struct builder *builder) {
                   resize(builder, input(builder, 0, 0), input_width(builder, 0), width, false),
                   type_size(unit, type));
   struct site site = site_of(builder, alloca);
-  site.has_variable_length = !count;
+  site.ends_unseen = !count || builder->returns_twice;
   if (!count && checks_language(builder) && (*site.name || name_starts_with(alloca, "vla")) &&
       !source_marks_are_in(LLVMGetBasicBlockParent(LLVMGetInstructionParent(alloca))))
     check_is_not_zero(builder, CHECK_EMPTY_ARRAY, input_width(builder, 0), input(builder, 0, 0));

@@ -4,9 +4,26 @@
 #include "front/llvm/inlining.h"
 #include "front/llvm/scopes.h"
 
-// An optimiser may move a load out of its variable's scope, and longjmp may come back into one.
+// An optimiser may move a load out of its variable's scope.
 static bool heeds_scopes(const struct builder *builder) {
-  return !builder->in_runtime && !builder->optimised && !builder->returns_twice;
+  return !builder->in_runtime && !builder->optimised;
+}
+
+// longjmp may come back into a block that calls setjmp, so its locals last to the function's end.
+static bool may_be_jumped_into(const struct builder *builder, LLVMMetadataRef scope) {
+  if (!builder->returns_twice || !scope)
+    return builder->returns_twice;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(builder->function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+      if (calls_named(at, "setjmp") && debug_placing(builder->unit, at, scope) != PLACED_OUTSIDE)
+        return true;
+  return false;
+}
+
+// A mark in the stack must be an object that outlives it, so only deferred ones may then end early.
+static bool marks_stack(const struct builder *builder) {
+  return builder->saves_stack || builder->returns_twice;
 }
 
 static bool is_in_entry_block(LLVMValueRef instruction) {
@@ -21,15 +38,19 @@ bool scope_defers(struct builder *builder, LLVMValueRef alloca) {
   if (!heeds_scopes(builder) || !has_constant_size(alloca))
     return false;
   LLVMValueRef start = scope_marked_start(alloca);
+  LLVMMetadataRef variable = (LLVMMetadataRef)map_get(&builder->variables, (uintptr_t)alloca);
   if (start)
     return start != alloca &&
-           (!is_in_entry_block(start) || inlining_owns(alloca) || builder->saves_stack);
+           (!is_in_entry_block(start) || inlining_owns(alloca) || marks_stack(builder)) &&
+           !may_be_jumped_into(builder,
+                               variable ? debug_variable_block(builder->unit, variable) : NULL);
   LLVMMetadataRef scope = builder->unit->keeps_klee_checks
                               ? NULL
                               : scope_unmarked(builder->unit, &builder->variables, alloca);
-  if (scope)
-    VECTOR_PUSH(builder->scoped, (struct scoped_local){alloca, scope, false});
-  return scope;
+  if (!scope || may_be_jumped_into(builder, scope))
+    return false;
+  VECTOR_PUSH(builder->scoped, (struct scoped_local){alloca, scope, false});
+  return true;
 }
 
 // Whether the function returns before it can touch memory again.
@@ -67,7 +88,8 @@ void lower_scope_start(struct builder *builder) {
     return;
   if (info_of(builder, alloca)->is_deferred)
     make_deferred(builder, alloca);
-  else if (variable_at(builder, alloca) && !is_stored_first(builder, alloca) &&
+  else if (!builder->returns_twice && variable_at(builder, alloca) &&
+           !is_stored_first(builder, alloca) &&
            (!is_in_entry_block(builder->current) || inlining_owns(alloca)))
     unset_variable(builder, alloca);
 }
@@ -75,7 +97,7 @@ void lower_scope_start(struct builder *builder) {
 void lower_scope_end(struct builder *builder) {
   LLVMValueRef alloca = marked_alloca(builder);
   if (alloca && !variable_at(builder, alloca) && scope_marked_start(alloca) != alloca &&
-      (!builder->saves_stack || info_of(builder, alloca)->is_deferred))
+      (!marks_stack(builder) || info_of(builder, alloca)->is_deferred))
     end_scope(builder, alloca);
 }
 

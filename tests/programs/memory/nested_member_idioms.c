@@ -45,6 +45,7 @@ int main(void) {
   char *name = own.name;
   struct record *whole = (struct record *)name;
   copy = *whole;
+  copy = *(struct record *)name;
   memset(&own.name, 0, (size_t)((char *)(&own + 1) - (char *)&own.name));
 
   struct {
