@@ -131,7 +131,7 @@ void release_stack(struct exec *exec, uint32_t mark) {
 static uint64_t newest_unscoped(const struct exec *exec) {
   uint64_t origin = exec->thread->frame->objects;
   for (const struct object *object;
-       origin && (object = memory_find(&exec->state->memory, origin))->is_scoped;)
+       origin && (object = memory_find(&exec->state->memory, origin)) && object->is_scoped;)
     origin = object->previous;
   return origin;
 }

@@ -118,10 +118,34 @@ static operand check_element(struct builder *builder, struct subobject array, op
   return limit_pointer(builder, pointer, array);
 }
 
-static operand address_lane(struct builder *builder, uint32_t lane) {
+// Adds the indices that vary to the pointer, and the constant ones to `offset`.
+static operand add_indices(struct builder *builder, operand pointer, uint32_t lane, operand last,
+                           unsigned last_width, uint64_t *offset, uint8_t *flags) {
   struct unit *unit = builder->unit;
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(builder->current);
+  unsigned count = (unsigned)LLVMGetNumOperands(builder->current);
+  for (unsigned i = 1; i < count; i++) {
+    operand index = i == count - 1 ? last : input(builder, i, lane);
+    unsigned width = i == count - 1 ? last_width : input_width(builder, i);
+    struct value known =
+        builder->program->constants.at[operand_is_constant(index) ? operand_index(index) : 0];
+    if (operand_is_constant(index) && !known.tag) {
+      uint64_t number = (uint64_t)word_signed(known.bits, width);
+      if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind && checks_language(builder))
+        *flags |= FLAG_FIELD;
+      *offset += i == 1 ? number * type_size(unit, type) : type_element_offset(unit, type, number);
+      type = i == 1 ? type : type_element(type, number);
+      continue;
+    }
+    type = i == 1 ? type : type_element(type, 0);
+    pointer =
+        index_pointer(builder, pointer, index, width, type_size(unit, type), *flags & ~FLAG_FIELD);
+  }
+  return pointer;
+}
+
+static operand address_lane(struct builder *builder, uint32_t lane) {
   LLVMValueRef address = builder->current;
-  LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
   struct subobject array = subobject_indexed(builder, address);
   bool is_checked = array.size && !array.tail && is_only_accessed(address);
   bool retreats = may_lead_to_container(builder);
@@ -133,23 +157,7 @@ static operand address_lane(struct builder *builder, uint32_t lane) {
   if (length)
     check_below(builder, CHECK_STRAY_POINTER, last, last_width, length + 1);
   operand pointer = array.size ? check_element(builder, array, start, last, last_width) : start;
-  for (unsigned i = 1; i < count; i++) {
-    operand index = i == count - 1 ? last : input(builder, i, lane);
-    unsigned width = i == count - 1 ? last_width : input_width(builder, i);
-    struct value known =
-        builder->program->constants.at[operand_is_constant(index) ? operand_index(index) : 0];
-    if (operand_is_constant(index) && !known.tag) {
-      uint64_t number = (uint64_t)word_signed(known.bits, width);
-      if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind && checks_language(builder))
-        flags |= FLAG_FIELD;
-      offset += i == 1 ? number * type_size(unit, type) : type_element_offset(unit, type, number);
-      type = i == 1 ? type : type_element(type, number);
-      continue;
-    }
-    type = i == 1 ? type : type_element(type, 0);
-    pointer =
-        index_pointer(builder, pointer, index, width, type_size(unit, type), flags & ~FLAG_FIELD);
-  }
+  pointer = add_indices(builder, pointer, lane, last, last_width, &offset, &flags);
   if (retreats && !offset && pointer == start)
     return limit_pointer(builder, pointer, (struct subobject){0});
   if (offset || pointer == start)

@@ -112,8 +112,9 @@ static int count_steps(const char *text) {
     }
     char subscript[LONGEST_OPERAND];
     text = read_expression(text + 1, subscript);
-    if (!text || *text++ != ']')
+    if (!text || *text != ']')
       return 0;
+    text++;
   }
   return *text ? 0 : steps;
 }
