@@ -13,6 +13,7 @@ tine_dependency(cadical ccadical.h cadical stdc++ m)
 tine_dependency(z3 z3.h z3 Threads::Threads)
 tine_dependency(sqlite sqlite3.h sqlite3)
 tine_dependency(jansson jansson.h jansson)
+tine_dependency(md sha2.h libmd.a) # static, since loading it would cost every run
 tine_dependency(libffi ffi.h ffi)
 tine_dependency(cmocka cmocka.h cmocka)
 

@@ -29,11 +29,11 @@ tine_unsanitized(tine-machine-i386 -U_FORTIFY_SOURCE -m32)
 target_link_options(tine-machine-i386 PRIVATE -m32)
 set_target_properties(tine-machine tine-machine-i386 PROPERTIES LIBRARY_OUTPUT_DIRECTORY runtime)
 
-file(GLOB runner_sources CONFIGURE_DEPENDS src/cli/replay/runner/*.c)
-add_executable(tine-runner ${runner_sources} src/cli/replay/job.c src/base/alloc.c
+file(GLOB runner_sources CONFIGURE_DEPENDS src/replay/runner/*.c)
+add_executable(tine-runner ${runner_sources} src/replay/job.c src/base/alloc.c
   src/base/error.c src/base/file.c src/base/process.c src/base/text.c src/base/vector.c)
 tine_unsanitized(tine-runner)
-file(GLOB native_host_sources CONFIGURE_DEPENDS src/cli/native_host/*.c)
+file(GLOB native_host_sources CONFIGURE_DEPENDS src/session/native_host/*.c)
 add_executable(tine-native-host ${native_host_sources})
 # It defines malloc for the libraries, and must lie clear of the addresses of the program's code.
 tine_unsanitized(tine-native-host -fPIE -fno-builtin -fvisibility=hidden)
@@ -41,12 +41,13 @@ target_link_libraries(tine-native-host libffi ${CMAKE_DL_LIBS} -pie -rdynamic -W
 set_target_properties(tine-replay-i386 tine-runner tine-native-host PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY runtime RUNTIME_OUTPUT_DIRECTORY runtime)
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c src/study/*.c src/session/*.c
+  src/replay/*.c src/compat/*.c src/command/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/native_host/|/mpi/")
 add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
-target_link_libraries(tine tine_report tine_explore tine_front)
+target_link_libraries(tine tine_report tine_explore tine_front md)
 add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner tine-native-host
   tine-machine tine-machine-i386)
 add_custom_command(TARGET tine POST_BUILD
@@ -56,7 +57,7 @@ add_custom_command(TARGET tine POST_BUILD
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS C)
 if(MPI_C_FOUND)
-  add_library(tine-mpi MODULE src/cli/mpi/plugin.c src/base/alloc.c src/base/vector.c src/base/wire.c)
+  add_library(tine-mpi MODULE src/command/mpi/plugin.c src/base/alloc.c src/base/vector.c src/base/wire.c)
   tine_unsanitized(tine-mpi -fvisibility=hidden)
   target_link_libraries(tine-mpi MPI::MPI_C)
   set_target_properties(tine-mpi PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY runtime)

@@ -118,7 +118,7 @@ static long allocate_space(struct file *file, int mode, int64_t offset, int64_t 
   return 0;
 }
 
-// Few programs look at the result, so the type of a stream stays in doubt.
+// Few programs look at the result, so the type of a stream stays undecided.
 static long advise(const struct file *file, unsigned advice) {
   if (!file)
     return -EBADF;

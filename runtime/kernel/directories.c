@@ -48,8 +48,8 @@ static void unlist(struct node *directory, const struct entry *entry) {
 
 // Whether the entry is still there.
 static bool entry_settle(struct node *directory, struct entry *entry) {
-  bool is_there = !entry->is_doubtful || type_of(entry->node) == S_IFREG;
-  entry->is_doubtful = false;
+  bool is_there = !entry->is_undecided || type_of(entry->node) == S_IFREG;
+  entry->is_undecided = false;
   if (!is_there)
     unlist(directory, entry);
   return is_there;

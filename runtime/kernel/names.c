@@ -66,7 +66,7 @@ static long check_removal(const struct location *location) {
 static bool is_empty(struct node *directory) {
   node_load(directory);
   for (const struct entry *entry = directory->entries; entry; entry = entry->next)
-    if (!entry->is_doubtful)
+    if (!entry->is_undecided)
       return false;
   directory_settle(directory);
   return !directory->entries;

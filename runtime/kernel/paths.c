@@ -68,7 +68,7 @@ static void fork_usual_names_first(struct node *directory, struct text text) {
   bool exists = false, is_unusual = (text.bytes[0] == '/') | is_dots(text);
   node_load(directory);
   for (const struct entry *entry = directory->entries; entry; entry = entry->next)
-    if (entry->is_doubtful)
+    if (entry->is_undecided)
       is_unusual |= same_name(text, entry->name);
     else
       exists |= same_name(text, entry->name);

@@ -24,8 +24,8 @@ struct entry {
   struct entry *next;
   struct text name; // ends at a NUL or a slash
   struct node *node;
-  unsigned serial;  // grows with each new entry
-  bool is_doubtful; // it is there only if its node, a symbolic stream, is a regular file
+  unsigned serial;   // grows with each new entry
+  bool is_undecided; // it is there only if its node, a symbolic stream, is a regular file
 };
 
 // directories.c
@@ -41,7 +41,7 @@ struct entry *directory_find(struct node *directory, struct text name) KERNEL(di
 struct entry *directory_add(struct node *directory, struct text name, struct node *node)
     KERNEL(directory_add);
 void directory_remove(struct node *directory, struct entry *entry) KERNEL(directory_remove);
-// Decides whether each doubtful entry is there.
+// Decides whether each undecided entry is there.
 void directory_settle(struct node *directory) KERNEL(directory_settle);
 struct node *link_new(struct text target, unsigned volume) KERNEL(link_new);
 

@@ -28,12 +28,12 @@ struct measures {
   unsigned links;
 };
 
-// What is in doubt stays so, and makes the result symbolic.
+// What is undecided stays so, and makes the result symbolic.
 static struct measures measure_directory(struct node *directory) {
   unsigned entries = 2, links = 2;
   node_load(directory);
   for (const struct entry *entry = directory->entries; entry; entry = entry->next) {
-    entries += !entry->is_doubtful | (entry->node->type == S_IFREG);
+    entries += !entry->is_undecided | (entry->node->type == S_IFREG);
     links += entry->node->type == S_IFDIR;
   }
   return (struct measures){(int64_t)entries * ENTRY_BYTES, 0, directory->links ? links : 0};

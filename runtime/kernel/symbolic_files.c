@@ -129,7 +129,7 @@ static void make_stream_symbolic(int descriptor, const char *name, size_t size) 
   node->stream->references++;
   descriptor_set(descriptor, node->stream, 0);
   struct text file_name = descriptor == STDIN_FILENO ? LITERAL("fd0") : LITERAL("fd1");
-  directory_add(working_directory, file_name, node)->is_doubtful = true;
+  directory_add(working_directory, file_name, node)->is_undecided = true;
 }
 
 void make_input_symbolic(size_t size) { make_stream_symbolic(STDIN_FILENO, "stdin", size); }

@@ -1,9 +1,9 @@
 #include "cli/about.h"
 
 #include "base/file.h"
-#include "cli/klee/flags.h"
-#include "cli/machine.h"
-#include "cli/option_table.h"
+#include "command/machine.h"
+#include "command/option_table.h"
+#include "compat/klee/flags.h"
 #include "front/front.h"
 #include "solver/backend/backend.h"
 

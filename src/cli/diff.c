@@ -1,19 +1,6 @@
 // tine diff: a run of two versions as one program. It is `tine run --diff`, so that it can be
 // resumed and divided like any other.
-#include "cli/diff.h"
-
-#include "cli/run.h"
-
-#include <string.h>
-
-bool diff_takes(const char *option) {
-  static const char *const refused[] = {"--lazy", "--native-lib", "--fail-allocations",
-                                        "--property"};
-  for (size_t i = 0; i < COUNT_OF(refused); i++)
-    if (strcmp(option, refused[i]) == 0)
-      return false;
-  return true;
-}
+#include "session/run.h"
 
 enum exit_status command_diff(const struct settings *settings, struct terminal *messages,
                               struct error *error) {

@@ -1,12 +1,11 @@
 // tine invariants: loads a function with its generated driver, and prints what holds of it.
-#include "cli/invariants.h"
 
+#include "explore/invariants/invariants.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "cli/machine.h"
-#include "cli/session.h"
-#include "cli/signals.h"
-#include "explore/invariants/invariants.h"
+#include "command/machine.h"
+#include "command/signals.h"
+#include "session/session.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -19,36 +18,6 @@ static const char *const certainty_names[] = {
     CERTAINTIES(X)
 #undef X
 };
-
-bool invariants_takes(const char *option) {
-  static const char *const taken[] = {"--function",
-                                      "--stub",
-                                      "--pointer",
-                                      "--pointer-depth",
-                                      "--max-elements",
-                                      "--nulls",
-                                      "--aliases",
-                                      "--loop-bound",
-                                      "--max-proof-paths",
-                                      "--max-time",
-                                      "--max-solver-time",
-                                      "--max-symbolic-size",
-                                      "--no-check",
-                                      "--solver",
-                                      "--enable",
-                                      "--disable",
-                                      "-I",
-                                      "-D",
-                                      "-U",
-                                      "-std=",
-                                      "-m32",
-                                      "--cflag",
-                                      "--help"};
-  for (size_t i = 0; i < COUNT_OF(taken); i++)
-    if (strcmp(option, taken[i]) == 0)
-      return true;
-  return false;
-}
 
 static bool has_sized_input(const struct driver *driver) {
   VECTOR_EACH (slot, driver->slots)

@@ -1,14 +1,14 @@
 // tine klee: a run that is asked for, and reported, as KLEE's is.
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/klee/errors.h"
-#include "cli/klee/flags.h"
-#include "cli/klee/output.h"
-#include "cli/klee/request.h"
-#include "cli/klee/statistics.h"
-#include "cli/run.h"
-#include "cli/test_comp/property.h"
-#include "cli/test_comp/xml.h"
+#include "compat/klee/errors.h"
+#include "compat/klee/flags.h"
+#include "compat/klee/output.h"
+#include "compat/klee/request.h"
+#include "compat/klee/statistics.h"
+#include "compat/test_comp/property.h"
+#include "compat/test_comp/xml.h"
+#include "session/run.h"
 
 #include <inttypes.h>
 #include <string.h>

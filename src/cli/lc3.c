@@ -3,9 +3,9 @@
 #include "cli/outputs.h"
 
 #include "base/file.h"
-#include "cli/options.h"
-#include "cli/session.h"
-#include "cli/suggestion.h"
+#include "command/options.h"
+#include "command/suggestion.h"
+#include "session/session.h"
 
 #include <string.h>
 

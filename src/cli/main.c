@@ -2,11 +2,11 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "cli/about.h"
-#include "cli/cluster.h"
-#include "cli/options.h"
 #include "cli/outputs.h"
-#include "cli/signals.h"
-#include "cli/suggestion.h"
+#include "command/cluster.h"
+#include "command/options.h"
+#include "command/signals.h"
+#include "command/suggestion.h"
 
 #include <errno.h>
 #include <string.h>

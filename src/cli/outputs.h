@@ -1,7 +1,7 @@
 // The one rule for files that the user names as outputs: none may replace an input, a source or a
 // run's own file.
 #pragma once
-#include "cli/command.h"
+#include "command/command.h"
 
 // Checks every option that names an output, before the command starts.
 bool outputs_check(enum command command, const struct settings *settings, struct error *error);

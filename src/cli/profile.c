@@ -1,7 +1,7 @@
 // tine profile: ranks what made a run slow.
 #include "report/profile/profile.h"
 #include "base/file.h"
-#include "cli/subject.h"
+#include "command/subject.h"
 
 enum { TABLE_ROWS = 10 };
 

@@ -1,10 +1,10 @@
 // tine replay: runs tests natively in batches, and says whether each did what was predicted.
 #include "base/text.h"
-#include "cli/replay/replayer.h"
-#include "cli/replay/results.h"
-#include "cli/run_files.h"
-#include "cli/signals.h"
+#include "command/signals.h"
+#include "replay/replayer.h"
+#include "replay/results.h"
 #include "report/diagnostic.h"
+#include "session/run_files.h"
 
 enum { BATCH_TESTS = 256 };
 

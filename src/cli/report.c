@@ -1,7 +1,7 @@
 // tine report: writes a run's web page, its SARIF and its LCOV into its folder.
 #include "report/report.h"
 #include "base/file.h"
-#include "cli/subject.h"
+#include "command/subject.h"
 #include "report/lcov.h"
 #include "report/page/page.h"
 #include "report/sarif.h"

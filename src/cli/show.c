@@ -1,6 +1,6 @@
 // tine show: prints what a run folder or a test holds.
-#include "cli/command.h"
-#include "cli/subject.h"
+#include "command/command.h"
+#include "command/subject.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
 

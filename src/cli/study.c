@@ -1,11 +1,11 @@
 // tine study: measures the cells of a plan that its folder does not have yet, and reports on all.
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/run_files.h"
-#include "cli/study/journal.h"
-#include "cli/study/plan.h"
-#include "cli/study/workers.h"
 #include "report/study/page.h"
+#include "session/run_files.h"
+#include "study/journal.h"
+#include "study/plan.h"
+#include "study/workers.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,7 +14,7 @@
 struct task {
   size_t cell;
   uint64_t key;
-  struct trial trial;
+  struct experiment experiment;
 };
 
 struct study {
@@ -54,9 +54,9 @@ static void print_size(struct study *study) {
   size_t cells = grid_cell_count(&study->plan.grid);
   double seconds = 0;
   for (size_t cell = 0; cell < cells; cell++) {
-    struct trial trial = plan_trial(&study->plan, cell);
-    seconds += trial.seconds;
-    VECTOR_FREE(trial.options);
+    struct experiment experiment = plan_experiment(&study->plan, cell);
+    seconds += experiment.seconds;
+    VECTOR_FREE(experiment.options);
   }
   char *time = duration_text(seconds);
   struct terminal output = terminal_open(stdout);
@@ -89,15 +89,15 @@ static void find_tasks(struct study *study) {
   grid->cells = xcalloc(grid_cell_count(grid), sizeof *grid->cells);
   size_t foreign = 0;
   for (size_t cell = 0; hashes.at && cell < grid_cell_count(grid); cell++) {
-    struct task task = {cell, .trial = plan_trial(&study->plan, cell)};
-    char *command = trial_describe(&task.trial);
+    struct task task = {cell, .experiment = plan_experiment(&study->plan, cell)};
+    char *command = experiment_describe(&task.experiment);
     task.key = journal_hash_text(hashes.at[grid_point_of(grid, cell).on[AXIS_PROGRAM]], command);
     free(command);
     const struct journal_entry *entry = journal_find(&study->journal, task.key);
     if (entry) {
       grid->cells[cell] = entry->measurement;
       foreign += entry->engine != study->engine;
-      VECTOR_FREE(task.trial.options);
+      VECTOR_FREE(task.experiment.options);
     } else {
       VECTOR_PUSH(study->tasks, task);
     }
@@ -122,12 +122,12 @@ static void build_natives(struct study *study) {
     struct target *target = &program->target;
     bool needed = false;
     VECTOR_EACH (task, study->tasks)
-      needed |= task->trial.target == target && task->trial.replays && !target->native;
+      needed |= task->experiment.target == target && task->experiment.replays && !target->native;
     struct error cause = {""};
     if (needed)
       target->native = laboratory_build_native(&study->laboratory, &program->settings, &cause);
     VECTOR_EACH (task, study->tasks)
-      if (needed && !target->native && task->trial.target == target)
+      if (needed && !target->native && task->experiment.target == target)
         study->plan.grid.cells[task->cell] = measurement_of_failure(&study->laboratory, &cause);
   }
 }
@@ -136,14 +136,15 @@ static struct measurement run_task(void *context, size_t number) {
   const struct study *study = context;
   const struct task *task = &study->tasks.at[number];
   const struct measurement *known = &study->plan.grid.cells[task->cell];
-  return known->state == MEASUREMENT_FAILED ? *known : trial_run(&study->laboratory, &task->trial);
+  return known->state == MEASUREMENT_FAILED ? *known
+                                            : experiment_run(&study->laboratory, &task->experiment);
 }
 
 static bool finish_task(void *context, size_t number, const struct measurement *measurement) {
   struct study *study = context;
   const struct task *task = &study->tasks.at[number];
   study->plan.grid.cells[task->cell] = *measurement;
-  char *command = trial_describe(&task->trial);
+  char *command = experiment_describe(&task->experiment);
   if (measurement->state == MEASUREMENT_FAILED) {
     terminal_message(study->terminal, STYLE_CAUTION, "a cell failed", measurement->problem);
     terminal_line(study->terminal, STYLE_FAINT, "    %s", command);
@@ -220,7 +221,7 @@ enum exit_status command_study(const struct settings *settings, struct terminal 
   struct study study = {.settings = settings, .terminal = messages, .error = error};
   enum exit_status status = conduct(&study);
   VECTOR_EACH (task, study.tasks)
-    VECTOR_FREE(task->trial.options);
+    VECTOR_FREE(task->experiment.options);
   VECTOR_FREE(study.tasks);
   journal_close(&study.journal);
   laboratory_close(&study.laboratory);

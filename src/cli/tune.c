@@ -4,11 +4,11 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/options.h"
 #include "cli/outputs.h"
-#include "cli/study/race.h"
-#include "cli/word_file.h"
+#include "command/options.h"
+#include "command/word_file.h"
 #include "report/values.h"
+#include "study/race.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -62,9 +62,9 @@ static bool prepare(struct tuning *tuning) {
     return fail(tuning->error, "no input; name a program as for tine run, as in 'tine tune a.c'");
   if (options_given(settings, "--out"))
     return fail(tuning->error, "tine tune keeps no runs; --save names the file that it writes");
-  if (settings->trial_seconds <= 0)
+  if (settings->tuned_seconds <= 0)
     return fail(tuning->error, "--max-time must be more than 0");
-  if (settings->budget_seconds < settings->trial_seconds)
+  if (settings->budget_seconds < settings->tuned_seconds)
     return fail(tuning->error, "--budget is less than one run of --max-time");
   if (!check_destination(settings->save, tuning->error) ||
       !laboratory_open(&tuning->laboratory, settings, tuning->error))
@@ -77,10 +77,11 @@ static bool prepare(struct tuning *tuning) {
 
 static bool choose_goal(struct tuning *tuning) {
   struct race *race = &tuning->race;
-  struct trial trial = {&tuning->target, .seconds = tuning->seconds, .seed = race->next_seed++,
-                        .replays = tuning->target.native != NULL};
+  struct experiment experiment = {&tuning->target, .seconds = tuning->seconds,
+                                  .seed = race->next_seed++,
+                                  .replays = tuning->target.native != NULL};
   double started = clock_seconds();
-  struct measurement first = trial_run(&tuning->laboratory, &trial);
+  struct measurement first = experiment_run(&tuning->laboratory, &experiment);
   if (first.state != MEASUREMENT_DONE)
     return fail(tuning->error, "%s", first.problem);
   double seconds = first.figures[FIGURE_SECONDS];
@@ -92,10 +93,10 @@ static bool choose_goal(struct tuning *tuning) {
     return true;
   }
   race->overhead_seconds = fmax(0, clock_seconds() - started - seconds);
-  race->goal = trial.replays ? GOAL_COVERAGE : GOAL_OWN_LINES;
+  race->goal = experiment.replays ? GOAL_COVERAGE : GOAL_OWN_LINES;
   say(tuning, "The default does not explore every path in %gs, so the goal is more coverage.",
       tuning->seconds);
-  if (!trial.replays)
+  if (!experiment.replays)
     say(tuning, "Pipelines are left out: only a build for coverage can compare them (--native).");
   return true;
 }
@@ -247,7 +248,7 @@ enum exit_status command_tune(const struct settings *settings, struct terminal *
   struct tuning tuning = {.settings = settings,
                           .error = error,
                           .target = target_of(settings),
-                          .seconds = settings->trial_seconds,
+                          .seconds = settings->tuned_seconds,
                           .deadline = settings->explore.started + settings->budget_seconds};
   tuning.race = (struct race){.laboratory = &tuning.laboratory,
                               .target = &tuning.target,

@@ -29,17 +29,17 @@ bool exec_is_coverable(const struct program *program, uint32_t instruction);
 // Whether the state has run code that no other is going to write a test for.
 bool coverage_needs_test(const struct exec *exec, const struct state *state);
 void coverage_credit_test(struct exec *exec, uint32_t discovery, uint32_t test);
-// Another worker or sitting has run the instruction, with that test or with 0.
+// Another worker or session has run the instruction, with that test or with 0.
 void coverage_learn(struct exec *exec, uint32_t instruction, struct first_run first);
 // The state ends with no test, so the next to run what it discovered needs one.
 void coverage_orphan(struct exec *exec, const struct state *state);
 
-// reduce/debts.c
+// reduce/untested.c
 
-bool coverage_has_debts(struct exec *exec, struct state *state);
+bool coverage_has_untested(struct exec *exec, struct state *state);
 // The part of `path` that runs code which a merged state owes a test; NULL if there is none.
-struct path *coverage_path_for_debts(struct exec *exec, const struct state *state,
-                                     struct path *path);
-// Appends the discoveries of the debts that the path's model pays.
+struct path *coverage_path_for_untested(struct exec *exec, const struct state *state,
+                                        struct path *path);
+// Appends the discoveries of the untested paths that the path's model takes.
 void coverage_list_paid(struct exec *exec, const struct state *state, const struct path *path,
                         u32_vector *discoveries);

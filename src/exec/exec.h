@@ -22,7 +22,7 @@ struct fault {
   bool survived;         // the state goes on, with the inputs that avoid a fault that ends the path
   bool wanted;           // see the hooks `wanted` and `wants_cause`
   struct path *witness;  // its model reaches the fault
-  struct path *reaching; // all the inputs that end here, if the state has debts; or NULL
+  struct path *reaching; // all the inputs that end here, if untested paths were merged in; or NULL
   uint32_t location;     // in the user's code
   uint32_t culprit;      // the instruction at fault, if that is not the one that is running
   uint32_t call_path;    // the calls that led to `culprit`, if they are not the present ones
@@ -74,7 +74,7 @@ struct exec_options {
   host_folder_vector host_folders;
   struct native_libraries *native; // NULL unless some function has a signature
   struct proof *proof;             // by which loops with invariants are cut short; or NULL
-  struct sightings *sightings;     // NULL unless the program has BUILTIN_SIGHT
+  struct occurrences *occurrences; // NULL unless the program has BUILTIN_OCCURRENCE
   struct unset_marks *marks;       // NULL unless the run looks for where unset bits came from
   const atomic_int *stop;
 };

@@ -29,7 +29,7 @@ struct call_path {
 // Why the interpreter stops before an instruction.
 enum watch {
   WATCH_JOIN = 1,
-  WATCH_VIGIL = 2,
+  WATCH_CYCLE_CHECK = 2,
   WATCH_LAPS = 4,
   WATCH_LAZY_RETURN = 8,
   WATCH_CHANGE = 16
@@ -41,7 +41,7 @@ struct waypoint {
   uint16_t bit;
   uint8_t handler, watches;
   uint8_t orphanings : 6;
-  bool is_insured : 1; // it is an orphan only in case a debt is not paid
+  bool is_insured : 1; // it is an orphan only in case a merged path gets no test
   bool is_orphan : 1;  // it ran only on paths that got no test
 };
 
@@ -472,9 +472,9 @@ void check_leaks(struct exec *exec);
 bool builtin_make_symbolic(struct exec *exec);
 bool builtin_seeded_value(struct exec *exec);
 
-// sight.c
+// occurrence.c
 
-bool builtin_sight(struct exec *exec);
+bool builtin_occurrence(struct exec *exec);
 
 // kernel_builtins.c
 

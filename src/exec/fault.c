@@ -151,7 +151,7 @@ bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
       lazy_note_fault(exec, fault);
     fault->wanted = false;
   }
-  if (fault->ends_path && coverage_has_debts(exec, exec->state))
+  if (fault->ends_path && coverage_has_untested(exec, exec->state))
     fault->reaching = path_share(fault->witness);
   // A native run follows the path only if the examples that it took are true of the witness.
   for (const struct event *event = fault->wanted ? exec->state->events : NULL; event;

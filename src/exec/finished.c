@@ -80,10 +80,10 @@ static bool add_hidden_goals(const struct program *program, const struct distanc
   return has_grown;
 }
 
-void exec_skip_finished(struct exec *exec, const bool *changed, bool *doubted,
+void exec_skip_finished(struct exec *exec, const bool *changed, bool *suspect,
                         const bool *is_address_taken) {
   const struct program *program = exec->program;
-  bool *goals = exec->lineages.reaches_change = doubted;
+  bool *goals = exec->lineages.reaches_change = suspect;
   for (size_t i = 0; i < program->functions.count; i++)
     if (changed[i] && program->functions.at[i].entry) {
       goals[program->functions.at[i].entry] = true;
@@ -117,7 +117,7 @@ bool finished_skip(struct exec *exec) {
     return false;
   uint64_t known = map_get(&lineages->known, lineage_digest(exec, state->lineage));
   if (!(known || (state->lineage && state->lineage->is_known)) || can_reach_change(exec) ||
-      coverage_needs_test(exec, state) || coverage_has_debts(exec, state))
+      coverage_needs_test(exec, state) || coverage_has_untested(exec, state))
     return false;
   exec->counters->skipped++;
   exec->hooks.skipped(exec->hooks.context, state, known ? known - 1 : 0);

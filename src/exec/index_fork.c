@@ -41,8 +41,8 @@ static bool has_few_values(struct exec *exec, term_t index) {
 // A concolic run goes far, and look-ups by what earlier ones gave would soon be beyond any solver.
 // Only a table of constants is read without a fork: always by one byte, and by more at first.
 bool index_should_pin(struct exec *exec, term_t index, bool reads_constants) {
-  // A program with sightings is LC-3's, whose one array is all of memory and bounds no index.
-  if (exec->options.sightings)
+  // A program with occurrences is LC-3's, whose one array is all of memory and bounds no index.
+  if (exec->options.occurrences)
     return has_few_values(exec, index);
   if (!exec->options.is_concolic || exec->state->forking_off)
     return false;

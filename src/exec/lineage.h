@@ -56,7 +56,7 @@ uint64_t exec_save(struct exec *exec, const struct state *state, uint32_t note,
 struct state *exec_rebuild(struct exec *exec, struct wire item, const string_vector *arguments,
                            uint32_t *note);
 
-// threads/crossings.c
+// threads/backtrack_points.c
 
 // Brings the journal up to date with the schedules that waiting states may yet call for.
 void exec_save_schedules(struct exec *exec, struct journal *journal);
@@ -72,6 +72,6 @@ byte_vector *exec_finished(struct exec *exec);
 void finished_put_root(byte_vector *finished, uint64_t paths);
 bool exec_learn_finished(struct exec *exec, struct wire finished);
 // From now on, what was learnt is skipped wherever it cannot run a function that is `changed`, or
-// an instruction that is `doubted`. It takes the second array over.
-void exec_skip_finished(struct exec *exec, const bool *changed, bool *doubted,
+// an instruction that is `suspect`. It takes the second array over.
+void exec_skip_finished(struct exec *exec, const bool *changed, bool *suspect,
                         const bool *is_address_taken);

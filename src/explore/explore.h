@@ -49,7 +49,7 @@ struct explore_options {
   string_vector environment; // NAME=VALUE
   host_folder_vector host_folders;
   struct native_libraries *native; // may be NULL
-  struct sightings *sightings;     // the same; see ir/sightings.h
+  struct occurrences *occurrences; // the same; see ir/occurrences.h
   uint32_t searchers;              // one bit for each kind; they take turns. 0 is the default mix.
   enum test_policy tests;
   struct solver_options solver;
@@ -131,12 +131,13 @@ struct run;
 // The run borrows all its arguments.
 struct run *run_new(struct program *program, const struct explore_options *options,
                     const struct explore_observer *observer, struct run_writer *writer);
-// Explores until no state is left or a limit is reached, alone or with a crew of workers. The
+// Explores until no state is left or a limit is reached, alone or with a pool of workers. The
 // result, for run_writer_finish, lasts as long as the run. NULL if the folder could not be written.
-struct crew;
-const struct run_result *run_explore(struct run *run, struct crew *crew, struct error *error);
+struct worker_pool;
+const struct run_result *run_explore(struct run *run, struct worker_pool *worker_pool,
+                                     struct error *error);
 
-// keep/sequel.c and keep/reuse.c. Each of these comes before run_explore.
+// keep/resume.c and keep/reuse.c. Each of these comes before run_explore.
 
 // The numbers of tests and findings at a stored run's last checkpoint.
 bool checkpoint_counts(const struct stored_run *stored, uint32_t *tests, uint32_t *findings,

@@ -19,12 +19,12 @@ struct proof *induction_start(struct run *run, const struct exec_options *option
                    obstacle(run) ? 0 : run->options->max_proof_paths);
 }
 
-static void report(struct run *run, const struct doubt *doubt) {
-  struct place place = place_of(run->program, doubt->location);
-  if (ledger_find(&run->ledger, doubt->kind, &place) ||
-      ledger_is_suppressed(&run->ledger, doubt->kind, &place))
+static void report(struct run *run, const struct alarm *alarm) {
+  struct place place = place_of(run->program, alarm->location);
+  if (ledger_find(&run->ledger, alarm->kind, &place) ||
+      ledger_is_suppressed(&run->ledger, alarm->kind, &place))
     return;
-  const struct witness *witness = &doubt->witness;
+  const struct witness *witness = &alarm->witness;
   struct input_record *inputs = xcalloc(witness->inputs.count + 1, sizeof *inputs);
   for (size_t i = 0; i < witness->inputs.count; i++) {
     const struct witness_input *input = &witness->inputs.at[i];
@@ -38,10 +38,10 @@ static void report(struct run *run, const struct doubt *doubt) {
                              .snapshot = &witness->snapshot};
   char *message = xformat("the invariant %s, though no input was found on which it fails: it "
                           "would be false %s",
-                          doubt->is_on_entry ? "does not follow from what is known before its loop"
+                          alarm->is_on_entry ? "does not follow from what is known before its loop"
                                              : "is not inductive",
-                          doubt->text);
-  struct finding_record finding = {.kind = doubt->kind,
+                          alarm->text);
+  struct finding_record finding = {.kind = alarm->kind,
                                    .place = place,
                                    .message = message,
                                    .conditional = true,
@@ -53,7 +53,7 @@ static void report(struct run *run, const struct doubt *doubt) {
   free(inputs);
 }
 
-// This comes after the last checkpoint, so a later sitting may still find a real failure instead.
+// This comes after the last checkpoint, so a later session may still find a real failure instead.
 void induction_conclude(struct run *run) {
   const struct run_setup *setup = run->options->setup;
   if (!run->proof)
@@ -69,7 +69,7 @@ void induction_conclude(struct run *run) {
               "a loop with an invariant may never end, and that is no finding");
   if (setup && setup->shards && !run->only_gathers)
     return;
-  VECTOR_EACH (doubt, run->proof->doubts)
-    if (doubt->kind == FINDING_INVARIANT && doubt->is_at_head && !run->ledger.wants_stop)
-      report(run, doubt);
+  VECTOR_EACH (alarm, run->proof->alarms)
+    if (alarm->kind == FINDING_INVARIANT && alarm->is_at_head && !run->ledger.wants_stop)
+      report(run, alarm);
 }

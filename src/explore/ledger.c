@@ -121,7 +121,7 @@ static void send_test(struct ledger *ledger, const struct test_record *test,
     earlier.cause = ledger->findings.at[test->finding - 1].cause;
     finding = &earlier;
   }
-  parcel_put_test(&ledger->outbox, test, finding);
+  outbox_put_test(&ledger->outbox, test, finding);
 }
 
 void ledger_add_test(struct ledger *ledger, struct test_record *test,
@@ -168,5 +168,5 @@ void ledger_say(struct ledger *ledger, const struct place *place, const char *te
   if (ledger->writer)
     ledger->observer->message(ledger->observer->context, place, text);
   else
-    parcel_put_message(&ledger->outbox, place, text);
+    outbox_put_message(&ledger->outbox, place, text);
 }

@@ -14,7 +14,7 @@ struct ledger {
   const struct explore_observer *observer;
   struct run_writer *writer;        // NULL in a worker
   byte_vector outbox;               // a worker's tests and messages, for its next report; else the
-                                    // findings that came after a stop, for the next sitting
+                                    // findings that came after a stop, for the next session
   const struct stored_run *adopted; // NULL, or the run whose checkpoint is being read
   uint32_t tests;
   VECTOR(struct listed_finding) findings; // a worker numbers them in its own way
@@ -53,15 +53,15 @@ void ledger_adopt_test(struct ledger *ledger, struct test_record *test,
                        struct finding_record *finding);
 void ledger_say(struct ledger *ledger, const struct place *place, const char *text);
 
-// parcel.c
+// outbox.c
 
 void place_put(byte_vector *out, const struct place *place);
 struct place place_get(struct wire *wire);
 void cause_put(byte_vector *out, const struct cause_record *cause);
 struct cause_record cause_get(struct wire *wire);
-void parcel_put_test(byte_vector *out, const struct test_record *test,
+void outbox_put_test(byte_vector *out, const struct test_record *test,
                      const struct finding_record *finding);
-void parcel_put_message(byte_vector *out, const struct place *place, const char *text);
+void outbox_put_message(byte_vector *out, const struct place *place, const char *text);
 // Adopts all that a worker's outbox held, and appends the number that each test gets. False if
 // it is damaged.
-bool parcels_adopt(struct ledger *ledger, struct wire parcels, u32_vector *numbers);
+bool outbox_adopt(struct ledger *ledger, struct wire outbox, u32_vector *numbers);

@@ -170,14 +170,15 @@ static void write_test(struct recorder *recorder, const struct state *state, str
 }
 
 // Writes tests on `path` for the branches that were merged into it and have none.
-static void pay_debts(struct recorder *recorder, const struct state *state, struct path *path,
-                      enum test_outcome outcome, uint32_t finding) {
-  if (!state->reduced.debts || recorder->options->tests == TESTS_NONE)
+static void test_merged_paths(struct recorder *recorder, const struct state *state,
+                              struct path *path, enum test_outcome outcome, uint32_t finding) {
+  if (!state->reduced.untested || recorder->options->tests == TESTS_NONE)
     return;
-  for (struct path *paying; !recorder->ledger->failed && !recorder->ledger->wants_stop &&
-                            (paying = coverage_path_for_debts(recorder->exec, state, path));) {
-    write_test(recorder, state, paying, outcome, finding);
-    path_release(recorder->solver, paying);
+  for (struct path *covering;
+       !recorder->ledger->failed && !recorder->ledger->wants_stop &&
+       (covering = coverage_path_for_untested(recorder->exec, state, path));) {
+    write_test(recorder, state, covering, outcome, finding);
+    path_release(recorder->solver, covering);
   }
 }
 
@@ -233,7 +234,7 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .label = fault->label,
                                    .cause = cause_describe(recorder, fault, cause)};
   if (recorder->ledger->wants_stop) {
-    parcel_put_test(&recorder->ledger->outbox, &test, &finding);
+    outbox_put_test(&recorder->ledger->outbox, &test, &finding);
   } else {
     ledger_add_test(recorder->ledger, &test, &finding);
     credit_test(recorder, state, finding.test != 0);
@@ -250,7 +251,7 @@ static uint64_t record_cause(struct recorder *recorder, const struct state *stat
   if (fault->kind == FINDING_UNINITIALISED_READ && tells_causes_apart(recorder))
     cause = (struct cause){.object = unset_origin(recorder, state, fault)};
   uint64_t key = cause_describe(recorder, fault, &cause).key;
-  bool is_held = ledger->wants_stop; // for the run's next sitting
+  bool is_held = ledger->wants_stop; // for the run's next session
   if (recorder->options->repeat_findings || !ledger_find_cause(ledger, fault->kind, &place, key))
     write_finding(recorder, state, fault, &cause);
   if (is_held)
@@ -315,7 +316,7 @@ static void record_fault(void *context, struct state *state, const struct fault 
     write_test(recorder, state, fault->witness, OUTCOME_FINDING, finding_number(*slot));
   }
   if (fault->reaching && !recorder->program->plain && !recorder->options->one_test_per_finding)
-    pay_debts(recorder, state, fault->reaching, OUTCOME_FINDING, finding_number(*slot));
+    test_merged_paths(recorder, state, fault->reaching, OUTCOME_FINDING, finding_number(*slot));
 }
 
 void record_loss_at(struct recorder *recorder, struct loss_record loss) {
@@ -394,8 +395,8 @@ void record_ending(struct recorder *recorder, const struct state *state) {
     record_unfinished(recorder, state, tested);
   else if (tested)
     write_test(recorder, state, state->path, OUTCOME_EXIT, 0);
-  pay_debts(recorder, state, state->path,
-            state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL, 0);
+  test_merged_paths(recorder, state, state->path,
+                    state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL, 0);
 }
 
 void record_abandoned(struct recorder *recorder, const struct state *state) {
@@ -408,7 +409,7 @@ void record_abandoned(struct recorder *recorder, const struct state *state) {
       options->unfinished_tests != TESTS_NONE)
     record_unfinished(recorder, state, true);
   if (state->covered_new && options->unfinished_tests != TESTS_NONE)
-    pay_debts(recorder, state, state->path, OUTCOME_PARTIAL, 0);
+    test_merged_paths(recorder, state, state->path, OUTCOME_PARTIAL, 0);
 }
 
 void record_test(struct recorder *recorder, const struct state *state) {

@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-static enum zeal zeal_for(const struct explore_options *options, enum technique technique) {
+static enum policy policy_for(const struct explore_options *options, enum technique technique) {
   if (options->exact || !technique_on(options->solver.techniques, technique))
-    return ZEAL_OFF;
+    return POLICY_OFF;
   if (technique_on(options->insisted, technique))
-    return ZEAL_INSISTED;
-  return options->tests == TESTS_ALL ? ZEAL_OFF : ZEAL_IF_IT_PAYS;
+    return POLICY_INSISTED;
+  return options->tests == TESTS_ALL ? POLICY_OFF : POLICY_IF_IT_PAYS;
 }
 
 // Seeds share their subtrees out, a native library has state of its own, and a limit on forks
@@ -19,11 +19,11 @@ struct reduce_options reductions_for(const struct explore_options *options) {
   if (options->seeds.count || options->expects_seeds || options->native || options->max_states ||
       options->max_depth)
     return reduce;
-  reduce.prune = zeal_for(options, TECHNIQUE_PRUNE);
+  reduce.prune = policy_for(options, TECHNIQUE_PRUNE);
   if (options->target)
     return reduce;
-  reduce.merge = zeal_for(options, TECHNIQUE_MERGE);
-  reduce.summaries = zeal_for(options, TECHNIQUE_SUMMARIES);
+  reduce.merge = policy_for(options, TECHNIQUE_MERGE);
+  reduce.summaries = policy_for(options, TECHNIQUE_SUMMARIES);
   reduce.obeys_merge_calls =
       options->obeys_merge_calls ||
       (!options->exact && technique_on(options->solver.techniques, TECHNIQUE_MERGE));

@@ -29,7 +29,7 @@ static uint32_t searchers_for(const struct explore_options *options) {
   if (options->searchers)
     return options->searchers;
   uint32_t directed = options->target ? 1 << SEARCH_CFG : 0;
-  if (reductions_for(options).prune == ZEAL_INSISTED) // only a finished subtree prunes others
+  if (reductions_for(options).prune == POLICY_INSISTED) // only a finished subtree prunes others
     return DEFAULT_SEARCHERS | directed | 1 << SEARCH_DFS;
   return options->seeds.count && !directed ? 1 << SEARCH_GENERATIONAL
                                            : DEFAULT_SEARCHERS | directed;
@@ -83,7 +83,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .environment = options->environment,
       .host_folders = options->host_folders,
       .native = options->native,
-      .sightings = options->sightings,
+      .occurrences = options->occurrences,
       .stop = options->solver.stop,
   };
   run->proof = exec_options.proof = induction_start(run, &exec_options);

@@ -23,7 +23,7 @@ struct run {
   struct proof *proof;             // NULL unless some loop has an invariant
   double history_due;              // seconds into the run
   double memory_due, progress_due; // on the clock
-  uint64_t earlier_instructions;   // of earlier sittings
+  uint64_t earlier_instructions;   // of earlier sessions
   double earlier_seconds;
   struct memory_use memory; // of this process
   struct solver_options solver_options;
@@ -67,7 +67,7 @@ void run_abandon(struct run *run);
 // Searches for that code first. There must be no states.
 void run_head_for(struct run *run, bool *goals);
 
-// sitting.c
+// session.c
 
 // Writes a checkpoint and tells of progress, if they are due.
 void run_publish_progress(struct run *run);

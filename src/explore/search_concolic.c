@@ -5,8 +5,8 @@
 // one near a goal. SAGE's generational search first gives each fork a trial, which is a concrete
 // run, and then runs symbolically those whose trials covered the most new code. A fork's own forks
 // all lie past the branch that made it, which is SAGE's bound.
-#include "explore/compass.h"
 #include "explore/explore.h"
+#include "explore/goal_distances.h"
 
 #include <assert.h>
 
@@ -34,9 +34,9 @@ static const unsigned shares[WORK_COUNT] = {4, 4, 1};
 // The effort is shared among accounts. Short inputs have their own, or long ones would drown them.
 struct account {
   enum work work;
-  struct lane lane;           // for WORK_FORKS, those of the latest path under random-branch
-  VECTOR(struct lane *) busy; // the lanes of sites
-  uint64_t compass_version;   // of their distances
+  struct lane lane;                // for WORK_FORKS, those of the latest path under random-branch
+  VECTOR(struct lane *) busy;      // the lanes of sites
+  uint64_t goal_distances_version; // of their distances
   struct state *running;
   struct lane *from;
   unsigned turns;
@@ -46,7 +46,7 @@ struct account {
 struct concolic {
   struct searcher searcher;
   enum searcher_kind kind;
-  struct compass compass;
+  struct goal_distances goal_distances;
   struct map sites; // from a call path and an instruction to the lane of its forks
   struct account accounts[2 * WORK_COUNT];
   struct account *latest; // unless its turn has been charged
@@ -94,7 +94,7 @@ static struct lane *site_lane(struct concolic *concolic, const struct state *sta
   if (!lane->states.count) {
     lane->account = account;
     lane->position = (uint32_t)account->busy.count;
-    lane->distance = compass_distance(&concolic->compass, state);
+    lane->distance = goal_distance(&concolic->goal_distances, state);
     VECTOR_PUSH(account->busy, lane);
   }
   return lane;
@@ -159,16 +159,16 @@ static struct state *pick_on_path(struct concolic *concolic, struct lane *path) 
 
 // A site's turns are in inverse proportion to its distance.
 static struct state *pick_near_goal(struct concolic *concolic, struct account *account) {
-  compass_refresh(&concolic->compass, account->busy.count);
-  bool is_stale = account->compass_version != concolic->compass.version;
-  account->compass_version = concolic->compass.version;
+  goal_distances_refresh(&concolic->goal_distances, account->busy.count);
+  bool is_stale = account->goal_distances_version != concolic->goal_distances.version;
+  account->goal_distances_version = concolic->goal_distances.version;
   uint64_t farthest = concolic->kind == SEARCH_GENERATIONAL ? FARTHEST_FOR_TRIALS : UINT64_MAX;
   uint64_t least = UINT64_MAX;
   struct lane *best = account->busy.at[0];
   VECTOR_EACH (each, account->busy) {
     struct lane *lane = *each;
     if (is_stale)
-      lane->distance = compass_distance(&concolic->compass, lane->states.at[0]);
+      lane->distance = goal_distance(&concolic->goal_distances, lane->states.at[0]);
     uint64_t cost = (min_u64(lane->distance, farthest) + NEAR) * (lane->tries + 1);
     if (cost < least) {
       least = cost;
@@ -259,7 +259,7 @@ static void concolic_finish(struct searcher *searcher) {
     VECTOR_FREE(account->busy);
   }
   map_free(&concolic->sites);
-  compass_free(&concolic->compass);
+  goal_distances_free(&concolic->goal_distances);
 }
 
 struct searcher *concolic_searcher_new(const struct search_context *context, unsigned kind) {
@@ -273,6 +273,6 @@ struct searcher *concolic_searcher_new(const struct search_context *context, uns
   concolic->kind = kind;
   ACCOUNT_EACH (account, concolic)
     account->work = (account - concolic->accounts) % WORK_COUNT;
-  compass_init(&concolic->compass, context);
+  goal_distances_init(&concolic->goal_distances, context);
   return &concolic->searcher;
 }

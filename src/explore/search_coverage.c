@@ -1,19 +1,19 @@
 // Coverage search: picks at random, with more weight for a state that is near uncovered code or
 // that covered some a few forks ago.
-#include "explore/compass.h"
+#include "explore/goal_distances.h"
 
 enum { NEAR = 8 }; // instructions; code this near counts about as much as code that is next
 
 struct weighted {
   struct searcher searcher;
-  struct compass compass;
+  struct goal_distances goal_distances;
   uint64_t *sums; // a binary heap of sums, whose leaves are the states' weights
   size_t leaves;
 };
 
 static uint64_t weight_of(const struct weighted *weighted, const struct state *state) {
   const uint64_t full = UINT64_C(1) << 32;
-  uint64_t distance = compass_distance(&weighted->compass, state) + NEAR;
+  uint64_t distance = goal_distance(&weighted->goal_distances, state) + NEAR;
   uint64_t idle = min_u64(state->idle_forks, UINT16_MAX) + 2;
   return full / (distance * distance) * NEAR * NEAR + full / (idle * idle * 4) + 1;
 }
@@ -58,7 +58,7 @@ static void weighted_remove(struct searcher *searcher, struct state *state) {
 
 static struct state *weighted_pick(struct searcher *searcher) {
   struct weighted *weighted = (struct weighted *)searcher;
-  if (compass_refresh(&weighted->compass, searcher->context->states.count))
+  if (goal_distances_refresh(&weighted->goal_distances, searcher->context->states.count))
     weigh_all(weighted);
   uint64_t target = random_below(&searcher->context->random, weighted->sums[1]);
   size_t at = 1;
@@ -71,7 +71,7 @@ static struct state *weighted_pick(struct searcher *searcher) {
 }
 
 static void weighted_finish(struct searcher *searcher) {
-  compass_free(&((struct weighted *)searcher)->compass);
+  goal_distances_free(&((struct weighted *)searcher)->goal_distances);
   free(((struct weighted *)searcher)->sums);
 }
 
@@ -82,7 +82,7 @@ struct searcher *coverage_searcher_new(const struct search_context *context) {
                                          .update = weighted_update,
                                          .pick = weighted_pick,
                                          .finish = weighted_finish};
-  compass_init(&weighted->compass, context);
+  goal_distances_init(&weighted->goal_distances, context);
   weighted->leaves = 1;
   weighted->sums = xcalloc(2, sizeof *weighted->sums);
   return &weighted->searcher;

@@ -111,6 +111,6 @@ byte_vector test_runner_take_findings(struct test_runner *runner) {
 void run_adopt_findings(struct run *run, const byte_vector *findings, bool goes_on) {
   u32_vector numbers = {0};
   if (!goes_on || !run->ledger.tests)
-    parcels_adopt(&run->ledger, wire_of(findings), &numbers);
+    outbox_adopt(&run->ledger, wire_of(findings), &numbers);
   VECTOR_FREE(numbers);
 }

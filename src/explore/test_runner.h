@@ -28,5 +28,5 @@ const struct listed_finding *test_runner_findings(const struct test_runner *runn
 byte_vector test_runner_take_findings(struct test_runner *runner);
 
 // Comes before run_explore. A run that has tests of its own already took them in an earlier
-// sitting.
+// session.
 void run_adopt_findings(struct run *run, const byte_vector *findings, bool goes_on);

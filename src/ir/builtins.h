@@ -58,7 +58,7 @@
   X(REPORT_DIFFERENCE, report_difference)     \
   X(SETJMP, setjmp)                           \
   X(LONGJMP, longjmp)                         \
-  X(SIGHT, sight)                             \
+  X(OCCURRENCE, occurrence)                   \
   X(OUTPUT, output)                           \
   X(WATCH_OUTPUT, watch_output)               \
   X(UNPREDICTABLE, unpredictable)             \

@@ -193,7 +193,7 @@ static bool write_at(const char *path, struct wire bytes, uint64_t offset, struc
 
 static void count_appended(struct journal_file *file, struct wire records) {
   if (!file->hasher) {
-    assert(!file->length); // each sitting starts journals of its own
+    assert(!file->length); // each session starts journals of its own
     file->hasher = xcalloc(1, sizeof *file->hasher);
     XXH64_reset(&file->hasher->state, 0);
   }

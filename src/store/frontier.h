@@ -1,4 +1,4 @@
-// The states that wait, as journals in a run's folder `frontier`: one for each worker and sitting.
+// The states that wait, as journals in a run's folder `frontier`: one for each worker and session.
 //
 // A state is open from its entry until that is closed, or until another journal takes it. The shelf
 // lists the open states that are in no worker's memory.

@@ -102,7 +102,7 @@ class Identity(CauseTest):
         used = ["return get16(a + tine_range(0, 8, \"i\"))", "return get16(b + tine_int(\"j\"))"]
         self.assertEqual(len(self.findings(used, "--passes=mem2reg,instcombine")), 2)
 
-    def test_sittings_shards_and_reuse_give_the_same_causes(self) -> None:
+    def test_sessions_shards_and_reuse_give_the_same_causes(self) -> None:
         self.tine("run", self.cases(MANY), "--stop-on-finding", "--out=out", status=1)
         for _ in MANY:
             self.tine("resume", "out", status=1)

@@ -216,7 +216,7 @@ return 0;""")
         self.tine("merge", "split", "--require-safe")
         self.assertEqual(self.summary()["paths"], 3)
 
-    def test_the_last_run_is_the_one_before_the_first_sitting(self):
+    def test_the_last_run_is_the_one_before_the_first_session(self):
         source = self.program(DIVIDES)
         self.tine("run", source, status=1)
         self.tine("run", source, "--baseline=tine-last", "--max-instructions=1")

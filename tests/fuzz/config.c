@@ -1,7 +1,7 @@
 // A configuration for --config, and the pipelines that it names.
-// instruments: src/cli/options.c src/cli/word_file.c src/cli/quantity.c src/cli/suggestion.c
-// instruments: src/front/passes/pipeline.c
-#include "cli/options.h"
+// instruments: src/command/options.c src/command/word_file.c src/command/quantity.c
+// src/command/suggestion.c instruments: src/front/passes/pipeline.c
+#include "command/options.h"
 #include "front/passes/pipeline.h"
 #include "support/fuzz.h"
 

@@ -1,7 +1,7 @@
 // A study's plan.
-// instruments: src/cli/study/plan.c src/cli/word_file.c src/cli/options.c src/cli/quantity.c
-// instruments: src/cli/suggestion.c src/report/study/grid.c
-#include "cli/study/plan.h"
+// instruments: src/study/plan.c src/command/word_file.c src/command/options.c
+// src/command/quantity.c instruments: src/command/suggestion.c src/report/study/grid.c
+#include "study/plan.h"
 #include "support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -15,10 +15,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   bool is_read = plan_read("a.plan", &plan, &error) && plan_resolve(&plan, &error);
   FUZZ_CHECK(is_read, error);
   if (is_read) {
-    struct trial trial = plan_trial(&plan, 0);
-    assert(trial.seconds > 0);
-    free(trial_describe(&trial));
-    VECTOR_FREE(trial.options);
+    struct experiment experiment = plan_experiment(&plan, 0);
+    assert(experiment.seconds > 0);
+    free(experiment_describe(&experiment));
+    VECTOR_FREE(experiment.options);
   }
   plan_free(&plan);
   return 0;

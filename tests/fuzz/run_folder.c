@@ -1,8 +1,8 @@
 // The rows of run.db, as `tine show`, `tine profile` and `tine report` read them. Each line of the
 // input is a table's name and then its columns, joined by "|". An empty column is NULL.
-// instruments: src/store/reader.c src/store/details.c src/cli/show.c src/cli/subject.c
+// instruments: src/store/reader.c src/store/details.c src/cli/show.c src/command/subject.c
 // instruments: src/report/*.c src/report/page/*.c src/report/profile/*.c
-#include "cli/options.h"
+#include "command/options.h"
 #include "store/database.h"
 #include "store/ktest.h"
 #include "support/fuzz.h"

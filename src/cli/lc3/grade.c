@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "cli/lc3/lc3.h"
-#include "cli/signals.h"
+#include "command/signals.h"
 #include "front/lc3/lower.h"
 #include "report/lc3/feedback.h"
 #include "report/totals.h"
@@ -18,7 +18,7 @@ struct grading {
   struct terminal *terminal;
   struct run_setup setup;
   struct run_writer *writer;
-  struct sightings sightings;
+  struct occurrences occurrences;
   double deadline, progress_printed_at;
   uint64_t issues_seen;
   bool is_cut_short; // an issue has brought the deadline forward
@@ -33,7 +33,7 @@ double lc3_time_limit(const struct settings *settings) {
   return settings->max_seconds > 0 ? settings->max_seconds : USUAL_SECONDS;
 }
 
-static void on_first_sighting(void *context, uint64_t event) {
+static void on_first_occurrence(void *context, uint64_t event) {
   struct grading *grading = context;
   const struct settings *settings = grading->settings;
   enum lc3_level level = lc3_event_level(grading->task, event);
@@ -125,7 +125,7 @@ static void adopt_result(struct grading *grading, const struct run_result *resul
   }
   if (!task->gold)
     grading->unchecked = "there is no gold program, so results are not checked";
-  else if (!result->loss_count && lc3_compared_nothing(&grading->sightings))
+  else if (!result->loss_count && lc3_compared_nothing(&grading->occurrences))
     grading->unchecked = "the gold program leaves nothing that a CHECK annotation or the output "
                          "compares, so results are not checked";
   if (grading->unchecked)
@@ -147,7 +147,7 @@ static void adopt_result(struct grading *grading, const struct run_result *resul
 // False if the run shows that the assignment itself is wrong.
 static bool check_assignment(const struct grading *grading, struct error *error) {
   enum lc3_kind kind = 0;
-  const struct sighting *failure = lc3_gold_failure(&grading->sightings, &kind);
+  const struct occurrence *failure = lc3_gold_failure(&grading->occurrences, &kind);
   if (failure) {
     struct lc3_record record;
     memcpy(&record, failure->ranges.at[RANGE_RECORD].at, sizeof record);
@@ -183,7 +183,7 @@ static void print_outcome(const struct grading *grading, const struct feedback *
 }
 
 static enum exit_status conclude(struct grading *grading, struct error *error) {
-  struct feedback feedback = {grading->task, lc3_list_issues(grading->task, &grading->sightings),
+  struct feedback feedback = {grading->task, lc3_list_issues(grading->task, &grading->occurrences),
                               &grading->result, run_writer_path(grading->writer)};
   bool written = true;
   VECTOR_EACH (issue, feedback.issues)
@@ -207,7 +207,7 @@ static enum exit_status explore(struct grading *grading, double started, struct 
   options.exact = true;
   options.started = started;
   options.arguments = grading->setup.arguments;
-  options.sightings = &grading->sightings;
+  options.occurrences = &grading->occurrences;
   options.solver.stop = signals_catch_stop();
   signals_stop_after(grading->deadline - clock_seconds());
   struct explore_observer observer = {grading,    is_suppressed, on_finding, on_progress,
@@ -234,7 +234,7 @@ enum exit_status lc3_grade(const struct settings *settings, const struct lc3_tas
   struct grading grading = {.settings = settings,
                             .task = task,
                             .terminal = messages,
-                            .sightings = {.on_first = on_first_sighting, .context = &grading},
+                            .occurrences = {.on_first = on_first_occurrence, .context = &grading},
                             .deadline = started + lc3_time_limit(settings)};
   struct run_setup *setup = &grading.setup;
   *setup = (struct run_setup){.directory = names_adopt(&grading.names, file_absolute("")),
@@ -251,7 +251,7 @@ enum exit_status lc3_grade(const struct settings *settings, const struct lc3_tas
   VECTOR_FREE(setup->arguments);
   VECTOR_FREE(grading.losses);
   VECTOR_FREE(grading.assumptions);
-  sightings_free(&grading.sightings);
+  occurrences_free(&grading.occurrences);
   names_free(&grading.names);
   return status;
 }

@@ -1,6 +1,6 @@
 // The parts of `tine lc3`.
 #pragma once
-#include "cli/command.h"
+#include "command/command.h"
 #include "front/lc3/task.h"
 
 // grade.c

@@ -1,6 +1,6 @@
 // Decides when the run stops going round a loop that has an invariant.
 //
-// While the proof has a gap or an open doubt, the run goes on for a while in search of a real
+// While the proof has a gap or an open alarm, the run goes on for a while in search of a real
 // fault, and what it then cuts is lost. Otherwise it takes a few turns for the sake of tests, and
 // the proof stands for the rest.
 #include "exec/induction/proof.h"
@@ -30,19 +30,19 @@ static bool count_turn(struct state *state, uint64_t loop) {
   return *chosen > FEW_TURNS || turns->all_chosen > FEW_TURNS_IN_ALL;
 }
 
-static const struct doubt *open_doubt(const struct exec *exec) {
-  VECTOR_EACH (doubt, exec->options.proof->doubts)
-    if (exec->hooks.wanted(exec->hooks.context, doubt->kind, doubt->location))
-      return doubt;
+static const struct alarm *open_alarm(const struct exec *exec) {
+  VECTOR_EACH (alarm, exec->options.proof->alarms)
+    if (exec->hooks.wanted(exec->hooks.context, alarm->kind, alarm->location))
+      return alarm;
   return NULL;
 }
 
-static void note_doubt(struct exec *exec, const struct doubt *doubt) {
-  char *where = location_words(exec->program, doubt->location);
+static void note_alarm(struct exec *exec, const struct alarm *alarm) {
+  char *where = location_words(exec->program, alarm->location);
   char *text = xformat("they do not rule out %s%s, %s",
-                       doubt->kind == FINDING_INVARIANT ? "a false invariant"
-                                                        : finding_kind_name(doubt->kind),
-                       where, doubt->text);
+                       alarm->kind == FINDING_INVARIANT ? "a false invariant"
+                                                        : finding_kind_name(alarm->kind),
+                       where, alarm->text);
   note_loss(exec, LOSS_UNPROVED_LOOP, text);
   free(text);
   free(where);
@@ -58,8 +58,8 @@ static uint64_t effort_since_first_turn(struct exec *exec) {
 // The running state has had its turns. Returns whether it ends, and notes what that loses.
 static bool cut(struct exec *exec) {
   const struct proof *proof = exec->options.proof;
-  const struct doubt *doubt = open_doubt(exec);
-  if (!doubt && !proof->gap) {
+  const struct alarm *alarm = open_alarm(exec);
+  if (!alarm && !proof->gap) {
     // Nothing is lost, but only the whole proof vouches for that.
     reduce_note_loss(exec);
     lineage_spoil(exec->state->lineage);
@@ -71,7 +71,7 @@ static bool cut(struct exec *exec) {
   if (proof->gap)
     note_loss(exec, LOSS_UNPROVED_LOOP, proof->gap);
   else
-    note_doubt(exec, doubt);
+    note_alarm(exec, alarm);
   return true;
 }
 

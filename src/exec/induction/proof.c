@@ -2,30 +2,30 @@
 
 #include "exec/induction/prover.h"
 
-// Findings are told apart by their lines, so doubts are too.
+// Findings are told apart by their lines, so alarms are too.
 static bool is_new(void *context, enum finding_kind kind, uint32_t location) {
   const struct proof *proof = context;
   const struct location *all = proof->program->locations.at;
-  VECTOR_EACH (doubt, proof->doubts)
-    if (doubt->kind == kind && all[doubt->location].line == all[location].line &&
-        all[doubt->location].file == all[location].file &&
-        all[doubt->location].function == all[location].function)
+  VECTOR_EACH (alarm, proof->alarms)
+    if (alarm->kind == kind && all[alarm->location].line == all[location].line &&
+        all[alarm->location].file == all[location].file &&
+        all[alarm->location].function == all[location].function)
       return false;
   return !(proof->unchecked >> kind & 1);
 }
 
-static void add_doubt(void *context, struct prover *prover, const struct fault *given) {
+static void add_alarm(void *context, struct prover *prover, const struct fault *given) {
   struct proof *proof = context;
   struct fault fault = *given;
   fault.witness = path_share(given->witness);
-  struct doubt doubt = {fault.kind, fault.location, counterexample_describe(prover, &fault),
+  struct alarm alarm = {fault.kind, fault.location, counterexample_describe(prover, &fault),
                         .is_at_head = prover->visit && prover->trip->phase != PHASE_TURN &&
                                       prover->trip->depth == prover->visit->depth + 1,
                         .is_on_entry = prover->trip->phase == PHASE_ENTRY};
   if (fault.kind == FINDING_INVARIANT)
-    witness_fill(&doubt.witness, prover->exec, prover->exec->state, fault.witness);
+    witness_fill(&alarm.witness, prover->exec, prover->exec->state, fault.witness);
   path_release(prover->solver, fault.witness);
-  VECTOR_PUSH(proof->doubts, doubt);
+  VECTOR_PUSH(proof->alarms, alarm);
 }
 
 struct proof *proof_new(struct program *program, const struct exec_options *options,
@@ -43,7 +43,7 @@ struct proof *proof_new(struct program *program, const struct exec_options *opti
     return proof;
   struct prover prover = {.program = program,
                           .loops = &proof->loops,
-                          .hooks = {.context = proof, .wanted = is_new, .fault = add_doubt},
+                          .hooks = {.context = proof, .wanted = is_new, .fault = add_alarm},
                           .max_paths = max_paths};
   prover_start(&prover, options, solver);
   prover_run(&prover, arguments);
@@ -56,11 +56,11 @@ struct proof *proof_new(struct program *program, const struct exec_options *opti
 void proof_free(struct proof *proof) {
   if (!proof)
     return;
-  VECTOR_EACH (doubt, proof->doubts) {
-    free(doubt->text);
-    witness_free(&doubt->witness);
+  VECTOR_EACH (alarm, proof->alarms) {
+    free(alarm->text);
+    witness_free(&alarm->witness);
   }
-  VECTOR_FREE(proof->doubts);
+  VECTOR_FREE(proof->alarms);
   loops_free(&proof->loops);
   free(proof->gap);
   free(proof);

@@ -1,14 +1,14 @@
 // The proof of a program through its loops' invariants, which is tried before the run.
 //
-// It follows more executions than there are, so what it meets are only doubts. The run itself
+// It follows more executions than there are, so what it meets are only alarms. The run itself
 // follows real ones, and so finds only real faults. The proof tells it when it may stop going round
-// a loop: once every doubt has become a finding, nothing new can come of more turns.
+// a loop: once every alarm has become a finding, nothing new can come of more turns.
 #pragma once
 #include "exec/witness.h"
 #include "ir/loops.h"
 
 // A fault that the invariants do not rule out.
-struct doubt {
+struct alarm {
   enum finding_kind kind;
   uint32_t location;
   char *text; // where and with what values, as in "in a turn from i = 3"
@@ -21,7 +21,7 @@ struct proof {
   finding_set unchecked;
   struct loops loops;
   bool was_tried; // never if the program has threads
-  VECTOR(struct doubt) doubts;
+  VECTOR(struct alarm) alarms;
   char *gap;       // why some executions were not followed; or NULL
   uint64_t effort; // the run's, when it first passed an invariant; or 0
 };

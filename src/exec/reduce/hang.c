@@ -50,7 +50,7 @@ static bool page_is_same(void *context, const struct object *own, const struct o
 
 // TERM_NONE unless the model is among the inputs that have come back.
 static term_t has_returned(struct exec *exec) {
-  const struct state *state = exec->state, *earlier = exec->reducer.vigil.earlier;
+  const struct state *state = exec->state, *earlier = exec->reducer.cycle_check.earlier;
   struct likeness likeness = {exec, TERM_TRUE};
   bool is_same =
       (!state->threads || threads_are_done(state->threads)) &&
@@ -61,12 +61,12 @@ static term_t has_returned(struct exec *exec) {
 }
 
 bool hang_check(struct exec *exec) {
-  struct vigil *vigil = &exec->reducer.vigil;
-  if (exec->state != vigil->state || exec->reducer.depth)
+  struct cycle_check *cycle_check = &exec->reducer.cycle_check;
+  if (exec->state != cycle_check->state || exec->reducer.depth)
     return true;
-  if (vigil->has_moved && has_returned(exec))
+  if (cycle_check->has_moved && has_returned(exec))
     exec->request = REQUEST_ARRIVAL;
-  vigil->has_moved = true;
+  cycle_check->has_moved = true;
   return !exec->request;
 }
 
@@ -115,16 +115,16 @@ void hang_watch(struct exec *exec) {
   if (turns < FIRST_TURN || turns & (turns - 1) || state->steps_left)
     return;
   struct instruction *start = exec->thread->next;
-  exec->reducer.vigil =
-      (struct vigil){state, exec_snapshot(exec, state, path_share(state->path)), false};
-  watch_add(exec, start, WATCH_VIGIL);
+  exec->reducer.cycle_check =
+      (struct cycle_check){state, exec_snapshot(exec, state, path_share(state->path)), false};
+  watch_add(exec, start, WATCH_CYCLE_CHECK);
   uint64_t instructions = (uint64_t)turns * INSTRUCTIONS_PER_TURN;
   exec_advance(exec, (int64_t)instructions);
-  watch_remove(exec, start, WATCH_VIGIL);
+  watch_remove(exec, start, WATCH_CYCLE_CHECK);
   bool has_come_back = exec->request == REQUEST_ARRIVAL;
   exec->request = REQUEST_NONE;
   if (has_come_back)
     report(exec, 2 * instructions);
-  exec_release(exec, exec->reducer.vigil.earlier);
-  exec->reducer.vigil = (struct vigil){0};
+  exec_release(exec, exec->reducer.cycle_check.earlier);
+  exec->reducer.cycle_check = (struct cycle_check){0};
 }

@@ -73,7 +73,7 @@ bool lazy_call(struct exec *exec) {
     prune_spoil(exec);
     current_call_path(exec); // which searchers read
     *start = (struct lazy_start){1, exec_snapshot(exec, state, path_share(state->path))};
-    start->state->reduced.debts = event_share(state->reduced.debts);
+    start->state->reduced.untested = event_share(state->reduced.untested);
     start->state->reduced.selectors = event_share(state->reduced.selectors);
     edit(exec, state)->start = start;
     // A real path will have the test for what this one has found so far.

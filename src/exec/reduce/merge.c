@@ -169,9 +169,10 @@ void merge_charge(struct exec *exec, uint64_t work) {
     exec->reducer.merge_records[merge->number].balance -= (int64_t)work / BLAMED_MERGES;
 }
 
-bool merge_is_due(struct exec *exec, struct record *record, enum zeal zeal) {
-  return reduce_is_awake(exec, zeal) &&
-         (zeal == ZEAL_INSISTED || (record->balance > -FIRST_WORK && reduce_is_converging(exec))) &&
+bool merge_is_due(struct exec *exec, struct record *record, enum policy policy) {
+  return reduce_is_awake(exec, policy) &&
+         (policy == POLICY_INSISTED ||
+          (record->balance > -FIRST_WORK && reduce_is_converging(exec))) &&
          record_is_due(record);
 }
 
@@ -193,16 +194,16 @@ static const struct lineage *first_after(const struct lineage *step,
   return step;
 }
 
-static void add_debt(struct exec *exec, struct state *kept, const struct state *debtor,
-                     uint32_t shared_discovery) {
-  if (debtor->discovery == shared_discovery)
+static void add_untested(struct exec *exec, struct state *kept, const struct state *merged,
+                         uint32_t shared_discovery) {
+  if (merged->discovery == shared_discovery)
     return;
-  coverage_insure(exec, debtor->discovery, shared_discovery);
-  add_entry(exec, &kept->reduced.debts,
+  coverage_insure(exec, merged->discovery, shared_discovery);
+  add_entry(exec, &kept->reduced.untested,
             (struct event){
                 .kind = EVENT_MERGE,
-                .number = debtor->discovery,
-                .term = lineage_since(exec, debtor->lineage, exec->reducer.regions[0].lineage)});
+                .number = merged->discovery,
+                .term = lineage_since(exec, merged->lineage, exec->reducer.regions[0].lineage)});
 }
 
 // Gives `kept` the lineage of both, and returns a condition that tells it from the other.
@@ -213,9 +214,9 @@ static term_t join_lineages(struct exec *exec, struct state *kept, const struct 
   term_t opposite = lineage_condition(exec, first_after(other->lineage, common));
   term_t own = lineage_since(exec, kept->lineage, common);
   term_t either = term_or(terms, own, lineage_since(exec, other->lineage, common));
-  join_lists(exec, &kept->reduced.debts, other->reduced.debts);
-  add_debt(exec, kept, kept, fork.discovery);
-  add_debt(exec, kept, other, fork.discovery);
+  join_lists(exec, &kept->reduced.untested, other->reduced.untested);
+  add_untested(exec, kept, kept, fork.discovery);
+  add_untested(exec, kept, other, fork.discovery);
   kept->discovery = fork.discovery;
   lineage_return(exec, kept, common);
   if (either != TERM_TRUE)

@@ -4,14 +4,14 @@
 
 #include <stdbool.h>
 
-enum zeal {
-  ZEAL_OFF,
-  ZEAL_IF_IT_PAYS,
-  ZEAL_INSISTED, // the user named it, so it gets larger budgets and does not watch its cost
+enum policy {
+  POLICY_OFF,
+  POLICY_IF_IT_PAYS,
+  POLICY_INSISTED, // the user named it, so it gets larger budgets and does not watch its cost
 };
 
 struct reduce_options {
-  enum zeal merge, prune, summaries;
+  enum policy merge, prune, summaries;
   bool obeys_merge_calls; // klee_open_merge and klee_close_merge
   uint64_t loop_bound;    // 0 for none
   u32_vector lazy_functions;
@@ -19,7 +19,7 @@ struct reduce_options {
 
 struct reduced {
   struct event *selectors; // the conditions by which merged values choose
-  struct event *debts;     // the discoveries of merged paths, each with the path's condition
+  struct event *untested;  // the discoveries of merged paths, each with the path's condition
   struct span *span;
   struct laps *laps;
   struct lazy *lazy;

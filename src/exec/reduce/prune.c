@@ -42,7 +42,7 @@ static uint64_t add_effort(uint64_t a, uint64_t b) { return min_u64(a + b, UINT6
 // It spends a small share of the effort, and what it has saved.
 static int64_t credit(const struct exec *exec) {
   const struct pruner *pruner = &exec->reducer.pruner;
-  uint64_t first = exec->options.reduce.prune == ZEAL_INSISTED ? INSISTED_CREDIT : FIRST_CREDIT;
+  uint64_t first = exec->options.reduce.prune == POLICY_INSISTED ? INSISTED_CREDIT : FIRST_CREDIT;
   return (int64_t)(first + counters_effort(exec->counters) / EFFORT_PER_COST + pruner->saved) -
          (int64_t)pruner->spent;
 }
@@ -308,11 +308,11 @@ bool prune_check(struct exec *exec, uint64_t *key) {
   *record = (struct record){0};
   *key = 0;
   // Only a path that gets to its end has a test, or reports a stray pointer.
-  if (state->has_strays || coverage_needs_test(exec, state) || coverage_has_debts(exec, state))
+  if (state->has_strays || coverage_needs_test(exec, state) || coverage_has_untested(exec, state))
     return true;
   hand_up(exec, cover, state->reduced.span);
   // The first savings are the smallest, since subtrees finish from the bottom up.
-  bool is_insisted = exec->options.reduce.prune == ZEAL_INSISTED;
+  bool is_insisted = exec->options.reduce.prune == POLICY_INSISTED;
   pruner->saved = add_effort(pruner->saved, is_insisted ? 4 * cover->effort + HOPE : cover->effort);
   exec->counters->pruned++;
   return exec_end(exec, ENDING_DROPPED);

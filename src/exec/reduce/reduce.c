@@ -66,7 +66,7 @@ void exec_shrink(struct exec *exec) {
 // Spans, laps and lazy records all start with a count of references.
 void reduced_share(struct reduced *copy) {
   event_share(copy->selectors);
-  event_share(copy->debts);
+  event_share(copy->untested);
   tree_retain(copy->span);
   tree_retain(copy->laps);
   tree_retain(copy->lazy);
@@ -76,7 +76,7 @@ void reduced_share(struct reduced *copy) {
 void reduced_release(struct exec *exec, struct state *state) {
   struct reduced *reduced = &state->reduced;
   events_release(exec->pool, reduced->selectors);
-  events_release(exec->pool, reduced->debts);
+  events_release(exec->pool, reduced->untested);
   if (reduced->span)
     prune_leave(exec, state);
   laps_release(exec, reduced->laps);
@@ -88,7 +88,7 @@ void exec_mark(struct exec *exec, struct map *seen, const struct state *state) {
   lineage_mark(exec, seen, state->lineage);
   lineage_mark(exec, seen, state->script);
   events_mark(exec->terms, seen, state->reduced.selectors);
-  events_mark(exec->terms, seen, state->reduced.debts);
+  events_mark(exec->terms, seen, state->reduced.untested);
   prune_mark(exec, seen, state->reduced.span);
   lazy_mark(exec, seen, state->reduced.lazy);
   if (state->threads)
@@ -111,8 +111,9 @@ void record_note(struct record *record, bool has_paid) {
   record->rest = (uint16_t)((1U << record->failures) / 4);
 }
 
-bool reduce_is_awake(const struct exec *exec, enum zeal zeal) {
-  return zeal == ZEAL_INSISTED || (zeal == ZEAL_IF_IT_PAYS && exec->counters->forks >= FEW_FORKS);
+bool reduce_is_awake(const struct exec *exec, enum policy policy) {
+  return policy == POLICY_INSISTED ||
+         (policy == POLICY_IF_IT_PAYS && exec->counters->forks >= FEW_FORKS);
 }
 
 // A region follows every path through itself, and a merged state has harder queries. That pays in a
@@ -249,7 +250,7 @@ bool reduce_arrival(struct exec *exec) {
     return false;
   if (watches & WATCH_JOIN && region_has_ended(exec))
     exec->request = REQUEST_ARRIVAL;
-  return !exec->request && (!(watches & WATCH_VIGIL) || hang_check(exec));
+  return !exec->request && (!(watches & WATCH_CYCLE_CHECK) || hang_check(exec));
 }
 
 void reduce_start_turn(struct exec *exec) {

@@ -32,7 +32,7 @@ struct pruner {
   uint64_t spent, saved, effort;
 };
 
-struct vigil {
+struct cycle_check {
   struct state *state, *earlier;
   bool has_moved;
 };
@@ -48,7 +48,7 @@ struct reducer {
   struct map summaries; // from a function, plus 1, to what summary.c keeps for it
   struct map realisations;
   struct pruner pruner;
-  struct vigil vigil;
+  struct cycle_check cycle_check;
   u32_vector terms; // working space
 };
 
@@ -64,7 +64,7 @@ void reduced_release(struct exec *exec, struct state *state);
 // Runs the branch or switch on a term, with whatever is switched on.
 bool reduce_choice(struct exec *exec, struct value subject);
 // A run of few paths is easier to read if it follows each one.
-bool reduce_is_awake(const struct exec *exec, enum zeal zeal);
+bool reduce_is_awake(const struct exec *exec, enum policy policy);
 bool reduce_is_converging(struct exec *exec);
 bool reduce_may_merge(const struct exec *exec);
 // Runs the region that the state has opened.
@@ -110,14 +110,14 @@ void merge_note(struct exec *exec, struct state *state, const struct instruction
                 term_t selector);
 // The solver has done this work for the running state.
 void merge_charge(struct exec *exec, uint64_t work);
-bool merge_is_due(struct exec *exec, struct record *record, enum zeal zeal);
+bool merge_is_due(struct exec *exec, struct record *record, enum policy policy);
 // Before the term is made concrete: forks so that no merged path is lost with its other values.
 // Returns what it then is, which is a constant if only merging had made it symbolic.
 term_t merge_undo(struct exec *exec, term_t term);
 
 // coverage.c
 
-// A debt may prove unpayable, so the next paths to run its code get debts too.
+// A merged path may never get a test, so the next paths to run its code are remembered too.
 void coverage_insure(struct exec *exec, uint32_t discovery, uint32_t end);
 
 // diamond.c

@@ -6,7 +6,7 @@
 #include "solver/two_paths.h"
 
 // In counted effort. A fork takes about 1,500.
-static const uint64_t allowances[] = {[ZEAL_IF_IT_PAYS] = 1 << 17, [ZEAL_INSISTED] = 1 << 23};
+static const uint64_t allowances[] = {[POLICY_IF_IT_PAYS] = 1 << 17, [POLICY_INSISTED] = 1 << 23};
 static const uint64_t asked_allowance = 1 << 28;
 
 enum { MOST_CANDIDATES = 16, SLICE_INSTRUCTIONS = 2000 };

@@ -284,7 +284,7 @@ static void stop_watching(struct exec *exec, struct instruction *call) {
 bool summary_call(struct exec *exec) {
   struct record *record = &exec->reducer.merge_records[exec_index(exec, exec->at)];
   if (!merge_is_due(exec, record, exec->options.reduce.summaries)) {
-    if (++record->misses == 0 && exec->options.reduce.summaries != ZEAL_INSISTED)
+    if (++record->misses == 0 && exec->options.reduce.summaries != POLICY_INSISTED)
       stop_watching(exec, exec->at);
     return call(exec);
   }

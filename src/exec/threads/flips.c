@@ -1,5 +1,5 @@
 // Records moves, and flips those that race: source-set DPOR, after Abdulla, Aronis, Jonsson and
-// Sagonas. A flip only adds to a crossing, so states can be searched in any order.
+// Sagonas. A flip only adds to a backtrack point, so states can be searched in any order.
 #include "exec/threads/insides.h"
 
 #include <string.h>
@@ -13,7 +13,7 @@ static size_t move_size(uint32_t width) {
 void moves_release(struct exec *exec, struct move *move) {
   for (struct move *earlier; move && !--move->references; move = earlier) {
     earlier = move->earlier;
-    crossing_release(exec, move->crossing);
+    backtrack_point_release(exec, move->backtrack_point);
     pool_give(exec->pool, move, move_size(move->width));
   }
 }
@@ -78,15 +78,15 @@ static thread_set initials(const struct threads *threads, const struct move *rac
   return is_alone ? thread_bit(thread) : set;
 }
 
-static void flip_at(struct exec *exec, struct crossing *crossing, thread_set wanted,
+static void flip_at(struct exec *exec, struct backtrack_point *backtrack_point, thread_set wanted,
                     uint32_t thread) {
-  if (!crossing || wanted & (crossing->taken | crossing->asleep))
+  if (!backtrack_point || wanted & (backtrack_point->taken | backtrack_point->asleep))
     return;
-  wanted &= crossing->enabled;
-  crossing_take(exec, crossing,
-                !wanted                       ? crossing->enabled
-                : wanted & thread_bit(thread) ? thread_bit(thread)
-                                              : wanted & -wanted);
+  wanted &= backtrack_point->enabled;
+  backtrack_point_take(exec, backtrack_point,
+                       !wanted                       ? backtrack_point->enabled
+                       : wanted & thread_bit(thread) ? thread_bit(thread)
+                                                     : wanted & -wanted);
 }
 
 // The move at whose start another thread could last have gone.
@@ -96,9 +96,9 @@ static const struct move *leading_move(const struct move *move) {
   return move;
 }
 
-static void take_all(struct exec *exec, struct crossing *crossing) {
-  if (crossing)
-    crossing_take(exec, crossing, crossing->enabled);
+static void take_all(struct exec *exec, struct backtrack_point *backtrack_point) {
+  if (backtrack_point)
+    backtrack_point_take(exec, backtrack_point, backtrack_point->enabled);
 }
 
 // Under a bound the flip may be cheaper where the raced thread took over, as Coons, Musuvathi and
@@ -107,16 +107,16 @@ static void flip(struct exec *exec, const struct move *raced, uint32_t thread,
                  const uint32_t *order) {
   const struct threads *threads = exec->state->threads;
   if (raced->continues)
-    take_all(exec, leading_move(raced)->crossing);
-  if (raced->crossing &&
-      raced->crossing->enabled & ~(raced->crossing->taken | raced->crossing->asleep))
-    flip_at(exec, raced->crossing, initials(threads, raced, thread, order), thread);
+    take_all(exec, leading_move(raced)->backtrack_point);
+  if (raced->backtrack_point && raced->backtrack_point->enabled & ~(raced->backtrack_point->taken |
+                                                                    raced->backtrack_point->asleep))
+    flip_at(exec, raced->backtrack_point, initials(threads, raced, thread, order), thread);
   if (!exec->options.bounds_preemptions)
     return;
   const struct move *first = raced;
   while (first->earlier && first->earlier->thread == raced->thread)
     first = first->earlier;
-  flip_at(exec, first->crossing, thread_bit(thread), thread);
+  flip_at(exec, first->backtrack_point, thread_bit(thread), thread);
 }
 
 static bool flips_are_wanted(const struct state *state) {
@@ -146,14 +146,15 @@ void flip_waiting(struct exec *exec) {
 void threads_note_cut(struct exec *exec) {
   if (!flips_are_wanted(exec->state))
     return;
-  take_all(exec, leading_move(running_member(exec)->move)->crossing);
+  take_all(exec, leading_move(running_member(exec)->move)->backtrack_point);
   flip_waiting(exec);
 }
 
 void note_abandoned(struct exec *exec) {
-  struct crossing *crossing = leading_move(running_member(exec)->move)->crossing;
-  if (crossing)
-    crossing->ending |= thread_bit(exec->state->threads->current);
+  struct backtrack_point *backtrack_point =
+      leading_move(running_member(exec)->move)->backtrack_point;
+  if (backtrack_point)
+    backtrack_point->ending |= thread_bit(exec->state->threads->current);
   threads_note_cut(exec);
 }
 
@@ -211,13 +212,13 @@ static struct move *next_move(struct exec *exec, uint32_t thread) {
   return move;
 }
 
-void move_make(struct exec *exec, uint32_t thread, struct crossing *crossing) {
+void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backtrack_point) {
   struct threads *threads = exec->state->threads;
   struct member *member = &threads->members[thread];
   const struct operation *operation = &member->operation;
   struct move *move = next_move(exec, thread);
   move->length++;
-  move->crossing = crossing;
+  move->backtrack_point = backtrack_point;
   move->continues = member->is_isolated && thread == threads->current;
   move->location = operation->location;
   move->gate = gate_of(exec, operation);

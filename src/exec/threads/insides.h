@@ -44,7 +44,7 @@ struct move {
   struct move *earlier;
   const struct move *own_earlier;           // of the same thread
   const struct move *previous[TOUCH_COUNT]; // that touched the same key
-  struct crossing *crossing;                // where another thread could have gone instead, or NULL
+  struct backtrack_point *backtrack_point;  // where another thread could have gone instead, or NULL
   uint32_t ordinal;                         // among its thread's, from 1
   uint32_t location;
   uint32_t picked; // 0, or else it is no move but the way that __tine_pick took, plus 1
@@ -91,10 +91,10 @@ struct stored_members {
 };
 
 // A point at which several threads could go on. Races that are met later add to those that do.
-struct crossing {
+struct backtrack_point {
   uint32_t references, preemptions;
-  struct crossing *before, *after; // among all that there are
-  struct state *state;             // as it was there, but for its threads' members
+  struct backtrack_point *before, *after; // among all that there are
+  struct state *state;                    // as it was there, but for its threads' members
   struct stored_members members;
   struct epoch *epoch; // NULL if this is an epoch's root
   thread_set enabled, asleep, taken;
@@ -110,7 +110,7 @@ struct epoch {
   uint32_t references;
   struct map racy;
   u32_vector keys;              // the same, in order
-  struct crossing *root;        // NULL if the state is only a trial or a replay
+  struct backtrack_point *root; // NULL if the state is only a trial or a replay
   const struct state *survivor; // once a wider epoch has started, the one state that still goes on
 };
 
@@ -171,11 +171,11 @@ struct threads {
   thread_set passed;   // those that could have gone when another slept, and are not yet put off
   struct move *moves;
   struct epoch *epoch;
-  struct crossing *resumed; // that this state was forked from, until it has moved
-  struct tree latest;       // by key: the last move that touched it, as an odd word
-  struct tree written;      // by key: the news of the last atomic write, likewise
-  struct tree lines;        // see races.c
-  struct tree locals;       // by thread and variable: the slot of its copy, as an odd word
+  struct backtrack_point *resumed; // that this state was forked from, until it has moved
+  struct tree latest;              // by key: the last move that touched it, as an odd word
+  struct tree written;             // by key: the news of the last atomic write, likewise
+  struct tree lines;               // see races.c
+  struct tree locals;              // by thread and variable: the slot of its copy, as an odd word
   struct given_schedule {
     const char *at, *end; // the lines that are left; NULL if none was given
     uint32_t thread, moves;
@@ -301,8 +301,8 @@ bool script_choice(const struct state *state, uint32_t *value);
 
 bool operations_commute(const struct operation *a, const struct operation *b);
 // Adds the move that the thread now makes, and forks for the races that it is in. It takes the
-// reference to `crossing` over.
-void move_make(struct exec *exec, uint32_t thread, struct crossing *crossing);
+// reference to `backtrack_point` over.
+void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backtrack_point);
 struct move *move_note_pick(struct exec *exec, uint32_t way);
 // Starts a new time for the running thread, with no point. The move releases what came before.
 struct move *move_make_fence(struct exec *exec);
@@ -317,13 +317,14 @@ void note_abandoned(struct exec *exec);
 // The forks of move_make, for the threads that never get to move.
 void flip_waiting(struct exec *exec);
 
-// crossings.c
+// backtrack_points.c
 
 // For the running state as it is.
-struct crossing *crossing_new(struct exec *exec, struct epoch *epoch);
-void crossing_release(struct exec *exec, struct crossing *crossing);
+struct backtrack_point *backtrack_point_new(struct exec *exec, struct epoch *epoch);
+void backtrack_point_release(struct exec *exec, struct backtrack_point *backtrack_point);
 // Forks a state in which each of those threads goes first, unless that has been done.
-void crossing_take(struct exec *exec, struct crossing *crossing, thread_set threads);
+void backtrack_point_take(struct exec *exec, struct backtrack_point *backtrack_point,
+                          thread_set threads);
 struct epoch *epoch_new(struct exec *exec);
 void epoch_release(struct exec *exec, struct epoch *epoch);
 // The two places have raced.

@@ -22,7 +22,7 @@ struct threads *threads_copy(struct pool *pool, const struct threads *threads) {
 void threads_release(struct exec *exec, struct threads *threads) {
   for (uint32_t i = 0; i < threads->count; i++)
     frames_release(exec->pool, threads->members[i].parked.frame);
-  crossing_release(exec, threads->resumed);
+  backtrack_point_release(exec, threads->resumed);
   moves_release(exec, threads->moves);
   epoch_release(exec, threads->epoch);
   tree_release(exec->pool, threads->latest, NULL);
@@ -38,7 +38,7 @@ void threads_mark(struct exec *exec, struct map *seen, const struct threads *thr
 }
 
 void thread_search_mark(struct exec *exec, struct map *seen) {
-  for (struct crossing *at = exec->thread_search.crossings; at; at = at->after) {
+  for (struct backtrack_point *at = exec->thread_search.backtrack_points; at; at = at->after) {
     exec_mark(exec, seen, at->state);
     members_mark(exec->terms, seen, &at->members);
   }

@@ -155,7 +155,7 @@ static bool is_unfair(const struct threads *threads) {
 }
 
 static void go_on(struct exec *exec, uint32_t number, thread_set enabled, thread_set asleep,
-                  struct crossing *crossing) {
+                  struct backtrack_point *backtrack_point) {
   struct state *state = exec->state;
   struct threads *threads = state->threads;
   const struct operation *operation = &threads->members[number].operation;
@@ -169,7 +169,7 @@ static void go_on(struct exec *exec, uint32_t number, thread_set enabled, thread
   state->route = hash_u64(state->route + number);
   if (operation->flags & STEP_EXITS && is_out_of_patience(threads))
     note_loss(exec, LOSS_UNSUPPORTED, "threads that keep running while the process exits");
-  move_make(exec, number, crossing);
+  move_make(exec, number, backtrack_point);
   switch_to(exec, number);
   note_if_done(threads);
   if (state->script)
@@ -188,9 +188,9 @@ static bool go_as_told(struct exec *exec, uint32_t number, thread_set enabled, t
   if (number >= threads->count || !(able & thread_bit(number)))
     return lose(exec, LOSS_UNSUPPORTED, "a schedule that does not fit the program");
   lineage_take(exec, STEP_CHOICE, number);
-  struct crossing *crossing = threads->resumed;
+  struct backtrack_point *backtrack_point = threads->resumed;
   threads->resumed = NULL;
-  go_on(exec, number, enabled, threads->asleep | told, crossing);
+  go_on(exec, number, enabled, threads->asleep | told, backtrack_point);
   return true;
 }
 
@@ -203,20 +203,20 @@ static bool go_freely(struct exec *exec, thread_set enabled, thread_set told, bo
     return drop(exec);
   }
   uint32_t number = usual_choice(threads, awake), usual = undisturbed(threads, enabled);
-  struct crossing *crossing = NULL;
+  struct backtrack_point *backtrack_point = NULL;
   if (awake & (awake - 1) && !follows_one_schedule(state) && !threads->retried &&
       !threads->epoch->survivor) {
-    crossing = crossing_new(exec, threads->epoch);
-    crossing->enabled = enabled;
-    crossing->asleep = threads->asleep | told;
-    crossing->taken = thread_bit(number);
-    crossing->preemptions = threads->preemptions;
-    crossing->undisturbed = usual;
+    backtrack_point = backtrack_point_new(exec, threads->epoch);
+    backtrack_point->enabled = enabled;
+    backtrack_point->asleep = threads->asleep | told;
+    backtrack_point->taken = thread_bit(number);
+    backtrack_point->preemptions = threads->preemptions;
+    backtrack_point->undisturbed = usual;
     if (takes_all)
-      crossing_take(exec, crossing, enabled);
+      backtrack_point_take(exec, backtrack_point, enabled);
   }
   lineage_take(exec, STEP_CHOICE, number);
-  go_on(exec, number, enabled, threads->asleep | told, crossing);
+  go_on(exec, number, enabled, threads->asleep | told, backtrack_point);
   return true;
 }
 

@@ -18,8 +18,8 @@ struct thread_search {
   struct map keys;       // from what an operation touches, to a small number
   struct map lines;      // from an address, to a small number
   struct map blamed;     // from two places that have raced, to the one that has the finding
-  struct crossing *crossings;
-  VECTOR(uint64_t) closed; // the journal's entries for crossings that have changed or gone
+  struct backtrack_point *backtrack_points;
+  VECTOR(uint64_t) closed; // the journal's entries for backtrack points that have changed or gone
   uint64_t streams[2];     // the origins of stdout and stderr
   bool is_untracked;       // the engine is looking at memory for itself
 };

@@ -79,7 +79,7 @@ void checkpoint_schedule(struct run *run, double begun);
 void checkpoint_write(struct run *run, bool is_last);
 void keeping_free(struct keeping *keeping);
 
-// sequel.c
+// resume.c
 
 struct stored_run;
 // Whether the run, as it was when it was opened, has all the results of its latest checkpoint.

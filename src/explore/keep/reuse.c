@@ -72,7 +72,7 @@ static void mark_function(const struct program *program, const char *name, bool 
 
 // False if no instruction is on such a line, or if the finding may be met long after its line.
 static bool mark_line(const struct program *program, const struct stored_finding *finding,
-                      bool *doubted) {
+                      bool *suspect) {
   enum finding_kind kind = finding->record.kind;
   if (!*finding->source || finding_kind_goes_on(kind) || kind == FINDING_HANG)
     return false;
@@ -87,7 +87,7 @@ static bool mark_line(const struct program *program, const struct stored_finding
   for (uint32_t i = 1; i < program->code.count; i++)
     for (uint32_t at = program->code_locations.at[i]; at; at = program->locations.at[at].inlined_at)
       if (is_on_line[at])
-        any = doubted[i] = true;
+        any = suspect[i] = true;
   free(is_on_line);
   return any;
 }
@@ -99,7 +99,7 @@ static void count_found(struct map *found, const struct listed_finding *finding)
 }
 
 static void mark_if_missing(const struct program *program, struct map *found,
-                            const struct stored_finding *finding, bool *changed, bool *doubted) {
+                            const struct stored_finding *finding, bool *changed, bool *suspect) {
   const struct finding_record *record = &finding->record;
   uint64_t *count =
       map_slot(found, likeness(record->kind, &record->place, finding->source, &record->cause));
@@ -107,7 +107,7 @@ static void mark_if_missing(const struct program *program, struct map *found,
     --*count;
     return;
   }
-  if (mark_line(program, finding, doubted))
+  if (mark_line(program, finding, suspect))
     return;
   if (!*record->place.function)
     changed[program->start] = true;
@@ -115,16 +115,16 @@ static void mark_if_missing(const struct program *program, struct map *found,
 }
 
 static void mark_missing_findings(const struct run *run, const struct stored_run *stored,
-                                  bool *changed, bool *doubted) {
+                                  bool *changed, bool *suspect) {
   struct map found = {0};
   VECTOR_EACH (finding, run->ledger.findings)
     count_found(&found, finding);
   VECTOR_EACH (folded, run->ledger.folded)
     count_found(&found, folded);
   VECTOR_EACH (finding, stored->findings)
-    mark_if_missing(run->program, &found, finding, changed, doubted);
+    mark_if_missing(run->program, &found, finding, changed, suspect);
   VECTOR_EACH (folded, stored->folded)
-    mark_if_missing(run->program, &found, &folded->finding, changed, doubted);
+    mark_if_missing(run->program, &found, &folded->finding, changed, suspect);
   map_free(&found);
 }
 
@@ -154,9 +154,9 @@ static bool compare_programs(struct run *run, const struct stored_run *stored, s
   skips = skips && is_read && checkpoint_is_listed(stored);
   is_read = is_read && (!skips || rerun_tests(run, stored, error));
   if (skips && is_read && exec_learn_finished(run->exec, wire_of(&finished))) {
-    bool *doubted = xcalloc(run->program->code.count, sizeof *doubted);
-    mark_missing_findings(run, stored, changed, doubted);
-    exec_skip_finished(run->exec, changed, doubted, run->options->digests->is_address_taken);
+    bool *suspect = xcalloc(run->program->code.count, sizeof *suspect);
+    mark_missing_findings(run, stored, changed, suspect);
+    exec_skip_finished(run->exec, changed, suspect, run->options->digests->is_address_taken);
     // What is skipped rests on the same fixed values as it did then.
 #define X(group, name, meaning) \
   run->recorder.totals.counters.name += stored->result.totals.counters.name > 0;

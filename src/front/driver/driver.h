@@ -8,7 +8,7 @@
 enum driver_nulls { NULLS_LIKELY, NULLS_ALL, NULLS_TESTED };
 enum driver_floats { FLOATS_BITS, FLOATS_REAL };
 
-// cli/option_table.c says what each field means.
+// command/option_table.c says what each field means.
 struct driver_options {
   const char *function; // NULL if there are only stubs, and the program starts at main
   string_vector stubs, pointers;

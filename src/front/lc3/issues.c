@@ -8,7 +8,7 @@
 
 struct reading {
   const struct lc3_task *task;
-  const struct sighting *sighting;
+  const struct occurrence *occurrence;
   const struct lc3_check *check; // NULL for an issue of execution
   struct lc3_record record, gold;
   uint16_t pc; // to blame
@@ -18,7 +18,7 @@ struct reading {
 #define SAY(reading, ...) text_append_format(&(reading)->text, __VA_ARGS__)
 
 static const byte_vector *range(const struct reading *reading, enum lc3_range which) {
-  return &reading->sighting->ranges.at[which];
+  return &reading->occurrence->ranges.at[which];
 }
 
 static uint16_t word_in(const struct reading *reading, enum lc3_range which, size_t index) {
@@ -60,9 +60,9 @@ static void say_output(struct reading *reading) {
   }
 }
 
-static void say_value(struct reading *reading, uint16_t value, unsigned doubt) {
-  if (doubt)
-    SAY(reading, "the starting value of R%u", doubt - 1);
+static void say_value(struct reading *reading, uint16_t value, unsigned taint) {
+  if (taint)
+    SAY(reading, "the starting value of R%u", taint - 1);
   else
     SAY(reading, "x%04X", value);
 }
@@ -70,15 +70,15 @@ static void say_value(struct reading *reading, uint16_t value, unsigned doubt) {
 static void say_registers(struct reading *reading) {
   const struct lc3_record *own = &reading->record, *right = &reading->gold;
   for (unsigned i = reading->check->first; i <= reading->check->last; i++) {
-    if (own->values[i] == right->values[i] && own->doubts[i] == right->doubts[i])
+    if (own->values[i] == right->values[i] && own->taints[i] == right->taints[i])
       continue;
     if (!reading->text.count && own->writers[i])
       reading->pc = own->writers[i];
     SAY(reading, "%sR%u ends with ", reading->text.count ? "; " : "", i);
-    say_value(reading, own->values[i], own->doubts[i]);
+    say_value(reading, own->values[i], own->taints[i]);
     if (reading->check->shows_expected) {
       SAY(reading, " instead of ");
-      say_value(reading, right->values[i], right->doubts[i]);
+      say_value(reading, right->values[i], right->taints[i]);
     }
   }
 }
@@ -105,7 +105,7 @@ static void say_memory(struct reading *reading) {
     SAY(reading, ", and %zu more %s wrong", count - 1, count == 2 ? "is" : "are");
 }
 
-static void say_doubt(struct reading *reading) {
+static void say_taint(struct reading *reading) {
   unsigned which = reading->record.subject, origin = reading->record.detail - 1U;
   if (which == origin)
     SAY(reading, "R%u is used before it has been given a value", which);
@@ -116,14 +116,14 @@ static void say_doubt(struct reading *reading) {
 }
 
 static void say_codes(struct reading *reading) {
-  unsigned doubt = reading->record.detail;
-  if (doubt == DOUBT_START)
+  unsigned taint = reading->record.detail;
+  if (taint == TAINT_START)
     SAY(reading, "no instruction has set the condition codes yet");
-  else if (doubt == DOUBT_TRAP)
+  else if (taint == TAINT_TRAP)
     SAY(reading, "the condition codes are whatever the last trap left in them");
   else
     SAY(reading, "the condition codes come from R%u, before that had been given a value",
-        doubt - 1);
+        taint - 1);
 }
 
 static void say_routine(struct reading *reading, uint16_t first) {
@@ -165,7 +165,7 @@ static void say(struct reading *reading, enum lc3_kind kind) {
     if (reading->check->shows_expected)
       SAY(reading, ", instead of at x%04X", reading->gold.pc);
     break;
-  case LC3_UNINITIALISED_REGISTER: say_doubt(reading); break;
+  case LC3_UNINITIALISED_REGISTER: say_taint(reading); break;
   case LC3_UNINITIALISED_CC: say_codes(reading); break;
   case LC3_INVALID_INSTRUCTION: SAY(reading, "x%04X cannot be run", record->subject); break;
   case LC3_IMPROPER_RETURN:
@@ -219,10 +219,10 @@ enum lc3_level lc3_event_level(const struct lc3_task *task, uint64_t event) {
 static uint16_t reach_of(uint64_t event) { return (uint16_t)(event - lc3_event_variant(event)); }
 
 // Code that several subroutines ran is one issue, shown by the one that came from furthest away.
-// Returns the nearest, or NULL if this sighting is not the one to show.
-static const struct sighting *find_sharer(const struct sightings *sightings, uint64_t event) {
-  const struct sighting *nearest = NULL;
-  VECTOR_EACH (other, sightings->all) {
+// Returns the nearest, or NULL if this occurrence is not the one to show.
+static const struct occurrence *find_sharer(const struct occurrences *occurrences, uint64_t event) {
+  const struct occurrence *nearest = NULL;
+  VECTOR_EACH (other, occurrences->all) {
     if ((uint32_t)other->event != (uint32_t)event || other->event == event)
       continue;
     if (reach_of(other->event) > reach_of(event))
@@ -235,8 +235,8 @@ static const struct sighting *find_sharer(const struct sightings *sightings, uin
 
 static struct lc3_issue describe(struct reading *reading, const struct lc3_routines *routines) {
   const struct lc3_task *task = reading->task;
-  enum lc3_kind kind = lc3_event_kind(reading->sighting->event);
-  const struct lc3_rule *rule = rule_of(task, reading->sighting->event);
+  enum lc3_kind kind = lc3_event_kind(reading->occurrence->event);
+  const struct lc3_rule *rule = rule_of(task, reading->occurrence->event);
   reading->pc = reading->record.pc;
   if (reading->check)
     memcpy(&reading->gold, range(reading, RANGE_GOLD_RECORD)->at, sizeof reading->gold);
@@ -253,7 +253,7 @@ static struct lc3_issue describe(struct reading *reading, const struct lc3_routi
       .steps = reading->record.steps,
       .keys_read =
           (uint32_t)max_u64(reading->record.keys_read, task->gold ? reading->record.key_limit : 0),
-      .input = reading->sighting->input.at,
+      .input = reading->occurrence->input.at,
       .output = range(reading, RANGE_OUTPUT),
       .expected_output = shows_output ? range(reading, RANGE_GOLD_OUTPUT) : NULL};
 }
@@ -266,16 +266,17 @@ static int compare_issues(const void *left, const void *right) {
                                           : strcmp(a->message, b->message);
 }
 
-lc3_issue_vector lc3_list_issues(const struct lc3_task *task, const struct sightings *sightings) {
+lc3_issue_vector lc3_list_issues(const struct lc3_task *task,
+                                 const struct occurrences *occurrences) {
   lc3_issue_vector issues = {0};
   struct lc3_routines *routines = lc3_find_routines(task->student_image);
-  VECTOR_EACH (sighting, sightings->all) {
-    unsigned kind = lc3_event_kind(sighting->event);
-    const struct sighting *sharer =
-        kind == LC3_SHARED_CODE ? find_sharer(sightings, sighting->event) : NULL;
+  VECTOR_EACH (occurrence, occurrences->all) {
+    unsigned kind = lc3_event_kind(occurrence->event);
+    const struct occurrence *sharer =
+        kind == LC3_SHARED_CODE ? find_sharer(occurrences, occurrence->event) : NULL;
     if (kind >= EVENT_GOLD_FAILS || (kind == LC3_SHARED_CODE && !sharer))
       continue;
-    struct reading reading = {task, sighting, .check = check_of(task, sighting->event)};
+    struct reading reading = {task, occurrence, .check = check_of(task, occurrence->event)};
     memcpy(&reading.record, range(&reading, RANGE_RECORD)->at, sizeof reading.record);
     if (sharer)
       reading.record.detail = lc3_event_variant(sharer->event);
@@ -293,16 +294,17 @@ void lc3_issues_free(lc3_issue_vector *issues) {
   VECTOR_FREE(*issues);
 }
 
-bool lc3_compared_nothing(const struct sightings *sightings) {
-  return sightings_find(sightings, lc3_event(EVENT_BOTH_HALT, 0, 0)) &&
-         !sightings_find(sightings, lc3_event(EVENT_GOLD_HAS_RESULT, 0, 0));
+bool lc3_compared_nothing(const struct occurrences *occurrences) {
+  return occurrences_find(occurrences, lc3_event(EVENT_BOTH_HALT, 0, 0)) &&
+         !occurrences_find(occurrences, lc3_event(EVENT_GOLD_HAS_RESULT, 0, 0));
 }
 
-const struct sighting *lc3_gold_failure(const struct sightings *sightings, enum lc3_kind *kind) {
-  VECTOR_EACH (sighting, sightings->all)
-    if (lc3_event_kind(sighting->event) == EVENT_GOLD_FAILS) {
-      *kind = lc3_event_variant(sighting->event);
-      return sighting;
+const struct occurrence *lc3_gold_failure(const struct occurrences *occurrences,
+                                          enum lc3_kind *kind) {
+  VECTOR_EACH (occurrence, occurrences->all)
+    if (lc3_event_kind(occurrence->event) == EVENT_GOLD_FAILS) {
+      *kind = lc3_event_variant(occurrence->event);
+      return occurrence;
     }
   return NULL;
 }

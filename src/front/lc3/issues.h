@@ -1,9 +1,9 @@
 // What a run saw, as issues to tell a student of.
 #pragma once
 #include "front/lc3/machine.h"
-#include "ir/sightings.h"
+#include "ir/occurrences.h"
 
-// It borrows from the task and from the sightings.
+// It borrows from the task and from the occurrences.
 struct lc3_issue {
   enum lc3_kind kind;
   enum lc3_level level;
@@ -20,14 +20,16 @@ struct lc3_issue {
 typedef VECTOR(struct lc3_issue) lc3_issue_vector;
 
 // Errors come first, and then the order is that of the lines.
-lc3_issue_vector lc3_list_issues(const struct lc3_task *task, const struct sightings *sightings);
+lc3_issue_vector lc3_list_issues(const struct lc3_task *task,
+                                 const struct occurrences *occurrences);
 void lc3_issues_free(lc3_issue_vector *issues);
 // The level of an event as soon as it is seen.
 enum lc3_level lc3_event_level(const struct lc3_task *task, uint64_t event);
 // Whether both programs halted, but the gold one never left anything that a check looks at.
-bool lc3_compared_nothing(const struct sightings *sightings);
+bool lc3_compared_nothing(const struct occurrences *occurrences);
 // NULL unless the gold program failed on some input.
-const struct sighting *lc3_gold_failure(const struct sightings *sightings, enum lc3_kind *kind);
+const struct occurrence *lc3_gold_failure(const struct occurrences *occurrences,
+                                          enum lc3_kind *kind);
 
 // Where a variable starts among the bytes of an input.
 size_t lc3_input_offset(const struct lc3_task *task, const struct lc3_variable *variable);

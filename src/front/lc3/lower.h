@@ -1,5 +1,5 @@
 // Lowers an assignment to one program of bytecode. It makes the inputs, runs the gold program and
-// then the student's, and compares them. Each issue is an event of ir/sightings.h.
+// then the student's, and compares them. Each issue is an event of ir/occurrences.h.
 #pragma once
 #include "front/lc3/task.h"
 #include "ir/program.h"

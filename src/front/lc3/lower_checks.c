@@ -58,7 +58,7 @@ static operand registers_differ(const struct machine *student, const struct mach
     emit_into(emitter, OP_OR, 1, differs, differs,
               fields_differ(student, gold, 16, RECORD(values) + 2 * i));
     emit_into(emitter, OP_OR, 1, differs, differs,
-              fields_differ(student, gold, 8, RECORD(doubts) + i));
+              fields_differ(student, gold, 8, RECORD(taints) + i));
   }
   return differs;
 }
@@ -112,8 +112,8 @@ static void add_memory(argument_vector *arguments, struct emitter *emitter, oper
 }
 
 // The ranges are in the order of enum lc3_range.
-static void sight(const struct machine *student, const struct machine *gold,
-                  const struct lc3_check *check, operand differs) {
+static void record_event(const struct machine *student, const struct machine *gold,
+                         const struct lc3_check *check, operand differs) {
   struct emitter *emitter = student->emitter;
   uint64_t event = lc3_event(check->kind, 0, (uint16_t)(check - student->task->checks.at));
   argument_vector arguments = {0};
@@ -130,7 +130,7 @@ static void sight(const struct machine *student, const struct machine *gold,
     add_memory(&arguments, emitter, gold->words, 2, check);
     add_memory(&arguments, emitter, gold->tags, 1, check);
   }
-  emit_builtin(emitter, BUILTIN_SIGHT, arguments.at, arguments.count);
+  emit_builtin(emitter, BUILTIN_OCCURRENCE, arguments.at, arguments.count);
   VECTOR_FREE(arguments);
 }
 
@@ -151,13 +151,13 @@ static void note_result(const struct machine *gold, const struct lc3_check *chec
 }
 
 // Any input will do, so there are no keys to order them by.
-static void sight_once(const struct machine *student, unsigned kind, operand condition) {
+static void record_event_once(const struct machine *student, unsigned kind, operand condition) {
   struct emitter *emitter = student->emitter;
   struct argument arguments[] = {{emit_number(emitter, lc3_event(kind, 0, 0)), 64},
                                  {condition, 1},
                                  {student->order, 64},
                                  {emit_number(emitter, 0), 64}};
-  emit_builtin(emitter, BUILTIN_SIGHT, arguments, COUNT_OF(arguments));
+  emit_builtin(emitter, BUILTIN_OCCURRENCE, arguments, COUNT_OF(arguments));
 }
 
 void lower_checks(struct machine *student, struct machine *gold) {
@@ -167,14 +167,14 @@ void lower_checks(struct machine *student, struct machine *gold) {
   VECTOR_EACH (check, student->task->checks) {
     if (student->task->rules.at[check->rule].level == LC3_NONE)
       continue;
-    sight(student, gold, check,
-          check->kind == LC3_WRONG_OUTPUT      ? outputs_differ(student, gold)
-          : check->kind == LC3_WRONG_REGISTERS ? registers_differ(student, gold, check)
-          : check->kind == LC3_WRONG_MEMORY    ? memories_differ(student, gold, check)
-                                               : fields_differ(student, gold, 16, RECORD(pc)));
+    record_event(student, gold, check,
+                 check->kind == LC3_WRONG_OUTPUT      ? outputs_differ(student, gold)
+                 : check->kind == LC3_WRONG_REGISTERS ? registers_differ(student, gold, check)
+                 : check->kind == LC3_WRONG_MEMORY    ? memories_differ(student, gold, check)
+                                                   : fields_differ(student, gold, 16, RECORD(pc)));
     note_result(gold, check, has_result);
     student->emitter->next_register = temporaries;
   }
-  sight_once(student, EVENT_BOTH_HALT, emit_number(student->emitter, 1));
-  sight_once(student, EVENT_GOLD_HAS_RESULT, has_result);
+  record_event_once(student, EVENT_BOTH_HALT, emit_number(student->emitter, 1));
+  record_event_once(student, EVENT_GOLD_HAS_RESULT, has_result);
 }

@@ -1,7 +1,7 @@
 // Each LC-3 instruction as a few of bytecode, on its line.
 //
-// R0 to R7 are registers, each with its doubt beside it, and the condition codes are the value that
-// set them. A copy keeps a doubt, so saving and restoring a register is no use of it. A jump
+// R0 to R7 are registers, each with its taint beside it, and the condition codes are the value that
+// set them. A copy keeps a taint, so saving and restoring a register is no use of it. A jump
 // through a register goes to one switch over the addresses of all the instructions.
 #include "front/lc3/lowering.h"
 
@@ -11,8 +11,8 @@ struct lowering {
   struct machine *machine;
   struct emitter *emitter;
   const struct lc3_routines *routines;
-  operand values[LC3_REGISTERS], doubts[LC3_REGISTERS], writers[LC3_REGISTERS];
-  operand codes, codes_doubt;
+  operand values[LC3_REGISTERS], taints[LC3_REGISTERS], writers[LC3_REGISTERS];
+  operand codes, codes_taint;
   operand depth;        // of calls
   operand is_lost;      // a return went astray, so the calls are no longer known
   operand target, from; // of a jump through a register
@@ -30,16 +30,16 @@ static operand number(const struct lowering *lowering, uint16_t value) {
   return emit_number(lowering->emitter, value);
 }
 
-// The gold program's issues are not reported, but it treats doubts alike, for the checks' sake.
+// The gold program's issues are not reported, but it treats taints alike, for the checks' sake.
 static operand use(struct lowering *lowering, unsigned which) {
   struct emitter *emitter = lowering->emitter;
   uint32_t location = emitter->location;
-  label is_set = emit_unless(emitter, OP_BRANCH_EQ, 8, lowering->doubts[which], 0);
+  label is_set = emit_unless(emitter, OP_BRANCH_EQ, 8, lowering->taints[which], 0);
   emitter->location = 0;
   if (!lowering->machine->is_gold)
     lower_issue(lowering->machine, LC3_UNINITIALISED_REGISTER, number(lowering, which),
-                emit_resize(emitter, 8, 16, lowering->doubts[which]));
-  emit_move(emitter, 8, lowering->doubts[which], lowering->zero);
+                emit_resize(emitter, 8, 16, lowering->taints[which]));
+  emit_move(emitter, 8, lowering->taints[which], lowering->zero);
   emitter->location = location;
   emit_place(emitter, is_set);
   return lowering->values[which];
@@ -73,30 +73,30 @@ static bool are_codes_dead(const struct lowering *lowering) {
   return false;
 }
 
-static void set_codes(struct lowering *lowering, operand value, operand doubt) {
+static void set_codes(struct lowering *lowering, operand value, operand taint) {
   if (are_codes_dead(lowering))
     return;
   emit_move(lowering->emitter, 16, lowering->codes, value);
   if (!lowering->machine->is_gold)
-    emit_move(lowering->emitter, 8, lowering->codes_doubt, doubt);
+    emit_move(lowering->emitter, 8, lowering->codes_taint, taint);
 }
 
-// The register has its new value and doubt.
+// The register has its new value and taint.
 static void finish(struct lowering *lowering, unsigned which) {
   note_writer(lowering, which);
-  set_codes(lowering, lowering->values[which], lowering->doubts[which]);
+  set_codes(lowering, lowering->values[which], lowering->taints[which]);
 }
 
-static void set(struct lowering *lowering, unsigned which, operand value, operand doubt) {
+static void set(struct lowering *lowering, unsigned which, operand value, operand taint) {
   emit_move(lowering->emitter, 16, lowering->values[which], value);
-  emit_move(lowering->emitter, 8, lowering->doubts[which], doubt);
+  emit_move(lowering->emitter, 8, lowering->taints[which], taint);
 }
 
 static void compute(struct lowering *lowering, enum opcode op, operand a, operand b) {
   unsigned which = field(lowering, 9);
   emit_into(lowering->emitter, op, 16, lowering->values[which], a, b);
   if (which != field(lowering, 6)) // else it has just been used
-    emit_move(lowering->emitter, 8, lowering->doubts[which], lowering->zero);
+    emit_move(lowering->emitter, 8, lowering->taints[which], lowering->zero);
   finish(lowering, which);
 }
 
@@ -106,7 +106,7 @@ static void lower_arithmetic(struct lowering *lowering, enum opcode op) {
   uint16_t immediate = lc3_offset(lowering->word, 5);
   if (is_immediate && !immediate && (op == OP_AND || result != source)) { // it clears, or copies
     set(lowering, result, op == OP_AND ? lowering->zero : lowering->values[source],
-        op == OP_AND ? lowering->zero : lowering->doubts[source]);
+        op == OP_AND ? lowering->zero : lowering->taints[source]);
     finish(lowering, result);
     return;
   }
@@ -140,11 +140,11 @@ static void go_to(struct lowering *lowering, uint16_t address) {
 static void check_codes(struct lowering *lowering) {
   struct emitter *emitter = lowering->emitter;
   uint32_t location = emitter->location;
-  label is_set = emit_unless(emitter, OP_BRANCH_EQ, 8, lowering->codes_doubt, 0);
+  label is_set = emit_unless(emitter, OP_BRANCH_EQ, 8, lowering->codes_taint, 0);
   emitter->location = 0;
   lower_issue(lowering->machine, LC3_UNINITIALISED_CC, lowering->zero,
-              emit_resize(emitter, 8, 16, lowering->codes_doubt));
-  emit_move(emitter, 8, lowering->codes_doubt, lowering->zero);
+              emit_resize(emitter, 8, 16, lowering->codes_taint));
+  emit_move(emitter, 8, lowering->codes_taint, lowering->zero);
   emitter->location = location;
   emit_place(emitter, is_set);
 }
@@ -299,7 +299,7 @@ static void lower_trap(struct lowering *lowering) {
   }
   set_return_address(lowering);
   if (vector != LC3_GETC)
-    set_codes(lowering, lowering->values[vector == LC3_OUT ? 1 : R7], number(lowering, DOUBT_TRAP));
+    set_codes(lowering, lowering->values[vector == LC3_OUT ? 1 : R7], number(lowering, TAINT_TRAP));
 }
 
 static operand address_of(struct lowering *lowering) {
@@ -311,9 +311,9 @@ static operand address_of(struct lowering *lowering) {
   operand near = number(lowering, lc3_target(lowering->word, 9));
   if (opcode == LC3_LD || opcode == LC3_ST)
     return near;
-  operand pointer = emit_register(emitter), doubt = emit_register(emitter);
-  lower_read(lowering->machine, near, pointer, doubt);
-  lower_use_of_word(lowering->machine, doubt);
+  operand pointer = emit_register(emitter), taint = emit_register(emitter);
+  lower_read(lowering->machine, near, pointer, taint);
+  lower_use_of_word(lowering->machine, taint);
   return pointer;
 }
 
@@ -334,13 +334,13 @@ static void lower_operation(struct lowering *lowering) {
   case LC3_LD:
   case LC3_LDI:
   case LC3_LDR:
-    lower_read(machine, address_of(lowering), lowering->values[which], lowering->doubts[which]);
+    lower_read(machine, address_of(lowering), lowering->values[which], lowering->taints[which]);
     finish(lowering, which);
     break;
   case LC3_ST:
   case LC3_STI:
   case LC3_STR:
-    lower_write(machine, address_of(lowering), lowering->values[which], lowering->doubts[which],
+    lower_write(machine, address_of(lowering), lowering->values[which], lowering->taints[which],
                 lowering->halt);
     break;
   case LC3_BR: lower_branch(lowering); break;
@@ -435,11 +435,11 @@ static void start(struct lowering *lowering) {
   struct emitter *emitter = lowering->emitter;
   for (unsigned i = 0; i < LC3_REGISTERS; i++) {
     lowering->values[i] = new_register(emitter, 16, 0);
-    lowering->doubts[i] = new_register(emitter, 8, i + 1);
+    lowering->taints[i] = new_register(emitter, 8, i + 1);
     lowering->writers[i] = new_register(emitter, 16, 0);
   }
   lowering->codes = new_register(emitter, 16, 0);
-  lowering->codes_doubt = new_register(emitter, 8, DOUBT_START);
+  lowering->codes_taint = new_register(emitter, 8, TAINT_START);
   lowering->depth = new_register(emitter, 32, 0);
   lowering->is_lost = new_register(emitter, 8, 0);
   lowering->target = new_register(emitter, 16, 0);
@@ -466,7 +466,7 @@ static void lower_halt(struct lowering *lowering) {
   for (size_t i = 0; i < LC3_REGISTERS; i++) {
     emit_store(emitter, 16, machine->record, RECORD(values) + 2 * i, lowering->values[i]);
     emit_store(emitter, 16, machine->record, RECORD(writers) + 2 * i, lowering->writers[i]);
-    emit_store(emitter, 8, machine->record, RECORD(doubts) + i, lowering->doubts[i]);
+    emit_store(emitter, 8, machine->record, RECORD(taints) + i, lowering->taints[i]);
   }
 }
 

@@ -80,7 +80,7 @@ void lower_exit(struct machine *machine, unsigned status) {
                ARGUMENTS({emit_number(emitter, status), 32}, {emit_number(emitter, 0), 32}));
 }
 
-// A path only narrows, so its first sighting of an event has its least input.
+// A path only narrows, so its first occurrence of an event has its least input.
 static void skip_if_seen(struct machine *machine, operand event) {
   struct emitter *emitter = machine->emitter;
   operand slot =
@@ -105,7 +105,7 @@ static uint32_t make_telling(struct machine *machine, bool goes_on) {
   emit_store(emitter, 32, machine->record, RECORD(steps), machine->steps);
   emit_store(emitter, 16, machine->record, RECORD(subject), given[3].value);
   emit_store(emitter, 16, machine->record, RECORD(detail), given[4].value);
-  emit_builtin(emitter, BUILTIN_SIGHT,
+  emit_builtin(emitter, BUILTIN_OCCURRENCE,
                ARGUMENTS(given[2], {emit_number(emitter, 1), 1}, {machine->order, 64},
                          {emit_number(emitter, machine->order_bytes), 64}, {machine->record, 64},
                          {emit_number(emitter, sizeof(struct lc3_record)), 64},
@@ -160,13 +160,13 @@ static void issue_about(struct machine *machine, enum lc3_kind kind, operand sub
   lower_issue(machine, kind, subject, emit_number(machine->emitter, 0));
 }
 
-void lower_use_of_word(struct machine *machine, operand doubt) {
+void lower_use_of_word(struct machine *machine, operand taint) {
   struct emitter *emitter = machine->emitter;
   uint32_t location = emitter->location;
   emitter->location = 0;
-  label is_set = emit_unless(emitter, OP_BRANCH_EQ, 8, doubt, 0);
+  label is_set = emit_unless(emitter, OP_BRANCH_EQ, 8, taint, 0);
   lower_issue(machine, LC3_UNINITIALISED_REGISTER, emit_number(emitter, LC3_REGISTERS),
-              emit_resize(emitter, 8, 16, doubt));
+              emit_resize(emitter, 8, 16, taint));
   emit_place(emitter, is_set);
   emitter->location = location;
 }
@@ -264,7 +264,7 @@ static bool stays_within(const struct machine *machine, operand address, enum wo
   return emit_is_number(machine->emitter, address, &number) && machine->first_tags[number] <= last;
 }
 
-void lower_read(struct machine *machine, operand address, operand value, operand doubt) {
+void lower_read(struct machine *machine, operand address, operand value, operand taint) {
   struct emitter *emitter = machine->emitter;
   operand index = emit_resize(emitter, 16, 32, address);
   operand tag = emit_load(emitter, 8, emit_element(emitter, machine->tags, index, 1), 0);
@@ -276,13 +276,13 @@ void lower_read(struct machine *machine, operand address, operand value, operand
     emit_move(emitter, 16, value,
               emit_call(emitter, machine->read_slowly,
                         ARGUMENTS(HERE(machine), {address, 16}, {tag, 8})));
-    emit_move(emitter, 8, doubt, emit_number(emitter, 0));
+    emit_move(emitter, 8, taint, emit_number(emitter, 0));
     emit_jump(emitter, done);
     emitter->location = location;
     emit_place(emitter, is_plain);
   }
   emit_load_into(emitter, 16, value, word_at(machine, index), 0);
-  emit_into(emitter, OP_AND, 8, doubt, tag, emit_number(emitter, DOUBT_MASK));
+  emit_into(emitter, OP_AND, 8, taint, tag, emit_number(emitter, TAINT_MASK));
   emit_place(emitter, done);
 }
 
@@ -294,9 +294,9 @@ static void store_word(struct machine *machine, operand index, operand value, op
     emit_store(emitter, 16, emit_element(emitter, machine->writers, index, 2), 0, machine->pc);
 }
 
-static void write_device(struct machine *machine, operand address, operand value, operand doubt) {
+static void write_device(struct machine *machine, operand address, operand value, operand taint) {
   struct emitter *emitter = machine->emitter;
-  lower_use_of_word(machine, doubt);
+  lower_use_of_word(machine, taint);
   label other = emit_if(emitter, OP_BRANCH_EQ, 16, address, DEVICE_DDR);
   print(machine, value);
   emit_place(emitter, other);
@@ -314,26 +314,26 @@ static void make_write_slowly(struct machine *machine) {
   struct emitter *emitter = machine->emitter;
   struct argument given[] = {{0, 16}, {0, 32}, {0, 16}, {0, 8}, {0, 16}, {0, 8}};
   machine->write_slowly = begin(machine, "write", given, COUNT_OF(given), 8);
-  operand address = given[2].value, value = given[4].value, doubt = given[5].value;
+  operand address = given[2].value, value = given[4].value, taint = given[5].value;
   operand class = emit_with(emitter, OP_AND, 8, given[3].value, CLASS_MASK);
   operand index = emit_resize(emitter, 16, 32, address);
   label other = emit_if(emitter, OP_BRANCH_EQ, 8, class, CLASS_DEVICE);
-  write_device(machine, address, value, doubt);
+  write_device(machine, address, value, taint);
   emit_place(emitter, other);
   other = emit_if(emitter, OP_BRANCH_EQ, 8, class, CLASS_CODE);
   issue_about(machine, LC3_CODE_WRITE, address);
   emit_place(emitter, other);
   other = emit_if(emitter, OP_BRANCH_EQ, 8, class, CLASS_READ_ONLY);
   issue_about(machine, LC3_READ_ONLY_WRITE, address);
-  store_word(machine, index, value, emit_with(emitter, OP_OR, 8, doubt, CLASS_READ_ONLY));
+  store_word(machine, index, value, emit_with(emitter, OP_OR, 8, taint, CLASS_READ_ONLY));
   emit_return(emitter, emit_number(emitter, 0));
   emit_place(emitter, other);
   issue_about(machine, LC3_WILD_WRITE, address);
-  store_word(machine, index, value, doubt);
+  store_word(machine, index, value, taint);
   end(machine);
 }
 
-void lower_write(struct machine *machine, operand address, operand value, operand doubt,
+void lower_write(struct machine *machine, operand address, operand value, operand taint,
                  label halt) {
   struct emitter *emitter = machine->emitter;
   operand index = emit_resize(emitter, 16, 32, address);
@@ -346,13 +346,13 @@ void lower_write(struct machine *machine, operand address, operand value, operan
     emitter->location = 0;
     operand stops =
         emit_call(emitter, machine->write_slowly,
-                  ARGUMENTS(HERE(machine), {address, 16}, {tag, 8}, {value, 16}, {doubt, 8}));
+                  ARGUMENTS(HERE(machine), {address, 16}, {tag, 8}, {value, 16}, {taint, 8}));
     emit_store(emitter, 16, machine->record, RECORD(pc), machine->pc);
     emit_branch(emitter, OP_BRANCH_EQ, 8, stops, emit_number(emitter, 0), done, halt);
     emitter->location = location;
     emit_place(emitter, is_plain);
   }
-  store_word(machine, index, value, doubt);
+  store_word(machine, index, value, taint);
   emit_place(emitter, done);
 }
 
@@ -368,11 +368,11 @@ static uint32_t make_print_string(struct machine *machine, bool is_packed) {
   struct emitter *emitter = machine->emitter;
   struct argument given[] = {{0, 16}, {0, 32}, {0, 16}};
   uint32_t function = begin(machine, is_packed ? "PUTSP" : "PUTS", given, COUNT_OF(given), 0);
-  operand address = given[2].value, word = emit_register(emitter), doubt = emit_register(emitter);
+  operand address = given[2].value, word = emit_register(emitter), taint = emit_register(emitter);
   label again = emit_label(emitter), done = emit_label(emitter);
   emit_place(emitter, again);
-  lower_read(machine, address, word, doubt);
-  lower_use_of_word(machine, doubt);
+  lower_read(machine, address, word, taint);
+  lower_use_of_word(machine, taint);
   print_unless_zero(machine, is_packed ? emit_with(emitter, OP_AND, 16, word, 0xFF) : word, done);
   if (is_packed)
     print_unless_zero(machine, emit_with(emitter, OP_LSHR, 16, word, 8), done);

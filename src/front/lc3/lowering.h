@@ -38,11 +38,11 @@ struct machine {
 void lower_system(struct machine *machine);
 // The running instruction has an issue. What follows runs only if the program goes on after it.
 void lower_issue(struct machine *machine, enum lc3_kind kind, operand subject, operand detail);
-// A word that is in no register takes effect, which is an issue if it has a doubt.
-void lower_use_of_word(struct machine *machine, operand doubt);
-void lower_read(struct machine *machine, operand address, operand value, operand doubt);
+// A word that is in no register takes effect, which is an issue if it has a taint.
+void lower_use_of_word(struct machine *machine, operand taint);
+void lower_read(struct machine *machine, operand address, operand value, operand taint);
 // Goes to `halt` if the write stops the machine.
-void lower_write(struct machine *machine, operand address, operand value, operand doubt,
+void lower_write(struct machine *machine, operand address, operand value, operand taint,
                  label halt);
 // Prints the student's output, and ends the path.
 void lower_exit(struct machine *machine, unsigned status);

@@ -14,7 +14,7 @@ enum {
   LC3_REGISTERS = 8,
 };
 
-// A word of memory has a byte beside it. The high half is its class. The low half is its doubt, as
+// A word of memory has a byte beside it. The high half is its class. The low half is its taint, as
 // a register has too: 0, or 1 plus the register whose starting value it is a copy of.
 enum word_class {
   CLASS_PLAIN = 0x00,
@@ -25,9 +25,9 @@ enum word_class {
   CLASS_CODE = 0x50,
   CLASS_DEVICE = 0x60,
   CLASS_MASK = 0xF0,
-  DOUBT_MASK = 0x0F,
-  DOUBT_TRAP = LC3_REGISTERS + 1, // of the condition codes alone
-  DOUBT_START = LC3_REGISTERS + 2,
+  TAINT_MASK = 0x0F,
+  TAINT_TRAP = LC3_REGISTERS + 1, // of the condition codes alone
+  TAINT_START = LC3_REGISTERS + 2,
 };
 
 static inline bool lc3_tag_has_value(uint8_t tag) { return !(tag & ~CLASS_READ_ONLY); }
@@ -38,10 +38,10 @@ struct lc3_record {
   uint16_t pc, subject, detail; // of the latest issue; the last two depend on its kind
   uint16_t values[LC3_REGISTERS];
   uint16_t writers[LC3_REGISTERS]; // the instruction that last set each, or 0
-  uint8_t doubts[LC3_REGISTERS];
+  uint8_t taints[LC3_REGISTERS];
 };
 
-// The ranges of a sighting. An issue of execution has the first two, and a check the first five.
+// The ranges of an occurrence. An issue of execution has the first two, and a check the first five.
 enum lc3_range {
   RANGE_RECORD,
   RANGE_OUTPUT,
@@ -55,8 +55,8 @@ enum lc3_range {
   RANGE_GOLD_TAGS,
 };
 
-// A sighting's event. The variant is the number of a check, the subroutine that ran shared code, or
-// the kind of issue that the gold program had.
+// An occurrence's event. The variant is the number of a check, the subroutine that ran shared code,
+// or the kind of issue that the gold program had.
 enum { EVENT_KIND_SHIFT = 16, EVENT_VARIANT_SHIFT = 32 };
 // The kinds of event that are no issue. The last two happen once both programs have halted.
 enum { EVENT_GOLD_FAILS = LC3_KIND_COUNT, EVENT_BOTH_HALT, EVENT_GOLD_HAS_RESULT };

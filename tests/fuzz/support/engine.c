@@ -1,8 +1,8 @@
 #include "engine.h"
 
 #include "base/clock.h"
-#include "cli/machine.h"
-#include "cli/options.h"
+#include "command/machine.h"
+#include "command/options.h"
 #include "front/front.h"
 #include "fuzz.h"
 #include "ir/program.h"

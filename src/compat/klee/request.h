@@ -1,0 +1,29 @@
+// KLEE's command line, turned into Tine's settings.
+#pragma once
+#include "command/command.h"
+#include "store/ktest.h"
+
+struct klee_request {
+  struct settings settings;
+  bool version;
+  const char *output_folder; // NULL for the next klee-out-N
+  bool only_new, dump_states, no_tests, no_test_files, no_stats, no_istats;
+  bool xml_tests;
+  const char *xml_program, *xml_hash;
+  bool quiet_warnings, exit_on_error;
+  string_vector stopping_errors; // as --exit-on-error-type names them
+  string_vector libraries, notes;
+
+  string_vector test_paths; // of the seeds, or of the tests to replay; each is allocated
+  bool replays;
+  VECTOR(struct ktest) tests;
+};
+
+// The request borrows the words, and must be freed even after a failure.
+bool klee_request_parse(struct klee_request *request, const struct settings *command,
+                        struct error *error);
+void klee_request_free(struct klee_request *request);
+
+// Adds a line for the user about how a flag was taken.
+void klee_request_note(struct klee_request *request, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,30 @@
+// The least input on which each of a program's events happens, over all the paths of a run.
+//
+// BUILTIN_OCCURRENCE takes an event's number, a condition of one bit, and then ranges of memory,
+// each as a pointer and a concrete length. The first range holds keys of 16 bits, and inputs are
+// ordered as their keys are in a dictionary. The others are kept, with the values that the input
+// gives them.
+#pragma once
+#include "base/map.h"
+#include "base/vector.h"
+
+struct occurrence {
+  uint64_t event;
+  u32_vector keys;
+  byte_vector input; // every byte that the path had made symbolic
+  VECTOR(byte_vector) ranges;
+};
+
+// Zeroed, it is empty.
+struct occurrences {
+  VECTOR(struct occurrence) all;
+  struct map numbers;                              // from an event plus 1 to its index plus 1
+  void (*on_first)(void *context, uint64_t event); // may be NULL
+  void *context;
+};
+
+// NULL if the event has not been seen.
+struct occurrence *occurrences_find(const struct occurrences *occurrences, uint64_t event);
+// An empty one, in place of any that the event had.
+struct occurrence *occurrences_renew(struct occurrences *occurrences, uint64_t event);
+void occurrences_free(struct occurrences *occurrences);

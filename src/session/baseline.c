@@ -1,0 +1,208 @@
+// --baseline: reruns the earlier run's tests on this program, tries this run's findings on the
+// earlier program, and tells which earlier findings are gone.
+#include "session/session.h"
+
+// Besides those of findings. A run with `--tests all` may have millions.
+enum { MOST_OTHER_TESTS = 1024 };
+
+void session_keep_program(struct session *session) {
+  if (!session->bitcode.count)
+    return;
+  const struct program *program = session->program;
+  struct source_cache cache = {0};
+  byte_vector sources = {0};
+  const char *latest = NULL;
+  VECTOR_EACH (at, (program->plain ? program->plain : program)->locations)
+    if (!at->in_runtime && at->line && at->file != latest) {
+      latest = at->file;
+      source_cache_put_file(&cache, &(struct place){at->file, at->directory, .line = 0}, &sources);
+    }
+  program_copy_write(session->writer, &session->setup, &session->bitcode, &sources);
+  source_cache_free(&cache);
+  VECTOR_FREE(sources);
+  VECTOR_FREE(session->bitcode);
+}
+
+// Each test runs twice, and no path was longer than its whole run.
+static uint64_t budget_of(const struct run_totals *totals) {
+  return 2 * totals->counters.instructions;
+}
+
+static struct test_verdict rerun_test(struct session *session, struct test_runner *runner,
+                                      uint32_t number) {
+  struct stored_test test;
+  struct error cause;
+  struct test_verdict verdict = {0};
+  if (stored_test_read(session->baseline.run, number, &test, &cause))
+    verdict = test_runner_run(runner, &test.record);
+  else
+    session_warning(session, xformat("a test of the baseline is not rerun: %s", cause.message));
+  stored_test_free(&test);
+  return verdict;
+}
+
+byte_vector session_rerun_baseline(struct session *session) {
+  const struct stored_run *old = session->baseline.run;
+  if (!old)
+    return (byte_vector){0};
+  if (session->setup.shard || session->settings->follow) {
+    session_start_timer(session);
+    return (byte_vector){0};
+  }
+  struct test_runner *runner = test_runner_new(session->program, &session->options,
+                                               &session->observer, budget_of(&old->result.totals));
+  struct map done = {0};
+  VECTOR_EACH (finding, old->findings) {
+    VECTOR_PUSH(session->verdicts, rerun_test(session, runner, finding->record.test));
+    map_put(&done, finding->record.test + 1ULL, true);
+  }
+  session_start_timer(session);
+  for (uint32_t number = 1, others = 0;
+       number <= old->test_count && others < MOST_OTHER_TESTS && !*session->stop; number++)
+    if (!map_find(&done, number + 1ULL)) {
+      rerun_test(session, runner, number);
+      others++;
+    }
+  byte_vector findings = test_runner_take_findings(runner);
+  test_runner_free(runner);
+  map_free(&done);
+  return findings;
+}
+
+static bool suppresses_nothing(void *context, enum finding_kind kind, const struct place *place) {
+  (void)context, (void)kind, (void)place;
+  return false;
+}
+
+// It gets this run's driver and arguments, since those give this run's inputs their meaning.
+static bool load_old_program(struct session *session, struct error *error) {
+  struct old_program *old = &session->old;
+  bool is_loaded = program_copy_read(session->baseline.run, &old->copy, error);
+  if (is_loaded && old->copy.bitcode.count) {
+    struct wire copy = wire_of(&old->copy.bitcode);
+    bool has_idle_main = false;
+    struct front_options options = session->front;
+    old->driver.options = &session->settings->driver;
+    options.driver = options.driver ? &old->driver : NULL;
+    options.has_idle_main = options.has_idle_main ? &has_idle_main : NULL;
+    options.pipeline = &(struct pipeline){0};
+    options.dump = NULL;
+    options.stop = NULL;
+    options.copy = NULL;
+    options.included = NULL;
+    options.from_copy = &copy;
+    old->terms = terms_new();
+    is_loaded = (old->program = front_load(&options, old->terms, error));
+  }
+  if (old->program) {
+    old->observer = (struct explore_observer){.suppressed = suppresses_nothing,
+                                              .claim = session->observer.claim};
+    old->runner = test_runner_new(old->program, &session->options, &old->observer,
+                                  budget_of(&session->baseline.run->result.totals));
+    *test_runner_sources(old->runner) = old->copy.sources;
+    old->copy.sources = (struct source_cache){0};
+  }
+  return is_loaded;
+}
+
+// The baseline gains whatever its program fails with. False if that is nothing further.
+static bool try_on_old_program(struct session *session, const struct test_record *test) {
+  struct old_program *old = &session->old;
+  struct error cause;
+  if (!old->was_tried && !load_old_program(session, &cause))
+    session_warning(session,
+                    xformat("findings are not tried on the baseline's program: %s", cause.message));
+  old->was_tried = true;
+  if (!old->runner)
+    return false;
+  size_t before, after;
+  test_runner_findings(old->runner, &before);
+  test_runner_run(old->runner, test);
+  const struct listed_finding *findings = test_runner_findings(old->runner, &after);
+  for (size_t i = before; i < after; i++) {
+    struct finding_record record = {findings[i].kind, findings[i].place,
+                                    .cause = findings[i].cause};
+    char *source = source_cache_line(test_runner_sources(old->runner), &record.place);
+    baseline_add(&session->baseline, &old->copy.setup, &record, source);
+    free(source);
+  }
+  byte_vector unused = test_runner_take_findings(old->runner);
+  VECTOR_FREE(unused);
+  return after > before;
+}
+
+bool session_is_known(void *context, const struct finding_record *finding,
+                      const struct test_record *test) {
+  struct session *session = context;
+  struct baseline *baseline = &session->baseline;
+  return baseline->run && (baseline_claim(baseline, &session->setup, finding) ||
+                           (try_on_old_program(session, test) &&
+                            baseline_claim(baseline, &session->setup, finding)));
+}
+
+static uint64_t key_of_function(enum finding_kind kind, const struct place *place) {
+  return digest_add_text(kind, place->function) | 1;
+}
+
+// A finding that is silenced now, or whose test still fails as another finding, is left out.
+static void add_unmatched(struct session *session, size_t index, bool is_proved,
+                          const struct map *new_findings) {
+  struct stored_finding finding = session->baseline.run->findings.at[index];
+  struct finding_record *record = &finding.record;
+  struct test_verdict verdict = session->verdicts.at[index];
+  if (record->kind >= FINDING_KIND_COUNT || session->options.unchecked >> record->kind & 1 ||
+      suppressions_match(&session->suppressions, record->kind, &record->place))
+    return;
+  bool is_fixed = verdict.has_exited || is_proved;
+  if (verdict.kinds_met >> record->kind & 1 &&
+      (!finding_kind_goes_on(record->kind) ||
+       map_find(new_findings, key_of_function(record->kind, &record->place)) ||
+       (session->setup.suppressed >> record->kind & 1)))
+    return;
+  record->place.file = baseline_file(&session->baseline, &record->place);
+  VECTOR_PUSH(session->unmatched.list, (struct unmatched_finding){finding, is_fixed});
+}
+
+void session_list_unmatched(struct session *session, const struct run_result *result) {
+  const struct baseline_entry *entries = session->baseline.entries.at;
+  struct map new_findings = {0}, unclaimed = {0};
+  for (size_t i = 0; i < result->finding_count; i++)
+    if (!result->findings[i].known)
+      map_put(&new_findings, key_of_function(result->findings[i].kind, &result->findings[i].place),
+              true);
+  for (size_t i = 0; i < session->verdicts.count; i++)
+    *map_slot(&unclaimed, entries[i].identity) += !entries[i].is_claimed;
+  // A finding claims any copy of its line, so the tests tell which copies are the ones that went.
+  for (int still_fails = false; still_fails <= true; still_fails++)
+    for (size_t i = 0; i < session->verdicts.count; i++) {
+      enum finding_kind kind = session->baseline.run->findings.at[i].record.kind;
+      bool is_met = kind < FINDING_KIND_COUNT && session->verdicts.at[i].kinds_met >> kind & 1;
+      uint64_t *left = map_slot(&unclaimed, entries[i].identity);
+      if (is_met != still_fails || !*left)
+        continue;
+      --*left;
+      add_unmatched(session, i, !result->loss_count && !new_findings.count, &new_findings);
+    }
+  map_free(&new_findings);
+  map_free(&unclaimed);
+  byte_vector bytes = {0};
+  unmatched_put(&session->unmatched, &bytes);
+  if (session->baseline.run)
+    run_writer_keep(session->writer, KEPT_UNMATCHED, &bytes, true);
+  VECTOR_FREE(bytes);
+}
+
+void session_free_baseline(struct session *session) {
+  struct old_program *old = &session->old;
+  test_runner_free(old->runner);
+  if (old->program)
+    program_free(old->program);
+  if (old->terms)
+    terms_free(old->terms);
+  program_copy_free(&old->copy);
+  driver_free(&old->driver);
+  unmatched_free(&session->unmatched);
+  VECTOR_FREE(session->verdicts);
+  VECTOR_FREE(session->bitcode);
+  baseline_free(&session->baseline);
+}

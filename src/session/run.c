@@ -1,0 +1,297 @@
+// Loads a program and explores it, for every command that does.
+#include "base/clock.h"
+#include "command/machine.h"
+#include "command/options.h"
+#include "command/signals.h"
+#include "explore/workers/worker_pool.h"
+#include "front/compiler/included.h"
+#include "session/session.h"
+
+// For a libFuzzer harness.
+enum { USUAL_LENGTH = 512, USUAL_SYNCED_LENGTH = 4096 };
+
+// An earlier run's tests are read when tine-last may lead to this run, and from another directory.
+static const char *pin_run(struct session *session, const char *path) {
+  char *real = is_run_folder(path) ? realpath(path, NULL) : NULL;
+  if (!real)
+    return path;
+  const char *pinned = names_adopt(&session->names, real);
+  return !session->resumption && !strstr(path, "tine-last") ? path : pinned;
+}
+
+static bool load_filters(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  for (size_t i = 0; i < settings->suppressions.count; i++)
+    if (!suppressions_load(&session->suppressions, settings->suppressions.at[i], error))
+      return false;
+  if (settings->reuse &&
+      !(session->reused = stored_run_open(pin_run(session, settings->reuse), error)))
+    return false;
+  return !settings->baseline ||
+         baseline_load(&session->baseline, pin_run(session, settings->baseline), error);
+}
+
+static bool read_pipeline(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  struct pipeline *pipeline = &session->pipeline;
+  VECTOR_EACH (list, settings->passes)
+    if (!pipeline_add(pipeline, *list, error))
+      return false;
+  if (settings->explore.exact && pipeline->effect > PASS_KEEPS_BRANCHES)
+    return fail(error,
+                "--exact follows the branches of the code as it is given, and --passes '%s' may "
+                "remove some; leave one of them out",
+                (const char *)pipeline->given.at);
+  VECTOR_EACH (pass, pipeline->missing)
+    session_warning(session,
+                    xformat("%s has left LLVM and has no successor, so it does nothing", *pass));
+  return true;
+}
+
+// Leaves no program, but succeeds, if the run is stopped meanwhile.
+static bool load_program(struct session *session, struct error *error) {
+  const char *include = names_adopt(&session->names, machine_resource("include"));
+  const char *runtime = names_adopt(&session->names, machine_resource("runtime"));
+  struct front_options options = {.inputs = session->settings->operands,
+                                  .compiler_flags = session->settings->compiler_flags,
+                                  .native_functions = session->libraries.functions,
+                                  .compiler = machine_compiler(),
+                                  .include_folder = include,
+                                  .runtime_folder = runtime,
+                                  .included = &session->included,
+                                  .native_libraries = session->libraries.paths,
+                                  .moved = session_move(session),
+                                  .entry = session->settings->entry,
+                                  .pipeline = &session->pipeline,
+                                  .dump = session->settings->dump_ir,
+                                  .needs_world = session->surroundings.needs_world,
+                                  .stop = session->stop};
+  options.task = session->watcher || session->settings->driver.compares ? TASK_NEVER
+                 : session->property.text                               ? TASK_WITH_PROPERTY
+                                                                        : TASK_IF_IT_LOOKS_SO;
+  options.keeps_klee_checks = session->watcher || session->property.text;
+  options.has_symbolic_arguments = session->surroundings.has_symbolic_arguments;
+  options.as_x86 = session->settings->as_x86;
+  // Arguments are meant for a main.
+  if (!options.keeps_klee_checks && !session->settings->program_arguments.count)
+    options.has_idle_main = &session->has_idle_main;
+  options.driver = driven_start(&session->driven, &session->settings->driver);
+  // A run that goes on has its copy already, and a shard's is in its split.
+  const struct stored_run *resumed = session->resumption ? session->resumption->resumed : NULL;
+  if (!session->watcher && (!resumed || stored_run_is_outdated(resumed)))
+    options.copy = &session->bitcode;
+  session->front = options;
+  session->terms = terms_new();
+  signals_suspect(options.inputs);
+  session->program = front_load(&options, session->terms, error);
+  if (session->program)
+    included_add_libraries(&options);
+  signals_suspect((string_vector){0});
+  return session->program || *session->stop;
+}
+
+static bool start_libraries(struct session *session, struct error *error) {
+  return !session->program ||
+         library_host_start(&session->libraries, session->settings,
+                            &session->surroundings.variables,
+                            program_pointer_bytes(session->program), session->stop, error);
+}
+
+static bool follow_test(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  if (settings->seeds.count || settings->afl_sync || settings->jobs > 1 || settings->cluster)
+    return fail(error, "--follow runs one test, so it takes no --seeds, --afl-sync or --jobs");
+  if (!ktest_read(settings->follow, &session->followed, error))
+    return false;
+  struct given_inputs inputs = {0};
+  VECTOR_EACH (input, session->followed.inputs)
+    VECTOR_PUSH(inputs.values,
+                (struct given_input){input->bytes.at, input->bytes.count, input->name});
+  VECTOR_PUSH(session->options.given, inputs);
+  session->options.only_given = true;
+  return true;
+}
+
+// Reads the options that mean something only of a loaded program.
+static bool aim_search(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  const struct program *program = session->program;
+  session->options = settings->explore;
+  session->options.expects_seeds = settings->afl_sync;
+  session->options.bounds_preemptions = options_given(settings, "--max-preemptions");
+  if (!program)
+    return true;
+  if (settings->follow && !follow_test(session, error))
+    return false;
+  if (settings->max_length && !program->is_fuzz_target)
+    return fail(error, "--max-length is for a libFuzzer harness, and this program has a main");
+  if (settings->target &&
+      !(session->options.target = target_find(program, settings->target, error)))
+    return false;
+  VECTOR_EACH (list, settings->lazy)
+    if (!lazy_find(program, *list, &session->options.lazy_functions, error))
+      return false;
+  struct corpus *corpus = &session->corpus;
+  if (!corpus_open(corpus, settings, program->is_fuzz_target, &session->options.seeds, error))
+    return false;
+  uint64_t usual = settings->afl_sync ? USUAL_SYNCED_LENGTH : USUAL_LENGTH;
+  if (program->is_fuzz_target)
+    corpus->max_length =
+        settings->max_length ? settings->max_length : max_u64(usual, corpus->longest);
+  return true;
+}
+
+static bool take_earlier_work(struct session *session, struct error *error) {
+  const struct resumption *resumption = session->resumption;
+  if (resumption && resumption->resumed)
+    return run_resume(session->run, resumption->resumed, error);
+  session->driven.first_test = resumption && resumption->split;
+  if (resumption && resumption->split)
+    return run_gather(session->run, resumption->split, resumption->shards, error);
+  return !session->reused || run_reuse(session->run, session->reused, error);
+}
+
+static const struct run_result *explore_with_workers(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  bool gathers = session->resumption && session->resumption->split;
+  if (settings->cluster || settings->jobs == 1 || gathers)
+    return run_explore(session->run, settings->cluster, error);
+  struct worker_pool *worker_pool = local_workers_new(settings->jobs);
+  const struct run_result *result = run_explore(session->run, worker_pool, error);
+  worker_pool->finish(worker_pool);
+  return result;
+}
+
+static enum exit_status explore(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  session->options.max_length = session->corpus.max_length;
+  driven_assume_arguments(&session->driven, settings->program_arguments);
+  session->options.is_conditional = settings->driver.function || settings->driver.stubs.count;
+  session->options.compares = settings->driver.compares;
+  if (session->has_idle_main)
+    VECTOR_PUSH(session->driven.driver.assumptions,
+                "the fuzz target is called as libFuzzer calls it, and main is not; main runs if it "
+                "is given arguments after --");
+  if (settings->as_x86)
+    VECTOR_PUSH(session->driven.driver.assumptions,
+                "the code is compiled for x86, whichever processor it was written for");
+  session->options.assumptions = session->driven.driver.assumptions;
+  session->options.arguments = session->setup.arguments;
+  session->options.environment = session->surroundings.variables;
+  session->options.host_folders = session->surroundings.folders;
+  session->options.native = session->libraries.paths.count ? &session->libraries.hook : NULL;
+  session->options.solver.stop = session->stop;
+  session->options.setup = session->setup.command.count ? &session->setup : NULL;
+  session->options.digests = &session->digests;
+  if (settings->preset == PRESET_TRADITIONAL && !session->options.searchers)
+    session->options.searchers = 1 << SEARCH_DFS;
+  session->observer = session_observer(session);
+  if (session->program->task.is_task)
+    suite_start(&session->suite, run_writer_path(session->writer), &session->setup,
+                settings->operands.at[0], session->property.text);
+  session_warn(session);
+  session_keep_program(session);
+  byte_vector found_again = session_rerun_baseline(session);
+  session->run = run_new(session->program, &session->options, &session->observer, session->writer);
+  bool is_ready = take_earlier_work(session, error);
+  if (is_ready)
+    run_adopt_findings(session->run, &found_again, session->resumption);
+  VECTOR_FREE(found_again);
+  if (!is_ready)
+    return STATUS_BAD_INPUT;
+  const struct run_result *result = explore_with_workers(session, error);
+  if (result)
+    session_list_unmatched(session, result);
+  if (!result || !driven_finish(&session->driven, session->writer, &session->setup, error) ||
+      !run_writer_finish(session->writer, result, error) || !suite_check(&session->suite, error))
+    return STATUS_TINE_FAILED;
+  run_tidy(session->run);
+  return session_conclude(session, result, error);
+}
+
+static enum exit_status finish_unloaded(struct session *session, struct error *error) {
+  struct loss_record loss = {.reason = loss_for_stop(*session->stop),
+                             .detail = "while loading the program",
+                             .place = {.file = "", .directory = "", .function = ""},
+                             .count = 1};
+  struct run_result result = {.totals.seconds =
+                                  clock_seconds() - session->settings->explore.started,
+                              .losses = &loss,
+                              .loss_count = 1};
+  return run_writer_finish(session->writer, &result, error)
+             ? session_conclude(session, &result, error)
+             : STATUS_TINE_FAILED;
+}
+
+// Freeing millions of states takes seconds, and exiting does it at once. So the engine is torn down
+// only where a leak checker is watching.
+static void free_session(struct session *session) {
+  session_free_baseline(session);
+#ifdef TINE_SANITIZED
+  if (session->run)
+    run_free(session->run);
+  if (session->program)
+    program_free(session->program);
+  if (session->terms)
+    terms_free(session->terms);
+#endif
+  if (session->writer)
+    run_writer_free(session->writer);
+  VECTOR_EACH (input, session->setup.inputs)
+    free((void *)*input);
+  VECTOR_FREE(session->setup.inputs);
+  VECTOR_FREE(session->setup.arguments);
+  VECTOR_FREE(session->setup.command);
+  VECTOR_FREE(session->setup.dependencies);
+  words_free(&session->included);
+  names_free(&session->names);
+  program_digests_free(&session->digests);
+  stored_run_free(session->reused);
+  free((void *)session->setup.directory);
+  pipeline_free(&session->pipeline);
+  property_free(&session->property);
+  suite_free(&session->suite);
+  library_host_close(&session->libraries);
+  driven_free(&session->driven);
+  corpus_free(&session->corpus);
+  free((void *)session->options.target);
+  VECTOR_FREE(session->options.lazy_functions);
+  if (session->settings->follow && session->options.given.count) {
+    VECTOR_FREE(session->options.given.at[0].values);
+    VECTOR_FREE(session->options.given);
+  }
+  ktest_free(&session->followed);
+  surroundings_free(&session->surroundings);
+  source_cache_free(&session->sources);
+  suppressions_free(&session->suppressions);
+}
+
+void session_start_timer(const struct session *session) {
+  const struct settings *settings = session->settings;
+  if (settings->max_seconds > 0)
+    signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
+}
+
+enum exit_status run_session(const struct settings *settings, const struct run_watcher *watcher,
+                             struct resumption *resumption, struct terminal *messages,
+                             struct error *error) {
+  struct settings adjusted = *settings;
+  struct session session = {.settings = &adjusted,
+                            .watcher = watcher,
+                            .resumption = resumption,
+                            .terminal = messages,
+                            .stop = signals_catch_stop()};
+  if (!settings->baseline) // whose tests are rerun whatever the limit
+    session_start_timer(&session);
+  enum exit_status status = STATUS_BAD_INPUT;
+  if (session_check_files(&session, error) && property_apply(&session.property, &adjusted, error) &&
+      session_check_settings(settings, error) && read_pipeline(&session, error) &&
+      surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
+      library_host_read(&session.libraries, settings, error) && load_program(&session, error) &&
+      aim_search(&session, error) && session_focus(&session, error) &&
+      session_check_unchanged(&session, error) && start_libraries(&session, error) &&
+      session_create_folder(&session, error))
+    status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
+  free_session(&session);
+  return status;
+}

@@ -1,0 +1,114 @@
+// The parts of one run's command, which run.c takes through their steps.
+#pragma once
+#include "compat/test_comp/property.h"
+#include "compat/test_comp/suite.h"
+#include "explore/test_runner.h"
+#include "front/front.h"
+#include "session/corpus.h"
+#include "session/driven.h"
+#include "session/native_libraries.h"
+#include "session/run.h"
+#include "session/run_files.h"
+#include "session/surroundings.h"
+#include "store/baseline.h"
+#include "store/program_copy.h"
+#include "store/suppressions.h"
+#include "store/unmatched.h"
+
+// The baseline's program, which is loaded at the first finding that the baseline lacks.
+struct old_program {
+  bool was_tried;
+  struct program_copy copy;
+  struct driver driver;
+  struct terms *terms;
+  struct program *program;
+  struct explore_observer observer;
+  struct test_runner *runner; // NULL if there is no copy, or it does not load
+};
+
+struct session {
+  const struct settings *settings;
+  const struct run_watcher *watcher; // NULL for `tine run` itself
+  struct resumption *resumption;     // NULL for a run that starts and ends by itself
+  struct stored_run *reused;
+  struct program_digests digests;
+  struct terminal *terminal;
+  const atomic_int *stop;
+  struct suppressions suppressions;
+  struct baseline baseline;
+  struct old_program old;
+  VECTOR(struct test_verdict) verdicts; // of the test of each of the baseline's findings
+  struct unmatched_findings unmatched;
+  struct source_cache sources;
+  struct front_options front;
+  byte_vector bitcode; // of the program, until it is in the folder
+  struct surroundings surroundings;
+  struct library_host libraries;
+  struct pipeline pipeline;
+  struct property property;
+  struct suite suite;
+  struct corpus corpus;
+  struct ktest followed;
+  struct driven_run driven;
+  struct terms *terms;
+  struct program *program;
+  bool has_idle_main; // its fuzz target is explored instead
+  struct run_setup setup;
+  struct names names;
+  struct words included; // the files that the program was made from
+  struct run_writer *writer;
+  struct explore_options options;
+  struct explore_observer observer;
+  struct run *run;
+  uint64_t new_findings, known_findings;
+  double progress_printed_at;
+};
+
+// run.c
+
+// From now on --max-time can stop the run.
+void session_start_timer(const struct session *session);
+
+// baseline.c
+
+// Puts a copy of the program in the folder, for the runs that take this one as their baseline.
+void session_keep_program(struct session *session);
+// Returns what the baseline's tests find, for run_adopt_findings, and starts the timer.
+byte_vector session_rerun_baseline(struct session *session);
+// Whether the baseline has the finding, or its program fails on the test in the same way.
+bool session_is_known(void *context, const struct finding_record *finding,
+                      const struct test_record *test);
+// Fills in `unmatched`, and stores it.
+void session_list_unmatched(struct session *session, const struct run_result *result);
+void session_free_baseline(struct session *session);
+
+// focus.c
+
+bool session_focus(struct session *session, struct error *error);
+
+// checks.c
+
+bool session_check_settings(const struct settings *settings, struct error *error);
+
+// folder.c
+
+// How the project has moved since the run that this goes on from.
+struct folder_move session_move(const struct session *session);
+// Refuses to go on from a run whose files have changed, other than those of its program.
+bool session_check_files(const struct session *session, struct error *error);
+// Prints what --reuse took from the earlier run, if it was given.
+void session_tell_reuse(const struct session *session, const struct run_result *result);
+// Digests the program, and refuses it if the run that this goes on from had another.
+bool session_check_unchanged(struct session *session, struct error *error);
+// Fills in `setup`, and makes or reopens the run folder.
+bool session_create_folder(struct session *session, struct error *error);
+
+// report.c
+
+struct explore_observer session_observer(struct session *session);
+// Prints and frees the text.
+void session_warning(const struct session *session, char *text);
+// Of what would make the verdict mislead.
+void session_warn(const struct session *session);
+enum exit_status session_conclude(const struct session *session, const struct run_result *result,
+                                  struct error *error);
