@@ -109,11 +109,25 @@ static bool starts_at_variable(const struct spot *spot) {
   return spot->object >= DIFF_FIRST_VARIABLE && spot->object < DIFF_FIRST_PASSED;
 }
 
+// Whether it holds one string and nothing more, as a name beside a number does.
+static bool is_literal(struct pair pair) {
+  for (size_t i = 0; i < pair.old_room; i++)
+    if (__tine_content(pair.old + i, 1) != CONTENT_NUMBER || __tine_is_symbolic(pair.old[i]) ||
+        !pair.old[i] != (i + 1 == pair.old_room))
+      return false;
+  return true;
+}
+
 // What a pointer that a stub is given leads to. Only the argument itself can have a count.
 static void compare_passed(const struct spot *spot, struct pair pair, uint32_t shape,
-                           bool is_inside) {
+                           bool is_inside, bool is_static) {
   const struct diff_argument *argument = &diff->comparing->argument;
   uint32_t counting = spot->pointer ? COUNT_NONE : argument->counting;
+  if (counting == COUNT_OF_TEXT && !spot->field->is_text)
+    counting = COUNT_NONE;
+  if (counting == COUNT_EXACT && spot->field->is_text && is_static && !is_inside &&
+      is_literal(pair))
+    counting = COUNT_LEAST;
   size_t size = diff->tables->shapes[shape].size, room = size ? pair.old_room / size : 0;
   uint64_t count = counting == COUNT_NONE ? 0 : argument->count;
   if (counting == COUNT_EXACT && count <= room) {
@@ -163,7 +177,7 @@ static void follow(const struct spot *spot, const char *old, const char *new, ui
   struct pair pair = {old_bytes + old_offset, is.base + new_offset, was.size - old_offset,
                       is.size - least(new_offset, is.size)};
   if (are_shown) {
-    compare_passed(spot, pair, shape, old_offset || new_offset);
+    compare_passed(spot, pair, shape, old_offset || new_offset, was.storage == STORAGE_STATIC);
     return;
   }
   if (kind == VALUE_STRING) {

@@ -57,7 +57,7 @@ struct diff_variable {
 };
 
 // What the integer after a pointer, among a stub's arguments, says of the elements that count.
-enum diff_counting { COUNT_NONE, COUNT_LEAST, COUNT_EXACT };
+enum diff_counting { COUNT_NONE, COUNT_LEAST, COUNT_EXACT, COUNT_OF_TEXT };
 
 // One argument of a call of a stub, numbered from 1. The call itself has position 0, and no value.
 struct diff_argument {

@@ -46,11 +46,15 @@ static enum exit_status run_again(const struct stored_run *stored, const struct 
                                   struct error *error) {
   struct settings settings;
   enum exit_status status = STATUS_BAD_INPUT;
+  if (stored->passed_over) {
+    fail(error, "%s has changed since the run; put it back, or start a new run with --reuse",
+         stored->passed_over);
+    return status;
+  }
   if (stored_run_is_outdated(stored) && !typed->quiet)
     terminal_message(messages, STYLE_STRONG, "note",
                      "another version of Tine made this run, with other checks; its tests and "
                      "findings are kept, and the search starts again");
-  run_files_tell_place(stored, messages);
   if (parse_again(stored, typed, &settings, error)) {
     resumption->home = file_is_same(".", stored->setup.directory) ? NULL : file_absolute("");
     if (chdir(stored->setup.directory) != 0)

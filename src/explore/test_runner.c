@@ -1,8 +1,11 @@
 // The runner is a run with no folder, so it keeps its findings as a worker does.
 #include "explore/test_runner.h"
 
+#include "base/clock.h"
 #include "explore/rerun.h"
 #include "explore/run.h"
+
+#include <math.h>
 
 struct test_runner {
   struct explore_options options;
@@ -10,6 +13,7 @@ struct test_runner {
   const atomic_int *stop; // the user's; the run's own is never set
   atomic_int never;
   uint64_t instructions;
+  double due;
   VECTOR(struct test_verdict) verdicts;
   struct map numbers; // of those, by a digest of the test; the findings of one path often share it
 };
@@ -23,6 +27,7 @@ struct test_runner *test_runner_new(struct program *program, const struct explor
   runner->options.solver.stop = &runner->never;
   runner->stop = options->solver.stop;
   runner->instructions = instructions;
+  runner->due = INFINITY;
   runner->run =
       run_new(program->plain ? program->plain : program, &runner->options, observer, NULL);
   runner->run->recorder.is_recheck = true;
@@ -38,6 +43,8 @@ void test_runner_free(struct test_runner *runner) {
   free(runner);
 }
 
+void test_runner_stop_at(struct test_runner *runner, double due) { runner->due = due; }
+
 struct source_cache *test_runner_sources(struct test_runner *runner) {
   return &runner->run->recorder.sources;
 }
@@ -45,7 +52,9 @@ struct source_cache *test_runner_sources(struct test_runner *runner) {
 static enum ending follow(struct test_runner *runner, struct rerun *rerun) {
   const uint64_t *done = &runner->run->recorder.totals.counters.instructions;
   uint64_t limit = max_u64(*done, runner->instructions) + LEAST_RERUN_INSTRUCTIONS;
-  while (*done < limit && atomic_load(runner->stop) != STOP_INTERRUPTED && rerun_take_turn(rerun)) {
+  while (*done < limit && atomic_load(runner->stop) != STOP_INTERRUPTED &&
+         clock_seconds() < runner->due && memory_has_room(&runner->run->memory, 0) &&
+         rerun_take_turn(rerun)) {
   }
   return rerun_finish(rerun);
 }

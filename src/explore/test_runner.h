@@ -1,7 +1,7 @@
 // Runs stored tests on a program that may not be the one they were made for, and notes its faults.
 //
-// It never searches, and no limit of the user's applies to it. A program can have only one run or
-// runner at a time.
+// It never searches, and of the user's limits only that on memory applies to it. A program can have
+// only one run or runner at a time.
 #pragma once
 #include "explore/explore.h"
 #include "store/source_cache.h"
@@ -19,6 +19,8 @@ struct test_runner *test_runner_new(struct program *program, const struct explor
                                     const struct explore_observer *observer, uint64_t instructions);
 void test_runner_free(struct test_runner *runner); // NULL is ignored
 
+// Tests are given up from that time of clock_seconds on.
+void test_runner_stop_at(struct test_runner *runner, double due);
 // Where it reads the program's lines.
 struct source_cache *test_runner_sources(struct test_runner *runner);
 struct test_verdict test_runner_run(struct test_runner *runner, const struct test_record *test);

@@ -1,6 +1,9 @@
 // --baseline: reruns the earlier run's tests on this program, tries this run's findings on the
 // earlier program, and tells which earlier findings are gone.
+#include "base/clock.h"
 #include "session/session.h"
+
+#include <math.h>
 
 // Besides those of findings. A run with `--tests all` may have millions.
 enum { MOST_OTHER_TESTS = 1024 };
@@ -33,10 +36,10 @@ static struct test_verdict rerun_test(struct session *session, struct test_runne
   struct stored_test test;
   struct error cause;
   struct test_verdict verdict = {0};
-  if (stored_test_read(session->baseline.run, number, &test, &cause))
-    verdict = test_runner_run(runner, &test.record);
-  else
+  if (!stored_test_read(session->baseline.run, number, &test, &cause))
     session_warning(session, xformat("a test of the baseline is not rerun: %s", cause.message));
+  else if (test.record.outcome != OUTCOME_PARTIAL) // which may never end
+    verdict = test_runner_run(runner, &test.record);
   stored_test_free(&test);
   return verdict;
 }
@@ -56,13 +59,19 @@ byte_vector session_rerun_baseline(struct session *session) {
     VECTOR_PUSH(session->verdicts, rerun_test(session, runner, finding->record.test));
     map_put(&done, finding->record.test + 1ULL, true);
   }
-  session_start_timer(session);
-  for (uint32_t number = 1, others = 0;
-       number <= old->test_count && others < MOST_OTHER_TESTS && !*session->stop; number++)
+  // The others get a quarter of the time, and the search at least half.
+  const struct settings *settings = session->settings;
+  double due =
+      settings->max_seconds > 0 ? settings->explore.started + settings->max_seconds / 4 : INFINITY;
+  test_runner_stop_at(runner, due);
+  for (uint32_t number = 1, others = 0; number <= old->test_count && others < MOST_OTHER_TESTS &&
+                                        !*session->stop && clock_seconds() < due;
+       number++)
     if (!map_find(&done, number + 1ULL)) {
       rerun_test(session, runner, number);
       others++;
     }
+  session_start_timer(session);
   byte_vector findings = test_runner_take_findings(runner);
   test_runner_free(runner);
   map_free(&done);
@@ -74,10 +83,25 @@ static bool suppresses_nothing(void *context, enum finding_kind kind, const stru
   return false;
 }
 
+// Of what a program meets outside itself, and an input does not decide.
+static uint64_t world_digest(const struct run_setup *setup) {
+  uint64_t digest = 0;
+  VECTOR_EACH (variable, setup->environment)
+    digest = digest_add_text(digest, *variable);
+  VECTOR_EACH (file, setup->dependencies)
+    if (file->role == DEPENDENCY_HOST_FILE ||
+        (file->role == DEPENDENCY_LIBRARY && setup->native_libraries.count))
+      digest = digest_add(digest, file->hash);
+  return digest;
+}
+
 // It gets this run's driver and arguments, since those give this run's inputs their meaning.
 static bool load_old_program(struct session *session, struct error *error) {
   struct old_program *old = &session->old;
   bool is_loaded = program_copy_read(session->baseline.run, &old->copy, error);
+  if (is_loaded && old->copy.bitcode.count &&
+      world_digest(&session->baseline.run->setup) != world_digest(&session->setup))
+    return fail(error, "its environment, host files or native libraries were different");
   if (is_loaded && old->copy.bitcode.count) {
     struct wire copy = wire_of(&old->copy.bitcode);
     bool has_idle_main = false;
@@ -135,6 +159,10 @@ bool session_is_known(void *context, const struct finding_record *finding,
                       const struct test_record *test) {
   struct session *session = context;
   struct baseline *baseline = &session->baseline;
+  if (baseline->run && !finding->place.line)
+    session_warning(session, xformat("a finding in %s has no line, so the baseline cannot tell it "
+                                     "from another there; compile the program with -g",
+                                     finding->place.function));
   return baseline->run && (baseline_claim(baseline, &session->setup, finding) ||
                            (try_on_old_program(session, test) &&
                             baseline_claim(baseline, &session->setup, finding)));

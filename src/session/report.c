@@ -151,8 +151,11 @@ static char *shortfall_of(const struct session *session, const struct run_result
   double least = settings->min_coverage;
   if (settings->shards || session->setup.shard)
     return NULL;
-  if (least > 0 && !totals->lines && session->program)
-    return xstrdup("--min-coverage needs lines to count; compile the program with -g");
+  static const char unloaded[] = "the run stopped before the program was loaded";
+  if (least > 0 && !totals->lines)
+    return xstrdup(session->program
+                       ? "--min-coverage needs lines to count; compile the program with -g"
+                       : unloaded);
   if (100.0 * (double)totals->lines_covered < least * (double)totals->lines)
     return xformat("%" PRIu64 " of %" PRIu64
                    " lines were covered, and --min-coverage asks for %g%%",
@@ -163,6 +166,8 @@ static char *shortfall_of(const struct session *session, const struct run_result
     if (result->losses[i].reason == LOSS_INTERRUPTED || result->losses[i].reason == LOSS_SHARDS ||
         result->losses[i].reason == LOSS_MAX_INSTRUCTIONS)
       return NULL;
+  if (!session->program)
+    return xstrdup(unloaded);
   return totals->lines && !totals->lines_covered ? xstrdup("no line was covered") : NULL;
 }
 

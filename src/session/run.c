@@ -268,8 +268,10 @@ static void free_session(struct session *session) {
 
 void session_start_timer(const struct session *session) {
   const struct settings *settings = session->settings;
+  double left = settings->explore.started + settings->max_seconds - clock_seconds();
+  double least = settings->baseline ? settings->max_seconds / 2 : 0;
   if (settings->max_seconds > 0)
-    signals_stop_after(settings->explore.started + settings->max_seconds - clock_seconds());
+    signals_stop_after(left > least ? left : least);
 }
 
 enum exit_status run_session(const struct settings *settings, const struct run_watcher *watcher,

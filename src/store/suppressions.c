@@ -117,9 +117,20 @@ bool suppressions_load(struct suppressions *suppressions, const char *path, stru
   return loaded;
 }
 
+// In a relative glob, no wildcard stands for the working directory or a folder above it. Otherwise
+// `src/*` would match all of a project that lies in ~/src.
 static bool tail_matches(const char *glob, const char *path) {
+  char *here = file_resolve(".");
+  size_t above = strlen(here);
+  if (!path || strncmp(path, here, above) != 0 || path[above] != '/' || strstr(path, "/../"))
+    above = 0;
+  free(here);
+  size_t literal = strcspn(glob, "*?[");
+  if (above && !literal && fnmatch(glob, path + above, 0) == 0)
+    return true;
   for (const char *tail = path; tail; tail = tail ? tail + 1 : NULL) {
-    if (strcmp(glob, tail) == 0 || fnmatch(glob, tail, 0) == 0)
+    if ((*glob == '/' || (size_t)(tail - path) + literal >= above) &&
+        (strcmp(glob, tail) == 0 || fnmatch(glob, tail, 0) == 0))
       return true;
     tail = strchr(tail, '/');
   }

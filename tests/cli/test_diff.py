@@ -323,6 +323,13 @@ class Calls(DiffTest):
         self.diff(code % 1, code % 2, status=0)
         self.assertEqual(self.summary()["verdict"], "unknown")
 
+    def test_a_length_may_come_first_or_in_two_parts_or_be_none(self):
+        for kind, old, new in [("size_t, const char *", '3, "a\\0b"', '3, "a\\0c"'),
+                               ("const char *, size_t, size_t", '"a\\0b", 1, 3', '"a\\0c", 1, 3'),
+                               ("const char *, size_t", '"hits", 0', '"misses", 0')]:
+            code = "void f(void (*g)(%s)) { g(%%s); }" % kind
+            self.check(code, old, old, [(new, "argument")])
+
     def test_a_block_that_a_callback_saw_can_leak(self):
         code = "void f(void (*g)(const int *)) { int *p = calloc(1, 4); g(p); %s }"
         for old, new in ("free(p);", ""), ("", "free(p);"):

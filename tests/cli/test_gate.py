@@ -70,6 +70,18 @@ class OldTests(GateTest):
         self.tine("run", "a.c", "--baseline=tine-last", "--max-instructions=1")
         self.assertEqual(self.kinds(), ["assertion"])
 
+    def test_a_test_that_never_ends_leaves_time_for_the_search(self) -> None:
+        self.program('if (tine_int("x")) for (volatile long i = 0;; i++) {}\nreturn 0;')
+        self.tine("run", "a.c", "--max-instructions=3000000", "--out=old")
+        self.tine("run", "a.c", "--baseline=old", "--max-time=1")
+        self.assertGreater(self.summary()["paths"], 0)
+
+    def test_a_rerun_stops_at_the_limit_on_memory(self) -> None:
+        self.tine("run", self.program(DIVIDES), "--out=old", status=1)
+        self.program("for (;;) memset(malloc(1 << 10), 1, 1 << 10);")
+        self.tine("run", "a.c", "--baseline=old", "--max-memory=100M")
+        self.assertEqual(self.reasons(), {"max-memory"})
+
     def test_a_harness_may_gain_an_input(self) -> None:
         self.tine("run", self.program(DIVIDES), "--out=old", status=1)
         self.program(f"char added[3]; TINE_SYMBOLIC(added);\n{DIVIDES}")
@@ -160,6 +172,16 @@ class OldProgram(GateTest):
         (self.folder / "one").rename(self.folder / "two")
         self.tine("run", "two/a.c", "--baseline=old")
 
+    def test_a_bug_that_a_changed_world_causes_is_new(self) -> None:
+        self.program('FILE *file = fopen("/d/k", "r"); int k = getc(file) - 48; fclose(file);\n'
+                     'return 9 / (k * atoi(getenv("N")));')
+        (self.folder / "d").mkdir()
+        self.write("d/k", "1")
+        self.tine("run", "a.c", "--host-folder=d:/d", "--env=N=1", "--out=old")
+        self.tine("run", "a.c", "--host-folder=d:/d", "--env=N=0", "--baseline=old", status=1)
+        self.write("d/k", "0")
+        self.tine("run", "a.c", "--host-folder=d:/d", "--env=N=1", "--baseline=old", status=1)
+
     def test_without_a_whole_copy_only_stored_findings_are_old(self) -> None:
         self.miss(self.program(DIVIDES))
         self.change_old("UPDATE kept SET bytes = substr(bytes, 1, 99) WHERE name = 'program'")
@@ -203,6 +225,25 @@ class Coverage(GateTest):
         self.clang("-g0", "-c", "-emit-llvm", self.program(THREE_PATHS))
         self.tine("run", "a.bc")
         self.assertIn("-g", self.tine("run", "a.bc", "--min-coverage=1", status=4))
+
+    def test_a_run_that_ends_while_loading_fails(self) -> None:
+        for gate in [], ["--min-coverage=1"]:
+            self.assertIn("before the program was loaded",
+                          self.tine("run", self.program(DIVIDES), "--max-time=0.000001", *gate,
+                                    status=4))
+
+    def test_a_wildcard_does_not_stand_for_the_project_itself(self) -> None:
+        self.folder = self.folder / "src/project"
+        self.folder.mkdir(parents=True)
+        self.program(DIVIDES)
+        self.tine("run", "a.c", "--focus=src/*", status=2)
+        for glob, status in ("src/*", 1), ("*/src/*", 1), ("project/*", 0), ("*/a.c", 0), ("/*", 0):
+            self.tine("run", "a.c", "--suppressions", self.write("rules", f"* {glob}\n"),
+                      status=status)
+
+    def test_reuse_covers_what_a_fresh_run_does(self) -> None:
+        self.tine("run", self.program(THREE_PATHS), "--tests=none", "--out=old")
+        self.tine("run", "a.c", "--reuse=old", "--min-coverage=100")
 
     def test_all_counts_follow_the_focus(self) -> None:
         self.two_folders()

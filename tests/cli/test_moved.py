@@ -164,6 +164,7 @@ class Moved(Project):
         self.write("src/ratio.c", "int ratio(int divisor) { return divisor; }\n")
         shutil.copytree(old / "run", self.folder / "run")
         self.assertIn("checkout/src/ratio.c is not what the run saw", self.tine("replay", "run"))
+        self.assertIn("checkout/src/ratio.c has changed", self.tine("resume", "run", status=2))
         shutil.rmtree(old)
         self.assertIn("checkout/src/ratio.c has changed", self.tine("replay", "run", status=1))
         self.assertIn("checkout/src/ratio.c has changed", self.tine("resume", "run", status=2))

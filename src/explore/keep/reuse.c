@@ -2,6 +2,7 @@
 //
 // A skipped subtree may have had faults that were not reported, being repeats. So each earlier
 // finding must come back with its test, or else no subtree that can reach its line is skipped.
+#include "base/text.h"
 #include "explore/run.h"
 #include "solver/memo.h"
 #include "store/source.h"
@@ -27,6 +28,12 @@ uint64_t reuse_context(const struct run *run) {
   digest = digest_add(digest, 0);
   VECTOR_EACH (variable, options->environment)
     digest = digest_add_text(digest, *variable);
+  // What is skipped counts as covered only through the old run's tests.
+  if (options->tests == TESTS_NONE)
+    digest = digest_add(digest, 0);
+  VECTOR_EACH (word, options->setup->command)
+    if (text_starts_with(*word, "--focus=") || text_starts_with(*word, "--exclude="))
+      digest = digest_add_text(digest, *word);
   return digest | 1;
 }
 

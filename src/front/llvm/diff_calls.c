@@ -72,13 +72,33 @@ static bool is_size(const struct c_type *type) {
   return false;
 }
 
-// An integer just after a pointer may say how many elements count. Of two sizes, neither does.
-static enum diff_counting counting_of(const struct c_type *function, size_t index) {
-  const struct c_member *at = &function->members.at[index];
-  size_t later = function->members.count - index - 1;
-  if (c_plain(at->type)->kind != C_POINTER || !later || c_plain(at[1].type)->kind != C_INTEGER)
+static bool is_integer(const struct c_member *member) {
+  return c_plain(member->type)->kind == C_INTEGER;
+}
+
+static LLVMValueRef count_in(struct driver_code *code, LLVMValueRef function, unsigned parameter) {
+  return LLVMBuildIntCast2(code->builder, LLVMGetParam(function, parameter),
+                           LLVMInt64TypeInContext(code->context), false, "");
+}
+
+// An integer just after a pointer may say how many elements count, and so may the product of two
+// sizes, or an integer just before a string.
+static enum diff_counting counting_of(struct driver_code *code, const struct c_type *type,
+                                      size_t index, LLVMValueRef function, unsigned parameter,
+                                      LLVMValueRef *count) {
+  const struct c_member *at = &type->members.at[index];
+  size_t later = type->members.count - index - 1;
+  if (c_plain(at->type)->kind != C_POINTER)
     return COUNT_NONE;
-  return is_size(at[1].type) && !(later > 1 && is_size(at[2].type)) ? COUNT_EXACT : COUNT_LEAST;
+  if (!later || !is_integer(at + 1)) {
+    *count = index && is_integer(at - 1) ? count_in(code, function, parameter - 1) : NULL;
+    return *count ? COUNT_OF_TEXT : COUNT_NONE;
+  }
+  *count = count_in(code, function, parameter + 1);
+  if (!is_size(at[1].type) || later == 1 || !is_size(at[2].type))
+    return is_size(at[1].type) ? COUNT_EXACT : COUNT_LEAST;
+  *count = LLVMBuildMul(code->builder, *count, count_in(code, function, parameter + 2), "");
+  return COUNT_LEAST;
 }
 
 static unsigned first_argument(LLVMValueRef function) {
@@ -100,10 +120,7 @@ void diff_pass_parameters(struct driver_code *code, const struct stub *stub,
     }
     if (LLVMTypeOf(value) == LLVMInt1TypeInContext(code->context))
       value = LLVMBuildZExt(code->builder, value, LLVMInt8TypeInContext(code->context), "");
-    enum diff_counting counting = counting_of(type, i);
-    if (counting != COUNT_NONE)
-      length = LLVMBuildIntCast2(code->builder, LLVMGetParam(function, first + i + 1),
-                                 LLVMInt64TypeInContext(code->context), false, "");
+    enum diff_counting counting = counting_of(code, type, i, function, first + i, &length);
     pass(&passing, i + 1, code->driver->comparison.parameter_shapes.at[stub->first_parameter + i],
          counting, length, spill(&passing, value));
   }
