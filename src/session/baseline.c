@@ -211,6 +211,11 @@ void session_list_unmatched(struct session *session, const struct run_result *re
       --*left;
       add_unmatched(session, i, !result->loss_count && !new_findings.count, &new_findings);
     }
+  for (size_t i = 0; i < session->baseline.undecided.list.count; i++)
+    if (!entries[session->baseline.run->findings.count + i].is_claimed)
+      VECTOR_PUSH(session->unmatched.list,
+                  (struct unmatched_finding){session->baseline.undecided.list.at[i].finding,
+                                             !result->loss_count && !new_findings.count});
   map_free(&new_findings);
   map_free(&unclaimed);
   byte_vector bytes = {0};

@@ -148,6 +148,15 @@ bool baseline_load(struct baseline *baseline, const char *run_folder, struct err
     return false;
   VECTOR_EACH (finding, baseline->run->findings)
     add_entry(baseline, &baseline->run->setup, &finding->record, finding->source, true);
+  if (!unmatched_read(baseline->run, &baseline->undecided, error))
+    return false;
+  size_t kept = 0;
+  VECTOR_EACH (each, baseline->undecided.list)
+    if (!each->is_fixed) {
+      add_entry(baseline, &baseline->run->setup, &each->finding.record, each->finding.source, true);
+      baseline->undecided.list.at[kept++] = *each;
+    }
+  baseline->undecided.list.count = kept;
   VECTOR_EACH (folded, baseline->run->folded)
     add_entry(baseline, &baseline->run->setup, &folded->finding.record, folded->finding.source,
               true);
@@ -193,6 +202,7 @@ bool baseline_claim(struct baseline *baseline, const struct run_setup *setup,
 }
 
 void baseline_free(struct baseline *baseline) {
+  unmatched_free(&baseline->undecided);
   stored_run_free(baseline->run);
   VECTOR_EACH (queue, baseline->queues)
     VECTOR_FREE(queue->entries);

@@ -5,8 +5,8 @@
 #pragma once
 #include "base/error.h"
 #include "base/names.h"
-#include "store/reader.h"
 #include "store/source_cache.h"
+#include "store/unmatched.h"
 
 struct baseline_entry {
   uint64_t identity; // the same for copies of a line in one function
@@ -20,6 +20,8 @@ struct baseline_queue {
 
 // A zeroed baseline has no findings.
 struct baseline {
+  // What its run could not decide of an earlier baseline. Their entries follow its findings'.
+  struct unmatched_findings undecided;
   struct stored_run *run;
   VECTOR(struct baseline_entry) entries; // they start with the run's findings, in order
   VECTOR(struct baseline_queue) queues;  // of the entries that have something in common

@@ -70,6 +70,15 @@ class OldTests(GateTest):
         self.tine("run", "a.c", "--baseline=tine-last", "--max-instructions=1")
         self.assertEqual(self.kinds(), ["assertion"])
 
+    def test_what_is_undecided_stays_in_a_chain_of_baselines(self) -> None:
+        self.tine("run", self.program(DIVIDES), status=1)
+        self.program(f"void missing(void); missing();\n{DIVIDES}")
+        for _ in range(2):
+            self.assertIn("neither found again", self.tine("run", "a.c", "--baseline=tine-last"))
+            self.assertEqual(len(self.results()), 1)
+        self.tine("run", self.program(DIVIDES), "--baseline=tine-last")
+        self.assertEqual(self.states(), {"division-by-zero": "unchanged"})
+
     def test_a_test_that_never_ends_leaves_time_for_the_search(self) -> None:
         self.program('if (tine_int("x")) for (volatile long i = 0;; i++) {}\nreturn 0;')
         self.tine("run", "a.c", "--max-instructions=3000000", "--out=old")
