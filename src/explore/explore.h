@@ -117,6 +117,8 @@ struct explore_observer {
   // are told apart only by their kinds and lines.
   bool (*claim)(void *context, const struct finding_record *finding,
                 const struct test_record *test);
+  // The search is over. Returns further findings, from a test runner, for the caller to free.
+  byte_vector (*late_findings)(void *context);
 };
 
 // The instructions of FILE:LINE, as a flag for each, which the caller frees. NULL if it has none.

@@ -1,6 +1,7 @@
 // One session of a run, in the process that owns its folder: progress, checkpoints and the result.
 #include "base/clock.h"
 #include "explore/run.h"
+#include "explore/test_runner.h"
 #include "explore/workers/worker_pool.h"
 
 enum { INBOX_ITEMS = 64 };
@@ -102,6 +103,12 @@ const struct run_result *run_explore(struct run *run, struct worker_pool *worker
   const struct run_setup *setup = run->options->setup;
   begin(run);
   enum loss_reason reason = worker_pool ? workers_coordinate(run, worker_pool) : work_alone(run);
+  const struct explore_observer *observer = run->ledger.observer;
+  if (observer->late_findings) {
+    byte_vector findings = observer->late_findings(observer->context);
+    run_adopt_findings(run, &findings, false);
+    VECTOR_FREE(findings);
+  }
   size_t left = work_left(run);
   // The checkpoint leaves out the loss that a later session can make good.
   if (setup) {

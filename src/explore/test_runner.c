@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { FREE_INSTRUCTIONS = 1 << 18 };
+
 struct test_runner {
   struct explore_options options;
   struct run *run;
@@ -41,6 +43,11 @@ void test_runner_free(struct test_runner *runner) {
   VECTOR_FREE(runner->verdicts);
   map_free(&runner->numbers);
   free(runner);
+}
+
+bool test_runner_is_spent(const struct test_runner *runner) {
+  return runner->run->recorder.totals.counters.instructions >
+         runner->instructions + FREE_INSTRUCTIONS;
 }
 
 void test_runner_stop_at(struct test_runner *runner, double due) { runner->due = due; }

@@ -19,6 +19,8 @@ struct test_runner *test_runner_new(struct program *program, const struct explor
                                     const struct explore_observer *observer, uint64_t instructions);
 void test_runner_free(struct test_runner *runner); // NULL is ignored
 
+// Whether its tests have taken clearly more than `instructions` in all.
+bool test_runner_is_spent(const struct test_runner *runner);
 // Tests are given up from that time of clock_seconds on.
 void test_runner_stop_at(struct test_runner *runner, double due);
 // Where it reads the program's lines.

@@ -23,7 +23,8 @@ void session_keep_program(struct session *session) {
   program_copy_write(session->writer, &session->setup, &session->bitcode, &sources);
   source_cache_free(&cache);
   VECTOR_FREE(sources);
-  VECTOR_FREE(session->bitcode);
+  if (!session->baseline.run)
+    VECTOR_FREE(session->bitcode);
 }
 
 // Each test runs twice, and no path was longer than its whole run.
@@ -55,8 +56,12 @@ byte_vector session_rerun_baseline(struct session *session) {
   struct test_runner *runner = test_runner_new(session->program, &session->options,
                                                &session->observer, budget_of(&old->result.totals));
   struct map done = {0};
+  // Tests that share a long path would take quadratic time, where the search runs it once.
   VECTOR_EACH (finding, old->findings) {
-    VECTOR_PUSH(session->verdicts, rerun_test(session, runner, finding->record.test));
+    bool is_deferred = session->bitcode.count && test_runner_is_spent(runner);
+    VECTOR_PUSH(session->verdicts, is_deferred ? (struct test_verdict){0}
+                                               : rerun_test(session, runner, finding->record.test));
+    session->first_deferred += !is_deferred;
     map_put(&done, finding->record.test + 1ULL, true);
   }
   // The others get a quarter of the time, and the search at least half.
@@ -96,37 +101,85 @@ static uint64_t world_digest(const struct run_setup *setup) {
 }
 
 // It gets this run's driver and arguments, since those give this run's inputs their meaning.
+static bool load_copy(struct session *session, const byte_vector *bitcode,
+                      const struct explore_observer *observer, struct loaded_copy *loaded,
+                      struct error *error) {
+  struct wire copy = wire_of(bitcode);
+  bool has_idle_main = false;
+  struct front_options options = session->front;
+  loaded->driver.options = &session->settings->driver;
+  options.driver = options.driver ? &loaded->driver : NULL;
+  options.has_idle_main = options.has_idle_main ? &has_idle_main : NULL;
+  options.pipeline = &(struct pipeline){0};
+  options.dump = NULL;
+  options.stop = NULL;
+  options.copy = NULL;
+  options.included = NULL;
+  options.from_copy = &copy;
+  loaded->terms = terms_new();
+  loaded->program = front_load(&options, loaded->terms, error);
+  if (loaded->program)
+    loaded->runner = test_runner_new(loaded->program, &session->options, observer,
+                                     budget_of(&session->baseline.run->result.totals));
+  return loaded->program;
+}
+
+static void free_copy(struct loaded_copy *loaded) {
+  test_runner_free(loaded->runner);
+  if (loaded->program)
+    program_free(loaded->program);
+  if (loaded->terms)
+    terms_free(loaded->terms);
+  driver_free(&loaded->driver);
+}
+
+// From each identity to how many of the baseline's findings with it are unclaimed.
+static struct map count_unclaimed(const struct session *session) {
+  const struct baseline_entry *entries = session->baseline.entries.at;
+  struct map unclaimed = {0};
+  for (size_t i = 0; i < session->verdicts.count; i++)
+    *map_slot(&unclaimed, entries[i].identity) += !entries[i].is_claimed;
+  return unclaimed;
+}
+
+byte_vector session_rerun_rest(void *context) {
+  struct session *session = context;
+  struct map unclaimed = count_unclaimed(session);
+  struct loaded_copy own = {0};
+  struct error cause;
+  for (size_t i = session->first_deferred;
+       i < session->verdicts.count && *session->stop != STOP_INTERRUPTED; i++) {
+    if (!map_get(&unclaimed, session->baseline.entries.at[i].identity))
+      continue;
+    if (!own.runner && !load_copy(session, &session->bitcode, &session->observer, &own, &cause)) {
+      session_warning(session,
+                      xformat("some of the baseline's tests are not rerun: %s", cause.message));
+      break;
+    }
+    session->verdicts.at[i] =
+        rerun_test(session, own.runner, session->baseline.run->findings.at[i].record.test);
+  }
+  byte_vector findings = own.runner ? test_runner_take_findings(own.runner) : (byte_vector){0};
+  free_copy(&own);
+  map_free(&unclaimed);
+  return findings;
+}
+
 static bool load_old_program(struct session *session, struct error *error) {
   struct old_program *old = &session->old;
-  bool is_loaded = program_copy_read(session->baseline.run, &old->copy, error);
-  if (is_loaded && old->copy.bitcode.count &&
-      world_digest(&session->baseline.run->setup) != world_digest(&session->setup))
+  if (!program_copy_read(session->baseline.run, &old->copy, error))
+    return false;
+  if (!old->copy.bitcode.count)
+    return true;
+  if (world_digest(&session->baseline.run->setup) != world_digest(&session->setup))
     return fail(error, "its environment, host files or native libraries were different");
-  if (is_loaded && old->copy.bitcode.count) {
-    struct wire copy = wire_of(&old->copy.bitcode);
-    bool has_idle_main = false;
-    struct front_options options = session->front;
-    old->driver.options = &session->settings->driver;
-    options.driver = options.driver ? &old->driver : NULL;
-    options.has_idle_main = options.has_idle_main ? &has_idle_main : NULL;
-    options.pipeline = &(struct pipeline){0};
-    options.dump = NULL;
-    options.stop = NULL;
-    options.copy = NULL;
-    options.included = NULL;
-    options.from_copy = &copy;
-    old->terms = terms_new();
-    is_loaded = (old->program = front_load(&options, old->terms, error));
-  }
-  if (old->program) {
-    old->observer = (struct explore_observer){.suppressed = suppresses_nothing,
-                                              .claim = session->observer.claim};
-    old->runner = test_runner_new(old->program, &session->options, &old->observer,
-                                  budget_of(&session->baseline.run->result.totals));
-    *test_runner_sources(old->runner) = old->copy.sources;
-    old->copy.sources = (struct source_cache){0};
-  }
-  return is_loaded;
+  old->observer =
+      (struct explore_observer){.suppressed = suppresses_nothing, .claim = session->observer.claim};
+  if (!load_copy(session, &old->copy.bitcode, &old->observer, &old->loaded, error))
+    return false;
+  *test_runner_sources(old->loaded.runner) = old->copy.sources;
+  old->copy.sources = (struct source_cache){0};
+  return true;
 }
 
 // The baseline gains whatever its program fails with. False if that is nothing further.
@@ -137,20 +190,21 @@ static bool try_on_old_program(struct session *session, const struct test_record
     session_warning(session,
                     xformat("findings are not tried on the baseline's program: %s", cause.message));
   old->was_tried = true;
-  if (!old->runner)
+  struct test_runner *runner = old->loaded.runner;
+  if (!runner)
     return false;
   size_t before, after;
-  test_runner_findings(old->runner, &before);
-  test_runner_run(old->runner, test);
-  const struct listed_finding *findings = test_runner_findings(old->runner, &after);
+  test_runner_findings(runner, &before);
+  test_runner_run(runner, test);
+  const struct listed_finding *findings = test_runner_findings(runner, &after);
   for (size_t i = before; i < after; i++) {
     struct finding_record record = {findings[i].kind, findings[i].place,
                                     .cause = findings[i].cause};
-    char *source = source_cache_line(test_runner_sources(old->runner), &record.place);
+    char *source = source_cache_line(test_runner_sources(runner), &record.place);
     baseline_add(&session->baseline, &old->copy.setup, &record, source);
     free(source);
   }
-  byte_vector unused = test_runner_take_findings(old->runner);
+  byte_vector unused = test_runner_take_findings(runner);
   VECTOR_FREE(unused);
   return after > before;
 }
@@ -193,13 +247,11 @@ static void add_unmatched(struct session *session, size_t index, bool is_proved,
 
 void session_list_unmatched(struct session *session, const struct run_result *result) {
   const struct baseline_entry *entries = session->baseline.entries.at;
-  struct map new_findings = {0}, unclaimed = {0};
+  struct map new_findings = {0}, unclaimed = count_unclaimed(session);
   for (size_t i = 0; i < result->finding_count; i++)
     if (!result->findings[i].known)
       map_put(&new_findings, key_of_function(result->findings[i].kind, &result->findings[i].place),
               true);
-  for (size_t i = 0; i < session->verdicts.count; i++)
-    *map_slot(&unclaimed, entries[i].identity) += !entries[i].is_claimed;
   // A finding claims any copy of its line, so the tests tell which copies are the ones that went.
   for (int still_fails = false; still_fails <= true; still_fails++)
     for (size_t i = 0; i < session->verdicts.count; i++) {
@@ -227,13 +279,8 @@ void session_list_unmatched(struct session *session, const struct run_result *re
 
 void session_free_baseline(struct session *session) {
   struct old_program *old = &session->old;
-  test_runner_free(old->runner);
-  if (old->program)
-    program_free(old->program);
-  if (old->terms)
-    terms_free(old->terms);
+  free_copy(&old->loaded);
   program_copy_free(&old->copy);
-  driver_free(&old->driver);
   unmatched_free(&session->unmatched);
   VECTOR_FREE(session->verdicts);
   VECTOR_FREE(session->bitcode);

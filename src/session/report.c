@@ -70,9 +70,14 @@ static void on_message(void *context, const struct place *place, const char *tex
 struct explore_observer session_observer(struct session *session) {
   if (session->watcher)
     return session->watcher->observer;
-  return (struct explore_observer){
-      session,    is_suppressed, on_finding, on_progress,
-      on_message, on_test,       NULL,       session->property.text ? NULL : session_is_known};
+  return (struct explore_observer){.context = session,
+                                   .suppressed = is_suppressed,
+                                   .finding = on_finding,
+                                   .progress = on_progress,
+                                   .message = on_message,
+                                   .test = on_test,
+                                   .claim = session->property.text ? NULL : session_is_known,
+                                   .late_findings = session_rerun_rest};
 }
 
 void session_warning(const struct session *session, char *text) {

@@ -15,15 +15,20 @@
 #include "store/suppressions.h"
 #include "store/unmatched.h"
 
+// A program that is loaded from stored bitcode, to run tests on while the search has the real one.
+struct loaded_copy {
+  struct driver driver;
+  struct terms *terms;
+  struct program *program;
+  struct test_runner *runner; // NULL unless it has loaded
+};
+
 // The baseline's program, which is loaded at the first finding that the baseline lacks.
 struct old_program {
   bool was_tried;
   struct program_copy copy;
-  struct driver driver;
-  struct terms *terms;
-  struct program *program;
   struct explore_observer observer;
-  struct test_runner *runner; // NULL if there is no copy, or it does not load
+  struct loaded_copy loaded;
 };
 
 struct session {
@@ -38,10 +43,11 @@ struct session {
   struct baseline baseline;
   struct old_program old;
   VECTOR(struct test_verdict) verdicts; // of the test of each of the baseline's findings
+  size_t first_deferred;                // of those tests; it and the rest wait for the search's end
   struct unmatched_findings unmatched;
   struct source_cache sources;
   struct front_options front;
-  byte_vector bitcode; // of the program, until it is in the folder
+  byte_vector bitcode; // of the program; kept only while there is a baseline
   struct surroundings surroundings;
   struct library_host libraries;
   struct pipeline pipeline;
@@ -75,6 +81,8 @@ void session_start_timer(const struct session *session);
 void session_keep_program(struct session *session);
 // Returns what the baseline's tests find, for run_adopt_findings, and starts the timer.
 byte_vector session_rerun_baseline(struct session *session);
+// The same for the tests that were put off, if the search has not met their findings.
+byte_vector session_rerun_rest(void *context);
 // Whether the baseline has the finding, or its program fails on the test in the same way.
 bool session_is_known(void *context, const struct finding_record *finding,
                       const struct test_record *test);

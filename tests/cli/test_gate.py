@@ -79,6 +79,15 @@ class OldTests(GateTest):
         self.tine("run", self.program(DIVIDES), "--baseline=tine-last")
         self.assertEqual(self.states(), {"division-by-zero": "unchanged"})
 
+    def test_tests_that_share_a_long_path_are_rerun_after_the_search(self) -> None:
+        start = "char in[40]; TINE_SYMBOLIC(in); for (volatile int i = 0; i < 50000; i++) {}\n"
+        lines = [f"tine_assert(in[{i}] != 7);\n" for i in range(40)]
+        self.tine("run", self.program(start + "".join(lines)), "--out=old", status=1)
+        self.program(start + "".join(lines[:-1]))
+        for limit in [], ["--max-instructions=1"]:
+            self.assertIn("fixed", self.tine("run", "a.c", "--baseline=old", *limit))
+            self.assertEqual((len(self.kinds()), self.new_kinds()), (39, []))
+
     def test_a_test_that_never_ends_leaves_time_for_the_search(self) -> None:
         self.program('if (tine_int("x")) for (volatile long i = 0;; i++) {}\nreturn 0;')
         self.tine("run", "a.c", "--max-instructions=3000000", "--out=old")

@@ -76,7 +76,7 @@ class Sharing(TineTest):
             time.sleep(0.002)
 
     def test_jobs(self):
-        words = self.prepare(spin=2000)
+        words = self.prepare(spin=20000)
         for jobs in (2, 8):
             self.tine("run", *words, f"--jobs={jobs}", f"--out={jobs}", status=1)
             self.assert_as_plain(str(jobs))

@@ -210,8 +210,11 @@ static enum exit_status explore(struct grading *grading, double started, struct 
   options.occurrences = &grading->occurrences;
   options.solver.stop = signals_catch_stop();
   signals_stop_after(grading->deadline - clock_seconds());
-  struct explore_observer observer = {grading,    is_suppressed, on_finding, on_progress,
-                                      on_message, NULL,          NULL,       NULL};
+  struct explore_observer observer = {.context = grading,
+                                      .suppressed = is_suppressed,
+                                      .finding = on_finding,
+                                      .progress = on_progress,
+                                      .message = on_message};
   struct terms *terms = terms_new();
   struct program *program = lc3_lower(grading->task, terms);
   struct run *run = run_new(program, &options, &observer, grading->writer);
