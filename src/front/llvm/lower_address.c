@@ -85,14 +85,15 @@ static bool may_lead_to_container(const struct builder *builder) {
   return LLVMGetInstructionOpcode(offset) == LLVMSub && LLVMIsNull(LLVMGetOperand(offset, 0));
 }
 
-// An index, with an extension that was just made of it taken off.
+// An index, with an extension that was just made of it taken off. A negative one that was then made
+// unsigned stays wide, since it wraps.
 static operand narrow_index(struct builder *builder, unsigned position, uint32_t lane,
                             unsigned *width) {
   const struct instruction *producer =
       producer_of(builder, LLVMGetOperand(builder->current, position));
   *width = input_width(builder, position);
   if (!producer || producer->op != OP_SIGN_EXTEND || *width > builder->unit->pointer_width ||
-      type_lanes(LLVMTypeOf(builder->current)) > 1)
+      type_lanes(LLVMTypeOf(builder->current)) > 1 || wrap_flags(builder) & FLAG_ADDS)
     return input(builder, position, lane);
   *width = producer->extra;
   return retract(builder).a;
