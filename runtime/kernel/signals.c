@@ -57,10 +57,13 @@ static bool take_pending(uint64_t set, siginfo_t *information) {
   return true;
 }
 
-static _Noreturn void take_default_action(int number) {
+static _Noreturn void take_default_action(const siginfo_t *information) {
+  int number = information->si_signo;
+  // A program that raises SIGPIPE itself means to end so.
+  bool is_meant = number == SIGPIPE && information->si_code == SI_TKILL;
   if (number == SIGABRT)
     __tine_fail("abort", "SIGABRT was raised");
-  if (BIT(number) & CRASHING && !__tine_program.keeps_klee_behaviour)
+  if (BIT(number) & CRASHING && !is_meant && !__tine_program.keeps_klee_behaviour)
     __tine_fail("abort", number == SIGPIPE
                              ? "SIGPIPE kills the program: nobody reads what it writes"
                              : "the signal of a crash was raised");
@@ -75,7 +78,7 @@ static enum delivery run_handler(siginfo_t *information) {
   int number = information->si_signo;
   struct k_sigaction action = actions[number];
   if (action.handler == SIG_DFL)
-    take_default_action(number);
+    take_default_action(information);
   if (action.flags & SA_RESETHAND)
     actions[number].handler = SIG_DFL;
   uint64_t before = blocked, mask = (uint64_t)action.mask[1] << 32 | action.mask[0];

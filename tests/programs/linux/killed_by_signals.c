@@ -5,7 +5,10 @@
 
 int main(void) {
   int ends[2];
-  if (tine_range(0, 2, "choice"))
+  int choice = tine_range(0, 3, "choice");
+  if (choice == 2)
+    return raise(SIGPIPE); // on purpose, as `tail` does
+  if (choice)
     return raise(SIGSEGV); // finding: abort
   if (pipe(ends) || close(ends[0]))
     return 1;
