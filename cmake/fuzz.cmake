@@ -10,7 +10,7 @@ add_library(tine_fuzz STATIC
 target_include_directories(tine_fuzz PUBLIC include)
 target_compile_definitions(tine_fuzz PRIVATE
   FUZZ_SUBJECT="${PROJECT_SOURCE_DIR}/tests/fuzz/support/subject.c")
-target_link_libraries(tine_fuzz PUBLIC tine_commands tine_report tine_explore tine_front tine-replay md)
+target_link_libraries(tine_fuzz PUBLIC tine_commands tine_report tine_explore tine_frontends tine-replay md)
 target_link_options(tine_fuzz INTERFACE -Wl,--strip-debug)
 file(GENERATE OUTPUT fuzz-libraries.txt CONTENT "$<JOIN:${LLVM_LIBRARIES},\n>\n")
 

@@ -30,8 +30,8 @@ target_link_options(tine-machine-i386 PRIVATE -m32)
 set_target_properties(tine-machine tine-machine-i386 PROPERTIES LIBRARY_OUTPUT_DIRECTORY runtime)
 
 file(GLOB runner_sources CONFIGURE_DEPENDS src/replay/runner/*.c)
-add_executable(tine-runner ${runner_sources} src/replay/job.c src/base/alloc.c
-  src/base/error.c src/base/file.c src/base/process.c src/base/text.c src/base/vector.c)
+add_executable(tine-runner ${runner_sources} src/replay/sandbox/job.c src/base/alloc.c
+  src/base/error.c src/base/system/file.c src/base/system/process.c src/base/text.c src/base/vector.c)
 tine_unsanitized(tine-runner)
 file(GLOB native_host_sources CONFIGURE_DEPENDS src/session/native_host/*.c)
 add_executable(tine-native-host ${native_host_sources})
@@ -47,7 +47,7 @@ list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/native_host/|/mpi/")
 add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
-target_link_libraries(tine tine_report tine_explore tine_front md)
+target_link_libraries(tine tine_report tine_explore tine_frontends md)
 add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner tine-native-host
   tine-machine tine-machine-i386)
 add_custom_command(TARGET tine POST_BUILD

@@ -1,4 +1,4 @@
-// What `tine replay` inserts calls of, on the lines of findings; see front/llvm/native_checks.h.
+// What `tine replay` inserts calls of, on the lines of findings; see frontends/llvm/native/checks.h.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-// The atomic sections of SV-COMP, which nest. src/front/llvm/task.c sends their calls here.
+// The atomic sections of SV-COMP, which nest. src/frontends/llvm/task.c sends their calls here.
 #include "threads/thread.h"
 
 // Passing it on orders each section after the one before.

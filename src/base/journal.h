@@ -17,6 +17,7 @@ enum entry_kind {
   ENTRY_CLOSE,  // that state has run, so it has ended or has a later entry
   ENTRY_SHELVE, // that state has left memory
   ENTRY_TAKE,   // a shelved state has come back: the number of its journal, and its offset
+  ENTRY_PART,   // after a step: the name of a feature, and what it saves of a state
   ENTRY_KIND_COUNT,
 };
 

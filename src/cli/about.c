@@ -1,10 +1,10 @@
 #include "cli/about.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "command/machine.h"
 #include "command/option_table.h"
 #include "compat/klee/flags.h"
-#include "front/front.h"
+#include "frontends/front.h"
 #include "solver/backend/backend.h"
 
 #include <string.h>

@@ -1,17 +1,17 @@
 // tine cc: a C compiler for existing builds. It runs clang, and has it keep in each object the
 // module that its front end made, before any optimiser saw it. That is then replaced by the same
 // module with the marks that C source gets.
-#include "base/file.h"
-#include "base/process.h"
+#include "base/system/file.h"
+#include "base/system/process.h"
 #include "base/text.h"
 #include "command/command.h"
 #include "command/machine.h"
 #include "command/signals.h"
-#include "front/compiler/flags.h"
-#include "front/compiler/linking.h"
-#include "front/llvm/marked_section.h"
-#include "front/llvm/omitted.h"
-#include "front/native/embedded.h"
+#include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/compiler/linking.h"
+#include "frontends/llvm/input/marked_section.h"
+#include "frontends/llvm/omitted.h"
+#include "frontends/elf/embedded.h"
 
 #include <string.h>
 

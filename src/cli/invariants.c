@@ -1,7 +1,7 @@
 // tine invariants: loads a function with its generated driver, and prints what holds of it.
 
 #include "explore/invariants/invariants.h"
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "base/text.h"
 #include "command/machine.h"
 #include "command/signals.h"

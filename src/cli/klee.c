@@ -1,5 +1,5 @@
 // tine klee: a run that is asked for, and reported, as KLEE's is.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "compat/klee/errors.h"
 #include "compat/klee/flags.h"

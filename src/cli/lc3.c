@@ -2,7 +2,7 @@
 #include "cli/lc3/lc3.h"
 #include "cli/outputs.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "command/options.h"
 #include "command/suggestion.h"
 #include "session/session.h"

@@ -1,6 +1,6 @@
 // The program's entry: picks the command, and turns its failure into a message.
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "cli/about.h"
 #include "cli/outputs.h"
 #include "command/cluster.h"

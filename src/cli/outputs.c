@@ -2,7 +2,7 @@
 // command line. So a file that holds anything is replaced only by another of its own kind.
 #include "cli/outputs.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "store/folder.h"
 

@@ -1,6 +1,6 @@
 // tine profile: ranks what made a run slow.
 #include "report/profile/profile.h"
-#include "base/file.h"
+#include "base/system/file.h"
 #include "command/subject.h"
 
 enum { TABLE_ROWS = 10 };

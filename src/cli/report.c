@@ -1,13 +1,13 @@
 // tine report: writes a run's web page, its SARIF and its LCOV into its folder.
 #include "report/report.h"
-#include "base/file.h"
+#include "base/system/file.h"
 #include "command/subject.h"
 #include "report/lcov.h"
 #include "report/page/page.h"
 #include "report/sarif.h"
 #include "report/totals.h"
-#include "store/source.h"
-#include "store/summary.h"
+#include "store/sources/source.h"
+#include "store/files/summary.h"
 
 static void warn(struct terminal *messages, char *text) {
   terminal_message(messages, STYLE_CAUTION, "warning", text);

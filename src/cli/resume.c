@@ -1,5 +1,5 @@
 // tine resume, tine split and tine merge: runs that go on from run folders.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "command/options.h"
 #include "report/values.h"
 #include "session/run.h"

@@ -1,5 +1,5 @@
 // tine study: measures the cells of a plan that its folder does not have yet, and reports on all.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/study/page.h"
 #include "session/run_files.h"

@@ -1,8 +1,8 @@
 // tine tune: a first run of the default decides the goal, successive halving finds a challenger,
 // and a final on fresh seeds decides between the two. The best of many noisy results is flattered
 // by its luck, so nothing from the halving counts in the final.
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "cli/outputs.h"
 #include "command/options.h"

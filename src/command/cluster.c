@@ -1,6 +1,6 @@
 #include "command/cluster.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "command/machine.h"
 #include "command/signals.h"
 

@@ -3,7 +3,7 @@
 #include "base/names.h"
 #include "command/lc3_settings.h"
 #include "explore/explore.h"
-#include "front/driver/driver.h"
+#include "frontends/llvm/driver/driver.h"
 #include "report/terminal.h"
 
 // X(NAME, name, operands, summary)

@@ -1,8 +1,8 @@
 // Looks up the installation and the machine's size.
 #include "command/machine.h"
 
-#include "base/cgroup.h"
-#include "base/file.h"
+#include "base/system/cgroup.h"
+#include "base/system/file.h"
 #include "command/cluster.h"
 
 #include <sched.h>

@@ -1,7 +1,7 @@
 // Signal handlers. They can be given no context, so this file has Tine's only mutable globals.
 #include "command/signals.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/command.h"
 

@@ -1,7 +1,7 @@
 // Tells a run from a test, and finds the run that a test belongs to.
 #include "command/subject.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 
 bool subject_open(const struct settings *settings, struct subject *subject, struct error *error) {
   const string_vector *operands = &settings->operands;

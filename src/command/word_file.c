@@ -1,7 +1,7 @@
 // Splits a versioned text file into lines of words.
 #include "command/word_file.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/quantity.h"
 

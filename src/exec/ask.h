@@ -1,7 +1,7 @@
 // The executor's way to the solver. The profile sees each question, and the terms that the solver
 // makes for itself have no maker.
 #pragma once
-#include "exec/executor.h"
+#include "exec/tracing/profiler.h"
 
 static inline void ask_begin(struct exec *exec, term_t condition) {
   if (!exec->profile.is_on)

@@ -1,5 +1,9 @@
-// Every fork happens here. The running state follows its model, and a fork takes each other side.
+#include "exec/branch.h"
+
 #include "exec/ask.h"
+#include "exec/checks/fault.h"
+#include "exec/checks/use.h"
+#include "exec/copy.h"
 
 void fork_tree_place(struct exec *exec, struct state *fork, const struct instruction *at) {
   if (LIKELY(!fork_tree_may_grow(&exec->fork_tree, exec->state->leaf))) {
@@ -12,53 +16,45 @@ void fork_tree_place(struct exec *exec, struct state *fork, const struct instruc
 }
 
 static struct state *spawn(struct exec *exec, struct path *path, struct instruction *next) {
-  exec->state->idle_forks++;
-  exec->state->own_forks++;
+  exec->state->coverage.idle_forks++;
   exec->state->depth++;
   current_call_path(exec); // which searchers read
-  struct state *fork = state_fork(exec->pool, exec->state, path);
+  struct state *fork = state_copy(exec, exec->state, path, COPY_FORK);
   state_thread(fork)->next = next;
-  fork->route = hash_u64(fork->route + exec->counters->forks + 1); // one that no other has
   fork->site = exec_index(exec, exec->at);
-  reduced_share(&fork->reduced);
-  tree_retain(fork->lineage);
-  tree_retain(fork->script);
-  if (!exec->reducer.depth) // a region places those that leave it
+  if (!exec->nesting) // else the feature places those that are left at the end
     fork_tree_place(exec, fork, exec->at);
   profile_costs(&exec->profile)->forks++;
   profile_costs(&exec->profile)->union_size += 2;
   VECTOR_PUSH(*exec->forks, fork);
-  pager_protect_all(&exec->pager);
   exec->counters->forks++;
   exec->budget -= exec->options.fork_cost;
   return fork;
 }
 
 void fork_adopt(struct exec *exec, struct state *fork) {
-  fork->route = hash_u64(fork->route + ++exec->counters->forks);
+  TELL(exec, way_taken, fork, (struct way_name){TERM_FALSE, (uint32_t)++exec->counters->forks},
+       false);
   fork->depth++;
-  fork->reduced.is_apart = exec->reducer.depth;
-  if (!exec->reducer.depth)
+  if (!exec->nesting)
     fork_tree_place(exec, fork, exec->at);
   profile_costs(&exec->profile)->forks++;
   VECTOR_PUSH(*exec->forks, fork);
 }
 
 static void charge(struct exec *exec, term_t condition) {
-  if (exec->counters->work != exec->index_forks.work_charged)
-    index_charge(exec, condition);
+  uint64_t work = exec->counters->work - exec->work_told;
+  exec->work_told += work;
+  if (work)
+    TELL(exec, solved, condition, work);
 }
 
 static enum effort effort_if_lazy(const struct exec *exec, enum effort effort) {
-  return exec->options.lazy_forks && !exec->state->forking_off ? effort : EFFORT_FULL;
+  return exec->options.lazy_forks && !state_is(exec->state, STATE_NO_FORKS) ? effort : EFFORT_FULL;
 }
 
 static enum effort branch_effort(const struct exec *exec) {
-  return effort_if_lazy(exec, exec->options.is_concolic ? EFFORT_GLANCE : EFFORT_QUICK);
-}
-
-static bool has_routes(const struct exec *exec) {
-  return UNLIKELY(exec->options.is_concolic || exec->options.has_seeds);
+  return effort_if_lazy(exec, exec->options.runs_ahead ? EFFORT_GLANCE : EFFORT_QUICK);
 }
 
 enum effort check_effort(const struct exec *exec) { return effort_if_lazy(exec, EFFORT_MODEST); }
@@ -90,15 +86,15 @@ struct side {
   bool is_negated; // it is feasible, and has the opposite of `condition`
 };
 
-// Takes the side's path over. `subject` and `label` name the side, whichever way the model goes.
-static void fork_side(struct exec *exec, const struct side *side, term_t subject, uint32_t label) {
+// Takes the side's path over.
+static void fork_side(struct exec *exec, const struct side *side, struct way_name name) {
   if (side->answer == ANSWER_INFEASIBLE)
     return;
-  uint64_t route = has_routes(exec) ? route_offer(exec, subject, label, side->next) : 1;
-  bool is_lost = side->answer == ANSWER_FEASIBLE && exec->state->forking_off;
+  bool is_wanted = ALL_AGREE(exec, may_fork, name, side->next);
+  bool is_lost = side->answer == ANSWER_FEASIBLE && state_is(exec->state, STATE_NO_FORKS);
   if (is_lost)
     note_loss(exec, LOSS_CONCRETIZED, "forking was switched off");
-  if (is_lost || !route) {
+  if (is_lost || !is_wanted) {
     path_release(exec->solver, side->path);
     return;
   }
@@ -107,10 +103,21 @@ static void fork_side(struct exec *exec, const struct side *side, term_t subject
                            : spawn(exec, side->path, side->next);
   if (fork) {
     state_thread(fork)->next = side->next;
-    fork->route = route;
+    TELL(exec, way_taken, fork, name, true);
     if (!fork->pending)
       lineage_add(exec, fork, side->is_negated ? STEP_FAILS : STEP_HOLDS, side->condition);
   }
+}
+
+// Up to the first branch of the user's code, the model can still be moved to meet assumptions.
+static uint64_t trial_follow(struct exec *exec, term_t term) {
+  struct path **path = &exec->state->path;
+  uint64_t value = path_evaluate(exec->solver, *path, term);
+  if (exec->thread->frame->function->in_runtime)
+    ask_constrain(exec, path, term_with(exec->terms, TERM_EQ, term, value));
+  else
+    path_freeze(exec->solver, path);
+  return value;
 }
 
 // `sides` is where to go on if the condition is false, and if it is true.
@@ -118,7 +125,7 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
                          struct instruction *const sides[2]) {
   if (condition == TERM_TRUE || condition == TERM_FALSE)
     return condition == TERM_TRUE;
-  if (UNLIKELY(exec->state->is_trial))
+  if (UNLIKELY(state_is(exec->state, STATE_TRIAL)))
     return trial_follow(exec, condition);
   struct branch branch = ask_branch(exec, condition, effort);
   charge(exec, condition);
@@ -127,17 +134,17 @@ static bool follow_model(struct exec *exec, term_t condition, enum effort effort
   fork_side(exec,
             &(struct side){branch.other, effort, branch.other_path, other, sides[!branch.taken],
                            branch.taken && !is_pending},
-            condition, !branch.taken);
+            (struct way_name){condition, !branch.taken});
   if (branch.other != ANSWER_INFEASIBLE)
     lineage_add(exec, exec->state, branch.taken ? STEP_HOLDS : STEP_FAILS, condition);
-  if (has_routes(exec))
-    route_take(exec, condition, (uint32_t)branch.taken, branch.other != ANSWER_INFEASIBLE);
+  TELL(exec, way_taken, exec->state, (struct way_name){condition, branch.taken},
+       branch.other != ANSWER_INFEASIBLE);
   return branch.taken;
 }
 
 bool decide(struct exec *exec, term_t condition) {
   return follow_model(exec, condition,
-                      exec->options.is_concolic ? branch_effort(exec) : check_effort(exec),
+                      exec->options.runs_ahead ? branch_effort(exec) : check_effort(exec),
                       (struct instruction *[]){exec->at, exec->at});
 }
 
@@ -155,15 +162,13 @@ struct state *fork_without(struct exec *exec, struct path *path, term_t conditio
 
 uint32_t choose_freely(struct exec *exec, uint32_t count) {
   struct state *state = exec->state;
-  bool is_told = state->script && state->script->kind == STEP_CHOICE;
-  state->reduced.is_apart = exec->reducer.depth;
-  for (uint32_t way = 1; way < count && !is_told && !state->is_trial; way++) {
+  bool is_told = state->past.script && state->past.script->kind == STEP_CHOICE;
+  TELL(exec, side_effect);
+  for (uint32_t way = 1; way < count && !is_told && !state_is(state, STATE_TRIAL); way++) {
     struct state *fork = spawn(exec, path_share(state->path), exec->at);
-    fork->script = lineage_new(exec, fork->script, STEP_CHOICE, way);
+    fork->past.script = lineage_new(exec, fork->past.script, STEP_CHOICE, way);
   }
   uint32_t way = lineage_take(exec, STEP_CHOICE, 0);
-  if (state->script)
-    exec->request = REQUEST_SCRIPT;
   return way < count ? way : 0;
 }
 
@@ -191,12 +196,12 @@ static enum answer gain(struct exec *exec, term_t condition, enum effort effort)
 }
 
 bool assume(struct exec *exec, term_t condition) {
-  exec->reducer.narrowings++;
+  exec->narrowings++;
   exec->state->pending = condition;
   exec->state->effort = EFFORT_FULL;
   bool goes_on = solve_pending(exec);
-  if (UNLIKELY(exec->state->threads) && condition != TERM_TRUE && !exec->state->ending)
-    threads_note_cut(exec);
+  if (condition != TERM_TRUE && !exec->state->ending)
+    TELL(exec, cut);
   return goes_on;
 }
 
@@ -216,7 +221,7 @@ struct path *find_witness(struct exec *exec, term_t condition) {
   if (ask_extend(exec, exec->state->path, condition, effort, &witness) == ANSWER_UNKNOWN) {
     struct state *probe = defer(exec, path_share(exec->state->path), condition, effort);
     if (probe)
-      probe->is_probe = true;
+      state_set(probe, STATE_PROBE, true);
   }
   return witness;
 }
@@ -303,10 +308,9 @@ static void fork_ways(struct exec *exec, const way_vector *ways, term_t subject,
     fork_side(exec,
               &(struct side){answer, effort, path, way->condition,
                              exec->program->code.at + way->target, false},
-              subject, way->target);
+              (struct way_name){subject, way->target});
   }
-  if (has_routes(exec))
-    route_take(exec, subject, taken, !alone);
+  TELL(exec, way_taken, exec->state, (struct way_name){subject, taken}, !alone);
   if (alone)
     return;
   ask_constrain(exec, &exec->state->path, own);
@@ -315,7 +319,7 @@ static void fork_ways(struct exec *exec, const way_vector *ways, term_t subject,
 
 bool switch_on(struct exec *exec, struct value value) {
   value = use_value(exec, value, "decides this switch");
-  if (UNLIKELY(exec->state->is_trial) && value_is_term(value))
+  if (UNLIKELY(state_is(exec->state, STATE_TRIAL)) && value_is_term(value))
     value = value_word(trial_follow(exec, value.term));
   bool symbolic = value_is_term(value);
   uint32_t taken = switch_target(

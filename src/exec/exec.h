@@ -2,11 +2,11 @@
 // it hands back the states that it forks, and tells of faults and lost paths through hooks.
 #pragma once
 #include "base/outcomes.h"
-#include "exec/coverage.h"
-#include "exec/fork_tree.h"
-#include "exec/host_files.h"
-#include "exec/native.h"
-#include "exec/profile.h"
+#include "exec/tracing/coverage.h"
+#include "exec/tracing/fork_tree.h"
+#include "exec/builtins/host_files.h"
+#include "exec/tracing/profile.h"
+#include "exec/portable.h"
 #include "exec/state.h"
 
 struct fault_note {
@@ -52,30 +52,22 @@ struct exec_hooks {
 bool fault_is_wanted(const struct exec_hooks *hooks, const struct fault *fault);
 
 struct exec_options {
+  const struct feature *const *features; // the list ends with NULL; see feature.h
+  const struct feature_options *feature_options; // only they look at these
+  const struct builtin *builtins;                // the front end's own; may be NULL
+  size_t owner_bytes;                            // see state_owner_part
   bool lazy_forks; // a side that is not quickly solved may wait as a pending state
-  bool keeps_trails, profiles, notes_finished;
-  bool
-      is_concolic; // each run goes to its end first, so a fork is to cost little until it is picked
-  bool has_seeds;  // several, whose paths may be the same
-  bool substitutes;         // a value that the path has fixed becomes concrete
-  uint64_t max_index_forks; // an index with up to this many values may be forked on
-  bool allocations_fail;
-  bool bounds_preemptions;
-  uint64_t max_preemptions;
+  bool runs_ahead; // each path goes to its end first, so a fork is to cost little until it is picked
+  bool keeps_trails, profiles;
+  bool substitutes;            // a value that the path has fixed becomes concrete
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised
   bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
-  bool omits_spurious_events;  // waits end only when woken, and weak exchanges are strong
   finding_set unchecked;
   finding_set ending_kinds; // these end a path, even if it would usually go on
   uint64_t max_symbolic_size;
-  struct reduce_options reduce;
   uint32_t fork_cost; // a fork uses as much of a turn as this many instructions
   string_vector environment;
   host_folder_vector host_folders;
-  struct native_libraries *native; // NULL unless some function has a signature
-  struct proof *proof;             // by which loops with invariants are cut short; or NULL
-  struct occurrences *occurrences; // NULL unless the program has BUILTIN_OCCURRENCE
-  struct unset_marks *marks;       // NULL unless the run looks for where unset bits came from
   const atomic_int *stop;
 };
 
@@ -93,15 +85,13 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments);
 // states that it forks meanwhile are appended to `forks`. If it is still pending afterwards, its
 // condition needs more effort than it was given.
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
-// How many states there are to choose from, which tells whether merging is worth its while.
+// Tells the features how many states there are to choose from.
 void exec_note_waiting(struct exec *exec, size_t states);
 // Solves a state's pending condition, and no more. False if it has ended, or is still pending.
 bool exec_solve_pending(struct exec *exec, struct state *state);
 struct state *exec_copy(struct exec *exec, const struct state *state);
 // A copy that follows the state's model, and asks the solver nothing. Its trail starts empty.
 struct state *exec_start_trial(struct exec *exec, const struct state *state);
-// False if a state from another seed has ended the same way.
-bool exec_is_new_ending(struct exec *exec, const struct state *state);
 void exec_release(struct exec *exec, struct state *state);
 
 // For reclaiming terms: each state is marked, and once what the executor itself keeps.

@@ -1,5 +1,8 @@
 // Grows lineages, and follows the scripts of states that are being rebuilt.
-#include "exec/executor.h"
+#include "exec/lineage.h"
+
+#include "exec/branch.h"
+#include "exec/turn.h"
 
 struct lineage *lineage_new(struct exec *exec, struct lineage *parent, enum step_kind kind,
                             uint32_t value) {
@@ -13,18 +16,18 @@ struct lineage *lineage_new(struct exec *exec, struct lineage *parent, enum step
 }
 
 void lineage_add(struct exec *exec, struct state *state, enum step_kind kind, uint32_t value) {
-  if (UNLIKELY(state->is_trial))
+  if (UNLIKELY(state_is(state, STATE_TRIAL)))
     return;
   state->lineage = lineage_new(exec, state->lineage, kind, value);
-  state->lineage->discovery = state->discovery;
-  state->lineage->is_passing = exec->reducer.depth || state->is_probe || state->script;
+  state->lineage->discovery = state->coverage.discovery;
+  state->lineage->is_passing = exec->nesting || state_is(state, STATE_PROBE) || state->past.script;
 }
 
 void lineage_release(struct exec *exec, struct lineage *step) {
   for (struct lineage *parent; step && !--step->references; step = parent) {
     parent = step->parent;
     if (step->paths)
-      finished_note(exec, step);
+      TELL(exec, subtree_ends, step);
     pool_give(exec->pool, step, sizeof *step);
   }
 }
@@ -70,22 +73,23 @@ struct lineage *lineage_common(struct lineage *a, struct lineage *b) {
 }
 
 void script_skip(struct exec *exec, struct state *state) {
-  struct lineage *step = state->script;
-  tree_retain(state->script = step->parent);
+  struct lineage *step = state->past.script;
+  tree_retain(state->past.script = step->parent);
   lineage_release(exec, step);
 }
 
 // Conditions are gained as soon as their inputs exist, so the branches on the way are all decided.
 bool script_follow(struct exec *exec) {
   struct state *state = exec->state;
-  while (state->script && state->script->kind != STEP_INPUT && state->script->kind != STEP_CHOICE) {
-    struct lineage step = *state->script;
+  while (state->past.script && state->past.script->kind != STEP_INPUT &&
+         state->past.script->kind != STEP_CHOICE) {
+    struct lineage step = *state->past.script;
     term_t condition = lineage_condition(exec, &step);
     script_skip(exec, state);
     if (step.kind == STEP_HINT) {
       path_suggest(exec->solver, &state->path, step.value >> 8, (uint8_t)step.value);
     } else if (step.kind == STEP_PROBE) {
-      state->is_trial = true;
+      state_set(state, STATE_TRIAL, true);
       path_freeze(exec->solver, &state->path);
     } else {
       state->pending = condition;
@@ -99,11 +103,36 @@ bool script_follow(struct exec *exec) {
 
 uint32_t lineage_take(struct exec *exec, enum step_kind kind, uint32_t usual) {
   struct state *state = exec->state;
-  if (state->script && state->script->kind == kind) {
-    usual = state->script->value;
+  if (state->past.script && state->past.script->kind == kind) {
+    usual = state->past.script->value;
     script_skip(exec, state);
   }
   lineage_add(exec, state, kind, usual);
-  exec->reducer.narrowings++; // so that a merge keeps the step
+  exec->narrowings++; // so that a merge keeps the step
+  if (state->past.script)
+    exec->request = exec_follow_script;
   return usual;
+}
+
+uint64_t lineage_digest(struct exec *exec, struct lineage *last) {
+  struct lineages *lineages = &exec->lineages;
+  for (struct lineage *step = last; step && !step->digest; step = step->parent)
+    VECTOR_PUSH(lineages->chain, step);
+  while (lineages->chain.count) {
+    struct lineage *step = VECTOR_POP(lineages->chain), *parent = step->parent;
+    uint64_t own = step->kind <= STEP_FAILS
+                       ? term_digest(exec->terms, &lineages->digests, step->value)
+                       : digest_add(step->kind, step->value);
+    step->digest =
+        digest_add(parent ? parent->digest : ROOT_DIGEST, step->kind == STEP_FAILS ? ~own : own) |
+        1;
+  }
+  return last ? last->digest : ROOT_DIGEST;
+}
+
+void lineages_free(struct lineages *lineages) {
+  term_notes_free(&lineages->saved);
+  term_notes_free(&lineages->digests);
+  VECTOR_FREE(lineages->chain);
+  VECTOR_FREE(lineages->contents);
 }

@@ -17,6 +17,8 @@ enum step_kind {
   STEP_HINT,  // an input byte's number, and in the low 8 bits its value in the model
 };
 
+enum { ROOT_DIGEST = 1 }; // of the lineage that has no step
+
 struct lineage {
   uint32_t references, length;
   struct lineage *parent; // in a script, the next step
@@ -24,10 +26,10 @@ struct lineage {
   uint32_t discovery; // the path's, just before
   uint32_t paths;     // that have ended at or below it
   uint8_t kind;
-  bool is_partial;        // the paths below it are not all of its inputs', or have losses
-  bool is_passing;        // it is of a region or a probe, so it may end before its inputs have
-  bool is_known;          // with `digest`: an earlier run has finished it
-  uint64_t saved, digest; // its offset in the journal, and its digest; or 0
+  bool is_partial : 1; // the paths below it are not all of its inputs', or have losses
+  bool is_passing : 1; // it is of a region or a probe, so it may end before its inputs have
+  bool is_looked_up : 1, is_known : 1; // an earlier run has finished it
+  uint64_t saved, digest;              // its offset in the journal, and its digest; or 0
 };
 
 // What the executor keeps about lineages.
@@ -36,42 +38,29 @@ struct lineages {
   VECTOR(struct lineage *) chain; // working space
   byte_vector contents;
   struct state *at_first_input;
-
-  byte_vector finished; // pairs of a digest and a count of paths
-  uint32_t finished_count;
-  struct map known;     // the same, of an earlier run, with each count plus 1
-  bool *reaches_change; // for each instruction, without returning; NULL unless a run is reused
 };
 
 struct exec;
 struct state;
 
-// portable.c
-
-// Adds an ENTRY_OPEN for the state, and returns its offset. `note` is the caller's own.
-uint64_t exec_save(struct exec *exec, const struct state *state, uint32_t note,
-                   struct journal *journal);
-// A state at the program's start that will keep to the inputs of a work item; NULL if that is
-// damaged.
-struct state *exec_rebuild(struct exec *exec, struct wire item, const string_vector *arguments,
-                           uint32_t *note);
-
-// threads/backtrack_points.c
-
-// Brings the journal up to date with the schedules that waiting states may yet call for.
-void exec_save_schedules(struct exec *exec, struct journal *journal);
-// Shelves those of a state that is being shelved, and returns how many items that makes.
-uint64_t exec_shelve_schedules(struct exec *exec, const struct state *state,
-                               struct journal *journal);
-
-// finished.c
-
-void exec_count_paths(const struct state *state, uint32_t paths);
-// The subtrees that have finished since the caller last emptied this.
-byte_vector *exec_finished(struct exec *exec);
-void finished_put_root(byte_vector *finished, uint64_t paths);
-bool exec_learn_finished(struct exec *exec, struct wire finished);
-// From now on, what was learnt is skipped wherever it cannot run a function that is `changed`, or
-// an instruction that is `suspect`. It takes the second array over.
-void exec_skip_finished(struct exec *exec, const bool *changed, bool *suspect,
-                        const bool *is_address_taken);
+void lineages_free(struct lineages *lineages);
+// It takes the reference to `parent` over.
+struct lineage *lineage_new(struct exec *exec, struct lineage *parent, enum step_kind kind,
+                            uint32_t value);
+void lineage_add(struct exec *exec, struct state *state, enum step_kind kind, uint32_t value);
+// Adds an input or a choice to the running state, with its script's value if it has one.
+uint32_t lineage_take(struct exec *exec, enum step_kind kind, uint32_t usual);
+void lineage_return(struct exec *exec, struct state *state, struct lineage *ancestor);
+void lineage_release(struct exec *exec, struct lineage *step);
+void lineage_spoil(struct lineage *step);
+void lineage_mark(struct exec *exec, struct map *seen, const struct lineage *step);
+term_t lineage_condition(struct exec *exec, const struct lineage *step);
+// The conditions after `ancestor`, as one.
+term_t lineage_since(struct exec *exec, const struct lineage *step, const struct lineage *ancestor);
+struct lineage *lineage_common(struct lineage *a, struct lineage *b);
+// It is the same in every run.
+uint64_t lineage_digest(struct exec *exec, struct lineage *last);
+void script_skip(struct exec *exec, struct state *state);
+// Gains the script's conditions up to its next input or choice. False if the state has ended, or is
+// pending.
+bool script_follow(struct exec *exec);

@@ -1,5 +1,9 @@
-// Saves states in a journal, and rebuilds them from work items.
-#include "exec/executor.h"
+#include "exec/portable.h"
+
+#include "exec/builtins/inputs.h"
+#include "exec/copy.h"
+
+#include <string.h>
 
 enum { MOST_MODEL_BYTES = 512 };
 
@@ -35,7 +39,9 @@ static uint64_t save_lineage(struct exec *exec, struct journal *journal, struct 
 // A model saves solving the conditions again. It is pairs of a gap and a byte that is not 0.
 static void put_model(const struct state *state, byte_vector *out) {
   uint8_t bytes[MOST_MODEL_BYTES];
-  uint32_t count = state->input_bytes <= MOST_MODEL_BYTES && !state->seed ? state->input_bytes : 0;
+  uint32_t count = state->past.input_bytes <= MOST_MODEL_BYTES && !state_is(state, STATE_SEEDED)
+                       ? state->past.input_bytes
+                       : 0;
   path_read_inputs(state->path, 0, count, bytes);
   for (uint32_t i = 0, next = 0; i < count; i++)
     if (bytes[i]) {
@@ -45,16 +51,43 @@ static void put_model(const struct state *state, byte_vector *out) {
     }
 }
 
+static uint64_t save_parts(struct exec *exec, const struct state *state, struct journal *journal,
+                           uint64_t last) {
+  byte_vector *contents = &exec->lineages.contents;
+  FEATURES_EACH (feature, exec) {
+    if (!feature->part.save)
+      continue;
+    contents->count = 0;
+    wire_put_text(contents, feature->name);
+    size_t name_end = contents->count;
+    feature->part.save(exec, state, contents);
+    if (contents->count > name_end)
+      last = journal_add(journal, ENTRY_PART, &last, 1, contents);
+  }
+  return last;
+}
+
+void exec_checkpoint(struct exec *exec, struct journal *journal) {
+  TELL(exec, checkpoint, journal);
+}
+
+uint64_t exec_shelve(struct exec *exec, const struct state *state, struct journal *journal) {
+  uint64_t items = 0;
+  TELL(exec, shelves, state, journal, &items);
+  return items;
+}
+
 uint64_t exec_save(struct exec *exec, const struct state *state, uint32_t note,
                    struct journal *journal) {
   uint64_t last = save_lineage(exec, journal, state->lineage);
   if (state->pending)
     last = save_step(exec, journal, last, STEP_HOLDS, state->pending);
-  for (const struct lineage *step = state->script; step; step = step->parent)
+  for (const struct lineage *step = state->past.script; step; step = step->parent)
     if (step->kind != STEP_HINT)
       last = save_step(exec, journal, last, step->kind, step->value);
-  if (state->is_probe || state->is_trial)
+  if (state_is(state, STATE_PROBE) || state_is(state, STATE_TRIAL))
     last = save_step(exec, journal, last, STEP_PROBE, 0);
+  last = save_parts(exec, state, journal, last);
   byte_vector *contents = &exec->lineages.contents;
   contents->count = 0;
   wire_put(contents, state->depth);
@@ -70,11 +103,34 @@ struct reading {
     uint32_t value;
   }) steps;
   struct wire open; // the contents of its ENTRY_OPEN
+  struct wire parts[MOST_FEATURES];
 };
+
+static bool read_part(const struct exec *exec, struct reading *reading, struct wire contents) {
+  const char *name = wire_get_text(&contents);
+  for (unsigned row = 0; row < exec->features.count; row++)
+    if (strcmp(exec->features.rows[row]->name, name) == 0) {
+      reading->parts[row] = contents;
+      return true;
+    }
+  return false;
+}
+
+static bool load_parts(struct exec *exec, struct reading *reading, struct state *state) {
+  for (unsigned row = 0; row < exec->features.count; row++) {
+    if (exec->features.rows[row]->part.load)
+      exec->features.rows[row]->part.load(exec, state, &reading->parts[row]);
+    if (reading->parts[row].failed)
+      return false;
+  }
+  return true;
+}
 
 static bool read_entry(struct exec *exec, struct reading *reading, struct entry entry) {
   if (entry.kind == ENTRY_TERM)
     return term_load(exec->terms, &reading->terms, entry);
+  if (entry.kind == ENTRY_PART)
+    return read_part(exec, reading, entry.contents);
   if (entry.kind == ENTRY_OPEN) {
     reading->open = entry.contents;
     return true;
@@ -121,9 +177,13 @@ struct state *exec_rebuild(struct exec *exec, struct wire item, const string_vec
   if (is_sound && !reading.open.failed) {
     state =
         early ? exec_snapshot(exec, early, path_share(early->path)) : exec_start(exec, arguments);
-    state->script = write_script(exec, &reading);
+    state->past.script = write_script(exec, &reading);
     state->depth = depth;
-    state->route = hash_u64(++exec->counters->rebuilt);
+    exec->counters->rebuilt++;
+  }
+  if (state && !load_parts(exec, &reading, state)) {
+    exec_release(exec, state);
+    state = NULL;
   }
   term_notes_free(&reading.terms);
   VECTOR_FREE(reading.steps);
@@ -132,8 +192,8 @@ struct state *exec_rebuild(struct exec *exec, struct wire item, const string_vec
 
 void portable_note_first_input(struct exec *exec) {
   struct state *state = exec->state;
-  if (exec->lineages.at_first_input || state->lineage || state->is_trial || state->seed ||
-      state->given || exec->reducer.depth || exec_is_supposing(exec) || !state->script)
+  if (exec->lineages.at_first_input || state->lineage || !state->past.script || exec->nesting ||
+      state_is(state, STATE_TRIAL | STATE_SEEDED | STATE_ALONE | STATE_SUPPOSING))
     return;
   current_call_path(exec); // which searchers read
   exec->lineages.at_first_input = exec_snapshot(exec, state, path_new(exec->solver));

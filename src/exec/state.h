@@ -1,56 +1,13 @@
 // A state: one path through the program, paused or running. A fork shares nearly all of it.
+//
+// In memory, the bytes of whoever holds the state follow it, and then the features' parts.
 #pragma once
-#include "exec/induction/turns.h"
+#include "exec/frame.h"
 #include "exec/lineage.h"
-#include "exec/memory.h"
-#include "exec/native_history.h"
-#include "exec/reduce/options.h"
-#include "exec/seed.h"
-#include "exec/trail.h"
+#include "exec/log.h"
+#include "exec/memory/memory.h"
+#include "exec/tracing/trail.h"
 #include "solver/solver.h"
-
-// A thread's newest frame is its own. The frames below may be shared, and are copied on return.
-struct frame {
-  uint32_t references;
-  uint32_t call_path; // 0 until someone asks
-  const struct function *function;
-  struct frame *caller;
-  struct instruction *call; // in the caller
-  uint64_t objects;         // the origin of its newest stack object, or 0
-  uint32_t stack_bytes;     // the least that the native stack would hold, this frame included
-  uint32_t serial;          // what setjmp knows it by, or 0
-  struct value registers[];
-};
-
-struct thread {
-  struct frame *frame;
-  struct instruction *next;
-};
-
-enum event_kind {
-  EVENT_INPUT,
-  EVENT_OUTPUT,
-  EVENT_PREFERENCE,
-  EVENT_EXAMPLE,       // a value was replaced by one example, which is true under `term`
-  EVENT_UNPREDICTABLE, // a native run may differ, for the reason in `text`, if `term` holds
-  EVENT_FAILED_ALLOCATION,
-  EVENT_STAGE,          // of `tine diff`; the new version starts if `number` is 1
-  EVENT_REPEATED_INPUT, // the new version has had the input that starts at byte `number`
-  EVENT_STRAY_POINTER,  // the check at instruction `number` fails if `term` holds
-  EVENT_MERGE,          // in the lists of struct reduced
-};
-
-// Something that a path did which its test must tell of. Events form a list, newest first.
-struct event {
-  uint32_t references;
-  enum event_kind kind;
-  struct event *earlier;
-  const char *text, *layout; // an input's name and type
-  uint32_t number;           // an input's first byte, an output's stream, or which allocation
-  uint32_t count;            // an input's or an output's bytes
-  term_t term;               // an input's size if that is symbolic, or a condition
-  term_t bytes[];            // of an output
-};
 
 enum ending {
   ENDING_NONE,
@@ -60,120 +17,70 @@ enum ending {
   ENDING_DROPPED, // it is infeasible, or the harness does not want it
 };
 
-// Where the searchers keep a state.
-struct search_links {
-  struct {
-    struct state *before, *after;
-  } queues[2];
-  struct fork_node *node;
-  struct site_link {
-    struct site_node *node;
-    uint32_t position;
-  } sites[3];
-  struct lane_link {
-    struct lane *lane;
-    uint32_t position;
-  } lane;
-  uint32_t index;
-  uint8_t ordinal, turns;
+enum state_mode {
+  STATE_HAS_RUN = 1,         // since it was forked, if only as a trial
+  STATE_PROBE = 2,           // it is there to make one check, and ends after its instruction
+  STATE_TRIAL = 4,           // it follows its model, and is no path of its own
+  STATE_NO_FORKS = 8,        // the harness has switched them off
+  STATE_SUPPOSING = 16,      // it may not be real, so it reports nothing and covers nothing
+  STATE_ALONE = 32,          // it may not stand for another state, nor another for it
+  STATE_SEEDED = 64,         // its model starts from a seed
+  STATE_AWAITS_SIGNAL = 128, // which may end a loop that nothing else does
+  STATE_HAS_STRAYS = 256,    // among its log's entries
+};
+
+// What a path has done besides computing. Only states with the same bytes here are merged.
+struct past {
+  struct log_entry *log;
+  const char *unpredictable; // as in struct test_record, on any input
+  struct lineage *script;    // the steps that it has still to take, if it is being rebuilt
+  uint32_t input_bytes;
+  uint32_t serials; // that setjmp has given to frames
+  uint64_t modes;
+};
+
+// Its share in the run's coverage; see tracing/coverage.h.
+struct path_coverage {
+  struct trail *trail;
+  uint32_t discovery;  // the newest on its path
+  uint32_t idle_forks; // since it last covered new code
+  bool is_new;         // it has covered some since it was forked
 };
 
 struct state {
   struct path *path;
   term_t pending;     // a condition that the path must gain before the state runs, or TERM_NONE
   enum effort effort; // that the next attempt to solve it will have
-  bool is_probe;      // it is there to make one check, and ends after its instruction
   enum ending ending;
   term_t exit_status;
-  bool covered_new, forking_off;
-  bool has_strays;           // among its events
-  bool is_trial;             // it follows its model, and is no path of its own
-  bool has_run_change;       // a function that differs from that of the run that is reused
-  bool has_run;              // since it was forked, if only as a trial
-  const char *unpredictable; // as in struct test_record, on any input
-  uint32_t input_bytes, allocations, serials;
-  uint32_t idle_forks;  // since it last covered new code
-  uint32_t depth;       // forks since the start
-  uint32_t own_forks;   // since it was forked itself
-  uint32_t promise;     // how much its trial found
-  uint32_t choices;     // that it has made by an index of several input bytes, without forking
-  uint32_t inputs_made; // of those that are given, or in its seed
-  uint64_t route;       // see concolic.c
-  uint32_t steps_left;  // it is lost as a cycle at 1; 0 for no limit
-  const struct seed *seed;
-  const struct given_inputs *given; // NULL if its inputs are symbolic
-  uint32_t site;                    // the instruction at which it was forked or paused
-  uint32_t discovery;               // the newest on its path
-  uint32_t leaf;                    // of the fork tree
-  struct lineage *lineage;
-  struct lineage *script; // the steps that it has still to take, if it is being rebuilt
-  uint64_t entry;         // its offset in the journal, or 0 if it has run since
-  struct trail *trail;
-  struct event *events;
+  struct thread thread; // the one that is running
   struct memory memory;
-  struct native_state native;
-  struct reduced reduced;
-  struct turns turns;
-  struct search_links links;
-  struct thread thread;    // the one that is running
-  struct threads *threads; // NULL until it starts a second
+  struct past past;
+  struct lineage *lineage;
+  uint64_t entry; // its offset in the journal, or 0 if it has run since
+  struct path_coverage coverage;
+  uint32_t depth; // forks since the start
+  uint32_t site;  // the instruction at which it was forked or paused
+  uint32_t leaf;  // of the fork tree
 };
 
-static inline size_t frame_size(const struct function *function) {
-  return sizeof(struct frame) + function->registers * sizeof(struct value);
+// Whether it has any of those modes.
+static inline bool state_is(const struct state *state, unsigned modes) {
+  return state->past.modes & modes;
 }
-struct frame *frame_copy(struct pool *pool, const struct frame *frame);
-void frames_release(struct pool *pool, struct frame *frame);
-void frames_mark(struct terms *terms, struct map *seen, const struct frame *frame);
-// Starts a frame, whose parameters are left for the caller to fill in. `call` is NULL for the
-// first.
-static inline struct frame *frame_enter(struct pool *pool, struct thread *thread,
-                                        struct instruction *call, const struct function *function) {
-  struct frame *frame = pool_take(pool, frame_size(function)), *caller = thread->frame;
-  *frame = (struct frame){.references = 1, .function = function, .caller = caller, .call = call};
-  if (call) {
-    uint32_t reused = call->flags & FLAG_TAIL ? caller->function->stack_bytes : 0;
-    frame->stack_bytes = caller->stack_bytes - reused;
-  }
-  frame->stack_bytes += function->stack_bytes;
-  for (uint32_t i = 0; i < function->registers; i++)
-    frame->registers[i] = value_word(0);
-  thread->frame = frame;
-  return frame;
+
+static inline void state_set(struct state *state, enum state_mode mode, bool is_on) {
+  state->past.modes = (state->past.modes & ~(uint64_t)mode) | (is_on ? mode : 0);
 }
-// Frees the thread's newest frame, and makes its caller the thread's own.
-static inline void thread_pop(struct pool *pool, struct thread *thread) {
-  struct frame *caller = thread->frame->caller;
-  pool_give(pool, thread->frame, frame_size(thread->frame->function));
-  if (UNLIKELY(caller->references > 1)) {
-    caller->references--;
-    caller = frame_copy(pool, caller);
-  }
-  thread->frame = caller;
-}
+
+// As many bytes as the executor's options ask for. They are zeros in each new state or copy.
+static inline void *state_owner_part(const struct state *state) { return (void *)(state + 1); }
 
 static inline struct thread *state_thread(const struct state *state) {
   return (struct thread *)&state->thread;
 }
 
-// A state with one thread, which has no frame yet.
-struct state *state_new(struct pool *pool, struct path *path, struct memory memory);
-// A copy that has `path` instead. These three leave `reduced` and lineages to the executor, and the
-// last two `threads` too.
-struct state *state_fork(struct pool *pool, const struct state *state, struct path *path);
-void state_free(struct pool *pool, struct solver *solver, struct state *state);
-void state_mark(struct terms *terms, struct solver *solver, struct map *seen,
-                const struct state *state);
-
-// An output's bytes are left for the caller to fill in.
-struct event *event_push(struct pool *pool, struct event **list, struct event event);
-static inline struct event *state_add_event(struct pool *pool, struct state *state,
-                                            struct event event) {
-  return event_push(pool, &state->events, event);
+static inline struct log_entry *state_log(struct pool *pool, struct state *state,
+                                          struct log_entry entry) {
+  return log_push(pool, &state->past.log, entry);
 }
-static inline struct event *event_share(struct event *event) {
-  tree_retain(event);
-  return event;
-}
-void events_release(struct pool *pool, struct event *event);
-void events_mark(struct terms *terms, struct map *seen, const struct event *event);

@@ -1,10 +1,8 @@
 #include "exec/witness.h"
 
-#include "diff/tables.h"
 #include "exec/ask.h"
-#include "exec/promise.h"
 
-typedef VECTOR(const struct event *) event_vector;
+typedef VECTOR(const struct log_entry *) entry_vector;
 
 struct value watched_pointer(struct exec *exec, const struct state *state, unsigned which) {
   struct value place = exec->watched_output[which];
@@ -37,92 +35,77 @@ static void add_buffered_output(struct witness *witness, struct exec *exec,
                   (uint8_t)evaluate(exec, path, object_read(&exec->pager, buffer, at, 1)));
 }
 
-static void prefer(struct exec *exec, struct path **path, const event_vector *events,
-                   enum event_kind kind) {
-  for (size_t i = events->count; i--;) {
+static void prefer(struct exec *exec, struct path **path, const entry_vector *entries,
+                   enum log_kind kind) {
+  for (size_t i = entries->count; i--;) {
     struct path *better;
-    if (events->at[i]->kind == kind &&
-        ask_extend(exec, *path, events->at[i]->term, EFFORT_MODEST, &better) == ANSWER_FEASIBLE) {
+    if (entries->at[i]->kind == kind &&
+        ask_extend(exec, *path, entries->at[i]->term, EFFORT_MODEST, &better) == ANSWER_FEASIBLE) {
       path_release(exec->solver, *path);
       *path = better;
     }
   }
 }
 
-static void add_event(struct witness *witness, struct exec *exec, const struct path *path,
-                      const struct event *event) {
-  uint64_t value = event->term ? path_evaluate(exec->solver, path, event->term) : event->count;
+static void add_entry(struct witness *witness, struct exec *exec, const struct path *path,
+                      const struct log_entry *entry) {
+  uint64_t value = entry->term ? path_evaluate(exec->solver, path, entry->term) : entry->count;
   byte_vector *bytes = &witness->bytes;
-  switch (event->kind) {
-  case EVENT_INPUT:
+  switch (entry->kind) {
+  case LOGGED_INPUT:
     VECTOR_PUSH(witness->inputs,
-                (struct witness_input){event->text, event->layout, bytes->count, value});
+                (struct witness_input){entry->text, entry->layout, bytes->count, value});
     VECTOR_RESERVE(*bytes, bytes->count + value + 1);
-    path_read_inputs(path, event->number, (uint32_t)value, bytes->at + bytes->count);
+    path_read_inputs(path, entry->number, (uint32_t)value, bytes->at + bytes->count);
     bytes->count += value;
     break;
-  case EVENT_OUTPUT:
-    bytes = &witness->output[event->number != 1];
+  case LOGGED_OUTPUT:
+    bytes = &witness->output[entry->number != 1];
     for (uint64_t i = 0; i < value; i++)
-      VECTOR_PUSH(*bytes, (uint8_t)path_evaluate(exec->solver, path, event->bytes[i]));
+      VECTOR_PUSH(*bytes, (uint8_t)path_evaluate(exec->solver, path, entry->bytes[i]));
     break;
-  case EVENT_EXAMPLE:
+  case LOGGED_EXAMPLE:
     witness->untrue_example |= !value;
     if (!value)
       witness->unpredictable =
           "it went on with one example of a value, which these inputs do not give";
     break;
-  case EVENT_UNPREDICTABLE:
-    witness->unpredictable = value ? event->text : witness->unpredictable;
+  case LOGGED_UNPREDICTABLE:
+    witness->unpredictable = value ? entry->text : witness->unpredictable;
     break;
-  case EVENT_FAILED_ALLOCATION: VECTOR_PUSH(witness->failed_allocations, event->number); break;
-  case EVENT_STAGE:
-    if (event->number == VERSION_NEW)
-      witness->output[0].count = witness->output[1].count = 0;
-    break;
-  case EVENT_REPEATED_INPUT:
-  case EVENT_PREFERENCE:
-  case EVENT_STRAY_POINTER:
-  case EVENT_MERGE: break;
+  case LOGGED_RESTART: witness->output[0].count = witness->output[1].count = 0; break;
+  default: break;
   }
 }
 
 void witness_fill(struct witness *witness, struct exec *exec, const struct state *state,
                   struct path *path) {
-  event_vector events = {0};
-  for (const struct event *event = state->events; event; event = event->earlier)
-    VECTOR_PUSH(events, event);
+  entry_vector entries = {0};
+  for (const struct log_entry *entry = state->past.log; entry; entry = entry->earlier)
+    VECTOR_PUSH(entries, entry);
   struct tracker tracker = pager_untrack(&exec->pager);
   path = path_share(path);
-  prefer(exec, &path, &events, EVENT_EXAMPLE);
-  prefer(exec, &path, &events, EVENT_PREFERENCE);
+  prefer(exec, &path, &entries, LOGGED_EXAMPLE);
+  prefer(exec, &path, &entries, LOGGED_PREFERENCE);
 
   witness->inputs.count = witness->bytes.count = witness->failed_allocations.count = 0;
   witness->output[0].count = witness->output[1].count = 0;
-  witness->unpredictable = state->unpredictable;
+  witness->unpredictable = state->past.unpredictable;
   witness->untrue_example = false;
   witness->exit_status = 0;
-  while (events.count)
-    add_event(witness, exec, path, VECTOR_POP(events));
-  if (state->threads) {
-    size_t first = witness->bytes.count;
-    threads_write_schedule(exec, state->threads, &witness->bytes);
-    VECTOR_PUSH(witness->inputs,
-                (struct witness_input){SCHEDULE_INPUT, "", first, witness->bytes.count - first});
-  }
+  while (entries.count)
+    add_entry(witness, exec, path, VECTOR_POP(entries));
   if (state->ending == ENDING_EXIT)
     witness->exit_status = (uint8_t)path_evaluate(exec->solver, path, state->exit_status);
   else
     add_buffered_output(witness, exec, state, path);
   snapshot_free(&witness->snapshot);
-  if (state->ending == ENDING_EXIT && exec->watched_objects)
-    snapshot_take(&witness->snapshot, exec, state, path);
   witness->discoveries.count = 0;
-  VECTOR_PUSH(witness->discoveries, state->discovery);
-  coverage_list_paid(exec, state, path, &witness->discoveries);
+  VECTOR_PUSH(witness->discoveries, state->coverage.discovery);
+  TELL(exec, witnessed, witness, state, path);
   exec->pager.tracker = tracker;
   path_release(exec->solver, path);
-  VECTOR_FREE(events);
+  VECTOR_FREE(entries);
 }
 
 void witness_free(struct witness *witness) {

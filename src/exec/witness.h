@@ -25,3 +25,6 @@ struct witness {
 void witness_fill(struct witness *witness, struct exec *exec, const struct state *state,
                   struct path *path);
 void witness_free(struct witness *witness);
+
+// The start (0) or the end (1) of what is waiting in stdout's buffer; null if nothing is.
+struct value watched_pointer(struct exec *exec, const struct state *state, unsigned which);

@@ -2,8 +2,8 @@
 #pragma once
 #include "base/error.h"
 #include "base/vector.h"
-#include "exec/host_files.h"
-#include "exec/seed.h"
+#include "exec/builtins/host_files.h"
+#include "features/concolic/seed.h"
 #include "ir/digest.h"
 #include "solver/solver.h"
 #include "store/reader.h"

@@ -65,7 +65,7 @@ static void shed(struct run *run) {
     unsigned tries = 0;
     do
       state = context->states.at[random_below(&context->random, context->states.count)];
-    while (state->covered_new && ++tries < 4);
+    while (state->coverage.is_new && ++tries < 4);
     search_remove(&run->search, state);
     let_go(run, state, is_alone);
   }

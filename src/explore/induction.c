@@ -1,5 +1,5 @@
 // A run's use of the proof through its loops' invariants.
-#include "exec/induction/proof.h"
+#include "features/induction/proof.h"
 #include "explore/run.h"
 
 // Why the run follows every turn although it has invariants, or NULL.

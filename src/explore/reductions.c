@@ -1,5 +1,6 @@
 // Which of merging, pruning, summaries and lazy expansion a run can use.
 #include "explore/run.h"
+#include "features/options.h"
 
 #include <string.h>
 

@@ -1,8 +1,9 @@
 // The run loop: pick a state, give it a turn, take in its forks, and record how it ends.
 #include "explore/run.h"
 
-#include "base/clock.h"
-#include "exec/induction/proof.h"
+#include "base/system/clock.h"
+#include "features/concolic/seeds.h"
+#include "features/induction/proof.h"
 
 enum {
   FORK_COST = 400, // instructions of a turn
@@ -18,7 +19,8 @@ static void start_next(struct run *run) {
       run->starts == options->given.count + !(options->only_given || options->seeds.count))
     return;
   struct state *state = exec_start(run->exec, &options->arguments);
-  state->given = run->starts < options->given.count ? &options->given.at[run->starts] : NULL;
+  if (run->starts < options->given.count)
+    state_give_inputs(run->exec, state, &options->given.at[run->starts]);
   run->starts++;
   search_add(&run->search, NULL, state);
 }
@@ -56,37 +58,43 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   technique_set techniques = options->solver.techniques;
   bool counts_forks = options->max_states || options->max_depth ||
                       options->split_queue; // so each must be a real one
-  struct exec_options exec_options = {
-      .keeps_trails = searchers & (1 << SEARCH_NOVELTY | 1 << SEARCH_GENERATIONAL),
+  run->feature_options = (struct feature_options){
       .is_concolic = searchers & CONCOLIC_SEARCHERS && options->seeds.count,
       .has_seeds = options->seeds.count > 1 || options->expects_seeds,
-      .profiles = !options->no_profile,
       .notes_finished = options->setup && !options->seeds.count && !options->expects_seeds,
-      .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       .max_index_forks =
           technique_on(techniques, TECHNIQUE_INDEX_FORK) ? options->max_index_forks : 0,
+      .allocations_fail = options->allocations_fail,
+      .bounds_preemptions = options->bounds_preemptions,
+      .max_preemptions = options->max_preemptions,
+      .omits_spurious_events = options->omits_spurious_events,
+      .reduce = reductions_for(options),
+      .native = options->native,
+      .occurrences = options->occurrences,
+  };
+  struct exec_options exec_options = {
+      .features = feature_table,
+      .feature_options = &run->feature_options,
+      .owner_bytes = sizeof(struct search_links),
+      .runs_ahead = run->feature_options.is_concolic,
+      .keeps_trails = searchers & (1 << SEARCH_NOVELTY | 1 << SEARCH_GENERATIONAL),
+      .profiles = !options->no_profile,
+      .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       // Depth-first search picks every side in the end, and knowing at once that one is infeasible
       // saves a state and a constraint.
       .lazy_forks = technique_on(techniques, TECHNIQUE_LAZY_FORK) && searchers != 1 << SEARCH_DFS &&
                     !counts_forks,
-      .allocations_fail = options->allocations_fail,
-      .bounds_preemptions = options->bounds_preemptions,
-      .max_preemptions = options->max_preemptions,
       .shifts_end_paths = options->shifts_end_paths,
       .false_assumptions_fail = options->false_assumptions_fail,
-      .omits_spurious_events = options->omits_spurious_events,
       .unchecked = options->unchecked,
       .max_symbolic_size = options->max_symbolic_size,
-      .reduce = reductions_for(options),
       .fork_cost =
           searchers == 1 << SEARCH_BFS || options->max_depth ? TURN_INSTRUCTIONS : FORK_COST,
       .environment = options->environment,
       .host_folders = options->host_folders,
-      .native = options->native,
-      .occurrences = options->occurrences,
       .stop = options->solver.stop,
   };
-  run->proof = exec_options.proof = induction_start(run, &exec_options);
+  run->proof = run->feature_options.proof = induction_start(run, &exec_options);
   struct exec_hooks hooks = recorder_hooks(&run->recorder);
   run->exec = run->recorder.exec =
       exec_new(program, run->solver, &run->pool, counters, &exec_options, &hooks);

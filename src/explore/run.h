@@ -1,10 +1,11 @@
 // A run's parts, shared by its loop and its housekeeping.
 #pragma once
-#include "explore/backlog.h"
 #include "explore/keep/keep.h"
-#include "explore/profile_writer.h"
-#include "explore/recorder.h"
-#include "explore/search.h"
+#include "explore/record/profile_writer.h"
+#include "explore/record/recorder.h"
+#include "explore/search/backlog.h"
+#include "explore/search/search.h"
+#include "features/options.h"
 
 enum { TURN_INSTRUCTIONS = 20000 };
 
@@ -13,6 +14,7 @@ struct run {
   const struct explore_options *options;
   struct pool pool;
   struct solver *solver;
+  struct feature_options feature_options;
   struct exec *exec;
   struct search search;
   struct backlog backlog;

@@ -1,5 +1,6 @@
 // Starts states from seeds, and gives states their trials. A trial is a copy of a state that
 // follows its model to the end at the speed of concrete code, to see what that input covers.
+#include "features/concolic/seeds.h"
 #include "explore/run.h"
 
 // A trial may take this many instructions, and several times those of the longest that ended.
@@ -21,14 +22,16 @@ uint32_t run_trial(struct run *run, struct state *state, uint64_t least) {
     run->longest_trial = max_u64(run->longest_trial, counters->instructions - started);
   counters->trials++;
   record_ending(&run->recorder, trial);
-  if (!trial->ending && trial->covered_new && run->options->tests != TESTS_NONE)
+  if (!trial->ending && trial->coverage.is_new && run->options->tests != TESTS_NONE)
     record_test(&run->recorder, trial);
   target_check(run, trial, true);
-  state->promise = (uint32_t)min_u64(exec_coverage(run->exec)->version - version, UINT16_MAX) *
-                   PROMISE_OF_NEW_CODE;
-  run->search.context.trial_trail = trial->trail ? *trial->trail : (struct trail){0};
-  state->has_run = true;
-  uint32_t taken = trial->inputs_made;
+  links_of(state)->promise =
+      (uint32_t)min_u64(exec_coverage(run->exec)->version - version, UINT16_MAX) *
+      PROMISE_OF_NEW_CODE;
+  run->search.context.trial_trail =
+      trial->coverage.trail ? *trial->coverage.trail : (struct trail){0};
+  state_set(state, STATE_HAS_RUN, true);
+  uint32_t taken = seeding_of(run->exec, trial)->inputs_made;
   exec_release(run->exec, trial);
   return taken;
 }
@@ -42,7 +45,7 @@ struct state *seeded_state(struct run *run, const struct seed *seed) {
   if (!run->pristine)
     run->pristine = exec_start(run->exec, &run->options->arguments);
   struct state *state = exec_copy(run->exec, run->pristine);
-  state->seed = seed;
+  state_give_seed(run->exec, state, seed);
   return state;
 }
 

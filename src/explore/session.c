@@ -1,5 +1,5 @@
 // One session of a run, in the process that owns its folder: progress, checkpoints and the result.
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "explore/run.h"
 #include "explore/test_runner.h"
 #include "explore/workers/worker_pool.h"

@@ -1,5 +1,5 @@
 // --target: finds the line's instructions, and ends the run once a test reaches one.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "explore/run.h"
 
@@ -91,6 +91,6 @@ void target_check(struct run *run, struct state *state, bool is_last_turn) {
     return;
   }
   record_test(&run->recorder, state);
-  state->covered_new = false;
+  state->coverage.is_new = false;
   target_is_reached(run);
 }

@@ -1,8 +1,8 @@
 // The runner is a run with no folder, so it keeps its findings as a worker does.
 #include "explore/test_runner.h"
 
-#include "base/clock.h"
-#include "explore/rerun.h"
+#include "base/system/clock.h"
+#include "explore/record/rerun.h"
 #include "explore/run.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 // only one run or runner at a time.
 #pragma once
 #include "explore/explore.h"
-#include "store/source_cache.h"
+#include "store/sources/source_cache.h"
 
 struct test_runner;
 

@@ -1,7 +1,7 @@
 // The bytecode: a register machine over scalars. Vectors and aggregates take a register for each
 // element, and everything that a front end can work out ahead (offsets, widths, callees) is fixed.
 #pragma once
-#include "ir/builtins.h"
+#include "ir/atomics.h"
 #include "ir/value.h"
 
 // A byte offset into the frame's registers or, if odd, one past an offset into the constants.
@@ -61,7 +61,7 @@ enum opcode {
   // The next three pass `width` operands, which start at index b of the program's operands and have
   // the shape c. A call's results have the shape `extra`, and go in the registers from `result` on.
   OP_CALL,    // function a, or with FLAG_INDIRECT the operand a
-  OP_BUILTIN, // builtin a
+  OP_BUILTIN, // the builtin that is name a of the program's
   OP_RETURN,
   OP_FAULT,       // a finding of kind a, with message b
   OP_UNSUPPORTED, // the path is lost, with message b
@@ -89,8 +89,6 @@ enum instruction_flag {
 };
 
 // A shift that only checks the count of a narrower one has that one's width as its `extra`.
-// The `extra` of a load or a store. An update is a load, and then a store that is its rest.
-enum atomicity { ATOMIC_NONE, ATOMIC_READ, ATOMIC_WRITE, ATOMIC_UPDATE, ATOMIC_REST };
 // The `extra` of a move of the address of a variable that each thread has its own of.
 enum { MOVE_THREAD_LOCAL = 1 };
 

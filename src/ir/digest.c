@@ -1,6 +1,6 @@
 #include "ir/digest.h"
 
-#include "ir/flow.h"
+#include "ir/analysis/flow.h"
 #include "term/portable.h"
 
 #include <string.h>
@@ -70,8 +70,10 @@ static void add_shape(struct survey *survey, uint32_t shape) {
 static void add_call(struct survey *survey, const struct instruction *at) {
   if (at->op == OP_CALL && at->flags & FLAG_INDIRECT)
     add_operand(survey, at->a);
-  else
-    add(survey, at->op == OP_CALL ? survey->digests->entities.at[at->a].name : at->a);
+  else if (at->op == OP_CALL)
+    add(survey, survey->digests->entities.at[at->a].name);
+  else if (at->op == OP_BUILTIN)
+    add(survey, digest_add_text(0, survey->program->builtins.at[at->a]));
   for (uint32_t i = 0; i < at->width; i++)
     add_operand(survey, survey->program->operands.at[at->b + i]);
   add_shape(survey, at->c);

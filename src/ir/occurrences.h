@@ -1,6 +1,6 @@
 // The least input on which each of a program's events happens, over all the paths of a run.
 //
-// BUILTIN_OCCURRENCE takes an event's number, a condition of one bit, and then ranges of memory,
+// The builtin `occurrence` takes an event's number, a condition of one bit, and then ranges of memory,
 // each as a pointer and a concrete length. The first range holds keys of 16 bits, and inputs are
 // ordered as their keys are in a dictionary. The others are kept, with the values that the input
 // gives them.

@@ -37,6 +37,7 @@ void program_free(struct program *program) {
   VECTOR_FREE(program->shapes);
   VECTOR_FREE(program->widths);
   VECTOR_FREE(program->messages);
+  VECTOR_FREE(program->builtins);
   VECTOR_FREE(program->functions);
   VECTOR_FREE(program->globals);
   VECTOR_FREE(program->sites);
@@ -76,6 +77,20 @@ uint32_t program_call_shape(struct program *program, const uint32_t *widths, uin
         memcmp(program_widths(program, shape), widths, count * sizeof *widths) == 0)
       return shape;
   }
+}
+
+uint32_t program_builtin(struct program *program, const char *name) {
+  name = names_intern(&program->names, name);
+  VECTOR_EACH (known, program->builtins)
+    if (*known == name)
+      return (uint32_t)(known - program->builtins.at);
+  VECTOR_PUSH(program->builtins, name);
+  return (uint32_t)program->builtins.count - 1;
+}
+
+bool program_calls_builtin(const struct program *program, const struct instruction *at,
+                           const char *name) {
+  return at->op == OP_BUILTIN && strcmp(program->builtins.at[at->a], name) == 0;
 }
 
 unsigned program_pointer_bytes(const struct program *program) { return program->pointer_bytes; }

@@ -71,6 +71,7 @@ struct global {
   uint8_t *bytes; // NULL if they are all zero
   VECTOR(struct relocation) pointers;
   bool read_only, undefined;
+  bool is_flat; // it is a machine's memory, in which nothing bounds an index
 };
 
 // In the operands of a call, two words follow the arguments: the mask of temporaries in use.
@@ -89,6 +90,7 @@ struct program {
   VECTOR(struct shape) shapes;
   u32_vector widths;
   string_vector messages;
+  string_vector builtins; // the names of those that it calls
   VECTOR(struct function) functions;
 
   VECTOR(struct global) globals; // in order of address
@@ -125,6 +127,11 @@ static inline uint32_t program_shape(struct program *program, const uint32_t *wi
 static inline const uint32_t *program_widths(const struct program *program, uint32_t shape) {
   return program->widths.at + program->shapes.at[shape].first;
 }
+
+// The `a` of an OP_BUILTIN that calls the builtin of that name.
+uint32_t program_builtin(struct program *program, const char *name);
+bool program_calls_builtin(const struct program *program, const struct instruction *at,
+                           const char *name);
 
 unsigned program_pointer_bytes(const struct program *program);
 // The functions and variables that reachable code names and nothing defines.

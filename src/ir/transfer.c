@@ -8,13 +8,15 @@
   X(code)                \
   X(code_locations)      \
   X(constants)           \
-  X(operands) X(cases) X(shapes) X(widths) X(functions) X(sites) X(locations) X(messages) X(globals)
+  X(operands) X(cases) X(shapes) X(widths) X(functions) X(sites) X(locations) X(messages) X(builtins) X(globals)
 
 // Each string of the program, in one order.
 static void visit_texts(struct program *program, void (*visit)(void *, const char **),
                         void *context) {
   VECTOR_EACH (message, program->messages)
     visit(context, message);
+  VECTOR_EACH (name, program->builtins)
+    visit(context, name);
   VECTOR_EACH (function, program->functions) {
     visit(context, &function->name);
     visit(context, &function->signature);

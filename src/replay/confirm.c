@@ -1,8 +1,8 @@
 // Confirms a finding natively, or says why that cannot be done.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "compat/test_comp/suite.h"
-#include "front/compiler/flags.h"
+#include "frontends/llvm/compiler/flags.h"
 #include "replay/attempt.h"
 #include "replay/experiments.h"
 #include "replay/versions.h"

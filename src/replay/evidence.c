@@ -1,7 +1,7 @@
 // The evidence for each kind of finding, and how to read it from standard error.
 #include "replay/evidence.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "protocol.h"
 

@@ -1,6 +1,6 @@
 // What a native run shows of a finding: a sanitizer's report, a message or a signal.
 #pragma once
-#include "replay/build.h"
+#include "replay/builds/build.h"
 
 struct evidence {
   enum finding_kind kind;

@@ -1,8 +1,8 @@
 // A library is recognised by a text that it needs, since a program may be stripped of its symbols.
 #include "replay/native.h"
 
-#include "base/file.h"
-#include "front/native/libraries.h"
+#include "base/system/file.h"
+#include "frontends/elf/libraries.h"
 #include "protocol.h"
 
 #include <ar.h>

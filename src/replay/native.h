@@ -1,7 +1,7 @@
 // A program that is replayed as it stands, and what it was linked with.
 #pragma once
-#include "base/folder_move.h"
-#include "replay/sandbox.h"
+#include "base/system/folder_move.h"
+#include "replay/sandbox/sandbox.h"
 
 #define NATIVE_PROGRAM "native" // its name in the sandbox
 

@@ -1,7 +1,7 @@
 // What the parts of `tine replay` share: the run, its builds, and how a test becomes a job.
 #pragma once
 #include "command/subject.h"
-#include "replay/build.h"
+#include "replay/builds/build.h"
 #include "replay/native.h"
 #include "replay/world.h"
 

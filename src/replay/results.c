@@ -1,10 +1,10 @@
 // Keys may be added to the file within a format; none is removed or changes its meaning.
 #include "replay/results.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/totals.h"
-#include "store/summary.h"
+#include "store/files/summary.h"
 
 enum { RESULTS_FORMAT = 1, MAX_EXPLAINED = 5, MAX_SHOWN_BYTES = 4000 };
 

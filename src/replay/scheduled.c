@@ -1,6 +1,6 @@
 // Replays a test that has a schedule. No native run can be made to keep to one, so the engine runs
 // the program again on the test's concrete inputs.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/machine.h"
 #include "replay/replayer.h"

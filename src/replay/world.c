@@ -1,11 +1,11 @@
 // Stat objects become files as they do under klee-replay, so that a test means the same to both.
 #include "replay/world.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/machine.h"
 #include "kernel/unnamed_inputs.h"
-#include "replay/bubblewrap.h"
+#include "replay/sandbox/bubblewrap.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 // The world that docs/linux.md promises a program, as a job's arguments, variables and files.
 #pragma once
-#include "replay/sandbox.h"
+#include "replay/sandbox/sandbox.h"
 #include "store/invocation.h"
 
 // What the run gives every one of its tests.

@@ -1,12 +1,12 @@
 // Prints findings.
 #include "report/diagnostic.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/invocation.h"
 #include "report/stack.h"
 #include "report/values.h"
-#include "store/source.h"
+#include "store/sources/source.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Findings and tests, printed as a compiler prints its errors.
 #pragma once
 #include "report/terminal.h"
-#include "store/source_cache.h"
+#include "store/sources/source_cache.h"
 
 struct diagnostic {
   const struct finding_record *finding;

@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/values.h"
 

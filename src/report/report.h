@@ -2,7 +2,7 @@
 // source file however the compiler spelled it, and its coverage file by file.
 #pragma once
 #include "store/details.h"
-#include "store/unmatched.h"
+#include "store/gate/unmatched.h"
 
 struct covered_file {
   const char *path;                      // as report_path gives it

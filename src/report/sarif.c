@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "report/kinds.h"
 #include "report/stack.h"
-#include "store/baseline.h"
-#include "store/summary.h"
+#include "store/gate/baseline.h"
+#include "store/files/summary.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // How a run stands: its progress while it goes on, and its verdict at the end.
 #pragma once
 #include "report/terminal.h"
-#include "store/unmatched.h"
+#include "store/gate/unmatched.h"
 
 // Redraws the status line of a terminal. Elsewhere it prints a line every few seconds, and keeps
 // the time of the last in `*printed_at`, which starts at 0.

@@ -1,6 +1,6 @@
 // --baseline: reruns the earlier run's tests on this program, tries this run's findings on the
 // earlier program, and tells which earlier findings are gone.
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "session/session.h"
 
 #include <math.h>

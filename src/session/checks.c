@@ -1,5 +1,5 @@
 // Refuses a run's options if they are out of range, or cannot go together.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "session/native_host/host.h"
 #include "session/session.h"
 

@@ -1,7 +1,7 @@
 #include "session/corpus.h"
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "kernel/tables.h"
 #include "kernel/unnamed_inputs.h"

@@ -1,6 +1,6 @@
 #include "session/driven.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/option_table.h"
 

@@ -1,6 +1,6 @@
 // Describes a run, and gives it a new folder or the one that it is resumed in.
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/options.h"
 #include "protocol.h"

@@ -1,10 +1,10 @@
 // Starts tine-native-host, and carries the executor's messages to it.
 #include "session/native_libraries.h"
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "command/machine.h"
-#include "front/native/elf.h"
+#include "frontends/elf/elf.h"
 #include "replay/native.h"
 
 #include <elf.h>

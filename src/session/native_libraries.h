@@ -1,9 +1,9 @@
 // The libraries that --native-lib names, in a process of their own inside the sandbox.
 #pragma once
-#include "base/coprocess.h"
+#include "base/system/coprocess.h"
 #include "command/command.h"
-#include "exec/native.h"
-#include "replay/sandbox.h"
+#include "features/native/native.h"
+#include "replay/sandbox/sandbox.h"
 
 // A zeroed one has no libraries.
 struct library_host {

@@ -1,10 +1,10 @@
 // Loads a program and explores it, for every command that does.
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "command/machine.h"
 #include "command/options.h"
 #include "command/signals.h"
 #include "explore/workers/worker_pool.h"
-#include "front/compiler/included.h"
+#include "frontends/llvm/compiler/included.h"
 #include "session/session.h"
 
 // For a libFuzzer harness.

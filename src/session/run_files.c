@@ -1,12 +1,12 @@
 #include "session/run_files.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/machine.h"
 #include "command/options.h"
-#include "front/compiler/included.h"
+#include "frontends/llvm/compiler/included.h"
 #include "store/reader.h"
-#include "store/source.h"
+#include "store/sources/source.h"
 
 #include <string.h>
 

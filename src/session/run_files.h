@@ -1,8 +1,8 @@
 // The files that a command line of `tine run` makes a run depend on.
 #pragma once
 #include "command/command.h"
-#include "front/compiler/words.h"
-#include "store/dependencies.h"
+#include "frontends/llvm/compiler/words.h"
+#include "store/sources/dependencies.h"
 
 // Adds the files in `included`, and those that the options among `command` name. The paths are
 // made absolute, and kept in `names`.

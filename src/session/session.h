@@ -3,17 +3,17 @@
 #include "compat/test_comp/property.h"
 #include "compat/test_comp/suite.h"
 #include "explore/test_runner.h"
-#include "front/front.h"
+#include "frontends/front.h"
 #include "session/corpus.h"
 #include "session/driven.h"
 #include "session/native_libraries.h"
 #include "session/run.h"
 #include "session/run_files.h"
 #include "session/surroundings.h"
-#include "store/baseline.h"
-#include "store/program_copy.h"
-#include "store/suppressions.h"
-#include "store/unmatched.h"
+#include "store/gate/baseline.h"
+#include "store/gate/program_copy.h"
+#include "store/gate/suppressions.h"
+#include "store/gate/unmatched.h"
 
 // A program that is loaded from stored bitcode, to run tests on while the search has the real one.
 struct loaded_copy {

@@ -1,6 +1,6 @@
 #include "session/surroundings.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "store/invocation.h"
 

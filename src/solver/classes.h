@@ -1,7 +1,7 @@
 // Values of a byte that a question cannot tell apart. If it reads a byte only as `c % 6` or
 // `table[c]`, one value for each result stands for all the others.
 #pragma once
-#include "solver/tape.h"
+#include "solver/stages/tape.h"
 
 // Keeps the first of each class among `values`, and returns how many that is. `own` lists the steps
 // that read this byte and no other free one, in order; they have a tag that no other step has. Of

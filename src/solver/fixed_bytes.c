@@ -1,7 +1,7 @@
 // A value that is computed again after some of its bytes were fixed is another term than before. A
 // back end would have to prove the two circuits equal; with those bytes put in, they are one term.
 #include "solver/path.h"
-#include "solver/stages.h"
+#include "solver/stages/stages.h"
 #include "term/substitute.h"
 
 enum { TERM_WORK = 32 };

@@ -6,7 +6,7 @@
 // can be reached from it through these lists, and nothing else is ever looked at.
 #pragma once
 #include "solver/context.h"
-#include "solver/facts.h"
+#include "solver/domains/facts.h"
 
 enum { PATH_FAN_BITS = 3, PATH_FAN = 1 << PATH_FAN_BITS, LONG_RUN = 32 };
 

@@ -4,7 +4,7 @@
 // of its independent set. If that part has no solution, nor has the whole; and a solution of the
 // part is a solution of the whole if the constraints on the bytes that it changes still hold.
 #pragma once
-#include "solver/byte_set.h"
+#include "solver/domains/byte_set.h"
 #include "solver/inputs.h"
 #include "solver/solver.h"
 

@@ -3,11 +3,11 @@
 #include "solver/solver.h"
 
 #include "solver/assume.h"
-#include "solver/cache.h"
-#include "solver/chain.h"
-#include "solver/one_byte.h"
+#include "solver/stages/cache.h"
+#include "solver/stages/chain.h"
+#include "solver/stages/one_byte.h"
 #include "solver/path.h"
-#include "solver/simplify.h"
+#include "solver/stages/simplify.h"
 #include "term/bounds.h"
 
 // A condition that took a look at more subterms than this to decide is noted on the path.

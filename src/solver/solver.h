@@ -6,7 +6,7 @@
 #pragma once
 #include "base/alloc.h"
 #include "base/counters.h"
-#include "base/memory_use.h"
+#include "base/system/memory_use.h"
 #include "base/techniques.h"
 #include "base/vector.h"
 #include "term/term.h"

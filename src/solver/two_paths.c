@@ -1,7 +1,7 @@
 #include "solver/two_paths.h"
 
 #include "solver/path.h"
-#include "solver/simplify.h"
+#include "solver/stages/simplify.h"
 
 struct adoption {
   struct solver *solver;

@@ -1,7 +1,7 @@
 // Commits a run's batches. What a commit counts on reaches the disk first.
-#include "base/clock.h"
-#include "base/file.h"
-#include "store/frontier.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
+#include "store/files/frontier.h"
 #include "store/writing.h"
 
 static const double PERIOD_PER_COST = 100, MOST_PERIOD = 5;

@@ -5,10 +5,10 @@
 // a new file that takes the name, and the reader keeps the old one.
 #include "store/database.h"
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "base/text.h"
-#include "store/source.h"
+#include "store/sources/source.h"
 
 #include <string.h>
 

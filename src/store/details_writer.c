@@ -1,7 +1,7 @@
 // Writes what store/details.h reads.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/map.h"
-#include "store/source.h"
+#include "store/sources/source.h"
 #include "store/writing.h"
 
 static void put_numbers(struct row *row, const uint64_t *numbers, size_t count) {

@@ -1,7 +1,7 @@
 // Claims run folders. mkdir is the lock: only one caller can create a name.
 #include "store/folder.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 // project has moved, every path is given as it is now.
 #pragma once
 #include "base/error.h"
-#include "store/ktest.h"
+#include "store/files/ktest.h"
 #include "store/records.h"
 
 struct stored_finding {

@@ -2,7 +2,7 @@
 #pragma once
 #include "base/costs.h"
 #include "base/counters.h"
-#include "base/folder_move.h"
+#include "base/system/folder_move.h"
 #include "base/outcomes.h"
 #include "base/vector.h"
 

@@ -1,6 +1,6 @@
 // Takes a run folder back to its last checkpoint, to go on from there.
-#include "base/file.h"
-#include "store/dependencies.h"
+#include "base/system/file.h"
+#include "store/sources/dependencies.h"
 #include "store/reader.h"
 #include "store/writing.h"
 

@@ -2,13 +2,13 @@
 // comes last, so whatever a reader is told of exists.
 #include "store/writer.h"
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "base/wire.h"
-#include "store/dependencies.h"
-#include "store/ktest.h"
-#include "store/source.h"
+#include "store/sources/dependencies.h"
+#include "store/files/ktest.h"
+#include "store/sources/source.h"
 #include "store/writing.h"
 
 #include <string.h>

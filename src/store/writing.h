@@ -2,8 +2,8 @@
 #pragma once
 #include "store/database.h"
 #include "store/folder.h"
-#include "store/source_cache.h"
-#include "store/summary.h"
+#include "store/sources/source_cache.h"
+#include "store/files/summary.h"
 #include "store/writer.h"
 
 struct run_writer {

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "command/options.h"
-#include "front/passes/pipeline.h"
+#include "frontends/llvm/passes/pipeline.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Runs the children of an experiment, in a scratch folder that goes when the experiment ends.
 #include "study/experiment.h"
 
-#include "base/file.h"
-#include "base/process.h"
+#include "base/system/file.h"
+#include "base/system/process.h"
 #include "base/text.h"
 #include "command/machine.h"
 #include "command/signals.h"

@@ -1,8 +1,8 @@
 // Pairs each file of counts with the compiler's notes, and sums what llvm-cov says of them.
 #include "study/gcov.h"
 
-#include "base/file.h"
-#include "base/process.h"
+#include "base/system/file.h"
+#include "base/system/process.h"
 #include "base/text.h"
 #include "command/machine.h"
 

@@ -1,8 +1,8 @@
 // Reads and extends journal.jsonl.
 #include "study/journal.h"
 
-#include "base/file.h"
-#include "store/summary.h"
+#include "base/system/file.h"
+#include "store/files/summary.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 // Reads a plan, and refuses before any cell runs what would make every cell fail.
 #include "study/plan.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/options.h"
 #include "command/quantity.h"

@@ -1,7 +1,7 @@
 // Turns experiments into scores.
 #include "study/race.h"
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "study/workers.h"
 
 #include <math.h>

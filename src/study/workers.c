@@ -1,7 +1,7 @@
 // A thread for each job, which spends its time waiting for a child. The caller's draws the bar.
 #include "study/workers.h"
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 
 #include <assert.h>
 #include <pthread.h>

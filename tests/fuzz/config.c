@@ -1,8 +1,8 @@
 // A configuration for --config, and the pipelines that it names.
 // instruments: src/command/options.c src/command/word_file.c src/command/quantity.c
-// src/command/suggestion.c instruments: src/front/passes/pipeline.c
+// instruments: src/command/suggestion.c src/frontends/llvm/passes/pipeline.c
 #include "command/options.h"
-#include "front/passes/pipeline.h"
+#include "frontends/llvm/passes/pipeline.h"
 #include "support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,6 +1,6 @@
 // A journal in a run's folder `frontier`: its states are dealt, and its terms are built.
-// instruments: src/base/journal.c src/base/wire.c src/store/frontier.c src/term/*.c
-#include "store/frontier.h"
+// instruments: src/base/journal.c src/base/wire.c src/store/files/frontier.c src/term/*.c
+#include "store/files/frontier.h"
 #include "support/fuzz.h"
 #include "term/portable.h"
 

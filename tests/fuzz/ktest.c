@@ -1,5 +1,5 @@
 // A .ktest file, as `tine show` prints it and as a replay starts its program.
-// instruments: src/store/ktest.c src/store/invocation.c src/report/invocation.c
+// instruments: src/store/files/ktest.c src/store/invocation.c src/report/invocation.c
 // instruments: src/report/diagnostic.c src/report/values.c
 #include "report/diagnostic.h"
 #include "store/invocation.h"

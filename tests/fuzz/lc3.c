@@ -1,7 +1,7 @@
 // An LC-3 program with its annotations, up to its bytecode. Input that starts with "{" is a file of
 // rules instead, and input that has a NUL is an .obj file.
-// instruments: src/front/lc3/*.c
-#include "front/lc3/lower.h"
+// instruments: src/frontends/lc3/*.c src/frontends/lc3/lower/*.c
+#include "frontends/lc3/lower/lower.h"
 #include "support/fuzz.h"
 
 static bool read_task(struct lc3_task *task, const char *path, bool has_gold, struct error *error) {

@@ -1,7 +1,7 @@
 // An ELF file or an archive, up to where LLVM takes over.
-// instruments: src/front/native/elf.c src/front/native/ar.c src/front/native/embedded.c
-#include "front/native/ar.h"
-#include "front/native/embedded.h"
+// instruments: src/frontends/elf/elf.c src/frontends/elf/ar.c src/frontends/elf/embedded.c
+#include "frontends/elf/ar.h"
+#include "frontends/elf/embedded.h"
 #include "support/fuzz.h"
 
 #include <elf.h>

@@ -1,6 +1,6 @@
 // A study's plan.
 // instruments: src/study/plan.c src/command/word_file.c src/command/options.c
-// src/command/quantity.c instruments: src/command/suggestion.c src/report/study/grid.c
+// instruments: src/command/quantity.c src/command/suggestion.c src/report/study/grid.c
 #include "study/plan.h"
 #include "support/fuzz.h"
 

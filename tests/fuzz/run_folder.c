@@ -4,7 +4,7 @@
 // instruments: src/report/*.c src/report/page/*.c src/report/profile/*.c
 #include "command/options.h"
 #include "store/database.h"
-#include "store/ktest.h"
+#include "store/files/ktest.h"
 #include "support/fuzz.h"
 
 static const char *const table_names[] = {

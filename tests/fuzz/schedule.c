@@ -1,5 +1,5 @@
 // A test's schedule, as --follow takes it for support/subject.c.
-// instruments: src/exec/threads/*.c
+// instruments: src/features/threads/*.c
 #include "support/engine.h"
 #include "support/fuzz.h"
 

@@ -1,6 +1,6 @@
 // A file of suppressions.
-// instruments: src/store/suppressions.c
-#include "store/suppressions.h"
+// instruments: src/store/gate/suppressions.c
+#include "store/gate/suppressions.h"
 #include "support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILTINS = [name for header in (ROOT / "src/ir").glob("*builtins.h")
-            for name in re.findall(r"X\(\w+, (\w+)\)", header.read_text())]
+BUILTINS = [name for source in (ROOT / "src").rglob("*.c")
+            for name in re.findall(r"\bBUILTIN\((\w+)", source.read_text())]
 ENGINE_CALLS = "".join((ROOT / "runtime" / header).read_text()
                        for header in ("engine.h", "driver/promises.h", "diff/calls.h",
                                       "kernel/engine_calls.h"))

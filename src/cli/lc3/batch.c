@@ -1,6 +1,6 @@
 // Grades a folder of submissions. Each has a process of its own, so none can stop the others.
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "cli/lc3/lc3.h"
 #include "command/machine.h"

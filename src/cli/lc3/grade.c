@@ -1,10 +1,10 @@
 // Explores one submission. Its issues become findings when the run is over, since only then is each
 // one's smallest input known.
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/system/clock.h"
+#include "base/system/file.h"
 #include "cli/lc3/lc3.h"
 #include "command/signals.h"
-#include "front/lc3/lower.h"
+#include "frontends/lc3/lower/lower.h"
 #include "report/lc3/feedback.h"
 #include "report/totals.h"
 

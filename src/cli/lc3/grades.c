@@ -1,5 +1,5 @@
 // Writes grades.csv, with a row for each submission. Columns may be added at the end.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "cli/lc3/lc3.h"
 #include "report/csv.h"

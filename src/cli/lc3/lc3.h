@@ -1,7 +1,7 @@
 // The parts of `tine lc3`.
 #pragma once
 #include "command/command.h"
-#include "front/lc3/task.h"
+#include "frontends/lc3/task.h"
 
 // grade.c
 

@@ -1,6 +1,6 @@
 // Finds the submissions in a class's folder. Whatever else might be a student's work gets a row
 // too, with the reason why it is not graded.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "cli/lc3/lc3.h"
 #include "store/folder.h"

@@ -1,5 +1,5 @@
 // A pool's messages over MPI. Rank 0 is the coordinator, and its last message to each is empty.
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "command/cluster.h"
 
 #include <mpi.h>

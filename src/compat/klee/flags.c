@@ -2,7 +2,7 @@
 // optional =true or =false.
 #include "compat/klee/flags.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/suggestion.h"
 #include "compat/klee/errors.h"

@@ -1,6 +1,6 @@
 #include "compat/klee/output.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // KLEE's command line, turned into Tine's settings.
 #pragma once
 #include "command/command.h"
-#include "store/ktest.h"
+#include "store/files/ktest.h"
 
 struct klee_request {
   struct settings settings;

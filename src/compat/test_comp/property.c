@@ -1,6 +1,6 @@
 #include "compat/test_comp/property.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 
 #include <ctype.h>

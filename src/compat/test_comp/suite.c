@@ -1,6 +1,6 @@
 #include "compat/test_comp/suite.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "compat/test_comp/property.h"
 #include "compat/test_comp/xml.h"
 

@@ -1,6 +1,6 @@
 // The parts of an inference, shared by the files of this folder.
 #pragma once
-#include "exec/induction/prover.h"
+#include "features/induction/prover.h"
 #include "explore/invariants/invariants.h"
 
 enum { MOST_VARIABLES = 24 };

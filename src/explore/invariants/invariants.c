@@ -1,6 +1,7 @@
 // An inference follows the function's paths within bounds, and keeps the proposals that hold on all
 // of them. If paths were left out, it then finds the largest inductive set among those, as Houdini
 // does: it assumes all of them at each loop's head, drops those that fail, and starts again.
+#include "exec/checks/fault.h"
 #include "explore/invariants/inference.h"
 
 enum { USUAL_LOOP_BOUND = 8, MOST_OBSERVATIONS = 4000 }; // the second is for each point
@@ -107,7 +108,7 @@ static void claim_induction(struct inference *inference, bool is_claimed) {
 static char *induce(struct inference *inference) {
   struct prover *prover = &inference->prover;
   prover->unrolls = false;
-  prover->exec->options.reduce.loop_bound = 0;
+  prover->feature_options.reduce.loop_bound = 0;
   prover->hooks =
       (struct prover_hooks){.context = inference, .arrive = check_step, .assumption = assume_step};
   claim_induction(inference, true);
@@ -132,11 +133,12 @@ static void explore_within_bounds(struct inference *inference) {
                                       .max_paths = options->max_proof_paths,
                                       .max_recursion = bound};
   struct exec_options exec_options = {
+      .features = feature_table,
+      .feature_options = &(struct feature_options){.reduce.loop_bound = bound},
       .substitutes = technique_on(options->solver.techniques, TECHNIQUE_EQUALITIES),
       .ending_kinds = ~options->unchecked,
       .unchecked = options->unchecked,
       .max_symbolic_size = options->max_symbolic_size,
-      .reduce.loop_bound = bound,
       .stop = options->solver.stop};
   prover_start(&inference->prover, &exec_options, &options->solver);
   prover_run(&inference->prover, &options->arguments);

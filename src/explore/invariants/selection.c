@@ -1,6 +1,6 @@
 // Chooses the conditions that are worth printing.
 #include "explore/invariants/inference.h"
-#include "explore/recorder.h"
+#include "explore/record/recorder.h"
 
 static enum certainty certainty_of(const struct inference *inference,
                                    const struct condition *condition) {

@@ -1,6 +1,7 @@
 // Writes checkpoints. The journal is written first, and the database's commit then makes it count.
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "explore/run.h"
+#include "features/reuse.h"
 #include "solver/memo.h"
 
 #include <math.h>
@@ -89,11 +90,11 @@ void checkpoint_write(struct run *run, bool is_last) {
   run_writer_keep(ledger->writer, KEPT_JOURNALS, &bytes, true);
   if (is_done && !run->recorder.losses.count && !run->options->setup->shard &&
       run->recorder.totals.paths)
-    finished_put_root(exec_finished(run->exec), run->recorder.totals.paths);
+    reuse_put_root(reuse_finished(run->exec), run->recorder.totals.paths);
   if (ledger->outbox.count) // a subtree with a finding that is held must not be skipped
-    exec_finished(run->exec)->count = 0;
+    reuse_finished(run->exec)->count = 0;
   keep_news(run, KEPT_ANSWERS, solver_news(run->solver));
-  keep_news(run, KEPT_FINISHED, exec_finished(run->exec));
+  keep_news(run, KEPT_FINISHED, reuse_finished(run->exec));
   bytes.count = 0;
   if (is_last) {
     exec_put_profile(run->exec, &bytes);

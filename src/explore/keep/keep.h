@@ -3,7 +3,7 @@
 // A checkpoint is the journal's entries for every waiting state, together with the run's standing:
 // its totals, losses and coverage. Between two checkpoints, work may be lost and done again.
 #pragma once
-#include "store/frontier.h"
+#include "store/files/frontier.h"
 #include "store/records.h"
 
 // How much of a run's standing has been told.

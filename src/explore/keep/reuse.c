@@ -2,10 +2,11 @@
 //
 // A skipped subtree may have had faults that were not reported, being repeats. So each earlier
 // finding must come back with its test, or else no subtree that can reach its line is skipped.
+#include "features/reuse.h"
 #include "base/text.h"
 #include "explore/run.h"
 #include "solver/memo.h"
-#include "store/source.h"
+#include "store/sources/source.h"
 
 #include <string.h>
 
@@ -160,10 +161,10 @@ static bool compare_programs(struct run *run, const struct stored_run *stored, s
   // A run that is still going may have finished subtrees whose findings have not been read.
   skips = skips && is_read && checkpoint_is_listed(stored);
   is_read = is_read && (!skips || rerun_tests(run, stored, error));
-  if (skips && is_read && exec_learn_finished(run->exec, wire_of(&finished))) {
+  if (skips && is_read && reuse_learn(run->exec, wire_of(&finished))) {
     bool *suspect = xcalloc(run->program->code.count, sizeof *suspect);
     mark_missing_findings(run, stored, changed, suspect);
-    exec_skip_finished(run->exec, changed, suspect, run->options->digests->is_address_taken);
+    reuse_skip_finished(run->exec, changed, suspect, run->options->digests->is_address_taken);
     // What is skipped rests on the same fixed values as it did then.
 #define X(group, name, meaning) \
   run->recorder.totals.counters.name += stored->result.totals.counters.name > 0;

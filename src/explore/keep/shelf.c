@@ -1,5 +1,6 @@
 // Moves states between memory and the journal.
 #include "explore/run.h"
+#include "features/concolic/seeds.h"
 
 enum {
   SPARED_SHARE = 4,
@@ -19,8 +20,8 @@ static uint32_t seed_number(struct run *run, const struct seed *seed) {
 
 static void keep_state(struct run *run, struct state *state) {
   if (!state->entry)
-    state->entry =
-        exec_save(run->exec, state, seed_number(run, state->seed), &run->keeping.journal);
+    state->entry = exec_save(run->exec, state, seed_number(run, seeding_of(run->exec, state)->seed),
+                             &run->keeping.journal);
 }
 
 void keep_close(struct run *run, struct state *state) {
@@ -38,15 +39,15 @@ void keep_states(struct run *run) {
   }
   for (size_t i = 0; i < backlog_count(&run->backlog); i++)
     keep_state(run, backlog_at(&run->backlog, i));
-  exec_save_schedules(run->exec, &run->keeping.journal);
+  exec_checkpoint(run->exec, &run->keeping.journal);
 }
 
 void keep_shelve(struct run *run, struct state *state) {
   keep_state(run, state);
   journal_add(&run->keeping.journal, ENTRY_SHELVE, &state->entry, 1, NULL);
-  run->keeping.shelved += 1 + exec_shelve_schedules(run->exec, state, &run->keeping.journal);
+  run->keeping.shelved += 1 + exec_shelve(run->exec, state, &run->keeping.journal);
   run->recorder.totals.counters.shelved++;
-  if (state->covered_new)
+  if (state->coverage.is_new)
     coverage_orphan(run->exec, state);
   exec_release(run->exec, state);
 }
@@ -59,7 +60,7 @@ static int compare_depths(const void *left, const void *right) {
 void keep_spare(struct run *run) {
   state_vector states = {0};
   VECTOR_EACH (state, run->search.context.states)
-    if (*state != run->finishing && !(*state)->covered_new)
+    if (*state != run->finishing && !(*state)->coverage.is_new)
       VECTOR_PUSH(states, *state);
   size_t count = min_u64(min_u64((run_waiting(run) + SPARED_SHARE - 2) / SPARED_SHARE, MOST_SPARED),
                          states.count);
@@ -98,7 +99,8 @@ void keep_rebuild_if_due(struct run *run) {
   }
   keeping->inbox_read = (size_t)(rest.at - keeping->inbox.at);
   journal_add(&keeping->journal, ENTRY_TAKE, NULL, 0, &ticket);
-  state->seed = seed - 1 < run->options->seeds.count ? run->options->seeds.at[seed - 1] : NULL;
+  state_give_seed(run->exec, state,
+                  seed - 1 < run->options->seeds.count ? run->options->seeds.at[seed - 1] : NULL);
   run_add(run, state);
 }
 

@@ -1,5 +1,5 @@
 // All that a worker on another machine needs: the program, and the options of the search.
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "explore/run.h"
 #include "explore/workers/worker_pool.h"
 #include "ir/transfer.h"

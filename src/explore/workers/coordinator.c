@@ -1,7 +1,8 @@
 // The coordinator: writes what the workers report, and keeps them all busy.
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "explore/run.h"
 #include "explore/workers/worker_pool.h"
+#include "features/reuse.h"
 #include "solver/memo.h"
 
 enum { MOST_ITEMS = 256, DEATHS_PER_WORKER = 3 };
@@ -83,7 +84,7 @@ static void take_report(struct coordinator *coordinator, struct hand *hand, stru
   outbox_adopt(&run->ledger, wire_get_bytes(&report), &hand->tests);
   standing_add(run, &report, &hand->tests);
   append(solver_news(run->solver), wire_get_bytes(&report));
-  append(exec_finished(run->exec), wire_get_bytes(&report));
+  append(reuse_finished(run->exec), wire_get_bytes(&report));
   run->ledger.failed =
       run->ledger.failed || !frontier_append(&run->keeping.frontier, hand->journal,
                                              wire_get_bytes(&report), &run->ledger.error);

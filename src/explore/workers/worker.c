@@ -1,7 +1,8 @@
 // A worker: explores, and between turns takes orders and reports.
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "explore/run.h"
 #include "explore/workers/worker_pool.h"
+#include "features/reuse.h"
 #include "solver/memo.h"
 
 static const double ORDER_PERIOD = 0.001, IDLE_WAIT = 0.05, HUNGER_PERIOD = 0.02;
@@ -37,7 +38,7 @@ static void report(struct worker *worker, unsigned flags) {
   put_news(&out, &run->ledger.outbox);
   standing_put(run, &worker->told, &out);
   put_news(&out, solver_news(run->solver));
-  put_news(&out, exec_finished(run->exec));
+  put_news(&out, reuse_finished(run->exec));
   keeping->journal.start += keeping->journal.bytes.count;
   put_news(&out, &keeping->journal.bytes);
   if (flags & REPORT_FAILED)
@@ -112,7 +113,7 @@ static void become_worker(struct worker *worker) {
   run->ledger.tests = 0;
   run->keeping = (struct keeping){
       .has_started = true, .started = clock_seconds(), .frontier = run->keeping.frontier};
-  solver_news(run->solver)->count = exec_finished(run->exec)->count = 0;
+  solver_news(run->solver)->count = reuse_finished(run->exec)->count = 0;
   exec_restart_profile(run->exec, false);
   checkpoint_schedule(run, clock_seconds());
 }

@@ -1,6 +1,6 @@
 // Makes the files that a job starts with, and removes whatever it leaves.
 #pragma once
-#include "replay/job.h"
+#include "replay/sandbox/job.h"
 
 // Relative paths and the targets of the job's own links start in the working directory.
 bool files_make(const job_file_vector *files, struct error *error);

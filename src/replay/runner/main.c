@@ -7,7 +7,7 @@
 //
 // The first two may end with `--become PROGRAM ARGUMENT... -- VARIABLE...`, which replaces the
 // jobs.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "protocol.h"
 #include "replay/runner/files.h"
 #include "replay/runner/streams.h"

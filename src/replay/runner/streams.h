@@ -1,6 +1,6 @@
 // A job's standard input and output: regular files, pipes or terminals.
 #pragma once
-#include "replay/job.h"
+#include "replay/sandbox/job.h"
 
 // Each descriptor is -1 where there is none.
 struct stream {

@@ -1,6 +1,6 @@
 // One test of a generated driver, decoded: the objects that it builds, and what is true afterwards.
 #pragma once
-#include "front/driver/driver.h"
+#include "frontends/llvm/driver/driver.h"
 #include "store/records.h"
 
 enum view_kind { VIEW_VALUE, VIEW_POINTER, VIEW_ARRAY };

@@ -3,7 +3,7 @@
 // functions, whose names the source may use for its own.
 #include "report/driver/export.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/diagnostic.h"
 #include "report/values.h"

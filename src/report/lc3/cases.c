@@ -2,9 +2,9 @@
 //
 // Each of the instructor's files is written again with the input's values and without its comments.
 // Variables that are anywhere else, in a private file or in the program, go together in values.asm.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
-#include "front/lc3/tokens.h"
+#include "frontends/lc3/tokens.h"
 #include "report/lc3/feedback.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "report/lc3/document.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // The issues, for a terminal and as a report.
 #include "report/lc3/feedback.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/lc3/document.h"
 #include "report/totals.h"

@@ -1,6 +1,6 @@
 // What a student is given. It is made from the issues, the student's file and the inputs alone.
 #pragma once
-#include "front/lc3/issues.h"
+#include "frontends/lc3/issues.h"
 #include "report/terminal.h"
 #include "store/records.h"
 

@@ -3,7 +3,7 @@
 #include "report/kinds.h"
 #include "report/page/data.h"
 #include "report/stack.h"
-#include "store/summary.h"
+#include "store/files/summary.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The page's profile and execution tree.
 #include "report/page/data.h"
 #include "report/profile/profile.h"
-#include "store/summary.h"
+#include "store/files/summary.h"
 
 enum { TABLE_ROWS = 25 };
 

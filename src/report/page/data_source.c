@@ -1,9 +1,9 @@
 // The page's source files, with their coverage.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/page/data.h"
-#include "store/source.h"
-#include "store/summary.h"
+#include "store/sources/source.h"
+#include "store/files/summary.h"
 
 #include <string.h>
 

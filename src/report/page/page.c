@@ -5,7 +5,7 @@
 #include "report/page/data.h"
 #include "report/page/template.h"
 #include "report/values.h"
-#include "store/summary.h"
+#include "store/files/summary.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Says what the evidence against a costly function or line is, and what to try.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/profile/profile.h"
 

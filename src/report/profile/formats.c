@@ -1,9 +1,9 @@
 // The ranked profile as tables, as JSON and as folded stacks.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "report/diagnostic.h"
 #include "report/profile/profile.h"
-#include "store/summary.h"
+#include "store/files/summary.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,12 +1,12 @@
 // tine-native-host: the program that holds the native libraries, inside the sandbox. It speaks the
-// protocol of exec/native.h on its standard input and output.
+// protocol of features/native/native.h on its standard input and output.
 //
 // Its first process loads the libraries and only supervises. A fork of that, the worker, makes the
 // calls, and is replaced whenever it ends or is reset. So the libraries' addresses never change.
 //
 // Most of this runs in signal handlers or inside malloc, so it uses no stdio and no heap.
 #pragma once
-#include "exec/native.h"
+#include "features/native/native.h"
 
 #include <stdatomic.h>
 #include <sys/syscall.h>

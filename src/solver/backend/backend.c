@@ -6,7 +6,7 @@
 #include "solver/backend/sat_backend.h"
 #include "solver/backend/size.h"
 #include "solver/backend/smtlib.h"
-#include "solver/backend/z3_backend.h"
+#include "solver/backend/z3/backend.h"
 
 #include <malloc.h>
 

@@ -1,7 +1,7 @@
 // When a query under way must be given up: at a signal, at a time, or for lack of memory.
 #pragma once
-#include "base/clock.h"
-#include "base/memory_use.h"
+#include "base/system/clock.h"
+#include "base/system/memory_use.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 #include "solver/backend/process_backend.h"
 
-#include "base/coprocess.h"
+#include "base/system/coprocess.h"
 #include "base/text.h"
 #include "solver/backend/smtlib.h"
 

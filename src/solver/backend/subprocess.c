@@ -1,6 +1,6 @@
 #include "solver/backend/subprocess.h"
 
-#include "base/coprocess.h"
+#include "base/system/coprocess.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "engine.h"
 
-#include "base/clock.h"
+#include "base/system/clock.h"
 #include "command/machine.h"
 #include "command/options.h"
-#include "front/front.h"
+#include "frontends/front.h"
 #include "fuzz.h"
 #include "ir/program.h"
 #include "term/node.h"

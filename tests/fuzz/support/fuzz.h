@@ -1,7 +1,7 @@
 // What the fuzz targets share. A target asserts, or leaves it to the sanitizers to object.
 #pragma once
 #include "base/error.h"
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 
 #include <assert.h>

@@ -1,5 +1,5 @@
 // Limits are found in stand-ins for /proc and /sys, laid out as each kind of system has them.
-#include "base/cgroup.h"
+#include "base/system/cgroup.h"
 #include "base/alloc.h"
 
 #include <ftw.h>

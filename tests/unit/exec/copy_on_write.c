@@ -1,6 +1,6 @@
 // Objects that share pages, against plain arrays: a write to one never shows in another.
 #include "base/random.h"
-#include "exec/object.h"
+#include "exec/memory/object.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 // What a person sees: diagnostics, progress and the verdict, with nothing a terminal would obey.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
 

@@ -1,5 +1,5 @@
 // The solvers that are other programs, against Z3's value of the same term before any rewriting.
-#include "base/file.h"
+#include "base/system/file.h"
 #include "solver/backend/backend.h"
 #include "solver/backend/smtlib.h"
 #include "term/support_cmocka.h"

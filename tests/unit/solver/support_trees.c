@@ -2,7 +2,7 @@
 #include "support_trees.h"
 
 #include "base/random.h"
-#include "solver/backend/z3_backend.h"
+#include "solver/backend/z3/backend.h"
 #include "term/eval.h"
 
 enum {

@@ -1,5 +1,5 @@
 // A baseline recognises a finding after its line has moved, and only as often as it had it.
-#include "store/baseline.h"
+#include "store/gate/baseline.h"
 
 #include "store/support_scratch.h"
 

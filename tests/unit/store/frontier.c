@@ -1,5 +1,5 @@
 // When a worker is gone, each state that it held comes back to the shelf once.
-#include "store/frontier.h"
+#include "store/files/frontier.h"
 
 #include "store/support_scratch.h"
 

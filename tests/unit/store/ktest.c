@@ -1,7 +1,7 @@
 // The .ktest format, byte for byte, and what is done with damaged files.
-#include "store/ktest.h"
+#include "store/files/ktest.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "store/support_scratch.h"
 
 #include <string.h>

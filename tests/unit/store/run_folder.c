@@ -1,6 +1,6 @@
 // What is written to a run folder is what is read back, and no folder is ever overwritten.
-#include "base/file.h"
-#include "store/dependencies.h"
+#include "base/system/file.h"
+#include "store/sources/dependencies.h"
 #include "store/reader.h"
 #include "store/support_scratch.h"
 

@@ -1,6 +1,6 @@
 #include "store/support_scratch.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // What each form of suppression matches, and how mistakes are reported.
-#include "store/suppressions.h"
+#include "store/gate/suppressions.h"
 
 #include "store/support_scratch.h"
 

@@ -1,7 +1,7 @@
 // Floating point against the processor's own instructions, and Z3's circuits against both.
-#include "solver/backend/z3_backend.h"
-#include "solver/backend/z3_bits.h"
-#include "solver/backend/z3_translate.h"
+#include "solver/backend/z3/backend.h"
+#include "solver/backend/z3/bits.h"
+#include "solver/backend/z3/translate.h"
 #include "term/eval.h"
 #include "term/float.h"
 #include "term/support_cmocka.h"

@@ -1,6 +1,6 @@
 // Random terms against their mirrors: values, bounds, the translation, and a proof for each rule.
-#include "solver/backend/z3_bits.h"
-#include "solver/backend/z3_translate.h"
+#include "solver/backend/z3/bits.h"
+#include "solver/backend/z3/translate.h"
 #include "term/eval.h"
 #include "term/rules.h"
 #include "term/support_cmocka.h"

@@ -1,7 +1,7 @@
 // The generator's grammar leans towards the shapes that compiled C gives.
 #include "term/support_generator.h"
-#include "solver/backend/z3_bits.h"
-#include "solver/backend/z3_translate.h"
+#include "solver/backend/z3/bits.h"
+#include "solver/backend/z3/translate.h"
 
 enum { MAX_ENTRIES = 12 };
 

@@ -1,5 +1,5 @@
 // The Z3 back end's answers, models and limits.
-#include "solver/backend/z3_backend.h"
+#include "solver/backend/z3/backend.h"
 #include "term/eval.h"
 #include "term/support_cmocka.h"
 #include "term/support_generator.h"

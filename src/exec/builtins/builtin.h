@@ -1,0 +1,53 @@
+// Builtins: the calls that guest code makes to the engine. A program names the ones that it uses,
+// and the executor looks each name up among its own, the features' and the front end's.
+#pragma once
+#include "base/costs.h"
+#include "exec/executor.h"
+
+enum builtin_trait {
+  BUILTIN_PURE = 1,  // it only computes, checks and changes memory
+  BUILTIN_MOVES = 2, // it copies or overwrites its blocks, and does not look at their bytes
+};
+
+struct builtin {
+  const char *name; // guest code in C calls __tine_NAME, as a header under runtime/ describes
+  // The next instruction follows unless it returns false.
+  bool (*run)(struct exec *exec);
+  unsigned traits;
+  enum activity activity; // as which the profile shows it
+};
+
+// A row whose function is builtin_NAME.
+#define BUILTIN(own_name, ...) {.name = #own_name, .run = builtin_##own_name, __VA_ARGS__}
+
+extern const struct builtin harness_builtins[], input_builtins[], memory_builtins[],
+    output_builtins[], kernel_builtins[], context_builtins[];
+
+void builtins_look_up(struct exec *exec);
+
+// The one that the instruction calls. A name that nobody knows gets one that loses the path.
+static inline const struct builtin *builtin_of(struct exec *exec, const struct instruction *at) {
+  if (UNLIKELY(at->a >= exec->builtins.count))
+    builtins_look_up(exec);
+  return exec->builtins.at[at->a];
+}
+
+static inline bool calls_builtin(struct exec *exec, const struct instruction *at,
+                                 bool (*run)(struct exec *)) {
+  return at->op == OP_BUILTIN && builtin_of(exec, at)->run == run;
+}
+
+// These are about the running builtin.
+
+static inline unsigned argument_width(const struct exec *exec, uint32_t index) {
+  return program_widths(exec->program, exec->at->c)[index];
+}
+// `effect` is as for use_value.
+term_t argument_term(struct exec *exec, uint32_t index, const char *effect);
+// Forks until the argument has one value.
+uint64_t concrete_argument(struct exec *exec, uint32_t index);
+// Sets the result, and returns true.
+bool give(struct exec *exec, struct value result);
+bool give_term(struct exec *exec, term_t term);
+
+bool builtin_exit(struct exec *exec);

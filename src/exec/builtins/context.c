@@ -1,0 +1,77 @@
+// setjmp and longjmp.
+#include "exec/branch.h"
+#include "exec/builtins/builtin.h"
+#include "exec/checks/fault.h"
+#include "exec/memory/allocate.h"
+#include "exec/memory/block.h"
+#include "exec/memory/transfer.h"
+
+// What a jmp_buf starts with.
+struct context {
+  uint32_t serial, instruction, stack_mark;
+};
+
+static bool builtin_setjmp(struct exec *exec) {
+  struct value buffer = exec_argument(exec, 0);
+  TELL(exec, side_effect);
+  struct block block;
+  if (!block_check(exec, buffer, value_word(sizeof(struct context)), ACCESS_WRITE, &block))
+    return false;
+  struct frame *frame = exec->thread->frame;
+  if (!frame->serial)
+    frame->serial = ++exec->state->past.serials;
+  struct context context = {frame->serial, exec_index(exec, exec->at), stack_mark(exec)};
+  object_write_bytes(&exec->pager, own_object(exec, block.object), block.offset,
+                     (const uint8_t *)&context, sizeof context);
+  return give(exec, value_word(0));
+}
+
+static bool can_resume(struct exec *exec, const struct context *context) {
+  const struct frame *frame = exec->thread->frame;
+  while (frame && frame->serial != context->serial)
+    frame = frame->caller;
+  if (!frame || !context->serial || context->instruction < frame->function->entry ||
+      context->instruction >= frame->function->end)
+    return false;
+  const struct instruction *saved = &exec->program->code.at[context->instruction];
+  return calls_builtin(exec, saved, builtin_setjmp);
+}
+
+static bool builtin_longjmp(struct exec *exec) {
+  struct value buffer = exec_argument(exec, 0), result = exec_argument(exec, 1);
+  TELL(exec, side_effect);
+  struct block block;
+  if (!block_check(exec, buffer, value_word(sizeof(struct context)), ACCESS_READ, &block))
+    return false;
+  uint32_t words[3];
+  for (size_t i = 0; i < COUNT_OF(words); i++) {
+    struct value word = object_read(&exec->pager, block.object, block.offset + 4 * i, 4);
+    if (value_is_term(word) && !word.shadow)
+      word = value_from(exec->terms, before_concretizing(exec, word.term), TERM_NONE, ORIGIN_NONE);
+    words[i] = value_is_term(word) ? 0 : (uint32_t)word.bits;
+  }
+  struct context context = {words[0], words[1], words[2]};
+  if (!can_resume(exec, &context)) {
+    struct fault fault = {.kind = FINDING_INVALID_CALL,
+                          .unconfirmable = "no sanitizer checks where longjmp goes"};
+    return fault_find(exec, &fault, TERM_TRUE) &&
+           fault_report(exec, &fault, "longjmp to a buffer that no running function has set");
+  }
+  struct thread *thread = exec->thread;
+  while (thread->frame->serial != context.serial) {
+    release_stack(exec, 0);
+    thread_pop(exec->pool, thread);
+  }
+  release_stack(exec, context.stack_mark);
+  struct instruction *saved = &exec->program->code.at[context.instruction];
+  if (saved->extra)
+    *exec_operand(exec, saved->result) = result;
+  thread->next = saved + 1;
+  return false;
+}
+
+const struct builtin context_builtins[] = {
+    BUILTIN(setjmp),
+    BUILTIN(longjmp),
+    {0},
+};

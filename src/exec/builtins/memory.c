@@ -1,0 +1,144 @@
+// The builtins that allocate, copy and inspect memory; see runtime/engine.h.
+#include "exec/builtins/builtin.h"
+#include "exec/checks/fault.h"
+#include "exec/checks/overlap.h"
+#include "exec/checks/use.h"
+#include "exec/memory/allocate.h"
+#include "exec/memory/block.h"
+#include "exec/memory/transfer.h"
+
+static bool builtin_allocate(struct exec *exec) {
+  struct value pointer;
+  uint64_t alignment = concrete_argument(exec, 1);
+  return allocate_block(exec, exec_argument(exec, 0), alignment,
+                        (unsigned)concrete_argument(exec, 2), &pointer) &&
+         give(exec, pointer);
+}
+
+static bool builtin_free(struct exec *exec) {
+  const struct object *block;
+  if (!find_block(exec, exec_argument(exec, 0), &block))
+    return false;
+  if (block)
+    TELL(exec, object_ends, block);
+  if (block)
+    memory_remove(&exec->pager, &exec->state->memory, block->origin)->freed_at =
+        user_location(exec);
+  return true;
+}
+
+static bool builtin_block_size(struct exec *exec) {
+  const struct object *block;
+  return find_block(exec, exec_argument(exec, 0), &block) &&
+         give_term(exec, block ? exec_object_size(exec, block) : exec_size(exec, 0));
+}
+
+static bool builtin_object_size(struct exec *exec) {
+  uint64_t origin =
+      access_origin(exec, use_value(exec, exec_argument(exec, 0), "is used as an address"));
+  const struct object *object = origin ? find_object(exec, origin) : NULL;
+  if (!object || object->dead)
+    return lose(exec, LOSS_HARNESS_ERROR, "the size of something that is no object was asked for");
+  note_unpredictable(exec, TERM_TRUE, "it asks for the size of an object");
+  return give_term(exec, exec_object_size(exec, object));
+}
+
+static bool builtin_copy(struct exec *exec) {
+  return block_copy(exec, exec_argument(exec, 0), exec_argument(exec, 1), exec_argument(exec, 2));
+}
+
+static bool builtin_fill(struct exec *exec) {
+  struct value byte = value_resize(exec->terms, use_poison(exec, exec_argument(exec, 1)),
+                                   argument_width(exec, 1), 8);
+  return block_fill(exec, exec_argument(exec, 0), byte, exec_argument(exec, 2));
+}
+
+static bool builtin_check_access(struct exec *exec) {
+  struct access access;
+  return access_check(exec, exec_argument(exec, 0),
+                      use_value(exec, exec_argument(exec, 1), "is used as a length"), ACCESS_READ,
+                      &access);
+}
+
+static bool builtin_check_set(struct exec *exec) {
+  struct block block;
+  if (!block_check(exec, exec_argument(exec, 0), exec_argument(exec, 1), ACCESS_READ, &block))
+    return false;
+  block_check_set(exec, &block);
+  return true;
+}
+
+// The bytes that are certainly in bounds, from the first argument on and up to argument `limit`.
+static struct block certain_bytes(struct exec *exec, uint32_t limit_index) {
+  struct value pointer = exec_argument(exec, 0), limit = exec_argument(exec, limit_index);
+  if (!value_is_term(pointer) && !ALL_AGREE(exec, locates, &pointer))
+    return (struct block){0};
+  uint64_t origin = value_origin(pointer);
+  if (((pointer.tag | limit.tag) & (TAG_TERM | TAG_POISON)) || !origin_names_object(origin))
+    return (struct block){0};
+  const struct object *object = find_object(exec, origin);
+  if (!object || object->dead || object->undefined || !is_unwatched(exec, object))
+    return (struct block){0};
+  uint64_t offset = pointer.bits - object->address;
+  uint64_t count = min_u64(object->least_size - min_u64(offset, object->least_size), limit.bits);
+  count = min_u64(count, subobjects_room(&exec->subobjects, origin, offset));
+  return (struct block){.object = object, .offset = offset, .least = count, .most = count};
+}
+
+static bool builtin_readable(struct exec *exec) {
+  struct block block = certain_bytes(exec, 1);
+  uint64_t count = 0;
+  while (count < block.least) {
+    struct value byte = object_read(&exec->pager, block.object, block.offset + count, 1);
+    if (value_has_unset(byte))
+      break;
+    count++;
+    if (!value_is_term(byte) && !byte.bits)
+      break;
+  }
+  return give(exec, value_word(count));
+}
+
+static bool builtin_skip(struct exec *exec) {
+  struct block block = certain_bytes(exec, 2);
+  struct value stop = exec_argument(exec, 1);
+  return give(exec, value_word(stop.tag ? 0
+                                        : object_skip(&exec->pager, block.object, block.offset,
+                                                      block.least, (uint8_t)stop.bits)));
+}
+
+static bool builtin_define_fixed_object(struct exec *exec) {
+  stand_apart(exec);
+  uint64_t address = concrete_argument(exec, 0), size = concrete_argument(exec, 1);
+  struct memory *memory = &exec->state->memory;
+  unsigned pointer_bytes = exec->program->pointer_bytes;
+  if (!size || size >> 32 || memory_locate(memory, pointer_bytes, address) ||
+      memory_locate(memory, pointer_bytes, address + size - 1))
+    return lose(exec, LOSS_HARNESS_ERROR,
+                "a fixed object is empty, huge, or overlaps another object");
+  struct object *object = memory_allocate(&exec->pager, memory, ZONE_STATIC, 0, 0, 1);
+  object->address = address;
+  object->least_size = object->size = size;
+  object->zeroed = object->fixed = true;
+  object->previous = memory->fixed;
+  memory->fixed = object->origin;
+  note_unpredictable(exec, TERM_TRUE, "it uses memory at a fixed address");
+  return true;
+}
+
+const struct builtin memory_builtins[] = {
+    BUILTIN(allocate, .activity = ACTIVITY_MEMORY),
+    BUILTIN(free, .activity = ACTIVITY_MEMORY),
+    BUILTIN(block_size, .activity = ACTIVITY_MEMORY),
+    BUILTIN(object_size, .activity = ACTIVITY_MEMORY),
+    BUILTIN(copy, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),
+    BUILTIN(copy_apart, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),
+    BUILTIN(fill, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),
+    BUILTIN(check_apart, .traits = BUILTIN_PURE, .activity = ACTIVITY_MEMORY),
+    BUILTIN(check_access, .activity = ACTIVITY_MEMORY),
+    BUILTIN(check_set, .traits = BUILTIN_PURE, .activity = ACTIVITY_MEMORY),
+    BUILTIN(readable, .traits = BUILTIN_PURE),
+    BUILTIN(skip, .traits = BUILTIN_PURE),
+    BUILTIN(define_fixed_object),
+    {0},
+};

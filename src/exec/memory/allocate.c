@@ -1,0 +1,243 @@
+// Makes and ends stack objects and heap blocks, whose sizes may be symbolic.
+#include "exec/memory/allocate.h"
+
+#include "exec/ask.h"
+#include "exec/branch.h"
+#include "exec/checks/fault.h"
+#include "exec/checks/use.h"
+#include "exec/interpreter/call.h"
+#include "exec/memory/access.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Whether the size has so few values, where the condition holds, that each can have a path. A place
+// that has had too many is not asked again, since the run is incomplete anyway.
+static bool has_few_values(struct exec *exec, term_t size, term_t condition) {
+  enum { FEW = 64 };
+  uint64_t key = (uint64_t)user_location(exec) + 1;
+  if (map_find(&exec->capped_sizes, key))
+    return false;
+  for (unsigned count = 0; count <= FEW; count++) {
+    struct path *path;
+    enum answer answer = ask_extend(exec, exec->state->path, condition, EFFORT_MODEST, &path);
+    if (answer == ANSWER_INFEASIBLE)
+      return true;
+    if (answer != ANSWER_FEASIBLE)
+      break;
+    condition = term_and(exec->terms, condition,
+                         term_is_not(exec->terms, size, path_evaluate(exec->solver, path, size)));
+    path_release(exec->solver, path);
+  }
+  map_put(&exec->capped_sizes, key, true);
+  return false;
+}
+
+bool cap_size(struct exec *exec, term_t size, struct bounds *bounds) {
+  uint64_t cap = exec->options.max_symbolic_size;
+  struct terms *terms = exec->terms;
+  *bounds = solver_bounds(exec->solver, exec->state->path, size);
+  if (bounds->high - bounds->low <= cap)
+    return true;
+  term_t within = term_within(terms, size, 0, min_u64(cap, width_mask(exec->pointer_width)));
+  term_t simpler = size;
+  TELL(exec, concretizes, &simpler, term_not(terms, within));
+  *bounds = solver_bounds(exec->solver, exec->state->path, simpler);
+  if (bounds->high - bounds->low <= cap)
+    return true;
+  if (has_few_values(exec, size, term_not(terms, within))) {
+    if (decide(exec, within))
+      bounds->high = cap;
+    else
+      bounds->low = bounds->high = split(exec, size);
+    return true;
+  }
+  if (!may_hold(exec, within, EFFORT_FULL)) {
+    // Every size is over the cap, and one of them is better than none.
+    uint64_t one = path_evaluate(exec->solver, exec->state->path, size);
+    within = term_with(terms, TERM_EQ, size, one);
+    bounds->low = cap = one;
+  }
+  if (may_hold(exec, term_not(terms, within), EFFORT_FULL))
+    note_loss(exec, LOSS_SIZE_CAP, "raise --max-symbolic-size to follow larger sizes");
+  bounds->high = cap;
+  return assume(exec, within);
+}
+
+// NULL if the state has ended.
+static struct object *new_object(struct exec *exec, enum zone zone, uint32_t site,
+                                 struct value size, uint64_t alignment) {
+  struct bounds bounds = {.low = size.bits, .high = size.bits};
+  if (value_is_term(size) && !cap_size(exec, size.term, &bounds))
+    return NULL;
+  struct object *object =
+      memory_allocate(&exec->pager, &exec->state->memory, zone, site, bounds.high, alignment);
+  if (!object) {
+    lose(exec, LOSS_UNSUPPORTED, "more objects than the address space holds");
+    return NULL;
+  }
+  object->least_size = bounds.low;
+  object->size_term = bounds.low < bounds.high ? size.term : TERM_NONE;
+  return object;
+}
+
+static bool check_stack_room(struct exec *exec, struct value size) {
+  uint64_t room = stack_room(exec, exec->thread->frame->function);
+  if (!value_is_term(size) && size.bits <= room)
+    return true;
+  struct terms *terms = exec->terms;
+  term_t bytes = value_term(terms, size, exec->pointer_width);
+  struct fault fault = {.kind = FINDING_STACK_OVERFLOW};
+  if (!fault_find(exec, &fault, term_not(terms, term_within(terms, bytes, 0, room))))
+    return true;
+  if (!fault_prefer(
+          exec, &fault,
+          term_within(terms, bytes, 2 * (uint64_t)STACK_LIMIT, 8 * (uint64_t)STACK_LIMIT)) &&
+      fault_value(exec, &fault, bytes) > 8 * (uint64_t)STACK_LIMIT)
+    fault.unconfirmable =
+        "so large an array moves the native stack pointer to no predictable place";
+  return fault_report(exec, &fault, "a local object of %" PRIu64 " bytes does not fit on %s",
+                      fault_value(exec, &fault, bytes), stack_describe(exec).text);
+}
+
+bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer) {
+  size = use_value(exec, size, "is used as the size of an array");
+  bool is_scoped = exec->at->flags & FLAG_SCOPED;
+  struct object *object = is_scoped || check_stack_room(exec, size)
+                              ? new_object(exec, ZONE_STACK, exec->at->b, size, exec->at->c)
+                              : NULL;
+  if (!object)
+    return false;
+  struct frame *frame = exec->thread->frame;
+  object->previous = frame->objects;
+  frame->objects = object->origin;
+  object->is_scoped = is_scoped;
+  TELL(exec, object_made, object);
+  frame->stack_bytes += is_scoped ? 0 : (uint32_t)object->least_size;
+  *pointer = value_pointer(object->address, object->origin);
+  return true;
+}
+
+static void end_local(struct exec *exec, const struct object *object) {
+  TELL(exec, object_ends, object);
+  exec->thread->frame->stack_bytes -= object->is_scoped ? 0 : (uint32_t)object->least_size;
+  memory_remove(&exec->pager, &exec->state->memory, object->origin);
+}
+
+void release_stack(struct exec *exec, uint32_t mark) {
+  struct frame *frame = exec->thread->frame;
+  while (frame->objects && (uint32_t)frame->objects != mark) {
+    const struct object *object = memory_find(&exec->state->memory, frame->objects);
+    frame->objects = object->previous;
+    end_local(exec, object);
+  }
+}
+
+static uint64_t newest_unscoped(const struct exec *exec) {
+  uint64_t origin = exec->thread->frame->objects;
+  for (const struct object *object;
+       origin && (object = memory_find(&exec->state->memory, origin)) && object->is_scoped;)
+    origin = object->previous;
+  return origin;
+}
+
+uint32_t stack_mark(const struct exec *exec) { return (uint32_t)newest_unscoped(exec); }
+
+void restore_stack(struct exec *exec, uint32_t mark) {
+  for (uint64_t origin; (origin = newest_unscoped(exec)) && (uint32_t)origin != mark;)
+    end_scope(exec, origin);
+}
+
+// It is usually the frame's newest object, but one from alloca() outlives its block.
+void end_scope(struct exec *exec, uint64_t origin) {
+  struct memory *memory = &exec->state->memory;
+  uint64_t newer = 0, own = exec->thread->frame->objects;
+  while (own && own != origin) {
+    newer = own;
+    own = memory_find(memory, own)->previous;
+  }
+  if (!own)
+    return;
+  uint64_t older = memory_find(memory, own)->previous;
+  if (newer)
+    memory_own(exec->pool, memory, newer)->previous = older;
+  else
+    exec->thread->frame->objects = older;
+  end_local(exec, memory_find(memory, own));
+}
+
+bool is_allocator(const char *name) {
+  static const char *const allocators[] = {"malloc",       "calloc",        "realloc",
+                                           "reallocarray", "aligned_alloc", "memalign",
+                                           "strdup",       "strndup",       "posix_memalign"};
+  for (size_t i = 0; i < COUNT_OF(allocators); i++)
+    if (strcmp(name, allocators[i]) == 0)
+      return true;
+  return false;
+}
+
+bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
+                    struct value *pointer) {
+  size = use_value(exec, size, "is used as the size of a block");
+  if (!ALL_AGREE(exec, allocates, size))
+    return false;
+  uint64_t too_large = UINT64_C(1) << (exec->pointer_width == 64 ? 40 : 31);
+  bool fits = value_is_term(size)
+                  ? decide(exec, term_with(exec->terms, TERM_ULT, size.term, too_large))
+                  : size.bits < too_large;
+  fits &= alignment < too_large;
+  *pointer = value_word(0);
+  if ((!(flags & ALLOCATE_NEVER_FAILS) && !ALL_AGREE(exec, allocation_succeeds, size, fits)) ||
+      !fits)
+    return !exec->state->ending;
+  uint32_t location = flags & ALLOCATE_NO_SITE ? 0 : user_location(exec);
+  struct object *object = new_object(exec, ZONE_HEAP, location >> SITE_BITS ? 0 : location, size,
+                                     max_u64(alignment, 1));
+  if (!object)
+    return false;
+  object->zeroed = flags & ALLOCATE_ZEROED;
+  object->call_path = current_call_path(exec);
+  TELL(exec, object_made, object);
+  *pointer = value_pointer(object->address, object->origin);
+  return true;
+}
+
+static bool report_free(struct exec *exec, enum finding_kind kind, term_t condition,
+                        uint64_t origin, const char *before, const char *after) {
+  struct fault fault = {.kind = kind, .object = origin};
+  return !fault_find(exec, &fault, condition) ||
+         fault_report(exec, &fault, "%s %s%s", before, access_describe(exec, &fault, origin).text,
+                      after);
+}
+
+bool find_block(struct exec *exec, struct value given, const struct object **block) {
+  struct value pointer = use_value(exec, given, "is freed");
+  term_t address = value_term(exec->terms, pointer, exec->pointer_width);
+  *block = NULL;
+  if (!origin_names_object(value_origin(pointer)) &&
+      decide(exec, term_with(exec->terms, TERM_EQ, address, 0)))
+    return true;
+  if (!ALL_AGREE(exec, resolves, pointer, POINTER_FREED))
+    return false;
+  uint64_t origin = access_origin(exec, pointer);
+  if (!origin) {
+    TELL(exec, hidden_read);
+    return fault_if(exec, FINDING_INVALID_FREE, TERM_TRUE,
+                    "freeing an address that is in no object");
+  }
+  if (origin_zone(origin) != ZONE_HEAP)
+    return report_free(exec, FINDING_INVALID_FREE, TERM_TRUE, origin, "freeing",
+                       ", which is not on the heap");
+  const struct object *object = find_object(exec, origin);
+  if (object &&
+      !report_free(exec, FINDING_INVALID_FREE, term_is_not(exec->terms, address, object->address),
+                   origin, "freeing a pointer that is not the start of", ""))
+    return false;
+  if (!object || object->dead)
+    TELL(exec, late_use, origin);
+  if (!object || object->dead)
+    return report_free(exec, FINDING_DOUBLE_FREE, TERM_TRUE, origin, "freeing",
+                       " for the second time");
+  *block = object;
+  return true;
+}

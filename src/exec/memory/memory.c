@@ -1,0 +1,200 @@
+#include "exec/memory/memory.h"
+
+enum { FIRST_STACK_WINDOW = 256, FIRST_HEAP_WINDOW = 4096 };
+
+static void put(struct pool *pool, struct zone_table *table, uint32_t slot, void *leaf) {
+  void **at = tree_own(pool, &table->objects, slot);
+  tree_release(pool, (struct tree){.root = *at}, object_destroy);
+  *at = leaf;
+}
+
+static struct object *enter(struct pool *pool, struct zone_table *table, struct object model) {
+  struct object *object = object_copy(pool, &model);
+  uint32_t slot = origin_slot(model.origin);
+  put(pool, table, slot, object);
+  for (uint32_t i = 1; i < model.slots; i++)
+    put(pool, table, slot + i, (void *)((uintptr_t)slot << 1 | 1));
+  table->cursor = slot + model.slots;
+  table->used += model.slots;
+  return object;
+}
+
+static void initialize(struct pager *pager, struct object *object, const struct global *global) {
+  if (global->bytes)
+    object_write_bytes(pager, object, 0, global->bytes, global->size);
+  VECTOR_EACH (pointer, global->pointers) {
+    uint64_t address = object_read(pager, object, pointer->offset, pager->pointer_bytes).bits;
+    object_write(pager, object, pointer->offset, pager->pointer_bytes,
+                 value_pointer(address, pointer->origin));
+  }
+}
+
+struct memory memory_new(struct pager *pager, const struct program *program) {
+  struct memory memory = {0};
+  memory.zones[ZONE_STATIC].window = address_slot_limit(pager->pointer_bytes, ZONE_STATIC);
+  memory.zones[ZONE_HEAP].window = FIRST_HEAP_WINDOW;
+  memory.zones[ZONE_STACK].window = FIRST_STACK_WINDOW;
+  VECTOR_EACH (global, program->globals) {
+    uint32_t end = global == &VECTOR_LAST(program->globals) ? program->static_slots
+                                                            : origin_slot(global[1].origin);
+    struct object model = {.zeroed = true,
+                           .read_only = global->read_only,
+                           .undefined = global->undefined,
+.is_flat = global->is_flat,
+                           .slots = end - origin_slot(global->origin),
+                           .origin = global->origin,
+                           .address = global->address,
+                           .least_size = global->size,
+                           .size = global->size};
+    initialize(pager, enter(pager->pool, &memory.zones[ZONE_STATIC], model), global);
+  }
+  return memory;
+}
+
+const struct object *memory_copy_global(struct pager *pager, struct memory *memory,
+                                        const struct global *global) {
+  struct object *object = memory_allocate(pager, memory, ZONE_STATIC, origin_site(global->origin),
+                                          global->size, PAGE_BYTES);
+  object->zeroed = true;
+  initialize(pager, object, global);
+  object->read_only = global->read_only;
+  object->undefined = global->undefined;
+  return object;
+}
+
+struct memory memory_share(const struct memory *memory) {
+  for (enum zone zone = 0; zone < ZONE_COUNT; zone++)
+    tree_retain(memory->zones[zone].objects.root);
+  return *memory;
+}
+
+void memory_release(struct pool *pool, struct memory *memory) {
+  for (enum zone zone = 0; zone < ZONE_COUNT; zone++)
+    tree_release(pool, memory->zones[zone].objects, object_destroy);
+}
+
+void memory_pass_cursors(struct memory *memory, const struct memory *other) {
+  for (enum zone zone = 0; zone < ZONE_COUNT; zone++) {
+    struct zone_table *own = &memory->zones[zone];
+    const struct zone_table *table = &other->zones[zone];
+    own->window = (uint32_t)max_u64(own->window, table->window);
+    if (table->generation > own->generation ||
+        (table->generation == own->generation && table->cursor > own->cursor)) {
+      own->generation = table->generation;
+      own->cursor = table->cursor;
+    }
+  }
+}
+
+struct marking {
+  struct terms *terms;
+  struct map *seen;
+};
+
+static void mark_object(void *context, void *object, uint64_t slot) {
+  (void)slot;
+  object_mark(((struct marking *)context)->terms, ((struct marking *)context)->seen, object);
+}
+
+void memory_mark(struct terms *terms, struct map *seen, const struct memory *memory) {
+  for (enum zone zone = 0; zone < ZONE_COUNT; zone++)
+    tree_visit(&memory->zones[zone].objects,
+               &(struct tree_visitor){mark_object, &(struct marking){terms, seen}, seen});
+}
+
+static const struct object *occupant(const struct zone_table *table, uint32_t slot) {
+  void *leaf = tree_get(&table->objects, slot);
+  return (uintptr_t)leaf & 1 ? tree_get(&table->objects, (uintptr_t)leaf >> 1) : leaf;
+}
+
+const struct object *memory_locate(const struct memory *memory, unsigned pointer_bytes,
+                                   uint64_t address) {
+  const struct object *object;
+  for (uint64_t origin = memory->fixed; origin; origin = object->previous) {
+    object = memory_find(memory, origin);
+    if (address - object->address < object->size)
+      return object;
+  }
+  enum zone zone;
+  uint32_t slot;
+  object = address_locate(pointer_bytes, address, &zone, &slot)
+               ? occupant(&memory->zones[zone], slot)
+               : NULL;
+  return object && !object->fixed ? object : NULL;
+}
+
+struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t origin) {
+  void **slot = tree_own(pool, &memory->zones[origin_zone(origin)].objects, origin_slot(origin));
+  struct object *object = *slot;
+  if (object->references > 1) {
+    object->references--;
+    *slot = object_copy(pool, object);
+  }
+  return *slot;
+}
+
+// The first slot after a living object among `count` from the cursor on; 0 if there is none.
+static uint32_t end_of_obstacle(const struct zone_table *table, uint64_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    const struct object *object = occupant(table, table->cursor + i);
+    if (object && !object->dead)
+      return origin_slot(object->origin) + object->slots;
+  }
+  return 0;
+}
+
+struct object *memory_allocate(struct pager *pager, struct memory *memory, enum zone zone,
+                               uint32_t site, uint64_t size, uint64_t alignment) {
+  struct zone_table *table = &memory->zones[zone];
+  for (bool wrapped = false;;) {
+    struct placement place = address_place(pager->pointer_bytes, zone, table->cursor,
+                                           table->generation, size, alignment);
+    if (table->cursor + place.slots <= table->window) {
+      uint32_t obstacle = end_of_obstacle(table, place.slots);
+      if (!obstacle)
+        return enter(
+            pager->pool, table,
+            (struct object){.slots = (uint32_t)place.slots,
+                            .origin = origin_make(zone, table->cursor, table->generation, site),
+                            .address = place.address,
+                            .least_size = size,
+                            .size = size});
+      table->cursor = obstacle;
+    } else if ((wrapped || 2 * (table->used + place.slots) > table->window) &&
+               table->window < address_slot_limit(pager->pointer_bytes, zone)) {
+      table->window *= 2;
+    } else if (wrapped) {
+      return NULL;
+    } else {
+      wrapped = true;
+      table->cursor = 0;
+      table->generation++;
+    }
+  }
+}
+
+struct object *memory_revive(struct pool *pool, struct memory *memory, struct object model) {
+  struct zone_table *table = &memory->zones[origin_zone(model.origin)];
+  uint32_t cursor = table->cursor;
+  table->cursor = origin_slot(model.origin);
+  struct object *object = end_of_obstacle(table, model.slots) ? NULL : enter(pool, table, model);
+  table->cursor = cursor;
+  return object;
+}
+
+struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_t origin) {
+  struct zone_table *table = &memory->zones[origin_zone(origin)];
+  const struct object *object = memory_find(memory, origin);
+  object_close_windows(pager, object);
+  table->used -= object->slots;
+  for (uint32_t i = 1; i < object->slots; i++)
+    put(pager->pool, table, origin_slot(origin) + i, NULL);
+  if (origin_zone(origin) != ZONE_HEAP) {
+    put(pager->pool, table, origin_slot(origin), NULL);
+    return NULL;
+  }
+  struct object *remains = memory_own(pager->pool, memory, origin);
+  object_drop_pages(pager, remains);
+  remains->dead = true;
+  return remains;
+}

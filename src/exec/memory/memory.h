@@ -1,0 +1,52 @@
+// A state's objects, by zone and slot. Sharing it with a fork is O(1).
+//
+// A zone hands out slots round and round a window that is kept at least half empty, so a slot is
+// not reused soon, and the table stays in proportion to what is alive.
+#pragma once
+#include "exec/memory/object.h"
+#include "ir/program.h"
+
+struct zone_table {
+  struct tree objects; // an object's later slots hold its first slot, as an odd word
+  uint32_t cursor, window, used, generation;
+};
+
+struct memory {
+  struct zone_table zones[ZONE_COUNT];
+  uint64_t fixed; // the origin of the newest object at a fixed address, or 0
+};
+
+// Memory with the program's variables in it.
+struct memory memory_new(struct pager *pager, const struct program *program);
+// A new object that is as the variable was at the start.
+const struct object *memory_copy_global(struct pager *pager, struct memory *memory,
+                                        const struct global *global);
+struct memory memory_share(const struct memory *memory);
+void memory_release(struct pool *pool, struct memory *memory);
+// For memory that may get dangling pointers from `other`: their origins are not handed out again.
+void memory_pass_cursors(struct memory *memory, const struct memory *other);
+void memory_mark(struct terms *terms, struct map *seen, const struct memory *memory);
+
+// The object that an origin names, alive or dead; NULL if it is gone.
+static inline const struct object *memory_find(const struct memory *memory, uint64_t origin) {
+  const struct object *object =
+      tree_get(&memory->zones[origin_zone(origin)].objects, origin_slot(origin));
+  return tree_is_block(object) &&
+                 (object->origin == origin ||
+                  (origin & ORIGIN_IS_LIMITED && origins_agree(object->origin, origin)))
+             ? object
+             : NULL;
+}
+// The object, alive or dead, whose slots hold the address; or NULL.
+const struct object *memory_locate(const struct memory *memory, unsigned pointer_bytes,
+                                   uint64_t address);
+// The same object, made writable. Earlier pointers to it may be stale afterwards.
+struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t origin);
+
+// A new object whose bytes are unset; NULL if the zone is full.
+struct object *memory_allocate(struct pager *pager, struct memory *memory, enum zone zone,
+                               uint32_t site, uint64_t size, uint64_t alignment);
+// Brings back an object that was removed; NULL if another lives in its slots.
+struct object *memory_revive(struct pool *pool, struct memory *memory, struct object model);
+// Ends an object's life. What is left of a heap block is returned; a stack object leaves nothing.
+struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_t origin);

@@ -1,0 +1,284 @@
+#include "exec/memory/object.h"
+
+#include "exec/values.h"
+
+#include <string.h>
+
+// No value has this tag. With the tag 0, an address just below zero would wrap into the window.
+static const struct window unused_window = {.origin = TAG_POISON};
+
+void pager_init(struct pager *pager, struct pool *pool, struct terms *terms,
+                unsigned pointer_bytes) {
+  pager->pool = pool;
+  pager->terms = terms;
+  pager->pointer_bytes = pointer_bytes;
+  pager->zeros = page_new(pool, PAGE_BYTES, true);
+  pager->unset = page_new(pool, PAGE_BYTES, false);
+  for (size_t i = 0; i < WINDOW_COUNT; i++)
+    pager->windows[i] = unused_window;
+}
+
+void pager_free(struct pager *pager) {
+  page_destroy(pager->pool, pager->zeros);
+  page_destroy(pager->pool, pager->unset);
+  VECTOR_FREE(pager->listed);
+}
+
+static uint32_t in_page(uint64_t offset) { return offset & (PAGE_BYTES - 1); }
+
+// How many of `count` bytes lie in the page that has the first.
+static uint32_t page_share(uint64_t offset, uint64_t count) {
+  return (uint32_t)min_u64(count, PAGE_BYTES - in_page(offset));
+}
+
+void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable) {
+  uint64_t start = offset - in_page(offset);
+  if (object->fixed || object->is_guarded || start >= object->least_size ||
+      !pager_touch(pager, object, start, page_share(start, object->size - start), TOUCH_WINDOW))
+    return;
+  struct window *window = pager_window(pager, object->address + start);
+  if (!window->listed)
+    VECTOR_PUSH(pager->listed, (uint32_t)(window - pager->windows));
+  struct page *page = page_at(pager, object, start);
+  uint16_t limit = (uint16_t)page_share(start, object->least_size - start);
+  pager->bases[window - pager->windows] = object->address;
+  *window = (struct window){.origin = object->origin,
+                            .address = object->address + start,
+                            .page = page,
+                            .read_limit = limit,
+                            .write_limit = writable ? limit : 0,
+                            .states = (uint16_t)page->size,
+                            .listed = true};
+}
+
+static void close_window(struct pager *pager, const struct object *object, uint64_t offset) {
+  struct window *window = pager_window(pager, object->address + offset);
+  window->read_limit = window->write_limit = 0;
+}
+
+void pager_close_all(struct pager *pager) {
+  VECTOR_EACH (index, pager->listed)
+    pager->windows[*index] = unused_window;
+  pager->listed.count = 0;
+}
+
+void pager_protect_all(struct pager *pager) {
+  if (pager->listed.count > 64) // so that a fork's cost does not depend on what ran before it
+    pager_close_all(pager);
+  VECTOR_EACH (index, pager->listed)
+    pager->windows[*index].write_limit = 0;
+}
+
+void object_close_windows(struct pager *pager, const struct object *object) {
+  if (object->size >> PAGE_BITS > pager->listed.count) {
+    pager_close_all(pager);
+    return;
+  }
+  for (uint64_t offset = 0; offset < object->size; offset += PAGE_BYTES)
+    close_window(pager, object, offset);
+}
+
+struct object *object_copy(struct pool *pool, const struct object *object) {
+  struct object *copy = pool_take(pool, sizeof *copy);
+  *copy = *object;
+  copy->references = 1;
+  tree_retain(copy->pages.root);
+  return copy;
+}
+
+void object_destroy(struct pool *pool, void *object) {
+  tree_release(pool, ((struct object *)object)->pages, page_destroy);
+  pool_give(pool, object, sizeof(struct object));
+}
+
+void object_drop_pages(struct pager *pager, struct object *object) {
+  tree_release(pager->pool, object->pages, page_destroy);
+  object->pages = (struct tree){0};
+}
+
+static void mark_page(void *terms, void *page, uint64_t index) {
+  (void)index;
+  page_mark(terms, page);
+}
+
+void object_mark(struct terms *terms, struct map *seen, const struct object *object) {
+  term_mark(terms, object->size_term);
+  tree_visit(&object->pages, &(struct tree_visitor){mark_page, terms, seen});
+}
+
+static struct page *own_page(struct pager *pager, struct object *object, uint64_t offset) {
+  void **slot = tree_own(pager->pool, &object->pages, offset >> PAGE_BITS);
+  struct page *page = *slot;
+  if (page && page->references == 1)
+    return page;
+  uint64_t start = offset - in_page(offset);
+  close_window(pager, object, start);
+  if (page)
+    page->references--;
+  *slot = page ? page_copy(pager->pool, page)
+               : page_new(pager->pool, page_share(start, object->size - start), object->zeroed);
+  return *slot;
+}
+
+// Makes a whole page the same as one of another object, or of this one.
+static void share_page(struct pager *pager, struct object *object, uint64_t offset,
+                       struct page *page) {
+  void **slot = tree_own(pager->pool, &object->pages, offset >> PAGE_BITS);
+  page->references++;
+  tree_release(pager->pool, (struct tree){.root = *slot}, page_destroy);
+  *slot = page;
+  close_window(pager, object, offset);
+}
+
+// The origin of a pointer that straddles two pages.
+static uint64_t split_origin(const struct pager *pager, const struct object *object,
+                             uint64_t offset) {
+  for (uint32_t i = 0; i < pager->pointer_bytes; i++)
+    if ((object_states(pager, object, offset + i, 1) & BYTE_MIXED) != (i ? BYTE_REST : BYTE_FIRST))
+      return ORIGIN_MIXED;
+  return page_at(pager, object, offset)->origins[in_page(offset) / ORIGIN_GRAIN];
+}
+
+struct value object_read(struct pager *pager, const struct object *object, uint64_t offset,
+                         uint32_t count) {
+  struct terms *terms = pager->terms;
+  struct value whole = {0};
+  pager_touch(pager, object, offset, count, TOUCH_READ);
+  for (uint32_t done = 0, length; done < count; done += length) {
+    length = (uint32_t)min_u64(page_share(offset + done, count - done), CELL_MAX_BYTES);
+    struct value part = page_read(terms, page_at(pager, object, offset + done),
+                                  in_page(offset + done), length, pager->pointer_bytes);
+    if (length == count)
+      return part;
+    if (done)
+      part = value_from(terms,
+                        term_concat(terms, value_term(terms, part, 8 * length),
+                                    value_term(terms, whole, 8 * done)),
+                        term_concat(terms, value_unset_bits(terms, part, 8 * length),
+                                    value_unset_bits(terms, whole, 8 * done)),
+                        origin_of_mixture(value_origin(part), value_origin(whole)));
+    whole = part;
+  }
+  if (value_origin(whole) && count == pager->pointer_bytes)
+    whole.tag = (whole.tag & TAG_TERM) | split_origin(pager, object, offset);
+  return whole;
+}
+
+static struct value bytes_of(struct terms *terms, struct value value, uint32_t count,
+                             uint32_t first, uint32_t length) {
+  term_t unset =
+      value_has_unset(value) ? term_extract(terms, value.shadow, 8 * first, 8 * length) : TERM_NONE;
+  return value_from(terms,
+                    term_extract(terms, value_term(terms, value, 8 * count), 8 * first, 8 * length),
+                    unset, ORIGIN_NONE);
+}
+
+void object_write(struct pager *pager, struct object *object, uint64_t offset, uint32_t count,
+                  struct value value) {
+  pager_touch(pager, object, offset, count, TOUCH_WRITE);
+  for (uint32_t done = 0, length; done < count; done += length) {
+    length = (uint32_t)min_u64(page_share(offset + done, count - done), CELL_MAX_BYTES);
+    struct page *page = own_page(pager, object, offset + done);
+    page_write(pager->pool, pager->terms, page, in_page(offset + done), length,
+               length == count ? value : bytes_of(pager->terms, value, count, done, length),
+               pager->pointer_bytes);
+    if (length < count && value_origin(value))
+      page_set_origin(pager->pool, page, in_page(offset + done), done, length,
+                      count == pager->pointer_bytes ? value_origin(value) : ORIGIN_MIXED);
+  }
+}
+
+void object_write_bytes(struct pager *pager, struct object *object, uint64_t offset,
+                        const uint8_t *bytes, uint64_t count) {
+  pager_touch(pager, object, offset, count, TOUCH_WRITE);
+  for (uint64_t done = 0, length; done < count; done += length) {
+    length = page_share(offset + done, count - done);
+    struct page *page = own_page(pager, object, offset + done);
+    memcpy(page->bytes + in_page(offset + done), bytes + done, length);
+    memset(page_states(page) + in_page(offset + done), 0, length);
+  }
+}
+
+void object_fill(struct pager *pager, struct object *object, uint64_t offset, uint64_t count,
+                 struct value byte) {
+  pager_touch(pager, object, offset, count, TOUCH_WRITE);
+  if (!byte.tag && !byte.bits && count == object->size && count > PAGE_BYTES) {
+    object_close_windows(pager, object);
+    object_drop_pages(pager, object);
+    object->zeroed = true;
+    return;
+  }
+  struct page *full = NULL; // every whole page can be this one
+  for (uint32_t length; count; offset += length, count -= length) {
+    length = page_share(offset, count);
+    if (full && length == PAGE_BYTES) {
+      share_page(pager, object, offset, full);
+      continue;
+    }
+    struct page *page = own_page(pager, object, offset);
+    memset(page->bytes + in_page(offset), (int)byte.bits, length);
+    memset(page_states(page) + in_page(offset), 0, length);
+    for (uint32_t i = 0; value_is_term(byte) && i < length; i++)
+      page_write(pager->pool, pager->terms, page, in_page(offset) + i, 1, byte,
+                 pager->pointer_bytes);
+    if (length == PAGE_BYTES) {
+      full = page;
+      close_window(pager, object, offset);
+    }
+  }
+}
+
+void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
+                 const struct object *from, uint64_t from_offset, uint64_t count) {
+  pager_touch(pager, from, from_offset, count, TOUCH_READ);
+  pager_touch(pager, to, to_offset, count, TOUCH_WRITE);
+  // While this reference lasts, a write to the source's own pages goes to copies of them.
+  struct object source = *from;
+  tree_retain(source.pages.root);
+  for (uint32_t length; count; to_offset += length, from_offset += length, count -= length) {
+    length = page_share(to_offset, page_share(from_offset, count));
+    struct page *page = page_at(pager, &source, from_offset);
+    if (length == PAGE_BYTES) {
+      close_window(pager, &source, from_offset);
+      share_page(pager, to, to_offset, page);
+    } else {
+      page_move(pager->pool, own_page(pager, to, to_offset), in_page(to_offset), page,
+                in_page(from_offset), length);
+    }
+  }
+  tree_release(pager->pool, source.pages, page_destroy);
+}
+
+uint8_t object_states(const struct pager *pager, const struct object *object, uint64_t offset,
+                      uint64_t count) {
+  uint8_t all = 0;
+  pager_touch(pager, object, offset, count, TOUCH_READ);
+  for (uint32_t length; count; offset += length, count -= length) {
+    length = page_share(offset, count);
+    const uint8_t *states = page_states(page_at(pager, object, offset)) + in_page(offset);
+    for (uint32_t i = 0; i < length; i++)
+      all |= states[i];
+  }
+  return all;
+}
+
+static uint64_t count_plain(const struct pager *pager, const struct object *object, uint64_t offset,
+                            uint64_t count, uint8_t stop) {
+  for (uint64_t done = 0; done < count;) {
+    const struct page *page = page_at(pager, object, offset + done);
+    const uint8_t *states = page_states(page);
+    uint32_t at = in_page(offset + done);
+    for (uint32_t end = at + page_share(offset + done, count - done); at < end; at++, done++)
+      if (states[at] || !page->bytes[at] || page->bytes[at] == stop)
+        return done;
+  }
+  return count;
+}
+
+uint64_t object_skip(const struct pager *pager, const struct object *object, uint64_t offset,
+                     uint64_t count, uint8_t stop) {
+  uint64_t plain = count_plain(pager, object, offset, count, stop);
+  if (count)
+    pager_touch(pager, object, offset, min_u64(plain + 1, count), TOUCH_READ);
+  return plain;
+}

@@ -1,0 +1,127 @@
+// An object: a variable or a heap block, made of pages. A page that was never written is absent.
+// Offsets here are concrete and within the object; access.h checks them.
+#pragma once
+#include "base/vector.h"
+#include "exec/memory/page.h"
+#include "exec/memory/tree.h"
+
+struct object {
+  uint32_t references;
+  bool zeroed; // absent pages are zero, not unset
+  bool read_only : 1, undefined : 1;
+  bool is_scoped : 1;  // a stack object whose function always has room for it
+  bool is_mapping : 1; // see mappings.h
+  bool is_flat : 1;    // as in struct global
+  bool is_no_root : 1; // its pointers keep no block from being a leak
+  bool is_guarded : 1; // it gets no window, and features hear of each access before it is made
+  bool dead : 1;       // a freed block, kept for its diagnostics until its slot is needed
+  bool fixed : 1;      // its address was chosen by the harness, and has nothing to do with its slot
+  uint32_t marks;      // a bit for each feature's row
+  uint32_t slots;
+  term_t size_term; // TERM_NONE if the size is concrete
+  uint64_t origin, address;
+  uint64_t least_size, size; // the size is between them
+  union {
+    uint64_t previous; // the origin of the next older stack object of its frame, or fixed object
+    struct {
+      uint32_t call_path, freed_at; // of a heap block: who allocated it, and a location
+    };
+  };
+  struct tree pages;
+};
+
+// A page of the running state that the interpreter may use without looking anything up.
+struct window {
+  uint64_t origin, address;
+  struct page *page;
+  uint16_t read_limit, write_limit; // how many of its bytes; 0 if none
+  uint16_t states;                  // where its states start
+  bool listed;
+};
+
+enum { WINDOW_COUNT = 4096 };
+
+enum touch {
+  TOUCH_SHAPE, // the object's size and life, but none of its bytes
+  TOUCH_READ,
+  TOUCH_WRITE,
+  TOUCH_WINDOW, // of the page with that offset, which is opened only if the tracker agrees
+};
+
+struct tracker {
+  bool (*touch)(void *context, const struct object *object, uint64_t offset, uint64_t count,
+                enum touch touch); // NULL if nothing is tracked
+  void *context;
+};
+
+// What all of a run's memory operations share.
+struct pager {
+  struct pool *pool;
+  struct terms *terms;
+  unsigned pointer_bytes;
+  struct page *zeros, *unset; // what absent pages hold
+  struct tracker tracker;
+  u32_vector listed; // the windows that may be open
+  struct window windows[WINDOW_COUNT];
+  uint64_t bases[WINDOW_COUNT]; // the address of each one's object
+};
+
+// `pager` is zeroed.
+void pager_init(struct pager *pager, struct pool *pool, struct terms *terms,
+                unsigned pointer_bytes);
+void pager_free(struct pager *pager);
+
+static inline bool pager_touch(const struct pager *pager, const struct object *object,
+                               uint64_t offset, uint64_t count, enum touch touch) {
+  return LIKELY(!pager->tracker.touch) ||
+         pager->tracker.touch(pager->tracker.context, object, offset, count, touch);
+}
+
+// For a look at memory that is not the program's own. The caller puts the tracker back.
+static inline struct tracker pager_untrack(struct pager *pager) {
+  struct tracker tracker = pager->tracker;
+  pager->tracker.touch = NULL;
+  return tracker;
+}
+
+static inline struct page *page_at(const struct pager *pager, const struct object *object,
+                                   uint64_t offset) {
+  struct page *page = tree_get(&object->pages, offset >> PAGE_BITS);
+  return page ? page : object->zeroed ? pager->zeros : pager->unset;
+}
+
+static inline struct window *pager_window(struct pager *pager, uint64_t address) {
+  return &pager->windows[address >> PAGE_BITS & (WINDOW_COUNT - 1)];
+}
+// Opens a window on the page with that offset. To be writable, the page must just have been
+// written.
+void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable);
+// When another state is about to run.
+void pager_close_all(struct pager *pager);
+// When the running state has forked, and so shares its pages.
+void pager_protect_all(struct pager *pager);
+
+struct object *object_copy(struct pool *pool, const struct object *object);
+void object_destroy(struct pool *pool, void *object);
+void object_drop_pages(struct pager *pager, struct object *object);
+void object_close_windows(struct pager *pager, const struct object *object);
+void object_mark(struct terms *terms, struct map *seen, const struct object *object);
+
+// The functions that write need an object that the running state alone holds.
+struct value object_read(struct pager *pager, const struct object *object, uint64_t offset,
+                         uint32_t count);
+void object_write(struct pager *pager, struct object *object, uint64_t offset, uint32_t count,
+                  struct value value);
+void object_write_bytes(struct pager *pager, struct object *object, uint64_t offset,
+                        const uint8_t *bytes, uint64_t count);
+void object_fill(struct pager *pager, struct object *object, uint64_t offset, uint64_t count,
+                 struct value byte);
+// The ranges may overlap.
+void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
+                 const struct object *from, uint64_t from_offset, uint64_t count);
+// The states of all the bytes in a range, ORed together.
+uint8_t object_states(const struct pager *pager, const struct object *object, uint64_t offset,
+                      uint64_t count);
+// How many bytes at the start of a range are plain, and neither zero nor `stop`.
+uint64_t object_skip(const struct pager *pager, const struct object *object, uint64_t offset,
+                     uint64_t count, uint8_t stop);

@@ -1,0 +1,115 @@
+// Gives states their turns.
+#include "exec/turn.h"
+
+#include "exec/branch.h"
+#include "exec/interpreter/interpret.h"
+#include "exec/interpreter/step.h"
+#include "exec/tracing/profiler.h"
+
+// The budget is what is left of the turn, or less if the profile's next sample comes first. Returns
+// by how much that sample comes later.
+static int64_t split_budget(struct exec *exec, int64_t turn) {
+  exec->budget = turn < exec->profile.countdown ? turn : exec->profile.countdown;
+  exec->reserve = turn - exec->budget;
+  exec->profile.is_stale = false;
+  return exec->profile.countdown - exec->budget;
+}
+
+// Takes the sample if it is due, and returns what is left of the turn.
+static int64_t join_budget(struct exec *exec, int64_t spare) {
+  exec->profile.countdown = exec->budget + spare;
+  if (exec->profile.countdown <= 0) {
+    if (exec->profile.is_stale)
+      profile_enter(exec, exec_index(exec, exec->thread->next));
+    profile_sample(exec);
+  }
+  return exec->budget + exec->reserve;
+}
+
+void exec_switch(struct exec *exec, struct state *state) {
+  if (exec->state != state)
+    pager_close_all(&exec->pager);
+  exec->state = state;
+  exec->thread = state_thread(state);
+  exec->at = exec->thread->next;
+}
+
+bool exec_solve_pending(struct exec *exec, struct state *state) {
+  exec_switch(exec, state);
+  if (exec->profile.is_on)
+    profile_enter(exec, state->site);
+  int64_t spare = split_budget(exec, 0);
+  bool feasible = solve_pending(exec);
+  join_budget(exec, spare);
+  return feasible;
+}
+
+void exec_resume(struct exec *exec, struct state *state) {
+  exec_switch(exec, state);
+  TELL(exec, resumes);
+}
+
+bool exec_enter(struct exec *exec, struct state *state) {
+  if (state->pending && !exec_solve_pending(exec, state))
+    return false;
+  state_set(state, STATE_HAS_RUN, true);
+  exec_resume(exec, state);
+  TELL(exec, enters);
+  if (UNLIKELY(state->past.script) && !state->ending)
+    exec->request = exec_follow_script;
+  return true;
+}
+
+void exec_leave(struct exec *exec) {
+  struct state *state = exec->state;
+  TELL(exec, leaves);
+  pager_untrack(&exec->pager);
+  state->site = exec_index(exec, exec->thread->next);
+  if (!state->ending)
+    current_call_path(exec); // which searchers read
+}
+
+void exec_pause(struct exec *exec) { exec->request = exec_pause; }
+
+void exec_follow_script(struct exec *exec) {
+  if (exec->state->ending)
+    return;
+  int64_t spare = split_budget(exec, 0);
+  script_follow(exec);
+  join_budget(exec, spare);
+}
+
+// Returns what that has cost, in instructions.
+static int64_t serve_request(struct exec *exec) {
+  void (*request)(struct exec *) = exec->request;
+  uint64_t before = counters_effort(exec->counters);
+  exec->request = NULL;
+  request(exec);
+  return (int64_t)(counters_effort(exec->counters) - before) / INSTRUCTION_EFFORT;
+}
+
+void exec_advance(struct exec *exec, int64_t instructions) {
+  struct state *state = exec->state;
+  for (;;) {
+    if (exec->request)
+      instructions -= serve_request(exec);
+    if (instructions <= 0 || state->ending || state->pending || exec->request ||
+        atomic_load_explicit(exec->options.stop, memory_order_relaxed))
+      return;
+    int64_t spare = split_budget(exec, instructions);
+    if (!state_is(state, STATE_PROBE))
+      interpret(exec);
+    else if (step(exec))
+      exec_end(exec, ENDING_DROPPED);
+    instructions = join_budget(exec, spare);
+  }
+}
+
+void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
+  exec->forks = forks;
+  if (!ALL_AGREE(exec, turn_starts, state) || !exec_enter(exec, state))
+    return;
+  exec_advance(exec, (int64_t)budget);
+  TELL(exec, turn_ends);
+  exec_leave(exec);
+}

@@ -1,0 +1,82 @@
+// What is said of a run as a whole: its totals, and what its verdict assumes.
+#include "explore/record/recorder.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+__attribute__((format(printf, 2, 3))) static void assume(struct recorder *recorder,
+                                                         const char *format, ...) {
+  char *text = NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  if (vasprintf(&text, format, arguments) < 0)
+    abort();
+  va_end(arguments);
+  VECTOR_PUSH(recorder->assumptions, names_intern(&recorder->program->names, text));
+  free(text);
+}
+
+static void list_assumptions(struct recorder *recorder) {
+  finding_set silenced = recorder->options->unchecked | recorder->ledger->suppressed;
+  const struct task_traits *task = &recorder->program->task;
+  if (task->has_property) {
+    silenced &= 1U << FINDING_ASSERTION;
+    assume(recorder, "only a call of reach_error is a finding; unset bits read as zero, and a path "
+                     "ends where it would crash");
+  } else if (task->aborts_quietly) {
+    assume(recorder, "abort() ends a path and is no finding, as in Test-Comp");
+  }
+  for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+    if (silenced >> kind & 1)
+      assume(recorder, "%s is %s%s", finding_kind_name(kind),
+             recorder->ledger->suppressed >> kind & 1 ? "suppressed in some places" : "not checked",
+             kind == FINDING_UNINITIALISED_READ ? ", and unset bits read as zero"
+             : finding_kind_goes_on(kind)       ? ""
+                                                : ", and a path ends where it happens");
+  if (recorder->program->is_fuzz_target)
+    assume(recorder, "the input has at most %" PRIu64 " bytes", recorder->options->max_length);
+#define X(group, name, meaning)       \
+  if (recorder->totals.counters.name) \
+    assume(recorder, meaning);
+  FIXED_VALUES(X)
+#undef X
+  VECTOR_EACH (sentence, recorder->options->assumptions)
+    assume(recorder, "%s", *sentence);
+  if (recorder->totals.counters.threads)
+    assume(recorder,
+           "atomic reads get the latest value, %s spuriously, and the order of what threads "
+           "print does not matter",
+           recorder->options->omits_spurious_events || recorder->options->compares ||
+                   recorder->program->task.has_property
+               ? "no wait ends"
+               : "at most one wait or weak exchange on a path ends");
+  if (recorder->program->optimised)
+    assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
+  if (recorder->program->lacks_marks)
+    assume(recorder, "some bitcode was not compiled by this Tine, and so does not show signed "
+                     "shifts, unsigned offsets or overflows among constants");
+  if (recorder->program->passes)
+    assume(recorder, "the passes '%s' ran first%s", recorder->program->passes,
+           recorder->program->plain ? ", and passes can erase bugs" : "");
+}
+
+struct run_result record_result(struct recorder *recorder, double started) {
+  struct source_coverage *source = &recorder->source;
+  source_coverage_finish(source, recorder->program, exec_coverage(recorder->exec), started,
+                         &recorder->totals);
+  list_assumptions(recorder);
+  if (recorder->totals.counters.disagreements)
+    record_loss(recorder, LOSS_SOLVER_DISAGREEMENT, "see the folder queries", 0,
+                recorder->totals.counters.disagreements);
+  if (!recorder->totals.paths && !recorder->totals.counters.skipped && !recorder->losses.count)
+    record_loss(recorder, LOSS_NO_PATH, "", 0, 1);
+  return (struct run_result){.totals = recorder->totals,
+                             .losses = recorder->losses.at,
+                             .loss_count = recorder->losses.count,
+                             .assumptions = recorder->assumptions.at,
+                             .assumption_count = recorder->assumptions.count,
+                             .lines = source->lines.at,
+                             .line_count = source->lines.count,
+                             .branches = source->branches.at,
+                             .branch_count = source->branches.count};
+}

@@ -1,0 +1,113 @@
+#include "explore/search/search.h"
+
+enum { LEADERS = 1 << SEARCH_NOVELTY | CONCOLIC_SEARCHERS, LEADER_SHARE = 8, FAVOURITE_SHARE = 90 };
+enum { CROWD = 256, STALL_FACTOR = 8, UNCOVERED_SHARE = 10 };
+_Static_assert(SEARCH_DFS == 0, "search_pick takes it for the first");
+
+static struct searcher *searcher_new(enum searcher_kind kind, struct search_context *context) {
+  switch (kind) {
+  case SEARCH_DART:
+  case SEARCH_DFS: return depth_first_new();
+  case SEARCH_BFS: return breadth_first_new();
+  case SEARCH_RANDOM_PATH: return random_path_new();
+  case SEARCH_NOVELTY: return novelty_searcher_new(context);
+  case SEARCH_COVERAGE: return coverage_searcher_new(context);
+  default: return concolic_searcher_new(context, kind);
+  }
+}
+
+void search_init(struct search *search, uint32_t kinds, bool is_default) {
+  search->finishes = is_default && !(kinds & (1 << SEARCH_DFS | CONCOLIC_SEARCHERS));
+  kinds |= search->finishes << SEARCH_DFS;
+  uint32_t favourites = is_default << SEARCH_DFS;
+  if (kinds >> SEARCH_DART & 1) // they are one queue
+    kinds &= ~(1U << SEARCH_DFS);
+  for (enum searcher_kind kind = 0; kind < SEARCH_COUNT; kind++)
+    if (kinds >> kind & 1) {
+      search->searchers[search->count] = searcher_new(kind, &search->context);
+      search->searchers[search->count]->share = favourites >> kind & 1 ? FAVOURITE_SHARE
+                                                : LEADERS >> kind & 1  ? LEADER_SHARE
+                                                                       : 1;
+      search->searchers[search->count++]->context = &search->context;
+    }
+}
+
+void search_free(struct search *search) {
+  for (unsigned i = 0; i < search->count; i++) {
+    if (search->searchers[i]->finish)
+      search->searchers[i]->finish(search->searchers[i]);
+    free(search->searchers[i]);
+  }
+  VECTOR_FREE(search->context.states);
+}
+
+void search_add(struct search *search, struct state *parent, struct state *state) {
+  links_of(state)->index = (uint32_t)search->context.states.count;
+  VECTOR_PUSH(search->context.states, state);
+  for (unsigned i = 0; i < search->count; i++)
+    search->searchers[i]->add(search->searchers[i], parent, state);
+}
+
+void search_remove(struct search *search, struct state *state) {
+  for (unsigned i = 0; i < search->count; i++)
+    search->searchers[i]->remove(search->searchers[i], state);
+  struct state *last = VECTOR_POP(search->context.states);
+  links_of(last)->index = links_of(state)->index;
+  search->context.states.at[links_of(last)->index] = last;
+}
+
+void search_start_turn(struct search *search, struct state *state) {
+  for (unsigned i = 0; i < search->count; i++)
+    if (search->searchers[i]->start_turn)
+      search->searchers[i]->start_turn(search->searchers[i], state);
+}
+
+void search_update(struct search *search, struct state *state) {
+  for (unsigned i = 0; i < search->count; i++)
+    if (search->searchers[i]->update)
+      search->searchers[i]->update(search->searchers[i], state);
+}
+
+static bool is_nearly_covered(const struct search_context *context) {
+  uint64_t coverable = 0, uncovered = 0;
+  for (uint32_t i = 1; i < context->program->code.count; i++) {
+    coverable += exec_is_coverable(context->program, i);
+    uncovered += context->coverage->uncovered[i];
+  }
+  return uncovered * UNCOVERED_SHARE <= coverable;
+}
+
+// With little left to cover, the run can only aim to finish. Depth-first search does that several
+// times as fast as the others, since few states wait and they stay in the processor's caches.
+static bool wants_to_finish(struct search *search) {
+  const struct search_context *context = &search->context;
+  uint64_t forks = context->counters->forks;
+  if (search->coverage_version != context->coverage->version) {
+    search->coverage_version = context->coverage->version;
+    search->stalled_at = forks * STALL_FACTOR;
+    search->is_judged = false;
+  }
+  if (context->states.count < CROWD || forks < search->stalled_at)
+    return false;
+  if (!search->is_judged)
+    search->is_nearly_covered = is_nearly_covered(context);
+  search->is_judged = true;
+  return search->is_nearly_covered;
+}
+
+struct state *search_pick(struct search *search) {
+  if (search->count > 1) {
+    uint64_t effort = counters_effort(search->context.counters);
+    search->spent[search->turn] +=
+        (effort - search->effort) / search->searchers[search->turn]->share + 1;
+    search->effort = effort;
+    // Depth-first search is the first searcher, if there is one. While it rests it gains no credit.
+    unsigned first = search->finishes && !wants_to_finish(search);
+    search->turn = (unsigned)max_u64(search->turn, first);
+    for (unsigned i = first; i < search->count; i++)
+      search->turn = search->spent[i] < search->spent[search->turn] ? i : search->turn;
+    if (first)
+      search->spent[0] = search->spent[search->turn];
+  }
+  return search->searchers[search->turn]->pick(search->searchers[search->turn]);
+}

@@ -1,0 +1,416 @@
+// What the files of this folder share.
+#pragma once
+#include "exec/memory/access.h"
+#include "features/concolic/seeds.h"
+#include "features/threads/threads.h"
+#include "threads/steps.h"
+
+typedef uint64_t thread_set;
+
+static inline thread_set thread_bit(uint32_t number) { return UINT64_C(1) << number; }
+static inline uint32_t first_thread(thread_set set) { return (uint32_t)__builtin_ctzll(set); }
+
+// An operation touches its object and, at a racy place, a word of memory and all of memory.
+enum { TOUCH_OBJECT, TOUCH_WORD, TOUCH_MEMORY, TOUCH_COUNT };
+
+// What a thread does at a point. Two commute unless they touch the same key, and one writes it.
+struct operation {
+  uint64_t origin, offset, size, mask; // as for __tine_step; the origin is 0 if there is no object
+  uint32_t flags;
+  uint32_t location;
+  uint32_t site;              // the instruction of the user's code that it is, or is in
+  uint32_t keys[TOUCH_COUNT]; // 0 for none
+  uint8_t writes;             // a bit for each key
+};
+
+enum clock {
+  CLOCK_ORDER,    // the moves that cannot be swapped with it
+  CLOCK_KNOWN,    // those that synchronisation has put before it
+  CLOCK_RELEASED, // what its object then hands to whoever acquires it
+  CLOCK_SHARED,   // the same from operations that only read, for one that writes
+  // The same three, if every atomic operation had the strongest order. News leaves them out.
+  CLOCK_STRONGLY_KNOWN,
+  CLOCK_STRONGLY_RELEASED,
+  CLOCK_STRONGLY_SHARED,
+  CLOCK_COUNT,
+};
+
+// News of an atomic operation has no other use for two of its clocks. The first is what the release
+// sequences that its own thread heads hand on, and the second what its next acquire fence acquires.
+#define CLOCK_HEADED CLOCK_ORDER
+#define CLOCK_UNFENCED CLOCK_SHARED
+
+// One thread's run from a point to its next. Moves form a list, newest first, which forks share.
+struct move {
+  uint32_t references, length;
+  struct move *earlier;
+  const struct move *own_earlier;           // of the same thread
+  const struct move *previous[TOUCH_COUNT]; // that touched the same key
+  struct backtrack_point *backtrack_point;  // where another thread could have gone instead, or NULL
+  uint32_t ordinal;                         // among its thread's, from 1
+  uint32_t location;
+  uint32_t picked; // 0, or else it is no move but the way that __tine_pick took, plus 1
+  uint64_t gate;   // of its object, before it
+  uint64_t digest; // of its thread, at its point
+  int32_t held;    // locks, at its point
+  uint8_t thread, writes, width;
+  bool follows_change; // its thread changed memory since its last point
+  bool is_news;        // it is no move or pick, but adds to what its thread knows
+  bool is_fence;       // it starts at a release fence, which is no point
+  bool continues;      // no other thread could go between its thread's last move and it
+  bool replaces;       // it is news of an atomic store
+  bool is_spurious;    // `picked` is not a way, but which chance of a spurious event was taken
+  uint32_t clocks[];   // each has `width` entries
+};
+
+static inline uint32_t move_time(const struct move *move, enum clock clock, uint32_t thread) {
+  return thread < move->width ? move->clocks[(size_t)clock * move->width + thread] : 0;
+}
+
+static inline uint32_t *clock_of(struct move *move, enum clock clock) {
+  return move->clocks + (size_t)clock * move->width;
+}
+
+// Raises the times to those of the move, which may be NULL.
+static inline void clock_join(uint32_t *times, const struct move *move, enum clock clock) {
+  for (uint32_t i = 0; move && i < move->width; i++)
+    times[i] = (uint32_t)max_u64(times[i], move_time(move, clock, i));
+}
+
+// A tree of moves does not own them, so it holds them as odd words.
+static inline const struct move *move_at(const struct tree *moves, uint32_t key) {
+  return key ? (const struct move *)((uintptr_t)tree_get(moves, key) & ~(uintptr_t)1) : NULL;
+}
+
+static inline void move_put(struct pool *pool, struct tree *moves, uint32_t key,
+                            const struct move *move) {
+  *tree_own(pool, moves, key) = (void *)((uintptr_t)move | 1);
+}
+
+struct stored_members {
+  struct tree tree;
+  uint32_t count;
+};
+
+// A point at which several threads could go on. Races that are met later add to those that do.
+struct backtrack_point {
+  uint32_t references, preemptions;
+  struct backtrack_point *before, *after; // among all that there are
+  struct state *state;                    // as it was there, but for its threads' members
+  struct stored_members members;
+  struct epoch *epoch; // NULL if this is an epoch's root
+  thread_set enabled, asleep, taken;
+  thread_set ending;    // those taken whose move ended the path, and so is no reason to sleep
+  thread_set refused;   // for the bound on preemptions
+  uint32_t undisturbed; // the thread that could simply have gone on, plus 1; or 0
+  uint64_t entry;       // in the journal, for the threads that are not taken; or 0
+};
+
+// One search of the schedules, from the first thread's creation and with a fixed set of racy
+// places.
+struct epoch {
+  uint32_t references;
+  struct map racy;
+  u32_vector keys;              // the same, in order
+  struct backtrack_point *root; // NULL if the state is only a trial or a replay
+  const struct state *survivor; // once a wider epoch has started, the one state that still goes on
+};
+
+enum status {
+  STATUS_RUNNING,
+  STATUS_WAITING,  // at a point
+  STATUS_GRANTED,  // it may run the point's instruction
+  STATUS_NEW,      // it has not run yet
+  STATUS_SPINNING, // it has come round to a point, and changed nothing on the way
+  STATUS_ENDED,
+};
+
+// A local object that a thread has filled. Unless its contents differ from the last time, that is
+// no change to a loop that fills it on each turn.
+enum { MOST_FRESH = 4 };
+struct fresh_object {
+  uint64_t origin; // 0 for none
+  uint64_t digest; // of its contents when it was last closed or opened; 0 if it had none
+  bool is_open;    // it takes writes, until the next point
+};
+
+struct member {
+  struct thread parked; // no frame while it runs
+  struct operation operation;
+  const struct move *move;     // its last, or its creator's
+  const struct move *known;    // the same, or news since then
+  uint32_t ordinal;            // of that move, if it is its own; else 0
+  const struct move *fence;    // its last release fence, or NULL
+  const struct move *unfenced; // the news of its last atomic operation, or NULL
+  uint32_t loads;              // since its last point
+  uint64_t effect; // a sum over its stores since its last point, in which changes cancel
+  uint64_t locks;  // the same over its locking operations, from its start
+  uint64_t digest, spun_digest;
+  uint64_t locked_digest;    // of where it went on from, after it last waited for a mutex
+  uint64_t spurious_digest;  // at its last spurious event, if it has changed nothing since; or 0
+  uint32_t spurious_ordinal; // of the move that had that event
+  uint32_t creation, creation_path;      // the location and the calls that started it
+  struct fresh_object fresh[MOST_FRESH]; // the newest first
+  int32_t held;
+  uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
+  uint8_t status;
+  bool has_changed; // between its last two points
+  bool is_isolated; // see __tine_isolate
+  bool is_claimed;  // it has been joined or detached
+};
+
+struct threads {
+  uint32_t count, current;
+  uint32_t streak; // the running thread's moves in a row
+  uint32_t preemptions;
+  uint32_t exit_since; // the count of moves when a thread first waited to exit, or 0
+  uint32_t chances;    // of a spurious event so far
+  uint32_t spurious;   // how many of those were taken
+  bool is_done;        // see threads_are_done
+  thread_set asleep;   // their moves from here have been tried, in an order that comes to the same
+  thread_set retried;  // those that spun, while it is being seen whether they ever stop
+  thread_set passed;   // those that could have gone when another slept, and are not yet put off
+  struct move *moves;
+  struct epoch *epoch;
+  struct backtrack_point *resumed; // that this state was forked from, until it has moved
+  struct tree latest;              // by key: the last move that touched it, as an odd word
+  struct tree written;             // by key: the news of the last atomic write, likewise
+  struct tree lines;               // see races.c
+  struct tree locals;              // by thread and variable: the slot of its copy, as an odd word
+  struct given_schedule {
+    const char *at, *end; // the lines that are left; NULL if none was given
+    uint32_t thread, moves;
+  } given;
+  struct member members[];
+};
+
+// What the executor keeps for all its threaded states.
+struct thread_search {
+  uint32_t *places;      // for each instruction, what place_of_call and racy_key have worked out
+  u32_vector racy;       // the keys of the places that have raced
+  struct map racy_known; // the same
+  struct map restarts;   // that have been forked
+  struct map keys;       // from what an operation touches, to a small number
+  struct map lines;      // from an address, to a small number
+  struct map blamed;     // from two places that have raced, to the one that has the finding
+  struct backtrack_point *backtrack_points;
+  VECTOR(uint64_t) closed; // the journal's entries for backtrack points that have changed or gone
+  uint64_t streams[2];     // the origins of stdout and stderr
+  bool is_untracked;       // the engine is looking at memory for itself
+  bool is_stepping;        // the running instruction is a threaded state's
+  bool is_load;            // and it loads what another thread could change
+};
+
+static inline struct thread_search *thread_search_of(const struct exec *exec) {
+  return feature_own(exec, FEATURE_threads);
+}
+
+static inline struct threads *running_threads(const struct exec *exec) {
+  return threads_of(exec, exec->state);
+}
+
+static inline size_t threads_size(uint32_t count) {
+  return sizeof(struct threads) + count * sizeof(struct member);
+}
+
+static inline struct member *running_member(const struct exec *exec) {
+  return &running_threads(exec)->members[running_threads(exec)->current];
+}
+
+static inline unsigned wait_of(const struct operation *operation) {
+  return operation->flags >> STEP_WAIT_SHIFT << STEP_WAIT_SHIFT;
+}
+
+// Whether the state tries no schedule but its own.
+static inline bool follows_one_schedule(const struct exec *exec, const struct state *state) {
+  return state_is(state, STATE_TRIAL) || seeding_of(exec, state)->given ||
+         state_is(state, STATE_PROBE);
+}
+
+// How the steps of a lineage name a choice at a point: those that are asleep, and then the one that
+// goes, or that all the rest do.
+enum { CHOICE_ASLEEP = MOST_THREADS, CHOICE_REST = 2 * MOST_THREADS };
+
+// life.c
+
+bool builtin_start_thread(struct exec *exec);
+bool builtin_pick(struct exec *exec);
+bool builtin_result_is_used(struct exec *exec);
+bool builtin_isolate(struct exec *exec);
+// Moves the address of a thread-local variable to the running thread's copy.
+void find_thread_local(struct exec *exec, struct value *pointer);
+// Gives the running state its threads, if it has none. False if it has ended.
+bool threads_begin(struct exec *exec);
+// The same for a thread that stays alone, so that its tests are replayed in the engine. False if
+// the state cannot have threads; it goes on.
+bool threads_begin_alone(struct exec *exec);
+void thread_end_locals(struct exec *exec);
+
+// stored_members.c
+
+// Takes the members out of a state that will not run. `similar` may be NULL.
+struct stored_members members_store(struct pool *pool, struct threads **threads,
+                                    const struct stored_members *similar);
+// Gives them to a copy of that state.
+void members_restore(struct pool *pool, struct threads **threads,
+                     const struct stored_members *members);
+void members_release(struct pool *pool, struct stored_members members);
+void members_mark(struct terms *terms, struct map *seen, const struct stored_members *members);
+
+// places.c
+
+// What a call of libc means for the threads.
+enum place_kind {
+  PLACE_PLAIN,
+  PLACE_LOCKS_STREAM, // it is tracked even on stdout and stderr
+  PLACE_PRIVATE,      // libc's own memory is not tracked there
+  PLACE_CLOCK,        // the same, and it is a change
+  PLACE_YIELDS,       // the same, and it is a point
+};
+
+// The user's instruction that is running, or that has called the code that is.
+struct user_place {
+  uint32_t site; // 0 if there is none
+  const struct frame *frame;
+};
+
+struct user_place user_place(const struct exec *exec);
+enum place_kind place_kind(const struct exec *exec, uint32_t site);
+// Whether the call has an argument that points into the object.
+bool place_names(const struct exec *exec, struct user_place place, uint64_t origin);
+// A name for the instruction's place in the source, which edits elsewhere and passes leave alone.
+uint32_t racy_key(const struct exec *exec, uint32_t site);
+bool is_racy(const struct exec *exec, uint32_t site);
+// Sends the instructions that threads must see to the slow path: those that always are, or else
+// those at one racy place.
+void places_watch(struct exec *exec, uint32_t key);
+// Whether nothing but libc itself refers to the object.
+bool object_is_libcs(const struct exec *exec, const struct object *object);
+
+// points.c
+
+// False if the instruction is a point that must wait its turn.
+bool threads_before_step(struct exec *exec);
+void threads_after_step(struct exec *exec, bool has_run);
+bool builtin_step(struct exec *exec);
+uint64_t gate_of(struct exec *exec, const struct operation *operation);
+bool gate_is_open(const struct operation *operation, uint64_t gate);
+
+// Of the running thread's temporaries, and its registers from `frame` up, which is at `next`.
+uint64_t digest_from(struct exec *exec, const struct frame *frame, const struct instruction *next,
+                     uint64_t locks);
+
+// orders.c
+
+bool builtin_fence(struct exec *exec);
+// Acquires and releases what the running thread's atomic operation does.
+void order_operation(struct exec *exec);
+
+// spurious.c
+
+bool builtin_exchanges(struct exec *exec);
+bool builtin_wakes_spuriously(struct exec *exec);
+// A digest of the place at which the user's code goes on when its present call returns 0.
+uint64_t digest_of_return(struct exec *exec);
+// False if the state has ended. Otherwise says whether the weak compare-and-exchange fails.
+bool spurious_failure(struct exec *exec, enum exchange_strength strength, bool *fails);
+
+// misuse.c
+
+bool builtin_claim_thread(struct exec *exec);
+bool builtin_misuse(struct exec *exec);
+// At the process's exit, reports the threads that have ended unclaimed.
+void report_leaked_threads(struct exec *exec);
+
+// schedule.c
+
+// The running thread waits at a point: picks the next to go. False if the state has ended.
+bool schedule(struct exec *exec);
+thread_set enabled_threads(struct exec *exec);
+// The next choice in the state's script, if that is what comes next.
+bool script_choice(const struct state *state, uint32_t *value);
+
+// flips.c
+
+// The path ends here for some inputs, so what other threads might have done first is still to try.
+void threads_note_cut(struct exec *exec);
+bool operations_commute(const struct operation *a, const struct operation *b);
+// Adds the move that the thread now makes, and forks for the races that it is in. It takes the
+// reference to `backtrack_point` over.
+void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backtrack_point);
+struct move *move_note_pick(struct exec *exec, uint32_t way);
+// Starts a new time for the running thread, with no point. The move releases what came before.
+struct move *move_make_fence(struct exec *exec);
+// A copy of what the running thread knows, for the caller to add to.
+struct move *move_add_news(struct exec *exec);
+// Orders the rest of the running thread after another's move `time`, or after what came before it.
+void move_hear(struct exec *exec, uint32_t thread, uint32_t time, bool is_whole);
+void moves_release(struct exec *exec, struct move *move);
+// As threads_note_cut, for a path that ends with no finding. What ended it may be a plain read that
+// races with a write to come, so its thread does not sleep while the others go first.
+void note_abandoned(struct exec *exec);
+// The forks of move_make, for the threads that never get to move.
+void flip_waiting(struct exec *exec);
+
+// backtrack_points.c
+
+// Brings the journal up to date with the schedules that waiting states may yet call for.
+void schedules_save(struct exec *exec, struct journal *journal);
+// Shelves those of a state that is being shelved.
+void schedules_shelve(struct exec *exec, const struct state *state, struct journal *journal,
+                      uint64_t *items);
+// For the running state as it is.
+struct backtrack_point *backtrack_point_new(struct exec *exec, struct epoch *epoch);
+void backtrack_point_release(struct exec *exec, struct backtrack_point *backtrack_point);
+// Forks a state in which each of those threads goes first, unless that has been done.
+void backtrack_point_take(struct exec *exec, struct backtrack_point *backtrack_point,
+                          thread_set threads);
+struct epoch *epoch_new(struct exec *exec);
+void epoch_release(struct exec *exec, struct epoch *epoch);
+// The two places have raced.
+void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site);
+
+// fresh.c
+
+// Before a write: whether it is a part of filling the object, and so is not to be counted.
+bool fresh_takes_write(struct exec *exec, const struct object *object);
+void fresh_forget(struct member *member, uint64_t origin);
+// Closes the objects at a point, and adds to the thread's effect if any has changed.
+uint64_t fresh_digest(struct exec *exec, struct member *member);
+
+// races.c
+
+// A checked access of `size` bytes. It may fork, to make the access concrete.
+void threads_note_access(struct exec *exec, struct access *access, struct value size, bool writes);
+// Before the store that was just noted.
+void threads_note_store(struct exec *exec, const struct access *access, uint32_t count,
+                        struct value value);
+// Before an object's life ends.
+void threads_note_end(struct exec *exec, const struct object *object);
+// Before a use of an object whose life has ended is reported, so that the other order is tried too.
+void threads_note_late_use(struct exec *exec, uint64_t origin);
+// Checks and records the running thread's operation, as an atomic access of its object.
+void races_note_operation(struct exec *exec);
+void lines_release(struct pool *pool, struct tree lines);
+
+// deadlock.c
+
+// No thread can go on. Always false.
+bool report_deadlock(struct exec *exec);
+// The user's places in a chain of calls, as notes on a fault.
+void add_stack_notes(struct exec *exec, struct fault *fault, const char *first,
+                     uint32_t instruction, uint32_t call_path);
+
+// schedule_text.c
+
+// Appends the schedule that the state has followed.
+void threads_write_schedule(const struct exec *exec, const struct threads *threads,
+                            byte_vector *text);
+// Starts to follow the schedule among the state's given inputs, and adds its racy places to `keys`.
+void given_schedule_open(const struct exec *exec, const struct state *state,
+                         struct given_schedule *given, u32_vector *keys);
+// Each is false if the schedule has ended, or has something else next.
+bool given_schedule_thread(struct given_schedule *given, uint32_t *thread);
+bool given_schedule_pick(struct given_schedule *given, uint32_t *way);
+// Whether the schedule takes this chance of a spurious event.
+bool given_schedule_spurious(struct given_schedule *given, uint32_t chance);

@@ -1,0 +1,153 @@
+// Starts a state's threads, and keeps their thread-local variables.
+#include "exec/branch.h"
+#include "exec/builtins/builtin.h"
+#include "exec/checks/fault.h"
+#include "features/lazy.h"
+#include "features/native/history.h"
+#include "features/threads/insides.h"
+
+#include <string.h>
+
+static bool may_have_threads(const struct exec *exec) {
+  return !lazy_has_call(exec, exec->state) && !native_of(exec, exec->state)->has_called;
+}
+
+bool threads_begin(struct exec *exec) {
+  struct state *state = exec->state;
+  if (threads_of(exec, state))
+    return true;
+  if (!may_have_threads(exec))
+    return lose(exec, LOSS_UNSUPPORTED, "threads together with --lazy or a native library");
+  if (!thread_search_of(exec)->places) {
+    thread_search_of(exec)->places = exec_instruction_array(exec, sizeof(uint32_t));
+    places_watch(exec, 0);
+    feature_listen(exec, FEATURE_threads, true);
+  }
+  // What follows depends on states that are forked later, so it never counts as finished.
+  stand_apart(exec);
+  lineage_spoil(state->lineage);
+  struct epoch *epoch = epoch_new(exec);
+  struct threads *threads = *threads_place(exec, state) = pool_take(exec->pool, threads_size(1));
+  state_set(state, STATE_ALONE, true);
+  *threads = (struct threads){.count = 1, .epoch = epoch};
+  threads->members[0] = (struct member){0};
+  given_schedule_open(exec, state, &threads->given, NULL);
+  move_make(exec, 0, NULL);
+  note_unpredictable(exec, TERM_TRUE, "its threads may be scheduled otherwise");
+  return true;
+}
+
+bool threads_begin_alone(struct exec *exec) {
+  if (!running_threads(exec) && may_have_threads(exec) && threads_begin(exec))
+    running_threads(exec)->is_done = true;
+  return running_threads(exec);
+}
+
+static struct member *add_member(struct exec *exec) {
+  struct threads *old = running_threads(exec);
+  struct threads *threads = *threads_place(exec, exec->state) =
+      memcpy(pool_take(exec->pool, threads_size(old->count + 1)), old, threads_size(old->count));
+  pool_give(exec->pool, old, threads_size(old->count));
+  threads->is_done = false;
+  pager_close_all(&exec->pager);
+  return &threads->members[threads->count++];
+}
+
+bool builtin_start_thread(struct exec *exec) {
+  uint64_t stack_size = concrete_argument(exec, 4);
+  if (!threads_begin(exec))
+    return false;
+  if (running_threads(exec)->count == MOST_THREADS)
+    return lose(exec, LOSS_UNSUPPORTED, "more than 64 threads in all");
+  for (uint32_t i = 0; i < COUNT_OF(thread_search_of(exec)->streams); i++)
+    thread_search_of(exec)->streams[i] = value_origin(exec_argument(exec, 2 + i));
+  const struct function *start = program_function_at(exec->program, exec_argument(exec, 0).bits);
+  uint32_t call_path = child_path(exec, current_call_path(exec), exec_index(exec, exec->at));
+  struct member *member = add_member(exec);
+  *member = (struct member){.parked.next = exec->program->code.at + start->entry,
+                            .move = running_member(exec)->move,
+                            .known = running_member(exec)->known,
+                            .creation = user_location(exec),
+                            .creation_path = call_path,
+                            .status = STATUS_NEW};
+  struct frame *frame = frame_enter(exec->pool, &member->parked, NULL, start);
+  member->parked.number = running_threads(exec)->count - 1;
+  member->parked.stack_size = (uint32_t)min_u64(stack_size, INT32_MAX);
+  frame->stack_bytes += STACK_LIMIT - member->parked.stack_size;
+  frame->call_path = call_path;
+  frame->registers[0] = exec_argument(exec, 1);
+  exec->counters->threads++;
+  return give(exec, value_word(running_threads(exec)->count - 1));
+}
+
+bool builtin_pick(struct exec *exec) {
+  uint32_t count = (uint32_t)concrete_argument(exec, 0), way = 0;
+  struct threads *threads = running_threads(exec);
+  if (count < 2 || !threads)
+    return give(exec, value_word(0));
+  if (!given_schedule_pick(&threads->given, &way) && !seeding_of(exec, exec->state)->given)
+    way = choose_freely(exec, count);
+  way = way < count ? way : 0;
+  move_note_pick(exec, way);
+  return give(exec, value_word(way));
+}
+
+bool builtin_isolate(struct exec *exec) {
+  if (running_threads(exec))
+    running_member(exec)->is_isolated = exec_argument(exec, 0).bits;
+  return true;
+}
+
+bool builtin_result_is_used(struct exec *exec) {
+  struct user_place place = user_place(exec);
+  const struct instruction *call = &exec->program->code.at[place.site];
+  if (!place.site || !call->extra)
+    return give(exec, value_word(!place.site));
+  const uint64_t *live = live_registers(&exec->analysis, place.frame->function, place.site + 1);
+  uint32_t index = operand_index(call->result);
+  return give(exec, value_word(live[index / 64] >> index % 64 & 1));
+}
+
+static const struct global *global_of(const struct program *program, uint64_t origin) {
+  size_t low = 0;
+  for (size_t high = program->globals.count; high - low > 1;) {
+    size_t middle = (low + high) / 2;
+    if (origin_slot(program->globals.at[middle].origin) <= origin_slot(origin))
+      low = middle;
+    else
+      high = middle;
+  }
+  return &program->globals.at[low];
+}
+
+static const struct object *local_copy(const struct exec *exec, const void *leaf) {
+  return tree_get(&exec->state->memory.zones[ZONE_STATIC].objects, (uintptr_t)leaf >> 1);
+}
+
+void find_thread_local(struct exec *exec, struct value *place) {
+  struct value pointer = *place;
+  struct threads *threads = running_threads(exec);
+  if (!threads || !threads->current)
+    return;
+  const struct global *global = global_of(exec->program, pointer.tag);
+  uint64_t index = (uint64_t)origin_slot(pointer.tag) * MOST_THREADS + threads->current;
+  if (!tree_get(&threads->locals, index)) {
+    const struct object *copy = memory_copy_global(&exec->pager, &exec->state->memory, global);
+    *tree_own(exec->pool, &threads->locals, index) =
+        (void *)((uintptr_t)origin_slot(copy->origin) << 1 | 1);
+  }
+  const struct object *copy = local_copy(exec, tree_get(&threads->locals, index));
+  *place = value_pointer(copy->address + (pointer.bits - global->address), copy->origin);
+}
+
+void thread_end_locals(struct exec *exec) {
+  const struct threads *threads = running_threads(exec);
+  VECTOR_EACH (global, exec->program->globals) {
+    const void *leaf = tree_get(
+        &threads->locals, (uint64_t)origin_slot(global->origin) * MOST_THREADS + threads->current);
+    if (leaf) {
+      threads_note_end(exec, local_copy(exec, leaf));
+      memory_remove(&exec->pager, &exec->state->memory, local_copy(exec, leaf)->origin);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+// Reports the misuse of locks and threads, which runtime/threads finds, and threads that leak.
+#include "exec/builtins/builtin.h"
+#include "exec/checks/fault.h"
+#include "exec/memory/block.h"
+#include "features/threads/insides.h"
+
+static bool is_checked(const struct exec *exec) {
+  return !(exec->options.unchecked >> FINDING_THREAD_MISUSE & 1);
+}
+
+// What a native run does after a misuse is undefined, so the path's tests are for the engine.
+bool builtin_misuse(struct exec *exec) {
+  const char *message;
+  if (!is_checked(exec))
+    return true;
+  if (!block_text(exec, exec_argument(exec, 0), &message))
+    return false;
+  struct fault fault = {.kind = FINDING_THREAD_MISUSE};
+  if (!threads_begin_alone(exec))
+    fault.unconfirmable = "glibc does not check how its locks are used";
+  return !fault_find(exec, &fault, TERM_TRUE) || fault_report(exec, &fault, "%s", message);
+}
+
+bool builtin_claim_thread(struct exec *exec) {
+  uint64_t number = concrete_argument(exec, 0);
+  struct threads *threads = running_threads(exec);
+  if (threads && number < threads->count)
+    threads->members[number].is_claimed = true;
+  return true;
+}
+
+void report_leaked_threads(struct exec *exec) {
+  const struct threads *threads = running_threads(exec);
+  for (uint32_t i = 1; i < threads->count && is_checked(exec); i++) {
+    const struct member *member = &threads->members[i];
+    struct fault fault = {.kind = FINDING_THREAD_MISUSE,
+                          .location = member->creation,
+                          .call_path = member->creation_path};
+    if (member->status == STATUS_ENDED && !member->is_claimed &&
+        fault_find(exec, &fault, TERM_TRUE))
+      fault_report(exec, &fault, "thread %u has ended, and is never joined or detached", i);
+  }
+}

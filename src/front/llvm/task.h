@@ -1,8 +1,0 @@
-// Tells whether a program is a task of Test-Comp, and if so gives its calls the meaning that they
-// have there. This comes before any pass, which could inline or delete an empty reach_error.
-#pragma once
-#include "front/front.h"
-#include "front/llvm/module.h"
-#include "ir/task.h"
-
-struct task_traits task_prepare(const module_vector *modules, enum task_policy policy);

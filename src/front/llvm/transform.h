@@ -1,9 +1,0 @@
-// Runs a pipeline of passes on the user's code as one module, and writes that out.
-#pragma once
-#include "front/front.h"
-#include "front/llvm/module.h"
-
-// Leaves the modules alone unless the options ask for passes or for the code. Otherwise it replaces
-// them with one. `runtime` is the path of the archive that the program will be bound to.
-bool transform_modules(module_vector *modules, const struct front_options *options,
-                       const char *runtime, struct error *error);

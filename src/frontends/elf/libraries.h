@@ -1,0 +1,8 @@
+// The shared libraries that a program's own build made for it.
+#pragma once
+#include "base/system/folder_move.h"
+#include "frontends/elf/elf.h"
+
+// The real path of a library that the file at `path` needs, for the caller to free, if the file's
+// run path or LD_LIBRARY_PATH leads to it. Otherwise NULL: the system's folders are not searched.
+char *library_find(const char *path, struct span file, const char *name, struct folder_move moved);

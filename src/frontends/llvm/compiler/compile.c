@@ -1,0 +1,117 @@
+// Runs clang for `tine run`.
+#include "frontends/llvm/compiler/compile.h"
+
+#include "base/system/process.h"
+#include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/compiler/included.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void add_flags(struct words *line, const string_vector *flags) {
+  VECTOR_EACH (flag, *flags) {
+    words_add(line, *flag);
+    if (strcmp(*flag, "-m32") == 0)
+      words_add_all(line, flags_32_bit);
+  }
+}
+
+static void write_command(struct words *line, const struct front_options *options,
+                          const struct database_entry *entry) {
+  WORDS_ADD(line, options->compiler, "-c", "-emit-llvm", "-o", "-",
+            "-Wno-unused-command-line-argument");
+  const char *terminal = getenv("TERM"); // its messages come through us, so it cannot tell
+  if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR"))
+    words_add(line, "-fcolor-diagnostics");
+  words_add_all(line, flags_lenient);
+  // Ours comes first, so that an installed copy of KLEE's header cannot stand in for it.
+  WORDS_ADD(line, "-I", options->include_folder);
+  if (entry)
+    add_flags(line, &entry->request.flags);
+  add_flags(line, &options->compiler_flags);
+  words_add_all(line, flags_for_engine);
+  // Warnings are for the build itself to show.
+  if (entry)
+    WORDS_ADD(line, "-Xclang", "-disable-llvm-passes", "-w");
+}
+
+static bool overflow_is_defined(const struct words *line) {
+  bool is_defined = false;
+  VECTOR_EACH (word, line->list)
+    if (FLAG_IS(*word, "-fwrapv", "-fno-strict-overflow", "-ftrapv*", "-fno-wrapv",
+                "-fstrict-overflow"))
+      is_defined = !FLAG_IS(*word, "-fno-wrapv", "-fstrict-overflow");
+  return is_defined;
+}
+
+static bool optimises(const struct words *line) {
+  bool is_on = false;
+  VECTOR_EACH (word, line->list)
+    if (FLAG_IS(*word, "-O*", "-disable-llvm-passes"))
+      is_on = !FLAG_IS(*word, "-O0", "-disable-llvm-passes");
+  return is_on;
+}
+
+void compile_add_marking(struct words *line) {
+  WORDS_ADD(line, "-fno-sanitize=all",
+            "-fsanitize=shift,integer-divide-by-zero,float-cast-overflow,vla-bound,array-bounds");
+  if (!overflow_is_defined(line))
+    words_add(line, "-fsanitize=signed-integer-overflow,pointer-overflow");
+  words_add_all(line, flags_marking);
+}
+
+static bool run_compiler(struct words *line, const char *operand, struct process_options process,
+                         struct process_result *result, struct error *error) {
+  size_t count = line->list.count;
+  WORDS_ADD(line, "--", operand);
+  VECTOR_PUSH(line->list, NULL);
+  process.arguments = line->list.at;
+  process_result_free(result);
+  bool started = process_run(&process, result, error);
+  line->list.count = count;
+  return started;
+}
+
+bool compile_source(const struct front_options *options, const char *path,
+                    const struct database_entry *entry, struct compiled *compiled,
+                    struct error *error) {
+  struct words line = {0};
+  write_command(&line, options, entry);
+  compiled->needs_marks =
+      !optimises(&line) && !options->keeps_klee_checks && !options->keeps_sanitizers;
+  if (compiled->needs_marks)
+    compile_add_marking(&line);
+  else if (!options->keeps_sanitizers)
+    words_add(&line, "-fno-sanitize=all");
+  // Even after "--", clang would take such a name for an option or a response file.
+  const char *file = entry ? entry->file : path;
+  char *operand = xformat("%s%s", *file == '-' || *file == '@' ? "./" : "", file);
+  struct process_options process = {.directory = entry ? entry->directory : options->directory,
+                                    .capture_output = true,
+                                    .capture_errors = true,
+                                    .stop = options->stop};
+  struct process_result result = {0};
+  int included = included_request(options, &line);
+  bool ok = run_compiler(&line, operand, process, &result, error);
+  if (ok)
+    fwrite(result.errors.at, 1, result.errors.count, stderr);
+  // Of an overflow among constants an optimiser leaves only clang's warning, or a check.
+  if (ok && !result.exit_status && optimises(&line) && !overflow_is_defined(&line) &&
+      strstr((const char *)result.errors.at, "-Winteger-overflow]")) {
+    words_add(&line, "-fsanitize=signed-integer-overflow");
+    words_add_all(&line, flags_marking);
+    ok = run_compiler(&line, operand, process, &result, error);
+  }
+  included_collect(options, entry, included);
+  if (ok && result.signal)
+    ok = fail(error, "cannot compile %s: the compiler was ended by signal %d", path, result.signal);
+  else if (ok && result.exit_status)
+    ok = fail(error, "%s does not compile", path);
+  compiled->bitcode = result.output;
+  result.output = (byte_vector){0};
+  process_result_free(&result);
+  free(operand);
+  words_free(&line);
+  return ok;
+}

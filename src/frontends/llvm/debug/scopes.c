@@ -1,0 +1,62 @@
+#include "frontends/llvm/debug/scopes.h"
+
+#include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/lower/builder.h"
+
+LLVMValueRef scope_marked_start(LLVMValueRef alloca) {
+  LLVMValueRef start = NULL;
+  for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at))
+    if (calls_named(LLVMGetUser(at), "llvm.lifetime.start"))
+      start = start ? alloca : LLVMGetUser(at);
+  return start;
+}
+
+static bool all_uses_are_in(const struct unit *unit, LLVMValueRef alloca, LLVMMetadataRef scope) {
+  for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at))
+    if (debug_placing(unit, LLVMGetUser(at), scope) != PLACED_INSIDE)
+      return false;
+  return true;
+}
+
+// A declaration that never runs, as one before a switch's first case, leaves only the alloca's
+// name.
+static bool is_undeclared(LLVMValueRef alloca) {
+  const char *name = LLVMGetValueName2(alloca, &(size_t){0});
+  return *name && !FLAG_IS(name, "*.*", "tmp*", "coerce*", "retval");
+}
+
+// The call of a variable's cleanup handler has a place outside its block, and may use any local.
+static bool has_cleanup(const struct unit *unit, const struct map *variables, LLVMValueRef alloca,
+                        LLVMMetadataRef scope) {
+  for (LLVMValueRef other = LLVMGetFirstInstruction(LLVMGetInstructionParent(alloca));
+       LLVMIsAAllocaInst(other); other = LLVMGetNextInstruction(other)) {
+    LLVMMetadataRef variable = (LLVMMetadataRef)map_get(variables, (uintptr_t)other);
+    if (!variable || debug_variable_block(unit, variable) != scope)
+      continue;
+    for (LLVMUseRef at = LLVMGetFirstUse(other); at; at = LLVMGetNextUse(at))
+      if (!calls_named(LLVMGetUser(at), "llvm.") &&
+          debug_placing(unit, LLVMGetUser(at), scope) == PLACED_OUTSIDE)
+        return true;
+  }
+  return false;
+}
+
+LLVMMetadataRef scope_unmarked(const struct unit *unit, const struct map *variables,
+                               LLVMValueRef alloca) {
+  LLVMMetadataRef variable = (LLVMMetadataRef)map_get(variables, (uintptr_t)alloca);
+  LLVMMetadataRef scope = variable ? debug_variable_block(unit, variable) : NULL;
+  // The outermost of a literal's uses fills it in, and so is in its block.
+  bool is_literal = name_starts_with(alloca, ".compoundliteral");
+  for (LLVMUseRef at = LLVMGetFirstUse(alloca);
+       at && !variable && (is_literal || is_undeclared(alloca)); at = LLVMGetNextUse(at)) {
+    LLVMMetadataRef block = debug_instruction_block(unit, LLVMGetUser(at));
+    if (!block)
+      return NULL;
+    if (!scope || debug_placing(unit, LLVMGetUser(at), scope) != PLACED_INSIDE)
+      scope = is_literal ? block : debug_outermost_block(unit, block);
+  }
+  return scope && all_uses_are_in(unit, alloca, scope) &&
+                 !has_cleanup(unit, variables, alloca, scope)
+             ? scope
+             : NULL;
+}

@@ -1,0 +1,33 @@
+// Single LLVM modules: reading, checking and joining them. `name` is for messages.
+#pragma once
+#include "frontends/elf/elf.h"
+
+#include <llvm-c/Types.h>
+
+typedef VECTOR(LLVMModuleRef) module_vector;
+
+// Makes LLVM leave its errors here. Otherwise it prints them and ends the process.
+void module_catch_errors(LLVMContextRef context, struct error *error);
+
+bool module_is_bitcode(struct span bytes);
+// Reads and verifies bitcode or its text. NULL if it is bad, or is for a target that Tine lacks.
+LLVMModuleRef module_parse(LLVMContextRef context, const char *name, struct span bytes,
+                           struct error *error);
+// Reads what clang's front end made for a native build. The bodies of functions are not read
+// until module_read_body or module_link needs them, nor verified.
+LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span bitcode,
+                          struct error *error);
+// Reads the function's body if that was put off. Damage is one of LLVM's fatal errors.
+void module_read_body(LLVMValueRef function);
+bool module_is_32_bit(LLVMModuleRef module);
+unsigned attribute_named(const char *name);
+// Makes the module's uses of a function that it only declares mean the function named `to`.
+void module_redirect(LLVMModuleRef module, const char *from, const char *to);
+
+// Visits functions, then variables, then aliases. NULL starts and ends the walk.
+LLVMValueRef module_next_global(LLVMModuleRef module, LLVMValueRef global);
+#define MODULE_EACH(global, module) \
+  for (LLVMValueRef global = NULL; ((global) = module_next_global(module, global));)
+
+// Joins one or more modules in order, consuming them and emptying the vector. NULL on a conflict.
+LLVMModuleRef module_link(module_vector *modules, const char *name, struct error *error);

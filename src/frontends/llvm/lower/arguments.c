@@ -1,0 +1,171 @@
+// Arguments that are passed in memory.
+//
+// clang compiles va_arg to code that walks the ABI's saved registers and stack. So the caller lays
+// the variadic arguments out just so, in a stack object, and passes a pointer to it. The
+// registers that it fills are the last of their class, and the object ends with the last argument,
+// so a callee that asks for one too many reads out of bounds. A header says where they start.
+#include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/lower/builder.h"
+
+#include <string.h>
+
+enum {
+  INTEGERS_END = 48, // x86-64 saves six integer registers, then eight vector registers
+  FLOATS_END = 176,
+  SLACK = 48,  // for functions such as open, which fetch an argument that they may not use
+  HEADER = 16, // the first offsets of the two classes of register, and the size of the stack's part
+};
+
+LLVMAttributeRef attribute_of(LLVMValueRef holder, unsigned position, const char *name) {
+  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  return LLVMIsAFunction(holder) ? LLVMGetEnumAttributeAtIndex(holder, position + 1, kind)
+                                 : LLVMGetCallSiteEnumAttribute(holder, position + 1, kind);
+}
+
+struct footprint footprint_of(const struct builder *builder, LLVMValueRef holder,
+                              unsigned position) {
+  LLVMAttributeRef by_value = attribute_of(holder, position, "byval");
+  LLVMAttributeRef align = attribute_of(holder, position, "align");
+  LLVMTypeRef type = by_value
+                         ? LLVMGetTypeAttributeValue(by_value)
+                         : LLVMTypeOf(LLVMIsAFunction(holder) ? LLVMGetParam(holder, position)
+                                                              : LLVMGetOperand(holder, position));
+  uint64_t slot = builder->program->pointer_bytes, alignment = slot;
+  if (by_value && align)
+    alignment = LLVMGetEnumAttributeValue(align);
+  else if (slot == 8 || LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+    alignment = LLVMABIAlignmentOfType(builder->unit->layout, type);
+  return (struct footprint){by_value, LLVMGetTypeKind(type), type_size(builder->unit, type),
+                            max_u64(alignment, slot)};
+}
+
+operand argument_object(struct builder *builder, uint64_t size, uint64_t alignment) {
+  return stack_object(builder, constant_integer(builder->unit, builder->unit->pointer_width, size),
+                      alignment,
+                      (struct site){.name = "", .layout = "", .location = builder->location});
+}
+
+// The next free offsets of the area.
+struct cursor {
+  uint64_t integer, floating, stack;
+};
+
+static uint64_t place(struct cursor *cursor, struct footprint argument) {
+  bool in_registers =
+      !argument.by_value && argument.size <= 16 && argument.kind != LLVMX86_FP80TypeKind;
+  bool is_integer = argument.kind == LLVMIntegerTypeKind || argument.kind == LLVMPointerTypeKind;
+  uint64_t *next = is_integer ? &cursor->integer : &cursor->floating;
+  uint64_t size = is_integer && argument.size <= 8 ? 8 : 16;
+  if (!in_registers || *next + size > (is_integer ? INTEGERS_END : FLOATS_END)) {
+    next = &cursor->stack;
+    *next = (*next + argument.alignment - 1) & -argument.alignment;
+    size = argument.size;
+  }
+  *next += size;
+  return *next - size;
+}
+
+static struct cursor after_fixed(const struct builder *builder, LLVMValueRef holder,
+                                 unsigned count) {
+  if (builder->program->pointer_bytes == 4)
+    return (struct cursor){INTEGERS_END, FLOATS_END, 0};
+  struct cursor cursor = {0, INTEGERS_END, 0};
+  for (unsigned i = 0; i < count; i++)
+    place(&cursor, footprint_of(builder, holder, i));
+  cursor.stack = FLOATS_END;
+  return cursor;
+}
+
+static uint64_t stack_start(const struct builder *builder) {
+  return builder->program->pointer_bytes == 4 ? 0 : FLOATS_END;
+}
+
+operand build_variadic_area(struct builder *builder, unsigned fixed) {
+  struct unit *unit = builder->unit;
+  LLVMValueRef call = builder->current;
+  struct cursor first = after_fixed(builder, call, fixed), end = first, cursor = first;
+  for (unsigned i = fixed; i < LLVMGetNumArgOperands(call); i++)
+    place(&end, footprint_of(builder, call, i));
+  uint64_t slot = builder->program->pointer_bytes, size = (end.stack + slot - 1) / slot * slot;
+  operand area = stack_object(
+      builder, constant_integer(unit, unit->pointer_width, HEADER + size), 16,
+      (struct site){.name = VARIADIC_SITE, .layout = "", .location = builder->location});
+  uint64_t integer_gap = INTEGERS_END - end.integer, float_gap = FLOATS_END - end.floating;
+  store_at(builder, 64, area, 0,
+           constant_integer(unit, 64,
+                            (first.floating + float_gap) << 32 | (first.integer + integer_gap)));
+  store_at(builder, 32, area, 8, constant_integer(unit, 32, size - stack_start(builder)));
+  for (unsigned i = fixed; i < LLVMGetNumArgOperands(call); i++) {
+    struct footprint argument = footprint_of(builder, call, i);
+    uint64_t offset = place(&cursor, argument);
+    if (offset < stack_start(builder))
+      offset += offset < INTEGERS_END ? integer_gap : float_gap;
+    if (argument.by_value)
+      copy_bytes(builder, offset_pointer(builder, area, HEADER + offset), input(builder, i, 0),
+                 argument.size);
+    else
+      store_value(builder, LLVMGetOperand(call, i), area, (int64_t)(HEADER + offset));
+  }
+  return area;
+}
+
+// Only those of libc's functions that follow a format or a list read no more than they need.
+static bool needs_slack(const struct builder *builder) {
+  const char *name = LLVMGetValueName2(builder->function, &(size_t){0});
+  return builder->unit->keeps_klee_checks ||
+         (builder->in_runtime && !FLAG_IS(name, "*printf*", "*scanf*", "*err*", "warn*", "*syslog*",
+                                          "exec*", "strfmon*", "argp_*"));
+}
+
+// A copy of the arguments on the stack, with unset bytes after them.
+static operand add_slack(struct builder *builder, operand stack) {
+  unsigned width = builder->unit->pointer_width;
+  operand size = resize(builder, load_at(builder, 32, builder->variadic_area, 8), 32, width, false);
+  operand copy = stack_object(builder, binary_constant(builder, OP_ADD, width, size, SLACK), 16,
+                              builder->program->sites.at[0]);
+  pass(builder, copy, width);
+  pass(builder, stack, width);
+  pass(builder, size, width);
+  call_builtin(builder, "copy");
+  return copy;
+}
+
+void lower_va_start(struct builder *builder) {
+  operand list = input(builder, 0, 0), area = builder->variadic_area;
+  operand stack = offset_pointer(builder, area, HEADER + stack_start(builder));
+  if (needs_slack(builder))
+    stack = add_slack(builder, stack);
+  if (builder->unit->pointer_width == 32) {
+    store_at(builder, 32, list, 0, stack);
+    return;
+  }
+  store_at(builder, 64, list, 0, load_at(builder, 64, area, 0));
+  store_at(builder, 64, list, 8, stack);
+  store_at(builder, 64, list, 16, offset_pointer(builder, area, HEADER));
+}
+
+// The va_arg instruction, which clang does not use for x86, on a word or less.
+operand next_variadic_address(struct builder *builder) {
+  struct unit *unit = builder->unit;
+  LLVMTypeRef type = LLVMTypeOf(builder->current);
+  unsigned width = unit->pointer_width, field = width == 64 ? 8 : 0;
+  uint64_t size = max_u64(type_size(unit, type), width / 8);
+  operand list = input(builder, 0, 0), stack = load_at(builder, width, list, field);
+  if (size > 8)
+    unit_unsupported(unit, "the va_arg instruction on more than 8 bytes");
+  if (width == 32) {
+    store_at(builder, width, list, field, offset_pointer(builder, stack, size));
+    return stack;
+  }
+  bool is_integer =
+      LLVMGetTypeKind(type) == LLVMIntegerTypeKind || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+  operand next = load_at(builder, 32, list, is_integer ? 0 : 4);
+  operand fits = binary_constant(builder, OP_ULT, 32, next, is_integer ? INTEGERS_END : FLOATS_END);
+  operand saved = binary(builder, OP_ADD, 64, load_at(builder, 64, list, 16),
+                         resize(builder, next, 32, 64, false));
+  operand after = binary_constant(builder, OP_ADD, 32, next, is_integer ? 8 : 16);
+  store_at(builder, 32, list, is_integer ? 0 : 4, choose(builder, 32, fits, after, next));
+  store_at(builder, 64, list, field,
+           choose(builder, 64, fits, stack, offset_pointer(builder, stack, size)));
+  return choose(builder, 64, fits, saved, stack);
+}

@@ -1,0 +1,256 @@
+// Lowers arithmetic, comparisons, conversions and selects, one lane at a time.
+#include "frontends/llvm/lower/builder.h"
+#include "frontends/llvm/passes/inlining.h"
+#include "frontends/llvm/lower/source_marks.h"
+
+static unsigned result_width(const struct builder *builder) {
+  return type_width(builder->unit, LLVMTypeOf(builder->current));
+}
+
+static enum opcode integer_opcode(LLVMOpcode opcode) {
+  switch (opcode) {
+  case LLVMAdd: return OP_ADD;
+  case LLVMSub: return OP_SUB;
+  case LLVMMul: return OP_MUL;
+  case LLVMUDiv: return OP_UDIV;
+  case LLVMSDiv: return OP_SDIV;
+  case LLVMURem: return OP_UREM;
+  case LLVMSRem: return OP_SREM;
+  case LLVMAnd: return OP_AND;
+  case LLVMOr: return OP_OR;
+  case LLVMXor: return OP_XOR;
+  case LLVMShl: return OP_SHL;
+  case LLVMLShr: return OP_LSHR;
+  case LLVMAShr: return OP_ASHR;
+  default: return OP_MOVE;
+  }
+}
+
+static uint8_t pair_flags(const struct builder *builder) {
+  return checks_language(builder) && type_lanes(LLVMTypeOf(builder->current)) == 1
+             ? FLAG_CHECKED | FLAG_POINTER
+             : 0;
+}
+
+// A difference of pointers and one of their addresses as integers have the same instructions.
+static bool subtracts_pointers(LLVMValueRef difference) {
+  LLVMUseRef use = LLVMGetFirstUse(difference);
+  return name_starts_with(difference, "sub.ptr.sub") ||
+         (use && LLVMGetInstructionOpcode(LLVMGetUser(use)) == LLVMSDiv &&
+          LLVMGetExact(LLVMGetUser(use)));
+}
+
+static operand integer_lane(struct builder *builder, uint32_t lane) {
+  enum opcode op = integer_opcode(LLVMGetInstructionOpcode(builder->current));
+  bool checked =
+      op >= OP_SHL ||
+      (op <= OP_MUL && (LLVMGetNSW(builder->current) || inlining_owns(builder->current)));
+  struct instruction instruction = {.op = op,
+                                    .flags = checked ? check_flags(builder) : 0,
+                                    .width = (uint16_t)result_width(builder),
+                                    .a = input(builder, 0, lane),
+                                    .b = input(builder, 1, lane)};
+  if (op == OP_SUB && !checked && subtracts_pointers(builder->current))
+    instruction.flags = pair_flags(builder);
+  if (op == OP_SHL && checks_language(builder) && source_mark_is_on(builder->current, MARK_SIGNED))
+    instruction.flags |= FLAG_SIGNED;
+  // An optimiser turns a signed multiplication by a power of two into a shift that must not wrap.
+  LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(builder->current, 1));
+  if (op == OP_SHL && LLVMGetNSW(builder->current) && count && instruction.width <= 64 &&
+      LLVMConstIntGetZExtValue(count) + 1 < instruction.width && instruction.flags) {
+    instruction.op = OP_MUL;
+    instruction.b = constant_integer(builder->unit, instruction.width,
+                                     UINT64_C(1) << LLVMConstIntGetZExtValue(count));
+  }
+  return compute(builder, instruction);
+}
+
+static operand integer_compare_lane(struct builder *builder, uint32_t lane) {
+  static const struct {
+    enum opcode op;
+    bool swapped;
+  } forms[] = {
+      [LLVMIntEQ] = {OP_EQ, false},   [LLVMIntNE] = {OP_NE, false},
+      [LLVMIntUGT] = {OP_ULT, true},  [LLVMIntUGE] = {OP_ULE, true},
+      [LLVMIntULT] = {OP_ULT, false}, [LLVMIntULE] = {OP_ULE, false},
+      [LLVMIntSGT] = {OP_SLT, true},  [LLVMIntSGE] = {OP_SLE, true},
+      [LLVMIntSLT] = {OP_SLT, false}, [LLVMIntSLE] = {OP_SLE, false},
+  };
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(builder->current);
+  bool swapped = forms[predicate].swapped;
+  operand a = input(builder, swapped, lane), b = input(builder, !swapped, lane);
+  enum opcode op = forms[predicate].op;
+  bool orders_pointers =
+      (op == OP_ULT || op == OP_ULE) &&
+      LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(builder->current, 0))) == LLVMPointerTypeKind;
+  return compute(builder, (struct instruction){.op = op,
+                                               .flags = orders_pointers ? pair_flags(builder) : 0,
+                                               .width = (uint16_t)input_width(builder, 0),
+                                               .a = a,
+                                               .b = b});
+}
+
+static bool is_float_width(unsigned width) { return width == 32 || width == 64 || width == 80; }
+
+operand float_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                        operand a, operand b) {
+  bool from_integer = op == TERM_SIGNED_TO_FLOAT || op == TERM_UNSIGNED_TO_FLOAT;
+  if ((!from_integer && !is_float_width(from)) ||
+      ((from_integer || op == TERM_FLOAT_TO_FLOAT) && !is_float_width(to)))
+    unit_unsupported(builder->unit, "16-bit or 128-bit floating point");
+  if (from > 128 || to > 128)
+    unit_unsupported(builder->unit, "a conversion between a float and an integer over 128 bits");
+  return term_operation(builder, op, from, to, a, b);
+}
+
+operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,
+                      operand a, operand b) {
+  // The predicate's bits accept equal, greater, less and unordered operands.
+  enum { EQUAL = 1, GREATER = 2, LESS = 4, UNORDERED = 8 };
+  if (predicate & UNORDERED)
+    return binary_constant(builder, OP_XOR, 1, float_compare(builder, predicate ^ 15, width, a, b),
+                           1);
+  if (predicate == LLVMRealORD) {
+    operand left = float_operation(builder, TERM_FEQ, width, 1, a, a);
+    return binary(builder, OP_AND, 1, left, float_operation(builder, TERM_FEQ, width, 1, b, b));
+  }
+  operand result = constant_integer(builder->unit, 1, 0);
+  for (unsigned bit = EQUAL; bit <= LESS; bit *= 2)
+    if (predicate & bit) {
+      operand part = float_operation(builder, bit == EQUAL ? TERM_FEQ : TERM_FLT, width, 1,
+                                     bit == GREATER ? b : a, bit == GREATER ? a : b);
+      result = operand_is_constant(result) ? part : binary(builder, OP_OR, 1, result, part);
+    }
+  return result;
+}
+
+// As x86 code does it, so that values that do not fit come out the same too.
+operand float_to_integer(struct builder *builder, operand a, unsigned from, unsigned to,
+                         bool is_signed) {
+  unsigned needed = to + !is_signed, through = needed <= 32 ? 32 : (unsigned)max_u64(to, 64);
+  operand low = float_operation(builder, TERM_FLOAT_TO_SIGNED, from, through, a, a);
+  if (needed <= through)
+    return resize(builder, low, through, to, false);
+  operand top = sign_bit(builder, to);
+  operand limit = float_operation(builder, TERM_UNSIGNED_TO_FLOAT, to, from, top, top);
+  operand reduced = float_operation(builder, TERM_FSUB, from, from, a, limit);
+  operand high = float_operation(builder, TERM_FLOAT_TO_SIGNED, from, to, reduced, reduced);
+  high = binary(builder, OP_AND, to, high, binary_constant(builder, OP_ASHR, to, low, to - 1));
+  return binary(builder, OP_OR, to, low, high);
+}
+
+static operand binary_float_lane(struct builder *builder, uint32_t lane) {
+  unsigned width = input_width(builder, 0);
+  operand a = input(builder, 0, lane), b = input(builder, 1, lane);
+  switch (LLVMGetInstructionOpcode(builder->current)) {
+  case LLVMFAdd: return float_operation(builder, TERM_FADD, width, width, a, b);
+  case LLVMFSub: return float_operation(builder, TERM_FSUB, width, width, a, b);
+  case LLVMFMul: return float_operation(builder, TERM_FMUL, width, width, a, b);
+  case LLVMFDiv: return float_operation(builder, TERM_FDIV, width, width, a, b);
+  case LLVMFCmp: return float_compare(builder, LLVMGetFCmpPredicate(builder->current), width, a, b);
+  default:
+    pass(builder, a, width);
+    pass(builder, b, width);
+    return call_runtime(builder, libm_name(builder, "fmod", width), width);
+  }
+}
+
+// A shift sees its count only after clang has narrowed it, so the lost bits are checked here.
+static void check_narrowed_count(struct builder *builder, operand count, unsigned from,
+                                 unsigned to) {
+  if (check_flags(builder) != FLAG_CHECKED || !name_starts_with(builder->current, "sh_prom"))
+    return;
+  operand zero = constant_integer(builder->unit, from, 0);
+  operand lost = binary_constant(builder, OP_LSHR, from, count, to);
+  operand excess = choose(builder, from, binary(builder, OP_EQ, from, lost, zero), zero, count);
+  compute(builder, (struct instruction){.op = OP_LSHR,
+                                        .flags = FLAG_CHECKED,
+                                        .width = (uint16_t)from,
+                                        .extra = (uint16_t)to,
+                                        .a = zero,
+                                        .b = excess});
+}
+
+static operand unary_lane(struct builder *builder, uint32_t lane) {
+  unsigned from = input_width(builder, 0), to = result_width(builder);
+  operand a = input(builder, 0, lane);
+  switch (LLVMGetInstructionOpcode(builder->current)) {
+  case LLVMFNeg: return binary(builder, OP_XOR, to, a, sign_bit(builder, to));
+  case LLVMFPExt:
+  case LLVMFPTrunc: return float_operation(builder, TERM_FLOAT_TO_FLOAT, from, to, a, a);
+  case LLVMSIToFP: return float_operation(builder, TERM_SIGNED_TO_FLOAT, from, to, a, a);
+  case LLVMUIToFP: return float_operation(builder, TERM_UNSIGNED_TO_FLOAT, from, to, a, a);
+  case LLVMFPToSI:
+  case LLVMFPToUI: {
+    bool is_signed = LLVMGetInstructionOpcode(builder->current) == LLVMFPToSI;
+    check_float_fits(builder, is_signed);
+    return float_to_integer(builder, a, from, to, is_signed);
+  }
+  // Integers are how some programs get from a member to its container.
+  case LLVMIntToPtr:
+    a = resize(builder, a, from, to, false);
+    return builder->in_runtime ? a : limit_pointer(builder, a, (struct subobject){0});
+  case LLVMSExt: return resize(builder, a, from, to, true);
+  case LLVMTrunc:
+    check_narrowed_count(builder, a, from, to);
+    check_boolean(builder);
+    return resize(builder, a, from, to, false);
+  default: return resize(builder, a, from, to, false);
+  }
+}
+
+static struct leaf result_leaf(struct builder *builder, uint32_t leaf) {
+  return type_leaves(builder->unit, LLVMTypeOf(builder->current))->at[leaf];
+}
+
+static operand select_lane(struct builder *builder, uint32_t lane) {
+  struct leaf leaf = result_leaf(builder, lane);
+  return compute(builder, (struct instruction){.op = OP_SELECT,
+                                               .flags = leaf.is_pointer ? FLAG_POINTER : 0,
+                                               .width = (uint16_t)leaf.width,
+                                               .a = input(builder, 1, lane),
+                                               .b = input(builder, 2, lane),
+                                               .c = input(builder, 0, lane)});
+}
+
+static operand freeze_lane(struct builder *builder, uint32_t lane) {
+  return compute(builder, (struct instruction){.op = OP_FREEZE,
+                                               .width = (uint16_t)result_leaf(builder, lane).width,
+                                               .a = input(builder, 0, lane)});
+}
+
+static operand (*lane_function(LLVMOpcode opcode))(struct builder *, uint32_t) {
+  switch (opcode) {
+  case LLVMICmp: return integer_compare_lane;
+  case LLVMFAdd:
+  case LLVMFSub:
+  case LLVMFMul:
+  case LLVMFDiv:
+  case LLVMFRem:
+  case LLVMFCmp: return binary_float_lane;
+  case LLVMFNeg:
+  case LLVMFPExt:
+  case LLVMFPTrunc:
+  case LLVMSIToFP:
+  case LLVMUIToFP:
+  case LLVMFPToSI:
+  case LLVMFPToUI:
+  case LLVMSExt:
+  case LLVMZExt:
+  case LLVMTrunc:
+  case LLVMPtrToInt:
+  case LLVMIntToPtr:
+  case LLVMAddrSpaceCast: return unary_lane;
+  case LLVMSelect: return select_lane;
+  case LLVMFreeze: return freeze_lane;
+  default: return integer_opcode(opcode) == OP_MOVE ? NULL : integer_lane;
+  }
+}
+
+bool lower_arithmetic(struct builder *builder) {
+  operand (*function)(struct builder *, uint32_t) =
+      lane_function(LLVMGetInstructionOpcode(builder->current));
+  if (function)
+    finish_lanes(builder, function);
+  return function;
+}

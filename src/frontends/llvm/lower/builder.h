@@ -1,0 +1,249 @@
+// The state of lowering one function: its registers, and the code so far.
+//
+// A local whose address is never taken lives in a register, which keeps its unset bits, so -O0 code
+// runs fast without a pass that could erase a bug. A value that is used only in its own block takes
+// a temporary, and temporaries are reused, so that frames are small and cheap to copy at a fork.
+#pragma once
+#include "frontends/llvm/unit.h"
+#include "ir/checks.h"
+
+// What is known of an argument or an instruction.
+struct value_info {
+  operand first; // its registers are consecutive
+  bool assigned, temporary;
+  bool local;          // it is used only in its own block, and by no phi
+  bool is_variable;    // an alloca that lives in a register
+  bool starts_set;     // a variable that is stored to before anything can read it
+  bool is_deferred;    // an alloca that gets an object each time that its scope starts
+  bool is_unevaluated; // only __builtin_constant_p uses it
+  uint32_t site;       // of a deferred alloca
+  bool is_alias;       // a load that can use its variable's own register
+  LLVMValueRef last_user;
+  uint32_t last_use, next_store; // positions, counted backwards through the function
+};
+
+// An array inside a larger object. Its size is 0 if there is none.
+struct subobject {
+  uint64_t size;
+  bool is_row;
+  uint8_t tail; // for a struct's last member, 1 + that struct's bit in a site's `enclosed_tails`
+};
+
+// A local whose scope comes from the debug information.
+struct scoped_local {
+  LLVMValueRef alloca;
+  LLVMMetadataRef scope;
+  bool is_alive; // or may be, at the current instruction
+};
+
+struct builder {
+  struct unit *unit;
+  struct program *program;
+  LLVMValueRef function, current; // and the instruction being lowered
+  bool in_runtime, optimised;
+  bool checks_constants; // it has a check for each result that clang could not compute
+  bool saves_stack;      // it has a block with an array of variable length
+  bool returns_twice;    // it calls setjmp, so no temporary can be reused
+  uint32_t location;
+  struct map infos;     // from a value to its struct value_info
+  struct map variables; // from an alloca to its DILocalVariable
+
+  VECTOR(struct scoped_local) scoped;
+
+  uint32_t registers, stack_bytes;
+  operand variadic_area;
+  u32_vector spare, scratch;             // temporaries that are free, and that `current` is using
+  uint64_t temporaries, busy;            // among the first 64 registers
+  u32_vector arguments, argument_widths; // of the call being built
+  uint32_t argument_floats;              // as in struct shape
+
+  LLVMValueRef produced; // the value that the newest instruction computed, or NULL
+};
+
+// variables.c
+
+// Fills in `infos`, `optimised`, `saves_stack`, `returns_twice` and `stack_bytes`.
+void variables_analyse(struct builder *builder);
+// Adds a function's variables to the program's, if it needs them, once it has been lowered.
+void variables_name(struct builder *builder, uint32_t function);
+// Whether the alloca is one scalar that is only ever loaded and stored whole.
+bool variable_fits_register(LLVMValueRef alloca, bool *is_read);
+// Whether the function's attributes are as clang leaves them at -O0.
+bool variables_look_unoptimised(LLVMValueRef function);
+// Whether the instruction calls a function with `part` in its name.
+bool calls_named(LLVMValueRef instruction, const char *part);
+
+bool name_starts_with(LLVMValueRef value, const char *prefix);
+// NULL unless the pointer is an alloca that lives in a register.
+struct value_info *variable_at(struct builder *builder, LLVMValueRef pointer);
+
+// builder.c
+
+struct value_info *info_of(struct builder *builder, LLVMValueRef value);
+operand new_registers(struct builder *builder, uint32_t count);
+// A temporary that lasts until the current instruction is lowered.
+operand new_scratch(struct builder *builder);
+void release_scratch(struct builder *builder);
+// Frees the temporaries that the current instruction was the last to use.
+void release_operands(struct builder *builder);
+
+// Where one leaf of any value is.
+operand use(struct builder *builder, LLVMValueRef value, uint32_t leaf);
+// One lane of the current instruction's operand; a scalar is the same in every lane.
+operand input(struct builder *builder, unsigned position, uint32_t lane);
+unsigned input_width(const struct builder *builder, unsigned position);
+// Makes `computed` a leaf of the current instruction's value. If it is scratch, it is used up.
+void finish(struct builder *builder, uint32_t leaf, operand computed);
+// Calls `compute_lane` for each lane of the current instruction, and finishes that lane with its
+// result.
+void finish_lanes(struct builder *builder,
+                  operand (*compute_lane)(struct builder *, uint32_t lane));
+// The newest instruction, if it computed `value` for the current instruction alone; else NULL. The
+// caller may rewrite it, or take it back with `retract`.
+struct instruction *producer_of(struct builder *builder, LLVMValueRef value);
+struct instruction retract(struct builder *builder);
+
+void emit(struct builder *builder, struct instruction instruction);
+// These emit into scratch, and return it.
+operand compute(struct builder *builder, struct instruction instruction);
+operand binary(struct builder *builder, enum opcode op, unsigned width, operand a, operand b);
+operand binary_constant(struct builder *builder, enum opcode op, unsigned width, operand a,
+                        uint64_t b);
+operand choose(struct builder *builder, unsigned width, operand condition, operand a, operand b);
+operand resize(struct builder *builder, operand a, unsigned from, unsigned to, bool is_signed);
+operand term_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                       operand a, operand b);
+operand all_ones(struct builder *builder, unsigned width);
+operand sign_bit(struct builder *builder, unsigned width);
+// The flags for an operation that must not overflow.
+uint8_t check_flags(const struct builder *builder);
+uint32_t add_message(struct builder *builder, const char *text);
+
+// lower_arithmetic.c
+
+// False if the current instruction is none of this file's.
+bool lower_arithmetic(struct builder *builder);
+operand float_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                        operand a, operand b);
+operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,
+                      operand a, operand b);
+operand float_to_integer(struct builder *builder, operand a, unsigned from, unsigned to,
+                         bool is_signed);
+
+// lower_aggregate.c
+
+bool lower_aggregate(struct builder *builder);
+// The lanes of a value as one integer, the first lowest.
+operand pack_lanes(struct builder *builder, LLVMValueRef value);
+// Finishes the current instruction's lanes from one integer.
+void finish_unpacked(struct builder *builder, operand packed);
+
+// lower_memory.c
+
+bool lower_memory(struct builder *builder);
+operand load_at(struct builder *builder, unsigned width, operand pointer, int64_t offset);
+void store_at(struct builder *builder, unsigned width, operand pointer, int64_t offset,
+              operand value);
+void store_value(struct builder *builder, LLVMValueRef value, operand pointer, int64_t offset);
+operand stack_object(struct builder *builder, operand size, uint64_t alignment, struct site site);
+void unset_variable(struct builder *builder, LLVMValueRef alloca);
+// Makes the object of an alloca that `scope_defers`.
+void make_deferred(struct builder *builder, LLVMValueRef alloca);
+
+// lower_scope.c
+
+// Whether an alloca that is being lowered gets its object only when its scope starts.
+bool scope_defers(struct builder *builder, LLVMValueRef alloca);
+void lower_scope_start(struct builder *builder);
+void lower_scope_end(struct builder *builder);
+// These start and end the scopes that are not marked: at each block, and before each instruction.
+void scopes_start_block(struct builder *builder, LLVMBasicBlockRef block);
+void scopes_follow(struct builder *builder);
+
+// lower_address.c
+
+void lower_address(struct builder *builder);
+operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset);
+// An empty array lifts any limit.
+operand limit_pointer(struct builder *builder, operand pointer, struct subobject array);
+// Checks or limits a constant address that the current instruction uses, which `pointer` holds.
+// An argument of the current memcpy, memmove or memset.
+operand block_pointer(struct builder *builder, unsigned position);
+operand limit_constant(struct builder *builder, LLVMValueRef constant, operand pointer);
+
+// lower_checks.c. Those that take no check look at the current instruction, and may do nothing.
+
+// Whether the code is the user's, as it was written, and gets the checks that KLEE lacks.
+bool checks_language(const struct builder *builder);
+void emit_check(struct builder *builder, enum check check, unsigned width, operand a,
+                operand limit);
+void check_is_zero(struct builder *builder, enum check check, unsigned width, operand a);
+void check_is_not_zero(struct builder *builder, enum check check, unsigned width, operand a);
+void check_aligned(struct builder *builder, enum check check, LLVMValueRef pointer,
+                   uint64_t alignment);
+void check_float_fits(struct builder *builder, bool is_signed);
+void check_boolean(struct builder *builder);
+void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition);
+void check_nonnull_result(struct builder *builder);
+void lower_assume(struct builder *builder);
+// False if the current instruction is no check that source_marks.h has kept.
+bool lower_marked_check(struct builder *builder);
+
+// object_size.c
+
+void lower_object_size(struct builder *builder);
+
+// lower_atomic.c
+
+bool lower_atomic(struct builder *builder);
+// For the load or the store that has just been lowered.
+void mark_if_atomic(struct builder *builder);
+
+// arguments.c
+
+// `holder` is a call or a function. NULL if its argument or parameter has no such attribute.
+LLVMAttributeRef attribute_of(LLVMValueRef holder, unsigned position, const char *name);
+
+// How an argument lies in memory.
+struct footprint {
+  bool by_value;
+  LLVMTypeKind kind;
+  uint64_t size, alignment;
+};
+
+// Of a call's argument, or of a function's parameter.
+struct footprint footprint_of(const struct builder *builder, LLVMValueRef holder,
+                              unsigned position);
+operand argument_object(struct builder *builder, uint64_t size, uint64_t alignment);
+// Holds the current call's arguments after the first `fixed`.
+operand build_variadic_area(struct builder *builder, unsigned fixed);
+void lower_va_start(struct builder *builder);
+operand next_variadic_address(struct builder *builder);
+
+// lower_call.c
+
+void lower_call(struct builder *builder);
+void lower_return(struct builder *builder);
+// A call is built by passing each argument, then naming the callee.
+void pass(struct builder *builder, operand argument, unsigned width);
+// Sets the bit of a floating-point or vector type's values in a shape's `floats`.
+uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position);
+void pass_value(struct builder *builder, LLVMValueRef value);
+// Returns scratch that holds the result, if `width` is not 0.
+operand call_runtime(struct builder *builder, const char *name, unsigned width);
+// The results are the current instruction's value.
+void finish_with_runtime(struct builder *builder, const char *name);
+void call_builtin(struct builder *builder, const char *builtin);
+void mark_unpredictable(struct builder *builder, const char *why);
+void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size);
+
+// lower_intrinsic.c, lower_numeric.c and lower_assembly.c. `name` comes without "llvm.".
+
+void lower_intrinsic(struct builder *builder, const char *name);
+bool lower_numeric_intrinsic(struct builder *builder, const char *name);
+// Whether an intrinsic's name is `stem`, apart from the types that follow it.
+bool intrinsic_is(const char *name, const char *stem);
+// The name of a libm function at a width: "sin" and 32 give "sinf".
+const char *libm_name(struct builder *builder, const char *stem, unsigned width);
+operand swap_bytes(struct builder *builder, operand a, unsigned width);
+void lower_assembly(struct builder *builder, LLVMValueRef assembly);

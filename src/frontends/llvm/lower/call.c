@@ -1,0 +1,208 @@
+// Lowers calls and returns.
+//
+// The caller copies byval arguments. A variadic callee gets one more parameter; see arguments.c.
+#include "frontends/llvm/lower/builder.h"
+#include "frontends/llvm/lower/source_marks.h"
+
+#include <string.h>
+
+void pass(struct builder *builder, operand argument, unsigned width) {
+  VECTOR_PUSH(builder->arguments, argument);
+  VECTOR_PUSH(builder->argument_widths, width);
+}
+
+uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind || position >= 31)
+    return 0;
+  return (uint32_t)(width_mask(min_u64(type_leaves(unit, type)->count, 31)) << position) &
+         ~SHAPE_VARIADIC;
+}
+
+void pass_value(struct builder *builder, LLVMValueRef value) {
+  builder->argument_floats |=
+      float_bits(builder->unit, LLVMTypeOf(value), builder->arguments.count);
+  const struct leaves *leaves = type_leaves(builder->unit, LLVMTypeOf(value));
+  for (uint32_t i = 0; i < leaves->count; i++)
+    pass(builder, use(builder, value, i), leaves->at[i].width);
+}
+
+// Completes a call, builtin or return with what has been passed.
+static struct instruction with_arguments(struct builder *builder, struct instruction instruction,
+                                         uint32_t results) {
+  struct program *program = builder->program;
+  if (results > UINT16_MAX || builder->arguments.count > UINT16_MAX)
+    unit_unsupported(builder->unit, "a call with too many values");
+  instruction.extra = (uint16_t)results;
+  instruction.width = (uint16_t)builder->arguments.count;
+  instruction.b = (uint32_t)program->operands.count;
+  instruction.c = program_call_shape(program, builder->argument_widths.at, instruction.width,
+                                     instruction.op == OP_CALL ? builder->argument_floats : 0);
+  VECTOR_EACH (argument, builder->arguments)
+    VECTOR_PUSH(program->operands, *argument);
+  if (instruction.op != OP_RETURN) {
+    VECTOR_PUSH(program->operands, (uint32_t)builder->busy);
+    VECTOR_PUSH(program->operands, (uint32_t)(builder->busy >> 32));
+  }
+  builder->arguments.count = builder->argument_widths.count = builder->argument_floats = 0;
+  return instruction;
+}
+
+static void finish_call(struct builder *builder, struct instruction call) {
+  const struct leaves *results = type_leaves(builder->unit, LLVMTypeOf(builder->current));
+  call = with_arguments(builder, call, results->shape);
+  call.result = use(builder, builder->current, 0);
+  emit(builder, call);
+  builder->produced = builder->current;
+}
+
+static struct instruction runtime_call(struct builder *builder, const char *name) {
+  return (struct instruction){.op = OP_CALL, .a = symbol_runtime_function(builder->unit, name)};
+}
+
+operand call_runtime(struct builder *builder, const char *name, unsigned width) {
+  uint32_t results = program_shape(builder->program, &width, width != 0);
+  return compute(builder, with_arguments(builder, runtime_call(builder, name), results));
+}
+
+void finish_with_runtime(struct builder *builder, const char *name) {
+  finish_call(builder, runtime_call(builder, name));
+}
+
+void call_builtin(struct builder *builder, const char *builtin) {
+  emit(builder, with_arguments(builder, (struct instruction){.op = OP_BUILTIN, .a = program_builtin(builder->unit->program, builtin)}, 0));
+}
+
+void mark_unpredictable(struct builder *builder, const char *why) {
+  pass(builder, constant_operand(builder->unit, symbol_text(builder->unit, why)),
+       builder->unit->pointer_width);
+  call_builtin(builder, "unpredictable");
+}
+
+void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size) {
+  unsigned width = builder->unit->pointer_width;
+  pass(builder, to, width);
+  pass(builder, from, width);
+  pass(builder, constant_integer(builder->unit, width, size), width);
+  call_builtin(builder, "copy");
+}
+
+void lower_return(struct builder *builder) {
+  check_nonnull_result(builder);
+  if (LLVMGetNumOperands(builder->current))
+    pass_value(builder, LLVMGetOperand(builder->current, 0));
+  emit(builder, with_arguments(builder, (struct instruction){.op = OP_RETURN}, 0));
+}
+
+static bool is_tail_position(const struct builder *builder) {
+  LLVMValueRef next = LLVMGetNextInstruction(builder->current);
+  while (next && LLVMIsADbgInfoIntrinsic(next))
+    next = LLVMGetNextInstruction(next);
+  if (next && LLVMIsABranchInst(next) && !LLVMIsConditional(next))
+    next = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(next, 0));
+  return LLVMIsACallInst(builder->current) && LLVMIsTailCall(builder->current) &&
+         LLVMIsAReturnInst(next);
+}
+
+static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
+  struct unit *unit = builder->unit;
+  LLVMValueRef definition = symbol_callee(unit, callee);
+  // A call through an old-style declaration says nothing true about which arguments are variadic.
+  LLVMTypeRef type =
+      definition ? LLVMGlobalGetValueType(definition) : LLVMGetCalledFunctionType(builder->current);
+  bool variadic = LLVMIsFunctionVarArg(type), uses_stack = variadic;
+  unsigned count = LLVMGetNumArgOperands(builder->current);
+  unsigned fixed = variadic ? (unsigned)min_u64(LLVMCountParamTypes(type), count) : count;
+  for (unsigned i = 0; i < fixed; i++)
+    uses_stack |= footprint_of(builder, builder->current, i).by_value;
+
+  check_nonnull_arguments(builder, definition);
+  operand mark = uses_stack ? compute(builder, (struct instruction){.op = OP_STACK_SAVE}) : 0;
+  operand area = variadic ? build_variadic_area(builder, fixed) : 0;
+  operand *copies = xcalloc(fixed, sizeof *copies);
+  for (unsigned i = 0; i < fixed; i++) {
+    struct footprint footprint = footprint_of(builder, builder->current, i);
+    if (footprint.by_value) {
+      copies[i] = argument_object(builder, footprint.size, footprint.alignment);
+      copy_bytes(builder, copies[i], input(builder, i, 0), footprint.size);
+    }
+  }
+  for (unsigned i = 0; i < fixed; i++)
+    if (footprint_of(builder, builder->current, i).by_value)
+      pass(builder, copies[i], unit->pointer_width);
+    else
+      pass_value(builder, LLVMGetOperand(builder->current, i));
+  free(copies);
+  if (variadic) {
+    pass(builder, area, unit->pointer_width);
+    builder->argument_floats |= SHAPE_VARIADIC;
+  }
+
+  uint8_t flags = (definition ? 0 : FLAG_INDIRECT) | (is_tail_position(builder) ? FLAG_TAIL : 0);
+  // The runtime's own calls by name are of main and the like, which may take fewer arguments.
+  if (!unit->keeps_klee_checks && (!builder->in_runtime || !definition))
+    flags |= FLAG_CHECKED;
+  finish_call(builder, (struct instruction){.op = OP_CALL,
+                                            .flags = flags,
+                                            .a = definition ? symbol_function(unit, definition)
+                                                            : use(builder, callee, 0)});
+  if (uses_stack)
+    emit(builder, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
+}
+
+// Variadic and byval arguments go as they are, and the native side lays them out.
+static void lower_native_call(struct builder *builder, LLVMValueRef callee) {
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
+    pass_value(builder, LLVMGetOperand(builder->current, i));
+  uint32_t function = native_function(builder->unit, callee, builder->current);
+  finish_call(builder, (struct instruction){.op = OP_CALL, .a = function});
+}
+
+// The builtin that a call of the declared function means, or NULL. The runtime calls one as
+// __tine_NAME, which nothing defines.
+static const char *builtin_meant(struct builder *builder, LLVMValueRef callee, const char *name) {
+  static const char *const setjmps[] = {"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"};
+  static const char prefix[] = "__tine_";
+  for (size_t i = 0; i < COUNT_OF(setjmps); i++)
+    if (strcmp(name, setjmps[i]) == 0)
+      return "setjmp";
+  return builder->in_runtime && strncmp(name, prefix, sizeof prefix - 1) == 0 &&
+                 !linker_resolve(&builder->unit->linker, callee)
+             ? name + sizeof prefix - 1
+             : NULL;
+}
+
+// The signal mask is the guest kernel's, so that saves it or, after a jump, restores it.
+static void keep_signal_mask(struct builder *builder) {
+  if (LLVMGetNumArgOperands(builder->current) != 2 ||
+      !type_leaves(builder->unit, LLVMTypeOf(builder->current))->count)
+    return;
+  pass_value(builder, LLVMGetOperand(builder->current, 0));
+  pass_value(builder, LLVMGetOperand(builder->current, 1));
+  pass_value(builder, builder->current);
+  call_runtime(builder, "__kernel_after_sigsetjmp", 0);
+}
+
+void lower_call(struct builder *builder) {
+  LLVMValueRef callee = LLVMGetCalledValue(builder->current);
+  bool declared = LLVMIsAFunction(callee) && LLVMIsDeclaration(callee);
+  const char *name = declared ? linker_name(&builder->unit->linker, callee) : "";
+  const char *builtin = builtin_meant(builder, callee, name);
+  if (LLVMIsAInlineAsm(callee)) {
+    lower_assembly(builder, callee);
+  } else if (strncmp(name, "llvm.", 5) == 0) {
+    lower_intrinsic(builder, name + 5);
+  } else if (builtin) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
+      pass_value(builder, LLVMGetOperand(builder->current, i));
+    finish_call(builder, (struct instruction){.op = OP_BUILTIN, .a = program_builtin(builder->unit->program, builtin)});
+    if (strcmp(builtin, "setjmp") == 0)
+      keep_signal_mask(builder);
+  } else if (source_mark_handler(name) != CHECK_COUNT) {
+    check_is_zero(builder, source_mark_handler(name), 1, constant_integer(builder->unit, 1, 1));
+  } else if (declared && native_defines(builder->unit, callee)) {
+    lower_native_call(builder, callee);
+  } else {
+    lower_ordinary_call(builder, callee);
+  }
+}

@@ -1,0 +1,174 @@
+// Gives functions, variables and labels their addresses, and so decides what is reachable.
+#include "base/text.h"
+#include "driver/tables.h"
+#include "frontends/llvm/lower/subobjects.h"
+#include "frontends/llvm/unit.h"
+
+#include <string.h>
+
+static void add_work(struct unit *unit, LLVMValueRef definition, uint32_t index) {
+  struct pending work = {definition, index, 0};
+  if (linker_is_users(&unit->linker, definition))
+    VECTOR_PUSH(unit->user_work, work);
+  else
+    VECTOR_PUSH(unit->runtime_work, work);
+}
+
+// `definition` is NULL for an undefined function.
+static uint32_t function_index(struct unit *unit, LLVMValueRef definition, const char *name) {
+  struct program *program = unit->program;
+  uint64_t *slot = map_slot(&unit->functions, definition ? (uintptr_t)definition : (uintptr_t)name);
+  if (!*slot) {
+    bool in_runtime = !definition || !linker_is_users(&unit->linker, definition) ||
+                      text_starts_with(name, DRIVER_PREFIX);
+    VECTOR_PUSH(program->functions, (struct function){.name = name, .in_runtime = in_runtime});
+    *slot = program->functions.count;
+    if (definition)
+      add_work(unit, definition, (uint32_t)*slot - 1);
+    else
+      VECTOR_PUSH(program->undefined, name);
+  }
+  return (uint32_t)*slot - 1;
+}
+
+uint32_t symbol_function(struct unit *unit, LLVMValueRef definition) {
+  return function_index(unit, definition, linker_name(&unit->linker, definition));
+}
+
+// An alias names a definition in its own module, which nothing can replace.
+static LLVMValueRef follow_aliases(LLVMValueRef definition) {
+  while (definition && LLVMIsAGlobalAlias(definition))
+    definition = LLVMAliasGetAliasee(definition);
+  return definition;
+}
+
+LLVMValueRef symbol_callee(struct unit *unit, LLVMValueRef callee) {
+  if (!LLVMIsAFunction(callee) && !LLVMIsAGlobalAlias(callee))
+    return NULL;
+  return LLVMIsAFunction(follow_aliases(linker_resolve(&unit->linker, callee)));
+}
+
+uint32_t symbol_runtime_function(struct unit *unit, const char *name) {
+  LLVMValueRef found = LLVMIsAFunction(follow_aliases(linker_runtime_symbol(&unit->linker, name)));
+  return found ? symbol_function(unit, found)
+               : function_index(unit, NULL, names_intern(&unit->program->names, name));
+}
+
+uint32_t symbol_site(struct unit *unit, struct site site) {
+  if (unit->program->sites.count == 1U << SITE_BITS) {
+    unit->too_large = "it has over 2 million variables";
+    return 0;
+  }
+  VECTOR_PUSH(unit->program->sites, site);
+  return (uint32_t)unit->program->sites.count - 1;
+}
+
+uint32_t symbol_add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site) {
+  struct program *program = unit->program;
+  uint32_t slot = program->static_slots;
+  struct placement place =
+      address_place(program->pointer_bytes, ZONE_STATIC, slot, 0, size, max_u64(alignment, 1));
+  if (place.slots > address_slot_limit(program->pointer_bytes, ZONE_STATIC) - slot) {
+    unit->too_large = "its variables take over 16 GB, or 1 GB with -m32";
+    place.slots = 0;
+  }
+  program->static_slots += (uint32_t)place.slots;
+  VECTOR_PUSH(program->globals,
+              (struct global){.address = place.address,
+                              .origin = origin_make(ZONE_STATIC, slot, 0, symbol_site(unit, site)),
+                              .size = size});
+  return (uint32_t)program->globals.count - 1;
+}
+
+static struct value global_pointer(const struct unit *unit, uint32_t index, uint64_t offset) {
+  const struct global *global = &unit->program->globals.at[index];
+  return value_pointer(global->address + offset, global->origin);
+}
+
+static void put_place(struct unit *unit, const void *key, uint32_t global, uint64_t offset) {
+  if (offset >> 32)
+    unit->too_large = "a section takes over 4 GB";
+  map_put(&unit->places, (uintptr_t)key, offset << 32 | (global + 1));
+}
+
+static bool find_place(const struct unit *unit, const void *key, struct value *address) {
+  uint64_t place = map_get(&unit->places, (uintptr_t)key);
+  if (place)
+    *address = global_pointer(unit, (uint32_t)place - 1, place >> 32);
+  return place;
+}
+
+void symbol_bind_name(struct unit *unit, const char *name, uint32_t global, uint64_t offset) {
+  put_place(unit, names_intern(&unit->program->names, name), global, offset);
+}
+
+void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t global,
+                           uint64_t offset) {
+  put_place(unit, variable, global, offset);
+  VECTOR_PUSH(unit->user_work, (struct pending){variable, global, offset});
+}
+
+// `variable` is a definition or, if nothing defines its name, a declaration.
+static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
+  struct value address;
+  if (find_place(unit, variable, &address))
+    return address;
+  bool undefined = LLVMIsDeclaration(variable);
+  const char *name = linker_name(&unit->linker, variable);
+  uint64_t key = undefined ? (uintptr_t)name : (uintptr_t)variable;
+  if (!map_find(&unit->globals, key)) {
+    LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+    struct site site = debug_global_site(unit, variable);
+    site.enclosed_tails = subobject_enclosed_tails(unit, type, false);
+    uint32_t index =
+        symbol_add_global(unit, type_size(unit, type), LLVMGetAlignment(variable), site);
+    map_put(&unit->globals, key, index + 1);
+    unit->program->globals.at[index].read_only = LLVMIsGlobalConstant(variable);
+    unit->program->globals.at[index].undefined = undefined;
+    if (LLVMIsThreadLocal(variable))
+      map_put(&unit->thread_locals, unit->program->globals.at[index].origin, true);
+    if (undefined)
+      VECTOR_PUSH(unit->program->undefined, name);
+    else
+      add_work(unit, variable, index);
+  }
+  return global_pointer(unit, (uint32_t)map_get(&unit->globals, key) - 1, 0);
+}
+
+static struct value undefined_address(struct unit *unit, LLVMValueRef declaration) {
+  const char *name = linker_name(&unit->linker, declaration);
+  struct value address;
+  if (find_place(unit, name, &address))
+    return address;
+  if (native_defines(unit, declaration))
+    return value_word(function_address(native_function(unit, declaration, declaration)));
+  if (LLVMGetLinkage(declaration) == LLVMExternalWeakLinkage)
+    return value_word(0);
+  if (LLVMIsAFunction(declaration))
+    return value_word(function_address(function_index(unit, NULL, name)));
+  return variable_address(unit, declaration);
+}
+
+struct value symbol_address(struct unit *unit, LLVMValueRef global) {
+  LLVMValueRef definition = follow_aliases(linker_resolve(&unit->linker, global));
+  if (!definition)
+    return undefined_address(unit, global);
+  if (LLVMIsAFunction(definition))
+    return value_word(function_address(symbol_function(unit, definition)));
+  if (LLVMIsAGlobalVariable(definition))
+    return variable_address(unit, definition);
+  return constant_leaf(unit, definition, 0);
+}
+
+uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block) {
+  uint64_t *address = map_slot(&unit->labels, (uintptr_t)block);
+  if (!*address)
+    *address = LABEL_BASE + unit->labels.count;
+  return *address;
+}
+
+struct value symbol_text(struct unit *unit, const char *text) {
+  uint32_t index = symbol_add_global(unit, strlen(text) + 1, 1, unit->program->sites.at[0]);
+  unit->program->globals.at[index].bytes = (uint8_t *)xstrdup(text);
+  return global_pointer(unit, index, 0);
+}

@@ -1,0 +1,149 @@
+// The state of lowering a whole program, and the parts of it that concern no single function.
+//
+// Asking for a function's index or a variable's address is what makes it reachable: it joins a list
+// of work, and is lowered later.
+#pragma once
+#include "frontends/llvm/linker.h"
+#include "frontends/llvm/versions.h"
+#include "ir/program.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+// One scalar of a value.
+struct leaf {
+  uint32_t width;
+  bool is_pointer;
+  uint64_t offset; // in memory
+};
+
+struct leaves {
+  uint32_t count;
+  uint32_t shape;
+  bool bit_packed; // a vector of elements that are not whole bytes, so the offsets mean nothing
+  struct leaf at[];
+};
+
+struct pending {
+  LLVMValueRef definition;
+  uint32_t index;  // among the program's functions, or its globals
+  uint64_t offset; // within that global
+};
+
+// The source file that was read last.
+struct source_text {
+  const char *file, *directory;
+  byte_vector bytes;
+  u32_vector lines; // where each starts
+};
+
+struct unit {
+  struct program *program;
+  struct linker linker;
+  LLVMTargetDataRef layout;
+  unsigned pointer_width;
+  bool rewritten; // passes may have speculated or moved any of the user's code
+  bool keeps_klee_checks;
+  struct source_text source;
+  // The user's code goes first, so that every member of the runtime is loaded before one is bound.
+  VECTOR(struct pending) user_work, runtime_work;
+  struct map functions, globals; // from a definition, or an undefined name, to its index plus 1
+  struct map thread_locals;      // their origins
+  struct map labels;             // from a block to its address
+  struct map constants;          // from a hash of the value to its index
+  struct map leaves;             // from a type
+  struct map locations;          // from a DILocation
+  struct map native_names;       // the functions that native libraries define
+  // Where the loader has put a variable or an undefined name: a global's index plus 1, and 32 bits
+  // up an offset.
+  struct map places;
+  const char *unsupported; // why the thing being lowered cannot be, or NULL
+  const char *too_large;   // why the whole program cannot be, or NULL
+};
+
+// Notes the first reason for which the current instruction or initializer cannot be lowered.
+void unit_unsupported(struct unit *unit, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+// types.c
+
+// An unsupported type has no leaves, and is noted.
+const struct leaves *type_leaves(struct unit *unit, LLVMTypeRef type);
+// The width of a scalar, or of a vector's element; 0 if it is neither.
+unsigned type_width(const struct unit *unit, LLVMTypeRef type);
+unsigned type_lanes(LLVMTypeRef type); // 1 if it is no vector
+uint64_t type_size(const struct unit *unit, LLVMTypeRef type);
+// The elements of a struct, array or vector.
+uint64_t type_element_count(LLVMTypeRef type);
+LLVMTypeRef type_element(LLVMTypeRef type, uint64_t index);
+uint64_t type_element_offset(const struct unit *unit, LLVMTypeRef type, uint64_t index);
+
+// symbols.c
+
+// The address of a function, variable or alias.
+struct value symbol_address(struct unit *unit, LLVMValueRef global);
+// The definition that a call of `callee` reaches, if that is known ahead; else NULL.
+LLVMValueRef symbol_callee(struct unit *unit, LLVMValueRef callee);
+uint32_t symbol_function(struct unit *unit, LLVMValueRef definition);
+// A function of the runtime; if there is none, an undefined function of that name.
+uint32_t symbol_runtime_function(struct unit *unit, const char *name);
+uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block);
+uint32_t symbol_site(struct unit *unit, struct site site);
+// A pointer to new read-only text.
+struct value symbol_text(struct unit *unit, const char *text);
+// A new global, whose bytes are zero. Returns its index.
+uint32_t symbol_add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site);
+// Each gives a place within a global: to a name, where nothing defines it, or to a variable.
+void symbol_bind_name(struct unit *unit, const char *name, uint32_t global, uint64_t offset);
+void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t global,
+                           uint64_t offset);
+
+// native_functions.c
+
+// Whether it is a function that a native library defines, and nothing else does.
+bool native_defines(struct unit *unit, LLVMValueRef declaration);
+// Its index. `holder` has the types: a call of it or, for its address, the declaration itself.
+uint32_t native_function(struct unit *unit, LLVMValueRef declaration, LLVMValueRef holder);
+
+// constants.c
+
+// One leaf of a constant.
+struct value constant_leaf(struct unit *unit, LLVMValueRef constant, uint32_t leaf);
+operand constant_operand(struct unit *unit, struct value value);
+operand constant_integer(struct unit *unit, unsigned width, uint64_t bits);
+void constant_store(struct unit *unit, uint32_t global, uint64_t offset, struct value value,
+                    unsigned width);
+void constant_initialize(struct unit *unit, uint32_t global, uint64_t offset,
+                         LLVMValueRef initializer);
+
+// debug_info.c
+
+uint32_t debug_function_location(struct unit *unit, LLVMValueRef function, bool in_runtime);
+// 0 if the instruction has no line.
+uint32_t debug_instruction_location(struct unit *unit, LLVMValueRef instruction);
+// 0 unless the variable is a pointer to a struct.
+uint64_t debug_target_struct_size(struct unit *unit, LLVMMetadataRef variable);
+struct site debug_global_site(struct unit *unit, LLVMValueRef global);
+// Maps each alloca that holds a variable to its DILocalVariable.
+void debug_find_variables(LLVMValueRef function, struct map *variables);
+// `variable` is a DIVariable.
+struct site debug_variable_site(struct unit *unit, LLVMMetadataRef variable, const char *function);
+
+// The innermost block that holds a DILocalVariable, or an instruction; NULL if that is a function.
+LLVMMetadataRef debug_variable_block(const struct unit *unit, LLVMMetadataRef variable);
+LLVMMetadataRef debug_instruction_block(const struct unit *unit, LLVMValueRef instruction);
+LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef block);
+enum placing { PLACED_NOWHERE, PLACED_INSIDE, PLACED_OUTSIDE };
+enum placing debug_placing(const struct unit *unit, LLVMValueRef instruction,
+                           LLVMMetadataRef block);
+
+// Maps each scope in the function to the first and the last source position of its code.
+void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct map *firsts,
+                       struct map *lasts);
+// All of it but its place. `variable` is a DILocalVariable.
+struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
+                               const struct map *firsts, const struct map *lasts);
+
+// lower.c
+
+void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition);

@@ -1,9 +1,0 @@
-// The code for a build that starts from the modules that the engine loads, rather than from C.
-#pragma once
-#include "front/llvm/native_module.h"
-#include "replay/build.h"
-
-// `flags` are added for the inputs that are C, and end with NULL.
-bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
-                          enum inserted_checks inserted, const char *const *flags, const char *path,
-                          struct error *error);
