@@ -55,6 +55,7 @@ enum preset { PRESET_DEFAULT, PRESET_TRADITIONAL };
 
 // option_table.c says what each field means.
 struct settings {
+  enum command command; // whose options they are
   string_vector operands;
   string_vector program_arguments; // those after --
   bool help, quiet, stats;

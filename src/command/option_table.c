@@ -168,7 +168,7 @@ const struct option option_table[] = {
   OPTION("--lazy", "LIST", RUN, LIST, lazy,
          "make up what these functions return, and run them only for paths that matter"),
   OPTION("--preset", "NAME", RUN, PRESET, preset,
-         "a searcher and techniques, which later options can change", NULL, presets),
+         "a searcher and techniques, which other options can change", NULL, presets),
   OPTION("--search", "LIST", RUN | LC3, ADD, explore.searchers,
          "searchers that take turns (default: a mix)", NULL, searchers),
   OPTION("--solver", "NAME", RUN | LC3, CHOICE, explore.solver.backend,
@@ -247,15 +247,6 @@ const struct option option_table[] = {
   {0},
 };
 // clang-format on
-
-bool diff_takes(const char *option) {
-  static const char *const refused[] = {"--lazy", "--native-lib", "--fail-allocations",
-                                        "--property"};
-  for (size_t i = 0; i < COUNT_OF(refused); i++)
-    if (strcmp(option, refused[i]) == 0)
-      return false;
-  return true;
-}
 
 bool invariants_takes(const char *option) {
   static const char *const taken[] = {"--function",

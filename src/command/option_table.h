@@ -12,7 +12,7 @@ enum option_type {
   OPTION_PERCENT, // double
   OPTION_COUNT,   // uint64_t
   OPTION_CHOICE,  // an enum, numbered as the choices are
-  OPTION_PRESET,  // an enum preset, which also sets the techniques for later options to change
+  OPTION_PRESET,  // an enum preset, which also sets the techniques for other options to change
   OPTION_ADD,     // uint32_t, a set that gains each choice in a list
   OPTION_KINDS,   // the same for a finding_set
   OPTION_ENABLE,  // as OPTION_ADD for the techniques, noting those that were named
@@ -43,6 +43,5 @@ extern const struct option option_table[];
 
 bool option_is_offered(const struct option *option, enum command command);
 
-// Whether `tine diff`, or `tine invariants`, has this option of `tine run`.
-bool diff_takes(const char *option);
+// Whether `tine invariants` has this option of `tine run`.
 bool invariants_takes(const char *option);

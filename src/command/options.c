@@ -12,11 +12,16 @@
 
 enum { HELP_INDENT = 28, HELP_COLUMNS = 100 };
 
+static bool diff_takes(const char *option, struct error *error) {
+  return modes_combine(MODE(DIFF) | mode_named(option), error);
+}
+
 bool option_is_offered(const struct option *option, enum command command) {
   return option->commands >> command & 1 ||
          (command == COMMAND_INVARIANTS && option_is_offered(option, COMMAND_RUN) &&
           invariants_takes(option->name)) ||
-         ((command == COMMAND_SPLIT || (command == COMMAND_DIFF && diff_takes(option->name))) &&
+         ((command == COMMAND_SPLIT ||
+           (command == COMMAND_DIFF && diff_takes(option->name, NULL))) &&
           option_is_offered(option, COMMAND_RUN));
 }
 
@@ -61,6 +66,21 @@ static bool parse_set(const struct option *option, const char *list, uint32_t *s
   return parsed;
 }
 
+static technique_set techniques_of(enum preset preset) {
+  return preset == PRESET_TRADITIONAL ? 1U << TECHNIQUE_INDEPENDENCE : techniques_default();
+}
+
+// What earlier options have switched on or off stays so.
+static bool apply_preset(const struct option *option, const char *value, struct settings *settings,
+                         struct error *error) {
+  technique_set *techniques = &settings->explore.solver.techniques;
+  technique_set disabled = techniques_of(settings->preset) & ~*techniques;
+  if (!parse_choice(option, value, (unsigned *)&settings->preset, error))
+    return false;
+  *techniques = (techniques_of(settings->preset) & ~disabled) | settings->explore.insisted;
+  return true;
+}
+
 static bool apply(const struct option *option, const char *value, struct settings *settings,
                   struct error *error) {
   void *field = (char *)settings + option->field;
@@ -80,13 +100,7 @@ static bool apply(const struct option *option, const char *value, struct setting
     break;
   case OPTION_COUNT: expected = quantity_parse_count(value, field) ? NULL : "a whole number"; break;
   case OPTION_CHOICE: return parse_choice(option, value, field, error);
-  case OPTION_PRESET:
-    if (!parse_choice(option, value, field, error))
-      return false;
-    settings->explore.solver.techniques = settings->preset == PRESET_TRADITIONAL
-                                              ? 1U << TECHNIQUE_INDEPENDENCE
-                                              : techniques_default();
-    break;
+  case OPTION_PRESET: return apply_preset(option, value, settings, error);
   case OPTION_KINDS: return parse_wide_set(option, value, field, error);
   case OPTION_ADD: return parse_set(option, value, field, error);
   case OPTION_ENABLE:
@@ -128,8 +142,8 @@ static bool refuse_unknown(enum command command, const char *word, struct error 
     if (option_is_offered(option, command) ||
         (command == COMMAND_TUNE && option_is_offered(option, COMMAND_RUN)))
       suggestion_consider(&suggestion, option->name);
-  if (command == COMMAND_DIFF && !diff_takes(name))
-    fail(error, "two versions cannot be compared with %s", name);
+  if (command == COMMAND_DIFF && !diff_takes(name, NULL))
+    diff_takes(name, error);
   else if (suggestion.best)
     fail(error, "unknown option '%s'; did you mean '%s'?", name, suggestion.best);
   else if (command == COMMAND_RUN && word[1] != '-')
@@ -158,12 +172,27 @@ bool options_given(const struct settings *settings, const char *name) {
   return false;
 }
 
+mode_set settings_modes(const struct settings *settings) {
+  return explore_modes(&settings->explore) |
+         mode_if(settings->command == COMMAND_KLEE, MODE(KLEE)) |
+         mode_if(settings->command == COMMAND_LC3, MODE(LC3)) |
+         mode_if(settings->driver.compares, MODE(DIFF)) | mode_if(settings->shards, MODE(SPLIT)) |
+         mode_if(settings->jobs > 1, MODE(JOBS)) | mode_if(settings->cluster, MODE(MPI)) |
+         mode_if(settings->lazy.count, MODE(LAZY)) | mode_if(settings->seeds.count, MODE(SEEDS)) |
+         mode_if(settings->afl_sync, MODE(AFL_SYNC)) | mode_if(settings->follow, MODE(FOLLOW)) |
+         mode_if(settings->native_libraries.count, MODE(NATIVE)) |
+         mode_if(settings->explore.allocations_fail, MODE(FAILING_ALLOCATIONS)) |
+         mode_if(settings->property, MODE(PROPERTY)) |
+         mode_if(settings->require_safe, MODE(REQUIRE_SAFE)) |
+         mode_if(settings->min_coverage > 0, MODE(MIN_COVERAGE));
+}
+
 // The others are about one session, or about making the folder.
 static bool lasts(const char *word) {
   static const char *const passing[] = {
-      "--out",          "--reuse",  "--max-time",    "--max-instructions", "--stop-on-finding",
-      "--require-safe", "--quiet",  "--stats",       "--shards",           "--depth",
-      "--queue",        "--follow", "--min-coverage"};
+      "--out",          "--reuse",       "--max-time", "--max-instructions", "--stop-on-finding",
+      "--require-safe", "--quiet",       "--stats",    "--shards",           "--depth",
+      "--queue",        "--min-coverage"};
   for (size_t i = 0; i < COUNT_OF(passing); i++)
     if (word_names(word, passing[i]))
       return false;
@@ -222,8 +251,8 @@ static bool parse_option(enum command command, char ***words, struct settings *s
   return apply(option, value, settings, error);
 }
 
-static bool set_defaults(struct settings *settings, struct error *error) {
-  *settings = (struct settings){0};
+static bool set_defaults(enum command command, struct settings *settings, struct error *error) {
+  *settings = (struct settings){.command = command};
   settings->explore.solver.techniques = techniques_default();
   settings->explore.max_memory = machine_default_memory();
   for (const struct option *option = option_table; option->name; option++)
@@ -232,8 +261,8 @@ static bool set_defaults(struct settings *settings, struct error *error) {
   return true;
 }
 
-static bool parse_arguments(enum command command, char **arguments, struct settings *settings,
-                            struct error *error) {
+bool options_add(enum command command, char **arguments, struct settings *settings,
+                 struct error *error) {
   string_vector *words = &settings->operands;
   bool for_compiler = command == COMMAND_CC;
   bool has_program = command == COMMAND_RUN || command == COMMAND_DIFF || command == COMMAND_TUNE ||
@@ -255,6 +284,8 @@ static bool parse_arguments(enum command command, char **arguments, struct setti
 static bool is_overridden(const struct option *option, const struct settings *typed) {
   if (strcmp(option->name, "--search") == 0)
     return options_given(typed, "--search") || options_given(typed, "--preset");
+  if (option->type == OPTION_ENABLE || option->type == OPTION_DISABLE)
+    return options_given(typed, "--preset");
   return strcmp(option->name, "--passes") == 0 && options_given(typed, "--passes");
 }
 
@@ -290,14 +321,14 @@ static bool apply_configuration(enum command command, const struct settings *typ
 
 bool options_parse(enum command command, char **arguments, struct settings *settings,
                    struct error *error) {
-  if (!set_defaults(settings, error) || !parse_arguments(command, arguments, settings, error))
+  if (!set_defaults(command, settings, error) || !options_add(command, arguments, settings, error))
     return false;
   if (!settings->config || settings->help)
     return true;
   struct settings typed = *settings;
-  bool parsed = set_defaults(settings, error) &&
+  bool parsed = set_defaults(command, settings, error) &&
                 apply_configuration(command, &typed, settings, error) &&
-                parse_arguments(command, arguments, settings, error);
+                options_add(command, arguments, settings, error);
   settings_free(&typed);
   return parsed;
 }

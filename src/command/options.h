@@ -9,6 +9,11 @@ bool options_parse(enum command command, char **arguments, struct settings *sett
 void settings_free(struct settings *settings);
 // Whether the command line or its configuration has the option with this name, such as "--search".
 bool options_given(const struct settings *settings, const char *name);
+// Takes more arguments, as if they came after those that were parsed.
+bool options_add(enum command command, char **arguments, struct settings *settings,
+                 struct error *error);
+// The modes that show before the program is loaded.
+mode_set settings_modes(const struct settings *settings);
 // The words after `tine run` that would go on with the same run. The caller frees the vector.
 string_vector options_lasting(const struct settings *settings);
 

@@ -1,22 +1,22 @@
 // A run's use of the proof through its loops' invariants.
-#include "features/induction/proof.h"
 #include "explore/run.h"
+#include "features/induction/proof.h"
 
-// Why the run follows every turn although it has invariants, or NULL.
-static const char *obstacle(const struct run *run) {
-  const struct explore_options *options = run->options;
-  return options->exact              ? "--exact follows every turn"
-         : options->native           ? "a native library has state of its own"
-         : run->program->plain       ? "passes may have changed the program's faults"
-         : options->target           ? "--target may need any number of turns"
-         : options->only_given       ? "only given inputs are run"
-         : !options->max_proof_paths ? "no paths are allowed for a proof"
-                                     : NULL;
+static mode_set modes_of(const struct run *run) {
+  return explore_modes(run->options) | mode_if(run->program->plain, MODE(FAULT_PASSES));
 }
 
 struct proof *induction_start(struct run *run, const struct exec_options *options) {
+  bool is_barred = mode_obstacle(MODE(INDUCTION), modes_of(run));
   return proof_new(run->program, options, &run->solver_options, &run->options->arguments,
-                   obstacle(run) ? 0 : run->options->max_proof_paths);
+                   is_barred ? 0 : run->options->max_proof_paths);
+}
+
+// If nothing else kept the proof from being tried, threads did.
+static const char *obstacle(const struct run *run) {
+  return run->options->max_proof_paths
+             ? mode_obstacle(MODE(INDUCTION), modes_of(run) | MODE(THREADS))
+             : "no paths are allowed for a proof";
 }
 
 static void report(struct run *run, const struct alarm *alarm) {
@@ -59,8 +59,7 @@ void induction_conclude(struct run *run) {
   if (!run->proof)
     return;
   if (!run->proof->was_tried) {
-    char *text = xformat("invariants are checked, but not by induction: %s",
-                         obstacle(run) ? obstacle(run) : "the program has threads");
+    char *text = xformat("invariants are checked, but not by induction: %s", obstacle(run));
     ledger_say(&run->ledger, NULL, text);
     free(text);
     return;

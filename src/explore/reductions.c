@@ -1,41 +1,59 @@
-// Which of merging, pruning, summaries and lazy expansion a run can use.
+// Which of merging, pruning, summaries and lazy expansion a run uses. One that the user names
+// always is, since base/combinations.c has refused what contradicts it.
+#include "base/text.h"
 #include "explore/run.h"
 #include "features/options.h"
 
 #include <string.h>
 
-static enum policy policy_for(const struct explore_options *options, enum technique technique) {
-  if (options->exact || !technique_on(options->solver.techniques, technique))
-    return POLICY_OFF;
-  if (technique_on(options->insisted, technique))
-    return POLICY_INSISTED;
-  return options->tests == TESTS_ALL ? POLICY_OFF : POLICY_IF_IT_PAYS;
+bool is_insisted(const struct explore_options *options, enum technique technique) {
+  return technique_on(options->insisted & options->solver.techniques, technique);
 }
 
-// Seeds share their subtrees out, a native library has state of its own, and a limit on forks
-// counts each one. A target is reached by the state that ran last.
+mode_set explore_modes(const struct explore_options *options) {
+  return mode_if(options->exact, MODE(EXACT)) |
+         mode_if(is_insisted(options, TECHNIQUE_MERGE), MODE(MERGE)) |
+         mode_if(is_insisted(options, TECHNIQUE_PRUNE), MODE(PRUNE)) |
+         mode_if(is_insisted(options, TECHNIQUE_SUMMARIES), MODE(SUMMARIES)) |
+         mode_if(options->lazy_functions.count, MODE(LAZY)) |
+         mode_if(options->only_given, MODE(FOLLOW)) | mode_if(options->target, MODE(TARGET)) |
+         mode_if(options->native, MODE(NATIVE));
+}
+
+// Seeds are for going deep, and a path that has called a native library stands for no other. A
+// target is nearer by the searchers' choices than by all the paths of a region.
+static bool may_pay(const struct explore_options *options, enum technique technique) {
+  return technique_on(options->solver.techniques, technique) && !options->exact &&
+         !options->seeds.count && !options->expects_seeds && !options->native &&
+         (!options->target || technique == TECHNIQUE_PRUNE);
+}
+
+// A rerun of a test is exact, whatever the user has named.
+static enum policy policy_for(const struct explore_options *options, enum technique technique) {
+  if (is_insisted(options, technique) && !options->exact)
+    return POLICY_INSISTED;
+  return may_pay(options, technique) && options->tests != TESTS_ALL ? POLICY_IF_IT_PAYS
+                                                                    : POLICY_OFF;
+}
+
 struct reduce_options reductions_for(const struct explore_options *options) {
-  struct reduce_options reduce = {.loop_bound = options->loop_bound,
-                                  .lazy_functions = options->lazy_functions};
-  if (options->seeds.count || options->expects_seeds || options->native || options->max_states ||
-      options->max_depth)
-    return reduce;
-  reduce.prune = policy_for(options, TECHNIQUE_PRUNE);
-  if (options->target)
-    return reduce;
-  reduce.merge = policy_for(options, TECHNIQUE_MERGE);
-  reduce.summaries = policy_for(options, TECHNIQUE_SUMMARIES);
-  reduce.obeys_merge_calls =
-      options->obeys_merge_calls ||
-      (!options->exact && technique_on(options->solver.techniques, TECHNIQUE_MERGE));
-  return reduce;
+  enum policy merge = policy_for(options, TECHNIQUE_MERGE);
+  return (struct reduce_options){.merge = merge,
+                                 .prune = policy_for(options, TECHNIQUE_PRUNE),
+                                 .summaries = policy_for(options, TECHNIQUE_SUMMARIES),
+                                 .obeys_merge_calls = options->obeys_merge_calls || merge ||
+                                                      may_pay(options, TECHNIQUE_MERGE),
+                                 .loop_bound = options->loop_bound,
+                                 .lazy_functions = options->lazy_functions};
 }
 
 static bool add_lazy(const struct program *program, const char *name, u32_vector *functions,
                      struct error *error) {
   size_t before = functions->count;
   VECTOR_EACH (function, program->functions) {
-    if (!function->entry || strcmp(function->name, name) != 0)
+    // Each of two versions has its own, with a suffix after a dot.
+    if (!function->entry || strcspn(function->name, ".") != strcspn(name, ".") ||
+        !text_starts_with(function->name, name))
       continue;
     if (!function->results)
       return fail(error, "--lazy: %s returns no value that could be made up", name);

@@ -12,6 +12,7 @@
 #include "exec/copy.h"
 #include "exec/tracing/waypoints.h"
 #include "features/concolic/seeds.h"
+#include "features/obstacle.h"
 #include "features/threads/threads.h"
 
 enum { MOST_REALISATIONS = 16 }; // for one instruction of new code
@@ -36,9 +37,17 @@ static struct lazy **lazy_of(const struct exec *exec, const struct state *state)
   return state_part(exec, state, FEATURE_lazy);
 }
 
-// From an instruction of new code, to how often a path has been realised for it.
-static struct map *realisations_of(const struct exec *exec) {
+struct expander {
+  struct map realisations; // from an instruction of new code, to how many there have been for it
+  bool has_made_up;
+};
+
+static struct expander *expander_of(const struct exec *exec) {
   return feature_own(exec, FEATURE_lazy);
+}
+
+static struct map *realisations_of(const struct exec *exec) {
+  return &expander_of(exec)->realisations;
 }
 
 static void release(struct exec *exec, struct lazy *lazy) {
@@ -80,6 +89,9 @@ static bool is_lazy(const struct exec *exec, const struct instruction *call) {
 static void become_abstract(struct exec *exec) {
   struct state *state = exec->state;
   struct lazy_start *start = xmalloc(sizeof *start);
+  if (!expander_of(exec)->has_made_up)
+    obstacle_met(exec, MODE(LAZY));
+  expander_of(exec)->has_made_up = true;
   stand_apart(exec);
   current_call_path(exec); // which searchers read
   *start = (struct lazy_start){1, exec_copy(exec, state)};
@@ -161,8 +173,22 @@ static bool is_abstract(const struct exec *exec) {
   return lazy && lazy->start;
 }
 
+// A trial has no lineage. What it meets is left to the path that it is a trial of.
+static bool may_realise(const struct exec *exec) {
+  return is_abstract(exec) && !state_is(exec->state, STATE_TRIAL);
+}
+
+bool lazy_insist_on_real(struct exec *exec) {
+  if (may_realise(exec))
+    realise(exec, exec->state->path, TERM_TRUE);
+  if (!is_abstract(exec))
+    return true;
+  edit(exec, exec->state)->instruction = 0;
+  return exec_end(exec, ENDING_DROPPED);
+}
+
 static void realise_for_fault(struct exec *exec, struct fault *fault, term_t condition) {
-  if (!fault->wanted || !is_abstract(exec))
+  if (!fault->wanted || !may_realise(exec))
     return;
   // A state that goes on has gained the opposite of the condition, as its last step.
   struct state *state = exec->state;
@@ -184,7 +210,8 @@ static void note_new_code(struct exec *exec, uint32_t instruction) {
 // Once one real path has shown what they were all made for, the others have no use.
 static void drop_if_shown(struct exec *exec) {
   const struct lazy *lazy = *lazy_of(exec, exec->state);
-  if (!lazy || lazy->start || exec->state->coverage.is_new)
+  if (!lazy || lazy->start || !(lazy->location || lazy->instruction) ||
+      exec->state->coverage.is_new)
     return;
   if (lazy->location ? !exec->hooks.wanted(exec->hooks.context, lazy->kind, lazy->location)
                      : coverage_is_settled(exec, lazy->instruction))
@@ -196,7 +223,8 @@ static void realise_at_end(struct exec *exec) {
   if (!is_abstract(exec) || !state->ending)
     return;
   uint32_t instruction = (*lazy_of(exec, state))->instruction;
-  if (instruction && !state->pending && !coverage_is_settled(exec, instruction) &&
+  if (instruction && may_realise(exec) && !state->pending &&
+      !coverage_is_settled(exec, instruction) &&
       (*map_slot(realisations_of(exec), instruction))++ < MOST_REALISATIONS)
     realise(exec, state->path, TERM_TRUE)->instruction = instruction;
   state->ending = ENDING_DROPPED;
@@ -255,7 +283,7 @@ static void free_own(struct exec *exec) { map_free(realisations_of(exec)); }
 
 const struct feature lazy_feature = {
     .name = "lazy",
-    .size = sizeof(struct map),
+    .size = sizeof(struct expander),
     .start = start,
     .free = free_own,
     .part = {sizeof(struct lazy *), copy_part, release_part, mark_part, parts_always_agree,

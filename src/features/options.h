@@ -1,5 +1,6 @@
 // What the features are asked to do.
 #pragma once
+#include "base/combinations.h"
 #include "base/vector.h"
 
 #include <stdbool.h>
@@ -20,6 +21,7 @@ struct reduce_options {
 
 struct feature_options {
   struct reduce_options reduce;
+  mode_set asked;           // for by the user
   bool notes_finished;      // subtrees, for a later run to reuse
   bool is_concolic;         // a concolic searcher has seeds
   bool has_seeds;           // several, whose paths may be the same

@@ -14,6 +14,7 @@ enum {
 struct routes {
   struct map taken;   // by some state
   struct map repeats; // how often each side of a branch has been offered, on long paths
+  uint64_t snapshots;
 };
 
 // A state's part.
@@ -68,9 +69,13 @@ static bool is_affordable(struct exec *exec, const struct instruction *next) {
 }
 
 static bool may_fork(struct exec *exec, struct way_name way, const struct instruction *next) {
-  return !(feature_options(exec)->has_seeds &&
-           map_find(&routes_of(exec)->taken, route_after(exec, way))) &&
-         is_affordable(exec, next);
+  if (!feature_options(exec)->has_seeds ||
+      !map_find(&routes_of(exec)->taken, route_after(exec, way)))
+    return is_affordable(exec, next);
+  // This state's forks no longer hold all its inputs, which a merge or pruning would assume.
+  exec->narrowings++;
+  TELL(exec, hidden_read);
+  return false;
 }
 
 // A concolic run goes far, and look-ups by what earlier ones gave would soon be beyond any solver.
@@ -94,15 +99,24 @@ bool concolic_is_new_ending(struct exec *exec, const struct state *state) {
                                     exec_index(exec, state_thread(state)->next)));
 }
 
-// Until it is told which way it has taken, a fork has a route that no other has.
+// Until it is told which way it has taken, a fork has a route that no other has. So has a snapshot,
+// whose forks are outside the search.
 static void copy_part(struct exec *exec, struct state *copy, struct state *original,
                       enum copy_kind kind) {
   struct route *route = route_of(exec, copy);
   route->own_forks = 0;
+  if (kind == COPY_SNAPSHOT)
+    route->hash = hash_u64(~route->hash + ++routes_of(exec)->snapshots);
   if (kind != COPY_FORK)
     return;
   route->hash = hash_u64(route->hash + exec->counters->forks + 1);
   route_of(exec, original)->own_forks++;
+}
+
+// A state that took only one of the two routes cannot stand in for this one.
+static void merge_part(struct exec *exec, struct state *kept, const struct state *other) {
+  struct route *route = route_of(exec, kept);
+  route->hash = hash_u64(hash_u64(~route->hash) + route_of(exec, other)->hash);
 }
 
 static void load_part(struct exec *exec, struct state *state, struct wire *wire) {
@@ -124,6 +138,7 @@ const struct feature concolic_feature = {
     .size = sizeof(struct routes),
     .start = start,
     .free = free_own,
-    .part = {sizeof(struct route), copy_part, .agree = parts_always_agree, .load = load_part},
+    .part = {sizeof(struct route), copy_part, .agree = parts_always_agree, .merge = merge_part,
+             .load = load_part},
     .on = {.may_fork = may_fork, .way_taken = take_way, .keeps_index = keeps_index},
 };

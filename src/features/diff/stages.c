@@ -7,6 +7,7 @@
 #include "exec/memory/block.h"
 #include "exec/memory/transfer.h"
 #include "features/diff/diff.h"
+#include "features/obstacle.h"
 #include "features/threads/threads.h"
 #include "kernel/unnamed_inputs.h"
 
@@ -33,6 +34,8 @@ static bool builtin_enter_stage(struct exec *exec) {
   state_log(exec->pool, exec->state, (struct log_entry){.kind = LOGGED_DIFF, .number = stage});
   if (stage == VERSION_NEW)
     state_log(exec->pool, exec->state, (struct log_entry){.kind = LOGGED_RESTART});
+  if (!feature_listens(exec, FEATURE_diff))
+    obstacle_met(exec, MODE(DIFF));
   feature_listen(exec, FEATURE_diff, true);
   return true;
 }

@@ -7,6 +7,7 @@
 #include "exec/memory/transfer.h"
 #include "exec/witness.h"
 #include "features/driver/promise.h"
+#include "features/obstacle.h"
 
 // Nothing that follows can be told from the path's conditions and bytes alone.
 static void begin(struct exec *exec) {
@@ -19,6 +20,8 @@ static bool builtin_promise(struct exec *exec) {
   begin(exec);
   object_set_mark(memory_own(exec->pool, &exec->state->memory, value_origin(record)),
                   FEATURE_driver, true);
+  if (!keeper_of(exec))
+    obstacle_met(exec, MODE(PROMISES));
   driver_calls_of(exec)->keeper = program_function_at(exec->program, exec_argument(exec, 1).bits);
   struct value promise = value_unset(exec->terms, exec->pointer_width);
   promise.tag |= value_origin(record);

@@ -81,7 +81,7 @@ void prover_start(struct prover *prover, const struct exec_options *options,
   prover->solver =
       solver_new(prover->program->terms, &prover->pool, &prover->counters, &solver_options);
   struct exec_options own = *options;
-  own.lazy_forks = own.keeps_trails = own.profiles = own.runs_ahead = false;
+  own.defers_forks = own.keeps_trails = own.profiles = own.runs_ahead = false;
   const struct feature_options *given = options->feature_options;
   own.feature_options = &prover->feature_options;
   prover->feature_options =

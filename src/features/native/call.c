@@ -227,7 +227,8 @@ static void finish(struct talk *talk, const struct function *callee) {
 }
 
 // What is pinned is known only when the call is over, so the fork is given the earlier memory.
-static void retry(struct talk *talk, const struct function *callee, struct path *path,
+// Returns whether there may be other values.
+static bool retry(struct talk *talk, const struct function *callee, struct path *path,
                   const struct memory *memory) {
   struct exec *exec = talk->exec;
   struct path *other = NULL;
@@ -244,6 +245,7 @@ static void retry(struct talk *talk, const struct function *callee, struct path 
     snprintf(detail, sizeof detail, "%s was not called with every value", callee->name);
     note_loss(exec, LOSS_CONCRETIZED, detail);
   }
+  return answer != ANSWER_INFEASIBLE;
 }
 
 // It may fork, whether or not the call returns.
@@ -254,7 +256,6 @@ static bool attempt(struct talk *talk, const struct function *callee) {
                    !state_is(state, STATE_NO_FORKS) && !state_is(state, STATE_TRIAL) &&
                    native_of(exec, state)->retries + 1 < talk->libraries->tries;
   talk->nudges_left = native_of(exec, state)->is_retrying ? MAX_NUDGES : 0;
-  native_of(exec, state)->is_retrying = false;
   struct path *path = path_share(state->path);
   struct memory memory = {0};
   if (may_retry) {
@@ -262,11 +263,15 @@ static bool attempt(struct talk *talk, const struct function *callee) {
     pager_protect_all(&exec->pager);
   }
   bool returned = compose(talk, callee) && converse(talk);
+  bool had_choice = false;
   if (talk->pinned != TERM_TRUE && !state->ending && !state_is(state, STATE_TRIAL)) {
-    retry(talk, callee, path, may_retry ? &memory : NULL);
+    had_choice = retry(talk, callee, path, may_retry ? &memory : NULL);
+    lineage_add(exec, state, STEP_HOLDS, talk->pinned);
     // Seeds with other values are on other paths.
     TELL(exec, way_taken, state, (struct way_name){talk->pinned, true}, false);
   }
+  // A rebuilt path comes to the call that it varies after those whose values it has fixed.
+  native_of(exec, state)->is_retrying &= native_of(exec, state)->is_rebuilt && !had_choice;
   memory_release(exec->pool, &memory);
   path_release(exec->solver, path);
   return returned;

@@ -18,7 +18,7 @@ struct native_state {
   struct native_history *history;
   uint32_t retries; // the values that other paths took first, at the one call that this path varied
   bool is_retrying; // it is about to make that call
-  bool has_called;
+  bool has_called, is_rebuilt;
   bool is_uncertain; // a native run of the program need not get what the libraries gave
 };
 

@@ -37,7 +37,7 @@ static const char *why_unusable(const struct object *object, uint64_t address) {
   if (object->dead)
     return "used an object whose lifetime had ended";
   if (object->is_guarded)
-    return "used an object with pointers that a generated driver fills in lazily";
+    return "used an object with pointers that a generated driver fills in on demand";
   return object->undefined ? "used a variable that has no definition" : NULL;
 }
 

@@ -127,8 +127,8 @@ static bool prune_check(struct exec *exec, uint64_t *key) {
     return true;
   span_hand_up(exec, cover, *span_of(exec, state));
   // The first savings are the smallest, since subtrees finish from the bottom up.
-  bool is_insisted = feature_options(exec)->reduce.prune == POLICY_INSISTED;
-  pruner->saved = add_effort(pruner->saved, is_insisted ? 4 * cover->effort + HOPE : cover->effort);
+  bool is_named = feature_options(exec)->reduce.prune == POLICY_INSISTED;
+  pruner->saved = add_effort(pruner->saved, is_named ? 4 * cover->effort + HOPE : cover->effort);
   exec->counters->pruned++;
   return exec_end(exec, ENDING_DROPPED);
 }
@@ -153,6 +153,12 @@ static void remember_branch(struct exec *exec, size_t first_fork) {
   if (pruner->key && exec->forks->count > first_fork)
     span_start(exec, pruner->key, pruner->before, first_fork);
   path_release(exec->solver, pruner->before);
+}
+
+// That goes for a span that was about to start at this branch, too.
+static void spoil_spans(struct exec *exec) {
+  pruner_of(exec)->key = 0;
+  span_spoil(exec);
 }
 
 static void note_leak_check(struct exec *exec) {
@@ -188,6 +194,6 @@ const struct feature prune_feature = {
            .branch = check_branch,
            .branching = keep_path,
            .branched = remember_branch,
-           .hidden_read = span_spoil,
+           .hidden_read = spoil_spans,
            .checks_leaks = note_leak_check},
 };

@@ -287,9 +287,15 @@ static bool use_summary(struct exec *exec, struct tally *tally) {
 
 static void run_call_region(struct exec *exec) {
   struct instruction *call = merger_of(exec)->regions[exec->nesting - 1].start;
-  const struct backoff *backoff = &merger_of(exec)->backoffs[exec_index(exec, call)];
+  struct backoff *backoff = &merger_of(exec)->backoffs[exec_index(exec, call)];
   uint64_t forks = exec->counters->forks, discoveries = exec->coverage.discoveries.count;
+  uint64_t merges = exec->counters->merges;
   merge_run_region(exec);
+  // Insistent merging joins the callee's paths first, but a summary still saves running them.
+  const struct reduce_options *options = &feature_options(exec)->reduce;
+  if (options->merge == POLICY_INSISTED && options->summaries == POLICY_INSISTED &&
+      exec->counters->merges > merges)
+    backoff_note(backoff, true);
   tally_of(exec, call)->is_ripe =
       !backoff->failures && discoveries == exec->coverage.discoveries.count;
   if (exec->counters->forks == forks && backoff->failures >= MOST_IDLE_CALLS)

@@ -3,25 +3,22 @@
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
 #include "features/lazy.h"
-#include "features/native/history.h"
+#include "features/obstacle.h"
 #include "features/threads/insides.h"
 
 #include <string.h>
-
-static bool may_have_threads(const struct exec *exec) {
-  return !lazy_has_call(exec, exec->state) && !native_of(exec, exec->state)->has_called;
-}
 
 bool threads_begin(struct exec *exec) {
   struct state *state = exec->state;
   if (threads_of(exec, state))
     return true;
-  if (!may_have_threads(exec))
-    return lose(exec, LOSS_UNSUPPORTED, "threads together with --lazy or a native library");
+  if (!lazy_insist_on_real(exec))
+    return false;
   if (!thread_search_of(exec)->places) {
     thread_search_of(exec)->places = exec_instruction_array(exec, sizeof(uint32_t));
     places_watch(exec, 0);
     feature_listen(exec, FEATURE_threads, true);
+    obstacle_met(exec, MODE(THREADS));
   }
   // What follows depends on states that are forked later, so it never counts as finished.
   stand_apart(exec);
@@ -38,7 +35,7 @@ bool threads_begin(struct exec *exec) {
 }
 
 bool threads_begin_alone(struct exec *exec) {
-  if (!running_threads(exec) && may_have_threads(exec) && threads_begin(exec))
+  if (!running_threads(exec) && !state_is(exec->state, STATE_SUPPOSING) && threads_begin(exec))
     running_threads(exec)->is_done = true;
   return running_threads(exec);
 }
