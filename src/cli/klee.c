@@ -1,4 +1,6 @@
 // tine klee: a run that is asked for, and reported, as KLEE's is.
+#include "cli/klee.h"
+
 #include "base/system/file.h"
 #include "base/text.h"
 #include "compat/klee/errors.h"
@@ -8,7 +10,7 @@
 #include "compat/klee/statistics.h"
 #include "compat/test_comp/property.h"
 #include "compat/test_comp/xml.h"
-#include "session/run.h"
+#include "report/totals.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,7 +21,9 @@ static const double STATISTICS_PERIOD = 1;
 static const char XML_VERSION[] = "1.0";
 
 struct klee {
-  const string_vector *words; // the command line
+  const string_vector *words;    // the command line
+  struct resumption *resumption; // instead, if it goes on from a checkpoint
+  uint32_t earlier_tests;
   struct klee_request request;
   struct klee_output output;
   struct klee_statistics statistics;
@@ -161,6 +165,11 @@ static void on_start(void *context, const struct program *program) {
   struct klee *klee = context;
   struct klee_output *output = &klee->output;
   klee_message(output, STYLE_PLAIN, "output directory is \"%s\"", output->folder);
+  if (klee->resumption) {
+    klee_output_reopen(output, klee->earlier_tests);
+    tell_time(klee, "Resumed");
+    return;
+  }
   klee_output_open(output);
   klee_info(output, "tine-klee");
   VECTOR_EACH (word, *klee->words)
@@ -228,6 +237,8 @@ static enum exit_status on_finish(void *context, const struct run_result *result
   if (klee->exiting)
     klee_message(&klee->output, STYLE_BAD, "ERROR: EXITING ON ERROR");
   tell_totals(klee, &result->totals);
+  if (klee->request.settings.stats)
+    totals_print_counters(klee->output.terminal, &result->totals);
   if (!klee_output_close(&klee->output, error))
     return STATUS_TINE_FAILED;
   return klee->exiting ? STATUS_FINDINGS : STATUS_CLEAN;
@@ -254,7 +265,15 @@ static enum exit_status serve(struct klee *klee, struct error *error) {
                                 .claim_folder = claim_folder,
                                 .start = on_start,
                                 .finish = on_finish};
-  return run_session(&klee->request.settings, &watcher, NULL, klee->output.terminal, error);
+  return run_session(&klee->request.settings, &watcher, klee->resumption, klee->output.terminal,
+                     error);
+}
+
+static void klee_free(struct klee *klee) {
+  klee_statistics_close(&klee->statistics);
+  klee_output_close(&klee->output, &(struct error){""});
+  free(klee->output.folder);
+  klee_request_free(&klee->request);
 }
 
 enum exit_status command_klee(const struct settings *settings, struct terminal *messages,
@@ -266,9 +285,18 @@ enum exit_status command_klee(const struct settings *settings, struct terminal *
     klee_message(&klee.output, STYLE_BAD, "ERROR: %s", error->message);
     status = STATUS_FINDINGS; // KLEE has one status for every failure
   }
-  klee_statistics_close(&klee.statistics);
-  klee_output_close(&klee.output, error);
-  free(klee.output.folder);
-  klee_request_free(&klee.request);
+  klee_free(&klee);
+  return status;
+}
+
+enum exit_status klee_resume(const struct settings *typed, struct resumption *resumption,
+                             struct terminal *messages, struct error *error) {
+  const struct stored_run *stored = resumption->resumed;
+  struct klee klee = {.resumption = resumption,
+                      .output = {.terminal = messages, .folder = file_absolute(stored->path)}};
+  bool is_ready = klee_request_resume(&klee.request, &stored->setup.command, typed, error) &&
+                  checkpoint_counts(stored, &klee.earlier_tests, &(uint32_t){0}, error);
+  enum exit_status status = is_ready ? serve(&klee, error) : STATUS_BAD_INPUT;
+  klee_free(&klee);
   return status;
 }

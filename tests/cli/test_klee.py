@@ -1,6 +1,8 @@
 """tine klee: KLEE's flags, output folder, messages and exit status."""
 import re
 import sqlite3
+import subprocess
+import time
 import unittest
 from contextlib import closing
 from pathlib import Path
@@ -240,6 +242,76 @@ class KleeTest(TineTest):
             with self.subTest(flag):
                 self.assertIn(complaint, self.klee(flag, "a.bc", status=1))
         self.assertEqual(list(self.folder.glob("klee-*")), [])
+
+
+class Resuming(KleeTest):
+    # Each path prints its own name, and some end in errors of two kinds.
+    NAMED = """void nowhere(void);
+unsigned char text[6];
+klee_make_symbolic(text, sizeof text, "text");
+int name = 0;
+for (int i = 0; i < 6; i++) {
+  for (volatile int spin = 0; spin < %d; spin++) {}
+  name *= 2;
+  if (text[i] > 'm') name++;
+}
+printf("%%d %%s %%s", name, getenv("WORD"), argv[1]);
+assert(name %% 16 != 5);
+if (name == 62) nowhere();
+return 0;"""
+
+    def start(self, spin: int) -> list[str]:
+        self.write("env", "WORD=kept\n")
+        words = ["--emit-all-errors", "--env-file=env", "--write-xml-tests",
+                 self.bitcode(self.NAMED % spin), "argument"]
+        self.klee("--output-dir=whole", *words)
+        return words
+
+    def contents(self, name: str) -> tuple[object, ...]:
+        """What does not depend on the order of the paths."""
+        folder = self.folder / name
+        with closing(sqlite3.connect(folder / "run.db")) as database:
+            printed = dict(database.execute("SELECT number, stdout FROM tests"))
+        files = sorted((printed[int(path.name[4:10])], path.name[10:])
+                       for path in folder.glob("test*"))
+        totals = re.findall(r"done: (?:\w+ paths|partially.*|generated tests) = \d+|Started|Fini",
+                            (folder / "info").read_text())
+        with closing(sqlite3.connect(folder / "run.stats")) as database:
+            rows = database.execute("SELECT Instructions, TerminationExit FROM stats").fetchall()
+        self.assertEqual(rows, sorted(rows))
+        return files, totals, rows[-1][1], (folder / "frontier").exists()
+
+    def test_after_limits(self) -> None:
+        self.klee("--output-dir=out", "--max-tests=9", *self.start(0))
+        early = list(self.folder.glob("out/*.early"))
+        self.assertTrue(early)
+        self.assertIn("test", early[0].read_text())
+        self.tine("resume", "out", "--max-instructions=2000")
+        self.assertIn("EXITING ON ERROR", self.tine("resume", "out", "--stop-on-finding", status=1))
+        (self.folder / "elsewhere").mkdir()
+        for _ in range(2):
+            said = self.execute("env", "-C", "elsewhere", BUILD / "tine", "resume", "../out",
+                                status=0)
+            self.assert_totals(said, 59, 5, 64)
+            self.assertEqual(self.contents("out"), self.contents("whole"))
+
+    def test_after_kills(self) -> None:
+        command: list[str | Path] = [BUILD / "tine-klee", "--output-dir=out", *self.start(200000)]
+        for count in 3, 20, 40:
+            with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL,
+                                  stderr=subprocess.DEVNULL) as run:
+                while not (self.folder / f"out/test{count:06}.ktest").exists():
+                    self.assertIsNone(run.poll())
+                    time.sleep(0.002)
+                run.kill()
+            command = [BUILD / "tine", "resume", "out"]
+        self.tine("resume", "out")
+        self.assertEqual(self.contents("out"), self.contents("whole"))
+
+    def test_its_subtrees_prove_nothing_to_a_run_with_other_checks(self) -> None:
+        self.klee(self.bitcode('int x = klee_int("x"); if (x > 0) return x + 1 < 0; return 0;'))
+        self.tine("run", "a.bc", "--reuse=klee-last", status=1)
+        self.assertEqual(self.kinds(), ["signed-overflow"])
 
 
 if __name__ == "__main__":

@@ -234,7 +234,7 @@ static bool add_tests(const struct use *use) {
   size_t before = request->test_paths.count;
   bool replays = use->flag->detail & REPLAYED;
   if (before && request->replays != replays)
-    return fail(use->error, "seeds cannot be combined with tests to replay");
+    return modes_combine(MODE(KLEE_REPLAY) | MODE(KLEE_SEEDS), use->error);
   request->replays = replays;
   if (use->flag->detail & IN_FOLDER)
     ktest_list(use->value, &request->test_paths);
@@ -257,7 +257,7 @@ static const struct flag flags[] = {
 
   {"max-time", "TIME", set_time, FIELD(settings.max_seconds), "stop after this long"},
   {"max-solver-time", "TIME", set_time, EXPLORE(solver.max_seconds), "give up on one query after this long"},
-  {"max-memory", "MB", set_megabytes, EXPLORE(max_memory), "drop states to stay under this (default: 2000)"},
+  {"max-memory", "MB", set_megabytes, EXPLORE(max_memory), "put states on disk to stay under this (default: 2000)"},
   {"max-instructions", "N", set_count, EXPLORE(max_instructions), "stop after this many instructions"},
   {"max-tests", "N", set_count, EXPLORE(max_tests), "stop after this many tests"},
   {"max-forks", "N", set_max_forks, EXPLORE(max_states), "fork only this many times"},
@@ -335,6 +335,20 @@ static bool find_flag(const char *name, struct flag *found, struct error *error)
   return fail(error, "unknown flag '--%s'; --help lists the flags", name);
 }
 
+// As with `tine run`, a limit on time or tests holds for one command. The last three flags are kept
+// as the inputs and options that they have become.
+static void note_if_lasting(const struct use *use) {
+  static const char *const passing[] = {"output-dir",    "max-time",      "max-instructions",
+                                        "max-tests",     "exit-on-error", "exit-on-error-type",
+                                        "link-llvm-lib", "env-file",      "run-in-dir"};
+  for (size_t i = 0; i < COUNT_OF(passing); i++)
+    if (strcmp(use->flag->name, passing[i]) == 0)
+      return;
+  if (use->flag->apply != note_idle)
+    klee_request_keep(use->request,
+                      xformat(KLEE_WORD "=--%s=%s", use->flag->name, use->value ? use->value : ""));
+}
+
 size_t klee_flag_apply(struct klee_request *request, const char *const *words, size_t count,
                        struct error *error) {
   const char *start = words[0] + 1 + (words[0][1] == '-'), *equals = strchr(start, '=');
@@ -348,6 +362,7 @@ size_t klee_flag_apply(struct klee_request *request, const char *const *words, s
     return fail(error, "--%s needs a value", name);
   if (used == 2)
     use.value = words[1];
+  note_if_lasting(&use);
   return (*flag.value || read_switch(&use)) && flag.apply(&use) ? used : 0;
 }
 

@@ -3,6 +3,7 @@
 #include "base/system/file.h"
 #include "base/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
@@ -50,9 +51,9 @@ static void note_failure(struct klee_output *output, const char *name) {
   output->failed = true;
 }
 
-static FILE *open_file(struct klee_output *output, const char *name) {
+static FILE *open_file(struct klee_output *output, const char *name, const char *mode) {
   char *path = file_join(output->folder, name);
-  FILE *file = fopen(path, "we");
+  FILE *file = fopen(path, mode);
   if (file)
     setvbuf(file, NULL, _IOLBF, BUFSIZ);
   else
@@ -71,9 +72,46 @@ static void close_file(struct klee_output *output, FILE **file, const char *name
 }
 
 void klee_output_open(struct klee_output *output) {
-  output->info = open_file(output, "info");
-  output->messages = open_file(output, "messages.txt");
-  output->warnings = open_file(output, "warnings.txt");
+  output->info = open_file(output, "info", "ae");
+  output->messages = open_file(output, "messages.txt", "ae");
+  output->warnings = open_file(output, "warnings.txt", "ae");
+}
+
+// Each test has several files, whose names start alike.
+static void remove_later_tests(struct klee_output *output, uint32_t tests) {
+  struct dirent **entries = NULL;
+  int count = scandir(output->folder, &entries, NULL, NULL);
+  if (count < 0)
+    note_failure(output, "tests");
+  for (int i = 0; i < count; i++) {
+    const char *name = entries[i]->d_name, *rest = name + strlen("test");
+    char *path = file_join(output->folder, name);
+    uint64_t number = 0;
+    if (text_starts_with(name, "test") && text_read_number(&rest, &number) && *rest == '.' &&
+        number > tests && unlink(path) != 0)
+      note_failure(output, name);
+    free(path);
+    free(entries[i]);
+  }
+  free((void *)entries);
+}
+
+// Scripts read the totals from it, so it must have them only once.
+static void remove_totals(struct klee_output *output) {
+  char *path = file_join(output->folder, "info");
+  byte_vector info = {0};
+  const char *end =
+      file_read(path, &info, &(struct error){""}) ? strstr((char *)info.at, "\nFinished: ") : NULL;
+  if (end && truncate(path, end + 1 - (char *)info.at) != 0)
+    note_failure(output, "info");
+  VECTOR_FREE(info);
+  free(path);
+}
+
+void klee_output_reopen(struct klee_output *output, uint32_t tests) {
+  remove_later_tests(output, tests);
+  remove_totals(output);
+  klee_output_open(output);
 }
 
 bool klee_output_close(struct klee_output *output, struct error *error) {
@@ -91,7 +129,7 @@ void klee_output_write(struct klee_output *output, const char *name, const char 
 
 void klee_output_join_queries(struct klee_output *output) {
   static const char name[] = "solver-queries.smt2";
-  FILE *log = open_file(output, name);
+  FILE *log = open_file(output, name, "we");
   for (unsigned number = 1; log && !output->failed; number++) {
     char *path = xformat("%s/queries/query%06u.smt2", output->folder, number);
     byte_vector script = {0};

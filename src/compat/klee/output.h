@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "report/terminal.h"
 
+#include <stdint.h>
+
 struct klee_output {
   struct terminal *terminal;
   bool quiet_warnings;
@@ -17,6 +19,8 @@ bool klee_output_claim(struct klee_output *output, const char *named, const char
                        struct error *error);
 // Starts info, messages.txt and warnings.txt.
 void klee_output_open(struct klee_output *output);
+// Takes the folder back to a checkpoint that had this many tests, and goes on with those files.
+void klee_output_reopen(struct klee_output *output, uint32_t tests);
 // False if anything could not be written. Closing twice does no harm.
 bool klee_output_close(struct klee_output *output, struct error *error);
 

@@ -1,6 +1,7 @@
 // Flags come first. The first word that is none names the program, and the rest are its arguments.
 #include "compat/klee/request.h"
 
+#include "base/text.h"
 #include "command/options.h"
 #include "compat/klee/flags.h"
 
@@ -18,8 +19,18 @@ void klee_request_note(struct klee_request *request, const char *format, ...) {
   VECTOR_PUSH(request->notes, names_intern(&request->settings.names, text));
 }
 
-static void set_defaults(struct klee_request *request) {
+void klee_request_keep(struct klee_request *request, char *word) {
+  VECTOR_PUSH(request->settings.given, names_adopt(&request->settings.names, word));
+}
+
+static bool set_defaults(struct klee_request *request, const struct settings *command,
+                         struct error *error) {
+  *request = (struct klee_request){0};
+  if (!options_parse(COMMAND_KLEE, (char *[]){NULL}, &request->settings, error))
+    return false;
+  request->settings.cluster = command->cluster;
   struct explore_options *explore = &request->settings.explore;
+  explore->started = command->explore.started;
   explore->unchecked = 1 << FINDING_MEMORY_LEAK | 1 << FINDING_UNINITIALISED_READ |
                        1 << FINDING_SIGNED_OVERFLOW | 1 << FINDING_STACK_OVERFLOW;
   for (enum finding_kind kind = FINDING_OVERLAPPING_COPY; kind < FINDING_KIND_COUNT; kind++)
@@ -30,6 +41,7 @@ static void set_defaults(struct klee_request *request) {
   explore->false_assumptions_fail = explore->one_test_per_finding = true;
   explore->omits_spurious_events = true;
   request->dump_states = true;
+  return true;
 }
 
 static bool same_arguments(const struct ktest *one, const struct ktest *other) {
@@ -84,12 +96,9 @@ static void settle(struct klee_request *request) {
 
 bool klee_request_parse(struct klee_request *request, const struct settings *command,
                         struct error *error) {
-  *request = (struct klee_request){0};
   struct settings *settings = &request->settings;
-  if (!options_parse(COMMAND_RUN, (char *[]){NULL}, settings, error))
+  if (!set_defaults(request, command, error))
     return false;
-  settings->explore.started = command->explore.started;
-  set_defaults(request);
   const string_vector *words = &command->operands;
   size_t next = 0;
   for (bool ended = false; !ended && next < words->count && words->at[next][0] == '-';) {
@@ -107,8 +116,42 @@ bool klee_request_parse(struct klee_request *request, const struct settings *com
   VECTOR_PUSH(settings->operands, words->at[next]);
   while (++next < words->count)
     VECTOR_PUSH(settings->program_arguments, words->at[next]);
+  klee_request_keep(request, xstrdup(KLEE_WORD));
+  VECTOR_EACH (variable, settings->environment)
+    klee_request_keep(request, xformat("--env=%s", *variable));
+  VECTOR_EACH (folder, settings->host_folders)
+    klee_request_keep(request, xformat("--host-folder=%s", *folder));
   settle(request);
   return load_tests(request, error);
+}
+
+bool klee_is_stored_in(const string_vector *command) {
+  for (size_t i = 0; i < command->count && strcmp(command->at[i], "--") != 0; i++)
+    if (strcmp(command->at[i], KLEE_WORD) == 0)
+      return true;
+  return false;
+}
+
+bool klee_request_resume(struct klee_request *request, const string_vector *stored,
+                         const struct settings *typed, struct error *error) {
+  bool is_parsed = set_defaults(request, typed, error), has_ended = false;
+  string_vector options = {0};
+  VECTOR_EACH (word, typed->given)
+    VECTOR_PUSH(options, *word);
+  VECTOR_EACH (word, *stored) {
+    has_ended |= strcmp(*word, "--") == 0;
+    if (has_ended || !text_starts_with(*word, KLEE_WORD))
+      VECTOR_PUSH(options, *word);
+    else if (is_parsed && strchr(*word, '='))
+      is_parsed = klee_flag_apply(request, &(const char *){strchr(*word, '=') + 1}, 1, error);
+  }
+  VECTOR_PUSH(options, NULL);
+  is_parsed = is_parsed && options_add(COMMAND_RUN, (char **)options.at, &request->settings, error);
+  VECTOR_FREE(options);
+  request->exit_on_error = typed->stop_on_finding;
+  request->quiet_warnings |= typed->quiet;
+  settle(request);
+  return is_parsed && load_tests(request, error);
 }
 
 void klee_request_free(struct klee_request *request) {

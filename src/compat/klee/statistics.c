@@ -17,7 +17,7 @@ static uint64_t user_microseconds(void) {
          (uint64_t)usage.ru_utime.tv_usec;
 }
 
-static void append_row(byte_vector *sql, const struct run_totals *totals) {
+static void append_row(byte_vector *sql, const struct run_totals *totals, bool is_first) {
   const struct counters *counters = &totals->counters;
   const struct {
     const char *name;
@@ -45,7 +45,10 @@ static void append_row(byte_vector *sql, const struct run_totals *totals) {
   for (size_t i = 0; i < COUNT_OF(columns); i++)
     if (!columns[i].left_out)
       text_append_format(sql, "%s%s INTEGER", i ? ", " : "", columns[i].name);
-  text_append_format(sql, "); INSERT INTO stats VALUES (");
+  // A run that was killed may have rows from after its last checkpoint.
+  text_append_format(sql, "); DELETE FROM stats WHERE %d AND Instructions > %" PRIu64, is_first,
+                     counters->instructions);
+  text_append_format(sql, "; INSERT INTO stats VALUES (");
   for (size_t i = 0; i < COUNT_OF(columns); i++)
     if (!columns[i].left_out)
       text_append_format(sql, "%s%" PRIu64, i ? ", " : "", columns[i].value);
@@ -56,12 +59,13 @@ bool klee_statistics_add_row(struct klee_statistics *statistics, const char *fol
                              const struct run_totals *totals, struct error *error) {
   char *path = file_join(folder, "run.stats");
   byte_vector sql = {0};
-  if (!statistics->connection) {
+  bool is_first = !statistics->connection;
+  if (is_first) {
     sqlite3_open(path, &statistics->connection);
     // With a write-ahead log, klee-stats can read while the run goes on.
     text_append_format(&sql, "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; ");
   }
-  append_row(&sql, totals);
+  append_row(&sql, totals, is_first);
   statistics->row_seconds = totals->seconds;
   bool added =
       sqlite3_exec(statistics->connection, (const char *)sql.at, NULL, NULL, NULL) == SQLITE_OK ||
