@@ -132,7 +132,6 @@ class ConcolicTest(TineTest):
         (self.folder / "empty").mkdir()
         for words, cause in ((["--seeds=none"], "none"), (["--seeds=empty"], "holds no seed"),
                              (["--seeds", self.write("bad.ktest", "KTEST")], "bad.ktest"),
-                             (["--search=dart,cfg"], "only one"),
                              (["--max-length=9"], "libFuzzer")):
             self.assertIn(cause, self.tine("run", "a.c", *words, status=2))
         self.assertFalse((self.folder / "tine-last").exists())
@@ -231,6 +230,12 @@ int main(void) { char data[9]; return LLVMFuzzerTestOneInput(data, fread(data, 1
         self.tine("run", "a.c", "--follow", test, status=1)
 
     def test_inputs_are_traded_with_a_fuzzer(self):
+        self.trade("run", "a.c", "--afl-sync=sync")
+
+    def test_workers_get_a_fuzzers_inputs(self):
+        self.trade("run", "a.c", "--afl-sync=sync", "--jobs=2")
+
+    def trade(self, *words):
         self.write("a.c", """#include <stdint.h>
 #include <stdlib.h>
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -241,7 +246,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 }""" % self.hash_of(bytes(range(40))))
         queue = self.folder / "sync/main/queue"
         queue.mkdir(parents=True)
-        command = [TINE, "run", "a.c", "--afl-sync=sync", "--stop-on-finding", "--quiet",
+        command = [TINE, *words, "--stop-on-finding", "--quiet",
                    "--max-solver-time=0.2", "--max-time=60"]
         with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as run:
             self.addCleanup(run.send_signal, signal.SIGINT)

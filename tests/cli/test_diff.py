@@ -249,7 +249,7 @@ int f(_Bool i) { return get(i); }"""
         for new, options, words in [
             ("long f(int x) { return x; }", (), "differ between the versions"),
             ("int g(int x) { return x; }", (), "in the new version, new.c: no input defines"),
-            ("int f(int x) { return x; }", ("--fail-allocations",), "cannot be compared with"),
+            ("int f(int x) { return x; }", ("--fail-allocations",), "cannot go with"),
         ]:
             self.assertIn(words, self.diff("int f(int x) { return x; }", new, *options, status=2))
         self.assertIn("name two versions", self.tine("diff", "old.c", status=2))
@@ -376,11 +376,11 @@ return sizeof __FILE__ + %s; }"""
 
     def test_the_help_lists_no_option_that_is_refused(self):
         listed = self.tine("diff", "--help")
-        for option in "--lazy=g", "--native-lib=a.so", "--fail-allocations", "--property=p":
+        for option in "--native-lib=a.so", "--fail-allocations", "--property=p":
             name = option.split("=")[0]
             self.assertNotIn(f"  {name} ", listed)
             self.assertIn(f"  {name} ", self.tine("run", "--help"))
-            self.assertIn(f"compared with {name}", self.diff("", "", option, status=2))
+            self.assertIn(f"cannot go with {name}", self.diff("", "", option, status=2))
 
 
 class Floats(DiffTest):

@@ -182,7 +182,6 @@ return 0;""")
         self.assertIn("--reuse out", self.tine("resume", "out", status=2))
         self.assertEqual((self.folder / "out/summary.json").read_bytes(), before)
         self.assertIn("does not exist", self.tine("resume", "none", status=2))
-        self.assertIn("--jobs", self.tine("run", "a.c", "--jobs=2", "--lazy=main", status=2))
 
     def test_damaged_rows_are_refused(self):
         for number, change in enumerate(["UPDATE kept SET bytes = bytes || x'0205'"
