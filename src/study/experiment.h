@@ -15,7 +15,7 @@ struct target {
 struct target target_of(const struct settings *settings);
 void target_free(struct target *target);
 
-// What experiments share. They do not change it, so several threads may run them at once.
+// What experiments share. They do not change it, so each may run in a process of its own.
 struct laboratory {
   char *tine, *scratch;
   const atomic_int *stop;

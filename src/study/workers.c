@@ -1,20 +1,17 @@
-// A thread for each job, which spends its time waiting for a child. The caller's draws the bar.
+// Measurements as tasks, and their progress bar.
 #include "study/workers.h"
 
 #include "base/system/clock.h"
+#include "base/system/process_pool.h"
 
 #include <assert.h>
-#include <pthread.h>
-#include <time.h>
+#include <stdio.h>
 
-enum { BAR_COLUMNS = 30, PLAIN_INTERVAL_SECONDS = 10, REDRAW_SECONDS = 1 };
+enum { BAR_COLUMNS = 30, PLAIN_INTERVAL_SECONDS = 10 };
 
-struct worker_pool {
+struct progress {
   const struct work *work;
-  pthread_mutex_t lock; // for all below, and the terminal
-  pthread_cond_t changed;
-  size_t next, done, failed, working;
-  bool ended;
+  size_t done, failed;
   double started, printed;
 };
 
@@ -24,44 +21,42 @@ char *duration_text(double seconds) {
   return seconds < 7200 ? xformat("%.0fmin", seconds / 60) : xformat("%.1fh", seconds / 3600);
 }
 
-static void *serve(void *context) {
-  struct worker_pool *worker_pool = context;
-  const struct work *work = worker_pool->work;
-  pthread_mutex_lock(&worker_pool->lock);
-  while (worker_pool->next < work->count && !worker_pool->ended && !*work->stop) {
-    size_t task = worker_pool->next++;
-    pthread_mutex_unlock(&worker_pool->lock);
-    struct measurement measurement = work->run(work->context, task);
-    pthread_mutex_lock(&worker_pool->lock);
-    if (measurement.state == MEASUREMENT_PENDING)
-      continue;
-    worker_pool->ended |= !work->finish(work->context, task, &measurement);
-    worker_pool->done++;
-    worker_pool->failed += measurement.state == MEASUREMENT_FAILED;
-    pthread_cond_signal(&worker_pool->changed);
-  }
-  worker_pool->working--;
-  pthread_cond_signal(&worker_pool->changed);
-  pthread_mutex_unlock(&worker_pool->lock);
-  return NULL;
+static void run_task(void *context, size_t task, void *result) {
+  const struct work *work = ((struct progress *)context)->work;
+  *(struct measurement *)result = work->run(work->context, task);
 }
 
-static void show_progress(struct worker_pool *worker_pool) {
+static bool finish_task(void *context, size_t task, double seconds, const void *result,
+                        const char *failure) {
+  (void)seconds;
+  struct progress *progress = context;
+  struct measurement lost = {.state = MEASUREMENT_FAILED};
+  const struct measurement *measurement = result ? result : &lost;
+  snprintf(lost.problem, sizeof lost.problem, "%s", failure);
+  if (measurement->state == MEASUREMENT_PENDING)
+    return true;
+  progress->done++;
+  progress->failed += measurement->state == MEASUREMENT_FAILED;
+  return progress->work->finish(progress->work->context, task, measurement);
+}
+
+static void show_progress(void *context) {
+  struct progress *progress = context;
   static const char full[] = "##############################";
   static_assert(sizeof full == BAR_COLUMNS + 1, "one mark for each column");
-  const struct work *work = worker_pool->work;
+  const struct work *work = progress->work;
   double now = clock_seconds();
   if (!work->terminal ||
-      (!work->terminal->interactive && now < worker_pool->printed + PLAIN_INTERVAL_SECONDS))
+      (!work->terminal->interactive && now < progress->printed + PLAIN_INTERVAL_SECONDS))
     return;
-  worker_pool->printed = now;
-  size_t done = work->done_before + worker_pool->done, total = work->done_before + work->count;
-  double each = worker_pool->done ? (now - worker_pool->started) / (double)worker_pool->done : 0;
+  progress->printed = now;
+  size_t done = work->done_before + progress->done, total = work->done_before + work->count;
+  double each = progress->done ? (now - progress->started) / (double)progress->done : 0;
   char *left = duration_text(each * (double)(total - done));
   char *text =
       xformat("[%-*.*s] %zu/%zu, %zu failed%s%s%s", BAR_COLUMNS, (int)(BAR_COLUMNS * done / total),
-              full, done, total, worker_pool->failed, worker_pool->done ? ", about " : "",
-              worker_pool->done ? left : "", worker_pool->done ? " left" : "");
+              full, done, total, progress->failed, progress->done ? ", about " : "",
+              progress->done ? left : "", progress->done ? " left" : "");
   if (work->terminal->interactive)
     terminal_status(work->terminal, text);
   else
@@ -71,30 +66,8 @@ static void show_progress(struct worker_pool *worker_pool) {
 }
 
 void work_run(const struct work *work) {
-  struct worker_pool worker_pool = {.work = work,
-                                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                                    .changed = PTHREAD_COND_INITIALIZER,
-                                    .started = clock_seconds(),
-                                    .printed = clock_seconds()};
-  VECTOR(pthread_t) threads = {0};
-  pthread_mutex_lock(&worker_pool.lock);
-  for (pthread_t thread; threads.count < min_u64(work->jobs, work->count) &&
-                         pthread_create(&thread, NULL, serve, &worker_pool) == 0;)
-    VECTOR_PUSH(threads, thread);
-  worker_pool.working = threads.count;
-  while (worker_pool.working) {
-    show_progress(&worker_pool);
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_sec += REDRAW_SECONDS;
-    pthread_cond_timedwait(&worker_pool.changed, &worker_pool.lock, &until);
-  }
-  pthread_mutex_unlock(&worker_pool.lock);
-  VECTOR_EACH (thread, threads)
-    pthread_join(*thread, NULL);
-  if (!threads.count) { // the system has none to spare
-    worker_pool.working = 1;
-    serve(&worker_pool);
-  }
-  VECTOR_FREE(threads);
+  struct progress progress = {work, .started = clock_seconds(), .printed = clock_seconds()};
+  process_pool_run(&(struct tasks){work->count, work->jobs, sizeof(struct measurement),
+                                   .stop = work->stop, &progress, run_task, finish_task,
+                                   show_progress});
 }

@@ -9,9 +9,9 @@ struct work {
   size_t count;
   uint64_t jobs;
   void *context;
-  // Several threads are in this at once.
+  // In a process of its own, so what it changes is lost.
   struct measurement (*run)(void *context, size_t task);
-  // Only one is in this, and it may print. False lets no other task start.
+  // In the caller's process, and it may print. False lets no other task start.
   bool (*finish)(void *context, size_t task, const struct measurement *measurement);
   const atomic_int *stop;
   struct terminal *terminal; // NULL for no progress bar

@@ -29,24 +29,12 @@ static pid_t spawn(const char *const *arguments, int socket) {
   // NOLINTEND(*vfork,*Vfork,bugprone-unsafe-functions,cert-msc*)
 }
 
-bool coprocess_start(struct coprocess *process, const char *const *arguments) {
+// Runs the program, or forks if there are no arguments.
+static bool start(struct coprocess *process, const char *const *arguments) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return false;
-  pid_t child = spawn(arguments, ends[1]);
-  close(ends[1]);
-  if (child < 0)
-    close(ends[0]);
-  else
-    *process = (struct coprocess){child, ends[0]};
-  return child > 0;
-}
-
-bool coprocess_fork(struct coprocess *process) {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    return false;
-  pid_t parent = getpid(), child = fork();
+  pid_t parent = getpid(), child = arguments ? spawn(arguments, ends[1]) : fork();
   if (!child && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
     _exit(CANNOT_RUN);
   close(ends[child != 0]);
@@ -56,6 +44,12 @@ bool coprocess_fork(struct coprocess *process) {
     *process = (struct coprocess){child, ends[child == 0]};
   return child >= 0;
 }
+
+bool coprocess_start(struct coprocess *process, const char *const *arguments) {
+  return start(process, arguments);
+}
+
+bool coprocess_fork(struct coprocess *process) { return start(process, NULL); }
 
 void coprocess_stop(struct coprocess *process) {
   if (!process->child)

@@ -1,6 +1,7 @@
 // Grades a folder of submissions. Each has a process of its own, so none can stop the others.
 #include "base/system/clock.h"
 #include "base/system/file.h"
+#include "base/system/process_pool.h"
 #include "base/text.h"
 #include "cli/lc3/lc3.h"
 #include "command/machine.h"
@@ -11,21 +12,13 @@
 #include "store/folder.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { GRACE_SECONDS = 10, POLL_MICROSECONDS = 2000 };
+enum { GRACE_SECONDS = 10 };
 
+// What a submission's process hands back.
 struct worker {
-  pid_t process; // 0 if it is free
-  struct grade *grade;
-  double started;
-  // Its process writes these.
+  enum exit_status status;
   struct error error;
   const char *unchecked;
   bool is_invalid;
@@ -80,78 +73,46 @@ static enum exit_status grade_here(struct batch *batch, const char *name, struct
   return status;
 }
 
-static void start(struct batch *batch, struct worker *worker, struct grade *grade) {
+static void run_task(void *context, size_t task, void *result) {
+  struct batch *batch = context;
+  struct worker *worker = result;
+  if (!batch->grades.at[task].cause)
+    worker->status = grade_here(batch, batch->grades.at[task].name, worker);
+}
+
+static bool finish_task(void *context, size_t task, double seconds, const void *result,
+                        const char *failure) {
+  static const char *const words[] = {"no issue", "issues", "cannot be run", "Tine failed",
+                                      "unknown"};
+  struct batch *batch = context;
+  struct grade *grade = &batch->grades.at[task];
   if (grade->cause) {
     if (!batch->settings.quiet)
       terminal_line(batch->terminal, STYLE_PLAIN, "%s: not graded: %s", grade->name, grade->cause);
-    return;
+    return true;
   }
-  *worker = (struct worker){.grade = grade, .started = clock_seconds()};
-  pid_t process = fork();
-  if (!process) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    _exit((int)grade_here(batch, grade->name, worker));
-  }
-  worker->process = process > 0 ? process : 0;
-  if (process < 0)
-    grade->cause = xformat("cannot start a process: %s", strerror(errno));
-}
-
-static void finish(struct batch *batch, struct worker *worker, int ending) {
-  static const char *const words[] = {"no issue", "issues", "cannot be run", "Tine failed",
-                                      "unknown"};
-  struct grade *grade = worker->grade;
-  bool has_exited = WIFEXITED(ending) && WEXITSTATUS(ending) <= STATUS_UNKNOWN;
-  grade->status = has_exited ? WEXITSTATUS(ending) : STATUS_TINE_FAILED;
+  const struct worker *worker = result ? result : &(struct worker){.status = STATUS_TINE_FAILED};
+  grade->status = worker->status;
   grade->is_invalid = grade->status == STATUS_BAD_INPUT && worker->is_invalid;
   grade->unchecked = worker->unchecked;
-  grade->seconds = clock_seconds() - worker->started;
+  grade->seconds = seconds;
   if (grade->status == STATUS_BAD_INPUT || grade->status == STATUS_TINE_FAILED)
-    grade->cause =
-        xstrdup(*worker->error.message ? worker->error.message : "its process was ended");
-  worker->process = 0;
+    grade->cause = xstrdup(*worker->error.message ? worker->error.message : failure);
   if (!batch->settings.quiet)
     terminal_line(batch->terminal, STYLE_PLAIN, "%s: %s", grade->name,
                   grade->status == STATUS_CLEAN && grade->unchecked ? "unchecked"
                                                                     : words[grade->status]);
-}
-
-// Returns whether the worker is still busy.
-static bool tend(struct batch *batch, struct worker *worker, bool must_stop) {
-  int ending = 0;
-  if (worker->process && waitpid(worker->process, &ending, WNOHANG) == worker->process)
-    finish(batch, worker, ending);
-  if (!worker->process)
-    return false;
-  if (clock_seconds() > worker->started + lc3_time_limit(&batch->settings) + GRACE_SECONDS)
-    kill(worker->process, SIGKILL);
-  else if (must_stop)
-    kill(worker->process, SIGTERM);
   return true;
 }
 
-static bool grade_all(struct batch *batch, size_t jobs, struct error *error) {
-  struct worker *workers =
-      mmap(NULL, jobs * sizeof *workers, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (workers == MAP_FAILED)
-    return fail(error, "cannot share memory with workers: %s", strerror(errno));
-  const atomic_int *stop = signals_catch_stop();
-  size_t next = 0;
-  for (bool is_busy = true; is_busy; usleep(POLL_MICROSECONDS)) {
-    is_busy = false;
-    for (size_t i = 0; i < jobs; i++)
-      if (tend(batch, &workers[i], *stop)) {
-        is_busy = true;
-      } else if (next < batch->grades.count && !*stop) {
-        start(batch, &workers[i], &batch->grades.at[next++]);
-        is_busy = true;
-      }
-  }
+static void grade_all(struct batch *batch, size_t jobs) {
+  size_t next = process_pool_run(
+      &(struct tasks){batch->grades.count, jobs, sizeof(struct worker),
+                      .max_seconds = lc3_time_limit(&batch->settings) + GRACE_SECONDS,
+                      signals_catch_stop(), batch, run_task, finish_task});
   for (; next < batch->grades.count; next++)
     if (!batch->grades.at[next].cause)
       batch->grades.at[next].cause = xstrdup("the batch was interrupted first");
-  munmap(workers, jobs * sizeof *workers);
-  return true;
 }
 
 static size_t count_jobs(const struct batch *batch) {
@@ -202,7 +163,8 @@ enum exit_status lc3_grade_folder(const struct settings *settings, struct lc3_ta
     batch.out = claim.path;
     if (!settings->out)
       folder_link_as_last(&claim);
-    status = grade_all(&batch, jobs, error) ? conclude(&batch, error) : STATUS_TINE_FAILED;
+    grade_all(&batch, jobs);
+    status = conclude(&batch, error);
     free(claim.path);
   }
   VECTOR_EACH (grade, batch.grades) {
