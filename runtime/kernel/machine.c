@@ -1,5 +1,5 @@
 // What the process can learn of its machine and its limits. A real one gives other answers.
-#include "kernel/files.h"
+#include "kernel/files/files.h"
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>

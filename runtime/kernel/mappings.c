@@ -1,6 +1,6 @@
 // mmap. A mapping is one object, whose pages the engine checks each access against. If it is shared
 // with a file, the engine passes each access on to the file's own bytes.
-#include "kernel/files.h"
+#include "kernel/files/files.h"
 #include <sys/mman.h>
 
 enum { LARGEST_MAPPING = 256 << 20 };

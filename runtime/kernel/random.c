@@ -1,7 +1,7 @@
 // Random bytes. A program that mixes them, as for a hash table's seed, can give the solver more
 // than it can answer. So a path forks once: one side gets the usual bytes, which are the same in
 // every run, and goes on at full speed; on the other side they are inputs.
-#include "kernel/files.h"
+#include "kernel/files/files.h"
 #include "kernel/unnamed_inputs.h"
 
 enum { RANDOM_FLAGS = 7 };

@@ -57,13 +57,13 @@ class Threads(TineTest):
         self.assertEqual(self.summary("whole")["paths"], 180)
 
     def test_a_bound_on_preemptions(self):
-        source = str(PROGRAMS / "lost_update_with_no_race.c")
+        source = str(PROGRAMS / "atomics/lost_update_with_no_race.c")
         self.tine("run", source, "--max-preemptions=1", status=1)
-        self.tine("run", str(PROGRAMS / "lost_update_repaired.c"), "--max-preemptions=2",
+        self.tine("run", str(PROGRAMS / "races/lost_update_repaired.c"), "--max-preemptions=2",
                   "--require-safe")
 
     def test_a_test_shows_and_keeps_to_its_schedule(self):
-        source = self.write("a.c", (PROGRAMS / "input_and_schedule.c").read_text())
+        source = self.write("a.c", (PROGRAMS / "schedules/input_and_schedule.c").read_text())
         self.assertIn("amount = 77", self.tine("run", source, status=1))
         for command in ("show", "replay"):
             self.assertRegex(self.tine(command, self.finding_test()),
@@ -89,14 +89,15 @@ int main(void) {
             self.assertIn(place, text)
 
     def test_a_spurious_event_is_in_the_schedule(self):
-        source = str(ROOT / "tests/programs/verdicts/spurious_wakeup.c")
+        source = str(ROOT / "tests/programs/verdicts/threads/spurious_wakeup.c")
         self.assertRegex(self.tine("run", source, status=1), r"spurious 0, at \S+:\d+ in main")
         self.assertIn("confirmed", self.tine("replay", self.finding_test()))
 
     def test_thread_sanitizer_agrees(self):
-        for name, races in (("lost_update", True), ("write_under_a_read_lock", True),
-                            ("lost_update_repaired", False), ("every_primitive", False),
-                            ("../verdicts/relaxed_publish", True), ("spin_locks", False)):
+        for name, races in (("races/lost_update", True), ("races/write_under_a_read_lock", True),
+                            ("races/lost_update_repaired", False), ("every_primitive", False),
+                            ("../verdicts/threads/relaxed_publish", True),
+                            ("spinning/spin_locks", False)):
             self.execute(TINE, "cc", "-fsanitize=thread", PROGRAMS / f"{name}.c", "-o", "native",
                          status=0)
             native = subprocess.run(["setarch", "-R", "./native"], cwd=self.folder, text=True,

@@ -1,6 +1,6 @@
 // The names that glibc 2.38's headers give the scanf families in C23 and with _GNU_SOURCE.
-#include "glibc/fortify.h"
-#include "libc/stdio/scanf.h"
+#include "glibc/fortify/fortify.h"
+#include "libc/stdio/scanf/scanf.h"
 #include <wchar.h>
 
 #define READING_BINARY(call)    \
