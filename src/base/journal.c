@@ -48,7 +48,8 @@ static bool find_reached(struct wire all, offset_vector *offsets, struct map *pl
   struct entry entry;
   for (size_t i = 0; i < offsets->count; i++) {
     // A state is made of steps and terms, and not of other states or their fates.
-    if (!journal_read(all, 0, offsets->at[i], &entry) || (i && entry.kind >= ENTRY_OPEN && entry.kind != ENTRY_PART))
+    if (!journal_read(all, 0, offsets->at[i], &entry) ||
+        (i && entry.kind >= ENTRY_OPEN && entry.kind != ENTRY_PART))
       return false;
     while (entry.reference_count) {
       uint64_t earlier = entry_next_reference(&entry);

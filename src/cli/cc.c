@@ -7,11 +7,11 @@
 #include "command/command.h"
 #include "command/machine.h"
 #include "command/signals.h"
+#include "frontends/elf/embedded.h"
 #include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/compiler/linking.h"
 #include "frontends/llvm/input/marked_section.h"
 #include "frontends/llvm/omitted.h"
-#include "frontends/elf/embedded.h"
 
 #include <string.h>
 

@@ -6,8 +6,8 @@
 #include "report/page/page.h"
 #include "report/sarif.h"
 #include "report/totals.h"
-#include "store/sources/source.h"
 #include "store/files/summary.h"
+#include "store/sources/source.h"
 
 static void warn(struct terminal *messages, char *text) {
   terminal_message(messages, STYLE_CAUTION, "warning", text);

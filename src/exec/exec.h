@@ -2,12 +2,12 @@
 // it hands back the states that it forks, and tells of faults and lost paths through hooks.
 #pragma once
 #include "base/outcomes.h"
-#include "exec/tracing/coverage.h"
-#include "exec/tracing/fork_tree.h"
 #include "exec/builtins/host_files.h"
-#include "exec/tracing/profile.h"
 #include "exec/portable.h"
 #include "exec/state.h"
+#include "exec/tracing/coverage.h"
+#include "exec/tracing/fork_tree.h"
+#include "exec/tracing/profile.h"
 
 struct fault_note {
   const char *text;
@@ -52,12 +52,13 @@ struct exec_hooks {
 bool fault_is_wanted(const struct exec_hooks *hooks, const struct fault *fault);
 
 struct exec_options {
-  const struct feature *const *features; // the list ends with NULL; see feature.h
+  const struct feature *const *features;         // the list ends with NULL; see feature.h
   const struct feature_options *feature_options; // only they look at these
   const struct builtin *builtins;                // the front end's own; may be NULL
   size_t owner_bytes;                            // see state_owner_part
   bool lazy_forks; // a side that is not quickly solved may wait as a pending state
-  bool runs_ahead; // each path goes to its end first, so a fork is to cost little until it is picked
+  bool
+      runs_ahead; // each path goes to its end first, so a fork is to cost little until it is picked
   bool keeps_trails, profiles;
   bool substitutes;            // a value that the path has fixed becomes concrete
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised

@@ -68,9 +68,9 @@ struct features {
   struct listener listeners[MOST_FEATURES + 1];
 };
 
-#define FEATURES_EACH(feature, exec)                                     \
-  for (const struct feature *const *row_ = (exec)->features.rows, *feature; \
-       ((feature) = *row_); row_++)
+#define FEATURES_EACH(feature, exec)                                                             \
+  for (const struct feature *const *row_ = (exec)->features.rows, *feature; ((feature) = *row_); \
+       row_++)
 
 void features_start(struct exec *exec);
 void features_free(struct exec *exec);

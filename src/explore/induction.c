@@ -1,6 +1,6 @@
 // A run's use of the proof through its loops' invariants.
-#include "features/induction/proof.h"
 #include "explore/run.h"
+#include "features/induction/proof.h"
 
 // Why the run follows every turn although it has invariants, or NULL.
 static const char *obstacle(const struct run *run) {

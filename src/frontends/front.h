@@ -39,8 +39,8 @@ struct front_options {
   // If this is not NULL, a fuzz target may be explored though there is a main, and then this is
   // set.
   bool *has_idle_main;
-  bool keeps_sanitizers;          // those that the flags ask for; only for a native build
-  struct words *included;         // NULL, or receives the files of frontends/llvm/compiler/included.h
+  bool keeps_sanitizers;  // those that the flags ask for; only for a native build
+  struct words *included; // NULL, or receives the files of frontends/llvm/compiler/included.h
   string_vector native_libraries; // the paths of --native-lib, for that list
   struct folder_move moved;       // for the paths in databases and in linked files
   const atomic_int *stop;         // loading fails once this is not 0, unless it is nearly done

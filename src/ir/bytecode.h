@@ -54,6 +54,7 @@ enum opcode {
   OP_SCOPE_END,     // ends the stack object a, if it is alive
   OP_CHECK,         // a finding unless a is below b; c is a row of ir/checks.h
   OP_JUMP,          // to c
+  OP_UNWIND,        // goes on; but if the instruction before it throws, that goes to c
   OP_BRANCH_EQ,     // to `result` if the comparison holds, else to c
   OP_BRANCH_ULT,
   OP_BRANCH_SLT,
@@ -85,7 +86,8 @@ enum instruction_flag {
   FLAG_ADDS = 8,   // an index that is unsigned
   FLAG_SUBTRACTS = 16, // an index that is the negation of an unsigned number
   FLAG_RETREATS = 32,  // an index that may lead from a member to its container, as container_of's
-  FLAG_SCOPED = 8,     // an alloca whose bytes the function's `stack_bytes` already has
+  FLAG_JUMPS = 2,  // a call, before a return of its results, whose callee takes the caller's place
+  FLAG_SCOPED = 8, // an alloca whose bytes the function's `stack_bytes` already has
 };
 
 // A shift that only checks the count of a narrower one has that one's width as its `extra`.
@@ -104,7 +106,8 @@ struct instruction {
   operand result, a, b, c;
 };
 
-// A switch's cases are sorted by value.
+// A switch's cases are sorted by value. If they are a power of two apart, the instruction's `extra`
+// is its exponent plus 1.
 struct switch_case {
   uint64_t value;
   uint32_t target;

@@ -1,9 +1,9 @@
 // The least input on which each of a program's events happens, over all the paths of a run.
 //
-// The builtin `occurrence` takes an event's number, a condition of one bit, and then ranges of memory,
-// each as a pointer and a concrete length. The first range holds keys of 16 bits, and inputs are
-// ordered as their keys are in a dictionary. The others are kept, with the values that the input
-// gives them.
+// The builtin `occurrence` takes an event's number, a condition of one bit, and then ranges of
+// memory, each as a pointer and a concrete length. The first range holds keys of 16 bits, and
+// inputs are ordered as their keys are in a dictionary. The others are kept, with the values that
+// the input gives them.
 #pragma once
 #include "base/map.h"
 #include "base/vector.h"

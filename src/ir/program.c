@@ -42,10 +42,12 @@ void program_free(struct program *program) {
   VECTOR_FREE(program->globals);
   VECTOR_FREE(program->sites);
   VECTOR_FREE(program->variables);
+  VECTOR_FREE(program->catchable_faults);
   VECTOR_FREE(program->locations);
   VECTOR_FREE(program->undefined);
   names_free(&program->names);
   map_free(&program->shape_by_hash);
+  map_free(&program->constant_by_hash);
   free(program);
 }
 

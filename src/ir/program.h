@@ -71,11 +71,18 @@ struct global {
   uint8_t *bytes; // NULL if they are all zero
   VECTOR(struct relocation) pointers;
   bool read_only, undefined;
-  bool is_flat; // it is a machine's memory, in which nothing bounds an index
+  bool is_flat;  // it is a machine's memory, in which nothing bounds an index
+  bool is_fixed; // its address has nothing to do with its slot
 };
 
 // In the operands of a call, two words follow the arguments: the mask of temporaries in use.
 enum { CALL_LIVE_WORDS = 2 };
+
+// Faults of that kind are no findings. The instruction calls the function instead, which takes
+// nothing and must throw, with the builtin `throw`.
+struct catchable_fault {
+  uint32_t kind, thrower;
+};
 
 struct program {
   struct terms *terms; // borrowed; constants may be terms
@@ -99,6 +106,7 @@ struct program {
   VECTOR(struct variable) variables;
   VECTOR(struct location) locations; // location 0 is unknown
 
+  VECTOR(struct catchable_fault) catchable_faults;
   struct task_traits task;
   string_vector undefined;
   struct value errno_address; // if some function has a signature
@@ -111,7 +119,7 @@ struct program {
   struct program *plain;
 
   struct names names;
-  struct map shape_by_hash;
+  struct map shape_by_hash, constant_by_hash;
 };
 
 struct program *program_new(struct terms *terms);

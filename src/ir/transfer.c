@@ -4,11 +4,13 @@
 
 #include <string.h>
 
-#define PLAIN_VECTORS(X) \
-  X(code)                \
-  X(code_locations)      \
-  X(constants)           \
-  X(operands) X(cases) X(shapes) X(widths) X(functions) X(sites) X(locations) X(messages) X(builtins) X(globals)
+#define PLAIN_VECTORS(X)                                                                  \
+  X(code)                                                                                 \
+  X(code_locations)                                                                       \
+  X(catchable_faults)                                                                     \
+  X(constants)                                                                            \
+  X(operands) X(cases) X(shapes) X(widths) X(functions) X(sites) X(locations) X(messages) \
+      X(builtins) X(globals)
 
 // Each string of the program, in one order.
 static void visit_texts(struct program *program, void (*visit)(void *, const char **),

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "report/kinds.h"
 #include "report/stack.h"
-#include "store/gate/baseline.h"
 #include "store/files/summary.h"
+#include "store/gate/baseline.h"
 
 #include <ctype.h>
 #include <inttypes.h>

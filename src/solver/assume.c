@@ -1,8 +1,8 @@
 // Adding conditions to paths. Domains and listed constraints always imply every fact.
 #include "solver/assume.h"
 
-#include "solver/stages/one_byte.h"
 #include "solver/path.h"
+#include "solver/stages/one_byte.h"
 #include "solver/stages/simplify.h"
 
 #include <assert.h>

@@ -1,13 +1,13 @@
 // The solver's own state, which its stages share. Nothing outside this folder includes it.
 #pragma once
 #include "base/random.h"
-#include "solver/stages/audit.h"
+#include "solver/domains/range.h"
 #include "solver/memo.h"
 #include "solver/query.h"
-#include "solver/domains/range.h"
+#include "solver/stages/audit.h"
+#include "solver/stages/tape.h"
 #include "solver/statement.h"
 #include "solver/stopwatch.h"
-#include "solver/stages/tape.h"
 
 // One subterm, as the facts stage sees it.
 struct part {

@@ -3,10 +3,10 @@
 #include "solver/solver.h"
 
 #include "solver/assume.h"
+#include "solver/path.h"
 #include "solver/stages/cache.h"
 #include "solver/stages/chain.h"
 #include "solver/stages/one_byte.h"
-#include "solver/path.h"
 #include "solver/stages/simplify.h"
 #include "term/bounds.h"
 

@@ -1,8 +1,8 @@
 // Charges the time to the stage that is running. Reading the clock costs as much as the first
 // stages do, so they are timed on a sample of the queries, each of which stands for several.
 #pragma once
-#include "base/system/clock.h"
 #include "base/counters.h"
+#include "base/system/clock.h"
 
 struct stopwatch {
   enum stage stage;

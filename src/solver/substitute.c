@@ -1,7 +1,7 @@
 // Putting what a path has settled back into values. This runs for nearly every symbolic operand, so
 // it does little more than look things up.
-#include "solver/stages/one_byte.h"
 #include "solver/path.h"
+#include "solver/stages/one_byte.h"
 #include "solver/stages/simplify.h"
 
 static bool reads_only_fixed_bytes(struct solver *solver, const struct path *path, term_t term) {

@@ -1,6 +1,6 @@
 // Writes what store/details.h reads.
-#include "base/system/file.h"
 #include "base/map.h"
+#include "base/system/file.h"
 #include "store/sources/source.h"
 #include "store/writing.h"
 

@@ -1,8 +1,8 @@
 // Reads a run folder. No query stays open between calls, so a live run is never held up.
 #include "store/reader.h"
 
-#include "base/system/file.h"
 #include "base/lc3_issues.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "store/sources/dependencies.h"
 #include "store/storage.h"

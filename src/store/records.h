@@ -2,8 +2,8 @@
 #pragma once
 #include "base/costs.h"
 #include "base/counters.h"
-#include "base/system/folder_move.h"
 #include "base/outcomes.h"
+#include "base/system/folder_move.h"
 #include "base/vector.h"
 
 #include <stddef.h>

@@ -1,7 +1,7 @@
 // Takes a run folder back to its last checkpoint, to go on from there.
 #include "base/system/file.h"
-#include "store/sources/dependencies.h"
 #include "store/reader.h"
+#include "store/sources/dependencies.h"
 #include "store/writing.h"
 
 #include <stdio.h>

@@ -6,8 +6,8 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "base/wire.h"
-#include "store/sources/dependencies.h"
 #include "store/files/ktest.h"
+#include "store/sources/dependencies.h"
 #include "store/sources/source.h"
 #include "store/writing.h"
 

@@ -1,9 +1,9 @@
 // What the files that write a run folder share.
 #pragma once
 #include "store/database.h"
+#include "store/files/summary.h"
 #include "store/folder.h"
 #include "store/sources/source_cache.h"
-#include "store/files/summary.h"
 #include "store/writer.h"
 
 struct run_writer {

@@ -125,6 +125,7 @@ static bool run_instruction(struct exec *exec) {
     break;
   case OP_FAULT: return fault_if(exec, at->a, TERM_TRUE, exec->program->messages.at[at->b]);
   case OP_UNSUPPORTED: return lose(exec, LOSS_UNSUPPORTED, exec->program->messages.at[at->b]);
+  case OP_UNWIND: break;
   case OP_STACK_RESTORE: restore_stack(exec, (uint32_t)exec_operand(exec, at->a)->bits); break;
   case OP_SCOPE_END: end_scope(exec, value_origin(*exec_operand(exec, at->a))); break;
   case OP_CHECK:

@@ -40,7 +40,7 @@ struct memory memory_new(struct pager *pager, const struct program *program) {
     struct object model = {.zeroed = true,
                            .read_only = global->read_only,
                            .undefined = global->undefined,
-.is_flat = global->is_flat,
+                           .is_flat = global->is_flat,
                            .slots = end - origin_slot(global->origin),
                            .origin = global->origin,
                            .address = global->address,

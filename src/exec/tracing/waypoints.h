@@ -4,7 +4,7 @@
 
 // There is one for each instruction.
 struct waypoint {
-  uint32_t watches; // a bit for each feature's row
+  uint32_t watches;      // a bit for each feature's row
   uint16_t repeats_left; // 0 unless it is a branch target that goes on trails
   uint16_t bit;
   uint8_t handler;

@@ -1,7 +1,7 @@
 // The parts of an inference, shared by the files of this folder.
 #pragma once
-#include "features/induction/prover.h"
 #include "explore/invariants/invariants.h"
+#include "features/induction/prover.h"
 
 enum { MOST_VARIABLES = 24 };
 typedef uint32_t variable_set;

@@ -103,7 +103,9 @@ static struct lane *site_lane(struct concolic *concolic, const struct state *sta
 static void concolic_add(struct searcher *searcher, struct state *parent, struct state *state) {
   struct concolic *concolic = (struct concolic *)searcher;
   (void)parent;
-  enum work work = !state_is(state, STATE_HAS_RUN) ? WORK_FORKS : links_of(state)->promise ? WORK_PROMISING : WORK_REST;
+  enum work work = !state_is(state, STATE_HAS_RUN) ? WORK_FORKS
+                   : links_of(state)->promise      ? WORK_PROMISING
+                                                   : WORK_REST;
   bool goes_by_site = work == WORK_FORKS && concolic->kind != SEARCH_RANDOM_BRANCH;
   lane_add(goes_by_site ? site_lane(concolic, state) : &account_of(concolic, state, work)->lane,
            state);
@@ -128,7 +130,8 @@ static uint32_t count_fresh_targets(struct lane *lane, const struct trail *trail
 
 static void concolic_update(struct searcher *searcher, struct state *state) {
   if (searcher->context->wants_trial && state_is(state, STATE_HAS_RUN))
-    links_of(state)->promise += count_fresh_targets(links_of(state)->lane.lane, &searcher->context->trial_trail);
+    links_of(state)->promise +=
+        count_fresh_targets(links_of(state)->lane.lane, &searcher->context->trial_trail);
   ACCOUNT_EACH (account, (struct concolic *)searcher) {
     if (account->running != state)
       continue;
@@ -239,7 +242,8 @@ static struct state *concolic_pick(struct searcher *searcher) {
   if (account->running)
     return account->running;
   struct state *state = pick_from(concolic, account);
-  if (concolic->kind == SEARCH_GENERATIONAL && !state_is(state, STATE_HAS_RUN) && !state_is(state, STATE_PROBE)) {
+  if (concolic->kind == SEARCH_GENERATIONAL && !state_is(state, STATE_HAS_RUN) &&
+      !state_is(state, STATE_PROBE)) {
     searcher->context->wants_trial = true;
     return state;
   }

@@ -82,6 +82,7 @@ bool promises_keep_operands(struct exec *exec) {
   case OP_STACK_RESTORE:
   case OP_SCOPE_END:
   case OP_JUMP:
+  case OP_UNWIND:
   case OP_RETURN:
   case OP_FAULT:
   case OP_UNSUPPORTED: return true;

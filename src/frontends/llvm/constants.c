@@ -132,21 +132,6 @@ struct value constant_leaf(struct unit *unit, LLVMValueRef constant, uint32_t le
   return value_word(0);
 }
 
-operand constant_operand(struct unit *unit, struct value value) {
-  struct program *program = unit->program;
-  uint64_t *index = map_slot(&unit->constants, hash_u64(hash_u64(value.bits) + value.tag) | 1);
-  if (program->constants.at[*index].bits != value.bits ||
-      program->constants.at[*index].tag != value.tag) {
-    *index = program->constants.count;
-    VECTOR_PUSH(program->constants, value);
-  }
-  return operand_constant((uint32_t)*index);
-}
-
-operand constant_integer(struct unit *unit, unsigned width, uint64_t bits) {
-  return constant_operand(unit, integer(unit, width, bits));
-}
-
 static uint8_t *global_bytes(struct unit *unit, uint32_t index) {
   struct global *global = &unit->program->globals.at[index];
   if (!global->bytes)

@@ -1,11 +1,11 @@
 // The front end's main line: read, link, and lower all that the start function reaches.
-#include "frontends/front.h"
 #include "frontends/llvm/driver/load.h"
+#include "frontends/front.h"
 #include "frontends/llvm/fuzz_target.h"
 #include "frontends/llvm/input/input.h"
+#include "frontends/llvm/passes/transform.h"
 #include "frontends/llvm/sections.h"
 #include "frontends/llvm/task.h"
-#include "frontends/llvm/passes/transform.h"
 #include "frontends/llvm/unit.h"
 #include "kernel/tables.h"
 
@@ -126,7 +126,6 @@ static void unit_free(struct unit *unit) {
   map_free(&unit->thread_locals);
   map_free(&unit->places);
   map_free(&unit->labels);
-  map_free(&unit->constants);
   map_free(&unit->leaves);
   map_free(&unit->locations);
   map_free(&unit->native_names);

@@ -55,29 +55,16 @@ uint32_t symbol_runtime_function(struct unit *unit, const char *name) {
 }
 
 uint32_t symbol_site(struct unit *unit, struct site site) {
-  if (unit->program->sites.count == 1U << SITE_BITS) {
+  uint32_t number = program_add_site(unit->program, site);
+  if (!number)
     unit->too_large = "it has over 2 million variables";
-    return 0;
-  }
-  VECTOR_PUSH(unit->program->sites, site);
-  return (uint32_t)unit->program->sites.count - 1;
+  return number;
 }
 
 uint32_t symbol_add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site) {
-  struct program *program = unit->program;
-  uint32_t slot = program->static_slots;
-  struct placement place =
-      address_place(program->pointer_bytes, ZONE_STATIC, slot, 0, size, max_u64(alignment, 1));
-  if (place.slots > address_slot_limit(program->pointer_bytes, ZONE_STATIC) - slot) {
+  if (!program_add_global(unit->program, size, alignment, symbol_site(unit, site)))
     unit->too_large = "its variables take over 16 GB, or 1 GB with -m32";
-    place.slots = 0;
-  }
-  program->static_slots += (uint32_t)place.slots;
-  VECTOR_PUSH(program->globals,
-              (struct global){.address = place.address,
-                              .origin = origin_make(ZONE_STATIC, slot, 0, symbol_site(unit, site)),
-                              .size = size});
-  return (uint32_t)program->globals.count - 1;
+  return (uint32_t)unit->program->globals.count - 1;
 }
 
 static struct value global_pointer(const struct unit *unit, uint32_t index, uint64_t offset) {

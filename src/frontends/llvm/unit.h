@@ -5,7 +5,7 @@
 #pragma once
 #include "frontends/llvm/linker.h"
 #include "frontends/llvm/versions.h"
-#include "ir/program.h"
+#include "ir/builder/data.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -50,7 +50,6 @@ struct unit {
   struct map functions, globals; // from a definition, or an undefined name, to its index plus 1
   struct map thread_locals;      // their origins
   struct map labels;             // from a block to its address
-  struct map constants;          // from a hash of the value to its index
   struct map leaves;             // from a type
   struct map locations;          // from a DILocation
   struct map native_names;       // the functions that native libraries define
@@ -109,8 +108,6 @@ uint32_t native_function(struct unit *unit, LLVMValueRef declaration, LLVMValueR
 
 // One leaf of a constant.
 struct value constant_leaf(struct unit *unit, LLVMValueRef constant, uint32_t leaf);
-operand constant_operand(struct unit *unit, struct value value);
-operand constant_integer(struct unit *unit, unsigned width, uint64_t bits);
 void constant_store(struct unit *unit, uint32_t global, uint64_t offset, struct value value,
                     unsigned width);
 void constant_initialize(struct unit *unit, uint32_t global, uint64_t offset,

@@ -4,8 +4,15 @@ void flow_successors(const struct program *program, uint32_t index, u32_vector *
   const struct instruction *at = &program->code.at[index];
   switch (at->op) {
   case OP_RETURN:
-  case OP_FAULT:
   case OP_UNSUPPORTED: break;
+  case OP_FAULT:
+    if (index + 1 < program->code.count && at[1].op == OP_UNWIND)
+      VECTOR_PUSH(*successors, at[1].c);
+    break;
+  case OP_UNWIND:
+    VECTOR_PUSH(*successors, at->c);
+    VECTOR_PUSH(*successors, index + 1);
+    break;
   case OP_JUMP: VECTOR_PUSH(*successors, at->c); break;
   case OP_BRANCH_EQ:
   case OP_BRANCH_ULT:
@@ -51,6 +58,7 @@ void flow_uses(const struct program *program, const struct instruction *at,
   switch (at->op) {
   case OP_STACK_SAVE:
   case OP_JUMP:
+  case OP_UNWIND:
   case OP_FAULT:
   case OP_UNSUPPORTED: break;
   case OP_MOVE:

@@ -1,13 +1,13 @@
 // Compiles the run's inputs with clang, against the replay library.
 #include "replay/builds/build.h"
 
-#include "base/system/file.h"
 #include "base/names.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "command/machine.h"
 #include "driver/tables.h"
-#include "frontends/llvm/compiler/flags.h"
 #include "frontends/elf/elf.h"
+#include "frontends/llvm/compiler/flags.h"
 #include "protocol.h"
 #include "replay/builds/loaded_build.h"
 #include "replay/native.h"

@@ -1,7 +1,7 @@
 // Native builds of a run's program, each made when it is first needed.
 #pragma once
-#include "replay/sandbox/sandbox.h"
 #include "replay/builds/subject_traits.h"
+#include "replay/sandbox/sandbox.h"
 
 enum build_kind {
   BUILD_PLAIN,

@@ -1,8 +1,8 @@
 // Where tests run: bubblewrap with a read-only host, scratch folders, no network and no root. A
 // generated input can make a program do anything that its code allows.
 #pragma once
-#include "base/system/coprocess.h"
 #include "base/names.h"
+#include "base/system/coprocess.h"
 #include "replay/sandbox/job.h"
 
 #define SANDBOX_COUNTS "counts" // within the sandbox's folder

@@ -2,8 +2,8 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "report/page/data.h"
-#include "store/sources/source.h"
 #include "store/files/summary.h"
+#include "store/sources/source.h"
 
 #include <string.h>
 

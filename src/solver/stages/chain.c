@@ -2,8 +2,8 @@
 // those that were left out are what stands in the way.
 #include "solver/stages/chain.h"
 
-#include "solver/stages/cache.h"
 #include "solver/path.h"
+#include "solver/stages/cache.h"
 #include "solver/stages/stages.h"
 
 enum { FIRST_CONDITIONS = 48, WIDENING = 6, MOST_QUICK_CONDITIONS = 256, CONDITION_WORK = 32 };

@@ -1,6 +1,6 @@
 // The last stage: the query goes to a general solver, whose model or core is read back.
-#include "solver/stages/audit.h"
 #include "solver/path.h"
+#include "solver/stages/audit.h"
 #include "solver/stages/stages.h"
 
 static void read_model(struct solver *solver) {

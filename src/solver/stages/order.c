@@ -1,8 +1,8 @@
 // The order graph. Terms that are compared with each other are its vertices, whatever is inside
 // them, and "at most" is its edges. A query is infeasible if a cycle has a strict edge, or joins
 // terms that must differ, or joins bytes whose domains have nothing in common.
-#include "solver/stages/one_byte.h"
 #include "solver/path.h"
+#include "solver/stages/one_byte.h"
 #include "solver/stages/stages.h"
 
 enum { MOST_VERTICES = 64 };

@@ -4,8 +4,8 @@
 // on through the other conditions instead of being undone.
 //
 // A step's tag is the move that last changed its value, or FROZEN if nothing can.
-#include "solver/stages/invert.h"
 #include "solver/path.h"
+#include "solver/stages/invert.h"
 #include "solver/stages/stages.h"
 
 #define FROZEN UINT32_MAX

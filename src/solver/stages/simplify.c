@@ -2,8 +2,8 @@
 // whatever is known in all the bits that matter is replaced by a constant.
 #include "solver/stages/simplify.h"
 
-#include "solver/stages/one_byte.h"
 #include "solver/path.h"
+#include "solver/stages/one_byte.h"
 #include "term/substitute.h"
 
 // The walk down recurses, so its depth is bounded as well as its size.

@@ -1,7 +1,7 @@
 #include "store/files/frontier.h"
 
-#include "base/system/file.h"
 #include "base/map.h"
+#include "base/system/file.h"
 
 #include <assert.h>
 #include <errno.h>

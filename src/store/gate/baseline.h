@@ -5,8 +5,8 @@
 #pragma once
 #include "base/error.h"
 #include "base/names.h"
-#include "store/sources/source_cache.h"
 #include "store/gate/unmatched.h"
+#include "store/sources/source_cache.h"
 
 struct baseline_entry {
   uint64_t identity; // the same for copies of a line in one function

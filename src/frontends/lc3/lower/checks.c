@@ -98,8 +98,8 @@ static void add_range(argument_vector *arguments, operand pointer, operand lengt
 
 static operand add_record(argument_vector *arguments, const struct machine *machine) {
   struct emitter *emitter = machine->emitter;
-  operand length =
-      emit_resize(emitter, 32, 64, emit_load(emitter, 32, machine->record, RECORD(output_length)));
+  operand length = emit_resize(
+      emitter, emit_load(emitter, 32, machine->record, RECORD(output_length)), 32, 64, false);
   add_range(arguments, machine->record, emit_number(emitter, sizeof(struct lc3_record)));
   add_range(arguments, machine->output, length);
   return length;
@@ -130,7 +130,7 @@ static void record_event(const struct machine *student, const struct machine *go
     add_memory(&arguments, emitter, gold->words, 2, check);
     add_memory(&arguments, emitter, gold->tags, 1, check);
   }
-  emit_builtin(emitter, "occurrence", arguments.at, arguments.count);
+  emit_builtin(emitter, "occurrence", 0, arguments.at, arguments.count);
   VECTOR_FREE(arguments);
 }
 
@@ -157,7 +157,7 @@ static void record_event_once(const struct machine *student, unsigned kind, oper
                                  {condition, 1},
                                  {student->order, 64},
                                  {emit_number(emitter, 0), 64}};
-  emit_builtin(emitter, "occurrence", arguments, COUNT_OF(arguments));
+  emit_builtin(emitter, "occurrence", 0, arguments, COUNT_OF(arguments));
 }
 
 void lower_checks(struct machine *student, struct machine *gold) {

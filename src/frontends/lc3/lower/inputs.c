@@ -22,12 +22,13 @@ void lower_input_globals(struct machine *machine, u32_vector *globals) {
 static operand load_word(struct machine *machine, const u32_vector *globals, size_t number,
                          uint32_t index) {
   unsigned grain = lc3_variable_grain(&machine->task->variables.at[number]);
-  return emit_resize(machine->emitter, 8 * grain, 16,
-                     emit_load(machine->emitter, 8 * grain, globals->at[number], index * grain));
+  return emit_resize(machine->emitter,
+                     emit_load(machine->emitter, 8 * grain, globals->at[number], index * grain),
+                     8 * grain, 16, false);
 }
 
 static void require(struct emitter *emitter, operand condition) {
-  emit_builtin(emitter, "assume", ARGUMENTS({condition, 1}));
+  emit_builtin(emitter, "assume", 0, ARGUMENTS({condition, 1}));
 }
 
 static operand is_allowed(struct emitter *emitter, const struct lc3_variable *variable,
@@ -44,7 +45,7 @@ static operand is_allowed(struct emitter *emitter, const struct lc3_variable *va
 }
 
 static operand rank_of_character(struct emitter *emitter, operand character) {
-  operand place = emit_resize(emitter, 8, 16, emit_with(emitter, OP_SUB, 8, character, 'A'));
+  operand place = emit_resize(emitter, emit_with(emitter, OP_SUB, 8, character, 'A'), 8, 16, false);
   place = emit_with(emitter, OP_ADD, 16, place, 1);
   operand zero = emit_number(emitter, 0);
   return emit_select(emitter, 16, emit_with(emitter, OP_EQ, 8, character, 0), zero, place);
@@ -60,7 +61,7 @@ static void lower_variable(struct machine *machine, const struct lc3_variable *v
                            operand global, uint32_t *order) {
   struct emitter *emitter = machine->emitter;
   unsigned grain = lc3_variable_grain(variable);
-  emit_builtin(emitter, "make_symbolic",
+  emit_builtin(emitter, "make_symbolic", 0,
                ARGUMENTS({global, 64}, {emit_number(emitter, variable->count * grain), 64},
                          {emit_text(emitter, variable->name), 64}));
   operand length = emit_register(emitter);

@@ -38,7 +38,7 @@ static operand use(struct lowering *lowering, unsigned which) {
   emitter->location = 0;
   if (!lowering->machine->is_gold)
     lower_issue(lowering->machine, LC3_UNINITIALISED_REGISTER, number(lowering, which),
-                emit_resize(emitter, 8, 16, lowering->taints[which]));
+                emit_resize(emitter, lowering->taints[which], 8, 16, false));
   emit_move(emitter, 8, lowering->taints[which], lowering->zero);
   emitter->location = location;
   emit_place(emitter, is_set);
@@ -143,7 +143,7 @@ static void check_codes(struct lowering *lowering) {
   label is_set = emit_unless(emitter, OP_BRANCH_EQ, 8, lowering->codes_taint, 0);
   emitter->location = 0;
   lower_issue(lowering->machine, LC3_UNINITIALISED_CC, lowering->zero,
-              emit_resize(emitter, 8, 16, lowering->codes_taint));
+              emit_resize(emitter, lowering->codes_taint, 8, 16, false));
   emit_move(emitter, 8, lowering->codes_taint, lowering->zero);
   emitter->location = location;
   emit_place(emitter, is_set);
@@ -188,7 +188,7 @@ static void set_return_address(struct lowering *lowering) {
 static void lower_call(struct lowering *lowering, operand target) {
   struct emitter *emitter = lowering->emitter;
   uint64_t address;
-  bool is_known = emit_is_number(emitter, target, &address);
+  bool is_known = program_is_word(emitter->program, target, &address);
   check_steps(lowering);
   operand routine = is_known ? target : emit_split(emitter, 16, target);
   set_return_address(lowering);
@@ -414,7 +414,7 @@ static void lower_dispatch(struct lowering *lowering) {
   VECTOR_FREE(cases);
   emit_place(emitter, no_code);
   machine->pc = lowering->from;
-  operand index = emit_resize(emitter, 16, 32, lowering->target);
+  operand index = emit_resize(emitter, lowering->target, 16, 32, false);
   operand tag = emit_load(emitter, 8, emit_element(emitter, machine->tags, index, 1), 0);
   label is_data =
       emit_if(emitter, OP_BRANCH_ULT, 8, emit_with(emitter, OP_SUB, 8, tag, CLASS_BLANK),

@@ -17,6 +17,11 @@ static void run_gold(struct machine *gold, const struct machine *student,
              emit_load(emitter, 32, gold->record, RECORD(keys_read)));
 }
 
+void lower_end(struct emitter *emitter) {
+  emit_unsupported(emitter, "running past the end of a function");
+  emit_end(emitter);
+}
+
 struct program *lc3_lower(const struct lc3_task *task, struct terms *terms) {
   struct program *program = program_new(terms);
   program->pointer_bytes = 8;
@@ -43,7 +48,9 @@ struct program *lc3_lower(const struct lc3_task *task, struct terms *terms) {
   if (task->gold)
     lower_checks(&student, &gold);
   lower_exit(&student, 0);
-  emit_end(&emitter);
+  lower_end(&emitter);
+  VECTOR_EACH (global, program->globals)
+    global->is_flat = true;
   emitter_free(&emitter);
   VECTOR_FREE(inputs);
   return program;

@@ -1,8 +1,8 @@
 // What the files of the lowering share.
 #pragma once
-#include "frontends/lc3/lower/emit.h"
 #include "frontends/lc3/lower/lower.h"
 #include "frontends/lc3/routines.h"
+#include "ir/builder/operations.h"
 
 #define RECORD(field) offsetof(struct lc3_record, field)
 // The first two arguments of a call to one of the machine's functions.
@@ -63,3 +63,8 @@ void lower_input_copies(struct machine *machine, const u32_vector *globals);
 // lower_checks.c
 
 void lower_checks(struct machine *student, struct machine *gold);
+
+// lower.c
+
+// Closes the open function.
+void lower_end(struct emitter *emitter);

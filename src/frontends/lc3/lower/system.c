@@ -62,21 +62,21 @@ static uint32_t begin(struct machine *machine, const char *name, struct argument
 
 static void end(struct machine *machine) {
   emit_return(machine->emitter, emit_number(machine->emitter, 0));
-  emit_end(machine->emitter);
+  lower_end(machine->emitter);
 }
 
 static operand output_length(struct machine *machine) {
   struct emitter *emitter = machine->emitter;
-  return emit_resize(emitter, 32, 64,
-                     emit_load(emitter, 32, machine->record, RECORD(output_length)));
+  return emit_resize(emitter, emit_load(emitter, 32, machine->record, RECORD(output_length)), 32,
+                     64, false);
 }
 
 void lower_exit(struct machine *machine, unsigned status) {
   struct emitter *emitter = machine->emitter;
-  emit_builtin(emitter, "output",
+  emit_builtin(emitter, "output", 0,
                ARGUMENTS({emit_number(emitter, 1), 32}, {machine->output, 64},
                          {output_length(machine), 64}));
-  emit_builtin(emitter, "exit",
+  emit_builtin(emitter, "exit", 0,
                ARGUMENTS({emit_number(emitter, status), 32}, {emit_number(emitter, 0), 32}));
 }
 
@@ -84,9 +84,9 @@ void lower_exit(struct machine *machine, unsigned status) {
 static void skip_if_seen(struct machine *machine, operand event) {
   struct emitter *emitter = machine->emitter;
   operand slot =
-      emit_element(emitter, machine->seen, emit_resize(emitter, 64, 32, event), SEEN_BYTES);
+      emit_element(emitter, machine->seen, emit_resize(emitter, event, 64, 32, false), SEEN_BYTES);
   operand variant = emit_with(emitter, OP_LSHR, 64, event, EVENT_VARIANT_SHIFT);
-  operand mark = emit_with(emitter, OP_ADD, 32, emit_resize(emitter, 64, 32, variant), 1);
+  operand mark = emit_with(emitter, OP_ADD, 32, emit_resize(emitter, variant, 64, 32, false), 1);
   label is_new =
       emit_if(emitter, OP_BRANCH_EQ, 32,
               emit_binary(emitter, OP_XOR, 32, emit_load(emitter, 32, slot, 0), mark), 0);
@@ -105,7 +105,7 @@ static uint32_t make_telling(struct machine *machine, bool goes_on) {
   emit_store(emitter, 32, machine->record, RECORD(steps), machine->steps);
   emit_store(emitter, 16, machine->record, RECORD(subject), given[3].value);
   emit_store(emitter, 16, machine->record, RECORD(detail), given[4].value);
-  emit_builtin(emitter, "occurrence",
+  emit_builtin(emitter, "occurrence", 0,
                ARGUMENTS(given[2], {emit_number(emitter, 1), 1}, {machine->order, 64},
                          {emit_number(emitter, machine->order_bytes), 64}, {machine->record, 64},
                          {emit_number(emitter, sizeof(struct lc3_record)), 64},
@@ -126,15 +126,16 @@ static operand event_of(struct machine *machine, enum lc3_kind kind, operand sub
     return emit_number(emitter, lc3_event(EVENT_GOLD_FAILS, 0, kind));
   if (kind == LC3_STEP_LIMIT || kind == LC3_OUTPUT_LIMIT)
     return emit_number(emitter, lc3_event(kind, 0, 0));
-  operand event = emit_is_number(emitter, machine->pc, &pc)
-                      ? emit_number(emitter, lc3_event(kind, (uint16_t)pc, 0))
-                      : emit_with(emitter, OP_OR, 64, emit_resize(emitter, 16, 64, machine->pc),
-                                  lc3_event(kind, 0, 0));
+  operand event =
+      program_is_word(emitter->program, machine->pc, &pc)
+          ? emit_number(emitter, lc3_event(kind, (uint16_t)pc, 0))
+          : emit_with(emitter, OP_OR, 64, emit_resize(emitter, machine->pc, 16, 64, false),
+                      lc3_event(kind, 0, 0));
   if (kind != LC3_SHARED_CODE)
     return event;
-  return emit_binary(
-      emitter, OP_OR, 64, event,
-      emit_with(emitter, OP_SHL, 64, emit_resize(emitter, 16, 64, subject), EVENT_VARIANT_SHIFT));
+  return emit_binary(emitter, OP_OR, 64, event,
+                     emit_with(emitter, OP_SHL, 64, emit_resize(emitter, subject, 16, 64, false),
+                               EVENT_VARIANT_SHIFT));
 }
 
 void lower_issue(struct machine *machine, enum lc3_kind kind, operand subject, operand detail) {
@@ -166,7 +167,7 @@ void lower_use_of_word(struct machine *machine, operand taint) {
   emitter->location = 0;
   label is_set = emit_unless(emitter, OP_BRANCH_EQ, 8, taint, 0);
   lower_issue(machine, LC3_UNINITIALISED_REGISTER, emit_number(emitter, LC3_REGISTERS),
-              emit_resize(emitter, 8, 16, taint));
+              emit_resize(emitter, taint, 8, 16, false));
   emit_place(emitter, is_set);
   emitter->location = location;
 }
@@ -180,7 +181,7 @@ static void make_print(struct machine *machine) {
   issue_about(machine, LC3_OUTPUT_LIMIT, emit_number(emitter, 0));
   emit_place(emitter, has_room);
   emit_store(emitter, 8, emit_element(emitter, machine->output, length, 1), 0,
-             emit_resize(emitter, 16, 8, given[2].value));
+             emit_resize(emitter, given[2].value, 16, 8, false));
   if (!machine->is_gold)
     emit_store(emitter, 16, emit_element(emitter, machine->printers, length, 2), 0, machine->pc);
   emit_store(emitter, 32, machine->record, RECORD(output_length),
@@ -210,13 +211,13 @@ static void make_get_key(struct machine *machine) {
   if (machine->task->gold && !machine->is_gold)
     issue_about(machine, LC3_WAITS_FOR_KEY, emit_number(emitter, 0));
   else
-    emit_builtin(emitter, "silent_exit", NULL, 0);
+    emit_builtin(emitter, "silent_exit", 0, NULL, 0);
   emit_place(emitter, has_more);
   emit_store(emitter, 32, machine->record, RECORD(keys_read),
              emit_with(emitter, OP_ADD, 32, count, 1));
   operand key = emit_load(emitter, 8, emit_element(emitter, machine->keys, count, 1), 0);
-  emit_return(emitter, emit_resize(emitter, 8, 16, key));
-  emit_end(emitter);
+  emit_return(emitter, emit_resize(emitter, key, 8, 16, false));
+  lower_end(emitter);
 }
 
 static operand word_at(struct machine *machine, operand index) {
@@ -247,26 +248,27 @@ static void make_read_slowly(struct machine *machine) {
   for (size_t i = 0; i < COUNT_OF(rows); i++) {
     label other = emit_if(emitter, OP_BRANCH_EQ, 8, given[3].value, rows[i].class);
     issue_about(machine, rows[i].kind, address);
-    emit_return(
-        emitter,
-        rows[i].class == CLASS_WILD
-            ? emit_number(emitter, 0)
-            : emit_load(emitter, 16, word_at(machine, emit_resize(emitter, 16, 32, address)), 0));
+    emit_return(emitter,
+                rows[i].class == CLASS_WILD
+                    ? emit_number(emitter, 0)
+                    : emit_load(emitter, 16,
+                                word_at(machine, emit_resize(emitter, address, 16, 32, false)), 0));
     emit_place(emitter, other);
   }
   read_device(machine, address);
-  emit_end(emitter);
+  lower_end(emitter);
 }
 
 // Whether the word at a constant address starts in a class that it never leaves, up to `last`.
 static bool stays_within(const struct machine *machine, operand address, enum word_class last) {
   uint64_t number;
-  return emit_is_number(machine->emitter, address, &number) && machine->first_tags[number] <= last;
+  return program_is_word(machine->emitter->program, address, &number) &&
+         machine->first_tags[number] <= last;
 }
 
 void lower_read(struct machine *machine, operand address, operand value, operand taint) {
   struct emitter *emitter = machine->emitter;
-  operand index = emit_resize(emitter, 16, 32, address);
+  operand index = emit_resize(emitter, address, 16, 32, false);
   operand tag = emit_load(emitter, 8, emit_element(emitter, machine->tags, index, 1), 0);
   label done = emit_label(emitter);
   if (!stays_within(machine, address, CLASS_READ_ONLY)) {
@@ -316,7 +318,7 @@ static void make_write_slowly(struct machine *machine) {
   machine->write_slowly = begin(machine, "write", given, COUNT_OF(given), 8);
   operand address = given[2].value, value = given[4].value, taint = given[5].value;
   operand class = emit_with(emitter, OP_AND, 8, given[3].value, CLASS_MASK);
-  operand index = emit_resize(emitter, 16, 32, address);
+  operand index = emit_resize(emitter, address, 16, 32, false);
   label other = emit_if(emitter, OP_BRANCH_EQ, 8, class, CLASS_DEVICE);
   write_device(machine, address, value, taint);
   emit_place(emitter, other);
@@ -336,7 +338,7 @@ static void make_write_slowly(struct machine *machine) {
 void lower_write(struct machine *machine, operand address, operand value, operand taint,
                  label halt) {
   struct emitter *emitter = machine->emitter;
-  operand index = emit_resize(emitter, 16, 32, address);
+  operand index = emit_resize(emitter, address, 16, 32, false);
   label done = emit_label(emitter);
   if (!stays_within(machine, address, CLASS_PLAIN)) {
     uint32_t location = emitter->location;
@@ -394,7 +396,7 @@ static void make_prompt(struct machine *machine) {
   print(machine, key);
   print(machine, emit_number(emitter, '\n'));
   emit_return(emitter, key);
-  emit_end(emitter);
+  lower_end(emitter);
 }
 
 void lower_system(struct machine *machine) {

@@ -1,7 +1,7 @@
 // Turns one C file into bitcode.
 #pragma once
-#include "frontends/llvm/compiler/database.h"
 #include "frontends/front.h"
+#include "frontends/llvm/compiler/database.h"
 
 struct compiled {
   byte_vector bitcode; // the caller's to free, even after a failure

@@ -2,10 +2,10 @@
 
 #include "base/system/file.h"
 #include "base/text.h"
-#include "frontends/llvm/compiler/compile.h"
-#include "frontends/llvm/compiler/flags.h"
 #include "frontends/elf/elf.h"
 #include "frontends/elf/libraries.h"
+#include "frontends/llvm/compiler/compile.h"
+#include "frontends/llvm/compiler/flags.h"
 
 #include <elf.h>
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 // What the files that add a driver to the user's modules share.
 #pragma once
-#include "frontends/llvm/driver/driver.h"
 #include "frontends/llvm/debug/types.h"
+#include "frontends/llvm/driver/driver.h"
 
 #include <llvm-c/Core.h>
 

@@ -1,5 +1,6 @@
 // A generated driver: what the user asked for, the types that were found, and the plan that turns
-// those into inputs. frontends/llvm/driver/load.c fills it in, and adds the code that follows the plan.
+// those into inputs. frontends/llvm/driver/load.c fills it in, and adds the code that follows the
+// plan.
 #pragma once
 #include "base/error.h"
 #include "diff/tables.h"

@@ -2,10 +2,10 @@
 #include "frontends/llvm/input/input_native.h"
 
 #include "base/system/file.h"
-#include "frontends/llvm/sections.h"
 #include "frontends/elf/ar.h"
 #include "frontends/elf/embedded.h"
 #include "frontends/elf/libraries.h"
+#include "frontends/llvm/sections.h"
 
 #include <elf.h>
 #include <llvm-c/Core.h>

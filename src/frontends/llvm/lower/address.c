@@ -11,24 +11,24 @@ static operand index_pointer(struct builder *builder, operand pointer, operand i
                              unsigned index_width, uint64_t scale, uint8_t flags) {
   unsigned width = builder->unit->pointer_width;
   if (index_width > width || scale > INT32_MAX) {
-    index = binary_constant(builder, OP_MUL, width,
-                            resize(builder, index, index_width, width, true), scale);
+    index = emit_with(&builder->emitter, OP_MUL, width,
+                      emit_resize(&builder->emitter, index, index_width, width, true), scale);
     index_width = width;
     scale = 1;
   }
-  return compute(builder, (struct instruction){.op = OP_INDEX,
-                                               .flags = flags,
-                                               .width = (uint16_t)width,
-                                               .extra = (uint16_t)index_width,
-                                               .a = pointer,
-                                               .b = index,
-                                               .c = (uint32_t)scale});
+  return emit_compute(&builder->emitter, (struct instruction){.op = OP_INDEX,
+                                                              .flags = flags,
+                                                              .width = (uint16_t)width,
+                                                              .extra = (uint16_t)index_width,
+                                                              .a = pointer,
+                                                              .b = index,
+                                                              .c = (uint32_t)scale});
 }
 
 static operand add_offset(struct builder *builder, operand pointer, uint64_t offset,
                           uint8_t flags) {
   unsigned width = builder->unit->pointer_width;
-  return index_pointer(builder, pointer, constant_integer(builder->unit, width, offset), width, 1,
+  return index_pointer(builder, pointer, program_integer(builder->program, width, offset), width, 1,
                        flags);
 }
 
@@ -38,20 +38,21 @@ operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset
 
 operand limit_pointer(struct builder *builder, operand pointer, struct subobject array) {
   unsigned width = builder->unit->pointer_width;
-  return compute(builder,
-                 (struct instruction){.op = OP_NARROW,
-                                      .width = (uint16_t)width,
-                                      .a = pointer,
-                                      .b = constant_integer(builder->unit, width, array.size),
-                                      .c = array.is_row,
-                                      .extra = array.tail});
+  return emit_compute(
+      &builder->emitter,
+      (struct instruction){.op = OP_NARROW,
+                           .width = (uint16_t)width,
+                           .a = pointer,
+                           .b = program_integer(builder->program, width, array.size),
+                           .c = array.is_row,
+                           .extra = array.tail});
 }
 
 static void check_below(struct builder *builder, enum check check, operand index, unsigned width,
                         uint64_t count) {
   // A negative index is above every count, if the count is positive at the index's own width.
   count = min_u64(count, UINT64_C(1) << ((min_u64(width, 64) - 1) & 63));
-  emit_check(builder, check, width, index, constant_integer(builder->unit, width, count));
+  emit_check(builder, check, width, index, program_integer(builder->program, width, count));
 }
 
 static enum check index_check(struct subobject array) {
@@ -203,11 +204,11 @@ operand limit_constant(struct builder *builder, LLVMValueRef constant, operand p
   if (found.is_accessed) {
     if (found.index >= found.count)
       check_below(builder, index_check(found.array),
-                  constant_integer(builder->unit, 64, found.index), 64, found.count);
+                  program_integer(builder->program, 64, found.index), 64, found.count);
     return pointer;
   }
   struct value start = builder->program->constants.at[operand_index(pointer)];
   start.bits = (start.bits - found.offset) & width_mask(builder->unit->pointer_width);
-  pointer = limit_pointer(builder, constant_operand(builder->unit, start), found.array);
+  pointer = limit_pointer(builder, program_constant(builder->program, start), found.array);
   return found.offset ? offset_pointer(builder, pointer, found.offset) : pointer;
 }

@@ -13,11 +13,13 @@ static operand pack_range(struct builder *builder, LLVMValueRef value, uint32_t 
     unit_unsupported(builder->unit, "a vector of %u bits", width);
     return 0;
   }
-  operand packed = resize(builder, use(builder, value, first), lane_width, width, false);
+  operand packed =
+      emit_resize(&builder->emitter, use(builder, value, first), lane_width, width, false);
   for (uint32_t i = 1; i < count; i++) {
-    operand part = resize(builder, use(builder, value, first + i), lane_width, width, false);
-    part = binary_constant(builder, OP_SHL, width, part, (uint64_t)i * lane_width);
-    packed = binary(builder, OP_OR, width, packed, part);
+    operand part =
+        emit_resize(&builder->emitter, use(builder, value, first + i), lane_width, width, false);
+    part = emit_with(&builder->emitter, OP_SHL, width, part, (uint64_t)i * lane_width);
+    packed = emit_binary(&builder->emitter, OP_OR, width, packed, part);
   }
   return packed;
 }
@@ -28,8 +30,9 @@ operand pack_lanes(struct builder *builder, LLVMValueRef value) {
 
 static operand slice(struct builder *builder, operand whole, unsigned from, unsigned low,
                      unsigned width) {
-  return resize(builder, low ? binary_constant(builder, OP_LSHR, from, whole, low) : whole, from,
-                width, false);
+  return emit_resize(&builder->emitter,
+                     low ? emit_with(&builder->emitter, OP_LSHR, from, whole, low) : whole, from,
+                     width, false);
 }
 
 void finish_unpacked(struct builder *builder, operand packed) {
@@ -56,20 +59,20 @@ static operand bitcast_lane(struct builder *builder, uint32_t lane) {
 static operand index_is(struct builder *builder, unsigned position, uint32_t lane) {
   LLVMValueRef index = LLVMIsAConstantInt(operand_at(builder, position));
   if (index)
-    return constant_integer(builder->unit, 1, LLVMConstIntGetZExtValue(index) == lane);
-  return binary_constant(builder, OP_EQ, input_width(builder, position),
-                         input(builder, position, 0), lane);
+    return program_integer(builder->program, 1, LLVMConstIntGetZExtValue(index) == lane);
+  return emit_with(&builder->emitter, OP_EQ, input_width(builder, position),
+                   input(builder, position, 0), lane);
 }
 
 static operand pick(struct builder *builder, operand condition, operand a, operand b) {
   if (operand_is_constant(condition))
     return builder->program->constants.at[operand_index(condition)].bits ? a : b;
-  return choose(builder, input_width(builder, 0), condition, a, b);
+  return emit_select(&builder->emitter, input_width(builder, 0), condition, a, b);
 }
 
 static operand extract_element(struct builder *builder, uint32_t unused) {
   (void)unused;
-  operand result = constant_operand(builder->unit,
+  operand result = program_constant(builder->program,
                                     value_unset(builder->program->terms, input_width(builder, 0)));
   for (uint32_t lane = 0; lane < type_lanes(LLVMTypeOf(operand_at(builder, 0))); lane++)
     result = pick(builder, index_is(builder, 1, lane), input(builder, 0, lane), result);
@@ -85,7 +88,7 @@ static operand shuffle_lane(struct builder *builder, uint32_t lane) {
   int source = LLVMGetMaskValue(builder->current, lane);
   uint32_t lanes = type_lanes(LLVMTypeOf(operand_at(builder, 0)));
   if (source == LLVMGetUndefMaskElem())
-    return constant_operand(builder->unit,
+    return program_constant(builder->program,
                             value_unset(builder->program->terms, input_width(builder, 0)));
   return input(builder, (uint32_t)source / lanes, (uint32_t)source % lanes);
 }

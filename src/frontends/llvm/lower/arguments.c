@@ -40,9 +40,9 @@ struct footprint footprint_of(const struct builder *builder, LLVMValueRef holder
 }
 
 operand argument_object(struct builder *builder, uint64_t size, uint64_t alignment) {
-  return stack_object(builder, constant_integer(builder->unit, builder->unit->pointer_width, size),
-                      alignment,
-                      (struct site){.name = "", .layout = "", .location = builder->location});
+  return stack_object(
+      builder, program_integer(builder->program, builder->unit->pointer_width, size), alignment,
+      (struct site){.name = "", .layout = "", .location = builder->emitter.location});
 }
 
 // The next free offsets of the area.
@@ -88,13 +88,13 @@ operand build_variadic_area(struct builder *builder, unsigned fixed) {
     place(&end, footprint_of(builder, call, i));
   uint64_t slot = builder->program->pointer_bytes, size = (end.stack + slot - 1) / slot * slot;
   operand area = stack_object(
-      builder, constant_integer(unit, unit->pointer_width, HEADER + size), 16,
-      (struct site){.name = VARIADIC_SITE, .layout = "", .location = builder->location});
+      builder, program_integer(unit->program, unit->pointer_width, HEADER + size), 16,
+      (struct site){.name = VARIADIC_SITE, .layout = "", .location = builder->emitter.location});
   uint64_t integer_gap = INTEGERS_END - end.integer, float_gap = FLOATS_END - end.floating;
   store_at(builder, 64, area, 0,
-           constant_integer(unit, 64,
-                            (first.floating + float_gap) << 32 | (first.integer + integer_gap)));
-  store_at(builder, 32, area, 8, constant_integer(unit, 32, size - stack_start(builder)));
+           program_integer(unit->program, 64,
+                           (first.floating + float_gap) << 32 | (first.integer + integer_gap)));
+  store_at(builder, 32, area, 8, program_integer(unit->program, 32, size - stack_start(builder)));
   for (unsigned i = fixed; i < LLVMGetNumArgOperands(call); i++) {
     struct footprint argument = footprint_of(builder, call, i);
     uint64_t offset = place(&cursor, argument);
@@ -120,12 +120,13 @@ static bool needs_slack(const struct builder *builder) {
 // A copy of the arguments on the stack, with unset bytes after them.
 static operand add_slack(struct builder *builder, operand stack) {
   unsigned width = builder->unit->pointer_width;
-  operand size = resize(builder, load_at(builder, 32, builder->variadic_area, 8), 32, width, false);
-  operand copy = stack_object(builder, binary_constant(builder, OP_ADD, width, size, SLACK), 16,
+  operand size = emit_resize(&builder->emitter, load_at(builder, 32, builder->variadic_area, 8), 32,
+                             width, false);
+  operand copy = stack_object(builder, emit_with(&builder->emitter, OP_ADD, width, size, SLACK), 16,
                               builder->program->sites.at[0]);
-  pass(builder, copy, width);
-  pass(builder, stack, width);
-  pass(builder, size, width);
+  emit_pass(&builder->emitter, copy, width);
+  emit_pass(&builder->emitter, stack, width);
+  emit_pass(&builder->emitter, size, width);
   call_builtin(builder, "copy");
   return copy;
 }
@@ -160,12 +161,14 @@ operand next_variadic_address(struct builder *builder) {
   bool is_integer =
       LLVMGetTypeKind(type) == LLVMIntegerTypeKind || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
   operand next = load_at(builder, 32, list, is_integer ? 0 : 4);
-  operand fits = binary_constant(builder, OP_ULT, 32, next, is_integer ? INTEGERS_END : FLOATS_END);
-  operand saved = binary(builder, OP_ADD, 64, load_at(builder, 64, list, 16),
-                         resize(builder, next, 32, 64, false));
-  operand after = binary_constant(builder, OP_ADD, 32, next, is_integer ? 8 : 16);
-  store_at(builder, 32, list, is_integer ? 0 : 4, choose(builder, 32, fits, after, next));
+  operand fits =
+      emit_with(&builder->emitter, OP_ULT, 32, next, is_integer ? INTEGERS_END : FLOATS_END);
+  operand saved = emit_binary(&builder->emitter, OP_ADD, 64, load_at(builder, 64, list, 16),
+                              emit_resize(&builder->emitter, next, 32, 64, false));
+  operand after = emit_with(&builder->emitter, OP_ADD, 32, next, is_integer ? 8 : 16);
+  store_at(builder, 32, list, is_integer ? 0 : 4,
+           emit_select(&builder->emitter, 32, fits, after, next));
   store_at(builder, 64, list, field,
-           choose(builder, 64, fits, stack, offset_pointer(builder, stack, size)));
-  return choose(builder, 64, fits, saved, stack);
+           emit_select(&builder->emitter, 64, fits, stack, offset_pointer(builder, stack, size)));
+  return emit_select(&builder->emitter, 64, fits, saved, stack);
 }

@@ -1,7 +1,7 @@
 // Lowers arithmetic, comparisons, conversions and selects, one lane at a time.
 #include "frontends/llvm/lower/builder.h"
-#include "frontends/llvm/passes/inlining.h"
 #include "frontends/llvm/lower/source_marks.h"
+#include "frontends/llvm/passes/inlining.h"
 
 static unsigned result_width(const struct builder *builder) {
   return type_width(builder->unit, LLVMTypeOf(builder->current));
@@ -59,10 +59,10 @@ static operand integer_lane(struct builder *builder, uint32_t lane) {
   if (op == OP_SHL && LLVMGetNSW(builder->current) && count && instruction.width <= 64 &&
       LLVMConstIntGetZExtValue(count) + 1 < instruction.width && instruction.flags) {
     instruction.op = OP_MUL;
-    instruction.b = constant_integer(builder->unit, instruction.width,
-                                     UINT64_C(1) << LLVMConstIntGetZExtValue(count));
+    instruction.b = program_integer(builder->program, instruction.width,
+                                    UINT64_C(1) << LLVMConstIntGetZExtValue(count));
   }
-  return compute(builder, instruction);
+  return emit_compute(&builder->emitter, instruction);
 }
 
 static operand integer_compare_lane(struct builder *builder, uint32_t lane) {
@@ -83,11 +83,12 @@ static operand integer_compare_lane(struct builder *builder, uint32_t lane) {
   bool orders_pointers =
       (op == OP_ULT || op == OP_ULE) &&
       LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(builder->current, 0))) == LLVMPointerTypeKind;
-  return compute(builder, (struct instruction){.op = op,
-                                               .flags = orders_pointers ? pair_flags(builder) : 0,
-                                               .width = (uint16_t)input_width(builder, 0),
-                                               .a = a,
-                                               .b = b});
+  return emit_compute(&builder->emitter,
+                      (struct instruction){.op = op,
+                                           .flags = orders_pointers ? pair_flags(builder) : 0,
+                                           .width = (uint16_t)input_width(builder, 0),
+                                           .a = a,
+                                           .b = b});
 }
 
 static bool is_float_width(unsigned width) { return width == 32 || width == 64 || width == 80; }
@@ -100,7 +101,7 @@ operand float_operation(struct builder *builder, enum term_op op, unsigned from,
     unit_unsupported(builder->unit, "16-bit or 128-bit floating point");
   if (from > 128 || to > 128)
     unit_unsupported(builder->unit, "a conversion between a float and an integer over 128 bits");
-  return term_operation(builder, op, from, to, a, b);
+  return emit_term(&builder->emitter, op, from, to, a, b);
 }
 
 operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,
@@ -108,18 +109,20 @@ operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsi
   // The predicate's bits accept equal, greater, less and unordered operands.
   enum { EQUAL = 1, GREATER = 2, LESS = 4, UNORDERED = 8 };
   if (predicate & UNORDERED)
-    return binary_constant(builder, OP_XOR, 1, float_compare(builder, predicate ^ 15, width, a, b),
-                           1);
+    return emit_with(&builder->emitter, OP_XOR, 1,
+                     float_compare(builder, predicate ^ 15, width, a, b), 1);
   if (predicate == LLVMRealORD) {
     operand left = float_operation(builder, TERM_FEQ, width, 1, a, a);
-    return binary(builder, OP_AND, 1, left, float_operation(builder, TERM_FEQ, width, 1, b, b));
+    return emit_binary(&builder->emitter, OP_AND, 1, left,
+                       float_operation(builder, TERM_FEQ, width, 1, b, b));
   }
-  operand result = constant_integer(builder->unit, 1, 0);
+  operand result = program_integer(builder->program, 1, 0);
   for (unsigned bit = EQUAL; bit <= LESS; bit *= 2)
     if (predicate & bit) {
       operand part = float_operation(builder, bit == EQUAL ? TERM_FEQ : TERM_FLT, width, 1,
                                      bit == GREATER ? b : a, bit == GREATER ? a : b);
-      result = operand_is_constant(result) ? part : binary(builder, OP_OR, 1, result, part);
+      result = operand_is_constant(result) ? part
+                                           : emit_binary(&builder->emitter, OP_OR, 1, result, part);
     }
   return result;
 }
@@ -130,13 +133,14 @@ operand float_to_integer(struct builder *builder, operand a, unsigned from, unsi
   unsigned needed = to + !is_signed, through = needed <= 32 ? 32 : (unsigned)max_u64(to, 64);
   operand low = float_operation(builder, TERM_FLOAT_TO_SIGNED, from, through, a, a);
   if (needed <= through)
-    return resize(builder, low, through, to, false);
+    return emit_resize(&builder->emitter, low, through, to, false);
   operand top = sign_bit(builder, to);
   operand limit = float_operation(builder, TERM_UNSIGNED_TO_FLOAT, to, from, top, top);
   operand reduced = float_operation(builder, TERM_FSUB, from, from, a, limit);
   operand high = float_operation(builder, TERM_FLOAT_TO_SIGNED, from, to, reduced, reduced);
-  high = binary(builder, OP_AND, to, high, binary_constant(builder, OP_ASHR, to, low, to - 1));
-  return binary(builder, OP_OR, to, low, high);
+  high = emit_binary(&builder->emitter, OP_AND, to, high,
+                     emit_with(&builder->emitter, OP_ASHR, to, low, to - 1));
+  return emit_binary(&builder->emitter, OP_OR, to, low, high);
 }
 
 static operand binary_float_lane(struct builder *builder, uint32_t lane) {
@@ -149,8 +153,8 @@ static operand binary_float_lane(struct builder *builder, uint32_t lane) {
   case LLVMFDiv: return float_operation(builder, TERM_FDIV, width, width, a, b);
   case LLVMFCmp: return float_compare(builder, LLVMGetFCmpPredicate(builder->current), width, a, b);
   default:
-    pass(builder, a, width);
-    pass(builder, b, width);
+    emit_pass(&builder->emitter, a, width);
+    emit_pass(&builder->emitter, b, width);
     return call_runtime(builder, libm_name(builder, "fmod", width), width);
   }
 }
@@ -160,22 +164,24 @@ static void check_narrowed_count(struct builder *builder, operand count, unsigne
                                  unsigned to) {
   if (check_flags(builder) != FLAG_CHECKED || !name_starts_with(builder->current, "sh_prom"))
     return;
-  operand zero = constant_integer(builder->unit, from, 0);
-  operand lost = binary_constant(builder, OP_LSHR, from, count, to);
-  operand excess = choose(builder, from, binary(builder, OP_EQ, from, lost, zero), zero, count);
-  compute(builder, (struct instruction){.op = OP_LSHR,
-                                        .flags = FLAG_CHECKED,
-                                        .width = (uint16_t)from,
-                                        .extra = (uint16_t)to,
-                                        .a = zero,
-                                        .b = excess});
+  operand zero = program_integer(builder->program, from, 0);
+  operand lost = emit_with(&builder->emitter, OP_LSHR, from, count, to);
+  operand excess =
+      emit_select(&builder->emitter, from, emit_binary(&builder->emitter, OP_EQ, from, lost, zero),
+                  zero, count);
+  emit_compute(&builder->emitter, (struct instruction){.op = OP_LSHR,
+                                                       .flags = FLAG_CHECKED,
+                                                       .width = (uint16_t)from,
+                                                       .extra = (uint16_t)to,
+                                                       .a = zero,
+                                                       .b = excess});
 }
 
 static operand unary_lane(struct builder *builder, uint32_t lane) {
   unsigned from = input_width(builder, 0), to = result_width(builder);
   operand a = input(builder, 0, lane);
   switch (LLVMGetInstructionOpcode(builder->current)) {
-  case LLVMFNeg: return binary(builder, OP_XOR, to, a, sign_bit(builder, to));
+  case LLVMFNeg: return emit_binary(&builder->emitter, OP_XOR, to, a, sign_bit(builder, to));
   case LLVMFPExt:
   case LLVMFPTrunc: return float_operation(builder, TERM_FLOAT_TO_FLOAT, from, to, a, a);
   case LLVMSIToFP: return float_operation(builder, TERM_SIGNED_TO_FLOAT, from, to, a, a);
@@ -188,14 +194,14 @@ static operand unary_lane(struct builder *builder, uint32_t lane) {
   }
   // Integers are how some programs get from a member to its container.
   case LLVMIntToPtr:
-    a = resize(builder, a, from, to, false);
+    a = emit_resize(&builder->emitter, a, from, to, false);
     return builder->in_runtime ? a : limit_pointer(builder, a, (struct subobject){0});
-  case LLVMSExt: return resize(builder, a, from, to, true);
+  case LLVMSExt: return emit_resize(&builder->emitter, a, from, to, true);
   case LLVMTrunc:
     check_narrowed_count(builder, a, from, to);
     check_boolean(builder);
-    return resize(builder, a, from, to, false);
-  default: return resize(builder, a, from, to, false);
+    return emit_resize(&builder->emitter, a, from, to, false);
+  default: return emit_resize(&builder->emitter, a, from, to, false);
   }
 }
 
@@ -205,18 +211,20 @@ static struct leaf result_leaf(struct builder *builder, uint32_t leaf) {
 
 static operand select_lane(struct builder *builder, uint32_t lane) {
   struct leaf leaf = result_leaf(builder, lane);
-  return compute(builder, (struct instruction){.op = OP_SELECT,
-                                               .flags = leaf.is_pointer ? FLAG_POINTER : 0,
-                                               .width = (uint16_t)leaf.width,
-                                               .a = input(builder, 1, lane),
-                                               .b = input(builder, 2, lane),
-                                               .c = input(builder, 0, lane)});
+  return emit_compute(&builder->emitter,
+                      (struct instruction){.op = OP_SELECT,
+                                           .flags = leaf.is_pointer ? FLAG_POINTER : 0,
+                                           .width = (uint16_t)leaf.width,
+                                           .a = input(builder, 1, lane),
+                                           .b = input(builder, 2, lane),
+                                           .c = input(builder, 0, lane)});
 }
 
 static operand freeze_lane(struct builder *builder, uint32_t lane) {
-  return compute(builder, (struct instruction){.op = OP_FREEZE,
-                                               .width = (uint16_t)result_leaf(builder, lane).width,
-                                               .a = input(builder, 0, lane)});
+  return emit_compute(&builder->emitter,
+                      (struct instruction){.op = OP_FREEZE,
+                                           .width = (uint16_t)result_leaf(builder, lane).width,
+                                           .a = input(builder, 0, lane)});
 }
 
 static operand (*lane_function(LLVMOpcode opcode))(struct builder *, uint32_t) {

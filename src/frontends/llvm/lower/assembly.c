@@ -131,30 +131,31 @@ static struct binding bind(const char *constraints) {
 // The argument as a value of the width; 0 if there is none.
 static operand argument_or_zero(struct builder *builder, int argument, unsigned width) {
   if (argument == NO_INPUT)
-    return constant_integer(builder->unit, width, 0);
-  return resize(builder, input(builder, (unsigned)argument, 0),
-                input_width(builder, (unsigned)argument), width, false);
+    return program_integer(builder->program, width, 0);
+  return emit_resize(&builder->emitter, input(builder, (unsigned)argument, 0),
+                     input_width(builder, (unsigned)argument), width, false);
 }
 
 static void lower_cpuid(struct builder *builder, const struct binding *binding,
                         const struct leaves *results) {
   struct unit *unit = builder->unit;
   mark_unpredictable(builder, "it asks which processor it runs on");
-  operand mark = compute(builder, (struct instruction){.op = OP_STACK_SAVE});
+  operand mark = emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE});
   operand out =
-      stack_object(builder, constant_integer(unit, 32, 16), 4, unit->program->sites.at[0]);
+      stack_object(builder, program_integer(unit->program, 32, 16), 4, unit->program->sites.at[0]);
   operand leaf = argument_or_zero(builder, binding->register_input[EAX], 32);
   operand subleaf = argument_or_zero(builder, binding->register_input[ECX], 32);
-  pass(builder, leaf, 32);
-  pass(builder, subleaf, 32);
-  pass(builder, out, unit->pointer_width);
+  emit_pass(&builder->emitter, leaf, 32);
+  emit_pass(&builder->emitter, subleaf, 32);
+  emit_pass(&builder->emitter, out, unit->pointer_width);
   call_runtime(builder, "__tine_cpuid", 0);
   for (uint32_t i = 0; i < results->count; i++) {
     int64_t which = binding->output_register[i] <= EDX ? binding->output_register[i] : EBX;
     finish(builder, i,
-           resize(builder, load_at(builder, 32, out, 4 * which), 32, results->at[i].width, false));
+           emit_resize(&builder->emitter, load_at(builder, 32, out, 4 * which), 32,
+                       results->at[i].width, false));
   }
-  emit(builder, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
+  emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
 }
 
 static void lower_rdtsc(struct builder *builder, const struct binding *binding,
@@ -163,12 +164,12 @@ static void lower_rdtsc(struct builder *builder, const struct binding *binding,
   operand ticks = call_runtime(builder, "__tine_rdtsc", 64);
   for (uint32_t i = 0; i < results->count; i++) {
     int which = binding->output_register[i];
-    operand part = binary_constant(builder, OP_LSHR, 64, ticks, which == EDX ? 32 : 0);
-    part = binary_constant(builder, OP_AND, 64, part,
-                           which == EDX_EAX ? UINT64_MAX
-                           : which == ECX   ? 0
-                                            : UINT32_MAX);
-    finish(builder, i, resize(builder, part, 64, results->at[i].width, false));
+    operand part = emit_with(&builder->emitter, OP_LSHR, 64, ticks, which == EDX ? 32 : 0);
+    part = emit_with(&builder->emitter, OP_AND, 64, part,
+                     which == EDX_EAX ? UINT64_MAX
+                     : which == ECX   ? 0
+                                      : UINT32_MAX);
+    finish(builder, i, emit_resize(&builder->emitter, part, 64, results->at[i].width, false));
   }
 }
 
@@ -208,7 +209,7 @@ void lower_assembly(struct builder *builder, LLVMValueRef assembly) {
   if (effect == CPUID)
     lower_cpuid(builder, &binding, results);
   else if (effect == HAS_CPUID && results->count == 1)
-    finish(builder, 0, constant_integer(builder->unit, results->at[0].width, 1));
+    finish(builder, 0, program_integer(builder->program, results->at[0].width, 1));
   else if (effect == RDTSC)
     lower_rdtsc(builder, &binding, results);
   else if (effect == TRAP)

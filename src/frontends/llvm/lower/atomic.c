@@ -35,20 +35,22 @@ void mark_if_atomic(struct builder *builder) {
 
 static operand keep_if(struct builder *builder, enum opcode compare, unsigned width, operand left,
                        operand right, operand old, operand given) {
-  return choose(builder, width, binary(builder, compare, width, left, right), old, given);
+  return emit_select(&builder->emitter, width,
+                     emit_binary(&builder->emitter, compare, width, left, right), old, given);
 }
 
 static operand atomic_update(struct builder *builder, unsigned width, operand old, operand given) {
   switch (LLVMGetAtomicRMWBinOp(builder->current)) {
   case LLVMAtomicRMWBinOpXchg: return given;
-  case LLVMAtomicRMWBinOpAdd: return binary(builder, OP_ADD, width, old, given);
-  case LLVMAtomicRMWBinOpSub: return binary(builder, OP_SUB, width, old, given);
-  case LLVMAtomicRMWBinOpAnd: return binary(builder, OP_AND, width, old, given);
-  case LLVMAtomicRMWBinOpOr: return binary(builder, OP_OR, width, old, given);
-  case LLVMAtomicRMWBinOpXor: return binary(builder, OP_XOR, width, old, given);
+  case LLVMAtomicRMWBinOpAdd: return emit_binary(&builder->emitter, OP_ADD, width, old, given);
+  case LLVMAtomicRMWBinOpSub: return emit_binary(&builder->emitter, OP_SUB, width, old, given);
+  case LLVMAtomicRMWBinOpAnd: return emit_binary(&builder->emitter, OP_AND, width, old, given);
+  case LLVMAtomicRMWBinOpOr: return emit_binary(&builder->emitter, OP_OR, width, old, given);
+  case LLVMAtomicRMWBinOpXor: return emit_binary(&builder->emitter, OP_XOR, width, old, given);
   case LLVMAtomicRMWBinOpNand:
-    return binary(builder, OP_XOR, width, binary(builder, OP_AND, width, old, given),
-                  all_ones(builder, width));
+    return emit_binary(&builder->emitter, OP_XOR, width,
+                       emit_binary(&builder->emitter, OP_AND, width, old, given),
+                       all_ones(builder, width));
   case LLVMAtomicRMWBinOpMax: return keep_if(builder, OP_SLT, width, given, old, old, given);
   case LLVMAtomicRMWBinOpMin: return keep_if(builder, OP_SLT, width, old, given, old, given);
   case LLVMAtomicRMWBinOpUMax: return keep_if(builder, OP_ULT, width, given, old, old, given);
@@ -85,14 +87,14 @@ static bool is_in_loop(LLVMBasicBlockRef block) {
 }
 
 static void pass_number(struct builder *builder, unsigned number) {
-  pass(builder, constant_integer(builder->unit, 32, number), 32);
+  emit_pass(&builder->emitter, program_integer(builder->program, 32, number), 32);
 }
 
 // Whether the exchange succeeds, which the engine must know, and may deny to a weak one.
 static operand exchanges(struct builder *builder, operand equal) {
   LLVMValueRef current = builder->current;
   unsigned width = 1;
-  pass(builder, equal, width);
+  emit_pass(&builder->emitter, equal, width);
   pass_number(builder, order_of(LLVMGetCmpXchgSuccessOrdering(current)));
   pass_number(builder, order_of(LLVMGetCmpXchgFailureOrdering(current)));
   pass_number(builder, !LLVMGetWeak(current)                           ? EXCHANGE_STRONG
@@ -101,14 +103,16 @@ static operand exchanges(struct builder *builder, operand equal) {
   call_builtin(builder, "exchanges");
   struct instruction call = retract(builder);
   call.extra = (uint16_t)program_shape(builder->program, &width, 1);
-  return compute(builder, call);
+  return emit_compute(&builder->emitter, call);
 }
 
 static void lower_compare_exchange(struct builder *builder) {
   unsigned width = input_width(builder, 1);
   operand pointer = input(builder, 0, 0), old = load_at(builder, width, pointer, 0);
-  operand equal = exchanges(builder, binary(builder, OP_EQ, width, old, input(builder, 1, 0)));
-  store_at(builder, width, pointer, 0, choose(builder, width, equal, input(builder, 2, 0), old));
+  operand equal =
+      exchanges(builder, emit_binary(&builder->emitter, OP_EQ, width, old, input(builder, 1, 0)));
+  store_at(builder, width, pointer, 0,
+           emit_select(&builder->emitter, width, equal, input(builder, 2, 0), old));
   make_atomic(builder, OP_LOAD, ATOMIC_UPDATE, ORDER_OF_OUTCOME);
   make_atomic(builder, OP_STORE, ATOMIC_REST, 0);
   finish(builder, 0, old);

@@ -7,24 +7,20 @@ struct value_info *info_of(struct builder *builder, LLVMValueRef value) {
   return (struct value_info *)*slot;
 }
 
-operand new_registers(struct builder *builder, uint32_t count) {
-  builder->registers += count;
-  return operand_register(builder->registers - count);
-}
-
 static uint64_t register_bit(operand which) {
   return operand_index(which) < 64 ? UINT64_C(1) << operand_index(which) : 0;
 }
 
 static operand take_temporary(struct builder *builder) {
-  operand taken = builder->spare.count ? VECTOR_POP(builder->spare) : new_registers(builder, 1);
+  operand taken =
+      builder->spare.count ? VECTOR_POP(builder->spare) : emit_registers(&builder->emitter, 1);
   builder->temporaries |= register_bit(taken);
-  builder->busy |= register_bit(taken);
+  builder->emitter.busy |= register_bit(taken);
   return taken;
 }
 
 static void give_temporary(struct builder *builder, operand given) {
-  builder->busy &= ~register_bit(given);
+  builder->emitter.busy &= ~register_bit(given);
   VECTOR_PUSH(builder->spare, given);
 }
 
@@ -60,17 +56,19 @@ static void assign(struct builder *builder, LLVMValueRef value, struct value_inf
       builder->optimised && leaves->count && leaves->at[0].is_pointer && LLVMIsACallInst(value);
   info->assigned = true;
   info->temporary = info->local && leaves->count == 1 && !builder->returns_twice && !is_root;
-  info->first = info->temporary ? take_temporary(builder) : new_registers(builder, leaves->count);
+  info->first =
+      info->temporary ? take_temporary(builder) : emit_registers(&builder->emitter, leaves->count);
 }
 
 static operand use_constant(struct builder *builder, struct value value) {
-  operand constant = constant_operand(builder->unit, value);
+  operand constant = program_constant(builder->program, value);
   if (!origin_names_object(value.tag) || !map_find(&builder->unit->thread_locals, value.tag))
     return constant;
-  return compute(builder, (struct instruction){.op = OP_MOVE,
-                                               .width = (uint16_t)builder->unit->pointer_width,
-                                               .extra = MOVE_THREAD_LOCAL,
-                                               .a = constant});
+  return emit_compute(&builder->emitter,
+                      (struct instruction){.op = OP_MOVE,
+                                           .width = (uint16_t)builder->unit->pointer_width,
+                                           .extra = MOVE_THREAD_LOCAL,
+                                           .a = constant});
 }
 
 // An optimiser hands poison to an unused parameter, even from a function that it leaves alone.
@@ -94,7 +92,7 @@ operand use(struct builder *builder, LLVMValueRef value, uint32_t leaf) {
   if (is_undefined_result(builder, value)) {
     if (!builder->checks_constants)
       unit_unsupported(builder->unit, "an undefined division, shift or conversion of constants");
-    return constant_integer(builder->unit, type_width(builder->unit, LLVMTypeOf(value)), 0);
+    return program_integer(builder->program, type_width(builder->unit, LLVMTypeOf(value)), 0);
   }
   if (LLVMIsConstant(value)) {
     operand constant = use_constant(builder, constant_leaf(builder->unit, value, leaf));
@@ -130,11 +128,11 @@ void finish(struct builder *builder, uint32_t leaf, operand computed) {
       newest->op != OP_SCOPE_END)
     newest->result = result;
   else
-    emit(builder, (struct instruction){.op = OP_MOVE,
-                                       .width = (uint16_t)leaves->at[leaf].width,
-                                       .result = result,
-                                       .a = computed});
-  builder->produced = builder->current;
+    emit(&builder->emitter, (struct instruction){.op = OP_MOVE,
+                                                 .width = (uint16_t)leaves->at[leaf].width,
+                                                 .result = result,
+                                                 .a = computed});
+  note_produced(builder);
 }
 
 void finish_lanes(struct builder *builder, operand (*compute_lane)(struct builder *, uint32_t)) {
@@ -145,8 +143,13 @@ void finish_lanes(struct builder *builder, operand (*compute_lane)(struct builde
   }
 }
 
+void note_produced(struct builder *builder) {
+  builder->produced = builder->current;
+  builder->produced_end = emit_position(&builder->emitter);
+}
+
 struct instruction *producer_of(struct builder *builder, LLVMValueRef value) {
-  if (value != builder->produced)
+  if (value != builder->produced || builder->produced_end != emit_position(&builder->emitter))
     return NULL;
   bool only_use = !LLVMGetNextUse(LLVMGetFirstUse(value));
   return info_of(builder, value)->temporary && only_use ? &VECTOR_LAST(builder->program->code)
@@ -171,57 +174,10 @@ struct instruction retract(struct builder *builder) {
   return VECTOR_POP(builder->program->code);
 }
 
-void emit(struct builder *builder, struct instruction instruction) {
-  if (instruction.op != OP_LOAD && instruction.op != OP_STORE)
-    instruction.shift = instruction.width && instruction.width <= 64 ? 64 - instruction.width : 0;
-  builder->produced = NULL;
-  VECTOR_PUSH(builder->program->code, instruction);
-  VECTOR_PUSH(builder->program->code_locations, builder->location);
-}
-
-operand compute(struct builder *builder, struct instruction instruction) {
-  instruction.result = new_scratch(builder);
-  emit(builder, instruction);
-  return instruction.result;
-}
-
-operand binary(struct builder *builder, enum opcode op, unsigned width, operand a, operand b) {
-  return compute(builder, (struct instruction){.op = op, .width = (uint16_t)width, .a = a, .b = b});
-}
-
-operand binary_constant(struct builder *builder, enum opcode op, unsigned width, operand a,
-                        uint64_t b) {
-  return binary(builder, op, width, a, constant_integer(builder->unit, width, b));
-}
-
-operand choose(struct builder *builder, unsigned width, operand condition, operand a, operand b) {
-  return compute(builder,
-                 (struct instruction){
-                     .op = OP_SELECT, .width = (uint16_t)width, .a = a, .b = b, .c = condition});
-}
-
-operand resize(struct builder *builder, operand a, unsigned from, unsigned to, bool is_signed) {
-  if (from == to)
-    return a;
-  enum opcode extend = is_signed ? OP_SIGN_EXTEND : OP_ZERO_EXTEND;
-  return compute(builder, (struct instruction){.op = to < from ? OP_TRUNCATE : extend,
-                                               .width = (uint16_t)to,
-                                               .extra = (uint16_t)from,
-                                               .a = a});
-}
-
-operand term_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
-                       operand a, operand b) {
-  return compute(
-      builder,
-      (struct instruction){
-          .op = OP_TERM, .width = (uint16_t)to, .extra = (uint16_t)from, .a = a, .b = b, .c = op});
-}
-
 static operand constant_of_term(struct builder *builder, term_t term, unsigned width) {
-  return constant_operand(
-      builder->unit, width <= 64 ? value_word(term_constant_value(builder->program->terms, term))
-                                 : (struct value){.term = term, .tag = TAG_TERM});
+  return program_constant(
+      builder->program, width <= 64 ? value_word(term_constant_value(builder->program->terms, term))
+                                    : (struct value){.term = term, .tag = TAG_TERM});
 }
 
 operand all_ones(struct builder *builder, unsigned width) {
@@ -240,9 +196,4 @@ uint8_t check_flags(const struct builder *builder) {
   // An optimiser computes values that the source would not have, and so may a vector's idle lanes.
   bool speculative = builder->optimised || type_lanes(LLVMTypeOf(builder->current)) > 1;
   return FLAG_CHECKED | (speculative ? FLAG_POISON : 0);
-}
-
-uint32_t add_message(struct builder *builder, const char *text) {
-  VECTOR_PUSH(builder->program->messages, text);
-  return (uint32_t)builder->program->messages.count - 1;
 }

@@ -5,6 +5,7 @@
 // a temporary, and temporaries are reused, so that frames are small and cheap to copy at a fork.
 #pragma once
 #include "frontends/llvm/unit.h"
+#include "ir/builder/operations.h"
 #include "ir/checks.h"
 
 // What is known of an argument or an instruction.
@@ -37,6 +38,7 @@ struct scoped_local {
 };
 
 struct builder {
+  struct emitter emitter; // an operation's result goes in scratch
   struct unit *unit;
   struct program *program;
   LLVMValueRef function, current; // and the instruction being lowered
@@ -44,20 +46,19 @@ struct builder {
   bool checks_constants; // it has a check for each result that clang could not compute
   bool saves_stack;      // it has a block with an array of variable length
   bool returns_twice;    // it calls setjmp, so no temporary can be reused
-  uint32_t location;
-  struct map infos;     // from a value to its struct value_info
-  struct map variables; // from an alloca to its DILocalVariable
+  struct map infos;      // from a value to its struct value_info
+  struct map variables;  // from an alloca to its DILocalVariable
 
   VECTOR(struct scoped_local) scoped;
 
-  uint32_t registers, stack_bytes;
+  uint32_t stack_bytes;
   operand variadic_area;
-  u32_vector spare, scratch;             // temporaries that are free, and that `current` is using
-  uint64_t temporaries, busy;            // among the first 64 registers
-  u32_vector arguments, argument_widths; // of the call being built
-  uint32_t argument_floats;              // as in struct shape
+  u32_vector spare, scratch; // temporaries that are free, and that `current` is using
+  uint64_t temporaries;      // among the first 64 registers
 
-  LLVMValueRef produced; // the value that the newest instruction computed, or NULL
+  // The value that the instruction before that position computed, or NULL.
+  LLVMValueRef produced;
+  uint32_t produced_end;
 };
 
 // variables.c
@@ -80,7 +81,6 @@ struct value_info *variable_at(struct builder *builder, LLVMValueRef pointer);
 // builder.c
 
 struct value_info *info_of(struct builder *builder, LLVMValueRef value);
-operand new_registers(struct builder *builder, uint32_t count);
 // A temporary that lasts until the current instruction is lowered.
 operand new_scratch(struct builder *builder);
 void release_scratch(struct builder *builder);
@@ -98,28 +98,19 @@ void finish(struct builder *builder, uint32_t leaf, operand computed);
 // result.
 void finish_lanes(struct builder *builder,
                   operand (*compute_lane)(struct builder *, uint32_t lane));
+// Notes that the newest instruction has computed the current one's value.
+void note_produced(struct builder *builder);
 // The newest instruction, if it computed `value` for the current instruction alone; else NULL. The
 // caller may rewrite it, or take it back with `retract`.
 struct instruction *producer_of(struct builder *builder, LLVMValueRef value);
 struct instruction retract(struct builder *builder);
 
-void emit(struct builder *builder, struct instruction instruction);
-// These emit into scratch, and return it.
-operand compute(struct builder *builder, struct instruction instruction);
-operand binary(struct builder *builder, enum opcode op, unsigned width, operand a, operand b);
-operand binary_constant(struct builder *builder, enum opcode op, unsigned width, operand a,
-                        uint64_t b);
-operand choose(struct builder *builder, unsigned width, operand condition, operand a, operand b);
-operand resize(struct builder *builder, operand a, unsigned from, unsigned to, bool is_signed);
-operand term_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
-                       operand a, operand b);
 operand all_ones(struct builder *builder, unsigned width);
 operand sign_bit(struct builder *builder, unsigned width);
 // The flags for an operation that must not overflow.
 uint8_t check_flags(const struct builder *builder);
-uint32_t add_message(struct builder *builder, const char *text);
 
-// lower_arithmetic.c
+// arithmetic.c
 
 // False if the current instruction is none of this file's.
 bool lower_arithmetic(struct builder *builder);
@@ -130,7 +121,7 @@ operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsi
 operand float_to_integer(struct builder *builder, operand a, unsigned from, unsigned to,
                          bool is_signed);
 
-// lower_aggregate.c
+// aggregate.c
 
 bool lower_aggregate(struct builder *builder);
 // The lanes of a value as one integer, the first lowest.
@@ -138,7 +129,7 @@ operand pack_lanes(struct builder *builder, LLVMValueRef value);
 // Finishes the current instruction's lanes from one integer.
 void finish_unpacked(struct builder *builder, operand packed);
 
-// lower_memory.c
+// memory.c
 
 bool lower_memory(struct builder *builder);
 operand load_at(struct builder *builder, unsigned width, operand pointer, int64_t offset);
@@ -150,7 +141,7 @@ void unset_variable(struct builder *builder, LLVMValueRef alloca);
 // Makes the object of an alloca that `scope_defers`.
 void make_deferred(struct builder *builder, LLVMValueRef alloca);
 
-// lower_scope.c
+// scope.c
 
 // Whether an alloca that is being lowered gets its object only when its scope starts.
 bool scope_defers(struct builder *builder, LLVMValueRef alloca);
@@ -160,7 +151,7 @@ void lower_scope_end(struct builder *builder);
 void scopes_start_block(struct builder *builder, LLVMBasicBlockRef block);
 void scopes_follow(struct builder *builder);
 
-// lower_address.c
+// address.c
 
 void lower_address(struct builder *builder);
 operand offset_pointer(struct builder *builder, operand pointer, uint64_t offset);
@@ -171,7 +162,7 @@ operand limit_pointer(struct builder *builder, operand pointer, struct subobject
 operand block_pointer(struct builder *builder, unsigned position);
 operand limit_constant(struct builder *builder, LLVMValueRef constant, operand pointer);
 
-// lower_checks.c. Those that take no check look at the current instruction, and may do nothing.
+// checks.c. Those that take no check look at the current instruction, and may do nothing.
 
 // Whether the code is the user's, as it was written, and gets the checks that KLEE lacks.
 bool checks_language(const struct builder *builder);
@@ -193,7 +184,7 @@ bool lower_marked_check(struct builder *builder);
 
 void lower_object_size(struct builder *builder);
 
-// lower_atomic.c
+// atomic.c
 
 bool lower_atomic(struct builder *builder);
 // For the load or the store that has just been lowered.
@@ -220,12 +211,10 @@ operand build_variadic_area(struct builder *builder, unsigned fixed);
 void lower_va_start(struct builder *builder);
 operand next_variadic_address(struct builder *builder);
 
-// lower_call.c
+// call.c
 
 void lower_call(struct builder *builder);
 void lower_return(struct builder *builder);
-// A call is built by passing each argument, then naming the callee.
-void pass(struct builder *builder, operand argument, unsigned width);
 // Sets the bit of a floating-point or vector type's values in a shape's `floats`.
 uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position);
 void pass_value(struct builder *builder, LLVMValueRef value);
@@ -237,7 +226,7 @@ void call_builtin(struct builder *builder, const char *builtin);
 void mark_unpredictable(struct builder *builder, const char *why);
 void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size);
 
-// lower_intrinsic.c, lower_numeric.c and lower_assembly.c. `name` comes without "llvm.".
+// intrinsic.c, numeric.c and assembly.c. `name` comes without "llvm.".
 
 void lower_intrinsic(struct builder *builder, const char *name);
 bool lower_numeric_intrinsic(struct builder *builder, const char *name);

@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-void pass(struct builder *builder, operand argument, unsigned width) {
-  VECTOR_PUSH(builder->arguments, argument);
-  VECTOR_PUSH(builder->argument_widths, width);
-}
-
 uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind || position >= 31)
@@ -20,40 +15,27 @@ uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position) {
 }
 
 void pass_value(struct builder *builder, LLVMValueRef value) {
-  builder->argument_floats |=
-      float_bits(builder->unit, LLVMTypeOf(value), builder->arguments.count);
+  builder->emitter.floats |=
+      float_bits(builder->unit, LLVMTypeOf(value), builder->emitter.arguments.count);
   const struct leaves *leaves = type_leaves(builder->unit, LLVMTypeOf(value));
   for (uint32_t i = 0; i < leaves->count; i++)
-    pass(builder, use(builder, value, i), leaves->at[i].width);
+    emit_pass(&builder->emitter, use(builder, value, i), leaves->at[i].width);
 }
 
 // Completes a call, builtin or return with what has been passed.
 static struct instruction with_arguments(struct builder *builder, struct instruction instruction,
                                          uint32_t results) {
-  struct program *program = builder->program;
-  if (results > UINT16_MAX || builder->arguments.count > UINT16_MAX)
+  if (results > UINT16_MAX || builder->emitter.arguments.count > UINT16_MAX)
     unit_unsupported(builder->unit, "a call with too many values");
-  instruction.extra = (uint16_t)results;
-  instruction.width = (uint16_t)builder->arguments.count;
-  instruction.b = (uint32_t)program->operands.count;
-  instruction.c = program_call_shape(program, builder->argument_widths.at, instruction.width,
-                                     instruction.op == OP_CALL ? builder->argument_floats : 0);
-  VECTOR_EACH (argument, builder->arguments)
-    VECTOR_PUSH(program->operands, *argument);
-  if (instruction.op != OP_RETURN) {
-    VECTOR_PUSH(program->operands, (uint32_t)builder->busy);
-    VECTOR_PUSH(program->operands, (uint32_t)(builder->busy >> 32));
-  }
-  builder->arguments.count = builder->argument_widths.count = builder->argument_floats = 0;
-  return instruction;
+  return emit_with_arguments(&builder->emitter, instruction, results);
 }
 
 static void finish_call(struct builder *builder, struct instruction call) {
   const struct leaves *results = type_leaves(builder->unit, LLVMTypeOf(builder->current));
   call = with_arguments(builder, call, results->shape);
   call.result = use(builder, builder->current, 0);
-  emit(builder, call);
-  builder->produced = builder->current;
+  emit(&builder->emitter, call);
+  note_produced(builder);
 }
 
 static struct instruction runtime_call(struct builder *builder, const char *name) {
@@ -62,7 +44,8 @@ static struct instruction runtime_call(struct builder *builder, const char *name
 
 operand call_runtime(struct builder *builder, const char *name, unsigned width) {
   uint32_t results = program_shape(builder->program, &width, width != 0);
-  return compute(builder, with_arguments(builder, runtime_call(builder, name), results));
+  return emit_compute(&builder->emitter,
+                      with_arguments(builder, runtime_call(builder, name), results));
 }
 
 void finish_with_runtime(struct builder *builder, const char *name) {
@@ -70,20 +53,20 @@ void finish_with_runtime(struct builder *builder, const char *name) {
 }
 
 void call_builtin(struct builder *builder, const char *builtin) {
-  emit(builder, with_arguments(builder, (struct instruction){.op = OP_BUILTIN, .a = program_builtin(builder->unit->program, builtin)}, 0));
+  emit_builtin(&builder->emitter, builtin, 0, NULL, 0);
 }
 
 void mark_unpredictable(struct builder *builder, const char *why) {
-  pass(builder, constant_operand(builder->unit, symbol_text(builder->unit, why)),
-       builder->unit->pointer_width);
+  emit_pass(&builder->emitter, program_constant(builder->program, symbol_text(builder->unit, why)),
+            builder->unit->pointer_width);
   call_builtin(builder, "unpredictable");
 }
 
 void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size) {
   unsigned width = builder->unit->pointer_width;
-  pass(builder, to, width);
-  pass(builder, from, width);
-  pass(builder, constant_integer(builder->unit, width, size), width);
+  emit_pass(&builder->emitter, to, width);
+  emit_pass(&builder->emitter, from, width);
+  emit_pass(&builder->emitter, program_integer(builder->program, width, size), width);
   call_builtin(builder, "copy");
 }
 
@@ -91,7 +74,7 @@ void lower_return(struct builder *builder) {
   check_nonnull_result(builder);
   if (LLVMGetNumOperands(builder->current))
     pass_value(builder, LLVMGetOperand(builder->current, 0));
-  emit(builder, with_arguments(builder, (struct instruction){.op = OP_RETURN}, 0));
+  emit(&builder->emitter, with_arguments(builder, (struct instruction){.op = OP_RETURN}, 0));
 }
 
 static bool is_tail_position(const struct builder *builder) {
@@ -117,7 +100,8 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
     uses_stack |= footprint_of(builder, builder->current, i).by_value;
 
   check_nonnull_arguments(builder, definition);
-  operand mark = uses_stack ? compute(builder, (struct instruction){.op = OP_STACK_SAVE}) : 0;
+  operand mark =
+      uses_stack ? emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE}) : 0;
   operand area = variadic ? build_variadic_area(builder, fixed) : 0;
   operand *copies = xcalloc(fixed, sizeof *copies);
   for (unsigned i = 0; i < fixed; i++) {
@@ -129,16 +113,19 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
   }
   for (unsigned i = 0; i < fixed; i++)
     if (footprint_of(builder, builder->current, i).by_value)
-      pass(builder, copies[i], unit->pointer_width);
+      emit_pass(&builder->emitter, copies[i], unit->pointer_width);
     else
       pass_value(builder, LLVMGetOperand(builder->current, i));
   free(copies);
   if (variadic) {
-    pass(builder, area, unit->pointer_width);
-    builder->argument_floats |= SHAPE_VARIADIC;
+    emit_pass(&builder->emitter, area, unit->pointer_width);
+    builder->emitter.floats |= SHAPE_VARIADIC;
   }
 
   uint8_t flags = (definition ? 0 : FLAG_INDIRECT) | (is_tail_position(builder) ? FLAG_TAIL : 0);
+  if (LLVMIsACallInst(builder->current) && !uses_stack &&
+      LLVMGetTailCallKind(builder->current) == LLVMTailCallKindMustTail)
+    flags |= FLAG_JUMPS;
   // The runtime's own calls by name are of main and the like, which may take fewer arguments.
   if (!unit->keeps_klee_checks && (!builder->in_runtime || !definition))
     flags |= FLAG_CHECKED;
@@ -147,7 +134,7 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
                                             .a = definition ? symbol_function(unit, definition)
                                                             : use(builder, callee, 0)});
   if (uses_stack)
-    emit(builder, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
+    emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
 }
 
 // Variadic and byval arguments go as they are, and the native side lays them out.
@@ -195,11 +182,13 @@ void lower_call(struct builder *builder) {
   } else if (builtin) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
       pass_value(builder, LLVMGetOperand(builder->current, i));
-    finish_call(builder, (struct instruction){.op = OP_BUILTIN, .a = program_builtin(builder->unit->program, builtin)});
+    finish_call(builder,
+                (struct instruction){.op = OP_BUILTIN,
+                                     .a = program_builtin(builder->unit->program, builtin)});
     if (strcmp(builtin, "setjmp") == 0)
       keep_signal_mask(builder);
   } else if (source_mark_handler(name) != CHECK_COUNT) {
-    check_is_zero(builder, source_mark_handler(name), 1, constant_integer(builder->unit, 1, 1));
+    check_is_zero(builder, source_mark_handler(name), 1, program_integer(builder->program, 1, 1));
   } else if (declared && native_defines(builder->unit, callee)) {
     lower_native_call(builder, callee);
   } else {

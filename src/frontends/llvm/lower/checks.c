@@ -17,20 +17,20 @@ void emit_check(struct builder *builder, enum check check, unsigned width, opera
   if (operand_is_constant(a) && operand_is_constant(limit) && !constants[operand_index(a)].tag &&
       constants[operand_index(a)].bits < constants[operand_index(limit)].bits)
     return;
-  emit(builder, (struct instruction){.op = OP_CHECK,
-                                     .flags = FLAG_CHECKED,
-                                     .width = (uint16_t)width,
-                                     .a = a,
-                                     .b = limit,
-                                     .c = check});
+  emit(&builder->emitter, (struct instruction){.op = OP_CHECK,
+                                               .flags = FLAG_CHECKED,
+                                               .width = (uint16_t)width,
+                                               .a = a,
+                                               .b = limit,
+                                               .c = check});
 }
 
 void check_is_zero(struct builder *builder, enum check check, unsigned width, operand a) {
-  emit_check(builder, check, width, a, constant_integer(builder->unit, width, 1));
+  emit_check(builder, check, width, a, program_integer(builder->program, width, 1));
 }
 
 void check_is_not_zero(struct builder *builder, enum check check, unsigned width, operand a) {
-  check_is_zero(builder, check, 1, binary_constant(builder, OP_EQ, width, a, 0));
+  check_is_zero(builder, check, 1, emit_with(&builder->emitter, OP_EQ, width, a, 0));
 }
 
 void check_aligned(struct builder *builder, enum check check, LLVMValueRef pointer,
@@ -38,8 +38,9 @@ void check_aligned(struct builder *builder, enum check check, LLVMValueRef point
   unsigned width = builder->unit->pointer_width;
   if (alignment > 1 && !builder->in_runtime && !builder->unit->keeps_klee_checks &&
       !LLVMIsAAllocaInst(pointer) && !LLVMIsAGlobalVariable(pointer))
-    check_is_zero(builder, check, width,
-                  binary_constant(builder, OP_AND, width, use(builder, pointer, 0), alignment - 1));
+    check_is_zero(
+        builder, check, width,
+        emit_with(&builder->emitter, OP_AND, width, use(builder, pointer, 0), alignment - 1));
 }
 
 // The host's long double holds each limit exactly, or rounds it as the target's type would.
@@ -76,7 +77,7 @@ void check_boolean(struct builder *builder) {
       (name_starts_with(builder->current, "tobool") ||
        name_starts_with(builder->current, "loadedv")))
     emit_check(builder, CHECK_BOOLEAN, 8, input(builder, 0, 0),
-               constant_integer(builder->unit, 8, 2));
+               program_integer(builder->program, 8, 2));
 }
 
 static bool is_text(LLVMValueRef pointer, const char *text) {
@@ -166,8 +167,8 @@ static operand is_not_chosen(struct builder *builder) {
     return input(builder, 0, 0);
   bool first = looks_undefined(LLVMGetOperand(next, 1));
   if (first == looks_undefined(LLVMGetOperand(next, 2)))
-    return constant_integer(builder->unit, 1, !first);
-  return binary_constant(builder, OP_XOR, 1, use(builder, LLVMGetOperand(next, 0), 0), first);
+    return program_integer(builder->program, 1, !first);
+  return emit_with(&builder->emitter, OP_XOR, 1, use(builder, LLVMGetOperand(next, 0), 0), first);
 }
 
 bool lower_marked_check(struct builder *builder) {

@@ -11,16 +11,16 @@ bool intrinsic_is(const char *name, const char *stem) {
 }
 
 static operand as_size(struct builder *builder, unsigned position) {
-  return resize(builder, input(builder, position, 0), input_width(builder, position),
-                builder->unit->pointer_width, false);
+  return emit_resize(&builder->emitter, input(builder, position, 0), input_width(builder, position),
+                     builder->unit->pointer_width, false);
 }
 
 static void lower_block_operation(struct builder *builder, const char *builtin) {
   operand length = as_size(builder, 2);
   operand to = block_pointer(builder, 0), from = block_pointer(builder, 1);
-  pass(builder, to, input_width(builder, 0));
-  pass(builder, from, input_width(builder, 1));
-  pass(builder, length, builder->unit->pointer_width);
+  emit_pass(&builder->emitter, to, input_width(builder, 0));
+  emit_pass(&builder->emitter, from, input_width(builder, 1));
+  emit_pass(&builder->emitter, length, builder->unit->pointer_width);
   call_builtin(builder, builtin);
 }
 
@@ -48,18 +48,19 @@ static void lower_va_copy(struct builder *builder) {
 }
 
 static void lower_stack_save(struct builder *builder) {
-  finish(builder, 0, compute(builder, (struct instruction){.op = OP_STACK_SAVE}));
+  finish(builder, 0, emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE}));
 }
 
 static void lower_stack_restore(struct builder *builder) {
-  emit(builder, (struct instruction){.op = OP_STACK_RESTORE, .a = input(builder, 0, 0)});
+  emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = input(builder, 0, 0)});
 }
 
 static void lower_trap(struct builder *builder) {
-  emit(builder,
-       (struct instruction){.op = OP_FAULT,
-                            .a = FINDING_ABORT,
-                            .b = add_message(builder, "the program ran a trap instruction")});
+  emit(&builder->emitter,
+       (struct instruction){
+           .op = OP_FAULT,
+           .a = FINDING_ABORT,
+           .b = program_message(builder->program, "the program ran a trap instruction")});
 }
 
 static void lower_nothing(struct builder *builder) { (void)builder; }
@@ -72,7 +73,7 @@ static void lower_identity(struct builder *builder) { finish_lanes(builder, firs
 
 static void finish_constant(struct builder *builder, uint64_t bits) {
   unsigned width = type_width(builder->unit, LLVMTypeOf(builder->current));
-  finish(builder, 0, constant_integer(builder->unit, width, bits));
+  finish(builder, 0, program_integer(builder->program, width, bits));
 }
 
 static void lower_zero(struct builder *builder) { finish_constant(builder, 0); }
@@ -86,19 +87,20 @@ static void lower_expect(struct builder *builder) {
 
 static void lower_pointer_mask(struct builder *builder) {
   finish(builder, 0,
-         binary(builder, OP_AND, builder->unit->pointer_width, input(builder, 0, 0),
-                as_size(builder, 1)));
+         emit_binary(&builder->emitter, OP_AND, builder->unit->pointer_width, input(builder, 0, 0),
+                     as_size(builder, 1)));
 }
 
 static void lower_load_relative(struct builder *builder) {
   unsigned width = builder->unit->pointer_width;
   operand table = input(builder, 0, 0);
-  operand entry = binary(builder, OP_ADD, width, table, as_size(builder, 1));
-  operand distance = resize(builder, load_at(builder, 32, entry, 0), 32, width, true);
-  operand elsewhere = constant_operand(builder->unit, value_pointer(0, ORIGIN_MIXED));
-  finish(
-      builder, 0,
-      binary(builder, OP_ADD, width, binary(builder, OP_ADD, width, table, elsewhere), distance));
+  operand entry = emit_binary(&builder->emitter, OP_ADD, width, table, as_size(builder, 1));
+  operand distance =
+      emit_resize(&builder->emitter, load_at(builder, 32, entry, 0), 32, width, true);
+  operand elsewhere = program_constant(builder->program, value_pointer(0, ORIGIN_MIXED));
+  finish(builder, 0,
+         emit_binary(&builder->emitter, OP_ADD, width,
+                     emit_binary(&builder->emitter, OP_ADD, width, table, elsewhere), distance));
 }
 
 static void lower_cycle_counter(struct builder *builder) {

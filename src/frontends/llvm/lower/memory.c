@@ -4,18 +4,19 @@
 #include "frontends/llvm/lower/subobjects.h"
 
 operand load_at(struct builder *builder, unsigned width, operand pointer, int64_t offset) {
-  return compute(builder,
-                 (struct instruction){
-                     .op = OP_LOAD, .width = (uint16_t)width, .a = pointer, .c = (uint32_t)offset});
+  return emit_compute(&builder->emitter, (struct instruction){.op = OP_LOAD,
+                                                              .width = (uint16_t)width,
+                                                              .a = pointer,
+                                                              .c = (uint32_t)offset});
 }
 
 void store_at(struct builder *builder, unsigned width, operand pointer, int64_t offset,
               operand value) {
-  emit(builder, (struct instruction){.op = OP_STORE,
-                                     .width = (uint16_t)width,
-                                     .a = pointer,
-                                     .b = value,
-                                     .c = (uint32_t)offset});
+  emit(&builder->emitter, (struct instruction){.op = OP_STORE,
+                                               .width = (uint16_t)width,
+                                               .a = pointer,
+                                               .b = value,
+                                               .c = (uint32_t)offset});
 }
 
 static unsigned packed_width(const struct leaves *leaves) {
@@ -124,31 +125,33 @@ static void lower_store(struct builder *builder) {
     mark_if_atomic(builder);
   } else if (producer &&
              builder->program->locations.at[VECTOR_LAST(builder->program->code_locations)].line ==
-                 builder->program->locations.at[builder->location].line) {
+                 builder->program->locations.at[builder->emitter.location].line) {
     producer->result = variable->first;
     builder->produced = NULL;
   } else {
-    emit(builder, (struct instruction){.op = OP_MOVE,
-                                       .width = (uint16_t)input_width(builder, 0),
-                                       .result = variable->first,
-                                       .a = use(builder, value, 0)});
+    emit(&builder->emitter, (struct instruction){.op = OP_MOVE,
+                                                 .width = (uint16_t)input_width(builder, 0),
+                                                 .result = variable->first,
+                                                 .a = use(builder, value, 0)});
   }
 }
 
 operand stack_object(struct builder *builder, operand size, uint64_t alignment, struct site site) {
-  return compute(builder, (struct instruction){.op = OP_ALLOCA,
-                                               .width = (uint16_t)builder->unit->pointer_width,
-                                               .a = size,
-                                               .b = symbol_site(builder->unit, site),
-                                               .c = (uint32_t)max_u64(alignment, 1)});
+  return emit_compute(&builder->emitter,
+                      (struct instruction){.op = OP_ALLOCA,
+                                           .width = (uint16_t)builder->unit->pointer_width,
+                                           .a = size,
+                                           .b = symbol_site(builder->unit, site),
+                                           .c = (uint32_t)max_u64(alignment, 1)});
 }
 
 static struct site site_of(struct builder *builder, LLVMValueRef alloca) {
   LLVMMetadataRef described = (LLVMMetadataRef)map_get(&builder->variables, (uintptr_t)alloca);
   struct site site =
-      described ? debug_variable_site(builder->unit, described,
-                                      builder->program->locations.at[builder->location].function)
-                : (struct site){.name = "", .layout = "", .location = builder->location};
+      described
+          ? debug_variable_site(builder->unit, described,
+                                builder->program->locations.at[builder->emitter.location].function)
+          : (struct site){.name = "", .layout = "", .location = builder->emitter.location};
   site.enclosed_tails =
       subobject_enclosed_tails(builder->unit, LLVMGetAllocatedType(alloca), false);
   return site;
@@ -157,25 +160,27 @@ static struct site site_of(struct builder *builder, LLVMValueRef alloca) {
 void unset_variable(struct builder *builder, LLVMValueRef alloca) {
   struct unit *unit = builder->unit;
   unsigned width = type_width(unit, LLVMGetAllocatedType(alloca));
-  emit(builder, (struct instruction){
-                    .op = OP_MOVE,
-                    .width = (uint16_t)width,
-                    .result = info_of(builder, alloca)->first,
-                    .a = constant_operand(unit, value_unset(unit->program->terms, width)),
-                    .c = builder->in_runtime ? 0 : symbol_site(unit, site_of(builder, alloca))});
+  emit(&builder->emitter,
+       (struct instruction){
+           .op = OP_MOVE,
+           .width = (uint16_t)width,
+           .result = info_of(builder, alloca)->first,
+           .a = program_constant(unit->program, value_unset(unit->program->terms, width)),
+           .c = builder->in_runtime ? 0 : symbol_site(unit, site_of(builder, alloca))});
 }
 
 void make_deferred(struct builder *builder, LLVMValueRef alloca) {
   struct unit *unit = builder->unit;
   uint64_t size = LLVMConstIntGetZExtValue(LLVMGetOperand(alloca, 0)) *
                   type_size(unit, LLVMGetAllocatedType(alloca));
-  emit(builder, (struct instruction){.op = OP_ALLOCA,
-                                     .flags = FLAG_SCOPED,
-                                     .width = (uint16_t)unit->pointer_width,
-                                     .result = use(builder, alloca, 0),
-                                     .a = constant_integer(unit, unit->pointer_width, size),
-                                     .b = info_of(builder, alloca)->site,
-                                     .c = (uint32_t)max_u64(LLVMGetAlignment(alloca), 1)});
+  emit(&builder->emitter,
+       (struct instruction){.op = OP_ALLOCA,
+                            .flags = FLAG_SCOPED,
+                            .width = (uint16_t)unit->pointer_width,
+                            .result = use(builder, alloca, 0),
+                            .a = program_integer(unit->program, unit->pointer_width, size),
+                            .b = info_of(builder, alloca)->site,
+                            .c = (uint32_t)max_u64(LLVMGetAlignment(alloca), 1)});
 }
 
 // A native frame has room for its inner blocks from the start. A large share is an object that is
@@ -200,18 +205,18 @@ static void lower_alloca(struct builder *builder) {
   struct value_info *variable = variable_at(builder, alloca);
   if (variable) {
     variable->assigned = true;
-    variable->first = new_registers(builder, 1);
+    variable->first = emit_registers(&builder->emitter, 1);
     if (!variable->starts_set)
       unset_variable(builder, alloca);
     return;
   }
   unsigned width = unit->pointer_width;
-  operand size =
-      count ? constant_integer(unit, width, LLVMConstIntGetZExtValue(count) * type_size(unit, type))
-            : binary_constant(
-                  builder, OP_MUL, width,
-                  resize(builder, input(builder, 0, 0), input_width(builder, 0), width, false),
-                  type_size(unit, type));
+  operand size = count ? program_integer(unit->program, width,
+                                         LLVMConstIntGetZExtValue(count) * type_size(unit, type))
+                       : emit_with(&builder->emitter, OP_MUL, width,
+                                   emit_resize(&builder->emitter, input(builder, 0, 0),
+                                               input_width(builder, 0), width, false),
+                                   type_size(unit, type));
   struct site site = site_of(builder, alloca);
   site.ends_unseen = !count || builder->returns_twice;
   if (!count && checks_language(builder) && (*site.name || name_starts_with(alloca, "vla")) &&

@@ -19,11 +19,11 @@ struct numeric {
 };
 
 static operand apply(const struct lane *lane, enum opcode op, operand a, operand b) {
-  return binary(lane->builder, op, lane->width, a, b);
+  return emit_binary(&lane->builder->emitter, op, lane->width, a, b);
 }
 
 static operand number(const struct lane *lane, uint64_t bits) {
-  return constant_integer(lane->builder->unit, lane->width, bits);
+  return program_integer(lane->builder->program, lane->width, bits);
 }
 
 static operand plain(const struct lane *lane, const struct numeric *form) {
@@ -51,12 +51,12 @@ static operand count_bits(const struct lane *lane, const struct numeric *form) {
 }
 
 static operand reverse_groups(struct builder *builder, operand a, unsigned width, unsigned group) {
-  operand result = constant_integer(builder->unit, width, 0);
+  operand result = program_integer(builder->program, width, 0);
   for (unsigned low = 0; low < width; low += group) {
-    operand part = binary_constant(builder, OP_LSHR, width, a, low);
-    part = binary_constant(builder, OP_AND, width, part, width_mask(group));
-    part = binary_constant(builder, OP_SHL, width, part, width - group - low);
-    result = low ? binary(builder, OP_OR, width, result, part) : part;
+    operand part = emit_with(&builder->emitter, OP_LSHR, width, a, low);
+    part = emit_with(&builder->emitter, OP_AND, width, part, width_mask(group));
+    part = emit_with(&builder->emitter, OP_SHL, width, part, width - group - low);
+    result = low ? emit_binary(&builder->emitter, OP_OR, width, result, part) : part;
   }
   return result;
 }
@@ -84,30 +84,30 @@ static operand absolute(const struct lane *lane, const struct numeric *form) {
   (void)form;
   struct builder *builder = lane->builder;
   bool must_fit = !LLVMIsNull(LLVMGetOperand(builder->current, 1));
-  operand negated =
-      compute(builder, (struct instruction){.op = OP_SUB,
-                                            .flags = must_fit ? check_flags(builder) : 0,
-                                            .width = (uint16_t)lane->width,
-                                            .a = number(lane, 0),
-                                            .b = lane->a});
-  return choose(builder, lane->width, apply(lane, OP_SLT, lane->a, number(lane, 0)), negated,
-                lane->a);
+  operand negated = emit_compute(&builder->emitter,
+                                 (struct instruction){.op = OP_SUB,
+                                                      .flags = must_fit ? check_flags(builder) : 0,
+                                                      .width = (uint16_t)lane->width,
+                                                      .a = number(lane, 0),
+                                                      .b = lane->a});
+  return emit_select(&builder->emitter, lane->width, apply(lane, OP_SLT, lane->a, number(lane, 0)),
+                     negated, lane->a);
 }
 
 static operand least(const struct lane *lane, const struct numeric *form) {
-  return choose(lane->builder, lane->width, plain(lane, form), lane->a, lane->b);
+  return emit_select(&lane->builder->emitter, lane->width, plain(lane, form), lane->a, lane->b);
 }
 
 static operand greatest(const struct lane *lane, const struct numeric *form) {
-  return choose(lane->builder, lane->width, plain(lane, form), lane->b, lane->a);
+  return emit_select(&lane->builder->emitter, lane->width, plain(lane, form), lane->b, lane->a);
 }
 
 static operand three_way(const struct lane *lane, const struct numeric *form) {
   struct builder *builder = lane->builder;
-  operand below = resize(builder, plain(lane, form), 1, lane->result_width, false);
-  operand above =
-      resize(builder, apply(lane, form->op, lane->b, lane->a), 1, lane->result_width, false);
-  return binary(builder, OP_SUB, lane->result_width, above, below);
+  operand below = emit_resize(&builder->emitter, plain(lane, form), 1, lane->result_width, false);
+  operand above = emit_resize(&builder->emitter, apply(lane, form->op, lane->b, lane->a), 1,
+                              lane->result_width, false);
+  return emit_binary(&builder->emitter, OP_SUB, lane->result_width, above, below);
 }
 
 static operand overflows(const struct lane *lane, const struct numeric *form) {
@@ -117,7 +117,7 @@ static operand overflows(const struct lane *lane, const struct numeric *form) {
     return apply(lane, OP_ULT, lane->a, lane->b);
   enum term_op test =
       form->is_signed ? TERM_SADD_OVERFLOWS + (form->op - OP_ADD) : TERM_UMUL_OVERFLOWS;
-  return term_operation(lane->builder, test, lane->width, 1, lane->a, lane->b);
+  return emit_term(&lane->builder->emitter, test, lane->width, 1, lane->a, lane->b);
 }
 
 static operand saturate(const struct lane *lane, const struct numeric *form) {
@@ -127,7 +127,7 @@ static operand saturate(const struct lane *lane, const struct numeric *form) {
   if (form->is_signed) // a result that overflowed has the wrong sign
     limit = apply(lane, OP_XOR, apply(lane, OP_ASHR, wrapped, number(lane, lane->width - 1)),
                   sign_bit(builder, lane->width));
-  return choose(builder, lane->width, overflows(lane, form), limit, wrapped);
+  return emit_select(&builder->emitter, lane->width, overflows(lane, form), limit, wrapped);
 }
 
 static operand float_apply(const struct lane *lane, enum term_op op, operand a, operand b) {
@@ -188,35 +188,39 @@ static operand classify(const struct lane *lane, const struct numeric *form) {
       apply(lane, OP_OR, infinity, apply(lane, OP_SHL, one, number(lane, fraction - 1)));
   // The rank counts zero, subnormal, normal, infinite, signalling and quiet from 0.
   operand starts[] = {one, normal, infinity, apply(lane, OP_ADD, infinity, one), quiet};
-  operand rank = constant_integer(builder->unit, 16, 0);
+  operand rank = program_integer(builder->program, 16, 0);
   for (size_t i = 0; i < COUNT_OF(starts); i++)
-    rank = binary(builder, OP_ADD, 16, rank,
-                  resize(builder, apply(lane, OP_ULE, starts[i], size), 1, 16, false));
+    rank = emit_binary(
+        &builder->emitter, OP_ADD, 16, rank,
+        emit_resize(&builder->emitter, apply(lane, OP_ULE, starts[i], size), 1, 16, false));
   // LLVM's mask has the NaNs, then the classes from minus to plus infinity.
   uint64_t positive = (wanted >> 6 & 15) | (wanted & 3) << 4, negative = (wanted & 3) << 4;
   for (unsigned i = 0; i < 4; i++)
     negative |= (wanted >> (5 - i) & 1) << i;
-  operand accepted = choose(builder, 16, apply(lane, OP_SLT, lane->a, number(lane, 0)),
-                            constant_integer(builder->unit, 16, negative),
-                            constant_integer(builder->unit, 16, positive));
-  return resize(builder, binary(builder, OP_LSHR, 16, accepted, rank), 16, 1, false);
+  operand accepted =
+      emit_select(&builder->emitter, 16, apply(lane, OP_SLT, lane->a, number(lane, 0)),
+                  program_integer(builder->program, 16, negative),
+                  program_integer(builder->program, 16, positive));
+  return emit_resize(&builder->emitter, emit_binary(&builder->emitter, OP_LSHR, 16, accepted, rank),
+                     16, 1, false);
 }
 
 static operand clamp_to_integer(const struct lane *lane, const struct numeric *form) {
   struct builder *builder = lane->builder;
   unsigned from = lane->width, to = lane->result_width;
   enum term_op convert = form->is_signed ? TERM_SIGNED_TO_FLOAT : TERM_UNSIGNED_TO_FLOAT;
-  operand low = form->is_signed ? sign_bit(builder, to) : constant_integer(builder->unit, to, 0);
-  operand high = binary(builder, OP_XOR, to, low, all_ones(builder, to));
+  operand low = form->is_signed ? sign_bit(builder, to) : program_integer(builder->program, to, 0);
+  operand high = emit_binary(&builder->emitter, OP_XOR, to, low, all_ones(builder, to));
   operand result = float_to_integer(builder, lane->a, from, to, form->is_signed);
   operand limit = float_operation(builder, convert, to, from, high, high);
-  result =
-      choose(builder, to, float_compare(builder, LLVMRealOGE, from, lane->a, limit), high, result);
+  result = emit_select(&builder->emitter, to,
+                       float_compare(builder, LLVMRealOGE, from, lane->a, limit), high, result);
   limit = float_operation(builder, convert, to, from, low, low);
-  result =
-      choose(builder, to, float_compare(builder, LLVMRealOLE, from, lane->a, limit), low, result);
-  return choose(builder, to, float_compare(builder, LLVMRealOEQ, from, lane->a, lane->a), result,
-                constant_integer(builder->unit, to, 0));
+  result = emit_select(&builder->emitter, to,
+                       float_compare(builder, LLVMRealOLE, from, lane->a, limit), low, result);
+  return emit_select(&builder->emitter, to,
+                     float_compare(builder, LLVMRealOEQ, from, lane->a, lane->a), result,
+                     program_integer(builder->program, to, 0));
 }
 
 const char *libm_name(struct builder *builder, const char *stem, unsigned width) {
@@ -231,7 +235,7 @@ static operand call_libm(const struct lane *lane, const struct numeric *form) {
   struct builder *builder = lane->builder;
   const operand arguments[] = {lane->a, lane->b, lane->c};
   for (unsigned i = 0; i < min_u64(LLVMGetNumArgOperands(builder->current), 3); i++)
-    pass(builder, arguments[i], input_width(builder, i));
+    emit_pass(&builder->emitter, arguments[i], input_width(builder, i));
   return call_runtime(builder,
                       libm_name(builder, form->function ? form->function : form->stem, lane->width),
                       lane->result_width);
@@ -349,14 +353,14 @@ static void lower_reduction(struct builder *builder, const struct numeric *form)
 
 static void lower_frexp(struct builder *builder) {
   unsigned width = input_width(builder, 0);
-  operand mark = compute(builder, (struct instruction){.op = OP_STACK_SAVE});
-  operand exponent = stack_object(builder, constant_integer(builder->unit, 32, 4), 4,
+  operand mark = emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE});
+  operand exponent = stack_object(builder, program_integer(builder->program, 32, 4), 4,
                                   builder->program->sites.at[0]);
-  pass(builder, input(builder, 0, 0), width);
-  pass(builder, exponent, builder->unit->pointer_width);
+  emit_pass(&builder->emitter, input(builder, 0, 0), width);
+  emit_pass(&builder->emitter, exponent, builder->unit->pointer_width);
   finish(builder, 0, call_runtime(builder, libm_name(builder, "frexp", width), width));
   finish(builder, 1, load_at(builder, 32, exponent, 0));
-  emit(builder, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
+  emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
 }
 
 bool lower_numeric_intrinsic(struct builder *builder, const char *name) {

@@ -18,15 +18,19 @@ void lower_object_size(struct builder *builder) {
                    LLVMGetLinkage(base) != LLVMCommonLinkage;
   if (!is_known || !(is_static || (count && LLVMIsAConstantInt(count)))) {
     finish(builder, 0,
-           constant_integer(unit, width, LLVMIsNull(LLVMGetOperand(call, 1)) ? UINT64_MAX : 0));
+           program_integer(unit->program, width,
+                           LLVMIsNull(LLVMGetOperand(call, 1)) ? UINT64_MAX : 0));
     return;
   }
   uint64_t size =
       count ? LLVMConstIntGetZExtValue(count) * type_size(unit, LLVMGetAllocatedType(base))
             : type_size(unit, LLVMGlobalGetValueType(base));
-  operand whole = constant_integer(unit, width, size);
-  operand offset = binary(builder, OP_SUB, width, use(builder, pointer, 0), use(builder, base, 0));
+  operand whole = program_integer(unit->program, width, size);
+  operand offset = emit_binary(&builder->emitter, OP_SUB, width, use(builder, pointer, 0),
+                               use(builder, base, 0));
   finish(builder, 0,
-         choose(builder, width, binary(builder, OP_ULE, width, offset, whole),
-                binary(builder, OP_SUB, width, whole, offset), constant_integer(unit, width, 0)));
+         emit_select(&builder->emitter, width,
+                     emit_binary(&builder->emitter, OP_ULE, width, offset, whole),
+                     emit_binary(&builder->emitter, OP_SUB, width, whole, offset),
+                     program_integer(unit->program, width, 0)));
 }

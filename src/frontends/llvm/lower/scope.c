@@ -1,8 +1,8 @@
 // Gives each local that is in memory a new object whenever its block is entered, and ends it when
 // the block is left, so that a pointer from an earlier turn dangles.
+#include "frontends/llvm/debug/scopes.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/passes/inlining.h"
-#include "frontends/llvm/debug/scopes.h"
 
 // An optimiser may move a load out of its variable's scope.
 static bool heeds_scopes(const struct builder *builder) {
@@ -64,7 +64,7 @@ static bool is_about_to_return(struct builder *builder) {
 
 static void end_scope(struct builder *builder, LLVMValueRef alloca) {
   if (!is_about_to_return(builder))
-    emit(builder, (struct instruction){.op = OP_SCOPE_END, .a = use(builder, alloca, 0)});
+    emit(&builder->emitter, (struct instruction){.op = OP_SCOPE_END, .a = use(builder, alloca, 0)});
 }
 
 static LLVMValueRef marked_alloca(const struct builder *builder) {

@@ -4,8 +4,8 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/debug/variables.h"
+#include "frontends/llvm/lower/builder.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

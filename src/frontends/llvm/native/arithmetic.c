@@ -1,7 +1,7 @@
 // Checks of arithmetic for a native build. Each message has the words of UBSan's.
 #include "frontends/llvm/compiler/flags.h"
-#include "frontends/llvm/native/checks.h"
 #include "frontends/llvm/lower/source_marks.h"
+#include "frontends/llvm/native/checks.h"
 
 #include <math.h>
 

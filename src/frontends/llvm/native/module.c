@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "driver/tables.h"
 #include "frontends/llvm/compiler/flags.h"
-#include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/driver/code.h"
 #include "frontends/llvm/driver/load.h"
 #include "frontends/llvm/input/input.h"
+#include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/native/checks.h"
 
 #include <llvm-c/BitWriter.h>

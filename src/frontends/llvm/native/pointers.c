@@ -1,8 +1,8 @@
 // Checks of addresses for a native build: alignment, indexes and offsets. Each message has the
 // words of UBSan's.
 #include "frontends/llvm/input/module.h"
-#include "frontends/llvm/native/checks.h"
 #include "frontends/llvm/lower/source_marks.h"
+#include "frontends/llvm/native/checks.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // AddressSanitizer gives a local the same memory in each turn of a loop, and knows only the scopes
 // that clang marks. Here a local gets new memory whenever its block is entered, and the old stays
 // poisoned.
+#include "frontends/llvm/debug/scopes.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/native/checks.h"
-#include "frontends/llvm/debug/scopes.h"
 
 #include <llvm-c/DebugInfo.h>
 

@@ -1,7 +1,7 @@
 // Floating point in Z3. Its theory has one NaN and no x87 format, so it computes only numbers, and
 // every other case is spelled out on the bits, as in term/float.c.
-#include "solver/backend/z3/bits.h"
 #include "term/float.h"
+#include "solver/backend/z3/bits.h"
 
 // A float taken apart.
 struct parts {
