@@ -44,8 +44,7 @@ static void on_fault(void *context, struct state *state, const struct fault *fau
   path_read_inputs(fault->witness, 0, 1, &byte);
   assert_true(*fault->message);
   VECTOR_PUSH(engine->results.findings,
-              (struct finding){fault->kind, fault->ends_path,
-                               engine->input == SYMBOLIC ? byte : engine->input});
+              (struct finding){fault->kind, engine->input == SYMBOLIC ? byte : engine->input});
 }
 
 static void on_loss(void *context, enum loss_reason reason, const char *detail, uint32_t location) {

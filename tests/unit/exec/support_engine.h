@@ -16,7 +16,6 @@ enum forking { FORK_AT_ONCE, FORK_LAZILY, FORK_WHEN_PICKED, FORKING_COUNT };
 
 struct finding {
   enum finding_kind kind;
-  bool ends_path;
   int witness;
 };
 

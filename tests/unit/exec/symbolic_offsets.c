@@ -37,7 +37,7 @@ static struct number emit_sum(struct writer *writer, struct number number) {
 
 // Places are crowded round the end of a page, so that accesses overlap and straddle it.
 static struct number random_place(struct writer *writer) {
-  static const uint32_t masks[] = {0, 0, 1, 3, 5, 15, 63};
+  static const uint32_t masks[] = {0, 0, 0, 0, 1, 3, 5, 15, 63};
   struct random *random = &writer->random;
   struct number place =
       emit_sum(writer, (struct number){.base = PAGE_BYTES - 20 + (uint32_t)random_below(random, 24),
@@ -61,8 +61,9 @@ static void add_load(struct writer *writer, struct number place, unsigned bytes)
   }
 }
 
-// It happens only if the input has all the bits of `needed`, for which the path forks.
-static void add_change(struct writer *writer, unsigned bytes, int needed) {
+// It happens only if the input has none of the bits of `barred`. A path's first model has none, so
+// the change comes just after its fork, while the two still share everything.
+static void add_change(struct writer *writer, unsigned bytes, int barred) {
   struct engine *engine = writer->engine;
   struct emitter *code = &engine->code;
   struct random *random = &writer->random;
@@ -77,7 +78,7 @@ static void add_change(struct writer *writer, unsigned bytes, int needed) {
                                        .step = 1});
   enum { FILL, COPY, STORE } kind = min_u64(random_below(random, 5), STORE);
   label end = emit_if(code, OP_BRANCH_EQ, WORD,
-                      emit_with(code, OP_AND, WORD, writer->x, (uint64_t)needed), (uint64_t)needed);
+                      emit_with(code, OP_AND, WORD, writer->x, (uint64_t)barred), 0);
   if (kind == FILL)
     fill_bytes(engine, to.where, (uint8_t)value.base, length.where);
   else if (kind == COPY)
@@ -88,7 +89,7 @@ static void add_change(struct writer *writer, unsigned bytes, int needed) {
   emit_place(code, end);
   for (int x = 0; x < INPUTS; x++) {
     uint8_t *target = writer->arrays[x] + number_for(to, x);
-    if ((x & needed) != needed)
+    if (x & barred)
       continue;
     if (kind == FILL)
       memset(target, (uint8_t)value.base, number_for(length, x));
@@ -108,7 +109,7 @@ static void write_program(struct writer *writer) {
   for (int i = 0; i < ACTIONS; i++) {
     unsigned bytes = 1U << random_below(random, 3);
     if (random_below(random, 3))
-      add_change(writer, bytes, random_below(random, 3) ? 0 : 1 << random_below(random, 8));
+      add_change(writer, bytes, random_below(random, 2) ? 0 : 1 << random_below(random, 8));
     else
       add_load(writer, random_place(writer), bytes);
   }
