@@ -58,3 +58,15 @@ static inline void thread_pop(struct pool *pool, struct thread *thread) {
   }
   thread->frame = caller;
 }
+
+// The newest frame takes its caller's place, which has no objects. The first frame stays.
+static inline void thread_drop_caller(struct pool *pool, struct thread *thread) {
+  struct frame *frame = thread->frame, *dropped = frame->caller;
+  if (!dropped->call)
+    return;
+  frame->caller = dropped->caller;
+  frame->call = dropped->call;
+  frame->stack_bytes =
+      dropped->stack_bytes - dropped->function->stack_bytes + frame->function->stack_bytes;
+  pool_give(pool, dropped, frame_size(dropped->function));
+}

@@ -1,4 +1,4 @@
-// setjmp and longjmp.
+// The ways of leaving many calls at once: longjmp, and throwing an exception.
 #include "exec/branch.h"
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
@@ -70,8 +70,33 @@ static bool builtin_longjmp(struct exec *exec) {
   return false;
 }
 
+static bool has_handler(const struct exec *exec, const struct frame *frame,
+                        const struct instruction *at) {
+  return exec_index(exec, at) + 1 < frame->function->end && at[1].op == OP_UNWIND;
+}
+
+// What is thrown is the guest's own matter. It keeps that where its handlers can find it.
+static bool builtin_throw(struct exec *exec) {
+  struct thread *thread = exec->thread;
+  const struct instruction *at = exec->at;
+  unsigned calls = 0;
+  for (const struct frame *frame = thread->frame; !has_handler(exec, frame, at);
+       frame = frame->caller, calls++)
+    if (!(at = frame->call))
+      return fault_if(exec, FINDING_ABORT, TERM_TRUE,
+                      "an exception is thrown that nothing catches");
+  TELL(exec, side_effect);
+  for (; calls; calls--) {
+    release_stack(exec, 0);
+    thread_pop(exec->pool, thread);
+  }
+  thread->next = exec->program->code.at + at[1].c;
+  return false;
+}
+
 const struct builtin context_builtins[] = {
     BUILTIN(setjmp),
     BUILTIN(longjmp),
+    BUILTIN(throw),
     {0},
 };

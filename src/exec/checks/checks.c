@@ -27,7 +27,7 @@ term_t if_set(struct exec *exec, term_t condition, struct value value) {
 }
 
 bool check_is_wanted(struct exec *exec, enum finding_kind kind) {
-  if (exec->options.ending_kinds >> kind & 1 ||
+  if (fault_thrower(exec, kind) || exec->options.ending_kinds >> kind & 1 ||
       exec->hooks.wanted(exec->hooks.context, kind, user_location(exec)))
     return true;
   uint32_t own = exec->program->code_locations.at[exec_index(exec, exec->at)];

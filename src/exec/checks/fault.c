@@ -2,6 +2,7 @@
 
 #include "exec/ask.h"
 #include "exec/branch.h"
+#include "exec/interpreter/call.h"
 
 #include <stdarg.h>
 
@@ -133,9 +134,20 @@ static void fold_under_unset(struct exec *exec, struct fault *fault) {
   fault->wanted = false;
 }
 
+const struct function *fault_thrower(const struct exec *exec, enum finding_kind kind) {
+  VECTOR_EACH (catchable, exec->program->catchable_faults)
+    if (catchable->kind == kind)
+      return &exec->program->functions.at[catchable->thrower];
+  return NULL;
+}
+
 bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
   if (condition == TERM_FALSE)
     return false;
+  if (fault_thrower(exec, fault->kind)) {
+    fault->witness = decide(exec, condition) ? path_share(exec->state->path) : NULL;
+    return fault->witness;
+  }
   fault->ends_path |= !(fault->goes_on || finding_kind_goes_on(fault->kind)) ||
                       exec->options.ending_kinds >> fault->kind & 1;
   TELL(exec, fault_suspected, fault);
@@ -179,6 +191,12 @@ uint64_t fault_value(struct exec *exec, struct fault *fault, term_t term) {
 }
 
 bool fault_report(struct exec *exec, struct fault *fault, const char *format, ...) {
+  const struct function *thrower = fault_thrower(exec, fault->kind);
+  if (thrower) {
+    path_release(exec->solver, fault->witness);
+    call_guest(exec, thrower);
+    return false;
+  }
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(fault->message, sizeof fault->message, format, arguments);

@@ -16,6 +16,8 @@ void stand_apart(struct exec *exec);
 // Notes that a native run may differ if the condition holds.
 void note_unpredictable(struct exec *exec, term_t condition, const char *why);
 
+// The function that turns such a fault into an exception, or NULL; see struct catchable_fault.
+const struct function *fault_thrower(const struct exec *exec, enum finding_kind kind);
 // Fills in where it is, and whether it is wanted there.
 void fault_locate(struct exec *exec, struct fault *fault);
 // A check is `if (!fault_find(...)) return true;`, a description, and `return fault_report(...)`.

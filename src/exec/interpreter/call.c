@@ -8,12 +8,15 @@
 #include <inttypes.h>
 #include <string.h>
 
-// The frames of our libc and kernel are larger than glibc's, and must not fill a small stack.
+// The frames of our libc and kernel are larger than glibc's, and must not fill a small stack. They
+// also need room to throw a stack overflow.
 enum { RUNTIME_ALLOWANCE = 1 << 20 };
 
 uint64_t stack_room(const struct exec *exec, const struct function *function) {
+  bool has_allowance = function->in_runtime &&
+                       (exec->thread->stack_size || fault_thrower(exec, FINDING_STACK_OVERFLOW));
   int64_t room = (int64_t)STACK_LIMIT - (int32_t)exec->thread->frame->stack_bytes +
-                 (function->in_runtime && exec->thread->stack_size ? RUNTIME_ALLOWANCE : 0);
+                 (has_allowance ? RUNTIME_ALLOWANCE : 0);
   return room > 0 ? (uint64_t)room : 0;
 }
 
@@ -160,12 +163,24 @@ bool call(struct exec *exec) {
     return fault_find(exec, &fault, TERM_TRUE) &&
            fault_report(exec, &fault, "the calls are too deep for %s", stack_describe(exec).text);
   }
+  // A feature that watches the call waits for its return.
+  bool jumps = (exec->at->flags & (FLAG_JUMPS | FLAG_WATCHED)) == FLAG_JUMPS;
+  if (jumps)
+    release_stack(exec, 0);
   frame_enter(exec->pool, &next, exec->at, callee);
   for (uint32_t i = 0; i < shape_count(exec, callee->parameters); i++)
     next.frame->registers[i] = adapted(exec, i, callee->parameters, fits);
   next.next = exec->program->code.at + callee->entry;
   *exec->thread = next;
+  if (jumps)
+    thread_drop_caller(exec->pool, exec->thread);
   return true;
+}
+
+struct value *call_guest(struct exec *exec, const struct function *function) {
+  struct frame *frame = frame_enter(exec->pool, exec->thread, exec->at, function);
+  exec->thread->next = exec->program->code.at + function->entry;
+  return frame->registers;
 }
 
 // The status that main returns is output, and this is the last place in the user's code to say so.

@@ -6,6 +6,9 @@
 #include "exec/executor.h"
 
 bool call(struct exec *exec);
+// Has the running instruction call a function of the runtime instead of doing its own work. Returns
+// the registers for its parameters. The function must not return in the usual way.
+struct value *call_guest(struct exec *exec, const struct function *function);
 bool leave(struct exec *exec);
 
 struct stack_name {

@@ -16,7 +16,9 @@ static const uint8_t plain_handlers[] = {
     [OP_NARROW] = HANDLER_narrow, [OP_CHECK] = HANDLER_check,
     [OP_INDEX] = HANDLER_index, [OP_JUMP] = HANDLER_jump, [OP_BRANCH_EQ] = HANDLER_branch_eq,
     [OP_BRANCH_ULT] = HANDLER_branch_ult, [OP_BRANCH_SLT] = HANDLER_branch_slt,
-    [OP_SWITCH] = HANDLER_switch_word, [OP_UNSUPPORTED] = HANDLER_slow,
+    [OP_UNWIND] = HANDLER_next, [OP_ALLOCA] = HANDLER_alloca, [OP_SCOPE_END] = HANDLER_scope_end,
+    [OP_STACK_SAVE] = HANDLER_stack_save, [OP_STACK_RESTORE] = HANDLER_stack_restore,
+    [OP_UNSUPPORTED] = HANDLER_slow,
 };
 // clang-format on
 
@@ -31,11 +33,16 @@ static enum handler general_handler(const struct program *program, const struct 
   switch (at->op) {
   case OP_MOVE: return HANDLER_move;
   case OP_CALL:
-    return !(at->flags & (FLAG_INDIRECT | FLAG_WATCHED)) && program->functions.at[at->a].entry &&
+    if (at->flags & FLAG_WATCHED)
+      return HANDLER_slow;
+    return !(at->flags & (FLAG_INDIRECT | FLAG_JUMPS)) && program->functions.at[at->a].entry &&
                    program->functions.at[at->a].parameters == at->c
                ? HANDLER_call
-               : HANDLER_slow;
-  case OP_RETURN: return at->width <= 1 ? HANDLER_leave : HANDLER_slow;
+               : HANDLER_call_any;
+  case OP_RETURN:
+    return at->width <= 1              ? HANDLER_leave
+           : at->width <= FAST_RESULTS ? HANDLER_leave_many
+                                       : HANDLER_slow;
   default: break;
   }
   if (at->width > 64)
@@ -52,8 +59,10 @@ static enum handler general_handler(const struct program *program, const struct 
   case OP_LOAD: return access_handler(HANDLER_load8, at->width);
   case OP_STORE: return access_handler(HANDLER_store8, at->width);
   case OP_TERM:
-    return at->c >= TERM_SADD_OVERFLOWS && at->c <= TERM_UMUL_OVERFLOWS ? HANDLER_slow
-                                                                        : HANDLER_float_word;
+    if (at->c >= TERM_SADD_OVERFLOWS && at->c <= TERM_UMUL_OVERFLOWS)
+      return at->extra <= 64 ? HANDLER_overflows : HANDLER_slow;
+    return HANDLER_float_word;
+  case OP_SWITCH: return at->extra ? HANDLER_switch_spaced : HANDLER_switch_word;
   default: return plain_handlers[at->op];
   }
 }

@@ -12,7 +12,9 @@
   X(eq) X(ne) X(ult) X(ule) X(slt) X(sle) X(popcount) X(leading_zeros) X(trailing_zeros)          \
   X(resize) X(sign_extend) X(float_word) X(select) X(index) X(narrow) X(check) X(ordered_pair) X(shl_signed)                                       \
   X(load8) X(load16) X(load32) X(load64) X(store8) X(store16) X(store32) X(store64)               \
-  X(jump) X(branch_eq) X(branch_ult) X(branch_slt) X(switch_word) X(call) X(leave)
+  X(jump) X(branch_eq) X(branch_ult) X(branch_slt) X(switch_word) X(switch_spaced)                \
+  X(next) X(overflows) X(call) X(call_any) X(leave) X(leave_many)                                 \
+  X(alloca) X(scope_end) X(stack_save) X(stack_restore)
 
 // F(X, name, whether the general handler is needed, result), on x and y, or signed sx and sy. The
 // signed `exact` is there for the checked operations.
@@ -43,6 +45,8 @@
   X(store8_rr) X(store16_rr) X(store32_rr) X(store64_rr)                                          \
   X(store8_rc) X(store16_rc) X(store32_rc) X(store64_rc)
 // clang-format on
+
+enum { FAST_RESULTS = 8 }; // the most that a return hands over on the fast path
 
 enum form { FORM_RR32, FORM_RR64, FORM_RC32, FORM_RC64, FORM_CR32, FORM_CR64, FORM_NONE };
 

@@ -1,5 +1,5 @@
-// The threaded-dispatch loop. Each handler does its instruction for concrete operands, allocating
-// nothing, and leaves every other case to `step`.
+// The threaded-dispatch loop. Each handler does its instruction for concrete operands, and leaves
+// every other case to `step`.
 
 // GCC would merge the handlers' dispatch jumps.
 #ifndef __clang__
@@ -9,149 +9,34 @@
 #include "exec/interpreter/interpret.h"
 
 #include "exec/branch.h"
+#include "exec/interpreter/dispatch.h"
 #include "exec/interpreter/handlers.h"
 #include "exec/interpreter/step.h"
+#include "exec/memory/allocate.h"
 #include "exec/tracing/waypoints.h"
 
 #include <string.h>
 
-#define OPERAND(which) \
-  ((const struct value *)((operand_is_constant(which) ? constants : registers) + (which)))
-#define REGISTER(which) ((const struct value *)(registers + (which)))
-#define CONSTANT(which) ((const struct value *)(constants + (which)))
-#define RESULT ((struct value *)(registers + at->result))
-#define DISPATCH()               \
-  do {                           \
-    budget--;                    \
-    goto *handlers[at->handler]; \
-  } while (0)
-#define SET(new_bits, new_tag)                                      \
-  do {                                                              \
-    *RESULT = (struct value){.bits = (new_bits), .tag = (new_tag)}; \
-    at++;                                                           \
-    DISPATCH();                                                     \
-  } while (0)
-// Every loop has a jump or a call in it, so only they watch the budget.
-#define GO_TO(target)          \
-  do {                         \
-    at = code + (target);      \
-    if (UNLIKELY(budget <= 0)) \
-      goto halt;               \
-    DISPATCH();                \
-  } while (0)
-#define SLOW_IF(condition) \
-  if (UNLIKELY(condition)) \
-  goto slow
-#define FETCH()       \
-  a = OPERAND(at->a); \
-  b = OPERAND(at->b); \
-  SLOW_IF((a->tag | b->tag) & TAG_TERM)
-#define MASKED(bits) ((uint64_t)(bits) << at->shift >> at->shift)
-// A value moved to the top of a word, where the host's signed operations see its sign.
-#define HIGH(value) ((int64_t)((value)->bits << at->shift))
-#define SIGNED(value) (HIGH(value) >> at->shift)
-#define MIXTURE origin_of_mixture(a->tag, b->tag)
+// For a pointer whose tag is not the window's. One with no origin means whatever object is there,
+// which is how flat regions are used.
+static inline bool window_admits(const struct exec *exec, const struct window *window, uint64_t tag,
+                                 uint64_t address, uint64_t size) {
+  return tag <= ORIGIN_NULL
+             ? window->listed
+             : subobjects_admit(&exec->subobjects, &exec->pager, window, tag, address, size);
+}
 
-#define CHECK_WINDOW(type, limit)                                                                \
-  if (UNLIKELY(window->origin != a->tag))                                                        \
-    SLOW_IF(!subobjects_admit(&exec->subobjects, pager, window, a->tag, address, sizeof(type))); \
-  SLOW_IF(offset + sizeof(type) > window->limit);                                                \
-  if (UNLIKELY(address & at->alignment))                                                         \
-  SLOW_IF(at->flags &FLAG_CHECKED)
-
-#define LOAD(type, A)                                                              \
-  do {                                                                             \
-    a = A(at->a);                                                                  \
-    uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                         \
-    const struct window *window = pager_window(pager, address);                    \
-    uint64_t offset = address - window->address;                                   \
-    CHECK_WINDOW(type, read_limit);                                                \
-    type bits, states;                                                             \
-    memcpy(&bits, window->page->bytes + offset, sizeof bits);                      \
-    memcpy(&states, window->page->bytes + offset + window->states, sizeof states); \
-    if (LIKELY(!states))                                                           \
-      SET(bits, 0);                                                                \
-    if (states == (type)POINTER_STATES && sizeof(type) == pager->pointer_bytes)    \
-      SET(bits, window->page->origins[offset / ORIGIN_GRAIN]);                     \
-    *RESULT = page_read(exec->terms, window->page, (uint32_t)offset, sizeof(type), \
-                        pager->pointer_bytes);                                     \
-    at++;                                                                          \
-    DISPATCH();                                                                    \
-  } while (0)
-
-#define STORE(type, A, B)                                                            \
-  do {                                                                               \
-    a = A(at->a);                                                                    \
-    b = B(at->b);                                                                    \
-    uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                           \
-    const struct window *window = pager_window(pager, address);                      \
-    uint64_t offset = address - window->address;                                     \
-    CHECK_WINDOW(type, write_limit);                                                 \
-    type bits = (type)b->bits, states = 0;                                           \
-    if (UNLIKELY(b->tag)) {                                                          \
-      SLOW_IF(value_is_term(*b) || !window->page->origins);                          \
-      states = (type)(BYTE_MIXED * EVERY_BYTE);                                      \
-      if (b->tag != ORIGIN_MIXED && sizeof(type) == pager->pointer_bytes) {          \
-        states = (type)POINTER_STATES;                                               \
-        window->page->origins[offset / ORIGIN_GRAIN] = b->tag;                       \
-      }                                                                              \
-    }                                                                                \
-    uint8_t *bytes = window->page->bytes + offset, *beside = bytes + window->states; \
-    memcpy(bytes, &bits, sizeof bits);                                               \
-    memcpy(beside, &states, sizeof states);                                          \
-    at++;                                                                            \
-    DISPATCH();                                                                      \
-  } while (0)
-
-// A special form starts with its operands as plain words of its width, or goes to `general`.
-#define FETCH_PLAIN(general, size, A, B, tags)                     \
-  a = A(at->a);                                                    \
-  b = B(at->b);                                                    \
-  if (UNLIKELY(tags))                                              \
-    goto general;                                                  \
-  __attribute__((unused)) uint##size##_t x = a->bits, y = b->bits; \
-  __attribute__((unused)) int##size##_t sx = (int##size##_t)x, sy = (int##size##_t)y, exact
-
-#define EACH_FORM(FORM, name, ...)                                              \
-  FORM(name##_rr32, name, 32, REGISTER, REGISTER, a->tag | b->tag, __VA_ARGS__) \
-  FORM(name##_rr64, name, 64, REGISTER, REGISTER, a->tag | b->tag, __VA_ARGS__) \
-  FORM(name##_rc32, name, 32, REGISTER, CONSTANT, a->tag, __VA_ARGS__)          \
-  FORM(name##_rc64, name, 64, REGISTER, CONSTANT, a->tag, __VA_ARGS__)          \
-  FORM(name##_cr32, name, 32, CONSTANT, REGISTER, b->tag, __VA_ARGS__)          \
-  FORM(name##_cr64, name, 64, CONSTANT, REGISTER, b->tag, __VA_ARGS__)
-
-#define ARITHMETIC_FORM(label, general, size, A, B, tags, is_hard, result) \
-  label: {                                                                 \
-    FETCH_PLAIN(general, size, A, B, tags);                                \
-    if (UNLIKELY(is_hard))                                                 \
-      goto general;                                                        \
-    SET((uint##size##_t)(result), 0);                                      \
+// The operands are at the top of their words, and `shift` bits down from there.
+static inline bool word_overflows(enum term_op op, uint64_t a, uint64_t b, unsigned shift) {
+  int64_t exact;
+  uint64_t product;
+  switch (op) {
+  case TERM_SADD_OVERFLOWS: return __builtin_add_overflow((int64_t)a, (int64_t)b, &exact);
+  case TERM_SSUB_OVERFLOWS: return __builtin_sub_overflow((int64_t)a, (int64_t)b, &exact);
+  case TERM_SMUL_OVERFLOWS: return __builtin_mul_overflow((int64_t)a, (int64_t)b >> shift, &exact);
+  default: return __builtin_mul_overflow(a, b >> shift, &product);
   }
-
-#define BRANCH_FORM(label, general, size, A, B, tags, comparison) \
-  label: {                                                        \
-    FETCH_PLAIN(general, size, A, B, (tags) & TAG_TERM);          \
-    if (comparison)                                               \
-      GO_TO(at->result);                                          \
-    GO_TO(at->c);                                                 \
-  }
-
-// These take a small step forwards from an address that is surely in the lower half.
-#define INDEX_FORM(label, general, size, A, B, ...)                              \
-  label: {                                                                       \
-    FETCH_PLAIN(general, size, A, B,                                             \
-                a->tag >= ORIGIN_IS_LIMITED || b->tag || (int64_t)a->bits <= 0); \
-    if (UNLIKELY(y >> 31))                                                       \
-      goto general;                                                              \
-    SET(a->bits + (uint64_t)y * at->c, a->tag);                                  \
-  }
-
-#define ACCESS_FORMS(size)                                      \
-  load##size : LOAD(uint##size##_t, OPERAND);                   \
-  load##size##_r : LOAD(uint##size##_t, REGISTER);              \
-  store##size : STORE(uint##size##_t, OPERAND, OPERAND);        \
-  store##size##_rr : STORE(uint##size##_t, REGISTER, REGISTER); \
-  store##size##_rc : STORE(uint##size##_t, REGISTER, CONSTANT);
+}
 
 // Whether a concrete index neither wraps nor changes its pointer's origin.
 static inline bool index_is_plain(const struct exec *exec, const struct instruction *at,
@@ -183,6 +68,7 @@ void interpret(struct exec *exec) {
   char *registers = (char *)exec->thread->frame->registers;
   int64_t budget = exec->budget, high;
   const struct value *a, *b;
+  const struct function *callee;
   DISPATCH();
 
 slow:
@@ -312,6 +198,11 @@ sign_extend:
 float_word:
   FETCH();
   SET(term_float_word(at->c, at->extra, at->width, a->bits, b->bits), 0);
+overflows:
+  FETCH();
+  SET(word_overflows(at->c, a->bits << (64 - at->extra), b->bits << (64 - at->extra),
+                     64U - at->extra),
+      0);
 select:
   b = OPERAND(at->c);
   SLOW_IF(value_is_term(*b));
@@ -398,30 +289,79 @@ switch_word:
   SLOW_IF(value_is_term(*a));
   GO_TO(switch_target(exec->program, at, a->bits));
 
-call: {
-  const struct function *callee = &exec->program->functions.at[at->a];
-  SLOW_IF((int32_t)(exec->thread->frame->stack_bytes + callee->stack_bytes) > STACK_LIMIT);
-  struct frame *frame = frame_enter(exec->pool, exec->thread, at, callee);
-  const operand *arguments = exec->program->operands.at + at->b;
-  for (uint32_t i = 0; i < at->width; i++) {
-    a = OPERAND(arguments[i]);
-    frame->registers[i] = (struct value){.bits = a->bits, .tag = a->tag};
-  }
-  registers = (char *)frame->registers;
-  GO_TO(callee->entry);
+switch_spaced: {
+  a = OPERAND(at->a);
+  SLOW_IF(value_is_term(*a));
+  const struct switch_case *cases = exec->program->cases.at + at->b;
+  uint64_t index = (a->bits - cases->value) >> (at->extra - 1);
+  GO_TO(index < at->result && cases[index].value == a->bits ? cases[index].target : at->c);
 }
+next:
+  at++;
+  DISPATCH();
+
+alloca:
+  SLOW_IF_FOLLOWED();
+  exec->at = at;
+  SLOW_IF(!allocate_plain_local(exec, *OPERAND(at->a), RESULT));
+  at++;
+  DISPATCH();
+scope_end:
+  SLOW_IF_FOLLOWED();
+  end_scope(exec, value_origin(*OPERAND(at->a)));
+  at++;
+  DISPATCH();
+stack_save:
+  SET(stack_mark(exec), 0);
+stack_restore:
+  SLOW_IF_FOLLOWED();
+  restore_stack(exec, (uint32_t)OPERAND(at->a)->bits);
+  at++;
+  DISPATCH();
+
+call:
+  callee = &exec->program->functions.at[at->a];
+  ENTER();
+  GO_TO(callee->entry);
+call_any:
+  SLOW_IF_FOLLOWED();
+  if (at->flags & FLAG_INDIRECT) {
+    a = OPERAND(at->a);
+    callee = value_is_term(*a) ? NULL : program_function_at(exec->program, a->bits);
+  } else {
+    callee = &exec->program->functions.at[at->a];
+  }
+  SLOW_IF(!callee || !callee->entry || callee->parameters != at->c ||
+          (callee->results != at->extra && at->extra));
+  SLOW_IF(at->flags & FLAG_JUMPS && exec->thread->frame->objects);
+  ENTER();
+  if (at->flags & FLAG_JUMPS)
+    thread_drop_caller(exec->pool, exec->thread);
+  GO_TO(callee->entry);
 leave: {
-  const struct frame *frame = exec->thread->frame;
-  struct instruction *caller = frame->call;
-  SLOW_IF(frame->objects || caller->extra != at->c);
+  struct instruction *caller = exec->thread->frame->call;
+  SLOW_IF(caller->extra != at->c);
   a = OPERAND(at->width ? exec->program->operands.at[at->b] : operand_constant(0));
   SLOW_IF(value_is_term(*a) && a->shadow);
   uint64_t bits = a->bits, tag = a->tag;
-  thread_pop(exec->pool, exec->thread);
-  registers = (char *)exec->thread->frame->registers;
+  POP();
   at = caller;
   if (at->extra)
     SET(bits, tag);
+  at++;
+  DISPATCH();
+}
+leave_many: {
+  struct instruction *caller = exec->thread->frame->call;
+  struct value results[FAST_RESULTS];
+  uint32_t count = at->width;
+  SLOW_IF(caller->extra != at->c);
+  for (uint32_t i = 0; i < count; i++)
+    results[i] = *OPERAND(exec->program->operands.at[at->b + i]);
+  POP();
+  at = caller;
+  for (uint32_t i = 0; i < count; i++)
+    RESULT[i] = results[i];
   at++;
   DISPATCH();
 }

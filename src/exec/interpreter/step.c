@@ -147,18 +147,11 @@ static bool run_instruction(struct exec *exec) {
   return true;
 }
 
-// These are common, cost only time, and so need no site unless a sample falls on them.
-static bool only_minds_stack(const struct instruction *at) {
-  return at->op == OP_SCOPE_END || at->op == OP_RETURN ||
-         (at->op == OP_ALLOCA && operand_is_constant(at->a));
-}
-
 bool step(struct exec *exec) {
   enum { STEP_INSTRUCTIONS = 8 };
   if (exec->profile.is_on) {
-    exec->profile.is_stale = only_minds_stack(exec->at);
-    if (!exec->profile.is_stale)
-      profile_enter(exec, exec_index(exec, exec->at));
+    exec->profile.is_stale = false;
+    profile_enter(exec, exec_index(exec, exec->at));
     profile_add_work(exec, STEP_INSTRUCTIONS);
   }
   bool goes_on = ALL_AGREE(exec, before_step) && run_instruction(exec);

@@ -6,7 +6,7 @@
 #include "exec/checks/fault.h"
 #include "exec/checks/use.h"
 #include "exec/interpreter/call.h"
-#include "exec/memory/access.h"
+#include "exec/memory/transfer.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -100,21 +100,39 @@ static bool check_stack_room(struct exec *exec, struct value size) {
                       fault_value(exec, &fault, bytes), stack_describe(exec).text);
 }
 
-bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer) {
-  size = use_value(exec, size, "is used as the size of an array");
-  bool is_scoped = exec->at->flags & FLAG_SCOPED;
-  struct object *object = is_scoped || check_stack_room(exec, size)
-                              ? new_object(exec, ZONE_STACK, exec->at->b, size, exec->at->c)
-                              : NULL;
-  if (!object)
-    return false;
+static struct value add_local(struct exec *exec, struct object *object) {
   struct frame *frame = exec->thread->frame;
   object->previous = frame->objects;
   frame->objects = object->origin;
-  object->is_scoped = is_scoped;
+  object->is_scoped = exec->at->flags & FLAG_SCOPED;
   TELL(exec, object_made, object);
-  frame->stack_bytes += is_scoped ? 0 : (uint32_t)object->least_size;
-  *pointer = value_pointer(object->address, object->origin);
+  frame->stack_bytes += object->is_scoped ? 0 : (uint32_t)object->least_size;
+  return value_pointer(object->address, object->origin);
+}
+
+bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer) {
+  size = use_value(exec, size, "is used as the size of an array");
+  struct object *object = exec->at->flags & FLAG_SCOPED || check_stack_room(exec, size)
+                              ? new_object(exec, ZONE_STACK, exec->at->b, size, exec->at->c)
+                              : NULL;
+  if (object)
+    *pointer = add_local(exec, object);
+  return object;
+}
+
+bool allocate_plain_local(struct exec *exec, struct value size, struct value *pointer) {
+  const struct instruction *at = exec->at;
+  if (size.tag ||
+      (!(at->flags & FLAG_SCOPED) && size.bits > stack_room(exec, exec->thread->frame->function)))
+    return false;
+  struct object *object =
+      memory_allocate(&exec->pager, &exec->state->memory, ZONE_STACK, at->b, size.bits, at->c);
+  if (!object)
+    return false;
+  *pointer = add_local(exec, object);
+  // A small one is nearly always written at once.
+  if (size.bits - 1 < PAGE_BYTES && !exec->pager.tracker.touch && is_unwatched(exec, object))
+    object_open_first_page(&exec->pager, object);
   return true;
 }
 

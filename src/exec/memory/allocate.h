@@ -8,6 +8,9 @@ enum { ALLOCATE_ZEROED = 1, ALLOCATE_NEVER_FAILS = 2, ALLOCATE_NO_SITE = 4 };
 // Keeps a symbolic size within the cap, and gives what it can then be.
 bool cap_size(struct exec *exec, term_t size, struct bounds *bounds);
 bool allocate_on_stack(struct exec *exec, struct value size, struct value *pointer);
+// The same, where that needs no solver and can lead to no finding. Otherwise it does nothing, and
+// returns false.
+bool allocate_plain_local(struct exec *exec, struct value size, struct value *pointer);
 // The running frame's newest object that has no scope of its own, to be given to restore_stack.
 uint32_t stack_mark(const struct exec *exec);
 // Ends the newer ones of that sort.

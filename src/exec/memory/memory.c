@@ -41,12 +41,15 @@ struct memory memory_new(struct pager *pager, const struct program *program) {
                            .read_only = global->read_only,
                            .undefined = global->undefined,
                            .is_flat = global->is_flat,
+                           .fixed = global->is_fixed,
+                           .previous = global->is_fixed ? memory.fixed : 0,
                            .slots = end - origin_slot(global->origin),
                            .origin = global->origin,
                            .address = global->address,
                            .least_size = global->size,
                            .size = global->size};
     initialize(pager, enter(pager->pool, &memory.zones[ZONE_STATIC], model), global);
+    memory.fixed = global->is_fixed ? global->origin : memory.fixed;
   }
   return memory;
 }
@@ -121,6 +124,13 @@ const struct object *memory_locate(const struct memory *memory, unsigned pointer
                ? occupant(&memory->zones[zone], slot)
                : NULL;
   return object && !object->fixed ? object : NULL;
+}
+
+bool memory_has_device(const struct memory *memory) {
+  uint64_t origin = memory->fixed;
+  while (origin && memory_find(memory, origin)->is_flat)
+    origin = memory_find(memory, origin)->previous;
+  return origin;
 }
 
 struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t origin) {

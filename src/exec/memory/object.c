@@ -33,7 +33,7 @@ static uint32_t page_share(uint64_t offset, uint64_t count) {
 
 void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable) {
   uint64_t start = offset - in_page(offset);
-  if (object->fixed || object->is_guarded || start >= object->least_size ||
+  if (object->address % PAGE_BYTES || object->is_guarded || start >= object->least_size ||
       !pager_touch(pager, object, start, page_share(start, object->size - start), TOUCH_WINDOW))
     return;
   struct window *window = pager_window(pager, object->address + start);
@@ -118,6 +118,11 @@ static struct page *own_page(struct pager *pager, struct object *object, uint64_
   *slot = page ? page_copy(pager->pool, page)
                : page_new(pager->pool, page_share(start, object->size - start), object->zeroed);
   return *slot;
+}
+
+void object_open_first_page(struct pager *pager, struct object *object) {
+  own_page(pager, object, 0);
+  pager_open(pager, object, 0, true);
 }
 
 // Makes a whole page the same as one of another object, or of this one.

@@ -15,7 +15,7 @@ struct object {
   bool is_no_root : 1; // its pointers keep no block from being a leak
   bool is_guarded : 1; // it gets no window, and features hear of each access before it is made
   bool dead : 1;       // a freed block, kept for its diagnostics until its slot is needed
-  bool fixed : 1;      // its address was chosen by the harness, and has nothing to do with its slot
+  bool fixed : 1;      // its address was chosen for it, and has nothing to do with its slot
   uint32_t marks;      // a bit for each feature's row
   uint32_t slots;
   term_t size_term; // TERM_NONE if the size is concrete
@@ -104,6 +104,8 @@ void pager_protect_all(struct pager *pager);
 struct object *object_copy(struct pool *pool, const struct object *object);
 void object_destroy(struct pool *pool, void *object);
 void object_drop_pages(struct pager *pager, struct object *object);
+// Gives an object that the running state alone holds its first page, with a writable window.
+void object_open_first_page(struct pager *pager, struct object *object);
 void object_close_windows(struct pager *pager, const struct object *object);
 void object_mark(struct terms *terms, struct map *seen, const struct object *object);
 

@@ -4,6 +4,7 @@
 #include "exec/checks/fault.h"
 #include "exec/checks/leaks.h"
 #include "exec/checks/use.h"
+#include "exec/interpreter/call.h"
 #include "exec/memory/block.h"
 #include "exec/memory/transfer.h"
 #include "features/diff/diff.h"
@@ -54,10 +55,9 @@ static bool catch_exit(struct exec *exec) {
     return lose(exec, LOSS_UNSUPPORTED, "a version that ends before all its threads have");
   struct value status = use_value(exec, exec_argument(exec, 0), "is the exit status");
   struct value checks_leaks = exec_argument(exec, 1);
-  struct frame *frame = frame_enter(exec->pool, exec->thread, exec->at, *catcher_of(exec));
-  frame->registers[0] = status;
-  frame->registers[1] = checks_leaks;
-  exec->thread->next = exec->program->code.at + (*catcher_of(exec))->entry;
+  struct value *parameters = call_guest(exec, *catcher_of(exec));
+  parameters[0] = status;
+  parameters[1] = checks_leaks;
   return false;
 }
 

@@ -3,6 +3,7 @@
 #include "driver/promises.h"
 #include "exec/branch.h"
 #include "exec/builtins/builtin.h"
+#include "exec/interpreter/call.h"
 #include "exec/memory/block.h"
 #include "exec/memory/transfer.h"
 
@@ -21,11 +22,10 @@ static enum promise_state state_of(struct exec *exec, const struct object *recor
 
 static bool call_keeper(struct exec *exec, const struct object *record, enum promise_use use,
                         struct value other) {
-  struct frame *frame = frame_enter(exec->pool, exec->thread, exec->at, keeper_of(exec));
-  frame->registers[0] = value_pointer(record->address, record->origin);
-  frame->registers[1] = value_word(use);
-  frame->registers[2] = other;
-  exec->thread->next = exec->program->code.at + keeper_of(exec)->entry;
+  struct value *parameters = call_guest(exec, keeper_of(exec));
+  parameters[0] = value_pointer(record->address, record->origin);
+  parameters[1] = value_word(use);
+  parameters[2] = other;
   return false;
 }
 

@@ -15,6 +15,7 @@ void native_mirrors_expire(struct exec *exec) {
     const struct object *object = memory_find(memory, origin);
     if (is_mirror(object) && object->size) {
       struct object *mirror = own_object(exec, object);
+      object_close_windows(&exec->pager, mirror);
       object_drop_pages(&exec->pager, mirror);
       mirror->size = mirror->least_size = 0;
     }

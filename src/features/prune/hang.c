@@ -127,7 +127,7 @@ static void report(struct exec *exec, uint64_t most_steps) {
     return;
   TELL(exec, hidden_read); // the comparison has read all of memory
   exec->at = exec->thread->next;
-  if (state_is(state, STATE_AWAITS_SIGNAL) || state->memory.fixed) {
+  if (state_is(state, STATE_AWAITS_SIGNAL) || memory_has_device(&state->memory)) {
     lose(exec, LOSS_UNSUPPORTED, "a loop that only a signal or a device could end");
     return;
   }

@@ -88,7 +88,8 @@ static uint32_t blamed_location(const struct threads *threads) {
 bool report_deadlock(struct exec *exec) {
   const struct state *state = exec->state;
   const struct threads *threads = threads_of(exec, state);
-  if (state_is(state, STATE_AWAITS_SIGNAL) || (threads->retried && state->memory.fixed))
+  if (state_is(state, STATE_AWAITS_SIGNAL) ||
+      (threads->retried && memory_has_device(&state->memory)))
     return lose(exec, LOSS_UNSUPPORTED, "a wait that only a signal or a device could end");
   struct fault fault = {.kind = FINDING_DEADLOCK, .location = blamed_location(threads)};
   if (!fault_find(exec, &fault, TERM_TRUE))
