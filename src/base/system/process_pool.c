@@ -37,6 +37,7 @@ void process_pool_free(struct process_pool *pool) {
 
 bool process_pool_fork(struct process_pool *pool, size_t slot, struct error *error) {
   struct coprocess process;
+  empty(&pool->slots[slot]);
   fflush(NULL);
   if (!coprocess_fork(&process))
     return fail(error, "cannot start a worker: %s", strerror(errno));
