@@ -125,6 +125,7 @@ static bool run_instruction(struct exec *exec) {
     break;
   case OP_FAULT: return fault_if(exec, at->a, TERM_TRUE, exec->program->messages.at[at->b]);
   case OP_UNSUPPORTED: return lose(exec, LOSS_UNSUPPORTED, exec->program->messages.at[at->b]);
+  case OP_UNWIND: break;
   case OP_STACK_RESTORE: restore_stack(exec, (uint32_t)exec_operand(exec, at->a)->bits); break;
   case OP_SCOPE_END: end_scope(exec, value_origin(*exec_operand(exec, at->a))); break;
   case OP_CHECK:
@@ -146,18 +147,11 @@ static bool run_instruction(struct exec *exec) {
   return true;
 }
 
-// These are common, cost only time, and so need no site unless a sample falls on them.
-static bool only_minds_stack(const struct instruction *at) {
-  return at->op == OP_SCOPE_END || at->op == OP_RETURN ||
-         (at->op == OP_ALLOCA && operand_is_constant(at->a));
-}
-
 bool step(struct exec *exec) {
   enum { STEP_INSTRUCTIONS = 8 };
   if (exec->profile.is_on) {
-    exec->profile.is_stale = only_minds_stack(exec->at);
-    if (!exec->profile.is_stale)
-      profile_enter(exec, exec_index(exec, exec->at));
+    exec->profile.is_stale = false;
+    profile_enter(exec, exec_index(exec, exec->at));
     profile_add_work(exec, STEP_INSTRUCTIONS);
   }
   bool goes_on = ALL_AGREE(exec, before_step) && run_instruction(exec);
