@@ -7,34 +7,34 @@
 
 // A mode is something that the user asks for, or that the program does.
 // X(NAME, what messages and the manual call it)
-#define MODES(X)                                    \
-  X(DIFF, "tine diff")                              \
-  X(SPLIT, "tine split")                            \
-  X(KLEE, "tine klee")                              \
-  X(LC3, "tine lc3")                                \
-  X(JOBS, "--jobs")                                 \
-  X(MPI, "mpirun")                                  \
-  X(EXACT, "--exact")                               \
-  X(MERGE, "--enable merge")                        \
-  X(PRUNE, "--enable prune")                        \
-  X(SUMMARIES, "--enable summaries")                \
-  X(LAZY, "--lazy")                                 \
-  X(SEEDS, "--seeds")                               \
-  X(AFL_SYNC, "--afl-sync")                         \
-  X(FOLLOW, "--follow")                             \
-  X(TARGET, "--target")                             \
-  X(NATIVE, "--native-lib")                         \
-  X(FAILING_ALLOCATIONS, "--fail-allocations")      \
-  X(PROPERTY, "--property")                         \
-  X(REQUIRE_SAFE, "--require-safe")                 \
-  X(MIN_COVERAGE, "--min-coverage")                 \
-  X(KLEE_SEEDS, "--seed-file or --seed-dir")        \
-  X(KLEE_REPLAY, "--replay-ktest-file or -dir")     \
-  X(BRANCH_PASSES, "passes that may drop branches") \
-  X(FAULT_PASSES, "passes that may change faults")  \
-  X(INDUCTION, "proof by invariants")               \
-  X(THREADS, "threads")                             \
-  X(PROMISES, "pointers that a driver generates")   \
+#define MODES(X)                                      \
+  X(DIFF, "tine diff")                                \
+  X(SPLIT, "tine split")                              \
+  X(KLEE, "tine klee")                                \
+  X(LC3, "tine lc3")                                  \
+  X(JOBS, "--jobs")                                   \
+  X(MPI, "mpirun")                                    \
+  X(EXACT, "--exact")                                 \
+  X(MERGE, "--enable merge")                          \
+  X(PRUNE, "--enable prune")                          \
+  X(SUMMARIES, "--enable summaries")                  \
+  X(LAZY, "--lazy")                                   \
+  X(SEEDS, "--seeds")                                 \
+  X(AFL_SYNC, "--afl-sync")                           \
+  X(FOLLOW, "--follow")                               \
+  X(TARGET, "--target")                               \
+  X(NATIVE, "--native-lib")                           \
+  X(FAILING_ALLOCATIONS, "--fail-allocations")        \
+  X(PROPERTY, "--property")                           \
+  X(REQUIRE_SAFE, "--require-safe")                   \
+  X(MIN_COVERAGE, "--min-coverage")                   \
+  X(KLEE_SEEDS, "--seed-file or --seed-dir")          \
+  X(KLEE_REPLAY, "--replay-ktest-file or -dir")       \
+  X(BRANCH_PASSES, "passes that may remove branches") \
+  X(FAULT_PASSES, "passes that may change faults")    \
+  X(INDUCTION, "proof by invariants")                 \
+  X(THREADS, "threads")                               \
+  X(PROMISES, "pointers that a driver generates")     \
   X(32_BITS, "a 32-bit program")
 
 enum mode_bit {

@@ -54,7 +54,7 @@ FEATURES = [
     Feature("--fail-allocations", "--fail-allocations"),
     Feature("--native-lib", "--native-lib twice.so", "-DNATIVE", "native-call", "native_calls"),
     Feature("--property", "--property branches.prp", "-DTASK"),
-    Feature("passes that may drop branches", "--passes mem2reg,simplifycfg"),
+    Feature("passes that may remove branches", "--passes mem2reg,simplifycfg"),
     Feature("pointers that a driver generates", "--function check --pointer text=10"),
     Feature("threads", flags="-DTHREADS", counters="threads", commands=BOTH),
     Feature("proof by invariants", flags="-DINVARIANT", commands=BOTH),
@@ -343,6 +343,48 @@ else
                 self.tine("run", "a.c", *order, status=1)
                 work.append((self.summary()["paths"], self.summary()["solver"]["backend_queries"]))
             self.assertEqual(work[0], work[1])
+
+
+class SeedsThatShareWork(TineTest):
+    """A seed's tree leaves a side to another seed's, so it holds only some of its inputs.
+
+    Breadth first, a fork ends a turn, so two seeds on one path take turns to get the next fork.
+    """
+
+    def explore(self, helpers: str, body: str, technique: str, *seeds: bytes) -> list[str]:
+        self.write("a.c", f"""#include <stdlib.h>
+#include <tine.h>
+static void spin(int turns) {{ for (volatile int i = 0; i < turns; i++) {{}} }}
+{helpers}
+int main(void) {{ unsigned char in[4]; TINE_SYMBOLIC(in); {body} return 0; }}
+""")
+        words = [f"--seeds={self.write(f'seed{i}', seed)}" for i, seed in enumerate(seeds)]
+        subprocess.run([TINE, "run", "a.c", "--search=bfs", "--disable=merge,prune,summaries",
+                        f"--enable={technique}", *words], cwd=self.folder, check=False,
+                       capture_output=True)
+        self.assertEqual(self.reasons(), set())
+        return self.kinds()
+
+    def test_a_merge_does_not_stand_for_the_side_that_was_left(self) -> None:
+        self.assertEqual(self.explore("""static int sort(unsigned char *in) {
+if (in[0]) { spin(3000000); return 1; }
+if (in[1]) return 2;
+return 3; }""", "if ((sort(in) == 1) != (in[0] != 0)) abort();", "summaries",
+                                      b"\1\0\0", b"\0\0\0"), [])
+
+    def test_a_merged_path_leaves_no_side_to_a_path_with_fewer_inputs(self) -> None:
+        self.assertEqual(self.explore("static volatile int count;", """if (in[0]) count++;
+if (in[1]) { if (count + in[2] == 256) abort(); }""", "merge",
+                                      b"\0\0\0", b"\0\0\0"), ["abort"])
+
+    def test_a_subtree_with_a_side_left_out_prunes_nothing(self) -> None:
+        self.assertEqual(self.explore("""static volatile int flag;
+static void set(int on, int turns) { if (on) { flag = 1; spin(turns); } }""", """
+set(1, 1); flag = 0; set(0, 0); set(in[0], 200000);
+if (in[1]) _Exit(0);
+if (in[2]) _Exit(0);
+if (in[3] && flag) abort();
+_Exit(0);""", "prune", b"\0\0\0", b"\0\0\0"), ["abort"])
 
 
 if __name__ == "__main__":

@@ -300,7 +300,7 @@ int main(void) {
                 (["--native-lib=a.c"], "a.c is no ELF file"),
                 ([self.library("narrow.so", "", "-m32")], "narrow.so is for another architecture"),
                 ([self.library("object.o", "", "-c")], "object.o is an object"),
-                ([good, "-m32"], "only with 64-bit programs"),
+                ([good, "-m32"], "cannot go with a 32-bit program"),
                 ([needy], "cannot be loaded: good.so: cannot open"),
                 ([self.library("crash.so", crash)], "while it was being loaded")):
             self.assertIn(said, self.explore(source, *options, status=2))
