@@ -1,72 +1,6 @@
 // What a run can conclude: the kinds of finding, and the reasons for which paths are lost.
 #pragma once
-#include <stdbool.h>
-#include <stdint.h>
-
-// The worst comes first. X(NAME, name, meaning, SARIF's level, code scanning's security-severity)
-#define SEVERITIES(X)                                                        \
-  X(CRITICAL, "critical", "memory corruption", "error", "9.0")               \
-  X(HIGH, "high", "a crash, a hang or a failed check", "error", "7.0")       \
-  X(MEDIUM, "medium", "an unpredictable result or a leak", "warning", "5.0") \
-  X(LOW, "low", "undefined behaviour that x86 usually tolerates", "note", "2.0")
-
-enum severity {
-#define X(NAME, ...) SEVERITY_##NAME,
-  SEVERITIES(X)
-#undef X
-      SEVERITY_COUNT
-};
-
-struct severity_row {
-  const char *name, *meaning, *level, *score;
-};
-
-// X(NAME, name, the path goes on after it, severity)
-#define FINDING_KINDS(X)                                     \
-  X(OUT_OF_BOUNDS, "out-of-bounds", false, CRITICAL)         \
-  X(NULL_DEREFERENCE, "null-dereference", false, HIGH)       \
-  X(USE_AFTER_FREE, "use-after-free", false, CRITICAL)       \
-  X(USE_AFTER_RETURN, "use-after-return", false, CRITICAL)   \
-  X(DOUBLE_FREE, "double-free", false, CRITICAL)             \
-  X(INVALID_FREE, "invalid-free", false, CRITICAL)           \
-  X(READ_ONLY_WRITE, "read-only-write", false, CRITICAL)     \
-  X(INVALID_CALL, "invalid-call", false, CRITICAL)           \
-  X(STACK_OVERFLOW, "stack-overflow", false, HIGH)           \
-  X(MEMORY_LEAK, "memory-leak", true, MEDIUM)                \
-  X(UNINITIALISED_READ, "uninitialised-read", true, MEDIUM)  \
-  X(DIVISION_BY_ZERO, "division-by-zero", false, HIGH)       \
-  X(SIGNED_OVERFLOW, "signed-overflow", true, LOW)           \
-  X(INVALID_SHIFT, "invalid-shift", true, LOW)               \
-  X(UNREACHABLE, "unreachable", false, HIGH)                 \
-  X(ASSERTION, "assertion", false, HIGH)                     \
-  X(ABORT, "abort", false, HIGH)                             \
-  X(REPORTED, "reported", false, HIGH)                       \
-  X(HANG, "hang", false, HIGH)                               \
-  X(DATA_RACE, "data-race", true, MEDIUM)                    \
-  X(DEADLOCK, "deadlock", false, HIGH)                       \
-  X(INVARIANT, "invariant", false, HIGH)                     \
-  X(DIFFERENCE, "difference", false, HIGH)                   \
-  X(OVERLAPPING_COPY, "overlapping-copy", true, MEDIUM)      \
-  X(MISALIGNED_ACCESS, "misaligned-access", true, LOW)       \
-  X(FLOAT_CAST_OVERFLOW, "float-cast-overflow", true, LOW)   \
-  X(POINTER_OVERFLOW, "pointer-overflow", true, LOW)         \
-  X(INVALID_POINTER_PAIR, "invalid-pointer-pair", true, LOW) \
-  X(INVALID_BUILTIN, "invalid-builtin", true, MEDIUM)        \
-  X(INVALID_VLA_SIZE, "invalid-vla-size", true, MEDIUM)      \
-  X(THREAD_MISUSE, "thread-misuse", true, MEDIUM)            \
-  X(INVALID_VALUE, "invalid-value", true, LOW)               \
-  X(INVALID_ALLOCATION, "invalid-allocation", true, LOW)
-
-enum finding_kind {
-#define X(NAME, ...) FINDING_##NAME,
-  FINDING_KINDS(X)
-#undef X
-      FINDING_KIND_COUNT
-};
-
-#define FINDING_FIRST_LC3 ((enum finding_kind)64) // see lc3_issues.h
-
-typedef uint64_t finding_set; // one bit for each kind
+#include "base/finding_kinds.h"
 
 // X(NAME, name, meaning)
 #define LOSS_REASONS(X)                                                                            \
@@ -110,13 +44,6 @@ enum loss_reason {
 
 // The name of the last input of a test that has threads.
 #define SCHEDULE_INPUT "tine.schedule"
-
-const char *finding_kind_name(enum finding_kind kind);
-bool finding_kind_goes_on(enum finding_kind kind);
-enum severity finding_kind_severity(enum finding_kind kind);
-const struct severity_row *finding_kind_severity_row(enum finding_kind kind);
-// False if no kind has that name.
-bool finding_kind_named(const char *name, enum finding_kind *kind);
 
 const char *loss_reason_name(enum loss_reason reason);
 const char *loss_reason_meaning(enum loss_reason reason);

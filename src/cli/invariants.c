@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "command/machine.h"
 #include "command/signals.h"
+#include "frontends/front.h"
 #include "session/session.h"
 
 #include <inttypes.h>

@@ -2,12 +2,13 @@
 #include "report/report.h"
 #include "base/system/file.h"
 #include "command/subject.h"
+#include "frontends/table.h"
 #include "report/lcov.h"
 #include "report/page/page.h"
 #include "report/sarif.h"
 #include "report/totals.h"
-#include "store/sources/source.h"
 #include "store/files/summary.h"
+#include "store/sources/source.h"
 
 static void warn(struct terminal *messages, char *text) {
   terminal_message(messages, STYLE_CAUTION, "warning", text);
@@ -64,7 +65,9 @@ enum exit_status command_report(const struct settings *settings, struct terminal
   struct terminal output = terminal_open(stdout);
   struct stored_run *run = subject_open_run(settings, error);
   struct report report = {0};
-  bool written = run && report_open(&report, run, settings->source_root, TINE_VERSION, error) &&
+  const struct frontend *frontend = run ? frontend_of_run(&run->setup, error) : NULL;
+  bool written = frontend &&
+                 report_open(&report, run, frontend, settings->source_root, TINE_VERSION, error) &&
                  unmatched_read(run, &report.unmatched, error);
   report.lists_fixed = settings->lists_fixed;
   enum exit_status failure = written ? STATUS_TINE_FAILED : STATUS_BAD_INPUT;

@@ -1,6 +1,7 @@
 // tine resume, tine split and tine merge: runs that go on from run folders.
 #include "base/system/file.h"
 #include "command/options.h"
+#include "frontends/table.h"
 #include "report/values.h"
 #include "session/run.h"
 #include "session/run_files.h"
@@ -15,15 +16,24 @@
 enum { STATES_PER_SHARD = 32, MOST_SHARDS = 100000 };
 
 static bool check_command(const struct stored_run *stored, struct error *error) {
-  return stored->setup.command.count || fail(error,
-                                             "%s cannot go on: a run of 'tine klee' or 'tine lc3', "
-                                             "or with --lazy, keeps no checkpoints",
-                                             stored->path);
+  return stored->setup.command.count ||
+         fail(error,
+              "%s cannot go on: a run of 'tine klee', with --lazy, or with --gold and no "
+              "--resumable, keeps no checkpoints",
+              stored->path);
+}
+
+static enum command command_of(const struct frontend *frontend) {
+  for (enum command command = 0; frontend->command && command < COMMAND_COUNT; command++)
+    if (strcmp(command_texts[command].name, frontend->command) == 0)
+      return command;
+  return COMMAND_RUN;
 }
 
 // The stored command, with the options of this one after its own.
-static bool parse_again(const struct stored_run *stored, const struct settings *typed,
-                        struct settings *settings, struct error *error) {
+static bool parse_again(const struct stored_run *stored, enum command command,
+                        const struct settings *typed, struct settings *settings,
+                        struct error *error) {
   string_vector words = {0};
   bool has_ended = false;
   VECTOR_EACH (word, stored->setup.command) {
@@ -33,7 +43,7 @@ static bool parse_again(const struct stored_run *stored, const struct settings *
     VECTOR_PUSH(words, *word);
   }
   VECTOR_PUSH(words, NULL);
-  bool is_parsed = options_parse(COMMAND_RUN, (char **)words.at, settings, error);
+  bool is_parsed = options_parse(command, (char **)words.at, settings, error);
   settings->explore.started = typed->explore.started;
   settings->cluster = typed->cluster;
   VECTOR_FREE(words);
@@ -46,6 +56,9 @@ static enum exit_status run_again(const struct stored_run *stored, const struct 
                                   struct error *error) {
   struct settings settings;
   enum exit_status status = STATUS_BAD_INPUT;
+  const struct frontend *frontend = frontend_of_run(&stored->setup, error);
+  if (!frontend)
+    return status;
   if (stored->passed_over) {
     fail(error, "%s has changed since the run; put it back, or start a new run with --reuse",
          stored->passed_over);
@@ -55,7 +68,7 @@ static enum exit_status run_again(const struct stored_run *stored, const struct 
     terminal_message(messages, STYLE_STRONG, "note",
                      "another version of Tine made this run, with other checks; its tests and "
                      "findings are kept, and the search starts again");
-  if (parse_again(stored, typed, &settings, error)) {
+  if (parse_again(stored, command_of(frontend), typed, &settings, error)) {
     resumption->home = file_is_same(".", stored->setup.directory) ? NULL : file_absolute("");
     if (chdir(stored->setup.directory) != 0)
       fail(error, "cannot go to %s, where the run was started: %s", stored->setup.directory,

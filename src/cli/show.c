@@ -6,9 +6,10 @@
 
 #include <string.h>
 
-static bool show_finding(struct terminal *output, const struct stored_run *run,
+static bool show_finding(struct terminal *output, const struct subject *subject,
                          const struct stored_finding *finding, struct source_cache *sources,
                          struct error *error) {
+  const struct stored_run *run = subject->run;
   struct stored_test test;
   bool read = stored_test_read(run, finding->record.test, &test, error);
   char *source = source_cache_line(sources, &finding->record.place);
@@ -16,22 +17,23 @@ static bool show_finding(struct terminal *output, const struct stored_run *run,
   if (read && stale)
     diagnostic_print_message(output, &finding->record.place, "this line has changed since the run");
   if (read)
-    diagnostic_print(output,
-                     &(struct diagnostic){&finding->record, &test.record, &run->setup, run->path,
-                                          finding->known, stale, finding->folded, sources});
+    diagnostic_print(output, &(struct diagnostic){subject->frontend, &finding->record, &test.record,
+                                                  &run->setup, run->path, finding->known, stale,
+                                                  finding->folded, sources});
   free(source);
   stored_test_free(&test);
   return read;
 }
 
-static bool show_run(struct terminal *output, struct stored_run *run, bool stats,
+static bool show_run(struct terminal *output, const struct subject *subject, bool stats,
                      struct error *error) {
+  struct stored_run *run = subject->run;
   uint64_t known = 0;
   bool shown = true;
   struct source_cache sources = {0};
   u32_vector ranking = run_ranking(&run->result);
   VECTOR_EACH (index, ranking) {
-    shown = shown && show_finding(output, run, &run->findings.at[*index], &sources, error);
+    shown = shown && show_finding(output, subject, &run->findings.at[*index], &sources, error);
     known += run->findings.at[*index].known;
   }
   VECTOR_FREE(ranking);
@@ -82,7 +84,8 @@ static void show_stream(struct terminal *output, const char *name, struct bytes 
 static void print_test(struct terminal *output, const struct subject *subject, const char *path,
                        const struct stored_test *test) {
   terminal_line(output, STYLE_STRONG, "%s", path);
-  diagnostic_print_inputs(output, test->ktest.arguments, &test->record, SIZE_MAX);
+  diagnostic_print_inputs(output, subject->frontend, test->ktest.arguments, &test->record,
+                          SIZE_MAX);
   if (subject->run)
     show_prediction(output, subject, &test->record);
   if (test->record.driven.result)
@@ -114,7 +117,7 @@ enum exit_status command_show(const struct settings *settings, struct terminal *
   bool shown =
       subject_open(settings, &subject, error) &&
       (subject.is_test || !subject.run ? show_tests(&output, &subject, error)
-                                       : show_run(&output, subject.run, settings->stats, error));
+                                       : show_run(&output, &subject, settings->stats, error));
   subject_close(&subject);
   return shown ? STATUS_CLEAN : STATUS_BAD_INPUT;
 }

@@ -95,11 +95,9 @@ static bool builtin_occurrence(struct exec *exec) {
   const struct occurrence *best = occurrences_find(occurrences, event);
   u32_vector keys = {0};
   if (path && lower_keys(exec, &path, best, &keys)) {
-    struct occurrence *occurrence = occurrences_renew(occurrences, event);
-    occurrence->keys = keys;
-    fill(exec, occurrence, path);
-    if (!best && occurrences->on_first)
-      occurrences->on_first(occurrences->context, event);
+    struct occurrence occurrence = {event, .keys = keys};
+    fill(exec, &occurrence, path);
+    occurrences_offer(occurrences, occurrence);
   } else {
     VECTOR_FREE(keys);
   }
@@ -107,9 +105,22 @@ static bool builtin_occurrence(struct exec *exec) {
   return true;
 }
 
+static void save(struct exec *exec, byte_vector *out) {
+  const struct feature_options *options = feature_options(exec);
+  occurrences_put(options->occurrences ? options->occurrences : &(struct occurrences){0}, out);
+}
+
+static void add(struct exec *exec, struct wire *wire) {
+  if (feature_options(exec)->occurrences)
+    occurrences_add(feature_options(exec)->occurrences, wire);
+  else
+    wire_get_below(wire, 1);
+}
+
 static const struct builtin builtins[] = {
     BUILTIN(occurrence),
     {0},
 };
 
-const struct feature occurrence_feature = {.name = "occurrence", .builtins = builtins};
+const struct feature occurrence_feature = {
+    .name = "occurrence", .save = save, .add = add, .builtins = builtins};

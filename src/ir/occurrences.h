@@ -1,12 +1,12 @@
 // The least input on which each of a program's events happens, over all the paths of a run.
 //
-// The builtin `occurrence` takes an event's number, a condition of one bit, and then ranges of memory,
-// each as a pointer and a concrete length. The first range holds keys of 16 bits, and inputs are
-// ordered as their keys are in a dictionary. The others are kept, with the values that the input
-// gives them.
+// The builtin `occurrence` takes an event's number, a condition of one bit, and then ranges of
+// memory, each as a pointer and a concrete length. The first range holds keys of 16 bits, and
+// inputs are ordered as their keys are in a dictionary. The others are kept, with the values that
+// the input gives them.
 #pragma once
 #include "base/map.h"
-#include "base/vector.h"
+#include "base/wire.h"
 
 struct occurrence {
   uint64_t event;
@@ -25,6 +25,9 @@ struct occurrences {
 
 // NULL if the event has not been seen.
 struct occurrence *occurrences_find(const struct occurrences *occurrences, uint64_t event);
-// An empty one, in place of any that the event had.
-struct occurrence *occurrences_renew(struct occurrences *occurrences, uint64_t event);
+// Takes it over, and keeps it unless its event has one whose input is no greater.
+void occurrences_offer(struct occurrences *occurrences, struct occurrence occurrence);
+void occurrences_put(const struct occurrences *occurrences, byte_vector *out);
+// Offers each of those that were put.
+void occurrences_add(struct occurrences *occurrences, struct wire *wire);
 void occurrences_free(struct occurrences *occurrences);

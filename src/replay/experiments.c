@@ -33,7 +33,7 @@ static char *earlier_fault(struct attempt *attempt, const struct finding_record 
       free(place);
       return excuse;
     }
-  for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+  for (enum finding_kind kind = 0; kind < CORE_KIND_COUNT; kind++)
     if (setup_silences(&run->setup, kind) &&
         passes_through(attempt, &(struct finding_record){.kind = kind}))
       return xformat("it passes through a silenced %s, which leaves the rest undefined",

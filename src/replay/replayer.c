@@ -151,13 +151,9 @@ static bool check_settings(const struct replayer *replayer, struct error *error)
 }
 
 bool replayer_open(struct replayer *replayer, const struct settings *settings,
-                   const atomic_int *stop, struct error *error) {
-  *replayer = (struct replayer){.settings = settings};
-  if (!subject_open(settings, &replayer->subject, error))
-    return false;
+                   const struct subject *subject, const atomic_int *stop, struct error *error) {
+  *replayer = (struct replayer){.settings = settings, .subject = *subject};
   const struct run_setup *setup = replayer->subject.run ? &replayer->subject.run->setup : NULL;
-  if (setup && run_is_lc3(setup))
-    return fail(error, "this is a run of LC-3 code; its report has a script for the simulator");
   replayer->native.path = settings->native || !setup ? settings->native : native_of_run(setup);
   replayer->builder = (struct builder){.run = replayer->subject.run,
                                        .sandbox = &replayer->sandbox,
@@ -180,7 +176,6 @@ void replayer_close(struct replayer *replayer) {
   builder_free(&replayer->builder);
   sandbox_close(&replayer->sandbox);
   world_free(&replayer->world);
-  subject_close(&replayer->subject);
 }
 
 static void free_words(string_vector *words) {

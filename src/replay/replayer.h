@@ -47,9 +47,11 @@ enum purpose {
   PURPOSE_DEBUG,
 };
 
-// Opens what the settings name, and a sandbox. Close the replayer in any case, and do not move it.
+// Opens a sandbox, and borrows the subject. Close the replayer in any case, and do not move it.
 bool replayer_open(struct replayer *replayer, const struct settings *settings,
-                   const atomic_int *stop, struct error *error);
+                   const struct subject *subject, const atomic_int *stop, struct error *error);
+// Replays or debugs the subject's tests, and prints the results.
+enum exit_status replayer_run(struct replayer *replayer, struct error *error);
 void replayer_close(struct replayer *replayer);
 
 // Whether one program, as it stands, must do for every build.

@@ -130,14 +130,15 @@ void diagnostic_print_lines(struct terminal *terminal, const char *heading, cons
     terminal_line(terminal, STYLE_FAINT, "    ... and %zu more", count - max_items);
 }
 
-static void print_values(struct terminal *terminal, const struct test_record *test,
-                         size_t max_items) {
+static void print_values(struct terminal *terminal, const struct frontend *frontend,
+                         const struct test_record *test, size_t max_items) {
   size_t count = test->input_count - (test_schedule(test) != NULL),
          shown = min_u64(count, max_items);
   if (count)
     terminal_line(terminal, STYLE_STRONG, "  input:");
   for (size_t i = 0; i < shown; i++) {
-    char *value = values_format(&test->inputs[i], max_items);
+    char *value =
+        (frontend->show_value ? frontend->show_value : values_format)(&test->inputs[i], max_items);
     terminal_line(terminal, STYLE_PLAIN, "    %s = %s", test->inputs[i].name, value);
     free(value);
   }
@@ -158,12 +159,12 @@ void diagnostic_print_schedule(struct terminal *terminal, const struct test_reco
   VECTOR_FREE(text);
 }
 
-static void print_inputs(struct terminal *terminal, const struct test_record *test,
-                         size_t max_items) {
+static void print_inputs(struct terminal *terminal, const struct frontend *frontend,
+                         const struct test_record *test, size_t max_items) {
   if (test->driven.inputs)
     diagnostic_print_lines(terminal, "input", test->driven.inputs, max_items);
   else
-    print_values(terminal, test, max_items);
+    print_values(terminal, frontend, test, max_items);
   diagnostic_print_schedule(terminal, test, max_items);
   if (!test->failed_allocation_count)
     return;
@@ -174,8 +175,9 @@ static void print_inputs(struct terminal *terminal, const struct test_record *te
   terminal_end_line(terminal);
 }
 
-void diagnostic_print_inputs(struct terminal *terminal, string_vector arguments,
-                             const struct test_record *test, size_t max_items) {
+void diagnostic_print_inputs(struct terminal *terminal, const struct frontend *frontend,
+                             string_vector arguments, const struct test_record *test,
+                             size_t max_items) {
   struct invocation invocation;
   struct error unfit;
   struct test_record rest = *test;
@@ -186,7 +188,7 @@ void diagnostic_print_inputs(struct terminal *terminal, string_vector arguments,
   } else if (arguments.count) {
     invocation_print(terminal, &(struct invocation){.arguments = arguments}, max_items);
   }
-  print_inputs(terminal, &rest, max_items);
+  print_inputs(terminal, frontend, &rest, max_items);
   invocation_free(&invocation);
 }
 
@@ -233,14 +235,14 @@ void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagno
                   diagnostic->folded - MOST_FOLDED_NOTES);
   if (finding->conditional)
     diagnostic_print_message(terminal, NULL, condition_of(finding, diagnostic->setup));
-  if (!run_is_lc3(diagnostic->setup))
+  if (!finding_kind_has_levels(finding->kind))
     print_severity(terminal, finding->kind);
   print_stack(terminal, finding);
   string_vector arguments = diagnostic->setup->arguments;
-  diagnostic_print_inputs(terminal,
+  diagnostic_print_inputs(terminal, diagnostic->frontend,
                           invocation_has_options(arguments) ? arguments : (string_vector){0},
                           diagnostic->test, MAX_ITEMS);
-  if (!run_is_lc3(diagnostic->setup))
+  if (diagnostic->frontend->replay)
     print_replay_command(terminal, diagnostic);
   terminal_end_line(terminal);
 }

@@ -1,9 +1,11 @@
 // Findings and tests, printed as a compiler prints its errors.
 #pragma once
+#include "frontends/frontend.h"
 #include "report/terminal.h"
 #include "store/sources/source_cache.h"
 
 struct diagnostic {
+  const struct frontend *frontend;
   const struct finding_record *finding;
   const struct test_record *test;
   const struct run_setup *setup;
@@ -26,8 +28,9 @@ void diagnostic_print_lines(struct terminal *terminal, const char *heading, cons
                             size_t max_items);
 // A test's command, if `arguments` has any, then its inputs and injected failures, with arrays cut
 // short after `max_items`.
-void diagnostic_print_inputs(struct terminal *terminal, string_vector arguments,
-                             const struct test_record *test, size_t max_items);
+void diagnostic_print_inputs(struct terminal *terminal, const struct frontend *frontend,
+                             string_vector arguments, const struct test_record *test,
+                             size_t max_items);
 
 // "file:line", or the function's name without debug information; "" if nothing is known. The
 // caller frees it.

@@ -1,7 +1,5 @@
 #include "report/kinds.h"
 
-#include "base/lc3_issues.h"
-
 // A kind that has no row here does not compile.
 // clang-format off
 #define ABOUT_OUT_OF_BOUNDS "Access out of bounds", \
@@ -76,8 +74,8 @@ struct kind_description kind_describe(enum finding_kind kind) {
 #define X(NAME, ...) {ABOUT_##NAME},
   static const struct kind_description descriptions[] = {FINDING_KINDS(X)};
 #undef X
-  if (kind < FINDING_FIRST_LC3)
-    return descriptions[kind];
-  const struct lc3_kind_row *row = lc3_kind_row(kind - FINDING_FIRST_LC3);
-  return (struct kind_description){row->title, row->hint, 0};
+  const struct kind_row *row = finding_kind_row(kind);
+  return kind < CORE_KIND_COUNT
+             ? descriptions[kind]
+             : (struct kind_description){row->title, row->meaning, row->weakness};
 }

@@ -123,9 +123,13 @@ static void gather_files(struct report *report) {
   }
 }
 
-bool report_open(struct report *report, const struct stored_run *run, const char *root,
-                 const char *version, struct error *error) {
-  *report = (struct report){.run = run, .version = version};
+bool report_open(struct report *report, const struct stored_run *run,
+                 const struct frontend *frontend, const char *root, const char *version,
+                 struct error *error) {
+  *report = (struct report){.run = run,
+                            .frontend = frontend,
+                            .kinds = finding_set_of_frontend(frontend->name),
+                            .version = version};
   if (root && !file_is_folder(root))
     return fail(error, "the source root %s is not a folder", root);
   struct names *names = &report->names;
@@ -151,6 +155,8 @@ void report_free(struct report *report) {
 }
 
 char *report_replay_command(const struct report *report, uint32_t test) {
+  if (!report->frontend->replay)
+    return NULL;
   char *name = test_file_name(report->run->setup.flat, test);
   char *path = file_join(report->folder, name), *word = values_shell_path(path);
   char *command = xformat("tine replay %s", word);

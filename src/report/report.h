@@ -1,6 +1,7 @@
 // What the page, the SARIF and the LCOV of a run are made from: its records, with one name for each
 // source file however the compiler spelled it, and its coverage file by file.
 #pragma once
+#include "frontends/frontend.h"
 #include "store/details.h"
 #include "store/gate/unmatched.h"
 
@@ -13,7 +14,9 @@ struct covered_file {
 
 struct report {
   const struct stored_run *run;
+  const struct frontend *frontend;
   struct run_details details;
+  finding_set kinds;   // that the run can have
   const char *version; // Tine's
   const char *root;    // the folder that files are named from, with no links in its path
   const char *folder;  // the run's, as it would be typed here; never a link such as tine-last
@@ -28,8 +31,9 @@ struct report {
 
 // `root` is NULL for the folder that the run was started in. The report borrows the run, and must
 // be freed even after a failure.
-bool report_open(struct report *report, const struct stored_run *run, const char *root,
-                 const char *version, struct error *error);
+bool report_open(struct report *report, const struct stored_run *run,
+                 const struct frontend *frontend, const char *root, const char *version,
+                 struct error *error);
 void report_free(struct report *report);
 
 // The absolute path of a file that the run's records name. It belongs to the report.
@@ -39,7 +43,7 @@ const char *report_short_path(const struct report *report, const char *path);
 // Such a path's index in `files` plus 1, or 0.
 uint32_t report_file_number(const struct report *report, const char *path);
 
-// For the caller to free.
+// For the caller to free. NULL if the front end cannot replay.
 char *report_replay_command(const struct report *report, uint32_t test);
 // As in summary.json. A run that has not finished is never "safe".
 const char *report_verdict(const struct report *report);

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "report/kinds.h"
 #include "report/stack.h"
-#include "store/gate/baseline.h"
 #include "store/files/summary.h"
+#include "store/gate/baseline.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -167,15 +167,20 @@ static json_t *result_properties(const struct report *report,
   char *test = test_file_name(report->run->setup.flat, finding->test);
   char *command = report_replay_command(report, finding->test);
   json_t *properties =
-      json_pack("{ss ss so}", "severity", finding_kind_severity_row(finding->kind)->name, "test",
-                test, "replay", summary_string(command));
+      json_pack("{ss ss so*}", "severity", finding_kind_severity_row(finding->kind)->name, "test",
+                test, "replay", command ? summary_string(command) : NULL);
   free(test);
   free(command);
   return properties;
 }
 
-// SARIF's -1 says that the rule is found by its name alone.
-static int rule_index(enum finding_kind kind) { return kind < FINDING_KIND_COUNT ? (int)kind : -1; }
+// The rules are the kinds that the run's front end has, in order.
+static int rule_index(const struct report *report, enum finding_kind kind) {
+  int index = 0;
+  FINDING_SET_EACH (other, report->kinds)
+    index += other < kind;
+  return index;
+}
 
 static json_t *result_of(struct report *report, const struct stored_finding *finding,
                          struct map *fingerprints) {
@@ -183,7 +188,7 @@ static json_t *result_of(struct report *report, const struct stored_finding *fin
   const char *state = finding->known ? "unchanged" : report->run->setup.baseline ? "new" : NULL;
   json_t *result = json_pack(
       "{ss si ss so s[o] so* so ss* so}", "ruleId", finding_kind_name(record->kind), "ruleIndex",
-      rule_index(record->kind), "level", level_of(record), "message",
+      rule_index(report, record->kind), "level", level_of(record), "message",
       message_of(*record->message ? record->message : kind_describe(record->kind).meaning),
       "locations", primary_location(report, finding), "relatedLocations",
       related_locations(report, record), "partialFingerprints",
@@ -237,7 +242,7 @@ static json_t *invocation_of(struct report *report) {
 
 json_t *sarif_log(struct report *report) {
   json_t *rules = json_array(), *results = json_array();
-  for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+  FINDING_SET_EACH (kind, report->kinds)
     json_array_append_new(rules, rule_of(kind));
   struct map fingerprints = {0};
   VECTOR_EACH (finding, report->run->findings)

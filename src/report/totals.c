@@ -74,7 +74,7 @@ static void print_finding(struct terminal *terminal, const struct listed_finding
 
 // They were printed as they were found, so the worst may have scrolled away.
 static void print_ranking(struct terminal *terminal, const struct run_result *result) {
-  if (result->finding_count < 2 || result->findings->kind >= FINDING_FIRST_LC3)
+  if (result->finding_count < 2 || finding_kind_has_levels(result->findings->kind))
     return;
   u32_vector ranking = run_ranking(result);
   terminal_line(terminal, STYLE_STRONG, "  by severity:");

@@ -4,12 +4,13 @@
 #include "session/session.h"
 
 #include <math.h>
+#include <string.h>
 
 // Besides those of findings. A run with `--tests all` may have millions.
 enum { MOST_OTHER_TESTS = 1024 };
 
 void session_keep_program(struct session *session) {
-  if (!session->bitcode.count)
+  if (!session->copy.count)
     return;
   const struct program *program = session->program;
   struct source_cache cache = {0};
@@ -20,11 +21,11 @@ void session_keep_program(struct session *session) {
       latest = at->file;
       source_cache_put_file(&cache, &(struct place){at->file, at->directory, .line = 0}, &sources);
     }
-  program_copy_write(session->writer, &session->setup, &session->bitcode, &sources);
+  program_copy_write(session->writer, &session->setup, &session->copy, &sources);
   source_cache_free(&cache);
   VECTOR_FREE(sources);
   if (!session->baseline.run)
-    VECTOR_FREE(session->bitcode);
+    VECTOR_FREE(session->copy);
 }
 
 // Each test runs twice, and no path was longer than its whole run.
@@ -58,7 +59,7 @@ byte_vector session_rerun_baseline(struct session *session) {
   struct map done = {0};
   // Tests that share a long path would take quadratic time, where the search runs it once.
   VECTOR_EACH (finding, old->findings) {
-    bool is_deferred = session->bitcode.count && test_runner_is_spent(runner);
+    bool is_deferred = session->copy.count && test_runner_is_spent(runner);
     VECTOR_PUSH(session->verdicts, is_deferred ? (struct test_verdict){0}
                                                : rerun_test(session, runner, finding->record.test));
     session->first_deferred += !is_deferred;
@@ -100,24 +101,11 @@ static uint64_t world_digest(const struct run_setup *setup) {
   return digest;
 }
 
-// It gets this run's driver and arguments, since those give this run's inputs their meaning.
-static bool load_copy(struct session *session, const byte_vector *bitcode,
+static bool load_copy(struct session *session, const byte_vector *copy,
                       const struct explore_observer *observer, struct loaded_copy *loaded,
                       struct error *error) {
-  struct wire copy = wire_of(bitcode);
-  bool has_idle_main = false;
-  struct front_options options = session->front;
-  loaded->driver.options = &session->settings->driver;
-  options.driver = options.driver ? &loaded->driver : NULL;
-  options.has_idle_main = options.has_idle_main ? &has_idle_main : NULL;
-  options.pipeline = &(struct pipeline){0};
-  options.dump = NULL;
-  options.stop = NULL;
-  options.copy = NULL;
-  options.included = NULL;
-  options.from_copy = &copy;
   loaded->terms = terms_new();
-  loaded->program = front_load(&options, loaded->terms, error);
+  loaded->program = session->frontend->load_copy(session, wire_of(copy), loaded->terms, error);
   if (loaded->program)
     loaded->runner = test_runner_new(loaded->program, &session->options, observer,
                                      budget_of(&session->baseline.run->result.totals));
@@ -130,7 +118,6 @@ static void free_copy(struct loaded_copy *loaded) {
     program_free(loaded->program);
   if (loaded->terms)
     terms_free(loaded->terms);
-  driver_free(&loaded->driver);
 }
 
 // From each identity to how many of the baseline's findings with it are unclaimed.
@@ -151,7 +138,7 @@ byte_vector session_rerun_rest(void *context) {
        i < session->verdicts.count && *session->stop != STOP_INTERRUPTED; i++) {
     if (!map_get(&unclaimed, session->baseline.entries.at[i].identity))
       continue;
-    if (!own.runner && !load_copy(session, &session->bitcode, &session->observer, &own, &cause)) {
+    if (!own.runner && !load_copy(session, &session->copy, &session->observer, &own, &cause)) {
       session_warning(session,
                       xformat("some of the baseline's tests are not rerun: %s", cause.message));
       break;
@@ -171,6 +158,8 @@ static bool load_old_program(struct session *session, struct error *error) {
     return false;
   if (!old->copy.bitcode.count)
     return true;
+  if (strcmp(session->baseline.run->setup.frontend, session->frontend->name) != 0)
+    return fail(error, "it is in another language");
   if (world_digest(&session->baseline.run->setup) != world_digest(&session->setup))
     return fail(error, "its environment, host files or native libraries were different");
   old->observer =
@@ -232,14 +221,15 @@ static void add_unmatched(struct session *session, size_t index, bool is_proved,
   struct stored_finding finding = session->baseline.run->findings.at[index];
   struct finding_record *record = &finding.record;
   struct test_verdict verdict = session->verdicts.at[index];
-  if (record->kind >= FINDING_KIND_COUNT || session->options.unchecked >> record->kind & 1 ||
+  if (!finding_set_has(finding_set_of_frontend(session->setup.frontend), record->kind) ||
+      finding_set_has(session->options.unchecked, record->kind) ||
       suppressions_match(&session->suppressions, record->kind, &record->place))
     return;
   bool is_fixed = verdict.has_exited || is_proved;
-  if (verdict.kinds_met >> record->kind & 1 &&
+  if (finding_set_has(verdict.kinds_met, record->kind) &&
       (!finding_kind_goes_on(record->kind) ||
        map_find(new_findings, key_of_function(record->kind, &record->place)) ||
-       (session->setup.suppressed >> record->kind & 1)))
+       finding_set_has(session->setup.suppressed, record->kind)))
     return;
   record->place.file = baseline_file(&session->baseline, &record->place);
   VECTOR_PUSH(session->unmatched.list, (struct unmatched_finding){finding, is_fixed});
@@ -256,7 +246,7 @@ void session_list_unmatched(struct session *session, const struct run_result *re
   for (int still_fails = false; still_fails <= true; still_fails++)
     for (size_t i = 0; i < session->verdicts.count; i++) {
       enum finding_kind kind = session->baseline.run->findings.at[i].record.kind;
-      bool is_met = kind < FINDING_KIND_COUNT && session->verdicts.at[i].kinds_met >> kind & 1;
+      bool is_met = finding_set_has(session->verdicts.at[i].kinds_met, kind);
       uint64_t *left = map_slot(&unclaimed, entries[i].identity);
       if (is_met != still_fails || !*left)
         continue;
@@ -283,6 +273,6 @@ void session_free_baseline(struct session *session) {
   program_copy_free(&old->copy);
   unmatched_free(&session->unmatched);
   VECTOR_FREE(session->verdicts);
-  VECTOR_FREE(session->bitcode);
+  VECTOR_FREE(session->copy);
   baseline_free(&session->baseline);
 }

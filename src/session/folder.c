@@ -3,7 +3,6 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "command/options.h"
-#include "protocol.h"
 #include "session/session.h"
 
 #include <inttypes.h>
@@ -11,13 +10,13 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct stored_run *earlier_run(const struct session *session) {
+const struct stored_run *session_earlier_run(const struct session *session) {
   const struct resumption *resumption = session->resumption;
   return !resumption ? NULL : resumption->resumed ? resumption->resumed : resumption->split;
 }
 
 struct folder_move session_move(const struct session *session) {
-  const struct stored_run *earlier = earlier_run(session);
+  const struct stored_run *earlier = session_earlier_run(session);
   return earlier ? earlier->setup.moved : (struct folder_move){0};
 }
 
@@ -46,7 +45,7 @@ static bool check_files_of(const struct stored_run *earlier, struct error *error
 
 // Shards have their split's list of files. If it has none, each made its own when it was resumed.
 bool session_check_files(const struct session *session, struct error *error) {
-  const struct stored_run *earlier = earlier_run(session);
+  const struct stored_run *earlier = session_earlier_run(session);
   if (!earlier)
     return true;
   struct stored_run *const *shards = session->resumption->shards;
@@ -78,10 +77,10 @@ static void keep_max_length(const struct stored_run *earlier, struct corpus *cor
 }
 
 bool session_check_unchanged(struct session *session, struct error *error) {
-  const struct stored_run *earlier = earlier_run(session);
+  const struct stored_run *earlier = session_earlier_run(session);
   if (!session->program)
     return !session->resumption || fail(error, "stopped while loading the program");
-  if (session->watcher || session->settings->lazy.count)
+  if (session->keeps_no_checkpoint)
     return true;
   program_digest(session->program, &session->digests);
   if (!earlier)
@@ -133,13 +132,14 @@ static struct run_writer *reopen_folder(struct session *session, struct error *e
   for (uint32_t i = 0; i < findings; i++) {
     const struct stored_finding *finding = &resumed->findings.at[i];
     baseline_claim(&session->baseline, &session->setup, &finding->record);
-    export_add_finding(&session->driven.export, &finding->record);
+    if (session->frontend->export_finding)
+      session->frontend->export_finding(session, &finding->record, NULL);
     ++*(finding->known ? &session->known_findings : &session->new_findings);
   }
   VECTOR_EACH (folded, resumed->folded)
     if (folded->under <= findings)
       baseline_claim(&session->baseline, &session->setup, &folded->finding.record);
-  session->driven.first_test = tests + 1;
+  session->first_test = tests + 1;
   return run_writer_reopen(resumed, &session->setup, tests, findings, error);
 }
 
@@ -148,6 +148,7 @@ static struct run_writer *open_folder(struct session *session, struct error *err
   const struct resumption *resumption = session->resumption;
   if (resumption && resumption->resumed)
     return reopen_folder(session, error);
+  session->first_test = resumption && resumption->split;
   // The program is loaded, so the folder can be where the user is.
   if (resumption && resumption->home && chdir(resumption->home) != 0) {
     fail(error, "cannot go back to %s", resumption->home);
@@ -180,20 +181,16 @@ bool session_create_folder(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   struct run_setup *setup = &session->setup;
   *setup = (struct run_setup){
+      .frontend = session->frontend->name,
       .directory = file_absolute(""),
-      .compiler_flags = settings->compiler_flags,
       .pointer_bytes = session->program ? program_pointer_bytes(session->program) : sizeof(void *),
       .environment = settings->environment,
       .host_folders = settings->host_folders,
       .native_libraries = session->libraries.paths,
-      .driver_options = session->driven.options,
-      .entry = session->has_idle_main ? REPLAY_FUZZ_MAIN : settings->entry,
       .baseline = settings->baseline,
       .reused = settings->reuse,
-      .rewritten = session->pipeline.effect > PASS_KEEPS_FINDINGS,
       .target = settings->target,
       .no_profile = settings->explore.no_profile,
-      .replaces_reach_error = session->program && session->program->task.names_reach_error,
       .flat = session->watcher != NULL,
       .revision = ENGINE_REVISION,
       .program_digest = session->digests.whole,
@@ -202,15 +199,15 @@ bool session_create_folder(struct session *session, struct error *error) {
       .unchecked = settings->explore.unchecked};
   setup->command = options_lasting(settings);
   pin_last_run(session);
-  run_files_list(&session->included, setup->command, &setup->dependencies, &session->names);
-  if (session->watcher || settings->lazy.count)
+  run_files_list(session->included, setup->command, &setup->dependencies, &session->names);
+  if (session->keeps_no_checkpoint)
     VECTOR_FREE(setup->command);
   VECTOR_EACH (rule, session->suppressions.rules)
-    setup->suppressed |= rule->kinds;
+    setup->suppressed = finding_set_union(setup->suppressed, rule->kinds);
   for (size_t i = 0; i < settings->operands.count; i++)
     VECTOR_PUSH(setup->inputs, file_absolute(settings->operands.at[i]));
   // The program's name is data to it, and so stays the same when the project moves.
-  const struct stored_run *earlier = earlier_run(session);
+  const struct stored_run *earlier = session_earlier_run(session);
   VECTOR_PUSH(setup->arguments, earlier && earlier->setup.arguments.count
                                     ? earlier->setup.arguments.at[0]
                                     : settings->operands.at[0]);
@@ -220,6 +217,8 @@ bool session_create_folder(struct session *session, struct error *error) {
   if (corpus->is_fuzz_target)
     VECTOR_PUSH(setup->arguments,
                 names_adopt(&corpus->names, xformat("-max_len=%" PRIu64, corpus->max_length)));
+  if (session->frontend->describe)
+    session->frontend->describe(session, setup);
   const struct run_watcher *watcher = session->watcher;
   session->writer = open_folder(session, error);
   if (session->resumption && session->writer)

@@ -20,8 +20,8 @@ static bool is_suppressed(void *context, enum finding_kind kind, const struct pl
 static bool on_finding(void *context, const struct finding_record *finding,
                        const struct test_record *test) {
   struct session *session = context;
-  suite_add_finding(&session->suite, finding, test);
-  export_add_finding(&session->driven.export, finding);
+  if (session->frontend->export_finding)
+    session->frontend->export_finding(session, finding, test);
   if (session_is_known(session, finding, test)) {
     session->known_findings++;
     run_writer_mark_known(session->writer);
@@ -32,8 +32,11 @@ static bool on_finding(void *context, const struct finding_record *finding,
   session->new_findings++;
   struct test_record described = *test;
   if (!described.driven.inputs)
-    described.driven.inputs = session->driven.newest_inputs;
-  struct diagnostic diagnostic = {finding, &described, &session->setup,
+    described.driven.inputs = session->newest_inputs;
+  struct diagnostic diagnostic = {session->frontend,
+                                  finding,
+                                  &described,
+                                  &session->setup,
                                   .run_folder = run_writer_path(session->writer),
                                   .sources = &session->sources};
   diagnostic_print(session->terminal, &diagnostic);
@@ -52,12 +55,10 @@ static void on_progress(void *context, const struct run_totals *totals) {
 static bool on_test(void *context, uint32_t number, const struct test_record *test,
                     struct error *error) {
   struct session *session = context;
-  suite_add_test(&session->suite, number, test);
+  const struct frontend *frontend = session->frontend;
   if (test->driven.inputs) // it is a shard's
     run_writer_describe_test(session->writer, &test->driven);
-  else if (session->driven.options.count)
-    driven_add_test(&session->driven, session->writer, session->setup.arguments, number, test);
-  return suite_check(&session->suite, error) &&
+  return (!frontend->export_test || frontend->export_test(session, number, test, error)) &&
          corpus_add_test(&session->corpus, number, test, error);
 }
 
@@ -92,8 +93,12 @@ static void warn_of_undefined(const struct session *session) {
     return;
   byte_vector text = {0};
   text_append_format(&text, "a path will be lost if it uses what is undefined:");
-  for (size_t i = 0; i < undefined->count && i < MAX_UNDEFINED_LISTED; i++)
-    text_append_format(&text, "%s %s", i ? "," : "", undefined->at[i]);
+  for (size_t i = 0; i < undefined->count && i < MAX_UNDEFINED_LISTED; i++) {
+    char *name = (session->frontend->name_symbol ? session->frontend->name_symbol
+                                                 : xstrdup)(undefined->at[i]);
+    text_append_format(&text, "%s %s", i ? "," : "", name);
+    free(name);
+  }
   if (undefined->count > MAX_UNDEFINED_LISTED)
     text_append_format(&text, " and %zu more", undefined->count - MAX_UNDEFINED_LISTED);
   session_warning(session, text_take(&text));
@@ -176,6 +181,16 @@ static char *shortfall_of(const struct session *session, const struct run_result
   return totals->lines && !totals->lines_covered ? xstrdup("no line was covered") : NULL;
 }
 
+void session_tell_resuming(const struct session *session, const struct run_result *result) {
+  const struct settings *settings = session->settings;
+  if (!settings->quiet && result->totals.waiting_states && session->setup.command.count &&
+      !settings->shards) {
+    char *folder = values_shell_path(run_writer_path(session->writer));
+    terminal_line(session->terminal, STYLE_PLAIN, "  to go on: tine resume %s", folder);
+    free(folder);
+  }
+}
+
 enum exit_status session_conclude(const struct session *session, const struct run_result *result,
                                   struct error *error) {
   const struct settings *settings = session->settings;
@@ -197,14 +212,9 @@ enum exit_status session_conclude(const struct session *session, const struct ru
   session_tell_reuse(session, result);
   if (!settings->quiet)
     totals_print_unmatched(session->terminal, &session->unmatched);
-  if (!settings->quiet && session->driven.exported)
-    terminal_line(session->terminal, STYLE_PLAIN, "  the tests as C: %s", session->driven.exported);
-  if (!settings->quiet && result->totals.waiting_states && session->setup.command.count &&
-      !settings->shards) {
-    char *folder = values_shell_path(run_writer_path(session->writer));
-    terminal_line(session->terminal, STYLE_PLAIN, "  to go on: tine resume %s", folder);
-    free(folder);
-  }
+  if (!settings->quiet && session->exported)
+    terminal_line(session->terminal, STYLE_PLAIN, "  %s", session->exported);
+  session_tell_resuming(session, result);
   if (shortfall)
     terminal_message(session->terminal, STYLE_BAD, "too little was explored", shortfall);
   free(shortfall);

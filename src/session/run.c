@@ -1,11 +1,11 @@
 // Loads a program and explores it, for every command that does.
 #include "base/system/clock.h"
-#include "command/machine.h"
 #include "command/options.h"
 #include "command/signals.h"
 #include "explore/workers/worker_pool.h"
-#include "frontends/llvm/compiler/included.h"
 #include "session/session.h"
+
+#include <string.h>
 
 // For a libFuzzer harness.
 enum { USUAL_LENGTH = 512, USUAL_SYNCED_LENGTH = 4096 };
@@ -31,62 +31,14 @@ static bool load_filters(struct session *session, struct error *error) {
          baseline_load(&session->baseline, pin_run(session, settings->baseline), error);
 }
 
-static bool read_pipeline(struct session *session, struct error *error) {
-  const struct settings *settings = session->settings;
-  struct pipeline *pipeline = &session->pipeline;
-  VECTOR_EACH (list, settings->passes)
-    if (!pipeline_add(pipeline, *list, error))
-      return false;
-  if (settings->explore.exact && pipeline->effect > PASS_KEEPS_BRANCHES)
-    return fail(error,
-                "--exact follows the branches of the code as it is given, and --passes '%s' may "
-                "remove some; leave one of them out",
-                (const char *)pipeline->given.at);
-  VECTOR_EACH (pass, pipeline->missing)
-    session_warning(session,
-                    xformat("%s has left LLVM and has no successor, so it does nothing", *pass));
-  return true;
-}
-
 // Leaves no program, but succeeds, if the run is stopped meanwhile.
 static bool load_program(struct session *session, struct error *error) {
-  const char *include = names_adopt(&session->names, machine_resource("include"));
-  const char *runtime = names_adopt(&session->names, machine_resource("runtime"));
-  struct front_options options = {.inputs = session->settings->operands,
-                                  .compiler_flags = session->settings->compiler_flags,
-                                  .native_functions = session->libraries.functions,
-                                  .compiler = machine_compiler(),
-                                  .include_folder = include,
-                                  .runtime_folder = runtime,
-                                  .included = &session->included,
-                                  .native_libraries = session->libraries.paths,
-                                  .moved = session_move(session),
-                                  .entry = session->settings->entry,
-                                  .pipeline = &session->pipeline,
-                                  .dump = session->settings->dump_ir,
-                                  .needs_world = session->surroundings.needs_world,
-                                  .stop = session->stop};
-  options.task = session->watcher || session->settings->driver.compares ? TASK_NEVER
-                 : session->property.text                               ? TASK_WITH_PROPERTY
-                                                                        : TASK_IF_IT_LOOKS_SO;
-  options.keeps_klee_checks = session->watcher || session->property.text;
-  options.has_symbolic_arguments = session->surroundings.has_symbolic_arguments;
-  options.as_x86 = session->settings->as_x86;
-  // Arguments are meant for a main.
-  if (!options.keeps_klee_checks && !session->settings->program_arguments.count)
-    options.has_idle_main = &session->has_idle_main;
-  options.driver = driven_start(&session->driven, &session->settings->driver);
   // A run that goes on has its copy already, and a shard's is in its split.
   const struct stored_run *resumed = session->resumption ? session->resumption->resumed : NULL;
-  if (!session->watcher && (!resumed || stored_run_is_outdated(resumed)))
-    options.copy = &session->bitcode;
-  session->front = options;
+  bool wants_copy = !session->watcher && (!resumed || stored_run_is_outdated(resumed));
   session->terms = terms_new();
-  signals_suspect(options.inputs);
-  session->program = front_load(&options, session->terms, error);
-  if (session->program)
-    included_add_libraries(&options);
-  signals_suspect((string_vector){0});
+  session->program =
+      session->frontend->load(session, session->terms, wants_copy ? &session->copy : NULL, error);
   return session->program || *session->stop;
 }
 
@@ -117,6 +69,8 @@ static bool aim_search(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   const struct program *program = session->program;
   session->options = settings->explore;
+  session->options.frontend = session->frontend->name;
+  session->options.builtins = session->frontend->builtins;
   session->options.expects_seeds = settings->afl_sync;
   session->options.bounds_preemptions = options_given(settings, "--max-preemptions");
   if (!program)
@@ -145,7 +99,6 @@ static bool take_earlier_work(struct session *session, struct error *error) {
   const struct resumption *resumption = session->resumption;
   if (resumption && resumption->resumed)
     return run_resume(session->run, resumption->resumed, error);
-  session->driven.first_test = resumption && resumption->split;
   if (resumption && resumption->split)
     return run_gather(session->run, resumption->split, resumption->shards, error);
   return !session->reused || run_reuse(session->run, session->reused, error);
@@ -162,33 +115,36 @@ static const struct run_result *explore_with_workers(struct session *session, st
   return result;
 }
 
+static enum exit_status finish(struct session *session, struct run_result result,
+                               struct error *error) {
+  const struct frontend *frontend = session->frontend;
+  session_list_unmatched(session, &result);
+  if ((frontend->finish && !frontend->finish(session, &result, error)) ||
+      !run_writer_finish(session->writer, &result, error))
+    return STATUS_TINE_FAILED;
+  run_tidy(session->run);
+  return frontend->conclude ? frontend->conclude(session, &result, error)
+                            : session_conclude(session, &result, error);
+}
+
 static enum exit_status explore(struct session *session, struct error *error) {
+  const struct frontend *frontend = session->frontend;
   const struct settings *settings = session->settings;
   session->options.max_length = session->corpus.max_length;
-  driven_assume_arguments(&session->driven, settings->program_arguments);
-  session->options.is_conditional = settings->driver.function || settings->driver.stubs.count;
-  session->options.compares = settings->driver.compares;
-  if (session->has_idle_main)
-    VECTOR_PUSH(session->driven.driver.assumptions,
-                "the fuzz target is called as libFuzzer calls it, and main is not; main runs if it "
-                "is given arguments after --");
-  if (settings->as_x86)
-    VECTOR_PUSH(session->driven.driver.assumptions,
-                "the code is compiled for x86, whichever processor it was written for");
-  session->options.assumptions = session->driven.driver.assumptions;
   session->options.arguments = session->setup.arguments;
   session->options.environment = session->surroundings.variables;
   session->options.host_folders = session->surroundings.folders;
   session->options.native = session->libraries.paths.count ? &session->libraries.hook : NULL;
   session->options.solver.stop = session->stop;
-  session->options.setup = session->setup.command.count ? &session->setup : NULL;
+  bool has_workers = settings->jobs > 1 || settings->cluster;
+  session->options.setup = session->setup.command.count || has_workers ? &session->setup : NULL;
+  session->options.keeps_no_checkpoint = session->keeps_no_checkpoint;
   session->options.digests = &session->digests;
   if (settings->preset == PRESET_TRADITIONAL && !session->options.searchers)
     session->options.searchers = 1 << SEARCH_DFS;
   session->observer = session_observer(session);
-  if (session->program->task.is_task)
-    suite_start(&session->suite, run_writer_path(session->writer), &session->setup,
-                settings->operands.at[0], session->property.text);
+  if (frontend->start)
+    frontend->start(session);
   session_warn(session);
   session_keep_program(session);
   byte_vector found_again = session_rerun_baseline(session);
@@ -199,14 +155,9 @@ static enum exit_status explore(struct session *session, struct error *error) {
   VECTOR_FREE(found_again);
   if (!is_ready)
     return STATUS_BAD_INPUT;
+  session->is_searching = true;
   const struct run_result *result = explore_with_workers(session, error);
-  if (result)
-    session_list_unmatched(session, result);
-  if (!result || !driven_finish(&session->driven, session->writer, &session->setup, error) ||
-      !run_writer_finish(session->writer, result, error) || !suite_check(&session->suite, error))
-    return STATUS_TINE_FAILED;
-  run_tidy(session->run);
-  return session_conclude(session, result, error);
+  return result ? finish(session, *result, error) : STATUS_TINE_FAILED;
 }
 
 static enum exit_status finish_unloaded(struct session *session, struct error *error) {
@@ -237,22 +188,21 @@ static void free_session(struct session *session) {
 #endif
   if (session->writer)
     run_writer_free(session->writer);
+  if (session->frontend->close)
+    session->frontend->close(session);
   VECTOR_EACH (input, session->setup.inputs)
     free((void *)*input);
   VECTOR_FREE(session->setup.inputs);
   VECTOR_FREE(session->setup.arguments);
   VECTOR_FREE(session->setup.command);
   VECTOR_FREE(session->setup.dependencies);
-  words_free(&session->included);
+  VECTOR_FREE(session->included);
   names_free(&session->names);
   program_digests_free(&session->digests);
   stored_run_free(session->reused);
   free((void *)session->setup.directory);
-  pipeline_free(&session->pipeline);
   property_free(&session->property);
-  suite_free(&session->suite);
   library_host_close(&session->libraries);
-  driven_free(&session->driven);
   corpus_free(&session->corpus);
   free((void *)session->options.target);
   VECTOR_FREE(session->options.lazy_functions);
@@ -274,26 +224,40 @@ void session_start_timer(const struct session *session) {
     signals_stop_after(left > least ? left : least);
 }
 
+static bool prepare(struct session *session, struct error *error) {
+  struct settings *settings = session->settings;
+  session->keeps_no_checkpoint = session->watcher || settings->lazy.count;
+  if (!session_check_files(session, error) ||
+      !property_apply(&session->property, settings, error) ||
+      !session_check_settings(settings, error) || !session_open_frontend(session, error))
+    return false;
+  if (!settings->baseline) // whose tests are rerun whatever the limit
+    session_start_timer(session);
+  return surroundings_read(settings, &session->surroundings, error) &&
+         load_filters(session, error) && library_host_read(&session->libraries, settings, error) &&
+         load_program(session, error) && aim_search(session, error) &&
+         session_focus(session, error) && session_check_unchanged(session, error) &&
+         start_libraries(session, error) && session_create_folder(session, error);
+}
+
+enum exit_status session_run(struct session *session, struct error *error) {
+  void *memory = session->own ? NULL : xcalloc(1, session->frontend->size + 1);
+  session->own = memory ? memory : session->own;
+  session->stop = signals_catch_stop();
+  enum exit_status status = STATUS_BAD_INPUT;
+  if (prepare(session, error))
+    status = session->program ? explore(session, error) : finish_unloaded(session, error);
+  free_session(session);
+  free(memory);
+  return status;
+}
+
 enum exit_status run_session(const struct settings *settings, const struct run_watcher *watcher,
                              struct resumption *resumption, struct terminal *messages,
                              struct error *error) {
   struct settings adjusted = *settings;
-  struct session session = {.settings = &adjusted,
-                            .watcher = watcher,
-                            .resumption = resumption,
-                            .terminal = messages,
-                            .stop = signals_catch_stop()};
-  if (!settings->baseline) // whose tests are rerun whatever the limit
-    session_start_timer(&session);
-  enum exit_status status = STATUS_BAD_INPUT;
-  if (session_check_files(&session, error) && property_apply(&session.property, &adjusted, error) &&
-      session_check_settings(settings, error) && read_pipeline(&session, error) &&
-      surroundings_read(settings, &session.surroundings, error) && load_filters(&session, error) &&
-      library_host_read(&session.libraries, settings, error) && load_program(&session, error) &&
-      aim_search(&session, error) && session_focus(&session, error) &&
-      session_check_unchanged(&session, error) && start_libraries(&session, error) &&
-      session_create_folder(&session, error))
-    status = session.program ? explore(&session, error) : finish_unloaded(&session, error);
-  free_session(&session);
-  return status;
+  struct session session = {
+      .settings = &adjusted, .watcher = watcher, .resumption = resumption, .terminal = messages};
+  session.frontend = session_choose_frontend(&session, error);
+  return session.frontend ? session_run(&session, error) : STATUS_BAD_INPUT;
 }

@@ -2,9 +2,8 @@
 
 #include "base/system/file.h"
 #include "base/text.h"
-#include "command/machine.h"
 #include "command/options.h"
-#include "frontends/llvm/compiler/included.h"
+#include "frontends/table.h"
 #include "store/reader.h"
 #include "store/sources/source.h"
 
@@ -35,11 +34,11 @@ static void add_named(dependency_vector *list, struct names *names, enum depende
     dependencies_add_file(list, names, role, path);
 }
 
-void run_files_list(const struct words *included, string_vector command, dependency_vector *list,
+void run_files_list(string_vector included, string_vector command, dependency_vector *list,
                     struct names *names) {
   struct map listed = {0};
   char *here = file_absolute("");
-  VECTOR_EACH (file, included->list) {
+  VECTOR_EACH (file, included) {
     const char *path = names_adopt(names, file_join(here, *file));
     if (!(*map_slot(&listed, (uintptr_t)path))++)
       dependencies_add_file(
@@ -64,17 +63,14 @@ static bool is_input(const struct settings *settings, const char *path) {
 
 // Folders are left out of the hash, so that it stays the same when the project moves.
 uint64_t run_files_hash(uint64_t hash, const struct settings *settings) {
-  struct words included = {0};
-  char *include = machine_resource("include");
-  included_add_all(&(struct front_options){.inputs = settings->operands,
-                                           .compiler_flags = settings->compiler_flags,
-                                           .native_libraries = settings->native_libraries,
-                                           .compiler = machine_compiler(),
-                                           .include_folder = include,
-                                           .included = &included});
+  const struct frontend *frontend = frontend_for(settings->operands);
+  string_vector included = {0};
+  struct names names = {0};
+  if (frontend->list_files)
+    frontend->list_files(settings, &included, &names);
   string_vector command = options_lasting(settings);
   dependency_vector list = {0};
-  run_files_list(&included, command, &list, &included.names);
+  run_files_list(included, command, &list, &names);
   VECTOR_EACH (file, list) {
     const char *name = file->form == DEPENDENCY_FOLDER ? "" : file_base_name(file->path);
     uint64_t parts[] = {hash, file->hash, source_hash_bytes(name, strlen(name))};
@@ -83,8 +79,8 @@ uint64_t run_files_hash(uint64_t hash, const struct settings *settings) {
   }
   VECTOR_FREE(list);
   VECTOR_FREE(command);
-  words_free(&included);
-  free(include);
+  VECTOR_FREE(included);
+  names_free(&names);
   return hash;
 }
 

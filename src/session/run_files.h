@@ -1,12 +1,11 @@
 // The files that a command line of `tine run` makes a run depend on.
 #pragma once
 #include "command/command.h"
-#include "frontends/llvm/compiler/words.h"
 #include "store/sources/dependencies.h"
 
 // Adds the files in `included`, and those that the options among `command` name. The paths are
 // made absolute, and kept in `names`.
-void run_files_list(const struct words *included, string_vector command, dependency_vector *list,
+void run_files_list(string_vector included, string_vector command, dependency_vector *list,
                     struct names *names);
 
 // Extends a hash by the contents of all those files but the inputs, without loading the program.

@@ -1,11 +1,10 @@
-// The parts of one run's command, which run.c takes through their steps.
+// The parts of one run's command, which run.c takes through their steps. A front end's operations
+// are given the session, and may use any of it.
 #pragma once
 #include "compat/test_comp/property.h"
-#include "compat/test_comp/suite.h"
 #include "explore/test_runner.h"
-#include "frontends/front.h"
+#include "frontends/frontend.h"
 #include "session/corpus.h"
-#include "session/driven.h"
 #include "session/native_libraries.h"
 #include "session/run.h"
 #include "session/run_files.h"
@@ -15,9 +14,8 @@
 #include "store/gate/suppressions.h"
 #include "store/gate/unmatched.h"
 
-// A program that is loaded from stored bitcode, to run tests on while the search has the real one.
+// A program that is loaded from a stored copy, to run tests on while the search has the real one.
 struct loaded_copy {
-  struct driver driver;
   struct terms *terms;
   struct program *program;
   struct test_runner *runner; // NULL unless it has loaded
@@ -32,7 +30,9 @@ struct old_program {
 };
 
 struct session {
-  const struct settings *settings;
+  struct settings *settings; // the session's own copy
+  const struct frontend *frontend;
+  void *own;                         // the front end's memory
   const struct run_watcher *watcher; // NULL for `tine run` itself
   struct resumption *resumption;     // NULL for a run that starts and ends by itself
   struct stored_run *reused;
@@ -46,32 +46,36 @@ struct session {
   size_t first_deferred;                // of those tests; it and the rest wait for the search's end
   struct unmatched_findings unmatched;
   struct source_cache sources;
-  struct front_options front;
-  byte_vector bitcode; // of the program; kept only while there is a baseline
+  byte_vector copy; // of the program; kept only while there is a baseline
   struct surroundings surroundings;
   struct library_host libraries;
-  struct pipeline pipeline;
   struct property property;
-  struct suite suite;
   struct corpus corpus;
   struct ktest followed;
-  struct driven_run driven;
   struct terms *terms;
   struct program *program;
-  bool has_idle_main; // its fuzz target is explored instead
   struct run_setup setup;
   struct names names;
-  struct words included; // the files that the program was made from
+  string_vector included; // the files that the program was made from; it borrows their paths
   struct run_writer *writer;
   struct explore_options options;
   struct explore_observer observer;
   struct run *run;
+  bool keeps_no_checkpoint; // a front end may set this in `open`
+  bool is_searching;        // it has taken in the work of earlier sessions
+  uint32_t first_test;      // of this session, if the run goes on from others; else 0
+  // A front end may set these as it exports.
+  const char *newest_inputs; // the newest test's inputs, as lines for a reader
+  const char *exported;      // a line that says what it wrote
   uint64_t new_findings, known_findings;
   double progress_printed_at;
 };
 
 // run.c
 
+// Takes a session through all its steps. The caller sets `settings`, `frontend` and `terminal`, and
+// may set `watcher`, `resumption` and `own`.
+enum exit_status session_run(struct session *session, struct error *error);
 // From now on --max-time can stop the run.
 void session_start_timer(const struct session *session);
 
@@ -94,12 +98,21 @@ void session_free_baseline(struct session *session);
 
 bool session_focus(struct session *session, struct error *error);
 
+// frontend.c
+
+// The front end of the run that is resumed, or else the one for the inputs.
+const struct frontend *session_choose_frontend(const struct session *session, struct error *error);
+// Refuses what the options ask of other front ends, and then opens this one.
+bool session_open_frontend(struct session *session, struct error *error);
+
 // checks.c
 
 bool session_check_settings(const struct settings *settings, struct error *error);
 
 // folder.c
 
+// NULL, or the run that this goes on from.
+const struct stored_run *session_earlier_run(const struct session *session);
 // How the project has moved since the run that this goes on from.
 struct folder_move session_move(const struct session *session);
 // Refuses to go on from a run whose files have changed, other than those of its program.
@@ -118,5 +131,7 @@ struct explore_observer session_observer(struct session *session);
 void session_warning(const struct session *session, char *text);
 // Of what would make the verdict mislead.
 void session_warn(const struct session *session);
+// Says how to go on, if the run can.
+void session_tell_resuming(const struct session *session, const struct run_result *result);
 enum exit_status session_conclude(const struct session *session, const struct run_result *result,
                                   struct error *error);

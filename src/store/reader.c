@@ -2,7 +2,6 @@
 #include "store/reader.h"
 
 #include "base/system/file.h"
-#include "base/lc3_issues.h"
 #include "base/text.h"
 #include "store/sources/dependencies.h"
 #include "store/storage.h"
@@ -67,6 +66,8 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
     enum finding_kind kind = 0;
     if (strcmp(name, "directory") == 0)
       setup->directory = value;
+    else if (strcmp(name, "frontend") == 0)
+      setup->frontend = value;
     else if (strcmp(name, "pointer_bytes") == 0)
       setup->pointer_bytes = (unsigned)strtoul(value, NULL, 10);
     else if (strcmp(name, "program_digest") == 0)
@@ -109,13 +110,15 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       VECTOR_PUSH(setup->native_libraries, value);
     else if (strcmp(name, "native_library_hash") == 0)
       VECTOR_PUSH(storage->library_hashes, strtoull(value, NULL, 16));
-    else if (strcmp(name, "unchecked") == 0 && finding_kind_named(value, &kind))
-      setup->unchecked |= (finding_set)1 << kind;
-    else if (strcmp(name, "suppressed") == 0 && finding_kind_named(value, &kind))
-      setup->suppressed |= (finding_set)1 << kind;
+    else if (strcmp(name, "unchecked") == 0 && finding_kind_named(setup->frontend, value, &kind))
+      finding_set_add(&setup->unchecked, kind);
+    else if (strcmp(name, "suppressed") == 0 && finding_kind_named(setup->frontend, value, &kind))
+      finding_set_add(&setup->suppressed, kind);
     else
       read_project_row(storage, name, value, setup);
   }
+  if (!setup->frontend) // the first release had two, and did not record which
+    setup->frontend = setup->pointer_bytes == 2 ? "lc3" : "llvm";
   row = row_select(&storage->database, "SELECT * FROM inputs ORDER BY rowid", 0);
   while (row_next(&row)) {
     VECTOR_PUSH(setup->inputs, read_text(&row, &storage->names));
@@ -168,7 +171,7 @@ static void read_findings(struct stored_run *run) {
     struct finding_record *record = &finding.record;
     row_number(&row);
     const char *kind = read_text(&row, names);
-    if (!finding_kind_named(kind, &record->kind) && !lc3_finding_named(kind, &record->kind))
+    if (!finding_kind_named(run->setup.frontend, kind, &record->kind))
       refuse_name(row.database, "kind of finding", kind);
     record->place = read_place(&row, run->storage);
     record->message = read_text(&row, names);

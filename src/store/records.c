@@ -64,5 +64,3 @@ const struct input_record *test_schedule(const struct test_record *test) {
   const struct input_record *last = test->input_count ? &test->inputs[test->input_count - 1] : NULL;
   return last && strcmp(last->name, SCHEDULE_INPUT) == 0 ? last : NULL;
 }
-
-bool run_is_lc3(const struct run_setup *setup) { return setup->pointer_bytes == 2; }

@@ -2,8 +2,8 @@
 #pragma once
 #include "base/costs.h"
 #include "base/counters.h"
-#include "base/system/folder_move.h"
 #include "base/outcomes.h"
+#include "base/system/folder_move.h"
 #include "base/vector.h"
 
 #include <stddef.h>
@@ -103,7 +103,7 @@ struct finding_record {
   size_t note_count;
   uint32_t test;            // its number, from 1
   const char *label;        // NULL, or the suffix that klee_report_error was given; not stored
-  const char *level, *hint; // NULL except for LC-3; only in summary.json
+  const char *level, *hint; // NULL unless its kind has levels; only in summary.json
   struct cause_record cause;
 };
 
@@ -221,6 +221,7 @@ typedef VECTOR(struct dependency) dependency_vector;
 
 // What was run: enough to build the same program natively and start it the same way.
 struct run_setup {
+  const char *frontend;           // its name
   const char *directory;          // where the command ran; the compiler's flags are relative to it
   string_vector inputs;           // absolute paths
   string_vector compiler_flags;   // as the user gave them
@@ -284,9 +285,6 @@ const char *run_verdict(const struct run_result *result);
 
 // A test's path within its run folder, for the caller to free.
 char *test_file_name(bool flat, uint32_t number);
-
-// Whether it is a run of `tine lc3`, whose tests no native program can replay.
-bool run_is_lc3(const struct run_setup *setup);
 
 // Its last input, if that is its schedule; or NULL.
 const struct input_record *test_schedule(const struct test_record *test);

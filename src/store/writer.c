@@ -6,8 +6,8 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "base/wire.h"
-#include "store/sources/dependencies.h"
 #include "store/files/ktest.h"
+#include "store/sources/dependencies.h"
 #include "store/sources/source.h"
 #include "store/writing.h"
 
@@ -33,6 +33,8 @@ static void add_number(struct database *database, const char *name, uint64_t num
 
 static void add_setup(struct database *database, struct run_setup setup) {
   add_setting(database, "directory", setup.directory);
+  if (setup.frontend)
+    add_setting(database, "frontend", setup.frontend);
   add_number(database, "pointer_bytes", setup.pointer_bytes);
   add_number(database, "program_digest", setup.program_digest);
   add_number(database, "revision", setup.revision);
@@ -71,10 +73,10 @@ static void add_setup(struct database *database, struct run_setup setup) {
     add_setting(database, "native_library_hash", hash);
     free(hash);
   }
-  for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-    if (setup.suppressed >> kind & 1)
+  for (enum finding_kind kind = 0; kind < finding_kind_count(); kind++) {
+    if (finding_set_has(setup.suppressed, kind))
       add_setting(database, "suppressed", finding_kind_name(kind));
-    if (setup.unchecked >> kind & 1)
+    if (finding_set_has(setup.unchecked, kind))
       add_setting(database, "unchecked", finding_kind_name(kind));
   }
   dependencies_write(database, &setup.dependencies);

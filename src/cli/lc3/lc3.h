@@ -1,42 +1,7 @@
-// The parts of `tine lc3`.
+// The folder form of `tine lc3`.
 #pragma once
-#include "command/command.h"
-#include "frontends/lc3/task.h"
-
-// grade.c
-
-// Runs the submission that the task has, and writes its run folder, which `out` names as --out
-// does. The time limit counts from `started`. If no result was compared, `*unchecked` gets a
-// constant that says why.
-enum exit_status lc3_grade(const struct settings *settings, const struct lc3_task *task,
-                           const char *out, double started, struct terminal *messages,
-                           const char **unchecked, struct error *error);
-double lc3_time_limit(const struct settings *settings);
-
-// batch.c
+#include "languages/lc3/lc3.h"
 
 // Grades every submission in the folder that the first operand names. The task has none yet.
 enum exit_status lc3_grade_folder(const struct settings *settings, struct lc3_task *task,
                                   struct terminal *messages, struct error *error);
-
-// grades.c
-
-struct grade {
-  char *name;              // within the folder of submissions
-  enum exit_status status; // of its run
-  char *cause;             // NULL, or why it has no run folder or a spoilt one
-  double seconds;
-  const char *unchecked; // NULL, or a constant that says why no result was compared
-  bool is_invalid;       // the cause lies in the submission itself
-  bool is_skipped;       // it is not taken for a submission
-};
-
-typedef VECTOR(struct grade) grade_vector;
-
-// Writes grades.csv from the run folders in `folder`. One that cannot be read becomes a failure.
-bool grades_write(const char *folder, grade_vector *grades, struct error *error);
-
-// submissions.c
-
-// Lists what the folder that the first operand names holds. Those that have no cause are to be run.
-bool submissions_list(const struct settings *settings, grade_vector *grades, struct error *error);

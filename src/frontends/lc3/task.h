@@ -1,6 +1,6 @@
 // An assignment: its inputs, what is compared, its rules, and the programs to run on it.
 #pragma once
-#include "base/lc3_issues.h"
+#include "frontends/lc3/kinds.h"
 #include "frontends/lc3/source.h"
 
 enum {

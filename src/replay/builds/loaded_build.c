@@ -43,7 +43,7 @@ static check_site_vector find_sites(const struct stored_run *run, enum inserted_
         finding->record.kind == FINDING_INVALID_POINTER_PAIR)
       add_sites(&sites, &finding->record);
   // A fault that the run kept quiet about may be anywhere.
-  for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+  for (enum finding_kind kind = 0; kind < CORE_KIND_COUNT; kind++)
     if (inserted == INSERT_OPERATION_CHECKS && finding_kind_goes_on(kind) &&
         setup_silences(&run->setup, kind))
       VECTOR_PUSH(sites, (struct check_site){kind, 0});

@@ -59,7 +59,7 @@ bool setup_is_optimised(const struct run_setup *setup) {
 }
 
 bool setup_silences(const struct run_setup *setup, enum finding_kind kind) {
-  return (setup->unchecked | setup->suppressed) >> kind & 1;
+  return finding_set_has(setup->unchecked, kind) || finding_set_has(setup->suppressed, kind);
 }
 
 bool run_has_kind(const struct stored_run *run, enum finding_kind kind) {

@@ -234,3 +234,14 @@ bool cases_write(const struct feedback *feedback, struct error *error) {
       return false;
   return true;
 }
+
+void cases_remove(const char *run_folder) {
+  bool exists = true;
+  for (size_t number = 1; exists; number++) {
+    char *folder = xformat("%s/issue%zu", run_folder, number);
+    exists = file_exists(folder);
+    if (exists)
+      file_remove_tree(folder);
+    free(folder);
+  }
+}

@@ -24,6 +24,8 @@ bool feedback_write_refusal(const char *folder, const char *name, const char *ca
 
 // Writes a folder for each issue, with the program, its input and a script for lc3sim.
 bool cases_write(const struct feedback *feedback, struct error *error);
+// Removes those that an earlier session wrote, since the issues may now have other numbers.
+void cases_remove(const char *run_folder);
 // Whether a private file has code or data, which the scripts then lack.
 bool cases_are_partial(const struct lc3_task *task);
 // Appends the paths of an issue's files that are for reading, within the run folder. The caller

@@ -14,14 +14,14 @@ static json_t *lines_of(const char *text) {
 }
 
 // The lines that `tine show` prints. A harness's own name is not part of its input.
-static json_t *input_of(const struct stored_test *test) {
+static json_t *input_of(const struct frontend *frontend, const struct stored_test *test) {
   char *text = NULL;
   size_t size = 0;
   struct terminal printed = {.stream = open_memstream(&text, &size)};
   if (!printed.stream)
     return json_array();
   string_vector arguments = test->ktest.arguments;
-  diagnostic_print_inputs(&printed, arguments.count > 1 ? arguments : (string_vector){0},
+  diagnostic_print_inputs(&printed, frontend, arguments.count > 1 ? arguments : (string_vector){0},
                           &test->record, MAX_ITEMS);
   fclose(printed.stream);
   json_t *lines = lines_of(text);
@@ -35,11 +35,11 @@ static json_t *output_of(struct bytes output) {
                    (json_int_t)(output.count - kept));
 }
 
-static json_t *test_of(const struct stored_test *test) {
+static json_t *test_of(const struct frontend *frontend, const struct stored_test *test) {
   static const char *const outcomes[] = {
       [OUTCOME_EXIT] = "exit", [OUTCOME_FINDING] = "finding", [OUTCOME_PARTIAL] = "partial"};
   const struct test_record *record = &test->record;
-  return json_pack("{so ss si si so* so so}", "input", input_of(test), "outcome",
+  return json_pack("{so ss si si so* so so}", "input", input_of(frontend, test), "outcome",
                    outcomes[record->outcome], "status", record->exit_status, "finding",
                    (int)record->finding, "unpredictable",
                    record->unpredictable ? summary_string(record->unpredictable) : NULL, "output",
@@ -54,10 +54,11 @@ json_int_t data_test(struct page_data *data, uint32_t number) {
   struct stored_test test;
   struct error cause;
   json_t *object = stored_test_read(data->report->run, number, &test, &cause)
-                       ? test_of(&test)
+                       ? test_of(data->report->frontend, &test)
                        : json_pack("{so}", "problem", summary_string(cause.message));
   char *command = report_replay_command(data->report, number);
-  json_object_set_new(object, "replay", summary_string(command));
+  if (command)
+    json_object_set_new(object, "replay", summary_string(command));
   json_object_set_new(data->tests, key, object);
   free(command);
   stored_test_free(&test);

@@ -44,7 +44,7 @@ json_t *summary_finding(const struct run_setup *setup, const struct finding_reco
   json_t *entry = json_object();
   char *test = test_file_name(setup->flat, finding->test);
   set_text(entry, "kind", finding_kind_name(finding->kind));
-  if (finding->kind < FINDING_FIRST_LC3)
+  if (!finding_kind_has_levels(finding->kind))
     set_text(entry, "severity", finding_kind_severity_row(finding->kind)->name);
   set_place(entry, &finding->place);
   set_text(entry, "message", finding->message);

@@ -32,14 +32,13 @@ static bool parse_version(const char *text, struct error *error) {
               SUPPRESSIONS_VERSION);
 }
 
-static bool parse_kinds(char *list, finding_set *kinds, struct error *error) {
+static bool parse_kinds(const char *frontend, char *list, finding_set *kinds, struct error *error) {
   for (const char *glob; (glob = strsep(&list, ","));) {
-    finding_set matched = 0;
-    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-      matched |= (finding_set)(fnmatch(glob, finding_kind_name(kind), 0) == 0) << kind;
-    if (!matched)
+    finding_set matched =
+        finding_set_common(finding_set_matching(glob), finding_set_of_frontend(frontend));
+    if (finding_set_is_empty(matched))
       return fail(error, "'%s' is not a kind of finding", glob);
-    *kinds |= matched;
+    *kinds = finding_set_union(*kinds, matched);
   }
   return true;
 }
@@ -93,7 +92,7 @@ static bool parse_line(struct suppressions *suppressions, char *line, const char
   if (strcmp(kinds, "version") == 0)
     return parse_version(place ? trim(place) : "", error);
   struct suppression rule = {.origin = origin};
-  if (!parse_kinds(kinds, &rule.kinds, error))
+  if (!parse_kinds(suppressions->frontend, kinds, &rule.kinds, error))
     return false;
   if (!place)
     return fail(error, "expected FILE, FILE:LINE, FILE:FUNCTION() or FUNCTION() after the kind");
@@ -165,7 +164,7 @@ bool suppressions_match(struct suppressions *suppressions, enum finding_kind kin
                         const struct place *place) {
   bool matches = false;
   VECTOR_EACH (rule, suppressions->rules)
-    if (rule->kinds >> kind & 1 && !(matches && rule->has_matched) &&
+    if (finding_set_has(rule->kinds, kind) && !(matches && rule->has_matched) &&
         suppression_names_place(rule, place))
       matches = rule->has_matched = true;
   return matches;

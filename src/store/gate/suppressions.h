@@ -14,6 +14,7 @@ struct suppression {
 
 // A zeroed set silences nothing.
 struct suppressions {
+  const char *frontend; // whose kinds the rules may name, besides the common ones; or NULL
   VECTOR(struct suppression) rules;
   struct names names;
 };

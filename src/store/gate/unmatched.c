@@ -26,7 +26,7 @@ bool unmatched_read(const struct stored_run *run, struct unmatched_findings *unm
   while (wire_left(&wire)) {
     struct unmatched_finding each = {.is_fixed = wire_get(&wire), .finding.known = true};
     struct finding_record *record = &each.finding.record;
-    if (!finding_kind_named(wire_get_text(&wire), &record->kind))
+    if (!finding_kind_named(run->setup.frontend, wire_get_text(&wire), &record->kind))
       wire_fail(&wire);
     record->place = (struct place){.file = wire_get_text(&wire), .directory = ""};
     record->place.function = wire_get_text(&wire);

@@ -1,5 +1,6 @@
 // What a person sees: diagnostics, progress and the verdict, with nothing a terminal would obey.
 #include "base/system/file.h"
+#include "command/command.h"
 #include "report/diagnostic.h"
 #include "report/totals.h"
 
@@ -36,6 +37,12 @@ static void escapes_all_but_visible_text(void **state) {
                          "\\xe2\\x82 \\xe2\\x80\\xae\n");
 }
 
+static enum exit_status never_replay(const struct settings *settings, const struct subject *subject,
+                                     struct terminal *messages, struct error *error) {
+  (void)settings, (void)subject, (void)messages, (void)error;
+  abort();
+}
+
 static void prints_a_finding(void **state) {
   (void)state;
   static const char source[] = "char *p = malloc(4);\n\t/* é */ strcpy(p, s);\n";
@@ -63,9 +70,9 @@ static void prints_a_finding(void **state) {
   struct input_record input = {"s", {(const uint8_t *)"abcd", 5}, "@0:c1x5"};
   struct test_record test = {.inputs = &input, .input_count = 1};
   struct screen screen;
-  diagnostic_print(
-      open_screen(&screen),
-      &(struct diagnostic){&finding, &test, &(struct run_setup){0}, .run_folder = "my run"});
+  diagnostic_print(open_screen(&screen),
+                   &(struct diagnostic){&(struct frontend){.replay = never_replay}, &finding, &test,
+                                        &(struct run_setup){0}, .run_folder = "my run"});
   file_remove_tree(folder);
   assert_screen(&screen, "a.c:2:11: error: a write past the end [out-of-bounds]\n"
                          "     2 |     /* é */ strcpy(p, s);\n"

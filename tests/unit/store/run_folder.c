@@ -1,7 +1,7 @@
 // What is written to a run folder is what is read back, and no folder is ever overwritten.
 #include "base/system/file.h"
-#include "store/sources/dependencies.h"
 #include "store/reader.h"
+#include "store/sources/dependencies.h"
 #include "store/support_scratch.h"
 
 #include <jansson.h>
@@ -20,8 +20,8 @@ static void write_full_run(void) {
                             .compiler_flags = {flags, 2, 2},
                             .arguments = {inputs, 1, 1},
                             .pointer_bytes = 4,
-                            .unchecked = 1 << FINDING_ABORT,
-                            .suppressed = 1 << FINDING_MEMORY_LEAK};
+                            .unchecked = finding_set_of(FINDING_ABORT),
+                            .suppressed = finding_set_of(FINDING_MEMORY_LEAK)};
   const struct input_record values[] = {{"none", {NULL, 0}, "@0:c1x0"},
                                         {"x", {(const uint8_t *)"ab", 2}, "@0:u2"}};
   const uint32_t failures[] = {2, 15};
@@ -65,8 +65,10 @@ static void reads_back_the_run(void **state) {
   struct stored_run *run = stored_run_open("deep/run", &error);
   assert_true(run->finished);
   assert_int_equal(run->setup.pointer_bytes, 4);
-  assert_int_equal(run->setup.unchecked, 1 << FINDING_ABORT);
-  assert_int_equal(run->setup.suppressed, 1 << FINDING_MEMORY_LEAK);
+  assert_memory_equal(run->setup.unchecked.words, finding_set_of(FINDING_ABORT).words,
+                      sizeof(finding_set));
+  assert_memory_equal(run->setup.suppressed.words, finding_set_of(FINDING_MEMORY_LEAK).words,
+                      sizeof(finding_set));
   assert_string_equal(run->setup.compiler_flags.at[1], "-DA=\"b c\"");
   assert_int_equal(run->result.totals.counters.instructions, 1ULL << 40);
   assert_int_equal(run->result.totals.paths, 9);

@@ -38,5 +38,5 @@ function testPanel(number, {withOutcome = true} = {}) {
       ...inputs, withOutcome && ["Outcome", outcomeOf(test)],
       test.unpredictable && ["May differ", sentence(test.unpredictable)],
       outputRow("Output", test.output), outputRow("Errors", test.errors),
-      ["Replay", copyable(test.replay)]));
+      test.replay && ["Replay", copyable(test.replay)]));
 }

@@ -1,7 +1,7 @@
 // Writes grades.csv, with a row for each submission. Columns may be added at the end.
 #include "base/system/file.h"
 #include "base/text.h"
-#include "cli/lc3/lc3.h"
+#include "languages/lc3/lc3.h"
 #include "report/csv.h"
 
 #include <jansson.h>

@@ -2,7 +2,7 @@
 // too, with the reason why it is not graded.
 #include "base/system/file.h"
 #include "base/text.h"
-#include "cli/lc3/lc3.h"
+#include "languages/lc3/lc3.h"
 #include "store/folder.h"
 
 #include <dirent.h>

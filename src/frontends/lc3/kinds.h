@@ -1,7 +1,6 @@
-// What can be wrong with an LC-3 program. In a run folder these are kinds of finding, numbered from
-// FINDING_FIRST_LC3; no finding_set holds them.
+// What can be wrong with an LC-3 program. In a run folder these are kinds of finding.
 #pragma once
-#include "base/outcomes.h"
+#include "base/finding_kinds.h"
 
 enum lc3_level { LC3_NONE, LC3_WARNING, LC3_ERROR };
 
@@ -80,6 +79,6 @@ struct lc3_kind_row {
 };
 
 const struct lc3_kind_row *lc3_kind_row(enum lc3_kind kind);
-// False if no kind has that name.
-bool lc3_finding_named(const char *name, enum finding_kind *kind);
+// Its rows are in the order of enum lc3_kind.
+extern const struct kind_family lc3_finding_kinds;
 const char *lc3_level_name(enum lc3_level level);

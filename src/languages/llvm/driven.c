@@ -1,4 +1,4 @@
-#include "session/driven.h"
+#include "languages/llvm/driven.h"
 
 #include "base/system/file.h"
 #include "base/text.h"

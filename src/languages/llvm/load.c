@@ -1,0 +1,99 @@
+// Asks frontends/llvm for the program that a session's settings describe.
+#include "command/machine.h"
+#include "command/signals.h"
+#include "frontends/llvm/compiler/included.h"
+#include "languages/llvm/llvm.h"
+
+bool llvm_open(struct session *session, struct error *error) {
+  const struct settings *settings = session->settings;
+  struct pipeline *pipeline = &((struct llvm_run *)session->own)->pipeline;
+  VECTOR_EACH (list, settings->passes)
+    if (!pipeline_add(pipeline, *list, error))
+      return false;
+  if (settings->explore.exact && pipeline->effect > PASS_KEEPS_BRANCHES)
+    return fail(error,
+                "--exact follows the branches of the code as it is given, and --passes '%s' may "
+                "remove some; leave one of them out",
+                (const char *)pipeline->given.at);
+  VECTOR_EACH (pass, pipeline->missing)
+    session_warning(session,
+                    xformat("%s has left LLVM and has no successor, so it does nothing", *pass));
+  return true;
+}
+
+struct program *llvm_load(struct session *session, struct terms *terms, byte_vector *copy,
+                          struct error *error) {
+  struct llvm_run *own = session->own;
+  const char *include = names_adopt(&session->names, machine_resource("include"));
+  const char *runtime = names_adopt(&session->names, machine_resource("runtime"));
+  struct front_options options = {.inputs = session->settings->operands,
+                                  .compiler_flags = session->settings->compiler_flags,
+                                  .native_functions = session->libraries.functions,
+                                  .compiler = machine_compiler(),
+                                  .include_folder = include,
+                                  .runtime_folder = runtime,
+                                  .included = &own->included,
+                                  .native_libraries = session->libraries.paths,
+                                  .moved = session_move(session),
+                                  .entry = session->settings->entry,
+                                  .pipeline = &own->pipeline,
+                                  .dump = session->settings->dump_ir,
+                                  .needs_world = session->surroundings.needs_world,
+                                  .stop = session->stop};
+  options.task = session->watcher || session->settings->driver.compares ? TASK_NEVER
+                 : session->property.text                               ? TASK_WITH_PROPERTY
+                                                                        : TASK_IF_IT_LOOKS_SO;
+  options.keeps_klee_checks = session->watcher || session->property.text;
+  options.has_symbolic_arguments = session->surroundings.has_symbolic_arguments;
+  options.as_x86 = session->settings->as_x86;
+  // Arguments are meant for a main.
+  if (!options.keeps_klee_checks && !session->settings->program_arguments.count)
+    options.has_idle_main = &own->has_idle_main;
+  options.driver = driven_start(&own->driven, &session->settings->driver);
+  options.copy = copy;
+  own->front = options;
+  signals_suspect(options.inputs);
+  struct program *program = front_load(&options, terms, error);
+  if (program)
+    included_add_libraries(&options);
+  signals_suspect((string_vector){0});
+  VECTOR_EACH (file, own->included.list)
+    VECTOR_PUSH(session->included, *file);
+  return program;
+}
+
+// It gets this run's driver and arguments, since those give this run's inputs their meaning.
+struct program *llvm_load_copy(struct session *session, struct wire copy, struct terms *terms,
+                               struct error *error) {
+  struct llvm_run *own = session->own;
+  bool has_idle_main = false;
+  struct front_options options = own->front;
+  if (options.driver) {
+    options.driver = xcalloc(1, sizeof *options.driver);
+    options.driver->options = &session->settings->driver;
+    VECTOR_PUSH(own->copies_drivers, options.driver);
+  }
+  options.has_idle_main = options.has_idle_main ? &has_idle_main : NULL;
+  options.pipeline = &(struct pipeline){0};
+  options.dump = NULL;
+  options.stop = NULL;
+  options.copy = NULL;
+  options.included = NULL;
+  options.from_copy = &copy;
+  return front_load(&options, terms, error);
+}
+
+void llvm_list_files(const struct settings *settings, string_vector *files, struct names *names) {
+  struct words included = {0};
+  char *include = machine_resource("include");
+  included_add_all(&(struct front_options){.inputs = settings->operands,
+                                           .compiler_flags = settings->compiler_flags,
+                                           .native_libraries = settings->native_libraries,
+                                           .compiler = machine_compiler(),
+                                           .include_folder = include,
+                                           .included = &included});
+  VECTOR_EACH (file, included.list)
+    VECTOR_PUSH(*files, names_intern(names, *file));
+  words_free(&included);
+  free(include);
+}
