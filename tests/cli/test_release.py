@@ -48,6 +48,16 @@ class Release(TineTest):
                 self.assertEqual(replay["tests"], summary["tests"])
                 self.assertEqual((self.folder / run / "run.db").read_bytes(), before)
 
+    def test_a_run_of_lc3_has_its_own_kinds(self) -> None:
+        shown = self.tine("show", "lc3")
+        self.assertRegex(shown, r"(?s)\[read-only-write\].*\[wild-read\]")
+        self.assertNotRegex(shown, "severity|tine replay")
+        self.tine("report", "lc3")
+        run = json.loads((self.folder / "lc3/findings.sarif").read_text())["runs"][0]
+        rule = run["tool"]["driver"]["rules"][run["results"][0]["ruleIndex"]]
+        self.assertEqual(rule["shortDescription"]["text"], "write to read-only data")
+        self.assertIn("LC-3", self.tine("replay", "lc3", status=2))
+
     def test_a_run_is_a_baseline_is_reused_and_gives_seeds(self) -> None:
         for run in "finished", "known":
             self.tine("run", "bits.c", f"--baseline={run}")

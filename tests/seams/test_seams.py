@@ -99,6 +99,10 @@ class Seams(TineTest):
             self.assertIn(cause, self.toy("run", "a.coins", option, status=2))
         self.assertIn("b.coins:2:", self.toy("run", self.write("b.coins", "audit\n?\n"), status=2))
 
+    def test_a_symbol_is_named_as_its_language_writes_it(self) -> None:
+        source = self.program('extern int f(int) __asm__("_ZN1n1fEi"), g(void); return f(g());')
+        self.assertRegex(self.toy("run", source), r"undefined: (g, n::f\(int\)|n::f\(int\), g)")
+
     def test_c_is_as_before(self) -> None:
         self.toy("run", self.program("abort();"), status=1)
         rules = {rule["id"] for rule in self.sarif()["tool"]["driver"]["rules"]}
