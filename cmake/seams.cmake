@@ -13,7 +13,7 @@ tine_add_row(frontends/table.h "#define FRONTENDS(X)" "#define FRONTENDS(X) X(co
 tine_add_row(features/table.h "\n\nenum feature_row {" " X(travels)\n\nenum feature_row {")
 
 add_executable(tine-seams
-  tests/seams/coins.c tests/seams/travels.c src/frontends/table.c src/features/table.c)
+  tests/seams/coins.c tests/seams/travels.c src/languages/table.c src/features/table.c)
 target_include_directories(tine-seams BEFORE PRIVATE ${PROJECT_BINARY_DIR}/seams)
 target_link_libraries(tine-seams tine_commands $<TARGET_PROPERTY:tine,LINK_LIBRARIES>)
 target_link_options(tine-seams PRIVATE -Wl,--strip-debug)

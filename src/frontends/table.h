@@ -1,4 +1,4 @@
-// The front ends; see frontend.h.
+// The front ends; see frontend.h. languages/table.c defines all this, beside the rows.
 #pragma once
 #include "frontends/frontend.h"
 
