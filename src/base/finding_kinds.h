@@ -63,9 +63,10 @@ enum finding_kind {
 #define X(NAME, ...) FINDING_##NAME,
   FINDING_KINDS(X)
 #undef X
-      CORE_KIND_COUNT, // the registered ones follow
-  MOST_FINDING_KINDS = 256
+      CORE_KIND_COUNT // the registered ones follow
 };
+
+#define MOST_FINDING_KINDS 256U // some keys pack a kind in a byte
 
 struct kind_row {
   const char *name;

@@ -5,9 +5,9 @@
 // defines this struct; it lies above the session, so its operations may use every other layer. One
 // row in table.h adds it.
 //
-// Two things are not in the struct. A front end registers its kinds of finding under its name; see
-// base/finding_kinds.h. And if it lowers functions at their first call, the program that it loads
-// carries the hook that lowers one by its key; see ir/program.h.
+// Some things are not in the struct. A front end registers its kinds of finding under its name; see
+// base/finding_kinds.h. The program that it loads lists the faults that become exceptions, and has
+// the hook that lowers a function by its key at its first call; see ir/program.h.
 #pragma once
 #include "base/error.h"
 #include "base/names.h"

@@ -1,7 +1,10 @@
 #include "ir/occurrences.h"
 
+#include <assert.h>
+
 struct occurrence *occurrences_find(const struct occurrences *occurrences, uint64_t event) {
   uint64_t number = map_get(&occurrences->numbers, event + 1);
+  assert(!number || occurrences->all.at);
   return number ? &occurrences->all.at[number - 1] : NULL;
 }
 

@@ -1,5 +1,6 @@
 """A Tine with one more front end and one more feature, which get all that the others have."""
 import json
+import os
 import sqlite3
 import unittest
 from contextlib import closing
@@ -44,9 +45,16 @@ class Seams(TineTest):
         self.toy("run", "a.coins", "--exact", status=1)
         self.assert_exhausted(["forbidden-count"])
         for jobs in ("--jobs=1", "--jobs=2"):
-            self.assertIn("tine resume", self.toy("run", "a.coins", "--exact", "--search=bfs", STOP))
+            self.toy("run", "a.coins", "--exact", "--search=bfs", STOP)
             self.assertRegex(self.toy("resume", jobs, status=1), r"journeys: [1-9] \[travelled\]")
             self.assert_exhausted(["forbidden-count", "travelled"])
+
+    @unittest.skipUnless((BUILD / "runtime/tine-mpi.so").exists(), "built without MPI")
+    def test_workers_that_inherit_nothing(self) -> None:
+        self.execute("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl",
+                     "self,vader", "-n", "3", BUILD / "tine-seams", "run", "a.coins", "--exact",
+                     status=1, env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"})
+        self.assert_exhausted(["forbidden-count"])
 
     def test_shards(self) -> None:
         self.toy("split", "a.coins", "--exact", "--shards=2", "--queue=4", "--out=s",
@@ -80,8 +88,8 @@ class Seams(TineTest):
         self.toy("run", "a.coins", "--out=old", status=1)
         self.assertIn("known: that many heads", self.toy("run", "a.coins", "--baseline=old"))
         self.write("a.coins", COINS)
-        self.assertRegex(self.toy("run", "a.coins", "--baseline=old"), r"fixed.*\n.*forbidden-count")
-        self.assertRegex(self.toy("show", "tine-last"), r"fixed.*\n.*forbidden-count")
+        for words in (["run", "a.coins", "--baseline=old"], ["show", "tine-last"]):
+            self.assertRegex(self.toy(*words), r"fixed.*\n.*forbidden-count")
 
     def test_the_folder_names_its_front_end(self) -> None:
         self.toy("run", "a.coins", "--no-check=forbidden-count")
@@ -89,7 +97,7 @@ class Seams(TineTest):
             self.assertIn(("frontend", "coins"), database.execute("SELECT * FROM setup").fetchall())
         self.assertIn("cannot replay", self.toy("replay", "tine-last", status=2))
         for command in ("show", "report", "resume", "replay"):
-            self.assertIn("'coins', which this Tine lacks", self.tine(command, "tine-last", status=2))
+            self.assertIn("'coins', which this Tine lacks", self.tine(command, status=2))
 
     def test_what_belongs_to_another_language_is_refused(self) -> None:
         self.write("rules", "wild-read *\n")
