@@ -39,25 +39,32 @@ static bool parse_choice(const struct option *option, const char *name, unsigned
   return false;
 }
 
-static bool parse_wide_set(const struct option *option, const char *list, uint64_t *set,
-                           struct error *error) {
+static bool parse_set(const struct option *option, const char *list, uint32_t *set,
+                      struct error *error) {
   char *copy = xstrdup(list), *rest = copy;
   bool parsed = true;
   while (parsed && rest) {
     unsigned index = 0;
     parsed = parse_choice(option, strsep(&rest, ","), &index, error);
     if (parsed)
-      *set = option->type == OPTION_DISABLE ? *set & ~(1ULL << index) : *set | 1ULL << index;
+      *set = option->type == OPTION_DISABLE ? *set & ~(1U << index) : *set | 1U << index;
   }
   free(copy);
   return parsed;
 }
 
-static bool parse_set(const struct option *option, const char *list, uint32_t *set,
-                      struct error *error) {
-  uint64_t wide = *set;
-  bool parsed = parse_wide_set(option, list, &wide, error);
-  *set = (uint32_t)wide;
+// The front end is not known yet, so a name stands for every kind that has it.
+static bool parse_kinds(const struct option *option, const char *list, finding_set *set,
+                        struct error *error) {
+  char *copy = xstrdup(list), *rest = copy;
+  bool parsed = true;
+  while (parsed && rest) {
+    const char *name = strsep(&rest, ",");
+    finding_set named = strpbrk(name, "*?[\\") ? (finding_set){0} : finding_set_matching(name);
+    parsed = !finding_set_is_empty(named) || parse_choice(option, name, &(unsigned){0}, error);
+    *set = finding_set_union(*set, named);
+  }
+  free(copy);
   return parsed;
 }
 
@@ -87,7 +94,7 @@ static bool apply(const struct option *option, const char *value, struct setting
                                               ? 1U << TECHNIQUE_INDEPENDENCE
                                               : techniques_default();
     break;
-  case OPTION_KINDS: return parse_wide_set(option, value, field, error);
+  case OPTION_KINDS: return parse_kinds(option, value, field, error);
   case OPTION_ADD: return parse_set(option, value, field, error);
   case OPTION_ENABLE:
   case OPTION_DISABLE:

@@ -2,8 +2,10 @@
 #include "command/subject.h"
 
 #include "base/system/file.h"
+#include "frontends/table.h"
 
-bool subject_open(const struct settings *settings, struct subject *subject, struct error *error) {
+static bool find_tests(const struct settings *settings, struct subject *subject,
+                       struct error *error) {
   const string_vector *operands = &settings->operands;
   *subject = (struct subject){.path = operands->count ? operands->at[0] : "tine-last", .first = 1};
   if (operands->count > 1 || (!operands->count && !file_exists(subject->path)))
@@ -29,6 +31,11 @@ bool subject_open(const struct settings *settings, struct subject *subject, stru
   subject->run = stored_run_open(folder, error);
   free(folder);
   return subject->run != NULL;
+}
+
+bool subject_open(const struct settings *settings, struct subject *subject, struct error *error) {
+  return find_tests(settings, subject, error) &&
+         (subject->frontend = frontend_of_run(subject->run ? &subject->run->setup : NULL, error));
 }
 
 struct stored_run *subject_open_run(const struct settings *settings, struct error *error) {

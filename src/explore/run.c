@@ -75,6 +75,8 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   struct exec_options exec_options = {
       .features = feature_table,
       .feature_options = &run->feature_options,
+      .frontend = options->frontend,
+      .builtins = options->builtins,
       .owner_bytes = sizeof(struct search_links),
       .runs_ahead = run->feature_options.is_concolic,
       .keeps_trails = searchers & (1 << SEARCH_NOVELTY | 1 << SEARCH_GENERATIONAL),

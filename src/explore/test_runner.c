@@ -77,7 +77,7 @@ static struct test_verdict run_test(struct test_runner *runner, const struct tes
   }
   for (size_t i = 0; i < test->failed_allocation_count; i++)
     VECTOR_PUSH(witness.failed_allocations, test->failed_allocations[i]);
-  run->recorder.kinds_met = 0;
+  run->recorder.kinds_met = (finding_set){0};
   struct rerun rerun;
   rerun_start(&rerun, run->exec, &witness, &runner->options.arguments);
   bool has_exited = follow(runner, &rerun) == ENDING_EXIT;

@@ -236,7 +236,7 @@ static void save_part(struct exec *exec, const struct state *state, byte_vector 
     return;
   wire_put(out, lazy->instruction);
   wire_put(out, lazy->location);
-  wire_put_text(out, finding_kind_name(lazy->kind));
+  finding_kind_put(out, lazy->kind);
 }
 
 static void load_part(struct exec *exec, struct state *state, struct wire *wire) {
@@ -245,8 +245,7 @@ static void load_part(struct exec *exec, struct state *state, struct wire *wire)
   struct lazy *real = edit(exec, state);
   real->instruction = (uint32_t)wire_get_below(wire, exec->program->code.count);
   real->location = (uint32_t)wire_get_below(wire, exec->program->locations.count);
-  if (!finding_kind_named(wire_get_text(wire), &real->kind))
-    wire_fail(wire);
+  real->kind = finding_kind_get(wire);
 }
 
 static bool start(struct exec *exec) { return feature_options(exec)->reduce.lazy_functions.count; }

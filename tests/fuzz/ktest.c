@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (stored_test_read_bare("a.ktest", &test, &error)) {
     struct terminal output = terminal_open(stdout);
     struct invocation invocation;
-    diagnostic_print_inputs(&output, test.ktest.arguments, &test.record, SIZE_MAX);
+    diagnostic_print_inputs(&output, &(struct frontend){0}, test.ktest.arguments, &test.record,
+                            SIZE_MAX);
     FUZZ_CHECK(invocation_read(test.ktest.arguments, &test.record, &invocation, &error), error);
     invocation_free(&invocation);
   } else {

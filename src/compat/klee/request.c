@@ -20,10 +20,12 @@ void klee_request_note(struct klee_request *request, const char *format, ...) {
 
 static void set_defaults(struct klee_request *request) {
   struct explore_options *explore = &request->settings.explore;
-  explore->unchecked = 1 << FINDING_MEMORY_LEAK | 1 << FINDING_UNINITIALISED_READ |
-                       1 << FINDING_SIGNED_OVERFLOW | 1 << FINDING_STACK_OVERFLOW;
-  for (enum finding_kind kind = FINDING_OVERLAPPING_COPY; kind < FINDING_KIND_COUNT; kind++)
-    explore->unchecked |= (finding_set)1 << kind; // KLEE has none of these
+  finding_set_add(&explore->unchecked, FINDING_MEMORY_LEAK);
+  finding_set_add(&explore->unchecked, FINDING_UNINITIALISED_READ);
+  finding_set_add(&explore->unchecked, FINDING_SIGNED_OVERFLOW);
+  finding_set_add(&explore->unchecked, FINDING_STACK_OVERFLOW);
+  for (enum finding_kind kind = FINDING_OVERLAPPING_COPY; kind < CORE_KIND_COUNT; kind++)
+    finding_set_add(&explore->unchecked, kind); // KLEE has none of these
   explore->max_memory = (uint64_t)USUAL_MEGABYTES << 20;
   explore->solver.max_seconds = 0;
   explore->solver.techniques &= ~REDUCING_TECHNIQUES;
@@ -79,7 +81,7 @@ static void settle(struct klee_request *request) {
   request->no_test_files |= request->no_tests;
   explore->tests = request->no_tests ? TESTS_NONE : request->only_new ? TESTS_NEW : TESTS_ALL;
   explore->unfinished_tests = request->dump_states ? explore->tests : TESTS_NONE;
-  explore->shifts_end_paths = !(explore->unchecked >> FINDING_INVALID_SHIFT & 1);
+  explore->shifts_end_paths = !finding_set_has(explore->unchecked, FINDING_INVALID_SHIFT);
 }
 
 bool klee_request_parse(struct klee_request *request, const struct settings *command,

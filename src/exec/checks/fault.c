@@ -124,7 +124,8 @@ static bool has_unset_range(struct exec *exec) {
 // bits, which has just been reported.
 static void fold_under_unset(struct exec *exec, struct fault *fault) {
   if (fault->kind != FINDING_OUT_OF_BOUNDS ||
-      exec->options.unchecked >> FINDING_UNINITIALISED_READ & 1 || !has_unset_range(exec))
+      finding_set_has(exec->options.unchecked, FINDING_UNINITIALISED_READ) ||
+      !has_unset_range(exec))
     return;
   struct fault use = {.kind = FINDING_UNINITIALISED_READ, .location = fault->location};
   if (fault_is_wanted(&exec->hooks, &use))
@@ -149,7 +150,7 @@ bool fault_find(struct exec *exec, struct fault *fault, term_t condition) {
     return fault->witness;
   }
   fault->ends_path |= !(fault->goes_on || finding_kind_goes_on(fault->kind)) ||
-                      exec->options.ending_kinds >> fault->kind & 1;
+                      finding_set_has(exec->options.ending_kinds, fault->kind);
   TELL(exec, fault_suspected, fault);
   if (fault->ends_path) {
     if (separate(exec, fault, condition) != ANSWER_FEASIBLE)

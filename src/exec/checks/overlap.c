@@ -32,7 +32,7 @@ static bool are_surely_apart(struct value to, struct value to_length, struct val
 
 static bool check_apart(struct exec *exec, struct value to, struct value to_length,
                         struct value from, struct value from_length, bool may_be_same) {
-  if (exec->options.unchecked >> FINDING_OVERLAPPING_COPY & 1 ||
+  if (finding_set_has(exec->options.unchecked, FINDING_OVERLAPPING_COPY) ||
       are_surely_apart(to, to_length, from, from_length))
     return true;
   struct terms *terms = exec->terms;

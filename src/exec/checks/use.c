@@ -65,7 +65,8 @@ struct value use_value(struct exec *exec, struct value value, const char *effect
 }
 
 bool drop_after_unset(struct exec *exec, struct value value, term_t condition) {
-  if (!value_has_unset(value) || exec->options.unchecked >> FINDING_UNINITIALISED_READ & 1)
+  if (!value_has_unset(value) ||
+      finding_set_has(exec->options.unchecked, FINDING_UNINITIALISED_READ))
     return true;
   // It has no kind of its own to be reported as, and the path is counted like any that faults.
   struct fault fault = {.kind = FINDING_UNINITIALISED_READ, .ends_path = true};

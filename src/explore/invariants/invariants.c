@@ -136,7 +136,7 @@ static void explore_within_bounds(struct inference *inference) {
       .features = feature_table,
       .feature_options = &(struct feature_options){.reduce.loop_bound = bound},
       .substitutes = technique_on(options->solver.techniques, TECHNIQUE_EQUALITIES),
-      .ending_kinds = ~options->unchecked,
+      .ending_kinds = finding_set_without(finding_set_of_frontend(NULL), options->unchecked),
       .unchecked = options->unchecked,
       .max_symbolic_size = options->max_symbolic_size,
       .stop = options->solver.stop};

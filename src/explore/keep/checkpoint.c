@@ -69,6 +69,11 @@ void checkpoint_write(struct run *run, bool is_last) {
   struct ledger *ledger = &run->ledger;
   struct keeping *keeping = &run->keeping;
   double begun = clock_seconds();
+  if (run->options->keeps_no_checkpoint) {
+    keeping->is_spent = is_last;
+    checkpoint_schedule(run, begun);
+    return;
+  }
   bool is_done = is_last && keeping->has_started && !run_has_work(run) &&
                  !keeping->frontier.shelf.count && !keeping->shelved && !keeping->elsewhere;
   if (!is_done && !ledger->failed)

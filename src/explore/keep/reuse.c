@@ -17,11 +17,12 @@ enum { LEAST_TRIAL = 1 << 24 };
 uint64_t reuse_context(const struct run *run) {
   const struct program *program = run->program;
   const struct explore_options *options = run->options;
-  if (options->host_folders.count || options->native || options->setup->suppressed ||
-      options->seeds.count || options->expects_seeds || options->target || program->plain ||
+  if (options->host_folders.count || options->native ||
+      !finding_set_is_empty(options->setup->suppressed) || options->seeds.count ||
+      options->expects_seeds || options->target || program->plain ||
       options->solver.second_backend != BACKEND_AUTO)
     return 0;
-  uint64_t digest = digest_add(options->unchecked, options->max_symbolic_size);
+  uint64_t digest = digest_add(finding_set_digest(options->unchecked), options->max_symbolic_size);
   digest = digest_add(digest, options->exact << 1 | options->allocations_fail);
   digest = digest_add_text(digest, program->functions.at[program->start].name);
   VECTOR_EACH (argument, options->arguments)

@@ -108,7 +108,8 @@ bool ledger_is_suppressed(struct ledger *ledger, enum finding_kind kind,
                           const struct place *place) {
   const struct explore_observer *observer = ledger->observer;
   bool is_suppressed = observer && observer->suppressed(observer->context, kind, place);
-  ledger->suppressed |= (finding_set)is_suppressed << kind;
+  if (is_suppressed)
+    finding_set_add(&ledger->suppressed, kind);
   return is_suppressed;
 }
 

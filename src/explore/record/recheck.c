@@ -30,12 +30,12 @@ static enum recheck_result follow(struct run *run, const struct recorder *explor
                    PLAIN_INSTRUCTIONS_PER_EXPLORED * explored->totals.counters.instructions;
   struct rerun rerun;
   rerun_start(&rerun, run->exec, &explored->witness, &run->options->arguments);
-  plain->kinds_met = 0;
+  plain->kinds_met = (finding_set){0};
   bool confirmed = false;
   while (!confirmed && *done < limit && !plain->ledger->failed &&
          !atomic_load(run->options->solver.stop) && rerun_take_turn(&rerun))
     confirmed = rerun.state->ending == ENDING_FAULT ||
-                (!fault->ends_path && plain->kinds_met >> fault->kind & 1);
+                (!fault->ends_path && finding_set_has(plain->kinds_met, fault->kind));
   bool exited = rerun_finish(&rerun) == ENDING_EXIT;
   return confirmed ? RECHECK_CONFIRMED : exited ? RECHECK_REFUTED : RECHECK_UNDECIDED;
 }

@@ -5,7 +5,7 @@
 #include "features/threads/insides.h"
 
 static bool is_checked(const struct exec *exec) {
-  return !(exec->options.unchecked >> FINDING_THREAD_MISUSE & 1);
+  return !finding_set_has(exec->options.unchecked, FINDING_THREAD_MISUSE);
 }
 
 // What a native run does after a misuse is undefined, so the path's tests are for the engine.

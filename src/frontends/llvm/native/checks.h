@@ -21,7 +21,7 @@ struct inserter {
 };
 
 static inline bool inserter_wants(const struct inserter *inserter, enum finding_kind kind) {
-  return inserter->kinds >> kind & 1;
+  return finding_set_has(inserter->kinds, kind);
 }
 
 // Makes what is built next come before the instruction, or after it, on the same line.
