@@ -42,7 +42,7 @@ set_target_properties(tine-replay-i386 tine-runner tine-native-host PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY runtime RUNTIME_OUTPUT_DIRECTORY runtime)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c src/study/*.c src/session/*.c
-  src/replay/*.c src/compat/*.c src/command/*.c)
+  src/languages/*.c src/replay/*.c src/compat/*.c src/command/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/native_host/|/mpi/")
 add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)

@@ -70,7 +70,8 @@ const struct option option_table[] = {
   OPTION("--max-time", "TIME", LC3, TIME, max_seconds, "the time for each submission (default: 60s)"),
   OPTION("--time-after-error", "TIME", LC3, TIME, lc3.seconds_after_error,
          "how long to look for more, once there is an error", "3s"),
-  OPTION("--jobs", "N", LC3, COUNT, jobs, "submissions to grade at a time (default: one for each core)"),
+  OPTION("--jobs", "N", LC3, COUNT, jobs, "submissions to grade at a time (default: one for each core), or workers for one"),
+  OPTION("--resumable", "", LC3, FLAG, lc3.is_resumable, "keep checkpoints even with --gold; they reveal that program"),
   OPTION("--assemble", "", LC3, FLAG, lc3.assembles, "only write each file's .obj, beside it or in --out"),
 
   OPTION("--out", "DIR", RUN | MERGE | LC3, TEXT, out,

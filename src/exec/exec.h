@@ -54,6 +54,7 @@ bool fault_is_wanted(const struct exec_hooks *hooks, const struct fault *fault);
 struct exec_options {
   const struct feature *const *features;         // the list ends with NULL; see feature.h
   const struct feature_options *feature_options; // only they look at these
+  const char *frontend;                          // its name, for its kinds; may be NULL
   const struct builtin *builtins;                // the front end's own; may be NULL
   size_t owner_bytes;                            // see state_owner_part
   bool lazy_forks; // a side that is not quickly solved may wait as a pending state

@@ -59,6 +59,27 @@ void features_free(struct exec *exec) {
     free(exec->features.own[row]);
 }
 
+void features_save(struct exec *exec, byte_vector *out) {
+  FEATURES_EACH (feature, exec)
+    if (feature->save) {
+      wire_put_text(out, feature->name);
+      feature->save(exec, out);
+    }
+  wire_put_text(out, NULL);
+}
+
+void features_add(struct exec *exec, struct wire *wire) {
+  for (const char *name; (name = wire_get_optional(wire));) {
+    const struct feature *const *row = exec->features.rows;
+    while (*row && strcmp((*row)->name, name) != 0)
+      row++;
+    if (*row && (*row)->add)
+      (*row)->add(exec, wire);
+    else
+      wire_fail(wire);
+  }
+}
+
 bool parts_always_agree(struct exec *exec, const struct state *a, const struct state *b) {
   (void)exec, (void)a, (void)b;
   return true;

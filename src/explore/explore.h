@@ -45,8 +45,10 @@ static inline enum loss_reason loss_for_stop(enum stop_request stop) {
 }
 
 struct explore_options {
-  string_vector arguments;   // the program's argv, its name first
-  string_vector environment; // NAME=VALUE
+  const char *frontend;           // its name; may be NULL
+  const struct builtin *builtins; // the front end's own; the same
+  string_vector arguments;        // the program's argv, its name first
+  string_vector environment;      // NAME=VALUE
   host_folder_vector host_folders;
   struct native_libraries *native; // may be NULL
   struct occurrences *occurrences; // the same; see ir/occurrences.h
@@ -92,6 +94,7 @@ struct explore_options {
   // For a run that can be resumed, shared out and reused; else both are NULL.
   const struct run_setup *setup;
   const struct program_digests *digests;
+  bool keeps_no_checkpoint; // it is only shared out, and has no digests; no journal outlasts it
   uint64_t split_queue, split_depth; // it stops with that many states, and runs none deeper; or 0
 
   double started; // clock_seconds() when the command began

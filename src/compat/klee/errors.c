@@ -10,7 +10,7 @@ struct wording {
   bool tells_more; // Tine's own words follow the message
 };
 
-static const struct wording finding_wordings[FINDING_KIND_COUNT] = {
+static const struct wording finding_wordings[CORE_KIND_COUNT] = {
     [FINDING_OUT_OF_BOUNDS] = {"Ptr", "ptr.err", "memory error: out of bound pointer", false},
     [FINDING_NULL_DEREFERENCE] = {"Ptr", "ptr.err", "memory error: null page access", false},
     [FINDING_USE_AFTER_FREE] = {"Ptr", "ptr.err", "memory error: use after free", false},

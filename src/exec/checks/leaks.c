@@ -195,7 +195,7 @@ static void report_leak(struct scan *scan, const struct object *root) {
 
 void check_leaks(struct exec *exec) {
   const struct zone_table *heap = &exec->state->memory.zones[ZONE_HEAP];
-  if (exec->options.unchecked >> FINDING_MEMORY_LEAK & 1)
+  if (finding_set_has(exec->options.unchecked, FINDING_MEMORY_LEAK))
     return;
   TELL(exec, checks_leaks);
   if (!heap->used)

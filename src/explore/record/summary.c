@@ -17,19 +17,21 @@ __attribute__((format(printf, 2, 3))) static void assume(struct recorder *record
 }
 
 static void list_assumptions(struct recorder *recorder) {
-  finding_set silenced = recorder->options->unchecked | recorder->ledger->suppressed;
+  finding_set silenced =
+      finding_set_union(recorder->options->unchecked, recorder->ledger->suppressed);
   const struct task_traits *task = &recorder->program->task;
   if (task->has_property) {
-    silenced &= 1U << FINDING_ASSERTION;
+    silenced = finding_set_common(silenced, finding_set_of(FINDING_ASSERTION));
     assume(recorder, "only a call of reach_error is a finding; unset bits read as zero, and a path "
                      "ends where it would crash");
   } else if (task->aborts_quietly) {
     assume(recorder, "abort() ends a path and is no finding, as in Test-Comp");
   }
-  for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-    if (silenced >> kind & 1)
+  for (enum finding_kind kind = 0; kind < finding_kind_count(); kind++)
+    if (finding_set_has(silenced, kind))
       assume(recorder, "%s is %s%s", finding_kind_name(kind),
-             recorder->ledger->suppressed >> kind & 1 ? "suppressed in some places" : "not checked",
+             finding_set_has(recorder->ledger->suppressed, kind) ? "suppressed in some places"
+                                                                 : "not checked",
              kind == FINDING_UNINITIALISED_READ ? ", and unset bits read as zero"
              : finding_kind_goes_on(kind)       ? ""
                                                 : ", and a path ends where it happens");

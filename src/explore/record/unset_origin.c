@@ -55,15 +55,18 @@ static void trace(struct recorder *recorder, struct program *program, struct uns
   struct solver *solver = solver_new(program->terms, &pool, &counters, &solver_options);
   struct feature_options feature_options = {.allocations_fail = given->allocations_fail,
                                             .marks = marks};
-  struct exec_options options = {.features = feature_table,
-                                 .feature_options = &feature_options,
-                                 .unchecked = given->unchecked | 1U << FINDING_MEMORY_LEAK |
-                                              1U << FINDING_UNINITIALISED_READ,
-                                 .max_symbolic_size = given->max_symbolic_size,
-                                 .fork_cost = TURN_INSTRUCTIONS, // so that a fork ends a turn
-                                 .environment = given->environment,
-                                 .host_folders = given->host_folders,
-                                 .stop = given->solver.stop};
+  struct exec_options options = {
+      .features = feature_table,
+      .feature_options = &feature_options,
+      .unchecked = finding_set_with(finding_set_with(given->unchecked, FINDING_MEMORY_LEAK),
+                                    FINDING_UNINITIALISED_READ),
+      .frontend = given->frontend,
+      .builtins = given->builtins,
+      .max_symbolic_size = given->max_symbolic_size,
+      .fork_cost = TURN_INSTRUCTIONS, // so that a fork ends a turn
+      .environment = given->environment,
+      .host_folders = given->host_folders,
+      .stop = given->solver.stop};
   struct exec_hooks hooks = {.wanted = wants_nothing,
                              .fault = ignore_fault,
                              .loss = ignore_loss,

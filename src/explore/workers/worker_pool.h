@@ -47,4 +47,5 @@ void worker_serve(struct run *run, struct worker_pool *link);
 // briefing.c, for a worker that inherits nothing
 
 void briefing_put(const struct run *run, byte_vector *out);
-void briefing_serve(struct wire briefing, const atomic_int *stop, struct worker_pool *link);
+void briefing_serve(struct wire briefing, const atomic_int *stop, struct worker_pool *link,
+                    const struct builtin *(*builtins_of)(const char *frontend));

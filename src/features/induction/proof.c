@@ -11,7 +11,7 @@ static bool is_new(void *context, enum finding_kind kind, uint32_t location) {
         all[alarm->location].file == all[location].file &&
         all[alarm->location].function == all[location].function)
       return false;
-  return !(proof->unchecked >> kind & 1);
+  return !finding_set_has(proof->unchecked, kind);
 }
 
 static void add_alarm(void *context, struct prover *prover, const struct fault *given) {

@@ -43,10 +43,10 @@ const char *inserter_callee(const struct inserter *inserter) {
 static finding_set kinds_at(const check_site_vector *sites, LLVMValueRef instruction) {
   LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
   unsigned line = location ? LLVMDILocationGetLine(location) : 0;
-  finding_set kinds = 0;
+  finding_set kinds = {0};
   VECTOR_EACH (site, *sites)
     if (!line || !site->line || site->line == line)
-      kinds |= (finding_set)1 << site->kind;
+      finding_set_add(&kinds, site->kind);
   return kinds;
 }
 
@@ -55,7 +55,8 @@ static bool may_end_scope(const check_site_vector *sites, LLVMValueRef function)
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block))
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-      if (LLVMInstructionGetDebugLoc(at) && kinds_at(sites, at) >> FINDING_USE_AFTER_RETURN & 1)
+      if (LLVMInstructionGetDebugLoc(at) &&
+          finding_set_has(kinds_at(sites, at), FINDING_USE_AFTER_RETURN))
         return true;
   return false;
 }
@@ -66,7 +67,7 @@ static void check_block(struct inserter *inserter, LLVMBasicBlockRef block,
     next = LLVMGetNextInstruction(at);
     inserter->instruction = at;
     inserter->kinds = kinds_at(&options->sites, at);
-    if (!inserter->kinds)
+    if (finding_set_is_empty(inserter->kinds))
       continue;
     inserter_move(inserter, false);
     if (options->inserted == INSERT_PROBES) {
