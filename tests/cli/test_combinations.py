@@ -11,7 +11,9 @@ from support import BUILD, TINE, TineTest
 
 HERE = Path(__file__).resolve().parent
 SOURCE = (HERE / "combinations/planted.c").read_text()
-PLANTED = next(n for n, line in enumerate(SOURCE.splitlines(), 1) if line.endswith("// planted"))
+ASSEMBLY = (HERE / "combinations/planted.asm").read_text()
+PLANTED, PLANTED_IN_ASSEMBLY = (text[:text.index(" planted\n")].count("\n") + 1
+                                for text in (SOURCE, ASSEMBLY))
 LIMIT = "--max-instructions=600"  # stops a run well before its end
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1",
           "--mca", "btl", "self,vader", "-n", "3"]
@@ -24,26 +26,26 @@ class Feature:
     flags: str = ""  # for the compiler
     losses: str = ""  # the reasons for which it may leave a run incomplete
     counters: str = ""  # one of these shows that it has worked
-    commands: str = "run"  # which have it: `run`, `klee` or both
+    commands: str = "run"  # that have it
 
 
 def option(words: str, losses: str = "", counters: str = "", commands: str = "run") -> Feature:
     return Feature(words, words, "", losses, counters, commands)
 
 
-BOTH = "run klee"
+WITH_KLEE, WITH_LC3, ALL = "run klee", "run lc3", "run klee lc3"
 FEATURES = [
-    option("--exact"),
-    option("--enable merge", counters="merges selects"),
-    option("--enable prune", counters="pruned"),
-    option("--enable summaries", counters="summary_uses"),
-    option("--enable lazy-fork,scouts"),
+    option("--exact", commands=WITH_LC3),
+    option("--enable merge", counters="merges selects", commands=WITH_LC3),
+    option("--enable prune", counters="pruned", commands=WITH_LC3),
+    option("--enable summaries", counters="summary_uses", commands=WITH_LC3),
+    option("--enable lazy-fork,scouts", commands=WITH_LC3),
     option("--preset traditional"),
-    option("--tests all"),
-    option("--search dfs"),
-    option("--search novelty"),
+    option("--tests all", commands=WITH_LC3),
+    option("--search dfs", commands=WITH_LC3),
+    option("--search novelty", commands=WITH_LC3),
     option("--search random-branch"),
-    option("--search generational"),
+    option("--search generational", commands=WITH_LC3),
     option("--loop-bound 5"),
     option("--dump-queries"),
     Feature("--lazy", "--lazy weigh", losses="lazy-call", counters="realisations"),
@@ -55,19 +57,21 @@ FEATURES = [
     Feature("--native-lib", "--native-lib twice.so", "-DNATIVE", "native-call", "native_calls"),
     Feature("--property", "--property branches.prp", "-DTASK"),
     Feature("passes that may remove branches", "--passes mem2reg,simplifycfg"),
+    Feature("passes that may change faults", "--passes mem2reg"),
     Feature("pointers that a driver generates", "--function check --pointer text=10"),
-    Feature("threads", flags="-DTHREADS", counters="threads", commands=BOTH),
-    Feature("proof by invariants", flags="-DINVARIANT", commands=BOTH),
+    Feature("threads", flags="-DTHREADS", counters="threads", commands=WITH_KLEE),
+    Feature("proof by invariants", flags="-DINVARIANT", commands=WITH_KLEE),
     Feature("fuzz target", flags="-DFUZZ"),
-    Feature("a 32-bit program", flags="-m32", commands=BOTH),
+    Feature("a 32-bit program", flags="-m32", commands=WITH_KLEE),
     Feature("tine diff", "--diff"),
     Feature("tine split"),
-    Feature("tine resume", commands=BOTH),
-    Feature("--jobs", "--jobs 2", commands=BOTH),
+    Feature("tine resume", commands=ALL),
+    Feature("--jobs", "--jobs 2", commands=ALL),
     Feature("mpirun"),
     Feature("--reuse"),
     Feature("--baseline"),
-    Feature("--require-safe", "--require-safe", commands=BOTH),
+    Feature("--require-safe", "--require-safe", commands=ALL),
+    Feature("--min-coverage", "--min-coverage 10", commands=WITH_KLEE),
     Feature("--seed-file or --seed-dir", counters="trials", commands="klee"),
     Feature("--replay-ktest-file or -dir", losses="given-inputs", commands="klee"),
     option("--max-forks=5000", commands="klee"),
@@ -80,7 +84,7 @@ FEATURES = [
 TEST_OPTIONS = {"--follow": "--follow", "--seed-file or --seed-dir": "--seed-file",
                 "--replay-ktest-file or -dir": "--replay-ktest-file"}
 # `tine klee` gets these only when it is resumed.
-OF_RESUME = {"--jobs", "--require-safe"}
+OF_RESUME = {"--jobs", "--require-safe", "--min-coverage"}
 
 
 @dataclass
@@ -110,6 +114,7 @@ class Combinations(TineTest):
     def setUp(self) -> None:
         super().setUp()
         self.write("planted.c", SOURCE)
+        self.write("planted.asm", ASSEMBLY)
         self.write("branches.prp", "COVER( init(main()), FQL(COVER EDGES(@DECISIONEDGE)) )\n")
         self.clang("-shared", "-fPIC", "-o", "twice.so",
                    self.write("twice.c", "int twice(int value) { return 2 * value; }\n"))
@@ -158,7 +163,7 @@ class Combinations(TineTest):
             self.step(TINE, "resume", "out", *later)
         self.assertTrue(list(self.folder.glob("out/*.assert.err")))
 
-    def run_tine(self, words: list[str], names: set[str]) -> None:
+    def run_tine(self, command: str, words: list[str], names: set[str]) -> None:
         launcher = MPIRUN if "mpirun" in names else []
         resume = [*launcher, TINE, "resume"]
         limit = [LIMIT] * ("tine resume" in names)
@@ -169,7 +174,7 @@ class Combinations(TineTest):
             self.step(TINE, "resume", "split/shards/2")
             self.step(TINE, "merge", "split", "--out=out")
         else:
-            self.step(*launcher, TINE, "run", *words, *limit, "--out=out")
+            self.step(*launcher, TINE, command, *words, *limit, "--out=out")
         if limit:
             self.assert_work_is_left("out", names)
             self.step(*resume, "out")
@@ -181,7 +186,7 @@ class Combinations(TineTest):
         names = {feature.name for feature in pair}
         flags = [feature.flags for feature in pair if feature.flags]
         old = [self.bitcode(flags)] if "tine diff" in names else []
-        inputs = [*old, self.bitcode([*flags, "-DBUG"])]
+        inputs = ["planted.asm"] if command == "lc3" else [*old, self.bitcode([*flags, "-DBUG"])]
         options = [word for feature in pair for word in feature.options.split()]
         if names == {"tine diff", "fuzz target"}:
             options += ["--function=LLVMFuzzerTestOneInput", "--max-elements=10"]
@@ -196,13 +201,14 @@ class Combinations(TineTest):
         if command == "klee":
             self.run_klee([*inputs, *options], pair)
         else:
-            self.run_tine([*inputs, *options], names)
+            self.run_tine(command, [*inputs, *options], names)
 
-    def check_result(self, pair: list[Feature], left_out: list[Row]) -> None:
+    def check_result(self, pair: list[Feature], command: str, left_out: list[Row]) -> None:
         summary = self.summary("out")
+        planted = {"lc3": ("wild-write", PLANTED_IN_ASSEMBLY)}.get(command, ("assertion", PLANTED))
         self.assertEqual(summary["verdict"], "bugs")
         self.assertEqual({(finding["kind"], finding["line"]) for finding in summary["findings"]
-                          if finding["kind"] != "difference"}, {("assertion", PLANTED)})
+                          if finding["kind"] != "difference"}, {planted})
         for finding in summary["findings"]:
             self.assertTrue((self.folder / "out" / finding["test"]).is_file())
         losses = {loss for feature in pair for loss in feature.losses.split()}
@@ -226,7 +232,7 @@ class Combinations(TineTest):
             self.assertTrue(any(reason in str(refusal) for reason in reasons), refusal)
             return
         self.assertEqual(reasons, [])
-        self.check_result(pair, rows)
+        self.check_result(pair, command, rows)
 
     def test_every_pair(self) -> None:
         """PAIRS_WITH=NAME tries only the pairs of one feature."""
@@ -234,11 +240,16 @@ class Combinations(TineTest):
         rows = table()
         for first, second in itertools.combinations(FEATURES, 2):
             names = (first.name, second.name)
-            if ("mpirun" in names and not has_mpi) or os.getenv("PAIRS_WITH", names[0]) not in names:
+            is_wanted = os.getenv("PAIRS_WITH", first.name) in names
+            if not is_wanted or ("mpirun" in names and not has_mpi):
                 continue
             for command in sorted(set(first.commands.split()) & set(second.commands.split())):
                 with self.subTest(f"{command}: {first.name} with {second.name}"):
                     self.check_pair([first, second], command, rows)
+
+    def test_every_row_of_the_table_is_tried(self) -> None:
+        tried = {"tine klee", "tine lc3", *(feature.name for feature in FEATURES)}
+        self.assertLessEqual({name for row in table() for name in row.first | row.second}, tried)
 
     def test_the_manual_has_the_table(self) -> None:
         self.assertIn(f"\n\n{table_text()}\n", (HERE / "../../docs/combinations.md").read_text())
@@ -313,13 +324,14 @@ return sum == 2;""")
         self.program(NUMBERED.replace("SPIN", "0"))
         (self.folder / "sync/main/queue").mkdir(parents=True)
         self.write("sync/main/queue/id:000000", "aaaaaa")
-        self.tine("run", "a.c", "--afl-sync=sync", "--search=dfs", "--max-instructions=400")
+        self.tine("run", "a.c", "--afl-sync=sync", "--search=dfs", "--max-instructions=2000",
+                  status=1)
+        self.assertGreater(self.summary()["paths"], 0)
         self.write("sync/main/queue/id:000001", "zaazaz")
         for jobs in "12":
             shutil.copytree(self.folder / "tine-last", self.folder / jobs)
-            self.tine("resume", jobs, f"--jobs={jobs}", "--stop-on-finding", status=1)
-            test = self.folder / jobs / self.summary(jobs)["findings"][0]["test"]
-            self.assertIn(b"zaazaz", test.read_bytes())
+            self.tine("resume", jobs, f"--jobs={jobs}", status=1)
+            self.assertEqual(self.summary(jobs)["engine"]["trials"], 1 + 2)
 
     def test_a_target_on_a_merged_path_gets_a_test_that_reaches_it(self) -> None:
         for side, tests in itertools.product([9, 11], ["new", "none"]):

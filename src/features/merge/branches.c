@@ -143,7 +143,7 @@ const struct feature merge_feature = {
     .size = sizeof(struct merger),
     .start = start,
     .free = free_own,
-    .part = {sizeof(struct merged), copy_part, release_part, mark_part, neither_is_apart},
+    .part = {sizeof(struct merged), copy_part, release_part, mark_part, .agree = neither_is_apart},
     .on = {.branch = select_if_short,
            .branching = open_at_branch,
            .branched = run_if_forked,

@@ -188,7 +188,7 @@ const struct feature prune_feature = {
     .free = free_own,
     .mark = spans_mark_kept,
     .shrink = spans_forget,
-    .part = {sizeof(struct span *), copy_part, span_leave, spans_mark, parts_always_agree},
+    .part = {sizeof(struct span *), copy_part, span_leave, spans_mark, .agree = parts_always_agree},
     .on = {.resumes = span_follow,
            .leaves = span_pause,
            .branch = check_branch,

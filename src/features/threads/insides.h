@@ -238,7 +238,7 @@ bool builtin_pick(struct exec *exec);
 bool builtin_result_is_used(struct exec *exec);
 bool builtin_isolate(struct exec *exec);
 // Moves the address of a thread-local variable to the running thread's copy.
-void find_thread_local(struct exec *exec, struct value *pointer);
+void find_thread_local(struct exec *exec, struct value *place);
 // Gives the running state its threads, if it has none. False if it has ended.
 bool threads_begin(struct exec *exec);
 // The same for a thread that stays alone, so that its tests are replayed in the engine. False if
