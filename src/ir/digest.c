@@ -12,7 +12,7 @@ struct survey {
   struct map namesakes;
   struct term_notes terms;
   uint32_t entity; // that is being digested
-  uint64_t digest;
+  uint64_t digest, lines;
 };
 
 static void add(struct survey *survey, uint64_t word) {
@@ -84,7 +84,8 @@ static void add_instruction(struct survey *survey, const struct instruction *at,
   const struct program *program = survey->program;
   bool is_call = at->op >= OP_CALL && at->op <= OP_RETURN,
        is_branch = flow_is_choice(at) && at->op != OP_SWITCH;
-  add(survey, (uint64_t)at->shift << 48 | (uint64_t)at->op << 40 | (uint64_t)at->flags << 32 |
+  uint64_t flags = at->flags & ~(FLAG_WATCHED | FLAG_SLOW); // which an executor may have set
+  add(survey, (uint64_t)at->shift << 48 | (uint64_t)at->op << 40 | flags << 32 |
                   (uint64_t)at->width << 16 | (is_call ? 0 : at->extra));
   add(survey, is_branch ? at->result - entry : at->result);
   if (is_call) {
@@ -120,7 +121,7 @@ static void add_function(struct survey *survey, const struct function *function)
       continue;
     uint32_t next = program->locations.at[program->code_locations.at[i]].line;
     add(survey, line ? next - line : 0);
-    survey->digests->whole = digest_add(survey->digests->whole, next);
+    survey->lines = digest_add(survey->lines, next);
     line = next;
   }
 }
@@ -154,7 +155,7 @@ static void add_variable(struct survey *survey, const struct global *global, boo
   free(bytes);
 }
 
-// Namesakes are numbered in the order that they were reached.
+// Namesakes are numbered in the order of linking.
 static void add_entity(struct survey *survey, uint64_t name) {
   uint64_t earlier = (*map_slot(&survey->namesakes, name | 1))++;
   VECTOR_PUSH(survey->digests->entities, (struct entity){digest_add(name, earlier) | 1, 0});
@@ -163,8 +164,10 @@ static void add_entity(struct survey *survey, uint64_t name) {
 // A function that loses its definition gets another name, so that what refers to it has changed.
 static void name_entities(struct survey *survey) {
   const struct program *program = survey->program;
-  VECTOR_EACH (function, program->functions)
-    add_entity(survey, digest_add_text(function->entry != 0, function->name));
+  VECTOR_EACH (function, program->functions) {
+    uint64_t name = digest_add_text(function_is_defined(function), function->name);
+    add_entity(survey, digest_add_text(name, function->signature ? function->signature : ""));
+  }
   VECTOR_EACH (global, program->globals) {
     const char *name = program->sites.at[origin_site(global->origin)].name;
     map_put(&survey->variables, global->origin, survey->digests->entities.count);
@@ -173,6 +176,18 @@ static void name_entities(struct survey *survey) {
       add_variable(survey, global, false);
     add_entity(survey, survey->digest);
   }
+}
+
+// The conditions in a checkpoint may hold its address. 0 if they cannot.
+static uint64_t address_of(const struct program *program, size_t entity) {
+  if (entity >= program->functions.count) {
+    const struct global *global = &program->globals.at[entity - program->functions.count];
+    return global->is_unreachable ? 0 : global->address + 1;
+  }
+  const struct function *function = &program->functions.at[entity];
+  return function->is_unreachable || function->key == KEY_NONE
+             ? 0
+             : function_address(function_key(program, function));
 }
 
 void program_digest(const struct program *program, struct program_digests *digests) {
@@ -184,13 +199,17 @@ void program_digest(const struct program *program, struct program_digests *diges
   name_entities(&survey);
   for (; survey.entity < digests->entities.count; survey.entity++) {
     survey.digest = program->pointer_bytes;
+    survey.lines = 0;
     if (survey.entity < program->functions.count)
       add_function(&survey, &program->functions.at[survey.entity]);
     else
       add_variable(&survey, &program->globals.at[survey.entity - program->functions.count], true);
     digests->entities.at[survey.entity].contents = survey.digest;
-    digests->whole = digest_add(digests->whole, survey.digest);
+    uint64_t address = address_of(program, survey.entity);
+    if (address) // a sum, since what is discovered comes in any order
+      digests->whole += digest_add(digest_add(survey.digest, survey.lines), address);
   }
+  digests->whole = digest_add(digests->whole, program->static_slots);
   map_free(&survey.variables);
   map_free(&survey.namesakes);
   term_notes_free(&survey.terms);

@@ -4,7 +4,7 @@
 #include "base/wire.h"
 #include "ir/program.h"
 
-// The functions come first, and then the variables. Make them before the program runs.
+// The functions come first, and then the variables. The program must be complete.
 struct program_digests {
   VECTOR(struct entity {
     uint64_t name;
@@ -15,7 +15,7 @@ struct program_digests {
     uint32_t to; // a variable
   }) references;
   bool *is_address_taken; // for each function
-  uint64_t whole;         // which also depends on their order and their lines
+  uint64_t whole;         // which also depends on their addresses and their lines
 };
 
 void program_digest(const struct program *program, struct program_digests *digests);

@@ -1,5 +1,7 @@
 #include "ir/program.h"
 
+#include "ir/growth.h"
+
 #include <string.h>
 
 struct program *program_new(struct terms *terms) {
@@ -17,14 +19,21 @@ struct program *program_new(struct terms *terms) {
   return program;
 }
 
+static void free_with_terms(struct program *program) {
+  if (!program)
+    return;
+  struct terms *terms = program->terms;
+  program_free(program);
+  terms_free(terms);
+}
+
 void program_free(struct program *program) {
   if (!program)
     return;
-  if (program->plain) {
-    struct terms *terms = program->plain->terms;
-    program_free(program->plain);
-    terms_free(terms);
-  }
+  free_with_terms(program->plain);
+  free_with_terms(program->whole);
+  if (program->source)
+    program->source->free(program->source);
   VECTOR_EACH (global, program->globals) {
     free(global->bytes);
     VECTOR_FREE(global->pointers);
@@ -39,6 +48,8 @@ void program_free(struct program *program) {
   VECTOR_FREE(program->messages);
   VECTOR_FREE(program->builtins);
   VECTOR_FREE(program->functions);
+  VECTOR_FREE(program->lowered);
+  VECTOR_FREE(program->listeners);
   VECTOR_FREE(program->globals);
   VECTOR_FREE(program->sites);
   VECTOR_FREE(program->variables);
@@ -48,6 +59,7 @@ void program_free(struct program *program) {
   names_free(&program->names);
   map_free(&program->shape_by_hash);
   map_free(&program->constant_by_hash);
+  map_free(&program->function_by_key);
   free(program);
 }
 
@@ -99,6 +111,20 @@ unsigned program_pointer_bytes(const struct program *program) { return program->
 
 const string_vector *program_undefined(const struct program *program) {
   return &program->undefined;
+}
+
+const struct function *program_function_of(const struct program *program, uint32_t instruction) {
+  for (size_t low = 0, high = program->lowered.count; low < high;) {
+    size_t middle = (low + high) / 2;
+    const struct function *function = &program->functions.at[program->lowered.at[middle]];
+    if (instruction < function->entry)
+      high = middle;
+    else if (instruction >= function->end)
+      low = middle + 1;
+    else
+      return function;
+  }
+  return NULL;
 }
 
 uint32_t program_user_location(const struct program *program, uint32_t location) {

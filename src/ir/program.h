@@ -1,4 +1,4 @@
-// A whole program, as a front end leaves it: bytecode, initial memory and source locations.
+// A program: bytecode, initial memory and source locations. It may grow; see ir/growth.h.
 #pragma once
 #include "base/names.h"
 #include "base/vector.h"
@@ -27,13 +27,23 @@ struct shape {
 struct function {
   const char *name;
   const char *signature;        // as in ir/signature.h if a native library defines it; or NULL
-  uint32_t entry, end;          // its instructions; none if it is undefined
+  uint32_t entry, end;          // its instructions; none if it is undefined or deferred
   uint32_t registers;           // the parameters come first
   uint32_t parameters, results; // shapes; a variadic function ends with a pointer to the rest
   uint32_t stack_bytes;         // the least that its native frame takes, stack objects apart
   uint64_t temporaries;         // which of the first 64 registers hold no variable
+  uint32_t key;                 // 0 if it was there from the start, and then its index is its key
+  bool is_deferred;             // it has a definition that has not been lowered, but has its shapes
+  bool is_unreachable;          // known only once the program is complete
   bool in_runtime, is_address_taken;
 };
+
+// The key of a function that has neither code nor an address.
+#define KEY_NONE UINT32_MAX
+
+static inline bool function_is_defined(const struct function *function) {
+  return function->entry || function->is_deferred;
+}
 
 // What makes objects: a variable, or a call that allocates.
 struct site {
@@ -68,11 +78,13 @@ struct relocation {
 
 struct global {
   uint64_t address, origin, size;
+  uint32_t slots;
   uint8_t *bytes; // NULL if they are all zero
   VECTOR(struct relocation) pointers;
   bool read_only, undefined;
-  bool is_flat;  // it is a machine's memory, in which nothing bounds an index
-  bool is_fixed; // its address has nothing to do with its slot
+  bool is_unreachable; // known only once the program is complete
+  bool is_flat;        // it is a machine's memory, in which nothing bounds an index
+  bool is_fixed;       // its address has nothing to do with its slot
 };
 
 // In the operands of a call, two words follow the arguments: the mask of temporaries in use.
@@ -82,6 +94,11 @@ enum { CALL_LIVE_WORDS = 2 };
 // nothing and must throw, with the builtin `throw`.
 struct catchable_fault {
   uint32_t kind, thrower;
+};
+
+struct program_listener {
+  void *context;
+  void (*lowered)(void *context, const struct function *function);
 };
 
 struct program {
@@ -99,27 +116,36 @@ struct program {
   string_vector messages;
   string_vector builtins; // the names of those that it calls
   VECTOR(struct function) functions;
+  u32_vector lowered; // the functions that have code, in the order of that code
 
-  VECTOR(struct global) globals; // in order of address
-  uint32_t static_slots;         // how many they take
+  VECTOR(struct global) globals; // in order of slot, but for those that are added during a run
+  uint32_t static_slots;         // how many they take, with those set aside for later ones
   VECTOR(struct site) sites;
   VECTOR(struct variable) variables;
   VECTOR(struct location) locations; // location 0 is unknown
 
   VECTOR(struct catchable_fault) catchable_faults;
   struct task_traits task;
-  string_vector undefined;
   struct value errno_address; // if some function has a signature
   bool is_fuzz_target;        // it has LLVMFuzzerTestOneInput instead of a main
-  bool optimised;             // some of the user's code had been through an optimiser
-  bool lacks_marks;           // some of it came as bitcode that does not say what is signed
   const char *passes;         // those that ran, as the user named them, or NULL
   // If they may have changed its faults, the program without them, and else NULL. It and its terms
   // belong to this one.
   struct program *plain;
 
+  // See ir/growth.h. A program with no source is complete from the start.
+  struct program_source *source;
+  uint32_t key_limit; // all keys are below it, also those of functions yet to be discovered
+  bool is_complete;
+  struct program *whole; // it and its terms belong to this one
+  VECTOR(struct program_listener) listeners;
+  // These hold only of a complete program.
+  string_vector undefined; // the functions and variables that reachable code names
+  bool optimised;          // some of the user's code had been through an optimiser
+  bool lacks_marks;        // some of it came as bitcode that does not say what is signed
+
   struct names names;
-  struct map shape_by_hash, constant_by_hash;
+  struct map shape_by_hash, constant_by_hash, function_by_key;
 };
 
 struct program *program_new(struct terms *terms);
@@ -145,17 +171,30 @@ unsigned program_pointer_bytes(const struct program *program);
 // The functions and variables that reachable code names and nothing defines.
 const string_vector *program_undefined(const struct program *program);
 
-static inline uint64_t function_address(uint32_t index) {
-  return FUNCTION_BASE + (uint64_t)index * FUNCTION_STRIDE;
+static inline uint32_t function_key(const struct program *program,
+                                    const struct function *function) {
+  return function->key ? function->key : (uint32_t)(function - program->functions.at);
 }
+static inline uint64_t function_address(uint32_t key) {
+  return FUNCTION_BASE + (uint64_t)key * FUNCTION_STRIDE;
+}
+static inline uint32_t program_key_count(const struct program *program) {
+  return program->key_limit ? program->key_limit : (uint32_t)program->functions.count;
+}
+// The function that has a key, or NULL. The front end may discover it now; see ir/growth.h.
+const struct function *program_find_function(const struct program *program, uint64_t key);
 // The function at an address, or NULL.
 static inline const struct function *program_function_at(const struct program *program,
                                                          uint64_t address) {
-  uint64_t index = (address - FUNCTION_BASE) / FUNCTION_STRIDE;
-  return index < program->functions.count && address == function_address((uint32_t)index)
-             ? &program->functions.at[index]
-             : NULL;
+  uint64_t key = (address - FUNCTION_BASE) / FUNCTION_STRIDE;
+  if (address % FUNCTION_STRIDE)
+    return NULL;
+  return LIKELY(key < program->functions.count && !program->functions.at[key].key)
+             ? &program->functions.at[key]
+             : program_find_function(program, key);
 }
+// The function that has an instruction; NULL for instruction 0.
+const struct function *program_function_of(const struct program *program, uint32_t instruction);
 
 // The innermost location in the user's code, among `location` and those it is inlined at; or 0.
 uint32_t program_user_location(const struct program *program, uint32_t location);

@@ -4,13 +4,15 @@
 
 #include <string.h>
 
-#define PLAIN_VECTORS(X)                                                                  \
-  X(code)                                                                                 \
-  X(code_locations)                                                                       \
-  X(catchable_faults)                                                                     \
-  X(constants)                                                                            \
-  X(operands) X(cases) X(shapes) X(widths) X(functions) X(sites) X(locations) X(messages) \
-      X(builtins) X(globals)
+#define PLAIN_VECTORS(X)                                                                    \
+  X(code)                                                                                   \
+  X(code_locations)                                                                         \
+  X(catchable_faults)                                                                       \
+  X(constants)                                                                              \
+  X(operands)                                                                               \
+  X(cases)                                                                                  \
+  X(shapes) X(widths) X(functions) X(lowered) X(sites) X(locations) X(messages) X(builtins) \
+      X(globals)
 
 // Each string of the program, in one order.
 static void visit_texts(struct program *program, void (*visit)(void *, const char **),
@@ -60,6 +62,7 @@ void program_put(const struct program *program, byte_vector *out) {
   wire_put(out, program->pointer_bytes);
   wire_put(out, program->start);
   wire_put(out, program->static_slots);
+  wire_put(out, program->key_limit);
   wire_put(out, program->is_fuzz_target);
   wire_put_bytes(out, &program->task, sizeof program->task);
 #define X(name) WIRE_PUT_VECTOR(out, program->name);
@@ -102,6 +105,7 @@ struct program *program_get(struct wire *wire, struct terms *terms) {
   program->pointer_bytes = (unsigned)wire_get(wire);
   program->start = (uint32_t)wire_get(wire);
   program->static_slots = (uint32_t)wire_get(wire);
+  program->key_limit = (uint32_t)wire_get(wire);
   program->is_fuzz_target = wire_get(wire);
   memcpy(&program->task, wire_get_bytes(wire).at, sizeof program->task);
 #define X(name) WIRE_GET_VECTOR(wire, program->name);
@@ -109,6 +113,9 @@ struct program *program_get(struct wire *wire, struct terms *terms) {
 #undef X
   visit_texts(program, get_text, &(struct reading){wire, &program->names});
   get_terms(wire, program);
+  for (size_t i = 0; i < program->functions.count; i++)
+    if (program->functions.at[i].key && program->functions.at[i].key != KEY_NONE)
+      map_put(&program->function_by_key, program->functions.at[i].key, i + 1);
   VECTOR_EACH (global, program->globals) {
     struct wire bytes = wire_get_bytes(wire);
     global->bytes =

@@ -1,4 +1,5 @@
-// A program as bytes, for a process of the same build of Tine on another machine.
+// A program as bytes, for a process of the same build of Tine on another machine. The copy
+// has what has been lowered so far, and cannot grow.
 #pragma once
 #include "base/wire.h"
 #include "ir/program.h"

@@ -50,20 +50,11 @@ void watch_call(struct exec *exec, struct instruction *call, bool watches) {
   coverage_renew_handler(exec, call);
 }
 
-void coverage_free(struct coverage *coverage) {
-  free(coverage->uncovered);
-  free(coverage->first_runs);
-  free(coverage->waypoints);
-  VECTOR_FREE(coverage->discoveries);
-}
+void coverage_free(struct coverage *coverage) { VECTOR_FREE(coverage->discoveries); }
 
-void coverage_start(struct exec *exec) {
+void coverage_add_function(struct exec *exec, const struct function *function) {
   struct program *program = exec->program;
-  exec->coverage.uncovered = exec_instruction_array(exec, sizeof(bool));
-  exec->coverage.first_runs = exec_instruction_array(exec, sizeof(struct first_run));
-  VECTOR_PUSH(exec->coverage.discoveries, (struct discovery){.status = DISCOVERY_TESTED});
-  exec->coverage.waypoints = exec_instruction_array(exec, sizeof *exec->coverage.waypoints);
-  for (uint32_t i = 0; i < program->code.count; i++) {
+  for (uint32_t i = function->entry; i < function->end; i++) {
     struct instruction *at = &program->code.at[i];
     exec->coverage.uncovered[i] = exec_is_coverable(program, i);
     at->handler = exec->coverage.uncovered[i] ? HANDLER_cover : HANDLER_slow;
@@ -71,6 +62,15 @@ void coverage_start(struct exec *exec) {
     if (exec->coverage.uncovered[i] && exec->options.keeps_trails)
       watch_targets(exec, at);
   }
+}
+
+void coverage_start(struct exec *exec) {
+  exec->coverage.uncovered = exec_instruction_array(exec, sizeof(bool));
+  exec->coverage.first_runs = exec_instruction_array(exec, sizeof(struct first_run));
+  exec->coverage.waypoints = exec_instruction_array(exec, sizeof *exec->coverage.waypoints);
+  VECTOR_PUSH(exec->coverage.discoveries, (struct discovery){.status = DISCOVERY_TESTED});
+  VECTOR_EACH (index, exec->program->lowered)
+    coverage_add_function(exec, &exec->program->functions.at[*index]);
 }
 
 static void discover(struct exec *exec, uint32_t instruction) {

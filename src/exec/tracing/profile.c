@@ -153,14 +153,14 @@ void exec_put_profile(const struct exec *exec, byte_vector *out) {
   wire_put(out, exec->call_paths.count - 2);
   for (size_t i = 2; i < exec->call_paths.count; i++) {
     wire_put(out, exec->call_paths.at[i].parent);
-    wire_put(out, exec->call_paths.at[i].call);
+    instruction_put(exec->program, exec->call_paths.at[i].call, out);
   }
   wire_put(out, COST_COUNT);
   for (uint32_t i = 1; i < exec->profile.sites.count; i++) {
     const struct profile_site *site = &exec->profile.sites.at[i];
     struct costs costs = profile_site_costs(&exec->profile, exec->terms, i);
     wire_put(out, site->call_path);
-    wire_put(out, site->instruction);
+    instruction_put(exec->program, site->instruction, out);
     wire_put(out, site->seen);
     for (enum cost cost = 0; cost < COST_COUNT; cost++)
       wire_put(out, costs.at[cost]);
@@ -173,13 +173,12 @@ void exec_add_profile(struct exec *exec, struct wire *wire) {
   VECTOR_PUSH(paths, 1);
   for (size_t count = wire_get_count(wire); count--;) {
     uint32_t parent = (uint32_t)max_u64(paths.at[wire_get_below(wire, paths.count)], 1);
-    VECTOR_PUSH(
-        paths, child_path(exec, parent, (uint32_t)wire_get_below(wire, exec->program->code.count)));
+    VECTOR_PUSH(paths, child_path(exec, parent, instruction_get(exec->program, wire)));
   }
   for (size_t count = wire_get_below(wire, COST_COUNT + 1); wire_left(wire);) {
     uint64_t path = exec->call_paths.at[paths.at[wire_get_below(wire, paths.count)]].folded;
-    uint64_t instruction = max_u64(wire_get_below(wire, exec->program->code.count), 1);
-    uint32_t number = profile_find_site(exec, path << 32 | instruction);
+    uint32_t instruction = instruction_get(exec->program, wire);
+    uint32_t number = instruction ? profile_find_site(exec, path << 32 | instruction) : 0;
     struct profile_site *site = &exec->profile.sites.at[number];
     site->seen = (enum activity)max_u64(site->seen, wire_get_below(wire, ACTIVITY_COUNT));
     for (size_t cost = 0; cost < count; cost++)

@@ -15,6 +15,7 @@ struct waypoint {
 
 // Gives every instruction its first handler.
 void coverage_start(struct exec *exec);
+void coverage_add_function(struct exec *exec, const struct function *function);
 void coverage_free(struct coverage *coverage);
 // For an instruction that has been edited.
 void coverage_renew_handler(struct exec *exec, struct instruction *at);

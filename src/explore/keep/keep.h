@@ -10,7 +10,8 @@
 struct told {
   struct run_totals totals;
   VECTOR(uint64_t) losses;
-  uint8_t *coverage; // for each instruction: 1 if it has run, and 2 if it has a test
+  uint8_t *coverage;   // for each instruction: 1 if it has run, and 2 if it has a test
+  size_t instructions; // that it has room for
 };
 
 struct keeping {

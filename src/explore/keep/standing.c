@@ -1,6 +1,7 @@
 // A run's totals, losses and coverage as bytes. Totals and reasons go by name, so that a later Tine
 // can add to them.
 #include "explore/run.h"
+#include "ir/growth.h"
 
 #include <string.h>
 
@@ -34,21 +35,25 @@ static void add_total(void *context, const char *group, const char *name, uint64
   *value += map_get(&((struct totals_walk *)context)->added, name_digest(group, name));
 }
 
-static uint8_t *coverage_told(const struct run *run, struct told *told) {
-  if (!told->coverage)
-    told->coverage = xcalloc(run->program->code.count, 1);
-  return told->coverage;
+static uint8_t *level_told(struct told *told, uint32_t instruction) {
+  if (instruction >= told->instructions)
+    told->coverage = grow_zeroed(told->coverage, &told->instructions, instruction + 1, 1);
+  return &told->coverage[instruction];
 }
 
+// Each entry starts with its distance from the one before, or with 1 and a name in a new function.
 void coverage_put(struct run *run, struct told *told, byte_vector *out) {
   const struct first_run *first_runs = exec_coverage(run->exec)->first_runs;
-  uint8_t *levels = coverage_told(run, told);
-  for (uint32_t i = 1, last = 0; i < run->program->code.count; i++) {
+  for (uint32_t i = 1, last = 0, end = 0; i < run->program->code.count; i++) {
     uint8_t level = first_runs[i].test ? 2 : first_runs[i].clock != 0;
-    if (level <= levels[i])
+    if (!level || level <= *level_told(told, i))
       continue;
-    levels[i] = level;
-    wire_put(out, i - last);
+    *level_told(told, i) = level;
+    wire_put(out, i < end ? i - last + 1 : 1);
+    if (i >= end) {
+      instruction_put(run->program, i, out);
+      end = program_function_of(run->program, i)->end;
+    }
     wire_put(out, first_runs[i].test);
     wire_put_seconds(out, first_runs[i].clock - run->options->started + run->earlier_seconds);
     last = i;
@@ -57,15 +62,19 @@ void coverage_put(struct run *run, struct told *told, byte_vector *out) {
 }
 
 void coverage_add(struct run *run, struct wire *wire, const u32_vector *tests, struct told *told) {
-  size_t count = run->program->code.count;
-  for (uint32_t i = 0, gap; (gap = (uint32_t)wire_get_below(wire, count - i));) {
+  for (uint64_t i = 0, gap; (gap = wire_get_below(wire, UINT32_MAX));) {
+    i = gap == 1 ? instruction_get(run->program, wire) : i ? i + gap - 1 : 0;
     struct first_run first = {
         .test = (uint32_t)wire_get_below(wire, tests ? tests->count + 1 : UINT32_MAX)};
     first.clock = run->options->started - run->earlier_seconds + wire_get_seconds(wire);
     first.test = tests && first.test ? tests->at[first.test - 1] : first.test;
-    coverage_learn(run->exec, i += gap, first);
-    if (told)
-      coverage_told(run, told)[i] = (uint8_t)max_u64(told->coverage[i], first.test ? 2 : 1);
+    if (i >= run->program->code.count)
+      wire_fail(wire);
+    if (!i || wire->failed)
+      continue;
+    coverage_learn(run->exec, (uint32_t)i, first);
+    uint8_t *level = told ? level_told(told, (uint32_t)i) : &(uint8_t){0};
+    *level = (uint8_t)max_u64(*level, first.test ? 2 : 1);
   }
 }
 

@@ -1,5 +1,9 @@
 #include "explore/record/lines.h"
 
+#include "ir/growth.h"
+
+#include <assert.h>
+
 static const struct location *user_location_of(const struct program *program,
                                                uint32_t instruction) {
   return &program->locations
@@ -14,6 +18,7 @@ static uint64_t line_key(const struct location *at) {
 
 static void list_lines(struct source_coverage *source, const struct program *program) {
   struct map numbers = {0};
+  source->own = xcalloc(program->code.count, sizeof *source->own);
   source->line_of = xcalloc(program->code.count, sizeof *source->line_of);
   for (uint32_t i = 0; i < program->code.count; i++) {
     const struct location *at = user_location_of(program, i);
@@ -32,16 +37,35 @@ static void list_lines(struct source_coverage *source, const struct program *pro
   map_free(&numbers);
 }
 
-void source_coverage_update(struct source_coverage *source, const struct program *program,
+// A function has the same code in both programs.
+static void match_functions(struct source_coverage *source, const struct program *program,
+                            const struct program *whole) {
+  for (; source->matched < program->lowered.count; source->matched++) {
+    const struct function *own = &program->functions.at[program->lowered.at[source->matched]];
+    const struct function *same = program_find_function(whole, function_key(program, own));
+    assert(!same || !same->entry || same->end - same->entry == own->end - own->entry);
+    for (uint32_t i = 0; same && i < same->end - same->entry; i++)
+      source->own[same->entry + i] = own->entry + i;
+  }
+}
+
+static bool has_run(const struct source_coverage *source, const struct coverage *coverage,
+                    uint32_t instruction) {
+  return source->own[instruction] && !coverage->uncovered[source->own[instruction]];
+}
+
+void source_coverage_update(struct source_coverage *source, struct program *program,
                             const struct coverage *coverage, struct run_totals *totals) {
+  const struct program *whole = program_whole(program);
   if (!source->line_of)
-    list_lines(source, program);
+    list_lines(source, whole);
+  match_functions(source, program, whole);
   totals->lines = source->lines.count;
   if (source->version == coverage->version)
     return;
   source->version = coverage->version;
-  for (uint32_t i = 0; i < program->code.count; i++)
-    if (source->line_of[i] && !coverage->uncovered[i]) {
+  for (uint32_t i = 0; i < whole->code.count; i++)
+    if (source->line_of[i] && has_run(source, coverage, i)) {
       struct reach *reach = &source->lines.at[source->line_of[i] - 1].reach;
       totals->lines_covered += !reach->covered;
       reach->covered = true;
@@ -61,9 +85,9 @@ struct survey {
 };
 
 static void add_reach(const struct survey *survey, struct reach *reach, uint32_t instruction) {
-  if (survey->coverage->uncovered[instruction])
+  if (!has_run(survey->source, survey->coverage, instruction))
     return;
-  const struct first_run *first = &survey->coverage->first_runs[instruction];
+  const struct first_run *first = &survey->coverage->first_runs[survey->source->own[instruction]];
   double seconds = first->clock - survey->started;
   reach->covered = true;
   reach->seconds = reach->seconds > 0 && reach->seconds < seconds ? reach->seconds : seconds;
@@ -131,10 +155,11 @@ static void add_branch(struct survey *survey, uint32_t instruction) {
     add_reach(survey, &survey->source->branches.at[*number - 1 + side].reach, targets->at[side]);
 }
 
-void source_coverage_finish(struct source_coverage *source, const struct program *program,
+void source_coverage_finish(struct source_coverage *source, struct program *explored,
                             const struct coverage *coverage, double started,
                             struct run_totals *totals) {
-  source_coverage_update(source, program, coverage, totals);
+  source_coverage_update(source, explored, coverage, totals);
+  const struct program *program = program_whole(explored);
   struct survey survey = {source, program, coverage, .started = started};
   for (uint32_t i = 0; i < program->code.count; i++) {
     if (!source->line_of[i])
@@ -157,4 +182,5 @@ void source_coverage_free(struct source_coverage *source) {
   VECTOR_FREE(source->lines);
   VECTOR_FREE(source->branches);
   free(source->line_of);
+  free(source->own);
 }

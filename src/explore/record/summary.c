@@ -1,5 +1,6 @@
 // What is said of a run as a whole: its totals, and what its verdict assumes.
 #include "explore/record/recorder.h"
+#include "ir/growth.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -50,9 +51,10 @@ static void list_assumptions(struct recorder *recorder) {
                    recorder->program->task.has_property
                ? "no wait ends"
                : "at most one wait or weak exchange on a path ends");
-  if (recorder->program->optimised)
+  const struct program *whole = program_whole(recorder->program), *plain = recorder->program->plain;
+  if ((plain ? plain : whole)->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
-  if (recorder->program->lacks_marks)
+  if (whole->lacks_marks)
     assume(recorder, "some bitcode was not compiled by this Tine, and so does not show signed "
                      "shifts, unsigned offsets or overflows among constants");
   if (recorder->program->passes)

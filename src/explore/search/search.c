@@ -1,5 +1,7 @@
 #include "explore/search/search.h"
 
+#include "ir/analysis/flow.h"
+
 enum { LEADERS = 1 << SEARCH_NOVELTY | CONCOLIC_SEARCHERS, LEADER_SHARE = 8, FAVOURITE_SHARE = 90 };
 enum { CROWD = 256, STALL_FACTOR = 8, UNCOVERED_SHARE = 10 };
 _Static_assert(SEARCH_DFS == 0, "search_pick takes it for the first");
@@ -68,13 +70,23 @@ void search_update(struct search *search, struct state *state) {
       search->searchers[i]->update(search->searchers[i], state);
 }
 
+// A function of the user's that is named but not lowered counts as one of the average size.
 static bool is_nearly_covered(const struct search_context *context) {
-  uint64_t coverable = 0, uncovered = 0;
-  for (uint32_t i = 1; i < context->program->code.count; i++) {
-    coverable += exec_is_coverable(context->program, i);
+  const struct program *program = context->program;
+  uint64_t coverable = 0, uncovered = 0, lowered = 0;
+  struct map deferred = {0};
+  for (uint32_t i = 1; i < program->code.count; i++) {
+    const struct instruction *at = &program->code.at[i];
+    coverable += exec_is_coverable(program, i);
     uncovered += context->coverage->uncovered[i];
+    if (flow_calls_new_code(program, at))
+      map_put(&deferred, (uint64_t)at->a + 1, true);
   }
-  return uncovered * UNCOVERED_SHARE <= coverable;
+  VECTOR_EACH (index, program->lowered)
+    lowered += !program->functions.at[*index].in_runtime;
+  uint64_t unseen = deferred.count * coverable / max_u64(lowered, 1);
+  map_free(&deferred);
+  return (uncovered + unseen) * UNCOVERED_SHARE <= coverable + unseen;
 }
 
 // With little left to cover, the run can only aim to finish. Depth-first search does that several

@@ -2,6 +2,7 @@
 #include "base/system/clock.h"
 #include "explore/run.h"
 #include "explore/workers/worker_pool.h"
+#include "ir/growth.h"
 #include "ir/transfer.h"
 #include "solver/memo.h"
 
@@ -33,6 +34,7 @@ static struct seed *get_seed(struct wire *wire) {
 
 void briefing_put(const struct run *run, byte_vector *out) {
   const struct explore_options *options = run->options;
+  program_complete(run->program, NULL); // the worker has no front end
   program_put(run->program, out);
   wire_put_bytes(out, options, sizeof *options);
   wire_put_texts(out, options->arguments);

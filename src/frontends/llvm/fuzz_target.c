@@ -7,7 +7,7 @@
 
 static bool reaches(const struct program *program, const char *name) {
   VECTOR_EACH (function, program->functions)
-    if (strcmp(function->name, name) == 0)
+    if (!function->is_unreachable && strcmp(function->name, name) == 0)
       return true;
   return false;
 }

@@ -1,5 +1,6 @@
 #include "frontends/llvm/linker.h"
 
+#include <assert.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -61,6 +62,7 @@ static void load_member(struct linker *linker, const char *name, string_vector *
   struct archive_member member = archive_find(&linker->archive, name);
   if (!member.bytes || (*map_slot(&linker->loaded, (uintptr_t)member.bytes))++)
     return;
+  assert(!linker->is_closed);
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRangeCopy(member.bytes, member.size, name);
   LLVMModuleRef module;
@@ -68,6 +70,7 @@ static void load_member(struct linker *linker, const char *name, string_vector *
     linker->damaged = true;
     LLVMDisposeMemoryBuffer(buffer);
   } else {
+    VECTOR_PUSH(linker->members, module);
     enter_module(linker, &linker->runtime_symbols, module, wanted);
   }
 }
@@ -135,6 +138,7 @@ bool linker_init(struct linker *linker, const module_vector *users, const char *
 void linker_free(struct linker *linker) {
   map_free(&linker->is_user);
   map_free(&linker->loaded);
+  VECTOR_FREE(linker->members);
   map_free(&linker->user_symbols);
   map_free(&linker->runtime_symbols);
   archive_close(&linker->archive);

@@ -17,6 +17,8 @@ struct linker {
   struct archive archive;
   struct map loaded;                        // members, by the address of their bytes
   struct map user_symbols, runtime_symbols; // from interned name to definition
+  module_vector members;                    // in the order of loading
+  bool is_closed;                           // no other member may be needed
   bool damaged;                             // a member could not be read
 };
 

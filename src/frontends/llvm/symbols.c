@@ -1,34 +1,57 @@
-// Gives functions, variables and labels their addresses, and so decides what is reachable.
+// Gives functions, variables and labels their addresses.
 #include "base/text.h"
 #include "driver/tables.h"
 #include "frontends/llvm/lower/subobjects.h"
 #include "frontends/llvm/unit.h"
 
+#include <assert.h>
 #include <string.h>
 
-static void add_work(struct unit *unit, LLVMValueRef definition, uint32_t index) {
-  struct pending work = {definition, index, 0};
-  if (linker_is_users(&unit->linker, definition))
-    VECTOR_PUSH(unit->user_work, work);
-  else
-    VECTOR_PUSH(unit->runtime_work, work);
+enum { LABEL_STARTS = 1 << 28 };
+
+struct symbol *symbol_at(struct unit *unit, uint32_t symbol) {
+  if (symbol == SYMBOL_ROOT)
+    return &unit->root;
+  return &(symbol_is_function(symbol) ? unit->function_symbols : unit->global_symbols)
+              .at[symbol_index(symbol)];
+}
+
+static void note_name(struct unit *unit, uint32_t symbol) {
+  if (unit->namer == SYMBOL_NONE)
+    return;
+  u32_vector *names = &symbol_at(unit, unit->namer)->names;
+  VECTOR_PUSH(*names, symbol);
+}
+
+// Once all are placed, only a way of calling a native function, or an undefined one, can be new.
+uint32_t symbol_find_function(struct unit *unit, const void *identity, struct function function,
+                              LLVMValueRef definition) {
+  struct program *program = unit->program;
+  uint64_t *slot = map_slot(&unit->functions, (uintptr_t)identity);
+  if (!*slot) {
+    assert(!program->key_limit || !definition);
+    function.is_deferred = definition;
+    if (program->key_limit)
+      program_add_function(program, KEY_NONE, function);
+    else
+      VECTOR_PUSH(program->functions, function);
+    VECTOR_PUSH(
+        unit->function_symbols,
+        (struct symbol){.definition = definition,
+                        .undefined_name = definition || function.signature ? NULL : function.name});
+    *slot = program->functions.count;
+  }
+  note_name(unit, symbol_of_function((uint32_t)*slot - 1));
+  return (uint32_t)*slot - 1;
 }
 
 // `definition` is NULL for an undefined function.
 static uint32_t function_index(struct unit *unit, LLVMValueRef definition, const char *name) {
-  struct program *program = unit->program;
-  uint64_t *slot = map_slot(&unit->functions, definition ? (uintptr_t)definition : (uintptr_t)name);
-  if (!*slot) {
-    bool in_runtime = !definition || !linker_is_users(&unit->linker, definition) ||
-                      text_starts_with(name, DRIVER_PREFIX);
-    VECTOR_PUSH(program->functions, (struct function){.name = name, .in_runtime = in_runtime});
-    *slot = program->functions.count;
-    if (definition)
-      add_work(unit, definition, (uint32_t)*slot - 1);
-    else
-      VECTOR_PUSH(program->undefined, name);
-  }
-  return (uint32_t)*slot - 1;
+  bool in_runtime = !definition || !linker_is_users(&unit->linker, definition) ||
+                    text_starts_with(name, DRIVER_PREFIX);
+  return symbol_find_function(unit, definition ? (const void *)definition : name,
+                              (struct function){.name = name, .in_runtime = in_runtime},
+                              definition);
 }
 
 uint32_t symbol_function(struct unit *unit, LLVMValueRef definition) {
@@ -56,18 +79,22 @@ uint32_t symbol_runtime_function(struct unit *unit, const char *name) {
 
 uint32_t symbol_site(struct unit *unit, struct site site) {
   uint32_t number = program_add_site(unit->program, site);
-  if (!number)
+  if (!number) {
     unit->too_large = "it has over 2 million variables";
+    unit_unsupported(unit, "over 2 million variables");
+  }
   return number;
 }
 
 uint32_t symbol_add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site) {
   if (!program_add_global(unit->program, size, alignment, symbol_site(unit, site)))
     unit->too_large = "its variables take over 16 GB, or 1 GB with -m32";
+  VECTOR_PUSH(unit->global_symbols, (struct symbol){0});
   return (uint32_t)unit->program->globals.count - 1;
 }
 
-static struct value global_pointer(const struct unit *unit, uint32_t index, uint64_t offset) {
+static struct value global_pointer(struct unit *unit, uint32_t index, uint64_t offset) {
+  note_name(unit, symbol_of_global(index));
   const struct global *global = &unit->program->globals.at[index];
   return value_pointer(global->address + offset, global->origin);
 }
@@ -78,7 +105,7 @@ static void put_place(struct unit *unit, const void *key, uint32_t global, uint6
   map_put(&unit->places, (uintptr_t)key, offset << 32 | (global + 1));
 }
 
-static bool find_place(const struct unit *unit, const void *key, struct value *address) {
+static bool find_place(struct unit *unit, const void *key, struct value *address) {
   uint64_t place = map_get(&unit->places, (uintptr_t)key);
   if (place)
     *address = global_pointer(unit, (uint32_t)place - 1, place >> 32);
@@ -92,7 +119,8 @@ void symbol_bind_name(struct unit *unit, const char *name, uint32_t global, uint
 void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t global,
                            uint64_t offset) {
   put_place(unit, variable, global, offset);
-  VECTOR_PUSH(unit->user_work, (struct pending){variable, global, offset});
+  note_name(unit, symbol_of_global(global));
+  VECTOR_PUSH(unit->initializers, (struct pending){variable, global, offset});
 }
 
 // `variable` is a definition or, if nothing defines its name, a declaration.
@@ -115,9 +143,10 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
     if (LLVMIsThreadLocal(variable))
       map_put(&unit->thread_locals, unit->program->globals.at[index].origin, true);
     if (undefined)
-      VECTOR_PUSH(unit->program->undefined, name);
+      unit->global_symbols.at[index].undefined_name = name;
     else
-      add_work(unit, variable, index);
+      VECTOR_PUSH(unit->initializers, (struct pending){variable, index, 0});
+    unit->global_symbols.at[index].definition = undefined ? NULL : variable;
   }
   return global_pointer(unit, (uint32_t)map_get(&unit->globals, key) - 1, 0);
 }
@@ -147,15 +176,39 @@ struct value symbol_address(struct unit *unit, LLVMValueRef global) {
   return constant_leaf(unit, definition, 0);
 }
 
+// A function's labels follow each other from a start that its name gives.
 uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block) {
-  uint64_t *address = map_slot(&unit->labels, (uintptr_t)block);
-  if (!*address)
-    *address = LABEL_BASE + unit->labels.count;
-  return *address;
+  if (!map_find(&unit->labels, (uintptr_t)block)) {
+    LLVMValueRef function = LLVMGetBasicBlockParent(block);
+    uint64_t address =
+        LABEL_BASE + digest_add_text(0, linker_name(&unit->linker, function)) % LABEL_STARTS;
+    for (LLVMBasicBlockRef at = LLVMGetFirstBasicBlock(function); at;
+         at = LLVMGetNextBasicBlock(at))
+      map_put(&unit->labels, (uintptr_t)at, ++address);
+  }
+  return map_get(&unit->labels, (uintptr_t)block);
 }
 
 struct value symbol_text(struct unit *unit, const char *text) {
   uint32_t index = symbol_add_global(unit, strlen(text) + 1, 1, unit->program->sites.at[0]);
   unit->program->globals.at[index].bytes = (uint8_t *)xstrdup(text);
   return global_pointer(unit, index, 0);
+}
+
+static void free_vector(symbol_vector *symbols) {
+  VECTOR_EACH (symbol, *symbols)
+    VECTOR_FREE(symbol->names);
+  VECTOR_FREE(*symbols);
+}
+
+void symbols_free(struct unit *unit) {
+  free_vector(&unit->function_symbols);
+  free_vector(&unit->global_symbols);
+  VECTOR_FREE(unit->root.names);
+  VECTOR_FREE(unit->initializers);
+  map_free(&unit->functions);
+  map_free(&unit->globals);
+  map_free(&unit->thread_locals);
+  map_free(&unit->places);
+  map_free(&unit->labels);
 }

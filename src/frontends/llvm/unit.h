@@ -1,11 +1,13 @@
 // The state of lowering a whole program, and the parts of it that concern no single function.
 //
-// Asking for a function's index or a variable's address is what makes it reachable: it joins a list
-// of work, and is lowered later.
+// Asking for a function's index or a variable's address is what names it, and what the start names,
+// directly or not, is reachable.
 #pragma once
+#include "frontends/front.h"
 #include "frontends/llvm/linker.h"
 #include "frontends/llvm/versions.h"
 #include "ir/builder/data.h"
+#include "ir/growth.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -24,10 +26,34 @@ struct leaves {
   struct leaf at[];
 };
 
+// A variable whose initial bytes have yet to be written.
 struct pending {
   LLVMValueRef definition;
-  uint32_t index;  // among the program's functions, or its globals
+  uint32_t index;  // among the program's globals
   uint64_t offset; // within that global
+};
+
+// A function or a global of the program.
+struct symbol {
+  LLVMValueRef definition;    // or NULL
+  const char *undefined_name; // if nothing defines it
+  u32_vector names;           // the symbols that it names, once it is lowered or initialised
+};
+typedef VECTOR(struct symbol) symbol_vector;
+
+// Symbols are numbered from 2 on, with functions even and globals odd.
+enum { SYMBOL_NONE, SYMBOL_ROOT };
+static inline uint32_t symbol_of_function(uint32_t index) { return 2 * index + 2; }
+static inline uint32_t symbol_of_global(uint32_t index) { return 2 * index + 3; }
+static inline bool symbol_is_function(uint32_t symbol) { return symbol % 2 == 0; }
+static inline uint32_t symbol_index(uint32_t symbol) { return symbol / 2 - 1; }
+
+// Why a path's native run may differ.
+enum unpredictable {
+  UNPREDICTABLE_RESULT,
+  UNPREDICTABLE_PROCESSOR,
+  UNPREDICTABLE_CLOCK,
+  UNPREDICTABLE_COUNT
 };
 
 // The source file that was read last.
@@ -38,20 +64,30 @@ struct source_text {
 };
 
 struct unit {
+  struct program_source hooks;
   struct program *program;
+  struct front_options options;
+  module_vector modules; // the user's
+  const char *archive;
+  bool owns_context;
+  struct error late_error; // for what LLVM says once loading is over
   struct linker linker;
   LLVMTargetDataRef layout;
   unsigned pointer_width;
   bool rewritten; // passes may have speculated or moved any of the user's code
   bool keeps_klee_checks;
   struct source_text source;
-  // The user's code goes first, so that every member of the runtime is loaded before one is bound.
-  VECTOR(struct pending) user_work, runtime_work;
+  VECTOR(struct pending) initializers;
+  symbol_vector function_symbols, global_symbols;
+  struct symbol root; // names what the program starts from
+  uint32_t namer;     // the symbol that is being lowered or initialised
+  struct value unpredictable_texts[UNPREDICTABLE_COUNT];
   struct map functions, globals; // from a definition, or an undefined name, to its index plus 1
   struct map thread_locals;      // their origins
   struct map labels;             // from a block to its address
   struct map leaves;             // from a type
   struct map locations;          // from a DILocation
+  struct map outer_blocks;       // from a DILexicalBlock
   struct map native_names;       // the functions that native libraries define
   // Where the loader has put a variable or an undefined name: a global's index plus 1, and 32 bits
   // up an offset.
@@ -60,6 +96,12 @@ struct unit {
   const char *too_large;   // why the whole program cannot be, or NULL
 };
 
+// NULL on bad input. The modules must stay as they are until the program is complete.
+struct program *unit_load(const module_vector *modules, const char *archive, bool rewritten,
+                          const struct front_options *options, struct terms *terms,
+                          struct error *error);
+// Makes that program the owner of the modules' context.
+void unit_keep_context(struct program *program);
 // Notes the first reason for which the current instruction or initializer cannot be lowered.
 void unit_unsupported(struct unit *unit, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
@@ -79,6 +121,11 @@ uint64_t type_element_offset(const struct unit *unit, LLVMTypeRef type, uint64_t
 
 // symbols.c
 
+struct symbol *symbol_at(struct unit *unit, uint32_t symbol);
+void symbols_free(struct unit *unit);
+// The index of the function that `identity` stands for, which is added if it is new.
+uint32_t symbol_find_function(struct unit *unit, const void *identity, struct function function,
+                              LLVMValueRef definition);
 // The address of a function, variable or alias.
 struct value symbol_address(struct unit *unit, LLVMValueRef global);
 // The definition that a call of `callee` reaches, if that is known ahead; else NULL.
@@ -96,6 +143,11 @@ uint32_t symbol_add_global(struct unit *unit, uint64_t size, uint64_t alignment,
 void symbol_bind_name(struct unit *unit, const char *name, uint32_t global, uint64_t offset);
 void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t global,
                            uint64_t offset);
+
+// reach.c
+
+// As `lower_reachable` in ir/growth.h.
+bool symbols_reach(struct unit *unit, const atomic_int *stop);
 
 // native_functions.c
 
@@ -131,8 +183,7 @@ LLVMMetadataRef debug_variable_block(const struct unit *unit, LLVMMetadataRef va
 LLVMMetadataRef debug_instruction_block(const struct unit *unit, LLVMValueRef instruction);
 LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef block);
 enum placing { PLACED_NOWHERE, PLACED_INSIDE, PLACED_OUTSIDE };
-enum placing debug_placing(const struct unit *unit, LLVMValueRef instruction,
-                           LLVMMetadataRef block);
+enum placing debug_placing(struct unit *unit, LLVMValueRef instruction, LLVMMetadataRef block);
 
 // Maps each scope in the function to the first and the last source position of its code.
 void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct map *firsts,
@@ -143,4 +194,5 @@ struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
 
 // lower.c
 
+void lower_shapes(struct unit *unit, struct function *function, LLVMValueRef definition);
 void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition);

@@ -1,19 +1,21 @@
 #include "ir/analysis/analysis.h"
 
 struct function_facts *analysis_facts(struct analysis *analysis, const struct function *function) {
-  const struct program *program = analysis->program;
-  if (!analysis->facts)
-    analysis->facts = xcalloc(program->functions.count, sizeof *analysis->facts);
-  return &analysis->facts[function - program->functions.at];
+  uint64_t *facts = map_slot(&analysis->facts, (uintptr_t)function);
+  if (!*facts)
+    *facts = (uintptr_t)xcalloc(1, sizeof(struct function_facts));
+  return (struct function_facts *)*facts;
 }
 
 void analysis_free(struct analysis *analysis) {
-  for (size_t i = 0; analysis->facts && i < analysis->program->functions.count; i++) {
-    free(analysis->facts[i].live);
-    free(analysis->facts[i].joins);
-    free(analysis->facts[i].in_loop);
+  MAP_EACH (entry, analysis->facts) {
+    struct function_facts *facts = (struct function_facts *)entry->value;
+    free(facts->live);
+    free(facts->joins);
+    free(facts->in_loop);
+    free(facts);
   }
-  free(analysis->facts);
+  map_free(&analysis->facts);
   map_free(&analysis->widths);
   map_free(&analysis->repeats);
   map_free(&analysis->hot);

@@ -11,8 +11,8 @@ struct function_facts {
 
 // Zeroed but for `program`, it is ready for use.
 struct analysis {
-  const struct program *program;
-  struct function_facts *facts; // for each function
+  struct program *program;
+  struct map facts; // by function
   struct map widths, repeats, hot;
   // Working space.
   struct map visited;
@@ -44,6 +44,7 @@ bool branch_ends_loop(struct analysis *analysis, const struct function *function
 
 // query_estimate.c
 
-// Whether making the register symbolic here would add too many queries to what follows.
+// Whether making the register symbolic here would add too many queries to what follows. It may
+// lower the functions that the register is passed to.
 bool register_is_hot(struct analysis *analysis, const struct function *function,
                      uint32_t instruction, uint32_t index);

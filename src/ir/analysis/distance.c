@@ -48,6 +48,7 @@ void distances_init(struct distances *distances, const struct program *program) 
   size_t count = program->code.count;
   arc_vector arcs = list_arcs(program);
   *distances = (struct distances){
+      .program = program,
       .to_return = xcalloc(count, sizeof(uint32_t)),
       .to_uncovered = xcalloc(count, sizeof(uint32_t)),
       .first_edge = xcalloc(count + 1, sizeof(uint32_t)),
@@ -68,8 +69,14 @@ void distances_init(struct distances *distances, const struct program *program) 
 }
 
 void distances_update(struct distances *distances, const bool *uncovered) {
+  const struct program *program = distances->program;
+  if (distances->count != program->code.count) {
+    distances_free(distances);
+    distances_init(distances, program);
+  }
   for (size_t i = 0; i < distances->count; i++)
-    distances->to_uncovered[i] = uncovered[i] ? 0 : DISTANCE_NONE;
+    distances->to_uncovered[i] =
+        uncovered[i] || flow_calls_new_code(program, &program->code.at[i]) ? 0 : DISTANCE_NONE;
   spread(distances, distances->to_uncovered, true);
 }
 

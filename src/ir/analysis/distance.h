@@ -5,6 +5,7 @@
 #define DISTANCE_NONE UINT32_MAX
 
 struct distances {
+  const struct program *program;
   uint32_t *to_return;    // to a return from the instruction's function
   uint32_t *to_uncovered; // without returning from it
   // The reversed flow graph: the edges into instruction i are first_edge[i] to first_edge[i + 1].
@@ -13,7 +14,7 @@ struct distances {
     uint32_t from;
     bool enters_callee;
   } *edges;
-  size_t count;
+  size_t count; // of the instructions that the program had at the last update
 };
 
 void distances_init(struct distances *distances, const struct program *program);

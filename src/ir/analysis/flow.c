@@ -36,8 +36,14 @@ const struct function *flow_exact_callee(const struct program *program,
   if (at->op != OP_CALL || at->flags & FLAG_INDIRECT)
     return NULL;
   const struct function *callee = &program->functions.at[at->a];
-  return callee->entry && callee->parameters == at->c && callee->results == at->extra ? callee
-                                                                                      : NULL;
+  return function_is_defined(callee) && callee->parameters == at->c && callee->results == at->extra
+             ? callee
+             : NULL;
+}
+
+bool flow_calls_new_code(const struct program *program, const struct instruction *at) {
+  return at->op == OP_CALL && !(at->flags & FLAG_INDIRECT) &&
+         program->functions.at[at->a].is_deferred && !program->functions.at[at->a].in_runtime;
 }
 
 static void add_use(register_use_vector *uses, operand which, struct register_use use) {

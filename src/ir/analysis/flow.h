@@ -31,3 +31,5 @@ static inline bool flow_writes(const struct program *program, const struct instr
                                uint32_t index) {
   return index - operand_index(at->result) < flow_result_count(program, at);
 }
+// Whether it calls a function of the user's that has not been lowered, and so has not run.
+bool flow_calls_new_code(const struct program *program, const struct instruction *at);

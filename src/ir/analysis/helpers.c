@@ -135,10 +135,8 @@ static unsigned find_facts(const struct program *program, const struct function 
 
 unsigned helper_facts(const struct program *program, struct map *known, uint32_t instruction) {
   uint64_t *facts = map_slot(known, (uint64_t)instruction + 1);
-  for (size_t i = 0; !*facts && i < program->functions.count; i++) {
-    const struct function *function = &program->functions.at[i];
-    if (instruction >= function->entry && instruction < function->end)
-      *facts = FACT_KNOWN | find_facts(program, function, &program->code.at[instruction]);
-  }
+  const struct function *function = *facts ? NULL : program_function_of(program, instruction);
+  if (function)
+    *facts = FACT_KNOWN | find_facts(program, function, &program->code.at[instruction]);
   return (unsigned)*facts;
 }

@@ -2,6 +2,7 @@
 // symbolic, so each later branch or address that depends on it becomes a query. That pays while
 // those are few beside all the function's own, of which merging saves one copy.
 #include "ir/analysis/analysis.h"
+#include "ir/growth.h"
 
 enum {
   LOOP_WEIGHT = 8,
@@ -62,7 +63,8 @@ static void count_use(struct estimate *estimate, struct taint taint, struct regi
                  loop_facts(estimate, function)->in_loop[taint.instruction - function->entry];
   if (at->op == OP_CALL && !(at->flags & FLAG_INDIRECT)) {
     const struct function *callee = &program->functions.at[at->a];
-    if (callee->entry && use.position < program->shapes.at[callee->parameters].count)
+    if (use.position < program->shapes.at[callee->parameters].count &&
+        program_lower(estimate->analysis->program, callee))
       add_taint(estimate, (struct taint){callee, callee->entry, use.position, in_loop});
   }
   bool is_query = use.is_address || flow_is_choice(at) || at->op == OP_BUILTIN;

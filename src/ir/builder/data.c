@@ -39,15 +39,21 @@ uint32_t program_add_site(struct program *program, struct site site) {
   return (uint32_t)program->sites.count - 1;
 }
 
-bool program_add_global(struct program *program, uint64_t size, uint64_t alignment, uint32_t site) {
-  uint32_t slot = program->static_slots;
+bool program_place_global(struct program *program, uint32_t slot, uint64_t size, uint64_t alignment,
+                          uint32_t site) {
   struct placement place =
       address_place(program->pointer_bytes, ZONE_STATIC, slot, 0, size, max_u64(alignment, 1));
   bool fits = place.slots <= address_slot_limit(program->pointer_bytes, ZONE_STATIC) - slot;
-  program->static_slots += fits ? (uint32_t)place.slots : 0;
   VECTOR_PUSH(program->globals, (struct global){.address = place.address,
                                                 .origin = origin_make(ZONE_STATIC, slot, 0, site),
-                                                .size = size});
+                                                .size = size,
+                                                .slots = fits ? (uint32_t)place.slots : 0});
+  return fits;
+}
+
+bool program_add_global(struct program *program, uint64_t size, uint64_t alignment, uint32_t site) {
+  bool fits = program_place_global(program, program->static_slots, size, alignment, site);
+  program->static_slots += VECTOR_LAST(program->globals).slots;
   return fits;
 }
 

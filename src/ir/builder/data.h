@@ -14,8 +14,13 @@ uint32_t program_add_site(struct program *program, struct site site);
 // A variable whose bytes are zero. False if the address space has no room, and then it is added all
 // the same, but the program must not be run.
 bool program_add_global(struct program *program, uint64_t size, uint64_t alignment, uint32_t site);
-// The same for a flat region: memory that lies at that address, a multiple of PAGE_BYTES, and that
-// plain numbers point into. It must overlap no other, and no zone of ir/address.h.
+// The same during a run. The front end has set slots aside by raising `static_slots`, and chooses
+// among them by what the variable is, not by when it is found.
+bool program_place_global(struct program *program, uint32_t slot, uint64_t size, uint64_t alignment,
+                          uint32_t site);
+// As program_add_global, for a flat region: memory that lies at that address, a multiple of
+// PAGE_BYTES, and that plain numbers point into. It must overlap no other, and no zone of
+// ir/address.h.
 bool program_add_region(struct program *program, uint64_t address, uint64_t size, uint32_t site);
 
 static inline struct value global_start(const struct global *global) {

@@ -51,6 +51,7 @@ void emit_end(struct emitter *emitter) {
   function->entry = emitter->entry;
   function->end = emit_position(emitter);
   function->registers = emitter->registers;
+  VECTOR_PUSH(program->lowered, emitter->function);
   for (uint32_t i = function->entry; i < function->end; i++) {
     struct instruction *at = &program->code.at[i];
     if (at->op >= OP_JUMP && at->op <= OP_SWITCH)

@@ -218,6 +218,14 @@ LLVMMetadataRef debug_variable_block(const struct unit *unit, LLVMMetadataRef va
   return block_of(unit, node_operand(unit, variable, VARIABLE_SCOPE));
 }
 
+// Scopes ask this for every instruction and every local.
+static LLVMMetadataRef outer_block(struct unit *unit, LLVMMetadataRef block) {
+  if (!map_find(&unit->outer_blocks, (uintptr_t)block))
+    map_put(&unit->outer_blocks, (uintptr_t)block,
+            (uintptr_t)block_of(unit, node_operand(unit, block, SCOPE_PARENT)));
+  return (LLVMMetadataRef)map_get(&unit->outer_blocks, (uintptr_t)block);
+}
+
 // Inlined code counts as being where it was called.
 static LLVMMetadataRef own_location(LLVMValueRef instruction) {
   LLVMMetadataRef node =
@@ -238,13 +246,13 @@ LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef b
   return block;
 }
 
-enum placing debug_placing(const struct unit *unit, LLVMValueRef instruction,
-                           LLVMMetadataRef block) {
-  if (!own_location(instruction))
+enum placing debug_placing(struct unit *unit, LLVMValueRef instruction, LLVMMetadataRef block) {
+  LLVMMetadataRef node = own_location(instruction);
+  if (!node)
     return PLACED_NOWHERE;
-  LLVMMetadataRef at = debug_instruction_block(unit, instruction);
+  LLVMMetadataRef at = block_of(unit, LLVMDILocationGetScope(node));
   while (at && at != block)
-    at = block_of(unit, node_operand(unit, at, SCOPE_PARENT));
+    at = outer_block(unit, at);
   return at ? PLACED_INSIDE : PLACED_OUTSIDE;
 }
 

@@ -11,7 +11,7 @@ LLVMValueRef scope_marked_start(LLVMValueRef alloca) {
   return start;
 }
 
-static bool all_uses_are_in(const struct unit *unit, LLVMValueRef alloca, LLVMMetadataRef scope) {
+static bool all_uses_are_in(struct unit *unit, LLVMValueRef alloca, LLVMMetadataRef scope) {
   for (LLVMUseRef at = LLVMGetFirstUse(alloca); at; at = LLVMGetNextUse(at))
     if (debug_placing(unit, LLVMGetUser(at), scope) != PLACED_INSIDE)
       return false;
@@ -26,7 +26,7 @@ static bool is_undeclared(LLVMValueRef alloca) {
 }
 
 // The call of a variable's cleanup handler has a place outside its block, and may use any local.
-static bool has_cleanup(const struct unit *unit, const struct map *variables, LLVMValueRef alloca,
+static bool has_cleanup(struct unit *unit, const struct map *variables, LLVMValueRef alloca,
                         LLVMMetadataRef scope) {
   for (LLVMValueRef other = LLVMGetFirstInstruction(LLVMGetInstructionParent(alloca));
        LLVMIsAAllocaInst(other); other = LLVMGetNextInstruction(other)) {
@@ -41,7 +41,7 @@ static bool has_cleanup(const struct unit *unit, const struct map *variables, LL
   return false;
 }
 
-LLVMMetadataRef scope_unmarked(const struct unit *unit, const struct map *variables,
+LLVMMetadataRef scope_unmarked(struct unit *unit, const struct map *variables,
                                LLVMValueRef alloca) {
   LLVMMetadataRef variable = (LLVMMetadataRef)map_get(variables, (uintptr_t)alloca);
   LLVMMetadataRef scope = variable ? debug_variable_block(unit, variable) : NULL;

@@ -9,5 +9,4 @@
 LLVMValueRef scope_marked_start(LLVMValueRef alloca);
 // The block of a variable or a compound literal that clang has not marked, or NULL.
 // `variables` is from debug_find_variables.
-LLVMMetadataRef scope_unmarked(const struct unit *unit, const struct map *variables,
-                               LLVMValueRef alloca);
+LLVMMetadataRef scope_unmarked(struct unit *unit, const struct map *variables, LLVMValueRef alloca);

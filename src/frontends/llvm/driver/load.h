@@ -1,7 +1,7 @@
 // Loads a program and gives it a generated driver, or stubs.
 #pragma once
 #include "frontends/front.h"
-#include "frontends/llvm/lower/pieces.h"
+#include "frontends/llvm/input/pieces.h"
 
 // As input_load. It fills in `options->driver`.
 bool driver_load(LLVMContextRef context, const struct front_options *options,

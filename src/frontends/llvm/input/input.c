@@ -66,11 +66,27 @@ static bool refuse(const char *path, struct span file, struct error *error) {
               path);
 }
 
+// Native builds, drivers and passes work on all the code, so for them it is verified at once.
+static bool add_bitcode(struct loader *loader, const char *path, struct span file,
+                        struct error *error) {
+  const struct front_options *options = loader->options;
+  bool is_needed_now =
+      !options->note_reading || options->driver || options->pipeline->text.count || options->dump;
+  LLVMModuleRef module =
+      (is_needed_now ? module_parse : module_parse_late)(loader->context, path, file, error);
+  if (!add_module(loader, module, path, PIECE_NAMED))
+    return false;
+  pieces_keep_bitcode(&loader->pieces, file, false);
+  return true;
+}
+
 static bool add_contents(struct loader *loader, const char *path, struct span file,
                          struct error *error) {
   if (native_is_input(file))
     return native_read(&loader->native, path, file, error);
-  if (module_is_bitcode(file) || file_has_suffix(path, ".ll"))
+  if (module_is_bitcode(file))
+    return add_bitcode(loader, path, file, error);
+  if (file_has_suffix(path, ".ll"))
     return add_module(loader, module_parse(loader->context, path, file, error), path, PIECE_NAMED);
   if (file_has_suffix(path, ".c") || file_has_suffix(path, ".i"))
     return add_source(loader, path, database_find(&loader->database, path), PIECE_NAMED, error);
@@ -116,7 +132,7 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
       (!is_driven || driver_choose_pieces(&loader.pieces, options->driver, error)) &&
       pieces_choose(&loader.pieces, is_driven ? "main" : front_entry(options), modules, error);
   if (ok && options->copy)
-    module_copy_put(modules, options->copy);
+    module_copy_put(&loader.pieces, modules, options->copy);
   native_reader_free(&loader.native);
   pieces_free(&loader.pieces);
   map_free(&loader.compiled);

@@ -59,6 +59,17 @@ bool native_open_modules(LLVMContextRef context, const char *name, struct span f
   return ok;
 }
 
+// That of each module, or none if wrapping may have changed them.
+static span_vector unchanged_bitcode(struct span file) {
+  span_vector found = {0};
+  string_vector wrapped = {0};
+  embedded_find_wrapped(file, &wrapped);
+  if (!wrapped.count)
+    embedded_find(file, &found);
+  VECTOR_FREE(wrapped);
+  return found;
+}
+
 // Adds no piece if the file has no bitcode.
 static bool read_elf(struct native_reader *reader, const char *name, struct span file,
                      enum piece_kind kind, struct error *error) {
@@ -75,8 +86,13 @@ static bool read_elf(struct native_reader *reader, const char *name, struct span
     if (ok)
       VECTOR_PUSH(modules, whole);
   }
-  VECTOR_EACH (module, modules)
-    pieces_add(reader->pieces, *module, name, kind);
+  span_vector sources = ok && !is_library ? unchanged_bitcode(file) : (span_vector){0};
+  for (size_t i = 0; i < modules.count; i++) {
+    pieces_add(reader->pieces, modules.at[i], name, kind);
+    if (sources.count == modules.count)
+      pieces_keep_bitcode(reader->pieces, sources.at[i], true);
+  }
+  VECTOR_FREE(sources);
   VECTOR_FREE(modules);
   return ok;
 }

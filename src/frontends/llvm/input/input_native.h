@@ -1,7 +1,7 @@
 // Reads the bitcode that `tine cc` left in programs, libraries, objects and archives.
 #pragma once
 #include "frontends/front.h"
-#include "frontends/llvm/lower/pieces.h"
+#include "frontends/llvm/input/pieces.h"
 
 struct loaded_file {
   const char *path;                // the real one, interned

@@ -7,7 +7,14 @@
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
 #include <llvm/Config/llvm-config.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+#define UNVERIFIED_METADATA "tine.unverified"
+
+// Reading less than this takes a few milliseconds, and then damage is found before a run starts.
+enum { LEAST_DEFERRED_BYTES = 256 << 10 };
 
 static const char x86_64_layout[] =
     "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
@@ -26,6 +33,11 @@ static void keep_error(LLVMDiagnosticInfoRef diagnostic, void *error) {
 
 void module_catch_errors(LLVMContextRef context, struct error *error) {
   LLVMContextSetDiagnosticHandler(context, keep_error, error);
+}
+
+void module_give_up(const char *reason) {
+  fprintf(stderr, "tine: error: LLVM cannot read the input: %s\n", reason);
+  _exit(2);
 }
 
 bool module_is_bitcode(struct span bytes) {
@@ -101,6 +113,15 @@ static bool check_producer(const char *name, struct span bytes, struct error *er
               name, version, LLVM_VERSION_MAJOR, LLVM_VERSION_MAJOR);
 }
 
+static bool verify(LLVMModuleRef module, const char *name, struct error *error) {
+  char *message = NULL;
+  bool is_valid =
+      !LLVMVerifyModule(module, LLVMReturnStatusAction, &message) ||
+      fail(error, "%s is not a valid LLVM module (%.*s)", name, first_line(message), message);
+  LLVMDisposeMessage(message);
+  return is_valid;
+}
+
 LLVMModuleRef module_parse(LLVMContextRef context, const char *name, struct span bytes,
                            struct error *error) {
   if (!check_producer(name, bytes, error))
@@ -113,8 +134,7 @@ LLVMModuleRef module_parse(LLVMContextRef context, const char *name, struct span
     else
       fail(error, "%s is not valid LLVM assembly (%.*s)", name, first_line(message), message);
     module = NULL;
-  } else if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
-    fail(error, "%s is not a valid LLVM module (%.*s)", name, first_line(message), message);
+  } else if (!verify(module, name, error)) {
     LLVMDisposeModule(module);
     module = NULL;
   }
@@ -138,8 +158,8 @@ static void mark_unoptimised(LLVMModuleRef module) {
     }
 }
 
-LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span bitcode,
-                          struct error *error) {
+static LLVMModuleRef open_bitcode(LLVMContextRef context, const char *name, struct span bitcode,
+                                  struct error *error) {
   if (!check_producer(name, bitcode, error))
     return NULL;
   LLVMMemoryBufferRef buffer = copy_to_buffer(name, bitcode);
@@ -150,8 +170,51 @@ LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span 
     LLVMDisposeMemoryBuffer(buffer);
     return NULL;
   }
-  mark_unoptimised(module);
   return settle_target(module, name, error);
+}
+
+LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span bitcode,
+                          struct error *error) {
+  LLVMModuleRef module = open_bitcode(context, name, bitcode, error);
+  if (module)
+    mark_unoptimised(module);
+  return module;
+}
+
+// An older release's bitcode is brought up to date only when it is read whole.
+LLVMModuleRef module_parse_late(LLVMContextRef context, const char *name, struct span bytes,
+                                struct error *error) {
+  if (bytes.count < LEAST_DEFERRED_BYTES || producer_version(bytes) != LLVM_VERSION_MAJOR)
+    return module_parse(context, name, bytes, error);
+  LLVMModuleRef module = open_bitcode(context, name, bytes, error);
+  LLVMMetadataRef text = LLVMMDStringInContext2(context, name, strlen(name));
+  if (module)
+    LLVMAddNamedMetadataOperand(
+        module, UNVERIFIED_METADATA,
+        LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &text, 1)));
+  return module;
+}
+
+void module_read_bodies(LLVMModuleRef module) {
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    if (!LLVMIsDeclaration(at))
+      module_read_body(at);
+}
+
+// Verifying one function walks all the debug information, so that cannot be done as each is read.
+void module_verify_late(LLVMModuleRef module) {
+  if (LLVMGetNamedMetadataNumOperands(module, UNVERIFIED_METADATA) != 1)
+    return;
+  LLVMValueRef node;
+  LLVMGetNamedMetadataOperands(module, UNVERIFIED_METADATA, &node);
+  unsigned length;
+  const char *text = LLVMGetMDString(LLVMGetOperand(node, 0), &length);
+  char *name = xformat("%.*s", (int)length, text);
+  struct error error;
+  module_read_bodies(module);
+  if (!verify(module, name, &error))
+    module_give_up(error.message);
+  free(name);
 }
 
 // The C API has no call for this, but a pass manager must do it, even one with no pass.

@@ -8,17 +8,25 @@ typedef VECTOR(LLVMModuleRef) module_vector;
 
 // Makes LLVM leave its errors here. Otherwise it prints them and ends the process.
 void module_catch_errors(LLVMContextRef context, struct error *error);
+// Ends Tine as for bad input. LLVM does not return from some errors.
+_Noreturn void module_give_up(const char *reason);
 
 bool module_is_bitcode(struct span bytes);
 // Reads and verifies bitcode or its text. NULL if it is bad, or is for a target that Tine lacks.
 LLVMModuleRef module_parse(LLVMContextRef context, const char *name, struct span bytes,
                            struct error *error);
+// The same, but a large module's bodies are left unread, and then module_verify_late must follow
+// before any result is trusted. That one gives up if the module is not valid.
+LLVMModuleRef module_parse_late(LLVMContextRef context, const char *name, struct span bytes,
+                                struct error *error);
+void module_verify_late(LLVMModuleRef module);
 // Reads what clang's front end made for a native build. The bodies of functions are not read
 // until module_read_body or module_link needs them, nor verified.
 LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span bitcode,
                           struct error *error);
 // Reads the function's body if that was put off. Damage is one of LLVM's fatal errors.
 void module_read_body(LLVMValueRef function);
+void module_read_bodies(LLVMModuleRef module);
 bool module_is_32_bit(LLVMModuleRef module);
 unsigned attribute_named(const char *name);
 // Makes the module's uses of a function that it only declares mean the function named `to`.

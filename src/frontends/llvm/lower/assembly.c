@@ -139,7 +139,7 @@ static operand argument_or_zero(struct builder *builder, int argument, unsigned 
 static void lower_cpuid(struct builder *builder, const struct binding *binding,
                         const struct leaves *results) {
   struct unit *unit = builder->unit;
-  mark_unpredictable(builder, "it asks which processor it runs on");
+  mark_unpredictable(builder, UNPREDICTABLE_PROCESSOR);
   operand mark = emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE});
   operand out =
       stack_object(builder, program_integer(unit->program, 32, 16), 4, unit->program->sites.at[0]);
@@ -160,7 +160,7 @@ static void lower_cpuid(struct builder *builder, const struct binding *binding,
 
 static void lower_rdtsc(struct builder *builder, const struct binding *binding,
                         const struct leaves *results) {
-  mark_unpredictable(builder, "it reads the processor's clock");
+  mark_unpredictable(builder, UNPREDICTABLE_CLOCK);
   operand ticks = call_runtime(builder, "__tine_rdtsc", 64);
   for (uint32_t i = 0; i < results->count; i++) {
     int which = binding->output_register[i];

@@ -223,7 +223,8 @@ operand call_runtime(struct builder *builder, const char *name, unsigned width);
 // The results are the current instruction's value.
 void finish_with_runtime(struct builder *builder, const char *name);
 void call_builtin(struct builder *builder, const char *builtin);
-void mark_unpredictable(struct builder *builder, const char *why);
+bool is_setjmp(const char *name);
+void mark_unpredictable(struct builder *builder, enum unpredictable why);
 void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size);
 
 // intrinsic.c, numeric.c and assembly.c. `name` comes without "llvm.".
@@ -232,7 +233,11 @@ void lower_intrinsic(struct builder *builder, const char *name);
 bool lower_numeric_intrinsic(struct builder *builder, const char *name);
 // Whether an intrinsic's name is `stem`, apart from the types that follow it.
 bool intrinsic_is(const char *name, const char *stem);
+// The runtime's function for an intrinsic that has no code here. The caller frees it.
+char *intrinsic_runtime_name(const char *name);
+// The stem of the libm function that an intrinsic may call, or NULL.
+const char *numeric_libm_stem(const char *name);
 // The name of a libm function at a width: "sin" and 32 give "sinf".
-const char *libm_name(struct builder *builder, const char *stem, unsigned width);
+const char *libm_name(struct unit *unit, const char *stem, unsigned width);
 operand swap_bytes(struct builder *builder, operand a, unsigned width);
 void lower_assembly(struct builder *builder, LLVMValueRef assembly);

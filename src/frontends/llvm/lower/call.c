@@ -56,8 +56,9 @@ void call_builtin(struct builder *builder, const char *builtin) {
   emit_builtin(&builder->emitter, builtin, 0, NULL, 0);
 }
 
-void mark_unpredictable(struct builder *builder, const char *why) {
-  emit_pass(&builder->emitter, program_constant(builder->program, symbol_text(builder->unit, why)),
+void mark_unpredictable(struct builder *builder, enum unpredictable why) {
+  emit_pass(&builder->emitter,
+            program_constant(builder->program, builder->unit->unpredictable_texts[why]),
             builder->unit->pointer_width);
   call_builtin(builder, "unpredictable");
 }
@@ -145,14 +146,20 @@ static void lower_native_call(struct builder *builder, LLVMValueRef callee) {
   finish_call(builder, (struct instruction){.op = OP_CALL, .a = function});
 }
 
+bool is_setjmp(const char *name) {
+  static const char *const setjmps[] = {"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"};
+  for (size_t i = 0; i < COUNT_OF(setjmps); i++)
+    if (strcmp(name, setjmps[i]) == 0)
+      return true;
+  return false;
+}
+
 // The builtin that a call of the declared function means, or NULL. The runtime calls one as
 // __tine_NAME, which nothing defines.
 static const char *builtin_meant(struct builder *builder, LLVMValueRef callee, const char *name) {
-  static const char *const setjmps[] = {"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"};
   static const char prefix[] = "__tine_";
-  for (size_t i = 0; i < COUNT_OF(setjmps); i++)
-    if (strcmp(name, setjmps[i]) == 0)
-      return "setjmp";
+  if (is_setjmp(name))
+    return "setjmp";
   return builder->in_runtime && strncmp(name, prefix, sizeof prefix - 1) == 0 &&
                  !linker_resolve(&builder->unit->linker, callee)
              ? name + sizeof prefix - 1
@@ -162,6 +169,7 @@ static const char *builtin_meant(struct builder *builder, LLVMValueRef callee, c
 // The signal mask is the guest kernel's, so that saves it or, after a jump, restores it.
 static void keep_signal_mask(struct builder *builder) {
   if (LLVMGetNumArgOperands(builder->current) != 2 ||
+      LLVMCountParams(LLVMGetCalledValue(builder->current)) == 1 ||
       !type_leaves(builder->unit, LLVMTypeOf(builder->current))->count)
     return;
   pass_value(builder, LLVMGetOperand(builder->current, 0));

@@ -147,10 +147,15 @@ static const struct {
     {"x86.rdtsc", lower_cycle_counter},
 };
 
-static void lower_in_runtime(struct builder *builder, const char *name) {
+char *intrinsic_runtime_name(const char *name) {
   char *function = xformat("__tine_llvm_%s", name);
   for (char *dot = function; (dot = strchr(dot, '.'));)
     *dot = '_';
+  return function;
+}
+
+static void lower_in_runtime(struct builder *builder, const char *name) {
+  char *function = intrinsic_runtime_name(name);
   if (linker_runtime_symbol(&builder->unit->linker, function)) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
       pass_value(builder, LLVMGetOperand(builder->current, i));

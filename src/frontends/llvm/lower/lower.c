@@ -5,7 +5,7 @@
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/source_marks.h"
 
-struct stub {
+struct edge_stub {
   uint32_t label;
   LLVMBasicBlockRef to;
 };
@@ -15,7 +15,7 @@ struct flow {
   LLVMBasicBlockRef block;
   uint32_t block_start;
   struct map block_labels, stub_labels;
-  VECTOR(struct stub) stubs; // of the current block
+  VECTOR(struct edge_stub) stubs; // of the current block
 };
 
 static uint32_t label_in(struct flow *flow, struct map *labels, LLVMBasicBlockRef block) {
@@ -41,7 +41,7 @@ static uint32_t edge_label(struct flow *flow, LLVMBasicBlockRef to) {
   size_t known = flow->stub_labels.count;
   label stub = label_in(flow, &flow->stub_labels, to);
   if (flow->stub_labels.count > known)
-    VECTOR_PUSH(flow->stubs, (struct stub){stub, to});
+    VECTOR_PUSH(flow->stubs, (struct edge_stub){stub, to});
   return stub;
 }
 
@@ -265,25 +265,34 @@ static void copy_loop_tests(struct program *program, uint32_t entry) {
   }
 }
 
-// Gives the parameters the first registers, and returns their shape.
-static uint32_t lower_parameters(struct builder *builder) {
+void lower_shapes(struct unit *unit, struct function *function, LLVMValueRef definition) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(definition);
   u32_vector widths = {0};
   uint32_t floats = 0;
-  for (LLVMValueRef at = LLVMGetFirstParam(builder->function); at; at = LLVMGetNextParam(at)) {
-    const struct leaves *leaves = type_leaves(builder->unit, LLVMTypeOf(at));
-    use(builder, at, 0);
-    floats |= float_bits(builder->unit, LLVMTypeOf(at), widths.count);
+  for (LLVMValueRef at = LLVMGetFirstParam(definition); at; at = LLVMGetNextParam(at)) {
+    const struct leaves *leaves = type_leaves(unit, LLVMTypeOf(at));
+    floats |= float_bits(unit, LLVMTypeOf(at), widths.count);
     for (uint32_t i = 0; i < leaves->count; i++)
       VECTOR_PUSH(widths, leaves->at[i].width);
   }
-  if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(builder->function))) {
-    builder->variadic_area = emit_registers(&builder->emitter, 1);
-    VECTOR_PUSH(widths, builder->unit->pointer_width);
+  if (LLVMIsFunctionVarArg(type)) {
+    VECTOR_PUSH(widths, unit->pointer_width);
     floats |= SHAPE_VARIADIC;
   }
-  uint32_t shape = program_call_shape(builder->program, widths.at, (uint32_t)widths.count, floats);
+  function->parameters =
+      program_call_shape(unit->program, widths.at, (uint32_t)widths.count, floats);
+  function->results = type_leaves(unit, LLVMGetReturnType(type))->shape;
   VECTOR_FREE(widths);
-  return shape;
+}
+
+// Gives the parameters the first registers, and notes a type of the function's that is unsupported.
+static void lower_parameters(struct builder *builder) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(builder->function);
+  for (LLVMValueRef at = LLVMGetFirstParam(builder->function); at; at = LLVMGetNextParam(at))
+    use(builder, at, 0);
+  if (LLVMIsFunctionVarArg(type))
+    builder->variadic_area = emit_registers(&builder->emitter, 1);
+  type_leaves(builder->unit, LLVMGetReturnType(type));
 }
 
 static void flow_free(struct flow *flow) {
@@ -322,9 +331,7 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
   variables_analyse(&builder);
   if (!in_runtime)
     debug_find_variables(definition, &builder.variables);
-  uint32_t parameters = lower_parameters(&builder);
-  uint32_t results =
-      type_leaves(unit, LLVMGetReturnType(LLVMGlobalGetValueType(definition)))->shape;
+  lower_parameters(&builder);
   give_up_if_unsupported(&builder, builder.emitter.entry);
   for (flow.block = LLVMGetFirstBasicBlock(definition); flow.block;
        flow.block = LLVMGetNextBasicBlock(flow.block))
@@ -333,8 +340,6 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
   emit_end(&builder.emitter);
   struct function *function = &program->functions.at[index];
   copy_loop_tests(program, function->entry);
-  function->parameters = parameters;
-  function->results = results;
   function->stack_bytes = builder.stack_bytes;
   function->temporaries = builder.temporaries;
   program->optimised |= builder.optimised && !in_runtime;

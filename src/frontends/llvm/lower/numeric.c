@@ -223,12 +223,12 @@ static operand clamp_to_integer(const struct lane *lane, const struct numeric *f
                      program_integer(builder->program, to, 0));
 }
 
-const char *libm_name(struct builder *builder, const char *stem, unsigned width) {
+const char *libm_name(struct unit *unit, const char *stem, unsigned width) {
   if (width != 32 && width != 64 && width != 80)
-    unit_unsupported(builder->unit, "16-bit or 128-bit floating point");
+    unit_unsupported(unit, "16-bit or 128-bit floating point");
   char name[32];
   snprintf(name, sizeof name, "%s%s", stem, width == 32 ? "f" : width == 80 ? "l" : "");
-  return names_intern(&builder->program->names, name);
+  return names_intern(&unit->program->names, name);
 }
 
 static operand call_libm(const struct lane *lane, const struct numeric *form) {
@@ -236,9 +236,9 @@ static operand call_libm(const struct lane *lane, const struct numeric *form) {
   const operand arguments[] = {lane->a, lane->b, lane->c};
   for (unsigned i = 0; i < min_u64(LLVMGetNumArgOperands(builder->current), 3); i++)
     emit_pass(&builder->emitter, arguments[i], input_width(builder, i));
-  return call_runtime(builder,
-                      libm_name(builder, form->function ? form->function : form->stem, lane->width),
-                      lane->result_width);
+  return call_runtime(
+      builder, libm_name(builder->unit, form->function ? form->function : form->stem, lane->width),
+      lane->result_width);
 }
 
 #define INTEGER(stem, compute, op) {stem, compute, op, (stem)[0] == 's', NULL}
@@ -358,9 +358,16 @@ static void lower_frexp(struct builder *builder) {
                                   builder->program->sites.at[0]);
   emit_pass(&builder->emitter, input(builder, 0, 0), width);
   emit_pass(&builder->emitter, exponent, builder->unit->pointer_width);
-  finish(builder, 0, call_runtime(builder, libm_name(builder, "frexp", width), width));
+  finish(builder, 0, call_runtime(builder, libm_name(builder->unit, "frexp", width), width));
   finish(builder, 1, load_at(builder, 32, exponent, 0));
   emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
+}
+
+const char *numeric_libm_stem(const char *name) {
+  for (const struct numeric *form = forms; form < forms + COUNT_OF(forms); form++)
+    if ((form->function || form->compute == call_libm) && intrinsic_is(name, form->stem))
+      return form->function ? form->function : form->stem;
+  return intrinsic_is(name, "frexp") ? "frexp" : NULL;
 }
 
 bool lower_numeric_intrinsic(struct builder *builder, const char *name) {

@@ -80,12 +80,8 @@ uint32_t native_function(struct unit *unit, LLVMValueRef declaration, LLVMValueR
   const char *key = holder == declaration
                         ? name
                         : names_adopt(&program->names, xformat("%s %s", name, signature));
-  if (!map_find(&unit->functions, (uintptr_t)key)) {
-    VECTOR_PUSH(program->functions,
-                (struct function){.name = name, .signature = signature, .in_runtime = true});
-    map_put(&unit->functions, (uintptr_t)key, program->functions.count);
-    program->errno_address =
-        symbol_address(unit, linker_runtime_symbol(&unit->linker, "__errno_value"));
-  }
-  return (uint32_t)map_get(&unit->functions, (uintptr_t)key) - 1;
+  program->errno_address =
+      symbol_address(unit, linker_runtime_symbol(&unit->linker, "__errno_value"));
+  return symbol_find_function(
+      unit, key, (struct function){.name = name, .signature = signature, .in_runtime = true}, NULL);
 }

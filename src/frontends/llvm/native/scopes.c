@@ -36,8 +36,8 @@ static void set_alive(struct inserter *inserter, const struct local *local, LLVM
 }
 
 // The library ignores a call that changes nothing, so each basic block can say where it is.
-static void follow_block(struct inserter *inserter, const struct unit *unit,
-                         const struct local *local, LLVMBasicBlockRef block) {
+static void follow_block(struct inserter *inserter, struct unit *unit, const struct local *local,
+                         LLVMBasicBlockRef block) {
   enum placing last = PLACED_NOWHERE;
   for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
     enum placing placing = debug_placing(unit, at, local->block);
@@ -70,7 +70,7 @@ static void redirect_uses(struct inserter *inserter, const struct local *local) 
 }
 
 // A jump past the start of its scope finds the local where it was.
-static void move_local(struct inserter *inserter, const struct unit *unit, struct local *local) {
+static void move_local(struct inserter *inserter, struct unit *unit, struct local *local) {
   LLVMBuilderRef builder = inserter->builder;
   LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(local->alloca));
   LLVMTypeRef type = LLVMArrayType2(LLVMTypeOf(local->alloca), 2);

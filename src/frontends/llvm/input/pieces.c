@@ -1,5 +1,5 @@
 // Chooses modules by the symbols that they define and use, as a static linker does.
-#include "frontends/llvm/lower/pieces.h"
+#include "frontends/llvm/input/pieces.h"
 #include "frontends/front.h"
 
 #include "base/text.h"
@@ -196,6 +196,11 @@ bool pieces_choose(struct pieces *pieces, const char *main, module_vector *modul
   return ok;
 }
 
+void pieces_keep_bitcode(struct pieces *pieces, struct span bitcode, bool is_opened) {
+  wire_put_raw(&VECTOR_LAST(pieces->list).bitcode, bitcode.at, bitcode.count);
+  VECTOR_LAST(pieces->list).is_opened = is_opened;
+}
+
 void pieces_find_missing(struct pieces *pieces, string_vector *names) {
   struct map defined = {0};
   VECTOR_EACH (piece, pieces->list)
@@ -214,6 +219,7 @@ void pieces_free(struct pieces *pieces) {
     if (piece->module)
       LLVMDisposeModule(piece->module);
     map_free(&piece->definitions);
+    VECTOR_FREE(piece->bitcode);
   }
   VECTOR_FREE(pieces->list);
   names_free(&pieces->names);

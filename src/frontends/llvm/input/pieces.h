@@ -1,6 +1,7 @@
 // The modules that the inputs offer, and the choice of those that make up the program.
 #pragma once
 #include "base/names.h"
+#include "base/wire.h"
 #include "frontends/llvm/input/module.h"
 
 enum piece_kind {
@@ -15,6 +16,9 @@ struct piece {
   enum piece_kind kind;
   struct map definitions; // from an interned name to its strength
   bool chosen;
+  // What it was read from, if that saves writing the module again; and whether module_open read it.
+  byte_vector bitcode;
+  bool is_opened;
 };
 
 // Zeroed, there are none.
@@ -28,6 +32,8 @@ struct pieces {
 // Takes the module over.
 void pieces_add(struct pieces *pieces, LLVMModuleRef module, const char *name,
                 enum piece_kind kind);
+// The newest piece is still as it was read from this.
+void pieces_keep_bitcode(struct pieces *pieces, struct span bitcode, bool is_opened);
 // Hands over the modules of the named pieces, and of the others that they or main need. False if
 // there is a conflict.
 bool pieces_choose(struct pieces *pieces, const char *main, module_vector *modules,

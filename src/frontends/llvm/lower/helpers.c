@@ -1,0 +1,47 @@
+#include "frontends/llvm/lower/helpers.h"
+
+#include "base/text.h"
+#include "frontends/llvm/lower/builder.h"
+
+#include <string.h>
+
+static void link_libm(struct unit *unit, const char *stem, unsigned width) {
+  linker_runtime_symbol(&unit->linker, libm_name(unit, stem, width));
+}
+
+static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char *name) {
+  const char *stem = numeric_libm_stem(name);
+  if (stem && LLVMCountParams(intrinsic))
+    link_libm(unit, stem, type_width(unit, LLVMTypeOf(LLVMGetParam(intrinsic, 0))));
+  char *function = intrinsic_runtime_name(name);
+  linker_runtime_symbol(&unit->linker, function);
+  free(function);
+}
+
+void helpers_link(struct unit *unit, LLVMModuleRef module) {
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
+    const char *name = LLVMIsDeclaration(at) ? LLVMGetValueName2(at, &(size_t){0}) : "";
+    if (text_starts_with(name, "llvm."))
+      link_intrinsic(unit, at, name + strlen("llvm."));
+    else if (is_setjmp(name) && LLVMCountParams(at) != 1)
+      linker_runtime_symbol(&unit->linker, "__kernel_after_sigsetjmp");
+  }
+}
+
+void helpers_link_common(struct unit *unit) {
+  link_libm(unit, "fmod", 32);
+  link_libm(unit, "fmod", 64);
+  link_libm(unit, "fmod", 80);
+  linker_runtime_symbol(&unit->linker, "__tine_cpuid");
+  linker_runtime_symbol(&unit->linker, "__tine_rdtsc");
+}
+
+void helpers_add_texts(struct unit *unit) {
+  static const char *const texts[UNPREDICTABLE_COUNT] = {
+      [UNPREDICTABLE_RESULT] = "it uses an undefined result",
+      [UNPREDICTABLE_PROCESSOR] = "it asks which processor it runs on",
+      [UNPREDICTABLE_CLOCK] = "it reads the processor's clock",
+  };
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    unit->unpredictable_texts[i] = symbol_text(unit, texts[i]);
+}

@@ -1,0 +1,234 @@
+// Makes a program of the user's modules. Each function and variable that is linked gets its address
+// at once, in the order of linking, which needs no function's body. A body is read and lowered when
+// the function is first called.
+#include "frontends/llvm/unit.h"
+
+#include "frontends/llvm/lower/builder.h"
+#include "frontends/llvm/lower/helpers.h"
+#include "frontends/llvm/sections.h"
+#include "kernel/tables.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+void unit_unsupported(struct unit *unit, const char *format, ...) {
+  if (unit->unsupported)
+    return;
+  char text[200];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  unit->unsupported = names_intern(&unit->program->names, text);
+}
+
+static bool has_one_use(LLVMValueRef value) {
+  return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
+// Unoptimised code stores each parameter in a variable, whether it reads that or not.
+static bool reads_parameter(LLVMValueRef function, unsigned index) {
+  if (index >= LLVMCountParams(function))
+    return false;
+  LLVMValueRef parameter = LLVMGetParam(function, index);
+  if (!has_one_use(parameter))
+    return LLVMGetFirstUse(parameter) != NULL;
+  LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(parameter));
+  return !LLVMIsAStoreInst(user) || !LLVMIsAAllocaInst(LLVMGetOperand(user, 1)) ||
+         !has_one_use(LLVMGetOperand(user, 1));
+}
+
+static bool names_variable(const struct unit *unit, const char *name) {
+  VECTOR_EACH (module, *unit->linker.users)
+    if (LLVMGetNamedGlobal(*module, name))
+      return true;
+  return false;
+}
+
+static void describe_program(struct unit *unit, const struct front_options *options) {
+  struct loaded_program loaded = {.keeps_klee_behaviour = options->keeps_klee_checks};
+  LLVMValueRef main = symbol_callee(unit, unit->linker.main);
+  if (linker_is_users(&unit->linker, main) && strcmp(front_entry(options), "main") == 0) {
+    module_read_body(main);
+    loaded.reads_fixed_arguments =
+        !options->has_symbolic_arguments && (reads_parameter(main, 0) || reads_parameter(main, 1));
+    loaded.reads_environment = reads_parameter(main, 2);
+  }
+  loaded.reads_environment |= names_variable(unit, "environ") || names_variable(unit, "__environ");
+  loaded.reads_processor_model = names_variable(unit, "__cpu_model");
+  struct site site = unit->program->sites.at[0];
+  uint32_t index = symbol_add_global(unit, sizeof loaded, 1, site);
+  struct global *global = &unit->program->globals.at[index];
+  global->bytes = memcpy(xmalloc(sizeof loaded), &loaded, sizeof loaded);
+  global->read_only = true;
+  symbol_bind_name(unit, "__tine_program", index, 0);
+}
+
+// The members are settled before any name is bound, so that no later one can override a weak
+// definition or take an address.
+static void link_runtime(struct unit *unit, const char *start) {
+  struct linker *linker = &unit->linker;
+  VECTOR_EACH (module, unit->modules) {
+    MODULE_EACH (global, *module)
+      linker_resolve(linker, global);
+    helpers_link(unit, *module);
+  }
+  linker_runtime_symbol(linker, start);
+  if (unit->native_names.count)
+    linker_runtime_symbol(linker, "__errno_value");
+  helpers_link_common(unit);
+  for (size_t i = 0; i < linker->members.count; i++)
+    helpers_link(unit, linker->members.at[i]);
+  linker->is_closed = true;
+}
+
+static void place_all(struct unit *unit, const module_vector *modules) {
+  VECTOR_EACH (module, *modules)
+    MODULE_EACH (global, *module)
+      if (!name_starts_with(global, "llvm."))
+        symbol_address(unit, global);
+}
+
+static void initialize_variables(struct unit *unit) {
+  for (size_t i = 0; i < unit->initializers.count; i++) {
+    struct pending next = unit->initializers.at[i];
+    unit->unsupported = NULL;
+    unit->namer = symbol_of_global(next.index);
+    constant_initialize(unit, next.index, next.offset, LLVMGetInitializer(next.definition));
+    unit->program->globals.at[next.index].undefined |= unit->unsupported != NULL;
+  }
+  VECTOR_FREE(unit->initializers);
+}
+
+static void name_roots(struct unit *unit, const char *start) {
+  unit->namer = SYMBOL_ROOT;
+  symbol_address(unit, unit->linker.main);
+  for (const char *const *name = linker_allocator; *name; name++) {
+    LLVMValueRef replacement = linker_user_symbol(&unit->linker, *name);
+    if (replacement)
+      symbol_address(unit, replacement);
+  }
+  sections_link(unit);
+  describe_program(unit, &unit->options);
+  unit->program->start = symbol_runtime_function(unit, start);
+  unit->namer = SYMBOL_NONE;
+}
+
+static bool link_program(struct unit *unit, struct error *error) {
+  const struct front_options *options = &unit->options;
+  struct program *program = unit->program;
+  const char *entry = front_entry(options);
+  const char *start = options->needs_world ? "__tine_start_world" : "__tine_start";
+  LLVMValueRef main = linker_user_symbol(&unit->linker, entry);
+  program->is_fuzz_target =
+      !main && !options->entry && linker_user_symbol(&unit->linker, FUZZ_TARGET);
+  if (program->is_fuzz_target)
+    main = linker_runtime_symbol(&unit->linker, "__tine_fuzz_main");
+  unit->linker.main = main;
+  if (!main || !symbol_callee(unit, main))
+    return fail(error, "the program has no function named %s", entry);
+  link_runtime(unit, start);
+  name_roots(unit, start);
+  helpers_add_texts(unit);
+  place_all(unit, &unit->modules);
+  place_all(unit, &unit->linker.members);
+  initialize_variables(unit);
+  program->key_limit = (uint32_t)program->functions.count;
+  for (uint32_t i = 0; i < program->key_limit; i++)
+    if (program->functions.at[i].is_deferred)
+      lower_shapes(unit, &program->functions.at[i], unit->function_symbols.at[i].definition);
+  if (unit->linker.damaged || !program->functions.at[program->start].is_deferred)
+    return fail(error, "Tine's runtime is damaged; build it again");
+  return !unit->too_large || fail(error, "the program is too large: %s", unit->too_large);
+}
+
+static void note_reading(const struct unit *unit, bool is_reading) {
+  if (unit->options.note_reading)
+    unit->options.note_reading(is_reading);
+}
+
+static void lower(struct program_source *source, uint32_t function) {
+  struct unit *unit = (struct unit *)source;
+  LLVMValueRef definition = unit->function_symbols.at[function].definition;
+  unit->unsupported = NULL;
+  unit->namer = symbol_of_function(function);
+  note_reading(unit, true);
+  module_read_body(definition);
+  lower_function(unit, function, definition);
+  note_reading(unit, false);
+}
+
+static bool lower_reachable(struct program_source *source, const atomic_int *stop) {
+  struct unit *unit = (struct unit *)source;
+  note_reading(unit, true);
+  VECTOR_EACH (module, unit->modules)
+    module_verify_late(*module);
+  note_reading(unit, false);
+  return symbols_reach(unit, stop);
+}
+
+static struct program *reload(struct program_source *source, struct terms *terms) {
+  const struct unit *unit = (struct unit *)source;
+  struct error error;
+  struct program *program =
+      unit_load(&unit->modules, unit->archive, unit->rewritten, &unit->options, terms, &error);
+  if (!program)
+    module_give_up(error.message);
+  return program;
+}
+
+static void unit_free(struct program_source *source) {
+  struct unit *unit = (struct unit *)source;
+  MAP_EACH (entry, unit->leaves)
+    free((void *)entry->value);
+  symbols_free(unit);
+  map_free(&unit->leaves);
+  map_free(&unit->locations);
+  map_free(&unit->outer_blocks);
+  map_free(&unit->native_names);
+  VECTOR_FREE(unit->source.bytes);
+  VECTOR_FREE(unit->source.lines);
+  VECTOR_FREE(unit->modules);
+  linker_free(&unit->linker);
+  if (unit->owns_context)
+    LLVMContextDispose(unit->linker.context);
+  free(unit);
+}
+
+struct program *unit_load(const module_vector *modules, const char *archive, bool rewritten,
+                          const struct front_options *options, struct terms *terms,
+                          struct error *error) {
+  struct program *program = program_new(terms);
+  struct unit *unit = xmalloc(sizeof *unit);
+  *unit = (struct unit){.hooks = {.lower = lower,
+                                  .lower_reachable = lower_reachable,
+                                  .reload = reload,
+                                  .free = unit_free},
+                        .program = program,
+                        .options = *options,
+                        .archive = names_intern(&program->names, archive),
+                        .layout = LLVMGetModuleDataLayout(modules->at[0]),
+                        .rewritten = rewritten,
+                        .keeps_klee_checks = options->keeps_klee_checks};
+  program_set_source(program, &unit->hooks);
+  program->pointer_bytes = LLVMPointerSize(unit->layout) == 4 ? 4 : 8;
+  unit->pointer_width = program->pointer_bytes * 8;
+  VECTOR_EACH (module, *modules) {
+    // The C API shows variables only in the form of calls to llvm.dbg.declare.
+    LLVMSetIsNewDbgInfoFormat(*module, false);
+    VECTOR_PUSH(unit->modules, *module);
+  }
+  VECTOR_EACH (name, options->native_functions)
+    map_put(&unit->native_names, (uintptr_t)names_intern(&program->names, *name), true);
+  if (linker_init(&unit->linker, &unit->modules, archive, &program->names, error) &&
+      link_program(unit, error))
+    return program;
+  program_free(program);
+  return NULL;
+}
+
+void unit_keep_context(struct program *program) {
+  struct unit *unit = (struct unit *)program->source;
+  unit->owns_context = true;
+  module_catch_errors(unit->linker.context, &unit->late_error);
+}
