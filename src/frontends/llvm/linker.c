@@ -126,9 +126,9 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
 
 bool linker_init(struct linker *linker, const module_vector *users, const char *archive_path,
                  struct names *names, struct error *error) {
-  *linker = (struct linker){
-      .context = LLVMGetModuleContext(users->at[0]), .users = users, .names = names};
+  *linker = (struct linker){.context = LLVMGetModuleContext(users->at[0]), .names = names};
   VECTOR_EACH (module, *users) {
+    VECTOR_PUSH(linker->users, *module);
     map_put(&linker->is_user, (uintptr_t)*module, true);
     enter_module(linker, &linker->user_symbols, *module, NULL);
   }
@@ -136,6 +136,7 @@ bool linker_init(struct linker *linker, const module_vector *users, const char *
 }
 
 void linker_free(struct linker *linker) {
+  VECTOR_FREE(linker->users);
   map_free(&linker->is_user);
   map_free(&linker->loaded);
   VECTOR_FREE(linker->members);

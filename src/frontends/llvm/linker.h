@@ -10,7 +10,7 @@
 
 struct linker {
   LLVMContextRef context; // owns all the modules
-  const module_vector *users;
+  module_vector users;
   struct map is_user; // by module
   struct names *names;
   LLVMValueRef main; // what the runtime's call of main means

@@ -16,7 +16,7 @@ static void reach_all(struct search *search, const u32_vector *names) {
     const struct symbol *symbol = symbol_at(unit, *name);
     if (symbol->undefined_name)
       VECTOR_PUSH(unit->program->undefined, symbol->undefined_name);
-    else if (!symbol->definition || linker_is_users(&unit->linker, symbol->definition))
+    else if (!symbol->definition || linker_is_users(unit->linker, symbol->definition))
       VECTOR_PUSH(search->user_work, *name);
     else
       VECTOR_PUSH(search->runtime_work, *name);

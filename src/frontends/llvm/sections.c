@@ -122,7 +122,7 @@ static int compare_entries(const void *first, const void *second) {
 // Destructors are in the same order as constructors, and run from the end.
 static void link_array(struct unit *unit, const struct sources *sources) {
   entry_vector entries = {0};
-  VECTOR_EACH (module, *unit->linker.users)
+  VECTOR_EACH (module, unit->linker->users)
     add_module(unit, &entries, sources, *module);
   if (entries.count)
     qsort(entries.at, entries.count, sizeof *entries.at, compare_entries);
@@ -139,7 +139,7 @@ typedef VECTOR(LLVMValueRef) value_vector;
 
 static value_vector variables_in(struct unit *unit, const char *section) {
   value_vector variables = {0};
-  VECTOR_EACH (module, *unit->linker.users)
+  VECTOR_EACH (module, unit->linker->users)
     for (LLVMValueRef at = LLVMGetFirstGlobal(*module); at; at = LLVMGetNextGlobal(at))
       if (strcmp(section_of(at), section) == 0)
         VECTOR_PUSH(variables, at);
@@ -209,7 +209,7 @@ static const char *section_marked_by(struct unit *unit, LLVMValueRef declaration
 
 void sections_link(struct unit *unit) {
   struct map linked = {0};
-  VECTOR_EACH (module, *unit->linker.users)
+  VECTOR_EACH (module, unit->linker->users)
     for (LLVMValueRef at = LLVMGetFirstGlobal(*module); at; at = LLVMGetNextGlobal(at)) {
       const char *section = LLVMIsDeclaration(at) ? section_marked_by(unit, at) : NULL;
       if (section && !(*map_slot(&linked, (uintptr_t)section))++)

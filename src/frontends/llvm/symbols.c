@@ -47,7 +47,7 @@ uint32_t symbol_find_function(struct unit *unit, const void *identity, struct fu
 
 // `definition` is NULL for an undefined function.
 static uint32_t function_index(struct unit *unit, LLVMValueRef definition, const char *name) {
-  bool in_runtime = !definition || !linker_is_users(&unit->linker, definition) ||
+  bool in_runtime = !definition || !linker_is_users(unit->linker, definition) ||
                     text_starts_with(name, DRIVER_PREFIX);
   return symbol_find_function(unit, definition ? (const void *)definition : name,
                               (struct function){.name = name, .in_runtime = in_runtime},
@@ -55,7 +55,7 @@ static uint32_t function_index(struct unit *unit, LLVMValueRef definition, const
 }
 
 uint32_t symbol_function(struct unit *unit, LLVMValueRef definition) {
-  return function_index(unit, definition, linker_name(&unit->linker, definition));
+  return function_index(unit, definition, linker_name(unit->linker, definition));
 }
 
 // An alias names a definition in its own module, which nothing can replace.
@@ -68,13 +68,13 @@ static LLVMValueRef follow_aliases(LLVMValueRef definition) {
 LLVMValueRef symbol_callee(struct unit *unit, LLVMValueRef callee) {
   if (!LLVMIsAFunction(callee) && !LLVMIsAGlobalAlias(callee))
     return NULL;
-  return LLVMIsAFunction(follow_aliases(linker_resolve(&unit->linker, callee)));
+  return LLVMIsAFunction(follow_aliases(linker_resolve(unit->linker, callee)));
 }
 
 uint32_t symbol_runtime_function(struct unit *unit, const char *name) {
-  LLVMValueRef found = LLVMIsAFunction(follow_aliases(linker_runtime_symbol(&unit->linker, name)));
+  LLVMValueRef found = LLVMIsAFunction(follow_aliases(linker_runtime_symbol(unit->linker, name)));
   return found ? symbol_function(unit, found)
-               : function_index(unit, NULL, names_intern(&unit->program->names, name));
+               : function_index(unit, NULL, names_intern(unit->linker->names, name));
 }
 
 uint32_t symbol_site(struct unit *unit, struct site site) {
@@ -113,7 +113,7 @@ static bool find_place(struct unit *unit, const void *key, struct value *address
 }
 
 void symbol_bind_name(struct unit *unit, const char *name, uint32_t global, uint64_t offset) {
-  put_place(unit, names_intern(&unit->program->names, name), global, offset);
+  put_place(unit, names_intern(unit->linker->names, name), global, offset);
 }
 
 void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t global,
@@ -129,7 +129,7 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
   if (find_place(unit, variable, &address))
     return address;
   bool undefined = LLVMIsDeclaration(variable);
-  const char *name = linker_name(&unit->linker, variable);
+  const char *name = linker_name(unit->linker, variable);
   uint64_t key = undefined ? (uintptr_t)name : (uintptr_t)variable;
   if (!map_find(&unit->globals, key)) {
     LLVMTypeRef type = LLVMGlobalGetValueType(variable);
@@ -152,7 +152,7 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
 }
 
 static struct value undefined_address(struct unit *unit, LLVMValueRef declaration) {
-  const char *name = linker_name(&unit->linker, declaration);
+  const char *name = linker_name(unit->linker, declaration);
   struct value address;
   if (find_place(unit, name, &address))
     return address;
@@ -166,7 +166,7 @@ static struct value undefined_address(struct unit *unit, LLVMValueRef declaratio
 }
 
 struct value symbol_address(struct unit *unit, LLVMValueRef global) {
-  LLVMValueRef definition = follow_aliases(linker_resolve(&unit->linker, global));
+  LLVMValueRef definition = follow_aliases(linker_resolve(unit->linker, global));
   if (!definition)
     return undefined_address(unit, global);
   if (LLVMIsAFunction(definition))
@@ -181,7 +181,7 @@ uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block) {
   if (!map_find(&unit->labels, (uintptr_t)block)) {
     LLVMValueRef function = LLVMGetBasicBlockParent(block);
     uint64_t address =
-        LABEL_BASE + digest_add_text(0, linker_name(&unit->linker, function)) % LABEL_STARTS;
+        LABEL_BASE + digest_add_text(0, linker_name(unit->linker, function)) % LABEL_STARTS;
     for (LLVMBasicBlockRef at = LLVMGetFirstBasicBlock(function); at;
          at = LLVMGetNextBasicBlock(at))
       map_put(&unit->labels, (uintptr_t)at, ++address);

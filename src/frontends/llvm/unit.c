@@ -39,7 +39,7 @@ static bool reads_parameter(LLVMValueRef function, unsigned index) {
 }
 
 static bool names_variable(const struct unit *unit, const char *name) {
-  VECTOR_EACH (module, *unit->linker.users)
+  VECTOR_EACH (module, unit->linker->users)
     if (LLVMGetNamedGlobal(*module, name))
       return true;
   return false;
@@ -47,8 +47,8 @@ static bool names_variable(const struct unit *unit, const char *name) {
 
 static void describe_program(struct unit *unit, const struct front_options *options) {
   struct loaded_program loaded = {.keeps_klee_behaviour = options->keeps_klee_checks};
-  LLVMValueRef main = symbol_callee(unit, unit->linker.main);
-  if (linker_is_users(&unit->linker, main) && strcmp(front_entry(options), "main") == 0) {
+  LLVMValueRef main = symbol_callee(unit, unit->linker->main);
+  if (linker_is_users(unit->linker, main) && strcmp(front_entry(options), "main") == 0) {
     module_read_body(main);
     loaded.reads_fixed_arguments =
         !options->has_symbolic_arguments && (reads_parameter(main, 0) || reads_parameter(main, 1));
@@ -64,16 +64,20 @@ static void describe_program(struct unit *unit, const struct front_options *opti
   symbol_bind_name(unit, "__tine_program", index, 0);
 }
 
+static const char *start_name(const struct unit *unit) {
+  return unit->options.needs_world ? "__tine_start_world" : "__tine_start";
+}
+
 // The members are settled before any name is bound, so that no later one can override a weak
 // definition or take an address.
-static void link_runtime(struct unit *unit, const char *start) {
-  struct linker *linker = &unit->linker;
-  VECTOR_EACH (module, unit->modules) {
+static void link_runtime(struct unit *unit) {
+  struct linker *linker = unit->linker;
+  VECTOR_EACH (module, unit->linker->users) {
     MODULE_EACH (global, *module)
       linker_resolve(linker, global);
     helpers_link(unit, *module);
   }
-  linker_runtime_symbol(linker, start);
+  linker_runtime_symbol(linker, start_name(unit));
   if (unit->native_names.count)
     linker_runtime_symbol(linker, "__errno_value");
   helpers_link_common(unit);
@@ -100,44 +104,48 @@ static void initialize_variables(struct unit *unit) {
   VECTOR_FREE(unit->initializers);
 }
 
-static void name_roots(struct unit *unit, const char *start) {
+static void name_roots(struct unit *unit) {
   unit->namer = SYMBOL_ROOT;
-  symbol_address(unit, unit->linker.main);
+  symbol_address(unit, unit->linker->main);
   for (const char *const *name = linker_allocator; *name; name++) {
-    LLVMValueRef replacement = linker_user_symbol(&unit->linker, *name);
+    LLVMValueRef replacement = linker_user_symbol(unit->linker, *name);
     if (replacement)
       symbol_address(unit, replacement);
   }
   sections_link(unit);
   describe_program(unit, &unit->options);
-  unit->program->start = symbol_runtime_function(unit, start);
+  unit->program->start = symbol_runtime_function(unit, start_name(unit));
   unit->namer = SYMBOL_NONE;
+}
+
+static void place_symbols(struct unit *unit) {
+  struct program *program = unit->program;
+  name_roots(unit);
+  helpers_add_texts(unit);
+  place_all(unit, &unit->linker->users);
+  place_all(unit, &unit->linker->members);
+  initialize_variables(unit);
+  program->key_limit = (uint32_t)program->functions.count;
+  for (uint32_t i = 0; i < program->key_limit; i++)
+    if (program->functions.at[i].is_deferred)
+      lower_shapes(unit, &program->functions.at[i], unit->function_symbols.at[i].definition);
 }
 
 static bool link_program(struct unit *unit, struct error *error) {
   const struct front_options *options = &unit->options;
   struct program *program = unit->program;
   const char *entry = front_entry(options);
-  const char *start = options->needs_world ? "__tine_start_world" : "__tine_start";
-  LLVMValueRef main = linker_user_symbol(&unit->linker, entry);
+  LLVMValueRef main = linker_user_symbol(unit->linker, entry);
   program->is_fuzz_target =
-      !main && !options->entry && linker_user_symbol(&unit->linker, FUZZ_TARGET);
+      !main && !options->entry && linker_user_symbol(unit->linker, FUZZ_TARGET);
   if (program->is_fuzz_target)
-    main = linker_runtime_symbol(&unit->linker, "__tine_fuzz_main");
-  unit->linker.main = main;
+    main = linker_runtime_symbol(unit->linker, "__tine_fuzz_main");
+  unit->linker->main = main;
   if (!main || !symbol_callee(unit, main))
     return fail(error, "the program has no function named %s", entry);
-  link_runtime(unit, start);
-  name_roots(unit, start);
-  helpers_add_texts(unit);
-  place_all(unit, &unit->modules);
-  place_all(unit, &unit->linker.members);
-  initialize_variables(unit);
-  program->key_limit = (uint32_t)program->functions.count;
-  for (uint32_t i = 0; i < program->key_limit; i++)
-    if (program->functions.at[i].is_deferred)
-      lower_shapes(unit, &program->functions.at[i], unit->function_symbols.at[i].definition);
-  if (unit->linker.damaged || !program->functions.at[program->start].is_deferred)
+  link_runtime(unit);
+  place_symbols(unit);
+  if (unit->linker->damaged || !program->functions.at[program->start].is_deferred)
     return fail(error, "Tine's runtime is damaged; build it again");
   return !unit->too_large || fail(error, "the program is too large: %s", unit->too_large);
 }
@@ -161,20 +169,10 @@ static void lower(struct program_source *source, uint32_t function) {
 static bool lower_reachable(struct program_source *source, const atomic_int *stop) {
   struct unit *unit = (struct unit *)source;
   note_reading(unit, true);
-  VECTOR_EACH (module, unit->modules)
+  VECTOR_EACH (module, unit->linker->users)
     module_verify_late(*module);
   note_reading(unit, false);
   return symbols_reach(unit, stop);
-}
-
-static struct program *reload(struct program_source *source, struct terms *terms) {
-  const struct unit *unit = (struct unit *)source;
-  struct error error;
-  struct program *program =
-      unit_load(&unit->modules, unit->archive, unit->rewritten, &unit->options, terms, &error);
-  if (!program)
-    module_give_up(error.message);
-  return program;
 }
 
 static void unit_free(struct program_source *source) {
@@ -188,17 +186,19 @@ static void unit_free(struct program_source *source) {
   map_free(&unit->native_names);
   VECTOR_FREE(unit->source.bytes);
   VECTOR_FREE(unit->source.lines);
-  VECTOR_FREE(unit->modules);
-  linker_free(&unit->linker);
   if (unit->owns_context)
-    LLVMContextDispose(unit->linker.context);
+    LLVMContextDispose(unit->linker->context);
+  if (unit->owns_linker) {
+    linker_free(unit->linker);
+    free(unit->linker);
+  }
   free(unit);
 }
 
-struct program *unit_load(const module_vector *modules, const char *archive, bool rewritten,
-                          const struct front_options *options, struct terms *terms,
-                          struct error *error) {
-  struct program *program = program_new(terms);
+static struct program *reload(struct program_source *source, struct terms *terms);
+
+static struct unit *unit_new(struct linker *linker, bool rewritten,
+                             const struct front_options *options, struct program *program) {
   struct unit *unit = xmalloc(sizeof *unit);
   *unit = (struct unit){.hooks = {.lower = lower,
                                   .lower_reachable = lower_reachable,
@@ -206,22 +206,38 @@ struct program *unit_load(const module_vector *modules, const char *archive, boo
                                   .free = unit_free},
                         .program = program,
                         .options = *options,
-                        .archive = names_intern(&program->names, archive),
-                        .layout = LLVMGetModuleDataLayout(modules->at[0]),
+                        .linker = linker,
+                        .layout = LLVMGetModuleDataLayout(linker->users.at[0]),
                         .rewritten = rewritten,
                         .keeps_klee_checks = options->keeps_klee_checks};
   program_set_source(program, &unit->hooks);
   program->pointer_bytes = LLVMPointerSize(unit->layout) == 4 ? 4 : 8;
   unit->pointer_width = program->pointer_bytes * 8;
-  VECTOR_EACH (module, *modules) {
-    // The C API shows variables only in the form of calls to llvm.dbg.declare.
-    LLVMSetIsNewDbgInfoFormat(*module, false);
-    VECTOR_PUSH(unit->modules, *module);
-  }
   VECTOR_EACH (name, options->native_functions)
-    map_put(&unit->native_names, (uintptr_t)names_intern(&program->names, *name), true);
-  if (linker_init(&unit->linker, &unit->modules, archive, &program->names, error) &&
-      link_program(unit, error))
+    map_put(&unit->native_names, (uintptr_t)names_intern(linker->names, *name), true);
+  return unit;
+}
+
+static struct program *reload(struct program_source *source, struct terms *terms) {
+  const struct unit *first = (struct unit *)source;
+  struct unit *unit =
+      unit_new(first->linker, first->rewritten, &first->options, program_new(terms));
+  place_symbols(unit);
+  return unit->program;
+}
+
+struct program *unit_load(const module_vector *modules, const char *archive, bool rewritten,
+                          const struct front_options *options, struct terms *terms,
+                          struct error *error) {
+  // The C API shows variables only in the form of calls to llvm.dbg.declare.
+  VECTOR_EACH (module, *modules)
+    LLVMSetIsNewDbgInfoFormat(*module, false);
+  struct program *program = program_new(terms);
+  struct linker *linker = xmalloc(sizeof *linker);
+  bool is_open = linker_init(linker, modules, archive, &program->names, error);
+  struct unit *unit = unit_new(linker, rewritten, options, program);
+  unit->owns_linker = true;
+  if (is_open && link_program(unit, error))
     return program;
   program_free(program);
   return NULL;
@@ -230,5 +246,5 @@ struct program *unit_load(const module_vector *modules, const char *archive, boo
 void unit_keep_context(struct program *program) {
   struct unit *unit = (struct unit *)program->source;
   unit->owns_context = true;
-  module_catch_errors(unit->linker.context, &unit->late_error);
+  module_catch_errors(unit->linker->context, &unit->late_error);
 }

@@ -67,11 +67,9 @@ struct unit {
   struct program_source hooks;
   struct program *program;
   struct front_options options;
-  module_vector modules; // the user's
-  const char *archive;
-  bool owns_context;
+  bool owns_linker, owns_context;
   struct error late_error; // for what LLVM says once loading is over
-  struct linker linker;
+  struct linker *linker;   // a reloaded program borrows it, and its table of names
   LLVMTargetDataRef layout;
   unsigned pointer_width;
   bool rewritten; // passes may have speculated or moved any of the user's code

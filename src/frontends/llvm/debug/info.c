@@ -19,7 +19,7 @@ enum { DWARF_ARRAY = 0x01, DWARF_POINTER = 0x0f, DWARF_STRUCT = 0x13, DWARF_UNIO
 enum { MAX_FIELDS = 64 };
 
 static LLVMValueRef as_value(const struct unit *unit, LLVMMetadataRef node) {
-  return LLVMMetadataAsValue(unit->linker.context, node);
+  return LLVMMetadataAsValue(unit->linker->context, node);
 }
 
 static LLVMMetadataRef node_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index) {
@@ -53,7 +53,7 @@ static uint32_t add_location(struct unit *unit, struct location location, LLVMMe
 
 uint32_t debug_function_location(struct unit *unit, LLVMValueRef function, bool in_runtime) {
   LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
-  const char *name = linker_name(&unit->linker, function);
+  const char *name = linker_name(unit->linker, function);
   // clang's own headers leave their functions, such as _mm_load_si128, out of the debug
   // information.
   in_runtime |= !subprogram && LLVMGetLinkage(function) == LLVMInternalLinkage &&
@@ -304,7 +304,7 @@ struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
 
 struct site debug_global_site(struct unit *unit, LLVMValueRef global) {
   bool named = LLVMGetLinkage(global) != LLVMPrivateLinkage;
-  struct site site = {.name = named ? linker_name(&unit->linker, global) : "", .layout = ""};
+  struct site site = {.name = named ? linker_name(unit->linker, global) : "", .layout = ""};
   size_t count;
   LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
   for (unsigned i = 0; i < count; i++) {
@@ -313,7 +313,7 @@ struct site debug_global_site(struct unit *unit, LLVMValueRef global) {
       site = debug_variable_site(unit, LLVMDIGlobalVariableExpressionGetVariable(node), "");
   }
   LLVMDisposeValueMetadataEntries(entries);
-  site.is_users = linker_is_users(&unit->linker, global);
+  site.is_users = linker_is_users(unit->linker, global);
   return site;
 }
 

@@ -155,7 +155,7 @@ static operand binary_float_lane(struct builder *builder, uint32_t lane) {
   default:
     emit_pass(&builder->emitter, a, width);
     emit_pass(&builder->emitter, b, width);
-    return call_runtime(builder, libm_name(builder->unit, "fmod", width), width);
+    return call_runtime(builder, libm_name(builder->unit, REMAINDER_STEM, width), width);
   }
 }
 

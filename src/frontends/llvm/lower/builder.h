@@ -235,8 +235,10 @@ bool lower_numeric_intrinsic(struct builder *builder, const char *name);
 bool intrinsic_is(const char *name, const char *stem);
 // The runtime's function for an intrinsic that has no code here. The caller frees it.
 char *intrinsic_runtime_name(const char *name);
-// The stem of the libm function that an intrinsic may call, or NULL.
-const char *numeric_libm_stem(const char *name);
+// The stem of the libm function that an intrinsic may call from the module, or NULL.
+const char *numeric_libm_stem(LLVMModuleRef module, const char *name);
+// Plain fmod would link all of libm, for the sake of errno.
+#define REMAINDER_STEM "__musl_fmod"
 // The name of a libm function at a width: "sin" and 32 give "sinf".
 const char *libm_name(struct unit *unit, const char *stem, unsigned width);
 operand swap_bytes(struct builder *builder, operand a, unsigned width);

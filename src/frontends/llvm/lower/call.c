@@ -161,7 +161,7 @@ static const char *builtin_meant(struct builder *builder, LLVMValueRef callee, c
   if (is_setjmp(name))
     return "setjmp";
   return builder->in_runtime && strncmp(name, prefix, sizeof prefix - 1) == 0 &&
-                 !linker_resolve(&builder->unit->linker, callee)
+                 !linker_resolve(builder->unit->linker, callee)
              ? name + sizeof prefix - 1
              : NULL;
 }
@@ -181,7 +181,7 @@ static void keep_signal_mask(struct builder *builder) {
 void lower_call(struct builder *builder) {
   LLVMValueRef callee = LLVMGetCalledValue(builder->current);
   bool declared = LLVMIsAFunction(callee) && LLVMIsDeclaration(callee);
-  const char *name = declared ? linker_name(&builder->unit->linker, callee) : "";
+  const char *name = declared ? linker_name(builder->unit->linker, callee) : "";
   const char *builtin = builtin_meant(builder, callee, name);
   if (LLVMIsAInlineAsm(callee)) {
     lower_assembly(builder, callee);

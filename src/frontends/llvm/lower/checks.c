@@ -105,7 +105,7 @@ static void check_printed_string(struct builder *builder) {
 void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition) {
   if (!checks_language(builder) || !definition)
     return;
-  if (!linker_is_users(&builder->unit->linker, definition)) {
+  if (!linker_is_users(builder->unit->linker, definition)) {
     check_printed_string(builder);
     return;
   }

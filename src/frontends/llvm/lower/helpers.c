@@ -6,15 +6,15 @@
 #include <string.h>
 
 static void link_libm(struct unit *unit, const char *stem, unsigned width) {
-  linker_runtime_symbol(&unit->linker, libm_name(unit, stem, width));
+  linker_runtime_symbol(unit->linker, libm_name(unit, stem, width));
 }
 
 static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char *name) {
-  const char *stem = numeric_libm_stem(name);
+  const char *stem = numeric_libm_stem(LLVMGetGlobalParent(intrinsic), name);
   if (stem && LLVMCountParams(intrinsic))
     link_libm(unit, stem, type_width(unit, LLVMTypeOf(LLVMGetParam(intrinsic, 0))));
   char *function = intrinsic_runtime_name(name);
-  linker_runtime_symbol(&unit->linker, function);
+  linker_runtime_symbol(unit->linker, function);
   free(function);
 }
 
@@ -24,16 +24,16 @@ void helpers_link(struct unit *unit, LLVMModuleRef module) {
     if (text_starts_with(name, "llvm."))
       link_intrinsic(unit, at, name + strlen("llvm."));
     else if (is_setjmp(name) && LLVMCountParams(at) != 1)
-      linker_runtime_symbol(&unit->linker, "__kernel_after_sigsetjmp");
+      linker_runtime_symbol(unit->linker, "__kernel_after_sigsetjmp");
   }
 }
 
 void helpers_link_common(struct unit *unit) {
-  link_libm(unit, "fmod", 32);
-  link_libm(unit, "fmod", 64);
-  link_libm(unit, "fmod", 80);
-  linker_runtime_symbol(&unit->linker, "__tine_cpuid");
-  linker_runtime_symbol(&unit->linker, "__tine_rdtsc");
+  link_libm(unit, REMAINDER_STEM, 32);
+  link_libm(unit, REMAINDER_STEM, 64);
+  link_libm(unit, REMAINDER_STEM, 80);
+  linker_runtime_symbol(unit->linker, "__tine_cpuid");
+  linker_runtime_symbol(unit->linker, "__tine_rdtsc");
 }
 
 void helpers_add_texts(struct unit *unit) {

@@ -156,7 +156,7 @@ char *intrinsic_runtime_name(const char *name) {
 
 static void lower_in_runtime(struct builder *builder, const char *name) {
   char *function = intrinsic_runtime_name(name);
-  if (linker_runtime_symbol(&builder->unit->linker, function)) {
+  if (linker_runtime_symbol(builder->unit->linker, function)) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
       pass_value(builder, LLVMGetOperand(builder->current, i));
     finish_with_runtime(builder, function);

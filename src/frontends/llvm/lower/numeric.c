@@ -363,7 +363,16 @@ static void lower_frexp(struct builder *builder) {
   emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
 }
 
-const char *numeric_libm_stem(const char *name) {
+static bool some_target_has_fma(LLVMModuleRef module) {
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    if (target_has_fma(at))
+      return true;
+  return false;
+}
+
+const char *numeric_libm_stem(LLVMModuleRef module, const char *name) {
+  if (intrinsic_is(name, "fmuladd") && !some_target_has_fma(module))
+    return NULL;
   for (const struct numeric *form = forms; form < forms + COUNT_OF(forms); form++)
     if ((form->function || form->compute == call_libm) && intrinsic_is(name, form->stem))
       return form->function ? form->function : form->stem;

@@ -9,8 +9,8 @@
 
 bool native_defines(struct unit *unit, LLVMValueRef declaration) {
   return LLVMIsAFunction(declaration) &&
-         map_find(&unit->native_names, (uintptr_t)linker_name(&unit->linker, declaration)) &&
-         !linker_resolve(&unit->linker, declaration);
+         map_find(&unit->native_names, (uintptr_t)linker_name(unit->linker, declaration)) &&
+         !linker_resolve(unit->linker, declaration);
 }
 
 static void add_letter(byte_vector *text, enum signature_letter letter) {
@@ -74,14 +74,14 @@ static const char *signature_of(struct unit *unit, LLVMValueRef holder) {
 
 uint32_t native_function(struct unit *unit, LLVMValueRef declaration, LLVMValueRef holder) {
   struct program *program = unit->program;
-  const char *name = linker_name(&unit->linker, declaration);
+  const char *name = linker_name(unit->linker, declaration);
   const char *signature = signature_of(unit, holder);
   // A function has one address, however each file declares it.
   const char *key = holder == declaration
                         ? name
                         : names_adopt(&program->names, xformat("%s %s", name, signature));
   program->errno_address =
-      symbol_address(unit, linker_runtime_symbol(&unit->linker, "__errno_value"));
+      symbol_address(unit, linker_runtime_symbol(unit->linker, "__errno_value"));
   return symbol_find_function(
       unit, key, (struct function){.name = name, .signature = signature, .in_runtime = true}, NULL);
 }

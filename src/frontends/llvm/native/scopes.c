@@ -88,7 +88,8 @@ static void move_local(struct inserter *inserter, struct unit *unit, struct loca
 }
 
 void insert_scopes(struct inserter *inserter, LLVMValueRef function) {
-  struct unit unit = {.linker.context = inserter->context}; // all that reading scopes needs
+  // This is all that reading scopes needs.
+  struct unit unit = {.linker = &(struct linker){.context = inserter->context}};
   struct map variables = {0};
   debug_find_variables(function, &variables);
   VECTOR(struct local) locals = {0};
@@ -105,4 +106,5 @@ void insert_scopes(struct inserter *inserter, LLVMValueRef function) {
     move_local(inserter, &unit, local);
   VECTOR_FREE(locals);
   map_free(&variables);
+  map_free(&unit.outer_blocks);
 }
