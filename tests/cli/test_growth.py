@@ -92,7 +92,7 @@ class Growth(TineTest):
     def outcome(self, run: str) -> dict[str, object]:
         summary = self.summary(run)
         with closing(sqlite3.connect(self.folder / run / "run.db")) as database:
-            outputs = sorted(database.execute("SELECT stdout FROM tests"))
+            outputs = sorted(database.execute("SELECT stdout FROM tests WHERE outcome = 'exit'"))
             lines = sorted(database.execute("SELECT line, covered FROM lines"))
             digest = database.execute(
                 "SELECT value FROM setup WHERE name = 'program_digest'").fetchall()
@@ -145,7 +145,7 @@ class Growth(TineTest):
         self.tine("run", "a.c", "-DSPIN=0", "--max-instructions=1000", "--out=out")
         self.write("a.c", PROGRAM.replace("int lacking(", "char unused[9000]; int lacking(", 1))
         self.assertIn("--reuse", self.tine("resume", "out", status=2))
-        self.write("a.c", PROGRAM.replace("unreachable(x) : 0;", "unreachable(x) : 1; // edited"))
+        self.write("a.c", PROGRAM.replace("unreachable(x) : 0;", "unreachable(x) : 1;"))
         self.tine("resume", "out", status=1)
 
     def test_little_address_space(self):
