@@ -3,6 +3,7 @@
 #include "base/system/file.h"
 #include "command/machine.h"
 #include "command/signals.h"
+#include "frontends/table.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -68,7 +69,7 @@ static _Noreturn void serve(struct worker_pool *link) {
   while (!(news = link->receive(link, 1, &peer, &briefing))) {
   }
   if (news == NEWS_MESSAGE)
-    briefing_serve(wire_of(&briefing), signals_catch_stop(), link);
+    briefing_serve(wire_of(&briefing), signals_catch_stop(), link, frontend_builtins);
   link->finish(link);
   _Exit(0); // with all that the worker has built
 }

@@ -9,5 +9,5 @@ struct lc3_settings {
   string_vector unchecked; // each is a list
   uint64_t max_steps, max_output, max_keys;
   double seconds_after_error;
-  bool assembles;
+  bool assembles, is_resumable;
 };

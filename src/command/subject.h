@@ -1,11 +1,13 @@
 // The operand RUN|TEST, which several commands take.
 #pragma once
 #include "command/command.h"
+#include "frontends/frontend.h"
 #include "store/reader.h"
 
 struct subject {
   const char *path;
-  struct stored_run *run;    // NULL for tests that are in no run folder, such as KLEE's
+  struct stored_run *run; // NULL for tests that are in no run folder, such as KLEE's
+  const struct frontend *frontend;
   string_vector loose_tests; // the paths of those, each allocated
   bool is_test;
   uint32_t first, last; // the numbers of the tests meant, from 1

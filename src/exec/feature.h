@@ -46,6 +46,10 @@ struct feature {
   void (*mark)(struct exec *exec, struct map *seen);
   // Drops what it keeps only to save work.
   void (*shrink)(struct exec *exec);
+  // What it has learnt over the whole run, which goes from workers to their coordinator and into
+  // checkpoints. `add` may be given the same again, so it takes a union, a least or a greatest.
+  void (*save)(struct exec *exec, byte_vector *out);
+  void (*add)(struct exec *exec, struct wire *wire);
   struct part_operations part;
   struct events on;
   const struct builtin *builtins; // the list ends with one that has no name
@@ -74,6 +78,8 @@ struct features {
 
 void features_start(struct exec *exec);
 void features_free(struct exec *exec);
+void features_save(struct exec *exec, byte_vector *out);
+void features_add(struct exec *exec, struct wire *wire);
 void feature_listen(struct exec *exec, unsigned row, bool listens);
 // Whether every feature's part lets one state stand for the other.
 bool parts_agree(struct exec *exec, const struct state *a, const struct state *b);

@@ -88,7 +88,7 @@ static void begin(struct run *run) {
   size_t findings = run->keeping.findings;
   checkpoint_schedule(run, run->keeping.started);
   run->keeping.findings = findings;
-  if (!options->setup)
+  if (!options->setup || options->keeps_no_checkpoint)
     return;
   byte_vector digests = {0};
   wire_put(&digests, reuse_context(run));

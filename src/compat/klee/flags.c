@@ -113,8 +113,9 @@ static bool set_technique(const struct use *use) {
 
 static bool set_check(const struct use *use) {
   finding_set *unchecked = &use->request->settings.explore.unchecked;
-  finding_set kind = (finding_set)1 << use->flag->detail;
-  *unchecked = use->on ? *unchecked & ~kind : *unchecked | kind;
+  finding_set kind = finding_set_of(use->flag->detail);
+  *unchecked =
+      use->on ? finding_set_without(*unchecked, kind) : finding_set_union(*unchecked, kind);
   return true;
 }
 

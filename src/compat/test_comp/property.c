@@ -81,8 +81,9 @@ bool property_apply(struct property *property, struct settings *settings, struct
   if (strcmp(property->entry, "main") != 0)
     settings->entry = property->entry;
   settings->stop_on_finding |= form->seeks_error;
-  for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-    settings->explore.unchecked |= (finding_set)(kind != FINDING_ASSERTION) << kind;
+  finding_set others =
+      finding_set_without(finding_set_of_frontend(NULL), finding_set_of(FINDING_ASSERTION));
+  settings->explore.unchecked = finding_set_union(settings->explore.unchecked, others);
   return true;
 }
 

@@ -111,7 +111,7 @@ static bool builtin_fail(struct exec *exec) {
   if (!block_text(exec, exec_argument(exec, 0), &name) ||
       !block_text(exec, exec_argument(exec, 1), &message))
     return false;
-  if (!finding_kind_named(name, &kind))
+  if (!finding_kind_named(exec->options.frontend, name, &kind))
     return lose(exec, LOSS_HARNESS_ERROR, message);
   struct fault fault = {.kind = kind, .ends_path = true};
   return fault_find(exec, &fault, TERM_TRUE) &&
@@ -128,7 +128,7 @@ static bool builtin_check(struct exec *exec) {
   if (!block_text(exec, exec_argument(exec, 0), &name) ||
       !block_text(exec, exec_argument(exec, 2), &message))
     return false;
-  if (!finding_kind_named(name, &fault.kind))
+  if (!finding_kind_named(exec->options.frontend, name, &fault.kind))
     return lose(exec, LOSS_HARNESS_ERROR, message);
   return !fault_find(exec, &fault, is_wrong) || fault_report(exec, &fault, "%s", message);
 }

@@ -1,5 +1,6 @@
 // A run's totals, losses and coverage as bytes. Totals and reasons go by name, so that a later Tine
 // can add to them.
+#include "exec/feature.h"
 #include "explore/run.h"
 #include "ir/growth.h"
 
@@ -96,11 +97,12 @@ void standing_put(struct run *run, struct told *told, byte_vector *out) {
     told->losses.at[i] = loss->count;
   }
   wire_put(out, 0);
-  wire_put(out, run->ledger.suppressed);
+  finding_set_put(out, run->ledger.suppressed);
+  features_save(run->exec, out);
   coverage_put(run, told, out);
 }
 
-void standing_put_empty(byte_vector *out) { wire_put_raw(out, (uint8_t[4]){0}, 4); }
+void standing_put_empty(byte_vector *out) { wire_put_raw(out, (uint8_t[5]){0}, 5); }
 
 void standing_add(struct run *run, struct wire *wire, const u32_vector *tests) {
   struct totals_walk walk = {0};
@@ -117,7 +119,8 @@ void standing_add(struct run *run, struct wire *wire, const u32_vector *tests) {
     if (!wire->failed)
       record_loss_at(&run->recorder, loss);
   }
-  run->ledger.suppressed |= (finding_set)wire_get(wire);
+  run->ledger.suppressed = finding_set_union(run->ledger.suppressed, finding_set_get(wire));
+  features_add(run->exec, wire);
   coverage_add(run, wire, tests, NULL);
 }
 

@@ -115,7 +115,7 @@ static void get_snapshot(struct wire *wire, struct snapshot *snapshot) {
 }
 
 static void put_finding(byte_vector *out, const struct finding_record *finding) {
-  wire_put(out, finding->kind);
+  finding_kind_put(out, finding->kind);
   place_put(out, &finding->place);
   wire_put_text(out, finding->message);
   wire_put_text(out, finding->unconfirmable);
@@ -134,7 +134,7 @@ static void put_finding(byte_vector *out, const struct finding_record *finding) 
 
 // Its stack and its notes are for the caller to free.
 static struct finding_record get_finding(struct wire *wire) {
-  struct finding_record finding = {.kind = wire_get_below(wire, FINDING_KIND_COUNT)};
+  struct finding_record finding = {.kind = finding_kind_get(wire)};
   finding.place = place_get(wire);
   finding.message = wire_get_optional(wire);
   finding.unconfirmable = wire_get_optional(wire);

@@ -58,8 +58,8 @@ static uint64_t *finding_slot(struct recorder *recorder, enum finding_kind kind,
   uint32_t number = recorder->program->plain || recorder->options->repeat_findings
                         ? 0
                         : ledger_find(ledger, kind, &place);
-  bool is_silenced =
-      recorder->options->unchecked >> kind & 1 || ledger_is_suppressed(ledger, kind, &place);
+  bool is_silenced = finding_set_has(recorder->options->unchecked, kind) ||
+                     ledger_is_suppressed(ledger, kind, &place);
   *slot = is_silenced ? MARK_SILENCED : number ? number : MARK_OPEN;
   if (*slot == MARK_OPEN)
     VECTOR_PUSH(recorder->open_places, key);
@@ -303,7 +303,7 @@ static void record_fault(void *context, struct state *state, const struct fault 
   uint64_t *slot = cause_slot(recorder, fault, &cause);
   if (fault->ends_path)
     count_path(recorder, state);
-  recorder->kinds_met |= (finding_set)1 << fault->kind;
+  finding_set_add(&recorder->kinds_met, fault->kind);
   if (recorder->options->compares && fault->ends_path && *slot == MARK_SILENCED &&
       fault->kind != FINDING_DIFFERENCE)
     record_loss(recorder, LOSS_UNSUPPORTED, "comparing two versions after an ignored fault",

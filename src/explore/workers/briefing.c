@@ -3,6 +3,7 @@
 #include "explore/run.h"
 #include "explore/workers/worker_pool.h"
 #include "ir/growth.h"
+#include "ir/occurrences.h"
 #include "ir/transfer.h"
 #include "solver/memo.h"
 
@@ -37,6 +38,7 @@ void briefing_put(const struct run *run, byte_vector *out) {
   program_complete(run->program, NULL); // the worker has no front end
   program_put(run->program, out);
   wire_put_bytes(out, options, sizeof *options);
+  wire_put_text(out, options->frontend);
   wire_put_texts(out, options->arguments);
   wire_put_texts(out, options->environment);
   wire_put_texts(out, options->assumptions);
@@ -55,15 +57,20 @@ void briefing_put(const struct run *run, byte_vector *out) {
 }
 
 // The process ends after this, so nothing is freed.
-void briefing_serve(struct wire briefing, const atomic_int *stop, struct worker_pool *link) {
+void briefing_serve(struct wire briefing, const atomic_int *stop, struct worker_pool *link,
+                    const struct builtin *(*builtins_of)(const char *frontend)) {
   struct explore_options options;
   struct run_setup setup = {0};
+  struct occurrences occurrences = {0};
   struct program *program = program_get(&briefing, terms_new());
   memcpy(&options, wire_get_bytes(&briefing).at, sizeof options);
   options.solver.stop = stop;
   options.host_folders = (host_folder_vector){0};
   options.seeds = (seed_vector){0};
   options.digests = NULL;
+  options.occurrences = options.occurrences ? &occurrences : NULL;
+  options.frontend = wire_get_text(&briefing);
+  options.builtins = builtins_of(options.frontend);
   options.arguments = wire_get_texts(&briefing);
   options.environment = wire_get_texts(&briefing);
   options.assumptions = wire_get_texts(&briefing);

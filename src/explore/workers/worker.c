@@ -58,7 +58,7 @@ static void take_news(struct worker *worker, struct wire *order) {
   struct ledger *ledger = &worker->run->ledger;
   coverage_add(worker->run, order, NULL, &worker->told);
   while (wire_left(order)) {
-    enum finding_kind kind = wire_get_below(order, FINDING_KIND_COUNT);
+    enum finding_kind kind = wire_get_below(order, finding_kind_count());
     struct place place = place_get(order);
     struct cause_record cause = cause_get(order);
     bool is_reported = worker->run->keeping.findings == ledger->findings.count;
