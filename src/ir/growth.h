@@ -17,8 +17,9 @@ struct program_source {
   void (*lower)(struct program_source *source, uint32_t function);
   // Adds the function that has this key, if there is one. NULL if all are there from the start.
   void (*discover)(struct program_source *source, uint32_t key);
-  // Calls program_lower on all that the start can reach, or at least on the user's share of that,
-  // and lists what is undefined. False if `stop`, which may be NULL, was set meanwhile.
+  // Calls program_lower on all that the start can reach, and lists what is undefined. False if
+  // `stop`, which may be NULL, was set meanwhile. A front end that cannot know what that is lowers
+  // the user's code, and refuses the options that call program_complete before the search.
   bool (*lower_reachable)(struct program_source *source, const atomic_int *stop);
   // The program once more, as it was when it was loaded.
   struct program *(*reload)(struct program_source *source, struct terms *terms);

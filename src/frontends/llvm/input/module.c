@@ -6,9 +6,11 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
+#include <llvm-c/Support.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <string.h>
+#include <threads.h>
 #include <unistd.h>
 
 #define UNVERIFIED_METADATA "tine.unverified"
@@ -31,7 +33,18 @@ static void keep_error(LLVMDiagnosticInfoRef diagnostic, void *error) {
   LLVMDisposeMessage(description);
 }
 
+// Lowering needs variables as calls of llvm.dbg.declare. If LLVM means to turn those into records,
+// it looks at all of a module's calls again whenever it reads a body, which takes quadratic time.
+static void keep_debug_calls(void) {
+#if LLVM_VERSION_MAJOR < 21
+  const char *words[] = {"tine", "--load-bitcode-into-experimental-debuginfo-iterators=false"};
+  LLVMParseCommandLineOptions(COUNT_OF(words), words, NULL);
+#endif
+}
+
 void module_catch_errors(LLVMContextRef context, struct error *error) {
+  static once_flag once = ONCE_FLAG_INIT;
+  call_once(&once, keep_debug_calls);
   LLVMContextSetDiagnosticHandler(context, keep_error, error);
 }
 
