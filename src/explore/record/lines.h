@@ -18,7 +18,7 @@ struct source_coverage {
 void source_coverage_update(struct source_coverage *source, struct program *program,
                             const struct coverage *coverage, struct run_totals *totals);
 // The same, and then adds the branches, tests and times. Times are counted from `started`.
-void source_coverage_finish(struct source_coverage *source, struct program *program,
+void source_coverage_finish(struct source_coverage *source, struct program *explored,
                             const struct coverage *coverage, double started,
                             struct run_totals *totals);
 void source_coverage_free(struct source_coverage *source);

@@ -1,6 +1,5 @@
 #include "frontends/llvm/linker.h"
 
-#include <assert.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -57,12 +56,11 @@ static void enter_module(struct linker *linker, struct map *symbols, LLVMModuleR
 }
 
 static void load_member(struct linker *linker, const char *name, string_vector *wanted) {
-  if (map_find(&linker->runtime_symbols, (uintptr_t)name))
+  if (linker->is_closed || map_find(&linker->runtime_symbols, (uintptr_t)name))
     return;
   struct archive_member member = archive_find(&linker->archive, name);
   if (!member.bytes || (*map_slot(&linker->loaded, (uintptr_t)member.bytes))++)
     return;
-  assert(!linker->is_closed);
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRangeCopy(member.bytes, member.size, name);
   LLVMModuleRef module;

@@ -18,7 +18,7 @@ struct linker {
   struct map loaded;                        // members, by the address of their bytes
   struct map user_symbols, runtime_symbols; // from interned name to definition
   module_vector members;                    // in the order of loading
-  bool is_closed;                           // no other member may be needed
+  bool is_closed;                           // no more are loaded
   bool damaged;                             // a member could not be read
 };
 

@@ -1,5 +1,5 @@
 // What lowered code may name although no module does: functions of the runtime, and a few texts.
-// These must be linked with the rest, before any body is read.
+// These must be linked with the rest, before any body is read. One that is left out is undefined.
 #pragma once
 #include "frontends/llvm/unit.h"
 
