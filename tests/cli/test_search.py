@@ -18,6 +18,17 @@ case 6: case 7: return 2;
 }
 tine_assert(a[1] <= a[2]);
 """
+# The error needs four turns of a loop that need never end, and all other code is soon covered.
+FOUR_TURNS = """
+int stage = 0, is_open = 0;
+while (tine_int("more"))
+  switch (tine_int("command")) {
+  case 0: if (stage == 0) { if (!tine_int("fails")) is_open = 1; stage++; } break;
+  case 1: if (stage == 1) stage++; break;
+  case 2: if (stage == 2) stage++; break;
+  case 3: if (stage == 3) { tine_assert(is_open); is_open = stage = 0; } break;
+  }
+"""
 # Makes far more terms than are kept, while other states wait with terms of their own.
 CHURNS = """
 unsigned x = tine_int("x"), kept[2] = {x * 3, x * 5};
@@ -43,6 +54,12 @@ return 1 / tine_int("divisor");
 
 
 class Search(TineTest):
+    def test_an_endless_dive_does_not_starve_shallow_paths(self) -> None:
+        self.tine("cc", "-c", self.program(FOUR_TURNS), "-o", "a.o")
+        for seed in range(40):
+            self.tine("run", "a.o", "--random-seed", str(seed), "--stop-on-finding",
+                      "--max-instructions", "1000000", status=1)
+
     def test_every_searcher_finds_the_same_paths(self) -> None:
         source = self.program(SORTS)
         for searcher in ("dfs", "bfs", "random-path", "coverage", "dfs,bfs,random-path,coverage"):

@@ -87,12 +87,28 @@ static bool wants_to_finish(struct search *search) {
     search->stalled_at = forks * STALL_FACTOR;
     search->is_judged = false;
   }
-  if (context->states.count < CROWD || forks < search->stalled_at)
+  if (context->states.count < CROWD || forks < search->stalled_at ||
+      search->effort < search->rests_until)
     return false;
   if (!search->is_judged)
     search->is_nearly_covered = is_nearly_covered(context);
   search->is_judged = true;
   return search->is_nearly_covered;
+}
+
+// In a loop that need never end, depth-first search only piles states up, and those would crowd the
+// shallow ones out. So it rests once it has added more than it has ended by some allowance, until
+// the effort has doubled. Each rest doubles the allowance too, so it gets through any finite tree.
+static void judge_dive(struct search *search) {
+  size_t states = search->context.states.count;
+  if (search->finishes && !search->turn)
+    search->piled = search->piled + states - min_u64(search->piled + states, search->states);
+  search->states = states;
+  if (search->piled <= (uint64_t)CROWD << search->rests)
+    return;
+  search->piled = 0;
+  search->rests++;
+  search->rests_until = 2 * search->effort;
 }
 
 struct state *search_pick(struct search *search) {
@@ -101,6 +117,7 @@ struct state *search_pick(struct search *search) {
     search->spent[search->turn] +=
         (effort - search->effort) / search->searchers[search->turn]->share + 1;
     search->effort = effort;
+    judge_dive(search);
     // Depth-first search is the first searcher, if there is one. While it rests it gains no credit.
     unsigned first = search->finishes && !wants_to_finish(search);
     search->turn = (unsigned)max_u64(search->turn, first);

@@ -12,6 +12,9 @@ struct search {
   bool finishes;                // it turns to depth-first search when there is little left to cover
   bool is_judged, is_nearly_covered;     // at that version of the coverage
   uint64_t coverage_version, stalled_at; // the second is a count of forks
+  uint64_t states;                       // at the last pick
+  uint64_t piled;                        // by depth-first search, since it last rested
+  uint64_t rests, rests_until;           // the second is in effort
 };
 
 // `search->context` is filled in already. `kinds` has a bit for each searcher, and `is_default`
