@@ -56,7 +56,7 @@ static void enter_module(struct linker *linker, struct map *symbols, LLVMModuleR
 }
 
 static void load_member(struct linker *linker, const char *name, string_vector *wanted) {
-  if (map_find(&linker->runtime_symbols, (uintptr_t)name))
+  if (linker->is_closed || map_find(&linker->runtime_symbols, (uintptr_t)name))
     return;
   struct archive_member member = archive_find(&linker->archive, name);
   if (!member.bytes || (*map_slot(&linker->loaded, (uintptr_t)member.bytes))++)
@@ -68,6 +68,7 @@ static void load_member(struct linker *linker, const char *name, string_vector *
     linker->damaged = true;
     LLVMDisposeMemoryBuffer(buffer);
   } else {
+    VECTOR_PUSH(linker->members, module);
     enter_module(linker, &linker->runtime_symbols, module, wanted);
   }
 }
@@ -123,9 +124,9 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
 
 bool linker_init(struct linker *linker, const module_vector *users, const char *archive_path,
                  struct names *names, struct error *error) {
-  *linker = (struct linker){
-      .context = LLVMGetModuleContext(users->at[0]), .users = users, .names = names};
+  *linker = (struct linker){.context = LLVMGetModuleContext(users->at[0]), .names = names};
   VECTOR_EACH (module, *users) {
+    VECTOR_PUSH(linker->users, *module);
     map_put(&linker->is_user, (uintptr_t)*module, true);
     enter_module(linker, &linker->user_symbols, *module, NULL);
   }
@@ -133,8 +134,10 @@ bool linker_init(struct linker *linker, const module_vector *users, const char *
 }
 
 void linker_free(struct linker *linker) {
+  VECTOR_FREE(linker->users);
   map_free(&linker->is_user);
   map_free(&linker->loaded);
+  VECTOR_FREE(linker->members);
   map_free(&linker->user_symbols);
   map_free(&linker->runtime_symbols);
   archive_close(&linker->archive);
