@@ -34,6 +34,16 @@ void *xrealloc(void *block, size_t size) {
   return with_large_pages(checked(realloc(block, size ? size : 1)), size);
 }
 
+void *xresize(void *block, size_t size) { return checked(realloc(block, size ? size : 1)); }
+
+void *xreserve(size_t size) {
+  void *block =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return checked(block == MAP_FAILED ? NULL : block);
+}
+
+void unreserve(void *block, size_t size) { munmap(block, size); }
+
 void *grow_zeroed(void *items, size_t *room, size_t wanted, size_t item_size) {
   size_t old_room = *room;
   *room = wanted + wanted / 8 + SMALL_PAGE / item_size;

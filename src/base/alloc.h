@@ -10,6 +10,10 @@
 void *xmalloc(size_t size) __attribute__((returns_nonnull, malloc));
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull, malloc));
 void *xrealloc(void *block, size_t size) __attribute__((returns_nonnull));
+// For blocks of which little may be used. The second is zeroed, and is freed with `unreserve`.
+void *xresize(void *block, size_t size) __attribute__((returns_nonnull));
+void *xreserve(size_t size) __attribute__((returns_nonnull, malloc));
+void unreserve(void *block, size_t size);
 // Makes room for `wanted` items, and zeroes the new ones. Zeroing makes them resident, so this
 // leaves less to spare than a vector does.
 void *grow_zeroed(void *items, size_t *room, size_t wanted, size_t item_size);

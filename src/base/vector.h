@@ -18,6 +18,11 @@ void *vector_grow(void *items, size_t *room, size_t wanted, size_t item_size)
           ((vector).at = (__typeof__((vector).at))vector_grow( \
                (void *)(vector).at, &(vector).room, (wanted), sizeof(__typeof__(*(vector).at))))))
 
+// Makes room for exactly so many, without the huge pages that would make it all resident.
+#define VECTOR_SET_ROOM(vector, wanted)                                      \
+  ((vector).room = (wanted), (vector).at = (__typeof__((vector).at))xresize( \
+                                 (vector).at, (vector).room * sizeof *(vector).at))
+
 // The item is evaluated first, so it may read or grow the vector.
 #define VECTOR_PUSH(vector, ...)                      \
   __extension__({                                     \

@@ -6,6 +6,7 @@
 #include "command/machine.h"
 #include "command/signals.h"
 #include "frontends/front.h"
+#include "ir/growth.h"
 #include "session/session.h"
 
 #include <inttypes.h>
@@ -142,6 +143,8 @@ static struct program *load(const struct settings *settings, struct driver *driv
                                   .stop = stop};
   signals_suspect(options.inputs);
   struct program *program = front_load(&options, terms, error);
+  if (program)
+    program_complete(program, NULL);
   signals_suspect((string_vector){0});
   free(include);
   free(runtime);

@@ -15,8 +15,9 @@
 
 enum { CRASH_STACK_BYTES = 1 << 16, CRASH_FRAMES = 32, MICROSECONDS = 1000000 };
 
-static atomic_int stop; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
-static char *suspects;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static atomic_int stop;    // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static bool is_suspecting; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static char *suspects;     // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void handle(int number, void (*handler)(int), int flags) {
   struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
@@ -46,7 +47,7 @@ static void give_up(int number) {
 
 static void on_crash(int number) {
   bool lacks_memory = errno == ENOMEM; // the libraries abort when an allocation fails
-  if (suspects) {
+  if (is_suspecting) {
     say("tine: error: cannot load ");
     say(suspects);
     say(lacks_memory ? ": it is damaged, or there is too little memory\n"
@@ -90,11 +91,20 @@ void signals_suspect(string_vector inputs) {
     if (!file_has_suffix(*input, ".c") && !file_has_suffix(*input, ".i") &&
         !file_has_suffix(*input, ".json"))
       text_append_format(&names, "%s%s", names.count ? " or " : "", *input);
-  if (suspects)
+  if (is_suspecting)
     malloc_trim(0); // which aborts now, and not later, if the reader has trampled a free block
-  free(suspects);
-  suspects = names.count ? text_escape(names.at, names.count) : NULL;
+  is_suspecting = names.count;
+  if (is_suspecting) {
+    free(suspects);
+    suspects = text_escape(names.at, names.count);
+  }
   VECTOR_FREE(names);
+}
+
+void signals_suspect_again(bool is_reading) {
+  static bool was_suspecting;
+  was_suspecting = is_reading ? is_suspecting : was_suspecting;
+  is_suspecting = is_reading ? suspects != NULL : was_suspecting;
 }
 
 static void on_stop(int number) {

@@ -7,6 +7,14 @@
 
 #include <string.h>
 
+static void add_function(void *context, const struct function *function) {
+  struct exec *exec = context;
+  coverage_add_function(exec, function);
+  TELL(exec, function_added, function);
+  if (exec->state)
+    memory_add_globals(&exec->pager, &exec->state->memory, exec->program);
+}
+
 struct exec *exec_new(struct program *program, struct solver *solver, struct pool *pool,
                       struct counters *counters, const struct exec_options *options,
                       const struct exec_hooks *hooks) {
@@ -26,12 +34,14 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
   profile_start(exec);
   exec->analysis.program = program;
   features_start(exec);
-  VECTOR_EACH (function, program->functions)
-    TELL(exec, function_added, function);
+  for (size_t i = 0; i < program->lowered.count; i++)
+    TELL(exec, function_added, &program->functions.at[program->lowered.at[i]]);
+  program_add_listener(program, (struct program_listener){exec, add_function});
   return exec;
 }
 
 void exec_free(struct exec *exec) {
+  program_remove_listener(exec->program, exec);
   exec_shrink(exec);
   if (exec->lineages.at_first_input)
     exec_release(exec, exec->lineages.at_first_input);
@@ -44,6 +54,9 @@ void exec_free(struct exec *exec) {
   call_paths_free(&exec->call_paths);
   subobjects_free(&exec->subobjects);
   host_files_free(&exec->host_files);
+  VECTOR_EACH (array, exec->instruction_arrays)
+    unreserve(array->items, array->bytes);
+  VECTOR_FREE(exec->instruction_arrays);
   VECTOR_FREE(exec->fork_tree);
   VECTOR_FREE(exec->builtins);
   VECTOR_FREE(exec->entries);
@@ -52,8 +65,10 @@ void exec_free(struct exec *exec) {
   free(exec);
 }
 
-void *exec_instruction_array(const struct exec *exec, size_t item_size) {
-  return xcalloc(exec->program->code.count, item_size);
+void *exec_instruction_array(struct exec *exec, size_t item_size) {
+  size_t bytes = program_code_limit(exec->program) * item_size;
+  VECTOR_PUSH(exec->instruction_arrays, (struct instruction_array){xreserve(bytes), bytes});
+  return VECTOR_LAST(exec->instruction_arrays).items;
 }
 
 void exec_shrink(struct exec *exec) {
@@ -98,8 +113,9 @@ static struct value new_strings(struct exec *exec, struct state *state,
 }
 
 struct state *exec_start(struct exec *exec, const string_vector *arguments) {
-  struct state *state = state_new(exec);
   const struct function *start = &exec->program->functions.at[exec->program->start];
+  program_lower(exec->program, start);
+  struct state *state = state_new(exec);
   struct frame *frame = frame_enter(exec->pool, state_thread(state), NULL, start);
   frame->call_path = 1;
   frame->registers[0] = value_word(arguments->count);

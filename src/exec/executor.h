@@ -11,6 +11,7 @@
 #include "exec/tracing/call_path.h"
 #include "exec/values.h"
 #include "ir/analysis/analysis.h"
+#include "ir/growth.h"
 
 struct exec {
   struct program *program;
@@ -36,6 +37,10 @@ struct exec {
   uint64_t work_told;  // of the solver's, to the features
   size_t waiting;      // states; see exec_note_waiting
 
+  VECTOR(struct instruction_array {
+    void *items;
+    size_t bytes;
+  }) instruction_arrays;
   struct coverage coverage;
   struct call_paths call_paths;
   struct analysis analysis;
@@ -84,5 +89,6 @@ static inline bool exec_end(struct exec *exec, enum ending ending) {
   return false;
 }
 
-// A zeroed item for each instruction, for the caller to free.
-void *exec_instruction_array(const struct exec *exec, size_t item_size);
+// A zeroed item for each instruction, also those that are yet to be lowered. It never moves, and
+// the executor frees it.
+void *exec_instruction_array(struct exec *exec, size_t item_size);

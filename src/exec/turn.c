@@ -30,6 +30,8 @@ void exec_switch(struct exec *exec, struct state *state) {
   if (exec->state != state)
     pager_close_all(&exec->pager);
   exec->state = state;
+  if (UNLIKELY(state->memory.globals < exec->program->globals.count))
+    memory_add_globals(&exec->pager, &state->memory, exec->program);
   exec->thread = state_thread(state);
   exec->at = exec->thread->next;
 }

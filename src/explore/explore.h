@@ -120,6 +120,9 @@ struct explore_observer {
   // are told apart only by their kinds and lines.
   bool (*claim)(void *context, const struct finding_record *finding,
                 const struct test_record *test);
+  // The time has come for what needs the whole program, such as its digests. This is called once,
+  // soon after the search starts and before any checkpoint.
+  void (*survey)(void *context);
   // The search is over. Returns further findings, from a test runner, for the caller to free.
   byte_vector (*late_findings)(void *context);
 };

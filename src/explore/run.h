@@ -20,6 +20,7 @@ struct run {
   struct backlog backlog;
   struct ledger ledger;
   struct recorder recorder;
+  bool is_surveyed; // what needs the whole program has been done
   struct keeping keeping;
   struct profile_writer profile;
   struct proof *proof;             // NULL unless some loop has an invariant

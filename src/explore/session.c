@@ -3,6 +3,7 @@
 #include "explore/run.h"
 #include "explore/test_runner.h"
 #include "explore/workers/worker_pool.h"
+#include "ir/growth.h"
 
 enum { INBOX_ITEMS = 64 };
 
@@ -28,9 +29,30 @@ static void update_totals(struct run *run) {
   totals->memory_bytes = memory_measure(&run->memory) + run->workers_bytes;
 }
 
+// Totals and checkpoints speak of the whole program, so it is needed before the first of either.
+static void survey(struct run *run) {
+  const struct explore_options *options = run->options;
+  const struct explore_observer *observer = run->ledger.observer;
+  if (run->is_surveyed)
+    return;
+  run->is_surveyed = true;
+  if (observer->survey)
+    observer->survey(observer->context);
+  if (!options->setup || options->keeps_no_checkpoint)
+    return;
+  byte_vector digests = {0};
+  wire_put(&digests, reuse_context(run));
+  program_digests_put(options->digests, &digests);
+  run_writer_keep(run->ledger.writer, KEPT_DIGESTS, &digests, true);
+  VECTOR_FREE(digests);
+}
+
 void run_publish_progress(struct run *run) {
   struct ledger *ledger = &run->ledger;
   double now = clock_seconds();
+  if (!run->is_surveyed && program_grows(run->program) && now < run->keeping.due)
+    return;
+  survey(run);
   if (checkpoint_is_due(run, now))
     checkpoint_write(run, false);
   if (now < run->progress_due)
@@ -82,19 +104,11 @@ static enum loss_reason work_alone(struct run *run) {
 }
 
 static void begin(struct run *run) {
-  const struct explore_options *options = run->options;
   run->keeping.started = clock_seconds();
   run->progress_due = run->keeping.started + PROGRESS_PERIOD;
   size_t findings = run->keeping.findings;
   checkpoint_schedule(run, run->keeping.started);
   run->keeping.findings = findings;
-  if (!options->setup || options->keeps_no_checkpoint)
-    return;
-  byte_vector digests = {0};
-  wire_put(&digests, reuse_context(run));
-  program_digests_put(options->digests, &digests);
-  run_writer_keep(run->ledger.writer, KEPT_DIGESTS, &digests, true);
-  VECTOR_FREE(digests);
 }
 
 const struct run_result *run_explore(struct run *run, struct worker_pool *worker_pool,
@@ -109,6 +123,9 @@ const struct run_result *run_explore(struct run *run, struct worker_pool *worker
     run_adopt_findings(run, &findings, false);
     VECTOR_FREE(findings);
   }
+  if (!run->program->whole) // no search is left to disturb, and this saves making a copy
+    program_complete(run->program, NULL);
+  survey(run);
   size_t left = work_left(run);
   // The checkpoint leaves out the loss that a later session can make good.
   if (setup) {

@@ -1,4 +1,4 @@
-// The front end for C: compiles, links with the runtime, and lowers what is reached to bytecode.
+// The front end for C: compiles, links with the runtime, and lowers what is called to bytecode.
 #pragma once
 #include "base/error.h"
 #include "base/system/folder_move.h"
@@ -44,8 +44,11 @@ struct front_options {
   string_vector native_libraries; // the paths of --native-lib, for that list
   struct folder_move moved;       // for the paths in databases and in linked files
   const atomic_int *stop;         // loading fails once this is not 0, unless it is nearly done
-  byte_vector *copy;              // receives the user's code as bitcode; may be NULL
-  struct wire *from_copy;         // such a copy, to load in place of the inputs; or NULL
+  // If this is set, bitcode may be left unverified until the program is complete. It is told while
+  // any is being read.
+  void (*note_reading)(bool is_reading);
+  byte_vector *copy;      // receives the user's code as bitcode; may be NULL
+  struct wire *from_copy; // such a copy, to load in place of the inputs; or NULL
 };
 
 // Fails if loading has been told to stop. `stop` may be NULL.
@@ -63,6 +66,7 @@ static inline bool front_prefers_fuzz_target(const struct front_options *options
   return options->has_idle_main && strcmp(front_entry(options), "main") == 0;
 }
 
+// The program grows, so what the options point to must outlast it.
 // NULL on bad input. The compiler's own messages go to standard error.
 struct program *front_load(const struct front_options *options, struct terms *terms,
                            struct error *error);

@@ -9,14 +9,17 @@
 // Besides those of findings. A run with `--tests all` may have millions.
 enum { MOST_OTHER_TESTS = 1024 };
 
+const struct program *session_source_program(const struct session *session) {
+  return session->program->plain ? session->program->plain : program_whole(session->program);
+}
+
 void session_keep_program(struct session *session) {
   if (!session->copy.count)
     return;
-  const struct program *program = session->program;
   struct source_cache cache = {0};
   byte_vector sources = {0};
   const char *latest = NULL;
-  VECTOR_EACH (at, (program->plain ? program->plain : program)->locations)
+  VECTOR_EACH (at, session_source_program(session)->locations)
     if (!at->in_runtime && at->line && at->file != latest) {
       latest = at->file;
       source_cache_put_file(&cache, &(struct place){at->file, at->directory, .line = 0}, &sources);

@@ -80,11 +80,9 @@ bool session_check_unchanged(struct session *session, struct error *error) {
   const struct stored_run *earlier = session_earlier_run(session);
   if (!session->program)
     return !session->resumption || fail(error, "stopped while loading the program");
-  if (session->keeps_no_checkpoint)
+  if (session->keeps_no_checkpoint || !earlier)
     return true;
-  program_digest(session->program, &session->digests);
-  if (!earlier)
-    return true;
+  program_digest(program_whole(session->program), &session->digests);
   if (earlier->setup.moved.from)
     relocate_locations(session->program, earlier->setup.moved);
   keep_max_length(earlier, &session->corpus);

@@ -78,6 +78,7 @@ struct explore_observer session_observer(struct session *session) {
                                    .message = on_message,
                                    .test = on_test,
                                    .claim = session->property.text ? NULL : session_is_known,
+                                   .survey = session_survey,
                                    .late_findings = session_rerun_rest};
 }
 
@@ -88,7 +89,7 @@ void session_warning(const struct session *session, char *text) {
 }
 
 static void warn_of_undefined(const struct session *session) {
-  const string_vector *undefined = program_undefined(session->program);
+  const string_vector *undefined = program_undefined(program_whole(session->program));
   if (!undefined->count || session->watcher)
     return;
   byte_vector text = {0};
@@ -118,14 +119,23 @@ static void warn_of_near_options(const struct session *session) {
   }
 }
 
-void session_warn(const struct session *session) {
+void session_survey(void *context) {
+  struct session *session = context;
+  if (session->is_surveyed)
+    return;
+  session->is_surveyed = true;
+  if (!session->digests.whole)
+    program_digest(program_whole(session->program), &session->digests);
+  session->setup.program_digest = session->digests.whole;
   warn_of_undefined(session);
-  warn_of_near_options(session);
+  session_keep_program(session);
 }
+
+void session_warn(const struct session *session) { warn_of_near_options(session); }
 
 static bool names_code(const struct suppression *rule, const struct program *program) {
   const struct location *tried = NULL;
-  VECTOR_EACH (at, (program->plain ? program->plain : program)->locations) {
+  VECTOR_EACH (at, program->locations) {
     if ((rule->line && at->line != rule->line) ||
         (tried && tried->file == at->file && tried->function == at->function))
       continue;
@@ -145,7 +155,7 @@ static void warn_of_unused_rules(const struct session *session, const struct run
   VECTOR_EACH (rule, session->suppressions.rules) {
     if (rule->has_matched || !session->program)
       continue;
-    if (!names_code(rule, session->program))
+    if (!names_code(rule, session_source_program(session)))
       session_warning(session, xformat("%s: this suppression matches no code that the program can "
                                        "reach",
                                        rule->origin));

@@ -31,6 +31,13 @@ static bool load_filters(struct session *session, struct error *error) {
          baseline_load(&session->baseline, pin_run(session, settings->baseline), error);
 }
 
+// These look at all of the program before the search starts.
+static bool needs_whole_program(const struct session *session) {
+  const struct settings *settings = session->settings;
+  return session->watcher || session_move(session).from || session->reused || settings->target ||
+         settings->lazy.count || settings->focus.count || settings->excluded.count;
+}
+
 // Leaves no program, but succeeds, if the run is stopped meanwhile.
 static bool load_program(struct session *session, struct error *error) {
   // A run that goes on has its copy already, and a shard's is in its split.
@@ -39,6 +46,11 @@ static bool load_program(struct session *session, struct error *error) {
   session->terms = terms_new();
   session->program =
       session->frontend->load(session, session->terms, wants_copy ? &session->copy : NULL, error);
+  if (session->program && needs_whole_program(session) &&
+      !program_complete(session->program, session->stop)) {
+    program_free(session->program);
+    session->program = NULL;
+  }
   return session->program || *session->stop;
 }
 
@@ -145,8 +157,9 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->observer = session_observer(session);
   if (frontend->start)
     frontend->start(session);
+  if (!program_grows(session->program))
+    session_survey(session);
   session_warn(session);
-  session_keep_program(session);
   byte_vector found_again = session_rerun_baseline(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
   bool is_ready = take_earlier_work(session, error);

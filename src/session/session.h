@@ -4,6 +4,7 @@
 #include "compat/test_comp/property.h"
 #include "explore/test_runner.h"
 #include "frontends/frontend.h"
+#include "ir/growth.h"
 #include "session/corpus.h"
 #include "session/native_libraries.h"
 #include "session/run.h"
@@ -37,6 +38,7 @@ struct session {
   struct resumption *resumption;     // NULL for a run that starts and ends by itself
   struct stored_run *reused;
   struct program_digests digests;
+  bool is_surveyed;
   struct terminal *terminal;
   const atomic_int *stop;
   struct suppressions suppressions;
@@ -129,6 +131,10 @@ bool session_create_folder(struct session *session, struct error *error);
 struct explore_observer session_observer(struct session *session);
 // Prints and frees the text.
 void session_warning(const struct session *session, char *text);
+// Does what needs the whole program, once.
+void session_survey(void *context);
+// The whole program, from before any passes.
+const struct program *session_source_program(const struct session *session);
 // Of what would make the verdict mislead.
 void session_warn(const struct session *session);
 // Says how to go on, if the run can.

@@ -278,8 +278,9 @@ bool run_writer_is_known(const struct run_writer *writer, uint32_t number) {
 
 void run_writer_keep(struct run_writer *writer, enum kept kept, const byte_vector *bytes,
                      bool replaces) {
-  if (kept == KEPT_STANDING && writer->is_outdated) {
+  if (kept == KEPT_STANDING && (writer->is_outdated || !writer->has_checkpoint)) {
     writer->is_outdated = false;
+    writer->has_checkpoint = true; // the program's digest may not have been known before
     database_execute(&writer->database,
                      "DELETE FROM setup WHERE name IN ('revision', 'program_digest')");
     add_number(&writer->database, "revision", writer->setup->revision);

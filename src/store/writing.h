@@ -10,6 +10,7 @@ struct run_writer {
   struct folder_claim folder;
   const struct run_setup *setup;
   struct database database;
+  bool has_checkpoint;
   int lock;                              // on the folder, for as long as it is written
   json_t *findings;                      // for summary.json
   bool is_outdated;                      // until its first checkpoint

@@ -8,7 +8,9 @@
 
 // What a jmp_buf starts with.
 struct context {
-  uint32_t serial, instruction, stack_mark;
+  uint32_t serial;
+  uint32_t offset; // of the instruction in its function
+  uint32_t stack_mark;
 };
 
 static bool builtin_setjmp(struct exec *exec) {
@@ -20,7 +22,8 @@ static bool builtin_setjmp(struct exec *exec) {
   struct frame *frame = exec->thread->frame;
   if (!frame->serial)
     frame->serial = ++exec->state->past.serials;
-  struct context context = {frame->serial, exec_index(exec, exec->at), stack_mark(exec)};
+  struct context context = {frame->serial, exec_index(exec, exec->at) - frame->function->entry,
+                            stack_mark(exec)};
   object_write_bytes(&exec->pager, own_object(exec, block.object), block.offset,
                      (const uint8_t *)&context, sizeof context);
   return give(exec, value_word(0));
@@ -30,10 +33,11 @@ static bool can_resume(struct exec *exec, const struct context *context) {
   const struct frame *frame = exec->thread->frame;
   while (frame && frame->serial != context->serial)
     frame = frame->caller;
-  if (!frame || !context->serial || context->instruction < frame->function->entry ||
-      context->instruction >= frame->function->end)
+  if (!frame || !context->serial ||
+      context->offset >= frame->function->end - frame->function->entry)
     return false;
-  const struct instruction *saved = &exec->program->code.at[context->instruction];
+  const struct instruction *saved =
+      &exec->program->code.at[frame->function->entry + context->offset];
   return calls_builtin(exec, saved, builtin_setjmp);
 }
 
@@ -63,7 +67,8 @@ static bool builtin_longjmp(struct exec *exec) {
     thread_pop(exec->pool, thread);
   }
   release_stack(exec, context.stack_mark);
-  struct instruction *saved = &exec->program->code.at[context.instruction];
+  struct instruction *saved =
+      &exec->program->code.at[thread->frame->function->entry + context.offset];
   if (saved->extra)
     *exec_operand(exec, saved->result) = result;
   thread->next = saved + 1;

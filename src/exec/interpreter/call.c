@@ -4,6 +4,7 @@
 #include "exec/checks/fault.h"
 #include "exec/checks/use.h"
 #include "exec/memory/allocate.h"
+#include "exec/tracing/waypoints.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -43,15 +44,37 @@ static struct value adapted(struct exec *exec, uint32_t index, uint32_t shape, b
                       program_widths(exec->program, exec->at->c)[index], width);
 }
 
-static term_t is_function(struct exec *exec, term_t address) {
-  uint64_t last = function_address((uint32_t)exec->program->functions.count - 1);
+static term_t is_among(struct exec *exec, term_t address, uint32_t first_key, uint32_t last_key) {
+  return term_within(exec->terms, address, function_address(first_key), function_address(last_key));
+}
+
+// An input could lead to any function that is linked, and only the reachable ones count.
+static term_t is_reachable_function(struct exec *exec, term_t address) {
+  const struct program *program = program_whole(exec->program);
+  term_t among = TERM_FALSE;
+  for (uint32_t i = 0, first = 0; i < program->functions.count; i++) {
+    const struct function *function = &program->functions.at[i], *next = function + 1;
+    if (function->is_unreachable || function->key)
+      first = i + 1;
+    else if (i + 1 == program->functions.count || next->is_unreachable || next->key)
+      among = term_or(exec->terms, among, is_among(exec, address, first, i));
+    if (function->key && function->key != KEY_NONE)
+      among = term_or(exec->terms, among, is_among(exec, address, function->key, function->key));
+  }
+  return among;
+}
+
+static term_t is_function(struct exec *exec, term_t address, bool is_input) {
   term_t misalignment = term_with(exec->terms, TERM_AND, address, FUNCTION_STRIDE - 1);
-  return term_and(exec->terms, term_within(exec->terms, address, FUNCTION_BASE, last),
+  return term_and(exec->terms,
+                  is_input && !term_is_constant(exec->terms, address)
+                      ? is_reachable_function(exec, address)
+                      : is_among(exec, address, 0, program_key_count(exec->program) - 1),
                   term_with(exec->terms, TERM_EQ, misalignment, 0));
 }
 
-static bool check_callee(struct exec *exec, struct value given, term_t address) {
-  term_t invalid = term_not(exec->terms, is_function(exec, address));
+static bool check_callee(struct exec *exec, struct value given, term_t address, bool is_input) {
+  term_t invalid = term_not(exec->terms, is_function(exec, address, is_input));
   struct fault fault = {.kind = FINDING_INVALID_CALL};
   if (!drop_after_unset(exec, given, invalid))
     return false;
@@ -77,11 +100,14 @@ static const struct function *find_callee(struct exec *exec) {
     return NULL;
   bool is_input = may_hold(
       exec, term_is_not(exec->terms, term_with(exec->terms, TERM_AND, address, 7), 0), EFFORT_FULL);
-  if (!check_callee(exec, given, address))
+  if (!check_callee(exec, given, address, is_input))
     return NULL;
   if (is_input)
     note_unpredictable(exec, TERM_TRUE, "it uses an input as an address");
-  return program_function_at(exec->program, split(exec, address));
+  const struct function *callee = program_function_at(exec->program, split(exec, address));
+  if (!callee)
+    lose(exec, LOSS_UNSUPPORTED, "a call of an address between functions");
+  return callee;
 }
 
 static const char *class_of(const struct shape *shape, uint32_t index) {
@@ -150,10 +176,11 @@ bool call(struct exec *exec) {
   const struct function *callee = find_callee(exec);
   if (!callee)
     return false;
-  if (!callee->entry)
+  if (!program_lower(exec->program, callee))
     return ALL_AGREE(exec, undefined_call, callee)
                ? lose(exec, LOSS_UNDEFINED_FUNCTION, callee->name)
                : !exec->state->ending;
+  coverage_renew_handler(exec, exec->at); // it may be the fast one, now that the callee has code
   bool fits;
   if (!check_arguments(exec, callee, &fits))
     return false;
@@ -178,6 +205,7 @@ bool call(struct exec *exec) {
 }
 
 struct value *call_guest(struct exec *exec, const struct function *function) {
+  program_lower(exec->program, function);
   struct frame *frame = frame_enter(exec->pool, exec->thread, exec->at, function);
   exec->thread->next = exec->program->code.at + function->entry;
   return frame->registers;

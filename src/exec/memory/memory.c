@@ -29,28 +29,35 @@ static void initialize(struct pager *pager, struct object *object, const struct 
   }
 }
 
-struct memory memory_new(struct pager *pager, const struct program *program) {
-  struct memory memory = {0};
-  memory.zones[ZONE_STATIC].window = address_slot_limit(pager->pointer_bytes, ZONE_STATIC);
-  memory.zones[ZONE_HEAP].window = FIRST_HEAP_WINDOW;
-  memory.zones[ZONE_STACK].window = FIRST_STACK_WINDOW;
-  VECTOR_EACH (global, program->globals) {
-    uint32_t end = global == &VECTOR_LAST(program->globals) ? program->static_slots
-                                                            : origin_slot(global[1].origin);
+void memory_add_globals(struct pager *pager, struct memory *memory, const struct program *program) {
+  struct zone_table *table = &memory->zones[ZONE_STATIC];
+  uint32_t cursor = table->cursor;
+  while (memory->globals < program->globals.count) {
+    const struct global *global = &program->globals.at[memory->globals++];
     struct object model = {.zeroed = true,
                            .read_only = global->read_only,
                            .undefined = global->undefined,
                            .is_flat = global->is_flat,
                            .fixed = global->is_fixed,
-                           .previous = global->is_fixed ? memory.fixed : 0,
-                           .slots = end - origin_slot(global->origin),
+                           .previous = global->is_fixed ? memory->fixed : 0,
+                           .slots = global->slots,
                            .origin = global->origin,
                            .address = global->address,
                            .least_size = global->size,
                            .size = global->size};
-    initialize(pager, enter(pager->pool, &memory.zones[ZONE_STATIC], model), global);
-    memory.fixed = global->is_fixed ? global->origin : memory.fixed;
+    initialize(pager, enter(pager->pool, table, model), global);
+    memory->fixed = global->is_fixed ? global->origin : memory->fixed;
   }
+  table->cursor = cursor;
+}
+
+struct memory memory_new(struct pager *pager, const struct program *program) {
+  struct memory memory = {0};
+  memory.zones[ZONE_STATIC].window = address_slot_limit(pager->pointer_bytes, ZONE_STATIC);
+  memory.zones[ZONE_STATIC].cursor = program->static_slots;
+  memory.zones[ZONE_HEAP].window = FIRST_HEAP_WINDOW;
+  memory.zones[ZONE_STACK].window = FIRST_STACK_WINDOW;
+  memory_add_globals(pager, &memory, program);
   return memory;
 }
 

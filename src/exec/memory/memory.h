@@ -13,11 +13,14 @@ struct zone_table {
 
 struct memory {
   struct zone_table zones[ZONE_COUNT];
-  uint64_t fixed; // the origin of the newest object at a fixed address, or 0
+  uint64_t fixed;   // the origin of the newest object at a fixed address, or 0
+  uint32_t globals; // how many of the program's variables it has
 };
 
 // Memory with the program's variables in it.
 struct memory memory_new(struct pager *pager, const struct program *program);
+// Adds those that the program has gained since.
+void memory_add_globals(struct pager *pager, struct memory *memory, const struct program *program);
 // A new object that is as the variable was at the start.
 const struct object *memory_copy_global(struct pager *pager, struct memory *memory,
                                         const struct global *global);

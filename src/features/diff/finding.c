@@ -133,6 +133,7 @@ bool builtin_report_difference(struct exec *exec) {
   if (concrete_argument(exec, 7) && !exact_finds_inputs(exec, TERM_NONE, TERM_NONE))
     return !exec->state->ending && exec_end(exec, ENDING_DROPPED);
   const struct function *function = program_function_at(exec->program, concrete_argument(exec, 6));
+  program_lower(exec->program, function);
   struct telling telling = {
       exec, .fault = {FINDING_DIFFERENCE, .culprit = first_line_of(exec->program, function)}};
   if (!fault_find(exec, &telling.fault, TERM_TRUE))

@@ -153,7 +153,7 @@ static const char *function_name(struct exec *exec, uint32_t index) {
   if (origin_names_object(value_origin(pointer)))
     return NULL;
   term_t address = value_term(exec->terms, pointer, exec->pointer_width);
-  uint64_t end = function_address((uint32_t)exec->program->functions.count);
+  uint64_t end = function_address(program_key_count(exec->program));
   if (!decide(exec, term_within(exec->terms, address, FUNCTION_BASE, end - 1)))
     return NULL;
   const struct function *function = program_function_at(exec->program, split(exec, address));

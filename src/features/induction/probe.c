@@ -62,7 +62,7 @@ void probes_add_locals(probe_vector *probes, struct program *program, uint32_t i
 void probes_add_statics(probe_vector *probes, struct program *program) {
   VECTOR_EACH (global, program->globals) {
     const struct site *site = &program->sites.at[origin_site(global->origin)];
-    if (site->is_users && !global->read_only && *site->name)
+    if (site->is_users && !global->is_unreachable && !global->read_only && *site->name)
       add_fields(probes, program, site->layout,
                  (struct probe){.name = site->name, .place = PROBE_STATIC, .base = global->origin});
   }

@@ -130,8 +130,6 @@ static bool start(struct exec *exec) {
   return options->merge || options->summaries || options->obeys_merge_calls;
 }
 
-static void free_own(struct exec *exec) { free(merger_of(exec)->backoffs); }
-
 static const struct builtin builtins[] = {
     BUILTIN(open_merge),
     BUILTIN(close_merge),
@@ -142,7 +140,6 @@ const struct feature merge_feature = {
     .name = "merge",
     .size = sizeof(struct merger),
     .start = start,
-    .free = free_own,
     .part = {sizeof(struct merged), copy_part, release_part, mark_part, neither_is_apart},
     .on = {.branch = select_if_short,
            .branching = open_at_branch,

@@ -170,10 +170,7 @@ static bool start(struct exec *exec) {
   return feature_options(exec)->reduce.prune;
 }
 
-static void free_own(struct exec *exec) {
-  free(pruner_of(exec)->backoffs);
-  VECTOR_FREE(pruner_of(exec)->terms);
-}
+static void free_own(struct exec *exec) { VECTOR_FREE(pruner_of(exec)->terms); }
 
 const struct feature prune_feature = {
     .name = "prune",

@@ -296,8 +296,21 @@ static void run_call_region(struct exec *exec) {
     watch_call(exec, call, false);
 }
 
+static bool has_branch(const struct program *program, const struct function *function) {
+  for (uint32_t i = function->entry; i < function->end; i++)
+    if (flow_is_choice(&program->code.at[i]) || program->code.at[i].op == OP_CALL)
+      return true;
+  return false;
+}
+
 // Answers the call with a summary, or opens a region for it, or leaves it alone.
 static bool take_call(struct exec *exec) {
+  const struct function *callee = &exec->program->functions.at[exec->at->a];
+  if (program_grows(exec->program) && program_lower(exec->program, callee) &&
+      !has_branch(exec->program, callee)) {
+    watch_call(exec, exec->at, false); // it was watched before the callee could be seen
+    return true;
+  }
   if (!may_merge(exec))
     return true;
   struct backoff *backoff = &merger_of(exec)->backoffs[exec_index(exec, exec->at)];
@@ -316,18 +329,11 @@ static bool take_call(struct exec *exec) {
   return true;
 }
 
-static bool has_branch(const struct program *program, const struct function *function) {
-  for (uint32_t i = function->entry; i < function->end; i++)
-    if (flow_is_choice(&program->code.at[i]) || program->code.at[i].op == OP_CALL)
-      return true;
-  return false;
-}
-
 static void watch_calls(struct exec *exec, const struct function *function) {
   struct program *program = exec->program;
   for (uint32_t i = function->entry; i < function->end && !function->in_runtime; i++) {
     const struct function *callee = flow_exact_callee(program, &program->code.at[i]);
-    if (callee && !callee->in_runtime && has_branch(program, callee))
+    if (callee && !callee->in_runtime && (callee->is_deferred || has_branch(program, callee)))
       watch_call(exec, &program->code.at[i], true);
   }
 }

@@ -284,6 +284,7 @@ bool is_racy(const struct exec *exec, uint32_t site);
 // Sends the instructions that threads must see to the slow path: those that always are, or else
 // those at one racy place.
 void places_watch(struct exec *exec, uint32_t key);
+void places_add_function(struct exec *exec, const struct function *function);
 // Whether nothing but libc itself refers to the object.
 bool object_is_libcs(const struct exec *exec, const struct object *object);
 

@@ -62,6 +62,7 @@ bool builtin_start_thread(struct exec *exec) {
   for (uint32_t i = 0; i < COUNT_OF(thread_search_of(exec)->streams); i++)
     thread_search_of(exec)->streams[i] = value_origin(exec_argument(exec, 2 + i));
   const struct function *start = program_function_at(exec->program, exec_argument(exec, 0).bits);
+  program_lower(exec->program, start);
   uint32_t call_path = child_path(exec, current_call_path(exec), exec_index(exec, exec->at));
   struct member *member = add_member(exec);
   *member = (struct member){.parked.next = exec->program->code.at + start->entry,
@@ -117,6 +118,10 @@ static const struct global *global_of(const struct program *program, uint64_t or
     else
       high = middle;
   }
+  if (program->globals.at[low].origin != origin) // those added during the run are in no order
+    VECTOR_EACH (global, program->globals)
+      if (origin_slot(global->origin) == origin_slot(origin))
+        return global;
   return &program->globals.at[low];
 }
 

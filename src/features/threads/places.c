@@ -121,13 +121,23 @@ static bool needs_watch(const struct exec *exec, const struct function *function
          (key ? racy_key(exec, site) == key : place_kind(exec, site) == PLACE_YIELDS);
 }
 
+static void watch_function(struct exec *exec, const struct function *function, uint32_t key) {
+  for (uint32_t site = function->entry; site < function->end; site++)
+    if (needs_watch(exec, function, site, key)) {
+      exec->program->code.at[site].flags |= FLAG_SLOW;
+      coverage_renew_handler(exec, &exec->program->code.at[site]);
+    }
+}
+
 void places_watch(struct exec *exec, uint32_t key) {
   VECTOR_EACH (function, exec->program->functions)
-    for (uint32_t site = function->entry; site < function->end; site++)
-      if (needs_watch(exec, function, site, key)) {
-        exec->program->code.at[site].flags |= FLAG_SLOW;
-        coverage_renew_handler(exec, &exec->program->code.at[site]);
-      }
+    watch_function(exec, function, key);
+}
+
+void places_add_function(struct exec *exec, const struct function *function) {
+  watch_function(exec, function, 0);
+  VECTOR_EACH (key, thread_search_of(exec)->racy)
+    watch_function(exec, function, *key);
 }
 
 bool object_is_libcs(const struct exec *exec, const struct object *object) {

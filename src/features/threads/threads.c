@@ -130,7 +130,6 @@ static void mark_own(struct exec *exec, struct map *seen) {
 
 static void free_own(struct exec *exec) {
   struct thread_search *search = thread_search_of(exec);
-  free(search->places);
   VECTOR_FREE(search->racy);
   VECTOR_FREE(search->closed);
   map_free(&search->racy_known);
@@ -160,7 +159,8 @@ const struct feature threads_feature = {
     .free = free_own,
     .mark = mark_own,
     .part = {sizeof(struct threads *), copy_part, release_part, mark_part, neither_has_company},
-    .on = {.before_step = threads_before_step,
+    .on = {.function_added = places_add_function,
+           .before_step = threads_before_step,
            .after_step = threads_after_step,
            .thread_local = find_thread_local,
            .cut = note_cut,

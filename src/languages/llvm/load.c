@@ -51,6 +51,7 @@ struct program *llvm_load(struct session *session, struct terms *terms, byte_vec
     options.has_idle_main = &own->has_idle_main;
   options.driver = driven_start(&own->driven, &session->settings->driver);
   options.copy = copy;
+  options.note_reading = signals_suspect_again;
   own->front = options;
   signals_suspect(options.inputs);
   struct program *program = front_load(&options, terms, error);

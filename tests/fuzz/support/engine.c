@@ -5,7 +5,7 @@
 #include "command/options.h"
 #include "frontends/front.h"
 #include "fuzz.h"
-#include "ir/program.h"
+#include "ir/growth.h"
 #include "term/node.h"
 
 static bool is_suppressed(void *context, enum finding_kind kind, const struct place *place) {
@@ -55,6 +55,7 @@ const struct engine *engine_get(void) {
   bool is_parsed = options_parse(COMMAND_RUN, (char **)words, &settings, &(struct error){""});
   engine.program = load(settings.operands);
   assert(is_parsed && engine.program);
+  program_complete(engine.program, NULL);
   program_digest(engine.program, &engine.digests);
   engine.setup = (struct run_setup){.directory = "", .arguments = settings.operands};
   engine.options = settings.explore;
