@@ -14,6 +14,7 @@
 #include "features/concolic/seeds.h"
 #include "features/obstacle.h"
 #include "features/threads/threads.h"
+#include "ir/growth.h"
 
 enum { MOST_REALISATIONS = 16 }; // for one instruction of new code
 
@@ -257,12 +258,13 @@ static void mark_part(struct exec *exec, struct map *seen, const struct state *s
     exec_mark(exec, seen, lazy->start->state);
 }
 
-// A path is abstract unless it is told otherwise.
+// A path is abstract unless it is told otherwise. With --lazy all the code is lowered before the
+// search, so every process numbers its locations alike.
 static void save_part(struct exec *exec, const struct state *state, byte_vector *out) {
   const struct lazy *lazy = *lazy_of(exec, state);
   if (!lazy || lazy->start)
     return;
-  wire_put(out, lazy->instruction);
+  instruction_put(exec->program, lazy->instruction, out);
   wire_put(out, lazy->location);
   finding_kind_put(out, lazy->kind);
 }
@@ -271,8 +273,9 @@ static void load_part(struct exec *exec, struct state *state, struct wire *wire)
   if (!wire_left(wire))
     return;
   struct lazy *real = edit(exec, state);
-  real->instruction = (uint32_t)wire_get_below(wire, exec->program->code.count);
-  real->location = (uint32_t)wire_get_below(wire, exec->program->locations.count);
+  real->instruction = instruction_get(exec->program, wire);
+  uint64_t location = wire_get(wire); // the source may have been laid out anew
+  real->location = location < exec->program->locations.count ? (uint32_t)location : 0;
   real->kind = finding_kind_get(wire);
 }
 
