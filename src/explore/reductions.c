@@ -1,5 +1,5 @@
 // Which of merging, pruning, summaries and lazy expansion a run uses. One that the user names
-// always is, since base/combinations.c has refused what contradicts it.
+// always is, since features/combinations.c has refused what contradicts it.
 #include "base/text.h"
 #include "explore/run.h"
 #include "features/options.h"

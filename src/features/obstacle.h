@@ -1,4 +1,4 @@
-// Tells the user when the program keeps an option from working; see base/combinations.c.
+// Tells the user when the program keeps an option from working; see features/combinations.c.
 #pragma once
 #include "features/table.h"
 

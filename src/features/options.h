@@ -1,7 +1,7 @@
 // What the features are asked to do.
 #pragma once
-#include "base/combinations.h"
 #include "base/vector.h"
+#include "features/combinations.h"
 
 #include <stdbool.h>
 

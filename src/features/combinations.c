@@ -1,4 +1,4 @@
-#include "base/combinations.h"
+#include "features/combinations.h"
 
 #include "base/vector.h"
 
