@@ -76,9 +76,9 @@ void __tine_check_apart(const void *to, size_t to_length, const void *from, size
 // Reports what reading the bytes would report; the second also reports any that are unset.
 void __tine_check_access(const void *address, size_t length);
 void __tine_check_set(const void *address, size_t length);
-// These two never report or fork, and may answer 0 when in doubt. Both count leading bytes, at most
-// `limit`, that are certain to be in bounds and set. The first ends with the first concrete NUL,
-// and the second ends before any byte that is symbolic, NUL or `stop`.
+// These two never report or fork, and may answer 0 if they cannot tell. Both count leading bytes,
+// at most `limit`, that are certain to be in bounds and set. The first ends with the first concrete
+// NUL, and the second ends before any byte that is symbolic, NUL or `stop`.
 size_t __tine_readable(const void *text, size_t limit);
 size_t __tine_skip(const void *text, int stop, size_t limit);
 // Zeroed memory that is not on the heap: it never leaks, and what it points to is reachable.

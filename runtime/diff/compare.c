@@ -314,8 +314,8 @@ static bool is_freed(const void *object) { return extent_of(object).storage == S
 
 void __tine_diff_compare_memory(void) {
   static const char *const lives[] = {"not freed", "freed"};
-  for (unsigned number = LINK_FIRST_OBJECT; number < __tine_lazy.next_number; number++) {
-    bool old = is_freed(diff->clones[number]), new = is_freed(__tine_lazy_addresses[number]);
+  for (unsigned number = LINK_FIRST_OBJECT; number < __tine_on_demand.next_number; number++) {
+    bool old = is_freed(diff->clones[number]), new = is_freed(__tine_input_addresses[number]);
     if (old != new)
       fail_in_words(&(struct spot){.object = number}, lives[old], lives[new]);
   }
@@ -325,9 +325,9 @@ void __tine_diff_compare_memory(void) {
                  (struct pair){__tine_diff_old_bytes(diff->result), diff->result, size, size},
                  shape);
   // Comparing two pointers may make more.
-  for (unsigned number = LINK_FIRST_OBJECT; number < __tine_lazy.next_number; number++) {
-    const struct driver_slot *slot = __tine_lazy.objects[number].slot;
-    struct extent extent = extent_of(__tine_lazy_addresses[number]);
+  for (unsigned number = LINK_FIRST_OBJECT; number < __tine_on_demand.next_number; number++) {
+    const struct driver_slot *slot = __tine_on_demand.objects[number].slot;
+    struct extent extent = extent_of(__tine_input_addresses[number]);
     if (extent.storage != STORAGE_GONE)
       compare_object((struct spot){.object = number, .is_among_several = slot->kind != SLOT_OBJECT},
                      (struct pair){diff->clones[number], extent.base, extent.size, extent.size},

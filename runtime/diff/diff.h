@@ -1,7 +1,7 @@
 // What the parts of the engine's driver for `tine diff` share.
 #pragma once
 #include "diff/calls.h"
-#include "driver/lazy.h"
+#include "driver/on_demand.h"
 #include "engine.h"
 
 typedef const char *__attribute__((may_alias, aligned(1))) stored_pointer;
@@ -132,8 +132,8 @@ static inline struct extent extent_of(const void *pointer) {
 
 // The number of the input object that starts there, or 0.
 static inline unsigned input_number(const char *base) {
-  for (unsigned number = LINK_FIRST_OBJECT; base && number < __tine_lazy.next_number; number++)
-    if (__tine_lazy_addresses[number] == base)
+  for (unsigned number = LINK_FIRST_OBJECT; base && number < __tine_on_demand.next_number; number++)
+    if (__tine_input_addresses[number] == base)
       return number;
   return 0;
 }

@@ -37,7 +37,7 @@ static const struct diff_field *field_at(uint32_t number, size_t offset) {
 }
 
 static void add_input(struct text *text, unsigned number) {
-  const char *place = __tine_lazy.objects[number].place;
+  const char *place = __tine_on_demand.objects[number].place;
   if (diff->arguments && extent_of(place).base == diff->arguments) {
     uint32_t shape = diff->tables->driver->header->arguments;
     const struct diff_field *field = field_at(shape, place - diff->arguments);
@@ -49,8 +49,8 @@ static void add_input(struct text *text, unsigned number) {
     add(text, "(a stub's result)");
     return;
   }
-  const struct driver_slot *slot = __tine_lazy.objects[holder].slot;
-  size_t offset = place - (char *)__tine_lazy_addresses[holder];
+  const struct driver_slot *slot = __tine_on_demand.objects[holder].slot;
+  size_t offset = place - (char *)__tine_input_addresses[holder];
   add_spot(text, &(struct spot){.object = holder,
                                 .is_among_several = slot->kind != SLOT_OBJECT,
                                 .element = offset / diff->tables->shapes[slot->target].size,

@@ -14,9 +14,9 @@ static char *save(char *object) {
 
 // One that only the new version reaches is as the old one left it, so its clone is right too.
 static void save_input(unsigned number) {
-  diff->clones[number] = save(__tine_lazy_addresses[number]);
+  diff->clones[number] = save(__tine_input_addresses[number]);
   if (diff->passed || diff->comparing)
-    diff->originals[number] = __tine_clone(__tine_lazy_addresses[number], true);
+    diff->originals[number] = __tine_clone(__tine_input_addresses[number], true);
 }
 
 // Each promise in a stub's result must be made once, so the new version gets a copy.
@@ -42,12 +42,12 @@ static void shape_result(const struct driver_tables *tables, const char *name, u
 void __tine_diff_save(void) {
   char *end = keep(1); // what is mapped later comes after it
   for (void *object = NULL; (object = __tine_next_object(object, STORAGE_STATIC)) != end;)
-    if (object != diff && object != &__tine_lazy && object != (void *)__tine_lazy_addresses)
+    if (object != diff && object != &__tine_on_demand && object != (void *)__tine_input_addresses)
       save(object);
   diff->answers_end = &diff->answers;
   diff->passed_end = &diff->passed;
-  __tine_lazy.note_object = save_input;
-  __tine_lazy.shape_result = shape_result;
+  __tine_on_demand.note_object = save_input;
+  __tine_on_demand.shape_result = shape_result;
 }
 
 // The old version's leaks have been looked for, if it ended so that they count.

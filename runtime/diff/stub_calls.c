@@ -41,9 +41,9 @@ static void record(struct diff_argument argument, const char *value, size_t size
     copy_reachable(passed, *(stored_pointer *)value);
   if (content < CONTENT_POINTER)
     return;
-  passed->input_count = __tine_lazy.next_number;
+  passed->input_count = __tine_on_demand.next_number;
   for (unsigned number = LINK_FIRST_OBJECT; number < passed->input_count; number++)
-    copy_reachable(passed, __tine_lazy_addresses[number]);
+    copy_reachable(passed, __tine_input_addresses[number]);
 }
 
 const char *__tine_diff_locate_passed(const char *pointer, struct extent *extent) {

@@ -49,7 +49,7 @@ static _Noreturn void compare_versions(void) {
   compare_endings();
   if (diff->endings[VERSION_NEW].has_returned) {
     __tine_diff_compare_memory();
-    __tine_lazy_addresses[0] = diff->result;
+    __tine_input_addresses[0] = diff->result;
   }
   if (__tine_outputs_differ(1))
     __tine_diff_fail("standard output", NULL, NULL, VALUE_OUTPUT, 1, 0);

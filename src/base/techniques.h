@@ -15,7 +15,7 @@
   X(ENUMERATION, "enumeration", true, "answer by enumerating small domains")                  \
   X(QUERY_CACHE, "query-cache", true, "remember answers and unsatisfiable cores")             \
   X(MODEL_CACHE, "model-cache", true, "try earlier models first")                             \
-  X(LAZY_FORK, "lazy-fork", true, "solve a branch's other side only when it is picked")       \
+  X(DEFERRED_FORKS, "lazy-fork", true, "solve a branch's other side only when it is picked")  \
   X(EQUALITIES, "equalities", true, "make a value concrete once the path has fixed it")       \
   X(SCOUTS, "scouts", true, "in a task of Test-Comp, run ahead past long loops")              \
   X(INDEX_FORK, "index-fork", true, "fork on a symbolic index where that is costly to solve") \

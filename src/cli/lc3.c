@@ -42,14 +42,7 @@ static bool check_settings(const struct settings *settings, struct error *error)
   if (!settings->operands.count)
     return fail(error,
                 "no program; name one, as in 'tine lc3 student.asm --gold gold.asm input.asm'");
-  technique_set wanted = settings->explore.insisted & settings->explore.solver.techniques;
-  if (wanted & REDUCING_TECHNIQUES)
-    return fail(error, "lc3 counts each path's steps and looks at each for the smallest input, so "
-                       "it cannot go with --enable merge, prune or summaries");
-  struct settings shared = *settings;
-  shared.explore.exact = false;
-  shared.explore.solver.dumps_queries = false;
-  return session_check_settings(&shared, error);
+  return session_check_settings(settings, error);
 }
 
 enum exit_status command_lc3(const struct settings *settings, struct terminal *messages,

@@ -23,8 +23,10 @@ static enum exit_status (*const runners[])(const struct settings *, struct termi
 static const struct {
   const char *name;
   void (*print)(FILE *out);
-} about[] = {
-    {"--version", about_version}, {"--manual", about_manual}, {"--completion", about_completion}};
+} about[] = {{"--version", about_version},
+             {"--manual", about_manual},
+             {"--completion", about_completion},
+             {"--combinations", combinations_print}};
 
 static void print_overview(struct terminal *terminal) {
   terminal_line(
@@ -39,7 +41,9 @@ static void print_overview(struct terminal *terminal) {
   terminal_end_line(terminal);
   terminal_line(terminal, STYLE_PLAIN,
                 "'tine COMMAND --help' lists a command's options. Tine also prints its --version,");
-  terminal_line(terminal, STYLE_PLAIN, "its --manual for man, and its --completion for bash.");
+  terminal_line(
+      terminal, STYLE_PLAIN,
+      "its --manual for man, its --completion for bash, and the --combinations that it refuses.");
   terminal_line(
       terminal, STYLE_PLAIN,
       "Exit status: 0 no finding, 1 findings, 2 bad usage or input, 3 Tine itself failed,");

@@ -1,6 +1,8 @@
 // tine resume, tine split and tine merge: runs that go on from run folders.
 #include "base/system/file.h"
+#include "cli/klee.h"
 #include "command/options.h"
+#include "compat/klee/request.h"
 #include "frontends/table.h"
 #include "report/values.h"
 #include "session/run.h"
@@ -17,9 +19,7 @@ enum { STATES_PER_SHARD = 32, MOST_SHARDS = 100000 };
 
 static bool check_command(const struct stored_run *stored, struct error *error) {
   return stored->setup.command.count ||
-         fail(error,
-              "%s cannot go on: a run of 'tine klee', with --lazy, or with --gold and no "
-              "--resumable, keeps no checkpoints",
+         fail(error, "%s cannot go on: it keeps no checkpoints, as with --gold and no --resumable",
               stored->path);
 }
 
@@ -54,7 +54,7 @@ static bool parse_again(const struct stored_run *stored, enum command command,
 static enum exit_status run_again(const struct stored_run *stored, const struct settings *typed,
                                   struct resumption *resumption, struct terminal *messages,
                                   struct error *error) {
-  struct settings settings;
+  struct settings settings = {0};
   enum exit_status status = STATUS_BAD_INPUT;
   const struct frontend *frontend = frontend_of_run(&stored->setup, error);
   if (!frontend)
@@ -68,11 +68,14 @@ static enum exit_status run_again(const struct stored_run *stored, const struct 
     terminal_message(messages, STYLE_STRONG, "note",
                      "another version of Tine made this run, with other checks; its tests and "
                      "findings are kept, and the search starts again");
-  if (parse_again(stored, command_of(frontend), typed, &settings, error)) {
+  bool is_klee = klee_is_stored_in(&stored->setup.command);
+  if (is_klee || parse_again(stored, command_of(frontend), typed, &settings, error)) {
     resumption->home = file_is_same(".", stored->setup.directory) ? NULL : file_absolute("");
     if (chdir(stored->setup.directory) != 0)
       fail(error, "cannot go to %s, where the run was started: %s", stored->setup.directory,
            strerror(errno));
+    else if (is_klee)
+      status = klee_resume(typed, resumption, messages, error);
     else
       status = run_session(&settings, NULL, resumption, messages, error);
     free(resumption->home);

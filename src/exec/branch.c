@@ -49,15 +49,18 @@ static void charge(struct exec *exec, term_t condition) {
     TELL(exec, solved, condition, work);
 }
 
-static enum effort effort_if_lazy(const struct exec *exec, enum effort effort) {
-  return exec->options.lazy_forks && !state_is(exec->state, STATE_NO_FORKS) ? effort : EFFORT_FULL;
+static enum effort effort_if_deferring(const struct exec *exec, enum effort effort) {
+  return exec->options.defers_forks && !state_is(exec->state, STATE_NO_FORKS) ? effort
+                                                                              : EFFORT_FULL;
 }
 
 static enum effort branch_effort(const struct exec *exec) {
-  return effort_if_lazy(exec, exec->options.runs_ahead ? EFFORT_GLANCE : EFFORT_QUICK);
+  return effort_if_deferring(exec, exec->options.runs_ahead ? EFFORT_GLANCE : EFFORT_QUICK);
 }
 
-enum effort check_effort(const struct exec *exec) { return effort_if_lazy(exec, EFFORT_MODEST); }
+enum effort check_effort(const struct exec *exec) {
+  return effort_if_deferring(exec, EFFORT_MODEST);
+}
 
 // A query that is cut short because the run is stopping is left for when it is resumed.
 static bool is_last_try(const struct exec *exec, enum effort effort) {

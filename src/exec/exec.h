@@ -57,7 +57,7 @@ struct exec_options {
   const char *frontend;                          // its name, for its kinds; may be NULL
   const struct builtin *builtins;                // the front end's own; may be NULL
   size_t owner_bytes;                            // see state_owner_part
-  bool lazy_forks; // a side that is not quickly solved may wait as a pending state
+  bool defers_forks; // a side that is not quickly solved may wait as a pending state
   bool
       runs_ahead; // each path goes to its end first, so a fork is to cost little until it is picked
   bool keeps_trails, profiles;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 #include "exec/builtins/host_files.h"
+#include "features/combinations.h"
 #include "features/concolic/seed.h"
 #include "ir/digest.h"
 #include "solver/solver.h"
@@ -129,6 +130,9 @@ struct explore_observer {
 
 // The instructions of FILE:LINE, as a flag for each, which the caller frees. NULL if it has none.
 bool *target_find(const struct program *program, const char *text, struct error *error);
+
+// Those that show in these options.
+mode_set explore_modes(const struct explore_options *options);
 
 // Appends the numbers of the functions in a list of names.
 bool lazy_find(const struct program *program, const char *list, u32_vector *functions,

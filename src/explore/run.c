@@ -15,8 +15,11 @@ static const double MEMORY_PERIOD = 0.002;
 // Starts the program on the next given test or, after those, on symbolic input.
 static void start_next(struct run *run) {
   const struct explore_options *options = run->options;
-  if (!run->is_starter ||
-      run->starts == options->given.count + !(options->only_given || options->seeds.count))
+  if (!run->is_starter)
+    return;
+  // A checkpoint cannot name a state with given inputs, so until they have ended there is none.
+  run->keeping.has_started |= options->given.count && run->starts >= options->given.count;
+  if (run->starts == options->given.count + !(options->only_given || options->seeds.count))
     return;
   struct state *state = exec_start(run->exec, &options->arguments);
   if (run->starts < options->given.count)
@@ -31,10 +34,10 @@ static uint32_t searchers_for(const struct explore_options *options) {
   if (options->searchers)
     return options->searchers;
   uint32_t directed = options->target ? 1 << SEARCH_CFG : 0;
-  if (reductions_for(options).prune == POLICY_INSISTED) // only a finished subtree prunes others
-    return DEFAULT_SEARCHERS | directed | 1 << SEARCH_DFS;
-  return options->seeds.count && !directed ? 1 << SEARCH_GENERATIONAL
-                                           : DEFAULT_SEARCHERS | directed;
+  // Only a finished subtree prunes others.
+  uint32_t finishing = (reductions_for(options).prune == POLICY_INSISTED) << SEARCH_DFS;
+  return finishing | (options->seeds.count && !directed ? 1 << SEARCH_GENERATIONAL
+                                                        : DEFAULT_SEARCHERS | directed);
 }
 
 struct run *run_new(struct program *program, const struct explore_options *options,
@@ -61,7 +64,9 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   run->feature_options = (struct feature_options){
       .is_concolic = searchers & CONCOLIC_SEARCHERS && options->seeds.count,
       .has_seeds = options->seeds.count > 1 || options->expects_seeds,
-      .notes_finished = options->setup && !options->seeds.count && !options->expects_seeds,
+      .notes_finished = options->setup && !options->seeds.count && !options->expects_seeds &&
+                        !options->lazy_functions.count,
+      .asked = explore_modes(options),
       .max_index_forks =
           technique_on(techniques, TECHNIQUE_INDEX_FORK) ? options->max_index_forks : 0,
       .allocations_fail = options->allocations_fail,
@@ -77,15 +82,16 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .feature_options = &run->feature_options,
       .frontend = options->frontend,
       .builtins = options->builtins,
-      .owner_bytes = sizeof(struct search_links),
+      .owner_bytes = search_state_bytes(searchers),
       .runs_ahead = run->feature_options.is_concolic,
       .keeps_trails = searchers & (1 << SEARCH_NOVELTY | 1 << SEARCH_GENERATIONAL),
       .profiles = !options->no_profile,
       .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       // Depth-first search picks every side in the end, and knowing at once that one is infeasible
       // saves a state and a constraint.
-      .lazy_forks = technique_on(techniques, TECHNIQUE_LAZY_FORK) && searchers != 1 << SEARCH_DFS &&
-                    !counts_forks,
+      .defers_forks = is_insisted(options, TECHNIQUE_DEFERRED_FORKS) ||
+                      (technique_on(techniques, TECHNIQUE_DEFERRED_FORKS) &&
+                       searchers != 1 << SEARCH_DFS && !counts_forks),
       .shifts_end_paths = options->shifts_end_paths,
       .false_assumptions_fail = options->false_assumptions_fail,
       .unchecked = options->unchecked,
@@ -129,7 +135,7 @@ void run_head_for(struct run *run, bool *goals) {
 
 void run_start(struct run *run) {
   run->is_starter = true;
-  run->keeping.has_started = !run->options->seeds.count;
+  run->keeping.has_started = !run->options->seeds.count && !run->options->given.count;
   start_next(run);
 }
 
@@ -199,7 +205,7 @@ static void advance(struct run *run, struct state *state) {
   end_if_too_deep(run, state);
   record_ending(&run->recorder, state);
   if (run->target.count)
-    target_check(run, state, state->ending);
+    target_check_turn(run, state);
   VECTOR_EACH (fork, run->forks) {
     if (!admit(run, *fork))
       continue;

@@ -58,6 +58,10 @@ static inline size_t run_waiting(const struct run *run) {
 void run_drop(struct run *run, struct state *state);
 bool run_must_stop(const struct run *run, enum loss_reason *reason);
 uint64_t run_turn_budget(const struct run *run);
+// A fuzzer's queue has grown since any earlier session, so its seeds are always started.
+static inline bool run_needs_start(const struct run *run) {
+  return !run->keeping.has_started || run->options->expects_seeds;
+}
 // Makes this the process that starts the program, or its seeds.
 void run_start(struct run *run);
 bool run_has_work(const struct run *run);
@@ -77,6 +81,8 @@ void run_publish_progress(struct run *run);
 
 // reductions.c
 
+// Whether the user has named it, so that it is used even where it may not pay.
+bool is_insisted(const struct explore_options *options, enum technique technique);
 struct reduce_options reductions_for(const struct explore_options *options);
 
 // seeds.c
@@ -106,6 +112,8 @@ void target_start(struct run *run);
 bool target_is_reached(struct run *run);
 // The state has just run.
 void target_check(struct run *run, struct state *state, bool is_last_turn);
+// The same after a turn, in which one of its forks may have been the one to reach the target.
+void target_check_turn(struct run *run, struct state *state);
 
 // housekeeping.c
 

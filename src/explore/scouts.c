@@ -11,9 +11,10 @@ enum {
 
 static bool sends_scouts(const struct run *run) {
   const struct explore_options *options = run->options;
-  // Seeds have trials already, and the last two promise that tests are paths.
+  // Seeds have trials already, and with the last two a user expects tests to be paths.
+  bool may_pay = !options->seeds.count && !options->exact && options->tests != TESTS_ALL;
   return run->program->task.is_task && technique_on(options->solver.techniques, TECHNIQUE_SCOUTS) &&
-         !options->seeds.count && !options->exact && options->tests != TESTS_ALL;
+         (may_pay || is_insisted(options, TECHNIQUE_SCOUTS));
 }
 
 void scout_if_due(struct run *run, struct state *state) {

@@ -25,9 +25,8 @@ uint32_t run_trial(struct run *run, struct state *state, uint64_t least) {
   if (!trial->ending && trial->coverage.is_new && run->options->tests != TESTS_NONE)
     record_test(&run->recorder, trial);
   target_check(run, trial, true);
-  links_of(state)->promise =
-      (uint32_t)min_u64(exec_coverage(run->exec)->version - version, UINT16_MAX) *
-      PROMISE_OF_NEW_CODE;
+  links_of(state)->trial_gain =
+      (uint32_t)min_u64(exec_coverage(run->exec)->version - version, UINT16_MAX) * GAIN_OF_NEW_CODE;
   run->search.context.trial_trail =
       trial->coverage.trail ? *trial->coverage.trail : (struct trail){0};
   state_set(state, STATE_HAS_RUN, true);

@@ -88,7 +88,7 @@ static void return_inbox(struct keeping *keeping) {
 
 static enum loss_reason work_alone(struct run *run) {
   enum loss_reason reason;
-  if (!run->keeping.has_started)
+  if (run_needs_start(run))
     run_start(run);
   while (!run_must_stop(run, &reason)) {
     fill_inbox(run);
@@ -127,14 +127,16 @@ const struct run_result *run_explore(struct run *run, struct worker_pool *worker
     program_complete(run->program, NULL);
   survey(run);
   size_t left = work_left(run);
-  // The checkpoint leaves out the loss that a later session can make good.
-  if (setup) {
+  // The checkpoint leaves out the loss that a later session can make good. If the observer says why
+  // each path was given up, it leaves out their tests too.
+  bool keeps_unfinished = setup && !observer->lost;
+  if (keeps_unfinished)
     run_abandon(run);
+  if (setup)
     checkpoint_write(run, true);
-  }
   if (left)
     record_loss(recorder, reason, "", 0, left);
-  if (!setup)
+  if (!keeps_unfinished)
     run_abandon(run);
   induction_conclude(run);
   if (setup && setup->shard)

@@ -2,6 +2,7 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "explore/run.h"
+#include "features/merge/merge.h"
 
 #include <string.h>
 
@@ -81,10 +82,20 @@ bool target_is_reached(struct run *run) {
   return reached;
 }
 
+// A merged state keeps apart what its other paths were the first to run.
+static bool may_have_reached(const struct run *run, struct state *state) {
+  const struct discovery *all = exec_coverage(run->exec)->discoveries.at;
+  for (const struct discovery *at = &all[state->coverage.discovery]; at->status != DISCOVERY_TESTED;
+       at = &all[at->earlier])
+    if (run->options->target[at->instruction])
+      return true;
+  return merge_has_untested(run->exec, state);
+}
+
 void target_check(struct run *run, struct state *state, bool is_last_turn) {
   run->finishing = NULL;
   if (run->recorder.totals.target_test || !target_is_reached(run) ||
-      run->recorder.totals.target_test)
+      run->recorder.totals.target_test || !may_have_reached(run, state))
     return;
   if (!is_last_turn && ++run->finishing_turns < TURNS_TO_FINISH) {
     run->finishing = state;
@@ -93,4 +104,11 @@ void target_check(struct run *run, struct state *state, bool is_last_turn) {
   record_test(&run->recorder, state);
   state->coverage.is_new = false;
   target_is_reached(run);
+}
+
+void target_check_turn(struct run *run, struct state *state) {
+  target_check(run, state, state->ending);
+  VECTOR_EACH (fork, run->forks)
+    if (!run->finishing && !(*fork)->pending && !(*fork)->ending)
+      target_check(run, *fork, true);
 }

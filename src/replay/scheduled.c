@@ -10,14 +10,14 @@
 bool is_for_engine(const struct replayer *replayer, const struct stored_test *test) {
   const struct settings *settings = replayer->settings;
   return test_schedule(&test->record) && replayer->subject.run &&
-         replayer->subject.run->setup.command.count && !settings->native && !settings->gcov &&
-         !settings->sanitize;
+         replayer->subject.run->setup.command.count && !replayer->subject.run->setup.flat &&
+         !settings->native && !settings->gcov && !settings->sanitize;
 }
 
 static bool is_about_search(const char *word) {
-  static const char *const names[] = {"--jobs",     "--seeds",   "--afl-sync",
-                                      "--target",   "--search",  "--tests",
-                                      "--baseline", "--dump-ir", "--dump-queries"};
+  static const char *const names[] = {"--jobs",         "--seeds", "--afl-sync", "--target",
+                                      "--search",       "--tests", "--baseline", "--dump-ir",
+                                      "--dump-queries", "--follow"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (text_starts_with(word, names[i]) && strcspn(word, "=") == strlen(names[i]))
       return true;

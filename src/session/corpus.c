@@ -157,7 +157,7 @@ bool corpus_open(struct corpus *corpus, const struct settings *settings, bool is
     corpus_import(corpus);
   }
   bool is_concolic = corpus->sync_folder || settings->explore.searchers & CONCOLIC_SEARCHERS;
-  if (is_concolic && !seeds->count)
+  if (is_concolic && !seeds->count && !settings->follow)
     new_seed(corpus, SEED_RANDOM, "random")->random = settings->explore.random_seed;
   return true;
 }

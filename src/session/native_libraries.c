@@ -10,6 +10,7 @@
 #include <elf.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define HOST_PROGRAM "tine-native-host"
 
@@ -87,8 +88,23 @@ static bool await_reply(struct library_host *host, const struct native_message *
   return reply->kind != NATIVE_FAILED || fail(failure, "%.*s", (int)reply->count, reply->bytes);
 }
 
+static bool load(struct library_host *host, struct error *error);
+
+// A worker is a fork of the process that loaded the libraries, and needs a copy of its own.
+static bool start_own(struct library_host *host, struct error *failure) {
+  close(host->process.socket);
+  host->process = (struct coprocess){0};
+  host->owner = getpid();
+  struct error cause;
+  return (sandbox_start(&host->sandbox, &host->words, &host->variables, &host->process, &cause) &&
+          load(host, &cause)) ||
+         fail(failure, "was not run: %s", cause.message);
+}
+
 static bool exchange(void *context, struct native_message *message, struct error *failure) {
   struct library_host *host = context;
+  if (host->process.child && host->owner != getpid() && !start_own(host, failure))
+    return false;
   if (!host->process.child)
     return fail(failure, "was not run, as the process that held the libraries has ended");
   if (message->kind != NATIVE_ANSWER)
@@ -126,21 +142,19 @@ static bool launch(struct library_host *host, const string_vector *environment, 
   struct sandbox_options options = {
       .isolated = isolated, .guests = "native libraries", .stop = host->stop};
   byte_vector shared_files = {0};
-  string_vector words = {0}, variables = {0};
   mode_t mask = umask(0); // the sandbox sets its own
   umask(mask);
-  bool launched =
-      sandbox_open(&host->sandbox, &options, &shared_files, error) && furnish(host, &words, error);
+  bool launched = sandbox_open(&host->sandbox, &options, &shared_files, error) &&
+                  furnish(host, &host->words, error);
   umask(mask);
   if (launched) {
     VECTOR_EACH (variable, *environment)
-      VECTOR_PUSH(variables, *variable);
-    VECTOR_PUSH(variables,
+      VECTOR_PUSH(host->variables, *variable);
+    VECTOR_PUSH(host->variables,
                 names_adopt(&host->names, xformat("LD_LIBRARY_PATH=%s", host->sandbox.inside)));
-    launched = sandbox_start(&host->sandbox, &words, &variables, &host->process, error);
+    host->owner = getpid();
+    launched = sandbox_start(&host->sandbox, &host->words, &host->variables, &host->process, error);
   }
-  VECTOR_FREE(variables);
-  VECTOR_FREE(words);
   VECTOR_FREE(shared_files);
   return launched;
 }
@@ -167,7 +181,7 @@ bool library_host_start(struct library_host *host, const struct settings *settin
   if (!host->paths.count)
     return true;
   if (pointer_bytes != sizeof(uint64_t))
-    return fail(error, "--native-lib works only with 64-bit programs");
+    return modes_combine(MODE(NATIVE) | MODE(32_BITS), error);
   host->stop = stop;
   host->max_seconds = settings->native_seconds;
   host->hook =
@@ -194,6 +208,8 @@ void library_host_close(struct library_host *host) {
     let_finish(host);
   coprocess_stop(&host->process);
   sandbox_close(&host->sandbox);
+  VECTOR_FREE(host->words);
+  VECTOR_FREE(host->variables);
   VECTOR_FREE(host->received);
   VECTOR_FREE(host->functions);
   VECTOR_FREE(host->paths);

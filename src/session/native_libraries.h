@@ -13,7 +13,9 @@ struct library_host {
 
   struct names names;
   struct sandbox sandbox;
+  string_vector words, variables; // that start the process
   struct coprocess process;
+  pid_t owner; // which started it
   byte_vector received;
   double max_seconds, seconds; // for a call, and what the present one has taken
   const atomic_int *stop;

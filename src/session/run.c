@@ -63,8 +63,6 @@ static bool start_libraries(struct session *session, struct error *error) {
 
 static bool follow_test(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
-  if (settings->seeds.count || settings->afl_sync || settings->jobs > 1 || settings->cluster)
-    return fail(error, "--follow runs one test, so it takes no --seeds, --afl-sync or --jobs");
   if (!ktest_read(settings->follow, &session->followed, error))
     return false;
   struct given_inputs inputs = {0};
@@ -119,6 +117,8 @@ static bool take_earlier_work(struct session *session, struct error *error) {
 static const struct run_result *explore_with_workers(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   bool gathers = session->resumption && session->resumption->split;
+  if (settings->follow) // one path cannot be shared out
+    return run_explore(session->run, NULL, error);
   if (settings->cluster || settings->jobs == 1 || gathers)
     return run_explore(session->run, settings->cluster, error);
   struct worker_pool *worker_pool = local_workers_new(settings->jobs);
@@ -239,7 +239,6 @@ void session_start_timer(const struct session *session) {
 
 static bool prepare(struct session *session, struct error *error) {
   struct settings *settings = session->settings;
-  session->keeps_no_checkpoint = session->watcher || settings->lazy.count;
   if (!session_check_files(session, error) ||
       !property_apply(&session->property, settings, error) ||
       !session_check_settings(settings, error) || !session_open_frontend(session, error))

@@ -42,8 +42,9 @@ struct solver_options {
   struct memory_use *memory; // a query that would pass its limit is given up; may be NULL
   enum solver_backend second_backend; // unless it is BACKEND_AUTO, it is asked every question too
   bool dumps_queries;                 // that reach a back end
-  // Takes the SMT-LIB 2 script of a query that is dumped or disagreed on. May be NULL.
-  void (*save_query)(void *context, const char *file_name, const char *script);
+  // Takes the SMT-LIB 2 script of a query that is dumped or disagreed on, as "query" or
+  // "disagreement" says. May be NULL.
+  void (*save_query)(void *context, const char *kind, const char *script);
   void *context;
 };
 
@@ -64,7 +65,8 @@ enum effort {
 struct solver;
 struct path;
 
-// The solver borrows `terms`, `pool` and `counters`. Making one is cheap: back ends start lazily.
+// The solver borrows `terms`, `pool` and `counters`. Making one is cheap: back ends start on
+// demand.
 struct solver *solver_new(struct terms *terms, struct pool *pool, struct counters *counters,
                           const struct solver_options *options);
 void solver_free(struct solver *solver);

@@ -108,8 +108,8 @@ static size_t prefix_length(const struct entry *folder) {
 }
 
 static int classify_child(const struct walk *walk, struct entry *child, int type) {
-  bool lazy = (walk->options & NOSTAT) && (walk->options & PHYSICAL);
-  if (walk->names_only || (lazy && type != DT_DIR && type != DT_UNKNOWN))
+  bool skips_stat = (walk->options & NOSTAT) && (walk->options & PHYSICAL);
+  if (walk->names_only || (skips_stat && type != DT_DIR && type != DT_UNKNOWN))
     return FTS_NSOK;
   char path[PATH_ROOM + NAME_MAX + 1];
   stpcpy(stpcpy(stpcpy(path, child->parent->access_path), "/"), child->name);

@@ -133,6 +133,7 @@ bool run_resume(struct run *run, const struct stored_run *stored, struct error *
     return false;
   run->keeping.has_started = checkpoint.has_started;
   run->earlier_instructions = run->recorder.totals.counters.instructions;
+  run->forks_made = run->recorder.totals.counters.forks;
   target_is_reached(run);
   return true;
 }
@@ -203,6 +204,7 @@ bool run_gather(struct run *run, const struct stored_run *split, struct stored_r
   run->keeping.has_started = checkpoint.has_started;
   for (uint32_t i = 0; i < split->setup.shards && is_gathered; i++)
     is_gathered = gather_shard(run, split, i + 1, shards[i], error);
+  target_is_reached(run);
   run->only_gathers = true;
   return is_gathered;
 }

@@ -1,5 +1,9 @@
 #include "explore/record/ledger.h"
 
+#include "base/system/file.h"
+
+#include <string.h>
+
 struct place place_intern(struct names *names, struct place place) {
   place.file = names_intern(names, place.file);
   place.directory = names_intern(names, place.directory);
@@ -170,4 +174,20 @@ void ledger_say(struct ledger *ledger, const struct place *place, const char *te
     ledger->observer->message(ledger->observer->context, place, text);
   else
     outbox_put_message(&ledger->outbox, place, text);
+}
+
+void ledger_keep_query(struct ledger *ledger, const char *kind, const char *script) {
+  if (!ledger->writer) {
+    outbox_put_query(&ledger->outbox, kind, script);
+    return;
+  }
+  char *folder = file_join(run_writer_path(ledger->writer), "queries"), *path = NULL;
+  do { // an earlier session may have kept some
+    free(path);
+    path = xformat("%s/%s%06u.smt2", folder, kind, ++ledger->queries);
+  } while (file_exists(path));
+  ledger->failed = ledger->failed || !file_make_folder(folder, &ledger->error) ||
+                   !file_write(path, script, strlen(script), &ledger->error);
+  free(path);
+  free(folder);
 }

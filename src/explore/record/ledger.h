@@ -16,7 +16,7 @@ struct ledger {
   byte_vector outbox;               // a worker's tests and messages, for its next report; else the
                                     // findings that came after a stop, for the next session
   const struct stored_run *adopted; // NULL, or the run whose checkpoint is being read
-  uint32_t tests;
+  uint32_t tests, queries;
   VECTOR(struct listed_finding) findings; // a worker numbers them in its own way
   VECTOR(struct listed_finding) folded;   // none in a worker
   struct map numbers;                     // by kind and place, and by those and a cause
@@ -52,6 +52,8 @@ void ledger_add_test(struct ledger *ledger, struct test_record *test,
 void ledger_adopt_test(struct ledger *ledger, struct test_record *test,
                        struct finding_record *finding);
 void ledger_say(struct ledger *ledger, const struct place *place, const char *text);
+// Writes it to the next free file queries/KINDNNNNNN.smt2.
+void ledger_keep_query(struct ledger *ledger, const char *kind, const char *script);
 
 // outbox.c
 
@@ -62,6 +64,7 @@ struct cause_record cause_get(struct wire *wire);
 void outbox_put_test(byte_vector *out, const struct test_record *test,
                      const struct finding_record *finding);
 void outbox_put_message(byte_vector *out, const struct place *place, const char *text);
+void outbox_put_query(byte_vector *out, const char *kind, const char *script);
 // Adopts all that a worker's outbox held, and appends the number that each test gets. False if
 // it is damaged.
 bool outbox_adopt(struct ledger *ledger, struct wire outbox, u32_vector *numbers);

@@ -10,7 +10,8 @@ enum outbox_entry {
   OUTBOX_PLACED_MESSAGE,
   OUTBOX_TEST,
   OUTBOX_FINDING,
-  OUTBOX_FINDING_AND_CAUSE
+  OUTBOX_FINDING_AND_CAUSE,
+  OUTBOX_QUERY
 };
 
 void place_put(byte_vector *out, const struct place *place) {
@@ -58,6 +59,12 @@ void outbox_put_message(byte_vector *out, const struct place *place, const char 
   if (place)
     place_put(out, place);
   wire_put_text(out, text);
+}
+
+void outbox_put_query(byte_vector *out, const char *kind, const char *script) {
+  wire_put(out, OUTBOX_QUERY);
+  wire_put(out, strcmp(kind, "query") == 0);
+  wire_put_text(out, script);
 }
 
 static void put_snapshot(byte_vector *out, const struct snapshot *snapshot) {
@@ -227,7 +234,12 @@ static void relocate_finding(const struct stored_run *run, struct finding_record
 
 bool outbox_adopt(struct ledger *ledger, struct wire outbox, u32_vector *numbers) {
   while (wire_left(&outbox)) {
-    enum outbox_entry entry = wire_get_below(&outbox, OUTBOX_FINDING_AND_CAUSE + 1);
+    enum outbox_entry entry = wire_get_below(&outbox, OUTBOX_QUERY + 1);
+    if (entry == OUTBOX_QUERY) {
+      const char *kind = wire_get(&outbox) ? "query" : "disagreement";
+      ledger_keep_query(ledger, kind, wire_get_text(&outbox));
+      continue;
+    }
     if (entry <= OUTBOX_PLACED_MESSAGE) {
       struct place place = entry == OUTBOX_PLACED_MESSAGE ? place_get(&outbox) : (struct place){0};
       ledger_say(ledger, place.file ? &place : NULL, wire_get_text(&outbox));

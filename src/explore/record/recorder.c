@@ -1,6 +1,5 @@
 #include "explore/record/recorder.h"
 
-#include "base/system/file.h"
 #include "explore/record/recheck.h"
 #include "features/concolic/concolic.h"
 #include "features/merge/merge.h"
@@ -176,7 +175,8 @@ static void write_test(struct recorder *recorder, const struct state *state, str
 // Writes tests on `path` for the branches that were merged into it and have none.
 static void test_merged_paths(struct recorder *recorder, const struct state *state,
                               struct path *path, enum test_outcome outcome, uint32_t finding) {
-  if (!merged_of(recorder->exec, state)->untested || recorder->options->tests == TESTS_NONE)
+  if (!merged_of(recorder->exec, state)->untested ||
+      (recorder->options->tests == TESTS_NONE && !recorder->options->target))
     return;
   for (struct path *covering; !recorder->ledger->failed && !recorder->ledger->wants_stop &&
                               (covering = merge_path_for_untested(recorder->exec, state, path));) {
@@ -417,23 +417,13 @@ void record_abandoned(struct recorder *recorder, const struct state *state) {
 }
 
 void record_test(struct recorder *recorder, const struct state *state) {
-  write_test(recorder, state, state->path,
-             state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL, 0);
+  enum test_outcome outcome = state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL;
+  write_test(recorder, state, state->path, outcome, 0);
+  test_merged_paths(recorder, state, state->path, outcome, 0);
 }
 
-void record_query(void *context, const char *file_name, const char *script) {
-  struct recorder *recorder = context;
-  if (!recorder->ledger->writer) {
-    ledger_say(recorder->ledger, NULL, "a query is kept only by a run with one job");
-    return;
-  }
-  char *folder = file_join(run_writer_path(recorder->ledger->writer), "queries");
-  char *path = file_join(folder, file_name);
-  recorder->ledger->failed = recorder->ledger->failed ||
-                             !file_make_folder(folder, &recorder->ledger->error) ||
-                             !file_write(path, script, strlen(script), &recorder->ledger->error);
-  free(path);
-  free(folder);
+void record_query(void *context, const char *kind, const char *script) {
+  ledger_keep_query(((struct recorder *)context)->ledger, kind, script);
 }
 
 void recorder_free(struct recorder *recorder) {

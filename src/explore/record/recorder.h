@@ -50,7 +50,7 @@ void record_abandoned(struct recorder *recorder, const struct state *state);
 // Writes its test in any case, as a partial one unless it has exited.
 void record_test(struct recorder *recorder, const struct state *state);
 // Writes a file in the run's folder of queries. `context` is the recorder.
-void record_query(void *context, const char *file_name, const char *script);
+void record_query(void *context, const char *kind, const char *script);
 // The one way in which a run becomes incomplete.
 void record_loss(struct recorder *recorder, enum loss_reason reason, const char *detail,
                  uint32_t location, uint64_t count);

@@ -46,6 +46,7 @@ struct account {
 struct concolic {
   struct searcher searcher;
   enum searcher_kind kind;
+  unsigned link;
   struct goal_distances goal_distances;
   struct map sites; // from a call path and an instruction to the lane of its forks
   struct account accounts[2 * WORK_COUNT];
@@ -62,19 +63,24 @@ static struct account *account_of(struct concolic *concolic, const struct state 
   return &concolic->accounts[(state->past.input_bytes > SHORT_INPUT) * WORK_COUNT + work];
 }
 
-static void lane_add(struct lane *lane, struct state *state) {
-  links_of(state)->lane = (struct lane_link){lane, (uint32_t)lane->states.count};
+static struct lane_link *link_of(const struct concolic *concolic, const struct state *state) {
+  return &links_of(state)->lanes[concolic->link];
+}
+
+static void lane_add(const struct concolic *concolic, struct lane *lane, struct state *state) {
+  *link_of(concolic, state) = (struct lane_link){lane, (uint32_t)lane->states.count};
   VECTOR_PUSH(lane->states, state);
 }
 
-static void leave_lane(struct state *state) {
-  struct lane *lane = links_of(state)->lane.lane;
+static void leave_lane(const struct concolic *concolic, struct state *state) {
+  struct lane_link *link = link_of(concolic, state);
+  struct lane *lane = link->lane;
   if (!lane)
     return;
   struct state *last = VECTOR_POP(lane->states);
-  lane->states.at[links_of(state)->lane.position] = last;
-  links_of(last)->lane.position = links_of(state)->lane.position;
-  links_of(state)->lane.lane = NULL;
+  lane->states.at[link->position] = last;
+  link_of(concolic, last)->position = link->position;
+  link->lane = NULL;
   if (lane->account && !lane->states.count) {
     struct lane *moved = VECTOR_POP(lane->account->busy);
     lane->account->busy.at[lane->position] = moved;
@@ -104,15 +110,16 @@ static void concolic_add(struct searcher *searcher, struct state *parent, struct
   struct concolic *concolic = (struct concolic *)searcher;
   (void)parent;
   enum work work = !state_is(state, STATE_HAS_RUN) ? WORK_FORKS
-                   : links_of(state)->promise      ? WORK_PROMISING
+                   : links_of(state)->trial_gain   ? WORK_PROMISING
                                                    : WORK_REST;
   bool goes_by_site = work == WORK_FORKS && concolic->kind != SEARCH_RANDOM_BRANCH;
-  lane_add(goes_by_site ? site_lane(concolic, state) : &account_of(concolic, state, work)->lane,
+  lane_add(concolic,
+           goes_by_site ? site_lane(concolic, state) : &account_of(concolic, state, work)->lane,
            state);
 }
 
 static void concolic_remove(struct searcher *searcher, struct state *state) {
-  leave_lane(state);
+  leave_lane((struct concolic *)searcher, state);
   ACCOUNT_EACH (account, (struct concolic *)searcher)
     if (account->running == state)
       account->running = NULL;
@@ -129,15 +136,17 @@ static uint32_t count_fresh_targets(struct lane *lane, const struct trail *trail
 }
 
 static void concolic_update(struct searcher *searcher, struct state *state) {
-  if (searcher->context->wants_trial && state_is(state, STATE_HAS_RUN))
-    links_of(state)->promise +=
-        count_fresh_targets(links_of(state)->lane.lane, &searcher->context->trial_trail);
+  struct concolic *concolic = (struct concolic *)searcher;
+  if (concolic->kind == SEARCH_GENERATIONAL && searcher->context->wants_trial &&
+      state_is(state, STATE_HAS_RUN))
+    links_of(state)->trial_gain +=
+        count_fresh_targets(link_of(concolic, state)->lane, &searcher->context->trial_trail);
   ACCOUNT_EACH (account, (struct concolic *)searcher) {
     if (account->running != state)
       continue;
     if (++account->turns < MOST_TURNS)
       return;
-    links_of(state)->promise /= 2;
+    links_of(state)->trial_gain /= 2;
   }
   concolic_remove(searcher, state);
   concolic_add(searcher, NULL, state);
@@ -153,8 +162,8 @@ static struct state *pick_on_path(struct concolic *concolic, struct lane *path) 
   for (size_t i = path->states.count; i--;) {
     struct state *state = path->states.at[i];
     if (state->depth > picked->depth) {
-      leave_lane(state);
-      lane_add(&account_of(concolic, state, WORK_REST)->lane, state);
+      leave_lane(concolic, state);
+      lane_add(concolic, &account_of(concolic, state, WORK_REST)->lane, state);
     }
   }
   return picked;
@@ -189,7 +198,7 @@ static struct state *pick_promising(struct concolic *concolic, const struct lane
   for (size_t i = 0; i < MOST_COMPARED && i < lane->states.count; i++) {
     struct state *state =
         lane->states.count <= MOST_COMPARED ? lane->states.at[i] : any_of(concolic, lane);
-    best = links_of(state)->promise > links_of(best)->promise ? state : best;
+    best = links_of(state)->trial_gain > links_of(best)->trial_gain ? state : best;
   }
   return best;
 }
@@ -247,7 +256,7 @@ static struct state *concolic_pick(struct searcher *searcher) {
     searcher->context->wants_trial = true;
     return state;
   }
-  leave_lane(state);
+  leave_lane(concolic, state);
   account->turns = 0;
   return account->running = state;
 }
@@ -266,7 +275,8 @@ static void concolic_finish(struct searcher *searcher) {
   goal_distances_free(&concolic->goal_distances);
 }
 
-struct searcher *concolic_searcher_new(const struct search_context *context, unsigned kind) {
+struct searcher *concolic_searcher_new(const struct search_context *context, unsigned kind,
+                                       unsigned link) {
   struct concolic *concolic = xcalloc(1, sizeof *concolic);
   concolic->searcher = (struct searcher){.add = concolic_add,
                                          .remove = concolic_remove,
@@ -275,6 +285,7 @@ struct searcher *concolic_searcher_new(const struct search_context *context, uns
                                          .pick = concolic_pick,
                                          .finish = concolic_finish};
   concolic->kind = kind;
+  concolic->link = link;
   ACCOUNT_EACH (account, concolic)
     account->work = (account - concolic->accounts) % WORK_COUNT;
   goal_distances_init(&concolic->goal_distances, context);

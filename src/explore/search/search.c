@@ -6,7 +6,17 @@ enum { LEADERS = 1 << SEARCH_NOVELTY | CONCOLIC_SEARCHERS, LEADER_SHARE = 8, FAV
 enum { CROWD = 256, STALL_FACTOR = 8, UNCOVERED_SHARE = 10 };
 _Static_assert(SEARCH_DFS == 0, "search_pick takes it for the first");
 
-static struct searcher *searcher_new(enum searcher_kind kind, struct search_context *context) {
+static unsigned count_lanes(uint32_t kinds) {
+  return (unsigned)__builtin_popcount(kinds & CONCOLIC_SEARCHERS & ~(1U << SEARCH_DART));
+}
+
+// There is always room for one lane, since a reused run may add a searcher.
+size_t search_state_bytes(uint32_t kinds) {
+  return sizeof(struct search_links) + max_u64(count_lanes(kinds), 1) * sizeof(struct lane_link);
+}
+
+static struct searcher *searcher_new(enum searcher_kind kind, uint32_t kinds,
+                                     struct search_context *context) {
   switch (kind) {
   case SEARCH_DART:
   case SEARCH_DFS: return depth_first_new();
@@ -14,7 +24,7 @@ static struct searcher *searcher_new(enum searcher_kind kind, struct search_cont
   case SEARCH_RANDOM_PATH: return random_path_new();
   case SEARCH_NOVELTY: return novelty_searcher_new(context);
   case SEARCH_COVERAGE: return coverage_searcher_new(context);
-  default: return concolic_searcher_new(context, kind);
+  default: return concolic_searcher_new(context, kind, count_lanes(kinds >> kind << kind) - 1);
   }
 }
 
@@ -26,7 +36,7 @@ void search_init(struct search *search, uint32_t kinds, bool is_default) {
     kinds &= ~(1U << SEARCH_DFS);
   for (enum searcher_kind kind = 0; kind < SEARCH_COUNT; kind++)
     if (kinds >> kind & 1) {
-      search->searchers[search->count] = searcher_new(kind, &search->context);
+      search->searchers[search->count] = searcher_new(kind, kinds, &search->context);
       search->searchers[search->count]->share = favourites >> kind & 1 ? FAVOURITE_SHARE
                                                 : LEADERS >> kind & 1  ? LEADER_SHARE
                                                                        : 1;

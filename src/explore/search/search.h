@@ -21,6 +21,8 @@ struct search {
 // says that the user has not chosen them.
 void search_init(struct search *search, uint32_t kinds, bool is_default);
 // There must be no states left.
+// What these searchers keep in each state.
+size_t search_state_bytes(uint32_t kinds);
 void search_free(struct search *search);
 
 void search_add(struct search *search, struct state *parent, struct state *state);

@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "exec/exec.h"
 
-enum { PROMISE_OF_NEW_CODE = 256 }; // for each instruction that a trial is the first to run
+enum { GAIN_OF_NEW_CODE = 256 }; // for each instruction that a trial is the first to run
 
 // Where the searchers keep a state.
 struct search_links {
@@ -15,13 +15,13 @@ struct search_links {
     struct site_node *node;
     uint32_t position;
   } sites[3];
+  uint32_t index;
+  uint32_t trial_gain; // how much its trial found
+  uint8_t ordinal, turns;
   struct lane_link {
     struct lane *lane;
     uint32_t position;
-  } lane;
-  uint32_t index;
-  uint32_t promise; // how much its trial found
-  uint8_t ordinal, turns;
+  } lanes[]; // one for each concolic searcher
 };
 
 static inline struct search_links *links_of(const struct state *state) {
@@ -64,5 +64,7 @@ struct searcher *breadth_first_new(void);
 struct searcher *random_path_new(void);
 struct searcher *novelty_searcher_new(struct search_context *context);
 struct searcher *coverage_searcher_new(const struct search_context *context);
-// `kind` is one of those in CONCOLIC_SEARCHERS, but for DART, which is depth-first search.
-struct searcher *concolic_searcher_new(const struct search_context *context, unsigned kind);
+// `kind` is one of those in CONCOLIC_SEARCHERS, but for DART, which is depth-first search. `link`
+// is its index in each state's `lanes`.
+struct searcher *concolic_searcher_new(const struct search_context *context, unsigned kind,
+                                       unsigned link);

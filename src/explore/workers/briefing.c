@@ -33,6 +33,17 @@ static struct seed *get_seed(struct wire *wire) {
   return seed;
 }
 
+void briefing_put_seeds(const seed_vector *seeds, size_t first, byte_vector *out) {
+  wire_put(out, seeds->count - first);
+  for (size_t i = first; i < seeds->count; i++)
+    put_seed(seeds->at[i], out);
+}
+
+void briefing_get_seeds(struct wire *wire, seed_vector *seeds) {
+  for (size_t count = wire_get_count(wire); count--;)
+    VECTOR_PUSH(*seeds, get_seed(wire));
+}
+
 void briefing_put(const struct run *run, byte_vector *out) {
   const struct explore_options *options = run->options;
   program_complete(run->program, NULL); // the worker has no front end
@@ -48,9 +59,10 @@ void briefing_put(const struct run *run, byte_vector *out) {
     wire_put_text(out, folder->guest_path);
   }
   wire_put_bytes(out, options->target, options->target ? run->program->code.count : 0);
-  wire_put(out, options->seeds.count);
-  VECTOR_EACH (seed, options->seeds)
-    put_seed(*seed, out);
+  wire_put(out, options->lazy_functions.count);
+  VECTOR_EACH (function, options->lazy_functions)
+    wire_put(out, *function);
+  briefing_put_seeds(&options->seeds, 0, out);
   const byte_vector *answers = solver_learnt(run->solver);
   wire_put_bytes(out, answers->at, answers->count);
   wire_put_seconds(out, run->earlier_seconds + clock_seconds() - options->started);
@@ -80,8 +92,10 @@ void briefing_serve(struct wire briefing, const atomic_int *stop, struct worker_
   }
   struct wire target = wire_get_bytes(&briefing);
   options.target = wire_left(&target) ? (const bool *)target.at : NULL;
+  options.lazy_functions = (u32_vector){0};
   for (size_t count = wire_get_count(&briefing); count--;)
-    VECTOR_PUSH(options.seeds, get_seed(&briefing));
+    VECTOR_PUSH(options.lazy_functions, (uint32_t)wire_get(&briefing));
+  briefing_get_seeds(&briefing, &options.seeds);
   struct wire answers = wire_get_bytes(&briefing);
   options.started = clock_seconds() - wire_get_seconds(&briefing);
   options.setup = &setup;

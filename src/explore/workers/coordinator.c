@@ -12,6 +12,7 @@ static const double WAIT = 0.02;
 struct hand {
   uint32_t journal;
   ticket_vector handed;
+  size_t seeds;     // that it has
   u32_vector tests; // the folder's number for each of its own
   uint64_t deliveries, waiting, memory_bytes, peak_bytes;
   bool is_idle, is_hungry, is_asked, is_starter, is_gone;
@@ -58,7 +59,9 @@ static void hire(struct coordinator *coordinator, size_t peer) {
   struct hand *hand = &coordinator->hands[peer];
   VECTOR_FREE(hand->handed);
   VECTOR_FREE(hand->tests);
-  *hand = (struct hand){.journal = frontier_new_journal(&run->keeping.frontier), .is_idle = true};
+  *hand = (struct hand){.journal = frontier_new_journal(&run->keeping.frontier),
+                        .seeds = run->options->seeds.count,
+                        .is_idle = true};
   hand->is_gone =
       run->ledger.failed ||
       !coordinator->worker_pool->start(coordinator->worker_pool, peer, run, &run->ledger.error);
@@ -142,6 +145,16 @@ static void hand_items(struct coordinator *coordinator, size_t peer, size_t most
     deliver(coordinator, peer);
 }
 
+static void hand_seeds(struct coordinator *coordinator, size_t peer) {
+  const seed_vector *seeds = &coordinator->run->options->seeds;
+  struct hand *hand = &coordinator->hands[peer];
+  if (hand->seeds == seeds->count)
+    return;
+  briefing_put_seeds(seeds, hand->seeds, new_order(coordinator, ORDER_SEEDS));
+  hand->seeds = seeds->count;
+  deliver(coordinator, peer);
+}
+
 static void ask_for_work(struct coordinator *coordinator, size_t idle) {
   for (size_t i = 0; i < coordinator->worker_pool->count; i++)
     idle -= idle && coordinator->hands[i].is_asked;
@@ -164,8 +177,9 @@ static bool share_out(struct coordinator *coordinator) {
   const struct keeping *keeping = &coordinator->run->keeping;
   const ticket_vector *shelf = &keeping->frontier.shelf;
   size_t count = coordinator->worker_pool->count, idle = 0;
-  bool has_starter = keeping->has_started;
+  bool has_starter = !run_needs_start(coordinator->run);
   for (size_t i = 0; i < count; i++) {
+    hand_seeds(coordinator, i);
     idle += coordinator->hands[i].is_idle;
     has_starter |= coordinator->hands[i].is_starter;
   }

@@ -69,10 +69,18 @@ static void take_news(struct worker *worker, struct wire *order) {
   }
 }
 
+// The seeds last as long as the process. Only the worker that started the run starts them too.
+static void take_seeds(struct worker *worker, struct wire order) {
+  byte_vector kept = {0};
+  wire_put_raw(&kept, order.at, wire_left(&order));
+  order = wire_of(&kept);
+  briefing_get_seeds(&order, (seed_vector *)&worker->run->options->seeds);
+}
+
 static void obey(struct worker *worker, struct wire order) {
   struct keeping *keeping = &worker->run->keeping;
   enum order kind = wire_get(&order);
-  if (kind == ORDER_START || kind == ORDER_ITEMS) {
+  if (kind == ORDER_START || kind == ORDER_ITEMS || kind == ORDER_SEEDS) {
     worker->deliveries++;
     worker->has_said_idle = false;
   }
@@ -86,6 +94,7 @@ static void obey(struct worker *worker, struct wire order) {
     break;
   case ORDER_SPARE: worker->owes_work = true; break;
   case ORDER_NEWS: take_news(worker, &order); break;
+  case ORDER_SEEDS: take_seeds(worker, order); break;
   default: worker->is_stopped = true;
   }
 }

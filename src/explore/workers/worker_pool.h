@@ -25,7 +25,7 @@ struct worker_pool {
   bool shares_memory; // so the limit is for all the workers together
 };
 
-enum order { ORDER_START, ORDER_ITEMS, ORDER_SPARE, ORDER_NEWS, ORDER_STOP };
+enum order { ORDER_START, ORDER_ITEMS, ORDER_SPARE, ORDER_NEWS, ORDER_SEEDS, ORDER_STOP };
 
 // The head of a worker's report.
 enum {
@@ -47,5 +47,8 @@ void worker_serve(struct run *run, struct worker_pool *link);
 // briefing.c, for a worker that inherits nothing
 
 void briefing_put(const struct run *run, byte_vector *out);
+// Those from `first` on. The seeds that are read borrow the wire's bytes.
+void briefing_put_seeds(const seed_vector *seeds, size_t first, byte_vector *out);
+void briefing_get_seeds(struct wire *wire, seed_vector *seeds);
 void briefing_serve(struct wire briefing, const atomic_int *stop, struct worker_pool *link,
                     const struct builtin *(*builtins_of)(const char *frontend));

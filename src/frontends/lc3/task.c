@@ -167,9 +167,9 @@ bool lc3_task_load(struct lc3_task *task, const string_vector *inputs, const cha
     if (!lc3_annotate(task, source, true, error))
       return false;
   }
-  struct lc3_image *trial = xcalloc(1, sizeof *trial);
-  bool fits = place_inputs(task, trial, error);
-  free(trial);
+  struct lc3_image *image = xcalloc(1, sizeof *image);
+  bool fits = place_inputs(task, image, error);
+  free(image);
   return fits && (!gold || load_gold(task, gold, error));
 }
 

@@ -1,5 +1,6 @@
 // Asks frontends/llvm for the program that a session's settings describe.
 #include "command/machine.h"
+#include "command/options.h"
 #include "command/signals.h"
 #include "frontends/llvm/compiler/included.h"
 #include "languages/llvm/llvm.h"
@@ -10,11 +11,9 @@ bool llvm_open(struct session *session, struct error *error) {
   VECTOR_EACH (list, settings->passes)
     if (!pipeline_add(pipeline, *list, error))
       return false;
-  if (settings->explore.exact && pipeline->effect > PASS_KEEPS_BRANCHES)
-    return fail(error,
-                "--exact follows the branches of the code as it is given, and --passes '%s' may "
-                "remove some; leave one of them out",
-                (const char *)pipeline->given.at);
+  if (pipeline->effect > PASS_KEEPS_BRANCHES &&
+      !modes_combine(settings_modes(settings) | MODE(BRANCH_PASSES), error))
+    return false;
   VECTOR_EACH (pass, pipeline->missing)
     session_warning(session,
                     xformat("%s has left LLVM and has no successor, so it does nothing", *pass));

@@ -16,7 +16,7 @@
 #include <string.h>
 
 // Unset bits are reported where the engine reports them, and not at each call.
-#define LAZILY "-fno-sanitize-memory-param-retval"
+#define ONLY_AT_USES "-fno-sanitize-memory-param-retval"
 
 static const struct {
   const char *tool, *sanitizers, *flag;
@@ -30,15 +30,15 @@ static const struct {
                          "array-bounds,function,vla-bound,builtin,alignment,float-cast-overflow,"
                          "pointer-overflow,bool,nonnull-attribute,returns-nonnull-attribute",
                          NULL, INSERT_NOTHING},
-    [BUILD_MEMORY] = {"MemorySanitizer", "memory", LAZILY, INSERT_NOTHING},
+    [BUILD_MEMORY] = {"MemorySanitizer", "memory", ONLY_AT_USES, INSERT_NOTHING},
     [BUILD_MEMORY_EAGER] = {"MemorySanitizer", "memory", NULL, INSERT_NOTHING},
     [BUILD_THREAD] = {"ThreadSanitizer", "thread", NULL, INSERT_NOTHING},
     // UBSan's runtime prints the stacks.
     [BUILD_CHECKED] = {"a native check", NULL, "-fsanitize=unreachable", INSERT_OPERATION_CHECKS},
     [BUILD_ADDRESS_PROBED] = {"AddressSanitizer", "address", NULL, INSERT_PROBES},
-    [BUILD_MEMORY_PROBED] = {"MemorySanitizer", "memory", LAZILY, INSERT_PROBES},
+    [BUILD_MEMORY_PROBED] = {"MemorySanitizer", "memory", ONLY_AT_USES, INSERT_PROBES},
     [BUILD_VARIED_STATUS] = {"a plain build", NULL, REPLAY_WRAP_STATUS, INSERT_NOTHING},
-    [BUILD_CHOSEN] = {"the chosen sanitizers", NULL, LAZILY, INSERT_NOTHING},
+    [BUILD_CHOSEN] = {"the chosen sanitizers", NULL, ONLY_AT_USES, INSERT_NOTHING},
 };
 
 struct command_line {

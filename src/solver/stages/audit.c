@@ -2,19 +2,15 @@
 
 #include "solver/context.h"
 
-#include <inttypes.h>
-
 enum { MOST_REMEMBERED = 1 << 20, MOST_DISAGREEMENTS_DUMPED = 100 };
 
 void audit_dump(struct solver *solver, const char *kind, struct problem problem,
                 enum answer status) {
   if (!solver->options.save_query)
     return;
-  char *name = xformat("%s%06" PRIu32 ".smt2", kind, ++solver->audit.dumped);
   char *script = backend_script(solver->backend, problem, status);
-  solver->options.save_query(solver->options.context, name, script);
+  solver->options.save_query(solver->options.context, kind, script);
   free(script);
-  free(name);
 }
 
 // Paths share most of their constraints, so the same problem comes up again and again.

@@ -7,7 +7,6 @@ struct audit {
   struct backend *second;   // NULL unless answers are cross-checked
   struct counters counters; // its own, which are not reported
   struct map checked;       // by the hash of a problem and its answer
-  uint32_t dumped;
 };
 
 // Puts the condition as it was asked, with all the constraints connected to it, to the second back

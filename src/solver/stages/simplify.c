@@ -33,8 +33,8 @@ static struct range input_range(const struct solver *solver, const struct path *
 }
 
 // Gives the part its range, if trying every value of one byte is the way to get it.
-static bool range_by_trial(struct solver *solver, const struct path *path, struct part *part,
-                           bool is_root) {
+static bool range_by_values(struct solver *solver, const struct path *path, struct part *part,
+                            bool is_root) {
   const struct term_node *node = term_node(solver->terms, part->term);
   if (node->width > 1)
     return (is_root || node->op == TERM_TABLE || node->op == TERM_ITE) &&
@@ -102,7 +102,7 @@ static uint32_t analyse(struct solver *solver, const struct path *path, term_t t
     return add_part(solver, part);
   if (node->op == TERM_INPUT)
     part.range = input_range(solver, path, node_input_index(node));
-  else if (!range_by_trial(solver, path, &part, depth == 0) && depth < MOST_DEPTH &&
+  else if (!range_by_values(solver, path, &part, depth == 0) && depth < MOST_DEPTH &&
            solver->parts.count < MOST_PARTS && has_narrow_operands(solver->terms, node))
     analyse_operands(solver, path, &part, depth);
   apply_fact(path, term, node->width, &part.range);

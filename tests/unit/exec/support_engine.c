@@ -61,7 +61,7 @@ struct engine *engine_new(unsigned pointer_bytes, enum forking forking) {
   engine->pointer_width = 8 * pointer_bytes;
   engine->input = SYMBOLIC;
   engine->options = (struct exec_options){.builtins = builtins,
-                                          .lazy_forks = forking != FORK_AT_ONCE,
+                                          .defers_forks = forking != FORK_AT_ONCE,
                                           .runs_ahead = forking == FORK_WHEN_PICKED,
                                           .substitutes = forking == FORK_AT_ONCE,
                                           .max_symbolic_size = INPUTS,

@@ -2,7 +2,7 @@
 // it is a promise: the path chooses what that leads to when the program first uses it.
 //
 // Every choice is a split on the link's own bytes, so a test holds it, and given inputs repeat it.
-#include "driver/lazy.h"
+#include "driver/on_demand.h"
 #include "driver/promises.h"
 #include "engine.h"
 
@@ -11,7 +11,7 @@ enum {
   CYCLIC_STEPS = 50000, // a traversal of a cycle may never end
 };
 
-struct lazy_pointer {
+struct promised_pointer {
   struct promise promise;
   const struct driver_tables *tables;
   const struct driver_slot *slot;
@@ -22,9 +22,9 @@ struct lazy_pointer {
   uint64_t length; // as it was before the program could change it
 };
 
-void *__tine_lazy_addresses[LINK_LIMIT];
-struct lazy_driver __tine_lazy = {.next_number = LINK_FIRST_OBJECT};
-static struct lazy_driver *const driver = &__tine_lazy;
+void *__tine_input_addresses[LINK_LIMIT];
+struct on_demand_driver __tine_on_demand = {.next_number = LINK_FIRST_OBJECT};
+static struct on_demand_driver *const driver = &__tine_on_demand;
 
 static promise_keeper keep;
 
@@ -59,21 +59,21 @@ static void make_promise(const struct driver_tables *tables, const struct driver
   typedef void *__attribute__((may_alias, aligned(1))) pointer;
   typedef struct driver_link __attribute__((may_alias, aligned(1))) link;
   char *place = holder + slot->bits.offset;
-  struct lazy_pointer *lazy = __tine_map(sizeof *lazy, DRIVER_ALIGNMENT);
-  lazy->tables = tables;
-  lazy->slot = slot;
-  lazy->place = place;
-  lazy->depth = depth;
+  struct promised_pointer *promised = __tine_map(sizeof *promised, DRIVER_ALIGNMENT);
+  promised->tables = tables;
+  promised->slot = slot;
+  promised->place = place;
+  promised->depth = depth;
   if (slot->kind == SLOT_UNION_WORD) {
-    lazy->promise.value = *(pointer *)place;
+    promised->promise.value = *(pointer *)place;
   } else {
-    lazy->number = ((link *)place)->number;
-    lazy->count = ((link *)place)->count;
-    lazy->length = driver_read(holder, slot->length);
-    lazy->promise.value = slot_is_null(slot, LINK_UNUSED) ? NULL : lazy;
-    __tine_prefer(lazy->number == LINK_UNUSED);
+    promised->number = ((link *)place)->number;
+    promised->count = ((link *)place)->count;
+    promised->length = driver_read(holder, slot->length);
+    promised->promise.value = slot_is_null(slot, LINK_UNUSED) ? NULL : promised;
+    __tine_prefer(promised->number == LINK_UNUSED);
   }
-  *(pointer *)place = __tine_promise(&lazy->promise, keep);
+  *(pointer *)place = __tine_promise(&promised->promise, keep);
 }
 
 // Gives its meaning to an object whose bytes have just become an input.
@@ -97,19 +97,19 @@ static void shape_object(const struct driver_tables *tables, uint32_t number, ch
   }
 }
 
-static uint32_t choose_count(const struct lazy_pointer *lazy) {
-  const struct driver_slot *slot = lazy->slot;
+static uint32_t choose_count(const struct promised_pointer *promised) {
+  const struct driver_slot *slot = promised->slot;
   uint32_t count;
   if (slot_is_string(slot)) {
-    __tine_assume(slot->kind == SLOT_BUFFER ? lazy->count <= DRIVER_BUFFER_LENGTH
-                                            : is_length(lazy->tables, slot, lazy->count));
-    return __tine_split(lazy->count);
+    __tine_assume(slot->kind == SLOT_BUFFER ? promised->count <= DRIVER_BUFFER_LENGTH
+                                            : is_length(promised->tables, slot, promised->count));
+    return __tine_split(promised->count);
   }
   if (slot->kind == SLOT_ARRAY)
-    count = __tine_split(lazy->length);
+    count = __tine_split(promised->length);
   else
     count = slot_least_count(slot, NULL);
-  __tine_assume(lazy->count == count);
+  __tine_assume(promised->count == count);
   return count;
 }
 
@@ -122,10 +122,10 @@ static void shape_string(char *text, uint32_t inputs, uint32_t length) {
   __tine_fill(text + inputs, DRIVER_FILLER, length - inputs);
 }
 
-static void *make_object(const struct lazy_pointer *lazy) {
-  const struct driver_tables *tables = lazy->tables;
-  const struct driver_slot *slot = lazy->slot;
-  uint32_t count = choose_count(lazy), size = tables->shapes[slot->target].size;
+static void *make_object(const struct promised_pointer *promised) {
+  const struct driver_tables *tables = promised->tables;
+  const struct driver_slot *slot = promised->slot;
+  uint32_t count = choose_count(promised), size = tables->shapes[slot->target].size;
   bool is_long =
       slot->kind != SLOT_OBJECT && slot->kind != SLOT_FIXED && count > tables->header->max_elements;
   uint32_t inputs = is_long && count > LONG_PREFIX ? LONG_PREFIX : count;
@@ -138,36 +138,37 @@ static void *make_object(const struct lazy_pointer *lazy) {
   char name[8];
   unsigned number = driver->next_number++;
   driver_object_name(name, number);
-  __tine_lazy_addresses[number] = object;
-  driver->objects[number] = (struct input_object){slot, lazy->place, count, lazy->depth};
+  __tine_input_addresses[number] = object;
+  driver->objects[number] = (struct input_object){slot, promised->place, count, promised->depth};
   __tine_make_symbolic(object, inputs * size, name);
   if (slot_is_string(slot))
     shape_string(object, inputs, count);
   for (uint32_t i = 0; i < inputs; i++)
-    shape_object(tables, slot->target, object + i * size, lazy->depth);
+    shape_object(tables, slot->target, object + i * size, promised->depth);
   if (driver->note_object)
     driver->note_object(number);
   return object;
 }
 
 // A condition, which may be symbolic.
-static bool may_alias(const struct lazy_pointer *lazy, unsigned number, const void *compared) {
+static bool may_alias(const struct promised_pointer *promised, unsigned number,
+                      const void *compared) {
   const struct input_object *maker = &driver->objects[number];
-  const struct driver_slot *slot = lazy->slot;
-  uint32_t aliases = lazy->tables->header->aliases;
+  const struct driver_slot *slot = promised->slot;
+  uint32_t aliases = promised->tables->header->aliases;
   if (aliases == ALIASES_NONE || slot->kind != maker->slot->kind ||
       slot->target != maker->slot->target || slot->count != maker->slot->count ||
       (slot->flags | maker->slot->flags) & SLOT_RESTRICT)
     return false;
-  bool is_free_standing = slot->kind == SLOT_OBJECT && !lazy->depth && !maker->depth;
-  bool fits = (slot->kind != SLOT_ARRAY) | (lazy->length == driver->objects[number].count);
+  bool is_free_standing = slot->kind == SLOT_OBJECT && !promised->depth && !maker->depth;
+  bool fits = (slot->kind != SLOT_ARRAY) | (promised->length == driver->objects[number].count);
   return fits & ((aliases == ALIASES_ALL) | is_free_standing |
-                 (compared == __tine_lazy_addresses[number]));
+                 (compared == __tine_input_addresses[number]));
 }
 
-static bool may_be_fresh(const struct lazy_pointer *lazy) {
-  const struct driver_tables *tables = lazy->tables;
-  if (tables->shapes[lazy->slot->target].is_linked && lazy->depth >= tables->header->depth)
+static bool may_be_fresh(const struct promised_pointer *promised) {
+  const struct driver_tables *tables = promised->tables;
+  if (tables->shapes[promised->slot->target].is_linked && promised->depth >= tables->header->depth)
     __tine_note_depth("raise --pointer-depth to follow it");
   else if (driver->next_number == LINK_LIMIT)
     __tine_note_depth("a path has too many input objects");
@@ -176,66 +177,68 @@ static bool may_be_fresh(const struct lazy_pointer *lazy) {
   return false;
 }
 
-static bool may_be_null_unasked(const struct lazy_pointer *lazy) {
-  return lazy->promise.state == PROMISE_OPEN && lazy->slot->flags & SLOT_NULL_UNASKED;
+static bool may_be_null_unasked(const struct promised_pointer *promised) {
+  return promised->promise.state == PROMISE_OPEN && promised->slot->flags & SLOT_NULL_UNASKED;
 }
 
-static void *choose_object(const struct lazy_pointer *lazy, const void *compared) {
-  bool allowed = (may_be_null_unasked(lazy) & (lazy->number == LINK_NULL)) |
-                 (may_be_fresh(lazy) & (lazy->number == driver->next_number));
+static void *choose_object(const struct promised_pointer *promised, const void *compared) {
+  bool allowed = (may_be_null_unasked(promised) & (promised->number == LINK_NULL)) |
+                 (may_be_fresh(promised) & (promised->number == driver->next_number));
   for (unsigned number = LINK_FIRST_OBJECT; number < driver->next_number; number++)
-    allowed |= may_alias(lazy, number, compared) & (lazy->number == number);
+    allowed |= may_alias(promised, number, compared) & (promised->number == number);
   __tine_assume(allowed);
-  unsigned number = __tine_split(lazy->number);
+  unsigned number = __tine_split(promised->number);
   if (number == LINK_NULL)
     return NULL;
   if (number == driver->next_number)
-    return make_object(lazy);
-  __tine_assume(lazy->count == driver->objects[number].count);
-  if (lazy->tables->shapes[lazy->slot->target].is_linked && !driver->may_be_cyclic) {
+    return make_object(promised);
+  __tine_assume(promised->count == driver->objects[number].count);
+  if (promised->tables->shapes[promised->slot->target].is_linked && !driver->may_be_cyclic) {
     driver->may_be_cyclic = true;
     __tine_limit_steps(CYCLIC_STEPS);
   }
-  return __tine_lazy_addresses[number];
+  return __tine_input_addresses[number];
 }
 
 // A function or a stream.
-static void *choose_service(const struct lazy_pointer *lazy) {
-  __tine_assume((may_be_null_unasked(lazy) & (lazy->number == LINK_NULL)) |
-                (lazy->number == LINK_SOMETHING));
-  if (__tine_split(lazy->number) == LINK_NULL)
+static void *choose_service(const struct promised_pointer *promised) {
+  __tine_assume((may_be_null_unasked(promised) & (promised->number == LINK_NULL)) |
+                (promised->number == LINK_SOMETHING));
+  if (__tine_split(promised->number) == LINK_NULL)
     return NULL;
-  void *service = lazy->slot->kind == SLOT_STREAM ? lazy->tables->open_stream()
-                                                  : lazy->tables->callbacks[lazy->slot->target];
+  void *service = promised->slot->kind == SLOT_STREAM
+                      ? promised->tables->open_stream()
+                      : promised->tables->callbacks[promised->slot->target];
   if (!service)
     __tine_unsupported("a callback that returns a structure, or a stream that cannot be opened");
   return service;
 }
 
-static bool choose_whether_null(struct lazy_pointer *lazy) {
-  if (lazy->slot->kind == SLOT_UNION_WORD)
-    return __tine_split(!lazy->promise.value);
-  __tine_assume(lazy->number >= (lazy->slot->flags & SLOT_NEVER_NULL ? LINK_SOMETHING : LINK_NULL));
-  if (__tine_split(lazy->number == LINK_NULL))
+static bool choose_whether_null(struct promised_pointer *promised) {
+  if (promised->slot->kind == SLOT_UNION_WORD)
+    return __tine_split(!promised->promise.value);
+  __tine_assume(promised->number >=
+                (promised->slot->flags & SLOT_NEVER_NULL ? LINK_SOMETHING : LINK_NULL));
+  if (__tine_split(promised->number == LINK_NULL))
     return true;
-  __tine_prefer(lazy->number == LINK_SOMETHING);
-  lazy->promise.value = lazy;
+  __tine_prefer(promised->number == LINK_SOMETHING);
+  promised->promise.value = promised;
   return false;
 }
 
 static void keep(struct promise *promise, uintptr_t use, void *other) {
-  struct lazy_pointer *lazy = (struct lazy_pointer *)promise;
-  uint32_t kind = lazy->slot->kind;
-  if (use == USE_NULL_TEST && !choose_whether_null(lazy)) {
+  struct promised_pointer *promised = (struct promised_pointer *)promise;
+  uint32_t kind = promised->slot->kind;
+  if (use == USE_NULL_TEST && !choose_whether_null(promised)) {
     promise->state = PROMISE_NOT_NULL;
     __tine_resume();
   }
   if (use == USE_NULL_TEST)
     promise->value = NULL;
   else if (kind == SLOT_FUNCTION || kind == SLOT_STREAM)
-    promise->value = choose_service(lazy);
+    promise->value = choose_service(promised);
   else if (kind != SLOT_UNION_WORD)
-    promise->value = choose_object(lazy, other);
+    promise->value = choose_object(promised, other);
   else if (use == USE_ADDRESS)
     __tine_unsupported("following a pointer that lies in a union of the input");
   promise->state = PROMISE_KEPT;
@@ -266,7 +269,7 @@ char *__tine_make_arguments(const struct driver_tables *tables) {
                          tables->names + parameter->name);
   }
   shape_object(tables, header->arguments, arguments, 0);
-  __tine_watch_objects(__tine_lazy_addresses);
+  __tine_watch_objects(__tine_input_addresses);
   return arguments;
 }
 
@@ -275,5 +278,5 @@ void __tine_drive(const struct driver_tables *tables) {
   void *result = __tine_map(tables->header->result_size, DRIVER_ALIGNMENT);
   tables->call(arguments, result);
   __tine_limit_steps(0);
-  __tine_lazy_addresses[0] = result;
+  __tine_input_addresses[0] = result;
 }

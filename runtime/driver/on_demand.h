@@ -1,4 +1,4 @@
-// The parts of the lazy driver that `tine diff` builds on.
+// The parts of the guest's driver that `tine diff` builds on.
 #pragma once
 #include "driver/tables.h"
 
@@ -10,7 +10,7 @@ struct input_object {
   uint32_t count, depth;
 };
 
-struct lazy_driver {
+struct on_demand_driver {
   struct input_object objects[LINK_LIMIT]; // by number
   unsigned next_number;
   bool may_be_cyclic;
@@ -23,10 +23,10 @@ struct lazy_driver {
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 // These two are all that the driver changes as it goes, promises apart.
-extern struct lazy_driver __tine_lazy;
+extern struct on_demand_driver __tine_on_demand;
 // By number. These keep the driver's memory from being a leak. The first is the function's result,
 // once it has returned.
-extern void *__tine_lazy_addresses[LINK_LIMIT];
+extern void *__tine_input_addresses[LINK_LIMIT];
 // Makes the parameters inputs, and returns what holds them.
 char *__tine_make_arguments(const struct driver_tables *tables);
 // Gives its meaning to a stub's result, whose bytes have just become an input.
