@@ -6,7 +6,7 @@ function(tine_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600
     SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=" ENVIRONMENT
-    "TINE=$<TARGET_FILE:tine>;CLANG=${CLANG};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests")
+    "TINE=$<TARGET_FILE:tine>;CLANG=${CLANG};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests:${PROJECT_SOURCE_DIR}/tests/cli")
 endfunction()
 
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests
@@ -17,7 +17,7 @@ foreach(program ${programs})
     ${PROJECT_SOURCE_DIR}/tests/${program})
 endforeach()
 
-file(GLOB scripts CONFIGURE_DEPENDS tests/cli/test_*.py)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/cli/test_*.py)
 list(FILTER scripts EXCLUDE REGEX "/test_same_paths\\.py$")
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
@@ -26,7 +26,7 @@ foreach(script ${scripts})
 endforeach()
 
 # A case that needs a solver's program is a test of its own, so that CTest shows it as skipped.
-set(same_paths ${PROJECT_SOURCE_DIR}/tests/cli/test_same_paths.py)
+set(same_paths ${PROJECT_SOURCE_DIR}/tests/cli/exploring/test_same_paths.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${same_paths})
 file(STRINGS ${same_paths} cases REGEX "^    def test_")
 list(TRANSFORM cases REPLACE "^    def test_([a-z0-9_]+).*" "\\1")

@@ -1,4 +1,4 @@
-// What all parts of the guest kernel share. docs/linux.md says what it models.
+// What all parts of the guest kernel share. docs/reference/linux.md says what it models.
 //
 // A program links a file of the kernel with all that the file names. So the basic files name
 // nothing above them, and reach it through pointers that are filled in once it is used.

@@ -4,7 +4,7 @@
 #include "command/machine.h"
 #include "command/option_table.h"
 #include "compat/klee/flags.h"
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "solver/backend/backend.h"
 
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "command/machine.h"
 #include "command/signals.h"
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "ir/growth.h"
 #include "session/session.h"
 

@@ -1,6 +1,6 @@
 // tine lc3: feedback on LC-3 assembly.
-#include "cli/lc3/lc3.h"
 #include "cli/outputs.h"
+#include "languages/lc3/batch.h"
 
 #include "base/system/file.h"
 #include "session/session.h"

@@ -3,7 +3,7 @@
 #pragma once
 #include "base/outcomes.h"
 #include "exec/builtins/host_files.h"
-#include "exec/portable.h"
+#include "exec/lineage/portable.h"
 #include "exec/state.h"
 #include "exec/tracing/coverage.h"
 #include "exec/tracing/fork_tree.h"

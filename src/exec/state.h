@@ -3,7 +3,7 @@
 // In memory, the bytes of whoever holds the state follow it, and then the features' parts.
 #pragma once
 #include "exec/frame.h"
-#include "exec/lineage.h"
+#include "exec/lineage/lineage.h"
 #include "exec/log.h"
 #include "exec/memory/memory.h"
 #include "exec/tracing/trail.h"

@@ -1,4 +1,5 @@
-// The world that docs/linux.md promises a program, as a job's arguments, variables and files.
+// The world that docs/reference/linux.md promises a program, as a job's arguments, variables and
+// files.
 #pragma once
 #include "replay/sandbox/sandbox.h"
 #include "store/invocation.h"

@@ -1,5 +1,5 @@
-// docs/run-folder.md says how a table is hashed. Rows are read back, and not hashed as they are
-// put, so the checksums follow any statement.
+// docs/reference/run-folder.md says how a table is hashed. Rows are read back, and not hashed as
+// they are put, so the checksums follow any statement.
 #include "store/database.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // How a test starts its program: the --sym-* options among its arguments, expanded with its first
-// inputs. docs/linux.md lists the options and the inputs that each takes.
+// inputs. docs/reference/linux.md lists the options and the inputs that each takes.
 #pragma once
 #include "base/error.h"
 #include "base/names.h"

@@ -1,8 +1,9 @@
 // What a run of support/subject.c keeps, as `tine resume` and --reuse take it. The input is the
 // journal and then the blobs, in the order of `enum kept`, with a line of "--" after each.
-// instruments: src/explore/keep/*.c src/explore/record/outbox.c src/explore/record/ledger.c src/solver/memo.c
-// instruments: src/exec/portable.c src/exec/lineage.c src/exec/tracing/profile.c src/features/reuse.c
-// instruments: src/exec/tracing/coverage.c src/exec/tracing/call_path.c src/ir/digest.c src/base/wire.c
+// instruments: src/explore/keep/*.c src/explore/record/outbox.c src/explore/record/ledger.c
+// src/solver/memo.c instruments: src/exec/lineage/portable.c src/exec/lineage/lineage.c
+// src/exec/tracing/profile.c src/features/reuse.c instruments: src/exec/tracing/coverage.c
+// src/exec/tracing/call_path.c src/ir/digest.c src/base/wire.c
 #include "store/sources/source.h"
 #include "support/engine.h"
 #include "support/fuzz.h"

@@ -1,7 +1,7 @@
 #include "frontends/llvm/fuzz_target.h"
 
 #include "base/text.h"
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 
 #include <string.h>
 

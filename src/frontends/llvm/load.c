@@ -1,6 +1,6 @@
 // The front end's main line: read the inputs, run any passes, and link.
 #include "frontends/llvm/driver/load.h"
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "frontends/llvm/fuzz_target.h"
 #include "frontends/llvm/input/input.h"
 #include "frontends/llvm/passes/transform.h"

@@ -3,7 +3,7 @@
 // Asking for a function's index or a variable's address is what names it, and what the start names,
 // directly or not, is reachable.
 #pragma once
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "frontends/llvm/linker.h"
 #include "frontends/llvm/versions.h"
 #include "ir/builder/data.h"

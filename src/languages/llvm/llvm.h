@@ -1,8 +1,8 @@
 // What a session keeps for a program in C or LLVM's bitcode.
 #pragma once
 #include "compat/test_comp/suite.h"
-#include "frontends/front.h"
 #include "frontends/llvm/compiler/words.h"
+#include "frontends/llvm/front.h"
 #include "languages/llvm/driven.h"
 #include "session/session.h"
 

@@ -11,7 +11,8 @@
 #define JOB_SHARED_FILE "shared"   // the files that every job starts with
 #define JOB_PRIVATE_FOLDER "spare" // for what the runner writes, and a job is not meant to see
 
-// Where a job starts, in the sandbox, and who it runs as. docs/linux.md describes this world.
+// Where a job starts, in the sandbox, and who it runs as. docs/reference/linux.md describes this
+// world.
 #define JOB_WORKING_FOLDER "/tmp/work"
 enum { JOB_USER = 65534 };
 

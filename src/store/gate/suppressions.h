@@ -1,4 +1,5 @@
-// Suppression files, which silence kinds of finding at places. docs/run-folder.md has the format.
+// Suppression files, which silence kinds of finding at places. docs/reference/run-folder.md has the
+// format.
 #pragma once
 #include "base/error.h"
 #include "base/names.h"

@@ -3,7 +3,7 @@
 #include "base/system/clock.h"
 #include "command/machine.h"
 #include "command/options.h"
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "fuzz.h"
 #include "ir/growth.h"
 #include "term/node.h"

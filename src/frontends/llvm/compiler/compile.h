@@ -1,7 +1,7 @@
 // Turns one C file into bitcode.
 #pragma once
-#include "frontends/front.h"
 #include "frontends/llvm/compiler/database.h"
+#include "frontends/llvm/front.h"
 
 struct compiled {
   byte_vector bitcode; // the caller's to free, even after a failure

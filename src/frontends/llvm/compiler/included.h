@@ -1,8 +1,8 @@
 // The files that a program is made from, besides those that its command line names: headers,
 // response files, a database's sources and the project's own shared libraries.
 #pragma once
-#include "frontends/front.h"
 #include "frontends/llvm/compiler/database.h"
+#include "frontends/llvm/front.h"
 
 // Asks the compiler to list what it reads. Returns a descriptor for included_collect, or -1 if
 // `options` wants no list.

@@ -1,6 +1,6 @@
 // Loads two versions as one program, whose driver runs both and compares them.
 #pragma once
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "frontends/llvm/input/module.h"
 
 // As driver_load. The first two inputs are the versions, and each of them gets all the others.

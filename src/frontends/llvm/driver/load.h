@@ -1,6 +1,6 @@
 // Loads a program and gives it a generated driver, or stubs.
 #pragma once
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "frontends/llvm/input/pieces.h"
 
 // As input_load. It fills in `options->driver`.

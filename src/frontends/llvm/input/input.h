@@ -1,6 +1,6 @@
 // Reads the user's files into LLVM modules.
 #pragma once
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "frontends/llvm/input/module.h"
 
 // Compiles what is source, and appends the one or more modules that make up the program, in the

@@ -1,6 +1,6 @@
 // Reads the bitcode that `tine cc` left in programs, libraries, objects and archives.
 #pragma once
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "frontends/llvm/input/pieces.h"
 
 struct loaded_file {

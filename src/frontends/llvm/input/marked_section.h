@@ -1,8 +1,8 @@
 // The bitcode that `tine cc` stores. A native compilation cannot have the checks that
 // source_marks.h reads, so each source is compiled a second time, as far as bitcode.
 #pragma once
-#include "frontends/front.h"
 #include "frontends/llvm/compiler/request.h"
+#include "frontends/llvm/front.h"
 
 // Appends the module of one of the request's sources to the contents of a section.
 bool marked_section_add(const struct front_options *options, const struct compiler_request *request,

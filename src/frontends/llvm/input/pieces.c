@@ -1,6 +1,6 @@
 // Chooses modules by the symbols that they define and use, as a static linker does.
 #include "frontends/llvm/input/pieces.h"
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 
 #include "base/text.h"
 #include "frontends/llvm/sections.h"

@@ -1,7 +1,7 @@
 // The program that the engine loads, as one file of bitcode for a native build.
 #pragma once
 #include "base/outcomes.h"
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 
 // Where a finding is looked for. Line 0 stands for every line.
 struct check_site {

@@ -1,6 +1,6 @@
 // Runs a pipeline of passes on the user's code as one module, and writes that out.
 #pragma once
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 #include "frontends/llvm/input/module.h"
 
 // Leaves the modules alone unless the options ask for passes or for the code. Otherwise it replaces
