@@ -16,11 +16,17 @@ static uint64_t line_key(const struct location *at) {
          1;
 }
 
+// Where a function's code lies depends on when it was first called, and the records' order must
+// not.
+#define INSTRUCTIONS_BY_FUNCTION(index, program) \
+  VECTOR_EACH (function_, (program)->functions)  \
+    for (uint32_t index = function_->entry; (index) < function_->end; (index)++)
+
 static void list_lines(struct source_coverage *source, const struct program *program) {
   struct map numbers = {0};
   source->own = xcalloc(program->code.count, sizeof *source->own);
   source->line_of = xcalloc(program->code.count, sizeof *source->line_of);
-  for (uint32_t i = 0; i < program->code.count; i++) {
+  INSTRUCTIONS_BY_FUNCTION(i, program) {
     const struct location *at = user_location_of(program, i);
     if (!at->line || !exec_is_coverable(program, i))
       continue;
@@ -161,7 +167,7 @@ void source_coverage_finish(struct source_coverage *source, struct program *expl
   source_coverage_update(source, explored, coverage, totals);
   const struct program *program = program_whole(explored);
   struct survey survey = {source, program, coverage, .started = started};
-  for (uint32_t i = 0; i < program->code.count; i++) {
+  INSTRUCTIONS_BY_FUNCTION(i, program) {
     if (!source->line_of[i])
       continue;
     add_reach(&survey, &source->lines.at[source->line_of[i] - 1].reach, i);

@@ -93,7 +93,7 @@ class Growth(TineTest):
         summary = self.summary(run)
         with closing(sqlite3.connect(self.folder / run / "run.db")) as database:
             outputs = sorted(database.execute("SELECT stdout FROM tests WHERE outcome = 'exit'"))
-            lines = sorted(database.execute("SELECT line, covered FROM lines"))
+            lines = database.execute("SELECT line, covered FROM lines").fetchall()
             digest = database.execute(
                 "SELECT value FROM setup WHERE name = 'program_digest'").fetchall()
         return {**{key: summary[key] for key in ("complete", "paths", "coverage")},
