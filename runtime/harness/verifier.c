@@ -1,5 +1,5 @@
-// What a task of Test-Comp calls, as the engine runs it. src/frontends/llvm/task.c sends calls to the
-// functions whose names start with __tine.
+// What a task of Test-Comp calls, as the engine runs it. src/frontends/llvm/task.c sends calls to
+// the functions whose names start with __tine.
 #include "engine.h"
 #include "unused.h"
 

@@ -1,4 +1,5 @@
-// What `tine replay` inserts calls of, on the lines of findings; see frontends/llvm/native/checks.h.
+// What `tine replay` inserts calls of, on the lines of findings; see
+// frontends/llvm/native/checks.h.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>

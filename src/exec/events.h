@@ -134,8 +134,9 @@ struct events {
 };
 
 // These two call each feature that listens. With none, they cost one test.
-#define LISTENERS_EACH(each, exec, member) \
-  for (const struct listener *each = (exec)->features.listeners; UNLIKELY((each)->member); (each)++)
+#define LISTENERS_EACH(each, exec, member)                                                 \
+  for (const struct listener *each = (exec)->features.listeners; UNLIKELY((each)->member); \
+       (each) += 1)
 
 #define TELL(exec, event, ...)              \
   do {                                      \

@@ -45,9 +45,9 @@ void features_start(struct exec *exec) {
     features->offsets[features->count++] = (uint16_t)features->state_bytes;
     features->state_bytes += aligned(feature->part.size);
   }
-  for (unsigned row = 0; row < features->count; row++)
-    if (features->rows[row]->start && features->rows[row]->start(exec))
-      features->listening |= 1U << row;
+  unsigned row = 0;
+  FEATURES_EACH (feature, exec)
+    features->listening |= (uint32_t)(feature->start && feature->start(exec)) << row++;
   list_listeners(features);
 }
 

@@ -4,15 +4,11 @@
 
 #include <string.h>
 
-#define PLAIN_VECTORS(X)                                                                    \
-  X(code)                                                                                   \
-  X(code_locations)                                                                         \
-  X(catchable_faults)                                                                       \
-  X(constants)                                                                              \
-  X(operands)                                                                               \
-  X(cases)                                                                                  \
-  X(shapes) X(widths) X(functions) X(lowered) X(sites) X(locations) X(messages) X(builtins) \
-      X(globals)
+// clang-format off
+#define PLAIN_VECTORS(X) \
+  X(code) X(code_locations) X(catchable_faults) X(constants) X(operands) X(cases) \
+  X(shapes) X(widths) X(functions) X(lowered) X(sites) X(locations) X(messages) X(builtins) X(globals)
+// clang-format on
 
 // Each string of the program, in one order.
 static void visit_texts(struct program *program, void (*visit)(void *, const char **),

@@ -1,4 +1,4 @@
-"""Changes a run folder on purpose, and gives it the checksums that docs/reference/run-folder.md describes."""
+"""Changes a run folder on purpose, and gives it the checksums that the manual describes."""
 import ctypes
 import sqlite3
 import struct

@@ -26,7 +26,7 @@ static void list_lines(struct source_coverage *source, const struct program *pro
   struct map numbers = {0};
   source->own = xcalloc(program->code.count, sizeof *source->own);
   source->line_of = xcalloc(program->code.count, sizeof *source->line_of);
-  INSTRUCTIONS_BY_FUNCTION(i, program) {
+  INSTRUCTIONS_BY_FUNCTION (i, program) {
     const struct location *at = user_location_of(program, i);
     if (!at->line || !exec_is_coverable(program, i))
       continue;
@@ -167,7 +167,7 @@ void source_coverage_finish(struct source_coverage *source, struct program *expl
   source_coverage_update(source, explored, coverage, totals);
   const struct program *program = program_whole(explored);
   struct survey survey = {source, program, coverage, .started = started};
-  INSTRUCTIONS_BY_FUNCTION(i, program) {
+  INSTRUCTIONS_BY_FUNCTION (i, program) {
     if (!source->line_of[i])
       continue;
     add_reach(&survey, &source->lines.at[source->line_of[i] - 1].reach, i);

@@ -252,7 +252,8 @@ class Combinations(TineTest):
         self.assertLessEqual({name for row in table() for name in row.first | row.second}, tried)
 
     def test_the_manual_has_the_table(self) -> None:
-        self.assertIn(f"\n\n{table_text()}\n", (HERE / "../../docs/reference/combinations.md").read_text())
+        page = HERE / "../../docs/reference/combinations.md"
+        self.assertIn(f"\n\n{table_text()}\n", page.read_text())
 
 
 # Each path has an exit status of its own, and one of them fails.
