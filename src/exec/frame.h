@@ -59,6 +59,12 @@ static inline void thread_pop(struct pool *pool, struct thread *thread) {
   thread->frame = caller;
 }
 
+// Whether the callee is to take the running frame's place. The user's frame stays below the
+// runtime's, since a fault there is reported at the user's call.
+static inline bool call_jumps(const struct thread *thread, const struct instruction *call,
+                              const struct function *callee) {
+  return call->flags & FLAG_JUMPS && (!callee->in_runtime || thread->frame->function->in_runtime);
+}
 // The newest frame takes its caller's place, which has no objects. The first frame stays.
 static inline void thread_drop_caller(struct pool *pool, struct thread *thread) {
   struct frame *frame = thread->frame, *dropped = frame->caller;

@@ -118,6 +118,7 @@ static bool take_call(struct exec *exec) {
     return exec_end(exec, ENDING_DROPPED);
   if (!lazy)
     become_abstract(exec);
+  bool is_rebuilt = state->past.script; // so the loss was counted before it was saved
   input_begin(exec);
   uint32_t first_input = state->past.input_bytes;
   bool is_abstract = state_is(state, STATE_SUPPOSING);
@@ -128,7 +129,9 @@ static bool take_call(struct exec *exec) {
       exec_operand(exec, at->result)[i] = value_from(exec->terms, value, TERM_NONE, ORIGIN_NONE);
   }
   if (is_abstract) {
-    note_loss(exec, LOSS_LAZY_CALL, exec->program->functions.at[at->a].name);
+    lineage_spoil(state->lineage);
+    if (!is_rebuilt)
+      note_loss(exec, LOSS_LAZY_CALL, exec->program->functions.at[at->a].name);
     exec->thread->next = exec->at + 1;
     return false;
   }

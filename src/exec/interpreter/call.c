@@ -191,7 +191,7 @@ bool call(struct exec *exec) {
            fault_report(exec, &fault, "the calls are too deep for %s", stack_describe(exec).text);
   }
   // A feature that watches the call waits for its return.
-  bool jumps = (exec->at->flags & (FLAG_JUMPS | FLAG_WATCHED)) == FLAG_JUMPS;
+  bool jumps = call_jumps(exec->thread, exec->at, callee) && !(exec->at->flags & FLAG_WATCHED);
   if (jumps)
     release_stack(exec, 0);
   frame_enter(exec->pool, &next, exec->at, callee);

@@ -69,6 +69,7 @@ void interpret(struct exec *exec) {
   int64_t budget = exec->budget, high;
   const struct value *a, *b;
   const struct function *callee;
+  bool jumps;
   DISPATCH();
 
 slow:
@@ -333,9 +334,10 @@ call_any:
   }
   SLOW_IF(!callee || !callee->entry || callee->parameters != at->c ||
           (callee->results != at->extra && at->extra));
-  SLOW_IF(at->flags & FLAG_JUMPS && exec->thread->frame->objects);
+  jumps = call_jumps(exec->thread, at, callee);
+  SLOW_IF(jumps && exec->thread->frame->objects);
   ENTER();
-  if (at->flags & FLAG_JUMPS)
+  if (jumps)
     thread_drop_caller(exec->pool, exec->thread);
   GO_TO(callee->entry);
 leave: {

@@ -24,8 +24,12 @@ static struct searcher *searcher_new(enum searcher_kind kind, uint32_t kinds,
   case SEARCH_RANDOM_PATH: return random_path_new();
   case SEARCH_NOVELTY: return novelty_searcher_new(context);
   case SEARCH_COVERAGE: return coverage_searcher_new(context);
-  default: return concolic_searcher_new(context, kind, count_lanes(kinds >> kind << kind) - 1);
+  case SEARCH_RANDOM_BRANCH:
+  case SEARCH_CFG:
+  case SEARCH_GENERATIONAL:
+  case SEARCH_COUNT: break;
   }
+  return concolic_searcher_new(context, kind, count_lanes(kinds >> kind << kind) - 1);
 }
 
 void search_init(struct search *search, uint32_t kinds, bool is_default) {

@@ -301,6 +301,17 @@ int main(void) { int x = tine_int("x"); return x > 0 && look_up(x) == 9; }
         self.tine("run", "a.c", "--reuse=lazy", status=1)
         self.assertEqual(self.summary()["engine"]["skipped"], 0)
 
+    def test_a_lazy_call_is_counted_once_however_often_its_path_is_resumed(self) -> None:
+        self.write("a.c", """#include <tine.h>
+int next(int x) { return x ^ 1; }
+int main(void) { int r = next(tine_int("x")); for (volatile int i = 0; i < 99999; i++); return r; }
+""")
+        self.tine("run", "a.c", "--lazy=next", "--max-instructions=30000")
+        for limit in (60000, 90000000):
+            self.tine("resume", "tine-last", f"--max-instructions={limit}")
+        self.assertEqual([(loss["reason"], loss["count"]) for loss in self.summary()["incomplete"]],
+                         [("lazy-call", 1)])
+
     def test_a_resumed_run_varies_a_native_call_no_more_than_a_whole_one(self) -> None:
         self.clang("-shared", "-fPIC", "-o", "twice.so",
                    self.write("twice.c", "int twice(int value) { return 2 * value; }\n"))
