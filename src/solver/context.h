@@ -5,6 +5,7 @@
 #include "solver/memo.h"
 #include "solver/query.h"
 #include "solver/stages/audit.h"
+#include "solver/stages/budget.h"
 #include "solver/stages/tape.h"
 #include "solver/statement.h"
 #include "solver/stopwatch.h"
@@ -48,6 +49,12 @@ struct solver {
   struct tape tape; // the query's
   struct random random;
   struct cache *cache;
+  // These three are NULL until they are needed.
+  struct diagrams *diagrams;
+  struct slicing *slicing;
+  struct congruence *congruence;
+  struct budgets budgets;
+  uint64_t allowance; // the work that the stage now running may do
   struct memo memo;
   struct statement statement;
   struct backend *backend;
@@ -77,6 +84,13 @@ static inline struct deadline solver_deadline(struct solver *solver) {
   return deadline_within(
       (struct deadline){options->stop, 0, options->memory, &solver->lacks_memory},
       options->max_seconds);
+}
+
+// The same for a stage whose lack of memory is no reason to give the question up.
+static inline struct deadline stage_deadline(struct solver *solver, bool *lacks_memory) {
+  struct deadline deadline = solver_deadline(solver);
+  deadline.lacks_memory = lacks_memory;
+  return deadline;
 }
 
 // A stage lasts until the next is entered.

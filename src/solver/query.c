@@ -83,6 +83,22 @@ void query_free(struct query *query) {
   slots_free(&query->members);
 }
 
+static int compare_ages(const void *a, const void *b, void *ages) {
+  return (int)map_get(ages, *(const term_t *)a) - (int)map_get(ages, *(const term_t *)b);
+}
+
+void query_sort_constraints(const struct query *query, struct map *ages, u32_vector *sorted) {
+  sorted->count = 0;
+  for (size_t i = query->conditions.count; --i;) {
+    uint64_t *age = map_slot(ages, query->conditions.at[i]);
+    if (!*age)
+      *age = ages->count;
+    VECTOR_PUSH(*sorted, query->conditions.at[i]);
+  }
+  if (sorted->count)
+    qsort_r(sorted->at, sorted->count, sizeof *sorted->at, compare_ages, ages);
+}
+
 void query_change(struct query *query, uint32_t input, uint8_t value) {
   struct block_mask byte = block_mask_of_input(input);
   if (value != path_value(query->path, input) &&

@@ -43,6 +43,10 @@ static inline bool query_is_whole(const struct query *query) {
   return query->followed == query->bytes.count;
 }
 
+// Lists the constraints in the order in which they were first given to this function, as `ages`
+// records it. So the list for a path tends to start with the list for its parent.
+void query_sort_constraints(const struct query *query, struct map *ages, u32_vector *sorted);
+
 // `input` is each byte of the block mask in turn.
 #define BLOCK_EACH(input, bytes)                                                             \
   for (uint32_t rest_ = (bytes).mask, input;                                                 \

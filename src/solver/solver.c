@@ -69,6 +69,7 @@ void solver_free(struct solver *solver) {
   statement_free(&solver->statement);
   map_free(&solver->audit.checked);
   cache_free(solver->cache);
+  chain_forget(solver);
   memo_free(&solver->memo);
   domains_free(&solver->domains);
   VECTOR_FREE(solver->preferred);
@@ -80,6 +81,7 @@ static void forget_terms(struct solver *solver) {
   input_sets_forget(&solver->inputs);
   one_byte_forget(solver);
   cache_clear(solver->cache);
+  chain_forget(solver);
   term_notes_free(&solver->memo.digests);
   statement_free(&solver->statement);
   map_free(&solver->audit.checked);

@@ -44,6 +44,22 @@ struct problem statement_of_query(struct solver *solver) {
   return (struct problem){statement->conditions.at, statement->conditions.count};
 }
 
+bool statement_read_core(struct solver *solver, struct backend *backend, size_t count) {
+  const struct statement *statement = &solver->statement;
+  struct query *query = &solver->query;
+  for (size_t i = 0; i < count; i++) {
+    if (!backend_needed(backend, i))
+      continue;
+    if (i >= statement->first_held)
+      return false;
+    if (i < query->conditions.count)
+      VECTOR_PUSH(query->core, statement->conditions.at[i]);
+    else
+      VECTOR_PUSH(query->core_inputs, statement->inputs.at[i - query->conditions.count]);
+  }
+  return true;
+}
+
 void statement_free(struct statement *statement) {
   map_free(&statement->domain_conditions);
   VECTOR_FREE(statement->conditions);

@@ -16,4 +16,7 @@ struct statement {
 // Fills in the solver's statement. The problem lasts until the next call.
 struct problem statement_of_query(struct solver *solver);
 // Must be called when terms or domains are reclaimed. It can be used again afterwards.
+// Leaves a back end's core in the query, as a stage does. The first `count` conditions of its
+// problem stood for the statement's. False if the proof needed a held value.
+bool statement_read_core(struct solver *solver, struct backend *backend, size_t count);
 void statement_free(struct statement *statement);

@@ -2,28 +2,48 @@
 // those that were left out are what stands in the way.
 #include "solver/stages/chain.h"
 
+#include "solver/joint/diagrams.h"
+#include "solver/joint/slicing.h"
 #include "solver/path.h"
 #include "solver/stages/cache.h"
+#include "solver/stages/congruence.h"
 #include "solver/stages/stages.h"
+
+#include <malloc.h>
 
 enum { FIRST_CONDITIONS = 48, WIDENING = 6, MOST_QUICK_CONDITIONS = 256, CONDITION_WORK = 32 };
 
+// Each stage but the query cache must earn its budget (budget.h). So it adds what it does to the
+// counter `work`, and one that could take long stops at the solver's `allowance`.
 static const struct link {
   enum answer (*run)(struct solver *solver);
   enum stage stage;
   enum technique technique;
   bool is_costly; // so that its answers are worth keeping
+  bool is_rival;  // among these rows, the one whose answers have been cheapest goes first
 } links[] = {
-    {cache_find_core, STAGE_CORE_CACHE, TECHNIQUE_QUERY_CACHE, false},
-    {cache_find_model, STAGE_QUERY_CACHE, TECHNIQUE_QUERY_CACHE, false},
-    {order_refute, STAGE_ORDER_GRAPH, TECHNIQUE_ORDER_GRAPH, false},
-    {search_nearby, STAGE_LOCAL_SEARCH, TECHNIQUE_LOCAL_SEARCH, false},
-    {cache_try_models, STAGE_MODEL_CACHE, TECHNIQUE_MODEL_CACHE, false},
-    {fixed_bytes_refute, STAGE_FIXED_BYTES, TECHNIQUE_EQUALITIES, false},
-    {enumerate_own_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
-    {enumerate_domains, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
-    {enumerate_latest_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true},
+    {cache_find_core, STAGE_CORE_CACHE, TECHNIQUE_QUERY_CACHE, false, false},
+    {cache_find_model, STAGE_QUERY_CACHE, TECHNIQUE_QUERY_CACHE, false, false},
+    {order_refute, STAGE_ORDER_GRAPH, TECHNIQUE_ORDER_GRAPH, false, false},
+    {search_nearby, STAGE_LOCAL_SEARCH, TECHNIQUE_LOCAL_SEARCH, false, false},
+    {cache_try_models, STAGE_MODEL_CACHE, TECHNIQUE_MODEL_CACHE, false, false},
+    {fixed_bytes_refute, STAGE_FIXED_BYTES, TECHNIQUE_EQUALITIES, false, false},
+    {enumerate_own_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
+    {enumerate_domains, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
+    {enumerate_latest_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
+    {diagrams_solve, STAGE_DIAGRAMS, TECHNIQUE_DIAGRAMS, true, true},
+    {slicing_solve, STAGE_BIT_SLICING, TECHNIQUE_BIT_SLICING, true, true},
+    {congruence_solve, STAGE_CONGRUENCE, TECHNIQUE_CONGRUENCE, true, true},
 };
+_Static_assert(COUNT_OF(links) <= MOST_ACCOUNTS, "each link has an account");
+
+bool chain_forget(struct solver *solver) {
+  bool held_memory = solver->diagrams || solver->slicing || solver->congruence;
+  diagrams_free(solver);
+  slicing_free(solver);
+  congruence_free(solver);
+  return held_memory;
+}
 
 static void clear_results(struct query *query) {
   query->changes.count = query->core.count = query->core_inputs.count = 0;
@@ -47,19 +67,49 @@ static enum answer conclude(struct solver *solver, enum answer answer, bool is_c
   return answer;
 }
 
-static enum answer run_stages(struct solver *solver, struct path **solved) {
-  for (const struct link *link = links; link != links + COUNT_OF(links); link++) {
-    if (!solver_uses(solver, link->technique))
-      continue;
-    stage_enter(solver, link->stage);
-    clear_results(&solver->query);
-    enum answer answer = conclude(solver, link->run(solver), link->is_costly, solved);
-    if (answer != ANSWER_UNKNOWN) {
-      solver->counters->stages[link->stage].answers++;
-      return answer;
-    }
+static enum answer run_stage(struct solver *solver, size_t row, struct path **solved) {
+  const struct link *link = &links[row];
+  struct trial trial = {.effort = solver->query.effort};
+  bool is_free = link->technique == TECHNIQUE_QUERY_CACHE;
+  solver->allowance = trial.allowance = budget_allowance(&solver->budgets, row, trial.effort);
+  if (!is_free && !trial.allowance) {
+    budget_settle(&solver->budgets, row, trial);
+    return ANSWER_UNKNOWN;
   }
-  return ANSWER_UNKNOWN;
+  stage_enter(solver, link->stage);
+  clear_results(&solver->query);
+  uint64_t work = solver->counters->work;
+  enum answer answer = conclude(solver, link->run(solver), link->is_costly, solved);
+  trial.work = solver->counters->work - work;
+  trial.has_answered = answer != ANSWER_UNKNOWN;
+  if (!is_free)
+    budget_settle(&solver->budgets, row, trial);
+  solver->counters->stages[link->stage].answers += trial.has_answered;
+  return answer;
+}
+
+static size_t cheapest_rival(struct solver *solver, uint32_t tried) {
+  size_t best = 0;
+  uint64_t least = UINT64_MAX;
+  for (size_t row = 0; row < COUNT_OF(links); row++) {
+    uint64_t price =
+        links[row].is_rival && !(tried >> row & 1) ? budget_price(&solver->budgets, row) : least;
+    best = price < least ? row : best;
+    least = min_u64(least, price);
+  }
+  return best;
+}
+
+static enum answer run_stages(struct solver *solver, struct path **solved) {
+  enum answer answer = ANSWER_UNKNOWN;
+  uint32_t tried = solver->budgets.passed = 0;
+  for (size_t i = 0; i < COUNT_OF(links) && answer == ANSWER_UNKNOWN; i++) {
+    size_t row = links[i].is_rival ? cheapest_rival(solver, tried) : i;
+    tried |= 1U << row;
+    if (solver_uses(solver, links[row].technique))
+      answer = run_stage(solver, row, solved);
+  }
+  return answer;
 }
 
 // What became of one question in the back ends, over all attempts.
@@ -96,9 +146,18 @@ static enum answer recall_or_ask(struct solver *solver, struct path **solved, bo
   stage_enter(solver, STAGE_BACKEND);
   uint64_t work = solver->counters->work;
   enum answer answer = ask_backend(solver, outcome->deadline, needs_widening);
+  if (solver->lacks_memory && chain_forget(solver)) {
+    malloc_trim(0);
+    memory_measure(solver->options.memory);
+    clear_results(&solver->query);
+    answer = ask_backend(solver, outcome->deadline, needs_widening);
+  }
   work = solver->counters->work - work;
   answer = conclude(solver, answer, true, solved);
   solver->counters->stages[STAGE_BACKEND].answers += answer != ANSWER_UNKNOWN;
+  budget_note_backend(
+      &solver->budgets,
+      (struct trial){.work = work, .has_answered = answer != ANSWER_UNKNOWN || *needs_widening});
   if (answer != ANSWER_UNKNOWN)
     memo_keep(solver, answer == ANSWER_FEASIBLE ? MEMO_MODEL : MEMO_CORE, *solved, work);
   else if (*needs_widening || (solver->query.effort != EFFORT_FULL && !was_cut_short(solver)))

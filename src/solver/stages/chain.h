@@ -6,3 +6,5 @@
 // copy of the path whose model satisfies it. The goal is not added.
 enum answer chain_solve(struct solver *solver, const struct path *path, term_t goal,
                         enum effort effort, struct path **solved);
+// Drops the diagrams and circuits that stages share between questions. False if there were none.
+bool chain_forget(struct solver *solver);

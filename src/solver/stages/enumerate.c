@@ -127,8 +127,9 @@ static void thin_variables(struct enumeration *run) {
 // Whether there are far more combinations than the budget could try. Only the goal's own bytes
 // count, as others are often settled one by one; but a large budget is risked only on a sure thing.
 static bool is_hopeless(const struct enumeration *run) {
-  bool is_keen = run->work_left == KEEN_WORK;
-  uint64_t combinations = 1, most = is_keen ? KEEN_WORK / 8 : (uint64_t)run->work_left * 4;
+  bool is_keen = run->work_left > MODEST_WORK;
+  uint64_t combinations = 1,
+           most = is_keen ? (uint64_t)run->work_left / 8 : (uint64_t)run->work_left * 4;
   variable_set goal = reads_of(run, query_goal(&run->solver->query));
   for (unsigned i = 0; i < run->count && combinations <= most; i++)
     combinations *= is_keen || goal & only(i) ? run->variables[i].count : 1;
@@ -274,7 +275,7 @@ enum answer enumerate_domains(struct solver *solver) {
   if (!start(&run, solver) || !find_variables(&run, (struct interval){0, UINT32_MAX}))
     return ANSWER_UNKNOWN;
   if (solver->query.effort >= EFFORT_KEEN)
-    run.work_left = KEEN_WORK;
+    run.work_left = (int64_t)min_u64(KEEN_WORK, solver->allowance);
   if (run.count > 2 ||
       (run.count == 2 && run.variables[0].count * run.variables[1].count > FEW_PAIRS))
     thin_variables(&run);

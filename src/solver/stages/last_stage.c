@@ -13,29 +13,13 @@ static void read_model(struct solver *solver) {
   query_minimise_changes(solver);
 }
 
-// False if the proof needed a held value.
-static bool read_core(struct solver *solver) {
-  const struct statement *statement = &solver->statement;
-  struct query *query = &solver->query;
-  for (size_t i = 0; i < statement->conditions.count; i++) {
-    if (!backend_needed(solver->backend, i))
-      continue;
-    if (i >= statement->first_held)
-      return false;
-    if (i < query->conditions.count)
-      VECTOR_PUSH(query->core, statement->conditions.at[i]);
-    else
-      VECTOR_PUSH(query->core_inputs, statement->inputs.at[i - query->conditions.count]);
-  }
-  return true;
-}
-
 enum answer ask_backend(struct solver *solver, struct deadline deadline, bool *needs_widening) {
   struct problem problem = statement_of_query(solver);
   enum answer answer = backend_check(solver->backend, problem, solver->query.effort, deadline);
   if (answer == ANSWER_FEASIBLE)
     read_model(solver);
-  *needs_widening = answer == ANSWER_INFEASIBLE && !read_core(solver);
+  *needs_widening =
+      answer == ANSWER_INFEASIBLE && !statement_read_core(solver, solver->backend, problem.count);
   if (solver->options.dumps_queries)
     audit_dump(solver, "query", problem, answer);
   return *needs_widening ? ANSWER_UNKNOWN : answer;

@@ -40,6 +40,36 @@ static void each_stage_is_right_alone(void **unused) {
   assert_true(check_with(just(TECHNIQUE_MODEL_CACHE), 10).stages[STAGE_MODEL_CACHE].answers);
 }
 
+// A solver for each tree, so that no stage is left without a budget for long.
+static void check_shared_stage(enum technique technique, enum stage stage) {
+  technique_set helpers =
+      just(TECHNIQUE_INDEPENDENCE) | just(TECHNIQUE_VALUE_SETS) | just(TECHNIQUE_QUERY_CACHE);
+  uint64_t answers[2] = {0};
+  for (uint64_t seed = 0; seed < 160; seed++) {
+    struct solver_options options = {.techniques = just(technique) | (seed % 4 ? helpers : 0)};
+    enum oracle oracle = seed < 10 ? ORACLE_Z3 : ORACLE_EXHAUSTIVE;
+    answers[oracle] += check_random_trees(options, oracle, 100 + seed, 1).stages[stage].answers;
+  }
+  print_message("%lu answers held to Z3, %lu to brute force\n", (unsigned long)answers[ORACLE_Z3],
+                (unsigned long)answers[ORACLE_EXHAUSTIVE]);
+  assert_true(answers[ORACLE_Z3] >= 10 && answers[ORACLE_EXHAUSTIVE] >= 200);
+}
+
+static void diagrams_are_right(void **unused) {
+  (void)unused;
+  check_shared_stage(TECHNIQUE_DIAGRAMS, STAGE_DIAGRAMS);
+}
+
+static void bit_slicing_is_right(void **unused) {
+  (void)unused;
+  check_shared_stage(TECHNIQUE_BIT_SLICING, STAGE_BIT_SLICING);
+}
+
+static void congruence_is_right(void **unused) {
+  (void)unused;
+  check_shared_stage(TECHNIQUE_CONGRUENCE, STAGE_CONGRUENCE);
+}
+
 static void any_technique_can_be_left_out(void **unused) {
   (void)unused;
   for (unsigned technique = 0; technique < TECHNIQUE_COUNT; technique++) {
@@ -67,6 +97,9 @@ int main(void) {
       cmocka_unit_test(the_whole_chain_agrees_with_brute_force),
       cmocka_unit_test(the_whole_chain_agrees_with_z3),
       cmocka_unit_test(each_stage_is_right_alone),
+      cmocka_unit_test(diagrams_are_right),
+      cmocka_unit_test(bit_slicing_is_right),
+      cmocka_unit_test(congruence_is_right),
       cmocka_unit_test(any_technique_can_be_left_out),
       cmocka_unit_test(each_back_end_can_be_chosen),
   };

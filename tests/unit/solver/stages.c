@@ -182,6 +182,9 @@ static void a_constraint_on_many_bytes_binds_each_of_them(void **state) {
 
 static void a_core_serves_paths_with_other_constraints(void **state) {
   struct bench *bench = *state;
+  bench_close(bench); // diagrams would answer both questions, and need no core
+  bench_open(bench, (struct solver_options){.techniques =
+                                                techniques_default() & ~just(TECHNIQUE_DIAGRAMS)});
   term_t x = bench_word(bench, 0, 4), y = bench_word(bench, 4, 4);
   bench_assume(bench, bench_with(bench, TERM_EQ, binary(bench, TERM_XOR, x, y), 0x12345679));
   term_t even_sum = bench_with(bench, TERM_EQ, binary(bench, TERM_ADD, x, y), 0x55555554);

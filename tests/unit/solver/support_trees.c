@@ -29,6 +29,7 @@ struct tree {
   struct bench bench;
   struct random random;
   enum oracle oracle;
+  bool has_keys;
   struct z3_backend *z3;
   struct evaluator evaluator;
   uint8_t values[INPUTS][VALUES_PER_INPUT];
@@ -93,10 +94,26 @@ static term_t new_table(struct tree *tree, term_t index) {
   return term_table(tree->bench.terms, entries, COUNT_OF(entries), resize(tree, index, 4));
 }
 
+static term_t some_key(struct tree *tree) {
+  const uint32_t *pair = &input_indexes[2 * below(tree, INPUTS / 2)];
+  struct terms *terms = tree->bench.terms;
+  return term_concat(terms, term_input(terms, pair[1]), term_input(terms, pair[0]));
+}
+
+// Few functions of few keys, so that the same one meets equal keys.
+static term_t new_hash(struct tree *tree) {
+  term_t key = some_key(tree);
+  if (!below(tree, 3))
+    return bench_with(&tree->bench, TERM_UREM, key, 13);
+  return term_extract(tree->bench.terms, bench_with(&tree->bench, TERM_MUL, key, 0x9E37), 13, 3);
+}
+
 static term_t new_value(struct tree *tree) {
   static const unsigned widths[] = {3, 8, 12, 16, 32, 64};
   struct terms *terms = tree->bench.terms;
   term_t value = some_value(tree), other = TERM_NONE;
+  if (tree->has_keys && below(tree, 2))
+    return new_hash(tree);
   switch (below(tree, 10)) {
   case 0: return some_input(tree);
   case 1: other = some_input(tree); return term_concat(terms, resize(tree, value, 8), other);
@@ -127,6 +144,10 @@ static term_t new_condition(struct tree *tree) {
     op = TERM_AND + below(tree, 3);
     left = some_condition(tree);
     right = some_condition(tree);
+  } else if (tree->has_keys && !below(tree, 4)) {
+    op = TERM_EQ;
+    left = some_key(tree);
+    right = some_key(tree);
   }
   term_t condition =
       below(tree, 2) ? term_binary(terms, op, left, right) : term_binary(terms, op, right, left);
@@ -301,6 +322,11 @@ static void plant(struct tree *tree) {
   for (unsigned i = 0; i < INPUTS; i++)
     for (unsigned j = 0; j < VALUES_PER_INPUT; j++)
       tree->values[i][j] = below(tree, 3) ? edges[below(tree, COUNT_OF(edges))] : below(tree, 256);
+  // Small numbers have fixed bits and narrow ranges, and are often equal.
+  for (unsigned i = below(tree, 3) ? INPUTS : 0; i < INPUTS; i++)
+    for (unsigned j = 0; j < VALUES_PER_INPUT; j++)
+      tree->values[i][j] %= 8;
+  tree->has_keys = !below(tree, 4);
   for (unsigned i = 0; i < VALUE_TERMS; i++)
     tree->value_terms[i] = some_input(tree);
   for (unsigned i = 0; i < CONDITIONS; i++)

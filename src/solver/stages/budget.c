@@ -1,0 +1,82 @@
+#include "solver/stages/budget.h"
+
+enum {
+  SHARE = 16,
+  ASSUMED_WORTH = 1 << 16,   // of an answer, until the later stages have given some
+  LEAST_ALLOWANCE = 1 << 16, // less would be spent on starting
+  MEMORY = 16,               // in answers
+  MOST_PROFIT = 4, // times the work, so that a few easy answers do not pay for a long failure
+  DEAR_WORK = 1 << 20,
+  MOST_MATCHED = 1 << 23,
+};
+
+// How far a stage may overdraw, and how much it may spend at once. Both rise with what a back end
+// is about to spend on the question.
+static const struct {
+  int64_t overdraft, most;
+} limits[] = {
+    [EFFORT_QUICK] = {1 << 19, 1 << 23},
+    [EFFORT_MODEST] = {1 << 20, 1 << 24},
+    [EFFORT_KEEN] = {1 << 23, 1 << 27},
+    [EFFORT_FULL] = {1 << 25, 1 << 30},
+};
+
+static struct account *updated_account(struct budgets *budgets, size_t row) {
+  struct account *account = &budgets->accounts[row];
+  uint64_t share = (budgets->total_work - account->shared_at) / SHARE;
+  account->shared_at += share * SHARE;
+  account->balance += (int64_t)share;
+  account->own.work -= min_u64(share, account->own.work);
+  return account;
+}
+
+uint64_t budget_allowance(struct budgets *budgets, size_t row, enum effort effort) {
+  const struct account *account = updated_account(budgets, row);
+  int64_t available = account->balance + limits[effort].overdraft +
+                      (int64_t)min_u64(budgets->dear_work, MOST_MATCHED);
+  uint64_t most = (uint64_t)limits[effort].most;
+  uint64_t least = min_u64(max_u64(LEAST_ALLOWANCE, account->too_little / 2 * 3), most);
+  return available < (int64_t)least ? 0 : min_u64((uint64_t)available, most);
+}
+
+static uint64_t per_answer(struct price price) {
+  return (price.work + ASSUMED_WORTH) / (price.answers + 1);
+}
+
+uint64_t budget_price(struct budgets *budgets, size_t row) {
+  return per_answer(updated_account(budgets, row)->own);
+}
+
+static void add_trial(struct price *price, struct trial trial) {
+  *price = (struct price){price->work + trial.work, price->answers + trial.has_answered};
+  if (price->answers == MEMORY)
+    *price = (struct price){price->work / 2, price->answers / 2};
+}
+
+static void tell_others(struct budgets *budgets, struct trial trial) {
+  budgets->total_work += trial.work;
+  for (uint32_t rows = budgets->passed; rows; rows &= rows - 1)
+    add_trial(&budgets->accounts[__builtin_ctz(rows)].others, trial);
+}
+
+void budget_settle(struct budgets *budgets, size_t row, struct trial trial) {
+  struct account *account = &budgets->accounts[row];
+  if (trial.work || trial.has_answered) {
+    uint64_t worth = min_u64(per_answer(account->others), ASSUMED_WORTH + MOST_PROFIT * trial.work);
+    // A question that a back end has given up on is not an average one.
+    if (trial.effort > EFFORT_MODEST)
+      worth = max_u64(worth, trial.work);
+    account->balance += (int64_t)(trial.has_answered ? worth : 0) - (int64_t)trial.work;
+    account->too_little = !trial.has_answered && trial.work >= trial.allowance ? trial.work : 0;
+    account->shared_at += trial.work;
+    budgets->dear_work += trial.has_answered && trial.work > DEAR_WORK ? trial.work : 0;
+    add_trial(&account->own, trial);
+    tell_others(budgets, trial);
+  }
+  budgets->passed |= 1U << row;
+}
+
+void budget_note_backend(struct budgets *budgets, struct trial trial) {
+  budgets->dear_work += trial.has_answered ? 0 : 2 * trial.work;
+  tell_others(budgets, trial);
+}

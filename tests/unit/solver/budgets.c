@@ -1,0 +1,64 @@
+// How stages earn their budgets, on made-up streams of questions.
+#include "solver/stages/budget.h"
+#include "support_bench.h"
+
+enum { QUESTIONS = 20000, BACKEND_WORK = 1 << 20 };
+
+// Asks the stage in row 0, which needs `cost` to answer, and then the back end. Returns its work.
+static uint64_t ask(struct budgets *budgets, uint64_t cost, bool *has_answered) {
+  struct trial trial = {EFFORT_MODEST, budget_allowance(budgets, 0, EFFORT_MODEST), 0, false};
+  trial.work = min_u64(cost, trial.allowance);
+  *has_answered = trial.has_answered = cost <= trial.allowance;
+  budgets->passed = 0;
+  budget_settle(budgets, 0, trial);
+  if (!trial.has_answered)
+    budget_note_backend(budgets, (struct trial){.work = BACKEND_WORK, .has_answered = true});
+  return trial.work;
+}
+
+static unsigned count_answers(struct budgets *budgets, uint64_t cost, uint64_t *work) {
+  unsigned answers = 0;
+  *work = 0;
+  for (unsigned i = 0; i < QUESTIONS; i++) {
+    bool has_answered;
+    *work += ask(budgets, cost, &has_answered);
+    answers += has_answered;
+  }
+  return answers;
+}
+
+static void a_useless_stage_gets_a_small_share_until_it_is_useful(void **unused) {
+  (void)unused;
+  struct budgets budgets = {0};
+  uint64_t work;
+  assert_int_equal(count_answers(&budgets, UINT64_MAX, &work), 0);
+  assert_in_range(work, 1, (uint64_t)QUESTIONS * BACKEND_WORK / 15);
+  assert_true(count_answers(&budgets, BACKEND_WORK / 2, &work) > QUESTIONS * 95 / 100);
+}
+
+static void a_stage_that_is_dearer_than_the_back_end_gives_way(void **unused) {
+  (void)unused;
+  struct budgets budgets = {0};
+  uint64_t work;
+  assert_true(count_answers(&budgets, (uint64_t)4 * BACKEND_WORK, &work) < QUESTIONS / 20);
+}
+
+static void a_failure_raises_the_price_for_a_while(void **unused) {
+  (void)unused;
+  struct budgets budgets = {0};
+  budget_settle(&budgets, 1, (struct trial){EFFORT_MODEST, 1 << 19, 1 << 19, false});
+  budget_settle(&budgets, 2, (struct trial){EFFORT_MODEST, 1 << 19, 1 << 18, true});
+  assert_true(budget_price(&budgets, 1) > budget_price(&budgets, 2));
+  for (unsigned i = 0; i < 64; i++)
+    budget_settle(&budgets, 2, (struct trial){EFFORT_MODEST, 1 << 19, 1 << 18, true});
+  assert_true(budget_price(&budgets, 1) < budget_price(&budgets, 2));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_useless_stage_gets_a_small_share_until_it_is_useful),
+      cmocka_unit_test(a_stage_that_is_dearer_than_the_back_end_gives_way),
+      cmocka_unit_test(a_failure_raises_the_price_for_a_while),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
