@@ -1,5 +1,7 @@
 #include "explore/search/search.h"
 
+#include "ir/analysis/flow.h"
+
 enum { LEADERS = 1 << SEARCH_NOVELTY | CONCOLIC_SEARCHERS, LEADER_SHARE = 8, FAVOURITE_SHARE = 90 };
 enum { CROWD = 256, STALL_FACTOR = 8, UNCOVERED_SHARE = 10 };
 _Static_assert(SEARCH_DFS == 0, "search_pick takes it for the first");
@@ -68,13 +70,23 @@ void search_update(struct search *search, struct state *state) {
       search->searchers[i]->update(search->searchers[i], state);
 }
 
+// A function of the user's that is named but not lowered counts as one of the average size.
 static bool is_nearly_covered(const struct search_context *context) {
-  uint64_t coverable = 0, uncovered = 0;
-  for (uint32_t i = 1; i < context->program->code.count; i++) {
-    coverable += exec_is_coverable(context->program, i);
+  const struct program *program = context->program;
+  uint64_t coverable = 0, uncovered = 0, lowered = 0;
+  struct map deferred = {0};
+  for (uint32_t i = 1; i < program->code.count; i++) {
+    const struct instruction *at = &program->code.at[i];
+    coverable += exec_is_coverable(program, i);
     uncovered += context->coverage->uncovered[i];
+    if (flow_calls_new_code(program, at))
+      map_put(&deferred, (uint64_t)at->a + 1, true);
   }
-  return uncovered * UNCOVERED_SHARE <= coverable;
+  VECTOR_EACH (index, program->lowered)
+    lowered += !program->functions.at[*index].in_runtime;
+  uint64_t unseen = deferred.count * coverable / max_u64(lowered, 1);
+  map_free(&deferred);
+  return (uncovered + unseen) * UNCOVERED_SHARE <= coverable + unseen;
 }
 
 // With little left to cover, the run can only aim to finish. Depth-first search does that several
@@ -87,12 +99,28 @@ static bool wants_to_finish(struct search *search) {
     search->stalled_at = forks * STALL_FACTOR;
     search->is_judged = false;
   }
-  if (context->states.count < CROWD || forks < search->stalled_at)
+  if (context->states.count < CROWD || forks < search->stalled_at ||
+      search->effort < search->rests_until)
     return false;
   if (!search->is_judged)
     search->is_nearly_covered = is_nearly_covered(context);
   search->is_judged = true;
   return search->is_nearly_covered;
+}
+
+// In a loop that need never end, depth-first search only piles states up, and those would crowd the
+// shallow ones out. So it rests once it has added more than it has ended by some allowance, until
+// the effort has doubled. Each rest doubles the allowance too, so it gets through any finite tree.
+static void judge_dive(struct search *search) {
+  size_t states = search->context.states.count;
+  if (search->finishes && !search->turn)
+    search->piled = search->piled + states - min_u64(search->piled + states, search->states);
+  search->states = states;
+  if (search->piled <= (uint64_t)CROWD << search->rests)
+    return;
+  search->piled = 0;
+  search->rests++;
+  search->rests_until = 2 * search->effort;
 }
 
 struct state *search_pick(struct search *search) {
@@ -101,6 +129,7 @@ struct state *search_pick(struct search *search) {
     search->spent[search->turn] +=
         (effort - search->effort) / search->searchers[search->turn]->share + 1;
     search->effort = effort;
+    judge_dive(search);
     // Depth-first search is the first searcher, if there is one. While it rests it gains no credit.
     unsigned first = search->finishes && !wants_to_finish(search);
     search->turn = (unsigned)max_u64(search->turn, first);
