@@ -7,7 +7,8 @@ enum {
   MEMORY = 16,               // in answers
   MOST_PROFIT = 4, // times the work, so that a few easy answers do not pay for a long failure
   DEAR_WORK = 1 << 20,
-  MOST_MATCHED = 1 << 23,
+  MOST_MATCHED = 3 << 20,
+  TRUST = 4, // how many times more a stage may match, once it has answered something
 };
 
 // How far a stage may overdraw, and how much it may spend at once. Both rise with what a back end
@@ -16,9 +17,9 @@ static const struct {
   int64_t overdraft, most;
 } limits[] = {
     [EFFORT_QUICK] = {1 << 19, 1 << 23},
-    [EFFORT_MODEST] = {1 << 20, 1 << 24},
-    [EFFORT_KEEN] = {1 << 23, 1 << 27},
-    [EFFORT_FULL] = {1 << 25, 1 << 30},
+    [EFFORT_MODEST] = {1 << 19, 1 << 24},
+    [EFFORT_KEEN] = {1 << 21, 1 << 27},
+    [EFFORT_FULL] = {1 << 23, 1 << 30},
 };
 
 static struct account *updated_account(struct budgets *budgets, size_t row) {
@@ -32,8 +33,9 @@ static struct account *updated_account(struct budgets *budgets, size_t row) {
 
 uint64_t budget_allowance(struct budgets *budgets, size_t row, enum effort effort) {
   const struct account *account = updated_account(budgets, row);
-  int64_t available = account->balance + limits[effort].overdraft +
-                      (int64_t)min_u64(budgets->dear_work, MOST_MATCHED);
+  uint64_t trust = account->own.answers ? TRUST : 1;
+  uint64_t matched = min_u64(budgets->dear_work, trust * MOST_MATCHED);
+  int64_t available = account->balance + limits[effort].overdraft + (int64_t)matched;
   uint64_t most = (uint64_t)limits[effort].most;
   uint64_t least = min_u64(max_u64(LEAST_ALLOWANCE, account->too_little / 2 * 3), most);
   return available < (int64_t)least ? 0 : min_u64((uint64_t)available, most);

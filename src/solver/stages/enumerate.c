@@ -13,6 +13,7 @@ enum {
   QUICK_WORK = 1 << 16,
   MODEST_WORK = 1 << 19,
   KEEN_WORK = 1 << 26, // once a back end has failed with a modest budget
+  KEEN_OVERDRAFT = 8,  // it starts only on a sure thing, so it may pass its allowance
   STEP_WORK = 8,
   MOST_SWEPT_BYTES = 4,
   FEW_PAIRS = 1024,
@@ -275,7 +276,7 @@ enum answer enumerate_domains(struct solver *solver) {
   if (!start(&run, solver) || !find_variables(&run, (struct interval){0, UINT32_MAX}))
     return ANSWER_UNKNOWN;
   if (solver->query.effort >= EFFORT_KEEN)
-    run.work_left = (int64_t)min_u64(KEEN_WORK, solver->allowance);
+    run.work_left = (int64_t)min_u64(KEEN_WORK, KEEN_OVERDRAFT * solver->allowance);
   if (run.count > 2 ||
       (run.count == 2 && run.variables[0].count * run.variables[1].count > FEW_PAIRS))
     thin_variables(&run);
