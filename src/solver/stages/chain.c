@@ -2,11 +2,11 @@
 // those that were left out are what stands in the way.
 #include "solver/stages/chain.h"
 
+#include "solver/hashes/congruence.h"
 #include "solver/joint/diagrams.h"
 #include "solver/joint/slicing.h"
 #include "solver/path.h"
 #include "solver/stages/cache.h"
-#include "solver/stages/congruence.h"
 #include "solver/stages/stages.h"
 
 #include <malloc.h>

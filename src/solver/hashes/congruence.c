@@ -1,9 +1,11 @@
 // Each product, quotient and remainder becomes a new variable. All that is kept of it is its range,
 // and that equal operands give equal results (Ackermann's reduction). That is all that the proof of
 // a hash table needs, and SAT cannot see it in two copies of a multiplier. If the weaker question
-// has no solution, nor has the real one; a solution stands only if the real functions agree.
-#include "solver/stages/congruence.h"
+// has no solution, nor has the real one; otherwise keys are sought whose real hashes have the
+// values that the solution gave them, in the bits that are read.
+#include "solver/hashes/congruence.h"
 
+#include "solver/hashes/preimage.h"
 #include "solver/path.h"
 #include "term/substitute.h"
 
@@ -21,6 +23,8 @@ struct congruence {
   struct substitution equal; // puts one of each set of equal bytes for the others
   struct substitution weaker;
   uint32_t variables;
+  struct map bits_read; // of each application
+  struct map values;    // of the input bytes, by input + 1
   u32_vector applications, conditions, equalities;
 };
 
@@ -30,6 +34,8 @@ void congruence_free(struct solver *solver) {
     return;
   backend_free(congruence->backend);
   substitution_free(&congruence->weaker);
+  map_free(&congruence->bits_read);
+  map_free(&congruence->values);
   VECTOR_FREE(congruence->applications);
   VECTOR_FREE(congruence->conditions);
   VECTOR_FREE(congruence->equalities);
@@ -45,11 +51,21 @@ static bool is_hard(const struct terms *terms, const struct term_node *node) {
          term_constant_value(terms, node->operands[1]) >= LEAST_FACTOR;
 }
 
+static void note_reads(struct congruence *congruence, const struct term_node *user) {
+  const struct terms *terms = congruence->weaker.terms;
+  for (uint32_t i = 0; i < node_child_count(user); i++)
+    if (is_hard(terms, term_node(terms, node_children(user)[i])))
+      *map_slot(&congruence->bits_read, node_children(user)[i]) |=
+          user->op == TERM_EXTRACT ? width_mask(user->width) << node_extract_low(user)
+                                   : width_mask(term_width(terms, node_children(user)[i]));
+}
+
 // False if the query is not for this stage.
 static bool find_applications(struct solver *solver, const u32_vector *conditions) {
   u32_vector *applications = &solver->congruence->applications;
   u32_vector *stack = &solver->schedule;
   slots_reset(&solver->visited);
+  map_clear(&solver->congruence->bits_read);
   applications->count = stack->count = 0;
   VECTOR_EACH (condition, *conditions)
     VECTOR_PUSH(*stack, *condition);
@@ -58,6 +74,7 @@ static bool find_applications(struct solver *solver, const u32_vector *condition
     const struct term_node *node = term_node(solver->terms, term);
     slots_add(&solver->visited, term);
     solver->counters->work += TERM_WORK;
+    note_reads(solver->congruence, node);
     if (is_hard(solver->terms, node))
       VECTOR_PUSH(*applications, term);
     if (term_op_is_float(node->op) || applications->count > MOST_APPLICATIONS ||
@@ -175,21 +192,75 @@ static struct problem weaker_problem(struct solver *solver) {
   return (struct problem){congruence->conditions.at, congruence->conditions.count};
 }
 
-static bool model_holds(struct solver *solver) {
+// The byte's value in the weaker question's solution, or what has been found for it since.
+static uint8_t read_solution(const void *context, uint32_t input) {
+  const struct solver *solver = context;
+  const uint64_t *found = map_find(&solver->congruence->values, (uint64_t)input + 1);
+  uint8_t value = 0;
+  if (found)
+    return (uint8_t)*found;
+  return backend_input(solver->congruence->backend, input, &value)
+             ? value
+             : path_value(solver->query.path, input);
+}
+
+// Whether the term reads one short run of bytes, which is then its key.
+static bool has_key(struct solver *solver, term_t term, struct interval *key) {
+  struct input_set inputs = inputs_of(&solver->inputs, term);
+  if (inputs.count != 1 || inputs.at->last - inputs.at->first >= MOST_KEY_BYTES)
+    return false;
+  *key = *inputs.at;
+  return true;
+}
+
+static void invert_hashes(struct solver *solver, struct interval key) {
   struct congruence *congruence = solver->congruence;
+  struct wanted_bits wanted[MOST_APPLICATIONS];
+  size_t count = 0;
+  evaluator_start(&solver->evaluator, solver->terms, read_solution, solver);
+  solver->evaluated_model = 0;
+  VECTOR_EACH (application, congruence->applications) {
+    struct interval own;
+    if (has_key(solver, *application, &own) && own.first == key.first && own.last == key.last)
+      wanted[count++] =
+          (struct wanted_bits){*application, map_get(&congruence->bits_read, *application),
+                               evaluate(&solver->evaluator, weaken(congruence, *application))};
+  }
+  uint64_t bytes = 0;
+  for (uint32_t input = key.first; input <= key.last; input++)
+    bytes |= (uint64_t)read_solution(solver, input) << 8 * (input - key.first);
+  preimage_find(solver, wanted, count, key, &bytes); // if it fails, the hashes may not matter
+  for (uint32_t input = key.first; input <= key.last; input++, bytes >>= 8)
+    map_put(&congruence->values, (uint64_t)input + 1, (uint8_t)bytes);
+}
+
+static bool solution_holds(struct solver *solver) {
   struct query *query = &solver->query;
+  query->changes.count = 0;
   VECTOR_EACH (bytes, query->bytes)
     BLOCK_EACH (input, *bytes) {
-      term_t stand_in = term_substitute(&congruence->equal, term_input(solver->terms, input));
-      uint32_t index = node_input_index(term_node(solver->terms, stand_in));
-      uint8_t value;
-      if (!backend_input(congruence->backend, index, &value))
-        value = path_value(query->path, index);
-      query_change(query, input, value);
+      term_t stand_in =
+          term_substitute(&solver->congruence->equal, term_input(solver->terms, input));
+      query_change(query, input,
+                   read_solution(solver, node_input_index(term_node(solver->terms, stand_in))));
     }
   struct path *solved = query_check_changes(solver);
   path_release(solver, solved);
   return solved;
+}
+
+static bool finds_model(struct solver *solver) {
+  struct congruence *congruence = solver->congruence;
+  map_clear(&congruence->values);
+  if (solution_holds(solver))
+    return true;
+  VECTOR_EACH (application, congruence->applications) {
+    struct interval key;
+    if (has_key(solver, *application, &key) &&
+        !map_find(&congruence->values, (uint64_t)key.first + 1))
+      invert_hashes(solver, key);
+  }
+  return solution_holds(solver);
 }
 
 enum answer congruence_solve(struct solver *solver) {
@@ -218,5 +289,5 @@ enum answer congruence_solve(struct solver *solver) {
     VECTOR_EACH (equality, congruence->equalities)
       VECTOR_PUSH(solver->query.core, *equality);
   }
-  return answer == ANSWER_FEASIBLE && !model_holds(solver) ? ANSWER_UNKNOWN : answer;
+  return answer == ANSWER_FEASIBLE && !finds_model(solver) ? ANSWER_UNKNOWN : answer;
 }
