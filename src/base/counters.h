@@ -90,6 +90,9 @@
   X(MODEL_CACHE, "model-cache", "the model of another question")        \
   X(FIXED_BYTES, "fixed-bytes", "putting in the bytes that are fixed")  \
   X(ENUMERATION, "enumeration", "trying every value")                   \
+  X(DIAGRAMS, "diagrams", "binary decision diagrams")                   \
+  X(BIT_SLICING, "bit-slicing", "trying inputs on a circuit")           \
+  X(CONGRUENCE, "congruence", "equal operands give equal results")      \
   X(MEMO, "memo", "an answer from an earlier run")                      \
   X(BACKEND, "backend", "a SAT or SMT solver")                          \
   X(CROSS_CHECK, "cross-check", "the second back end")

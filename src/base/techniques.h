@@ -13,6 +13,9 @@
   X(ORDER_GRAPH, "order-graph", true, "refute by chaining comparisons")                       \
   X(LOCAL_SEARCH, "local-search", true, "look for a model near the current one")              \
   X(ENUMERATION, "enumeration", true, "answer by enumerating small domains")                  \
+  X(DIAGRAMS, "diagrams", true, "answer with binary decision diagrams that paths share")      \
+  X(BIT_SLICING, "bit-slicing", true, "try 2,048 inputs at a time on a circuit")              \
+  X(CONGRUENCE, "congruence", true, "take products and quotients as unknown functions")       \
   X(QUERY_CACHE, "query-cache", true, "remember answers and unsatisfiable cores")             \
   X(MODEL_CACHE, "model-cache", true, "try earlier models first")                             \
   X(DEFERRED_FORKS, "lazy-fork", true, "solve a branch's other side only when it is picked")  \

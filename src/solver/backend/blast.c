@@ -158,7 +158,8 @@ bool blast(struct blaster *blaster, term_t term) {
     blaster->bits.count += node->width;
     blast_node(blaster, node, blaster->bits.at + place);
     apply_known_bits(node, blaster->bits.at + place);
-    map_put(&blaster->places, next, place);
+    if (!blaster->circuit.is_abandoned)
+      map_put(&blaster->places, next, place);
     blaster->circuit.is_abandoned |= blaster->bits.count > MOST_BITS;
   }
   return !blaster->circuit.is_abandoned;

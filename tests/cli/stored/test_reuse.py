@@ -38,10 +38,13 @@ int main(void) {
 }
 """
 
+# Only a back end's answers are stored, and these stages would leave it few questions.
+ASK_THE_BACKEND = "--disable=diagrams,bit-slicing,congruence"
+
 
 class Reuse(TineTest):
     def explore(self, out, *options, status=1):
-        self.tine("run", "a.c", f"--out={out}", *options, status=status)
+        self.tine("run", "a.c", f"--out={out}", ASK_THE_BACKEND, *options, status=status)
         return self.summary(out)
 
     def test_an_unchanged_program_asks_no_back_end(self):
@@ -59,7 +62,8 @@ class Reuse(TineTest):
         first = self.explore("first", "--exact")
         self.assertNotIn("reuse", first)
         for tests, key in ("new", "subtrees_skipped"), ("all", "answers_taken"):
-            said = self.tine("run", "a.c", "--exact", "--reuse=first", f"--tests={tests}", status=1)
+            said = self.tine("run", "a.c", "--exact", "--reuse=first", f"--tests={tests}",
+                             ASK_THE_BACKEND, status=1)
             reuse = self.summary()["reuse"]
             self.assertGreater(reuse[key], 0)
             self.assertEqual(reuse["tests_rerun"], first["tests"] if tests == "new" else 0)
