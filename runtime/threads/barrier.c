@@ -19,7 +19,7 @@ int pthread_barrier_destroy(UNUSED pthread_barrier_t *barrier) { return 0; }
 static void open_for(uint64_t members, unsigned serial) {
   for (unsigned index = 0; members; members &= members - 1, index++) {
     struct thread *thread = __threads[__builtin_ctzll(members)];
-    step_on_wait(thread, STEP_WRITES | STEP_RELEASES | STEP_FOLLOWS, 0);
+    step_on_wait(thread, STEP_WRITES | STEP_RELEASES | STEP_FOLLOWS | WAIT_BARRIER, 0);
     thread->is_serial = index == serial;
     thread->waiting_for = NULL;
   }
@@ -30,13 +30,14 @@ int pthread_barrier_wait(pthread_barrier_t *given) {
   struct thread *self = this_thread();
   self->waiting_for = barrier;
   self->wants_serial = __tine_result_is_used();
-  __tine_step(barrier, sizeof *barrier, STEP_RELEASES, 0);
+  __tine_step(barrier, sizeof *barrier, STEP_RELEASES | WAIT_BARRIER, 0);
   uint64_t members = barrier->members |= UINT64_C(1) << __thread_number;
   unsigned count = barrier->count;
   if ((unsigned)__builtin_popcountll(members) > count)
     __tine_unsupported("a barrier that more threads use than its count");
   if (++barrier->arrived == count) {
-    __tine_step(barrier, sizeof *barrier, STEP_WRITES | STEP_ACQUIRES | STEP_FOLLOWS, 0);
+    __tine_step(barrier, sizeof *barrier, STEP_WRITES | STEP_ACQUIRES | STEP_FOLLOWS | WAIT_BARRIER,
+                0);
     barrier->arrived = 0;
     bool matters = false;
     for (uint64_t rest = members; rest; rest &= rest - 1)

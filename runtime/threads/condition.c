@@ -50,7 +50,7 @@ static int wait_until(pthread_cond_t *given, pthread_mutex_t *mutex, const clock
     int error = pthread_mutex_unlock(mutex);
     return error ? error : pthread_mutex_lock(mutex);
   }
-  step_on_wait(self, LOCKS, 0);
+  step_on_wait(self, LOCKS | WAIT_CONDITION, 0);
   self->waiting_for = condition;
   self->wait_mutex = mutex;
   step_on(condition, STEP_WRITES);
@@ -63,7 +63,7 @@ static int wait_until(pthread_cond_t *given, pthread_mutex_t *mutex, const clock
   step_on_wait(self, LOCKS | STEP_ACQUIRES | WAIT_CONDITION | (deadline || error ? STEP_TRIES : 0),
                UINTPTR_MAX);
   bool is_signalled = !self->waiting_for;
-  self->waiting_for = NULL;
+  self->waiting_for = self->wait_mutex = NULL;
   if (error)
     return error;
   if (!is_signalled && deadline)

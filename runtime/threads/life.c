@@ -17,14 +17,19 @@ static void end(struct thread *self) {
   while (self->section_depth)
     __tine_atomic_end();
   __thread_end_specifics(self);
-  __tine_step(&self->running, sizeof self->running, STEP_WRITES | STEP_RELEASES, 0);
+  __tine_step(&self->running, sizeof self->running, STEP_WRITES | STEP_RELEASES | WAIT_JOIN, 0);
   self->running = 0;
+}
+
+// Not inlined, so that the number stays in no register, where it would tell twins apart.
+__attribute__((noinline)) static void begin(struct thread *self) {
+  __this_thread = &self->musl;
+  __thread_number = (unsigned)self->running - 1;
 }
 
 static void run(void *record) {
   struct thread *self = record;
-  __this_thread = &self->musl;
-  __thread_number = (unsigned)self->running - 1;
+  begin(self);
   if (!save_context(self->home))
     self->result = self->function(self->argument);
   self->argument = NULL;
@@ -46,7 +51,8 @@ int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict at
   thread->function = function;
   thread->argument = argument;
   __libc_single_threaded = 0;
-  int number = __tine_start_thread(run, thread, stdout, stderr, thread->musl.stack_size);
+  int number = __tine_start_thread(run, thread, stdout, stderr, thread->musl.stack_size,
+                                   offsetof(struct thread, musl.tid), function, argument);
   thread->musl.tid = KERNEL_PROCESS_ID + number;
   thread->running = (uint64_t)number + 1;
   __threads[number] = thread;

@@ -47,7 +47,7 @@ static inline unsigned step_flags_of_update(unsigned order) {
 }
 
 // What a thread waits for. The gate of the first three holds a thread's number plus 1, and that of
-// the next two points to the object.
+// the next two points to the object. With no mask, the step is a part of such a wait or of its end.
 enum step_wait {
   WAIT_MUTEX = 1 << STEP_WAIT_SHIFT,
   WAIT_RWLOCK = 2 << STEP_WAIT_SHIFT,
@@ -67,9 +67,12 @@ enum { OWNER_MASK = 0xff, ONE_READER = 0x100 };
 // NOLINTBEGIN(bugprone-reserved-identifier)
 
 // Makes a thread that will run `start(argument)`, which never returns, and gives its number. A step
-// must follow at once. What is done to the two streams is not ordered among threads.
+// must follow at once. What is done to the two streams is not ordered among threads. The argument
+// is its record, which has its number at `identity_offset`. The last two say which threads are
+// alike.
 int __tine_start_thread(void (*start)(void *), void *argument, const void *output,
-                        const void *errors, size_t stack_size);
+                        const void *errors, size_t stack_size, size_t identity_offset,
+                        void *(*users_function)(void *), void *users_argument);
 // A point at which other threads may run, before an operation on `size` bytes at `object`, which
 // may be NULL. The object's first 4 or 8 bytes are its gate: the thread waits until they have none
 // of the bits of `mask`. The flags are above.

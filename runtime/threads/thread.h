@@ -23,7 +23,7 @@ struct thread {
   void *home[4]; // a jmp_buf, as far as the engine uses one
   char name[16];
   void **specifics;
-  const void *wait_mutex;                  // of its last wait on a condition variable
+  const void *wait_mutex;                  // of its wait on a condition variable
   unsigned section_depth;                  // of __VERIFIER_atomic_begin
   const void *read_locks[MOST_READ_LOCKS]; // that it holds, each as often as it does
   unsigned unlisted_read_locks;            // for which that has no room

@@ -167,6 +167,7 @@ struct epoch *epoch_new(struct exec *exec) {
   if (!follows_one_schedule(exec, exec->state))
     epoch->root = backtrack_point_new(exec, NULL);
   choose_racy(exec, &epoch->keys);
+  epoch->name = epoch->root ? lineage_digest(exec, exec->state->lineage) : 0;
   VECTOR_EACH (key, epoch->keys) {
     map_put(&epoch->racy, *key, true);
     learn_racy(exec, *key);
@@ -185,10 +186,9 @@ void epoch_release(struct exec *exec, struct epoch *epoch) {
 
 // The new epoch takes the places that are known when it starts. The present state goes on, to its
 // findings and to more races.
-void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site) {
+void epoch_widen_by(struct exec *exec, uint32_t key) {
   struct epoch *epoch = running_threads(exec)->epoch;
-  learn_racy(exec, racy_key(exec, site));
-  learn_racy(exec, racy_key(exec, other_site));
+  learn_racy(exec, key);
   if (epoch->survivor || !epoch->root || follows_one_schedule(exec, exec->state))
     return;
   epoch->survivor = exec->state;
@@ -198,4 +198,9 @@ void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site) {
   if (!(*map_slot(&thread_search_of(exec)->restarts,
                   hash_u64(name + thread_search_of(exec)->racy.count) | 1))++)
     fork_adopt(exec, state_at(exec, epoch->root));
+}
+
+void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site) {
+  learn_racy(exec, racy_key(exec, site));
+  epoch_widen_by(exec, racy_key(exec, other_site));
 }

@@ -88,6 +88,7 @@ static uint32_t blamed_location(const struct threads *threads) {
 bool report_deadlock(struct exec *exec) {
   const struct state *state = exec->state;
   const struct threads *threads = threads_of(exec, state);
+  twins_note_upset(exec);
   if (state_is(state, STATE_AWAITS_SIGNAL) ||
       (threads->retried && memory_has_device(&state->memory)))
     return lose(exec, LOSS_UNSUPPORTED, "a wait that only a signal or a device could end");

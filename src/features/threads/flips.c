@@ -26,6 +26,19 @@ bool operations_commute(const struct operation *a, const struct operation *b) {
   return true;
 }
 
+// A thread's end and its join come in one order, and so do the steps of a barrier. Only a waker
+// touches the gate of a condition wait, once, unless a wait that timed out has left the thread
+// listed.
+bool next_may_race(const struct member *member) {
+  const struct operation *operation = &member->operation;
+  unsigned wait = wait_of(operation);
+  if (operation->keys[TOUCH_MEMORY] || operation->flags & (STEP_TRIES | STEP_YIELDS) ||
+      member->is_isolated)
+    return true;
+  return operation->keys[TOUCH_OBJECT] && wait != WAIT_JOIN && wait != WAIT_BARRIER &&
+         (wait != WAIT_CONDITION || member->has_deadline);
+}
+
 // Orders the operation after the moves that it does not commute with, and lists those that it could
 // have come before. One that waits could not have where its gate was shut.
 static void follow_touch(const struct threads *threads, uint32_t thread, unsigned touch,
@@ -102,11 +115,27 @@ static void take_all(struct exec *exec, struct backtrack_point *backtrack_point)
     backtrack_point_take(exec, backtrack_point, backtrack_point->enabled);
 }
 
+void flip_everything(struct exec *exec) {
+  VECTOR(struct move *) moves = {0};
+  for (struct move *move = running_threads(exec)->moves; move && !move->is_expanded;
+       move = move->earlier)
+    VECTOR_PUSH(moves, move);
+  // The newest last, so that a depth-first search stays so.
+  while (moves.count) {
+    struct move *move = VECTOR_POP(moves);
+    move->is_expanded = true;
+    take_all(exec, move->may_race ? move->backtrack_point : NULL);
+  }
+  VECTOR_FREE(moves);
+}
+
 // Under a bound the flip may be cheaper where the raced thread took over, as Coons, Musuvathi and
 // McKinley show.
 static void flip(struct exec *exec, const struct move *raced, uint32_t thread,
                  const uint32_t *order) {
   const struct threads *threads = running_threads(exec);
+  thread_search_of(exec)->rivals[thread] |= thread_bit(raced->thread);
+  thread_search_of(exec)->rivals[raced->thread] |= thread_bit(thread);
   if (raced->continues)
     take_all(exec, leading_move(raced)->backtrack_point);
   if (raced->backtrack_point && raced->backtrack_point->enabled & ~(raced->backtrack_point->taken |
@@ -213,6 +242,14 @@ static struct move *next_move(struct exec *exec, uint32_t thread) {
   return move;
 }
 
+// A loop has other points than those that only let others run, and one that has to be signalled
+// changes the condition variable. Leaving these out lets more states be alike.
+static bool may_start_spin(const struct operation *operation) {
+  return wait_of(operation) == WAIT_CONDITION && operation->mask
+             ? operation->flags & STEP_TRIES
+             : operation->flags || operation->keys[TOUCH_MEMORY] || operation->origin;
+}
+
 void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backtrack_point) {
   struct threads *threads = running_threads(exec);
   struct member *member = &threads->members[thread];
@@ -223,7 +260,10 @@ void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backt
   move->continues = member->is_isolated && thread == threads->current;
   move->location = operation->location;
   move->gate = gate_of(exec, operation);
-  move->digest = member->digest;
+  move->digest = may_start_spin(operation) ? member->digest : 0;
+  move->may_race = next_may_race(member);
+  uint32_t *most_moves = &thread_search_of(exec)->most_moves[thread];
+  *most_moves = (uint32_t)max_u64(*most_moves, move->ordinal);
   move->writes = operation->writes;
   move->follows_change = member->has_changed;
   uint32_t *order = clock_of(move, CLOCK_ORDER);

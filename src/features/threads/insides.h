@@ -13,6 +13,9 @@ static inline uint32_t first_thread(thread_set set) { return (uint32_t)__builtin
 // An operation touches its object and, at a racy place, a word of memory and all of memory.
 enum { TOUCH_OBJECT, TOUCH_WORD, TOUCH_MEMORY, TOUCH_COUNT };
 
+// The keys of what has no address.
+enum { KEY_MEMORY = 1, KEY_EXIT, FIRST_KEY };
+
 // What a thread does at a point. Two commute unless they touch the same key, and one writes it.
 struct operation {
   uint64_t origin, offset, size, mask; // as for __tine_step; the origin is 0 if there is no object
@@ -51,7 +54,7 @@ struct move {
   uint32_t location;
   uint32_t picked; // 0, or else it is no move but the way that __tine_pick took, plus 1
   uint64_t gate;   // of its object, before it
-  uint64_t digest; // of its thread, at its point
+  uint64_t digest; // of its thread, at its point; 0 if no spin is measured from there
   int32_t held;    // locks, at its point
   uint8_t thread, writes, width;
   bool follows_change; // its thread changed memory since its last point
@@ -60,6 +63,8 @@ struct move {
   bool continues;      // no other thread could go between its thread's last move and it
   bool replaces;       // it is news of an atomic store
   bool is_spurious;    // `picked` is not a way, but which chance of a spurious event was taken
+  bool may_race;       // see next_may_race
+  bool is_expanded;    // every thread is taken wherever it, or an earlier move, may race
   uint32_t clocks[];   // each has `width` entries
 };
 
@@ -101,7 +106,7 @@ struct backtrack_point {
   struct epoch *epoch; // NULL if this is an epoch's root
   thread_set enabled, asleep, taken;
   thread_set ending;    // those taken whose move ended the path, and so is no reason to sleep
-  thread_set refused;   // for the bound on preemptions
+  thread_set refused;   // for the bound on preemptions, or as a twin's mirror image
   uint32_t undisturbed; // the thread that could simply have gone on, plus 1; or 0
   uint64_t entry;       // in the journal, for the threads that are not taken; or 0
 };
@@ -113,8 +118,11 @@ struct epoch {
   struct map racy;
   u32_vector keys;              // the same, in order
   struct backtrack_point *root; // NULL if the state is only a trial or a replay
+  uint64_t name;                // the same for each copy of it that a script rebuilds
   const struct state *survivor; // once a wider epoch has started, the one state that still goes on
 };
+
+enum { LONGEST_CYCLE = 32 }; // of a spin, in points
 
 enum status {
   STATUS_RUNNING,
@@ -142,6 +150,7 @@ struct member {
   uint32_t ordinal;            // of that move, if it is its own; else 0
   const struct move *fence;    // its last release fence, or NULL
   const struct move *unfenced; // the news of its last atomic operation, or NULL
+  uint32_t released;           // in a condition wait, the key of the mutex to take again; or 0
   uint32_t loads;              // since its last point
   uint64_t effect; // a sum over its stores since its last point, in which changes cancel
   uint64_t locks;  // the same over its locking operations, from its start
@@ -151,12 +160,19 @@ struct member {
   uint32_t spurious_ordinal; // of the move that had that event
   uint32_t creation, creation_path;      // the location and the calls that started it
   struct fresh_object fresh[MOST_FRESH]; // the newest first
+  thread_set twins;                      // see twins.c
+  uint64_t task;     // a digest of its function and argument, if main started it; else 0
+  uint64_t record;   // the origin of what its handle points to
+  uint64_t own_data; // like `effect`, over the stores to that and to its thread-local variables
+  uint32_t identity_offset; // of its number in its record
   int32_t held;
+  int32_t owned;    // like `held`, but without its condition waits
   uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
   uint8_t status;
-  bool has_changed; // between its last two points
-  bool is_isolated; // see __tine_isolate
-  bool is_claimed;  // it has been joined or detached
+  bool has_changed;  // between its last two points
+  bool is_isolated;  // see __tine_isolate
+  bool has_deadline; // some wait of its own on a condition variable has had one
+  bool is_distinct;  // its number or an address of its own may be kept somewhere
 };
 
 struct threads {
@@ -170,6 +186,11 @@ struct threads {
   thread_set asleep;   // their moves from here have been tried, in an order that comes to the same
   thread_set retried;  // those that spun, while it is being seen whether they ever stop
   thread_set passed;   // those that could have gone when another slept, and are not yet put off
+  thread_set claimed;  // those that have been joined or detached
+  thread_set twins;    // those that have any
+  thread_set identified; // those whose handle has been used, other than by main to join
+  uint32_t summed;       // how many steps of its lineage are in `conditions`
+  uint64_t conditions;   // a digest of those that its path has gained since the epoch began
   struct move *moves;
   struct epoch *epoch;
   struct backtrack_point *resumed; // that this state was forked from, until it has moved
@@ -184,6 +205,11 @@ struct threads {
   struct member members[];
 };
 
+struct keyed_place {
+  uint64_t origin, offset;
+  bool is_object; // of an operation, and not just a word at a racy place
+};
+
 // What the executor keeps for all its threaded states.
 struct thread_search {
   uint32_t *places;      // for each instruction, what place_of_call and racy_key have worked out
@@ -191,8 +217,12 @@ struct thread_search {
   struct map racy_known; // the same
   struct map restarts;   // that have been forked
   struct map keys;       // from what an operation touches, to a small number
-  struct map lines;      // from an address, to a small number
-  struct map blamed;     // from two places that have raced, to the one that has the finding
+  VECTOR(struct keyed_place) keyed;  // the reverse, from FIRST_KEY on
+  struct state_cache *cache;         // NULL until it is first used
+  thread_set rivals[MOST_THREADS];   // of each thread: those that have raced with it
+  uint32_t most_moves[MOST_THREADS]; // that each has made on one path
+  struct map lines;                  // from an address, to a small number
+  struct map blamed; // from two places that have raced, to the one that has the finding
   struct backtrack_point *backtrack_points;
   VECTOR(uint64_t) closed; // the journal's entries for backtrack points that have changed or gone
   uint64_t streams[2];     // the origins of stdout and stderr
@@ -215,6 +245,11 @@ static inline size_t threads_size(uint32_t count) {
 
 static inline struct member *running_member(const struct exec *exec) {
   return &running_threads(exec)->members[running_threads(exec)->current];
+}
+
+// For sums over stores, in which a change and its reversal cancel.
+static inline uint64_t weight_of(uint64_t address, struct value value) {
+  return hash_u64(hash_u64(hash_u64(address) + value.bits) + value.tag);
 }
 
 static inline unsigned wait_of(const struct operation *operation) {
@@ -276,6 +311,8 @@ struct user_place {
 
 struct user_place user_place(const struct exec *exec);
 enum place_kind place_kind(const struct exec *exec, uint32_t site);
+// Whether it is a direct call that waits for a thread to end.
+bool place_joins(const struct exec *exec, uint32_t site);
 // Whether the call has an argument that points into the object.
 bool place_names(const struct exec *exec, struct user_place place, uint64_t origin);
 // A name for the instruction's place in the source, which edits elsewhere and passes leave alone.
@@ -303,6 +340,8 @@ uint64_t digest_from(struct exec *exec, const struct frame *frame, const struct 
 // orders.c
 
 bool builtin_fence(struct exec *exec);
+// Among the news of an object's atomic writes, that whose release sequence the thread would go on.
+const struct move *own_last_write(const struct move *write, uint32_t thread);
 // Acquires and releases what the running thread's atomic operation does.
 void order_operation(struct exec *exec);
 
@@ -335,6 +374,11 @@ bool script_choice(const struct state *state, uint32_t *value);
 // The path ends here for some inputs, so what other threads might have done first is still to try.
 void threads_note_cut(struct exec *exec);
 bool operations_commute(const struct operation *a, const struct operation *b);
+// False if no operation that another thread may yet make could have come before the thread's next
+// move and made a difference.
+bool next_may_race(const struct member *member);
+// Stands in for whatever flips the rest of the running state's path would have called for.
+void flip_everything(struct exec *exec);
 // Adds the move that the thread now makes, and forks for the races that it is in. It takes the
 // reference to `backtrack_point` over.
 void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backtrack_point);
@@ -369,6 +413,36 @@ struct epoch *epoch_new(struct exec *exec);
 void epoch_release(struct exec *exec, struct epoch *epoch);
 // The two places have raced.
 void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site);
+// The same for one key, which need not be of any place.
+void epoch_widen_by(struct exec *exec, uint32_t key);
+
+// state_cache.c
+
+// Whether the search has grown enough for symmetry or the cache to be worth their cost.
+bool reductions_are_on(struct exec *exec);
+// The threads that must be taken from the running state's point: none if earlier states do all that
+// it could, and one of each set of twins that are alike. Unless that is all of `awake`, the caller
+// must flip everything.
+thread_set state_cache_visit(struct exec *exec, thread_set awake);
+void state_cache_free(struct exec *exec);
+
+// twins.c
+
+// Whether the epoch assumes that nothing tells twins apart.
+bool twins_are_alike(const struct exec *exec);
+// For the newest thread.
+void twins_note_start(struct exec *exec, struct value function, struct value argument);
+void twins_note_access(struct exec *exec, const struct access *access, struct user_place place,
+                       bool writes, bool is_exempt);
+void twins_note_store(struct exec *exec, const struct access *access, uint32_t count,
+                      struct value value, bool is_libcs_local);
+// The bytes that an access which is not exempt may touch.
+void twins_note_bytes(struct exec *exec, const struct object *object, uint64_t first, uint64_t end);
+bool is_twins_handle(struct exec *exec, const struct object *object, uint64_t offset);
+// The running thread ends an object's life, or makes an operation other than a join.
+void twins_note_action(struct exec *exec);
+// The path ends, or something is misused.
+void twins_note_upset(struct exec *exec);
 
 // fresh.c
 

@@ -29,7 +29,8 @@ bool threads_begin(struct exec *exec) {
   struct epoch *epoch = epoch_new(exec);
   struct threads *threads = *threads_place(exec, state) = pool_take(exec->pool, threads_size(1));
   state_set(state, STATE_ALONE, true);
-  *threads = (struct threads){.count = 1, .epoch = epoch};
+  *threads = (struct threads){
+      .count = 1, .epoch = epoch, .summed = state->lineage ? state->lineage->length : 0};
   threads->members[0] = (struct member){0};
   given_schedule_open(exec, state, &threads->given, NULL);
   move_make(exec, 0, NULL);
@@ -76,6 +77,10 @@ bool builtin_start_thread(struct exec *exec) {
   frame->stack_bytes += STACK_LIMIT - member->parked.stack_size;
   frame->call_path = call_path;
   frame->registers[0] = exec_argument(exec, 1);
+  frame->serial = ++exec->state->past.serials; // so that it does not depend on the schedule
+  member->record = value_origin(exec_argument(exec, 1));
+  member->identity_offset = (uint32_t)exec_argument(exec, 5).bits;
+  twins_note_start(exec, exec_argument(exec, 6), exec_argument(exec, 7));
   exec->counters->threads++;
   return give(exec, value_word(running_threads(exec)->count - 1));
 }

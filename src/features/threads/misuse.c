@@ -11,6 +11,7 @@ static bool is_checked(const struct exec *exec) {
 // What a native run does after a misuse is undefined, so the path's tests are for the engine.
 bool builtin_misuse(struct exec *exec) {
   const char *message;
+  twins_note_upset(exec);
   if (!is_checked(exec))
     return true;
   if (!block_text(exec, exec_argument(exec, 0), &message))
@@ -25,7 +26,7 @@ bool builtin_claim_thread(struct exec *exec) {
   uint64_t number = concrete_argument(exec, 0);
   struct threads *threads = running_threads(exec);
   if (threads && number < threads->count)
-    threads->members[number].is_claimed = true;
+    threads->claimed |= thread_bit((uint32_t)number);
   return true;
 }
 
@@ -36,7 +37,7 @@ void report_leaked_threads(struct exec *exec) {
     struct fault fault = {.kind = FINDING_THREAD_MISUSE,
                           .location = member->creation,
                           .call_path = member->creation_path};
-    if (member->status == STATUS_ENDED && !member->is_claimed &&
+    if (member->status == STATUS_ENDED && !(threads->claimed & thread_bit(i)) &&
         fault_find(exec, &fault, TERM_TRUE))
       fault_report(exec, &fault, "thread %u has ended, and is never joined or detached", i);
   }

@@ -7,7 +7,7 @@
 #include "features/threads/insides.h"
 
 // A release sequence goes on through its own thread's writes, until another thread stores.
-static const struct move *own_last_write(const struct move *write, uint32_t thread) {
+const struct move *own_last_write(const struct move *write, uint32_t thread) {
   while (write && write->thread != thread)
     write = write->replaces ? NULL : write->previous[TOUCH_OBJECT];
   return write;

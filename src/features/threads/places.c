@@ -99,6 +99,12 @@ struct user_place user_place(const struct exec *exec) {
   return (struct user_place){exec_index(exec, at), frame};
 }
 
+bool place_joins(const struct exec *exec, uint32_t site) {
+  const struct function *callee = callee_of(exec->program, site);
+  return callee &&
+         (strcmp(callee->name, "pthread_join") == 0 || strcmp(callee->name, "thrd_join") == 0);
+}
+
 bool place_names(const struct exec *exec, struct user_place place, uint64_t origin) {
   const struct program *program = exec->program;
   const struct instruction *call = &program->code.at[place.site];

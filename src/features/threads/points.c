@@ -8,18 +8,17 @@
 
 enum {
   LOADS_PER_SLICE = 1 << 14, // after which a thread has a point anyway, in case it is polling
-  LONGEST_CYCLE = 32,        // in points
   WORD_BYTES = 8,
 };
-
-// The keys of what has no address.
-enum { KEY_MEMORY = 1, KEY_EXIT, FIRST_KEY };
 
 static uint32_t key_of(struct exec *exec, uint64_t origin, uint64_t offset, unsigned touch) {
   struct map *keys = &thread_search_of(exec)->keys;
   uint64_t *key = map_slot(keys, hash_u64(hash_u64(origin) + 2 * offset + touch) | 1);
-  if (!*key)
-    *key = FIRST_KEY + keys->count;
+  if (!*key) {
+    *key = FIRST_KEY + thread_search_of(exec)->keyed.count;
+    VECTOR_PUSH(thread_search_of(exec)->keyed,
+                (struct keyed_place){origin, offset, touch == TOUCH_OBJECT});
+  }
   return (uint32_t)*key;
 }
 
@@ -192,13 +191,14 @@ static const struct move *start_of_spin(const struct member *member) {
 
 // An isolated section is ordered as a whole with all racy accesses. Once one is seen to
 // synchronise, so it is with all other operations. The place that is no instruction's is racy to
-// say so.
+// say so. It also says that a join may not wait, so that the end of a thread can race.
 static void add_section_touch(struct exec *exec, struct operation *operation) {
   const struct epoch *epoch = running_threads(exec)->epoch;
   if (operation->flags & STEP_ISOLATES ||
       (epoch->keys.count && map_find(&epoch->racy, racy_key(exec, 0))))
     add_touch(operation, TOUCH_MEMORY, KEY_MEMORY, operation->flags & STEP_ISOLATES);
-  else if (running_member(exec)->is_isolated)
+  else if (running_member(exec)->is_isolated ||
+           (wait_of(operation) == WAIT_JOIN && operation->flags & STEP_TRIES))
     epoch_widen(exec, 0, 0);
 }
 
@@ -219,6 +219,14 @@ static void arrive(struct exec *exec, struct operation *operation) {
   if (operation->flags & STEP_ENDS)
     thread_end_locals(exec);
   member->operation = *operation;
+  if (wait_of(operation) == WAIT_CONDITION && !operation->mask)
+    member->released = 0;
+  else if (operation->flags & STEP_LOCKING && operation->flags & STEP_RELEASES)
+    member->released = operation->keys[TOUCH_OBJECT];
+  if (wait_of(operation) != WAIT_JOIN || !operation->mask)
+    twins_note_action(exec);
+  member->is_distinct |= wait_of(operation) == WAIT_BARRIER;
+  member->has_deadline |= wait_of(operation) == WAIT_CONDITION && operation->flags & STEP_TRIES;
   member->digest = digest_from(exec, exec->thread->frame, exec->at, member->locks);
   if (wait_of(operation) == WAIT_MUTEX)
     member->locked_digest = digest_of_return(exec);
@@ -251,11 +259,13 @@ static void prepare_granted(struct exec *exec) {
 
 static void note_ending(struct exec *exec) {
   enum ending ending = exec->state->ending;
+  bool is_retry = calls_builtin(exec, exec->at, builtin_wakes_spuriously) ||
+                  calls_builtin(exec, exec->at, builtin_exchanges);
+  if (!is_retry)
+    twins_note_upset(exec);
   if (ending == ENDING_EXIT && !running_member(exec)->is_isolated)
     flip_waiting(exec);
-  else if (ending == ENDING_FAULT || ending == ENDING_LOST ||
-           calls_builtin(exec, exec->at, builtin_wakes_spuriously) ||
-           calls_builtin(exec, exec->at, builtin_exchanges))
+  else if (ending == ENDING_FAULT || ending == ENDING_LOST || is_retry)
     threads_note_cut(exec);
   else
     note_abandoned(exec);
@@ -290,7 +300,9 @@ bool threads_before_step(struct exec *exec) {
     return false;
   }
   thread_search_of(exec)->is_stepping = true;
-  if (!state->ending)
+  if (state->ending)
+    twins_note_upset(exec);
+  else
     prepare_granted(exec);
   return !state->ending;
 }

@@ -1,40 +1,12 @@
 // Checks each access against the earlier ones, by vector clocks.
-//
-// Memory is shadowed in lines of 64 bytes. A line keeps marks: the last write of each byte, and
-// each thread's last read since.
 #include "exec/branch.h"
 #include "exec/checks/fault.h"
 #include "exec/compare.h"
 #include "exec/witness.h"
-#include "features/threads/insides.h"
+#include "features/threads/marks.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-enum { LINE_BYTES = 64 };
-
-enum mark_flag {
-  MARK_WRITES = 1,
-  MARK_ATOMIC = 2,
-  MARK_VAGUE = 4,    // it is somewhere among its bytes
-  MARK_USERS = 8,    // made by the user's own code
-  MARK_NAMED = 16,   // made by libc, to an object that it was handed
-  MARK_ENDS = 32,    // the object's life
-  MARK_RELAXED = 64, // an atomic write that does not release
-  MARK_FENCED = 128, // the same, after a release fence
-};
-
-struct mark {
-  uint64_t bytes; // a bit for each
-  uint32_t time, instruction, call_path, site;
-  uint8_t thread, flags;
-};
-
-struct line {
-  uint32_t references, count, room;
-  uint64_t origin;
-  struct mark marks[];
-};
 
 static size_t line_size(uint32_t room) { return sizeof(struct line) + room * sizeof(struct mark); }
 
@@ -47,7 +19,7 @@ void lines_release(struct pool *pool, struct tree lines) {
 }
 
 // The running state's own, with room for another mark.
-static struct line *own_line(struct exec *exec, uint64_t number, uint64_t origin) {
+static struct line *own_line(struct exec *exec, uint64_t number, uint64_t origin, uint64_t offset) {
   void **slot = tree_own(exec->pool, &running_threads(exec)->lines, number);
   struct line *old = *slot;
   uint32_t count = old && old->origin == origin ? old->count : 0;
@@ -62,6 +34,7 @@ static struct line *own_line(struct exec *exec, uint64_t number, uint64_t origin
   }
   struct line *line = *slot;
   line->origin = origin;
+  line->offset = offset;
   line->count = count;
   return line;
 }
@@ -204,6 +177,7 @@ static uint64_t line_number(struct exec *exec, uint64_t key) {
 static void touch_range(struct exec *exec, const struct object *object, uint64_t offset,
                         uint64_t count, struct user_place place, unsigned flags) {
   struct threads *threads = running_threads(exec);
+  twins_note_bytes(exec, object, offset, offset + count);
   // An operation's own access comes before its release.
   struct mark now = {
       .time = running_member(exec)->ordinal -
@@ -223,7 +197,7 @@ static void touch_range(struct exec *exec, const struct object *object, uint64_t
     uint64_t number = line_number(exec, address);
     check_line(exec, object, start, tree_get(&threads->lines, number), &now);
     if (!(flags & MARK_ENDS))
-      add_mark(own_line(exec, number, object->origin), now);
+      add_mark(own_line(exec, number, object->origin, start), now);
   }
 }
 
@@ -287,7 +261,9 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
   struct user_place place = user_place(exec);
   struct member *member = running_member(exec);
   bool is_own = is_operations(exec, access, place);
-  if (!is_own && is_exempt(exec, place, object))
+  bool is_skipped = !is_own && is_exempt(exec, place, object);
+  twins_note_access(exec, access, place, writes, is_own || is_skipped);
+  if (is_skipped)
     return;
   if (writes && exec->at->op != OP_STORE && !fresh_takes_write(exec, object))
     member->effect++;
@@ -308,10 +284,6 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
                     flags_of_place(exec, place, object));
 }
 
-static uint64_t weight_of(uint64_t address, struct value value) {
-  return hash_u64(hash_u64(hash_u64(address) + value.bits) + value.tag);
-}
-
 void threads_note_store(struct exec *exec, const struct access *access, uint32_t count,
                         struct value value) {
   if (!is_tracked(exec, access->object))
@@ -319,19 +291,23 @@ void threads_note_store(struct exec *exec, const struct access *access, uint32_t
   struct member *member = running_member(exec);
   struct user_place place = user_place(exec);
   bool is_own = is_operations(exec, access, place);
+  twins_note_store(exec, access, count, value, is_libcs_local(exec, access->object));
   if (!is_own &&
       (is_exempt(exec, place, access->object) || fresh_takes_write(exec, access->object)))
     return;
   if (value_is_term(access->offset)) {
+    member->is_distinct |= is_own;
     member->effect++;
     return;
   }
   uint64_t address = access->object->address + access->offset.bits;
   struct value old = object_read(&exec->pager, access->object, access->offset.bits, count);
+  member->is_distinct |= is_own && member->operation.flags & STEP_LOCKING && value_is_term(old);
   if (is_own && member->operation.flags & STEP_LOCKING && !value_is_term(old) &&
       !value_is_term(value)) {
     int32_t sign = (value.bits > old.bits) - (value.bits < old.bits);
     member->held += sign;
+    member->owned += wait_of(&member->operation) == WAIT_CONDITION ? 0 : sign;
     member->locks += hash_u64(address) * (uint64_t)sign;
   } else {
     member->effect += weight_of(address, value) - weight_of(address, old);
@@ -366,8 +342,10 @@ void threads_note_end(struct exec *exec, const struct object *object) {
   struct user_place place = user_place(exec);
   member->effect += origin_zone(object->origin) == ZONE_HEAP;
   fresh_forget(member, object->origin);
+  twins_note_action(exec);
   touch_range(exec, object, 0, object->size, place, MARK_WRITES | MARK_ENDS);
-  struct line *line = own_line(exec, line_of_end(exec, object->origin), object->origin);
+  struct line *line = own_line(exec, line_of_end(exec, object->origin), object->origin, 0);
+  line->is_end = true;
   line->marks[0] = (struct mark){.time = member->ordinal,
                                  .site = place.site,
                                  .thread = (uint8_t)running_threads(exec)->current};

@@ -197,6 +197,13 @@ static bool go_as_told(struct exec *exec, uint32_t number, thread_set enabled, t
   return true;
 }
 
+static thread_set harmless_threads(const struct threads *threads, thread_set among) {
+  thread_set set = 0;
+  for (; among; among &= among - 1)
+    set |= next_may_race(&threads->members[first_thread(among)]) ? 0 : among & -among;
+  return set;
+}
+
 static bool go_freely(struct exec *exec, thread_set enabled, thread_set told, bool takes_all) {
   struct state *state = exec->state;
   struct threads *threads = threads_of(exec, state);
@@ -205,17 +212,28 @@ static bool go_freely(struct exec *exec, thread_set enabled, thread_set told, bo
     exec->counters->repeated_schedules++;
     return drop(exec);
   }
-  uint32_t number = usual_choice(threads, awake), usual = undisturbed(threads, enabled);
+  bool may_branch = awake & (awake - 1) && !follows_one_schedule(exec, state) &&
+                    !threads->retried && !threads->epoch->survivor;
+  bool reduces = may_branch && !told && !takes_all && reductions_are_on(exec);
+  // Moves that cannot race go first, so that schedules meet in fewer states.
+  thread_set harmless = reduces ? harmless_threads(threads, awake) : 0;
+  thread_set needed = reduces && !harmless ? state_cache_visit(exec, awake) : awake;
+  if (needed != awake)
+    flip_everything(exec);
+  if (!needed)
+    return exec_end(exec, ENDING_DROPPED);
+  uint32_t number = usual_choice(threads, harmless ? harmless : needed),
+           usual = undisturbed(threads, enabled);
   struct backtrack_point *backtrack_point = NULL;
-  if (awake & (awake - 1) && !follows_one_schedule(exec, state) && !threads->retried &&
-      !threads->epoch->survivor) {
+  if (may_branch && needed & (needed - 1)) {
     backtrack_point = backtrack_point_new(exec, threads->epoch);
     backtrack_point->enabled = enabled;
     backtrack_point->asleep = threads->asleep | told;
     backtrack_point->taken = thread_bit(number);
     backtrack_point->preemptions = threads->preemptions;
     backtrack_point->undisturbed = usual;
-    if (takes_all)
+    backtrack_point->refused = awake & ~needed;
+    if (takes_all || needed != awake)
       backtrack_point_take(exec, backtrack_point, enabled);
   }
   lineage_take(exec, STEP_CHOICE, number);

@@ -130,7 +130,9 @@ static void mark_own(struct exec *exec, struct map *seen) {
 
 static void free_own(struct exec *exec) {
   struct thread_search *search = thread_search_of(exec);
+  state_cache_free(exec);
   free(search->places);
+  VECTOR_FREE(search->keyed);
   VECTOR_FREE(search->racy);
   VECTOR_FREE(search->closed);
   map_free(&search->racy_known);
@@ -159,6 +161,7 @@ const struct feature threads_feature = {
     .size = sizeof(struct thread_search),
     .free = free_own,
     .mark = mark_own,
+    .shrink = state_cache_free,
     .part = {sizeof(struct threads *), copy_part, release_part, mark_part, neither_has_company},
     .on = {.before_step = threads_before_step,
            .after_step = threads_after_step,
