@@ -38,8 +38,9 @@ int main(void) {
 
 class Threads(TineTest):
     def test_reduction_misses_no_interleaving(self):
-        self.assertIn(" 0 differing", self.execute(sys.executable, ROOT / "scripts/check-schedules",
-                                                   "--count=48", status=0))
+        self.assertRegex(self.execute(sys.executable, ROOT / "scripts/check-schedules",
+                                      "--count=72", status=0),
+                         r" [1-9]\d* cached, [1-9]\d* mirrored, 0 differing")
 
     def test_every_way_of_searching_takes_each_order_once(self):
         words = ["run", self.write("a.c", ORDERS), "--require-safe"]

@@ -25,15 +25,25 @@ static uint64_t identity_of(uint64_t origin) { return origin & width_mask(IDENTI
 
 // A number is less than any identity.
 uint64_t fingerprint_name(const struct fingerprint *print, uint64_t origin) {
-  uint64_t number = map_get(&print->names, identity_of(origin));
-  return number                                                              ? number
-         : print->uses_addresses || memory_find(first_memory(print), origin) ? identity_of(origin)
-                                                                             : 0;
+  uint64_t number = map_get(&print->names, identity_of(origin)),
+           own = map_get(&print->own_objects, identity_of(origin));
+  if (own)
+    return digest_add(own / MOST_THREADS, print->positions[own % MOST_THREADS]) | 1;
+  if (number)
+    return number;
+  return print->uses_addresses || memory_find(first_memory(print), origin) ? identity_of(origin)
+                                                                           : 0;
 }
 
 // Returns the object, if it is known by its number and so its address does not matter.
 static const struct object *add_name(struct fingerprint *print, uint64_t origin) {
-  if (!origin_names_object(origin) || memory_find(first_memory(print), origin) ||
+  uint64_t own =
+      origin_names_object(origin) ? map_get(&print->own_objects, identity_of(origin)) : 0;
+  if (own && own % MOST_THREADS == print->member) {
+    add(print, digest_add(own / MOST_THREADS, origin - identity_of(origin)));
+    return memory_find(&print->exec->state->memory, origin);
+  }
+  if (own || !origin_names_object(origin) || memory_find(first_memory(print), origin) ||
       (print->is_of_thread && !map_find(&print->names, identity_of(origin)))) {
     print->uses_addresses |= origin == ORIGIN_MIXED;
     add(print, origin);
@@ -73,7 +83,7 @@ static void add_frames(struct fingerprint *print, const struct thread *thread) {
        next = frame->call, frame = frame->caller) {
     struct live live = live_in_frame(exec, frame, next, frame != thread->frame);
     add(print, (uint64_t)live.next << 32 | frame->stack_bytes);
-    add(print, frame->caller || !print->is_of_thread ? frame->serial : 0);
+    add(print, frame->caller || !print->member ? frame->serial : 0);
     add_name(print, frame->objects);
     for (uint32_t i = 0; i < frame->function->registers; i++) {
       if (live_has(exec, &live, i) ||
@@ -114,7 +124,10 @@ static void add_member(struct fingerprint *print, uint32_t number) {
   add(print, member->has_changed | member->has_deadline << 1 | !member->fence << 2 |
                  (uint64_t)member->operation.flags << 32);
   add(print, member->spurious_digest);
+  add(print, print->anonymous & thread_bit(number) ? member->own_data | 1 : 0);
+  print->member = number;
   add_frames(print, thread_of(print->exec, number));
+  print->member = MOST_THREADS;
   add_spin_history(print, member);
 }
 
@@ -125,7 +138,8 @@ static const struct object *local_in(const struct fingerprint *print, const void
 static bool add_local(void *context, void *slot, void *none, uint64_t index) {
   (void)none;
   struct fingerprint *print = context;
-  if (running_threads(print->exec)->members[index % MOST_THREADS].status != STATUS_ENDED) {
+  if (running_threads(print->exec)->members[index % MOST_THREADS].status != STATUS_ENDED &&
+      !(print->anonymous & thread_bit(index % MOST_THREADS))) {
     add(print, index);
     add_name(print, local_in(print, slot)->origin);
   }
@@ -173,11 +187,14 @@ static bool add_page(void *context, void *a, void *b, uint64_t index) {
     uint32_t count = (uint32_t)min_u64(step, end - at);
     uint64_t states = word_at(page_states(page) + at, count),
              bits = word_at(page->bytes + at, count);
+    VECTOR_EACH (condition, print->conditions)
+      if (condition->offset == start + at && condition->origin == versions->now->origin)
+        bits &= ~print->anonymous;
     bool is_plain = !(states & ~(BYTE_UNSET * EVERY_BYTE)),
          is_pointer = states == (POINTER_STATES & width_mask(8 * step));
     bool is_same = (is_plain || is_pointer) && states == word_at(page_states(first) + at, count) &&
                    bits == word_at(first->bytes + at, count) &&
-                   page_bytes_are_same(page, at, first, at);
+                   (is_plain || page_bytes_are_same(page, at, first, at));
     if (!is_plain && !is_pointer) {
       is_same = true;
       for (uint32_t byte = at; byte < at + count; byte++)
@@ -245,7 +262,8 @@ static bool name_if_unreached(void *context, void *now, void *then, uint64_t slo
   struct fingerprint *print = context;
   const struct object *object = now;
   if (tree_is_block(object) && !object->dead && !memory_find(first_memory(print), object->origin) &&
-      !map_find(&print->names, identity_of(object->origin)))
+      !map_find(&print->names, identity_of(object->origin)) &&
+      !map_find(&print->own_objects, identity_of(object->origin)))
     add_name(print, object->origin);
   print->work++;
   return true;
@@ -294,51 +312,58 @@ static void add_parts(struct fingerprint *print) {
   }
 }
 
-void fingerprint_take(struct fingerprint *print) {
-  const struct state *state = print->exec->state;
-  const struct threads *threads = running_threads(print->exec);
-  print->digest = threads->epoch->name;
-  print->uses_addresses = print->is_incomplete = print->is_of_thread = false;
-  print->named.count = 0;
-  map_clear(&print->names);
-  add(print, (uint64_t)state->past.input_bytes << 32 | state->past.serials);
-  add(print, (state->past.modes & ~(uint64_t)STATE_HAS_RUN) << 32 | threads->count);
-  add_conditions(print);
-  add_parts(print);
-  add(print, threads->claimed);
-  add(print, threads->identified);
-  for (uint32_t i = 0; i < threads->count; i++) {
-    add(print, threads->members[i].twins);
-    add_member(print, i);
-  }
-  tree_compare(&threads->locals, &(struct tree){0}, add_local, print);
-  add_memory(print);
-}
-
-struct owner {
-  struct fingerprint *print;
-  uint32_t number;
-};
-
 // A thread-local variable is known by its place in the program, whenever the thread first used it.
-static bool name_own_local(void *context, void *slot, void *none, uint64_t index) {
+static bool list_own_local(void *context, void *slot, void *none, uint64_t index) {
   (void)none;
-  const struct owner *owner = context;
-  if (index % MOST_THREADS == owner->number)
-    map_put(&owner->print->names, identity_of(local_in(owner->print, slot)->origin),
-            index / MOST_THREADS + 1);
+  struct fingerprint *print = context;
+  if (print->anonymous & thread_bit(index % MOST_THREADS))
+    map_put(&print->own_objects, identity_of(local_in(print, slot)->origin), index + MOST_THREADS);
   return true;
 }
 
-uint64_t fingerprint_of_thread(struct fingerprint *print, uint32_t number) {
-  const struct exec *exec = print->exec;
+// What an anonymous twin's objects hold is summed up in its `own_data`, which also says on which
+// condition variable it waits. So they are left out, and so is its bit among the waiters.
+// False if one is not among the waiters, as when the variable has been initialised again.
+static bool list_own_objects(struct fingerprint *print) {
+  struct exec *exec = print->exec;
   const struct threads *threads = running_threads(exec);
-  print->digest = print->named.count = 0;
-  print->uses_addresses = false;
-  print->is_of_thread = true;
+  map_clear(&print->own_objects);
+  print->conditions.count = 0;
+  tree_compare(&threads->locals, &(struct tree){0}, list_own_local, print);
+  for (thread_set rest = print->anonymous; rest; rest &= rest - 1) {
+    const struct member *member = &threads->members[first_thread(rest)];
+    map_put(&print->own_objects, identity_of(member->record), first_thread(rest));
+    if (wait_of(&member->operation) != WAIT_CONDITION)
+      continue;
+    struct value gate = object_read(&exec->pager, memory_find(&exec->state->memory, member->record),
+                                    member->operation.offset, exec->program->pointer_bytes);
+    const struct object *object = origin_names_object(value_origin(gate))
+                                      ? memory_find(&exec->state->memory, value_origin(gate))
+                                      : NULL;
+    if (!object && !gate.bits)
+      continue;
+    if (!object || object->dead)
+      return false;
+    struct keyed_place place = {object->origin, gate.bits - object->address, true};
+    struct value waiters = object_read(&exec->pager, object, place.offset, sizeof(uint32_t));
+    if (waiters.tag || !(waiters.bits & rest & -rest))
+      return false;
+    VECTOR_PUSH(print->conditions, place);
+  }
+  return true;
+}
+
+static void start_digest(struct fingerprint *print, uint64_t digest, bool is_of_thread) {
+  print->digest = digest;
+  print->uses_addresses = print->is_incomplete = false;
+  print->is_of_thread = is_of_thread;
+  print->named.count = 0;
   map_clear(&print->names);
-  map_put(&print->names, identity_of(threads->members[number].record), SLOT_LIMIT - 1);
-  tree_compare(&threads->locals, &(struct tree){0}, name_own_local, &(struct owner){print, number});
+}
+
+static uint64_t digest_of_twin(struct fingerprint *print, uint32_t number) {
+  const struct exec *exec = print->exec;
+  start_digest(print, 0, true);
   for (const struct frame *frame = thread_of(exec, number)->frame; frame; frame = frame->caller)
     for (uint64_t origin = frame->objects; origin; origin = VECTOR_LAST(print->named)->previous) {
       VECTOR_PUSH(print->named, memory_find(&exec->state->memory, origin));
@@ -348,5 +373,29 @@ uint64_t fingerprint_of_thread(struct fingerprint *print, uint32_t number) {
   VECTOR_EACH (object, print->named)
     add_new_object(print, *object);
   add(print, print->uses_addresses ? number : 0);
-  return print->digest | 1;
+  return print->digest;
+}
+
+void fingerprint_take(struct fingerprint *print) {
+  const struct state *state = print->exec->state;
+  const struct threads *threads = running_threads(print->exec);
+  print->anonymous = anonymous_twins(print->exec);
+  while (!list_own_objects(print))
+    print->anonymous = 0;
+  for (thread_set rest = print->anonymous; rest; rest &= rest - 1)
+    print->thread_digests[first_thread(rest)] = digest_of_twin(print, first_thread(rest));
+  symmetry_sort(print);
+  start_digest(print, threads->epoch->name, false);
+  add(print, (uint64_t)state->past.input_bytes << 32 | state->past.serials);
+  add(print, (state->past.modes & ~(uint64_t)STATE_HAS_RUN) << 32 | threads->count);
+  add_conditions(print);
+  add_parts(print);
+  add(print, threads->claimed);
+  add(print, threads->identified);
+  for (uint32_t i = 0; i < threads->count; i++) {
+    add(print, threads->members[i].twins);
+    add_member(print, print->order[i]);
+  }
+  tree_compare(&threads->locals, &(struct tree){0}, add_local, print);
+  add_memory(print);
 }

@@ -37,6 +37,14 @@ struct fingerprint {
   VECTOR(struct clock_holder) holders;
   uint32_t known[MOST_CACHED_THREADS][MOST_CACHED_THREADS]; // by each thread, once it goes on
   uint64_t views[MOST_CACHED_THREADS]; // for each, a digest of which of the facts it holds
+  // For symmetry:
+  thread_set anonymous;
+  uint32_t member; // whose frames are being digested; MOST_THREADS after that
+  uint8_t order[MOST_CACHED_THREADS], positions[MOST_CACHED_THREADS]; // each the other's inverse
+  uint64_t thread_digests[MOST_CACHED_THREADS];
+  struct map
+      own_objects; // from the identity of an anonymous twin's record or variable, to its index
+  VECTOR(struct keyed_place) conditions; // on which they wait
   struct map holder_bits;
 };
 
@@ -46,14 +54,14 @@ struct fingerprint {
 void fingerprint_take(struct fingerprint *print);
 // What the digest calls the object, which may have gone; 0 if nothing can reach it any more.
 uint64_t fingerprint_name(const struct fingerprint *print, uint64_t origin);
-// A digest of a thread's frames and locals, which is the same for a twin that is alike. It spoils
-// the names.
-uint64_t fingerprint_of_thread(struct fingerprint *print, uint32_t number);
 
 // symmetry.c
 
+thread_set anonymous_twins(const struct exec *exec);
+// Finds the order in which to take the threads, from the digests of the anonymous ones.
+void symmetry_sort(struct fingerprint *print);
 // Those that a twin with a lower number stands for. The state's accesses have been added.
-thread_set mirrored_threads(struct fingerprint *print, thread_set awake);
+thread_set mirrored_threads(const struct fingerprint *print, thread_set awake);
 
 // unordered.c
 

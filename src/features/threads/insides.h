@@ -311,8 +311,8 @@ struct user_place {
 
 struct user_place user_place(const struct exec *exec);
 enum place_kind place_kind(const struct exec *exec, uint32_t site);
-// Whether it is a direct call that waits for a thread to end.
-bool place_joins(const struct exec *exec, uint32_t site);
+// Whether it is a direct call that joins a thread, and takes no result.
+bool place_only_joins(const struct exec *exec, struct user_place place);
 // Whether the call has an argument that points into the object.
 bool place_names(const struct exec *exec, struct user_place place, uint64_t origin);
 // A name for the instruction's place in the source, which edits elsewhere and passes leave alone.

@@ -99,22 +99,25 @@ struct user_place user_place(const struct exec *exec) {
   return (struct user_place){exec_index(exec, at), frame};
 }
 
-bool place_joins(const struct exec *exec, uint32_t site) {
-  const struct function *callee = callee_of(exec->program, site);
-  return callee &&
-         (strcmp(callee->name, "pthread_join") == 0 || strcmp(callee->name, "thrd_join") == 0);
+static struct value argument_of(const struct program *program, struct user_place place,
+                                uint32_t index) {
+  operand which = program->operands.at[program->code.at[place.site].b + index];
+  return (operand_is_constant(which) ? program->constants.at
+                                     : place.frame->registers)[operand_index(which)];
+}
+
+bool place_only_joins(const struct exec *exec, struct user_place place) {
+  const struct function *callee = callee_of(exec->program, place.site);
+  return callee && exec->program->code.at[place.site].width == 2 &&
+         (strcmp(callee->name, "pthread_join") == 0 || strcmp(callee->name, "thrd_join") == 0) &&
+         values_are_same(argument_of(exec->program, place, 1), value_word(0));
 }
 
 bool place_names(const struct exec *exec, struct user_place place, uint64_t origin) {
-  const struct program *program = exec->program;
-  const struct instruction *call = &program->code.at[place.site];
-  for (uint32_t i = 0; call->op == OP_CALL && i < call->width; i++) {
-    operand which = program->operands.at[call->b + i];
-    const struct value *values =
-        operand_is_constant(which) ? program->constants.at : place.frame->registers;
-    if (value_origin(values[operand_index(which)]) == origin)
+  const struct instruction *call = &exec->program->code.at[place.site];
+  for (uint32_t i = 0; call->op == OP_CALL && i < call->width; i++)
+    if (value_origin(argument_of(exec->program, place, i)) == origin)
       return true;
-  }
   return false;
 }
 

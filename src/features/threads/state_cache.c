@@ -49,6 +49,8 @@ void state_cache_free(struct exec *exec) {
   if (!cache)
     return;
   map_free(&cache->print.names);
+  map_free(&cache->print.own_objects);
+  VECTOR_FREE(cache->print.conditions);
   map_free(&cache->print.holder_bits);
   VECTOR_FREE(cache->print.named);
   VECTOR_FREE(cache->print.facts);
@@ -131,11 +133,14 @@ static void strike_covered(struct state_cache *cache, const struct visit *visit)
 
 static void list_facts(struct fingerprint *print) {
   const struct threads *threads = running_threads(print->exec);
+  uint32_t asleep = 0;
+  for (thread_set rest = threads->asleep; rest; rest &= rest - 1)
+    asleep |= 1U << print->positions[first_thread(rest)];
   print->facts.count = 0;
   VECTOR_PUSH(print->facts, (struct state_fact){.length = threads->moves->length});
   fingerprint_add_accesses(print);
   VECTOR_EACH (fact, print->facts) {
-    fact->asleep = (uint32_t)threads->asleep;
+    fact->asleep = asleep;
     fact->holders |= threads->spurious ? HAD_SPURIOUS : 0;
   }
   qsort(print->facts.at, print->facts.count, sizeof *print->facts.at, compare_subjects);
@@ -182,7 +187,7 @@ thread_set state_cache_visit(struct exec *exec, thread_set awake) {
       !coverage_needs_test(exec, state)) {
     exec->counters->cached_schedules++;
     needed = 0;
-  } else if (twins_are_alike(exec)) {
+  } else {
     needed &= ~mirrored_threads(print, awake);
     exec->counters->mirrored_schedules += (uint64_t)__builtin_popcountll(awake & ~needed);
   }

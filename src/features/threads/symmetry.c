@@ -1,10 +1,14 @@
-// Finds the threads that need not be taken at a point, because a twin does just the same there.
+// Makes use of twins that could be swapped; twins.c sees to their handles.
 //
-// Swapping two twins must leave the state as it is. So they are at the same place with the same
-// values, nothing holds the number or the address of either, and they are ordered after the same
-// accesses. Each schedule that starts with one is then the mirror image of one that starts with the
-// other. twins.c sees to their handles. The image may race otherwise with the moves that were made
-// before, so the caller flips everything, as for a state that is dropped; see state_cache.c.
+// A twin is anonymous if nothing holds its number or an address of its own, apart from the set of
+// waiters of the condition variable that it waits on. The fingerprint takes such twins in the order
+// of their own digests, so states that differ only in which twin does what are one state.
+//
+// If swapping two leaves even the unordered accesses as they are, each schedule that starts with
+// one is the mirror image of one that starts with the other. So only the first is taken. The image
+// may race otherwise with the moves that were made before, so the caller flips everything, as for a
+// state that is dropped; see state_cache.c.
+#include "exec/compare.h"
 #include "features/threads/fingerprint.h"
 
 static bool is_anonymous(const struct member *member) {
@@ -12,27 +16,57 @@ static bool is_anonymous(const struct member *member) {
          !member->owned;
 }
 
-static bool may_be_alike(const struct member *a, const struct member *b) {
-  return is_anonymous(a) && is_anonymous(b) && a->own_data == b->own_data &&
-         a->operation.site == b->operation.site &&
-         a->operation.keys[TOUCH_OBJECT] == b->operation.keys[TOUCH_OBJECT];
+// A thread that wakes others has their numbers in its registers. Its steps are those on libc's own
+// memory that are no part of a wait, and those that only let others run.
+static bool may_be_waking(const struct exec *exec, const struct member *member) {
+  const struct operation *operation = &member->operation;
+  if (member->status == STATUS_ENDED || member->status == STATUS_NEW || wait_of(operation))
+    return false;
+  const struct object *object =
+      operation->origin ? memory_find(&exec->state->memory, operation->origin) : NULL;
+  return object ? object_is_systems(exec, object) : !operation->flags;
 }
 
-thread_set mirrored_threads(struct fingerprint *print, thread_set awake) {
+thread_set anonymous_twins(const struct exec *exec) {
+  const struct threads *threads = running_threads(exec);
+  thread_set set = 0;
+  for (uint32_t i = 0; twins_are_alike(exec) && threads->twins && i < threads->count; i++) {
+    if (may_be_waking(exec, &threads->members[i]))
+      return 0;
+    set |= is_anonymous(&threads->members[i]) ? thread_bit(i) & threads->twins : 0;
+  }
+  return set;
+}
+
+void symmetry_sort(struct fingerprint *print) {
   const struct threads *threads = running_threads(print->exec);
-  uint64_t digests[MOST_CACHED_THREADS] = {0};
+  for (uint32_t i = 0; i < threads->count; i++)
+    print->order[i] = (uint8_t)i;
+  for (thread_set rest = print->anonymous; rest; rest &= rest - 1) {
+    uint8_t *least = &print->order[first_thread(rest)];
+    for (thread_set later = rest & threads->members[first_thread(rest)].twins; later;
+         later &= later - 1) {
+      uint8_t *other = &print->order[first_thread(later)], number = *other;
+      if (print->thread_digests[number] < print->thread_digests[*least]) {
+        *other = *least;
+        *least = number;
+      }
+    }
+  }
+  for (uint32_t i = 0; i < threads->count; i++)
+    print->positions[print->order[i]] = (uint8_t)i;
+}
+
+thread_set mirrored_threads(const struct fingerprint *print, thread_set awake) {
+  const struct threads *threads = running_threads(print->exec);
   thread_set mirrored = 0;
-  for (thread_set rest = awake & threads->twins; rest; rest &= rest - 1) {
+  for (thread_set rest = awake & print->anonymous; rest; rest &= rest - 1) {
     uint32_t a = first_thread(rest);
-    thread_set later = mirrored & thread_bit(a) ? 0 : rest & threads->members[a].twins & ~mirrored;
-    for (; later; later &= later - 1) {
+    for (thread_set later = rest & threads->members[a].twins; later; later &= later - 1) {
       uint32_t b = first_thread(later);
-      if (!may_be_alike(&threads->members[a], &threads->members[b]) ||
-          print->views[a] != print->views[b])
-        continue;
-      digests[a] = digests[a] ? digests[a] : fingerprint_of_thread(print, a);
-      digests[b] = digests[b] ? digests[b] : fingerprint_of_thread(print, b);
-      mirrored |= digests[a] == digests[b] ? thread_bit(b) : 0;
+      if (print->thread_digests[a] == print->thread_digests[b] &&
+          print->views[a] == print->views[b])
+        mirrored |= thread_bit(b);
     }
   }
   return mirrored;

@@ -126,7 +126,11 @@ void twins_note_store(struct exec *exec, const struct access *access, uint32_t c
   struct value old = object_read(&exec->pager, object, access->offset.bits, count);
   uint64_t place = digest_add(origin_site(object->origin), access->offset.bits) + count;
   threads->members[owner].own_data += weight_of(place, value) - weight_of(place, old);
-  threads->members[owner].is_distinct |= value_is_term(value) || value_is_term(old);
+  // The sum cannot follow an object to which a fingerprint gives another name.
+  threads->members[owner].is_distinct |=
+      value_is_term(value) || value_is_term(old) || origin == ORIGIN_MIXED ||
+      (origin_names_object(origin) && threads->epoch->root &&
+       !memory_find(&threads->epoch->root->state->memory, origin));
 }
 
 static uint64_t origin_at(struct exec *exec, const struct object *object, uint64_t offset) {
@@ -180,18 +184,11 @@ static bool shows_identity(struct exec *exec, const struct access *access, struc
     threads->identified |= thread_bit(threads->current);
   else if (owner != NOBODY && owner != threads->current && place.site &&
            (is_users || place_names(exec, place, access->object->origin)) &&
-           (threads->current || !place_joins(exec, place.site)))
+           (threads->current || !place_only_joins(exec, place)))
     threads->identified |= thread_bit(owner);
   if (threads->identified & threads->twins)
     return true;
-  if (threads->current || is_exempt)
-    return false;
-  if (is_users)
-    return is_between_joins(threads) && !loads_handle(exec, access);
-  // A join touches the user's memory only to give its result.
-  const struct operation *last = &running_member(exec)->operation;
-  return is_between_joins(threads) ||
-         (last->site == place.site && is_twins_record(threads, last->origin));
+  return !is_exempt && is_between_joins(threads) && !(is_users && loads_handle(exec, access));
 }
 
 void twins_note_access(struct exec *exec, const struct access *access, struct user_place place,

@@ -25,7 +25,8 @@ static void add_holder(struct fingerprint *print, uint64_t object, uint32_t thre
                        struct clock_view clock, struct clock_view strong) {
   if (!clock.width && !strong.width)
     return;
-  uint64_t kind = digest_add(object, role), name = digest_add(kind, thread) | 1;
+  uint64_t kind = digest_add(object, role),
+           name = digest_add(kind, thread == NO_THREAD ? thread : print->positions[thread]) | 1;
   struct map *bits = &print->holder_bits;
   if (bits->count < HOLDER_BITS && !map_find(bits, name))
     map_put(bits, name, UINT64_C(1) << bits->count);
@@ -137,7 +138,7 @@ static void add_mark(struct fingerprint *print, uint64_t name, const struct line
       subject += hash_u64(holder->name);
   }
   // A twin would need the same access to its own object.
-  if (origin_zone(line->origin) != ZONE_HEAP && !origin_names_object(name))
+  if (origin_zone(line->origin) != ZONE_HEAP && name != (line->origin & width_mask(IDENTITY_BITS)))
     print->views[mark->thread] += hash_u64(subject);
   print->work += print->holders.count;
   VECTOR_PUSH(print->facts, (struct state_fact){.subject = subject, .holders = holders});
