@@ -26,7 +26,7 @@ BUGS = [
     ("readers_and_writers", "while (is_written || readers)", "while (is_written || readers > 1)",
      "data-race"),
     ("phases", "    pthread_barrier_wait(&barrier);",
-     "    if (phase < 2)\n      pthread_barrier_wait(&barrier);", "data-race"),
+     "    if (phase < 2)\n      pthread_barrier_wait(&barrier);", "assertion"),
     ("philosophers", "left < right ? left : right", "left", "deadlock"),
 ]
 
@@ -66,7 +66,8 @@ class ThreadPools(TineTest):
     def test_a_rare_order_is_found_by_workers_and_across_sessions(self):
         source = self.plant(*BUGS[4][:3])
         self.tine("run", source, "--jobs=3", status=1)
-        self.tine("run", source, "--out=stopped", "--max-instructions=5000", status=4)
+        self.tine("run", source, "--out=stopped", "--max-instructions=5000", "--require-safe",
+                  status=4)
         while not self.summary("stopped")["complete"]:
             self.tine("resume", "stopped", "--max-instructions=400000")
         self.assertEqual(self.summary("stopped")["verdict"], "bugs")

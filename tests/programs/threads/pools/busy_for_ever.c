@@ -5,20 +5,23 @@
 #include <pthread.h>
 
 static pthread_mutex_t lock;
-static int flag;
+static int flag, stop;
 
 static void *toggle(void *unused) {
-  for (;;) {
+  for (int stops = 0; !stops;) {
     pthread_mutex_lock(&lock);
     flag = !flag;
+    stops = stop;
     pthread_mutex_unlock(&lock);
   }
   return unused;
 }
 
 int main(void) {
-  pthread_t threads[2];
-  for (int i = 0; i < 2; i++)
-    pthread_create(&threads[i], NULL, toggle, NULL);
-  return pthread_join(threads[0], NULL);
+  pthread_t thread;
+  pthread_create(&thread, NULL, toggle, NULL);
+  pthread_mutex_lock(&lock);
+  stop = 1;
+  pthread_mutex_unlock(&lock);
+  return pthread_join(thread, NULL);
 }

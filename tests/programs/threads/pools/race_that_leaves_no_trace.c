@@ -1,11 +1,11 @@
-// Both orders of the lock lead to the same state, but only the second has made the write.
+// Both orders of the lock lead to the same state, but only one has made the write that races.
 // options: --enable=state-cache
 // variants: -DTURN=0 | -DTURN=1
 #include <pthread.h>
 #include <stdatomic.h>
 
 static pthread_mutex_t lock;
-static int turns, data;
+static int turns, data[3];
 static atomic_int arrived;
 
 static int take_turn(void) {
@@ -15,16 +15,16 @@ static int take_turn(void) {
   return turn;
 }
 
-static int *meet(void) {
+static void meet(void) {
   atomic_fetch_add_explicit(&arrived, 1, memory_order_relaxed);
   while (atomic_load_explicit(&arrived, memory_order_relaxed) < 2)
     continue;
-  return &data;
+  for (int i = 0; i < 2; i++)
+    atomic_fetch_add_explicit(&arrived, 1, memory_order_relaxed);
 }
 
 static void *write_if_in_turn(void *unused) {
-  if (take_turn() == TURN)
-    data = 0;
+  data[take_turn() == TURN] = 0;
   meet();
   return unused;
 }
@@ -33,6 +33,9 @@ int main(void) {
   pthread_t thread;
   pthread_create(&thread, NULL, write_if_in_turn, NULL);
   take_turn();
-  int seen = *meet(); // finding: data-race
+  meet();
+  // The read comes after the last choice of a schedule.
+  int is_early = atomic_load_explicit(&arrived, memory_order_relaxed) < 6;
+  int seen = data[1 + is_early]; // finding: data-race
   return seen + pthread_join(thread, NULL);
 }
