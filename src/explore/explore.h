@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 #include "exec/builtins/host_files.h"
+#include "features/combinations.h"
 #include "features/concolic/seed.h"
 #include "ir/digest.h"
 #include "solver/solver.h"
@@ -120,12 +121,18 @@ struct explore_observer {
   // are told apart only by their kinds and lines.
   bool (*claim)(void *context, const struct finding_record *finding,
                 const struct test_record *test);
+  // The time has come for what needs the whole program, such as its digests. This is called once,
+  // soon after the search starts and before any checkpoint.
+  void (*survey)(void *context);
   // The search is over. Returns further findings, from a test runner, for the caller to free.
   byte_vector (*late_findings)(void *context);
 };
 
 // The instructions of FILE:LINE, as a flag for each, which the caller frees. NULL if it has none.
 bool *target_find(const struct program *program, const char *text, struct error *error);
+
+// Those that show in these options.
+mode_set explore_modes(const struct explore_options *options);
 
 // Appends the numbers of the functions in a list of names.
 bool lazy_find(const struct program *program, const char *list, u32_vector *functions,

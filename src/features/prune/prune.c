@@ -127,8 +127,8 @@ static bool prune_check(struct exec *exec, uint64_t *key) {
     return true;
   span_hand_up(exec, cover, *span_of(exec, state));
   // The first savings are the smallest, since subtrees finish from the bottom up.
-  bool is_insisted = feature_options(exec)->reduce.prune == POLICY_INSISTED;
-  pruner->saved = add_effort(pruner->saved, is_insisted ? 4 * cover->effort + HOPE : cover->effort);
+  bool is_named = feature_options(exec)->reduce.prune == POLICY_INSISTED;
+  pruner->saved = add_effort(pruner->saved, is_named ? 4 * cover->effort + HOPE : cover->effort);
   exec->counters->pruned++;
   return exec_end(exec, ENDING_DROPPED);
 }
@@ -155,6 +155,12 @@ static void remember_branch(struct exec *exec, size_t first_fork) {
   path_release(exec->solver, pruner->before);
 }
 
+// That goes for a span that was about to start at this branch, too.
+static void spoil_spans(struct exec *exec) {
+  pruner_of(exec)->key = 0;
+  span_spoil(exec);
+}
+
 static void note_leak_check(struct exec *exec) {
   if (*span_of(exec, exec->state))
     (*span_of(exec, exec->state))->has_leak_check = true;
@@ -170,10 +176,7 @@ static bool start(struct exec *exec) {
   return feature_options(exec)->reduce.prune;
 }
 
-static void free_own(struct exec *exec) {
-  free(pruner_of(exec)->backoffs);
-  VECTOR_FREE(pruner_of(exec)->terms);
-}
+static void free_own(struct exec *exec) { VECTOR_FREE(pruner_of(exec)->terms); }
 
 const struct feature prune_feature = {
     .name = "prune",
@@ -182,12 +185,12 @@ const struct feature prune_feature = {
     .free = free_own,
     .mark = spans_mark_kept,
     .shrink = spans_forget,
-    .part = {sizeof(struct span *), copy_part, span_leave, spans_mark, parts_always_agree},
+    .part = {sizeof(struct span *), copy_part, span_leave, spans_mark, .agree = parts_always_agree},
     .on = {.resumes = span_follow,
            .leaves = span_pause,
            .branch = check_branch,
            .branching = keep_path,
            .branched = remember_branch,
-           .hidden_read = span_spoil,
+           .hidden_read = spoil_spans,
            .checks_leaks = note_leak_check},
 };

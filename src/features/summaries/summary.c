@@ -287,17 +287,36 @@ static bool use_summary(struct exec *exec, struct tally *tally) {
 
 static void run_call_region(struct exec *exec) {
   struct instruction *call = merger_of(exec)->regions[exec->nesting - 1].start;
-  const struct backoff *backoff = &merger_of(exec)->backoffs[exec_index(exec, call)];
+  struct backoff *backoff = &merger_of(exec)->backoffs[exec_index(exec, call)];
   uint64_t forks = exec->counters->forks, discoveries = exec->coverage.discoveries.count;
+  uint64_t merges = exec->counters->merges;
   merge_run_region(exec);
+  // Insistent merging joins the callee's paths first, but a summary still saves running them.
+  const struct reduce_options *options = &feature_options(exec)->reduce;
+  if (options->merge == POLICY_INSISTED && options->summaries == POLICY_INSISTED &&
+      exec->counters->merges > merges)
+    backoff_note(backoff, true);
   tally_of(exec, call)->is_ripe =
       !backoff->failures && discoveries == exec->coverage.discoveries.count;
   if (exec->counters->forks == forks && backoff->failures >= MOST_IDLE_CALLS)
     watch_call(exec, call, false);
 }
 
+static bool has_branch(const struct program *program, const struct function *function) {
+  for (uint32_t i = function->entry; i < function->end; i++)
+    if (flow_is_choice(&program->code.at[i]) || program->code.at[i].op == OP_CALL)
+      return true;
+  return false;
+}
+
 // Answers the call with a summary, or opens a region for it, or leaves it alone.
 static bool take_call(struct exec *exec) {
+  const struct function *callee = &exec->program->functions.at[exec->at->a];
+  if (program_grows(exec->program) && program_lower(exec->program, callee) &&
+      !has_branch(exec->program, callee)) {
+    watch_call(exec, exec->at, false); // it was watched before the callee could be seen
+    return true;
+  }
   if (!may_merge(exec))
     return true;
   struct backoff *backoff = &merger_of(exec)->backoffs[exec_index(exec, exec->at)];
@@ -316,18 +335,11 @@ static bool take_call(struct exec *exec) {
   return true;
 }
 
-static bool has_branch(const struct program *program, const struct function *function) {
-  for (uint32_t i = function->entry; i < function->end; i++)
-    if (flow_is_choice(&program->code.at[i]) || program->code.at[i].op == OP_CALL)
-      return true;
-  return false;
-}
-
 static void watch_calls(struct exec *exec, const struct function *function) {
   struct program *program = exec->program;
   for (uint32_t i = function->entry; i < function->end && !function->in_runtime; i++) {
     const struct function *callee = flow_exact_callee(program, &program->code.at[i]);
-    if (callee && !callee->in_runtime && has_branch(program, callee))
+    if (callee && !callee->in_runtime && (callee->is_deferred || has_branch(program, callee)))
       watch_call(exec, &program->code.at[i], true);
   }
 }

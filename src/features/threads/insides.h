@@ -273,7 +273,7 @@ bool builtin_pick(struct exec *exec);
 bool builtin_result_is_used(struct exec *exec);
 bool builtin_isolate(struct exec *exec);
 // Moves the address of a thread-local variable to the running thread's copy.
-void find_thread_local(struct exec *exec, struct value *pointer);
+void find_thread_local(struct exec *exec, struct value *place);
 // Gives the running state its threads, if it has none. False if it has ended.
 bool threads_begin(struct exec *exec);
 // The same for a thread that stays alone, so that its tests are replayed in the engine. False if
@@ -321,6 +321,7 @@ bool is_racy(const struct exec *exec, uint32_t site);
 // Sends the instructions that threads must see to the slow path: those that always are, or else
 // those at one racy place.
 void places_watch(struct exec *exec, uint32_t key);
+void places_add_function(struct exec *exec, const struct function *function);
 // Whether nothing but libc itself refers to the object.
 bool object_is_libcs(const struct exec *exec, const struct object *object);
 

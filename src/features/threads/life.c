@@ -3,25 +3,22 @@
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
 #include "features/lazy.h"
-#include "features/native/history.h"
+#include "features/obstacle.h"
 #include "features/threads/insides.h"
 
 #include <string.h>
-
-static bool may_have_threads(const struct exec *exec) {
-  return !lazy_has_call(exec, exec->state) && !native_of(exec, exec->state)->has_called;
-}
 
 bool threads_begin(struct exec *exec) {
   struct state *state = exec->state;
   if (threads_of(exec, state))
     return true;
-  if (!may_have_threads(exec))
-    return lose(exec, LOSS_UNSUPPORTED, "threads together with --lazy or a native library");
+  if (!lazy_insist_on_real(exec))
+    return false;
   if (!thread_search_of(exec)->places) {
     thread_search_of(exec)->places = exec_instruction_array(exec, sizeof(uint32_t));
     places_watch(exec, 0);
     feature_listen(exec, FEATURE_threads, true);
+    obstacle_met(exec, MODE(THREADS));
   }
   // What follows depends on states that are forked later, so it never counts as finished.
   stand_apart(exec);
@@ -39,7 +36,7 @@ bool threads_begin(struct exec *exec) {
 }
 
 bool threads_begin_alone(struct exec *exec) {
-  if (!running_threads(exec) && may_have_threads(exec) && threads_begin(exec))
+  if (!running_threads(exec) && !state_is(exec->state, STATE_SUPPOSING) && threads_begin(exec))
     running_threads(exec)->is_done = true;
   return running_threads(exec);
 }
@@ -63,6 +60,7 @@ bool builtin_start_thread(struct exec *exec) {
   for (uint32_t i = 0; i < COUNT_OF(thread_search_of(exec)->streams); i++)
     thread_search_of(exec)->streams[i] = value_origin(exec_argument(exec, 2 + i));
   const struct function *start = program_function_at(exec->program, exec_argument(exec, 0).bits);
+  program_lower(exec->program, start);
   uint32_t call_path = child_path(exec, current_call_path(exec), exec_index(exec, exec->at));
   struct member *member = add_member(exec);
   *member = (struct member){.parked.next = exec->program->code.at + start->entry,
@@ -122,6 +120,10 @@ static const struct global *global_of(const struct program *program, uint64_t or
     else
       high = middle;
   }
+  if (program->globals.at[low].origin != origin) // those added during the run are in no order
+    VECTOR_EACH (global, program->globals)
+      if (origin_slot(global->origin) == origin_slot(origin))
+        return global;
   return &program->globals.at[low];
 }
 

@@ -10,13 +10,15 @@
 
 struct linker {
   LLVMContextRef context; // owns all the modules
-  const module_vector *users;
+  module_vector users;
   struct map is_user; // by module
   struct names *names;
   LLVMValueRef main; // what the runtime's call of main means
   struct archive archive;
   struct map loaded;                        // members, by the address of their bytes
   struct map user_symbols, runtime_symbols; // from interned name to definition
+  module_vector members;                    // in the order of loading
+  bool is_closed;                           // no more are loaded
   bool damaged;                             // a member could not be read
 };
 
