@@ -297,7 +297,7 @@ static void add_conditions(struct fingerprint *print) {
     if (step->kind <= STEP_FAILS)
       threads->conditions +=
           digest_add(step->kind, term_digest(exec->terms, &exec->lineages.digests, step->value));
-  threads->summed = last->length;
+  threads->summed = last ? last->length : 0;
   add(print, threads->conditions);
 }
 
@@ -376,9 +376,20 @@ static uint64_t digest_of_twin(struct fingerprint *print, uint32_t number) {
   return print->digest;
 }
 
+// A variable that the program has gained since the epoch began is known by its address too.
+static void update_first_memory(struct exec *exec) {
+  struct memory *first = &running_threads(exec)->epoch->root->state->memory;
+  if (first->globals == exec->program->globals.count)
+    return;
+  pager_close_all(&exec->pager);
+  memory_add_globals(&exec->pager, first, exec->program);
+  pager_close_all(&exec->pager);
+}
+
 void fingerprint_take(struct fingerprint *print) {
   const struct state *state = print->exec->state;
   const struct threads *threads = running_threads(print->exec);
+  update_first_memory(print->exec);
   print->anonymous = anonymous_twins(print->exec);
   while (!list_own_objects(print))
     print->anonymous = 0;

@@ -97,7 +97,7 @@ static bool is_insisted(const struct exec *exec) {
 bool reductions_are_on(struct exec *exec) {
   const struct feature_options *options = feature_options(exec);
   if (!(options->reduce.state_cache || twins_are_alike(exec)) || options->bounds_preemptions ||
-      options->proof || feature_listens(exec, FEATURE_diff) ||
+      options->proof || options->native || feature_listens(exec, FEATURE_diff) ||
       running_threads(exec)->count > MOST_CACHED_THREADS)
     return false;
   return is_insisted(exec) || exec->counters->flips >= FIRST_FLIPS * needless_interleavings(exec);

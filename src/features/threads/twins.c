@@ -85,12 +85,12 @@ static bool is_not_slot(void *context, void *slot, void *none, uint64_t index) {
   return false;
 }
 
-// The thread whose record or thread-local variable it is.
+// The thread whose record or thread-local variable it is. The first thread's record is the oldest.
 static uint32_t owner_of(const struct exec *exec, uint64_t origin) {
   const struct threads *threads = running_threads(exec);
   uint32_t found = origin_slot(origin);
-  if (!origin_names_object(origin) || origin_zone(origin) != ZONE_STATIC ||
-      found < exec->program->static_slots)
+  if (!origin_names_object(origin) || origin_zone(origin) != ZONE_STATIC || threads->count < 2 ||
+      found < origin_slot(threads->members[1].record))
     return NOBODY;
   uint32_t owner = thread_of_record(threads, origin);
   return owner != NOBODY || tree_compare(&threads->locals, &(struct tree){0}, is_not_slot, &found)
@@ -130,6 +130,7 @@ void twins_note_store(struct exec *exec, const struct access *access, uint32_t c
   threads->members[owner].is_distinct |=
       value_is_term(value) || value_is_term(old) || origin == ORIGIN_MIXED ||
       (origin_names_object(origin) && threads->epoch->root &&
+       (origin_zone(origin) != ZONE_STATIC || origin_slot(origin) >= exec->program->static_slots) &&
        !memory_find(&threads->epoch->root->state->memory, origin));
 }
 

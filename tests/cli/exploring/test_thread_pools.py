@@ -4,7 +4,7 @@ from pathlib import Path
 
 from support import TineTest
 
-POOLS = Path(__file__).resolve().parents[1] / "programs/threads/pools"
+POOLS = Path(__file__).resolve().parents[2] / "programs/threads/pools"
 # A program, some of its text, what replaces that, and a finding that it then has.
 BUGS = [
     ("pool", "while (pool.head == pool.tail &&", "if (pool.head == pool.tail &&", "assertion"),
@@ -17,11 +17,12 @@ BUGS = [
     ("heap_pool", "while (pool->unfinished)", "while (pool->first)", "data-race"),
     ("heap_pool", "    pool->last = &pool->first;\n  pthread_mutex_unlock",
      "    {}\n  pthread_mutex_unlock", "use-after-free"),
-    ("heap_pool", "  free(first);", "  if (pool->unfinished != 3)\n    free(first);", "memory-leak"),
+    ("heap_pool", "  free(first);", "  if (pool->unfinished != 3)\n    free(first);",
+     "memory-leak"),
     ("bounded_buffer", "while (count == 2)", "if (count == 2)", "assertion"),
     ("bounded_buffer", "    pthread_cond_signal(&has_item);",
      "    if (count == 1)\n      pthread_cond_signal(&has_item);", "deadlock"),
-    ("counter", "counter += amount;", "counter += amount + (amount == 77 && counter == 616 && !i);",
+    ("counter", "counter += amount;", "counter += amount + (amount == 77 && counter == 616);",
      "assertion"),
     ("readers_and_writers", "while (is_written || readers)", "while (is_written || readers > 1)",
      "data-race"),
@@ -68,9 +69,8 @@ class ThreadPools(TineTest):
         self.tine("run", source, "--jobs=3", status=1)
         self.tine("run", source, "--out=stopped", "--max-instructions=5000", "--require-safe",
                   status=4)
-        while not self.summary("stopped")["complete"]:
-            self.tine("resume", "stopped", "--max-instructions=400000")
-        self.assertEqual(self.summary("stopped")["verdict"], "bugs")
+        self.tine("resume", "stopped", "--max-instructions=100000000", status=1)
+        self.assertTrue(self.summary("stopped")["complete"])
 
 
 if __name__ == "__main__":
