@@ -42,6 +42,8 @@
   X(engine, threads, "threads started")                                                      \
   X(engine, switches, "times that another thread took over")                                 \
   X(engine, flips, "schedules started, to try a race the other way round")                   \
+  X(engine, cached_schedules, "schedules dropped in a state that another had reached")       \
+  X(engine, mirrored_schedules, "schedules left out since an identical thread was tried")    \
   X(engine, repeated_schedules, "schedules dropped as another order of one that was tried")  \
   X(engine, substitutions, "symbolic values replaced by the one value that they could have") \
   X(engine, exits, "paths that ended with the program's exit")                               \

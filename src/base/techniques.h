@@ -24,6 +24,8 @@
   X(INDEX_FORK, "index-fork", true, "fork on a symbolic index where that is costly to solve") \
   X(MERGE, "merge", true, "join paths where their branches meet, if that pays")               \
   X(PRUNE, "prune", true, "drop a path that can do only what another did; find hangs")        \
+  X(STATE_CACHE, "state-cache", true, "drop a schedule in a state that another has reached")  \
+  X(SYMMETRY, "symmetry", true, "of threads that are alike, let only one go first")           \
   X(SUMMARIES, "summaries", true, "record a function's paths once, and reuse them at its calls")
 
 enum technique {
@@ -37,7 +39,8 @@ typedef uint32_t technique_set; // one bit for each technique
 
 // Those that change which paths are followed.
 enum {
-  REDUCING_TECHNIQUES = 1 << TECHNIQUE_MERGE | 1 << TECHNIQUE_PRUNE | 1 << TECHNIQUE_SUMMARIES
+  REDUCING_TECHNIQUES = 1 << TECHNIQUE_MERGE | 1 << TECHNIQUE_PRUNE | 1 << TECHNIQUE_SUMMARIES |
+                        1 << TECHNIQUE_STATE_CACHE | 1 << TECHNIQUE_SYMMETRY
 };
 
 static inline technique_set techniques_default(void) {

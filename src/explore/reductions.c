@@ -41,6 +41,8 @@ struct reduce_options reductions_for(const struct explore_options *options) {
   return (struct reduce_options){.merge = merge,
                                  .prune = policy_for(options, TECHNIQUE_PRUNE),
                                  .summaries = policy_for(options, TECHNIQUE_SUMMARIES),
+                                 .state_cache = policy_for(options, TECHNIQUE_STATE_CACHE),
+                                 .symmetry = policy_for(options, TECHNIQUE_SYMMETRY),
                                  .obeys_merge_calls = options->obeys_merge_calls || merge ||
                                                       may_pay(options, TECHNIQUE_MERGE),
                                  .loop_bound = options->loop_bound,

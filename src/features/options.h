@@ -13,7 +13,7 @@ enum policy {
 
 // The ways of following fewer paths.
 struct reduce_options {
-  enum policy merge, prune, summaries;
+  enum policy merge, prune, summaries, state_cache, symmetry;
   bool obeys_merge_calls; // klee_open_merge and klee_close_merge
   uint64_t loop_bound;    // 0 for none
   u32_vector lazy_functions;

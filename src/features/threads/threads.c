@@ -130,6 +130,8 @@ static void mark_own(struct exec *exec, struct map *seen) {
 
 static void free_own(struct exec *exec) {
   struct thread_search *search = thread_search_of(exec);
+  state_cache_free(exec);
+  VECTOR_FREE(search->keyed);
   VECTOR_FREE(search->racy);
   VECTOR_FREE(search->closed);
   map_free(&search->racy_known);
@@ -158,6 +160,7 @@ const struct feature threads_feature = {
     .size = sizeof(struct thread_search),
     .free = free_own,
     .mark = mark_own,
+    .shrink = state_cache_free,
     .part = {sizeof(struct threads *), copy_part, release_part, mark_part,
              .agree = neither_has_company},
     .on = {.function_added = places_add_function,
