@@ -1,26 +1,45 @@
-// Decides where a symbolic index is worth forking on. The solver's work on a condition is charged
-// to the instructions whose look-ups, conditional stores and shifts are in it, and an instruction
-// forks once it has cost more than the forks would have.
+// Decides where a symbolic index is worth forking on: on its value, or on whether a load meets an
+// earlier store. The solver's work on a condition is charged to the choices that are in it, and
+// forks are paid for out of that, at what they have cost in this run.
 #include "exec/ask.h"
+#include "exec/branch.h"
 #include "features/table.h"
 
 enum {
-  FORK_WORK = 2000, // the solver's work that one more path is worth
-  FORKS_PER_INDEX_FORK = 4,
-  FIRST_FORKS = 256,
+  FIRST_TRIAL_WORK = 1 << 14, // that choices cost before the first fork on a value
+  TRIAL_SHARE = 16,           // trials may cost that many times less than choices have
+  SITE_SHARE = 8,             // a site forks only if it has this share of the blame
+  QUERIES_PER_FORK = 32,      // on the extra paths, before they are judged
+  FEWER_CHOICES = 4,          // how many times fewer they must have met
+  LEAST_PATH_EFFORT = 2000,
+  ALIAS_GAIN = 16,      // forks on aliases may cost that many times what kept ones have
+  ALIASES_PER_FORK = 8, // and be that many times the program's own forks
+  FEW_VISITS = 16,
+  WORK_PER_VISIT = 64, // so that charging costs little beside what is charged
   MOST_VISITS = 1024,
   FEW_VALUES = 16,
+  ALIAS = 1, // the number of the account of all aliases
 };
 
-struct index_site {
-  uint64_t work, forks_saved;
+struct account {
+  uint64_t work;
   uint64_t charged_at; // so that one condition is charged once
 };
 
+struct tally {
+  uint64_t work, queries, choices;
+};
+
 struct index_forks {
-  VECTOR(struct index_site) sites;
-  struct map site_numbers; // from an instruction, counted from 1
-  struct map makers;       // from a term that chooses among places, to its site's number
+  VECTOR(struct account) accounts;
+  struct map site_numbers; // from an instruction to its account, counted from 1
+  struct map makers;       // from a term that chooses among places, to its account's number
+  uint64_t work;           // that was charged to any account
+  uint64_t earned;         // the work charged to sites, on paths that are not extra
+  uint64_t prices;         // of the extra paths, each at the mean effort of a path by then
+  struct tally extra, all; // what the extra paths have done, and all paths
+  uint64_t value_forks, alias_forks, aliases_kept;
+  uint64_t trials; // forks on values that were made while such forks had not paid
   uint64_t collections;
   struct map visited;
   u32_vector stack;
@@ -30,14 +49,39 @@ static struct index_forks *forks_of(const struct exec *exec) {
   return feature_own(exec, FEATURE_index_fork);
 }
 
-static struct index_site *site_at(struct exec *exec) {
+// Whether the path has fixed an index by forking. The rest of such a fork goes on as it would have.
+static bool *is_extra(struct exec *exec) {
+  return state_part(exec, exec->state, FEATURE_index_fork);
+}
+
+static void keep_tally(struct exec *exec) {
+  struct index_forks *forks = forks_of(exec);
+  if (*is_extra(exec)) {
+    forks->extra.work += exec->counters->work - forks->all.work;
+    forks->extra.queries += exec->counters->queries - forks->all.queries;
+  }
+  forks->all.work = exec->counters->work;
+  forks->all.queries = exec->counters->queries;
+}
+
+static uint64_t site_number(struct exec *exec) {
   struct index_forks *forks = forks_of(exec);
   uint64_t *number = map_slot(&forks->site_numbers, exec_index(exec, exec->at));
   if (!*number) {
-    VECTOR_PUSH(forks->sites, (struct index_site){0});
-    *number = forks->sites.count;
+    VECTOR_PUSH(forks->accounts, (struct account){0});
+    *number = forks->accounts.count;
   }
-  return &forks->sites.at[*number - 1];
+  return *number;
+}
+
+static struct account *account_of(struct exec *exec, uint64_t number) {
+  return &forks_of(exec)->accounts.at[number - 1];
+}
+
+// What one more path costs, apart from the choices in it.
+static uint64_t path_effort(const struct exec *exec) {
+  uint64_t effort = counters_effort(exec->counters) - forks_of(exec)->work;
+  return max_u64(effort / (exec->counters->forks + 1), LEAST_PATH_EFFORT);
 }
 
 static bool has_few_values(struct exec *exec, term_t index) {
@@ -63,21 +107,6 @@ static bool keeps_index(struct exec *exec, term_t index, const struct object *ob
   return !object || !object->is_flat || !has_few_values(exec, index);
 }
 
-static bool keeps_choice(struct exec *exec, uint64_t places) {
-  if (places > feature_options(exec)->max_index_forks || state_is(exec->state, STATE_NO_FORKS))
-    return true;
-  struct index_site *site = site_at(exec);
-  // Forks that do not make the queries easy only make more of them, so they stay a minority.
-  const struct counters *counters = exec->counters;
-  bool is_affordable = FORKS_PER_INDEX_FORK * counters->index_forks < counters->forks + FIRST_FORKS;
-  if (is_affordable && site->work > FORK_WORK * (site->forks_saved + places - 1)) {
-    exec->counters->index_forks++;
-    return false;
-  }
-  site->forks_saved += places - 1;
-  return true;
-}
-
 static void forget_reclaimed_terms(struct exec *exec) {
   struct index_forks *forks = forks_of(exec);
   if (forks->collections != exec->counters->collections)
@@ -85,12 +114,76 @@ static void forget_reclaimed_terms(struct exec *exec) {
   forks->collections = exec->counters->collections;
 }
 
-static void note_choice(struct exec *exec, struct value choice, uint64_t places) {
-  if (places > feature_options(exec)->max_index_forks || !value_is_term(choice))
-    return;
+static void note_maker(struct exec *exec, term_t choice, uint64_t number) {
   forget_reclaimed_terms(exec);
-  struct index_site *site = site_at(exec);
-  map_put(&forks_of(exec)->makers, choice.term, (uint64_t)(site - forks_of(exec)->sites.at) + 1);
+  map_put(&forks_of(exec)->makers, choice, number);
+}
+
+// Whether the extra paths have met far fewer choices than the others, for each query. In a maze,
+// one fork fixes every later index; in a chain of lengths, each index brings a new one.
+static bool have_paid(const struct index_forks *forks) {
+  const struct tally *extra = &forks->extra, *all = &forks->all;
+  return extra->queries >= QUERIES_PER_FORK * forks->value_forks &&
+         FEWER_CHOICES * (double)extra->choices * (double)(all->queries - extra->queries) <
+             (double)(all->choices - extra->choices) * (double)extra->queries;
+}
+
+// Most of a path's cost comes long after its fork, so each trial also waits until choices have cost
+// four times as much as before the last.
+static bool is_affordable(const struct index_forks *forks) {
+  if (have_paid(forks))
+    return forks->earned > forks->prices;
+  return forks->earned > TRIAL_SHARE * (forks->prices + forks->extra.work) &&
+         forks->earned >> min_u64(2 * forks->trials, 63) > FIRST_TRIAL_WORK;
+}
+
+static bool keeps_choice(struct exec *exec, term_t index, uint64_t places) {
+  if (places > feature_options(exec)->max_index_forks || state_is(exec->state, STATE_NO_FORKS))
+    return true;
+  struct index_forks *forks = forks_of(exec);
+  keep_tally(exec);
+  forks->all.choices++;
+  forks->extra.choices += *is_extra(exec);
+  if (!is_affordable(forks) ||
+      SITE_SHARE * account_of(exec, site_number(exec))->work < forks->earned)
+    return true;
+  uint64_t before = exec->counters->forks;
+  split(exec, index);
+  if (exec->counters->forks > before) {
+    *is_extra(exec) = true;
+    forks->trials += !have_paid(forks);
+    forks->prices += counters_effort(exec->counters) / exec->counters->forks;
+    forks->value_forks++;
+    exec->counters->index_forks++;
+  }
+  return false;
+}
+
+// These forks leave nothing to charge, so they stop now and then, to see what aliases cost by now.
+// A program that hardly forks by itself is one long proof, which each fork would repeat.
+static void fork_on_alias(struct exec *exec, term_t *condition) {
+  struct index_forks *forks = forks_of(exec);
+  struct account *aliases = account_of(exec, ALIAS);
+  uint64_t price = path_effort(exec), before = exec->counters->forks;
+  uint64_t others = before - min_u64(before, forks->alias_forks + forks->value_forks);
+  if (state_is(exec->state, STATE_NO_FORKS | STATE_TRIAL) || exec->options.runs_ahead ||
+      feature_options(exec)->max_index_forks < 2)
+    return;
+  if (aliases->work <= price * forks->aliases_kept ||
+      ALIAS_GAIN * aliases->work <= price * forks->alias_forks ||
+      forks->alias_forks >= ALIASES_PER_FORK * others) {
+    forks->aliases_kept++;
+    note_maker(exec, *condition, ALIAS);
+    return;
+  }
+  *condition = decide(exec, *condition) ? TERM_TRUE : TERM_FALSE;
+  forks->alias_forks += exec->counters->forks - before;
+  exec->counters->index_forks += exec->counters->forks - before;
+}
+
+static void note_choice(struct exec *exec, struct value choice, uint64_t places) {
+  if (places <= feature_options(exec)->max_index_forks && value_is_term(choice))
+    note_maker(exec, choice.term, site_number(exec));
 }
 
 static void charge(struct exec *exec, term_t condition, uint64_t work) {
@@ -100,28 +193,40 @@ static void charge(struct exec *exec, term_t condition, uint64_t work) {
     return;
   map_clear(&forks->visited);
   forks->stack.count = 0;
+  // A question is as hard as the constraints that it needs.
+  VECTOR_EACH (constraint, *solver_gathered(exec->solver))
+    VECTOR_PUSH(forks->stack, *constraint);
   VECTOR_PUSH(forks->stack, condition);
-  while (forks->stack.count && forks->visited.count < MOST_VISITS) {
+  uint64_t most = min_u64(FEW_VISITS + work / WORK_PER_VISIT, MOST_VISITS);
+  bool has_choice = false, has_index = false;
+  while (forks->stack.count && forks->visited.count < most) {
     term_t term = VECTOR_POP(forks->stack);
     const struct term_node *node = term_node(exec->terms, term);
     if (node->op <= TERM_INPUT || (*map_slot(&forks->visited, term))++)
       continue;
     uint64_t maker = map_get(&forks->makers, term);
-    struct index_site *site = maker ? &forks->sites.at[maker - 1] : NULL;
-    if (site && site->charged_at != exec->counters->work) {
-      site->work += work;
-      site->charged_at = exec->counters->work;
+    struct account *account = maker ? account_of(exec, maker) : NULL;
+    if (account && account->charged_at != exec->counters->work) {
+      account->work += work;
+      account->charged_at = exec->counters->work;
     }
+    has_choice |= maker != 0;
+    has_index |= maker > ALIAS;
     for (uint32_t i = 0; i < node_child_count(node); i++)
       VECTOR_PUSH(forks->stack, node_children(node)[i]);
   }
+  forks->work += has_choice ? work : 0;
+  forks->earned += has_index && !*is_extra(exec) ? work : 0;
 }
 
-static bool start(struct exec *exec) { return feature_options(exec)->max_index_forks; }
+static bool start(struct exec *exec) {
+  VECTOR_PUSH(forks_of(exec)->accounts, (struct account){0}); // for ALIAS
+  return feature_options(exec)->max_index_forks;
+}
 
 static void free_own(struct exec *exec) {
   struct index_forks *forks = forks_of(exec);
-  VECTOR_FREE(forks->sites);
+  VECTOR_FREE(forks->accounts);
   VECTOR_FREE(forks->stack);
   map_free(&forks->site_numbers);
   map_free(&forks->makers);
@@ -133,8 +238,11 @@ const struct feature index_fork_feature = {
     .size = sizeof(struct index_forks),
     .start = start,
     .free = free_own,
+    .part = {sizeof(bool), .agree = parts_always_agree},
     .on = {.keeps_index = keeps_index,
            .keeps_choice = keeps_choice,
+           .may_alias = fork_on_alias,
+           .leaves = keep_tally,
            .made_choice = note_choice,
            .solved = charge},
 };

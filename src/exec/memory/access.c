@@ -5,6 +5,7 @@
 #include "exec/checks/pointers.h"
 #include "exec/checks/use.h"
 #include "exec/memory/mappings.h"
+#include "exec/memory/symbolic/pointers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -338,10 +339,19 @@ static bool check_place(struct exec *exec, struct value pointer, struct value si
   return check_generally(exec, pointer, size, kind, access);
 }
 
-bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
-                  struct access *access) {
+bool access_check_value(struct exec *exec, struct value pointer, struct value size,
+                        enum access_kind kind, struct access *access) {
   if (!check_place(exec, pointer, size, kind, access))
     return false;
   TELL(exec, accessed, access, size, kind);
+  return true;
+}
+
+bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
+                  struct access *access) {
+  if (!access_check_value(exec, pointer, size, kind, access))
+    return false;
+  if (access->object && UNLIKELY(access->object->pointers))
+    access->object = pointers_pin(exec, access->object);
   return true;
 }

@@ -10,6 +10,9 @@ struct access {
 
 bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
                   struct access *access);
+// The same for a load or a store, which deals with the object's `pointers` itself.
+bool access_check_value(struct exec *exec, struct value pointer, struct value size,
+                        enum access_kind kind, struct access *access);
 // The origin of the object that a pointer leads into, forking if it has none and may lead to
 // several; ORIGIN_NONE if the pointer leads nowhere under the model.
 uint64_t access_origin(struct exec *exec, struct value pointer);

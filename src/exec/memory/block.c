@@ -3,6 +3,7 @@
 #include "exec/branch.h"
 #include "exec/checks/use.h"
 #include "exec/memory/allocate.h"
+#include "exec/memory/symbolic/pieces.h"
 #include "exec/memory/transfer.h"
 #include "exec/tracing/profiler.h"
 
@@ -38,13 +39,23 @@ static bool measure(struct exec *exec, const struct access *access, struct value
   return true;
 }
 
+static bool to_block(struct exec *exec, const struct access *access, struct value length,
+                     struct block *block) {
+  return measure(exec, access, length, block) &&
+         (!block->object || !block->object->is_guarded || ALL_AGREE(exec, guarded_block, block));
+}
+
+static bool check_range(struct exec *exec, struct value pointer, struct value *length,
+                        enum access_kind kind, struct access *access) {
+  *length = use_value(exec, *length, "is used as a length");
+  return access_check(exec, pointer, *length, kind, access);
+}
+
 bool block_check(struct exec *exec, struct value pointer, struct value length,
                  enum access_kind kind, struct block *block) {
   struct access access;
-  length = use_value(exec, length, "is used as a length");
-  return access_check(exec, pointer, length, kind, &access) &&
-         measure(exec, &access, length, block) &&
-         (!block->object || !block->object->is_guarded || ALL_AGREE(exec, guarded_block, block));
+  return check_range(exec, pointer, &length, kind, &access) &&
+         to_block(exec, &access, length, block);
 }
 
 term_t block_holds(struct exec *exec, const struct block *block, uint64_t index) {
@@ -94,9 +105,19 @@ bool block_copy(struct exec *exec, struct value to, struct value from, struct va
            store(exec, to, (uint32_t)length.bits, word);
   }
   struct block source, target;
-  if (!block_check(exec, from, length, ACCESS_READ, &source) ||
-      !block_check(exec, to, length, ACCESS_WRITE, &target))
+  if ((value_is_term(to) || value_is_term(from)) && !value_is_term(length)) {
+    struct access read, write;
+    if (!access_check(exec, from, length, ACCESS_READ, &read) ||
+        !access_check(exec, to, length, ACCESS_WRITE, &write))
+      return false;
+    if (pieces_copy(exec, &write, &read, length.bits))
+      return true;
+    if (!to_block(exec, &read, length, &source) || !to_block(exec, &write, length, &target))
+      return false;
+  } else if (!block_check(exec, from, length, ACCESS_READ, &source) ||
+             !block_check(exec, to, length, ACCESS_WRITE, &target)) {
     return false;
+  }
   if (!source.object || !target.object)
     return true;
   source.least = target.least = max_u64(source.least, target.least);
@@ -124,7 +145,13 @@ bool block_copy(struct exec *exec, struct value to, struct value from, struct va
 
 bool block_fill(struct exec *exec, struct value to, struct value byte, struct value length) {
   struct block block;
-  if (!block_check(exec, to, length, ACCESS_WRITE, &block))
+  struct access access;
+  if (!check_range(exec, to, &length, ACCESS_WRITE, &access))
+    return false;
+  if (value_is_term(access.offset) && !value_is_term(length) &&
+      pieces_fill(exec, &access, byte, length.bits))
+    return true;
+  if (!to_block(exec, &access, length, &block))
     return false;
   if (!block.object)
     return true;

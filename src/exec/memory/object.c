@@ -22,6 +22,7 @@ void pager_free(struct pager *pager) {
   page_destroy(pager->pool, pager->zeros);
   page_destroy(pager->pool, pager->unset);
   VECTOR_FREE(pager->listed);
+  VECTOR_FREE(pager->meetings);
 }
 
 static uint32_t in_page(uint64_t offset) { return offset & (PAGE_BYTES - 1); }
@@ -34,12 +35,13 @@ static uint32_t page_share(uint64_t offset, uint64_t count) {
 void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable) {
   uint64_t start = offset - in_page(offset);
   if (object->address % PAGE_BYTES || object->is_guarded || start >= object->least_size ||
+      object->pointers || (object->writes && chain_reaches(object->writes, start, PAGE_BYTES)) ||
       !pager_touch(pager, object, start, page_share(start, object->size - start), TOUCH_WINDOW))
     return;
   struct window *window = pager_window(pager, object->address + start);
   if (!window->listed)
     VECTOR_PUSH(pager->listed, (uint32_t)(window - pager->windows));
-  struct page *page = page_at(pager, object, start);
+  struct page *page = page_stored(pager, object, start);
   uint16_t limit = (uint16_t)page_share(start, object->least_size - start);
   pager->bases[window - pager->windows] = object->address;
   *window = (struct window){.origin = object->origin,
@@ -82,18 +84,44 @@ struct object *object_copy(struct pool *pool, const struct object *object) {
   struct object *copy = pool_take(pool, sizeof *copy);
   *copy = *object;
   copy->references = 1;
-  tree_retain(copy->pages.root);
+  object_share_bytes(copy, object);
   return copy;
 }
 
+static void release_bytes(struct pool *pool, const struct object *object) {
+  tree_release(pool, object->pages, page_destroy);
+  if (UNLIKELY(object->writes || object->pointers)) {
+    chain_release(object->writes);
+    chain_release(object->pointers);
+  }
+}
+
 void object_destroy(struct pool *pool, void *object) {
-  tree_release(pool, ((struct object *)object)->pages, page_destroy);
+  release_bytes(pool, object);
   pool_give(pool, object, sizeof(struct object));
 }
 
+static void take_bytes(struct object *object, const struct object *other) {
+  object->pages = other->pages;
+  object->writes = other->writes;
+  object->pointers = other->pointers;
+}
+
 void object_drop_pages(struct pager *pager, struct object *object) {
-  tree_release(pager->pool, object->pages, page_destroy);
-  object->pages = (struct tree){0};
+  release_bytes(pager->pool, object);
+  take_bytes(object, &(struct object){0});
+}
+
+void object_share_bytes(struct object *object, const struct object *other) {
+  object->pages = tree_share(&other->pages);
+  object->writes = chain_share(other->writes);
+  object->pointers = chain_share(other->pointers);
+}
+
+void object_swap_bytes(struct object *a, struct object *b) {
+  struct object first = *a;
+  take_bytes(a, b);
+  take_bytes(b, &first);
 }
 
 static void mark_page(void *terms, void *page, uint64_t index) {
@@ -103,6 +131,8 @@ static void mark_page(void *terms, void *page, uint64_t index) {
 
 void object_mark(struct terms *terms, struct map *seen, const struct object *object) {
   term_mark(terms, object->size_term);
+  chain_mark(terms, seen, object->writes);
+  chain_mark(terms, seen, object->pointers);
   tree_visit(&object->pages, &(struct tree_visitor){mark_page, terms, seen});
 }
 
@@ -139,19 +169,19 @@ static void share_page(struct pager *pager, struct object *object, uint64_t offs
 static uint64_t split_origin(const struct pager *pager, const struct object *object,
                              uint64_t offset) {
   for (uint32_t i = 0; i < pager->pointer_bytes; i++)
-    if ((object_states(pager, object, offset + i, 1) & BYTE_MIXED) != (i ? BYTE_REST : BYTE_FIRST))
+    if ((page_states(page_stored(pager, object, offset + i))[in_page(offset + i)] & BYTE_MIXED) !=
+        (i ? BYTE_REST : BYTE_FIRST))
       return ORIGIN_MIXED;
-  return page_at(pager, object, offset)->origins[in_page(offset) / ORIGIN_GRAIN];
+  return page_stored(pager, object, offset)->origins[in_page(offset) / ORIGIN_GRAIN];
 }
 
-struct value object_read(struct pager *pager, const struct object *object, uint64_t offset,
-                         uint32_t count) {
+struct value object_read_stored(struct pager *pager, const struct object *object, uint64_t offset,
+                                uint32_t count) {
   struct terms *terms = pager->terms;
   struct value whole = {0};
-  pager_touch(pager, object, offset, count, TOUCH_READ);
   for (uint32_t done = 0, length; done < count; done += length) {
     length = (uint32_t)min_u64(page_share(offset + done, count - done), CELL_MAX_BYTES);
-    struct value part = page_read(terms, page_at(pager, object, offset + done),
+    struct value part = page_read(terms, page_stored(pager, object, offset + done),
                                   in_page(offset + done), length, pager->pointer_bytes);
     if (length == count)
       return part;
@@ -169,6 +199,23 @@ struct value object_read(struct pager *pager, const struct object *object, uint6
   return whole;
 }
 
+struct value object_read(struct pager *pager, const struct object *object, uint64_t offset,
+                         uint32_t count) {
+  pager_touch(pager, object, offset, count, TOUCH_READ);
+  struct value stored = object_read_stored(pager, object, offset, count);
+  if (LIKELY(!object->writes) || !chain_reaches(object->writes, offset, count))
+    return stored;
+  struct position at = object_position(pager, offset, count);
+  return chain_read(pager, object->writes, &at, stored, NULL);
+}
+
+static void begin_write(struct pager *pager, struct object *object, uint64_t offset,
+                        uint64_t count) {
+  pager_touch(pager, object, offset, count, TOUCH_WRITE);
+  if (UNLIKELY(object->writes))
+    chain_note_store(&object->writes, offset, count);
+}
+
 static struct value bytes_of(struct terms *terms, struct value value, uint32_t count,
                              uint32_t first, uint32_t length) {
   term_t unset =
@@ -180,7 +227,7 @@ static struct value bytes_of(struct terms *terms, struct value value, uint32_t c
 
 void object_write(struct pager *pager, struct object *object, uint64_t offset, uint32_t count,
                   struct value value) {
-  pager_touch(pager, object, offset, count, TOUCH_WRITE);
+  begin_write(pager, object, offset, count);
   for (uint32_t done = 0, length; done < count; done += length) {
     length = (uint32_t)min_u64(page_share(offset + done, count - done), CELL_MAX_BYTES);
     struct page *page = own_page(pager, object, offset + done);
@@ -195,7 +242,7 @@ void object_write(struct pager *pager, struct object *object, uint64_t offset, u
 
 void object_write_bytes(struct pager *pager, struct object *object, uint64_t offset,
                         const uint8_t *bytes, uint64_t count) {
-  pager_touch(pager, object, offset, count, TOUCH_WRITE);
+  begin_write(pager, object, offset, count);
   for (uint64_t done = 0, length; done < count; done += length) {
     length = page_share(offset + done, count - done);
     struct page *page = own_page(pager, object, offset + done);
@@ -206,7 +253,7 @@ void object_write_bytes(struct pager *pager, struct object *object, uint64_t off
 
 void object_fill(struct pager *pager, struct object *object, uint64_t offset, uint64_t count,
                  struct value byte) {
-  pager_touch(pager, object, offset, count, TOUCH_WRITE);
+  begin_write(pager, object, offset, count);
   if (!byte.tag && !byte.bits && count == object->size && count > PAGE_BYTES) {
     object_close_windows(pager, object);
     object_drop_pages(pager, object);
@@ -236,13 +283,28 @@ void object_fill(struct pager *pager, struct object *object, uint64_t offset, ui
 void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
                  const struct object *from, uint64_t from_offset, uint64_t count) {
   pager_touch(pager, from, from_offset, count, TOUCH_READ);
-  pager_touch(pager, to, to_offset, count, TOUCH_WRITE);
+  struct write *moved = NULL;
+  // A long copy takes the chain along, unless the target has one of its own to keep.
+  if (UNLIKELY(from->writes) && count > PAGE_BYTES && !chain_reaches(to->writes, 0, to_offset) &&
+      !chain_reaches(to->writes, to_offset + count, to->size - to_offset - count)) {
+    if (to_offset < from_offset) // a write that straddles the start may have no place in the copy
+      chain_settle(pager, from, from_offset, CELL_MAX_BYTES);
+    moved = chain_move(pager, from->writes, from_offset, to_offset, count);
+  } else if (UNLIKELY(from->writes)) {
+    chain_settle(pager, from, from_offset, count);
+  }
+  begin_write(pager, to, to_offset, count);
+  if (moved) {
+    object_close_windows(pager, to);
+    chain_release(to->writes);
+    to->writes = moved;
+  }
   // While this reference lasts, a write to the source's own pages goes to copies of them.
   struct object source = *from;
   tree_retain(source.pages.root);
   for (uint32_t length; count; to_offset += length, from_offset += length, count -= length) {
     length = page_share(to_offset, page_share(from_offset, count));
-    struct page *page = page_at(pager, &source, from_offset);
+    struct page *page = page_stored(pager, &source, from_offset);
     if (length == PAGE_BYTES) {
       close_window(pager, &source, from_offset);
       share_page(pager, to, to_offset, page);
@@ -258,16 +320,30 @@ uint8_t object_states(const struct pager *pager, const struct object *object, ui
                       uint64_t count) {
   uint8_t all = 0;
   pager_touch(pager, object, offset, count, TOUCH_READ);
+  bool is_reached = object->writes && chain_reaches(object->writes, offset, count);
   for (uint32_t length; count; offset += length, count -= length) {
     length = page_share(offset, count);
-    const uint8_t *states = page_states(page_at(pager, object, offset)) + in_page(offset);
+    const uint8_t *states = page_states(page_stored(pager, object, offset)) + in_page(offset);
     for (uint32_t i = 0; i < length; i++)
       all |= states[i];
   }
-  return all;
+  return is_reached ? (all & ~BYTE_UNSET) | BYTE_TERM : all;
 }
 
-static uint64_t count_plain(const struct pager *pager, const struct object *object, uint64_t offset,
+bool object_has_origins(const struct object *object, uint64_t offset, uint64_t count) {
+  uint64_t end = offset + count, last = (end - 1) >> PAGE_BITS;
+  for (uint64_t index = offset >> PAGE_BITS;
+       count && (index = tree_next(&object->pages, index)) <= last; index++) {
+    const struct page *page = tree_get(&object->pages, index);
+    uint64_t start = index << PAGE_BITS, stop = min_u64(end, start + PAGE_BYTES);
+    for (uint64_t at = max_u64(offset, start); page->origins && at < stop; at++)
+      if (page_states(page)[in_page(at)] & BYTE_MIXED)
+        return true;
+  }
+  return false;
+}
+
+static uint64_t count_plain(struct pager *pager, const struct object *object, uint64_t offset,
                             uint64_t count, uint8_t stop) {
   for (uint64_t done = 0; done < count;) {
     const struct page *page = page_at(pager, object, offset + done);
@@ -280,7 +356,7 @@ static uint64_t count_plain(const struct pager *pager, const struct object *obje
   return count;
 }
 
-uint64_t object_skip(const struct pager *pager, const struct object *object, uint64_t offset,
+uint64_t object_skip(struct pager *pager, const struct object *object, uint64_t offset,
                      uint64_t count, uint8_t stop) {
   uint64_t plain = count_plain(pager, object, offset, count, stop);
   if (count)

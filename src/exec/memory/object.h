@@ -3,6 +3,7 @@
 #pragma once
 #include "base/vector.h"
 #include "exec/memory/page.h"
+#include "exec/memory/symbolic/chain.h"
 #include "exec/memory/tree.h"
 
 struct object {
@@ -28,6 +29,8 @@ struct object {
     };
   };
   struct tree pages;
+  struct write *writes;   // at symbolic offsets
+  struct write *pointers; // see symbolic/pointers.h
 };
 
 // A page of the running state that the interpreter may use without looking anything up.
@@ -61,7 +64,8 @@ struct pager {
   unsigned pointer_bytes;
   struct page *zeros, *unset; // what absent pages hold
   struct tracker tracker;
-  u32_vector listed; // the windows that may be open
+  VECTOR(struct meeting) meetings; // scratch
+  u32_vector listed;               // the windows that may be open
   struct window windows[WINDOW_COUNT];
   uint64_t bases[WINDOW_COUNT]; // the address of each one's object
 };
@@ -84,10 +88,24 @@ static inline struct tracker pager_untrack(struct pager *pager) {
   return tracker;
 }
 
-static inline struct page *page_at(const struct pager *pager, const struct object *object,
-                                   uint64_t offset) {
+// The page with that offset, as it is under the object's chain.
+static inline struct page *page_stored(const struct pager *pager, const struct object *object,
+                                       uint64_t offset) {
   struct page *page = tree_get(&object->pages, offset >> PAGE_BITS);
   return page ? page : object->zeroed ? pager->zeros : pager->unset;
+}
+
+// The same with the chain worked in, so that it says all there is to say of its bytes.
+static inline struct page *page_at(struct pager *pager, const struct object *object,
+                                   uint64_t offset) {
+  if (UNLIKELY(object->writes))
+    chain_settle(pager, object, offset & -(uint64_t)PAGE_BYTES, PAGE_BYTES);
+  return page_stored(pager, object, offset);
+}
+
+static inline struct position object_position(struct pager *pager, uint64_t offset, uint32_t size) {
+  return (struct position){term_constant(pager->terms, 8 * pager->pointer_bytes, offset), size,
+                           (struct places){.first = offset, .count = 1}};
 }
 
 static inline struct window *pager_window(struct pager *pager, uint64_t address) {
@@ -104,6 +122,12 @@ void pager_protect_all(struct pager *pager);
 struct object *object_copy(struct pool *pool, const struct object *object);
 void object_destroy(struct pool *pool, void *object);
 void object_drop_pages(struct pager *pager, struct object *object);
+// Gives an object that has no bytes yet those of another.
+void object_share_bytes(struct object *object, const struct object *other);
+void object_swap_bytes(struct object *a, struct object *b);
+static inline bool objects_share_bytes(const struct object *a, const struct object *b) {
+  return a->pages.root == b->pages.root && a->writes == b->writes && a->pointers == b->pointers;
+}
 // Gives an object that the running state alone holds its first page, with a writable window.
 void object_open_first_page(struct pager *pager, struct object *object);
 void object_close_windows(struct pager *pager, const struct object *object);
@@ -112,6 +136,9 @@ void object_mark(struct terms *terms, struct map *seen, const struct object *obj
 // The functions that write need an object that the running state alone holds.
 struct value object_read(struct pager *pager, const struct object *object, uint64_t offset,
                          uint32_t count);
+// What the pages hold under the chain. The tracker does not hear of it.
+struct value object_read_stored(struct pager *pager, const struct object *object, uint64_t offset,
+                                uint32_t count);
 void object_write(struct pager *pager, struct object *object, uint64_t offset, uint32_t count,
                   struct value value);
 void object_write_bytes(struct pager *pager, struct object *object, uint64_t offset,
@@ -121,9 +148,12 @@ void object_fill(struct pager *pager, struct object *object, uint64_t offset, ui
 // The ranges may overlap.
 void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
                  const struct object *from, uint64_t from_offset, uint64_t count);
-// The states of all the bytes in a range, ORed together.
+// The states of all the bytes in a range, ORed together. Where the chain reaches, BYTE_TERM stands
+// for BYTE_UNSET too.
 uint8_t object_states(const struct pager *pager, const struct object *object, uint64_t offset,
                       uint64_t count);
+// Whether a byte in the range is part of a pointer. The tracker does not hear of it.
+bool object_has_origins(const struct object *object, uint64_t offset, uint64_t count);
 // How many bytes at the start of a range are plain, and neither zero nor `stop`.
-uint64_t object_skip(const struct pager *pager, const struct object *object, uint64_t offset,
+uint64_t object_skip(struct pager *pager, const struct object *object, uint64_t offset,
                      uint64_t count, uint8_t stop);

@@ -36,6 +36,21 @@ void **tree_own(struct pool *pool, struct tree *tree, uint64_t index) {
   return at;
 }
 
+uint64_t tree_next(const struct tree *tree, uint64_t index) {
+  while (tree->root && !(index >> (tree->height * TREE_BITS))) {
+    unsigned shift = tree->height * TREE_BITS;
+    const void *at = tree->root;
+    while (shift && at) {
+      shift -= TREE_BITS;
+      at = ((const struct tree_node *)at)->children[index >> shift & (TREE_FANOUT - 1)];
+    }
+    if (at)
+      return index;
+    index = ((index >> shift) + 1) << shift;
+  }
+  return UINT64_MAX;
+}
+
 static void release_last(struct pool *pool, void *block, unsigned height,
                          void (*destroy)(struct pool *, void *)) {
   if (!height) {

@@ -42,6 +42,8 @@ static inline struct tree tree_share(const struct tree *tree) {
 
 // Where the leaf is kept, in nodes that this tree alone holds. The leaf itself may still be shared.
 void **tree_own(struct pool *pool, struct tree *tree, uint64_t index);
+// The first index from this one on that may have a leaf; UINT64_MAX if there is none.
+uint64_t tree_next(const struct tree *tree, uint64_t index);
 // Calls `destroy` on each leaf that loses its last reference.
 void tree_release(struct pool *pool, struct tree tree, void (*destroy)(struct pool *, void *));
 
