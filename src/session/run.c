@@ -31,6 +31,13 @@ static bool load_filters(struct session *session, struct error *error) {
          baseline_load(&session->baseline, pin_run(session, settings->baseline), error);
 }
 
+// These look at all of the program before the search starts.
+static bool needs_whole_program(const struct session *session) {
+  const struct settings *settings = session->settings;
+  return session->watcher || session_move(session).from || session->reused || settings->target ||
+         settings->lazy.count || settings->focus.count || settings->excluded.count;
+}
+
 // Leaves no program, but succeeds, if the run is stopped meanwhile.
 static bool load_program(struct session *session, struct error *error) {
   // A run that goes on has its copy already, and a shard's is in its split.
@@ -39,6 +46,11 @@ static bool load_program(struct session *session, struct error *error) {
   session->terms = terms_new();
   session->program =
       session->frontend->load(session, session->terms, wants_copy ? &session->copy : NULL, error);
+  if (session->program && needs_whole_program(session) &&
+      !program_complete(session->program, session->stop)) {
+    program_free(session->program);
+    session->program = NULL;
+  }
   return session->program || *session->stop;
 }
 
@@ -51,8 +63,6 @@ static bool start_libraries(struct session *session, struct error *error) {
 
 static bool follow_test(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
-  if (settings->seeds.count || settings->afl_sync || settings->jobs > 1 || settings->cluster)
-    return fail(error, "--follow runs one test, so it takes no --seeds, --afl-sync or --jobs");
   if (!ktest_read(settings->follow, &session->followed, error))
     return false;
   struct given_inputs inputs = {0};
@@ -107,6 +117,8 @@ static bool take_earlier_work(struct session *session, struct error *error) {
 static const struct run_result *explore_with_workers(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   bool gathers = session->resumption && session->resumption->split;
+  if (settings->follow) // one path cannot be shared out
+    return run_explore(session->run, NULL, error);
   if (settings->cluster || settings->jobs == 1 || gathers)
     return run_explore(session->run, settings->cluster, error);
   struct worker_pool *worker_pool = local_workers_new(settings->jobs);
@@ -145,8 +157,9 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->observer = session_observer(session);
   if (frontend->start)
     frontend->start(session);
+  if (!program_grows(session->program))
+    session_survey(session);
   session_warn(session);
-  session_keep_program(session);
   byte_vector found_again = session_rerun_baseline(session);
   session->run = run_new(session->program, &session->options, &session->observer, session->writer);
   bool is_ready = take_earlier_work(session, error);
@@ -226,7 +239,6 @@ void session_start_timer(const struct session *session) {
 
 static bool prepare(struct session *session, struct error *error) {
   struct settings *settings = session->settings;
-  session->keeps_no_checkpoint = session->watcher || settings->lazy.count;
   if (!session_check_files(session, error) ||
       !property_apply(&session->property, settings, error) ||
       !session_check_settings(settings, error) || !session_open_frontend(session, error))

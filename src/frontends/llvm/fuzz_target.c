@@ -1,13 +1,13 @@
 #include "frontends/llvm/fuzz_target.h"
 
 #include "base/text.h"
-#include "frontends/front.h"
+#include "frontends/llvm/front.h"
 
 #include <string.h>
 
 static bool reaches(const struct program *program, const char *name) {
   VECTOR_EACH (function, program->functions)
-    if (strcmp(function->name, name) == 0)
+    if (!function->is_unreachable && strcmp(function->name, name) == 0)
       return true;
   return false;
 }

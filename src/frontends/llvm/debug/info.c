@@ -19,7 +19,7 @@ enum { DWARF_ARRAY = 0x01, DWARF_POINTER = 0x0f, DWARF_STRUCT = 0x13, DWARF_UNIO
 enum { MAX_FIELDS = 64 };
 
 static LLVMValueRef as_value(const struct unit *unit, LLVMMetadataRef node) {
-  return LLVMMetadataAsValue(unit->linker.context, node);
+  return LLVMMetadataAsValue(unit->linker->context, node);
 }
 
 static LLVMMetadataRef node_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index) {
@@ -53,7 +53,7 @@ static uint32_t add_location(struct unit *unit, struct location location, LLVMMe
 
 uint32_t debug_function_location(struct unit *unit, LLVMValueRef function, bool in_runtime) {
   LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
-  const char *name = linker_name(&unit->linker, function);
+  const char *name = linker_name(unit->linker, function);
   // clang's own headers leave their functions, such as _mm_load_si128, out of the debug
   // information.
   in_runtime |= !subprogram && LLVMGetLinkage(function) == LLVMInternalLinkage &&
@@ -218,6 +218,14 @@ LLVMMetadataRef debug_variable_block(const struct unit *unit, LLVMMetadataRef va
   return block_of(unit, node_operand(unit, variable, VARIABLE_SCOPE));
 }
 
+// Scopes ask this for every instruction and every local.
+static LLVMMetadataRef outer_block(struct unit *unit, LLVMMetadataRef block) {
+  if (!map_find(&unit->outer_blocks, (uintptr_t)block))
+    map_put(&unit->outer_blocks, (uintptr_t)block,
+            (uintptr_t)block_of(unit, node_operand(unit, block, SCOPE_PARENT)));
+  return (LLVMMetadataRef)map_get(&unit->outer_blocks, (uintptr_t)block);
+}
+
 // Inlined code counts as being where it was called.
 static LLVMMetadataRef own_location(LLVMValueRef instruction) {
   LLVMMetadataRef node =
@@ -238,13 +246,13 @@ LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef b
   return block;
 }
 
-enum placing debug_placing(const struct unit *unit, LLVMValueRef instruction,
-                           LLVMMetadataRef block) {
-  if (!own_location(instruction))
+enum placing debug_placing(struct unit *unit, LLVMValueRef instruction, LLVMMetadataRef block) {
+  LLVMMetadataRef node = own_location(instruction);
+  if (!node)
     return PLACED_NOWHERE;
-  LLVMMetadataRef at = debug_instruction_block(unit, instruction);
+  LLVMMetadataRef at = block_of(unit, LLVMDILocationGetScope(node));
   while (at && at != block)
-    at = block_of(unit, node_operand(unit, at, SCOPE_PARENT));
+    at = outer_block(unit, at);
   return at ? PLACED_INSIDE : PLACED_OUTSIDE;
 }
 
@@ -296,7 +304,7 @@ struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
 
 struct site debug_global_site(struct unit *unit, LLVMValueRef global) {
   bool named = LLVMGetLinkage(global) != LLVMPrivateLinkage;
-  struct site site = {.name = named ? linker_name(&unit->linker, global) : "", .layout = ""};
+  struct site site = {.name = named ? linker_name(unit->linker, global) : "", .layout = ""};
   size_t count;
   LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
   for (unsigned i = 0; i < count; i++) {
@@ -305,7 +313,7 @@ struct site debug_global_site(struct unit *unit, LLVMValueRef global) {
       site = debug_variable_site(unit, LLVMDIGlobalVariableExpressionGetVariable(node), "");
   }
   LLVMDisposeValueMetadataEntries(entries);
-  site.is_users = linker_is_users(&unit->linker, global);
+  site.is_users = linker_is_users(unit->linker, global);
   return site;
 }
 

@@ -36,8 +36,8 @@ static void set_alive(struct inserter *inserter, const struct local *local, LLVM
 }
 
 // The library ignores a call that changes nothing, so each basic block can say where it is.
-static void follow_block(struct inserter *inserter, const struct unit *unit,
-                         const struct local *local, LLVMBasicBlockRef block) {
+static void follow_block(struct inserter *inserter, struct unit *unit, const struct local *local,
+                         LLVMBasicBlockRef block) {
   enum placing last = PLACED_NOWHERE;
   for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
     enum placing placing = debug_placing(unit, at, local->block);
@@ -70,7 +70,7 @@ static void redirect_uses(struct inserter *inserter, const struct local *local) 
 }
 
 // A jump past the start of its scope finds the local where it was.
-static void move_local(struct inserter *inserter, const struct unit *unit, struct local *local) {
+static void move_local(struct inserter *inserter, struct unit *unit, struct local *local) {
   LLVMBuilderRef builder = inserter->builder;
   LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(local->alloca));
   LLVMTypeRef type = LLVMArrayType2(LLVMTypeOf(local->alloca), 2);
@@ -88,7 +88,8 @@ static void move_local(struct inserter *inserter, const struct unit *unit, struc
 }
 
 void insert_scopes(struct inserter *inserter, LLVMValueRef function) {
-  struct unit unit = {.linker.context = inserter->context}; // all that reading scopes needs
+  // This is all that reading scopes needs.
+  struct unit unit = {.linker = &(struct linker){.context = inserter->context}};
   struct map variables = {0};
   debug_find_variables(function, &variables);
   VECTOR(struct local) locals = {0};
@@ -105,4 +106,5 @@ void insert_scopes(struct inserter *inserter, LLVMValueRef function) {
     move_local(inserter, &unit, local);
   VECTOR_FREE(locals);
   map_free(&variables);
+  map_free(&unit.outer_blocks);
 }
