@@ -11,6 +11,7 @@ enum {
   SITE_SHARE = 8,             // a site forks only if it has this share of the blame
   QUERIES_PER_FORK = 32,      // on the extra paths, before they are judged
   FEWER_CHOICES = 4,          // how many times fewer they must have met
+  FORKS_PER_NARROW_FORK = 2,
   LEAST_PATH_EFFORT = 2000,
   ALIAS_GAIN = 16,      // forks on aliases may cost that many times what kept ones have
   ALIASES_PER_FORK = 8, // and be that many times the program's own forks
@@ -22,7 +23,7 @@ enum {
 };
 
 struct account {
-  uint64_t work;
+  uint64_t work, kept; // charged to its choices, and how many of those there were
   uint64_t charged_at; // so that one condition is charged once
 };
 
@@ -38,8 +39,9 @@ struct index_forks {
   uint64_t earned;         // the work charged to sites, on paths that are not extra
   uint64_t prices;         // of the extra paths, each at the mean effort of a path by then
   struct tally extra, all; // what the extra paths have done, and all paths
-  uint64_t value_forks, alias_forks, aliases_kept;
-  uint64_t trials; // forks on values that were made while such forks had not paid
+  uint64_t value_forks, narrow_forks, alias_forks;
+  uint64_t own_forks; // that the program has made, and were seen at once to be feasible
+  uint64_t trials;    // forks on values that were made while such forks had not paid
   uint64_t collections;
   struct map visited;
   u32_vector stack;
@@ -137,6 +139,16 @@ static bool is_affordable(const struct index_forks *forks) {
          forks->earned >> min_u64(2 * forks->trials, 63) > FIRST_TRIAL_WORK;
 }
 
+// A choice among a few places, such as merging leaves, needs no trial once it costs far more than
+// the paths would. Its forks may be followed by as many again, so their number is squared.
+// Where forks on aliases are at work, they are the cheaper cure.
+static bool is_narrow_and_costly(struct exec *exec, const struct account *site, uint64_t places) {
+  struct index_forks *forks = forks_of(exec);
+  return places <= FEW_VALUES && forks->alias_forks <= forks->narrow_forks &&
+         FORKS_PER_NARROW_FORK * forks->narrow_forks < forks->own_forks &&
+         site->work / (site->kept + 1) > path_effort(exec) * places * places;
+}
+
 static bool keeps_choice(struct exec *exec, term_t index, uint64_t places) {
   if (places > feature_options(exec)->max_index_forks || state_is(exec->state, STATE_NO_FORKS))
     return true;
@@ -144,17 +156,22 @@ static bool keeps_choice(struct exec *exec, term_t index, uint64_t places) {
   keep_tally(exec);
   forks->all.choices++;
   forks->extra.choices += *is_extra(exec);
-  if (!is_affordable(forks) ||
-      SITE_SHARE * account_of(exec, site_number(exec))->work < forks->earned)
+  struct account *site = account_of(exec, site_number(exec));
+  bool is_narrow = is_narrow_and_costly(exec, site, places);
+  if (!is_narrow && (!is_affordable(forks) || SITE_SHARE * site->work < forks->earned)) {
+    site->kept++;
     return true;
+  }
   uint64_t before = exec->counters->forks;
   split(exec, index);
-  if (exec->counters->forks > before) {
+  exec->counters->index_forks += exec->counters->forks - before;
+  if (is_narrow) {
+    forks->narrow_forks += exec->counters->forks - before;
+  } else if (exec->counters->forks > before) {
     *is_extra(exec) = true;
     forks->trials += !have_paid(forks);
     forks->prices += counters_effort(exec->counters) / exec->counters->forks;
     forks->value_forks++;
-    exec->counters->index_forks++;
   }
   return false;
 }
@@ -165,20 +182,27 @@ static void fork_on_alias(struct exec *exec, term_t *condition) {
   struct index_forks *forks = forks_of(exec);
   struct account *aliases = account_of(exec, ALIAS);
   uint64_t price = path_effort(exec), before = exec->counters->forks;
-  uint64_t others = before - min_u64(before, forks->alias_forks + forks->value_forks);
   if (state_is(exec->state, STATE_NO_FORKS | STATE_TRIAL) || exec->options.runs_ahead ||
       feature_options(exec)->max_index_forks < 2)
     return;
-  if (aliases->work <= price * forks->aliases_kept ||
+  if (aliases->work <= price * aliases->kept ||
       ALIAS_GAIN * aliases->work <= price * forks->alias_forks ||
-      forks->alias_forks >= ALIASES_PER_FORK * others) {
-    forks->aliases_kept++;
+      forks->alias_forks >= ALIASES_PER_FORK * forks->own_forks) {
+    aliases->kept++;
     note_maker(exec, *condition, ALIAS);
     return;
   }
   *condition = decide(exec, *condition) ? TERM_TRUE : TERM_FALSE;
   forks->alias_forks += exec->counters->forks - before;
   exec->counters->index_forks += exec->counters->forks - before;
+}
+
+static void count_fork(struct exec *exec, struct state *state, struct way_name way,
+                       bool has_others) {
+  (void)way, (void)has_others;
+  enum opcode op = exec->at->op;
+  forks_of(exec)->own_forks +=
+      state != exec->state && !state->pending && op != OP_LOAD && op != OP_STORE;
 }
 
 static void note_choice(struct exec *exec, struct value choice, uint64_t places) {
@@ -242,6 +266,7 @@ const struct feature index_fork_feature = {
     .on = {.keeps_index = keeps_index,
            .keeps_choice = keeps_choice,
            .may_alias = fork_on_alias,
+           .way_taken = count_fork,
            .leaves = keep_tally,
            .made_choice = note_choice,
            .solved = charge},

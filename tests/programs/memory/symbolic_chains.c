@@ -59,7 +59,7 @@ int main(void) {
     block[i] = 6;
     if (block[i] == 6 && i == j && block[j] != 6)
       abort();
-    if (block[j] == 7) // finding: uninitialized
+    if (block[j] == 7) // finding: uninitialised-read
       abort();
     free(block);
     return 0;
