@@ -40,8 +40,7 @@ struct index_forks {
   uint64_t prices;         // of the extra paths, each at the mean effort of a path by then
   struct tally extra, all; // what the extra paths have done, and all paths
   uint64_t value_forks, narrow_forks, alias_forks;
-  uint64_t own_forks; // that the program has made, and were seen at once to be feasible
-  uint64_t trials;    // forks on values that were made while such forks had not paid
+  uint64_t trials; // forks on values that were made while such forks had not paid
   uint64_t collections;
   struct map visited;
   u32_vector stack;
@@ -84,6 +83,12 @@ static struct account *account_of(struct exec *exec, uint64_t number) {
 static uint64_t path_effort(const struct exec *exec) {
   uint64_t effort = counters_effort(exec->counters) - forks_of(exec)->work;
   return max_u64(effort / (exec->counters->forks + 1), LEAST_PATH_EFFORT);
+}
+
+// The forks that the program has made by itself, and that were seen at once to be feasible.
+static uint64_t own_forks(const struct exec *exec) {
+  uint64_t all = exec->counters->forks;
+  return all - min_u64(all, exec->counters->index_forks + exec->deferrals);
 }
 
 static bool has_few_values(struct exec *exec, term_t index) {
@@ -145,7 +150,7 @@ static bool is_affordable(const struct index_forks *forks) {
 static bool is_narrow_and_costly(struct exec *exec, const struct account *site, uint64_t places) {
   struct index_forks *forks = forks_of(exec);
   return places <= FEW_VALUES && forks->alias_forks <= forks->narrow_forks &&
-         FORKS_PER_NARROW_FORK * forks->narrow_forks < forks->own_forks &&
+         FORKS_PER_NARROW_FORK * forks->narrow_forks < own_forks(exec) &&
          site->work / (site->kept + 1) > path_effort(exec) * places * places;
 }
 
@@ -187,7 +192,7 @@ static void fork_on_alias(struct exec *exec, term_t *condition) {
     return;
   if (aliases->work <= price * aliases->kept ||
       ALIAS_GAIN * aliases->work <= price * forks->alias_forks ||
-      forks->alias_forks >= ALIASES_PER_FORK * forks->own_forks) {
+      forks->alias_forks >= ALIASES_PER_FORK * own_forks(exec)) {
     aliases->kept++;
     note_maker(exec, *condition, ALIAS);
     return;
@@ -195,14 +200,6 @@ static void fork_on_alias(struct exec *exec, term_t *condition) {
   *condition = decide(exec, *condition) ? TERM_TRUE : TERM_FALSE;
   forks->alias_forks += exec->counters->forks - before;
   exec->counters->index_forks += exec->counters->forks - before;
-}
-
-static void count_fork(struct exec *exec, struct state *state, struct way_name way,
-                       bool has_others) {
-  (void)way, (void)has_others;
-  enum opcode op = exec->at->op;
-  forks_of(exec)->own_forks +=
-      state != exec->state && !state->pending && op != OP_LOAD && op != OP_STORE;
 }
 
 static void note_choice(struct exec *exec, struct value choice, uint64_t places) {
@@ -266,7 +263,6 @@ const struct feature index_fork_feature = {
     .on = {.keeps_index = keeps_index,
            .keeps_choice = keeps_choice,
            .may_alias = fork_on_alias,
-           .way_taken = count_fork,
            .leaves = keep_tally,
            .made_choice = note_choice,
            .solved = charge},

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { PROGRAMS = 90, ACTIONS = 14, LONGEST = 16, MIX = 31 };
-enum { SMALL = 3 * PAGE_BYTES, SIZE = 40 * PAGE_BYTES, LONG_STEP = 128 };
+enum { SMALL = 3 * PAGE_BYTES - 8, SIZE = 40 * PAGE_BYTES, LONG_STEP = 128 };
 
 struct writer {
   struct engine *engine;
@@ -149,7 +149,7 @@ static void write_program(struct writer *writer) {
   writer->block = heap_block(engine, emit_number(&engine->code, writer->size), ALLOCATE_ZEROED);
   for (int i = 0; i < ACTIONS; i++) {
     unsigned bytes = 1U << random_below(random, 3);
-    if (!random_below(random, 8))
+    if (!random_below(random, 5))
       (random_below(random, 2) ? add_run : add_move)(writer);
     else if (random_below(random, 3))
       add_change(writer, bytes, random_below(random, 2) ? 0 : 1 << random_below(random, 8));

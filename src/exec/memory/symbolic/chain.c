@@ -72,9 +72,9 @@ static bool shows(const struct write *write, uint64_t start, uint64_t end) {
   start = max_u64(start, write->reach.start);
   end = min_u64(end, write->reach.end);
   size_t index = range_after(write, start);
-  return start < end &&
-         (index == write->stored_since.count || write->stored_since.at[index].start > start ||
-          write->stored_since.at[index].end < end);
+  const struct byte_range *ranges = write->stored_since.at;
+  return start < end && (!ranges || index == write->stored_since.count ||
+                         ranges[index].start > start || ranges[index].end < end);
 }
 
 static bool may_land_in(const struct position *at, uint64_t start, uint64_t end) {
@@ -343,9 +343,9 @@ struct write *chain_move(struct pager *pager, const struct write *chain, uint64_
     if (at.places.count && may_land_in(&at, to, to + count))
       copy = chain_link(copy, &at, write->value);
     VECTOR_EACH (range, write->stored_since)
-      if (range->end > from) {
-        uint64_t start = max_u64(range->start, from);
-        chain_note_store(&copy, start + to - from, range->end - start);
+      if (range->end > from && range->start < from + count) {
+        uint64_t start = max_u64(range->start, from), end = min_u64(range->end, from + count);
+        chain_note_store(&copy, start + to - from, end - start);
       }
   }
   VECTOR_FREE(links);
@@ -362,7 +362,7 @@ void chain_settle(struct pager *pager, const struct object *object, uint64_t off
   struct write *chain = object->writes;
   struct tracker tracker = pager_untrack(pager);
   changed->writes = NULL;
-  uint64_t end = min_u64(offset + count, chain->reach.end);
+  uint64_t end = min_u64(min_u64(offset + count, chain->reach.end), object->size);
   for (uint64_t place = max_u64(offset, chain->reach.start), size; place < end; place += size) {
     // Values are kept whole where they line up with the newest write.
     size = chain->at.size;
