@@ -1,5 +1,5 @@
-// A ring buffer whose first position is an input, so every write may land in every slot. The repair
-// takes the positions one by one.
+// A ring buffer whose first position is an input, so each update may meet every earlier one. The
+// repair takes the positions one by one.
 #include <tine.h>
 
 enum { SLOTS = 96, ITEMS = 80 };
@@ -14,7 +14,7 @@ static void push(struct ring *ring, unsigned char item) {
 #ifdef REPAIRED
   ring->head = tine_split(ring->head);
 #endif
-  ring->slots[ring->head] = item;
+  ring->slots[ring->head] ^= item;
   ring->head = (ring->head + 1) % SLOTS;
 }
 

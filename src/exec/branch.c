@@ -74,6 +74,7 @@ struct state *defer(struct exec *exec, struct path *path, term_t condition, enum
     return NULL;
   }
   struct state *fork = spawn(exec, path, exec->at);
+  exec->deferrals++;
   fork->pending = condition;
   fork->effort = tried < EFFORT_MODEST ? EFFORT_MODEST : tried + (tried < EFFORT_FULL);
   return fork;

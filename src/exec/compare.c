@@ -75,6 +75,7 @@ bool objects_are_alike(const struct object *a, const struct object *b) {
   return a->origin == b->origin && a->address == b->address && a->size == b->size &&
          a->least_size == b->least_size && a->size_term == b->size_term && a->zeroed == b->zeroed &&
          a->read_only == b->read_only && a->marks == b->marks && a->is_guarded == b->is_guarded &&
+         chains_are_same(a->pointers, b->pointers) &&
          (origin_zone(a->origin) == ZONE_HEAP || a->previous == b->previous);
 }
 
@@ -82,12 +83,33 @@ struct walk {
   page_visitor *visit;
   void *context;
   const struct object *a, *b;
+  uint64_t first, end; // the pages that are visited later
 };
 
 static bool pages_agree(void *context, void *a, void *b, uint64_t index) {
   (void)a, (void)b;
   const struct walk *walk = context;
-  return walk->visit(walk->context, walk->a, walk->b, index << PAGE_BITS);
+  return (index >= walk->first && index < walk->end) ||
+         walk->visit(walk->context, walk->a, walk->b, index << PAGE_BITS);
+}
+
+// Where two chains differ, so may every page that one of them reaches.
+static bool contents_agree(struct walk *walk) {
+  enum { MOST_BYTES = 1 << 16 };
+  const struct write *a = walk->a->writes, *b = walk->b->writes;
+  if (chains_are_same(a, b))
+    return tree_compare(&walk->a->pages, &walk->b->pages, pages_agree, walk);
+  uint64_t start = min_u64((a ? a : b)->reach.start, (b ? b : a)->reach.start);
+  uint64_t end = min_u64(max_u64((a ? a : b)->reach.end, (b ? b : a)->reach.end), walk->a->size);
+  if (end > start + MOST_BYTES)
+    return false;
+  walk->first = start >> PAGE_BITS;
+  walk->end = (end + PAGE_BYTES - 1) >> PAGE_BITS;
+  bool agree = tree_compare(&walk->a->pages, &walk->b->pages, pages_agree, walk);
+  for (uint64_t index = walk->first; agree && index < walk->end; index++)
+    agree = walk->visit(walk->context, walk->a, walk->b, index << PAGE_BITS);
+  walk->first = walk->end = 0;
+  return agree;
 }
 
 static bool objects_agree(void *context, void *a, void *b, uint64_t slot) {
@@ -96,8 +118,7 @@ static bool objects_agree(void *context, void *a, void *b, uint64_t slot) {
   walk->a = tree_is_block(a) ? a : NULL;
   walk->b = tree_is_block(b) ? b : NULL;
   return objects_are_alike(walk->a, walk->b) &&
-         (!walk->visit || !is_alive(walk->a) ||
-          tree_compare(&walk->a->pages, &walk->b->pages, pages_agree, walk));
+         (!walk->visit || !is_alive(walk->a) || contents_agree(walk));
 }
 
 bool memories_agree(const struct memory *a, const struct memory *b, page_visitor *visit,

@@ -98,8 +98,12 @@ struct events {
   bool (*keeps_index)(struct exec *exec, term_t index, const struct object *object,
                       enum access_kind kind);
   // The same, once it is known among how many places the index chooses.
-  bool (*keeps_choice)(struct exec *exec, uint64_t places);
+  bool (*keeps_choice)(struct exec *exec, term_t index, uint64_t places);
   void (*made_choice)(struct exec *exec, struct value choice, uint64_t places);
+  // The condition is that a load meets an earlier store. A feature may fork, and make it constant.
+  void (*may_alias)(struct exec *exec, term_t *condition);
+  // False if the feature reads pointers straight from pages; see memory/symbolic/pointers.h.
+  bool (*defers_pointers)(struct exec *exec);
   bool (*allocates)(struct exec *exec, struct value size);
   // For a block that may be refused, as it is anyway unless it fits. False gives a null pointer.
   bool (*allocation_succeeds)(struct exec *exec, struct value size, bool fits);

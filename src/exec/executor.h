@@ -35,6 +35,7 @@ struct exec {
   unsigned nesting;    // how many stretches a feature is running the forks of, within this turn
   uint64_t narrowings; // counts the times that inputs have left a path by no fork
   uint64_t work_told;  // of the solver's, to the features
+  uint64_t deferrals;  // forks that were left pending
   size_t waiting;      // states; see exec_note_waiting
 
   VECTOR(struct instruction_array {

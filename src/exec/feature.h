@@ -36,6 +36,12 @@ struct part_operations {
 // As `agree`, for a part that only keeps account of the search.
 bool parts_always_agree(struct exec *exec, const struct state *a, const struct state *b);
 
+// For an event that a feature always says no to.
+static inline bool feature_refuses(struct exec *exec) {
+  (void)exec;
+  return false;
+}
+
 // Each function may be NULL.
 struct feature {
   const char *name;

@@ -64,6 +64,20 @@ static void scan_page(void *context, void *leaf, uint64_t index) {
     }
 }
 
+static void scan_chains(struct scan *scan) {
+  struct exec *exec = scan->exec;
+  uint32_t size = exec->program->pointer_bytes;
+  TELL(exec, hidden_read);
+  for (const struct write *link = scan->object->pointers; link; link = link->older)
+    follow(scan, link->value);
+  for (const struct write *link = scan->object->writes; link && scan->thorough;
+       link = link->older) {
+    uint64_t word = path_evaluate(exec->solver, exec->state->path, link->at.offset) / size * size;
+    if (word < scan->object->size && size <= scan->object->size - word)
+      follow(scan, object_read(&exec->pager, scan->object, word, size));
+  }
+}
+
 static void scan_object(void *context, void *object, uint64_t slot) {
   (void)slot;
   struct scan *scan = context;
@@ -73,6 +87,8 @@ static void scan_object(void *context, void *object, uint64_t slot) {
   // A mapping, which has no site, may have been filled before it was protected.
   if (!scan->object->read_only || !origin_site(scan->object->origin))
     tree_visit(&scan->object->pages, &(struct tree_visitor){scan_page, scan, NULL});
+  if (scan->object->pointers || (scan->thorough && scan->object->writes))
+    scan_chains(scan);
 }
 
 static void scan_frames(void *context, const struct thread *thread) {

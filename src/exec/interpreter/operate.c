@@ -143,12 +143,12 @@ static uint64_t fork_on_count(struct exec *exec, struct value *count) {
   struct bounds bounds = solver_bounds(exec->solver, exec->state->path, count->term);
   uint64_t mask = count_mask(exec->at->width);
   uint64_t values = min_u64(bounds.high - bounds.low, mask) + 1;
-  if (values == 1 || (ALL_AGREE(exec, keeps_index, count->term, NULL, ACCESS_READ) &&
-                      ALL_AGREE(exec, keeps_choice, values)))
-    return values;
   // A path goes on after an invalid shift, so the whole count may have any number of values.
   term_t kept =
       bounds.high > mask ? term_with(exec->terms, TERM_AND, count->term, mask) : count->term;
+  if (values == 1 || (ALL_AGREE(exec, keeps_index, count->term, NULL, ACCESS_READ) &&
+                      ALL_AGREE(exec, keeps_choice, kept, values)))
+    return values;
   *count = value_word(split(exec, kept));
   return 1;
 }

@@ -52,7 +52,7 @@ bool builtin_clone(struct exec *exec) {
   clone->is_guarded = original.is_guarded;
   clone->is_no_root = concrete_argument(exec, 1);
   clone->previous = original.slots;
-  clone->pages = tree_share(&original.pages);
+  object_share_bytes(clone, &original);
   return give(exec, start_of(clone));
 }
 
@@ -67,7 +67,7 @@ static bool revive(struct exec *exec, struct value pointer, const struct object 
                                                         .size = clone->size});
   if (!object)
     return lose(exec, LOSS_UNSUPPORTED, "a block lives where the old version freed an input");
-  object->pages = tree_share(&clone->pages);
+  object_share_bytes(object, clone);
   memory_remove(&exec->pager, &exec->state->memory, clone->origin);
   return true;
 }
@@ -76,13 +76,11 @@ bool builtin_exchange(struct exec *exec) {
   const struct object *object = argument_object(exec, 0), *clone = argument_object(exec, 1);
   if (!object || object->dead)
     return revive(exec, exec_argument(exec, 0), clone);
-  if (object->pages.root == clone->pages.root)
+  if (objects_share_bytes(object, clone))
     return true;
   object_close_windows(&exec->pager, object);
   struct object *first = own_object(exec, object), *second = own_object(exec, clone);
-  struct tree pages = first->pages;
-  first->pages = second->pages;
-  second->pages = pages;
+  object_swap_bytes(first, second);
   first->is_guarded = second->is_guarded = first->is_guarded || second->is_guarded;
   return true;
 }

@@ -130,6 +130,6 @@ static const struct builtin builtins[] = {
 const struct feature diff_feature = {
     .name = "diff",
     .size = sizeof(const struct function *),
-    .on = {.exits = catch_exit, .input_asked = repeat_input},
+    .on = {.defers_pointers = feature_refuses, .exits = catch_exit, .input_asked = repeat_input},
     .builtins = builtins,
 };

@@ -154,7 +154,9 @@ static void add_old_object(void *context, void *leaf, uint64_t slot) {
     return;
   }
   track(survey, survey->object);
-  tree_compare(&survey->object->pages, &survey->old->pages, add_page, survey);
+  survey->is_symbolic |= object_has_chain(survey->object) || object_has_chain(survey->old);
+  if (!survey->is_symbolic)
+    tree_compare(&survey->object->pages, &survey->old->pages, add_page, survey);
 }
 
 static void add_new_page(void *survey, void *page, uint64_t index) {
@@ -173,10 +175,11 @@ static uint64_t digest_changes(struct exec *exec, bool *is_symbolic) {
   survey.old = NULL;
   for (size_t i = 0; i < survey.work.count && !survey.is_symbolic; i++) {
     survey.object = survey.work.at[i];
-    survey.is_symbolic = survey.object->size_term;
+    survey.is_symbolic = survey.object->size_term || object_has_chain(survey.object);
     add(&survey, survey.object->size);
     track(&survey, survey.object);
-    tree_visit(&survey.object->pages, &(struct tree_visitor){add_new_page, &survey, NULL});
+    if (!object_has_chain(survey.object))
+      tree_visit(&survey.object->pages, &(struct tree_visitor){add_new_page, &survey, NULL});
   }
   exec->pager.tracker = survey.tracker;
   if (survey.tracked_bytes > MOST_TRACKED_BYTES)

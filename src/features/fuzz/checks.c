@@ -21,7 +21,7 @@ static bool builtin_guard_fuzz_input(struct exec *exec) {
       memory_allocate(&exec->pager, &exec->state->memory, ZONE_STATIC, 0, input->size, 1);
   if (!copy)
     return lose(exec, LOSS_UNSUPPORTED, "more objects than the address space holds");
-  copy->pages = tree_share(&input->pages);
+  object_share_bytes(copy, input);
   return give(exec, value_pointer(copy->address, copy->origin));
 }
 
@@ -58,7 +58,7 @@ static term_t any_byte_differs(struct exec *exec, const struct object *input,
 static bool builtin_check_fuzz_input(struct exec *exec) {
   const struct object *input = argument_object(exec, 0), *copy = argument_object(exec, 1);
   if (input && !input->dead &&
-      (!object_has_mark(input, FEATURE_fuzz) || input->pages.root != copy->pages.root)) {
+      (!object_has_mark(input, FEATURE_fuzz) || !objects_share_bytes(input, copy))) {
     struct fault fault = {.kind = FINDING_READ_ONLY_WRITE, .location = input->freed_at};
     if (fault_find(exec, &fault, any_byte_differs(exec, input, copy)) &&
         !fault_report(exec, &fault,

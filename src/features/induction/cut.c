@@ -130,6 +130,6 @@ const struct feature induction_feature = {
     .name = "induction",
     .start = start,
     .part = {.size = sizeof(struct turns), .agree = parts_always_agree},
-    .on.turn_starts = cut_pending,
+    .on = {.turn_starts = cut_pending, .defers_pointers = feature_refuses},
     .builtins = builtins,
 };

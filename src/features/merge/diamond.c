@@ -34,7 +34,7 @@ static bool cannot_fault(struct exec *exec, const struct instruction *at) {
                                       : NULL;
     uint64_t offset = object ? a.bits + (uint64_t)(int32_t)at->c - object->address : 0;
     return object && !object->dead && !object->undefined && !object->is_guarded &&
-           offset < object->least_size &&
+           !object->pointers && offset < object->least_size &&
            (at->width + 7U) / 8 <= min_u64(object->least_size - offset,
                                            subobjects_room(&exec->subobjects, a.tag, offset)) &&
            !(offset & at->alignment);

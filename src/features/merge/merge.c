@@ -83,8 +83,16 @@ static bool add_page(void *context, const struct object *own, const struct objec
                      uint64_t offset) {
   struct merging *merging = context;
   struct exec *exec = merging->exec;
-  const struct page *a = page_at(&exec->pager, own, offset),
-                    *b = page_at(&exec->pager, other, offset);
+  // Working two chains into the pages makes a choice of every place that they reach, and
+  // a run that forks on indexes has found choices costly.
+  if (!chains_are_same(own->writes, other->writes)) {
+    if (!is_asked(merging) && exec->counters->index_forks)
+      return false;
+    chain_settle(&exec->pager, own, offset, PAGE_BYTES);
+    chain_settle(&exec->pager, other, offset, PAGE_BYTES);
+  }
+  const struct page *a = page_stored(&exec->pager, own, offset),
+                    *b = page_stored(&exec->pager, other, offset);
   uint32_t size = (uint32_t)min_u64(own->size - offset, PAGE_BYTES);
   for (uint32_t byte = 0, done = 0; byte < size; byte++) {
     if (page_bytes_are_same(a, byte, b, byte))

@@ -55,8 +55,16 @@ static bool page_agrees(struct exec *exec, const struct page_print *print,
     return false;
   if (old->dead || print->offset >= old->size)
     return true;
-  const struct page *a = page_at(&exec->pager, old, print->offset);
-  const struct page *b = page_at(&exec->pager, object, print->offset);
+  if (!chains_are_same(old->writes, object->writes))
+    return false;
+  for (const struct write *write = old->writes; write; write = write->older) {
+    pruner_of(exec)->spent += REGISTER_COST;
+    note_terms(exec, write->at.offset, TERM_NONE);
+    if (value_is_term(write->value))
+      note_terms(exec, write->value.term, write->value.shadow);
+  }
+  const struct page *a = page_stored(&exec->pager, old, print->offset);
+  const struct page *b = page_stored(&exec->pager, object, print->offset);
   if (old->size_term)
     note_terms(exec, old->size_term, TERM_NONE);
   if (a == b && !a->cells)

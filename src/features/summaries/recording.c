@@ -99,7 +99,8 @@ static bool track(void *context, const struct object *object, uint64_t offset, u
     return true;
   // A symbolic size has its bounds only on the path that made the object.
   recording->has_failed |= (object_is_systems(context, object) && !object->read_only) ||
-                           count > MOST_BYTES || object->is_guarded || object->size_term;
+                           count > MOST_BYTES || object->is_guarded || object->size_term ||
+                           object->pointers;
   if (touch == TOUCH_WINDOW || recording->has_failed)
     return false;
   footprint_add(&recording->footprint, object->origin, offset, count, TOUCH_READ);
@@ -306,9 +307,13 @@ static bool hide_loss(struct exec *exec) {
 }
 
 // It listens only while a summary is being recorded.
+static void give_up(struct exec *exec) { summarizer_of(exec)->recording->has_failed = true; }
+
 const struct feature recording_feature = {
     .name = "recording",
-    .on = {.resumes = start_tracking,
+    .on = {.defers_pointers = feature_refuses,
+           .hidden_read = give_up,
+           .resumes = start_tracking,
            .before_step = only_computes,
            .supposes_new_code = leave_out,
            .locates = locate,

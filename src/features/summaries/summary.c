@@ -123,7 +123,7 @@ static const struct object *locate(const struct fitting *fitting, const struct e
   struct value pointer = exec_argument(exec, extent->base);
   const struct object *object = memory_find(&exec->state->memory, pointer.tag);
   if (!object || object->dead || object->undefined || object->is_guarded || object->fixed ||
-      (object->read_only && !old->read_only))
+      object->pointers || (object->read_only && !old->read_only))
     return NULL;
   *offset += old->address - summary->parameters.at[extent->base].given.bits + pointer.bits -
              object->address;

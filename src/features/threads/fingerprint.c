@@ -179,8 +179,8 @@ static bool add_page(void *context, void *a, void *b, uint64_t index) {
   struct fingerprint *print = versions->print;
   const struct pager *pager = &print->exec->pager;
   uint64_t start = index << PAGE_BITS, size = versions->now->size;
-  const struct page *page = page_at(pager, versions->now, start),
-                    *first = page_at(pager, versions->first, start);
+  const struct page *page = page_stored(pager, versions->now, start),
+                    *first = page_stored(pager, versions->first, start);
   uint32_t end = (uint32_t)min_u64(size - min_u64(start, size), PAGE_BYTES),
            step = pager->pointer_bytes;
   for (uint32_t at = 0; at < end; at += step) {
@@ -219,6 +219,7 @@ static uint64_t shape_of(const struct object *object) {
 
 static void add_new_object(struct fingerprint *print, const struct object *object) {
   enum zone zone = origin_zone(object->origin);
+  print->is_incomplete |= object_has_chain(object);
   add(print, shape_of(object));
   add(print, object->size);
   add(print, object->least_size);
@@ -244,7 +245,8 @@ static bool add_old_object(void *context, void *now, void *then, uint64_t slot) 
     add(print, ~first->origin);
     return true;
   }
-  print->is_incomplete |= object->size != first->size || object->size_term != first->size_term;
+  print->is_incomplete |= object->size != first->size || object->size_term != first->size_term ||
+                          object_has_chain(object) || object_has_chain(first);
   uint64_t before = print->digest;
   if (shape_of(object) != shape_of(first))
     add(print, shape_of(object));

@@ -25,7 +25,7 @@ bool fresh_takes_write(struct exec *exec, const struct object *object) {
   for (unsigned i = 0; i < MOST_FRESH; i++)
     if (member->fresh[i].origin == object->origin && member->fresh[i].is_open)
       return true;
-  bool is_set = object->pages.root || object->zeroed;
+  bool is_set = object->pages.root || object->writes || object->zeroed;
   if (is_set && exec->at->op == OP_STORE)
     return false;
   fresh_forget(member, object->origin);
