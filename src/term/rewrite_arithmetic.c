@@ -23,6 +23,51 @@ static node_t add_one_way(struct terms *terms, node_t a, node_t b) {
                              second(terms, a)));
 }
 
+enum { MOST_ADDENDS = 8 };
+
+struct addends {
+  unsigned count;
+  node_t at[MOST_ADDENDS];
+  bool is_negative[MOST_ADDENDS];
+};
+
+// Opens sums and differences, outermost first, for as long as there is room.
+static void open_sums(const struct terms *terms, struct addends *sum) {
+  for (bool has_opened = true; has_opened;) {
+    has_opened = false;
+    for (unsigned i = 0, count = sum->count; i < count && sum->count < MOST_ADDENDS; i++) {
+      node_t node = sum->at[i];
+      if (node->op != TERM_ADD && node->op != TERM_SUB)
+        continue;
+      sum->at[i] = first(terms, node);
+      sum->at[sum->count] = second(terms, node);
+      sum->is_negative[sum->count++] = sum->is_negative[i] != (node->op == TERM_SUB);
+      has_opened = true;
+    }
+  }
+}
+
+// a + b or a - b without the addends that it has with both signs. NULL if there are none.
+static node_t cancel_addends(struct terms *terms, node_t a, node_t b, bool subtracts) {
+  struct addends sum = {2, {a, b}, {false, subtracts}};
+  open_sums(terms, &sum);
+  bool has_cancelled = false;
+  for (unsigned i = 0; i < sum.count; i++)
+    for (unsigned j = 0; sum.is_negative[i] && sum.at[i] && j < sum.count; j++)
+      if (sum.at[j] == sum.at[i] && !sum.is_negative[j]) {
+        sum.at[i] = sum.at[j] = NULL;
+        has_cancelled = true;
+      }
+  if (!has_cancelled)
+    return NULL;
+  node_t rest = make_zero(terms, a->width);
+  for (unsigned is_negative = 0; is_negative < 2; is_negative++)
+    for (unsigned i = 0; i < sum.count; i++)
+      if (sum.at[i] && sum.is_negative[i] == is_negative)
+        rest = make_binary(terms, is_negative ? TERM_SUB : TERM_ADD, rest, sum.at[i]);
+  return REWRITE(CANCEL_ADDENDS, rest);
+}
+
 node_t rewrite_add(struct terms *terms, node_t a, node_t b) {
   if (is_zero(b))
     return REWRITE(ADD_ZERO, a);
@@ -31,6 +76,8 @@ node_t rewrite_add(struct terms *terms, node_t a, node_t b) {
     result = add_one_way(terms, b, a);
   if (!result && a == b)
     return REWRITE(ADD_SAME, make_with_word(terms, TERM_SHL, a, 1));
+  if (!result && !is_constant(b))
+    result = cancel_addends(terms, a, b, false);
   return result ? result : rewrite_disjoint(terms, a, b);
 }
 
@@ -64,7 +111,7 @@ node_t rewrite_sub(struct terms *terms, node_t a, node_t b) {
     return REWRITE(SUB_DIFFERENCE,
                    make_binary(terms, TERM_SUB, make_binary(terms, TERM_ADD, a, second(terms, b)),
                                first(terms, b)));
-  return NULL;
+  return cancel_addends(terms, a, b, true);
 }
 
 // The exponent of a constant power of two, or -1.

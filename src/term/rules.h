@@ -45,6 +45,7 @@
   X(ADD_TO_DIFFERENCE, "(c - x) + y -> (c + y) - x")                          \
   X(HOIST, "(x + c) + y -> (x + y) + c")                                      \
   X(CANCEL, "(x + y) - x -> y")                                               \
+  X(CANCEL_ADDENDS, "(x + y + z) - y -> x + z")                               \
   X(SUB_CONSTANT, "x - c -> x + -c")                                          \
   X(SUB_DIFFERENCE, "x - (c - y) -> (x + y) - c")                             \
   X(MUL_CONSTANT, "x * 8 -> x << 3")                                          \

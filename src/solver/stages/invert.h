@@ -18,6 +18,14 @@ struct inversion {
 uint64_t invert_integer(const struct inversion *inversion);
 uint64_t invert_float(const struct inversion *inversion);
 
+enum { LONG_SUM = 32 }; // bytes
+
+struct solver;
+
+// Changes the inputs on the solver's tape so that the sum at this place comes near the wanted
+// value, and gives them the tag. False, with nothing changed, if the sum is not long.
+bool invert_sum(struct solver *solver, uint32_t place, uint64_t wanted, bool is_bold, uint32_t tag);
+
 // A value of any magnitude, with small ones as likely as large ones.
 static inline uint64_t random_magnitude(struct random *random, unsigned width) {
   return random_next(random) & width_mask(1 + (unsigned)random_below(random, width));

@@ -17,7 +17,7 @@ struct search {
   struct tape *tape;
   struct step *steps;
   uint32_t move;
-  bool is_bold;
+  bool is_bold, has_long_sum, may_invert_sum;
 };
 
 struct budget {
@@ -175,6 +175,17 @@ static bool pass_to_both(struct search *search, const struct step *step, uint64_
   return true;
 }
 
+// It reads the whole tape, so it is tried only on the first sum that a round meets.
+static bool pass_to_all_addends(struct search *search, struct wish next) {
+  uint8_t op = search->steps[next.place].op;
+  if ((op != TERM_ADD && op != TERM_SUB) || !search->may_invert_sum)
+    return false;
+  search->may_invert_sum = false;
+  search->has_long_sum =
+      invert_sum(search->solver, next.place, next.value, search->is_bold, search->move);
+  return search->has_long_sum;
+}
+
 static void pass_down(struct search *search, struct wish next) {
   struct step *step = &search->steps[next.place];
   switch (step->op) {
@@ -188,7 +199,7 @@ static void pass_down(struct search *search, struct wish next) {
     break;
   }
   default:
-    if (!pass_to_both(search, step, next.value))
+    if (!pass_to_all_addends(search, next) && !pass_to_both(search, step, next.value))
       pass_through_operation(search, step, next.value);
   }
 }
@@ -196,6 +207,8 @@ static void pass_down(struct search *search, struct wish next) {
 static void make_move(struct search *search, uint32_t condition) {
   struct solver *solver = search->solver;
   search->move++;
+  // Later moves are the ordinary kind, which can mend what the inverse left over.
+  search->may_invert_sum = search->move == 1 && search->tape->inputs.count >= LONG_SUM;
   solver->wishes.count = 0;
   wish(search, condition, 1);
   for (unsigned i = 0; i < MOST_WISHES_PER_MOVE && solver->wishes.count; i++)
@@ -219,13 +232,16 @@ enum answer search_nearby(struct solver *solver) {
   struct search search = {.solver = solver, .tape = tape, .steps = tape->steps.at};
   struct budget budget = budget_for(solver);
   size_t work = 0;
-  for (uint32_t round = 0; round < budget.rounds && work < budget.steps; round++) {
+  for (uint32_t round = 0;
+       round < budget.rounds && (work < budget.steps || (round == 1 && search.has_long_sum));
+       round++) {
     if (round)
       query_load_tape(solver);
     search.is_bold = round > 0;
     start_round(&search);
     uint32_t condition = tape_place(tape, query_goal(&solver->query));
-    for (; search.move < budget.moves_per_round && work < budget.steps; work += tape->steps.count) {
+    for (; search.move < budget.moves_per_round && (work < budget.steps || !search.move);
+         work += tape->steps.count) {
       make_move(&search, condition);
       condition = update(&search);
       if (!condition) {
