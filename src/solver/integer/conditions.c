@@ -23,8 +23,10 @@ static void require(struct translation *it, term_t condition, bool holds, uint64
     if (test.is_equality && !holds && test.form.span.low < 0) {
       struct form flag = form_flag(system, &test);
       system_require(system, &flag, span_only(0), why);
+    } else if (test.is_equality && holds) {
+      system_require_zero(system, &test.form, why);
     } else {
-      system_require(system, &test.form, holds ? test_span(&test) : span_at_least(1), why);
+      system_require(system, &test.form, holds ? span_at_most(0) : span_at_least(1), why);
     }
   }
 }
@@ -34,12 +36,12 @@ static void note_premise(struct translation *it, term_t condition, uint64_t why)
   unsigned width = node_of(it, claim.subject)->width;
   if (width == 1 || (arc_wraps(claim.arc, width) && arc_wraps_signed(claim.arc, width)))
     return;
-  if (!premise_of(it, claim.subject)) {
+  struct premise *premise = premise_of(it, claim.subject);
+  if (!premise) {
     slots_put(&it->premise_places, claim.subject, (uint32_t)it->premises.count);
     VECTOR_PUSH(it->premises, (struct premise){claim.arc, why});
     return;
   }
-  struct premise *premise = &it->premises.at[slots_get(&it->premise_places, claim.subject)];
   if (arcs_overlap(premise->arc, claim.arc, width)) {
     arc_meet(premise->arc, claim.arc, width, &premise->arc);
     premise->why |= why;

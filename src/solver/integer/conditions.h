@@ -8,5 +8,5 @@ static inline uint64_t reason_of_condition(size_t position) {
 }
 
 // Builds the system for the solver's query and the domains of its bytes.
-void translate_query(struct translation *translation, uint64_t most_work);
+void translate_query(struct translation *it, uint64_t most_work);
 void translation_free(struct translation *it);

@@ -95,6 +95,8 @@ void system_bound(struct system *system, const struct form *form, struct span sp
 void system_undo(struct system *system, struct simplex_mark mark);
 // Bounds it for good, and narrows its span.
 void system_require(struct system *system, struct form *form, struct span span, uint64_t why);
+// Requires that the form is 0, and adds what follows modulo the divisors that the system has.
+void system_require_zero(struct system *system, struct form *form, uint64_t why);
 
 // Narrows the form's span to what its variables' spans now allow.
 void form_refresh(const struct system *system, struct form *form);

@@ -40,7 +40,7 @@ static inline const struct term_node *node_of(const struct translation *it, term
   return term_node(it->solver->terms, term);
 }
 
-static inline const struct premise *premise_of(const struct translation *it, term_t term) {
+static inline struct premise *premise_of(const struct translation *it, term_t term) {
   return slots_have(&it->premise_places, term)
              ? &it->premises.at[slots_get(&it->premise_places, term)]
              : NULL;

@@ -316,6 +316,43 @@ static void polynomials_shares_and_parity_need_no_back_end(void **unused) {
   bench_close(&bench);
 }
 
+static term_t check_value(struct bench *bench, const term_t *digits, unsigned modulus) {
+  term_t rest = term_constant(bench->terms, 32, 0);
+  for (unsigned i = 0; i < 8; i++) {
+    term_t digit = term_convert(bench->terms, TERM_ZEXT, digits[i], 32);
+    rest = binary(bench, TERM_ADD, bench_with(bench, TERM_MUL, rest, 10), digit);
+    rest = bench_with(bench, TERM_UREM, rest, modulus);
+  }
+  return rest;
+}
+
+// A change by d at a place of weight w goes unseen exactly if the modulus divides d * w.
+static void a_check_value_misses_only_the_changes_that_its_modulus_hides(void **unused) {
+  (void)unused;
+  static const unsigned moduli[] = {7, 11, 13, 15, 97};
+  for (const unsigned *modulus = moduli; modulus != moduli + COUNT_OF(moduli); modulus++)
+    for (unsigned place = 8, weight = 1; place--; weight *= 10) {
+      struct bench bench;
+      bench_open(&bench, default_options());
+      term_t digits[9];
+      for (unsigned i = 0; i < 9; i++) {
+        digits[i] = bench_word(&bench, i, 1);
+        bench_assume(&bench, bench_with(&bench, TERM_ULT, digits[i], 10));
+      }
+      bench_assume(&bench,
+                   term_not(bench.terms, binary(&bench, TERM_EQ, digits[place], digits[8])));
+      term_t before = check_value(&bench, digits, *modulus);
+      digits[place] = digits[8];
+      term_t is_missed = binary(&bench, TERM_EQ, before, check_value(&bench, digits, *modulus));
+      bool can_miss = false;
+      for (unsigned change = 1; change < 10; change++)
+        can_miss |= change * weight % *modulus == 0;
+      assert_int_equal(bench_ask(&bench, is_missed, can_miss ? EFFORT_FULL : EFFORT_QUICK),
+                       can_miss ? ANSWER_FEASIBLE : ANSWER_INFEASIBLE);
+      bench_close(&bench);
+    }
+}
+
 static void addends_cancel_at_any_place_in_a_sum(void **unused) {
   (void)unused;
   struct bench bench;
@@ -364,6 +401,7 @@ int main(void) {
       cmocka_unit_test(quotients_keep_the_order_of_their_dividends),
       cmocka_unit_test(polynomials_shares_and_parity_need_no_back_end),
       cmocka_unit_test(addends_cancel_at_any_place_in_a_sum),
+      cmocka_unit_test(a_check_value_misses_only_the_changes_that_its_modulus_hides),
       cmocka_unit_test(long_sums_are_inverted),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
