@@ -1,36 +1,20 @@
-// The stage that solves a query over the integers. It earns its budget: each answer adds to its
-// credit, each failure is charged, and without credit it is passed over until the rest of the
-// solver has done much more work.
+// The stage that solves a query over the integers: when to try, for how long, and in which style.
 #include "solver/integer/conditions.h"
 #include "solver/integer/input_words.h"
 #include "solver/stages/stages.h"
 
-enum { FIRST_TURN_WORK = 1 << 17, TURN_GROWTH = 8 };
+enum { FIRST_TURN_WORK = 1 << 17, TURN_GROWTH = 8, BRIEF_WORK = 1 << 18, MOST_WORK = 1 << 25 };
 
 // SEARCH_WORK is about what local search spends on a model.
 enum { MOST_LEAD = 32, FAILURE_COST = 8, SEARCH_WORK = 1 << 13 };
 
-// Questions that have already defeated a back end have an account of their own.
-enum { MODEST, KEEN };
-
-static const struct tariff {
-  int64_t first_credit, reward, most_work;
-  uint64_t share; // one part in so many of the solver's other work is credited
-} tariffs[] = {
-    [MODEST] = {1 << 19, 1 << 17, 1 << 22, 32},
-    [KEEN] = {1 << 24, 1 << 22, 1 << 25, 8},
-};
-
 struct integers {
   struct translation translation;
-  struct account {
-    int64_t credit;
-    uint64_t work_seen;
-  } accounts[COUNT_OF(tariffs)];
   // While this is positive the stage goes before local search, which is slow to give up. It rises
   // with each question that local search did not or could not answer.
   int lead;
-  bool went_first;
+  uint64_t tried_query; // the last one, as the number of times that constraints had been gathered
+  bool is_hopeless;     // more work would not answer that query
   enum split_style style;
 };
 
@@ -90,7 +74,7 @@ static enum answer take_turns(struct integers *integers, uint64_t most, uint64_t
   struct translation *translation = &integers->translation;
   struct simplex *simplex = &translation->system.simplex;
   bool has_overflowed[SPLIT_STYLES] = {0};
-  translation->is_crowded = false;
+  translation->is_crowded = integers->is_hopeless = false;
   for (uint64_t budget = FIRST_TURN_WORK; budget <= most * TURN_GROWTH; budget *= TURN_GROWTH)
     for (unsigned turn = 0; turn < SPLIT_STYLES && *work < most; turn++) {
       enum split_style style = (integers->style + turn) % SPLIT_STYLES;
@@ -108,46 +92,42 @@ static enum answer take_turns(struct integers *integers, uint64_t most, uint64_t
         return answer;
       }
       // A solution that is no model would be no better in another style.
-      if (!simplex->has_failed && was_crowded == translation->is_crowded)
+      integers->is_hopeless = !simplex->has_failed && was_crowded == translation->is_crowded;
+      if (integers->is_hopeless)
         return answer;
       has_overflowed[style] = simplex->has_failed && simplex->work <= simplex->most_work;
     }
   return ANSWER_UNKNOWN;
 }
 
-static enum answer try_within_credit(struct solver *solver, const struct tariff *tariff) {
-  struct counters *counters = solver->counters;
+static uint64_t query_number(const struct solver *solver) {
+  return solver->counters->stages[STAGE_GATHER].tries;
+}
+
+static bool was_tried(const struct solver *solver) {
+  return solver->integers && solver->integers->tried_query == query_number(solver);
+}
+
+static enum answer try_within(struct solver *solver, uint64_t most) {
   if (!solver->integers) {
     solver->integers = xcalloc(1, sizeof *solver->integers);
     solver->integers->translation.solver = solver;
-    for (size_t i = 0; i < COUNT_OF(tariffs); i++)
-      solver->integers->accounts[i] = (struct account){tariffs[i].first_credit, counters->work};
   }
-  struct account *account = &solver->integers->accounts[tariff - tariffs];
-  if (counters->work > account->work_seen)
-    account->credit += (int64_t)((counters->work - account->work_seen) / tariff->share);
-  account->work_seen = counters->work;
-  if (account->credit > 4 * tariff->most_work)
-    account->credit = 4 * tariff->most_work;
-  if (account->credit <= 0)
-    return ANSWER_UNKNOWN;
-  uint64_t work = 0, most = max_u64((uint64_t)account->credit / 2, FIRST_TURN_WORK);
-  enum answer answer =
-      take_turns(solver->integers, min_u64(most, (uint64_t)tariff->most_work), &work);
-  counters->integer_systems++;
-  counters->integer_work += work;
-  account->work_seen = counters->work += work;
-  account->credit += answer == ANSWER_UNKNOWN ? -(int64_t)work : tariff->reward + (int64_t)work;
+  uint64_t work = 0;
+  solver->integers->tried_query = query_number(solver);
+  enum answer answer = take_turns(solver->integers, min_u64(most, solver->allowance), &work);
+  solver->counters->integer_systems++;
+  solver->counters->integer_work += work;
+  solver->counters->work += work;
   return answer;
 }
 
 enum answer integers_solve_first(struct solver *solver) {
   struct integers *integers = solver->integers;
-  if (!integers || !(integers->went_first = integers->lead > 0) ||
-      solver->query.effort > EFFORT_MODEST)
+  if (!integers || integers->lead <= 0)
     return ANSWER_UNKNOWN;
   uint64_t work = solver->counters->work;
-  enum answer answer = try_within_credit(solver, &tariffs[MODEST]);
+  enum answer answer = try_within(solver, BRIEF_WORK + BRIEF_WORK / 4 * (uint64_t)integers->lead);
   work = solver->counters->work - work;
   if (answer == ANSWER_UNKNOWN)
     integers->lead -= FAILURE_COST;
@@ -158,20 +138,16 @@ enum answer integers_solve_first(struct solver *solver) {
   return answer;
 }
 
-enum answer integers_solve(struct solver *solver) {
-  if ((solver->integers && solver->integers->went_first) || solver->query.effort > EFFORT_MODEST)
+enum answer integers_solve_briefly(struct solver *solver) {
+  if (was_tried(solver))
     return ANSWER_UNKNOWN;
-  enum answer answer = try_within_credit(solver, &tariffs[MODEST]);
+  enum answer answer = try_within(solver, BRIEF_WORK);
   solver->integers->lead += answer != ANSWER_UNKNOWN;
   return answer;
 }
 
-enum answer integers_solve_keenly(struct solver *solver) {
-  if (solver->query.effort <= EFFORT_MODEST)
+enum answer integers_solve(struct solver *solver) {
+  if (was_tried(solver) && solver->integers->is_hopeless)
     return ANSWER_UNKNOWN;
-  enum answer answer = try_within_credit(solver, &tariffs[KEEN]);
-  // The next question of this kind should not have to defeat a back end first.
-  if (answer != ANSWER_UNKNOWN)
-    solver->integers->accounts[MODEST].credit += tariffs[MODEST].most_work;
-  return answer;
+  return try_within(solver, MOST_WORK);
 }
