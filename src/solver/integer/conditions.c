@@ -36,12 +36,12 @@ static void note_premise(struct translation *it, term_t condition, uint64_t why)
   unsigned width = node_of(it, claim.subject)->width;
   if (width == 1 || (arc_wraps(claim.arc, width) && arc_wraps_signed(claim.arc, width)))
     return;
-  struct premise *premise = premise_of(it, claim.subject);
-  if (!premise) {
+  if (!slots_have(&it->premise_places, claim.subject)) {
     slots_put(&it->premise_places, claim.subject, (uint32_t)it->premises.count);
     VECTOR_PUSH(it->premises, (struct premise){claim.arc, why});
     return;
   }
+  struct premise *premise = premise_of(it, claim.subject);
   if (arcs_overlap(premise->arc, claim.arc, width)) {
     arc_meet(premise->arc, claim.arc, width, &premise->arc);
     premise->why |= why;

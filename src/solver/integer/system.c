@@ -156,13 +156,14 @@ static uint32_t variable_of(struct system *system, const struct form *form, numb
   return variable;
 }
 
+// The sum wraps, so it is right even if its addends are too large.
 number form_value(const struct system *system, const struct form *form) {
   const struct monomial *sum = monomials_of(system, form);
-  number value = form->constant;
+  unsigned __int128 value = (unsigned __int128)form->constant;
   for (uint32_t i = 0; i < form->count; i++)
-    value = saturated(
-        value + saturated_product(sum[i].factor, simplex_value(&system->simplex, sum[i].variable)));
-  return value;
+    value += (unsigned __int128)sum[i].factor *
+             (unsigned __int128)simplex_value(&system->simplex, sum[i].variable);
+  return saturated((number)value);
 }
 
 struct limits form_limits(struct system *system, const struct form *form) {

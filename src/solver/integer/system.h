@@ -85,7 +85,8 @@ static inline number all_bits_of(const struct form *a, const struct form *b) {
 struct form form_common_bits(struct system *system, const struct form *a, const struct form *b);
 
 bool forms_are_equal(const struct system *system, const struct form *a, const struct form *b);
-// In the current solution, which must be whole. It saturates.
+// In the current solution, with each variable rounded down. It saturates, and means nothing past
+// 128 bits.
 number form_value(const struct system *system, const struct form *form);
 // What the bounds now in force say of the form.
 struct limits form_limits(struct system *system, const struct form *form);

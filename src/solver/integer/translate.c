@@ -32,9 +32,14 @@ static struct form wrapped(struct system *system, const struct form *form, numbe
   return form_affine(system, 1, &moved, low);
 }
 
+// Values past 128 bits are misread, so a solution that may have one is checked.
+static struct form noting_size(struct translation *it, struct form form) {
+  it->is_relaxed |= form.span.low <= -UNBOUNDED || form.span.high >= UNBOUNDED;
+  return form;
+}
+
 static struct form unbounded_unknown(struct translation *it) {
-  it->is_relaxed = true;
-  return form_variable(&it->system, SPAN_ANY, 0, 0);
+  return noting_size(it, form_variable(&it->system, SPAN_ANY, 0, 0));
 }
 
 struct form translate_value(struct translation *it, term_t term, bool is_signed) {
@@ -152,7 +157,7 @@ struct form translate_unwrapped(struct translation *it, const struct term_node *
   *fitting = span_of_width(node_operand_width(node), is_signed);
   if (node->op == TERM_SADD_OVERFLOWS || node->op == TERM_SSUB_OVERFLOWS)
     return form_sum(&it->system, &a, node->op == TERM_SADD_OVERFLOWS ? 1 : -1, &b);
-  return form_product(&it->system, &a, &b);
+  return noting_size(it, form_product(&it->system, &a, &b));
 }
 
 static struct form overflow_flag(struct translation *it, const struct term_node *node) {
@@ -375,6 +380,6 @@ static struct form form_of(struct translation *it, term_t term, bool is_signed) 
   if (premise)
     apply_premise(it, &form, premise, node->width);
   slots_put(&it->places, term, (uint32_t)it->forms.count);
-  VECTOR_PUSH(it->forms, form);
+  VECTOR_PUSH(it->forms, noting_size(it, form));
   return form;
 }

@@ -1,7 +1,8 @@
-// The stage that solves a query over the integers: when to try, for how long, and in which style.
+// When to try, for how long, and in which style.
+#include "solver/integer/stage.h"
+
 #include "solver/integer/conditions.h"
 #include "solver/integer/input_words.h"
-#include "solver/stages/stages.h"
 
 enum { FIRST_TURN_WORK = 1 << 17, TURN_GROWTH = 8, BRIEF_WORK = 1 << 18, MOST_WORK = 1 << 25 };
 
