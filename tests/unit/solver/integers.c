@@ -353,6 +353,28 @@ static void a_check_value_misses_only_the_changes_that_its_modulus_hides(void **
     }
 }
 
+// One factor has one value and the other has two, and most of their products pass 125 bits.
+static void huge_products_give_no_wrong_model(void **unused) {
+  (void)unused;
+  static const uint64_t edges[] = {3, UINT32_MAX, INT64_MAX, 0xF000000000000004, UINT64_MAX - 31};
+  for (unsigned i = 0; i < COUNT_OF(edges) * COUNT_OF(edges); i++) {
+    uint64_t x = edges[i / COUNT_OF(edges)], y = edges[i % COUNT_OF(edges)], product;
+    struct bench bench;
+    bench_open(&bench, (struct solver_options){.techniques = just(TECHNIQUE_INTEGERS)});
+    term_t a = bench_word(&bench, 0, 8), b = bench_word(&bench, 8, 8);
+    bench_assume(&bench, bench_with(&bench, TERM_EQ, a, x));
+    bench_assume(&bench, binary(&bench, TERM_OR, bench_with(&bench, TERM_EQ, b, y),
+                                bench_with(&bench, TERM_EQ, b, y + 1)));
+    term_t fits = term_not(bench.terms, binary(&bench, TERM_UMUL_OVERFLOWS, a, b));
+    term_t is_odd = term_extract(bench.terms, b, 0, 1);
+    bool can_differ = __builtin_mul_overflow(x, y, &product) == (y & 1) ||
+                      __builtin_mul_overflow(x, y + 1, &product) != (y & 1);
+    assert_int_equal(bench_ask(&bench, binary(&bench, TERM_XOR, fits, is_odd), EFFORT_FULL),
+                     can_differ ? ANSWER_FEASIBLE : ANSWER_INFEASIBLE);
+    bench_close(&bench);
+  }
+}
+
 static void addends_cancel_at_any_place_in_a_sum(void **unused) {
   (void)unused;
   struct bench bench;
@@ -402,6 +424,7 @@ int main(void) {
       cmocka_unit_test(polynomials_shares_and_parity_need_no_back_end),
       cmocka_unit_test(addends_cancel_at_any_place_in_a_sum),
       cmocka_unit_test(a_check_value_misses_only_the_changes_that_its_modulus_hides),
+      cmocka_unit_test(huge_products_give_no_wrong_model),
       cmocka_unit_test(long_sums_are_inverted),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
