@@ -97,12 +97,17 @@ void word_divide(struct circuit *circuit, literal *quotient, literal *remainder,
   word_extend(rest, room, NULL, 0, LITERAL_FALSE);
   word_extend(divisor, room, b, narrow, LITERAL_FALSE);
   word_extend(quotient, width, NULL, 0, LITERAL_FALSE);
-  for (unsigned i = width; i-- && !circuit->is_abandoned;) {
+  // The dividend's leading zeros leave the rest 0, and fit only a divisor of 0.
+  unsigned digits = width;
+  for (; digits && a[digits - 1] == LITERAL_FALSE; digits--)
+    quotient[digits - 1] =
+        digits < width ? quotient[digits] : word_equal(circuit, rest, divisor, room);
+  for (unsigned i = digits; i-- && !circuit->is_abandoned;) {
     memmove(rest + 1, rest, narrow * sizeof *rest);
     rest[0] = a[i];
     quotient[i] = word_add(circuit, difference, rest, divisor, room, true);
     // The rest is never more than the part of the dividend that has been brought down.
-    for (unsigned j = 0; j < narrow && j < width - i; j++)
+    for (unsigned j = 0; j < narrow && j < digits - i; j++)
       rest[j] = circuit_choose(circuit, quotient[i], difference[j], rest[j]);
   }
   word_extend(remainder, width, rest, narrow, LITERAL_FALSE);

@@ -1,6 +1,8 @@
 // Gates, with the Tseitin encoding.
 #include "solver/backend/circuit.h"
 
+#include "solver/joint/bdd.h"
+
 #include <limits.h>
 #include <stdlib.h>
 
@@ -24,6 +26,8 @@ static void count_conflict(void *conflicts, int *clause) {
 }
 
 static void add_clause(struct circuit *circuit, literal a, literal b, literal c) {
+  if (!circuit->sat)
+    return;
   ccadical_add(circuit->sat, a);
   if (b)
     ccadical_add(circuit->sat, b);
@@ -42,10 +46,17 @@ void circuit_init(struct circuit *circuit) {
   add_clause(circuit, LITERAL_TRUE, 0, 0);
 }
 
+void circuit_init_netlist(struct circuit *circuit) {
+  *circuit = (struct circuit){.variables = LITERAL_TRUE};
+  while (circuit->netlist.count <= LITERAL_TRUE)
+    VECTOR_PUSH(circuit->netlist, (struct gate){0});
+}
+
 void circuit_free(struct circuit *circuit) {
   if (circuit->sat)
     ccadical_release(circuit->sat);
   map_free(&circuit->gates);
+  VECTOR_FREE(circuit->netlist);
   *circuit = (struct circuit){0};
 }
 
@@ -57,6 +68,8 @@ static void poll(struct circuit *circuit) {
 literal circuit_input(struct circuit *circuit) {
   poll(circuit);
   circuit->is_abandoned |= circuit->variables == MOST_VARIABLES;
+  if (!circuit->sat)
+    VECTOR_PUSH(circuit->netlist, (struct gate){0});
   return circuit->is_abandoned ? LITERAL_FALSE : ++circuit->variables;
 }
 
@@ -75,10 +88,22 @@ static bool is_new(struct circuit *circuit, literal a, literal b, literal c, lit
   }
   *output = circuit_input(circuit);
   *known = (uint64_t)*output;
+  if (!circuit->sat)
+    VECTOR_LAST(circuit->netlist) = (struct gate){{a, b, c}};
   return !circuit->is_abandoned;
 }
 
+static literal diagram_gate(struct circuit *circuit, literal test, literal then,
+                            literal otherwise) {
+  circuit->bdds->steps_left -= ++circuit->calls % 8 == 0; // even a trivial gate takes some time
+  literal output = bdd_choose(circuit->bdds, test, then, otherwise);
+  circuit->is_abandoned |= bdds_gave_up(circuit->bdds);
+  return output;
+}
+
 literal circuit_and(struct circuit *circuit, literal a, literal b) {
+  if (circuit->bdds)
+    return diagram_gate(circuit, a, b, LITERAL_FALSE);
   poll(circuit);
   if (a == LITERAL_FALSE || b == LITERAL_FALSE || a == -b)
     return LITERAL_FALSE;
@@ -94,6 +119,8 @@ literal circuit_and(struct circuit *circuit, literal a, literal b) {
 }
 
 literal circuit_xor(struct circuit *circuit, literal a, literal b) {
+  if (circuit->bdds)
+    return diagram_gate(circuit, a, -b, b);
   poll(circuit);
   int sign = (a < 0) == (b < 0) ? 1 : -1;
   literal low = abs(a) < abs(b) ? abs(a) : abs(b), high = abs(a) + abs(b) - low, output = 0;
@@ -112,6 +139,8 @@ literal circuit_xor(struct circuit *circuit, literal a, literal b) {
 
 literal circuit_choose(struct circuit *circuit, literal condition, literal then,
                        literal otherwise) {
+  if (circuit->bdds)
+    return diagram_gate(circuit, condition, then, otherwise);
   poll(circuit);
   literal test = abs(condition), a = condition < 0 ? otherwise : then;
   literal b = condition < 0 ? then : otherwise, output = 0;

@@ -1,6 +1,7 @@
 // Logic gates in a CaDiCaL instance. Constants are folded, and equal gates are made once.
 #pragma once
 #include "base/map.h"
+#include "base/vector.h"
 #include "solver/backend/deadline.h"
 
 #include <ccadical.h>
@@ -10,6 +11,10 @@ enum { LITERAL_TRUE = 1, LITERAL_FALSE = -1 };
 
 struct circuit {
   CCaDiCaL *sat;
+  struct bdds *bdds; // if not NULL, it takes the place of `sat`, and a literal is a diagram
+  // With neither, the gates are listed here by output: a conjunction's third operand is false, an
+  // exclusive or's is true, and an input has none.
+  VECTOR(struct gate { literal operands[3]; }) netlist;
   struct map gates;
   int variables;
   unsigned calls;
@@ -21,6 +26,7 @@ struct circuit {
 
 // The circuit must stay at its address.
 void circuit_init(struct circuit *circuit);
+void circuit_init_netlist(struct circuit *circuit);
 void circuit_free(struct circuit *circuit);
 
 literal circuit_input(struct circuit *circuit);

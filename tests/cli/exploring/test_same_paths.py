@@ -13,7 +13,8 @@ from support import TineTest
 
 ROOT = Path(__file__).resolve().parents[3]
 TECHNIQUES = re.findall(r'X\(\w+, "([a-z-]+)", true', (ROOT / "src/base/techniques.h").read_text())
-SEARCHING_STAGES = "order-graph,local-search,enumeration,model-cache"
+SEARCHING_STAGES = ("order-graph,local-search,enumeration,model-cache,"
+                    "diagrams,bit-slicing,congruence")
 
 # What makes each workload small.
 SMALLER = {
