@@ -75,6 +75,8 @@
   X(solver, cross_check_unknowns, "different questions that the second back end gave up on") \
   X(solver, disagreements, "questions that the second back end answered differently")        \
   X(solver, backend_unknowns, "questions that the back ends gave up on")                     \
+  X(solver, integer_systems, "times that a question was stated over the integers")           \
+  X(solver, integer_work, "counted work on those")                                           \
   X(solver, wrong_models, "proposed models that failed their check and were not used")       \
   X(solver, backend_queries, "questions that reached a SAT or SMT solver")
 
@@ -91,6 +93,7 @@
   X(LOCAL_SEARCH, "local-search", "a search near the path's model")     \
   X(MODEL_CACHE, "model-cache", "the model of another question")        \
   X(FIXED_BYTES, "fixed-bytes", "putting in the bytes that are fixed")  \
+  X(INTEGERS, "integers", "arithmetic over the integers")               \
   X(ENUMERATION, "enumeration", "trying every value")                   \
   X(DIAGRAMS, "diagrams", "binary decision diagrams")                   \
   X(BIT_SLICING, "bit-slicing", "trying inputs on a circuit")           \

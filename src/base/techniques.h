@@ -12,6 +12,7 @@
   X(VALUE_SETS, "value-sets", true, "keep the set of values that each byte can have")         \
   X(ORDER_GRAPH, "order-graph", true, "refute by chaining comparisons")                       \
   X(LOCAL_SEARCH, "local-search", true, "look for a model near the current one")              \
+  X(INTEGERS, "integers", true, "solve arithmetic over the integers, not as bits")            \
   X(ENUMERATION, "enumeration", true, "answer by enumerating small domains")                  \
   X(DIAGRAMS, "diagrams", true, "answer with binary decision diagrams that paths share")      \
   X(BIT_SLICING, "bit-slicing", true, "try 2,048 inputs at a time on a circuit")              \

@@ -54,7 +54,8 @@ struct solver {
   struct slicing *slicing;
   struct congruence *congruence;
   struct budgets budgets;
-  uint64_t allowance; // the work that the stage now running may do
+  uint64_t allowance;        // the work that the stage now running may do
+  struct integers *integers; // made on first use
   struct memo memo;
   struct statement statement;
   struct backend *backend;

@@ -3,7 +3,7 @@
 
 #include "solver/path.h"
 
-enum { CONNECTED_SHIFT = 8, MOST_STEPS = 1 << 16, MINIMISING_WORK = 1 << 17, STEP_WORK = 16 };
+enum { CONNECTED_SHIFT = 8, MOST_STEPS = 1 << 19, MINIMISING_WORK = 1 << 17, STEP_WORK = 16 };
 
 static void meet_inputs(struct solver *solver, term_t term, bool connected) {
   struct query *query = &solver->query;

@@ -3,6 +3,7 @@
 #include "solver/stages/chain.h"
 
 #include "solver/hashes/congruence.h"
+#include "solver/integer/stage.h"
 #include "solver/joint/diagrams.h"
 #include "solver/joint/slicing.h"
 #include "solver/path.h"
@@ -25,12 +26,15 @@ static const struct link {
     {cache_find_core, STAGE_CORE_CACHE, TECHNIQUE_QUERY_CACHE, false, false},
     {cache_find_model, STAGE_QUERY_CACHE, TECHNIQUE_QUERY_CACHE, false, false},
     {order_refute, STAGE_ORDER_GRAPH, TECHNIQUE_ORDER_GRAPH, false, false},
+    {integers_solve_first, STAGE_INTEGERS, TECHNIQUE_INTEGERS, true, false},
     {search_nearby, STAGE_LOCAL_SEARCH, TECHNIQUE_LOCAL_SEARCH, false, false},
     {cache_try_models, STAGE_MODEL_CACHE, TECHNIQUE_MODEL_CACHE, false, false},
     {fixed_bytes_refute, STAGE_FIXED_BYTES, TECHNIQUE_EQUALITIES, false, false},
+    {integers_solve_briefly, STAGE_INTEGERS, TECHNIQUE_INTEGERS, true, false},
     {enumerate_own_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
     {enumerate_domains, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
     {enumerate_latest_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
+    {integers_solve, STAGE_INTEGERS, TECHNIQUE_INTEGERS, true, true},
     {diagrams_solve, STAGE_DIAGRAMS, TECHNIQUE_DIAGRAMS, true, true},
     {slicing_solve, STAGE_BIT_SLICING, TECHNIQUE_BIT_SLICING, true, true},
     {congruence_solve, STAGE_CONGRUENCE, TECHNIQUE_CONGRUENCE, true, true},
@@ -42,6 +46,7 @@ bool chain_forget(struct solver *solver) {
   diagrams_free(solver);
   slicing_free(solver);
   congruence_free(solver);
+  integers_free(solver);
   return held_memory;
 }
 

@@ -93,7 +93,9 @@ class Limits(TineTest):
         program = self.bitcode(self.program(LONG_SUM))
         for solver in ("auto", "sat", "z3", *filter(shutil.which, ("cvc5", "boolector"))):
             with self.subTest(solver):
-                self.assert_memory_held(100, "run", program, "--solver", solver)
+                # Local search would invert the sum, and leave the back end nothing to do.
+                self.assert_memory_held(100, "run", program, "--solver", solver,
+                                        "--disable=local-search")
 
     def test_memory_of_a_solver_behind_a_script(self) -> None:
         self.write("cvc5", f"#!/bin/sh\n{sys.executable} -c '{HOARDS}'\nexit\n")

@@ -11,7 +11,7 @@ from support import TINE, TineTest
 
 MAZES = Path(__file__).resolve().parents[3] / "bench/mazes"
 ASK_THE_BACKEND = ("--search=dfs", "--disable=order-graph,local-search,enumeration,model-cache,"
-                   "diagrams,bit-slicing,congruence")
+                   "integers,diagrams,bit-slicing,congruence")
 # Three questions for a back end, of which the last has no solution, and then a bug that the first
 # model already reaches.
 PRODUCTS = """unsigned a = tine_int("a"), b = tine_int("b");

@@ -39,7 +39,7 @@ int main(void) {
 """
 
 # Only a back end's answers are stored, and these stages would leave it few questions.
-ASK_THE_BACKEND = "--disable=diagrams,bit-slicing,congruence"
+ASK_THE_BACKEND = "--disable=integers,diagrams,bit-slicing,congruence"
 
 
 class Reuse(TineTest):

@@ -36,6 +36,7 @@ static void each_stage_is_right_alone(void **unused) {
   assert_true(check_with(just(TECHNIQUE_ORDER_GRAPH), 6).stages[STAGE_ORDER_GRAPH].answers);
   assert_true(check_with(just(TECHNIQUE_LOCAL_SEARCH), 7).stages[STAGE_LOCAL_SEARCH].answers);
   assert_true(check_with(just(TECHNIQUE_ENUMERATION), 8).stages[STAGE_ENUMERATION].answers);
+  assert_true(check_with(just(TECHNIQUE_INTEGERS), 11).stages[STAGE_INTEGERS].answers);
   assert_true(check_with(just(TECHNIQUE_QUERY_CACHE), 9).stages[STAGE_CORE_CACHE].answers);
   assert_true(check_with(just(TECHNIQUE_MODEL_CACHE), 10).stages[STAGE_MODEL_CACHE].answers);
 }
