@@ -6,20 +6,22 @@
 #include "features/table.h"
 
 enum {
-  FIRST_TRIAL_WORK = 1 << 14, // that choices cost before the first fork on a value
-  TRIAL_SHARE = 16,           // trials may cost that many times less than choices have
-  SITE_SHARE = 8,             // a site forks only if it has this share of the blame
-  QUERIES_PER_FORK = 32,      // on the extra paths, before they are judged
-  FEWER_CHOICES = 4,          // how many times fewer they must have met
+  FIRST_EXPERIMENT_WORK = 1 << 14, // that choices cost before the first fork on a value
+  EXPERIMENT_SHARE = 16,           // experiments may cost that many times less than choices have
+  SITE_SHARE = 8,                  // a site forks only if it has this share of the blame
+  QUERIES_PER_FORK = 32,           // on the extra paths, before they are judged
+  FEWER_CHOICES = 4,               // how many times fewer they must have met
   FORKS_PER_NARROW_FORK = 2,
   LEAST_PATH_EFFORT = 2000,
   ALIAS_GAIN = 16,      // forks on aliases may cost that many times what kept ones have
   ALIASES_PER_FORK = 8, // and be that many times the program's own forks
   FEW_VISITS = 16,
+  ADDRESS_VISITS = 64,
   WORK_PER_VISIT = 64, // so that charging costs little beside what is charged
   MOST_VISITS = 1024,
   FEW_VALUES = 16,
-  ALIAS = 1, // the number of the account of all aliases
+  WIDEST_STRIDE = 1 << 20, // a larger factor in an index scrambles it
+  ALIAS = 1,               // the number of the account of all aliases
 };
 
 struct account {
@@ -40,10 +42,11 @@ struct index_forks {
   uint64_t prices;         // of the extra paths, each at the mean effort of a path by then
   struct tally extra, all; // what the extra paths have done, and all paths
   uint64_t value_forks, narrow_forks, alias_forks;
-  uint64_t trials; // forks on values that were made while such forks had not paid
+  uint64_t experiments; // forks on values that were made while such forks had not paid
+  bool has_chased;      // an address has depended on whether an earlier load met a store
   uint64_t collections;
   struct map visited;
-  u32_vector stack;
+  u32_vector stack, found; // terms to visit, and the accounts of the choices in them
 };
 
 static struct index_forks *forks_of(const struct exec *exec) {
@@ -126,6 +129,42 @@ static void note_maker(struct exec *exec, term_t choice, uint64_t number) {
   map_put(&forks_of(exec)->makers, choice, number);
 }
 
+// Visits up to `most` of the terms on the stack and below them, and empties it.
+static void find_choices(struct exec *exec, uint64_t most) {
+  struct index_forks *forks = forks_of(exec);
+  forget_reclaimed_terms(exec);
+  map_clear(&forks->visited);
+  forks->found.count = 0;
+  while (forks->stack.count && forks->visited.count < most) {
+    term_t term = VECTOR_POP(forks->stack);
+    const struct term_node *node = term_node(exec->terms, term);
+    if (node->op <= TERM_INPUT || (*map_slot(&forks->visited, term))++)
+      continue;
+    uint32_t maker = (uint32_t)map_get(&forks->makers, term);
+    if (maker)
+      VECTOR_PUSH(forks->found, maker);
+    for (uint32_t i = 0; i < node_child_count(node); i++)
+      VECTOR_PUSH(forks->stack, node_children(node)[i]);
+  }
+  forks->stack.count = 0;
+}
+
+// Each value of a hash is a constraint as hard as the choice that it would remove.
+static bool is_hash(struct exec *exec, term_t index) {
+  struct index_forks *forks = forks_of(exec);
+  VECTOR_PUSH(forks->stack, index);
+  find_choices(exec, ADDRESS_VISITS);
+  MAP_EACH (entry, forks->visited) {
+    const struct term_node *node = term_node(exec->terms, (term_t)entry->key);
+    if (node->op == TERM_MUL && node->width <= 64 &&
+        term_is_constant(exec->terms, node->operands[1]) &&
+        llabs(word_signed(term_constant_value(exec->terms, node->operands[1]), node->width) / 2) >
+            WIDEST_STRIDE / 2)
+      return true;
+  }
+  return false;
+}
+
 // Whether the extra paths have met far fewer choices than the others, for each query. In a maze,
 // one fork fixes every later index; in a chain of lengths, each index brings a new one.
 static bool have_paid(const struct index_forks *forks) {
@@ -135,17 +174,17 @@ static bool have_paid(const struct index_forks *forks) {
              (double)(all->choices - extra->choices) * (double)extra->queries;
 }
 
-// Most of a path's cost comes long after its fork, so each trial also waits until choices have cost
-// four times as much as before the last.
+// Most of a path's cost comes long after its fork, so each experiment also waits until choices have
+// cost four times as much as before the last.
 static bool is_affordable(const struct index_forks *forks) {
   if (have_paid(forks))
     return forks->earned > forks->prices;
-  return forks->earned > TRIAL_SHARE * (forks->prices + forks->extra.work) &&
-         forks->earned >> min_u64(2 * forks->trials, 63) > FIRST_TRIAL_WORK;
+  return forks->earned > EXPERIMENT_SHARE * (forks->prices + forks->extra.work) &&
+         forks->earned >> min_u64(2 * forks->experiments, 63) > FIRST_EXPERIMENT_WORK;
 }
 
-// A choice among a few places, such as merging leaves, needs no trial once it costs far more than
-// the paths would. Its forks may be followed by as many again, so their number is squared.
+// A choice among a few places, such as merging leaves, needs no experiment once it costs far more
+// than the paths would. Its forks may be followed by as many again, so their number is squared.
 // Where forks on aliases are at work, they are the cheaper cure.
 static bool is_narrow_and_costly(struct exec *exec, const struct account *site, uint64_t places) {
   struct index_forks *forks = forks_of(exec);
@@ -163,7 +202,8 @@ static bool keeps_choice(struct exec *exec, term_t index, uint64_t places) {
   forks->extra.choices += *is_extra(exec);
   struct account *site = account_of(exec, site_number(exec));
   bool is_narrow = is_narrow_and_costly(exec, site, places);
-  if (!is_narrow && (!is_affordable(forks) || SITE_SHARE * site->work < forks->earned)) {
+  bool is_due = is_narrow || (is_affordable(forks) && SITE_SHARE * site->work >= forks->earned);
+  if (!is_due || is_hash(exec, index)) {
     site->kept++;
     return true;
   }
@@ -174,11 +214,26 @@ static bool keeps_choice(struct exec *exec, term_t index, uint64_t places) {
     forks->narrow_forks += exec->counters->forks - before;
   } else if (exec->counters->forks > before) {
     *is_extra(exec) = true;
-    forks->trials += !have_paid(forks);
+    forks->experiments += !have_paid(forks);
     forks->prices += counters_effort(exec->counters) / exec->counters->forks;
     forks->value_forks++;
   }
   return false;
+}
+
+// Choices nest only where one gives the address for the next, as along the links of a list. Others
+// stay as shallow as the chain, and forks on them would just multiply the paths.
+static bool chases_links(struct exec *exec, term_t condition) {
+  struct index_forks *forks = forks_of(exec);
+  if (forks->has_chased)
+    return true;
+  const struct term_node *node = term_node(exec->terms, condition);
+  for (uint32_t i = 0; node->op > TERM_INPUT && i < node_child_count(node); i++)
+    VECTOR_PUSH(forks->stack, node_children(node)[i]);
+  find_choices(exec, ADDRESS_VISITS);
+  VECTOR_EACH (maker, forks->found)
+    forks->has_chased |= *maker == ALIAS;
+  return forks->has_chased;
 }
 
 // These forks leave nothing to charge, so they stop now and then, to see what aliases cost by now.
@@ -190,7 +245,7 @@ static void fork_on_alias(struct exec *exec, term_t *condition) {
   if (state_is(exec->state, STATE_NO_FORKS | STATE_TRIAL) || exec->options.runs_ahead ||
       feature_options(exec)->max_index_forks < 2)
     return;
-  if (aliases->work <= price * aliases->kept ||
+  if (!chases_links(exec, *condition) || aliases->work <= price * aliases->kept ||
       ALIAS_GAIN * aliases->work <= price * forks->alias_forks ||
       forks->alias_forks >= ALIASES_PER_FORK * own_forks(exec)) {
     aliases->kept++;
@@ -209,34 +264,22 @@ static void note_choice(struct exec *exec, struct value choice, uint64_t places)
 
 static void charge(struct exec *exec, term_t condition, uint64_t work) {
   struct index_forks *forks = forks_of(exec);
-  forget_reclaimed_terms(exec);
   if (!forks->makers.count)
     return;
-  map_clear(&forks->visited);
-  forks->stack.count = 0;
   // A question is as hard as the constraints that it needs.
   VECTOR_EACH (constraint, *solver_gathered(exec->solver))
     VECTOR_PUSH(forks->stack, *constraint);
   VECTOR_PUSH(forks->stack, condition);
-  uint64_t most = min_u64(FEW_VISITS + work / WORK_PER_VISIT, MOST_VISITS);
-  bool has_choice = false, has_index = false;
-  while (forks->stack.count && forks->visited.count < most) {
-    term_t term = VECTOR_POP(forks->stack);
-    const struct term_node *node = term_node(exec->terms, term);
-    if (node->op <= TERM_INPUT || (*map_slot(&forks->visited, term))++)
-      continue;
-    uint64_t maker = map_get(&forks->makers, term);
-    struct account *account = maker ? account_of(exec, maker) : NULL;
-    if (account && account->charged_at != exec->counters->work) {
+  find_choices(exec, min_u64(FEW_VISITS + work / WORK_PER_VISIT, MOST_VISITS));
+  bool has_index = false;
+  VECTOR_EACH (maker, forks->found) {
+    struct account *account = account_of(exec, *maker);
+    if (account->charged_at != exec->counters->work)
       account->work += work;
-      account->charged_at = exec->counters->work;
-    }
-    has_choice |= maker != 0;
-    has_index |= maker > ALIAS;
-    for (uint32_t i = 0; i < node_child_count(node); i++)
-      VECTOR_PUSH(forks->stack, node_children(node)[i]);
+    account->charged_at = exec->counters->work;
+    has_index |= *maker > ALIAS;
   }
-  forks->work += has_choice ? work : 0;
+  forks->work += forks->found.count ? work : 0;
   forks->earned += has_index && !*is_extra(exec) ? work : 0;
 }
 
@@ -249,6 +292,7 @@ static void free_own(struct exec *exec) {
   struct index_forks *forks = forks_of(exec);
   VECTOR_FREE(forks->accounts);
   VECTOR_FREE(forks->stack);
+  VECTOR_FREE(forks->found);
   map_free(&forks->site_numbers);
   map_free(&forks->makers);
   map_free(&forks->visited);

@@ -14,8 +14,9 @@ enum {
   UNCACHED_STEP_WORK = 18,
   TERM_STEPS = 4,
   MOST_PRODUCT_BITS = 26, // in both operands; the diagrams of a product are exponential in them
+  MOST_COPIES = 8,
   MOST_CONJUNCTIONS = 1 << 19,
-  FIRST_TRIAL_NODES = 1 << 16,
+  FIRST_SPARE_NODES = 1 << 16,
 };
 
 struct diagrams {
@@ -28,7 +29,7 @@ struct diagrams {
   struct map refused;      // conditions that have no diagram of a useful size
   struct map fixed;        // it outlasts the diagrams
   uint32_t byte;           // that is being given variables
-  uint32_t trial_nodes;
+  uint32_t spare_nodes;
   u32_vector fresh;
   uint8_t values[ORDER_MOST_BYTES];
 };
@@ -96,6 +97,12 @@ static unsigned significant_bits(const struct blaster *blaster, term_t term) {
   return high - low;
 }
 
+// A factor with few bits set only adds a few shifted copies, as in counting bits by the word.
+static bool is_short_sum(const struct terms *terms, const struct term_node *node) {
+  return node->op == TERM_MUL && node->width <= 64 &&
+         __builtin_popcountll(term_constant_value(terms, node->operands[1])) <= MOST_COPIES;
+}
+
 static bool is_hard_product(const struct blaster *blaster, const struct term_node *node) {
   bool overflows = node->op == TERM_SMUL_OVERFLOWS || node->op == TERM_UMUL_OVERFLOWS;
   if (!overflows && (node->op < TERM_MUL || node->op > TERM_SREM))
@@ -103,7 +110,7 @@ static bool is_hard_product(const struct blaster *blaster, const struct term_nod
   unsigned left = significant_bits(blaster, node->operands[0]);
   unsigned right = significant_bits(blaster, node->operands[1]);
   if (term_is_constant(blaster->terms, node->operands[1]))
-    return 2 * min_u64(left, right) > MOST_PRODUCT_BITS;
+    return 2 * min_u64(left, right) > MOST_PRODUCT_BITS && !is_short_sum(blaster->terms, node);
   return left + right > MOST_PRODUCT_BITS && min_u64(left, right) > 1;
 }
 
@@ -224,14 +231,15 @@ static enum answer decide(struct solver *solver) {
   return is_feasible ? ANSWER_FEASIBLE : ANSWER_INFEASIBLE;
 }
 
-// An order that has long answered nothing gives way to the other, which gets a longer trial.
+// An order that has long answered nothing gives way to the other, which gets more nodes to try
+// with.
 static void review(struct diagrams *diagrams, enum answer answer) {
   uint32_t nodes = diagrams->bdds.count;
   if (answer != ANSWER_UNKNOWN)
-    diagrams->trial_nodes = (uint32_t)max_u64(diagrams->trial_nodes, 4 * (uint64_t)nodes);
-  if (nodes > FIRST_TRIAL_NODES + diagrams->trial_nodes || diagrams->bdds.is_full) {
+    diagrams->spare_nodes = (uint32_t)max_u64(diagrams->spare_nodes, 4 * (uint64_t)nodes);
+  if (nodes > FIRST_SPARE_NODES + diagrams->spare_nodes || diagrams->bdds.is_full) {
     diagrams->order.is_second_choice ^= true;
-    diagrams->trial_nodes = 2 * nodes;
+    diagrams->spare_nodes = 2 * nodes;
     drop(diagrams);
   }
 }

@@ -49,36 +49,38 @@ uint64_t budget_price(struct budgets *budgets, size_t row) {
   return per_answer(updated_account(budgets, row)->own);
 }
 
-static void add_trial(struct price *price, struct trial trial) {
-  *price = (struct price){price->work + trial.work, price->answers + trial.has_answered};
+static void add_attempt(struct price *price, struct attempt attempt) {
+  *price = (struct price){price->work + attempt.work, price->answers + attempt.has_answered};
   if (price->answers == MEMORY)
     *price = (struct price){price->work / 2, price->answers / 2};
 }
 
-static void tell_others(struct budgets *budgets, struct trial trial) {
-  budgets->total_work += trial.work;
+static void tell_others(struct budgets *budgets, struct attempt attempt) {
+  budgets->total_work += attempt.work;
   for (uint32_t rows = budgets->passed; rows; rows &= rows - 1)
-    add_trial(&budgets->accounts[__builtin_ctz(rows)].others, trial);
+    add_attempt(&budgets->accounts[__builtin_ctz(rows)].others, attempt);
 }
 
-void budget_settle(struct budgets *budgets, size_t row, struct trial trial) {
+void budget_settle(struct budgets *budgets, size_t row, struct attempt attempt) {
   struct account *account = &budgets->accounts[row];
-  if (trial.work || trial.has_answered) {
-    uint64_t worth = min_u64(per_answer(account->others), ASSUMED_WORTH + MOST_PROFIT * trial.work);
+  if (attempt.work || attempt.has_answered) {
+    uint64_t worth =
+        min_u64(per_answer(account->others), ASSUMED_WORTH + MOST_PROFIT * attempt.work);
     // A question that a back end has given up on is not an average one.
-    if (trial.effort > EFFORT_MODEST)
-      worth = max_u64(worth, trial.work);
-    account->balance += (int64_t)(trial.has_answered ? worth : 0) - (int64_t)trial.work;
-    account->too_little = !trial.has_answered && trial.work >= trial.allowance ? trial.work : 0;
-    account->shared_at += trial.work;
-    budgets->dear_work += trial.has_answered && trial.work > DEAR_WORK ? trial.work : 0;
-    add_trial(&account->own, trial);
-    tell_others(budgets, trial);
+    if (attempt.effort > EFFORT_MODEST)
+      worth = max_u64(worth, attempt.work);
+    account->balance += (int64_t)(attempt.has_answered ? worth : 0) - (int64_t)attempt.work;
+    account->too_little =
+        !attempt.has_answered && attempt.work >= attempt.allowance ? attempt.work : 0;
+    account->shared_at += attempt.work;
+    budgets->dear_work += attempt.has_answered && attempt.work > DEAR_WORK ? attempt.work : 0;
+    add_attempt(&account->own, attempt);
+    tell_others(budgets, attempt);
   }
   budgets->passed |= 1U << row;
 }
 
-void budget_note_backend(struct budgets *budgets, struct trial trial) {
-  budgets->dear_work += trial.has_answered ? 0 : 2 * trial.work;
-  tell_others(budgets, trial);
+void budget_note_backend(struct budgets *budgets, struct attempt attempt) {
+  budgets->dear_work += attempt.has_answered ? 0 : 2 * attempt.work;
+  tell_others(budgets, attempt);
 }

@@ -29,7 +29,7 @@ struct budgets {
 };
 
 // One stage's turn at one question.
-struct trial {
+struct attempt {
   enum effort effort;
   uint64_t allowance, work;
   bool has_answered;
@@ -41,6 +41,6 @@ uint64_t budget_allowance(struct budgets *budgets, size_t row, enum effort effor
 // good.
 uint64_t budget_price(struct budgets *budgets, size_t row);
 // A stage that was skipped has done no work.
-void budget_settle(struct budgets *budgets, size_t row, struct trial trial);
+void budget_settle(struct budgets *budgets, size_t row, struct attempt attempt);
 // The back end comes last, and needs no account.
-void budget_note_backend(struct budgets *budgets, struct trial trial);
+void budget_note_backend(struct budgets *budgets, struct attempt attempt);

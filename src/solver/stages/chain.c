@@ -74,22 +74,22 @@ static enum answer conclude(struct solver *solver, enum answer answer, bool is_c
 
 static enum answer run_stage(struct solver *solver, size_t row, struct path **solved) {
   const struct link *link = &links[row];
-  struct trial trial = {.effort = solver->query.effort};
+  struct attempt attempt = {.effort = solver->query.effort};
   bool is_free = link->technique == TECHNIQUE_QUERY_CACHE;
-  solver->allowance = trial.allowance = budget_allowance(&solver->budgets, row, trial.effort);
-  if (!is_free && !trial.allowance) {
-    budget_settle(&solver->budgets, row, trial);
+  solver->allowance = attempt.allowance = budget_allowance(&solver->budgets, row, attempt.effort);
+  if (!is_free && !attempt.allowance) {
+    budget_settle(&solver->budgets, row, attempt);
     return ANSWER_UNKNOWN;
   }
   stage_enter(solver, link->stage);
   clear_results(&solver->query);
   uint64_t work = solver->counters->work;
   enum answer answer = conclude(solver, link->run(solver), link->is_costly, solved);
-  trial.work = solver->counters->work - work;
-  trial.has_answered = answer != ANSWER_UNKNOWN;
+  attempt.work = solver->counters->work - work;
+  attempt.has_answered = answer != ANSWER_UNKNOWN;
   if (!is_free)
-    budget_settle(&solver->budgets, row, trial);
-  solver->counters->stages[link->stage].answers += trial.has_answered;
+    budget_settle(&solver->budgets, row, attempt);
+  solver->counters->stages[link->stage].answers += attempt.has_answered;
   return answer;
 }
 
@@ -162,7 +162,7 @@ static enum answer recall_or_ask(struct solver *solver, struct path **solved, bo
   solver->counters->stages[STAGE_BACKEND].answers += answer != ANSWER_UNKNOWN;
   budget_note_backend(
       &solver->budgets,
-      (struct trial){.work = work, .has_answered = answer != ANSWER_UNKNOWN || *needs_widening});
+      (struct attempt){.work = work, .has_answered = answer != ANSWER_UNKNOWN || *needs_widening});
   if (answer != ANSWER_UNKNOWN)
     memo_keep(solver, answer == ANSWER_FEASIBLE ? MEMO_MODEL : MEMO_CORE, *solved, work);
   else if (*needs_widening || (solver->query.effort != EFFORT_FULL && !was_cut_short(solver)))
