@@ -95,7 +95,8 @@ def main() -> int:
     glibc = Library([*command[:2], "-D_GNU_SOURCE", *(["-msse2"] * ("-msse2" in command))],
                     ["regex", "obstack"])
     time32 = ["compat/time32/time32"] if architecture == "i386" else []
-    musl = Library(command, ["stdio_impl", "glibc/regex/interface", "glibc/obstack", *time32])
+    musl = Library(command, ["stdio_impl", "glibc/regex/interface", "glibc/heap/obstack",
+                             *time32])
 
     pairs = expression_pairs(architecture, glibc.macros() & musl.macros())
     theirs = glibc.values([pair[0] for pair in pairs])

@@ -45,6 +45,7 @@ static uint32_t wanted_join(struct exec *exec) {
 }
 
 static bool select_if_short(struct exec *exec, struct value subject) {
+  merge_pay(exec);
   uint32_t join = merger_of(exec)->join = wanted_join(exec);
   return !(join && join != JOIN_RETURN && exec->at->op != OP_SWITCH && !subject.shadow &&
            diamond_select(exec, subject.term, join));

@@ -8,7 +8,7 @@
 
 enum { MOST_CELLS = 512, MOST_ASKED_CELLS = 1 << 20, USUAL_CELL = 4 };
 
-enum { MERGE_WORK = 1500 }; // the solver's work that a merge is worth
+enum { MERGE_WORK = 1500, MERGE_FEE = 256 }; // the solver's work that a merge is worth, and costs
 enum { MERGES_PER_DOUBLING = 6, MOST_DOUBLINGS = 12 };
 
 // A register, if `origin` is 0, or else bytes of an object.
@@ -154,16 +154,22 @@ static void add_entry(struct exec *exec, struct log_entry **list, struct log_ent
 
 void merge_note(struct exec *exec, struct state *state, const struct instruction *at,
                 term_t selector) {
-  // Each merge doubles the paths that a state stands for, but only if they are independent. They
-  // cannot be if there are more of them than bytes of input.
-  uint32_t earlier =
-      merged_of(exec, state)->selectors ? merged_of(exec, state)->selectors->count : 0;
-  if (earlier > state->past.input_bytes)
-    earlier = 0;
-  merger_of(exec)->backoffs[exec_index(exec, at)].balance +=
-      MERGE_WORK << min_u64(earlier / MERGES_PER_DOUBLING, MOST_DOUBLINGS);
+  merger_of(exec)->backoffs[exec_index(exec, at)].balance -= MERGE_FEE;
+  merged_of(exec, state)->unpaid++;
   add_entry(exec, &merged_of(exec, state)->selectors,
             (struct log_entry){.number = exec_index(exec, at), .term = selector});
+}
+
+void merge_pay(struct exec *exec) {
+  struct merged *merged = merged_of(exec, exec->state);
+  for (const struct log_entry *merge = merged->selectors; merge && merged->unpaid;
+       merge = merge->earlier, merged->unpaid--) {
+    // Each merge doubles the paths that a state stands for, but only if they are independent. They
+    // cannot be if there are more of them than bytes of input.
+    uint32_t earlier = merge->count - 1 > exec->state->past.input_bytes ? 0 : merge->count - 1;
+    merger_of(exec)->backoffs[merge->number].balance +=
+        MERGE_FEE + (MERGE_WORK << min_u64(earlier / MERGES_PER_DOUBLING, MOST_DOUBLINGS));
+  }
 }
 
 static void join_lists(struct exec *exec, struct log_entry **list, const struct log_entry *other) {
@@ -241,6 +247,7 @@ bool merge_states(struct exec *exec, const struct region *region, struct state *
     term_t selector = join_lineages(exec, kept, other, common);
     apply(&merging, kept, selector);
     join_lists(exec, &merged_of(exec, kept)->selectors, merged_of(exec, other)->selectors);
+    merged_of(exec, kept)->unpaid += merged_of(exec, other)->unpaid;
     if (merging.differences.count || kept->lineage != common)
       merge_note(exec, kept, region->start, selector);
     states_merge(exec, kept, other);

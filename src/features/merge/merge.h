@@ -33,6 +33,7 @@ struct merger {
 struct merged {
   struct log_entry *selectors; // the conditions by which merged values choose
   struct log_entry *untested;  // the discoveries of merged paths, each with the path's condition
+  uint32_t unpaid;             // merges since its last symbolic branch
   bool is_apart;               // it has done something in this region that cannot be merged
 };
 
@@ -74,6 +75,9 @@ bool merge_states(struct exec *exec, const struct region *region, struct state *
 // The state's values now choose by the selector, or its path has become a disjunction.
 void merge_note(struct exec *exec, struct state *state, const struct instruction *at,
                 term_t selector);
+// At a symbolic branch, which the merged paths now share. A merge just before the end saves
+// nothing.
+void merge_pay(struct exec *exec);
 // Before the term is made concrete: forks so that no merged path is lost with its other values.
 // Returns what it then is, which is a constant if only merging had made it symbolic.
 term_t merge_undo(struct exec *exec, term_t term);

@@ -7,6 +7,7 @@
 enum {
   LOOP_WEIGHT = 8,
   ADDRESS_WEIGHT = 2,
+  DIVISION_WEIGHT = 4, // it is no query, but makes those that follow hard
   FREE_QUERIES = 8,
   MOST_VISITS = 1 << 14,
   TOO_MANY = 1 << 20,
@@ -68,8 +69,13 @@ static void count_use(struct estimate *estimate, struct taint taint, struct regi
       add_taint(estimate, (struct taint){callee, callee->entry, use.position, in_loop});
   }
   bool is_query = use.is_address || flow_is_choice(at) || at->op == OP_BUILTIN;
-  if (!is_query || (*map_slot(&estimate->counted, taint.instruction))++)
+  bool divides = at->op >= OP_UDIV && at->op <= OP_SREM;
+  if (!(is_query || divides) || (*map_slot(&estimate->counted, taint.instruction))++)
     return;
+  if (divides) {
+    estimate->added += DIVISION_WEIGHT;
+    return;
+  }
   // A symbolic address or count in a loop makes each turn of it costly, or adds turns.
   if (flow_is_choice(at) ? branch_ends_loop(estimate->analysis, function, taint.instruction)
                          : in_loop)

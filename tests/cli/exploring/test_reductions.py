@@ -38,7 +38,7 @@ class ExplosionTest(TineTest):
 
     def test_a_summary_serves_every_later_call(self):
         few, many = (self.explore("calls.c", "summaries", f"-DN={n}")["engine"] for n in (10, 50))
-        self.assertEqual(many["forks"], few["forks"])
+        self.assertEqual(many["forks"] - many["deferrals"], few["forks"] - few["deferrals"])
         self.assertEqual(many["summary_uses"], few["summary_uses"] + 40)
 
     def test_random_programs_agree_with_exact(self):

@@ -49,6 +49,8 @@ bool native_open_modules(LLVMContextRef context, const char *name, struct span f
     ok = module != NULL;
     if (ok)
       VECTOR_PUSH(*modules, module);
+    if (ok && file.count < LEAST_DEFERRED_BYTES)
+      ok = module_read_whole(module, name, error);
   }
   string_vector wrapped = {0};
   embedded_find_wrapped(file, &wrapped);

@@ -15,9 +15,6 @@
 
 #define UNVERIFIED_METADATA "tine.unverified"
 
-// Reading less than this takes a few milliseconds, and then damage is found before a run starts.
-enum { LEAST_DEFERRED_BYTES = 256 << 10 };
-
 static const char x86_64_layout[] =
     "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 static const char i386_layout[] =
@@ -214,6 +211,11 @@ void module_read_bodies(LLVMModuleRef module) {
       module_read_body(at);
 }
 
+bool module_read_whole(LLVMModuleRef module, const char *name, struct error *error) {
+  module_read_bodies(module);
+  return verify(module, name, error);
+}
+
 // Verifying one function walks all the debug information, so that cannot be done as each is read.
 void module_verify_late(LLVMModuleRef module) {
   if (LLVMGetNamedMetadataNumOperands(module, UNVERIFIED_METADATA) != 1)
@@ -224,8 +226,7 @@ void module_verify_late(LLVMModuleRef module) {
   const char *text = LLVMGetMDString(LLVMGetOperand(node, 0), &length);
   char *name = xformat("%.*s", (int)length, text);
   struct error error;
-  module_read_bodies(module);
-  if (!verify(module, name, &error))
+  if (!module_read_whole(module, name, &error))
     module_give_up(error.message);
   free(name);
 }

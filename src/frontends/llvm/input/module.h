@@ -6,6 +6,9 @@
 
 typedef VECTOR(LLVMModuleRef) module_vector;
 
+// A smaller file is read whole, so that damage in it is found before the run begins.
+enum { LEAST_DEFERRED_BYTES = 256 << 10 };
+
 // Makes LLVM leave its errors here. Otherwise it prints them and ends the process.
 void module_catch_errors(LLVMContextRef context, struct error *error);
 // Ends Tine as for bad input. LLVM does not return from some errors.
@@ -27,6 +30,8 @@ LLVMModuleRef module_open(LLVMContextRef context, const char *name, struct span 
 // Reads the function's body if that was put off. Damage is one of LLVM's fatal errors.
 void module_read_body(LLVMValueRef function);
 void module_read_bodies(LLVMModuleRef module);
+// The same, and verifies it.
+bool module_read_whole(LLVMModuleRef module, const char *name, struct error *error);
 bool module_is_32_bit(LLVMModuleRef module);
 unsigned attribute_named(const char *name);
 // Makes the module's uses of a function that it only declares mean the function named `to`.
