@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 WORKLOADS = ROOT / "bench/workloads"
 TINE = os.path.abspath(os.environ.get("TINE", ROOT / "build/tine"))
 CLANG = os.environ.get("CLANG") or shutil.which("clang-19") or "clang"
+KLEE_FLAGS = ["--search=dfs", "--use-forked-solver=false", "--only-output-states-covering-new"]
 
 
 @dataclass(order=True)
@@ -44,6 +45,14 @@ def run_tine(words: list[str]) -> Cost:
         cost = measure([TINE, "run", "--out", f"{scratch}/run", *words])
         cost.summary = json.loads(Path(scratch, "run/summary.json").read_text())
     return cost
+
+
+def time_klee(source: Path, flags: list[str]) -> Cost:
+    with tempfile.TemporaryDirectory() as scratch:
+        bitcode = compile_bitcode(source, Path(scratch, "program.bc"),
+                                  "-Xclang", "-disable-O0-optnone",  # or --optimize does nothing
+                                  clang=os.environ.get("KLEE_CLANG", CLANG))
+        return measure(["klee", *KLEE_FLAGS, *flags, f"--output-dir={scratch}/run", bitcode])
 
 
 def tine_output(*words: str) -> str:

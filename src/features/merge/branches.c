@@ -45,7 +45,9 @@ static uint32_t wanted_join(struct exec *exec) {
 }
 
 static bool select_if_short(struct exec *exec, struct value subject) {
-  merge_pay(exec);
+  // A switch on a merged value only takes the paths apart again, as clang's does at a scope's end.
+  if (term_node(exec->terms, subject.term)->op != TERM_ITE)
+    merge_pay(exec);
   uint32_t join = merger_of(exec)->join = wanted_join(exec);
   return !(join && join != JOIN_RETURN && exec->at->op != OP_SWITCH && !subject.shadow &&
            diamond_select(exec, subject.term, join));

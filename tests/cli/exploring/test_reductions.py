@@ -41,6 +41,26 @@ class ExplosionTest(TineTest):
         self.assertEqual(many["forks"] - many["deferrals"], few["forks"] - few["deferrals"])
         self.assertEqual(many["summary_uses"], few["summary_uses"] + 40)
 
+    def prove_by_default(self, name):
+        self.tine("run", str(ROOT / "bench/wide" / name), "--max-instructions=50000000", status=0)
+        self.assertEqual(self.summary()["verdict"], "safe")
+        return self.summary()
+
+    def test_hashes_and_flat_stores_are_not_forked_on(self):
+        for name in "core/bloom.c", "structures/tictactoe.c":
+            with self.subTest(name):
+                self.assertLess(self.prove_by_default(name)["paths"], 100)
+
+    def test_merges_just_before_the_end_are_given_up(self):
+        for name in "structures/session.c", "structures/stackvm.c":
+            with self.subTest(name):
+                self.assertLess(self.prove_by_default(name)["engine"]["merges"], 10000)
+
+    def test_calendars_and_bit_counts_hardly_need_a_back_end(self):
+        for name in "numbers/calendar.c", "numbers/bits.c":
+            with self.subTest(name):
+                self.assertLess(self.prove_by_default(name)["solver"]["sat_conflicts"], 2000)
+
     def test_random_programs_agree_with_exact(self):
         printed = self.execute(sys.executable, ROOT / "scripts/check-reductions", "--count=32",
                                status=0, env={"TINE": TINE, "PATH": "/usr/bin:/bin"})

@@ -1,4 +1,4 @@
-// The orders differ only in what they leave at a symbolic index, which a cached state must not hide.
+// The orders differ only in what they leave at a symbolic index, which the cache must not hide.
 #include <assert.h>
 #include <pthread.h>
 #include <tine.h>
@@ -22,5 +22,6 @@ int main(void) {
     pthread_create(&threads[i], NULL, append, (void *)(i + 1));
   for (int i = 0; i < THREADS; i++)
     pthread_join(threads[i], NULL);
-  assert(cells[place] != (unsigned char)((((5 * 6 + 3) * 6 + 4) * 6 + 2) * 6 + 1)); // finding: assertion
+  unsigned char one_order = (unsigned char)((((5 * 6 + 3) * 6 + 4) * 6 + 2) * 6 + 1);
+  assert(cells[place] != one_order); // finding: assertion
 }
