@@ -6,14 +6,14 @@ enum { QUESTIONS = 20000, BACKEND_WORK = 1 << 20 };
 
 // Asks the stage in row 0, which needs `cost` to answer, and then the back end. Returns its work.
 static uint64_t ask(struct budgets *budgets, uint64_t cost, bool *has_answered) {
-  struct trial trial = {EFFORT_MODEST, budget_allowance(budgets, 0, EFFORT_MODEST), 0, false};
-  trial.work = min_u64(cost, trial.allowance);
-  *has_answered = trial.has_answered = cost <= trial.allowance;
+  struct attempt attempt = {EFFORT_MODEST, budget_allowance(budgets, 0, EFFORT_MODEST), 0, false};
+  attempt.work = min_u64(cost, attempt.allowance);
+  *has_answered = attempt.has_answered = cost <= attempt.allowance;
   budgets->passed = 0;
-  budget_settle(budgets, 0, trial);
-  if (!trial.has_answered)
-    budget_note_backend(budgets, (struct trial){.work = BACKEND_WORK, .has_answered = true});
-  return trial.work;
+  budget_settle(budgets, 0, attempt);
+  if (!attempt.has_answered)
+    budget_note_backend(budgets, (struct attempt){.work = BACKEND_WORK, .has_answered = true});
+  return attempt.work;
 }
 
 static unsigned count_answers(struct budgets *budgets, uint64_t cost, uint64_t *work) {
@@ -46,11 +46,11 @@ static void a_stage_that_is_dearer_than_the_back_end_gives_way(void **unused) {
 static void a_failure_raises_the_price_for_a_while(void **unused) {
   (void)unused;
   struct budgets budgets = {0};
-  budget_settle(&budgets, 1, (struct trial){EFFORT_MODEST, 1 << 19, 1 << 19, false});
-  budget_settle(&budgets, 2, (struct trial){EFFORT_MODEST, 1 << 19, 1 << 18, true});
+  budget_settle(&budgets, 1, (struct attempt){EFFORT_MODEST, 1 << 19, 1 << 19, false});
+  budget_settle(&budgets, 2, (struct attempt){EFFORT_MODEST, 1 << 19, 1 << 18, true});
   assert_true(budget_price(&budgets, 1) > budget_price(&budgets, 2));
   for (unsigned i = 0; i < 64; i++)
-    budget_settle(&budgets, 2, (struct trial){EFFORT_MODEST, 1 << 19, 1 << 18, true});
+    budget_settle(&budgets, 2, (struct attempt){EFFORT_MODEST, 1 << 19, 1 << 18, true});
   assert_true(budget_price(&budgets, 1) < budget_price(&budgets, 2));
 }
 
