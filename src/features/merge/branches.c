@@ -6,7 +6,8 @@
 #include "features/merge/merge.h"
 
 enum {
-  FIRST_WORK = 1 << 17, // the solver's, that each instruction may waste at first
+  FIRST_WORK = 1 << 17, // the solver's, that merging may waste at first
+  EFFORT_SHARE = 8,
   BLAMED_MERGES = 4,
   MOST_WAITING = 4096,
 };
@@ -24,9 +25,17 @@ static bool is_converging(struct exec *exec) {
   return exec->nesting || (exec->waiting < MOST_WAITING && forks >= merger->forks_at_new_code * 2);
 }
 
+// Inner merges are seldom the newest, so they escape the blame for queries that they made hard.
+static bool is_affordable(const struct exec *exec) {
+  const struct merger *merger = merger_of(exec);
+  uint64_t other_effort = counters_effort(exec->counters) - merger->caused;
+  return merger->caused < FIRST_WORK + merger->saved + other_effort / EFFORT_SHARE;
+}
+
 bool merge_is_due(struct exec *exec, struct backoff *backoff, enum policy policy) {
   return policy_is_awake(exec, policy) &&
-         (policy == POLICY_INSISTED || (backoff->balance > -FIRST_WORK && is_converging(exec))) &&
+         (policy == POLICY_INSISTED ||
+          (backoff->balance > -FIRST_WORK && is_affordable(exec) && is_converging(exec))) &&
          backoff_is_due(backoff);
 }
 
@@ -82,6 +91,7 @@ static bool pause_at_join(struct exec *exec) {
 static void charge(struct exec *exec, term_t condition, uint64_t work) {
   (void)condition;
   const struct log_entry *merge = merged_of(exec, exec->state)->selectors;
+  merger_of(exec)->caused += merge ? work : 0;
   for (unsigned i = 0; merge && i < BLAMED_MERGES; i++, merge = merge->earlier)
     merger_of(exec)->backoffs[merge->number].balance -= (int64_t)work / BLAMED_MERGES;
 }

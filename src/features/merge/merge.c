@@ -167,8 +167,9 @@ void merge_pay(struct exec *exec) {
     // Each merge doubles the paths that a state stands for, but only if they are independent. They
     // cannot be if there are more of them than bytes of input.
     uint32_t earlier = merge->count - 1 > exec->state->past.input_bytes ? 0 : merge->count - 1;
-    merger_of(exec)->backoffs[merge->number].balance +=
-        MERGE_FEE + (MERGE_WORK << min_u64(earlier / MERGES_PER_DOUBLING, MOST_DOUBLINGS));
+    uint64_t worth = MERGE_WORK << min_u64(earlier / MERGES_PER_DOUBLING, MOST_DOUBLINGS);
+    merger_of(exec)->backoffs[merge->number].balance += MERGE_FEE + (int64_t)worth;
+    merger_of(exec)->saved += worth;
   }
 }
 

@@ -26,6 +26,7 @@ struct merger {
   struct region regions[MOST_REGIONS]; // as many are open as the executor's `nesting` says
   uint32_t join;                       // of the running branch, or JOIN_NONE
   bool has_region;                     // it has opened one
+  uint64_t saved, caused;              // the solver's work, by all merges together
   uint64_t coverage_version, forks_at_new_code;
 };
 
