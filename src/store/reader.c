@@ -48,10 +48,26 @@ static void read_dependency(struct run_storage *storage, const char *text,
   VECTOR_PUSH(setup->dependencies, file);
 }
 
-static void read_project_row(struct run_storage *storage, const char *name, const char *value,
-                             struct run_setup *setup) {
+static void read_list_row(struct run_storage *storage, const char *name, const char *value,
+                          struct run_setup *setup) {
   if (strcmp(name, "dependency") == 0)
     read_dependency(storage, value, setup);
+  else if (strcmp(name, "command") == 0)
+    VECTOR_PUSH(setup->command, value);
+  else if (strcmp(name, "compiler_flag") == 0)
+    VECTOR_PUSH(setup->compiler_flags, value);
+  else if (strcmp(name, "argument") == 0)
+    VECTOR_PUSH(setup->arguments, value);
+  else if (strcmp(name, "environment") == 0)
+    VECTOR_PUSH(setup->environment, value);
+  else if (strcmp(name, "driver_option") == 0)
+    VECTOR_PUSH(setup->driver_options, value);
+  else if (strcmp(name, "host_folder") == 0)
+    VECTOR_PUSH(setup->host_folders, value);
+  else if (strcmp(name, "native_library") == 0)
+    VECTOR_PUSH(setup->native_libraries, value);
+  else if (strcmp(name, "native_library_hash") == 0)
+    VECTOR_PUSH(storage->library_hashes, strtoull(value, NULL, 16));
   else if (strcmp(name, "moved_from") == 0 && *value)
     VECTOR_PUSH(storage->earlier_moves, (struct folder_move){value, value});
   else if (strcmp(name, "moved_to") == 0 && *value && storage->earlier_moves.count)
@@ -80,8 +96,6 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->shard = (uint32_t)strtoul(value, NULL, 10);
     else if (strcmp(name, "shards") == 0)
       setup->shards = (uint32_t)strtoul(value, NULL, 10);
-    else if (strcmp(name, "command") == 0)
-      VECTOR_PUSH(setup->command, value);
     else if (strcmp(name, "entry") == 0)
       setup->entry = value;
     else if (strcmp(name, "baseline") == 0)
@@ -96,26 +110,12 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
       setup->no_profile = true;
     else if (strcmp(name, "flat") == 0)
       setup->flat = true;
-    else if (strcmp(name, "compiler_flag") == 0)
-      VECTOR_PUSH(setup->compiler_flags, value);
-    else if (strcmp(name, "argument") == 0)
-      VECTOR_PUSH(setup->arguments, value);
-    else if (strcmp(name, "environment") == 0)
-      VECTOR_PUSH(setup->environment, value);
-    else if (strcmp(name, "driver_option") == 0)
-      VECTOR_PUSH(setup->driver_options, value);
-    else if (strcmp(name, "host_folder") == 0)
-      VECTOR_PUSH(setup->host_folders, value);
-    else if (strcmp(name, "native_library") == 0)
-      VECTOR_PUSH(setup->native_libraries, value);
-    else if (strcmp(name, "native_library_hash") == 0)
-      VECTOR_PUSH(storage->library_hashes, strtoull(value, NULL, 16));
     else if (strcmp(name, "unchecked") == 0 && finding_kind_named(setup->frontend, value, &kind))
       finding_set_add(&setup->unchecked, kind);
     else if (strcmp(name, "suppressed") == 0 && finding_kind_named(setup->frontend, value, &kind))
       finding_set_add(&setup->suppressed, kind);
     else
-      read_project_row(storage, name, value, setup);
+      read_list_row(storage, name, value, setup);
   }
   if (!setup->frontend) // the first release had two, and did not record which
     setup->frontend = setup->pointer_bytes == 2 ? "lc3" : "llvm";
