@@ -26,11 +26,11 @@ enum { KERNEL_PROCESS_ID = 1000 };
   X(getpeername) X(setsockopt) X(getsockopt) X(sendto) X(recvfrom) X(sendmsg) X(recvmsg)           \
   X(getpid) X(getppid) X(getpgid) X(setpgid) X(getsid) X(getpriority) X(setpriority)               \
   X(prlimit64) X(uname) X(sysinfo) X(getrandom) X(sched_getaffinity) X(execve) X(execveat)         \
-  X(wait4) X(exit)
+  X(gettid) X(wait4) X(exit)
 
 // X(Linux's name, the call that serves it)
 #define KERNEL_SHARED_CALLS(X)                                                                     \
-  X(gettid, getpid) X(exit_group, exit) X(waitid, wait4) X(sched_yield, succeed)                   \
+  X(exit_group, exit) X(waitid, wait4) X(sched_yield, succeed)                                     \
   X(mlock, succeed) X(munlock, succeed) X(mlockall, succeed) X(munlockall, succeed)                \
   X(mount, refuse) X(umount2, refuse) X(sethostname, refuse) X(setdomainname, refuse)              \
   X(reboot, refuse) X(swapon, refuse) X(swapoff, refuse)

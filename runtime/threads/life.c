@@ -1,4 +1,5 @@
 // Starts, ends and joins threads.
+#include "kernel/process/signals.h"
 #include "threads/thread.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,8 @@ __attribute__((noinline)) static void begin(struct thread *self) {
 static void run(void *record) {
   struct thread *self = record;
   begin(self);
+  if (self->signal_mask)
+    signals_inherit(self->signal_mask);
   if (!save_context(self->home))
     self->result = self->function(self->argument);
   self->argument = NULL;
@@ -50,9 +53,11 @@ int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict at
   thread->musl.guard_size = attributes ? attributes->_a_guardsize : __default_guardsize;
   thread->function = function;
   thread->argument = argument;
+  thread->signal_mask = signals_blocked();
   __libc_single_threaded = 0;
   int number = __tine_start_thread(run, thread, stdout, stderr, thread->musl.stack_size,
-                                   offsetof(struct thread, musl.tid), function, argument);
+                                   offsetof(struct thread, musl.tid), function, argument,
+                                   thread->signal_mask);
   thread->musl.tid = KERNEL_PROCESS_ID + number;
   thread->running = (uint64_t)number + 1;
   __threads[number] = thread;

@@ -68,11 +68,12 @@ enum { OWNER_MASK = 0xff, ONE_READER = 0x100 };
 
 // Makes a thread that will run `start(argument)`, which never returns, and gives its number. A step
 // must follow at once. What is done to the two streams is not ordered among threads. The argument
-// is its record, which has its number at `identity_offset`. The last two say which threads are
+// is its record, which has its number at `identity_offset`. The last three say which threads are
 // alike.
 int __tine_start_thread(void (*start)(void *), void *argument, const void *output,
                         const void *errors, size_t stack_size, size_t identity_offset,
-                        void *(*users_function)(void *), void *users_argument);
+                        void *(*users_function)(void *), void *users_argument,
+                        uint64_t signal_mask);
 // A point at which other threads may run, before an operation on `size` bytes at `object`, which
 // may be NULL. The object's first 4 or 8 bytes are its gate: the thread waits until they have none
 // of the bits of `mask`. The flags are above.

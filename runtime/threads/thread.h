@@ -19,8 +19,9 @@ struct thread {
   bool wants_serial, is_serial; // at a barrier
   void *(*function)(void *);
   void *argument, *result;
-  void *cleanup; // the newest buffer of pthread_cleanup_push
-  void *home[4]; // a jmp_buf, as far as the engine uses one
+  uint64_t signal_mask; // that it starts with
+  void *cleanup;        // the newest buffer of pthread_cleanup_push
+  void *home[4];        // a jmp_buf, as far as the engine uses one
   char name[16];
   void **specifics;
   const void *wait_mutex;                  // of its wait on a condition variable

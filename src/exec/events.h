@@ -81,6 +81,8 @@ struct events {
 
   // Before a pointer is followed. A feature may move it.
   bool (*locates)(struct exec *exec, struct value *pointer);
+  // Addresses with these origins are ordered or computed with, so it matters where objects lie.
+  void (*address_used)(struct exec *exec, uint64_t a, uint64_t b);
   // Before its object is looked for. A feature may make one that the pointer leads to.
   bool (*resolves)(struct exec *exec, struct value pointer, enum pointer_use use);
   // An access has passed its checks. A feature may fork, to make it concrete.

@@ -1,5 +1,6 @@
 // The process's identity, its priority, and its end when libc's exit() is bypassed.
 #include "kernel/kernel.h"
+#include <pthread_impl.h>
 #include <sys/resource.h>
 
 enum { PARENT_ID = 1, LEAST_NICE = -20, MOST_NICE = 19 };
@@ -31,6 +32,7 @@ static long check_priority_target(int kind, int id) {
 }
 
 SYSTEM_CALL(getpid) { return tell_id(KERNEL_PROCESS_ID); }
+SYSTEM_CALL(gettid) { return tell_id(__pthread_self()->tid); }
 SYSTEM_CALL(getppid) { return tell_id(PARENT_ID); }
 SYSTEM_CALL(getpgid) { return is_self((int)a) ? tell_id(KERNEL_PROCESS_ID) : -ESRCH; }
 SYSTEM_CALL(getsid) { return is_self((int)a) ? tell_id(PARENT_ID) : -ESRCH; }

@@ -1,6 +1,7 @@
 // Signals. A handler is called from within the system call that lets its signal through.
 #include "kernel/process/signals.h"
 #include <ksigaction.h>
+#include <pthread_impl.h>
 
 enum { LAST_SIGNAL = 64, FIRST_QUEUED = 32 };
 #define BIT(number) (UINT64_C(1) << ((number) - 1))
@@ -20,7 +21,7 @@ struct pending {
 
 static struct k_sigaction actions[LAST_SIGNAL + 1];
 static struct pending *pending;
-static uint64_t blocked;
+static _Thread_local uint64_t blocked;
 static uint64_t caught; // the signals that have been given a handler
 static bool has_timer;
 
@@ -125,6 +126,8 @@ enum delivery signals_block(uint64_t mask) {
   return pending ? deliver() : DELIVERY_NONE;
 }
 
+void signals_inherit(uint64_t mask) { blocked = mask; }
+
 uint64_t signals_blocked(void) { return blocked; }
 
 // Process 0 is the caller's group, which holds no other process.
@@ -138,6 +141,13 @@ static long send_to(int process, int number, int code, union sigval value) {
   if (number)
     send_value((int)__tine_split(number), code, value);
   return 0;
+}
+
+// A signal to the calling thread is as one to the process, since its handler runs at once.
+static long send_to_thread(int thread, int number) {
+  bool is_own = thread != KERNEL_PROCESS_ID && thread == __pthread_self()->tid;
+  return send_to(is_own ? KERNEL_PROCESS_ID : thread, number, SI_TKILL,
+                 (union sigval){.sival_ptr = NULL});
 }
 
 static long change_action(int number, const struct k_sigaction *action, struct k_sigaction *old) {
@@ -223,8 +233,8 @@ void __kernel_after_sigsetjmp(char *buffer, int saves_mask, int result) {
 #define NO_VALUE ((union sigval){.sival_ptr = NULL})
 
 SYSTEM_CALL(kill) { return send_to((int)a, (int)b, SI_USER, NO_VALUE); }
-SYSTEM_CALL(tkill) { return send_to((int)a, (int)b, SI_TKILL, NO_VALUE); }
-SYSTEM_CALL(tgkill) { return send_to((int)b, (int)c, SI_TKILL, NO_VALUE); }
+SYSTEM_CALL(tkill) { return send_to_thread((int)a, (int)b); }
+SYSTEM_CALL(tgkill) { return send_to_thread((int)b, (int)c); }
 SYSTEM_CALL(rt_sigqueueinfo) {
   return send_to((int)a, (int)b, SI_QUEUE, ((const siginfo_t *)c)->si_value);
 }

@@ -9,4 +9,6 @@ enum delivery signal_send(int number, int code) KERNEL(signal_send);
 void signals_await_timer(bool is_set) KERNEL(signals_await_timer);
 // Sets which signals are blocked, and delivers those that no longer are.
 enum delivery signals_block(uint64_t mask) KERNEL(signals_block);
+// Gives a new thread the mask of its creator.
+void signals_inherit(uint64_t mask) KERNEL(signals_inherit);
 uint64_t signals_blocked(void) KERNEL(signals_blocked);

@@ -32,6 +32,11 @@
   a = OPERAND(at->a); \
   b = OPERAND(at->b); \
   SLOW_IF((a->tag | b->tag) & TAG_TERM)
+// For operations whose result may depend on where objects lie.
+#define FETCH_NUMBERS() \
+  FETCH();              \
+  SLOW_IF_ADDRESS(a->tag | b->tag)
+#define SLOW_IF_ADDRESS(tags) SLOW_IF((tags) && exec->features.listeners->on.address_used)
 #define MASKED(bits) ((uint64_t)(bits) << at->shift >> at->shift)
 // A value moved to the top of a word, where the host's signed operations see its sign.
 #define HIGH(value) ((int64_t)((value)->bits << at->shift))
@@ -114,12 +119,13 @@
     SET((uint##size##_t)(result), 0);                                      \
   }
 
-#define BRANCH_FORM(label, general, size, A, B, tags, comparison) \
-  label: {                                                        \
-    FETCH_PLAIN(general, size, A, B, (tags) & TAG_TERM);          \
-    if (comparison)                                               \
-      GO_TO(at->result);                                          \
-    GO_TO(at->c);                                                 \
+#define BRANCH_FORM(label, general, size, A, B, tags, orders, comparison)                 \
+  label: {                                                                                \
+    FETCH_PLAIN(general, size, A, B,                                                      \
+                UNLIKELY(tags) && ((tags) & TAG_TERM || ((orders) && a->tag != b->tag))); \
+    if (comparison)                                                                       \
+      GO_TO(at->result);                                                                  \
+    GO_TO(at->c);                                                                         \
   }
 
 // These take a small step forwards from an address that is surely in the lower half.

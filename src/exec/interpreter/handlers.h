@@ -32,7 +32,7 @@
 
 // F(X, name, comparison)
 #define SPECIAL_BRANCHES(F, X)                                                                    \
-  F(X, branch_eq, x == y) F(X, branch_ult, x < y) F(X, branch_slt, sx < sy)
+  F(X, branch_eq, false, x == y) F(X, branch_ult, true, x < y) F(X, branch_slt, true, sx < sy)
 
 // The forms of one handler are consecutive, in the order of `enum form`.
 #define ALL_FORMS(X, name, ...)                                                                   \

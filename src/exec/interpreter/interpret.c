@@ -110,55 +110,55 @@ add:
   FETCH();
   SET(MASKED(a->bits + b->bits), origin_of_sum(a->tag, b->tag));
 sub:
-  FETCH();
+  FETCH_NUMBERS();
   SET(MASKED(a->bits - b->bits), origin_of_difference(a->tag, b->tag));
 mul:
-  FETCH();
+  FETCH_NUMBERS();
   SET(MASKED(a->bits * b->bits), MIXTURE);
 add_checked:
   FETCH();
   SLOW_IF(__builtin_add_overflow(HIGH(a), HIGH(b), &high));
   SET((uint64_t)high >> at->shift, origin_of_sum(a->tag, b->tag));
 sub_checked:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(__builtin_sub_overflow(HIGH(a), HIGH(b), &high));
   SET((uint64_t)high >> at->shift, origin_of_difference(a->tag, b->tag));
 mul_checked:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(__builtin_mul_overflow(HIGH(a), SIGNED(b), &high));
   SET((uint64_t)high >> at->shift, MIXTURE);
 udiv:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(!b->bits);
   SET(a->bits / b->bits, MIXTURE);
 urem:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(!b->bits);
   SET(a->bits % b->bits, MIXTURE);
 sdiv:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(!b->bits || SIGNED(b) == -1);
   SET(MASKED(SIGNED(a) / SIGNED(b)), MIXTURE);
 srem:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(!b->bits || SIGNED(b) == -1);
   SET(MASKED(SIGNED(a) % SIGNED(b)), MIXTURE);
-  and : FETCH();
+  and : FETCH_NUMBERS();
   SET(a->bits & b->bits, origin_of_masking(*a, *b));
   or : FETCH();
   SET(a->bits | b->bits, origin_of_sum(a->tag, b->tag));
-  xor : FETCH();
+  xor : FETCH_NUMBERS();
   SET(a->bits ^ b->bits, MIXTURE);
 shl:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(b->bits >= at->width);
   SET(MASKED(a->bits << b->bits), MIXTURE);
 lshr:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(b->bits >= at->width);
   SET(a->bits >> b->bits, MIXTURE);
 ashr:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(b->bits >= at->width);
   SET(MASKED(SIGNED(a) >> b->bits), MIXTURE);
 eq:
@@ -168,29 +168,30 @@ ne:
   FETCH();
   SET(a->bits != b->bits, 0);
 ult:
-  FETCH();
+  FETCH_NUMBERS();
   SET(a->bits < b->bits, 0);
 ule:
-  FETCH();
+  FETCH_NUMBERS();
   SET(a->bits <= b->bits, 0);
 slt:
-  FETCH();
+  FETCH_NUMBERS();
   SET(HIGH(a) < HIGH(b), 0);
 sle:
-  FETCH();
+  FETCH_NUMBERS();
   SET(HIGH(a) <= HIGH(b), 0);
 popcount:
-  FETCH();
+  FETCH_NUMBERS();
   SET((uint64_t)__builtin_popcountll(a->bits), 0);
 leading_zeros:
-  FETCH();
+  FETCH_NUMBERS();
   SET(a->bits ? (uint64_t)__builtin_clzll(a->bits << at->shift) : at->width, 0);
 trailing_zeros:
-  FETCH();
+  FETCH_NUMBERS();
   SET(a->bits ? (uint64_t)__builtin_ctzll(a->bits) : at->width, 0);
 resize:
   a = OPERAND(at->a);
   SLOW_IF(value_is_term(*a));
+  SLOW_IF_ADDRESS(a->tag);
   SET(MASKED(a->bits), origin_of_mixture(a->tag, 0));
 sign_extend:
   a = OPERAND(at->a);
@@ -240,7 +241,7 @@ ordered_pair:
     GO_TO(at->result);
   GO_TO(at->c);
 shl_signed:
-  FETCH();
+  FETCH_NUMBERS();
   SLOW_IF(b->bits >= at->width || a->bits >> (at->width - 1 - b->bits));
   SET(a->bits << b->bits, MIXTURE);
 
@@ -276,12 +277,12 @@ branch_eq:
     GO_TO(at->result);
   GO_TO(at->c);
 branch_ult:
-  FETCH();
+  FETCH_NUMBERS();
   if (a->bits < b->bits)
     GO_TO(at->result);
   GO_TO(at->c);
 branch_slt:
-  FETCH();
+  FETCH_NUMBERS();
   if (HIGH(a) < HIGH(b))
     GO_TO(at->result);
   GO_TO(at->c);

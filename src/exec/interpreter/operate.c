@@ -110,6 +110,13 @@ static uint64_t origin_of(struct exec *exec, enum opcode op, struct value a, str
   }
 }
 
+// Whether the result could change if an operand's object lay elsewhere.
+static bool uses_address(enum opcode op, struct value a, struct value b, struct value result) {
+  if (op >= OP_ULT && op <= OP_SLE)
+    return value_origin(a) == ORIGIN_MIXED || !origins_agree(value_origin(a), value_origin(b));
+  return value_origin(result) == ORIGIN_MIXED || (op >= OP_POPCOUNT && op <= OP_TRAILING_ZEROS);
+}
+
 static struct value apply(struct exec *exec, enum opcode op, struct value a, struct value b) {
   struct terms *terms = exec->terms;
   const struct instruction *at = exec->at;
@@ -119,6 +126,8 @@ static struct value apply(struct exec *exec, enum opcode op, struct value a, str
   term_t unset =
       value_has_unset(a) || value_has_unset(b) ? unset_bits(exec, op, width, a, b) : TERM_NONE;
   struct value result = value_from(terms, term, unset, origin_of(exec, op, a, b));
+  if (UNLIKELY(value_origin(a) | value_origin(b)) && uses_address(op, a, b, result))
+    TELL(exec, address_used, value_origin(a), value_origin(b));
   if (UNLIKELY((a.tag | b.tag) & TAG_POISON)) {
     width = term_width(terms, term);
     result = add_poison(exec, add_poison(exec, result, width, a), width, b);

@@ -416,6 +416,8 @@ void epoch_release(struct exec *exec, struct epoch *epoch);
 void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site);
 // The same for one key, which need not be of any place.
 void epoch_widen_by(struct exec *exec, uint32_t key);
+// These stand among the racy places, for what else an epoch must not assume.
+enum { KEY_OF_IDENTITIES = 1, KEY_OF_ADDRESSES };
 
 // state_cache.c
 
@@ -425,6 +427,7 @@ bool reductions_are_on(struct exec *exec);
 // it could, and one of each set of twins that are alike. Unless that is all of `awake`, the caller
 // must flip everything.
 thread_set state_cache_visit(struct exec *exec, thread_set awake);
+void state_cache_note_address(struct exec *exec, uint64_t a, uint64_t b);
 void state_cache_free(struct exec *exec);
 
 // twins.c
@@ -432,7 +435,8 @@ void state_cache_free(struct exec *exec);
 // Whether the epoch assumes that nothing tells twins apart.
 bool twins_are_alike(const struct exec *exec);
 // For the newest thread.
-void twins_note_start(struct exec *exec, struct value function, struct value argument);
+void twins_note_start(struct exec *exec, struct value function, struct value argument,
+                      struct value signal_mask);
 void twins_note_access(struct exec *exec, const struct access *access, struct user_place place,
                        bool writes, bool is_exempt);
 void twins_note_store(struct exec *exec, const struct access *access, uint32_t count,

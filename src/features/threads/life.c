@@ -78,7 +78,7 @@ bool builtin_start_thread(struct exec *exec) {
   frame->serial = ++exec->state->past.serials; // so that it does not depend on the schedule
   member->record = value_origin(exec_argument(exec, 1));
   member->identity_offset = (uint32_t)exec_argument(exec, 5).bits;
-  twins_note_start(exec, exec_argument(exec, 6), exec_argument(exec, 7));
+  twins_note_start(exec, exec_argument(exec, 6), exec_argument(exec, 7), exec_argument(exec, 8));
   exec->counters->threads++;
   return give(exec, value_word(running_threads(exec)->count - 1));
 }

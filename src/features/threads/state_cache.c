@@ -16,6 +16,10 @@
 // Cycles. A state is dropped only for one that took at least as many moves. So no state stands for
 // its own future, and threads that never end are not mistaken for threads that are safe.
 //
+// Addresses. States are alike whatever addresses their newer objects have. The first step of the
+// user's code that orders such addresses or computes with them is met in either state, and the
+// search then starts again with no cache.
+//
 // A bound on preemptions makes the search from a point depend on the way there, so it has no cache.
 #include "exec/tracing/coverage.h"
 #include "features/threads/fingerprint.h"
@@ -94,11 +98,27 @@ static bool is_insisted(const struct exec *exec) {
   return reduce->state_cache == POLICY_INSISTED || reduce->symmetry == POLICY_INSISTED;
 }
 
-bool reductions_are_on(struct exec *exec) {
+static bool may_reduce(struct exec *exec) {
   const struct feature_options *options = feature_options(exec);
-  if (!(options->reduce.state_cache || twins_are_alike(exec)) || options->bounds_preemptions ||
-      options->proof || options->native || feature_listens(exec, FEATURE_diff) ||
-      running_threads(exec)->count > MOST_CACHED_THREADS)
+  return (options->reduce.state_cache || twins_are_alike(exec)) && !options->bounds_preemptions &&
+         !options->proof && !options->native && !feature_listens(exec, FEATURE_diff) &&
+         !map_find(&running_threads(exec)->epoch->racy, KEY_OF_ADDRESSES);
+}
+
+static bool may_be_newer(const struct epoch *epoch, uint64_t origin) {
+  return origin == ORIGIN_MIXED ||
+         (origin_names_object(origin) && !memory_find(&epoch->root->state->memory, origin));
+}
+
+void state_cache_note_address(struct exec *exec, uint64_t a, uint64_t b) {
+  const struct threads *threads = running_threads(exec);
+  if (threads && threads->epoch->root && !exec->thread->frame->function->in_runtime &&
+      may_reduce(exec) && (may_be_newer(threads->epoch, a) || may_be_newer(threads->epoch, b)))
+    epoch_widen_by(exec, KEY_OF_ADDRESSES);
+}
+
+bool reductions_are_on(struct exec *exec) {
+  if (!may_reduce(exec) || running_threads(exec)->count > MOST_CACHED_THREADS)
     return false;
   return is_insisted(exec) || exec->counters->flips >= FIRST_FLIPS * needless_interleavings(exec);
 }

@@ -168,6 +168,7 @@ const struct feature threads_feature = {
            .after_step = threads_after_step,
            .thread_local = find_thread_local,
            .cut = note_cut,
+           .address_used = state_cache_note_address,
            .accessed = note_access,
            .stores = note_store,
            .may_skip_accesses = cannot_race,

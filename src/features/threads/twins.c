@@ -17,7 +17,7 @@
 
 #include <string.h>
 
-enum { KEY_OF_IDENTITIES = 1, NOBODY = MOST_THREADS }; // the first stands among the racy places
+enum { NOBODY = MOST_THREADS };
 
 bool twins_are_alike(const struct exec *exec) {
   return feature_options(exec)->reduce.symmetry && !running_threads(exec)->epoch->keys.count;
@@ -46,13 +46,16 @@ void twins_note_action(struct exec *exec) {
     tell_apart(exec);
 }
 
-void twins_note_start(struct exec *exec, struct value function, struct value argument) {
+void twins_note_start(struct exec *exec, struct value function, struct value argument,
+                      struct value signal_mask) {
   struct threads *threads = running_threads(exec);
   uint32_t number = threads->count - 1;
   struct member *member = &threads->members[number];
-  if (threads->current || value_is_term(function) || value_is_term(argument))
+  if (threads->current || value_is_term(function) || value_is_term(argument) ||
+      value_is_term(signal_mask))
     return;
-  member->task = digest_add(digest_add(function.bits, argument.bits), argument.tag) | 1;
+  member->task = digest_add(digest_add(function.bits, argument.bits), argument.tag);
+  member->task = digest_add(member->task, signal_mask.bits) | 1;
   for (uint32_t i = 1; i < number; i++) {
     struct member *other = &threads->members[i];
     if (other->task == member->task && other->creation_path == member->creation_path &&
