@@ -194,6 +194,14 @@ bool is_allocator(const char *name) {
   return false;
 }
 
+// Linux refuses a request for more than the machine's memory and swap.
+static void note_if_huge(struct exec *exec, struct value size) {
+  if (exec->pointer_width == 64 && (value_is_term(size) || size.bits >> 32)) {
+    term_t high = term_extract(exec->terms, value_term(exec->terms, size, 64), 32, 32);
+    note_unpredictable(exec, term_is_not(exec->terms, high, 0), "it allocates 4 GB or more");
+  }
+}
+
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer) {
   size = use_value(exec, size, "is used as the size of a block");
@@ -213,6 +221,7 @@ bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, un
                                      max_u64(alignment, 1));
   if (!object)
     return false;
+  note_if_huge(exec, size);
   object->zeroed = flags & ALLOCATE_ZEROED;
   object->call_path = current_call_path(exec);
   TELL(exec, object_made, object);
