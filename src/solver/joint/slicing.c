@@ -13,6 +13,7 @@ enum {
   CALL_WORK = 1,
   MOST_GATES = 1 << 19,
   SURE_BITS = 32, // with more, a search can hardly try them all
+  EARLY_STAKE = 1 << 15,
   LEAST_LOW_BITS = 4,
   IS_DOMAIN = 0, // a check's name, where it is not a condition
 };
@@ -206,18 +207,33 @@ static bool keep_low_bits(struct solver *solver) {
   return true;
 }
 
-static enum answer search(struct solver *solver) {
-  struct slicing *slicing = solver->slicing;
-  const struct circuit *circuit = &slicing->blaster.circuit;
-  if (!sweep_prepare(&slicing->sweep, circuit))
-    return ANSWER_UNKNOWN;
-  if (describe_variables(solver) > SURE_BITS && keep_low_bits(solver)) {
-    enum answer answer = sweep_run(&slicing->sweep, circuit);
-    if (answer != ANSWER_UNKNOWN || !sweep_prepare(&slicing->sweep, circuit))
+// With too many bits to try them all, only luck can answer. That gets a small stake until some
+// question has proved dear.
+static enum answer gamble(struct solver *solver) {
+  struct sweep *sweep = &solver->slicing->sweep;
+  const struct circuit *circuit = &solver->slicing->blaster.circuit;
+  if (keep_low_bits(solver)) {
+    enum answer answer = sweep_run(sweep, circuit);
+    if (answer != ANSWER_UNKNOWN || !sweep_prepare(sweep, circuit))
       return answer;
     describe_variables(solver);
   }
-  return sweep_run(&slicing->sweep, circuit);
+  return sweep_run(sweep, circuit);
+}
+
+static enum answer search(struct solver *solver) {
+  struct sweep *sweep = &solver->slicing->sweep;
+  const struct circuit *circuit = &solver->slicing->blaster.circuit;
+  if (!sweep_prepare(sweep, circuit))
+    return ANSWER_UNKNOWN;
+  if (describe_variables(solver) <= SURE_BITS)
+    return sweep_run(sweep, circuit);
+  bool is_early = !solver->budgets.dear_work;
+  int64_t kept = is_early && sweep->work_left > EARLY_STAKE ? sweep->work_left - EARLY_STAKE : 0;
+  sweep->work_left -= kept;
+  enum answer answer = gamble(solver);
+  sweep->work_left += kept;
+  return answer;
 }
 
 static void report_model(struct solver *solver) {
