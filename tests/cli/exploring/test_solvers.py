@@ -175,6 +175,9 @@ class Solvers(TineTest):
 
     def test_index_forks_that_do_not_help_are_few(self) -> None:
         self.tine("run", self.program(TANGLED), "--require-safe", "--search=dfs")
+        self.assertEqual(self.summary()["engine"]["index_forks"], 0)
+        linked = TANGLED.replace("in[2] % 16 % 7", "(unsigned char)table[in[2] % 16 % 7] % 7")
+        self.tine("run", self.program(linked), "--require-safe", "--search=dfs")
         engine = self.summary()["engine"]
         self.assertGreater(engine["index_forks"], 0)
         self.assertLess(engine["index_forks"], engine["forks"] / 4 + 70)
