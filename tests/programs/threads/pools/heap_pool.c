@@ -1,4 +1,5 @@
 // A pool whose jobs are a list on the heap, and whose owner waits until it is idle.
+// options: --max-instructions=20000000
 #include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
