@@ -50,7 +50,9 @@ static void survey(struct run *run) {
 void run_publish_progress(struct run *run) {
   struct ledger *ledger = &run->ledger;
   double now = clock_seconds();
-  if (!run->is_surveyed && program_grows(run->program) && now < run->keeping.due)
+  // States on the shelf come back only through a checkpoint, so they cannot wait.
+  if (!run->is_surveyed && program_grows(run->program) && now < run->keeping.due &&
+      !run->keeping.shelved)
     return;
   survey(run);
   if (checkpoint_is_due(run, now))
