@@ -5,8 +5,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-// Room that is never touched takes no memory, but `ulimit -v` counts it.
-enum { MOST_INSTRUCTIONS = 1 << 24, ADDRESS_SPACE_PER_INSTRUCTION = 2048 };
+// Room that is never touched takes no memory, but `ulimit -v` counts it, and so does a sanitized
+// build's measure of memory.
+#ifdef TINE_SANITIZED
+enum { MOST_INSTRUCTIONS = 1 << 20 };
+#else
+enum { MOST_INSTRUCTIONS = 1 << 24 };
+#endif
+enum { ADDRESS_SPACE_PER_INSTRUCTION = 2048 };
 
 // What states, the interpreter and features point into, and how many instructions there are at
 // least for each item.

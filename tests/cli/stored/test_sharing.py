@@ -78,9 +78,7 @@ class Sharing(TineTest):
     def test_jobs(self):
         words = self.prepare(spin=20000)
         for jobs in (2, 8):
-            # Under ASan each worker starts with 700 MB of shadow for its reserved addresses.
-            self.tine("run", *words, f"--jobs={jobs}", f"--out={jobs}", f"--max-memory={2 * jobs}G",
-                      status=1)
+            self.tine("run", *words, f"--jobs={jobs}", f"--out={jobs}", status=1)
             self.assert_as_plain(str(jobs))
         self.assertGreater(self.summary("8")["engine"]["rebuilt"], 0)
         self.assertIn("main", self.tine("profile", "8"))
