@@ -1,29 +1,29 @@
 // Splits an amount into equal shares. There are only three possible numbers of people, but the
-// solver gets a general divider and multiplier. The repair takes the cases one by one.
+// solver gets a general divider. The repair takes the cases one by one.
+#include <stdint.h>
 #include <tine.h>
 
 struct shares {
-  unsigned each, paid, left;
+  uint64_t each, left;
 };
 
 // Bottleneck: missed concretization
-static struct shares share_out(unsigned amount, unsigned people) {
+static struct shares share_out(uint64_t amount, uint64_t people) {
 #ifdef REPAIRED
   people = tine_split(people);
 #endif
-  unsigned each = amount / people;
-  return (struct shares){each, each * people, amount % people};
+  return (struct shares){amount / people, amount % people};
 }
 
-static void audit(unsigned amount, struct shares shares) {
-  tine_assert(shares.paid + shares.left == amount);
+static void audit(uint64_t amount, uint64_t people, struct shares shares) {
+  tine_assert(shares.left == (amount & (people - 1)));
 }
 
 int main(void) {
-  unsigned amount, people;
+  uint64_t amount, people;
   TINE_SYMBOLIC(amount);
   TINE_SYMBOLIC(people);
   tine_assume((people == 2) | (people == 4) | (people == 8));
-  audit(amount, share_out(amount, people));
+  audit(amount, people, share_out(amount, people));
   return 0;
 }
