@@ -58,6 +58,10 @@
   X(engine, native_calls, "calls of a native library's functions")                           \
   X(engine, native_repeats, "such calls made again, to rebuild a path's state in a library") \
   X(engine, fuzz_calls, "calls of a fuzz target after a path's first")                       \
+  X(jit, compilations, "times that hot code was compiled")                                   \
+  X(jit, compiled, "bytecode instructions compiled")                                         \
+  X(jit, compiled_runs, "times that the interpreter started compiled code")                  \
+  X(jit, compiled_instructions, "bytecode instructions that ran as compiled code")           \
   FIXED_VALUES(X)                                                                            \
   X(solver, queries, "questions put to the solver chain")                                    \
   X(solver, work, "the solver's effort, counted in steps of a few nanoseconds")              \

@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-#define VECTOR(type)    \
+#define VECTOR(...)     \
   struct {              \
-    type *at;           \
+    __VA_ARGS__ *at;    \
     size_t count, room; \
   }
 

@@ -29,7 +29,8 @@ struct events {
   void (*program_starts)(struct exec *exec, struct state *state);
   // Before its pending condition is solved.
   bool (*turn_starts)(struct exec *exec, struct state *state);
-  void (*turn_ends)(struct exec *exec);
+  // One that was extended is as long as several `turns`.
+  void (*turn_ends)(struct exec *exec, uint64_t turns);
   // The state begins to run, for a turn or inside another state's. `resumes` comes first, and also
   // when the state goes on after others have run inside its turn.
   void (*resumes)(struct exec *exec);
@@ -85,7 +86,8 @@ struct events {
   void (*address_used)(struct exec *exec, uint64_t a, uint64_t b);
   // Before its object is looked for. A feature may make one that the pointer leads to.
   bool (*resolves)(struct exec *exec, struct value pointer, enum pointer_use use);
-  // An access has passed its checks. A feature may fork, to make it concrete.
+  // An access has passed its checks. One that is concrete may go untold, unless it writes to an
+  // object with marks and no window. A feature may fork, to make it concrete.
   void (*accessed)(struct exec *exec, struct access *access, struct value size,
                    enum access_kind kind);
   // For an object with `is_guarded`.
@@ -106,6 +108,7 @@ struct events {
   void (*may_alias)(struct exec *exec, term_t *condition);
   // False if the feature reads pointers straight from pages; see memory/symbolic/pointers.h.
   bool (*defers_pointers)(struct exec *exec);
+  // Not for a concrete size under 1 GB.
   bool (*allocates)(struct exec *exec, struct value size);
   // For a block that may be refused, as it is anyway unless it fits. False gives a null pointer.
   bool (*allocation_succeeds)(struct exec *exec, struct value size, bool fits);

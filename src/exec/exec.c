@@ -2,15 +2,21 @@
 #include "exec/exec.h"
 
 #include "exec/copy.h"
+#include "exec/jit/jit.h"
 #include "exec/tracing/profiler.h"
 #include "exec/tracing/waypoints.h"
 
 #include <string.h>
 
+static void announce(struct exec *exec, const struct function *function) {
+  jit_add_function(exec, function);
+  TELL(exec, function_added, function);
+}
+
 static void add_function(void *context, const struct function *function) {
   struct exec *exec = context;
   coverage_add_function(exec, function);
-  TELL(exec, function_added, function);
+  announce(exec, function);
   if (exec->state)
     memory_add_globals(&exec->pager, &exec->state->memory, exec->program);
 }
@@ -18,6 +24,7 @@ static void add_function(void *context, const struct function *function) {
 struct exec *exec_new(struct program *program, struct solver *solver, struct pool *pool,
                       struct counters *counters, const struct exec_options *options,
                       const struct exec_hooks *hooks) {
+  static const struct feature *const no_features[] = {NULL};
   struct exec *exec = xcalloc(1, sizeof *exec);
   exec->program = program;
   exec->terms = program->terms;
@@ -30,12 +37,14 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
   pager_init(&exec->pager, pool, exec->terms, program->pointer_bytes);
   VECTOR_PUSH(exec->fork_tree, (struct fork_tree_node){0});
   call_paths_start(exec);
+  exec->features.rows = options->features ? options->features : no_features;
   coverage_start(exec);
   profile_start(exec);
   exec->analysis.program = program;
+  jit_start(exec);
   features_start(exec);
   for (size_t i = 0; i < program->lowered.count; i++)
-    TELL(exec, function_added, &program->functions.at[program->lowered.at[i]]);
+    announce(exec, &program->functions.at[program->lowered.at[i]]);
   program_add_listener(program, (struct program_listener){exec, add_function});
   return exec;
 }
@@ -46,6 +55,7 @@ void exec_free(struct exec *exec) {
   if (exec->lineages.at_first_input)
     exec_release(exec, exec->lineages.at_first_input);
   features_free(exec);
+  jit_free(exec);
   lineages_free(&exec->lineages);
   analysis_free(&exec->analysis);
   pager_free(&exec->pager);

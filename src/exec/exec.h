@@ -61,6 +61,7 @@ struct exec_options {
   bool
       runs_ahead; // each path goes to its end first, so a fork is to cost little until it is picked
   bool keeps_trails, profiles;
+  enum compilation { COMPILE_NOTHING, COMPILE_HOT_CODE, COMPILE_EVERYTHING } compilation;
   bool substitutes;            // a value that the path has fixed becomes concrete
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised
   bool false_assumptions_fail; // a klee_assume that cannot hold is a misuse of the harness API
@@ -87,6 +88,8 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments);
 // states that it forks meanwhile are appended to `forks`. If it is still pending afterwards, its
 // condition needs more effort than it was given.
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
+// The next turn may run that many more instructions, for as long as all of them are concrete.
+void exec_extend_turn(struct exec *exec, uint64_t instructions);
 // Tells the features how many states there are to choose from.
 void exec_note_waiting(struct exec *exec, size_t states);
 // Solves a state's pending condition, and no more. False if it has ended, or is still pending.

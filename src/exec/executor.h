@@ -7,6 +7,7 @@
 #pragma once
 #include "exec/exec.h"
 #include "exec/feature.h"
+#include "exec/jit/machine.h"
 #include "exec/memory/subobject.h"
 #include "exec/tracing/call_path.h"
 #include "exec/values.h"
@@ -27,8 +28,9 @@ struct exec {
   struct thread *thread;
   struct instruction *at; // the instruction that is running
   state_vector *forks;
-  int64_t budget;  // of instructions, until the turn ends or the profile takes a sample
-  int64_t reserve; // the rest of the turn
+  int64_t budget;     // of instructions, until the turn ends or the profile takes a sample
+  int64_t reserve;    // the rest of the turn
+  uint64_t extension; // of the next turn
   // If it is set, the interpreter returns after the running instruction and this is called. With
   // exec_pause, exec_advance returns instead.
   void (*request)(struct exec *exec);
@@ -56,6 +58,8 @@ struct exec {
   struct map capped_sizes; // the locations at which a size had too many values
   struct features features;
   struct profile profile;
+  struct jit *jit; // NULL if nothing is compiled
+  struct machine machine;
   struct pager pager;
 };
 

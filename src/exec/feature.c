@@ -35,9 +35,7 @@ void feature_listen(struct exec *exec, unsigned row, bool listens) {
 }
 
 void features_start(struct exec *exec) {
-  static const struct feature *const none[] = {NULL};
   struct features *features = &exec->features;
-  features->rows = exec->options.features ? exec->options.features : none;
   features->state_bytes = sizeof(struct state) + aligned(exec->options.owner_bytes);
   FEATURES_EACH (feature, exec) {
     assert(features->count < MOST_FEATURES);

@@ -4,6 +4,7 @@
 #include "exec/branch.h"
 #include "exec/interpreter/interpret.h"
 #include "exec/interpreter/step.h"
+#include "exec/jit/jit.h"
 #include "exec/tracing/profiler.h"
 
 // The budget is what is left of the turn, or less if the profile's next sample comes first. Returns
@@ -19,7 +20,7 @@ static int64_t split_budget(struct exec *exec, int64_t turn) {
 static int64_t join_budget(struct exec *exec, int64_t spare) {
   exec->profile.countdown = exec->budget + spare;
   if (exec->profile.countdown <= 0) {
-    if (exec->profile.is_stale)
+    if (exec->profile.is_stale && exec->profile.is_on)
       profile_enter(exec, exec_index(exec, exec->thread->next));
     profile_sample(exec);
   }
@@ -90,28 +91,40 @@ static int64_t serve_request(struct exec *exec) {
   return (int64_t)(counters_effort(exec->counters) - before) / INSTRUCTION_EFFORT;
 }
 
-void exec_advance(struct exec *exec, int64_t instructions) {
+// Returns how many instructions it has run beyond those that were asked for.
+static int64_t advance(struct exec *exec, int64_t instructions, int64_t extension) {
   struct state *state = exec->state;
   for (;;) {
     if (exec->request)
       instructions -= serve_request(exec);
-    if (instructions <= 0 || state->ending || state->pending || exec->request ||
+    if (instructions + extension <= 0 || state->ending || state->pending || exec->request ||
         atomic_load_explicit(exec->options.stop, memory_order_relaxed))
-      return;
-    int64_t spare = split_budget(exec, instructions);
+      return -instructions;
+    int64_t spare = split_budget(exec, instructions + extension);
+    bool has_stepped = true;
     if (!state_is(state, STATE_PROBE))
-      interpret(exec);
+      has_stepped = interpret(exec, extension);
     else if (step(exec))
       exec_end(exec, ENDING_DROPPED);
-    instructions = join_budget(exec, spare);
+    instructions = join_budget(exec, spare) - extension;
+    if (has_stepped)
+      extension = 0;
+    else
+      jit_sample(exec);
   }
 }
 
+void exec_advance(struct exec *exec, int64_t instructions) { advance(exec, instructions, 0); }
+
+void exec_extend_turn(struct exec *exec, uint64_t instructions) { exec->extension = instructions; }
+
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
+  uint64_t extension = exec->extension;
+  exec->extension = 0;
   exec->forks = forks;
   if (!ALL_AGREE(exec, turn_starts, state) || !exec_enter(exec, state))
     return;
-  exec_advance(exec, (int64_t)budget);
-  TELL(exec, turn_ends);
+  int64_t overrun = advance(exec, (int64_t)budget, (int64_t)extension);
+  TELL(exec, turn_ends, 1 + (overrun > 0 ? min_u64((uint64_t)overrun, extension) / budget : 0));
   exec_leave(exec);
 }

@@ -7,6 +7,7 @@
 
 enum {
   FORK_COST = 400, // instructions of a turn
+  LONGEST_EXTENSION = 1 << 23,
   DEFAULT_SEARCHERS = 1 << SEARCH_RANDOM_PATH | 1 << SEARCH_COVERAGE | 1 << SEARCH_NOVELTY,
 };
 
@@ -86,6 +87,9 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .runs_ahead = run->feature_options.is_concolic,
       .keeps_trails = searchers & (1 << SEARCH_NOVELTY | 1 << SEARCH_GENERATIONAL),
       .profiles = !options->no_profile,
+      .compilation = is_insisted(options, TECHNIQUE_JIT)       ? COMPILE_EVERYTHING
+                     : technique_on(techniques, TECHNIQUE_JIT) ? COMPILE_HOT_CODE
+                                                               : COMPILE_NOTHING,
       .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       // Depth-first search picks every side in the end, and knowing at once that one is infeasible
       // saves a state and a constraint.
@@ -197,10 +201,20 @@ static bool is_deep_enough(const struct run *run, const struct state *state) {
   return UNLIKELY(run->options->split_depth) && state->depth >= run->options->split_depth;
 }
 
+// A state with no rival may run ever longer at a time, which compiled code needs.
+static void extend_if_alone(struct run *run) {
+  uint64_t now = run->recorder.totals.counters.instructions;
+  if (run_waiting(run) > 1)
+    run->alone_since = now;
+  exec_extend_turn(run->exec, min_u64(min_u64((now - run->alone_since) / 2, LONGEST_EXTENSION),
+                                      instructions_left(run) - run_turn_budget(run)));
+}
+
 static void advance(struct run *run, struct state *state) {
   run->forks.count = 0;
   search_start_turn(&run->search, state);
   exec_note_waiting(run->exec, run_waiting(run) + run->keeping.frontier.shelf.count);
+  extend_if_alone(run);
   exec_run(run->exec, state, run_turn_budget(run), &run->forks);
   end_if_too_deep(run, state);
   record_ending(&run->recorder, state);

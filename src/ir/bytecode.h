@@ -41,15 +41,15 @@ enum opcode {
   OP_TRUNCATE, // a, from `extra` bits
   OP_ZERO_EXTEND,
   OP_SIGN_EXTEND,
-  OP_TERM,   // the term operation c on operands of `extra` bits: floats, and overflow tests
-  OP_SELECT, // c ? a : b
-  OP_INDEX,  // the pointer a, plus b (signed, `extra` bits) times the constant c
-  OP_NARROW, // a, limited to the b bytes of an array member, or of a row if c is 1; 0 lifts the
-             // limit. With `extra`, only if its site has bit `extra` - 1 of `enclosed_tails`
-  OP_LOAD,   // result = *(a + c), for a signed constant c
-  OP_STORE,  // *(a + c) = b
-  OP_ALLOCA, // a stack object of a bytes, for site b, aligned to c
-  OP_STACK_SAVE,
+  OP_TERM,       // the term operation c on operands of `extra` bits: floats, and overflow tests
+  OP_SELECT,     // c ? a : b
+  OP_INDEX,      // the pointer a, plus b (signed, `extra` bits) times the constant c
+  OP_NARROW,     // a, limited to the b bytes of an array member, or of a row if c is 1; 0 lifts the
+                 // limit. With `extra`, only if its site has bit `extra` - 1 of `enclosed_tails`
+  OP_LOAD,       // result = *(a + c), for a signed constant c
+  OP_STORE,      // *(a + c) = b
+  OP_ALLOCA,     // a stack object of a bytes, for site b, aligned to c
+  OP_STACK_SAVE, // how many bytes the stack holds
   OP_STACK_RESTORE, // ends the stack objects made since a was saved
   OP_SCOPE_END,     // ends the stack object a, if it is alive
   OP_CHECK,         // a finding unless a is below b; c is a row of ir/checks.h
@@ -96,7 +96,10 @@ enum { MOVE_THREAD_LOCAL = 1 };
 
 struct instruction {
   uint8_t handler; // the interpreter's own
-  uint8_t op;
+  uint8_t op : 6;
+  // The interpreter's notes for the compiler: it has met an origin here (or, in a copy, any
+  // byte that is not plain), and a limited origin (or, between two pointers, different ones).
+  bool has_met_origin : 1, has_met_limit : 1;
   uint8_t flags;
   union {
     uint8_t shift;     // 64 - width, if that is not negative

@@ -42,22 +42,7 @@ static inline struct value value_pointer(uint64_t address, uint64_t origin) {
   return (struct value){.bits = address, .tag = origin};
 }
 
-// The origin of a + b and a | b, which keep a pointer in its object.
-static inline uint64_t origin_of_sum(uint64_t a, uint64_t b) {
-  return a && b ? ORIGIN_MIXED : a | b;
-}
-static inline uint64_t origin_of_difference(uint64_t a, uint64_t b) {
-  if (!b)
-    return a;
-  return origins_agree(a, b) && a != ORIGIN_MIXED ? ORIGIN_NONE : ORIGIN_MIXED;
-}
-// The origin of a & b. A small mask leaves only some low bits of an address, which lead nowhere.
-static inline uint64_t origin_of_masking(struct value a, struct value b) {
-  uint64_t origin = origin_of_sum(value_origin(a), value_origin(b));
-  struct value mask = value_origin(a) ? b : a;
-  return origin && (value_is_term(mask) || mask.bits >> 30 == 0) ? ORIGIN_MIXED : origin;
-}
-// The origin of any other operation's result.
+// The origin of a result that could lead to any object.
 static inline uint64_t origin_of_mixture(uint64_t a, uint64_t b) { return (a | b) != 0; }
 
 static inline term_t term_zeros(struct terms *terms, unsigned width) {

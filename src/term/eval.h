@@ -3,17 +3,15 @@
 #include "term/bounds.h"
 #include "term/node.h"
 
-// A node's value from its operands' values, when the node and its operands are at most 64 bits
-// wide. Not for INPUT or TABLE. Operands that the node does not have are ignored.
-static inline uint64_t node_apply(const struct term_node *node, uint64_t a, uint64_t b,
-                                  uint64_t c) {
-  uint64_t mask = width_mask(node->width);
-  unsigned from = node_operand_width(node);
+// An operation on words of at most 64 bits. `from` is the first operand's width, or an EXTRACT's
+// low bit. Operands that it does not have are ignored. Not for CONSTANT, INPUT or TABLE.
+__attribute__((always_inline)) static inline uint64_t
+word_apply(enum term_op op, unsigned from, unsigned width, uint64_t a, uint64_t b, uint64_t c) {
+  uint64_t mask = width_mask(width);
   int64_t exact;
-  switch ((enum term_op)node->op) {
-  case TERM_CONSTANT: return node->value;
-  case TERM_EXTRACT: return a >> node_extract_low(node) & mask;
-  case TERM_CONCAT: return a << (node->width - from) | b;
+  switch (op) {
+  case TERM_EXTRACT: return a >> from & mask;
+  case TERM_CONCAT: return a << (width - from) | b;
   case TERM_ITE: return a ? b : c;
   case TERM_ADD: return (a + b) & mask;
   case TERM_SUB: return (a - b) & mask;
@@ -48,8 +46,15 @@ static inline uint64_t node_apply(const struct term_node *node, uint64_t a, uint
   case TERM_NOT: return a ^ mask;
   case TERM_ZEXT: return a;
   case TERM_SEXT: return (uint64_t)word_signed(a, from) & mask;
-  default: return term_float_word(node->op, from, node->width, a, b);
+  default: return term_float_word(op, from, width, a, b);
   }
+}
+
+// The same for a node, which may be a constant.
+static inline uint64_t node_apply(const struct term_node *node, uint64_t a, uint64_t b,
+                                  uint64_t c) {
+  return node->op == TERM_CONSTANT ? node->value
+                                   : word_apply(node->op, node->detail, node->width, a, b, c);
 }
 
 // The entry that a table gives for a value of its index.

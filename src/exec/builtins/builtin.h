@@ -9,16 +9,24 @@ enum builtin_trait {
   BUILTIN_MOVES = 2, // it copies or overwrites its blocks, and does not look at their bytes
 };
 
+enum { CONCRETE_ARGUMENTS = 4 };
+
 struct builtin {
   const char *name; // guest code in C calls __tine_NAME, as a header under runtime/ describes
   // The next instruction follows unless it returns false.
   bool (*run)(struct exec *exec);
+  // May be NULL. It gets arguments that are no terms, at most CONCRETE_ARGUMENTS of them, and may
+  // be called from compiled code, so it looks at no frame. False leaves it all to `run`.
+  bool (*run_concretely)(struct exec *exec, const struct value *arguments, struct value *result);
   unsigned traits;
   enum activity activity; // as which the profile shows it
 };
 
 // A row whose function is builtin_NAME.
 #define BUILTIN(own_name, ...) {.name = #own_name, .run = builtin_##own_name, __VA_ARGS__}
+// The same, with concrete_NAME too.
+#define CONCRETE_BUILTIN(own_name, ...) \
+  BUILTIN(own_name, .run_concretely = concrete_##own_name, __VA_ARGS__)
 
 extern const struct builtin harness_builtins[], input_builtins[], memory_builtins[],
     output_builtins[], kernel_builtins[], context_builtins[];
@@ -51,3 +59,11 @@ bool give(struct exec *exec, struct value result);
 bool give_term(struct exec *exec, term_t term);
 
 bool builtin_exit(struct exec *exec);
+
+// The compiler knows what these do.
+bool concrete_is_symbolic(struct exec *exec, const struct value *arguments, struct value *result);
+bool concrete_split(struct exec *exec, const struct value *arguments, struct value *result);
+bool concrete_check(struct exec *exec, const struct value *arguments, struct value *result);
+bool concrete_copy(struct exec *exec, const struct value *arguments, struct value *result);
+bool concrete_copy_apart(struct exec *exec, const struct value *arguments, struct value *result);
+bool concrete_fill(struct exec *exec, const struct value *arguments, struct value *result);

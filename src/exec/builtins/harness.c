@@ -37,6 +37,12 @@ static bool builtin_is_symbolic(struct exec *exec) {
   return give(exec, value_word(symbolic));
 }
 
+bool concrete_is_symbolic(struct exec *exec, const struct value *arguments, struct value *result) {
+  (void)exec, (void)arguments;
+  *result = value_word(0);
+  return true;
+}
+
 static bool builtin_example(struct exec *exec) {
   term_t term = before_concretizing(exec, argument_term(exec, 0, "is made concrete"));
   uint64_t example = path_evaluate(exec->solver, exec->state->path, term);
@@ -83,6 +89,12 @@ static bool builtin_split(struct exec *exec) {
               value_pointer(concrete_argument(exec, 0), value_origin(exec_argument(exec, 0))));
 }
 
+bool concrete_split(struct exec *exec, const struct value *arguments, struct value *result) {
+  (void)exec;
+  *result = arguments[0];
+  return true;
+}
+
 static bool builtin_set_forking(struct exec *exec) {
   state_set(exec->state, STATE_NO_FORKS, !concrete_argument(exec, 0));
   return true;
@@ -119,6 +131,11 @@ static bool builtin_fail(struct exec *exec) {
                       message);
 }
 
+bool concrete_check(struct exec *exec, const struct value *arguments, struct value *result) {
+  (void)exec, (void)result;
+  return !arguments[1].bits;
+}
+
 static bool builtin_check(struct exec *exec) {
   term_t is_wrong = term_is_not(exec->terms, argument_term(exec, 1, "is passed to libc"), 0);
   if (is_wrong == TERM_FALSE)
@@ -150,16 +167,16 @@ const struct builtin harness_builtins[] = {
     BUILTIN(assume),
     BUILTIN(require),
     BUILTIN(prefer),
-    BUILTIN(is_symbolic, .traits = BUILTIN_PURE),
+    CONCRETE_BUILTIN(is_symbolic, .traits = BUILTIN_PURE),
     BUILTIN(example),
     BUILTIN(settle),
     BUILTIN(fix, .activity = ACTIVITY_SPLIT),
-    BUILTIN(split, .traits = BUILTIN_PURE),
+    CONCRETE_BUILTIN(split, .traits = BUILTIN_PURE),
     BUILTIN(set_forking),
     BUILTIN(await_signal),
     BUILTIN(exit),
     BUILTIN(silent_exit),
-    BUILTIN(check, .traits = BUILTIN_PURE),
+    CONCRETE_BUILTIN(check, .traits = BUILTIN_PURE),
     BUILTIN(fail),
     BUILTIN(report),
     BUILTIN(unsupported),

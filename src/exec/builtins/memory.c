@@ -5,6 +5,7 @@
 #include "exec/checks/use.h"
 #include "exec/memory/allocate.h"
 #include "exec/memory/block.h"
+#include "exec/memory/concrete.h"
 #include "exec/memory/transfer.h"
 
 static bool builtin_allocate(struct exec *exec) {
@@ -15,16 +16,43 @@ static bool builtin_allocate(struct exec *exec) {
          give(exec, pointer);
 }
 
+static bool concrete_allocate(struct exec *exec, const struct value *arguments,
+                              struct value *result) {
+  return allocate_plain_block(exec, arguments[0].bits, arguments[1].bits,
+                              (unsigned)arguments[2].bits, result);
+}
+
 static bool builtin_free(struct exec *exec) {
   const struct object *block;
   if (!find_block(exec, exec_argument(exec, 0), &block))
     return false;
   if (block)
-    TELL(exec, object_ends, block);
-  if (block)
-    memory_remove(&exec->pager, &exec->state->memory, block->origin)->freed_at =
-        user_location(exec);
+    free_block(exec, block);
   return true;
+}
+
+// The living heap block that the pointer surely is the start of; or NULL.
+static const struct object *plain_block(const struct exec *exec, struct value pointer) {
+  const struct object *block = concrete_object(exec, pointer, 0, ACCESS_READ);
+  return block && origin_zone(block->origin) == ZONE_HEAP && block->address == pointer.bits &&
+                 origin_names_object(pointer.tag)
+             ? block
+             : NULL;
+}
+
+static bool concrete_free(struct exec *exec, const struct value *arguments, struct value *result) {
+  (void)result;
+  const struct object *block = plain_block(exec, arguments[0]);
+  if (block)
+    free_block(exec, block);
+  return block || !(arguments[0].bits | arguments[0].tag);
+}
+
+static bool concrete_block_size(struct exec *exec, const struct value *arguments,
+                                struct value *result) {
+  const struct object *block = plain_block(exec, arguments[0]);
+  *result = value_word(block ? block->size : 0);
+  return block && !block->size_term;
 }
 
 static bool builtin_block_size(struct exec *exec) {
@@ -47,6 +75,30 @@ static bool builtin_copy(struct exec *exec) {
   return block_copy(exec, exec_argument(exec, 0), exec_argument(exec, 1), exec_argument(exec, 2));
 }
 
+bool concrete_copy(struct exec *exec, const struct value *arguments, struct value *result) {
+  (void)result;
+  return copy_concretely(exec, arguments[0], arguments[1], arguments[2].bits);
+}
+
+bool concrete_copy_apart(struct exec *exec, const struct value *arguments, struct value *result) {
+  return (arguments[0].bits == arguments[1].bits ||
+          ranges_are_apart(arguments[0].bits, arguments[2].bits, arguments[1].bits,
+                           arguments[2].bits)) &&
+         concrete_copy(exec, arguments, result);
+}
+
+static bool concrete_check_apart(struct exec *exec, const struct value *arguments,
+                                 struct value *result) {
+  (void)exec, (void)result;
+  return ranges_are_apart(arguments[0].bits, arguments[1].bits, arguments[2].bits,
+                          arguments[3].bits);
+}
+
+bool concrete_fill(struct exec *exec, const struct value *arguments, struct value *result) {
+  (void)result;
+  return fill_concretely(exec, arguments[0], (uint8_t)arguments[1].bits, arguments[2].bits);
+}
+
 static bool builtin_fill(struct exec *exec) {
   struct value byte = value_resize(exec->terms, use_poison(exec, exec_argument(exec, 1)),
                                    argument_width(exec, 1), 8);
@@ -60,6 +112,18 @@ static bool builtin_check_access(struct exec *exec) {
                       &access);
 }
 
+static bool concrete_check_access(struct exec *exec, const struct value *arguments,
+                                  struct value *result) {
+  (void)result;
+  return concrete_object(exec, arguments[0], arguments[1].bits, ACCESS_READ);
+}
+
+static bool concrete_check_set(struct exec *exec, const struct value *arguments,
+                               struct value *result) {
+  (void)result;
+  return !(concrete_states(exec, arguments[0], arguments[1].bits) & (BYTE_TERM | BYTE_UNSET));
+}
+
 static bool builtin_check_set(struct exec *exec) {
   struct block block;
   if (!block_check(exec, exec_argument(exec, 0), exec_argument(exec, 1), ACCESS_READ, &block))
@@ -68,9 +132,8 @@ static bool builtin_check_set(struct exec *exec) {
   return true;
 }
 
-// The bytes that are certainly in bounds, from the first argument on and up to argument `limit`.
-static struct block certain_bytes(struct exec *exec, uint32_t limit_index) {
-  struct value pointer = exec_argument(exec, 0), limit = exec_argument(exec, limit_index);
+// The bytes that are certainly in bounds, from the pointer on and up to the limit.
+static struct block certain_bytes(struct exec *exec, struct value pointer, struct value limit) {
   if (!value_is_term(pointer) && !ALL_AGREE(exec, locates, &pointer))
     return (struct block){0};
   uint64_t origin = value_origin(pointer);
@@ -86,7 +149,7 @@ static struct block certain_bytes(struct exec *exec, uint32_t limit_index) {
 }
 
 static bool builtin_readable(struct exec *exec) {
-  struct block block = certain_bytes(exec, 1);
+  struct block block = certain_bytes(exec, exec_argument(exec, 0), exec_argument(exec, 1));
   uint64_t count = 0;
   while (count < block.least) {
     struct value byte = object_read(&exec->pager, block.object, block.offset + count, 1);
@@ -99,12 +162,24 @@ static bool builtin_readable(struct exec *exec) {
   return give(exec, value_word(count));
 }
 
+static struct value skip(struct exec *exec, struct value text, struct value stop,
+                         struct value limit) {
+  struct block block = certain_bytes(exec, text, limit);
+  return value_word(stop.tag ? 0
+                             : object_skip(&exec->pager, block.object, block.offset, block.least,
+                                           (uint8_t)stop.bits));
+}
+
 static bool builtin_skip(struct exec *exec) {
-  struct block block = certain_bytes(exec, 2);
-  struct value stop = exec_argument(exec, 1);
-  return give(exec, value_word(stop.tag ? 0
-                                        : object_skip(&exec->pager, block.object, block.offset,
-                                                      block.least, (uint8_t)stop.bits)));
+  return give(exec,
+              skip(exec, exec_argument(exec, 0), exec_argument(exec, 1), exec_argument(exec, 2)));
+}
+
+static bool concrete_skip(struct exec *exec, const struct value *arguments, struct value *result) {
+  if (!concrete_object(exec, arguments[0], 0, ACCESS_READ))
+    return false;
+  *result = skip(exec, arguments[0], arguments[1], arguments[2]);
+  return true;
 }
 
 static bool builtin_define_fixed_object(struct exec *exec) {
@@ -127,18 +202,19 @@ static bool builtin_define_fixed_object(struct exec *exec) {
 }
 
 const struct builtin memory_builtins[] = {
-    BUILTIN(allocate, .activity = ACTIVITY_MEMORY),
-    BUILTIN(free, .activity = ACTIVITY_MEMORY),
-    BUILTIN(block_size, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(allocate, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(free, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(block_size, .activity = ACTIVITY_MEMORY),
     BUILTIN(object_size, .activity = ACTIVITY_MEMORY),
-    BUILTIN(copy, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),
-    BUILTIN(copy_apart, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),
-    BUILTIN(fill, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),
-    BUILTIN(check_apart, .traits = BUILTIN_PURE, .activity = ACTIVITY_MEMORY),
-    BUILTIN(check_access, .activity = ACTIVITY_MEMORY),
-    BUILTIN(check_set, .traits = BUILTIN_PURE, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(copy, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(copy_apart, .traits = BUILTIN_PURE | BUILTIN_MOVES,
+                     .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(fill, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(check_apart, .traits = BUILTIN_PURE, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(check_access, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(check_set, .traits = BUILTIN_PURE, .activity = ACTIVITY_MEMORY),
     BUILTIN(readable, .traits = BUILTIN_PURE),
-    BUILTIN(skip, .traits = BUILTIN_PURE),
+    CONCRETE_BUILTIN(skip, .traits = BUILTIN_PURE),
     BUILTIN(define_fixed_object),
     {0},
 };

@@ -1,4 +1,5 @@
 #include "exec/checks/fault.h"
+#include "exec/jit/jit.h"
 
 #include "exec/ask.h"
 #include "exec/branch.h"
@@ -12,6 +13,8 @@ static uint32_t location_of(const struct exec *exec, const struct instruction *i
 
 uint32_t user_location_at(const struct exec *exec, const struct instruction *at) {
   uint32_t location = program_user_location(exec->program, location_of(exec, at));
+  if (!location && exec->machine.top)
+    location = compiled_user_location(exec);
   for (const struct frame *frame = exec->thread->frame; !location && frame->call;
        frame = frame->caller)
     location = program_user_location(exec->program, location_of(exec, frame->call));

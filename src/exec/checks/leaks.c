@@ -96,11 +96,10 @@ static void scan_frames(void *context, const struct thread *thread) {
   const struct instruction *call = thread->next;
   for (const struct frame *frame = thread->frame; frame;
        call = frame->call, frame = frame->caller) {
-    uint64_t stale = 0;
-    if (call->op == OP_CALL || call->op == OP_BUILTIN) { // a thread may be parked anywhere
-      const uint32_t *words = scan->exec->program->operands.at + call->b + call->width;
-      stale = frame->function->temporaries & ~((uint64_t)words[1] << 32 | words[0]);
-    }
+    uint64_t stale =
+        call->op == OP_CALL || call->op == OP_BUILTIN // a thread may be parked anywhere
+            ? flow_idle_temporaries(scan->exec->program, frame->function, call)
+            : 0;
     for (uint32_t i = 0; i < frame->function->registers; i++)
       if (i >= 64 || !(stale >> i & 1))
         follow(scan, frame->registers[i]);

@@ -27,7 +27,7 @@ static bool are_surely_apart(struct value to, struct value to_length, struct val
   if (origins_differ(value_origin(to), value_origin(from)))
     return true;
   return !((to.tag | to_length.tag | from.tag | from_length.tag) & TAG_TERM) &&
-         to.bits - from.bits >= from_length.bits && from.bits - to.bits >= to_length.bits;
+         ranges_are_apart(to.bits, to_length.bits, from.bits, from_length.bits);
 }
 
 static bool check_apart(struct exec *exec, struct value to, struct value to_length,

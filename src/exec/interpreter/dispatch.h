@@ -28,80 +28,85 @@
 #define SLOW_IF(condition) \
   if (UNLIKELY(condition)) \
   goto slow
-#define FETCH()       \
-  a = OPERAND(at->a); \
-  b = OPERAND(at->b); \
-  SLOW_IF((a->tag | b->tag) & TAG_TERM)
-// For operations whose result may depend on where objects lie.
-#define FETCH_NUMBERS() \
-  FETCH();              \
-  SLOW_IF_ADDRESS(a->tag | b->tag)
-#define SLOW_IF_ADDRESS(tags) SLOW_IF((tags) && exec->features.listeners->on.address_used)
+#define UNUSED_LOCAL __attribute__((unused))
+// `minds_layout` is for operations whose result may depend on where objects lie.
+#define FETCH(minds_layout)                                               \
+  a = OPERAND(at->a);                                                     \
+  b = OPERAND(at->b);                                                     \
+  if (a->tag | b->tag) {                                                  \
+    SLOW_IF((a->tag | b->tag) & TAG_TERM);                                \
+    SLOW_IF((minds_layout) && exec->features.listeners->on.address_used); \
+    at->has_met_origin = true;                                            \
+  }
+// The names that meaning.h uses.
+#define NAME_OPERANDS(size)                                                             \
+  UNUSED_LOCAL uint64_t x = a->bits, y = b->bits, x_origin = a->tag, y_origin = b->tag; \
+  UNUSED_LOCAL unsigned width = (size)
 #define MASKED(bits) ((uint64_t)(bits) << at->shift >> at->shift)
-// A value moved to the top of a word, where the host's signed operations see its sign.
-#define HIGH(value) ((int64_t)((value)->bits << at->shift))
-#define SIGNED(value) (HIGH(value) >> at->shift)
-#define MIXTURE origin_of_mixture(a->tag, b->tag)
 
-#define CHECK_WINDOW(type, limit)                                         \
-  if (UNLIKELY(window->origin != a->tag))                                 \
-    SLOW_IF(!window_admits(exec, window, a->tag, address, sizeof(type))); \
-  SLOW_IF(offset + sizeof(type) > window->limit);                         \
-  if (UNLIKELY(address & at->alignment))                                  \
-  SLOW_IF(at->flags &FLAG_CHECKED)
+#define OPEN_WINDOW(size, limit)                                                                   \
+  uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                                           \
+  const struct window *window = pager_window(pager, address);                                      \
+  if (UNLIKELY(address & at->alignment))                                                           \
+    SLOW_IF(at->flags &FLAG_CHECKED);                                                              \
+  if (UNLIKELY(window->origin != a->tag))                                                          \
+    at->has_met_limit |= a->tag >= ORIGIN_IS_LIMITED;                                              \
+  if (UNLIKELY(!window_admits(exec, window, window->limit, value_pointer(address, a->tag), size))) \
+  goto miss
 
-#define LOAD(type, A)                                                              \
-  do {                                                                             \
-    a = A(at->a);                                                                  \
-    uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                         \
-    const struct window *window = pager_window(pager, address);                    \
-    uint64_t offset = address - window->address;                                   \
-    CHECK_WINDOW(type, read_limit);                                                \
-    type bits, states;                                                             \
-    memcpy(&bits, window->page->bytes + offset, sizeof bits);                      \
-    memcpy(&states, window->page->bytes + offset + window->states, sizeof states); \
-    if (LIKELY(!states))                                                           \
-      SET(bits, 0);                                                                \
-    if (states == (type)POINTER_STATES && sizeof(type) == pager->pointer_bytes)    \
-      SET(bits, window->page->origins[offset / ORIGIN_GRAIN]);                     \
-    *RESULT = page_read(exec->terms, window->page, (uint32_t)offset, sizeof(type), \
-                        pager->pointer_bytes);                                     \
-    at++;                                                                          \
-    DISPATCH();                                                                    \
+#define LOAD(size, A)                                                \
+  do {                                                               \
+    a = A(at->a);                                                    \
+    OPEN_WINDOW(size, read_limit);                                   \
+    struct value loaded = window_read(pager, window, address, size); \
+    if (loaded.tag)                                                  \
+      at->has_met_origin = true;                                     \
+    SET(loaded.bits, loaded.tag);                                    \
   } while (0)
 
-#define STORE(type, A, B)                                                            \
-  do {                                                                               \
-    a = A(at->a);                                                                    \
-    b = B(at->b);                                                                    \
-    uint64_t address = a->bits + (uint64_t)(int32_t)at->c;                           \
-    const struct window *window = pager_window(pager, address);                      \
-    uint64_t offset = address - window->address;                                     \
-    CHECK_WINDOW(type, write_limit);                                                 \
-    type bits = (type)b->bits, states = 0;                                           \
-    if (UNLIKELY(b->tag)) {                                                          \
-      SLOW_IF(value_is_term(*b) || !window->page->origins);                          \
-      states = (type)(BYTE_MIXED * EVERY_BYTE);                                      \
-      if (b->tag != ORIGIN_MIXED && sizeof(type) == pager->pointer_bytes) {          \
-        states = (type)POINTER_STATES;                                               \
-        window->page->origins[offset / ORIGIN_GRAIN] = b->tag;                       \
-      }                                                                              \
-    }                                                                                \
-    uint8_t *bytes = window->page->bytes + offset, *beside = bytes + window->states; \
-    memcpy(bytes, &bits, sizeof bits);                                               \
-    memcpy(beside, &states, sizeof states);                                          \
-    at++;                                                                            \
-    DISPATCH();                                                                      \
+#define STORE(size, A, B)                           \
+  do {                                              \
+    a = A(at->a);                                   \
+    b = B(at->b);                                   \
+    OPEN_WINDOW(size, write_limit);                 \
+    if (b->tag) {                                   \
+      if (UNLIKELY(value_is_term(*b)))              \
+        goto miss;                                  \
+      at->has_met_origin = true;                    \
+    }                                               \
+    window_write(pager, window, address, size, *b); \
+    at++;                                           \
+    DISPATCH();                                     \
   } while (0)
+
+#define GENERAL_ARITHMETIC(unused, name, is_hard, result, origin, minds_layout) \
+  name: {                                                                       \
+    FETCH(minds_layout);                                                        \
+    NAME_OPERANDS(at->width);                                                   \
+    SLOW_IF(is_hard);                                                           \
+    SET(result, origin);                                                        \
+  }
+#define GENERAL_COMPARISON(unused, name, holds, minds_layout) \
+  GENERAL_ARITHMETIC(, name, NEVER, holds, NO_ORIGIN, minds_layout)
+// Each side has its own indirect jump, so that the host predicts the guest's branches.
+#define BRANCH(holds)  \
+  if (holds)           \
+    GO_TO(at->result); \
+  GO_TO(at->c)
+#define GENERAL_BRANCH(unused, name, holds, minds_layout) \
+  branch_##name : {                                       \
+    FETCH(minds_layout);                                  \
+    NAME_OPERANDS(at->width);                             \
+    BRANCH(holds);                                        \
+  }
 
 // A special form starts with its operands as plain words of its width, or goes to `general`.
-#define FETCH_PLAIN(general, size, A, B, tags)                     \
-  a = A(at->a);                                                    \
-  b = B(at->b);                                                    \
-  if (UNLIKELY(tags))                                              \
-    goto general;                                                  \
-  __attribute__((unused)) uint##size##_t x = a->bits, y = b->bits; \
-  __attribute__((unused)) int##size##_t sx = (int##size##_t)x, sy = (int##size##_t)y, exact
+#define FETCH_PLAIN(general, size, A, B, tags) \
+  a = A(at->a);                                \
+  b = B(at->b);                                \
+  if (UNLIKELY(tags))                          \
+    goto general;                              \
+  NAME_OPERANDS(size)
 
 #define EACH_FORM(FORM, name, ...)                                              \
   FORM(name##_rr32, name, 32, REGISTER, REGISTER, a->tag | b->tag, __VA_ARGS__) \
@@ -110,22 +115,20 @@
   FORM(name##_rc64, name, 64, REGISTER, CONSTANT, a->tag, __VA_ARGS__)          \
   FORM(name##_cr32, name, 32, CONSTANT, REGISTER, b->tag, __VA_ARGS__)          \
   FORM(name##_cr64, name, 64, CONSTANT, REGISTER, b->tag, __VA_ARGS__)
+#define EACH_BRANCH_FORM(FORM, name, ...) EACH_FORM(FORM, branch_##name, __VA_ARGS__)
 
-#define ARITHMETIC_FORM(label, general, size, A, B, tags, is_hard, result) \
-  label: {                                                                 \
-    FETCH_PLAIN(general, size, A, B, tags);                                \
-    if (UNLIKELY(is_hard))                                                 \
-      goto general;                                                        \
-    SET((uint##size##_t)(result), 0);                                      \
+#define ARITHMETIC_FORM(label, general, size, A, B, tags, is_hard, result, ...) \
+  label: {                                                                      \
+    FETCH_PLAIN(general, size, A, B, tags);                                     \
+    SLOW_IF(is_hard);                                                           \
+    SET(result, 0);                                                             \
   }
 
-#define BRANCH_FORM(label, general, size, A, B, tags, orders, comparison)                 \
-  label: {                                                                                \
-    FETCH_PLAIN(general, size, A, B,                                                      \
-                UNLIKELY(tags) && ((tags) & TAG_TERM || ((orders) && a->tag != b->tag))); \
-    if (comparison)                                                                       \
-      GO_TO(at->result);                                                                  \
-    GO_TO(at->c);                                                                         \
+#define BRANCH_FORM(label, general, size, A, B, tags, holds, minds_layout)                      \
+  label: {                                                                                      \
+    FETCH_PLAIN(general, size, A, B,                                                            \
+                UNLIKELY(tags) && ((tags) & TAG_TERM || ((minds_layout) && a->tag != b->tag))); \
+    BRANCH(holds);                                                                              \
   }
 
 // These take a small step forwards from an address that is surely in the lower half.
@@ -135,15 +138,15 @@
                 a->tag >= ORIGIN_IS_LIMITED || b->tag || (int64_t)a->bits <= 0); \
     if (UNLIKELY(y >> 31))                                                       \
       goto general;                                                              \
-    SET(a->bits + (uint64_t)y * at->c, a->tag);                                  \
+    SET(x + y * at->c, x_origin);                                                \
   }
 
-#define ACCESS_FORMS(size)                                      \
-  load##size : LOAD(uint##size##_t, OPERAND);                   \
-  load##size##_r : LOAD(uint##size##_t, REGISTER);              \
-  store##size : STORE(uint##size##_t, OPERAND, OPERAND);        \
-  store##size##_rr : STORE(uint##size##_t, REGISTER, REGISTER); \
-  store##size##_rc : STORE(uint##size##_t, REGISTER, CONSTANT);
+#define ACCESS_FORMS(size)                                  \
+  load##size : LOAD((size) / 8, OPERAND);                   \
+  load##size##_r : LOAD((size) / 8, REGISTER);              \
+  store##size : STORE((size) / 8, OPERAND, OPERAND);        \
+  store##size##_rr : STORE((size) / 8, REGISTER, REGISTER); \
+  store##size##_rc : STORE((size) / 8, REGISTER, CONSTANT);
 
 // A feature that follows each step must also see those that change the stack.
 #define SLOW_IF_FOLLOWED() SLOW_IF(exec->features.listeners->on.before_step)

@@ -1,6 +1,8 @@
 // Chooses the interpreter's handler for each instruction.
 #include "exec/interpreter/handlers.h"
 
+#include "exec/builtins/builtin.h"
+
 // clang-format off
 static const uint8_t plain_handlers[] = {
     [OP_MOVE] = HANDLER_move, [OP_ADD] = HANDLER_add, [OP_SUB] = HANDLER_sub,
@@ -18,7 +20,7 @@ static const uint8_t plain_handlers[] = {
     [OP_BRANCH_ULT] = HANDLER_branch_ult, [OP_BRANCH_SLT] = HANDLER_branch_slt,
     [OP_UNWIND] = HANDLER_next, [OP_ALLOCA] = HANDLER_alloca, [OP_SCOPE_END] = HANDLER_scope_end,
     [OP_STACK_SAVE] = HANDLER_stack_save, [OP_STACK_RESTORE] = HANDLER_stack_restore,
-    [OP_UNSUPPORTED] = HANDLER_slow,
+    [OP_FREEZE] = HANDLER_freeze, [OP_UNSUPPORTED] = HANDLER_slow,
 };
 // clang-format on
 
@@ -27,7 +29,8 @@ static enum handler access_handler(enum handler first, unsigned width) {
                                               : HANDLER_slow;
 }
 
-static enum handler general_handler(const struct program *program, const struct instruction *at) {
+enum handler handler_general(struct exec *exec, const struct instruction *at) {
+  const struct program *program = exec->program;
   if (at->flags & FLAG_SLOW)
     return HANDLER_slow;
   switch (at->op) {
@@ -39,6 +42,9 @@ static enum handler general_handler(const struct program *program, const struct 
                    program->functions.at[at->a].parameters == at->c
                ? HANDLER_call
                : HANDLER_call_any;
+  case OP_BUILTIN:
+    return builtin_of(exec, at)->run_concretely && at->width <= CONCRETE_ARGUMENTS ? HANDLER_builtin
+                                                                                   : HANDLER_slow;
   case OP_RETURN:
     return at->width <= 1              ? HANDLER_leave
            : at->width <= FAST_RESULTS ? HANDLER_leave_many
@@ -58,10 +64,7 @@ static enum handler general_handler(const struct program *program, const struct 
     return (at->flags & FLAG_CHECKED ? HANDLER_add_checked : HANDLER_add) + (at->op - OP_ADD);
   case OP_LOAD: return access_handler(HANDLER_load8, at->width);
   case OP_STORE: return access_handler(HANDLER_store8, at->width);
-  case OP_TERM:
-    if (at->c >= TERM_SADD_OVERFLOWS && at->c <= TERM_UMUL_OVERFLOWS)
-      return at->extra <= 64 ? HANDLER_overflows : HANDLER_slow;
-    return HANDLER_float_word;
+  case OP_TERM: return at->extra <= 64 ? HANDLER_term_word : HANDLER_slow;
   case OP_SWITCH: return at->extra ? HANDLER_switch_spaced : HANDLER_switch_word;
   default: return plain_handlers[at->op];
   }
@@ -89,11 +92,13 @@ static enum form form_of(const struct program *program, const struct instruction
 }
 
 #define FIRST_FORM(unused, name, ...) [HANDLER_##name] = HANDLER_##name##_rr32,
+#define FIRST_BRANCH_FORM(unused, name, ...) FIRST_FORM(, branch_##name, )
 static const uint8_t first_forms[HANDLER_COUNT] = {
-    SPECIAL_ARITHMETIC(FIRST_FORM, ) SPECIAL_BRANCHES(FIRST_FORM, ) FIRST_FORM(, index, )};
+    ARITHMETIC(FIRST_FORM, ) BRANCHED_COMPARISONS(FIRST_BRANCH_FORM, ) FIRST_FORM(, index, )};
 
-uint8_t handler_choose(const struct program *program, const struct instruction *at) {
-  enum handler general = general_handler(program, at);
+uint8_t handler_choose(struct exec *exec, const struct instruction *at) {
+  const struct program *program = exec->program;
+  enum handler general = handler_general(exec, at);
   if (first_forms[general]) {
     enum form form = form_of(program, at);
     return form == FORM_NONE ? general : first_forms[general] + form;

@@ -9,53 +9,18 @@
 #include "exec/interpreter/interpret.h"
 
 #include "exec/branch.h"
+#include "exec/builtins/builtin.h"
 #include "exec/interpreter/dispatch.h"
 #include "exec/interpreter/handlers.h"
+#include "exec/interpreter/operate.h"
 #include "exec/interpreter/step.h"
+#include "exec/jit/jit.h"
 #include "exec/memory/allocate.h"
+#include "exec/memory/concrete.h"
 #include "exec/tracing/waypoints.h"
 
-#include <string.h>
-
-// For a pointer whose tag is not the window's. One with no origin means whatever object is there,
-// which is how flat regions are used.
-static inline bool window_admits(const struct exec *exec, const struct window *window, uint64_t tag,
-                                 uint64_t address, uint64_t size) {
-  return tag <= ORIGIN_NULL
-             ? window->listed
-             : subobjects_admit(&exec->subobjects, &exec->pager, window, tag, address, size);
-}
-
-// The operands are at the top of their words, and `shift` bits down from there.
-static inline bool word_overflows(enum term_op op, uint64_t a, uint64_t b, unsigned shift) {
-  int64_t exact;
-  uint64_t product;
-  switch (op) {
-  case TERM_SADD_OVERFLOWS: return __builtin_add_overflow((int64_t)a, (int64_t)b, &exact);
-  case TERM_SSUB_OVERFLOWS: return __builtin_sub_overflow((int64_t)a, (int64_t)b, &exact);
-  case TERM_SMUL_OVERFLOWS: return __builtin_mul_overflow((int64_t)a, (int64_t)b >> shift, &exact);
-  default: return __builtin_mul_overflow(a, b >> shift, &product);
-  }
-}
-
-// Whether a concrete index neither wraps nor changes its pointer's origin.
-static inline bool index_is_plain(const struct exec *exec, const struct instruction *at,
-                                  struct value base, int64_t index) {
-  if (base.tag & ORIGIN_IS_LIMITED &&
-      (at->flags & FLAG_RETREATS ||
-       (at->flags & FLAG_FIELD &&
-        (uint64_t)index >= subobject_of(&exec->subobjects, base.tag)->size)))
-    return false;
-  int64_t offset;
-  uint64_t sum;
-  return !(at->flags & FLAG_CHECKED) ||
-         (!(at->flags & (index < 0 ? FLAG_ADDS : FLAG_SUBTRACTS)) &&
-          !__builtin_mul_overflow(index, at->c, &offset) &&
-          !__builtin_add_overflow(base.bits, offset, &sum) && sum <= width_mask(at->width));
-}
-
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
-void interpret(struct exec *exec) {
+bool interpret(struct exec *exec, bool stops_after_step) {
   static const void *const handlers[] = {
 #define X(name) &&name,
       HANDLERS(X)
@@ -66,7 +31,7 @@ void interpret(struct exec *exec) {
   struct pager *const pager = &exec->pager;
   struct instruction *at = exec->thread->next;
   char *registers = (char *)exec->thread->frame->registers;
-  int64_t budget = exec->budget, high;
+  int64_t budget = exec->budget;
   const struct value *a, *b;
   const struct function *callee;
   bool jumps;
@@ -78,9 +43,9 @@ slow:
   exec->at = exec->thread->next = at;
   if (substitute_operands(exec))
     goto *handlers[exec->coverage.waypoints[at - code].handler];
-  if (!step(exec) || exec->budget <= 0 || exec->request ||
+  if (!step(exec) || exec->budget <= 0 || exec->request || stops_after_step ||
       atomic_load_explicit(exec->options.stop, memory_order_relaxed))
-    return;
+    return true;
   at = exec->thread->next;
   registers = (char *)exec->thread->frame->registers;
   budget = exec->budget;
@@ -91,159 +56,110 @@ halt:
   exec->budget = budget;
   exec->profile.is_stale = true;
   exec->thread->next = at;
-  return;
+  return false;
 
+cover:
+  if (!exec->coverage.waypoints[at - code].is_entry)
+    goto pass;
+enter: {
+  exec->counters->instructions += (uint64_t)(exec->budget - budget - 1);
+  exec->budget = budget + 1;
+  exec->thread->next = at;
+  bool has_passed = jit_run(exec);
+  at = exec->thread->next;
+  registers = (char *)exec->thread->frame->registers;
+  budget = exec->budget - 1;
+  if (has_passed)
+    goto *handlers[exec->coverage.waypoints[at - code].handler];
+  if (at->handler != HANDLER_watch)
+    goto pass;
+}
 watch:
   exec->counters->instructions += (uint64_t)(exec->budget - budget);
   exec->budget = budget;
   exec->at = exec->thread->next = at;
   if (!ALL_AGREE(exec, arrives))
-    return;
+    return true;
   budget = exec->budget;
-cover:
+pass:
   goto *handlers[coverage_pass(exec, at)];
 
 move:
   a = OPERAND(at->a);
   SET(a->bits, a->tag);
-add:
-  FETCH();
-  SET(MASKED(a->bits + b->bits), origin_of_sum(a->tag, b->tag));
-sub:
-  FETCH_NUMBERS();
-  SET(MASKED(a->bits - b->bits), origin_of_difference(a->tag, b->tag));
-mul:
-  FETCH_NUMBERS();
-  SET(MASKED(a->bits * b->bits), MIXTURE);
-add_checked:
-  FETCH();
-  SLOW_IF(__builtin_add_overflow(HIGH(a), HIGH(b), &high));
-  SET((uint64_t)high >> at->shift, origin_of_sum(a->tag, b->tag));
-sub_checked:
-  FETCH_NUMBERS();
-  SLOW_IF(__builtin_sub_overflow(HIGH(a), HIGH(b), &high));
-  SET((uint64_t)high >> at->shift, origin_of_difference(a->tag, b->tag));
-mul_checked:
-  FETCH_NUMBERS();
-  SLOW_IF(__builtin_mul_overflow(HIGH(a), SIGNED(b), &high));
-  SET((uint64_t)high >> at->shift, MIXTURE);
-udiv:
-  FETCH_NUMBERS();
-  SLOW_IF(!b->bits);
-  SET(a->bits / b->bits, MIXTURE);
-urem:
-  FETCH_NUMBERS();
-  SLOW_IF(!b->bits);
-  SET(a->bits % b->bits, MIXTURE);
-sdiv:
-  FETCH_NUMBERS();
-  SLOW_IF(!b->bits || SIGNED(b) == -1);
-  SET(MASKED(SIGNED(a) / SIGNED(b)), MIXTURE);
-srem:
-  FETCH_NUMBERS();
-  SLOW_IF(!b->bits || SIGNED(b) == -1);
-  SET(MASKED(SIGNED(a) % SIGNED(b)), MIXTURE);
-  and : FETCH_NUMBERS();
-  SET(a->bits & b->bits, origin_of_masking(*a, *b));
-  or : FETCH();
-  SET(a->bits | b->bits, origin_of_sum(a->tag, b->tag));
-  xor : FETCH_NUMBERS();
-  SET(a->bits ^ b->bits, MIXTURE);
-shl:
-  FETCH_NUMBERS();
-  SLOW_IF(b->bits >= at->width);
-  SET(MASKED(a->bits << b->bits), MIXTURE);
-lshr:
-  FETCH_NUMBERS();
-  SLOW_IF(b->bits >= at->width);
-  SET(a->bits >> b->bits, MIXTURE);
-ashr:
-  FETCH_NUMBERS();
-  SLOW_IF(b->bits >= at->width);
-  SET(MASKED(SIGNED(a) >> b->bits), MIXTURE);
-eq:
-  FETCH();
-  SET(a->bits == b->bits, 0);
-ne:
-  FETCH();
-  SET(a->bits != b->bits, 0);
-ult:
-  FETCH_NUMBERS();
-  SET(a->bits < b->bits, 0);
-ule:
-  FETCH_NUMBERS();
-  SET(a->bits <= b->bits, 0);
-slt:
-  FETCH_NUMBERS();
-  SET(HIGH(a) < HIGH(b), 0);
-sle:
-  FETCH_NUMBERS();
-  SET(HIGH(a) <= HIGH(b), 0);
+freeze:
+  a = OPERAND(at->a);
+  SLOW_IF(value_is_term(*a));
+  SET(a->bits, a->tag);
 popcount:
-  FETCH_NUMBERS();
+  FETCH(true);
   SET((uint64_t)__builtin_popcountll(a->bits), 0);
 leading_zeros:
-  FETCH_NUMBERS();
+  FETCH(true);
   SET(a->bits ? (uint64_t)__builtin_clzll(a->bits << at->shift) : at->width, 0);
 trailing_zeros:
-  FETCH_NUMBERS();
+  FETCH(true);
   SET(a->bits ? (uint64_t)__builtin_ctzll(a->bits) : at->width, 0);
 resize:
   a = OPERAND(at->a);
-  SLOW_IF(value_is_term(*a));
-  SLOW_IF_ADDRESS(a->tag);
+  SLOW_IF(value_is_term(*a) || (a->tag && exec->features.listeners->on.address_used));
+  at->has_met_origin |= a->tag != 0;
   SET(MASKED(a->bits), origin_of_mixture(a->tag, 0));
 sign_extend:
   a = OPERAND(at->a);
   SLOW_IF(value_is_term(*a));
+  at->has_met_origin |= a->tag != 0;
   SET(MASKED(word_signed(a->bits, at->extra)), origin_of_mixture(a->tag, 0));
-float_word:
-  FETCH();
-  SET(term_float_word(at->c, at->extra, at->width, a->bits, b->bits), 0);
-overflows:
-  FETCH();
-  SET(word_overflows(at->c, a->bits << (64 - at->extra), b->bits << (64 - at->extra),
-                     64U - at->extra),
-      0);
+term_word:
+  FETCH(false);
+  SET(word_apply(at->c, at->extra, at->width, a->bits, b->bits, 0), 0);
 select:
   b = OPERAND(at->c);
   SLOW_IF(value_is_term(*b));
   a = b->bits ? OPERAND(at->a) : OPERAND(at->b);
   SET(a->bits, a->tag);
 index:
-  FETCH();
-  SLOW_IF(b->tag || !a->bits); // the result may have another origin
-  SLOW_IF(!index_is_plain(exec, at, *a, word_signed(b->bits, at->extra)));
+  a = OPERAND(at->a);
+  b = OPERAND(at->b);
+  SLOW_IF((a->tag | b->tag) & TAG_TERM || !index_is_plain(exec, at, *a, *b));
+  at->has_met_origin |= b->tag != 0;
+  at->has_met_limit |= a->tag >= ORIGIN_IS_LIMITED;
   SET(MASKED(a->bits + (uint64_t)word_signed(b->bits, at->extra) * at->c), a->tag);
 narrow:
-  FETCH();
-  exec->at = at;
-  SET(a->bits, (b->bits ? subobject_narrow(exec, *a, b->bits, at) : subobject_widen(exec, *a)).tag);
+  FETCH(false);
+  SET(a->bits,
+      (b->bits ? subobject_narrow(exec, *a, b->bits, exec->at = at) : subobject_widen(exec, *a))
+          .tag);
 check_rc:
   if (UNLIKELY(REGISTER(at->a)->tag || REGISTER(at->a)->bits >= CONSTANT(at->b)->bits))
     goto check;
   at++;
   DISPATCH();
 check:
-  FETCH();
+  FETCH(false);
   SLOW_IF(a->bits >= b->bits && at->flags & FLAG_CHECKED);
   at++;
   DISPATCH();
-ordered_pair:
-  FETCH();
+ordered_pair: {
+  FETCH(false);
   SLOW_IF(a->tag != b->tag && origins_differ(a->tag, b->tag));
+  NAME_OPERANDS(at->width);
+  at->has_met_limit |= a->tag != b->tag;
+  if (at->op == OP_SUB)
+    SET(OF(SUB), DIFFERENCE_ORIGIN);
   if (at->op != OP_BRANCH_ULT)
-    SET(at->op == OP_SUB   ? MASKED(a->bits - b->bits)
-        : at->op == OP_ULE ? a->bits <= b->bits
-                           : a->bits < b->bits,
-        at->op == OP_SUB ? origin_of_difference(a->tag, b->tag) : 0);
-  if (a->bits < b->bits)
-    GO_TO(at->result);
-  GO_TO(at->c);
-shl_signed:
-  FETCH_NUMBERS();
-  SLOW_IF(b->bits >= at->width || a->bits >> (at->width - 1 - b->bits));
-  SET(a->bits << b->bits, MIXTURE);
+    SET(at->op == OP_ULE ? x <= y : x < y, 0);
+  BRANCH(x < y);
+}
+
+// A load or a store that no window admits.
+miss:
+  exec->at = at;
+  a = OPERAND(at->a);
+  SLOW_IF(!access_concretely(exec, value_pointer(a->bits + (uint64_t)(int32_t)at->c, a->tag),
+                             at->op == OP_LOAD ? RESULT : (struct value *)OPERAND(at->b)));
+  at++;
+  DISPATCH();
 
 move_r:
   SET(REGISTER(at->a)->bits, REGISTER(at->a)->tag);
@@ -259,8 +175,11 @@ sign_extend_r:
   SET((uint64_t)(int32_t)REGISTER(at->a)->bits, 0);
 
   // clang-format off
-  SPECIAL_ARITHMETIC(EACH_FORM, ARITHMETIC_FORM)
-  SPECIAL_BRANCHES(EACH_FORM, BRANCH_FORM)
+  ARITHMETIC(GENERAL_ARITHMETIC, )
+  COMPARISONS(GENERAL_COMPARISON, )
+  BRANCHED_COMPARISONS(GENERAL_BRANCH, )
+  ARITHMETIC(EACH_FORM, ARITHMETIC_FORM)
+  BRANCHED_COMPARISONS(EACH_BRANCH_FORM, BRANCH_FORM)
   EACH_FORM(INDEX_FORM, index, )
   ACCESS_FORMS(8)
   ACCESS_FORMS(16)
@@ -269,22 +188,6 @@ sign_extend_r:
   // clang-format on
 
 jump:
-  GO_TO(at->c);
-// Each side has its own indirect jump, so that the host predicts the guest's branches.
-branch_eq:
-  FETCH();
-  if (a->bits == b->bits)
-    GO_TO(at->result);
-  GO_TO(at->c);
-branch_ult:
-  FETCH_NUMBERS();
-  if (a->bits < b->bits)
-    GO_TO(at->result);
-  GO_TO(at->c);
-branch_slt:
-  FETCH_NUMBERS();
-  if (HIGH(a) < HIGH(b))
-    GO_TO(at->result);
   GO_TO(at->c);
 switch_word:
   a = OPERAND(at->a);
@@ -314,7 +217,7 @@ scope_end:
   at++;
   DISPATCH();
 stack_save:
-  SET(stack_mark(exec), 0);
+  SET(exec->thread->frame->stack_bytes, 0);
 stack_restore:
   SLOW_IF_FOLLOWED();
   restore_stack(exec, (uint32_t)OPERAND(at->a)->bits);
@@ -335,12 +238,27 @@ call_any:
   }
   SLOW_IF(!callee || !callee->entry || callee->parameters != at->c ||
           (callee->results != at->extra && at->extra));
+  jit_note_callee(exec, at, callee);
   jumps = call_jumps(exec->thread, at, callee);
   SLOW_IF(jumps && exec->thread->frame->objects);
   ENTER();
   if (jumps)
     thread_drop_caller(exec->pool, exec->thread);
   GO_TO(callee->entry);
+builtin: {
+  SLOW_IF_FOLLOWED();
+  struct value arguments[CONCRETE_ARGUMENTS], result;
+  for (uint32_t i = 0; i < at->width; i++) {
+    arguments[i] = *OPERAND(exec->program->operands.at[at->b + i]);
+    SLOW_IF(value_is_term(arguments[i]));
+  }
+  exec->at = at;
+  SLOW_IF(!exec->builtins.at[at->a]->run_concretely(exec, arguments, &result));
+  if (at->extra)
+    SET(result.bits, result.tag);
+  at++;
+  DISPATCH();
+}
 leave: {
   struct instruction *caller = exec->thread->frame->call;
   SLOW_IF(caller->extra != at->c);

@@ -1,6 +1,6 @@
-// The interpreter's fast path.
 #pragma once
 #include "exec/executor.h"
 
-// Runs the state until it ends or the budget is spent.
-void interpret(struct exec *exec);
+// Runs the state until its budget is spent, it has ended, or it must stop. Returns false if it has
+// stopped at a jump, and true if it has stopped for something that it left to `step` or a feature.
+bool interpret(struct exec *exec, bool stops_after_step);

@@ -6,6 +6,7 @@
 #include "exec/checks/use.h"
 #include "exec/interpreter/unset.h"
 #include "exec/tracing/profiler.h"
+#include "ir/meaning.h"
 
 _Static_assert(OP_XOR - OP_ADD == TERM_XOR - TERM_ADD, "plain operations are in one order");
 
@@ -81,6 +82,23 @@ static bool is_freed(const struct exec *exec, uint64_t origin) {
   return !block || block->dead;
 }
 
+bool index_is_plain(const struct exec *exec, const struct instruction *at, struct value base,
+                    struct value count) {
+  int64_t index = word_signed(count.bits, at->extra), offset;
+  uint64_t sum;
+  if (!base.bits || (count.tag && (!origin_names_object(base.tag) || is_freed(exec, base.tag))))
+    return false;
+  if (base.tag & ORIGIN_IS_LIMITED &&
+      (at->flags & FLAG_RETREATS ||
+       (at->flags & FLAG_FIELD &&
+        (uint64_t)index >= subobject_of(&exec->subobjects, base.tag)->size)))
+    return false;
+  return !(at->flags & FLAG_CHECKED) ||
+         (!(at->flags & (index < 0 ? FLAG_ADDS : FLAG_SUBTRACTS)) &&
+          !__builtin_mul_overflow(index, at->c, &offset) &&
+          !__builtin_add_overflow(base.bits, offset, &sum) && sum <= width_mask(at->width));
+}
+
 // A pointer with no origin gets one before an offset hides where it pointed.
 static uint64_t origin_of_base(struct exec *exec, struct value base, struct value index) {
   // After realloc, programs move their pointers along by the distance between the two blocks.
@@ -97,16 +115,15 @@ static uint64_t origin_of_base(struct exec *exec, struct value base, struct valu
 }
 
 static uint64_t origin_of(struct exec *exec, enum opcode op, struct value a, struct value b) {
+  uint64_t x_origin = value_origin(a), y_origin = value_origin(b);
+  uint64_t x = value_is_term(a) ? 0 : a.bits, y = value_is_term(b) ? 0 : b.bits; // as a small mask
   switch (op) {
   case OP_ADD:
-  case OP_OR: return origin_of_sum(value_origin(a), value_origin(b));
-  case OP_SUB: return origin_of_difference(value_origin(a), value_origin(b));
-  case OP_AND: return origin_of_masking(a, b);
+  case OP_OR: return SUM_ORIGIN;
+  case OP_SUB: return DIFFERENCE_ORIGIN;
+  case OP_AND: return MASKED_ORIGIN;
   case OP_INDEX: return origin_of_base(exec, a, b);
-  default:
-    return op >= OP_EQ && op <= OP_TRAILING_ZEROS
-               ? 0
-               : origin_of_mixture(value_origin(a), value_origin(b));
+  default: return op >= OP_EQ && op <= OP_TRAILING_ZEROS ? NO_ORIGIN : MIXED_ORIGIN;
   }
 }
 

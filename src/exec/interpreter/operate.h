@@ -9,3 +9,6 @@ struct value select_value(struct exec *exec, struct value condition, struct valu
                           struct value b);
 // The term that an instruction computes from two terms.
 term_t operation_term(struct exec *exec, enum opcode op, term_t a, term_t b);
+// Whether an OP_INDEX on concrete operands neither wraps nor changes its pointer's origin.
+bool index_is_plain(const struct exec *exec, const struct instruction *at, struct value base,
+                    struct value count);

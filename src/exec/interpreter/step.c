@@ -60,7 +60,7 @@ static struct value frozen(struct exec *exec, struct value value) {
 
 bool step_compute(struct exec *exec, const struct instruction *at, struct value *result) {
   if (at->op == OP_STACK_SAVE) {
-    *result = value_word(stack_mark(exec));
+    *result = value_word(exec->thread->frame->stack_bytes);
     return true;
   }
   struct value a = *exec_operand(exec, at->a);

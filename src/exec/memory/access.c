@@ -320,21 +320,14 @@ static bool check_place(struct exec *exec, struct value pointer, struct value si
                         enum access_kind kind, struct access *access) {
   if (!ALL_AGREE(exec, locates, &pointer))
     return false;
-  if (!value_is_term(pointer) && !value_is_term(size)) {
-    const struct memory *memory = &exec->state->memory;
-    const struct object *object =
-        origin_names_object(pointer.tag)
-            ? memory_find(memory, pointer.tag)
-            : memory_locate(memory, exec->program->pointer_bytes, pointer.bits);
-    uint64_t offset = object ? pointer.bits - object->address : 0;
-    if (object && !object->dead && !object->undefined &&
-        !(object->read_only && kind == ACCESS_WRITE) && size.bits <= object->least_size &&
-        offset <= object->least_size - size.bits &&
-        size.bits <= subobjects_room(&exec->subobjects, pointer.tag, offset)) {
-      pager_touch(&exec->pager, object, offset, 0, TOUCH_SHAPE);
-      *access = (struct access){size.bits ? object : NULL, value_word(offset)};
-      return true;
-    }
+  const struct object *object = value_is_term(pointer) || value_is_term(size)
+                                    ? NULL
+                                    : access_surely_right(exec, pointer, size.bits, kind);
+  if (object) {
+    pager_touch(&exec->pager, object, pointer.bits - object->address, 0, TOUCH_SHAPE);
+    *access =
+        (struct access){size.bits ? object : NULL, value_word(pointer.bits - object->address)};
+    return true;
   }
   return check_generally(exec, pointer, size, kind, access);
 }

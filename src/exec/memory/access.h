@@ -8,6 +8,24 @@ struct access {
   struct value offset; // a word or a term
 };
 
+// The object of a concrete access, or NULL if the access needs a closer look.
+static inline const struct object *access_surely_right(const struct exec *exec,
+                                                       struct value pointer, uint64_t size,
+                                                       enum access_kind kind) {
+  const struct memory *memory = &exec->state->memory;
+  const struct object *object =
+      origin_names_object(pointer.tag)
+          ? memory_find(memory, pointer.tag)
+          : memory_locate(memory, exec->pager.pointer_bytes, pointer.bits);
+  uint64_t offset = object ? pointer.bits - object->address : 0;
+  return object && !object->dead && !object->undefined &&
+                 !(object->read_only && kind == ACCESS_WRITE) && size <= object->least_size &&
+                 offset <= object->least_size - size &&
+                 size <= subobjects_room(&exec->subobjects, pointer.tag, offset)
+             ? object
+             : NULL;
+}
+
 bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
                   struct access *access);
 // The same for a load or a store, which deals with the object's `pointers` itself.
@@ -23,6 +41,10 @@ struct description {
   char text[120];
 };
 struct description access_describe(struct exec *exec, struct fault *fault, uint64_t origin);
+
+static inline bool ranges_are_apart(uint64_t a, uint64_t a_size, uint64_t b, uint64_t b_size) {
+  return a - b >= b_size && b - a >= a_size;
+}
 
 // Whether an access of `size` bytes at `offset` is not empty, and leaves the first `limit` bytes.
 term_t access_leaves(struct exec *exec, term_t offset, term_t size, term_t limit);

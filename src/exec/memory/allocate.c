@@ -6,6 +6,7 @@
 #include "exec/checks/fault.h"
 #include "exec/checks/use.h"
 #include "exec/interpreter/call.h"
+#include "exec/memory/concrete.h"
 #include "exec/memory/transfer.h"
 
 #include <inttypes.h>
@@ -100,13 +101,17 @@ static bool check_stack_room(struct exec *exec, struct value size) {
                       fault_value(exec, &fault, bytes), stack_describe(exec).text);
 }
 
+static uint32_t stack_share(const struct object *object) {
+  return local_stack_bytes(object->is_scoped, object->least_size);
+}
+
 static struct value add_local(struct exec *exec, struct object *object) {
   struct frame *frame = exec->thread->frame;
   object->previous = frame->objects;
   frame->objects = object->origin;
   object->is_scoped = exec->at->flags & FLAG_SCOPED;
   TELL(exec, object_made, object);
-  frame->stack_bytes += object->is_scoped ? 0 : (uint32_t)object->least_size;
+  frame->stack_bytes += stack_share(object);
   return value_pointer(object->address, object->origin);
 }
 
@@ -120,6 +125,12 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
   return object;
 }
 
+// A small object is nearly always written at once.
+static void open_if_small(struct exec *exec, struct object *object) {
+  if (object->size - 1 < PAGE_BYTES && !exec->pager.tracker.touch && is_unwatched(exec, object))
+    object_open_page(&exec->pager, object, 0);
+}
+
 bool allocate_plain_local(struct exec *exec, struct value size, struct value *pointer) {
   const struct instruction *at = exec->at;
   if (size.tag ||
@@ -130,15 +141,13 @@ bool allocate_plain_local(struct exec *exec, struct value size, struct value *po
   if (!object)
     return false;
   *pointer = add_local(exec, object);
-  // A small one is nearly always written at once.
-  if (size.bits - 1 < PAGE_BYTES && !exec->pager.tracker.touch && is_unwatched(exec, object))
-    object_open_first_page(&exec->pager, object);
+  open_if_small(exec, object);
   return true;
 }
 
 static void end_local(struct exec *exec, const struct object *object) {
   TELL(exec, object_ends, object);
-  exec->thread->frame->stack_bytes -= object->is_scoped ? 0 : (uint32_t)object->least_size;
+  exec->thread->frame->stack_bytes -= stack_share(object);
   memory_remove(&exec->pager, &exec->state->memory, object->origin);
 }
 
@@ -161,8 +170,9 @@ static uint64_t newest_unscoped(const struct exec *exec) {
 
 uint32_t stack_mark(const struct exec *exec) { return (uint32_t)newest_unscoped(exec); }
 
-void restore_stack(struct exec *exec, uint32_t mark) {
-  for (uint64_t origin; (origin = newest_unscoped(exec)) && (uint32_t)origin != mark;)
+void restore_stack(struct exec *exec, uint32_t bytes) {
+  for (uint64_t origin;
+       (int32_t)(exec->thread->frame->stack_bytes - bytes) > 0 && (origin = newest_unscoped(exec));)
     end_scope(exec, origin);
 }
 
@@ -202,6 +212,19 @@ static void note_if_huge(struct exec *exec, struct value size) {
   }
 }
 
+// As the block's origin names it.
+static uint32_t block_site(struct exec *exec, unsigned flags) {
+  uint32_t location = flags & ALLOCATE_NO_SITE ? 0 : user_location(exec);
+  return location >> SITE_BITS ? 0 : location;
+}
+
+static struct value add_block(struct exec *exec, struct object *object, unsigned flags) {
+  object->zeroed = flags & ALLOCATE_ZEROED;
+  object->call_path = current_call_path(exec);
+  TELL(exec, object_made, object);
+  return value_pointer(object->address, object->origin);
+}
+
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer) {
   size = use_value(exec, size, "is used as the size of a block");
@@ -216,17 +239,32 @@ bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, un
   if ((!(flags & ALLOCATE_NEVER_FAILS) && !ALL_AGREE(exec, allocation_succeeds, size, fits)) ||
       !fits)
     return !exec->state->ending;
-  uint32_t location = flags & ALLOCATE_NO_SITE ? 0 : user_location(exec);
-  struct object *object = new_object(exec, ZONE_HEAP, location >> SITE_BITS ? 0 : location, size,
-                                     max_u64(alignment, 1));
+  struct object *object =
+      new_object(exec, ZONE_HEAP, block_site(exec, flags), size, max_u64(alignment, 1));
   if (!object)
     return false;
   note_if_huge(exec, size);
-  object->zeroed = flags & ALLOCATE_ZEROED;
-  object->call_path = current_call_path(exec);
-  TELL(exec, object_made, object);
-  *pointer = value_pointer(object->address, object->origin);
+  *pointer = add_block(exec, object, flags);
   return true;
+}
+
+bool allocate_plain_block(struct exec *exec, uint64_t size, uint64_t alignment, unsigned flags,
+                          struct value *pointer) {
+  if ((size | alignment) >> 30 || !memory_is_unobserved(exec) ||
+      exec->features.listeners->on.allocation_succeeds)
+    return false;
+  struct object *object = memory_allocate(&exec->pager, &exec->state->memory, ZONE_HEAP,
+                                          block_site(exec, flags), size, max_u64(alignment, 1));
+  if (!object)
+    return false;
+  *pointer = add_block(exec, object, flags);
+  open_if_small(exec, object);
+  return true;
+}
+
+void free_block(struct exec *exec, const struct object *block) {
+  TELL(exec, object_ends, block);
+  memory_remove(&exec->pager, &exec->state->memory, block->origin)->freed_at = user_location(exec);
 }
 
 static bool report_free(struct exec *exec, enum finding_kind kind, term_t condition,

@@ -11,10 +11,14 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
 // The same, where that needs no solver and can lead to no finding. Otherwise it does nothing, and
 // returns false.
 bool allocate_plain_local(struct exec *exec, struct value size, struct value *pointer);
-// The running frame's newest object that has no scope of its own, to be given to restore_stack.
+// What a stack object adds to its frame's `stack_bytes`.
+static inline uint32_t local_stack_bytes(bool is_scoped, uint64_t size) {
+  return is_scoped ? 0 : (uint32_t)max_u64(size, 1);
+}
+// Ends the newest objects that have no scope of their own, until the stack holds that many bytes.
+void restore_stack(struct exec *exec, uint32_t bytes);
+// The running frame's newest object of that sort, to be given to release_stack.
 uint32_t stack_mark(const struct exec *exec);
-// Ends the newer ones of that sort.
-void restore_stack(struct exec *exec, uint32_t mark);
 // Ends all the newer ones, of either sort.
 void release_stack(struct exec *exec, uint32_t mark);
 void end_scope(struct exec *exec, uint64_t origin);
@@ -22,5 +26,9 @@ void end_scope(struct exec *exec, uint64_t origin);
 bool is_allocator(const char *name);
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,
                     struct value *pointer);
+// The same, as allocate_plain_local is.
+bool allocate_plain_block(struct exec *exec, uint64_t size, uint64_t alignment, unsigned flags,
+                          struct value *pointer);
+void free_block(struct exec *exec, const struct object *block);
 // The living heap block that the pointer is the start of; NULL if the pointer is null.
 bool find_block(struct exec *exec, struct value given, const struct object **block);

@@ -1,6 +1,8 @@
 #include "exec/memory/memory.h"
 
 enum { FIRST_STACK_WINDOW = 256, FIRST_HEAP_WINDOW = 4096 };
+// Compiled code stops at each object in the stack cursor's way, so a busy stack gets a wide window.
+enum { ROUNDS_PER_DOUBLING = 16, BUSY_STACK_WINDOW = 1 << 20 };
 
 static void put(struct pool *pool, struct zone_table *table, uint32_t slot, void *leaf) {
   void **at = tree_own(pool, &table->objects, slot);
@@ -185,9 +187,16 @@ struct object *memory_allocate(struct pager *pager, struct memory *memory, enum 
     } else {
       wrapped = true;
       table->cursor = 0;
-      table->generation++;
+      if (++table->generation % ROUNDS_PER_DOUBLING == 0 && zone == ZONE_STACK &&
+          table->window < BUSY_STACK_WINDOW)
+        table->window *= 2;
     }
   }
+}
+
+uint32_t memory_free_run(const struct memory *memory, enum zone zone) {
+  const struct zone_table *table = &memory->zones[zone];
+  return (uint32_t)min_u64(tree_next(&table->objects, table->cursor), table->window);
 }
 
 struct object *memory_revive(struct pool *pool, struct memory *memory, struct object model) {
@@ -204,12 +213,11 @@ struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_
   const struct object *object = memory_find(memory, origin);
   object_close_windows(pager, object);
   table->used -= object->slots;
-  for (uint32_t i = 1; i < object->slots; i++)
-    put(pager->pool, table, origin_slot(origin) + i, NULL);
-  if (origin_zone(origin) != ZONE_HEAP) {
-    put(pager->pool, table, origin_slot(origin), NULL);
+  bool leaves_nothing = origin_zone(origin) != ZONE_HEAP;
+  for (uint32_t i = object->slots; i-- > !leaves_nothing;)
+    tree_take_out(pager->pool, &table->objects, origin_slot(origin) + i, object_destroy);
+  if (leaves_nothing)
     return NULL;
-  }
   struct object *remains = memory_own(pager->pool, memory, origin);
   object_drop_pages(pager, remains);
   remains->dead = true;

@@ -51,6 +51,8 @@ struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t ori
 // A new object whose bytes are unset; NULL if the zone is full.
 struct object *memory_allocate(struct pager *pager, struct memory *memory, enum zone zone,
                                uint32_t site, uint64_t size, uint64_t alignment);
+// The slot at which the empty ones from the cursor on end.
+uint32_t memory_free_run(const struct memory *memory, enum zone zone);
 // Brings back an object that was removed; NULL if another lives in its slots.
 struct object *memory_revive(struct pool *pool, struct memory *memory, struct object model);
 // Ends an object's life. What is left of a heap block is returned; a stack object leaves nothing.

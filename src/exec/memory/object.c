@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-// No value has this tag. With the tag 0, an address just below zero would wrap into the window.
-static const struct window unused_window = {.origin = TAG_POISON};
+enum { FIRST_MASK = (FIRST_WINDOWS - 1) << WINDOW_BITS, TABLE_BYTES = MOST_WINDOWS << WINDOW_BITS };
 
 void pager_init(struct pager *pager, struct pool *pool, struct terms *terms,
                 unsigned pointer_bytes) {
@@ -14,13 +13,14 @@ void pager_init(struct pager *pager, struct pool *pool, struct terms *terms,
   pager->pointer_bytes = pointer_bytes;
   pager->zeros = page_new(pool, PAGE_BYTES, true);
   pager->unset = page_new(pool, PAGE_BYTES, false);
-  for (size_t i = 0; i < WINDOW_COUNT; i++)
-    pager->windows[i] = unused_window;
+  pager->windows = xreserve(TABLE_BYTES);
+  pager->window_mask = FIRST_MASK;
 }
 
 void pager_free(struct pager *pager) {
   page_destroy(pager->pool, pager->zeros);
   page_destroy(pager->pool, pager->unset);
+  unreserve(pager->windows, TABLE_BYTES);
   VECTOR_FREE(pager->listed);
   VECTOR_FREE(pager->meetings);
 }
@@ -32,25 +32,44 @@ static uint32_t page_share(uint64_t offset, uint64_t count) {
   return (uint32_t)min_u64(count, PAGE_BYTES - in_page(offset));
 }
 
-void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable) {
+struct window *pager_open(struct pager *pager, const struct object *object, uint64_t offset,
+                          bool writable) {
   uint64_t start = offset - in_page(offset);
   if (object->address % PAGE_BYTES || object->is_guarded || start >= object->least_size ||
       object->pointers || (object->writes && chain_reaches(object->writes, start, PAGE_BYTES)) ||
       !pager_touch(pager, object, start, page_share(start, object->size - start), TOUCH_WINDOW))
-    return;
+    return NULL;
   struct window *window = pager_window(pager, object->address + start);
-  if (!window->listed)
-    VECTOR_PUSH(pager->listed, (uint32_t)(window - pager->windows));
+  if (!window->page)
+    VECTOR_PUSH(pager->listed, (uint32_t)((char *)window - pager->windows));
   struct page *page = page_stored(pager, object, start);
-  uint16_t limit = (uint16_t)page_share(start, object->least_size - start);
-  pager->bases[window - pager->windows] = object->address;
+  uint64_t limit = page_share(start, object->least_size - start);
   *window = (struct window){.origin = object->origin,
                             .address = object->address + start,
-                            .page = page,
                             .read_limit = limit,
                             .write_limit = writable ? limit : 0,
-                            .states = (uint16_t)page->size,
-                            .listed = true};
+                            .bytes = page->bytes,
+                            .states = page_states(page),
+                            .page = page,
+                            .base = object->address};
+  return window;
+}
+
+static void close_listed(struct pager *pager) {
+  VECTOR_EACH (offset, pager->listed)
+    *(struct window *)(pager->windows + *offset) = (struct window){0};
+  pager->listed.count = 0;
+}
+
+void pager_note_miss(struct pager *pager, uint64_t address) {
+  const struct window *window = pager_window(pager, address);
+  if (!window->read_limit || address - window->address < PAGE_BYTES ||
+      ++pager->evictions < pager->window_mask >> WINDOW_BITS ||
+      2 * pager->window_mask > TABLE_BYTES)
+    return;
+  close_listed(pager);
+  pager->window_mask |= pager->window_mask << 2;
+  pager->evictions = 0;
 }
 
 static void close_window(struct pager *pager, const struct object *object, uint64_t offset) {
@@ -59,21 +78,21 @@ static void close_window(struct pager *pager, const struct object *object, uint6
 }
 
 void pager_close_all(struct pager *pager) {
-  VECTOR_EACH (index, pager->listed)
-    pager->windows[*index] = unused_window;
-  pager->listed.count = 0;
+  close_listed(pager);
+  pager->window_mask = FIRST_MASK;
+  pager->evictions = 0;
 }
 
 void pager_protect_all(struct pager *pager) {
   if (pager->listed.count > 64) // so that a fork's cost does not depend on what ran before it
-    pager_close_all(pager);
-  VECTOR_EACH (index, pager->listed)
-    pager->windows[*index].write_limit = 0;
+    close_listed(pager);
+  VECTOR_EACH (offset, pager->listed)
+    ((struct window *)(pager->windows + *offset))->write_limit = 0;
 }
 
 void object_close_windows(struct pager *pager, const struct object *object) {
   if (object->size >> PAGE_BITS > pager->listed.count) {
-    pager_close_all(pager);
+    close_listed(pager);
     return;
   }
   for (uint64_t offset = 0; offset < object->size; offset += PAGE_BYTES)
@@ -150,9 +169,9 @@ static struct page *own_page(struct pager *pager, struct object *object, uint64_
   return *slot;
 }
 
-void object_open_first_page(struct pager *pager, struct object *object) {
-  own_page(pager, object, 0);
-  pager_open(pager, object, 0, true);
+struct window *object_open_page(struct pager *pager, struct object *object, uint64_t offset) {
+  own_page(pager, object, offset);
+  return pager_open(pager, object, offset, true);
 }
 
 // Makes a whole page the same as one of another object, or of this one.
@@ -300,20 +319,22 @@ void object_move(struct pager *pager, struct object *to, uint64_t to_offset,
     to->writes = moved;
   }
   // While this reference lasts, a write to the source's own pages goes to copies of them.
-  struct object source = *from;
-  tree_retain(source.pages.root);
+  struct object before = {.zeroed = from->zeroed};
+  bool overlaps = to == from && to_offset < from_offset + count && from_offset < to_offset + count;
+  if (overlaps)
+    before.pages = tree_share(&from->pages);
   for (uint32_t length; count; to_offset += length, from_offset += length, count -= length) {
     length = page_share(to_offset, page_share(from_offset, count));
-    struct page *page = page_stored(pager, &source, from_offset);
-    if (length == PAGE_BYTES) {
-      close_window(pager, &source, from_offset);
-      share_page(pager, to, to_offset, page);
+    struct page *target = length < PAGE_BYTES ? own_page(pager, to, to_offset) : NULL;
+    struct page *page = page_stored(pager, overlaps ? &before : from, from_offset);
+    if (target) {
+      page_move(pager->pool, target, in_page(to_offset), page, in_page(from_offset), length);
     } else {
-      page_move(pager->pool, own_page(pager, to, to_offset), in_page(to_offset), page,
-                in_page(from_offset), length);
+      close_window(pager, from, from_offset);
+      share_page(pager, to, to_offset, page);
     }
   }
-  tree_release(pager->pool, source.pages, page_destroy);
+  tree_release(pager->pool, before.pages, page_destroy);
 }
 
 uint8_t object_states(const struct pager *pager, const struct object *object, uint64_t offset,
@@ -323,9 +344,7 @@ uint8_t object_states(const struct pager *pager, const struct object *object, ui
   bool is_reached = object->writes && chain_reaches(object->writes, offset, count);
   for (uint32_t length; count; offset += length, count -= length) {
     length = page_share(offset, count);
-    const uint8_t *states = page_states(page_stored(pager, object, offset)) + in_page(offset);
-    for (uint32_t i = 0; i < length; i++)
-      all |= states[i];
+    all |= page_any_state(page_stored(pager, object, offset), in_page(offset), length);
   }
   return is_reached ? (all & ~BYTE_UNSET) | BYTE_TERM : all;
 }

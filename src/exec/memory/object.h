@@ -33,16 +33,18 @@ struct object {
   struct write *pointers; // see symbolic/pointers.h
 };
 
-// A page of the running state that the interpreter may use without looking anything up.
+// A page of the running state that may be used without looking anything up. Zeros are a closed one.
 struct window {
   uint64_t origin, address;
-  struct page *page;
-  uint16_t read_limit, write_limit; // how many of its bytes; 0 if none
-  uint16_t states;                  // where its states start
-  bool listed;
+  uint64_t read_limit, write_limit; // how many of its bytes
+  uint8_t *bytes, *states;
+  struct page *page; // NULL unless the window is listed
+  uint64_t base;     // the address of its object
 };
 
-enum { WINDOW_COUNT = 4096 };
+// A path that misses often gets more of them, until they are all closed.
+enum { WINDOW_BITS = 6, FIRST_WINDOWS = 1 << 12, MOST_WINDOWS = 1 << 16 };
+_Static_assert(sizeof(struct window) == 1 << WINDOW_BITS, "an address is shifted to find one");
 
 enum touch {
   TOUCH_SHAPE, // the object's size and life, but none of its bytes
@@ -66,8 +68,9 @@ struct pager {
   struct tracker tracker;
   VECTOR(struct meeting) meetings; // scratch
   u32_vector listed;               // the windows that may be open
-  struct window windows[WINDOW_COUNT];
-  uint64_t bases[WINDOW_COUNT]; // the address of each one's object
+  uint64_t evictions;              // since their number last changed
+  uint64_t window_mask;            // the offset of the last one in use
+  char *windows;
 };
 
 // `pager` is zeroed.
@@ -108,12 +111,17 @@ static inline struct position object_position(struct pager *pager, uint64_t offs
                            (struct places){.first = offset, .count = 1}};
 }
 
-static inline struct window *pager_window(struct pager *pager, uint64_t address) {
-  return &pager->windows[address >> PAGE_BITS & (WINDOW_COUNT - 1)];
+static inline struct window *pager_window(const struct pager *pager, uint64_t address) {
+  return (struct window *)(pager->windows +
+                           (address >> (PAGE_BITS - WINDOW_BITS) & pager->window_mask));
 }
 // Opens a window on the page with that offset. To be writable, the page must just have been
-// written.
-void pager_open(struct pager *pager, const struct object *object, uint64_t offset, bool writable);
+// written. Returns NULL if it can have none.
+struct window *pager_open(struct pager *pager, const struct object *object, uint64_t offset,
+                          bool writable);
+// For a caller that is about to open one in place of another. Nothing may be tracked, since what a
+// tracker hears depends on the number of windows.
+void pager_note_miss(struct pager *pager, uint64_t address);
 // When another state is about to run.
 void pager_close_all(struct pager *pager);
 // When the running state has forked, and so shares its pages.
@@ -132,8 +140,8 @@ static inline bool object_has_chain(const struct object *object) {
 static inline bool objects_share_bytes(const struct object *a, const struct object *b) {
   return a->pages.root == b->pages.root && a->writes == b->writes && a->pointers == b->pointers;
 }
-// Gives an object that the running state alone holds its first page, with a writable window.
-void object_open_first_page(struct pager *pager, struct object *object);
+// Opens a writable window on a page of an object that the running state alone holds.
+struct window *object_open_page(struct pager *pager, struct object *object, uint64_t offset);
 void object_close_windows(struct pager *pager, const struct object *object);
 void object_mark(struct terms *terms, struct map *seen, const struct object *object);
 

@@ -48,6 +48,18 @@ void page_mark(struct terms *terms, const struct page *page) {
     }
 }
 
+uint8_t page_any_state(const struct page *page, uint32_t offset, uint32_t count) {
+  const uint8_t *states = page_states(page) + offset;
+  uint64_t any = 0;
+  for (; count >= 8; states += 8, count -= 8)
+    any |= word_from(states, 8);
+  while (count)
+    any |= states[--count];
+  any |= any >> 32;
+  any |= any >> 16;
+  return (uint8_t)(any | any >> 8);
+}
+
 static uint64_t origin_at(const struct page *page, uint32_t offset, uint32_t count,
                           unsigned pointer_bytes) {
   const uint8_t *states = page_states(page) + offset;
@@ -95,9 +107,7 @@ static struct cell read_run(struct terms *terms, const struct page *page, uint32
 
 struct value page_read(struct terms *terms, const struct page *page, uint32_t offset,
                        uint32_t count, unsigned pointer_bytes) {
-  uint8_t states = 0;
-  for (uint32_t i = 0; i < count; i++)
-    states |= page_states(page)[offset + i];
+  uint8_t states = page_any_state(page, offset, count);
   uint64_t origin = states & BYTE_MIXED ? origin_at(page, offset, count, pointer_bytes) : 0;
   if (!(states & (BYTE_TERM | BYTE_UNSET)) && count <= 8) {
     uint64_t bits = 0;
@@ -123,7 +133,7 @@ static struct cell *cells_of(struct pool *pool, struct page *page) {
   return page->cells;
 }
 
-static uint64_t *origins_of(struct pool *pool, struct page *page) {
+uint64_t *page_origins(struct pool *pool, struct page *page) {
   if (!page->origins)
     page->origins = pool_take(pool, origins_size(page));
   return page->origins;
@@ -131,7 +141,7 @@ static uint64_t *origins_of(struct pool *pool, struct page *page) {
 
 void page_set_origin(struct pool *pool, struct page *page, uint32_t offset, uint32_t first,
                      uint32_t count, uint64_t origin) {
-  uint64_t *origins = origins_of(pool, page);
+  uint64_t *origins = page_origins(pool, page);
   uint8_t *states = page_states(page) + offset;
   for (uint32_t i = 0; i < count; i++)
     states[i] = (uint8_t)((states[i] & ~BYTE_MIXED) | (origin == ORIGIN_MIXED ? BYTE_MIXED
@@ -174,16 +184,22 @@ void page_write(struct pool *pool, struct terms *terms, struct page *page, uint3
                     count == pointer_bytes ? value_origin(value) : ORIGIN_MIXED);
 }
 
-void page_move(struct pool *pool, struct page *to, uint32_t to_offset, const struct page *from,
-               uint32_t from_offset, uint32_t count) {
+uint8_t page_move(struct pool *pool, struct page *to, uint32_t to_offset, const struct page *from,
+                  uint32_t from_offset, uint32_t count) {
   const uint8_t *states = page_states(from) + from_offset;
   memcpy(to->bytes + to_offset, from->bytes + from_offset, count);
   memcpy(page_states(to) + to_offset, states, count);
-  for (uint32_t i = 0; (from->cells || from->origins) && i < count; i++) {
-    if (from->cells && states[i] & BYTE_TERM)
+  uint8_t any = page_any_state(from, from_offset, count);
+  for (uint32_t i = 0; any & BYTE_TERM && i < count; i++)
+    if (states[i] & BYTE_TERM)
       cells_of(pool, to)[to_offset + i] = from->cells[from_offset + i];
-    uint64_t *origins = from->origins && states[i] & BYTE_MIXED ? origins_of(pool, to) : NULL;
-    if (origins && (states[i] & BYTE_MIXED) == BYTE_FIRST)
+  uint64_t *origins = any & BYTE_MIXED ? page_origins(pool, to) : NULL;
+  for (uint32_t i = 0; origins && i < count; i++)
+    if (count - i >= 8 && word_from(states + i, 8) == POINTER_STATES) {
       origins[(to_offset + i) / ORIGIN_GRAIN] = from->origins[(from_offset + i) / ORIGIN_GRAIN];
-  }
+      i += 7;
+    } else if ((states[i] & BYTE_MIXED) == BYTE_FIRST) {
+      origins[(to_offset + i) / ORIGIN_GRAIN] = from->origins[(from_offset + i) / ORIGIN_GRAIN];
+    }
+  return any;
 }

@@ -37,6 +37,15 @@ static inline uint8_t *page_states(const struct page *page) {
   return (uint8_t *)page->bytes + page->size;
 }
 
+// A word of up to 8 bytes.
+static inline uint64_t word_from(const uint8_t *bytes, uint32_t count) {
+  uint64_t word = 0;
+  __builtin_memcpy(&word, bytes, count);
+  return word;
+}
+// The states of some bytes, ORed together.
+uint8_t page_any_state(const struct page *page, uint32_t offset, uint32_t count);
+
 struct page *page_new(struct pool *pool, uint32_t size, bool zeroed);
 struct page *page_copy(struct pool *pool, const struct page *page);
 void page_destroy(struct pool *pool, void *page);
@@ -47,6 +56,8 @@ struct value page_read(struct terms *terms, const struct page *page, uint32_t of
                        uint32_t count, unsigned pointer_bytes);
 void page_write(struct pool *pool, struct terms *terms, struct page *page, uint32_t offset,
                 uint32_t count, struct value value, unsigned pointer_bytes);
+// Makes room for its origins.
+uint64_t *page_origins(struct pool *pool, struct page *page);
 // Notes that bytes `first` to `first + count` of a pointer lie at `offset`.
 void page_set_origin(struct pool *pool, struct page *page, uint32_t offset, uint32_t first,
                      uint32_t count, uint64_t origin);
@@ -61,6 +72,6 @@ static inline bool page_bytes_are_same(const struct page *a, uint32_t a_offset,
                                  a->cells[a_offset].unset == b->cells[b_offset].unset
                            : a->bytes[a_offset] == b->bytes[b_offset];
 }
-// The two pages are different ones.
-void page_move(struct pool *pool, struct page *to, uint32_t to_offset, const struct page *from,
-               uint32_t from_offset, uint32_t count);
+// The two ranges are apart. Returns the bytes' states, ORed together.
+uint8_t page_move(struct pool *pool, struct page *to, uint32_t to_offset, const struct page *from,
+                  uint32_t from_offset, uint32_t count);

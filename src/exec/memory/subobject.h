@@ -40,14 +40,6 @@ static inline uint64_t subobjects_room(const struct subobjects *subobjects, uint
   return inside < part->size && !part->start_term ? part->size - inside : 0;
 }
 
-// Whether a concrete access may use a window that has another tag than its pointer.
-static inline bool subobjects_admit(const struct subobjects *subobjects, const struct pager *pager,
-                                    const struct window *window, uint64_t tag, uint64_t address,
-                                    uint64_t size) {
-  return tag / ORIGIN_IS_LIMITED == 1 && subobjects_widen(subobjects, tag) == window->origin &&
-         subobjects_room(subobjects, tag, address - pager->bases[window - pager->windows]) >= size;
-}
-
 struct exec;
 
 // These two are for an OP_NARROW.

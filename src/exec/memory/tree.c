@@ -14,6 +14,7 @@ static struct tree_node *own_node(struct pool *pool, struct tree_node *node) {
   struct tree_node *copy = pool_take(pool, sizeof *copy);
   node->references--;
   copy->references = 1;
+  copy->touched = node->touched;
   for (unsigned i = 0; i < TREE_FANOUT; i++)
     tree_retain(copy->children[i] = node->children[i]);
   return copy;
@@ -24,6 +25,7 @@ void **tree_own(struct pool *pool, struct tree *tree, uint64_t index) {
     if (tree->root) {
       struct tree_node *above = new_node(pool);
       above->children[0] = tree->root;
+      above->touched = 1;
       tree->root = above;
     }
   void **at = &tree->root;
@@ -31,9 +33,29 @@ void **tree_own(struct pool *pool, struct tree *tree, uint64_t index) {
     struct tree_node *node = own_node(pool, *at);
     *at = node;
     shift -= TREE_BITS;
+    node->touched |= 1U << (index >> shift & (TREE_FANOUT - 1));
     at = &node->children[index >> shift & (TREE_FANOUT - 1)];
   }
   return at;
+}
+
+void tree_take_out(struct pool *pool, struct tree *tree, uint64_t index,
+                   void (*destroy)(struct pool *, void *)) {
+  void **path[64 / TREE_BITS + 1]; // by height
+  path[tree->height] = &tree->root;
+  for (unsigned height = tree->height; height; height--) {
+    struct tree_node *node = *path[height] = own_node(pool, *path[height]);
+    path[height - 1] = &node->children[index >> (height - 1) * TREE_BITS & (TREE_FANOUT - 1)];
+  }
+  tree_release(pool, (struct tree){.root = *path[0]}, destroy);
+  *path[0] = NULL;
+  for (unsigned height = 1; height <= tree->height; height++, index >>= TREE_BITS) {
+    struct tree_node *node = *path[height];
+    if (node->touched &= ~(1U << (index & (TREE_FANOUT - 1))))
+      return;
+    pool_give(pool, node, sizeof *node);
+    *path[height] = NULL;
+  }
 }
 
 uint64_t tree_next(const struct tree *tree, uint64_t index) {

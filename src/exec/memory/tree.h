@@ -10,6 +10,7 @@ enum { TREE_BITS = 4, TREE_FANOUT = 1 << TREE_BITS };
 
 struct tree_node {
   uint32_t references;
+  uint32_t touched; // a bit for each child that may be there
   void *children[TREE_FANOUT];
 };
 
@@ -42,6 +43,9 @@ static inline struct tree tree_share(const struct tree *tree) {
 
 // Where the leaf is kept, in nodes that this tree alone holds. The leaf itself may still be shared.
 void **tree_own(struct pool *pool, struct tree *tree, uint64_t index);
+// Takes a leaf away, and with it the nodes that are then empty.
+void tree_take_out(struct pool *pool, struct tree *tree, uint64_t index,
+                   void (*destroy)(struct pool *, void *));
 // The first index from this one on that may have a leaf; UINT64_MAX if there is none.
 uint64_t tree_next(const struct tree *tree, uint64_t index);
 // Calls `destroy` on each leaf that loses its last reference.

@@ -1,6 +1,7 @@
 #include "exec/tracing/call_path.h"
 
 #include "exec/executor.h"
+#include "exec/jit/jit.h"
 
 // Beyond this many, a new chain of calls counts as its caller's.
 enum { MAX_CALL_PATHS = 1 << 18 };
@@ -19,13 +20,21 @@ void call_paths_free(struct call_paths *paths) {
 
 // A new one is not yet folded.
 static uint32_t intern_path(struct exec *exec, uint32_t parent, uint32_t call) {
+  struct call_paths *paths = &exec->call_paths;
+  uint32_t *first = paths->at[parent].first_children, *end = first + FIRST_CHILDREN;
+  for (; first < end && *first; first++)
+    if (paths->at[*first].call == call)
+      return *first;
   uint64_t key = (uint64_t)parent << 32 | call;
-  uint32_t child = (uint32_t)map_get(&exec->call_paths.children, key);
-  if (child || exec->call_paths.count == MAX_CALL_PATHS)
+  uint32_t child = first == end ? (uint32_t)map_get(&paths->children, key) : 0;
+  if (child || paths->count == MAX_CALL_PATHS)
     return child ? child : parent;
-  map_put(&exec->call_paths.children, key, exec->call_paths.count);
-  VECTOR_PUSH(exec->call_paths, (struct call_path){.parent = parent, .call = call});
-  return (uint32_t)exec->call_paths.count - 1;
+  if (first == end)
+    map_put(&paths->children, key, paths->count);
+  else
+    *first = (uint32_t)paths->count;
+  VECTOR_PUSH(*paths, (struct call_path){.parent = parent, .call = call});
+  return (uint32_t)paths->count - 1;
 }
 
 uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call) {
@@ -40,7 +49,9 @@ uint32_t child_path(struct exec *exec, uint32_t parent, uint32_t call) {
   return child;
 }
 
-uint32_t current_call_path(struct exec *exec) { return frame_call_path(exec, exec->thread->frame); }
+uint32_t current_call_path(struct exec *exec) {
+  return exec->machine.top ? compiled_call_path(exec) : frame_call_path(exec, exec->thread->frame);
+}
 
 uint32_t frame_call_path(struct exec *exec, struct frame *frame) {
   struct frame *callee = NULL;

@@ -2,10 +2,13 @@
 #pragma once
 #include "base/map.h"
 
+enum { FIRST_CHILDREN = 5 };
+
 // A chain of calls, as a node of a tree.
 struct call_path {
   uint32_t parent, call;
-  uint32_t folded; // the same chain without its recursion
+  uint32_t folded;                         // the same chain without its recursion
+  uint32_t first_children[FIRST_CHILDREN]; // later ones are in the map
 };
 
 struct call_paths {

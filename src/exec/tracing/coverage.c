@@ -18,31 +18,48 @@ bool exec_is_coverable(const struct program *program, uint32_t instruction) {
 
 const struct coverage *exec_coverage(const struct exec *exec) { return &exec->coverage; }
 
+static void watch_target(struct exec *exec, uint32_t target) {
+  if (exec_is_coverable(exec->program, target))
+    exec->coverage.waypoints[target].repeats_left = MOST_REPEATS;
+}
+
 static void watch_targets(struct exec *exec, const struct instruction *at) {
-  if (at->op < OP_BRANCH_EQ || at->op > OP_SWITCH)
+  if (!flow_is_choice(at))
     return;
-  exec->coverage.waypoints[at->c].repeats_left = MOST_REPEATS;
+  watch_target(exec, at->c);
   if (at->op != OP_SWITCH)
-    exec->coverage.waypoints[at->result].repeats_left = MOST_REPEATS;
+    watch_target(exec, at->result);
   for (uint32_t i = 0; at->op == OP_SWITCH && i < at->result; i++)
-    exec->coverage.waypoints[exec->program->cases.at[at->b + i].target].repeats_left = MOST_REPEATS;
+    watch_target(exec, exec->program->cases.at[at->b + i].target);
+}
+
+void waypoint_apply(struct exec *exec, uint32_t instruction) {
+  struct waypoint *waypoint = &exec->coverage.waypoints[instruction];
+  bool must_pass =
+      !waypoint->has_run || waypoint->repeats_left || !coverage_is_settled(exec, instruction);
+  uint8_t handler = waypoint->demand = waypoint->watches ? HANDLER_watch
+                                       : must_pass       ? HANDLER_cover
+                                                         : waypoint->handler;
+  exec->program->code.at[instruction].handler =
+      waypoint->is_entry && handler == waypoint->handler ? HANDLER_enter : handler;
+  bool is_stale = waypoint->compiled_as && waypoint->compiled_as != handler;
+  exec->machine.stale_instructions += is_stale - waypoint->is_stale;
+  waypoint->is_stale = is_stale;
 }
 
 void coverage_renew_handler(struct exec *exec, struct instruction *at) {
-  uint8_t handler = handler_choose(exec->program, at);
-  exec->coverage.waypoints[exec_index(exec, at)].handler = handler;
-  if (at->handler != HANDLER_cover && at->handler != HANDLER_watch)
-    at->handler = handler;
+  exec->coverage.waypoints[exec_index(exec, at)].handler = handler_choose(exec, at);
+  waypoint_apply(exec, exec_index(exec, at));
 }
 
 void watch_add(struct exec *exec, struct instruction *at, unsigned row) {
   exec->coverage.waypoints[exec_index(exec, at)].watches |= 1U << row;
-  at->handler = HANDLER_watch;
+  waypoint_apply(exec, exec_index(exec, at));
 }
 
 void watch_remove(struct exec *exec, struct instruction *at, unsigned row) {
-  if (!(exec->coverage.waypoints[exec_index(exec, at)].watches &= ~(1U << row)))
-    at->handler = HANDLER_cover;
+  exec->coverage.waypoints[exec_index(exec, at)].watches &= ~(1U << row);
+  waypoint_apply(exec, exec_index(exec, at));
 }
 
 void watch_call(struct exec *exec, struct instruction *call, bool watches) {
@@ -57,7 +74,6 @@ void coverage_add_function(struct exec *exec, const struct function *function) {
   for (uint32_t i = function->entry; i < function->end; i++) {
     struct instruction *at = &program->code.at[i];
     exec->coverage.uncovered[i] = exec_is_coverable(program, i);
-    at->handler = exec->coverage.uncovered[i] ? HANDLER_cover : HANDLER_slow;
     coverage_renew_handler(exec, at);
     if (exec->coverage.uncovered[i] && exec->options.keeps_trails)
       watch_targets(exec, at);
@@ -103,8 +119,9 @@ uint8_t coverage_pass(struct exec *exec, struct instruction *at) {
     if (waypoint->repeats_left)
       waypoint->bit = exec->coverage.trail_bits++ % TRAIL_BITS;
   }
+  waypoint->has_run = true;
   if (!waypoint->repeats_left) {
-    at->handler = waypoint->watches ? HANDLER_watch : waypoint->handler;
+    waypoint_apply(exec, exec_index(exec, at));
   } else if (trail_has(state->coverage.trail, waypoint->bit)) {
     waypoint->repeats_left--;
   } else {
@@ -125,6 +142,8 @@ void coverage_credit_test(struct exec *exec, uint32_t discovery, uint32_t test) 
        at = &all[at->earlier]) {
     at->status = DISCOVERY_TESTED;
     exec->coverage.waypoints[at->instruction].is_orphan = false;
+    if (exec->coverage.waypoints[at->instruction].is_stale)
+      waypoint_apply(exec, at->instruction);
     if (!exec->coverage.first_runs[at->instruction].test)
       exec->coverage.first_runs[at->instruction].test = test;
   }
@@ -139,8 +158,7 @@ static void reopen(struct exec *exec, uint32_t instruction, bool is_insurance) {
   waypoint->is_insured = is_insurance && (waypoint->is_insured || !waypoint->is_orphan);
   waypoint->orphanings += !waypoint->is_orphan;
   waypoint->is_orphan = true;
-  if (!waypoint->watches)
-    exec->program->code.at[instruction].handler = HANDLER_cover;
+  waypoint_apply(exec, instruction);
 }
 
 void coverage_learn(struct exec *exec, uint32_t instruction, struct first_run first) {

@@ -25,9 +25,6 @@ void profile_start(struct exec *exec) {
   struct profile *profile = &exec->profile;
   profile->is_on = exec->options.profiles;
   VECTOR_PUSH(profile->sites, (struct profile_site){0});
-  profile->countdown = INT64_MAX / 2;
-  if (!profile->is_on)
-    return;
   profile->sampled_at = clock_nanoseconds();
   schedule_sample(exec);
 }

@@ -28,7 +28,7 @@ struct profile {
   } recent[RECENT_SITES];
 
   // Time is sampled. Whenever enough work has gone by, the site that is running gets all the time
-  // since the last sample.
+  // since the last sample. The compiler looks for hot code at the same moments, profile or not.
   int64_t countdown; // in instructions
   uint64_t sampled_at, solver_work;
   struct random random;

@@ -1,4 +1,5 @@
-// What makes the interpreter stop before an instruction: coverage, trails, and features' watches.
+// What makes the interpreter stop before an instruction: coverage, trails, features' watches, and
+// the ways into compiled code.
 #pragma once
 #include "exec/executor.h"
 
@@ -7,16 +8,31 @@ struct waypoint {
   uint32_t watches;      // a bit for each feature's row
   uint16_t repeats_left; // 0 unless it is a branch target that goes on trails
   uint16_t bit;
-  uint8_t handler;
+  uint8_t handler; // the instruction's own
+  uint8_t demand;  // the same, or the one for coverage or a watch
   uint8_t orphanings : 6;
   bool is_insured : 1; // it is an orphan only in case a merged path gets no test
   bool is_orphan : 1;  // it ran only on paths that got no test
+  bool has_run : 1;
+
+  // The compiler's.
+  bool is_entry : 1; // compiled code may start here
+  bool is_loop_head : 1;
+  bool is_stale : 1;    // it needs what its compiled code does not do
+  bool is_restless : 1; // it has been stale, so its code asks each time
+  uint8_t failures : 2; // how many ever more careful translations of it have failed
+  uint8_t compiled_as;  // the handler that its compiled code stands for, or 0
+  uint32_t callee;      // of an indirect call: 1 + its only callee so far, or MANY_CALLEES
 };
+
+#define MANY_CALLEES UINT32_MAX
 
 // Gives every instruction its first handler.
 void coverage_start(struct exec *exec);
 void coverage_add_function(struct exec *exec, const struct function *function);
 void coverage_free(struct coverage *coverage);
+// For an instruction whose waypoint has changed.
+void waypoint_apply(struct exec *exec, uint32_t instruction);
 // For an instruction that has been edited.
 void coverage_renew_handler(struct exec *exec, struct instruction *at);
 // The feature in that row hears of each arrival at the instruction.

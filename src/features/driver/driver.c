@@ -91,7 +91,8 @@ static void charge_steps(struct exec *exec, const struct state *state) {
 }
 
 // A loop may go on in a new fork each time round, so those are charged too.
-static void count_steps(struct exec *exec) {
+static void count_steps(struct exec *exec, uint64_t turns) {
+  (void)turns;
   if (!driver_calls_of(exec)->limits_turn)
     return;
   charge_steps(exec, exec->state);

@@ -9,7 +9,8 @@
 #include "features/driver/promise.h"
 #include "features/threads/threads.h"
 
-enum { FIRST_TURN = 4, INSTRUCTIONS_PER_TURN = 256 };
+// No compiled code runs during a watch, so an old state is watched for a smaller share.
+enum { FIRST_TURN = 4, INSTRUCTIONS_PER_TURN = 64, YOUNG_TURNS = 256, YOUNG_FACTOR = 4 };
 
 struct cycle_check {
   struct state *state, *earlier;
@@ -136,18 +137,19 @@ static void report(struct exec *exec, uint64_t most_steps) {
     fault_report(exec, &fault, "the loop comes back to the same state, so it never ends");
 }
 
-static void watch_if_due(struct exec *exec) {
+static void watch_if_due(struct exec *exec, uint64_t taken) {
   struct state *state = exec->state;
   if (state->ending || state->pending || state_is(state, STATE_PROBE) || has_company(exec, state))
     return;
-  uint32_t turns = ++*turns_of(exec, state);
-  if (turns < FIRST_TURN || turns & (turns - 1) || driver_limits_steps(exec, state))
+  uint32_t before = *turns_of(exec, state), turns = *turns_of(exec, state) += (uint32_t)taken;
+  if (turns < FIRST_TURN || (turns ^ before) < before || driver_limits_steps(exec, state))
     return;
   struct instruction *start = exec->thread->next;
   *cycle_check_of(exec) =
       (struct cycle_check){state, exec_snapshot(exec, state, path_share(state->path)), false};
   watch_add(exec, start, FEATURE_hang);
-  uint64_t instructions = (uint64_t)turns * INSTRUCTIONS_PER_TURN;
+  uint64_t instructions =
+      (turns + (YOUNG_FACTOR - 1) * min_u64(turns, YOUNG_TURNS)) * INSTRUCTIONS_PER_TURN;
   exec_advance(exec, (int64_t)instructions);
   watch_remove(exec, start, FEATURE_hang);
   bool has_come_back = exec->request == exec_pause;

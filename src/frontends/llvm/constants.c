@@ -1,5 +1,6 @@
 // LLVM's constants, as values for registers and as the initial bytes of variables.
 #include "frontends/llvm/unit.h"
+#include "ir/meaning.h"
 
 #include <string.h>
 
@@ -58,7 +59,7 @@ static struct value expression_value(struct unit *unit, LLVMValueRef expression)
   struct value a = constant_leaf(unit, first, 0), b = {0};
   if (LLVMGetNumOperands(expression) > 1)
     b = constant_leaf(unit, LLVMGetOperand(expression, 1), 0);
-  uint64_t mixed = origin_of_mixture(a.tag, b.tag);
+  uint64_t x_origin = a.tag, y_origin = b.tag, mixed = MIXED_ORIGIN;
   if (!value_is_term(a) && !value_is_term(b) && type_lanes(LLVMTypeOf(first)) == 1)
     switch (opcode) {
     case LLVMBitCast:
@@ -69,8 +70,8 @@ static struct value expression_value(struct unit *unit, LLVMValueRef expression)
       return type_width(unit, LLVMTypeOf(expression)) >= unit->pointer_width
                  ? a
                  : value_pointer(a.bits, mixed);
-    case LLVMAdd: return value_pointer(a.bits + b.bits, origin_of_sum(a.tag, b.tag));
-    case LLVMSub: return value_pointer(a.bits - b.bits, origin_of_difference(a.tag, b.tag));
+    case LLVMAdd: return value_pointer(a.bits + b.bits, SUM_ORIGIN);
+    case LLVMSub: return value_pointer(a.bits - b.bits, DIFFERENCE_ORIGIN);
     case LLVMMul: return value_pointer(a.bits * b.bits, mixed);
     case LLVMXor: return value_pointer(a.bits ^ b.bits, mixed);
     default: break;

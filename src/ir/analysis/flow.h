@@ -33,3 +33,10 @@ static inline bool flow_writes(const struct program *program, const struct instr
 }
 // Whether it calls a function of the user's that has not been lowered, and so has not run.
 bool flow_calls_new_code(const struct program *program, const struct instruction *at);
+// Which of the first 64 registers are temporaries that nothing holds during a call or a builtin.
+static inline uint64_t flow_idle_temporaries(const struct program *program,
+                                             const struct function *function,
+                                             const struct instruction *call) {
+  const uint32_t *words = program->operands.at + call->b + call->width;
+  return function->temporaries & ~((uint64_t)words[1] << 32 | words[0]);
+}

@@ -41,6 +41,19 @@ static bool has_cleanup(struct unit *unit, const struct map *variables, LLVMValu
   return false;
 }
 
+// All of a function's computed gotos share one jump, at which nothing tells the scopes apart.
+static bool has_computed_goto(struct unit *unit, LLVMValueRef alloca, LLVMMetadataRef scope) {
+  LLVMBasicBlockRef last =
+      LLVMGetLastBasicBlock(LLVMGetBasicBlockParent(LLVMGetInstructionParent(alloca)));
+  if (!LLVMIsAIndirectBrInst(LLVMGetBasicBlockTerminator(last)))
+    return false;
+  for (LLVMUseRef at = LLVMGetFirstUse(LLVMBasicBlockAsValue(last)); at; at = LLVMGetNextUse(at))
+    if (LLVMIsAInstruction(LLVMGetUser(at)) &&
+        debug_placing(unit, LLVMGetUser(at), scope) == PLACED_INSIDE)
+      return true;
+  return false;
+}
+
 LLVMMetadataRef scope_unmarked(struct unit *unit, const struct map *variables,
                                LLVMValueRef alloca) {
   LLVMMetadataRef variable = (LLVMMetadataRef)map_get(variables, (uintptr_t)alloca);
@@ -56,7 +69,8 @@ LLVMMetadataRef scope_unmarked(struct unit *unit, const struct map *variables,
       scope = is_literal ? block : debug_outermost_block(unit, block);
   }
   return scope && all_uses_are_in(unit, alloca, scope) &&
-                 !has_cleanup(unit, variables, alloca, scope)
+                 !has_cleanup(unit, variables, alloca, scope) &&
+                 !has_computed_goto(unit, alloca, scope)
              ? scope
              : NULL;
 }

@@ -34,7 +34,8 @@ struct subobject {
 struct scoped_local {
   LLVMValueRef alloca;
   LLVMMetadataRef scope;
-  bool is_alive; // or may be, at the current instruction
+  struct map entered; // the blocks at whose start it is alive
+  bool is_alive;      // at the current instruction
 };
 
 struct builder {
@@ -147,9 +148,12 @@ void make_deferred(struct builder *builder, LLVMValueRef alloca);
 bool scope_defers(struct builder *builder, LLVMValueRef alloca);
 void lower_scope_start(struct builder *builder);
 void lower_scope_end(struct builder *builder);
-// These start and end the scopes that are not marked: at each block, and before each instruction.
+// These start and end the scopes that are not marked: before each instruction, and on the way from
+// the end of the current block to another.
 void scopes_start_block(struct builder *builder, LLVMBasicBlockRef block);
 void scopes_follow(struct builder *builder);
+bool scopes_change(const struct builder *builder, LLVMBasicBlockRef to);
+void scopes_cross(struct builder *builder, LLVMBasicBlockRef to);
 
 // address.c
 

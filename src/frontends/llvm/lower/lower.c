@@ -1,7 +1,7 @@
 // Lowers a function's control flow, and hands each other instruction to the file for its kind.
 //
-// An edge gets a stub of its own if it
-// carries phi moves or if, in the user's code, covering its two ends would not show that it ran.
+// An edge gets a stub of its own if it carries phi moves, if it starts or ends a local's life, or
+// if, in the user's code, covering its two ends would not show that it ran.
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/source_marks.h"
 
@@ -36,7 +36,8 @@ static uint32_t edge_label(struct flow *flow, LLVMBasicBlockRef to) {
   // Ways out of scopes share an unreachable default, and a stub to it would lure the search for
   // ever.
   bool counts = !flow->builder->in_runtime && !LLVMIsAUnreachableInst(LLVMGetFirstInstruction(to));
-  if (!LLVMIsAPHINode(LLVMGetFirstInstruction(to)) && !(counts && is_join))
+  if (!LLVMIsAPHINode(LLVMGetFirstInstruction(to)) && !(counts && is_join) &&
+      !scopes_change(flow->builder, to))
     return label_in(flow, &flow->block_labels, to);
   size_t known = flow->stub_labels.count;
   label stub = label_in(flow, &flow->stub_labels, to);
@@ -78,6 +79,7 @@ static void move_phis(struct flow *flow, LLVMBasicBlockRef to) {
 
 static void jump(struct flow *flow, LLVMBasicBlockRef to, bool may_fall_through) {
   move_phis(flow, to);
+  scopes_cross(flow->builder, to);
   if (!may_fall_through || to != LLVMGetNextBasicBlock(flow->block))
     emit_jump(&flow->builder->emitter, label_in(flow, &flow->block_labels, to));
 }
@@ -301,6 +303,8 @@ static void flow_free(struct flow *flow) {
     free((void *)entry->value);
   map_free(&builder->infos);
   map_free(&builder->variables);
+  VECTOR_EACH (local, builder->scoped)
+    map_free(&local->entered);
   VECTOR_FREE(builder->scoped);
   VECTOR_FREE(builder->spare);
   VECTOR_FREE(builder->scratch);

@@ -34,6 +34,46 @@ static bool has_constant_size(LLVMValueRef alloca) {
   return is_in_entry_block(alloca) && LLVMIsAConstantInt(LLVMGetOperand(alloca, 0));
 }
 
+// The branch of an `if` or a `for` has the place of its keyword, outside the statement's scope.
+static enum placing placing_of(const struct builder *builder, LLVMValueRef at,
+                               LLVMMetadataRef scope) {
+  enum placing placing =
+      LLVMIsAPHINode(at) ? PLACED_NOWHERE : debug_placing(builder->unit, at, scope);
+  bool decides = LLVMIsATerminatorInst(at) && LLVMGetNumSuccessors(at) > 1;
+  return decides && placing == PLACED_OUTSIDE ? PLACED_NOWHERE : placing;
+}
+
+// That of the first instruction with a place, from `at` on in the direction of `next`.
+static enum placing nearest_placing(const struct builder *builder, LLVMValueRef at,
+                                    LLVMValueRef (*next)(LLVMValueRef), LLVMMetadataRef scope) {
+  enum placing placing = PLACED_NOWHERE;
+  for (; at && !placing; at = next(at))
+    placing = placing_of(builder, at, scope);
+  return placing;
+}
+
+// A local is alive at a block's start if some way there has it alive, and the block does not start
+// outside its scope. The other ways there make the object.
+static void find_entered(const struct builder *builder, struct scoped_local *local) {
+  VECTOR(LLVMBasicBlockRef) left = {0}; // with the local alive
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(builder->function); block;
+       block = LLVMGetNextBasicBlock(block))
+    if (nearest_placing(builder, LLVMGetLastInstruction(block), LLVMGetPreviousInstruction,
+                        local->scope) == PLACED_INSIDE)
+      VECTOR_PUSH(left, block);
+  while (left.count) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(VECTOR_POP(left));
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+      LLVMBasicBlockRef to = LLVMGetSuccessor(terminator, i);
+      enum placing placing = nearest_placing(builder, LLVMGetFirstInstruction(to),
+                                             LLVMGetNextInstruction, local->scope);
+      if (placing != PLACED_OUTSIDE && !(*map_slot(&local->entered, (uintptr_t)to))++ && !placing)
+        VECTOR_PUSH(left, to);
+    }
+  }
+  VECTOR_FREE(left);
+}
+
 bool scope_defers(struct builder *builder, LLVMValueRef alloca) {
   if (!heeds_scopes(builder) || !has_constant_size(alloca))
     return false;
@@ -49,7 +89,8 @@ bool scope_defers(struct builder *builder, LLVMValueRef alloca) {
                               : scope_unmarked(builder->unit, &builder->variables, alloca);
   if (!scope || may_be_jumped_into(builder, scope))
     return false;
-  VECTOR_PUSH(builder->scoped, (struct scoped_local){alloca, scope, false});
+  VECTOR_PUSH(builder->scoped, (struct scoped_local){.alloca = alloca, .scope = scope});
+  find_entered(builder, &VECTOR_LAST(builder->scoped));
   return true;
 }
 
@@ -101,65 +142,35 @@ void lower_scope_end(struct builder *builder) {
     end_scope(builder, alloca);
 }
 
-// A block whose code has no place counts as inside.
-static bool starts_inside(const struct builder *builder, LLVMBasicBlockRef block,
-                          LLVMMetadataRef scope) {
-  enum placing placing = PLACED_NOWHERE;
-  for (LLVMValueRef at = LLVMGetFirstInstruction(block); at && !placing;
-       at = LLVMGetNextInstruction(at))
-    placing = debug_placing(builder->unit, at, scope);
-  return placing != PLACED_OUTSIDE && LLVMGetPreviousBasicBlock(block);
-}
-
-static bool leads_inside(const struct builder *builder, LLVMValueRef terminator,
-                         LLVMMetadataRef scope) {
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
-    if (starts_inside(builder, LLVMGetSuccessor(terminator, i), scope))
-      return true;
-  return false;
-}
-
-// A jump that may lead inside makes the object first.
-static bool ends_inside(const struct builder *builder, LLVMValueRef terminator,
-                        LLVMMetadataRef scope) {
-  enum placing placing = PLACED_NOWHERE;
-  for (LLVMValueRef at = terminator; at && !placing; at = LLVMGetPreviousInstruction(at))
-    placing = debug_placing(builder->unit, at, scope);
-  return placing != PLACED_OUTSIDE || LLVMGetNumSuccessors(terminator) > 1 ||
-         leads_inside(builder, terminator, scope);
-}
-
-static bool may_be_alive(const struct builder *builder, LLVMBasicBlockRef block,
-                         LLVMMetadataRef scope) {
-  for (LLVMUseRef at = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)); at; at = LLVMGetNextUse(at))
-    if (!LLVMIsAInstruction(LLVMGetUser(at)) || ends_inside(builder, LLVMGetUser(at), scope))
-      return true;
-  return false;
-}
-
 void scopes_start_block(struct builder *builder, LLVMBasicBlockRef block) {
   VECTOR_EACH (local, builder->scoped)
-    local->is_alive =
-        starts_inside(builder, block, local->scope) || may_be_alive(builder, block, local->scope);
+    local->is_alive = map_find(&local->entered, (uintptr_t)block);
 }
 
 void scopes_follow(struct builder *builder) {
-  LLVMValueRef at = builder->current;
-  if (LLVMIsAPHINode(at))
-    return;
   VECTOR_EACH (local, builder->scoped) {
-    enum placing placing = debug_placing(builder->unit, at, local->scope);
-    // The branch of an `if` or a `for` has the place of its keyword, outside the statement's scope.
-    bool decides = LLVMIsATerminatorInst(at) && LLVMGetNumSuccessors(at) > 1;
-    if (placing == PLACED_OUTSIDE && local->is_alive && !decides) {
+    enum placing placing = placing_of(builder, builder->current, local->scope);
+    if (placing == PLACED_OUTSIDE && local->is_alive)
       end_scope(builder, local->alloca);
-      local->is_alive = false;
-    }
-    if (!local->is_alive &&
-        (placing == PLACED_INSIDE ||
-         (LLVMIsATerminatorInst(at) && leads_inside(builder, at, local->scope)))) {
+    if (placing == PLACED_INSIDE && !local->is_alive)
       make_deferred(builder, local->alloca);
-      local->is_alive = true;
-    }
+    local->is_alive = placing ? placing == PLACED_INSIDE : local->is_alive;
   }
+}
+
+static bool changes(const struct scoped_local *local, LLVMBasicBlockRef to) {
+  return local->is_alive == !map_find(&local->entered, (uintptr_t)to);
+}
+
+bool scopes_change(const struct builder *builder, LLVMBasicBlockRef to) {
+  VECTOR_EACH (local, builder->scoped)
+    if (changes(local, to))
+      return true;
+  return false;
+}
+
+void scopes_cross(struct builder *builder, LLVMBasicBlockRef to) {
+  VECTOR_EACH (local, builder->scoped)
+    if (changes(local, to))
+      (local->is_alive ? end_scope : make_deferred)(builder, local->alloca);
 }

@@ -1,0 +1,174 @@
+// What compiled code has C code do: the functions that the interpreter's handlers call.
+#include "exec/builtins/builtin.h"
+#include "exec/interpreter/handlers.h"
+#include "exec/interpreter/operate.h"
+#include "exec/jit/unit.h"
+#include "exec/memory/allocate.h"
+#include "exec/memory/concrete.h"
+
+#include <string.h>
+
+void chunk_write(struct pager *pager, const struct window *window, uint64_t address, uint32_t size,
+                 struct value chunk) {
+  uint64_t states = chunk_states(chunk.tag);
+  bool has_unset = chunk_has_unset(chunk.tag);
+  window_write(pager, window, address, size, value_pointer(chunk.bits, has_unset ? 0 : chunk.tag));
+  if (has_unset)
+    memcpy(window->states + address % PAGE_BYTES, &states, size);
+}
+
+// A chunk may lie across two pages, so its bytes are looked at one by one.
+static bool load_chunk(struct exec *exec, struct value pointer, uint32_t size,
+                       struct value *chunk) {
+  uint64_t bits = 0, states = 0, unset = 0;
+  const struct window *window = NULL;
+  for (uint32_t i = 0; i < size; i++) {
+    uint32_t offset = (pointer.bits + i) % PAGE_BYTES;
+    if ((!i || !offset) &&
+        !(window = concrete_window(exec, value_pointer(pointer.bits + i, pointer.tag),
+                                   min_u64(size - i, PAGE_BYTES - offset), ACCESS_READ)))
+      return false;
+    bits |= (uint64_t)window->bytes[offset] << 8 * i;
+    states |= (uint64_t)window->states[offset] << 8 * i;
+    unset |= (uint64_t)(window->states[offset] == BYTE_UNSET) << (CHUNK_SHIFT + i);
+  }
+  bool is_pointer_wide = size == exec->program->pointer_bytes;
+  *chunk = value_pointer(bits, unset | (unset && is_pointer_wide ? TAG_TERM : 0));
+  if (states == chunk_states(unset))
+    return true;
+  return (states == (BYTE_MIXED * EVERY_BYTE & width_mask(8 * size)) ||
+          (is_pointer_wide && states == exec->machine.pointer_states)) &&
+         load_concretely(exec, pointer, size, chunk);
+}
+
+static bool serve_load(struct exec *exec, const struct call_site *site, struct value *arguments) {
+  if (site->content == CONTENT_CHUNK)
+    return load_chunk(exec, arguments[0], site->size, &arguments[1]);
+  const struct window *window = site->content == CONTENT_ANY
+                                    ? NULL
+                                    : concrete_window(exec, arguments[0], site->size, ACCESS_READ);
+  // The load may have been moved to where the program does not make it, so it must make no term.
+  if (site->content != CONTENT_ANY &&
+      (window ? page_any_state(window->page, arguments[0].bits % PAGE_BYTES, site->size)
+              : concrete_states(exec, arguments[0], site->size)) &
+          (site->content == CONTENT_PLAIN ? UINT8_MAX : BYTE_TERM | BYTE_UNSET))
+    return false;
+  return load_concretely(exec, arguments[0], site->size, &arguments[1]);
+}
+
+static bool serve_store(struct exec *exec, const struct call_site *site,
+                        const struct value *arguments) {
+  struct value pointer = arguments[0], chunk = arguments[1];
+  if (site->content != CONTENT_CHUNK || !chunk_has_unset(chunk.tag))
+    return store_concretely(exec, pointer, site->size, chunk);
+  for (uint32_t done = 0, size; done < site->size; done += size, pointer.bits += size) {
+    size = (uint32_t)min_u64(site->size - done, PAGE_BYTES - pointer.bits % PAGE_BYTES);
+    const struct window *window = concrete_window(exec, pointer, size, ACCESS_WRITE);
+    if (!window)
+      return false;
+    chunk_write(&exec->pager, window, pointer.bits, size,
+                value_pointer(chunk.bits >> 8 * done,
+                              TAG_TERM | (chunk.tag >> done & 0xff << CHUNK_SHIFT)));
+  }
+  return true;
+}
+
+static bool allocate_local(struct exec *exec, struct value *size_then_pointer) {
+  struct machine *machine = &exec->machine;
+  struct zone_table *zone = &exec->state->memory.zones[ZONE_STACK];
+  struct value size = *size_then_pointer;
+  zone->cursor = (uint32_t)machine->cursor;
+  if (size.tag || size.bits > STACK_LIMIT ||
+      zone->cursor + address_place(exec->program->pointer_bytes, ZONE_STACK, zone->cursor,
+                                   zone->generation, size.bits, exec->at->c)
+                         .slots >
+          machine->end_of_run ||
+      !allocate_plain_local(exec, size, size_then_pointer))
+    return false;
+  machine->cursor = zone->cursor;
+  return true;
+}
+
+// These work on a frame's objects, so they get a frame that has nothing else.
+static bool serve_stack(struct exec *exec, const struct call_site *site, struct value *arguments) {
+  struct frame *own = exec->thread->frame;
+  struct frame frame = {.function = site->unit->inlinings.at[site->inlining].function,
+                        .objects = arguments[1].tag,
+                        .stack_bytes = (uint32_t)arguments[1].bits};
+  bool is_done = true;
+  exec->thread->frame = &frame;
+  if (site->service == SERVICE_ALLOCA)
+    is_done = allocate_local(exec, &arguments[0]);
+  else if (site->service == SERVICE_SCOPE_END)
+    end_scope(exec, value_origin(arguments[0]));
+  else if (site->service == SERVICE_RESTORE)
+    restore_stack(exec, (uint32_t)arguments[0].bits);
+  else
+    release_stack(exec, 0);
+  exec->thread->frame = own;
+  arguments[1] = value_pointer(frame.stack_bytes, frame.objects);
+  return is_done;
+}
+
+static bool serve_pass(struct exec *exec, const struct call_site *site) {
+  const struct waypoint *waypoint = &exec->coverage.waypoints[site->instruction];
+  if (waypoint->demand != HANDLER_cover || waypoint->handler != site->handler ||
+      state_is(exec->state, STATE_SUPPOSING))
+    return false;
+  coverage_pass(exec, exec->at);
+  return true;
+}
+
+// After its arguments, an indirect call has the callee's address and the stack's size.
+static bool serve_link(struct exec *exec, const struct call_site *site, struct value *arguments) {
+  if (site->callee)
+    return entry_arrive(exec, site->callee, arguments);
+  struct value *own = &arguments[exec->at->width];
+  const struct function *callee = program_function_at(exec->program, own->bits);
+  if (!callee || !call_fits(exec->at, callee))
+    return false;
+  own->tag += callee->stack_bytes;
+  return own->tag + site->unit->inlinings.at[site->inlining].function->stack_bytes <= STACK_LIMIT &&
+         (exec->machine.target =
+              entry_arrive(exec, entry_of(exec, callee, callee->entry, false), arguments));
+}
+
+static bool serve_site(struct exec *exec, const struct call_site *site, struct value *arguments) {
+  const struct instruction *at = exec->at;
+  switch (site->service) {
+  case SERVICE_LOAD: return serve_load(exec, site, arguments);
+  case SERVICE_STORE: return serve_store(exec, site, arguments);
+  case SERVICE_BUILTIN: {
+    struct value result = {0};
+    bool is_done = exec->builtins.at[at->a]->run_concretely(exec, arguments, &result);
+    arguments[0] = result;
+    return is_done;
+  }
+  case SERVICE_INDEX: return index_is_plain(exec, at, arguments[0], arguments[1]);
+  case SERVICE_NARROW:
+    arguments[0] = arguments[1].bits ? subobject_narrow(exec, arguments[0], arguments[1].bits, at)
+                                     : subobject_widen(exec, arguments[0]);
+    return true;
+  case SERVICE_TERM:
+    arguments[0].bits =
+        word_apply(at->c, at->extra, at->width, arguments[0].bits, arguments[1].bits, 0);
+    return true;
+  case SERVICE_ALLOCA ... SERVICE_RELEASE: return serve_stack(exec, site, arguments);
+  case SERVICE_PASS: return serve_pass(exec, site);
+  case SERVICE_LINK: return serve_link(exec, site, arguments);
+  default: return false;
+  }
+}
+
+bool serve(struct exec *exec, char *top) {
+  const struct call_site *site = site_at(exec->jit, top);
+  exec->machine.top = top;
+  exec->at = &exec->program->code.at[site->instruction];
+  bool is_done = serve_site(exec, site, exec->machine.arguments);
+  if (UNLIKELY(!is_done)) {
+    leave_compiled_code(exec);
+    jit_note_failure(exec, site_at(exec->jit, top));
+  }
+  exec->machine.top = NULL;
+  return is_done;
+}

@@ -1,0 +1,213 @@
+// Goes through a function's blocks, and translates its jumps.
+#include "exec/branch.h"
+#include "exec/jit/translate/translator.h"
+
+// The graph's loop for the innermost of the bytecode's that has been opened, from that one out.
+static uint32_t loop_from(const struct activation *activation, uint32_t head) {
+  for (; head != NO_BLOCK; head = activation->outline->blocks->list.at[head].outer)
+    if (activation->stops[head].head)
+      return activation->stops[head].loop;
+  return activation->outer_loop;
+}
+
+uint32_t present_loop(const struct translator *translator) {
+  const struct activation *activation = translator->activation;
+  return loop_from(activation, activation->outline->blocks->list.at[activation->block].loop);
+}
+
+static uint32_t block_at(const struct activation *activation, uint32_t instruction) {
+  return activation->outline->blocks->numbers[instruction - activation->function->entry];
+}
+
+// Code that was entered at a loop leaves the loops around that one to their own entries.
+static bool stays(const struct translator *translator, uint32_t target, enum service *why) {
+  const struct activation *activation = translator->activation;
+  uint32_t block = block_at(activation, target);
+  *why = is_compilable(translator, target) ? SERVICE_LEAVE : SERVICE_GIVE_UP;
+  return *why == SERVICE_LEAVE && block != NO_BLOCK &&
+         (block > activation->block || activation->stops[block].head);
+}
+
+static void go_to(struct translator *translator, uint32_t target) {
+  struct activation *activation = translator->activation;
+  uint32_t block = block_at(activation, target), from = translator->at;
+  enum service why;
+  translator->at = target;
+  if (!stays(translator, target, &why)) {
+    graph_place(translator->graph, translator->graph->block, present_loop(translator));
+    leave_here(translator, why);
+  } else if (block <= activation->block) {
+    close_loop(translator, block);
+  } else {
+    VECTOR_PUSH(activation->stops[block].arrivals, translator->context);
+    translator->context = NULL;
+  }
+  translator->at = from;
+}
+
+static void translate_jump(struct translator *translator, uint32_t target) {
+  count_instruction(translator);
+  go_to(translator, target);
+}
+
+// Starts one of several ways out of the context's block.
+static uint32_t start_way(struct translator *translator, const struct context *context,
+                          size_t ways) {
+  struct graph *graph = translator->graph;
+  struct context *way = context_copy(translator, context);
+  way->block =
+      graph_new_block(graph, context->block, block_of(graph, context->block)->weight / (float)ways);
+  switch_to(translator, way);
+  return way->block;
+}
+
+static void end_choice(struct translator *translator, struct context *context, struct node end,
+                       const struct successor *successors, size_t count) {
+  switch_to(translator, context);
+  graph_end(translator->graph, end, successors, count);
+  drop_context(translator);
+}
+
+static void translate_branch(struct translator *translator, ref condition) {
+  const struct instruction *at = instruction_at_hand(translator);
+  struct graph *graph = translator->graph;
+  uint32_t targets[] = {at->result, at->c};
+  enum service why;
+  if (!is_number(graph, condition) && !stays(translator, targets[0], &why))
+    leave_if(translator, condition, why);
+  else if (!is_number(graph, condition) && !stays(translator, targets[1], &why))
+    leave_if(translator, negated(translator, condition), why);
+  condition = graph_known(graph, condition);
+  if (is_number(graph, condition)) {
+    translate_jump(translator, targets[condition == graph->zero]);
+    return;
+  }
+  struct node end = {.op = NODE_BRANCH};
+  graph_set_comparison(graph, &end, condition);
+  count_instruction(translator);
+  struct context *context = translator->context;
+  struct successor successors[2];
+  for (unsigned side = 0; side < 2; side++) {
+    successors[side] = (struct successor){.block = start_way(translator, context, 2)};
+    graph_learn(graph, condition, !side);
+    go_to(translator, targets[side]);
+  }
+  end_choice(translator, context, end, successors, 2);
+}
+
+static void translate_switch(struct translator *translator) {
+  const struct instruction *at = instruction_at_hand(translator);
+  const struct program *program = translator->exec->program;
+  struct pair subject = operand_of(translator, at->a);
+  require_concrete(translator, subject.tag);
+  if (is_number(translator->graph, subject.bits)) {
+    translate_jump(translator,
+                   switch_target(program, at, node_of(translator->graph, subject.bits)->value));
+    return;
+  }
+  frame_state(translator); // for all the targets that have not run
+  count_instruction(translator);
+  struct context *context = translator->context;
+  struct map ways = {0}; // by target, or UINT32_MAX for those
+  VECTOR(struct successor) successors = {0};
+  for (uint32_t i = 0; i <= at->result; i++) {
+    struct switch_case each =
+        i ? program->cases.at[at->b + i - 1] : (struct switch_case){.target = at->c};
+    uint64_t *way = map_slot(&ways, is_compilable(translator, each.target) || !context->frame_state
+                                        ? each.target
+                                        : UINT32_MAX);
+    if (!*way) {
+      *way = start_way(translator, context, min_u64(at->result + 1, 8));
+      go_to(translator, each.target);
+    }
+    VECTOR_PUSH(successors, (struct successor){each.value, (uint32_t)*way});
+  }
+  end_choice(translator, context, (struct node){.op = NODE_SWITCH, .in = {subject.bits}},
+             successors.at, successors.count);
+  VECTOR_FREE(successors);
+  map_free(&ways);
+}
+
+// Code for an instruction that coverage or a feature may want to see asks each time.
+static void ask_if_wanted(struct translator *translator) {
+  const struct waypoint *waypoint = waypoint_at(translator, translator->at);
+  if (waypoint->demand == waypoint->handler && !waypoint->is_restless) {
+    VECTOR_PUSH(translator->compiled, translator->at);
+    return;
+  }
+  emit_node(translator,
+            (struct node){.op = NODE_PASS,
+                          .service = SERVICE_PASS,
+                          .from = waypoint->handler,
+                          .value = (uintptr_t)&waypoint->demand},
+            true);
+  translator->context->frame_state = 0;
+  translator->context->has_passed = translator->has_effect = true;
+}
+
+static void translate_instruction(struct translator *translator) {
+  const struct instruction *at = instruction_at_hand(translator);
+  enum handler handler = handler_general(translator->exec, at);
+  if (handler == HANDLER_slow || !is_compilable(translator, translator->at)) {
+    bool may_change = handler != HANDLER_slow || at->flags & FLAG_WATCHED;
+    leave_here(translator, may_change ? SERVICE_GIVE_UP : SERVICE_LEAVE);
+    return;
+  }
+  translator->unit->size++;
+  if (translator->context->distance >= BUDGET_MARGIN / 2)
+    check_budget(translator);
+  ask_if_wanted(translator);
+  switch (at->op) {
+  case OP_JUMP: translate_jump(translator, at->c); return;
+  case OP_BRANCH_EQ ... OP_BRANCH_SLT:
+    translate_branch(translator, translate_condition(translator, handler));
+    return;
+  case OP_SWITCH: translate_switch(translator); return;
+  case OP_CALL: translate_call(translator); return;
+  case OP_RETURN: translate_return(translator); return;
+  case OP_BUILTIN: translate_builtin(translator); break;
+  case OP_LOAD: translate_load(translator); break;
+  case OP_STORE: translate_store(translator); break;
+  case OP_UNWIND: break;
+  default:
+    if (!translate_stack(translator, handler) && !translate_arithmetic(translator, handler))
+      leave_here(translator, SERVICE_LEAVE);
+  }
+  if (translator->context)
+    count_instruction(translator);
+}
+
+static void translate_block(struct translator *translator) {
+  struct activation *activation = translator->activation;
+  const struct basic_block *block = &activation->outline->blocks->list.at[activation->block];
+  bool is_head = block->loop == activation->block;
+  translator->at = block->first;
+  merge_ways(translator, &activation->stops[activation->block].arrivals,
+             loop_from(activation, is_head ? block->outer : block->loop));
+  if (is_head)
+    open_loop(translator, activation->block);
+  for (uint32_t i = block->first; i < block->end && translator->context; i++) {
+    translator->at = i;
+    translator->has_effect = false;
+    translate_instruction(translator);
+  }
+  if (translator->context)
+    go_to(translator, block->end);
+}
+
+void translate_blocks(struct translator *translator) {
+  struct activation *activation = translator->activation;
+  size_t count = activation->outline->blocks->list.count;
+  activation->stops = xcalloc(count, sizeof *activation->stops);
+  activation->homes = xcalloc(translator->context->count + 1, sizeof *activation->homes);
+  activation->start = translator->graph->block;
+  VECTOR_PUSH(activation->stops[activation->first_block].arrivals, translator->context);
+  translator->context = NULL;
+  for (activation->block = activation->first_block; activation->block < count; activation->block++)
+    if (activation->stops[activation->block].arrivals.count)
+      translate_block(translator);
+  while (count--)
+    context_free(activation->stops[count].head);
+  free(activation->stops);
+  free(activation->homes);
+}

@@ -1,0 +1,142 @@
+#include "exec/memory/concrete.h"
+
+#include "exec/memory/transfer.h"
+
+#include <string.h>
+
+const struct object *concrete_object(const struct exec *exec, struct value pointer, uint64_t size,
+                                     enum access_kind kind) {
+  const struct object *object = !value_is_term(pointer) && memory_is_unobserved(exec)
+                                    ? access_surely_right(exec, pointer, size, kind)
+                                    : NULL;
+  if (!object || object->is_guarded || object->pointers ||
+      (object->marks && kind == ACCESS_WRITE && exec->features.listeners->on.accessed))
+    return NULL;
+  // Just what may have a window is concrete, so that it does not matter which ones are open.
+  uint64_t offset = pointer.bits - object->address, start = offset & -(uint64_t)PAGE_BYTES;
+  uint64_t end = (offset + size + PAGE_BYTES - 1) & -(uint64_t)PAGE_BYTES;
+  return UNLIKELY(object->writes) && chain_reaches(object->writes, start, end - start) ? NULL
+                                                                                       : object;
+}
+
+ALWAYS_INLINE const struct window *window_for(struct exec *exec, struct value pointer,
+                                              uint64_t size, enum access_kind kind) {
+  struct pager *pager = &exec->pager;
+  const struct window *window = pager_window(pager, pointer.bits);
+  if (size - 1 >= PAGE_BYTES - pointer.bits % PAGE_BYTES)
+    return NULL;
+  if (window_admits(exec, window, kind == ACCESS_WRITE ? window->write_limit : window->read_limit,
+                    pointer, size))
+    return window;
+  const struct object *object = concrete_object(exec, pointer, size, kind);
+  if (!object)
+    return NULL;
+  uint64_t offset = pointer.bits - object->address;
+  pager_note_miss(pager, pointer.bits);
+  return kind == ACCESS_WRITE ? object_open_page(pager, own_object(exec, object), offset)
+                              : pager_open(pager, object, offset, false);
+}
+
+const struct window *concrete_window(struct exec *exec, struct value pointer, uint64_t size,
+                                     enum access_kind kind) {
+  return window_for(exec, pointer, size, kind);
+}
+
+bool load_concretely(struct exec *exec, struct value pointer, uint32_t size, struct value *value) {
+  struct pager *pager = &exec->pager;
+  const struct window *window = window_for(exec, pointer, size, ACCESS_READ);
+  const struct object *object = window ? NULL : concrete_object(exec, pointer, size, ACCESS_READ);
+  if (object)
+    *value = object_read(pager, object, pointer.bits - object->address, size);
+  else if (window)
+    *value = size == 8   ? window_read(pager, window, pointer.bits, 8)
+             : size == 4 ? window_read(pager, window, pointer.bits, 4)
+             : size == 2 ? window_read(pager, window, pointer.bits, 2)
+                         : window_read(pager, window, pointer.bits, 1);
+  return window || object;
+}
+
+// A term with unset bits is what a copy of a struct's padding makes. Any other term is for `step`,
+// which may find that the path has fixed it.
+bool store_concretely(struct exec *exec, struct value pointer, uint32_t size, struct value value) {
+  struct pager *pager = &exec->pager;
+  if (value_is_term(value) && !value_has_unset(value))
+    return false;
+  const struct window *window =
+      value_is_term(value) ? NULL : window_for(exec, pointer, size, ACCESS_WRITE);
+  const struct object *object = window ? NULL : concrete_object(exec, pointer, size, ACCESS_WRITE);
+  if (object)
+    object_write(pager, own_object(exec, object), pointer.bits - object->address, size, value);
+  else if (window && size == 8)
+    window_write(pager, window, pointer.bits, 8, value);
+  else if (window && size == 4)
+    window_write(pager, window, pointer.bits, 4, value);
+  else if (window && size == 2)
+    window_write(pager, window, pointer.bits, 2, value);
+  else if (window)
+    window_write(pager, window, pointer.bits, 1, value);
+  return window || object;
+}
+
+bool access_concretely(struct exec *exec, struct value pointer, struct value *value) {
+  struct instruction *at = exec->at;
+  if (!(at->op == OP_LOAD ? load_concretely(exec, pointer, at->width / 8, value)
+                          : store_concretely(exec, pointer, at->width / 8, *value)))
+    return false;
+  at->has_met_origin |= value->tag != 0;
+  return true;
+}
+
+bool copy_concretely(struct exec *exec, struct value to, struct value from, uint64_t size) {
+  if (!memory_is_unobserved(exec))
+    return false;
+  if (!size)
+    return true;
+  // The target comes first, since it may get a copy of the source's page.
+  const struct window *window = ranges_are_apart(to.bits, size, from.bits, size)
+                                    ? window_for(exec, to, size, ACCESS_WRITE)
+                                    : NULL;
+  struct page *page = window ? window->page : NULL;
+  if (page && (window = window_for(exec, from, size, ACCESS_READ))) {
+    if (page_move(exec->pool, page, to.bits % PAGE_BYTES, window->page, from.bits % PAGE_BYTES,
+                  (uint32_t)size))
+      exec->at->has_met_origin = true;
+    return true;
+  }
+  const struct object *source = concrete_object(exec, from, size, ACCESS_READ);
+  const struct object *target = source ? concrete_object(exec, to, size, ACCESS_WRITE) : NULL;
+  if (!target)
+    return false;
+  struct object *owned = own_object(exec, target);
+  source = source == target ? owned : source;
+  object_move(&exec->pager, owned, to.bits - owned->address, source, from.bits - source->address,
+              size);
+  return true;
+}
+
+bool fill_concretely(struct exec *exec, struct value to, uint8_t byte, uint64_t size) {
+  if (!memory_is_unobserved(exec))
+    return false;
+  const struct window *window = window_for(exec, to, size, ACCESS_WRITE);
+  const struct object *object = window ? NULL : concrete_object(exec, to, size, ACCESS_WRITE);
+  if (object) {
+    object_fill(&exec->pager, own_object(exec, object), to.bits - object->address, size,
+                value_word(byte));
+  } else if (window) {
+    memset(window->bytes + to.bits % PAGE_BYTES, byte, size);
+    memset(window->states + to.bits % PAGE_BYTES, 0, size);
+  }
+  return window || object || !size;
+}
+
+uint8_t concrete_states(struct exec *exec, struct value pointer, uint64_t size) {
+  if (!memory_is_unobserved(exec))
+    return BYTE_TERM;
+  const struct window *window = window_for(exec, pointer, size, ACCESS_READ);
+  if (window)
+    return page_any_state(window->page, pointer.bits % PAGE_BYTES, (uint32_t)size);
+  const struct object *object = concrete_object(exec, pointer, size, ACCESS_READ);
+  return object ? object_states(&exec->pager, object, pointer.bits - object->address, size)
+         : size ? BYTE_TERM
+                : 0;
+}
