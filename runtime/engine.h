@@ -81,6 +81,10 @@ void __tine_check_set(const void *address, size_t length);
 // NUL, and the second ends before any byte that is symbolic, NUL or `stop`.
 size_t __tine_readable(const void *text, size_t limit);
 size_t __tine_skip(const void *text, int stop, size_t limit);
+// The difference at the first byte where two ranges differ or, if they are texts, end; else 0. It
+// answers only if all that memcmp or strncmp may read is concrete, and never reports or forks.
+enum { TINE_UNDECIDED = 256 };
+int __tine_compare(const void *left, const void *right, size_t limit, int are_texts);
 // Zeroed memory that is not on the heap: it never leaks, and what it points to is reachable.
 void *__tine_map(size_t size, size_t alignment);
 void __tine_unmap(void *memory);

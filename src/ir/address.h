@@ -7,6 +7,7 @@
 // is limited to an array inside its object has ORIGIN_IS_LIMITED, and that member's number in place
 // of the site.
 #pragma once
+#include "base/map.h"
 #include "ir/value.h"
 
 enum zone { ZONE_STATIC, ZONE_HEAP, ZONE_STACK, ZONE_COUNT };
@@ -55,9 +56,38 @@ struct placement {
   uint64_t slots; // how many the object takes, with a gap on each side
 };
 
+// Four zones fill 47 or 32 bits; the lowest holds the null page and code.
+static inline unsigned zone_bits(unsigned pointer_bytes) { return pointer_bytes == 8 ? 45 : 30; }
+
+// Static objects stay close together, since compilers keep their distances in 32 bits.
+static inline unsigned stride_bits(unsigned pointer_bytes, enum zone zone) {
+  if (pointer_bytes == 4)
+    return 10;
+  return zone == ZONE_STATIC ? 12 : 23;
+}
+
 // Where an object goes if it starts in `slot`. `alignment` is a power of two.
-struct placement address_place(unsigned pointer_bytes, enum zone zone, uint32_t slot,
-                               uint32_t generation, uint64_t size, uint64_t alignment);
+static inline struct placement address_place(unsigned pointer_bytes, enum zone zone, uint32_t slot,
+                                             uint32_t generation, uint64_t size,
+                                             uint64_t alignment) {
+  unsigned stride = stride_bits(pointer_bytes, zone);
+  uint64_t start = ((uint64_t)(zone + 1) << zone_bits(pointer_bytes)) + ((uint64_t)slot << stride);
+  // A scattered start within the slot's first half keeps the low bits of addresses apart, for the
+  // program's hash tables and for our own windows, and moves a reused slot to a new address. Small
+  // objects get neighbouring windows: blocks are often used in the order of their making, and
+  // locals would else sweep all the others away.
+  enum { LOCAL_WINDOWS = 512, SCATTER_BITS = 14 };
+  uint64_t scatter = hash_u64(generation) + slot + (slot >> SCATTER_BITS);
+  if (size > PAGE_BYTES || zone == ZONE_STATIC)
+    scatter = hash_u64((uint64_t)generation << 32 | slot);
+  else if (zone == ZONE_STACK)
+    scatter %= LOCAL_WINDOWS;
+  scatter &= width_mask(stride - 1 - PAGE_BITS);
+  uint64_t address = start + ((scatter + 1) << PAGE_BITS);
+  address = (address + alignment - 1) & -alignment;
+  return (struct placement){address, ((address - start + size + 64) >> stride) + 1};
+}
+
 // False if the address is in no zone.
 bool address_locate(unsigned pointer_bytes, uint64_t address, enum zone *zone, uint32_t *slot);
 // How many slots a zone has.

@@ -38,6 +38,10 @@ static inline bool compare_window(const unsigned char *left, const unsigned char
 
 // The difference at the first byte where the texts differ or end, or else at index `last`.
 static inline int compare(const char *left, const char *right, size_t last, int (*fold)(int)) {
+  int known = fold == unchanged ? __tine_compare(left, right, last + (last != SIZE_MAX), true)
+                                : TINE_UNDECIDED;
+  if (known != TINE_UNDECIDED)
+    return known;
   for (size_t i = 0;; i++) {
     int a = fold((unsigned char)left[i]);
     int b = fold((unsigned char)right[i]);
@@ -107,6 +111,9 @@ static inline int compare_bytes(const void *left, const void *right, size_t leng
 }
 
 int __compare_bytes(const void *left, const void *right, size_t length) {
+  int known = __tine_compare(left, right, length, false);
+  if (known != TINE_UNDECIDED)
+    return known;
   __tine_check_access(left, length);
   __tine_check_access(right, length);
   return compare_bytes(left, right, length);
@@ -114,6 +121,9 @@ int __compare_bytes(const void *left, const void *right, size_t length) {
 
 // The sanitizers take every byte to be used.
 int(memcmp)(const void *left, const void *right, size_t length) {
+  int known = __tine_compare(left, right, length, false);
+  if (known != TINE_UNDECIDED)
+    return known;
   __tine_check_set(left, length);
   __tine_check_set(right, length);
   return compare_bytes(left, right, length);

@@ -1,6 +1,7 @@
 // Looking for a set of bytes or for a substring, with one fork for each position.
 #include "libc/characters.h"
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 static bool is_among(char c, const char *set, size_t count) {
@@ -42,12 +43,17 @@ void *memmem(const void *bytes, size_t size, const void *wanted, size_t length) 
 static inline char *find(const char *text, const char *wanted,
                          int (*compare)(const void *, const void *, size_t)) {
   size_t length = strlen(wanted);
-  if (strnlen(text, length) != length)
-    return NULL;
-  for (; compare(text, wanted, length) != 0; text++)
+  for (bool is_measured = false;; text++, is_measured = true) {
+    size_t skipped =
+        length && compare == __compare_bytes ? __tine_skip(text, *wanted, SIZE_MAX) : 0;
+    text += skipped;
+    if ((skipped || !is_measured) && strnlen(text, length) != length)
+      return NULL;
+    if (compare(text, wanted, length) == 0)
+      return (char *)text;
     if (text[length] == '\0')
       return NULL;
-  return (char *)text;
+  }
 }
 
 static int compare_folded(const void *left, const void *right, size_t length) {

@@ -16,6 +16,12 @@ static bool builtin_assume(struct exec *exec) {
   return assume(exec, term_is_not(exec->terms, argument_term(exec, 0, "is assumed"), 0));
 }
 
+static bool concrete_assume(struct exec *exec, const struct value *arguments,
+                            struct value *result) {
+  (void)exec, (void)result;
+  return arguments[0].bits;
+}
+
 static bool builtin_require(struct exec *exec) {
   term_t condition = term_is_not(exec->terms, argument_term(exec, 0, "is assumed"), 0);
   if (exec->options.false_assumptions_fail && !may_hold(exec, condition, EFFORT_FULL))
@@ -164,7 +170,7 @@ static bool builtin_unsupported(struct exec *exec) {
 }
 
 const struct builtin harness_builtins[] = {
-    BUILTIN(assume),
+    CONCRETE_BUILTIN(assume),
     BUILTIN(require),
     BUILTIN(prefer),
     CONCRETE_BUILTIN(is_symbolic, .traits = BUILTIN_PURE),

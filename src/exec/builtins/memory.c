@@ -7,6 +7,7 @@
 #include "exec/memory/block.h"
 #include "exec/memory/concrete.h"
 #include "exec/memory/transfer.h"
+#include "exec/tracing/waypoints.h"
 
 static bool builtin_allocate(struct exec *exec) {
   struct value pointer;
@@ -77,6 +78,7 @@ static bool builtin_copy(struct exec *exec) {
 
 bool concrete_copy(struct exec *exec, const struct value *arguments, struct value *result) {
   (void)result;
+  note_operand(exec, exec->at, arguments[2].bits);
   return copy_concretely(exec, arguments[0], arguments[1], arguments[2].bits);
 }
 
@@ -96,6 +98,7 @@ static bool concrete_check_apart(struct exec *exec, const struct value *argument
 
 bool concrete_fill(struct exec *exec, const struct value *arguments, struct value *result) {
   (void)result;
+  note_operand(exec, exec->at, arguments[2].bits);
   return fill_concretely(exec, arguments[0], (uint8_t)arguments[1].bits, arguments[2].bits);
 }
 
@@ -115,7 +118,9 @@ static bool builtin_check_access(struct exec *exec) {
 static bool concrete_check_access(struct exec *exec, const struct value *arguments,
                                   struct value *result) {
   (void)result;
-  return concrete_object(exec, arguments[0], arguments[1].bits, ACCESS_READ);
+  return memory_is_unobserved(exec) &&
+         (concrete_window(exec, arguments[0], arguments[1].bits, ACCESS_READ) ||
+          concrete_object(exec, arguments[0], arguments[1].bits, ACCESS_READ));
 }
 
 static bool concrete_check_set(struct exec *exec, const struct value *arguments,
@@ -162,23 +167,38 @@ static bool builtin_readable(struct exec *exec) {
   return give(exec, value_word(count));
 }
 
-static struct value skip(struct exec *exec, struct value text, struct value stop,
-                         struct value limit) {
-  struct block block = certain_bytes(exec, text, limit);
-  return value_word(stop.tag ? 0
-                             : object_skip(&exec->pager, block.object, block.offset, block.least,
-                                           (uint8_t)stop.bits));
+// It knows a text that is plain up to its end or the limit.
+static bool concrete_readable(struct exec *exec, const struct value *arguments,
+                              struct value *result) {
+  struct value end = arguments[0];
+  uint64_t count = skip_concretely(exec, end, 0, arguments[1].bits);
+  end.bits += count;
+  *result = value_word(min_u64(count + 1, arguments[1].bits));
+  return count == arguments[1].bits || !concrete_states(exec, end, 1);
 }
 
 static bool builtin_skip(struct exec *exec) {
-  return give(exec,
-              skip(exec, exec_argument(exec, 0), exec_argument(exec, 1), exec_argument(exec, 2)));
+  struct block block = certain_bytes(exec, exec_argument(exec, 0), exec_argument(exec, 2));
+  struct value stop = exec_argument(exec, 1);
+  return give(exec, value_word(stop.tag ? 0
+                                        : object_skip(&exec->pager, block.object, block.offset,
+                                                      block.least, (uint8_t)stop.bits)));
 }
 
 static bool concrete_skip(struct exec *exec, const struct value *arguments, struct value *result) {
-  if (!concrete_object(exec, arguments[0], 0, ACCESS_READ))
-    return false;
-  *result = skip(exec, arguments[0], arguments[1], arguments[2]);
+  *result =
+      value_word(arguments[1].tag ? 0
+                                  : skip_concretely(exec, arguments[0], (uint8_t)arguments[1].bits,
+                                                    arguments[2].bits));
+  return memory_is_unobserved(exec);
+}
+
+static bool builtin_compare(struct exec *exec) { return give(exec, value_word(UNDECIDED)); }
+
+static bool concrete_compare(struct exec *exec, const struct value *arguments,
+                             struct value *result) {
+  *result = value_word((uint32_t)compare_concretely(exec, arguments[0], arguments[1],
+                                                    arguments[2].bits, arguments[3].bits));
   return true;
 }
 
@@ -213,7 +233,8 @@ const struct builtin memory_builtins[] = {
     CONCRETE_BUILTIN(check_apart, .traits = BUILTIN_PURE, .activity = ACTIVITY_MEMORY),
     CONCRETE_BUILTIN(check_access, .activity = ACTIVITY_MEMORY),
     CONCRETE_BUILTIN(check_set, .traits = BUILTIN_PURE, .activity = ACTIVITY_MEMORY),
-    BUILTIN(readable, .traits = BUILTIN_PURE),
+    CONCRETE_BUILTIN(compare, .traits = BUILTIN_PURE),
+    CONCRETE_BUILTIN(readable, .traits = BUILTIN_PURE),
     CONCRETE_BUILTIN(skip, .traits = BUILTIN_PURE),
     BUILTIN(define_fixed_object),
     {0},

@@ -44,6 +44,13 @@ static bool builtin_unpredictable(struct exec *exec) {
   return true;
 }
 
+// Only a path's first reason counts.
+static bool concrete_unpredictable(struct exec *exec, const struct value *arguments,
+                                   struct value *result) {
+  (void)arguments, (void)result;
+  return exec->state->past.unpredictable;
+}
+
 static void say(struct exec *exec, const char *text) {
   exec->hooks.message(exec->hooks.context, user_location(exec), text);
 }
@@ -132,6 +139,12 @@ static bool builtin_print_stack(struct exec *exec) {
 }
 
 const struct builtin output_builtins[] = {
-    BUILTIN(output),      BUILTIN(watch_output), BUILTIN(unpredictable), BUILTIN(warn),
-    BUILTIN(print_value), BUILTIN(print_range),  BUILTIN(print_stack),   {0},
+    BUILTIN(output),
+    BUILTIN(watch_output),
+    CONCRETE_BUILTIN(unpredictable),
+    BUILTIN(warn),
+    BUILTIN(print_value),
+    BUILTIN(print_range),
+    BUILTIN(print_stack),
+    {0},
 };

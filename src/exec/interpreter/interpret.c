@@ -238,7 +238,7 @@ call_any:
   }
   SLOW_IF(!callee || !callee->entry || callee->parameters != at->c ||
           (callee->results != at->extra && at->extra));
-  jit_note_callee(exec, at, callee);
+  note_operand(exec, at, (uint64_t)(callee - exec->program->functions.at));
   jumps = call_jumps(exec->thread, at, callee);
   SLOW_IF(jumps && exec->thread->frame->objects);
   ENTER();

@@ -45,6 +45,8 @@ void compile_entry(struct exec *exec, struct entry_point *entry, const struct va
     unit->recoveries[which] = recovery_of(&graph, &allocation, which);
   note_compiled(exec, &compiled);
   entry->code = code_space_add(jit->space, &assembler);
+  entry->repeats = entry->code_bytes == assembler.bytes.count ? entry->repeats + 1 : 0;
+  entry->code_bytes = (uint32_t)assembler.bytes.count;
   jit->is_refused |= !entry->code;
   jit->live_size += unit->size;
   exec->counters->compilations++;

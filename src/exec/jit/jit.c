@@ -5,6 +5,7 @@
 #include "exec/jit/jit.h"
 
 #include "exec/interpreter/handlers.h"
+#include "exec/jit/translate/blocks.h"
 #include "exec/jit/x86/space.h"
 
 #include <string.h>
@@ -87,18 +88,20 @@ struct entry_point *entry_of(struct exec *exec, const struct function *function,
   return (struct entry_point *)*known;
 }
 
-static void set_entry(struct exec *exec, uint32_t instruction, bool is_entry, bool is_loop) {
+static void set_entry(struct exec *exec, uint32_t instruction, bool is_entry) {
   exec->coverage.waypoints[instruction].is_entry = is_entry;
-  exec->coverage.waypoints[instruction].is_loop_head = is_loop;
   waypoint_apply(exec, instruction);
 }
 
 static void add_entries(struct exec *exec, const struct function *function) {
-  const struct basic_blocks *blocks = basic_blocks_of(&exec->analysis, function);
-  for (uint32_t i = 0; i < blocks->list.count; i++)
-    if (blocks->list.at[i].loop == i ||
-        (!i && exec->program->shapes.at[function->parameters].count <= MACHINE_ARGUMENTS))
-      set_entry(exec, blocks->list.at[i].first, true, blocks->list.at[i].loop == i);
+  struct basic_blocks blocks = basic_blocks_find(exec, function, function->entry);
+  if (exec->program->shapes.at[function->parameters].count <= MACHINE_ARGUMENTS)
+    set_entry(exec, function->entry, true);
+  exec->coverage.waypoints[function->entry].is_jumped_to = blocks.returns_to_start;
+  for (uint32_t i = 0; i < blocks.list.count; i++)
+    if (blocks.list.at[i].loop == i)
+      set_entry(exec, blocks.list.at[i].first, true);
+  basic_blocks_free(&blocks);
 }
 
 void jit_add_function(struct exec *exec, const struct function *function) {
@@ -147,23 +150,28 @@ const void *entry_arrive(struct exec *exec, struct entry_point *entry,
   return entry->code;
 }
 
-// A unit is compiled again once leaving it has cost as much, and each time after twice as long.
+// A unit is compiled again once leaving it has cost as much, or ever later while that changes
+// nothing.
 void jit_note_failure(struct exec *exec, struct call_site *site) {
-  enum { REPEATED = 3, MOST_FAILURES = 3, MOST_DOUBLINGS = 16 };
+  enum { REPEATED = 3, MOST_FAILURES = 3, MOST_DOUBLINGS = 24 };
   struct unit *unit = site->unit;
   struct waypoint *waypoint = &exec->coverage.waypoints[site->instruction];
   if (site->service == SERVICE_LEAVE || site->service == SERVICE_ALLOCA ||
-      site->service == SERVICE_LINK || exec->pager.tracker.touch)
+      site->service == SERVICE_LINK ||
+      (site->service == SERVICE_PASS && site->handler == waypoint->handler) ||
+      exec->pager.tracker.touch)
     return;
-  if (++site->exits == REPEATED &&
-      site->notes == notes_of(&exec->program->code.at[site->instruction]))
-    waypoint->failures = min_u64(max_u64(waypoint->failures, site->failures + 1U), MOST_FAILURES);
-  uint64_t due = (insists(exec) ? 1 : 8 + unit->size / 8)
-                 << min_u64(unit->entry->compilations, MOST_DOUBLINGS);
-  if (++unit->failures >= due) {
-    unit->entry->compilations++;
+  uint8_t level = (uint8_t)min_u64(site->failures + 1U, MOST_FAILURES);
+  if (++site->exits == REPEATED && site->service == SERVICE_SURPRISE)
+    waypoint->surprises = max_u64(waypoint->surprises, level);
+  else if (site->exits == REPEATED &&
+           site->notes == notes_of(&exec->program->code.at[site->instruction]))
+    waypoint->failures = max_u64(waypoint->failures, level);
+  uint64_t due = (insists(exec) ? REPEATED : 8 + unit->size / 2)
+                 << min_u64(2 * unit->entry->repeats, MOST_DOUBLINGS);
+  exec->jit->is_learning = !unit->entry->repeats;
+  if (++unit->failures >= due)
     drop_unit(exec->jit, unit->entry);
-  }
 }
 
 // The code has ended the frame's objects, and has left its results in the machine.
@@ -223,20 +231,21 @@ bool jit_run(struct exec *exec) {
     return false;
   }
   struct entry_point *entry = entry_of(exec, frame->function, instruction,
-                                       exec->coverage.waypoints[instruction].is_loop_head);
+                                       instruction != frame->function->entry ||
+                                           exec->coverage.waypoints[instruction].is_jumped_to);
   bool fits = !jit->is_refused && !is_followed(exec) && frame->call &&
               frame->call->extra == frame->function->results;
   if (fits && !entry_arrive(exec, entry, frame->registers))
     return false;
-  jit->has_passed = false;
+  jit->has_passed = jit->is_learning = false;
   int64_t done = fits ? run_stretched(exec, entry) : 0;
   exec->counters->compiled_runs += fits;
   exec->counters->instructions += (uint64_t)done;
   exec->counters->compiled_instructions += (uint64_t)done;
-  int64_t credit = entry->credit + done - ENTRY_COST;
+  int64_t credit = entry->credit + (jit->is_learning ? 0 : done - ENTRY_COST);
   entry->credit =
       credit < -MOST_CREDIT ? 0 : (int32_t)(credit < MOST_CREDIT ? credit : MOST_CREDIT);
   if (credit < -MOST_CREDIT && !insists(exec))
-    set_entry(exec, instruction, false, entry->is_loop);
+    set_entry(exec, instruction, false);
   return jit->has_passed;
 }

@@ -14,13 +14,6 @@ void jit_sample(struct exec *exec);
 // instruction that is then next is the interpreter's. Returns whether coverage has seen it already.
 bool jit_run(struct exec *exec);
 
-static inline void jit_note_callee(struct exec *exec, const struct instruction *call,
-                                   const struct function *callee) {
-  uint32_t *known = &exec->coverage.waypoints[exec_index(exec, call)].callee;
-  uint32_t number = (uint32_t)(callee - exec->program->functions.at) + 1;
-  *known = !*known || *known == number ? number : MANY_CALLEES;
-}
-
 // While a service runs, the newest frames are on the host's stack. These two look at those.
 
 // 0 if none of them is the user's.

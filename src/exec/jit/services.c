@@ -41,28 +41,51 @@ static bool load_chunk(struct exec *exec, struct value pointer, uint32_t size,
          load_concretely(exec, pointer, size, chunk);
 }
 
-static bool serve_load(struct exec *exec, const struct call_site *site, struct value *arguments) {
-  if (site->content == CONTENT_CHUNK)
-    return load_chunk(exec, arguments[0], site->size, &arguments[1]);
-  const struct window *window = site->content == CONTENT_ANY
-                                    ? NULL
-                                    : concrete_window(exec, arguments[0], site->size, ACCESS_READ);
-  // The load may have been moved to where the program does not make it, so it must make no term.
-  if (site->content != CONTENT_ANY &&
-      (window ? page_any_state(window->page, arguments[0].bits % PAGE_BYTES, site->size)
-              : concrete_states(exec, arguments[0], site->size)) &
-          (site->content == CONTENT_PLAIN ? UINT8_MAX : BYTE_TERM | BYTE_UNSET))
-    return false;
-  return load_concretely(exec, arguments[0], site->size, &arguments[1]);
+// Lets compiled code admit the pointer by itself from now on, if it is limited.
+static void note_member(struct exec *exec, struct value pointer) {
+  struct window *window = pager_window(&exec->pager, pointer.bits);
+  if (LIKELY(pointer.tag < ORIGIN_IS_LIMITED))
+    return;
+  exec->at->has_met_limit = true;
+  if (!window_admits(exec, window, window->read_limit, pointer, 1))
+    return;
+  const struct subobject *part = subobject_of(&exec->subobjects, pointer.tag);
+  uint64_t page = window_offset(window, 0);
+  window->member = pointer.tag;
+  window->member_start = (uint16_t)(max_u64(part->start, page) - page);
+  window->member_end = (uint16_t)min_u64(part->start + part->size - page, PAGE_BYTES);
 }
 
-static bool serve_store(struct exec *exec, const struct call_site *site,
-                        const struct value *arguments) {
-  struct value pointer = arguments[0], chunk = arguments[1];
-  if (site->content != CONTENT_CHUNK || !chunk_has_unset(chunk.tag))
-    return store_concretely(exec, pointer, site->size, chunk);
-  for (uint32_t done = 0, size; done < site->size; done += size, pointer.bits += size) {
-    size = (uint32_t)min_u64(site->size - done, PAGE_BYTES - pointer.bits % PAGE_BYTES);
+// It may have been moved to where the program makes no load, so it must make no term.
+static bool load_concrete_value(struct exec *exec, const struct call_site *site,
+                                struct value *arguments) {
+  const struct window *window = concrete_window(exec, arguments[0], site->size, ACCESS_READ);
+  uint32_t offset = arguments[0].bits % PAGE_BYTES;
+  uint64_t states = window ? word_from(window->states + offset, site->size)
+                           : concrete_states(exec, arguments[0], site->size);
+  if (window && !states) {
+    arguments[1] = value_word(word_from(window->bytes + offset, site->size));
+    return true;
+  }
+  return !(states &
+           EVERY_BYTE * (site->content == CONTENT_PLAIN ? UINT8_MAX : BYTE_TERM | BYTE_UNSET)) &&
+         load_concretely(exec, arguments[0], site->size, &arguments[1]);
+}
+
+static bool serve_load(struct exec *exec, const struct call_site *site, struct value *arguments) {
+  bool is_done = site->content == CONTENT_CHUNK
+                     ? load_chunk(exec, arguments[0], site->size, &arguments[1])
+                 : site->content == CONTENT_ANY
+                     ? load_concretely(exec, arguments[0], site->size, &arguments[1])
+                     : load_concrete_value(exec, site, arguments);
+  note_member(exec, arguments[0]);
+  return is_done;
+}
+
+static bool store_unset_chunk(struct exec *exec, struct value pointer, uint32_t count,
+                              struct value chunk) {
+  for (uint32_t done = 0, size; done < count; done += size, pointer.bits += size) {
+    size = (uint32_t)min_u64(count - done, PAGE_BYTES - pointer.bits % PAGE_BYTES);
     const struct window *window = concrete_window(exec, pointer, size, ACCESS_WRITE);
     if (!window)
       return false;
@@ -71,6 +94,14 @@ static bool serve_store(struct exec *exec, const struct call_site *site,
                               TAG_TERM | (chunk.tag >> done & 0xff << CHUNK_SHIFT)));
   }
   return true;
+}
+
+static bool serve_store(struct exec *exec, const struct call_site *site, struct value *arguments) {
+  bool is_done = site->content == CONTENT_CHUNK && chunk_has_unset(arguments[1].tag)
+                     ? store_unset_chunk(exec, arguments[0], site->size, arguments[1])
+                     : store_concretely(exec, arguments[0], site->size, arguments[1]);
+  note_member(exec, arguments[0]);
+  return is_done;
 }
 
 static bool allocate_local(struct exec *exec, struct value *size_then_pointer) {
@@ -110,7 +141,8 @@ static bool serve_stack(struct exec *exec, const struct call_site *site, struct 
   return is_done;
 }
 
-static bool serve_pass(struct exec *exec, const struct call_site *site) {
+static bool serve_pass(struct exec *exec, const struct call_site *site, struct value *arguments) {
+  (void)arguments;
   const struct waypoint *waypoint = &exec->coverage.waypoints[site->instruction];
   if (waypoint->demand != HANDLER_cover || waypoint->handler != site->handler ||
       state_is(exec->state, STATE_SUPPOSING))
@@ -133,38 +165,40 @@ static bool serve_link(struct exec *exec, const struct call_site *site, struct v
               entry_arrive(exec, entry_of(exec, callee, callee->entry, false), arguments));
 }
 
-static bool serve_site(struct exec *exec, const struct call_site *site, struct value *arguments) {
-  const struct instruction *at = exec->at;
-  switch (site->service) {
-  case SERVICE_LOAD: return serve_load(exec, site, arguments);
-  case SERVICE_STORE: return serve_store(exec, site, arguments);
-  case SERVICE_BUILTIN: {
-    struct value result = {0};
-    bool is_done = exec->builtins.at[at->a]->run_concretely(exec, arguments, &result);
-    arguments[0] = result;
-    return is_done;
-  }
-  case SERVICE_INDEX: return index_is_plain(exec, at, arguments[0], arguments[1]);
-  case SERVICE_NARROW:
-    arguments[0] = arguments[1].bits ? subobject_narrow(exec, arguments[0], arguments[1].bits, at)
-                                     : subobject_widen(exec, arguments[0]);
-    return true;
-  case SERVICE_TERM:
-    arguments[0].bits =
-        word_apply(at->c, at->extra, at->width, arguments[0].bits, arguments[1].bits, 0);
-    return true;
-  case SERVICE_ALLOCA ... SERVICE_RELEASE: return serve_stack(exec, site, arguments);
-  case SERVICE_PASS: return serve_pass(exec, site);
-  case SERVICE_LINK: return serve_link(exec, site, arguments);
-  default: return false;
-  }
+static bool serve_builtin(struct exec *exec, const struct call_site *site,
+                          struct value *arguments) {
+  (void)site;
+  return exec->builtins.at[exec->at->a]->run_concretely(exec, arguments,
+                                                        &arguments[CONCRETE_ARGUMENTS]);
 }
+
+static bool serve_operation(struct exec *exec, const struct call_site *site,
+                            struct value *arguments) {
+  const struct instruction *at = exec->at;
+  struct value a = arguments[0], b = arguments[1];
+  if (site->service == SERVICE_NARROW)
+    arguments[0] = b.bits ? subobject_narrow(exec, a, b.bits, at) : subobject_widen(exec, a);
+  if (site->service == SERVICE_TERM)
+    arguments[0].bits = word_apply(at->c, at->extra, at->width, a.bits, b.bits, 0);
+  return site->service != SERVICE_INDEX || index_is_plain(exec, at, a, b);
+}
+
+static bool (*const services[])(struct exec *, const struct call_site *, struct value *) = {
+    [SERVICE_LOAD] = serve_load,
+    [SERVICE_STORE] = serve_store,
+    [SERVICE_BUILTIN] = serve_builtin,
+    [SERVICE_INDEX... SERVICE_TERM] = serve_operation,
+    [SERVICE_ALLOCA... SERVICE_RELEASE] = serve_stack,
+    [SERVICE_PASS] = serve_pass,
+    [SERVICE_LINK] = serve_link,
+};
 
 bool serve(struct exec *exec, char *top) {
   const struct call_site *site = site_at(exec->jit, top);
   exec->machine.top = top;
   exec->at = &exec->program->code.at[site->instruction];
-  bool is_done = serve_site(exec, site, exec->machine.arguments);
+  bool is_done =
+      site->service > SERVICE_LEAVE && services[site->service](exec, site, exec->machine.arguments);
   if (UNLIKELY(!is_done)) {
     leave_compiled_code(exec);
     jit_note_failure(exec, site_at(exec->jit, top));

@@ -68,8 +68,9 @@ struct inlining {
 
 // What compiled code asks C code to do. If that refuses, the code is left.
 enum service {
-  SERVICE_GIVE_UP, // a guess was wrong
-  SERVICE_LEAVE,   // as was expected
+  SERVICE_GIVE_UP,  // a guess about the instruction was wrong
+  SERVICE_SURPRISE, // one about the values that arrive there
+  SERVICE_LEAVE,    // as was expected
   SERVICE_LOAD,
   SERVICE_STORE,
   SERVICE_BUILTIN,
@@ -133,7 +134,9 @@ struct entry_point {
   const struct function *function;
   uint32_t instruction;
   bool is_loop;
-  uint32_t arrivals, compilations;
+  uint32_t arrivals;
+  uint32_t code_bytes,
+      repeats;    // of its last code, and how often it has been compiled to as much again
   int32_t credit; // what entering from the interpreter has gained lately, in instructions
 };
 
@@ -151,6 +154,7 @@ struct jit {
   // Of the frame state at which code was last left.
   int32_t pending;
   bool has_passed;
+  bool is_learning; // compiling again may well prevent it
 };
 
 // A call is followed by `test eax, number`, which does no harm.

@@ -127,8 +127,9 @@ bool allocate_on_stack(struct exec *exec, struct value size, struct value *point
 
 // A small object is nearly always written at once.
 static void open_if_small(struct exec *exec, struct object *object) {
-  if (object->size - 1 < PAGE_BYTES && !exec->pager.tracker.touch && is_unwatched(exec, object))
-    object_open_page(&exec->pager, object, 0);
+  if (object->size - 1 < PAGE_BYTES && !object->pages.root && !exec->pager.tracker.touch &&
+      is_unwatched(exec, object))
+    object_open_new(&exec->pager, object);
 }
 
 bool allocate_plain_local(struct exec *exec, struct value size, struct value *pointer) {

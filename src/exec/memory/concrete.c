@@ -49,10 +49,7 @@ bool load_concretely(struct exec *exec, struct value pointer, uint32_t size, str
   if (object)
     *value = object_read(pager, object, pointer.bits - object->address, size);
   else if (window)
-    *value = size == 8   ? window_read(pager, window, pointer.bits, 8)
-             : size == 4 ? window_read(pager, window, pointer.bits, 4)
-             : size == 2 ? window_read(pager, window, pointer.bits, 2)
-                         : window_read(pager, window, pointer.bits, 1);
+    *value = window_read(pager, window, pointer.bits, size);
   return window || object;
 }
 
@@ -96,10 +93,10 @@ bool copy_concretely(struct exec *exec, struct value to, struct value from, uint
   const struct window *window = ranges_are_apart(to.bits, size, from.bits, size)
                                     ? window_for(exec, to, size, ACCESS_WRITE)
                                     : NULL;
-  struct page *page = window ? window->page : NULL;
+  struct page *page = window ? window_page(window) : NULL;
   if (page && (window = window_for(exec, from, size, ACCESS_READ))) {
-    if (page_move(exec->pool, page, to.bits % PAGE_BYTES, window->page, from.bits % PAGE_BYTES,
-                  (uint32_t)size))
+    if (page_move(exec->pool, page, to.bits % PAGE_BYTES, window_page(window),
+                  from.bits % PAGE_BYTES, (uint32_t)size))
       exec->at->has_met_origin = true;
     return true;
   }
@@ -134,9 +131,60 @@ uint8_t concrete_states(struct exec *exec, struct value pointer, uint64_t size) 
     return BYTE_TERM;
   const struct window *window = window_for(exec, pointer, size, ACCESS_READ);
   if (window)
-    return page_any_state(window->page, pointer.bits % PAGE_BYTES, (uint32_t)size);
+    return page_any_state(window_page(window), pointer.bits % PAGE_BYTES, (uint32_t)size);
   const struct object *object = concrete_object(exec, pointer, size, ACCESS_READ);
   return object ? object_states(&exec->pager, object, pointer.bits - object->address, size)
          : size ? BYTE_TERM
                 : 0;
+}
+
+// The bytes from the pointer on that lie in its page and may be read, at most `limit`.
+struct span {
+  const struct page *page;
+  uint32_t offset, count;
+};
+
+ALWAYS_INLINE struct span span_at(struct exec *exec, struct value pointer, uint64_t limit) {
+  const struct window *window = limit ? window_for(exec, pointer, 1, ACCESS_READ) : NULL;
+  if (!window)
+    return (struct span){0};
+  uint32_t offset = pointer.bits % PAGE_BYTES;
+  limit = min_u64(limit,
+                  subobjects_room(&exec->subobjects, pointer.tag, window_offset(window, offset)));
+  return (struct span){window_page(window), offset,
+                       (uint32_t)min_u64(limit, window->read_limit - offset)};
+}
+
+uint64_t skip_concretely(struct exec *exec, struct value text, uint8_t stop, uint64_t limit) {
+  uint64_t done = 0;
+  for (bool goes_on = memory_is_unobserved(exec); goes_on;) {
+    struct span span = span_at(exec, value_pointer(text.bits + done, text.tag), limit - done);
+    uint32_t count = span.count ? page_skip(span.page, span.offset, span.count, stop) : 0;
+    done += count;
+    goes_on = count && count == span.count;
+  }
+  return done;
+}
+
+int compare_concretely(struct exec *exec, struct value a, struct value b, uint64_t limit,
+                       bool are_texts) {
+  if (are_texts ? !memory_is_unobserved(exec)
+                : concrete_states(exec, a, limit) | concrete_states(exec, b, limit))
+    return UNDECIDED;
+  for (uint32_t count; limit; limit -= count, a.bits += count, b.bits += count) {
+    struct span left = span_at(exec, a, limit), right = span_at(exec, b, left.count);
+    if (!(count = right.count))
+      return UNDECIDED;
+    const uint8_t *x = left.page->bytes + left.offset, *y = right.page->bytes + right.offset;
+    const uint8_t *x_states = x + left.page->size, *y_states = y + right.page->size;
+    uint32_t i = 0;
+    while (count - i >= 8 && word_from(x + i, 8) == word_from(y + i, 8) &&
+           !(are_texts && (zero_bytes(word_from(x + i, 8)) | word_from(x_states + i, 8) |
+                           word_from(y_states + i, 8))))
+      i += 8;
+    for (; i < count; i++)
+      if (x_states[i] | y_states[i] || x[i] != y[i] || (are_texts && !x[i]))
+        return x_states[i] | y_states[i] ? UNDECIDED : x[i] - y[i];
+  }
+  return 0;
 }

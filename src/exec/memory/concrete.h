@@ -21,7 +21,8 @@ ALWAYS_INLINE bool window_admits(const struct exec *exec, const struct window *w
   return LIKELY(window->origin == pointer.tag) || pointer.tag <= ORIGIN_NULL ||
          (pointer.tag / ORIGIN_IS_LIMITED == 1 && origins_agree(pointer.tag, window->origin) &&
           subobjects_widen(&exec->subobjects, pointer.tag) == window->origin &&
-          subobjects_room(&exec->subobjects, pointer.tag, pointer.bits - window->base) >= size);
+          subobjects_room(&exec->subobjects, pointer.tag, window_offset(window, pointer.bits)) >=
+              size);
 }
 
 // These two take up to 8 bytes, which the window admits.
@@ -34,8 +35,8 @@ ALWAYS_INLINE struct value window_read(struct pager *pager, const struct window 
     return value_word(bits);
   if (size >= 2 && states == (POINTER_STATES & width_mask(8 * size)) &&
       size == pager->pointer_bytes)
-    return value_pointer(bits, window->page->origins[offset / ORIGIN_GRAIN]);
-  return page_read(pager->terms, window->page, offset, size, pager->pointer_bytes);
+    return value_pointer(bits, window_page(window)->origins[offset / ORIGIN_GRAIN]);
+  return page_read(pager->terms, window_page(window), offset, size, pager->pointer_bytes);
 }
 
 // The value is no term.
@@ -44,8 +45,9 @@ ALWAYS_INLINE void window_write(struct pager *pager, const struct window *window
   uint32_t offset = address % PAGE_BYTES;
   uint64_t states = 0;
   if (value.tag) {
-    uint64_t *origins = LIKELY(window->page->origins) ? window->page->origins
-                                                      : page_origins(pager->pool, window->page);
+    uint64_t *origins = LIKELY(window_page(window)->origins)
+                            ? window_page(window)->origins
+                            : page_origins(pager->pool, window_page(window));
     states = BYTE_MIXED * EVERY_BYTE;
     if (value.tag != ORIGIN_MIXED && size == pager->pointer_bytes) {
       states = POINTER_STATES;
@@ -72,3 +74,9 @@ bool copy_concretely(struct exec *exec, struct value to, struct value from, uint
 bool fill_concretely(struct exec *exec, struct value to, uint8_t byte, uint64_t size);
 // The states of the bytes, ORed together; BYTE_TERM if it cannot tell.
 uint8_t concrete_states(struct exec *exec, struct value pointer, uint64_t size);
+// How many bytes, up to `limit`, are surely plain and neither zero nor `stop`.
+uint64_t skip_concretely(struct exec *exec, struct value text, uint8_t stop, uint64_t limit);
+// As __tine_compare, in runtime/engine.h.
+enum { UNDECIDED = 256 };
+int compare_concretely(struct exec *exec, struct value a, struct value b, uint64_t limit,
+                       bool are_texts);

@@ -1,23 +1,42 @@
 #include "exec/memory/memory.h"
 
+#include <string.h>
+
 enum { FIRST_STACK_WINDOW = 256, FIRST_HEAP_WINDOW = 4096 };
 // Compiled code stops at each object in the stack cursor's way, so a busy stack gets a wide window.
 enum { ROUNDS_PER_DOUBLING = 16, BUSY_STACK_WINDOW = 1 << 20 };
 
-static void put(struct pool *pool, struct zone_table *table, uint32_t slot, void *leaf) {
-  void **at = tree_own(pool, &table->objects, slot);
-  tree_release(pool, (struct tree){.root = *at}, object_destroy);
-  *at = leaf;
+static void change_twig(struct pool *pool, struct zone_table *table, uint32_t slot) {
+  struct tree_node *twig = tree_own_twig(pool, &table->objects, slot);
+  if (table->twig_number && !table->twig->touched)
+    tree_prune(pool, &table->objects, (uint64_t)(table->twig_number - 1) * TREE_FANOUT);
+  table->twig = twig;
+  table->twig_number = slot / TREE_FANOUT + 1;
 }
 
-static struct object *enter(struct pool *pool, struct zone_table *table, struct object model) {
-  struct object *object = object_copy(pool, &model);
-  uint32_t slot = origin_slot(model.origin);
+static inline void **own_slot(struct pool *pool, struct zone_table *table, uint32_t slot) {
+  if (slot / TREE_FANOUT + 1 != table->twig_number)
+    change_twig(pool, table, slot);
+  return tree_node_child(table->twig, slot);
+}
+
+static inline void put(struct pool *pool, struct zone_table *table, uint32_t slot, void *leaf) {
+  void **at = own_slot(pool, table, slot);
+  if (tree_is_block(*at) && !--((struct object *)*at)->references)
+    object_destroy(pool, *at);
+  *at = leaf;
+  if (!leaf)
+    tree_node_clear(table->twig, slot);
+}
+
+static inline struct object *enter(struct pool *pool, struct zone_table *table,
+                                   struct object *object) {
+  uint32_t slot = origin_slot(object->origin);
   put(pool, table, slot, object);
-  for (uint32_t i = 1; i < model.slots; i++)
+  for (uint32_t i = 1; i < object->slots; i++)
     put(pool, table, slot + i, (void *)((uintptr_t)slot << 1 | 1));
-  table->cursor = slot + model.slots;
-  table->used += model.slots;
+  table->cursor = slot + object->slots;
+  table->used += object->slots;
   return object;
 }
 
@@ -47,7 +66,7 @@ void memory_add_globals(struct pager *pager, struct memory *memory, const struct
                            .address = global->address,
                            .least_size = global->size,
                            .size = global->size};
-    initialize(pager, enter(pager->pool, table, model), global);
+    initialize(pager, enter(pager->pool, table, object_copy(pager->pool, &model)), global);
     memory->fixed = global->is_fixed ? global->origin : memory->fixed;
   }
   table->cursor = cursor;
@@ -75,8 +94,10 @@ const struct object *memory_copy_global(struct pager *pager, struct memory *memo
 }
 
 struct memory memory_share(const struct memory *memory) {
-  for (enum zone zone = 0; zone < ZONE_COUNT; zone++)
+  for (enum zone zone = 0; zone < ZONE_COUNT; zone++) {
     tree_retain(memory->zones[zone].objects.root);
+    ((struct memory *)memory)->zones[zone].twig_number = 0;
+  }
   return *memory;
 }
 
@@ -115,8 +136,8 @@ void memory_mark(struct terms *terms, struct map *seen, const struct memory *mem
 }
 
 static const struct object *occupant(const struct zone_table *table, uint32_t slot) {
-  void *leaf = tree_get(&table->objects, slot);
-  return (uintptr_t)leaf & 1 ? tree_get(&table->objects, (uintptr_t)leaf >> 1) : leaf;
+  void *leaf = zone_leaf(table, slot);
+  return (uintptr_t)leaf & 1 ? zone_leaf(table, (uint32_t)((uintptr_t)leaf >> 1)) : leaf;
 }
 
 const struct object *memory_locate(const struct memory *memory, unsigned pointer_bytes,
@@ -143,7 +164,7 @@ bool memory_has_device(const struct memory *memory) {
 }
 
 struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t origin) {
-  void **slot = tree_own(pool, &memory->zones[origin_zone(origin)].objects, origin_slot(origin));
+  void **slot = own_slot(pool, &memory->zones[origin_zone(origin)], origin_slot(origin));
   struct object *object = *slot;
   if (object->references > 1) {
     object->references--;
@@ -153,13 +174,24 @@ struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t ori
 }
 
 // The first slot after a living object among `count` from the cursor on; 0 if there is none.
-static uint32_t end_of_obstacle(const struct zone_table *table, uint64_t count) {
+static inline uint32_t end_of_obstacle(const struct zone_table *table, uint64_t count) {
   for (uint32_t i = 0; i < count; i++) {
     const struct object *object = occupant(table, table->cursor + i);
     if (object && !object->dead)
       return origin_slot(object->origin) + object->slots;
   }
   return 0;
+}
+
+static struct object *new_object(struct pool *pool, uint64_t origin, struct placement place,
+                                 uint64_t size) {
+  static const struct object blank = {.references = 1};
+  struct object *object = memcpy(pool_take(pool, sizeof blank), &blank, sizeof blank);
+  object->slots = (uint32_t)place.slots;
+  object->origin = origin;
+  object->address = place.address;
+  object->least_size = object->size = size;
+  return object;
 }
 
 struct object *memory_allocate(struct pager *pager, struct memory *memory, enum zone zone,
@@ -171,13 +203,10 @@ struct object *memory_allocate(struct pager *pager, struct memory *memory, enum 
     if (table->cursor + place.slots <= table->window) {
       uint32_t obstacle = end_of_obstacle(table, place.slots);
       if (!obstacle)
-        return enter(
-            pager->pool, table,
-            (struct object){.slots = (uint32_t)place.slots,
-                            .origin = origin_make(zone, table->cursor, table->generation, site),
-                            .address = place.address,
-                            .least_size = size,
-                            .size = size});
+        return enter(pager->pool, table,
+                     new_object(pager->pool,
+                                origin_make(zone, table->cursor, table->generation, site), place,
+                                size));
       table->cursor = obstacle;
     } else if ((wrapped || 2 * (table->used + place.slots) > table->window) &&
                table->window < address_slot_limit(pager->pointer_bytes, zone)) {
@@ -203,7 +232,8 @@ struct object *memory_revive(struct pool *pool, struct memory *memory, struct ob
   struct zone_table *table = &memory->zones[origin_zone(model.origin)];
   uint32_t cursor = table->cursor;
   table->cursor = origin_slot(model.origin);
-  struct object *object = end_of_obstacle(table, model.slots) ? NULL : enter(pool, table, model);
+  struct object *object =
+      end_of_obstacle(table, model.slots) ? NULL : enter(pool, table, object_copy(pool, &model));
   table->cursor = cursor;
   return object;
 }
@@ -215,7 +245,7 @@ struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_
   table->used -= object->slots;
   bool leaves_nothing = origin_zone(origin) != ZONE_HEAP;
   for (uint32_t i = object->slots; i-- > !leaves_nothing;)
-    tree_take_out(pager->pool, &table->objects, origin_slot(origin) + i, object_destroy);
+    put(pager->pool, table, origin_slot(origin) + i, NULL);
   if (leaves_nothing)
     return NULL;
   struct object *remains = memory_own(pager->pool, memory, origin);

@@ -9,7 +9,15 @@
 struct zone_table {
   struct tree objects; // an object's later slots hold its first slot, as an odd word
   uint32_t cursor, window, used, generation;
+  // The twig that was last changed, while no other state shares it; and 1 + its number, or 0.
+  struct tree_node *twig;
+  uint32_t twig_number;
 };
+
+static inline void *zone_leaf(const struct zone_table *table, uint32_t slot) {
+  return slot / TREE_FANOUT + 1 == table->twig_number ? table->twig->children[slot % TREE_FANOUT]
+                                                      : tree_get(&table->objects, slot);
+}
 
 struct memory {
   struct zone_table zones[ZONE_COUNT];
@@ -32,8 +40,7 @@ void memory_mark(struct terms *terms, struct map *seen, const struct memory *mem
 
 // The object that an origin names, alive or dead; NULL if it is gone.
 static inline const struct object *memory_find(const struct memory *memory, uint64_t origin) {
-  const struct object *object =
-      tree_get(&memory->zones[origin_zone(origin)].objects, origin_slot(origin));
+  const struct object *object = zone_leaf(&memory->zones[origin_zone(origin)], origin_slot(origin));
   return tree_is_block(object) &&
                  (object->origin == origin ||
                   (origin & ORIGIN_IS_LIMITED && origins_agree(object->origin, origin)))

@@ -32,27 +32,35 @@ static uint32_t page_share(uint64_t offset, uint64_t count) {
   return (uint32_t)min_u64(count, PAGE_BYTES - in_page(offset));
 }
 
+static inline struct window *open_window(struct pager *pager, const struct object *object,
+                                         uint64_t start, struct page *page, bool writable) {
+  struct window *window = pager_window(pager, object->address + start);
+  if (!window->bytes)
+    VECTOR_PUSH(pager->listed, (uint32_t)((char *)window - pager->windows));
+  window->origin = object->origin;
+  window->address = object->address + start;
+  window->read_limit = page_share(start, object->least_size - start);
+  window->write_limit = writable ? window->read_limit : 0;
+  window->bytes = page->bytes;
+  window->states = page_states(page);
+  window->member = window->member_end = 0;
+  window->page_number = (uint32_t)(start >> PAGE_BITS);
+  return window;
+}
+
+static inline bool may_open(struct pager *pager, const struct object *object, uint64_t start) {
+  return !(object->address % PAGE_BYTES) && !object->is_guarded && start < object->least_size &&
+         !object->pointers &&
+         !(object->writes && chain_reaches(object->writes, start, PAGE_BYTES)) &&
+         pager_touch(pager, object, start, page_share(start, object->size - start), TOUCH_WINDOW);
+}
+
 struct window *pager_open(struct pager *pager, const struct object *object, uint64_t offset,
                           bool writable) {
   uint64_t start = offset - in_page(offset);
-  if (object->address % PAGE_BYTES || object->is_guarded || start >= object->least_size ||
-      object->pointers || (object->writes && chain_reaches(object->writes, start, PAGE_BYTES)) ||
-      !pager_touch(pager, object, start, page_share(start, object->size - start), TOUCH_WINDOW))
-    return NULL;
-  struct window *window = pager_window(pager, object->address + start);
-  if (!window->page)
-    VECTOR_PUSH(pager->listed, (uint32_t)((char *)window - pager->windows));
-  struct page *page = page_stored(pager, object, start);
-  uint64_t limit = page_share(start, object->least_size - start);
-  *window = (struct window){.origin = object->origin,
-                            .address = object->address + start,
-                            .read_limit = limit,
-                            .write_limit = writable ? limit : 0,
-                            .bytes = page->bytes,
-                            .states = page_states(page),
-                            .page = page,
-                            .base = object->address};
-  return window;
+  return may_open(pager, object, start)
+             ? open_window(pager, object, start, page_stored(pager, object, start), writable)
+             : NULL;
 }
 
 static void close_listed(struct pager *pager) {
@@ -107,8 +115,12 @@ struct object *object_copy(struct pool *pool, const struct object *object) {
   return copy;
 }
 
-static void release_bytes(struct pool *pool, const struct object *object) {
-  tree_release(pool, object->pages, page_destroy);
+static inline void release_bytes(struct pool *pool, const struct object *object) {
+  struct page *only = object->pages.root;
+  if (object->pages.height)
+    tree_release(pool, object->pages, page_destroy);
+  else if (only && !--only->references)
+    page_destroy(pool, only);
   if (UNLIKELY(object->writes || object->pointers)) {
     chain_release(object->writes);
     chain_release(object->pointers);
@@ -170,8 +182,15 @@ static struct page *own_page(struct pager *pager, struct object *object, uint64_
 }
 
 struct window *object_open_page(struct pager *pager, struct object *object, uint64_t offset) {
-  own_page(pager, object, offset);
-  return pager_open(pager, object, offset, true);
+  struct page *page = own_page(pager, object, offset);
+  uint64_t start = offset - in_page(offset);
+  return may_open(pager, object, start) ? open_window(pager, object, start, page, true) : NULL;
+}
+
+void object_open_new(struct pager *pager, struct object *object) {
+  object->pages.root = page_new(pager->pool, (uint32_t)object->size, object->zeroed);
+  if (may_open(pager, object, 0))
+    open_window(pager, object, 0, object->pages.root, true);
 }
 
 // Makes a whole page the same as one of another object, or of this one.
@@ -362,22 +381,14 @@ bool object_has_origins(const struct object *object, uint64_t offset, uint64_t c
   return false;
 }
 
-static uint64_t count_plain(struct pager *pager, const struct object *object, uint64_t offset,
-                            uint64_t count, uint8_t stop) {
-  for (uint64_t done = 0; done < count;) {
-    const struct page *page = page_at(pager, object, offset + done);
-    const uint8_t *states = page_states(page);
-    uint32_t at = in_page(offset + done);
-    for (uint32_t end = at + page_share(offset + done, count - done); at < end; at++, done++)
-      if (states[at] || !page->bytes[at] || page->bytes[at] == stop)
-        return done;
-  }
-  return count;
-}
-
 uint64_t object_skip(struct pager *pager, const struct object *object, uint64_t offset,
                      uint64_t count, uint8_t stop) {
-  uint64_t plain = count_plain(pager, object, offset, count, stop);
+  uint64_t plain = 0;
+  for (uint32_t length = 0, skipped = 0; plain < count && skipped == length; plain += skipped) {
+    length = page_share(offset + plain, count - plain);
+    skipped =
+        page_skip(page_at(pager, object, offset + plain), in_page(offset + plain), length, stop);
+  }
   if (count)
     pager_touch(pager, object, offset, min_u64(plain + 1, count), TOUCH_READ);
   return plain;

@@ -37,13 +37,23 @@ struct object {
 struct window {
   uint64_t origin, address;
   uint64_t read_limit, write_limit; // how many of its bytes
-  uint8_t *bytes, *states;
-  struct page *page; // NULL unless the window is listed
-  uint64_t base;     // the address of its object
+  uint8_t *bytes, *states;          // NULL unless the window is listed
+  // For compiled code: the limited origin that was last admitted, and the bytes that it may reach.
+  uint64_t member;
+  uint16_t member_start, member_end;
+  uint32_t page_number; // in its object
 };
 
+static inline struct page *window_page(const struct window *window) {
+  return (struct page *)(window->bytes - offsetof(struct page, bytes));
+}
+// Of an address in the window, from the start of its object.
+static inline uint64_t window_offset(const struct window *window, uint64_t address) {
+  return (uint64_t)window->page_number << PAGE_BITS | address % PAGE_BYTES;
+}
+
 // A path that misses often gets more of them, until they are all closed.
-enum { WINDOW_BITS = 6, FIRST_WINDOWS = 1 << 12, MOST_WINDOWS = 1 << 16 };
+enum { WINDOW_BITS = 6, FIRST_WINDOWS = 1 << 12, MOST_WINDOWS = 1 << 18 };
 _Static_assert(sizeof(struct window) == 1 << WINDOW_BITS, "an address is shifted to find one");
 
 enum touch {
@@ -142,6 +152,8 @@ static inline bool objects_share_bytes(const struct object *a, const struct obje
 }
 // Opens a writable window on a page of an object that the running state alone holds.
 struct window *object_open_page(struct pager *pager, struct object *object, uint64_t offset);
+// The same for one that has just been made, and fits a page.
+void object_open_new(struct pager *pager, struct object *object);
 void object_close_windows(struct pager *pager, const struct object *object);
 void object_mark(struct terms *terms, struct map *seen, const struct object *object);
 

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { FEW_BYTES = 32 }; // for which a loop is quicker than a call
+
 static size_t cells_size(const struct page *page) { return page->size * sizeof(struct cell); }
 
 static size_t origins_size(const struct page *page) {
@@ -16,8 +18,15 @@ struct page *page_new(struct pool *pool, uint32_t size, bool zeroed) {
   size = (size + 7) & ~7U;
   struct page *page = pool_take(pool, block_size(size));
   *page = (struct page){.references = 1, .size = size};
-  memset(page->bytes, 0, size);
-  memset(page_states(page), zeroed ? 0 : BYTE_UNSET, size);
+  uint64_t zeros = 0, states = zeroed ? 0 : BYTE_UNSET * EVERY_BYTE;
+  for (uint32_t i = 0; i < size && size <= FEW_BYTES; i += sizeof states) {
+    memcpy(page->bytes + i, &zeros, sizeof zeros);
+    memcpy(page->bytes + size + i, &states, sizeof states);
+  }
+  if (size > FEW_BYTES) {
+    memset(page->bytes, 0, size);
+    memset(page_states(page), (uint8_t)states, size);
+  }
   return page;
 }
 
@@ -58,6 +67,17 @@ uint8_t page_any_state(const struct page *page, uint32_t offset, uint32_t count)
   any |= any >> 32;
   any |= any >> 16;
   return (uint8_t)(any | any >> 8);
+}
+
+uint32_t page_skip(const struct page *page, uint32_t offset, uint32_t count, uint8_t stop) {
+  const uint8_t *bytes = page->bytes + offset, *states = page_states(page) + offset;
+  uint32_t i = 0;
+  while (count - i >= 8 && !(word_from(states + i, 8) | zero_bytes(word_from(bytes + i, 8)) |
+                             zero_bytes(word_from(bytes + i, 8) ^ stop * EVERY_BYTE)))
+    i += 8;
+  while (i < count && !states[i] && bytes[i] && bytes[i] != stop)
+    i++;
+  return i;
 }
 
 static uint64_t origin_at(const struct page *page, uint32_t offset, uint32_t count,

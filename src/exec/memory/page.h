@@ -37,12 +37,22 @@ static inline uint8_t *page_states(const struct page *page) {
   return (uint8_t *)page->bytes + page->size;
 }
 
-// A word of up to 8 bytes.
+// A word of 1, 2, 4 or 8 bytes.
 static inline uint64_t word_from(const uint8_t *bytes, uint32_t count) {
-  uint64_t word = 0;
-  __builtin_memcpy(&word, bytes, count);
-  return word;
+  typedef uint64_t __attribute__((aligned(1), may_alias)) loose64;
+  typedef uint32_t __attribute__((aligned(1), may_alias)) loose32;
+  typedef uint16_t __attribute__((aligned(1), may_alias)) loose16;
+  return count == 8   ? *(const loose64 *)bytes
+         : count == 4 ? *(const loose32 *)bytes
+         : count == 2 ? *(const loose16 *)bytes
+                      : *bytes;
 }
+// Not zero if some byte of the word is.
+static inline uint64_t zero_bytes(uint64_t word) {
+  return (word - EVERY_BYTE) & ~word & EVERY_BYTE << 7;
+}
+// How many of some bytes, from the first on, are plain and neither zero nor `stop`.
+uint32_t page_skip(const struct page *page, uint32_t offset, uint32_t count, uint8_t stop);
 // The states of some bytes, ORed together.
 uint8_t page_any_state(const struct page *page, uint32_t offset, uint32_t count);
 

@@ -4,6 +4,7 @@
 #include "exec/branch.h"
 #include "exec/checks/fault.h"
 #include "exec/memory/access.h"
+#include "exec/tracing/waypoints.h"
 
 #include <inttypes.h>
 
@@ -39,20 +40,32 @@ struct value subobject_widen(const struct exec *exec, struct value pointer) {
   return with_origin(pointer, subobjects_widen(&exec->subobjects, value_origin(pointer)));
 }
 
+// Fills in where the pointer lies in its object, unless that is gone.
+static bool find_start(struct exec *exec, struct value pointer, struct subobject *part) {
+  const struct window *window = pager_window(&exec->pager, pointer.bits);
+  uint64_t whole = subobjects_widen(&exec->subobjects, value_origin(pointer));
+  part->site = origin_site(whole);
+  if (!value_is_term(pointer) && window->origin == whole &&
+      pointer.bits - window->address < window->read_limit) {
+    part->start = window_offset(window, pointer.bits);
+    return true;
+  }
+  const struct object *object = memory_find(&exec->state->memory, value_origin(pointer));
+  if (object && value_is_term(pointer))
+    part->start_term = term_with(exec->terms, TERM_SUB, pointer.term, object->address);
+  else if (object)
+    part->start = pointer.bits - object->address;
+  return object;
+}
+
 struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size,
                               const struct instruction *at) {
   uint64_t origin = value_origin(pointer);
   if (at->extra && !subobject_tail_is_enclosed(exec->program, origin, at))
     return pointer;
-  const struct object *object =
-      origin_names_object(origin) ? memory_find(&exec->state->memory, origin) : NULL;
-  if (!object || value_has_unset(pointer))
+  struct subobject part = {.size = size, .is_row = at->c};
+  if (!origin_names_object(origin) || value_has_unset(pointer) || !find_start(exec, pointer, &part))
     return pointer;
-  struct subobject part = {.size = size, .site = origin_site(object->origin), .is_row = at->c};
-  if (value_is_term(pointer))
-    part.start_term = term_with(exec->terms, TERM_SUB, pointer.term, object->address);
-  else
-    part.start = pointer.bits - object->address;
   if (part.start_term || subobjects_room(&exec->subobjects, origin, part.start) < size) {
     part.outer = origin & ORIGIN_IS_LIMITED ? origin_subobject(origin) : 0;
     // It is already outside the member that it came from, which any access will show.
@@ -61,7 +74,11 @@ struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t 
     if (!part.start_term)
       part.start_term = exec_size(exec, part.start);
   }
-  uint32_t number = intern(&exec->subobjects, &part);
+  uint32_t *last = &exec->coverage.waypoints[exec_index(exec, at)].operand;
+  uint32_t number = *last && are_same(&exec->subobjects.list.at[*last], &part)
+                        ? *last
+                        : intern(&exec->subobjects, &part);
+  *last = number;
   if (number)
     return with_origin(pointer, origin_with_site(origin, number) | ORIGIN_IS_LIMITED);
   note_loss(exec, LOSS_UNSUPPORTED, "checking over 2 million different array members");

@@ -20,8 +20,10 @@ static struct tree_node *own_node(struct pool *pool, struct tree_node *node) {
   return copy;
 }
 
-void **tree_own(struct pool *pool, struct tree *tree, uint64_t index) {
-  for (; index >> (tree->height * TREE_BITS); tree->height++)
+// The place of the node or the leaf at that height.
+static inline void **own_down_to(struct pool *pool, struct tree *tree, uint64_t index,
+                                 unsigned height) {
+  for (; index >> (tree->height * TREE_BITS) || tree->height < height; tree->height++)
     if (tree->root) {
       struct tree_node *above = new_node(pool);
       above->children[0] = tree->root;
@@ -29,33 +31,38 @@ void **tree_own(struct pool *pool, struct tree *tree, uint64_t index) {
       tree->root = above;
     }
   void **at = &tree->root;
-  for (unsigned shift = tree->height * TREE_BITS; shift;) {
+  for (unsigned shift = tree->height * TREE_BITS; shift > height * TREE_BITS;) {
     struct tree_node *node = own_node(pool, *at);
     *at = node;
     shift -= TREE_BITS;
-    node->touched |= 1U << (index >> shift & (TREE_FANOUT - 1));
-    at = &node->children[index >> shift & (TREE_FANOUT - 1)];
+    at = tree_node_child(node, index >> shift);
   }
   return at;
 }
 
-void tree_take_out(struct pool *pool, struct tree *tree, uint64_t index,
-                   void (*destroy)(struct pool *, void *)) {
-  void **path[64 / TREE_BITS + 1]; // by height
-  path[tree->height] = &tree->root;
-  for (unsigned height = tree->height; height; height--) {
-    struct tree_node *node = *path[height] = own_node(pool, *path[height]);
-    path[height - 1] = &node->children[index >> (height - 1) * TREE_BITS & (TREE_FANOUT - 1)];
-  }
-  tree_release(pool, (struct tree){.root = *path[0]}, destroy);
-  *path[0] = NULL;
-  for (unsigned height = 1; height <= tree->height; height++, index >>= TREE_BITS) {
-    struct tree_node *node = *path[height];
-    if (node->touched &= ~(1U << (index & (TREE_FANOUT - 1))))
-      return;
-    pool_give(pool, node, sizeof *node);
-    *path[height] = NULL;
-  }
+void **tree_own(struct pool *pool, struct tree *tree, uint64_t index) {
+  return own_down_to(pool, tree, index, 0);
+}
+
+struct tree_node *tree_own_twig(struct pool *pool, struct tree *tree, uint64_t index) {
+  void **at = own_down_to(pool, tree, index, 1);
+  return *at = own_node(pool, *at);
+}
+
+// Returns whether the node has gone.
+static bool prune(struct pool *pool, struct tree_node *node, unsigned height, uint64_t index) {
+  unsigned child = index >> (height - 1) * TREE_BITS & (TREE_FANOUT - 1);
+  if (height > 1 && prune(pool, node->children[child], height - 1, index))
+    tree_node_clear(node, child);
+  if (node->touched)
+    return false;
+  pool_give(pool, node, sizeof *node);
+  return true;
+}
+
+void tree_prune(struct pool *pool, struct tree *tree, uint64_t index) {
+  if (prune(pool, tree->root, tree->height, index))
+    tree->root = NULL;
 }
 
 uint64_t tree_next(const struct tree *tree, uint64_t index) {

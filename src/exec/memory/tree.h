@@ -19,6 +19,16 @@ struct tree {
   unsigned height;
 };
 
+// These two are for a node that the tree alone holds.
+static inline void **tree_node_child(struct tree_node *node, uint64_t index) {
+  node->touched |= 1U << index % TREE_FANOUT;
+  return &node->children[index % TREE_FANOUT];
+}
+static inline void tree_node_clear(struct tree_node *node, uint64_t index) {
+  node->touched &= ~(1U << index % TREE_FANOUT);
+  node->children[index % TREE_FANOUT] = NULL;
+}
+
 static inline bool tree_is_block(const void *leaf) { return leaf && !((uintptr_t)leaf & 1); }
 
 static inline void tree_retain(void *block) {
@@ -43,9 +53,10 @@ static inline struct tree tree_share(const struct tree *tree) {
 
 // Where the leaf is kept, in nodes that this tree alone holds. The leaf itself may still be shared.
 void **tree_own(struct pool *pool, struct tree *tree, uint64_t index);
-// Takes a leaf away, and with it the nodes that are then empty.
-void tree_take_out(struct pool *pool, struct tree *tree, uint64_t index,
-                   void (*destroy)(struct pool *, void *));
+// The same for the twig, the lowest node, that has the leaf.
+struct tree_node *tree_own_twig(struct pool *pool, struct tree *tree, uint64_t index);
+// Frees that twig if it is empty, and each node above it that then is.
+void tree_prune(struct pool *pool, struct tree *tree, uint64_t index);
 // The first index from this one on that may have a leaf; UINT64_MAX if there is none.
 uint64_t tree_next(const struct tree *tree, uint64_t index);
 // Calls `destroy` on each leaf that loses its last reference.

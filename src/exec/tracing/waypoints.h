@@ -16,16 +16,25 @@ struct waypoint {
   bool has_run : 1;
 
   // The compiler's.
-  bool is_entry : 1; // compiled code may start here
-  bool is_loop_head : 1;
-  bool is_stale : 1;    // it needs what its compiled code does not do
-  bool is_restless : 1; // it has been stale, so its code asks each time
-  uint8_t failures : 2; // how many ever more careful translations of it have failed
-  uint8_t compiled_as;  // the handler that its compiled code stands for, or 0
-  uint32_t callee;      // of an indirect call: 1 + its only callee so far, or MANY_CALLEES
+  bool is_entry : 1;     // compiled code may start here
+  bool is_jumped_to : 1; // so its frame need not be new
+  bool is_stale : 1;     // it needs what its compiled code does not do
+  bool is_restless : 1;  // it has been stale, so its code asks each time
+  uint8_t failures : 2;  // how many ever more careful translations of it have failed
+  uint8_t surprises : 2; // the same, of guesses at the values that arrive
+  uint8_t compiled_as;   // the handler that its compiled code stands for, or 0
+  // 1 + the only callee or length that it has had so far, or MANY_OPERANDS; an OP_NARROW's last
+  // member.
+  uint32_t operand;
 };
 
-#define MANY_CALLEES UINT32_MAX
+#define MANY_OPERANDS UINT32_MAX
+
+static inline void note_operand(struct exec *exec, const struct instruction *at, uint64_t value) {
+  uint32_t *known = &exec->coverage.waypoints[exec_index(exec, at)].operand;
+  *known = (!*known || *known == value + 1) && value < MANY_OPERANDS ? (uint32_t)value + 1
+                                                                     : MANY_OPERANDS;
+}
 
 // Gives every instruction its first handler.
 void coverage_start(struct exec *exec);

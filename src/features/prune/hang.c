@@ -10,7 +10,7 @@
 #include "features/threads/threads.h"
 
 // No compiled code runs during a watch, so an old state is watched for a smaller share.
-enum { FIRST_TURN = 4, INSTRUCTIONS_PER_TURN = 64, YOUNG_TURNS = 256, YOUNG_FACTOR = 4 };
+enum { FIRST_TURN = 4, INSTRUCTIONS_PER_TURN = 16, YOUNG_TURNS = 256, YOUNG_FACTOR = 16 };
 
 struct cycle_check {
   struct state *state, *earlier;

@@ -13,7 +13,6 @@ void analysis_free(struct analysis *analysis) {
     free(facts->live);
     free(facts->joins);
     free(facts->in_loop);
-    basic_blocks_free(facts->blocks);
     free(facts);
   }
   map_free(&analysis->facts);

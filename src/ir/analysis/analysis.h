@@ -6,7 +6,6 @@ struct function_facts {
   uint64_t *live;  // for each instruction, a bit for each register
   uint32_t *joins; // for each instruction
   bool *in_loop;
-  struct basic_blocks *blocks;
   uint64_t queries; // an estimate of those that one call asks
 };
 
@@ -31,29 +30,6 @@ const uint64_t *live_registers(struct analysis *analysis, const struct function 
                                uint32_t instruction);
 // The width at which a live register is next read; 0 if it must stay as it is.
 unsigned register_width(struct analysis *analysis, uint32_t instruction, uint32_t index);
-
-// blocks.c
-
-#define NO_BLOCK UINT32_MAX
-
-// They are numbered in reverse postorder, so only a jump to a loop's head leads to an earlier one.
-struct basic_blocks {
-  VECTOR(struct basic_block {
-    uint32_t first, end; // its instructions
-    uint32_t loop;       // the head of the innermost loop that it is in, or NO_BLOCK
-    // The rest is about the loop whose head it is.
-    uint32_t outer, last;
-    bool is_irreducible; // it can be entered elsewhere too
-  })
-  list;
-  uint32_t *numbers; // of the block that starts at each instruction, or NO_BLOCK
-  bool has_irreducible_loop;
-};
-
-// Those that can be reached.
-const struct basic_blocks *basic_blocks_of(struct analysis *analysis,
-                                           const struct function *function);
-void basic_blocks_free(struct basic_blocks *blocks);
 
 // joins.c
 

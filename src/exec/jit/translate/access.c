@@ -147,11 +147,16 @@ static uint8_t chunk_size(const struct translator *translator, uint32_t offset, 
 
 // The length of the copy or the fill at hand, if it is done here; else 0.
 static uint32_t short_length(struct translator *translator) {
-  const struct node *length = node_of(translator->graph, argument_of(translator, 2).bits);
-  if (length->op != TERM_CONSTANT || length->value > MOST_LOCAL_BYTES || has_failed(translator) ||
-      translator->exec->program->pointer_bytes < 4)
+  ref length = argument_of(translator, 2).bits;
+  uint64_t expected = is_number(translator->graph, length)
+                          ? node_of(translator->graph, length)->value
+                          : waypoint_at(translator, translator->at)->operand - 1U;
+  if (expected - 1 >= (is_number(translator->graph, length) ? MOST_LOCAL_BYTES : MOST_COPIED / 2) ||
+      has_failed(translator) || translator->exec->program->pointer_bytes < 4)
     return 0;
-  return (uint32_t)length->value;
+  leave_if(translator, negated(translator, with(translator, TERM_EQ, length, expected)),
+           SERVICE_GIVE_UP);
+  return (uint32_t)expected;
 }
 
 // A tracker must hear of each block operation, also where there is a window.

@@ -21,7 +21,8 @@ static bool is_worth_inlining(struct translator *translator, const struct functi
     if (each->function == callee)
       return false;
   return activation->depth < DEEPEST_INLINING && callee->end - callee->entry < 16 * LOCAL_CALLEE &&
-         is_compilable(translator, callee->entry) && outline_of(translator, callee)->size <= most;
+         is_compilable(translator->exec, callee->entry) &&
+         outline_of(translator, callee)->size <= most;
 }
 
 static void inline_call(struct translator *translator, const struct function *callee,
@@ -47,6 +48,7 @@ static void inline_call(struct translator *translator, const struct function *ca
     context->registers[i] = argument_of(translator, i);
   context->stack_bytes = stack_bytes;
   context->objects = translator->graph->zero;
+  activation.first_block = activation.outline->blocks.numbers[0];
   translator->activation = &activation;
   switch_to(translator, context);
   translate_blocks(translator);
@@ -90,9 +92,9 @@ static const struct function *expected_callee(struct translator *translator) {
   if (!(at->flags & FLAG_INDIRECT))
     return &program->functions.at[at->a];
   struct pair address = operand_of(translator, at->a);
-  uint32_t known = waypoint_at(translator, translator->at)->callee;
+  uint32_t known = waypoint_at(translator, translator->at)->operand;
   require_concrete(translator, address.tag);
-  if (!known || known == MANY_CALLEES)
+  if (!known || known == MANY_OPERANDS)
     return NULL;
   const struct function *callee = &program->functions.at[known - 1];
   give_up_if(translator,
@@ -217,7 +219,7 @@ void translate_builtin(struct translator *translator) {
   if (!(builtin->traits & BUILTIN_PURE) || builtin->traits & BUILTIN_MOVES)
     forget_loads(translator);
   if (at->extra)
-    set_result(translator,
-               take_argument(translator, 0, *program_widths(translator->exec->program, at->extra),
-                             ORIGIN_IS_LIMITED - 1));
+    set_result(translator, take_argument(translator, CONCRETE_ARGUMENTS,
+                                         *program_widths(translator->exec->program, at->extra),
+                                         ORIGIN_IS_LIMITED - 1));
 }

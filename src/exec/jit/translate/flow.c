@@ -4,7 +4,7 @@
 
 // The graph's loop for the innermost of the bytecode's that has been opened, from that one out.
 static uint32_t loop_from(const struct activation *activation, uint32_t head) {
-  for (; head != NO_BLOCK; head = activation->outline->blocks->list.at[head].outer)
+  for (; head != NO_BLOCK; head = activation->outline->blocks.list.at[head].outer)
     if (activation->stops[head].head)
       return activation->stops[head].loop;
   return activation->outer_loop;
@@ -12,18 +12,18 @@ static uint32_t loop_from(const struct activation *activation, uint32_t head) {
 
 uint32_t present_loop(const struct translator *translator) {
   const struct activation *activation = translator->activation;
-  return loop_from(activation, activation->outline->blocks->list.at[activation->block].loop);
+  return loop_from(activation, activation->outline->blocks.list.at[activation->block].loop);
 }
 
 static uint32_t block_at(const struct activation *activation, uint32_t instruction) {
-  return activation->outline->blocks->numbers[instruction - activation->function->entry];
+  return activation->outline->blocks.numbers[instruction - activation->function->entry];
 }
 
 // Code that was entered at a loop leaves the loops around that one to their own entries.
 static bool stays(const struct translator *translator, uint32_t target, enum service *why) {
   const struct activation *activation = translator->activation;
   uint32_t block = block_at(activation, target);
-  *why = is_compilable(translator, target) ? SERVICE_LEAVE : SERVICE_GIVE_UP;
+  *why = is_compilable(translator->exec, target) ? SERVICE_LEAVE : SERVICE_GIVE_UP;
   return *why == SERVICE_LEAVE && block != NO_BLOCK &&
          (block > activation->block || activation->stops[block].head);
 }
@@ -113,9 +113,9 @@ static void translate_switch(struct translator *translator) {
   for (uint32_t i = 0; i <= at->result; i++) {
     struct switch_case each =
         i ? program->cases.at[at->b + i - 1] : (struct switch_case){.target = at->c};
-    uint64_t *way = map_slot(&ways, is_compilable(translator, each.target) || !context->frame_state
-                                        ? each.target
-                                        : UINT32_MAX);
+    uint64_t *way = map_slot(
+        &ways, is_compilable(translator->exec, each.target) || !context->frame_state ? each.target
+                                                                                     : UINT32_MAX);
     if (!*way) {
       *way = start_way(translator, context, min_u64(at->result + 1, 8));
       go_to(translator, each.target);
@@ -148,7 +148,7 @@ static void ask_if_wanted(struct translator *translator) {
 static void translate_instruction(struct translator *translator) {
   const struct instruction *at = instruction_at_hand(translator);
   enum handler handler = handler_general(translator->exec, at);
-  if (handler == HANDLER_slow || !is_compilable(translator, translator->at)) {
+  if (handler == HANDLER_slow || !is_compilable(translator->exec, translator->at)) {
     bool may_change = handler != HANDLER_slow || at->flags & FLAG_WATCHED;
     leave_here(translator, may_change ? SERVICE_GIVE_UP : SERVICE_LEAVE);
     return;
@@ -179,7 +179,7 @@ static void translate_instruction(struct translator *translator) {
 
 static void translate_block(struct translator *translator) {
   struct activation *activation = translator->activation;
-  const struct basic_block *block = &activation->outline->blocks->list.at[activation->block];
+  const struct basic_block *block = &activation->outline->blocks.list.at[activation->block];
   bool is_head = block->loop == activation->block;
   translator->at = block->first;
   merge_ways(translator, &activation->stops[activation->block].arrivals,
@@ -197,7 +197,7 @@ static void translate_block(struct translator *translator) {
 
 void translate_blocks(struct translator *translator) {
   struct activation *activation = translator->activation;
-  size_t count = activation->outline->blocks->list.count;
+  size_t count = activation->outline->blocks.list.count;
   activation->stops = xcalloc(count, sizeof *activation->stops);
   activation->homes = xcalloc(translator->context->count + 1, sizeof *activation->homes);
   activation->start = translator->graph->block;

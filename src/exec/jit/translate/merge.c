@@ -62,8 +62,11 @@ static void agree_on_locals(struct translator *translator, struct context *a, st
 // Cuts a local of the present context wherever the other one is cut.
 static void cut_like(struct translator *translator, struct live_local *local,
                      struct live_local other) {
+  uint32_t before = local->cell_count;
   for (uint32_t i = 0; i < other.cell_count && other.first_cell != local->first_cell; i++)
     local_cut(translator, local, translator->cells.at[other.first_cell + i].offset);
+  if (local->cell_count > before && has_failed(translator)) // a pointer cannot be cut
+    let_escape(translator, local);
 }
 
 struct junction {
@@ -252,7 +255,7 @@ static uint64_t cell_key(const struct translator *translator, uint32_t head,
 // Which of the registers the loop writes. It may miss some, since a wrong guess is found out.
 static bool *find_written(const struct translator *translator, uint32_t head) {
   const struct outline *outline = translator->activation->outline;
-  const struct basic_block *blocks = outline->blocks->list.at;
+  const struct basic_block *blocks = outline->blocks.list.at;
   const struct program *program = translator->exec->program;
   bool *is_written = xcalloc(outline->registers.count + 1, sizeof *is_written);
   for (uint32_t block = head; block <= blocks[head].last; block++) {
@@ -260,7 +263,7 @@ static bool *find_written(const struct translator *translator, uint32_t head) {
     while (loop != NO_BLOCK && loop > head)
       loop = blocks[loop].outer;
     for (uint32_t i = blocks[block].first;
-         loop == head && i < blocks[block].end && is_compilable(translator, i); i++)
+         loop == head && i < blocks[block].end && is_compilable(translator->exec, i); i++)
       for (uint32_t each = flow_result_count(program, &program->code.at[i]); each--;)
         is_written[outline->numbers[operand_index(program->code.at[i].result) + each]] = true;
   }
@@ -297,12 +300,13 @@ static void fill_preheader(struct translator *translator, uint32_t head, const u
   VECTOR_EACH (local, context->locals)
     for (uint32_t offset = 1; offset < translator->unit->locals.at[local->number].size; offset++)
       if (lessons_of(translator, cell_key(translator, head, local, offset)) & LESSON_CUT)
-        local_cut(translator, local, offset);
+        has_failed(translator) ? let_escape(translator, local)
+                               : local_cut(translator, local, offset);
   for (uint32_t i = 0; i < context->count; i++)
     if (register_need(translator, live, i) == NEED_VALUE &&
         (lessons_of(translator, key_of(translator, head, i)) &
          (LESSON_TAG_CLEARS | LESSON_TAG_CHANGES)) == LESSON_TAG_CLEARS)
-      require_plain(translator, context->registers[i].tag);
+      leave_if(translator, is_not_zero(translator, context->registers[i].tag), SERVICE_SURPRISE);
   forget_dead(translator, live);
   for (uint32_t i = 0; i < context->count; i++)
     if (register_need(translator, live, i) == NEED_ROOT &&
@@ -327,7 +331,7 @@ static void open_local(struct translator *translator, uint32_t head, uint32_t bl
 
 void open_loop(struct translator *translator, uint32_t head) {
   struct activation *activation = translator->activation;
-  const struct basic_blocks *blocks = activation->outline->blocks;
+  const struct basic_blocks *blocks = &activation->outline->blocks;
   struct context *context = translator->context;
   struct graph *graph = translator->graph;
   const uint64_t *live = live_at(translator, translator->at);
@@ -391,7 +395,7 @@ static void close_pair(struct translator *translator, const struct context *head
                  may_clear && tag == graph->zero &&
                          node_of(graph, guess.tag)->op != TERM_CONSTANT &&
                          node_of(graph, guess.tag)->op != NODE_ORIGIN &&
-                         !waypoint_at(translator, translator->at)->failures &&
+                         !waypoint_at(translator, translator->at)->surprises &&
                          !(lessons_of(translator, key) & LESSON_TAG_CLEARS)
                      ? LESSON_TAG_CLEARS
                      : LESSON_TAG_CHANGES);

@@ -32,14 +32,17 @@ const struct outline *outline_of(struct translator *translator, const struct fun
   struct analysis *analysis = &translator->exec->analysis;
   struct outline *outline = xcalloc(1, sizeof *outline);
   *known = (uintptr_t)outline;
-  outline->blocks = basic_blocks_of(analysis, function);
+  const struct entry_point *entry = translator->unit->entry;
+  outline->blocks =
+      basic_blocks_find(translator->exec, function,
+                        function == entry->function ? entry->instruction : function->entry);
   size_t bytes = (function->registers + 1) * sizeof *outline->numbers;
   outline->numbers = memset(xmalloc(bytes), 0xff, bytes);
   for (uint32_t i = 0; i < program->shapes.at[function->parameters].count; i++)
     name_register(outline, i);
   for (uint32_t i = function->entry; i < function->end; i++) {
     const struct instruction *at = &program->code.at[i];
-    if (!is_compilable(translator, i))
+    if (!is_compilable(translator->exec, i))
       continue;
     outline->size++;
     flow_uses(program, at, &analysis->uses);
@@ -65,15 +68,15 @@ static struct pair read_input(struct translator *translator, ref frame, uint32_t
 // Later arrivals are taken to be like this one, until that has failed.
 static void expect_like(struct translator *translator, struct pair *input, struct value seen,
                         unsigned width) {
-  unsigned failures = waypoint_at(translator, translator->at)->failures;
+  unsigned surprises = waypoint_at(translator, translator->at)->surprises;
   node_of(translator->graph, input->bits)->most = width - 1 < 64 ? width_mask(width) : UINT64_MAX;
-  if (value_is_term(seen) || failures > 1)
+  if (value_is_term(seen) || surprises > 1)
     return;
-  if (!seen.tag && (seen.bits || width < translator->exec->pointer_width) && !failures) {
-    require_plain(translator, input->tag);
+  if (!seen.tag && (seen.bits || width < translator->exec->pointer_width) && !surprises) {
+    leave_if(translator, is_not_zero(translator, input->tag), SERVICE_SURPRISE);
     input->tag = translator->graph->zero;
   } else {
-    require_concrete(translator, input->tag);
+    leave_if(translator, with(translator, TERM_SLT, input->tag, 0), SERVICE_SURPRISE);
     node_of(translator->graph, input->tag)->most = TAG_POISON - 1;
   }
 }
@@ -129,7 +132,7 @@ static void make_pass(struct translator *translator, const struct entry_point *e
       .function = entry->function,
       .outline = outline,
       .starts_at_loop = entry->is_loop,
-      .first_block = outline->blocks->numbers[entry->instruction - entry->function->entry]};
+      .first_block = outline->blocks.numbers[entry->instruction - entry->function->entry]};
   translator->activation = &activation;
   translator->at = entry->instruction;
   start_unit(translator, entry, registers);
@@ -155,6 +158,7 @@ void translate_entry(struct exec *exec, const struct entry_point *entry,
   }
   MAP_EACH (known, translator.outlines) {
     struct outline *outline = (struct outline *)known->value;
+    basic_blocks_free(&outline->blocks);
     free(outline->numbers);
     VECTOR_FREE(outline->registers);
     free(outline);

@@ -5,12 +5,13 @@
 #pragma once
 #include "exec/interpreter/handlers.h"
 #include "exec/jit/graph/graph.h"
+#include "exec/jit/translate/blocks.h"
 
 enum { MOST_LOCAL_BYTES = 128, KNOWN_LOADS = 12 };
 
 // What of a function is compiled: the instructions that have run, and the registers that they name.
 struct outline {
-  const struct basic_blocks *blocks;
+  struct basic_blocks blocks;
   uint32_t size;
   uint32_t *numbers; // for each register, its place in `registers`
   VECTOR(struct named_register {
@@ -109,10 +110,6 @@ static inline struct waypoint *waypoint_at(const struct translator *translator,
 }
 static inline const struct instruction *instruction_at_hand(const struct translator *translator) {
   return &translator->exec->program->code.at[translator->at];
-}
-static inline bool is_compilable(const struct translator *translator, uint32_t instruction) {
-  return waypoint_at(translator, instruction)->has_run ||
-         translator->exec->options.compilation == COMPILE_EVERYTHING;
 }
 // Whether a bolder translation of the instruction at hand has been seen to fail.
 static inline bool has_failed(const struct translator *translator) {

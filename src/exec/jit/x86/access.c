@@ -30,6 +30,22 @@ static int base_of(struct generator *generator, const struct node *node) {
   return is_number(generator->graph, node->in[0]) ? RAX : register_of(generator, node->in[0], RAX);
 }
 
+// Unless the tag has just been found equal to the window's origin, it must be the window's member.
+static void check_member(struct generator *generator, const struct node *node, struct place tag,
+                         x86_label miss) {
+  struct assembler *assembler = generator->assembler;
+  x86_label is_whole = x86_new_label(assembler);
+  x86_jump(assembler, CC_E, is_whole);
+  x86_alu(assembler, X86_CMP, 64, tag, WINDOW(member));
+  x86_jump(assembler, CC_NE, miss);
+  x86_alu(assembler, X86_CMP, 16, in_register(RAX), WINDOW(member_end));
+  x86_jump(assembler, CC_AE, miss);
+  x86_op(assembler, X86_LEA, 32, RCX, at_offset(RAX, 1 - node->width / 8));
+  x86_alu(assembler, X86_CMP, 16, in_register(RCX), WINDOW(member_start));
+  x86_jump(assembler, CC_B, miss);
+  x86_bind(assembler, is_whole);
+}
+
 static void find_window(struct generator *generator, const struct node *node, x86_label miss) {
   struct assembler *assembler = generator->assembler;
   int base = base_of(generator, node);
@@ -38,15 +54,25 @@ static void find_window(struct generator *generator, const struct node *node, x8
   x86_shift(assembler, X86_SHR, 32, RDX, PAGE_BITS - WINDOW_BITS);
   x86_alu(assembler, X86_AND, 32, in_register(RDX), EXECUTOR_WORD(pager.window_mask));
   x86_alu(assembler, X86_ADD, 64, in_register(RDX), EXECUTOR_WORD(pager.windows));
-  if (node->in[1] != generator->graph->zero) {
-    x86_alu(assembler, X86_CMP, 64, in_register(register_of(generator, node->in[1], RCX)),
-            WINDOW(origin));
-    x86_jump(assembler, CC_NE, miss);
-  }
   x86_alu(assembler, X86_SUB, 64, in_register(RAX), WINDOW(address));
   x86_alu(assembler, X86_CMP, 64, in_register(RAX),
           node->op == NODE_LOAD ? WINDOW(read_limit) : WINDOW(write_limit));
   x86_jump(assembler, CC_AE, miss);
+  if (node->in[1] == generator->graph->zero)
+    return;
+  struct place tag = in_register(register_of(generator, node->in[1], RCX));
+  x86_alu(assembler, X86_CMP, 64, tag, WINDOW(origin));
+  if (generator->exec->program->code.at[node->instruction].has_met_limit)
+    check_member(generator, node, tag, miss);
+  else
+    x86_jump(assembler, CC_NE, miss);
+}
+
+static void load_origins(struct assembler *assembler) {
+  x86_load(assembler, 64, RCX, WINDOW(bytes));
+  x86_load(assembler, 64, RCX,
+           at_offset(RCX, (int64_t)offsetof(struct page, origins) -
+                              (int64_t)offsetof(struct page, bytes)));
 }
 
 // Puts the page's origins in RCX. The service makes them, and takes a pointer at an odd offset.
@@ -56,8 +82,7 @@ static struct place find_origin(struct generator *generator, const struct node *
   x86_op(assembler, X86_LEA, 32, RCX, at_offset(RAX, 1 - node->width / 8));
   x86_op_number(assembler, X86_UNARY, 8, X86_TEST_NUMBER, in_register(RCX), ORIGIN_GRAIN - 1);
   x86_jump(assembler, CC_NE, miss);
-  x86_load(assembler, 64, RCX, WINDOW(page));
-  x86_load(assembler, 64, RCX, at_offset(RCX, offsetof(struct page, origins)));
+  load_origins(assembler);
   _Static_assert(sizeof(uint64_t) / ORIGIN_GRAIN == 2, "the offset is doubled");
   return at_index(RCX, RAX, 1, 2 * (1 - node->width / 8));
 }
@@ -169,8 +194,7 @@ static void store_other(struct generator *generator, const struct node *node,
           immediate(ORIGIN_MIXED));
   x86_jump(assembler, CC_B, is_plain);
   x86_jump(assembler, CC_A, detour->start);
-  x86_load(assembler, 64, RCX, WINDOW(page));
-  x86_load(assembler, 64, RCX, at_offset(RCX, offsetof(struct page, origins)));
+  load_origins(assembler);
   require_origins(generator, detour->start);
   store_states(generator, node, immediate(BYTE_MIXED * EVERY_BYTE));
   x86_jump(assembler, CC_ALWAYS, detour->resume);

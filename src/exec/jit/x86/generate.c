@@ -25,6 +25,7 @@ static uint32_t user_location_around(const struct generator *generator, const st
 
 static void name_site(struct generator *generator, const struct node *node) {
   struct exec *exec = generator->exec;
+  const struct waypoint *waypoint = &exec->coverage.waypoints[node->instruction];
   x86_number(generator->assembler, 0xA9, 1);
   x86_number(generator->assembler, exec->jit->sites.count, 4);
   VECTOR_PUSH(exec->jit->sites,
@@ -33,7 +34,8 @@ static void name_site(struct generator *generator, const struct node *node) {
                                  .content = node->content,
                                  .handler = node->from,
                                  .notes = notes_of(&exec->program->code.at[node->instruction]),
-                                 .failures = exec->coverage.waypoints[node->instruction].failures,
+                                 .failures = node->service == SERVICE_SURPRISE ? waypoint->surprises
+                                                                               : waypoint->failures,
                                  .instruction = node->instruction,
                                  .inlining = node->inlining,
                                  .frame_state = node->frame_state,

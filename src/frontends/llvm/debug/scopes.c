@@ -41,15 +41,32 @@ static bool has_cleanup(struct unit *unit, const struct map *variables, LLVMValu
   return false;
 }
 
+// The branch of an `if` or a `for` has the place of its keyword, outside the statement's scope.
+enum placing scope_placing(struct unit *unit, LLVMValueRef at, LLVMMetadataRef scope) {
+  enum placing placing = LLVMIsAPHINode(at) ? PLACED_NOWHERE : debug_placing(unit, at, scope);
+  bool decides = LLVMIsATerminatorInst(at) && LLVMGetNumSuccessors(at) > 1;
+  return decides && placing == PLACED_OUTSIDE ? PLACED_NOWHERE : placing;
+}
+
+enum placing scope_nearest_placing(struct unit *unit, LLVMValueRef at,
+                                   LLVMValueRef (*next)(LLVMValueRef), LLVMMetadataRef scope) {
+  enum placing placing = PLACED_NOWHERE;
+  for (; at && !placing; at = next(at))
+    placing = scope_placing(unit, at, scope);
+  return placing;
+}
+
 // All of a function's computed gotos share one jump, at which nothing tells the scopes apart.
 static bool has_computed_goto(struct unit *unit, LLVMValueRef alloca, LLVMMetadataRef scope) {
-  LLVMBasicBlockRef last =
-      LLVMGetLastBasicBlock(LLVMGetBasicBlockParent(LLVMGetInstructionParent(alloca)));
-  if (!LLVMIsAIndirectBrInst(LLVMGetBasicBlockTerminator(last)))
+  LLVMBasicBlockRef jump = LLVMGetInstructionParent(alloca);
+  while (jump && !LLVMIsAIndirectBrInst(LLVMGetBasicBlockTerminator(jump)))
+    jump = LLVMGetNextBasicBlock(jump);
+  if (!jump)
     return false;
-  for (LLVMUseRef at = LLVMGetFirstUse(LLVMBasicBlockAsValue(last)); at; at = LLVMGetNextUse(at))
+  for (LLVMUseRef at = LLVMGetFirstUse(LLVMBasicBlockAsValue(jump)); at; at = LLVMGetNextUse(at))
     if (LLVMIsAInstruction(LLVMGetUser(at)) &&
-        debug_placing(unit, LLVMGetUser(at), scope) == PLACED_INSIDE)
+        scope_nearest_placing(unit, LLVMGetUser(at), LLVMGetPreviousInstruction, scope) ==
+            PLACED_INSIDE)
       return true;
   return false;
 }

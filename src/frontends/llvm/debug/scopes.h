@@ -10,3 +10,8 @@ LLVMValueRef scope_marked_start(LLVMValueRef alloca);
 // The block of a variable or a compound literal that clang has not marked, or NULL.
 // `variables` is from debug_find_variables.
 LLVMMetadataRef scope_unmarked(struct unit *unit, const struct map *variables, LLVMValueRef alloca);
+// Whether the instruction makes a local of that scope alive, or dead.
+enum placing scope_placing(struct unit *unit, LLVMValueRef at, LLVMMetadataRef scope);
+// The same of the first that does either, from `at` on in the direction of `next`.
+enum placing scope_nearest_placing(struct unit *unit, LLVMValueRef at,
+                                   LLVMValueRef (*next)(LLVMValueRef), LLVMMetadataRef scope);

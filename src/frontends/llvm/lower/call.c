@@ -38,8 +38,13 @@ static void finish_call(struct builder *builder, struct instruction call) {
   note_produced(builder);
 }
 
+// Bare operands do not say which are floats, so that is taken from the callee.
 static struct instruction runtime_call(struct builder *builder, const char *name) {
-  return (struct instruction){.op = OP_CALL, .a = symbol_runtime_function(builder->unit, name)};
+  const struct program *program = builder->program;
+  uint32_t callee = symbol_runtime_function(builder->unit, name);
+  builder->emitter.floats |=
+      program->shapes.at[program->functions.at[callee].parameters].floats & ~SHAPE_VARIADIC;
+  return (struct instruction){.op = OP_CALL, .a = callee};
 }
 
 operand call_runtime(struct builder *builder, const char *name, unsigned width) {

@@ -34,39 +34,21 @@ static bool has_constant_size(LLVMValueRef alloca) {
   return is_in_entry_block(alloca) && LLVMIsAConstantInt(LLVMGetOperand(alloca, 0));
 }
 
-// The branch of an `if` or a `for` has the place of its keyword, outside the statement's scope.
-static enum placing placing_of(const struct builder *builder, LLVMValueRef at,
-                               LLVMMetadataRef scope) {
-  enum placing placing =
-      LLVMIsAPHINode(at) ? PLACED_NOWHERE : debug_placing(builder->unit, at, scope);
-  bool decides = LLVMIsATerminatorInst(at) && LLVMGetNumSuccessors(at) > 1;
-  return decides && placing == PLACED_OUTSIDE ? PLACED_NOWHERE : placing;
-}
-
-// That of the first instruction with a place, from `at` on in the direction of `next`.
-static enum placing nearest_placing(const struct builder *builder, LLVMValueRef at,
-                                    LLVMValueRef (*next)(LLVMValueRef), LLVMMetadataRef scope) {
-  enum placing placing = PLACED_NOWHERE;
-  for (; at && !placing; at = next(at))
-    placing = placing_of(builder, at, scope);
-  return placing;
-}
-
 // A local is alive at a block's start if some way there has it alive, and the block does not start
 // outside its scope. The other ways there make the object.
 static void find_entered(const struct builder *builder, struct scoped_local *local) {
   VECTOR(LLVMBasicBlockRef) left = {0}; // with the local alive
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(builder->function); block;
        block = LLVMGetNextBasicBlock(block))
-    if (nearest_placing(builder, LLVMGetLastInstruction(block), LLVMGetPreviousInstruction,
-                        local->scope) == PLACED_INSIDE)
+    if (scope_nearest_placing(builder->unit, LLVMGetLastInstruction(block),
+                              LLVMGetPreviousInstruction, local->scope) == PLACED_INSIDE)
       VECTOR_PUSH(left, block);
   while (left.count) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(VECTOR_POP(left));
     for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
       LLVMBasicBlockRef to = LLVMGetSuccessor(terminator, i);
-      enum placing placing = nearest_placing(builder, LLVMGetFirstInstruction(to),
-                                             LLVMGetNextInstruction, local->scope);
+      enum placing placing = scope_nearest_placing(builder->unit, LLVMGetFirstInstruction(to),
+                                                   LLVMGetNextInstruction, local->scope);
       if (placing != PLACED_OUTSIDE && !(*map_slot(&local->entered, (uintptr_t)to))++ && !placing)
         VECTOR_PUSH(left, to);
     }
@@ -149,7 +131,7 @@ void scopes_start_block(struct builder *builder, LLVMBasicBlockRef block) {
 
 void scopes_follow(struct builder *builder) {
   VECTOR_EACH (local, builder->scoped) {
-    enum placing placing = placing_of(builder, builder->current, local->scope);
+    enum placing placing = scope_placing(builder->unit, builder->current, local->scope);
     if (placing == PLACED_OUTSIDE && local->is_alive)
       end_scope(builder, local->alloca);
     if (placing == PLACED_INSIDE && !local->is_alive)

@@ -1,5 +1,4 @@
-// A function's basic blocks, and how its loops nest.
-#include "ir/analysis/analysis.h"
+#include "exec/jit/translate/blocks.h"
 
 #include <string.h>
 
@@ -10,30 +9,45 @@ static int compare_numbers(const void *a, const void *b) {
          (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-static void mark_starts(struct analysis *analysis, const struct function *function,
-                        uint32_t *numbers) {
-  u32_vector *next = &analysis->stack;
+static void add_successors(const struct exec *exec, uint32_t instruction, u32_vector *successors) {
+  size_t kept = successors->count;
+  if (is_compilable(exec, instruction))
+    flow_successors(exec->program, instruction, successors);
+  for (size_t i = kept; i < successors->count; i++)
+    if (is_compilable(exec, successors->at[i]))
+      successors->at[kept++] = successors->at[i];
+  successors->count = kept;
+}
+
+static void mark_starts(struct exec *exec, const struct function *function,
+                        struct basic_blocks *blocks) {
+  uint32_t *numbers = blocks->numbers;
+  u32_vector *next = &exec->analysis.stack;
   memset(numbers, 0xff, (function->end - function->entry + 1) * sizeof *numbers);
   numbers[0] = numbers[function->end - function->entry] = UNSEEN;
   for (uint32_t i = function->entry; i < function->end; i++) {
-    enum opcode op = analysis->program->code.at[i].op;
+    enum opcode op = exec->program->code.at[i].op;
     if (op < OP_JUMP || op == OP_CALL || op == OP_BUILTIN)
       continue;
     next->count = 0;
-    flow_successors(analysis->program, i, next);
+    flow_successors(exec->program, i, next);
     numbers[i + 1 - function->entry] = UNSEEN;
-    VECTOR_EACH (target, *next)
-      numbers[*target - function->entry] = UNSEEN;
+    VECTOR_EACH (target, *next) {
+      blocks->returns_to_start |= *target == function->entry;
+      if (is_compilable(exec, i))
+        numbers[*target - function->entry] = UNSEEN;
+    }
   }
   numbers[function->end - function->entry] = SEEN;
 }
 
 // A search that takes the last successor first, so that the order stays close to the source's.
-static void put_in_order(struct analysis *analysis, const struct function *function,
+static void put_in_order(struct exec *exec, const struct function *function, uint32_t also,
                          struct basic_blocks *blocks) {
   const uint32_t is_done = 1U << 31;
   uint32_t *numbers = blocks->numbers;
   u32_vector stack = {0}, finished = {0};
+  VECTOR_PUSH(stack, also);
   VECTOR_PUSH(stack, function->entry);
   while (stack.count) {
     uint32_t first = VECTOR_POP(stack), end = first + 1;
@@ -45,7 +59,7 @@ static void put_in_order(struct analysis *analysis, const struct function *funct
         end++;
       VECTOR_PUSH(stack, first | is_done);
       size_t count = stack.count;
-      flow_successors(analysis->program, end - 1, &stack);
+      add_successors(exec, end - 1, &stack);
       qsort(stack.at + count, stack.count - count, sizeof *stack.at, compare_numbers);
     }
   }
@@ -91,42 +105,37 @@ static void fill_loop(struct basic_blocks *blocks, const u32_vector *predecessor
   }
 }
 
-static void find_loops(struct analysis *analysis, const struct function *function,
+static void find_loops(struct exec *exec, const struct function *function,
                        struct basic_blocks *blocks) {
   uint32_t count = (uint32_t)blocks->list.count, *seen = xcalloc(count, sizeof *seen);
   u32_vector *predecessors = xcalloc(count, sizeof *predecessors);
   for (uint32_t from = 0; from < count; from++) {
-    analysis->stack.count = 0;
-    flow_successors(analysis->program, blocks->list.at[from].end - 1, &analysis->stack);
-    VECTOR_EACH (target, analysis->stack)
+    exec->analysis.stack.count = 0;
+    add_successors(exec, blocks->list.at[from].end - 1, &exec->analysis.stack);
+    VECTOR_EACH (target, exec->analysis.stack)
       if (*target < function->end)
         VECTOR_PUSH(predecessors[blocks->numbers[*target - function->entry]], from);
   }
   for (uint32_t head = count; head--;)
-    fill_loop(blocks, predecessors, head, seen, &analysis->stack);
+    fill_loop(blocks, predecessors, head, seen, &exec->analysis.stack);
   while (count--)
     VECTOR_FREE(predecessors[count]);
   free(predecessors);
   free(seen);
 }
 
-const struct basic_blocks *basic_blocks_of(struct analysis *analysis,
-                                           const struct function *function) {
-  struct function_facts *facts = analysis_facts(analysis, function);
-  if (!facts->blocks) {
-    facts->blocks = xcalloc(1, sizeof *facts->blocks);
-    facts->blocks->numbers = xmalloc((function->end - function->entry + 1) * sizeof(uint32_t));
-    mark_starts(analysis, function, facts->blocks->numbers);
-    put_in_order(analysis, function, facts->blocks);
-    find_loops(analysis, function, facts->blocks);
-  }
-  return facts->blocks;
+struct basic_blocks basic_blocks_find(struct exec *exec, const struct function *function,
+                                      uint32_t also) {
+  struct basic_blocks blocks = {
+      .numbers = xmalloc((function->end - function->entry + 1) * sizeof(uint32_t))};
+  mark_starts(exec, function, &blocks);
+  blocks.numbers[also - function->entry] = UNSEEN;
+  put_in_order(exec, function, also, &blocks);
+  find_loops(exec, function, &blocks);
+  return blocks;
 }
 
 void basic_blocks_free(struct basic_blocks *blocks) {
-  if (!blocks)
-    return;
   VECTOR_FREE(blocks->list);
   free(blocks->numbers);
-  free(blocks);
 }
