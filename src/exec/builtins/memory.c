@@ -28,7 +28,7 @@ static bool builtin_free(struct exec *exec) {
   if (!find_block(exec, exec_argument(exec, 0), &block))
     return false;
   if (block)
-    free_block(exec, block);
+    release_block(exec, block);
   return true;
 }
 
@@ -45,7 +45,7 @@ static bool concrete_free(struct exec *exec, const struct value *arguments, stru
   (void)result;
   const struct object *block = plain_block(exec, arguments[0]);
   if (block)
-    free_block(exec, block);
+    release_block(exec, block);
   return block || !(arguments[0].bits | arguments[0].tag);
 }
 

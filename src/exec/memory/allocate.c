@@ -263,7 +263,7 @@ bool allocate_plain_block(struct exec *exec, uint64_t size, uint64_t alignment, 
   return true;
 }
 
-void free_block(struct exec *exec, const struct object *block) {
+void release_block(struct exec *exec, const struct object *block) {
   TELL(exec, object_ends, block);
   memory_remove(&exec->pager, &exec->state->memory, block->origin)->freed_at = user_location(exec);
 }

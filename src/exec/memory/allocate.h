@@ -29,6 +29,6 @@ bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, un
 // The same, as allocate_plain_local is.
 bool allocate_plain_block(struct exec *exec, uint64_t size, uint64_t alignment, unsigned flags,
                           struct value *pointer);
-void free_block(struct exec *exec, const struct object *block);
+void release_block(struct exec *exec, const struct object *block);
 // The living heap block that the pointer is the start of; NULL if the pointer is null.
 bool find_block(struct exec *exec, struct value given, const struct object **block);
