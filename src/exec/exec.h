@@ -88,7 +88,8 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments);
 // states that it forks meanwhile are appended to `forks`. If it is still pending afterwards, its
 // condition needs more effort than it was given.
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
-// The next turn may run that many more instructions, for as long as all of them are concrete.
+// If its state has long run only concrete code, the next turn may have up to that many more
+// instructions, for as long as they are concrete too. Compiled code needs long turns.
 void exec_extend_turn(struct exec *exec, uint64_t instructions);
 // Tells the features how many states there are to choose from.
 void exec_note_waiting(struct exec *exec, size_t states);

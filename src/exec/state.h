@@ -59,9 +59,10 @@ struct state {
   struct lineage *lineage;
   uint64_t entry; // its offset in the journal, or 0 if it has run since
   struct path_coverage coverage;
-  uint32_t depth; // forks since the start
-  uint32_t site;  // the instruction at which it was forked or paused
-  uint32_t leaf;  // of the fork tree
+  uint32_t depth;  // forks since the start
+  uint32_t site;   // the instruction at which it was forked or paused
+  uint32_t streak; // instructions that it has lately run with no step between them
+  uint32_t leaf;   // of the fork tree
 };
 
 // Whether it has any of those modes.

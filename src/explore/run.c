@@ -7,7 +7,8 @@
 
 enum {
   FORK_COST = 400, // instructions of a turn
-  LONGEST_EXTENSION = 1 << 23,
+  SHARED_EXTENSION = 1 << 18,
+  LONE_EXTENSION = 1 << 23,
   DEFAULT_SEARCHERS = 1 << SEARCH_RANDOM_PATH | 1 << SEARCH_COVERAGE | 1 << SEARCH_NOVELTY,
 };
 
@@ -201,20 +202,12 @@ static bool is_deep_enough(const struct run *run, const struct state *state) {
   return UNLIKELY(run->options->split_depth) && state->depth >= run->options->split_depth;
 }
 
-// A state with no rival may run ever longer at a time, which compiled code needs.
-static void extend_if_alone(struct run *run) {
-  uint64_t now = run->recorder.totals.counters.instructions;
-  if (run_waiting(run) > 1)
-    run->alone_since = now;
-  exec_extend_turn(run->exec, min_u64(min_u64((now - run->alone_since) / 2, LONGEST_EXTENSION),
-                                      instructions_left(run) - run_turn_budget(run)));
-}
-
 static void advance(struct run *run, struct state *state) {
   run->forks.count = 0;
   search_start_turn(&run->search, state);
   exec_note_waiting(run->exec, run_waiting(run) + run->keeping.frontier.shelf.count);
-  extend_if_alone(run);
+  exec_extend_turn(run->exec, min_u64(run_waiting(run) > 1 ? SHARED_EXTENSION : LONE_EXTENSION,
+                                      instructions_left(run) - run_turn_budget(run)));
   exec_run(run->exec, state, run_turn_budget(run), &run->forks);
   end_if_too_deep(run, state);
   record_ending(&run->recorder, state);

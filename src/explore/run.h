@@ -35,7 +35,6 @@ struct run {
   struct run_result result;
   state_vector forks;
   uint64_t starts, forks_made;
-  uint64_t alone_since; // the count of instructions when several states last waited
 
   struct state *pristine; // at the program's start; each seed gets a copy
   size_t seeds_started;

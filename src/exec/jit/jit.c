@@ -57,6 +57,7 @@ void jit_free(struct exec *exec) {
   map_free(&jit->heat);
   VECTOR_FREE(jit->sites);
   VECTOR_FREE(jit->frames);
+  VECTOR_FREE(jit->registers);
   VECTOR_FREE(jit->compiled);
   code_space_free(jit->space);
   free(jit);

@@ -49,16 +49,28 @@ static struct value recover_value(const struct leaving *leaving, struct pair pai
   return (struct value){.bits = recover(leaving, pair.bits), .tag = recover(leaving, pair.tag)};
 }
 
-// A frame that was entered at a loop is changed in place. What is kept of it is among the registers
-// that the unit may write, and in their order.
-static void clear_written(const struct leaving *leaving, const struct frame_state *state,
-                          struct frame *frame) {
-  uint32_t kept = 0;
+static void recover_registers(const struct leaving *leaving, const struct frame_state *state,
+                              struct value *registers) {
+  const struct kept *kept = leaving->unit->kept.at;
+  for (uint32_t i = state->first_at_home; i < state->first_at_home + state->at_home; i++)
+    memcpy(&registers[kept[i].index],
+           leaving->frame + leaving->unit->recoveries[kept[i].value.bits].number,
+           sizeof *registers);
+  for (uint32_t i = state->first; i < state->first + state->count; i++)
+    registers[kept[i].index] = recover_value(leaving, kept[i].value);
+}
+
+// A frame that was entered at a loop keeps what the code has not written.
+static void recover_written(const struct leaving *leaving, const struct frame_state *state,
+                            struct frame *frame) {
+  struct jit *jit = leaving->exec->jit;
+  VECTOR_RESERVE(jit->registers, state->function->registers);
   VECTOR_EACH (index, leaving->unit->written)
-    if (kept < state->count && leaving->unit->kept.at[state->first + kept].index == *index)
-      kept++;
-    else
-      frame->registers[*index] = value_word(0);
+    jit->registers.at[*index] = value_word(0);
+  recover_registers(leaving, state, jit->registers.at);
+  VECTOR_EACH (index, leaving->unit->written)
+    if (jit->registers.at[*index].tag != TAG_UNCHANGED)
+      frame->registers[*index] = jit->registers.at[*index];
 }
 
 // Returns its depth. `call` is the one that made the unit's frame; NULL if that is the thread's.
@@ -70,18 +82,14 @@ static uint32_t make_frames(struct leaving *leaving, uint32_t number, struct ins
     call = &exec->program->code.at[leaving->unit->frame_states.at[state->caller].instruction];
   struct frame *frame = leaving->frames[depth] =
       call ? frame_enter(exec->pool, exec->thread, call, state->function) : exec->thread->frame;
-  if (!call && leaving->unit->entry->is_loop)
-    clear_written(leaving, state, frame);
-  else if (!call)
+  if (!call && !leaving->unit->entry->is_loop)
     memset(frame->registers, 0, state->function->registers * sizeof *frame->registers);
+  if (!call && leaving->unit->entry->is_loop)
+    recover_written(leaving, state, frame);
+  else
+    recover_registers(leaving, state, frame->registers);
   frame->stack_bytes = (uint32_t)recover(leaving, state->stack_bytes);
   frame->objects = recover(leaving, state->objects);
-  for (uint32_t i = 0; i < state->count; i++) {
-    const struct kept *kept = &leaving->unit->kept.at[state->first + i];
-    struct value value = recover_value(leaving, kept->value);
-    if (value.tag != TAG_UNCHANGED)
-      frame->registers[kept->index] = value;
-  }
   return depth;
 }
 

@@ -32,13 +32,15 @@ static inline uint64_t chunk_states(uint64_t tag) {
 }
 
 // The interpreter's state before an instruction: one frame, and through `caller` those that it is
-// inlined in. Only the innermost has what follows `count`.
+// inlined in. Only the innermost has what follows `at_home`.
 struct frame_state {
   uint32_t caller;
   uint32_t instruction; // the call, in a frame that is making one
   const struct function *function;
   ref stack_bytes, objects;
-  uint32_t first, count; // its registers among the unit's `kept`; any other is zero
+  // Among the unit's `kept`: its registers, and those in homes. The first list wins, and a register
+  // in neither is zero.
+  uint32_t first, count, first_at_home, at_home;
   uint32_t first_cell, cell_count;
   ref cursor;      // 0 if the machine has it
   int32_t pending; // instructions that have run and are not yet taken from the budget
@@ -146,8 +148,9 @@ struct jit {
   struct map entries; // by twice the instruction, plus 1 for a loop
   struct map heat;    // by function: its samples
   VECTOR(struct call_site) sites;
-  VECTOR(char *) frames; // scratch: addresses of return addresses
-  u32_vector compiled;   // the instructions that have a `compiled_as`
+  VECTOR(struct value) registers; // scratch
+  VECTOR(char *) frames;          // scratch: addresses of return addresses
+  u32_vector compiled;            // the instructions that have a `compiled_as`
   uint64_t blocked_samples, live_size;
   struct code_space *space;
   bool is_refused; // the system allows no code to be made

@@ -48,6 +48,7 @@ static void inline_call(struct translator *translator, const struct function *ca
     context->registers[i] = argument_of(translator, i);
   context->stack_bytes = stack_bytes;
   context->objects = translator->graph->zero;
+  context->at_home = 0;
   activation.first_block = activation.outline->blocks.numbers[0];
   translator->activation = &activation;
   switch_to(translator, context);
@@ -159,6 +160,8 @@ static void return_inlined(struct translator *translator, const struct pair *res
   memcpy(context->registers, called->registers, called->count * sizeof *called->registers);
   context->stack_bytes = called->stack_bytes;
   context->objects = called->objects;
+  context->first_at_home = called->first_at_home;
+  context->at_home = called->at_home;
   for (uint32_t i = 0; i < count; i++)
     context->registers[activation->caller->outline->numbers[operand_index(call->result) + i]] =
         results[i];

@@ -110,10 +110,16 @@ static void keep_registers(struct translator *translator, bool is_in_call) {
   uint64_t idle =
       is_in_call ? flow_idle_temporaries(program, activation->function, at) : UINT64_MAX;
   struct pair zero = plain(translator, translator->graph->zero);
-  for (uint32_t i = 0; i < translator->context->count; i++) {
+  const struct context *context = translator->context;
+  struct unit *unit = translator->unit;
+  uint32_t home = context->first_at_home;
+  for (uint32_t i = 0; i < context->count; i++) {
     const struct named_register *named = &activation->outline->registers.at[i];
-    struct pair value = translator->context->registers[i];
-    if (pairs_are_same(value, zero) || (activation->starts_at_loop && !named->is_written))
+    struct pair value = context->registers[i];
+    bool is_listed = home < context->first_at_home + context->at_home &&
+                     unit->kept.at[home].index == named->index;
+    if (pairs_are_same(value, is_listed ? unit->kept.at[home++].value : zero) ||
+        (activation->starts_at_loop && !named->is_written))
       continue;
     enum need need = register_need(translator, live, i);
     if (is_in_call && need == NEED_VALUE && flow_writes(program, at, named->index))
@@ -121,10 +127,22 @@ static void keep_registers(struct translator *translator, bool is_in_call) {
     else if (need == NEED_NOTHING && !(idle >> named->index & 1))
       need = NEED_ROOT;
     if (need == NEED_VALUE || (need == NEED_ROOT && may_be_root(translator, value)))
-      VECTOR_PUSH(translator->unit->kept,
-                  (struct kept){{value.bits, graph_known(translator->graph, value.tag)},
-                                .index = named->index});
+      VECTOR_PUSH(unit->kept, (struct kept){{value.bits, graph_known(translator->graph, value.tag)},
+                                            .index = named->index});
+    else if (is_listed)
+      VECTOR_PUSH(unit->kept, (struct kept){zero, .index = named->index});
   }
+}
+
+void list_homes(struct translator *translator) {
+  struct context *context = translator->context;
+  context->first_at_home = (uint32_t)translator->unit->kept.count;
+  for (uint32_t i = 0; i < context->count; i++)
+    if (node_of(translator->graph, context->registers[i].tag)->op == NODE_HOME)
+      VECTOR_PUSH(translator->unit->kept,
+                  (struct kept){context->registers[i],
+                                .index = translator->activation->outline->registers.at[i].index});
+  context->at_home = (uint32_t)translator->unit->kept.count - context->first_at_home;
 }
 
 static uint32_t new_frame_state(struct translator *translator, bool is_in_call, bool has_locals) {
@@ -136,6 +154,8 @@ static uint32_t new_frame_state(struct translator *translator, bool is_in_call, 
                               .stack_bytes = context->stack_bytes,
                               .objects = context->objects,
                               .first = (uint32_t)unit->kept.count,
+                              .first_at_home = context->first_at_home,
+                              .at_home = context->at_home,
                               .cursor = context->cursor,
                               .pending = context->pending,
                               .has_passed = context->has_passed};

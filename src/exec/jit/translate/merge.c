@@ -16,6 +16,7 @@ static ref known_in(struct graph *graph, uint32_t block, ref which) {
   return graph_known(graph, which);
 }
 
+// Its two words lie as in a struct value.
 static struct pair home_of(struct translator *translator, uint32_t number) {
   struct pair *home = &translator->activation->homes[number];
   struct node word = {.op = NODE_HOME, .most = UINT64_MAX};
@@ -217,6 +218,10 @@ static struct context *join(struct translator *translator, const context_vector 
   VECTOR_EACH (way, *ways) {
     joined->distance = (uint32_t)max_u64(joined->distance, (*way)->distance);
     joined->frame_state = (*way)->frame_state == joined->frame_state ? joined->frame_state : 0;
+    joined->at_home =
+        (*way)->first_at_home == joined->first_at_home && (*way)->at_home == joined->at_home
+            ? joined->at_home
+            : 0;
     keep_common_loads(joined, *way);
     graph_jump(graph, (*way)->block, joined->block);
     context_free(*way);
@@ -312,6 +317,7 @@ static void fill_preheader(struct translator *translator, uint32_t head, const u
     if (register_need(translator, live, i) == NEED_ROOT &&
         lessons_of(translator, key_of(translator, head, i)))
       send_home(translator, i);
+  list_homes(translator);
   spend_budget(translator, 0);
   save_cursor(translator);
 }

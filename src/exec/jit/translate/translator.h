@@ -48,6 +48,7 @@ struct context {
   ref cursor;               // 0 if the machine has it
   uint32_t frame_state;     // from which the interpreter would come here with no effect; or 0
   bool has_passed;
+  uint32_t first_at_home, at_home; // as in a frame state; they were at home at a loop's head
   int32_t pending;
   uint32_t distance; // in instructions, since the budget was looked at
   VECTOR(struct live_local) locals;
@@ -179,6 +180,8 @@ enum need register_need(const struct translator *translator, const uint64_t *liv
 const uint64_t *live_at(const struct translator *translator, uint32_t instruction);
 // The value, or zeros if it cannot lead to a heap block or be a term.
 struct pair as_root(const struct translator *translator, struct pair value);
+// Saves later frame states from listing the registers that are now at home.
+void list_homes(struct translator *translator);
 uint32_t frame_state(struct translator *translator);
 // Of the present frame, while the call at hand is made. With `is_inlined`, it has no locals.
 uint32_t frame_state_in_call(struct translator *translator, bool is_inlined);

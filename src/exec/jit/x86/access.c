@@ -79,9 +79,12 @@ static void load_origins(struct assembler *assembler) {
 static struct place find_origin(struct generator *generator, const struct node *node,
                                 x86_label miss) {
   struct assembler *assembler = generator->assembler;
-  x86_op(assembler, X86_LEA, 32, RCX, at_offset(RAX, 1 - node->width / 8));
-  x86_op_number(assembler, X86_UNARY, 8, X86_TEST_NUMBER, in_register(RCX), ORIGIN_GRAIN - 1);
-  x86_jump(assembler, CC_NE, miss);
+  const struct instruction *at = &generator->exec->program->code.at[node->instruction];
+  if (at->op == OP_BUILTIN || !(at->flags & FLAG_CHECKED) || at->alignment < ORIGIN_GRAIN - 1) {
+    x86_op(assembler, X86_LEA, 32, RCX, at_offset(RAX, 1 - node->width / 8));
+    x86_op_number(assembler, X86_UNARY, 8, X86_TEST_NUMBER, in_register(RCX), ORIGIN_GRAIN - 1);
+    x86_jump(assembler, CC_NE, miss);
+  }
   load_origins(assembler);
   _Static_assert(sizeof(uint64_t) / ORIGIN_GRAIN == 2, "the offset is doubled");
   return at_index(RCX, RAX, 1, 2 * (1 - node->width / 8));
