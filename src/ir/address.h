@@ -76,12 +76,12 @@ static inline struct placement address_place(unsigned pointer_bytes, enum zone z
   // program's hash tables and for our own windows, and moves a reused slot to a new address. Small
   // objects get neighbouring windows: blocks are often used in the order of their making, and
   // locals would else sweep all the others away.
-  enum { LOCAL_WINDOWS = 512, SCATTER_BITS = 14 };
-  uint64_t scatter = hash_u64(generation) + slot + (slot >> SCATTER_BITS);
+  enum { FIRST_BLOCK = 1024, FIRST_LOCAL = 3583, LOCAL_WINDOWS = 512, SCATTER_BITS = 14 };
+  uint64_t scatter = FIRST_BLOCK + hash_u64(generation) + slot + (slot >> SCATTER_BITS);
   if (size > PAGE_BYTES || zone == ZONE_STATIC)
     scatter = hash_u64((uint64_t)generation << 32 | slot);
   else if (zone == ZONE_STACK)
-    scatter %= LOCAL_WINDOWS;
+    scatter = FIRST_LOCAL + scatter % LOCAL_WINDOWS;
   scatter &= width_mask(stride - 1 - PAGE_BITS);
   uint64_t address = start + ((scatter + 1) << PAGE_BITS);
   address = (address + alignment - 1) & -alignment;

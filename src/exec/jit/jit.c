@@ -33,10 +33,14 @@ void jit_start(struct exec *exec) {
   exec->jit = xcalloc(1, sizeof *exec->jit);
   exec->machine.serve = serve;
   exec->machine.pointer_states = POINTER_STATES & width_mask(exec->pointer_width);
+  exec->machine.set_states = ~UNSET_STATES;
   exec->machine.mixed_states = BYTE_MIXED * EVERY_BYTE;
 }
 
-static void drop_unit(struct jit *jit, struct entry_point *entry) {
+static void drop_unit(struct exec *exec, struct entry_point *entry) {
+  struct jit *jit = exec->jit;
+  if (!entry->is_loop && function_key(exec->program, entry->function) < jit->key_count)
+    jit->callees[function_key(exec->program, entry->function)].shapes = 0;
   if (entry->unit) {
     jit->live_size -= entry->unit->size;
     unit_free(entry->unit);
@@ -50,7 +54,7 @@ void jit_free(struct exec *exec) {
   if (!jit)
     return;
   MAP_EACH (entry, jit->entries) {
-    drop_unit(jit, (struct entry_point *)entry->value);
+    drop_unit(exec, (struct entry_point *)entry->value);
     free((void *)entry->value);
   }
   map_free(&jit->entries);
@@ -59,6 +63,8 @@ void jit_free(struct exec *exec) {
   VECTOR_FREE(jit->frames);
   VECTOR_FREE(jit->registers);
   VECTOR_FREE(jit->compiled);
+  if (jit->callees)
+    unreserve(jit->callees, jit->key_count * sizeof *jit->callees);
   code_space_free(jit->space);
   free(jit);
 }
@@ -66,7 +72,7 @@ void jit_free(struct exec *exec) {
 static void drop_all_units(struct exec *exec) {
   struct jit *jit = exec->jit;
   MAP_EACH (entry, jit->entries)
-    drop_unit(jit, (struct entry_point *)entry->value);
+    drop_unit(exec, (struct entry_point *)entry->value);
   VECTOR_EACH (instruction, jit->compiled) {
     struct waypoint *waypoint = &exec->coverage.waypoints[*instruction];
     waypoint->is_restless |= waypoint->is_stale;
@@ -126,15 +132,17 @@ static void note_if_blocked(struct exec *exec) {
     drop_all_units(exec);
 }
 
+static void warm(struct exec *exec, const struct function *function) {
+  uint64_t samples = ++*map_slot(&exec->jit->heat, (uintptr_t)function);
+  if (samples >= (exec->jit->space ? LATER_SAMPLES : FIRST_SAMPLES) && !(samples & (samples - 1)))
+    add_entries(exec, function);
+}
+
 void jit_sample(struct exec *exec) {
-  struct jit *jit = exec->jit;
-  if (!jit || jit->is_refused || is_followed(exec))
+  if (!exec->jit || exec->jit->is_refused || is_followed(exec))
     return;
   note_if_blocked(exec);
-  const struct function *function = exec->thread->frame->function;
-  uint64_t samples = ++*map_slot(&jit->heat, (uintptr_t)function);
-  if (samples >= (jit->space ? LATER_SAMPLES : FIRST_SAMPLES) && !(samples & (samples - 1)))
-    add_entries(exec, function);
+  warm(exec, exec->thread->frame->function);
 }
 
 const void *entry_arrive(struct exec *exec, struct entry_point *entry,
@@ -144,8 +152,11 @@ const void *entry_arrive(struct exec *exec, struct entry_point *entry,
   if (entry->code || jit->is_refused ||
       (entry->arrivals++ < 2 + min_u64(size / 16, 128) && !insists(exec)))
     return entry->code;
-  if (!jit->space)
+  if (!jit->space) {
     jit->is_refused = !(jit->space = code_space_new());
+    jit->key_count = program_key_count(exec->program);
+    jit->callees = xreserve(jit->key_count * sizeof *jit->callees);
+  }
   if (!jit->is_refused && !code_space_is_full(jit->space))
     compile_entry(exec, entry, registers);
   return entry->code;
@@ -172,7 +183,7 @@ void jit_note_failure(struct exec *exec, struct call_site *site) {
                  << min_u64(2 * unit->entry->repeats, MOST_DOUBLINGS);
   exec->jit->is_learning = !unit->entry->repeats;
   if (++unit->failures >= due)
-    drop_unit(exec->jit, unit->entry);
+    drop_unit(exec, unit->entry);
 }
 
 // The code has ended the frame's objects, and has left its results in the machine.
@@ -238,6 +249,8 @@ bool jit_run(struct exec *exec) {
               frame->call->extra == frame->function->results;
   if (fits && !entry_arrive(exec, entry, frame->registers))
     return false;
+  if (fits && !entry->is_loop && ++entry->arrivals % (SAMPLE_COST / ENTRY_COST) == 0)
+    warm(exec, frame->caller->function);
   jit->has_passed = jit->is_learning = false;
   int64_t done = fits ? run_stretched(exec, entry) : 0;
   exec->counters->compiled_runs += fits;

@@ -9,11 +9,10 @@ struct exec;
 struct machine {
   // What a call or a service takes, and afterwards what it gives.
   struct value arguments[MACHINE_ARGUMENTS];
-  uint64_t stack_bytes, objects; // of the frame that is entered
-  const struct value *registers; // the same, if it is entered at a loop
-  const void *target;            // of an indirect call
-  uint64_t cursor, end_of_run;   // of the stack's zone; see memory_free_run
-  uint64_t pointer_states, mixed_states;
+  uint64_t stack_bytes, objects;                     // of the frame that is entered
+  const struct value *registers;                     // the same, if it is entered at a loop
+  uint64_t cursor, end_of_run;                       // of the stack's zone; see memory_free_run
+  uint64_t pointer_states, mixed_states, set_states; // the last has all bits but BYTE_UNSET
 
   // The host's stack. `top` is the address of the newest return address while a service runs, and
   // else NULL. `bottom` is that of the oldest, and no frame is made below `floor`.

@@ -10,17 +10,16 @@
 
 void chunk_write(struct pager *pager, const struct window *window, uint64_t address, uint32_t size,
                  struct value chunk) {
-  uint64_t states = chunk_states(chunk.tag);
-  bool has_unset = chunk_has_unset(chunk.tag);
-  window_write(pager, window, address, size, value_pointer(chunk.bits, has_unset ? 0 : chunk.tag));
-  if (has_unset)
+  uint64_t states = chunk.tag & UNSET_STATES;
+  window_write(pager, window, address, size, value_is_term(chunk) ? value_word(chunk.bits) : chunk);
+  if (value_is_term(chunk))
     memcpy(window->states + address % PAGE_BYTES, &states, size);
 }
 
 // A chunk may lie across two pages, so its bytes are looked at one by one.
 static bool load_chunk(struct exec *exec, struct value pointer, uint32_t size,
                        struct value *chunk) {
-  uint64_t bits = 0, states = 0, unset = 0;
+  uint64_t bits = 0, states = 0;
   const struct window *window = NULL;
   for (uint32_t i = 0; i < size; i++) {
     uint32_t offset = (pointer.bits + i) % PAGE_BYTES;
@@ -30,11 +29,10 @@ static bool load_chunk(struct exec *exec, struct value pointer, uint32_t size,
       return false;
     bits |= (uint64_t)window->bytes[offset] << 8 * i;
     states |= (uint64_t)window->states[offset] << 8 * i;
-    unset |= (uint64_t)(window->states[offset] == BYTE_UNSET) << (CHUNK_SHIFT + i);
   }
   bool is_pointer_wide = size == exec->program->pointer_bytes;
-  *chunk = value_pointer(bits, unset | (unset && is_pointer_wide ? TAG_TERM : 0));
-  if (states == chunk_states(unset))
+  *chunk = value_pointer(bits, states ? TAG_TERM | states : 0);
+  if (!(states & ~UNSET_STATES))
     return true;
   return (states == (BYTE_MIXED * EVERY_BYTE & width_mask(8 * size)) ||
           (is_pointer_wide && states == exec->machine.pointer_states)) &&
@@ -90,14 +88,13 @@ static bool store_unset_chunk(struct exec *exec, struct value pointer, uint32_t 
     if (!window)
       return false;
     chunk_write(&exec->pager, window, pointer.bits, size,
-                value_pointer(chunk.bits >> 8 * done,
-                              TAG_TERM | (chunk.tag >> done & 0xff << CHUNK_SHIFT)));
+                value_pointer(chunk.bits >> 8 * done, TAG_TERM | chunk.tag >> 8 * done));
   }
   return true;
 }
 
 static bool serve_store(struct exec *exec, const struct call_site *site, struct value *arguments) {
-  bool is_done = site->content == CONTENT_CHUNK && chunk_has_unset(arguments[1].tag)
+  bool is_done = site->content == CONTENT_CHUNK && value_is_term(arguments[1])
                      ? store_unset_chunk(exec, arguments[0], site->size, arguments[1])
                      : store_concretely(exec, arguments[0], site->size, arguments[1]);
   note_member(exec, arguments[0]);
@@ -151,18 +148,21 @@ static bool serve_pass(struct exec *exec, const struct call_site *site, struct v
   return true;
 }
 
-// After its arguments, an indirect call has the callee's address and the stack's size.
 static bool serve_link(struct exec *exec, const struct call_site *site, struct value *arguments) {
   if (site->callee)
     return entry_arrive(exec, site->callee, arguments);
-  struct value *own = &arguments[exec->at->width];
-  const struct function *callee = program_function_at(exec->program, own->bits);
-  if (!callee || !call_fits(exec->at, callee))
-    return false;
-  own->tag += callee->stack_bytes;
-  return own->tag + site->unit->inlinings.at[site->inlining].function->stack_bytes <= STACK_LIMIT &&
-         (exec->machine.target =
-              entry_arrive(exec, entry_of(exec, callee, callee->entry, false), arguments));
+  const struct function *callee =
+      program_function_at(exec->program, arguments[exec->at->width].bits);
+  const void *code =
+      callee && call_fits(exec->at, callee)
+          ? entry_arrive(exec, entry_of(exec, callee, callee->entry, false), arguments)
+          : NULL;
+  if (code)
+    exec->jit->callees[function_key(exec->program, callee)] =
+        (struct callee){.shapes = shapes_word(callee->parameters, callee->results),
+                        .code = code,
+                        .stack_bytes = callee->stack_bytes};
+  return code;
 }
 
 static bool serve_builtin(struct exec *exec, const struct call_site *site,
@@ -176,7 +176,8 @@ static bool serve_operation(struct exec *exec, const struct call_site *site,
                             struct value *arguments) {
   const struct instruction *at = exec->at;
   struct value a = arguments[0], b = arguments[1];
-  if (site->service == SERVICE_NARROW)
+  if (site->service == SERVICE_NARROW &&
+      !value_is_term(a)) // it may have been moved before its guard
     arguments[0] = b.bits ? subobject_narrow(exec, a, b.bits, at) : subobject_widen(exec, a);
   if (site->service == SERVICE_TERM)
     arguments[0].bits = word_apply(at->c, at->extra, at->width, a.bits, b.bits, 0);

@@ -17,19 +17,8 @@ enum { DEEPEST_INLINING = 10 };
 #define TAG_UNCHANGED UINT64_MAX
 
 // A chunk is up to a pointer's size of memory as a value. Its tag is that of a concrete value, or
-// has a bit from CHUNK_SHIFT on for each unset byte. One of a pointer's size then has TAG_TERM too.
-enum { CHUNK_SHIFT = 8 };
-
-static inline bool chunk_has_unset(uint64_t tag) {
-  return tag & TAG_TERM || (tag > ORIGIN_NULL && !origin_names_object(tag));
-}
-// Of one with unset bytes, or with no tag.
-static inline uint64_t chunk_states(uint64_t tag) {
-  uint64_t states = 0;
-  for (unsigned i = 0; i < 8; i++)
-    states |= (tag >> (CHUNK_SHIFT + i) & 1) * BYTE_UNSET << 8 * i;
-  return states;
-}
+// TAG_TERM with the states of bytes that are plain or unset.
+#define UNSET_STATES (BYTE_UNSET * EVERY_BYTE)
 
 // The interpreter's state before an instruction: one frame, and through `caller` those that it is
 // inlined in. Only the innermost has what follows `at_home`.
@@ -142,6 +131,17 @@ struct entry_point {
   int32_t credit; // what entering from the interpreter has gained lately, in instructions
 };
 
+// What an indirect call needs of its callee.
+struct callee {
+  uint64_t shapes; // 0 while it has no code
+  const void *code;
+  uint64_t stack_bytes, unused;
+};
+
+static inline uint64_t shapes_word(uint32_t parameters, uint32_t results) {
+  return ((uint64_t)parameters << 16) + results + 1;
+}
+
 struct code_space;
 
 struct jit {
@@ -153,6 +153,8 @@ struct jit {
   u32_vector compiled;            // the instructions that have a `compiled_as`
   uint64_t blocked_samples, live_size;
   struct code_space *space;
+  struct callee *callees; // by key
+  uint32_t key_count;
   bool is_refused; // the system allows no code to be made
   // Of the frame state at which code was last left.
   int32_t pending;

@@ -10,6 +10,7 @@ enum node_op {
   NODE_POPCOUNT,
   NODE_HIGHEST_ONE, // the number of that bit, if there is one
   NODE_LOWEST_ONE,
+  NODE_NARROW,  // the tag b, as its instruction limits it at the address a to c bytes
   NODE_FIXED,   // as NODE_READ, of what does not change while compiled code runs
   NODE_ADDRESS, // of the local `value`, whose slot is a
   NODE_ORIGIN,
@@ -28,9 +29,9 @@ enum node_op {
   NODE_SPEND,    // takes `value` from the budget and, with a frame state, leaves if that is low
   NODE_DEEP,     // leaves if the host's stack is too deep
   NODE_SERVE,    // calls its service
-  NODE_PASS,     // the same, unless the byte at the address `value` is `from`
-  NODE_LINK,     // the same, unless there is code at that address
-  NODE_CALL,     // calls that code
+  NODE_PASS,     // the same, unless the `from` bits at a are `value`
+  NODE_LINK,     // the same, unless the word at a is not zero
+  NODE_CALL,     // calls the code whose address is at a
   // These end a block.
   NODE_JUMP,
   NODE_BRANCH, // to the first successor if the comparison a holds

@@ -58,8 +58,6 @@ static struct pair load_memory(struct translator *translator, struct known_load 
                      .most = content != CONTENT_CONCRETE ? UINT64_MAX
                              : is_pointer                ? TAG_POISON - 1
                                                          : ORIGIN_MIXED};
-  if (content == CONTENT_CHUNK && !is_pointer)
-    tag.most = UINT16_MAX;
   place.value = (struct pair){bits, content == CONTENT_PLAIN ? translator->graph->zero
                                                              : graph_add(translator->graph, tag)};
   learn_from_access(translator, &place);

@@ -212,13 +212,14 @@ static void translate_narrow(struct translator *translator) {
   struct pair pointer = concrete_operand(translator, at->a),
               size = concrete_operand(translator, at->b);
   if (size.bits != translator->graph->zero ||
-      most_of(translator->graph, pointer.tag) >= ORIGIN_IS_LIMITED) {
-    pass_argument(translator, 0, pointer);
-    pass_argument(translator, 1, size);
-    call_service(translator, SERVICE_NARROW, false);
-    translator->has_effect = true; // it may have noted a loss
-    pointer.tag = take_argument(translator, 0, 64, TAG_POISON - 1).tag;
-  }
+      most_of(translator->graph, pointer.tag) >= ORIGIN_IS_LIMITED)
+    pointer.tag = emit_node(translator,
+                            (struct node){.op = NODE_NARROW,
+                                          .service = SERVICE_NARROW,
+                                          .in = {pointer.bits, pointer.tag, size.bits},
+                                          .value = (uint64_t)at->extra << 32 | at->c,
+                                          .most = TAG_POISON - 1},
+                            false);
   set_result(translator, pointer);
 }
 

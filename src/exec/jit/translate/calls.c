@@ -62,7 +62,7 @@ static void inline_call(struct translator *translator, const struct function *ca
 }
 
 // `code` is where the callee's code is found.
-static void call_unit(struct translator *translator, const void *const *code, ref stack_bytes) {
+static void call_unit(struct translator *translator, ref code, ref stack_bytes) {
   const struct instruction *at = instruction_at_hand(translator);
   const struct program *program = translator->exec->program;
   write_machine(translator, MACHINE_FIELD(stack_bytes), stack_bytes);
@@ -72,7 +72,7 @@ static void call_unit(struct translator *translator, const void *const *code, re
   emit_node(translator,
             (struct node){.op = NODE_CALL,
                           .service = SERVICE_CALL,
-                          .value = (uintptr_t)code,
+                          .in = {code},
                           .frame_state = frame_state_in_call(translator, false)},
             false);
   forget_loads(translator);
@@ -109,15 +109,37 @@ static void pass_arguments(struct translator *translator) {
     pass_argument(translator, i, argument_of(translator, i));
 }
 
-// The service looks at the callee, and adds its share of the stack.
-static void call_any(struct translator *translator, ref stack_bytes) {
+// The service gets the callee's address after the arguments, and fills in its row.
+static void call_any(struct translator *translator, uint32_t reused) {
   const struct instruction *at = instruction_at_hand(translator);
+  const struct jit *jit = translator->exec->jit;
+  ref address = operand_of(translator, at->a).bits,
+      offset = with(translator, TERM_SUB, address, FUNCTION_BASE);
+  give_up_if(translator,
+             is_not_zero(translator, with(translator, TERM_AND, address, FUNCTION_STRIDE - 1)));
+  give_up_if(translator, negated(translator, with(translator, TERM_ULT, offset,
+                                                  (uint64_t)jit->key_count * FUNCTION_STRIDE)));
+  ref row = with(translator, TERM_ADD,
+                 with(translator, TERM_MUL, offset, sizeof *jit->callees / FUNCTION_STRIDE),
+                 (uintptr_t)jit->callees);
   pass_arguments(translator);
-  pass_argument(translator, at->width,
-                (struct pair){operand_of(translator, at->a).bits, stack_bytes});
-  call_service(translator, SERVICE_LINK, true);
-  call_unit(translator, &translator->exec->machine.target,
-            take_argument(translator, at->width, 64, INT32_MAX).tag);
+  pass_argument(translator, at->width, plain(translator, address));
+  emit_node(translator,
+            (struct node){.op = NODE_PASS,
+                          .service = SERVICE_LINK,
+                          .from = 64,
+                          .in = {row},
+                          .value = shapes_word(at->c, at->extra)},
+            true);
+  ref more =
+      graph_add(translator->graph, (struct node){.op = NODE_READ,
+                                                 .in = {row},
+                                                 .value = offsetof(struct callee, stack_bytes),
+                                                 .most = UINT32_MAX});
+  ref stack_bytes = apply(translator, TERM_ADD, translator->context->stack_bytes, more);
+  require_room(translator, stack_bytes, number(translator, STACK_LIMIT), SERVICE_LEAVE);
+  call_unit(translator, with(translator, TERM_ADD, row, offsetof(struct callee, code)),
+            with(translator, TERM_SUB, stack_bytes, reused));
 }
 
 void translate_call(struct translator *translator) {
@@ -130,22 +152,24 @@ void translate_call(struct translator *translator) {
     return;
   }
   uint32_t reused = at->flags & FLAG_TAIL ? translator->activation->function->stack_bytes : 0;
-  ref stack_bytes = with(translator, TERM_ADD, translator->context->stack_bytes,
-                         callee ? callee->stack_bytes : 0);
+  if (!callee) {
+    call_any(translator, reused);
+    return;
+  }
+  ref stack_bytes =
+      with(translator, TERM_ADD, translator->context->stack_bytes, callee->stack_bytes);
   require_room(translator, stack_bytes, number(translator, STACK_LIMIT), SERVICE_LEAVE);
   stack_bytes = with(translator, TERM_SUB, stack_bytes, reused);
-  if (!callee) {
-    call_any(translator, stack_bytes);
-  } else if (is_worth_inlining(translator, callee)) {
+  if (is_worth_inlining(translator, callee)) {
     inline_call(translator, callee, stack_bytes);
-  } else {
-    const void *const *code = &entry_of(exec, callee, callee->entry, false)->code;
-    pass_arguments(translator);
-    emit_node(translator,
-              (struct node){.op = NODE_LINK, .service = SERVICE_LINK, .value = (uintptr_t)code},
-              true);
-    call_unit(translator, code, stack_bytes);
+    return;
   }
+  ref code = number(translator, (uintptr_t)&entry_of(exec, callee, callee->entry, false)->code);
+  pass_arguments(translator);
+  emit_node(translator,
+            (struct node){.op = NODE_LINK, .service = SERVICE_LINK, .from = 64, .in = {code}},
+            true);
+  call_unit(translator, code, stack_bytes);
 }
 
 // The way goes on in the caller, after its call.

@@ -138,8 +138,9 @@ static void ask_if_wanted(struct translator *translator) {
   emit_node(translator,
             (struct node){.op = NODE_PASS,
                           .service = SERVICE_PASS,
-                          .from = waypoint->handler,
-                          .value = (uintptr_t)&waypoint->demand},
+                          .from = 8,
+                          .in = {number(translator, (uintptr_t)&waypoint->demand)},
+                          .value = waypoint->handler},
             true);
   translator->context->frame_state = 0;
   translator->context->has_passed = translator->has_effect = true;

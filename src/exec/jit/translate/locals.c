@@ -3,9 +3,11 @@
 #include "exec/jit/translate/translator.h"
 #include "exec/memory/allocate.h"
 
-enum { MOST_LOCALS = 96, ORIGIN_BITS = 3 << SLOT_BITS | ORIGIN_NULL };
+enum { MOST_LOCALS = 96 };
 
-static uint64_t unset_bytes(uint32_t size) { return width_mask(size) << CHUNK_SHIFT; }
+static uint64_t unset_bytes(uint32_t size) {
+  return TAG_TERM | (UNSET_STATES & width_mask(8 * size));
+}
 
 void let_escape(struct translator *translator, const struct live_local *local) {
   learn_lesson(translator, translator->unit->locals.at[local->number].key, LESSON_ESCAPES);
@@ -38,13 +40,14 @@ static struct cell_value piece_of(struct translator *translator, struct cell_val
                                   uint32_t offset, uint32_t size) {
   uint32_t skipped = offset - cell.offset;
   ref tag = cell.value.tag;
-  give_up_if(translator, is_not_zero(translator, with(translator, TERM_AND, tag, ORIGIN_BITS)));
+  give_up_if(translator, apply(translator, TERM_SLT, number(translator, ORIGIN_MIXED), tag));
   ref bits = with(translator, TERM_AND, with(translator, TERM_LSHR, cell.value.bits, 8 * skipped),
                   width_mask(8 * size));
-  ref unset =
-      with(translator, TERM_AND, with(translator, TERM_LSHR, tag, skipped), unset_bytes(size));
+  ref states = with(translator, TERM_OR, with(translator, TERM_LSHR, tag, 8 * skipped), TAG_TERM);
+  tag = graph_choose(translator->graph, with(translator, TERM_SLT, tag, 0),
+                     with(translator, TERM_AND, states, unset_bytes(size)), tag);
   return (struct cell_value){
-      {bits, apply(translator, TERM_OR, with(translator, TERM_AND, tag, ORIGIN_MIXED), unset)},
+      {bits, tag == number(translator, TAG_TERM) ? translator->graph->zero : tag},
       (uint8_t)offset,
       (uint8_t)size};
 }
@@ -129,15 +132,12 @@ struct pair cells_value(struct translator *translator, const struct cell_value *
   struct pair whole = plain(translator, translator->graph->zero);
   for (const struct cell_value *cell = cells; cell < cells + count; cell++) {
     ref tag = cell->value.tag;
-    if (may_meet_origin(translator))
-      give_up_if(translator,
-                 is_not_zero(translator, with(translator, TERM_AND, tag, ~(uint64_t)ORIGIN_MIXED)));
-    else
-      require_plain(translator, tag);
+    uint64_t allowed = TAG_TERM | (may_meet_origin(translator) ? ORIGIN_MIXED : 0);
+    give_up_if(translator, is_not_zero(translator, with(translator, TERM_AND, tag, ~allowed)));
     whole.bits = apply(translator, TERM_OR, whole.bits,
                        with(translator, TERM_SHL, cell->value.bits, 8U * cell->offset));
-    whole.tag =
-        apply(translator, TERM_OR, whole.tag, with(translator, TERM_AND, tag, ORIGIN_MIXED));
+    whole.tag = apply(translator, TERM_OR, whole.tag,
+                      with(translator, TERM_AND, tag, allowed & ORIGIN_MIXED));
   }
   return whole;
 }
@@ -174,7 +174,7 @@ static void make_local(struct translator *translator, uint64_t key, uint32_t siz
        offset += chunk, live.cell_count++) {
     while (chunk > size - offset)
       chunk /= 2;
-    ref tag = number(translator, unset_bytes(chunk) | (chunk == pointer_bytes ? TAG_TERM : 0));
+    ref tag = number(translator, unset_bytes(chunk));
     VECTOR_PUSH(
         translator->cells,
         (struct cell_value){{translator->graph->zero, tag}, (uint8_t)offset, (uint8_t)chunk});

@@ -68,6 +68,11 @@ static void find_window(struct generator *generator, const struct node *node, x8
     x86_jump(assembler, CC_NE, miss);
 }
 
+static void flip_sign(struct assembler *assembler, int reg) {
+  x86_op(assembler, X86_BIT_NUMBER, 64, X86_BTC, in_register(reg));
+  x86_number(assembler, 63, 1);
+}
+
 static void load_origins(struct assembler *assembler) {
   x86_load(assembler, 64, RCX, WINDOW(bytes));
   x86_load(assembler, 64, RCX,
@@ -116,6 +121,12 @@ static void generate_load(struct generator *generator, ref which, const struct d
 
 static void store_states(struct generator *generator, const struct node *node,
                          struct place states) {
+  if (node->width < 32 && states.kind != IMMEDIATE) { // in RCX, and no vector store is so narrow
+    x86_alu(generator->assembler, X86_ADD, 64, in_register(RAX), WINDOW(states));
+    x86_store(generator->assembler, node->width, at_offset(RAX, 1 - node->width / 8), states, RCX);
+    x86_alu(generator->assembler, X86_SUB, 64, in_register(RAX), WINDOW(states));
+    return;
+  }
   if (states.kind != IMMEDIATE || (node->width == 64 && !fits_32_bits(states.number))) {
     x86_move(generator->assembler, in_register(XMM15), states, RCX);
     states = in_register(XMM15);
@@ -133,9 +144,9 @@ static void require_origins(struct generator *generator, x86_label miss) {
 static uint64_t known_states(const struct generator *generator, const struct node *node) {
   const struct node *tag = node_of(generator->graph, node->in[3]);
   if (tag->op != TERM_CONSTANT ||
-      (tag->value && (node->content != CONTENT_CHUNK || !chunk_has_unset(tag->value))))
+      (tag->value && (node->content != CONTENT_CHUNK || !(tag->value & TAG_TERM))))
     return UINT64_MAX;
-  return chunk_states(tag->value);
+  return tag->value & UNSET_STATES;
 }
 
 static void generate_store(struct generator *generator, const struct node *node,
@@ -178,12 +189,20 @@ void generate_access(struct generator *generator, ref which) {
     generate_store(generator, node, detour);
 }
 
-// Plain bytes where a pointer was expected, and bytes whose origin is mixed.
+// Plain bytes where a pointer was expected, unset ones in a chunk, and those whose origin is mixed.
 static void load_other(struct generator *generator, const struct node *node,
                        const struct detour *detour) {
   struct assembler *assembler = generator->assembler;
   x86_op(assembler, X86_TEST, 64, RCX, in_register(RCX));
   x86_jump(assembler, CC_E, detour->resume);
+  if (node->content == CONTENT_CHUNK) {
+    x86_label is_other = x86_new_label(assembler);
+    x86_op(assembler, X86_TEST, 64, RCX, EXECUTOR_WORD(machine.set_states));
+    x86_jump(assembler, CC_NE, is_other);
+    flip_sign(assembler, RCX);
+    x86_jump(assembler, CC_ALWAYS, detour->resume);
+    x86_bind(assembler, is_other);
+  }
   x86_alu(assembler, X86_CMP, node->width, in_register(RCX), EXECUTOR_WORD(machine.mixed_states));
   x86_move(assembler, in_register(RCX), immediate(ORIGIN_MIXED), RCX);
   x86_jump(assembler, CC_E, detour->resume);
@@ -192,21 +211,23 @@ static void load_other(struct generator *generator, const struct node *node,
 static void store_other(struct generator *generator, const struct node *node,
                         const struct detour *detour) {
   struct assembler *assembler = generator->assembler;
-  x86_label is_plain = x86_new_label(assembler);
-  x86_alu(assembler, X86_CMP, 64, in_register(register_of(generator, node->in[3], RCX)),
-          immediate(ORIGIN_MIXED));
+  x86_label is_plain = x86_new_label(assembler), has_unset = x86_new_label(assembler);
+  x86_move(assembler, in_register(RCX), host_place(generator, node->in[3]), RCX);
+  x86_alu(assembler, X86_CMP, 64, in_register(RCX), immediate(ORIGIN_MIXED));
   x86_jump(assembler, CC_B, is_plain);
+  if (node->content == CONTENT_CHUNK)
+    x86_jump(assembler, CC_L, has_unset);
   x86_jump(assembler, CC_A, detour->start);
   load_origins(assembler);
   require_origins(generator, detour->start);
   store_states(generator, node, immediate(BYTE_MIXED * EVERY_BYTE));
   x86_jump(assembler, CC_ALWAYS, detour->resume);
+  x86_bind(assembler, has_unset);
+  flip_sign(assembler, RCX);
   x86_bind(assembler, is_plain);
-  store_states(generator, node, immediate(0));
+  store_states(generator, node, in_register(RCX));
   x86_jump(assembler, CC_ALWAYS, detour->resume);
 }
-
-#define ARGUMENT(index, field) EXECUTOR_WORD(machine.arguments[index].field)
 
 void generate_access_detour(struct generator *generator, const struct detour *detour) {
   struct assembler *assembler = generator->assembler;

@@ -77,6 +77,7 @@ enum x86_opcode {
   X86_INDIRECT = 0xFF,
   X86_CMOV = 0x0F40,
   X86_SET = 0x0F90,
+  X86_BIT_NUMBER = 0x0FBA,
   X86_BSF = 0x0FBC,
   X86_BSR = 0x0FBD,
   X86_POPCNT = 0xF30FB8,
@@ -100,7 +101,7 @@ enum x86_opcode {
 enum { X86_ADD = 0, X86_OR = 1, X86_AND = 4, X86_SUB = 5, X86_XOR = 6, X86_CMP = 7 };
 enum { X86_ROR = 1, X86_SHL = 4, X86_SHR = 5, X86_SAR = 7 };
 enum { X86_TEST_NUMBER = 0, X86_MUL = 4, X86_DIV = 6, X86_IDIV = 7 };
-enum { X86_CALL = 2, X86_JMP = 4 };
+enum { X86_CALL = 2, X86_JMP = 4, X86_BTC = 7 };
 
 // The lowest bit negates one.
 enum condition_code {

@@ -28,23 +28,25 @@ static void name_site(struct generator *generator, const struct node *node) {
   const struct waypoint *waypoint = &exec->coverage.waypoints[node->instruction];
   x86_number(generator->assembler, 0xA9, 1);
   x86_number(generator->assembler, exec->jit->sites.count, 4);
-  VECTOR_PUSH(exec->jit->sites,
-              (struct call_site){.service = node->service,
-                                 .size = node->width / 8,
-                                 .content = node->content,
-                                 .handler = node->from,
-                                 .notes = notes_of(&exec->program->code.at[node->instruction]),
-                                 .failures = node->service == SERVICE_SURPRISE ? waypoint->surprises
-                                                                               : waypoint->failures,
-                                 .instruction = node->instruction,
-                                 .inlining = node->inlining,
-                                 .frame_state = node->frame_state,
-                                 .user_location = node->op == NODE_CALL || node->op == NODE_SERVE
-                                                      ? user_location_around(generator, node)
-                                                      : 0,
-                                 .unit = generator->graph->unit,
-                                 .callee = node->op == NODE_LINK ? (struct entry_point *)node->value
-                                                                 : NULL});
+  VECTOR_PUSH(
+      exec->jit->sites,
+      (struct call_site){
+          .service = node->service,
+          .size = node->width / 8,
+          .content = node->content,
+          .handler = (uint8_t)node->value,
+          .notes = notes_of(&exec->program->code.at[node->instruction]),
+          .failures = node->service == SERVICE_SURPRISE ? waypoint->surprises : waypoint->failures,
+          .instruction = node->instruction,
+          .inlining = node->inlining,
+          .frame_state = node->frame_state,
+          .user_location = node->op == NODE_CALL || node->op == NODE_SERVE
+                               ? user_location_around(generator, node)
+                               : 0,
+          .unit = generator->graph->unit,
+          .callee = node->op == NODE_LINK
+                        ? (struct entry_point *)node_of(generator->graph, node->in[0])->value
+                        : NULL});
 }
 
 void call_site(struct generator *generator, const struct node *node) {
@@ -70,9 +72,11 @@ static void serve_unless(struct generator *generator, ref which) {
   struct assembler *assembler = generator->assembler;
   const struct node *node = node_of(generator->graph, which);
   const struct detour *detour = add_detour(generator, which);
-  x86_move(assembler, in_register(RAX), immediate(node->value), RAX);
-  x86_alu(assembler, X86_CMP, node->op == NODE_PASS ? 8 : 64, at_offset(RAX, 0),
-          immediate(node->from));
+  struct place word = at_offset(register_of(generator, node->in[0], RAX), 0),
+               expected = immediate(node->value);
+  if (!fits_32_bits(expected.number))
+    expected = in_register((x86_move(assembler, in_register(RCX), expected, RCX), RCX));
+  x86_alu(assembler, X86_CMP, node->from, word, expected);
   x86_jump(assembler, node->op == NODE_PASS ? CC_NE : CC_E, detour->start);
   x86_bind(assembler, detour->back);
 }
@@ -80,12 +84,21 @@ static void serve_unless(struct generator *generator, ref which) {
 static void generate_call(struct generator *generator, ref which) {
   const struct node *node = node_of(generator->graph, which);
   const struct placement_of_node *nodes = generator->allocation->nodes;
-  x86_move(generator->assembler, in_register(RAX), immediate(node->value), RAX);
-  x86_op(generator->assembler, X86_INDIRECT, 32, X86_CALL, at_offset(RAX, 0));
+  x86_op(generator->assembler, X86_INDIRECT, 32, X86_CALL,
+         at_offset(register_of(generator, node->in[0], RAX), 0));
   name_site(generator, node);
   for (; generator->reload->position == nodes[which].position; generator->reload++)
     x86_move(generator->assembler, host_place(generator, generator->reload->value),
              slot_place(nodes[generator->reload->value].slot), RAX);
+}
+
+static void generate_narrow(struct generator *generator, ref which) {
+  const struct node *node = node_of(generator->graph, which);
+  x86_move(generator->assembler, ARGUMENT(0, bits), host_place(generator, node->in[0]), RAX);
+  x86_move(generator->assembler, ARGUMENT(0, tag), host_place(generator, node->in[1]), RAX);
+  x86_move(generator->assembler, ARGUMENT(1, bits), host_place(generator, node->in[2]), RAX);
+  call_site(generator, node);
+  define_value(generator, which, ARGUMENT(0, tag));
 }
 
 static void generate_node(struct generator *generator, ref which) {
@@ -119,6 +132,7 @@ static void generate_node(struct generator *generator, ref which) {
     x86_alu(assembler, X86_CMP, 64, in_register(RSP), EXECUTOR_WORD(machine.floor));
     leave_if(generator, CC_B, which);
     break;
+  case NODE_NARROW: generate_narrow(generator, which); break;
   case NODE_SERVE: call_site(generator, node); break;
   case NODE_PASS:
   case NODE_LINK: serve_unless(generator, which); break;

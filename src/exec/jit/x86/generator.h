@@ -20,6 +20,8 @@ struct generator {
   const struct reload *reload; // the next
 };
 
+#define ARGUMENT(index, field) EXECUTOR_WORD(machine.arguments[index].field)
+
 // generate.c
 
 void generate_code(struct exec *exec, const struct graph *graph,
