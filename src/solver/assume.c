@@ -17,8 +17,13 @@ static unsigned width_of(const struct solver *solver, term_t term) {
 void assume_implied(struct solver *solver, struct path *path, term_t condition, bool value) {
   const struct term_node *node = term_node(solver->terms, condition);
   bool negated = node->op == TERM_NOT;
-  facts_edit(solver->pool, &path->facts, negated ? node->operands[0] : condition, 1)->arc =
-      (struct arc){value != negated, 0};
+  condition = negated ? node->operands[0] : condition;
+  facts_edit(solver->pool, &path->facts, condition, 1)->arc = (struct arc){value != negated, 0};
+  // A term that can have only one value is concrete from now on.
+  node = term_node(solver->terms, condition);
+  if (value != negated && node->op == TERM_EQ && node_operand_width(node) <= 64 && term_is_constant(solver->terms, node->operands[1]))
+    facts_edit(solver->pool, &path->facts, node->operands[0], node_operand_width(node))->arc =
+        (struct arc){term_constant_value(solver->terms, node->operands[1]), 0};
 }
 
 static bool narrow_domain(struct solver *solver, struct path *path, term_t condition) {

@@ -17,7 +17,9 @@ enum {
   ENTRY_COST = 48,
   MOST_CREDIT = 1 << 14,
   SAMPLE_COST = 1 << 13,
+  REGISTER_COST = 2,       // of entering and leaving at a loop, for each that the unit writes
   COMPILING_COST = 1 << 9, // for each instruction
+  SAVINGS_SHARE = 8,       // compiling may take this part of the time that it has saved
   // Compiled code runs this many times as many instructions from one sample to the next.
   SAMPLE_STRETCH = 64,
   HOST_STACK_BYTES = 256 << 10,
@@ -141,6 +143,7 @@ static void warm(struct exec *exec, const struct function *function) {
 void jit_sample(struct exec *exec) {
   if (!exec->jit || exec->jit->is_refused || is_followed(exec))
     return;
+  exec->jit->credit += SAMPLE_COST;
   note_if_blocked(exec);
   warm(exec, exec->thread->frame->function);
 }
@@ -150,15 +153,17 @@ const void *entry_arrive(struct exec *exec, struct entry_point *entry,
   struct jit *jit = exec->jit;
   uint32_t size = entry->function->end - entry->function->entry;
   if (entry->code || jit->is_refused ||
-      (entry->arrivals++ < 2 + min_u64(size / 16, 128) && !insists(exec)))
+      ((entry->arrivals++ < 2 + min_u64(size / 16, 128) || jit->credit < 0) && !insists(exec)))
     return entry->code;
   if (!jit->space) {
     jit->is_refused = !(jit->space = code_space_new());
     jit->key_count = program_key_count(exec->program);
     jit->callees = xreserve(jit->key_count * sizeof *jit->callees);
   }
-  if (!jit->is_refused && !code_space_is_full(jit->space))
-    compile_entry(exec, entry, registers);
+  if (jit->is_refused || code_space_is_full(jit->space))
+    return NULL;
+  compile_entry(exec, entry, registers);
+  jit->credit -= (int64_t)entry->unit->size * COMPILING_COST;
   return entry->code;
 }
 
@@ -245,18 +250,19 @@ bool jit_run(struct exec *exec) {
   struct entry_point *entry = entry_of(exec, frame->function, instruction,
                                        instruction != frame->function->entry ||
                                            exec->coverage.waypoints[instruction].is_jumped_to);
-  bool fits = !jit->is_refused && !is_followed(exec) && frame->call &&
-              frame->call->extra == frame->function->results;
+  bool fits = !jit->is_refused && !is_followed(exec) && (!frame->call || frame->call->extra == frame->function->results);
   if (fits && !entry_arrive(exec, entry, frame->registers))
     return false;
-  if (fits && !entry->is_loop && ++entry->arrivals % (SAMPLE_COST / ENTRY_COST) == 0)
+  if (fits && frame->call && !entry->is_loop && ++entry->arrivals % (SAMPLE_COST / ENTRY_COST) == 0)
     warm(exec, frame->caller->function);
+  int64_t cost = ENTRY_COST + (fits && entry->is_loop ? REGISTER_COST * (int64_t)entry->unit->written.count : 0);
   jit->has_passed = jit->is_learning = false;
   int64_t done = fits ? run_stretched(exec, entry) : 0;
   exec->counters->compiled_runs += fits;
   exec->counters->instructions += (uint64_t)done;
   exec->counters->compiled_instructions += (uint64_t)done;
-  int64_t credit = entry->credit + (jit->is_learning ? 0 : done - ENTRY_COST);
+  int64_t credit = entry->credit + (jit->is_learning ? 0 : done - cost);
+  jit->credit += (done - cost) / SAVINGS_SHARE;
   entry->credit =
       credit < -MOST_CREDIT ? 0 : (int32_t)(credit < MOST_CREDIT ? credit : MOST_CREDIT);
   if (credit < -MOST_CREDIT && !insists(exec))
