@@ -30,6 +30,7 @@ struct exec {
   state_vector *forks;
   int64_t budget;     // of instructions, until the turn ends or the profile takes a sample
   int64_t reserve;    // the rest of the turn
+  uint64_t steps;     // instructions that were left to `step`
   uint64_t extension; // of the next turn
   // If it is set, the interpreter returns after the running instruction and this is called. With
   // exec_pause, exec_advance returns instead.

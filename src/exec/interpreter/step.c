@@ -149,6 +149,7 @@ static bool run_instruction(struct exec *exec) {
 
 bool step(struct exec *exec) {
   enum { STEP_INSTRUCTIONS = 8 };
+  exec->steps++;
   if (exec->profile.is_on) {
     exec->profile.is_stale = false;
     profile_enter(exec, exec_index(exec, exec->at));

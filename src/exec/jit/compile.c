@@ -10,7 +10,7 @@ static struct recovery recovery_of(const struct graph *graph, const struct alloc
   if (place->slot)
     return (struct recovery){FROM_SLOT, 0, (uint64_t)slot_place(place->slot).number};
   if (place->reg != NO_REGISTER)
-    return (struct recovery){FROM_REGISTER, 0, (uint64_t)place->reg};
+    return (struct recovery){FROM_REGISTER, 0, (uint64_t)place->reg * sizeof(uint64_t)};
   if (node->op == NODE_ADDRESS || node->op == NODE_ORIGIN)
     return (struct recovery){node->op == NODE_ADDRESS ? FROM_ADDRESS : FROM_ORIGIN, node->in[0],
                              node->value};

@@ -13,6 +13,8 @@
 enum {
   FIRST_SAMPLES = 32, // of one function, before anything is compiled; later it takes fewer
   LATER_SAMPLES = 2,
+  MOST_STEPS = 8,        // since the last sample; with more, compiled code would be left too often
+  LONG_STREAK = 1 << 18, // of concrete instructions, after which compiling is likely to pay well
   // In instructions that the interpreter could run in the same time.
   ENTRY_COST = 48,
   MOST_CREDIT = 1 << 14,
@@ -143,8 +145,13 @@ static void warm(struct exec *exec, const struct function *function) {
 void jit_sample(struct exec *exec) {
   if (!exec->jit || exec->jit->is_refused || is_followed(exec))
     return;
-  exec->jit->credit += SAMPLE_COST;
   note_if_blocked(exec);
+  uint64_t steps = exec->steps - exec->jit->sampled_steps;
+  exec->jit->sampled_steps = exec->steps;
+  if (steps > MOST_STEPS)
+    return;
+  exec->jit->credit +=
+      exec->state->streak > LONG_STREAK ? SAVINGS_SHARE * SAMPLE_COST : SAMPLE_COST;
   warm(exec, exec->thread->frame->function);
 }
 
@@ -250,12 +257,14 @@ bool jit_run(struct exec *exec) {
   struct entry_point *entry = entry_of(exec, frame->function, instruction,
                                        instruction != frame->function->entry ||
                                            exec->coverage.waypoints[instruction].is_jumped_to);
-  bool fits = !jit->is_refused && !is_followed(exec) && (!frame->call || frame->call->extra == frame->function->results);
+  bool fits = !jit->is_refused && !is_followed(exec) &&
+              (!frame->call || frame->call->extra == frame->function->results);
   if (fits && !entry_arrive(exec, entry, frame->registers))
     return false;
   if (fits && frame->call && !entry->is_loop && ++entry->arrivals % (SAMPLE_COST / ENTRY_COST) == 0)
     warm(exec, frame->caller->function);
-  int64_t cost = ENTRY_COST + (fits && entry->is_loop ? REGISTER_COST * (int64_t)entry->unit->written.count : 0);
+  int64_t cost = ENTRY_COST +
+                 (fits && entry->is_loop ? REGISTER_COST * (int64_t)entry->unit->written.count : 0);
   jit->has_passed = jit->is_learning = false;
   int64_t done = fits ? run_stretched(exec, entry) : 0;
   exec->counters->compiled_runs += fits;

@@ -19,30 +19,31 @@ struct leaving {
   struct frame *frames[DEEPEST_INLINING + 1];
 };
 
-static struct placement place_local(const struct leaving *leaving, const struct local *local,
-                                    uint64_t slot) {
-  return address_place(leaving->exec->program->pointer_bytes, ZONE_STACK, (uint32_t)slot,
-                       leaving->exec->state->memory.zones[ZONE_STACK].generation, local->size,
-                       local->alloca->c);
+static uint64_t work_out(const struct leaving *leaving, const struct recovery *recovery);
+
+static inline uint64_t recover(const struct leaving *leaving, ref which) {
+  const struct recovery *recovery = &leaving->unit->recoveries[which];
+  if (recovery->source > FROM_SLOT)
+    return work_out(leaving, recovery);
+  // This has no branch, since the sources follow no pattern.
+  uintptr_t base = recovery->source == FROM_SLOT ? (uintptr_t)leaving->frame
+                                                 : (uintptr_t)leaving->exec->machine.saved;
+  uintptr_t place =
+      recovery->source == FROM_NUMBER ? (uintptr_t)&recovery->number : base + recovery->number;
+  return word_from((const uint8_t *)place, sizeof(uint64_t));
 }
 
-static uint64_t recover(const struct leaving *leaving, ref which) {
-  const struct recovery *recovery = &leaving->unit->recoveries[which];
-  switch (recovery->source) {
-  case FROM_NUMBER: return recovery->number;
-  case FROM_REGISTER: return leaving->exec->machine.saved[recovery->number];
-  case FROM_SLOT:
-    return word_from((const uint8_t *)leaving->frame + recovery->number, sizeof(uint64_t));
-  case FROM_SUM: return recover(leaving, recovery->operand) + recovery->number;
-  case FROM_ADDRESS:
-    return place_local(leaving, &leaving->unit->locals.at[recovery->number],
-                       recover(leaving, recovery->operand))
-        .address;
-  default:
-    return origin_make(ZONE_STACK, (uint32_t)recover(leaving, recovery->operand),
-                       leaving->exec->state->memory.zones[ZONE_STACK].generation,
-                       leaving->unit->locals.at[recovery->number].alloca->b);
-  }
+static uint64_t work_out(const struct leaving *leaving, const struct recovery *recovery) {
+  uint64_t inner = recover(leaving, recovery->operand);
+  if (recovery->source == FROM_SUM)
+    return inner + recovery->number;
+  const struct local *local = &leaving->unit->locals.at[recovery->number];
+  uint32_t generation = leaving->exec->state->memory.zones[ZONE_STACK].generation;
+  return recovery->source == FROM_ORIGIN
+             ? origin_make(ZONE_STACK, (uint32_t)inner, generation, local->alloca->b)
+             : address_place(leaving->exec->program->pointer_bytes, ZONE_STACK, (uint32_t)inner,
+                             generation, local->size, local->alloca->c)
+                   .address;
 }
 
 static struct value recover_value(const struct leaving *leaving, struct pair pair) {

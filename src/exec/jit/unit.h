@@ -151,7 +151,7 @@ struct jit {
   VECTOR(struct value) registers; // scratch
   VECTOR(char *) frames;          // scratch: addresses of return addresses
   u32_vector compiled;            // the instructions that have a `compiled_as`
-  uint64_t blocked_samples, live_size;
+  uint64_t blocked_samples, sampled_steps, live_size;
   int64_t credit; // nothing is compiled while it is negative
   struct code_space *space;
   struct callee *callees; // by key

@@ -19,12 +19,12 @@ static uint32_t block_at(const struct activation *activation, uint32_t instructi
   return activation->outline->blocks.numbers[instruction - activation->function->entry];
 }
 
-// Code that was entered at a loop leaves the loops around that one to their own entries.
+// Code that was entered at a loop leaves all outside that loop to other entries.
 static bool stays(const struct translator *translator, uint32_t target, enum service *why) {
   const struct activation *activation = translator->activation;
   uint32_t block = block_at(activation, target);
   *why = is_compilable(translator->exec, target) ? SERVICE_LEAVE : SERVICE_GIVE_UP;
-  return *why == SERVICE_LEAVE && block != NO_BLOCK &&
+  return *why == SERVICE_LEAVE && block <= activation->last_block &&
          (block > activation->block || activation->stops[block].head);
 }
 
@@ -202,6 +202,9 @@ void translate_blocks(struct translator *translator) {
   activation->stops = xcalloc(count, sizeof *activation->stops);
   activation->homes = xcalloc(translator->context->count + 1, sizeof *activation->homes);
   activation->start = translator->graph->block;
+  const struct basic_block *blocks = activation->outline->blocks.list.at;
+  uint32_t loop = activation->starts_at_loop ? blocks[activation->first_block].loop : NO_BLOCK;
+  activation->last_block = loop == NO_BLOCK ? (uint32_t)count - 1 : blocks[loop].last;
   VECTOR_PUSH(activation->stops[activation->first_block].arrivals, translator->context);
   translator->context = NULL;
   for (activation->block = activation->first_block; activation->block < count; activation->block++)

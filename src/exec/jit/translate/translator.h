@@ -70,8 +70,8 @@ struct activation {
   const struct context *called; // the caller's, at the call
   context_vector returns;
   bool starts_at_loop;
-  uint32_t first_block, block; // of the bytecode
-  uint32_t start, outer_loop;  // of the graph
+  uint32_t first_block, last_block, block; // of the bytecode
+  uint32_t start, outer_loop;              // of the graph
   struct stop {
     context_vector arrivals;
     struct context *head; // at the head of a loop, once that is translated
