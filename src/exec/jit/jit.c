@@ -13,6 +13,7 @@
 enum {
   FIRST_SAMPLES = 32, // of one function, before anything is compiled; later it takes fewer
   LATER_SAMPLES = 2,
+  REVIEW_SAMPLES = 64,
   MOST_STEPS = 8,        // since the last sample; with more, compiled code would be left too often
   LONG_STREAK = 1 << 18, // of concrete instructions, after which compiling is likely to pay well
   // In instructions that the interpreter could run in the same time.
@@ -136,10 +137,14 @@ static void note_if_blocked(struct exec *exec) {
     drop_all_units(exec);
 }
 
-static void warm(struct exec *exec, const struct function *function) {
+// Loops show as code is covered, and an entry that has not paid may do so later. So a function that
+// stays hot is looked at again. Returns its samples.
+static uint64_t warm(struct exec *exec, const struct function *function) {
   uint64_t samples = ++*map_slot(&exec->jit->heat, (uintptr_t)function);
-  if (samples >= (exec->jit->space ? LATER_SAMPLES : FIRST_SAMPLES) && !(samples & (samples - 1)))
+  if (samples >= (exec->jit->space ? LATER_SAMPLES : FIRST_SAMPLES) &&
+      (!(samples & (samples - 1)) || samples % REVIEW_SAMPLES == 0))
     add_entries(exec, function);
+  return samples;
 }
 
 void jit_sample(struct exec *exec) {
@@ -152,7 +157,9 @@ void jit_sample(struct exec *exec) {
     return;
   exec->jit->credit +=
       exec->state->streak > LONG_STREAK ? SAVINGS_SHARE * SAMPLE_COST : SAMPLE_COST;
-  warm(exec, exec->thread->frame->function);
+  const struct frame *frame = exec->thread->frame;
+  if (warm(exec, frame->function) > REVIEW_SAMPLES && frame->caller)
+    warm(exec, frame->caller->function);
 }
 
 const void *entry_arrive(struct exec *exec, struct entry_point *entry,
@@ -244,6 +251,13 @@ static int64_t run_stretched(struct exec *exec, const struct entry_point *entry)
   return done;
 }
 
+// Until the next review. If wrong guesses are the cause, that wait counts among their costs.
+static void close_entry(struct exec *exec, const struct entry_point *entry) {
+  set_entry(exec, entry->instruction, false);
+  if (entry->unit && entry->unit->failures)
+    entry->unit->failures += REVIEW_SAMPLES * SAMPLE_COST / COMPILING_COST;
+}
+
 bool jit_run(struct exec *exec) {
   struct jit *jit = exec->jit;
   const struct frame *frame = exec->thread->frame;
@@ -275,6 +289,6 @@ bool jit_run(struct exec *exec) {
   entry->credit =
       credit < -MOST_CREDIT ? 0 : (int32_t)(credit < MOST_CREDIT ? credit : MOST_CREDIT);
   if (credit < -MOST_CREDIT && !insists(exec))
-    set_entry(exec, instruction, false);
+    close_entry(exec, entry);
   return jit->has_passed;
 }
