@@ -2,11 +2,12 @@
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+set(tested "TINE=$<TARGET_FILE:tine>")
 function(tine_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600
     SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=" ENVIRONMENT
-    "TINE=$<TARGET_FILE:tine>;CLANG=${CLANG};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests:${PROJECT_SOURCE_DIR}/tests/cli")
+    "${tested};CLANG=${CLANG};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests:${PROJECT_SOURCE_DIR}/tests/cli")
 endfunction()
 
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests
@@ -47,3 +48,13 @@ tine_python_test(csmith/symbolic ${csmith} --count 3 --symbolic)
 
 # One program for each kind of planted fault, and some clean ones.
 tine_python_test(planted-faults ${PROJECT_SOURCE_DIR}/scripts/check-faults --count 42)
+
+# Compiled code against the interpreter.
+set(tested "TINE=${PROJECT_SOURCE_DIR}/tests/both_ways.py;REAL_TINE=$<TARGET_FILE:tine>")
+foreach(folder compiled language)
+  file(GLOB programs CONFIGURE_DEPENDS tests/programs/${folder}/*.c)
+  list(FILTER programs EXCLUDE REGEX "\\.part\\.c$")
+  tine_python_test(both-ways/${folder} ${PROJECT_SOURCE_DIR}/tests/check_program.py ${programs})
+endforeach()
+tine_python_test(both-ways/csmith ${csmith} --count 3 --seed 30)
+tine_python_test(both-ways/planted-faults ${PROJECT_SOURCE_DIR}/scripts/check-faults --count 14)

@@ -9,11 +9,15 @@
 
 enum { SMALL_PAGE = 4096, LARGE_BLOCK = 4 << 20 };
 
-static void *checked(void *block) {
-  if (block)
-    return block;
+void out_of_memory(void) {
   fputs("tine: error: out of memory; set --max-memory below what the machine has\n", stderr);
   _exit(3);
+}
+
+static void *checked(void *block) {
+  if (!block)
+    out_of_memory();
+  return block;
 }
 
 // Large blocks are tables that are read at random, and with small pages each read misses the TLB.

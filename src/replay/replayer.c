@@ -184,11 +184,13 @@ static void free_words(string_vector *words) {
   VECTOR_FREE(*words);
 }
 
-// libFuzzer's own main runs the files that it is given, once each. It must leave signals alone.
+// libFuzzer's own main runs the files that it is given, once each. It must leave signals alone, and
+// start no thread to watch its memory, whose start would race with the check for leaks.
 static void give_to_libfuzzer(struct names *names, const struct invocation *invocation,
                               struct job *job) {
-  static const char *const flags[] = {"-detect_leaks=0", "-handle_abrt=0", "-handle_bus=0",
-                                      "-handle_fpe=0",   "-handle_ill=0",  "-handle_segv=0"};
+  static const char *const flags[] = {"-detect_leaks=0", "-rss_limit_mb=0", "-malloc_limit_mb=2048",
+                                      "-handle_abrt=0",  "-handle_bus=0",   "-handle_fpe=0",
+                                      "-handle_ill=0",   "-handle_segv=0"};
   for (size_t i = 0; i < COUNT_OF(flags); i++)
     VECTOR_PUSH(job->arguments, flags[i]);
   size_t before = job->files.count;

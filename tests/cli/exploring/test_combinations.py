@@ -40,6 +40,7 @@ FEATURES = [
     option("--enable prune", counters="pruned", commands=WITH_LC3),
     option("--enable summaries", counters="summary_uses", commands=WITH_LC3),
     option("--enable lazy-fork,scouts", commands=WITH_LC3),
+    option("--enable jit", commands=WITH_LC3),
     option("--preset traditional"),
     option("--tests all", commands=WITH_LC3),
     option("--search dfs", commands=WITH_LC3),

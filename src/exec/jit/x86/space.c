@@ -98,8 +98,8 @@ const void *code_space_add(struct code_space *space, const struct assembler *ass
   space->used += (assembler->bytes.count + CODE_ALIGNMENT - 1) & -(size_t)CODE_ALIGNMENT;
   if (!mprotect(page, size, PROT_READ | PROT_EXEC))
     return code;
-  if (space->kept) // the first was allowed, so the system is out of memory
-    xmalloc(SIZE_MAX);
+  if (space->kept) // the first was allowed, and older code is on this page
+    out_of_memory();
   return NULL;
 }
 
