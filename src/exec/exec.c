@@ -33,6 +33,7 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
   exec->counters = counters;
   exec->options = *options;
   exec->hooks = *hooks;
+  exec->most_bytes = UINT64_MAX;
   exec->pointer_width = 8 * program->pointer_bytes;
   pager_init(&exec->pager, pool, exec->terms, program->pointer_bytes);
   VECTOR_PUSH(exec->fork_tree, (struct fork_tree_node){0});

@@ -89,8 +89,9 @@ struct state *exec_start(struct exec *exec, const string_vector *arguments);
 // condition needs more effort than it was given.
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks);
 // If its state has long run only concrete code, the next turn may have up to that many more
-// instructions, for as long as they are concrete too. Compiled code needs long turns.
-void exec_extend_turn(struct exec *exec, uint64_t instructions);
+// instructions, for as long as they are concrete too and have not taken that many bytes, unless
+// that is 0. Compiled code needs long turns.
+void exec_extend_turn(struct exec *exec, uint64_t instructions, uint64_t bytes);
 // Tells the features how many states there are to choose from.
 void exec_note_waiting(struct exec *exec, size_t states);
 // Solves a state's pending condition, and no more. False if it has ended, or is still pending.

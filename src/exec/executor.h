@@ -28,10 +28,11 @@ struct exec {
   struct thread *thread;
   struct instruction *at; // the instruction that is running
   state_vector *forks;
-  int64_t budget;     // of instructions, until the turn ends or the profile takes a sample
-  int64_t reserve;    // the rest of the turn
-  uint64_t steps;     // instructions that were left to `step`
-  uint64_t extension; // of the next turn
+  int64_t budget;      // of instructions, until the turn ends or the profile takes a sample
+  int64_t reserve;     // the rest of the turn
+  uint64_t steps;      // instructions that were left to `step`
+  uint64_t extension;  // of the next turn
+  uint64_t most_bytes; // in the pool, beyond which memory is left to `step`, and so that ends
   // If it is set, the interpreter returns after the running instruction and this is called. With
   // exec_pause, exec_advance returns instead.
   void (*request)(struct exec *exec);

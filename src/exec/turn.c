@@ -92,8 +92,7 @@ static int64_t serve_request(struct exec *exec) {
 }
 
 // Returns how many instructions it has run beyond those that were asked for.
-static int64_t advance(struct exec *exec, int64_t instructions, int64_t extension,
-                       bool *is_concrete) {
+static int64_t advance(struct exec *exec, int64_t instructions, int64_t extension) {
   struct state *state = exec->state;
   for (;;) {
     if (exec->request)
@@ -108,29 +107,32 @@ static int64_t advance(struct exec *exec, int64_t instructions, int64_t extensio
     else if (step(exec))
       exec_end(exec, ENDING_DROPPED);
     instructions = join_budget(exec, spare) - extension;
-    *is_concrete &= !has_stepped;
+
     extension = has_stepped ? 0 : extension;
     if (!has_stepped)
       jit_sample(exec);
   }
 }
 
-void exec_advance(struct exec *exec, int64_t instructions) {
-  advance(exec, instructions, 0, &(bool){0});
-}
+void exec_advance(struct exec *exec, int64_t instructions) { advance(exec, instructions, 0); }
 
-void exec_extend_turn(struct exec *exec, uint64_t instructions) { exec->extension = instructions; }
+void exec_extend_turn(struct exec *exec, uint64_t instructions, uint64_t bytes) {
+  exec->extension = instructions;
+  exec->most_bytes = bytes ? exec->pool->bytes + bytes : UINT64_MAX;
+}
 
 void exec_run(struct exec *exec, struct state *state, uint64_t budget, state_vector *forks) {
   uint64_t extension = min_u64(exec->extension, state->streak / 2);
   exec->extension = 0;
+  exec->most_bytes = extension ? exec->most_bytes : UINT64_MAX;
   exec->forks = forks;
   if (!ALL_AGREE(exec, turn_starts, state) || !exec_enter(exec, state))
     return;
-  bool is_concrete = true;
-  int64_t overrun = advance(exec, (int64_t)budget, (int64_t)extension, &is_concrete);
+  uint64_t steps = exec->steps;
+  int64_t overrun = advance(exec, (int64_t)budget, (int64_t)extension);
   state->streak = (uint32_t)min_u64(
-      is_concrete ? state->streak + budget + extension : state->streak / 2, UINT32_MAX);
+      steps == exec->steps ? state->streak + budget + extension : state->streak / 2, UINT32_MAX);
+  exec->most_bytes = UINT64_MAX;
   TELL(exec, turn_ends, 1 + (overrun > 0 ? min_u64((uint64_t)overrun, extension) / budget : 0));
   exec_leave(exec);
 }

@@ -9,6 +9,7 @@ enum {
   FORK_COST = 400, // instructions of a turn
   SHARED_EXTENSION = 1 << 18,
   LONE_EXTENSION = 1 << 23,
+  MEMORY_PER_TURN = 32, // a long turn may take this part of the limit
   DEFAULT_SEARCHERS = 1 << SEARCH_RANDOM_PATH | 1 << SEARCH_COVERAGE | 1 << SEARCH_NOVELTY,
 };
 
@@ -161,6 +162,13 @@ uint64_t run_turn_budget(const struct run *run) {
   return min_u64(TURN_INSTRUCTIONS, instructions_left(run));
 }
 
+// Where instructions are limited, no state takes more than its share of them.
+static uint64_t turn_extension(const struct run *run) {
+  if (run_waiting(run) > 1)
+    return run->options->max_instructions ? 0 : SHARED_EXTENSION;
+  return min_u64(LONE_EXTENSION, instructions_left(run) - run_turn_budget(run));
+}
+
 static void set_aside(struct run *run, struct state *state) {
   run->recorder.totals.counters.deferrals++;
   backlog_add(&run->backlog, state);
@@ -206,8 +214,7 @@ static void advance(struct run *run, struct state *state) {
   run->forks.count = 0;
   search_start_turn(&run->search, state);
   exec_note_waiting(run->exec, run_waiting(run) + run->keeping.frontier.shelf.count);
-  exec_extend_turn(run->exec, min_u64(run_waiting(run) > 1 ? SHARED_EXTENSION : LONE_EXTENSION,
-                                      instructions_left(run) - run_turn_budget(run)));
+  exec_extend_turn(run->exec, turn_extension(run), run->memory.limit / MEMORY_PER_TURN);
   exec_run(run->exec, state, run_turn_budget(run), &run->forks);
   end_if_too_deep(run, state);
   record_ending(&run->recorder, state);

@@ -19,7 +19,8 @@ static bool builtin_allocate(struct exec *exec) {
 
 static bool concrete_allocate(struct exec *exec, const struct value *arguments,
                               struct value *result) {
-  return allocate_plain_block(exec, arguments[0].bits, arguments[1].bits,
+  return exec->pool->bytes <= exec->most_bytes &&
+         allocate_plain_block(exec, arguments[0].bits, arguments[1].bits,
                               (unsigned)arguments[2].bits, result);
 }
 

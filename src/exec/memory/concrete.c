@@ -9,7 +9,7 @@ const struct object *concrete_object(const struct exec *exec, struct value point
   const struct object *object = !value_is_term(pointer) && memory_is_unobserved(exec)
                                     ? access_surely_right(exec, pointer, size, kind)
                                     : NULL;
-  if (!object || object->is_guarded || object->pointers ||
+  if (!object || object->is_guarded || object->pointers || exec->pool->bytes > exec->most_bytes ||
       (object->marks && kind == ACCESS_WRITE && exec->features.listeners->on.accessed))
     return NULL;
   // Just what may have a window is concrete, so that it does not matter which ones are open.

@@ -16,7 +16,7 @@ from checksums import rewrite, rewrite_journal_list
 from support import BUILD, DIVIDES, HARD_QUERY, THREE_PATHS, TINE, TineTest
 
 ROOT = Path(__file__).resolve().parents[3]
-ALL = ("--exact", "--tests=all", "--quiet")
+ALL = ("--exact", "--tests=all", "--quiet", "--disable=jit")  # so that a spin takes a while
 
 # Each path prints its own name. It has hard conditions, a late input, choices and three findings.
 PROGRAM = r"""#include <assert.h>

@@ -2,8 +2,9 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
-enum { SPACE_BYTES = 96 << 20, FULL_BYTES = 64 << 20, HOST_PAGE = 4096, CODE_ALIGNMENT = 32 };
+enum { MOST_BYTES = 96 << 20, ADDRESS_SPACE_SHARE = 32, HOST_PAGE = 4096, CODE_ALIGNMENT = 32 };
 
 static const int callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
 
@@ -57,13 +58,17 @@ static void put_serve(struct assembler *assembler, x86_label out, uint32_t saved
 }
 
 struct code_space *code_space_new(void) {
+  struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  size_t size = min_u64(MOST_BYTES, limit.rlim_cur / ADDRESS_SPACE_SHARE) & -(size_t)HOST_PAGE;
   char *start =
       __builtin_cpu_supports("popcnt")
-          ? mmap(NULL, SPACE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+          ? mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
           : MAP_FAILED;
   if (start == MAP_FAILED)
     return NULL;
   struct code_space *space = xcalloc(1, sizeof *space);
+  space->size = size;
   struct assembler assembler = {.address = (uintptr_t)(space->start = start)};
   x86_label out = x86_new_label(&assembler);
   space->enter = (__typeof__(space->enter))assembler.address;
@@ -84,14 +89,14 @@ struct code_space *code_space_new(void) {
 
 void code_space_free(struct code_space *space) {
   if (space)
-    munmap(space->start, SPACE_BYTES);
+    munmap(space->start, space->size);
   free(space);
 }
 
 const void *code_space_add(struct code_space *space, const struct assembler *assembler) {
   char *code = space->start + space->used, *page = code - space->used % HOST_PAGE;
   size_t size = (size_t)(code - page) + assembler->bytes.count;
-  if (space->used + assembler->bytes.count > SPACE_BYTES ||
+  if (space->used + assembler->bytes.count > space->size ||
       mprotect(page, size, PROT_READ | PROT_WRITE))
     return NULL;
   memcpy(code, assembler->bytes.at, assembler->bytes.count);
@@ -103,6 +108,8 @@ const void *code_space_add(struct code_space *space, const struct assembler *ass
   return NULL;
 }
 
-bool code_space_is_full(const struct code_space *space) { return space->used > FULL_BYTES; }
+bool code_space_is_full(const struct code_space *space) {
+  return space->used > space->size / 3 * 2;
+}
 
 void code_space_empty(struct code_space *space) { space->used = space->kept; }

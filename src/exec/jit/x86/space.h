@@ -18,7 +18,7 @@ static inline struct place executor_word(size_t offset) {
 
 struct code_space {
   char *start;
-  size_t used, kept; // the first bytes are the three routines below
+  size_t size, used, kept; // the first bytes are the three routines below
   // Runs the code until it returns, and then gives true, or until it is left.
   bool (*enter)(struct exec *exec, const void *code);
   uint64_t serve, serve_with_floats; // these save the registers, and call the machine's `serve`
