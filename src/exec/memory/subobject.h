@@ -45,7 +45,8 @@ struct exec;
 // These two are for an OP_NARROW.
 static inline bool subobject_tail_is_enclosed(const struct program *program, uint64_t origin,
                                               const struct instruction *at) {
-  return program->sites.at[origin_site(origin)].enclosed_tails >> (at->extra - 1) & 1;
+  return origin_zone(origin) != ZONE_HEAP && // where the site is a location
+         program->sites.at[origin_site(origin)].enclosed_tails >> (at->extra - 1) & 1;
 }
 struct value subobject_narrow(struct exec *exec, struct value pointer, uint64_t size,
                               const struct instruction *at);
