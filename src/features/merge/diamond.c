@@ -1,7 +1,8 @@
 // Turns a short branch into selects: both sides are computed, with no fork and no query.
 //
-// A side may only compute on registers and read memory that is surely there. It must have run
-// before, so that coverage and tests are left to a region, and no check in it may be able to fail.
+// A side may only compute on registers and read memory that is surely there, and that has no chain
+// of writes, on which a load may fork. It must have run before, so that coverage and tests are left
+// to a region, and no check in it may be able to fail.
 #include "exec/branch.h"
 #include "exec/checks/arithmetic.h"
 #include "exec/checks/pointers.h"
@@ -34,7 +35,7 @@ static bool cannot_fault(struct exec *exec, const struct instruction *at) {
                                       : NULL;
     uint64_t offset = object ? a.bits + (uint64_t)(int32_t)at->c - object->address : 0;
     return object && !object->dead && !object->undefined && !object->is_guarded &&
-           !object->pointers && offset < object->least_size &&
+           !object->pointers && !object->writes && offset < object->least_size &&
            (at->width + 7U) / 8 <= min_u64(object->least_size - offset,
                                            subobjects_room(&exec->subobjects, a.tag, offset)) &&
            !(offset & at->alignment);
