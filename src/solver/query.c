@@ -99,6 +99,11 @@ void query_sort_constraints(const struct query *query, struct map *ages, u32_vec
     qsort_r(sorted->at, sorted->count, sizeof *sorted->at, compare_ages, ages);
 }
 
+bool query_has_byte(const struct query *query, uint32_t input) {
+  struct block_mask byte = block_mask_of_input(input);
+  return map_get(&query->masks, byte.block + 1) & byte.mask;
+}
+
 void query_change(struct query *query, uint32_t input, uint8_t value) {
   struct block_mask byte = block_mask_of_input(input);
   if (value != path_value(query->path, input) &&

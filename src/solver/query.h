@@ -35,6 +35,7 @@ void query_start(struct solver *solver, const struct path *path, term_t goal, en
 // Gathers the constraints on all bytes met so far, and then more, until there are `wanted`.
 void query_widen(struct solver *solver, size_t wanted);
 void query_free(struct query *query);
+bool query_has_byte(const struct query *query, uint32_t input);
 
 static inline term_t query_goal(const struct query *query) { return query->conditions.at[0]; }
 

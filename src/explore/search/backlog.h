@@ -8,7 +8,9 @@ struct backlog {
   size_t taken[2];        // how many of the first of them have left
   uint64_t charged[2];
   size_t attempted; // the level of an attempt that is yet to be charged, plus 1; or 0
-  uint64_t attempted_at;
+  uint64_t turn_began_at;
+  uint64_t wasted; // in the searchers' turns that added a state here
+  bool has_grown;  // in this turn
 };
 
 static inline size_t backlog_count(const struct backlog *backlog) {

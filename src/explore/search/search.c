@@ -72,14 +72,19 @@ void search_remove(struct search *search, struct state *state) {
   search->context.states.at[links_of(last)->index] = last;
 }
 
+// While depth-first search finishes the run, the others hear only of states that come and go.
+static unsigned count_listeners(const struct search *search) {
+  return search->is_diving ? 1 : search->count;
+}
+
 void search_start_turn(struct search *search, struct state *state) {
-  for (unsigned i = 0; i < search->count; i++)
+  for (unsigned i = 0; i < count_listeners(search); i++)
     if (search->searchers[i]->start_turn)
       search->searchers[i]->start_turn(search->searchers[i], state);
 }
 
 void search_update(struct search *search, struct state *state) {
-  for (unsigned i = 0; i < search->count; i++)
+  for (unsigned i = 0; i < count_listeners(search); i++)
     if (search->searchers[i]->update)
       search->searchers[i]->update(search->searchers[i], state);
 }
@@ -127,7 +132,7 @@ static bool wants_to_finish(struct search *search) {
 // the effort has doubled. Each rest doubles the allowance too, so it gets through any finite tree.
 static void judge_dive(struct search *search) {
   size_t states = search->context.states.count;
-  if (search->finishes && !search->turn)
+  if (search->is_diving)
     search->piled = search->piled + states - min_u64(search->piled + states, search->states);
   search->states = states;
   if (search->piled <= (uint64_t)CROWD << search->rests)
@@ -151,6 +156,7 @@ struct state *search_pick(struct search *search) {
       search->turn = search->spent[i] < search->spent[search->turn] ? i : search->turn;
     if (first)
       search->spent[0] = search->spent[search->turn];
+    search->is_diving = search->finishes && !search->turn;
   }
   return search->searchers[search->turn]->pick(search->searchers[search->turn]);
 }

@@ -10,6 +10,7 @@ struct search {
   uint64_t spent[SEARCH_COUNT]; // the effort of each one's turns, divided by its share
   uint64_t effort;              // at the last pick
   bool finishes;                // it turns to depth-first search when there is little left to cover
+  bool is_diving;               // and that has the turn
   bool is_judged, is_nearly_covered;     // at that version of the coverage
   uint64_t coverage_version, stalled_at; // the second is a count of forks
   uint64_t states;                       // at the last pick

@@ -38,6 +38,13 @@ void word_negate_if(struct circuit *circuit, literal *word, unsigned width, lite
   }
 }
 
+unsigned word_length(const literal *word, unsigned width, bool is_signed) {
+  literal fill = is_signed ? word[width - 1] : LITERAL_FALSE;
+  while (width > 1 && word[width - 1 - is_signed] == fill)
+    width--;
+  return width;
+}
+
 static unsigned count_unknown(const literal *word, unsigned width) {
   unsigned count = 0;
   for (unsigned i = 0; i < width; i++)
@@ -57,8 +64,8 @@ static void multiply_by_constant(struct circuit *circuit, literal *product, cons
   }
 }
 
-void word_multiply(struct circuit *circuit, literal *product, const literal *a, const literal *b,
-                   unsigned width) {
+static void multiply_in_full(struct circuit *circuit, literal *product, const literal *a,
+                             const literal *b, unsigned width) {
   bool swap = count_unknown(a, width) < count_unknown(b, width);
   const literal *word = swap ? b : a, *factor = swap ? a : b;
   word_extend(product, width, NULL, 0, LITERAL_FALSE);
@@ -67,41 +74,43 @@ void word_multiply(struct circuit *circuit, literal *product, const literal *a, 
     return;
   }
   literal *row = new_words(1, width);
-  for (unsigned i = 0; i < width && !circuit->is_abandoned; i++) {
+  // The copies of a sign are together worth minus the first.
+  unsigned rows = word_length(factor, width, true);
+  for (unsigned i = 0; i < rows && !circuit->is_abandoned; i++) {
     if (factor[i] == LITERAL_FALSE)
       continue;
     for (unsigned j = 0; j < width - i; j++)
       row[j] = circuit_and(circuit, word[j], factor[i]);
-    word_add(circuit, product + i, product + i, row, width - i, false);
+    word_add(circuit, product + i, product + i, row, width - i, i + 1 == rows && rows < width);
   }
   free(row);
 }
 
-// How many low bits a remainder can need: those of the divisor, if that is surely not zero.
-static unsigned remainder_width(const literal *divisor, unsigned width) {
-  unsigned significant = 0;
-  bool is_nonzero = false;
-  for (unsigned i = 0; i < width; i++) {
-    if (divisor[i] != LITERAL_FALSE)
-      significant = i + 1;
-    is_nonzero |= divisor[i] == LITERAL_TRUE;
-  }
-  return is_nonzero ? significant : width;
+void word_multiply(struct circuit *circuit, literal *product, const literal *a, const literal *b,
+                   unsigned width) {
+  unsigned length = word_length(a, width, true) + word_length(b, width, true);
+  if (length >= width || (a[width - 1] == LITERAL_FALSE && b[width - 1] == LITERAL_FALSE))
+    length = width;
+  multiply_in_full(circuit, product, a, b, length);
+  word_extend(product, width, product, length, product[length - 1]);
 }
 
-// Long division. Dividing by a constant takes gates only for that constant's bits at each step.
+// Long division, which takes gates only for the divisor's own bits at each step. With a divisor of
+// 0 every step fits, so the quotient is right, but the rest may lose its top.
 void word_divide(struct circuit *circuit, literal *quotient, literal *remainder, const literal *a,
                  const literal *b, unsigned width) {
-  unsigned narrow = remainder_width(b, width), room = narrow + 1;
+  unsigned narrow = word_length(b, width, false), room = narrow + 1;
   literal *rest = new_words(3, room), *divisor = rest + room, *difference = divisor + room;
   word_extend(rest, room, NULL, 0, LITERAL_FALSE);
   word_extend(divisor, room, b, narrow, LITERAL_FALSE);
   word_extend(quotient, width, NULL, 0, LITERAL_FALSE);
   // The dividend's leading zeros leave the rest 0, and fit only a divisor of 0.
+  literal is_by_zero = LITERAL_TRUE;
+  for (unsigned i = narrow; i--;)
+    is_by_zero = circuit_and(circuit, is_by_zero, -b[i]);
   unsigned digits = width;
   for (; digits && a[digits - 1] == LITERAL_FALSE; digits--)
-    quotient[digits - 1] =
-        digits < width ? quotient[digits] : word_equal(circuit, rest, divisor, room);
+    quotient[digits - 1] = is_by_zero;
   for (unsigned i = digits; i-- && !circuit->is_abandoned;) {
     memmove(rest + 1, rest, narrow * sizeof *rest);
     rest[0] = a[i];
@@ -111,6 +120,8 @@ void word_divide(struct circuit *circuit, literal *quotient, literal *remainder,
       rest[j] = circuit_choose(circuit, quotient[i], difference[j], rest[j]);
   }
   word_extend(remainder, width, rest, narrow, LITERAL_FALSE);
+  for (unsigned i = narrow; i < digits; i++)
+    remainder[i] = circuit_and(circuit, is_by_zero, a[i]);
   free(rest);
 }
 

@@ -9,6 +9,8 @@ literal word_add(struct circuit *circuit, literal *sum, const literal *a, const 
                  unsigned width, bool subtract);
 // Negates the word in place if the condition holds.
 void word_negate_if(struct circuit *circuit, literal *word, unsigned width, literal condition);
+// How many low bits hold the word. The others are 0, or copies of the sign.
+unsigned word_length(const literal *word, unsigned width, bool is_signed);
 void word_multiply(struct circuit *circuit, literal *product, const literal *a, const literal *b,
                    unsigned width);
 // Unsigned. A zero divisor gives a quotient of all ones, and the dividend as the remainder.

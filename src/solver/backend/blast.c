@@ -49,6 +49,14 @@ static void blast_table(struct blaster *blaster, const struct term_node *node, l
   free((void *)entries);
 }
 
+static void take_magnitude(struct circuit *circuit, literal *result, const literal *word,
+                           unsigned width, bool is_signed) {
+  unsigned length = word_length(word, width, is_signed);
+  word_extend(result, width, word, length, LITERAL_FALSE);
+  if (is_signed)
+    word_negate_if(circuit, result, length, word[width - 1]);
+}
+
 static void blast_division(struct circuit *circuit, const struct term_node *node, literal *result,
                            const literal *a, const literal *b) {
   unsigned width = node->width;
@@ -58,12 +66,8 @@ static void blast_division(struct circuit *circuit, const struct term_node *node
   literal b_sign = is_signed ? b[width - 1] : LITERAL_FALSE;
   literal *unused = xcalloc((size_t)3 * width, sizeof *unused);
   literal *dividend = unused + width, *divisor = dividend + width;
-  word_extend(dividend, width, a, width, 0);
-  word_extend(divisor, width, b, width, 0);
-  if (is_signed) {
-    word_negate_if(circuit, dividend, width, a_sign);
-    word_negate_if(circuit, divisor, width, b_sign);
-  }
+  take_magnitude(circuit, dividend, a, width, is_signed);
+  take_magnitude(circuit, divisor, b, width, is_signed);
   word_divide(circuit, is_quotient ? result : unused, is_quotient ? unused : result, dividend,
               divisor, width);
   if (is_signed)
@@ -138,11 +142,14 @@ static void blast_node(struct blaster *blaster, const struct term_node *node, li
   }
 }
 
-// Bits that the term's bounds know become constants, which narrows the arithmetic above it.
-static void apply_known_bits(const struct term_node *node, literal *result) {
-  for (unsigned i = 0; node->width <= 64 && i < node->width; i++)
-    if ((node->bounds.zeros | node->bounds.ones) >> i & 1)
-      result[i] = node->bounds.ones >> i & 1 ? LITERAL_TRUE : LITERAL_FALSE;
+void narrow_bits(literal *bits, unsigned width, struct bounds bounds, struct signed_range limits) {
+  unsigned sign =
+      63 - (unsigned)min_u64(__builtin_clrsbll(limits.low), __builtin_clrsbll(limits.high));
+  for (unsigned i = 0; i < width; i++)
+    if ((bounds.zeros | bounds.ones) >> i & 1)
+      bits[i] = bounds.ones >> i & 1 ? LITERAL_TRUE : LITERAL_FALSE;
+    else if (i > sign)
+      bits[i] = bits[sign];
 }
 
 static bool is_blasted(void *blaster, term_t term) { return blasted(blaster, term); }
@@ -157,7 +164,9 @@ bool blast(struct blaster *blaster, term_t term) {
     VECTOR_RESERVE(blaster->bits, place + node->width);
     blaster->bits.count += node->width;
     blast_node(blaster, node, blaster->bits.at + place);
-    apply_known_bits(node, blaster->bits.at + place);
+    if (node->width <= 64)
+      narrow_bits(blaster->bits.at + place, node->width, node->bounds,
+                  node_signed_range(node, node->bounds));
     if (!blaster->circuit.is_abandoned)
       map_put(&blaster->places, next, place);
     blaster->circuit.is_abandoned |= blaster->bits.count > MOST_BITS;

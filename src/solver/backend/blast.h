@@ -1,6 +1,7 @@
 // Bit-blasting: each integer term becomes a word of literals in a circuit, once.
 #pragma once
 #include "solver/backend/circuit.h"
+#include "term/bounds.h"
 #include "term/node.h"
 
 struct blaster {
@@ -24,3 +25,7 @@ static inline const literal *blasted(const struct blaster *blaster, term_t term)
   const uint64_t *place = map_find(&blaster->places, term);
   return place ? blaster->bits.at + *place : NULL;
 }
+
+// Gates cannot see that the top bits of a small number are 0, or copies of its sign. Once its range
+// says so, nothing reads the gates that made them, and the arithmetic above it is narrower.
+void narrow_bits(literal *bits, unsigned width, struct bounds bounds, struct signed_range limits);

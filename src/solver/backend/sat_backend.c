@@ -12,8 +12,9 @@ enum {
   // Costs, in units of assigning one variable.
   COST_OF_INSTANCE = 4000,
   COST_OF_GATE = 16,
-  WORK_OF_VARIABLE = 32, // in the solver's own count
-  COST_OF_CONFLICTS = 8, // for each gate again: what was learnt is lost too
+  WORK_OF_VARIABLE = 32,      // in the solver's own count
+  LEAST_CONFLICT_WORK = 3000, // however small the instance
+  COST_OF_CONFLICTS = 8,      // for each gate again: what was learnt is lost too
 };
 
 struct sat_backend {
@@ -119,7 +120,9 @@ enum answer sat_backend_solve(struct sat_backend *backend, int conflict_limit) {
     ccadical_assume(sat, *assumption);
   ccadical_limit(sat, "conflicts", conflict_limit ? conflict_limit : -1);
   int result = ccadical_solve(sat);
-  backend->counters->work += (uint64_t)circuit->variables * (WORK_OF_VARIABLE + circuit->conflicts);
+  backend->counters->work +=
+      (uint64_t)circuit->variables * WORK_OF_VARIABLE +
+      circuit->conflicts * max_u64((uint64_t)circuit->variables, LEAST_CONFLICT_WORK);
   backend->counters->sat_conflicts += circuit->conflicts;
   circuit->conflicts = 0;
   if (result == SATISFIABLE)

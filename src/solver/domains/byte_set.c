@@ -95,3 +95,12 @@ term_t byte_set_condition(struct terms *terms, const struct byte_set *set, uint3
   }
   return condition;
 }
+
+struct signed_range domain_signed_range(const struct domain *domain) {
+  if (domain->high <= INT8_MAX || domain->low > INT8_MAX)
+    return (struct signed_range){word_signed(domain->low, 8), word_signed(domain->high, 8)};
+  unsigned high = INT8_MAX;
+  while (!byte_set_has(&domain->set, high))
+    high--;
+  return (struct signed_range){word_signed(byte_set_next(&domain->set, INT8_MAX + 1), 8), high};
+}

@@ -54,6 +54,8 @@ struct domain {
   bool marked;
 };
 
+struct signed_range domain_signed_range(const struct domain *domain);
+
 struct domains {
   VECTOR(struct domain) all;
   u32_vector free_names;

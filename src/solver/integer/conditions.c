@@ -94,7 +94,9 @@ void translate_query(struct translation *it, uint64_t most_work) {
   input_words_link_overlapping(it);
   VECTOR_EACH (each, it->system.products)
     if (it->system.products.count > 1)
-      system_expand(&it->system, each);
+      system_expand(&it->system, &(struct product){each->result,
+                                                   {input_words_open(it, &each->factors[0]),
+                                                    input_words_open(it, &each->factors[1])}});
 }
 
 void translation_free(struct translation *it) {

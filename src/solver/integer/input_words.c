@@ -16,12 +16,8 @@ static const struct domain *domain_of(const struct translation *it, term_t byte)
 }
 
 static struct span signed_span_of(const struct domain *domain) {
-  if (domain->high <= INT8_MAX || domain->low > INT8_MAX)
-    return (struct span){word_signed(domain->low, 8), word_signed(domain->high, 8)};
-  unsigned high = INT8_MAX;
-  while (!byte_set_has(&domain->set, high))
-    high--;
-  return (struct span){word_signed(byte_set_next(&domain->set, INT8_MAX + 1), 8), high};
+  struct signed_range range = domain_signed_range(domain);
+  return (struct span){range.low, range.high};
 }
 
 bool input_words_are_bytes(const struct translation *it, term_t term) {
@@ -52,7 +48,9 @@ struct form input_words_add(struct translation *it, term_t term, bool is_signed)
   }
   struct form form = translate_as_variable(it, term, spans, is_signed);
   VECTOR_PUSH(it->words,
-              (struct word){term, form, node_of(it, term)->width > 8 ? WORD_UNLINKED : WORD_BYTE});
+              (struct word){.term = term,
+                            .form = form,
+                            .kind = node_of(it, term)->width > 8 ? WORD_UNLINKED : WORD_BYTE});
   return form;
 }
 
@@ -69,6 +67,15 @@ void input_words_link(struct translation *it, size_t word) {
   }
   struct form whole = translate_value(it, term, false), gap = form_sum(system, &whole, -1, &sum);
   system_require(system, &gap, span_only(0), 0);
+  it->words.at[word].whole = whole;
+  it->words.at[word].bytes = sum;
+}
+
+struct form input_words_open(const struct translation *it, const struct form *form) {
+  VECTOR_EACH (word, it->words)
+    if (word->kind == WORD_LINKED && forms_are_equal(&it->system, &word->whole, form))
+      return word->bytes;
+  return *form;
 }
 
 void input_words_exclude_gap(struct translation *it, const struct word *byte, number value) {

@@ -10,6 +10,8 @@ bool input_words_are_one(const struct translation *it, term_t term);
 struct form input_words_add(struct translation *it, term_t term, bool is_signed);
 // Requires that a word is the sum of its bytes.
 void input_words_link(struct translation *it, size_t word);
+// The sum of its bytes, if the form is a linked word; otherwise the form.
+struct form input_words_open(const struct translation *it, const struct form *form);
 void input_words_link_overlapping(struct translation *it);
 // Rules out the gap in a byte's domain that has this value.
 void input_words_exclude_gap(struct translation *it, const struct word *byte, number value);

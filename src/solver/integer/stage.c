@@ -6,14 +6,11 @@
 
 enum { FIRST_TURN_WORK = 1 << 17, TURN_GROWTH = 8, BRIEF_WORK = 1 << 18, MOST_WORK = 1 << 25 };
 
-// SEARCH_WORK is about what local search spends on a model.
-enum { MOST_LEAD = 32, FAILURE_COST = 8, SEARCH_WORK = 1 << 13 };
+// The simplex counts in steps that are shorter than the solver's unit of work.
+enum { STEPS_PER_WORK = 2 };
 
 struct integers {
   struct translation translation;
-  // While this is positive the stage goes before local search, which is slow to give up. It rises
-  // with each question that local search did not or could not answer.
-  int lead;
   uint64_t tried_query; // the last one, as the number of times that constraints had been gathered
   bool is_hopeless;     // more work would not answer that query
   enum split_style style;
@@ -116,35 +113,16 @@ static enum answer try_within(struct solver *solver, uint64_t most) {
   }
   uint64_t work = 0;
   solver->integers->tried_query = query_number(solver);
-  enum answer answer = take_turns(solver->integers, min_u64(most, solver->allowance), &work);
+  enum answer answer =
+      take_turns(solver->integers, min_u64(most, STEPS_PER_WORK * solver->allowance), &work);
   solver->counters->integer_systems++;
-  solver->counters->integer_work += work;
-  solver->counters->work += work;
-  return answer;
-}
-
-enum answer integers_solve_first(struct solver *solver) {
-  struct integers *integers = solver->integers;
-  if (!integers || integers->lead <= 0)
-    return ANSWER_UNKNOWN;
-  uint64_t work = solver->counters->work;
-  enum answer answer = try_within(solver, BRIEF_WORK + BRIEF_WORK / 4 * (uint64_t)integers->lead);
-  work = solver->counters->work - work;
-  if (answer == ANSWER_UNKNOWN)
-    integers->lead -= FAILURE_COST;
-  else if (answer == ANSWER_FEASIBLE)
-    integers->lead -= (int)min_u64(work / SEARCH_WORK, FAILURE_COST);
-  else if (integers->lead < MOST_LEAD)
-    integers->lead++;
+  solver->counters->integer_work += work / STEPS_PER_WORK;
+  solver->counters->work += work / STEPS_PER_WORK;
   return answer;
 }
 
 enum answer integers_solve_briefly(struct solver *solver) {
-  if (was_tried(solver))
-    return ANSWER_UNKNOWN;
-  enum answer answer = try_within(solver, BRIEF_WORK);
-  solver->integers->lead += answer != ANSWER_UNKNOWN;
-  return answer;
+  return was_tried(solver) ? ANSWER_UNKNOWN : try_within(solver, BRIEF_WORK);
 }
 
 enum answer integers_solve(struct solver *solver) {

@@ -413,6 +413,20 @@ void system_expand(struct system *system, const struct product *product) {
   system_require(system, &gap, span_only(0), 0);
 }
 
+// A dividend below 2^k times the divisor has a quotient of k bits, as each digit of a long division
+// does. That is linear, and spares the search a carry wherever the quotient is cut to a type.
+static void narrow_quotient(struct system *system, struct form *quotient,
+                            const struct form *dividend, const struct form *divisor) {
+  for (unsigned bits = 8; bits <= 32 && quotient->span.high >> bits; bits *= 2) {
+    number limit = (number)1 << bits;
+    if (!number_is_word(divisor->span.high) || dividend->span.high >> bits >= divisor->span.high)
+      continue;
+    struct form excess = form_sum(system, dividend, -limit, divisor);
+    if (!can_reach(system, &excess, span_at_least(0)))
+      system_require(system, quotient, span_at_most(limit - 1), excess.why);
+  }
+}
+
 struct form form_division(struct system *system, const struct form *dividend,
                           const struct form *divisor, bool wants_rest) {
   uint64_t why = dividend->why | divisor->why;
@@ -424,6 +438,8 @@ struct form form_division(struct system *system, const struct form *dividend,
             : form_variable(system, span, why,
                             floor_quotient(form_value(system, dividend),
                                            number_max(form_value(system, divisor), 1)));
+  if (!known)
+    narrow_quotient(system, &quotient, dividend, divisor);
   VECTOR_PUSH(system->pairs, (struct pair){quotient, *dividend, *divisor, PAIR_QUOTIENT});
   struct form multiple = form_product(system, &quotient, divisor);
   system_require(system, &multiple, (struct span){0, dividend->span.high}, why);

@@ -2,7 +2,7 @@
 
 #include "solver/integer/input_words.h"
 
-enum { MOST_TABLE_ENTRIES = 8 };
+enum { MOST_TABLE_ENTRIES = 16 };
 
 // A wider term cannot be wrapped, so it is read only if its span shows that it need not be.
 enum { MOST_WRAPPED_WIDTH = 120 };
@@ -107,6 +107,13 @@ static struct form divide_by_constant(struct system *system, const struct form *
   return form_affine(system, number_sign(divisor), &quotient, 0);
 }
 
+// A difference often has a sign that only the conditions show, and the lemmas on products need it.
+static void probe_sign(struct translation *it, struct form *form, number least) {
+  if (!it->probes || form->span.low >= least || form->span.high < least)
+    return;
+  form_probe(&it->system, form, span_at_least(least));
+}
+
 static struct form division(struct translation *it, const struct term_node *node) {
   struct system *system = &it->system;
   bool is_signed = node->op == TERM_SDIV || node->op == TERM_SREM;
@@ -119,6 +126,9 @@ static struct form division(struct translation *it, const struct term_node *node
   }
   if (a.span.high >= UNBOUNDED || b.span.high >= UNBOUNDED)
     return unbounded_unknown(it);
+  probe_sign(it, &a, 0);
+  probe_sign(it, &b, 0);
+  probe_sign(it, &b, 1);
   struct form size = negated_if_negative(system, &a, &a), one = form_constant(1);
   struct form divisor = negated_if_negative(system, &b, &b);
   struct test is_zero = {divisor, false};
@@ -146,6 +156,8 @@ static struct form product(struct translation *it, const struct term_node *node,
   }
   struct form a = factor_of(it, node->operands[0], is_signed);
   struct form b = factor_of(it, node->operands[1], is_signed);
+  probe_sign(it, &a, 0);
+  probe_sign(it, &b, 0);
   return form_product(&it->system, &a, &b);
 }
 
@@ -217,6 +229,16 @@ static struct form bitwise_of(struct system *system, enum term_op op, const stru
   return result;
 }
 
+// a ^ b is a only if b is 0, and the other way round. That is what a checksum relies on when a
+// message is changed by a mask.
+static void require_change(struct system *system, const struct form *result,
+                           const struct form *kept, const struct form *mask) {
+  struct test is_same = {form_sum(system, result, -1, kept), true};
+  struct form none = form_constant(0);
+  struct form rest = form_choice(system, &is_same, mask, &none);
+  system_require(system, &rest, span_only(0), result->why);
+}
+
 // The bounds on a & b make it exact for one bit. So a sign is computed apart from the other bits,
 // which are only known to be within those bounds.
 static struct form bitwise(struct translation *it, const struct term_node *node, bool is_signed) {
@@ -234,6 +256,8 @@ static struct form bitwise(struct translation *it, const struct term_node *node,
     rests[i] = form_remainder(system, &rests[i], sign_value);
   }
   struct form rest = bitwise_of(system, node->op, &rests[0], &rests[1]);
+  for (unsigned i = 0; i < 2 && node->op == TERM_XOR && node->width > 1; i++)
+    require_change(system, &rest, &rests[i], &rests[!i]);
   if (!is_signed)
     return rest;
   struct form sign = bitwise_of(system, node->op, &signs[0], &signs[1]);

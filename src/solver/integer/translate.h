@@ -15,6 +15,7 @@ struct word {
   term_t term;
   struct form form;
   enum { WORD_BYTE, WORD_UNLINKED, WORD_LINKED } kind; // linked to variables for its bytes
+  struct form whole, bytes; // once it is linked: its unsigned value, and the sum that equals it
 };
 
 // What the conditions that compare a term with constants say of it.

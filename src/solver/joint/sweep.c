@@ -10,7 +10,7 @@ enum {
   PLANNING_WORK = 12, // for each gate
   SEGMENT_WORK = 3,
   WORK_PER_POLL = 1 << 16,
-  OPTIMISM = 4, // how far the estimate of a search's length may be off
+  OPTIMISM = 2, // how far the estimate of a search's length may be off
 };
 
 typedef uint64_t lanes __attribute__((vector_size(WORDS * sizeof(uint64_t))));
@@ -80,15 +80,24 @@ static void visit(struct sweep *sweep, const struct circuit *circuit) {
 }
 
 bool sweep_prepare(struct sweep *sweep, const struct circuit *circuit) {
+  sweep->cone.count = sweep->variables.count = sweep->stack.count = 0;
+  return sweep_extend(sweep, circuit);
+}
+
+bool sweep_extend(struct sweep *sweep, const struct circuit *circuit) {
   while (sweep->places.count <= (size_t)circuit->variables)
     VECTOR_PUSH(sweep->places, 0);
-  sweep->cone.count = sweep->variables.count = sweep->stack.count = 0;
-  add_to_cone(sweep, (struct cone_gate){.wire = LITERAL_TRUE});
+  if (!sweep->cone.count)
+    add_to_cone(sweep, (struct cone_gate){.wire = LITERAL_TRUE});
   VECTOR_EACH (check, sweep->checks)
     VECTOR_PUSH(sweep->stack, (uint32_t)abs(check->wire));
   while (sweep->stack.count && sweep->work_left > 0)
     visit(sweep, circuit);
   return !sweep->stack.count;
+}
+
+bool sweep_reads(const struct sweep *sweep, literal wire) {
+  return (size_t)abs(wire) < sweep->places.count && find(sweep, wire);
 }
 
 // No gate's test is the constant, which is first in the cone.

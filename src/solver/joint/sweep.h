@@ -40,6 +40,9 @@ struct sweep {
 // Finds the gates that the checks read, and lists the inputs among them as `variables`, of which
 // only `wire` is set. False if the work runs out.
 bool sweep_prepare(struct sweep *sweep, const struct circuit *circuit);
+// The same for checks that have been added since.
+bool sweep_extend(struct sweep *sweep, const struct circuit *circuit);
+bool sweep_reads(const struct sweep *sweep, literal wire);
 // The caller has filled in the variables, which this sorts. It gives up early if its progress
 // shows that the work left is far too little.
 enum answer sweep_run(struct sweep *sweep, const struct circuit *circuit);

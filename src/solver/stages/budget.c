@@ -2,12 +2,17 @@
 
 enum {
   SHARE = 16,
+  PRICE_SHARE = 64, // of the others' work, by which what a stage has spent is forgiven
+  LEAST_PRICE = 512,
+  TRY_WORK = 128,            // that a stage does before it counts any
   ASSUMED_WORTH = 1 << 16,   // of an answer, until the later stages have given some
   LEAST_ALLOWANCE = 1 << 16, // less would be spent on starting
   MEMORY = 16,               // in answers
   MOST_PROFIT = 4, // times the work, so that a few easy answers do not pay for a long failure
   DEAR_WORK = 1 << 20,
   MOST_MATCHED = 3 << 20,
+  KEEN_SHARE = 2,
+  MOST_KEENLY_MATCHED = 1 << 25,
   TRUST = 4, // how many times more a stage may match, once it has answered something
 };
 
@@ -27,7 +32,6 @@ static struct account *updated_account(struct budgets *budgets, size_t row) {
   uint64_t share = (budgets->total_work - account->shared_at) / SHARE;
   account->shared_at += share * SHARE;
   account->balance += (int64_t)share;
-  account->own.work -= min_u64(share, account->own.work);
   return account;
 }
 
@@ -35,6 +39,9 @@ uint64_t budget_allowance(struct budgets *budgets, size_t row, enum effort effor
   const struct account *account = updated_account(budgets, row);
   uint64_t trust = account->own.answers ? TRUST : 1;
   uint64_t matched = min_u64(budgets->dear_work, trust * MOST_MATCHED);
+  // Where many questions are hard, a stage that suits them is worth a long try.
+  if (effort > EFFORT_MODEST)
+    matched = max_u64(matched, min_u64(budgets->dear_work / KEEN_SHARE, MOST_KEENLY_MATCHED));
   int64_t available = account->balance + limits[effort].overdraft + (int64_t)matched;
   uint64_t most = (uint64_t)limits[effort].most;
   uint64_t least = min_u64(max_u64(LEAST_ALLOWANCE, account->too_little / 2 * 3), most);
@@ -45,14 +52,29 @@ static uint64_t per_answer(struct price price) {
   return (price.work + ASSUMED_WORTH) / (price.answers + 1);
 }
 
-uint64_t budget_price(struct budgets *budgets, size_t row) {
-  return per_answer(updated_account(budgets, row)->own);
+static uint64_t unforgiven(const struct budgets *budgets, const struct account *account,
+                           uint64_t work) {
+  return work - min_u64(work, (budgets->total_work - account->priced_at) / PRICE_SHARE);
+}
+
+uint64_t budget_price(const struct budgets *budgets, size_t row, uint64_t first_price) {
+  const struct account *account = &budgets->accounts[row];
+  uint64_t work = account->has_tried ? account->own.work : first_price;
+  return (unforgiven(budgets, account, work) + LEAST_PRICE) / (account->own.answers + 1);
 }
 
 static void add_attempt(struct price *price, struct attempt attempt) {
   *price = (struct price){price->work + attempt.work, price->answers + attempt.has_answered};
   if (price->answers == MEMORY)
     *price = (struct price){price->work / 2, price->answers / 2};
+}
+
+static void update_price(struct budgets *budgets, struct account *account, struct attempt attempt) {
+  attempt.work += TRY_WORK;
+  account->own.work = unforgiven(budgets, account, account->own.work);
+  add_attempt(&account->own, attempt);
+  account->priced_at = budgets->total_work;
+  account->has_tried = true;
 }
 
 static void tell_others(struct budgets *budgets, struct attempt attempt) {
@@ -74,13 +96,15 @@ void budget_settle(struct budgets *budgets, size_t row, struct attempt attempt) 
         !attempt.has_answered && attempt.work >= attempt.allowance ? attempt.work : 0;
     account->shared_at += attempt.work;
     budgets->dear_work += attempt.has_answered && attempt.work > DEAR_WORK ? attempt.work : 0;
-    add_attempt(&account->own, attempt);
     tell_others(budgets, attempt);
   }
+  if (attempt.allowance)
+    update_price(budgets, account, attempt);
   budgets->passed |= 1U << row;
 }
 
-void budget_note_backend(struct budgets *budgets, struct attempt attempt) {
+void budget_note_backend(struct budgets *budgets, size_t row, struct attempt attempt) {
   budgets->dear_work += attempt.has_answered ? 0 : 2 * attempt.work;
   tell_others(budgets, attempt);
+  update_price(budgets, &budgets->accounts[row], attempt);
 }

@@ -21,6 +21,8 @@ struct budgets {
     uint64_t too_little; // the last try's work, if it ran out; many short tries would all fail
     uint64_t shared_at;  // `total_work` when it last took its share
     struct price own, others;
+    bool has_tried;
+    uint64_t priced_at;      // `total_work` when its own price was last brought up to date
   } accounts[MOST_ACCOUNTS]; // by the stage's row in the chain
   uint32_t passed;           // the rows that have passed the present question on
   uint64_t total_work;
@@ -38,9 +40,9 @@ struct attempt {
 // The work that the stage may do on one question; 0 if it should be skipped.
 uint64_t budget_allowance(struct budgets *budgets, size_t row, enum effort effort);
 // What an answer from the stage costs. It falls while others work, so that none is left out for
-// good.
-uint64_t budget_price(struct budgets *budgets, size_t row);
+// good. Until the stage has tried, it starts from `first_price`.
+uint64_t budget_price(const struct budgets *budgets, size_t row, uint64_t first_price);
 // A stage that was skipped has done no work.
 void budget_settle(struct budgets *budgets, size_t row, struct attempt attempt);
-// The back end comes last, and needs no account.
-void budget_note_backend(struct budgets *budgets, struct attempt attempt);
+// The back end has a price, but needs no budget.
+void budget_note_backend(struct budgets *budgets, size_t row, struct attempt attempt);

@@ -14,31 +14,34 @@
 
 enum { FIRST_CONDITIONS = 48, WIDENING = 6, MOST_QUICK_CONDITIONS = 256, CONDITION_WORK = 32 };
 
-// Each stage but the query cache must earn its budget (budget.h). So it adds what it does to the
-// counter `work`, and one that could take long stops at the solver's `allowance`.
+// The first rows cost little, and always go first. The others are rivals: the one whose answers
+// have been cheapest goes first. Each stage but the query cache must earn its budget (budget.h). So
+// it adds what it does to the counter `work`, and one that could take long stops at the solver's
+// `allowance`.
 static const struct link {
   enum answer (*run)(struct solver *solver);
   enum stage stage;
   enum technique technique;
   bool is_costly; // so that its answers are worth keeping
-  bool is_rival;  // among these rows, the one whose answers have been cheapest goes first
+  uint32_t first_price;
 } links[] = {
-    {cache_find_core, STAGE_CORE_CACHE, TECHNIQUE_QUERY_CACHE, false, false},
-    {cache_find_model, STAGE_QUERY_CACHE, TECHNIQUE_QUERY_CACHE, false, false},
-    {order_refute, STAGE_ORDER_GRAPH, TECHNIQUE_ORDER_GRAPH, false, false},
-    {integers_solve_first, STAGE_INTEGERS, TECHNIQUE_INTEGERS, true, false},
-    {search_nearby, STAGE_LOCAL_SEARCH, TECHNIQUE_LOCAL_SEARCH, false, false},
-    {cache_try_models, STAGE_MODEL_CACHE, TECHNIQUE_MODEL_CACHE, false, false},
-    {fixed_bytes_refute, STAGE_FIXED_BYTES, TECHNIQUE_EQUALITIES, false, false},
-    {integers_solve_briefly, STAGE_INTEGERS, TECHNIQUE_INTEGERS, true, false},
-    {enumerate_own_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
-    {enumerate_domains, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
-    {enumerate_latest_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, false},
-    {integers_solve, STAGE_INTEGERS, TECHNIQUE_INTEGERS, true, true},
-    {diagrams_solve, STAGE_DIAGRAMS, TECHNIQUE_DIAGRAMS, true, true},
-    {slicing_solve, STAGE_BIT_SLICING, TECHNIQUE_BIT_SLICING, true, true},
-    {congruence_solve, STAGE_CONGRUENCE, TECHNIQUE_CONGRUENCE, true, true},
+    {cache_find_core, STAGE_CORE_CACHE, TECHNIQUE_QUERY_CACHE, false, 0},
+    {cache_find_model, STAGE_QUERY_CACHE, TECHNIQUE_QUERY_CACHE, false, 0},
+    {order_refute, STAGE_ORDER_GRAPH, TECHNIQUE_ORDER_GRAPH, false, 0},
+    {search_nearby, STAGE_LOCAL_SEARCH, TECHNIQUE_LOCAL_SEARCH, false, 0},
+    {cache_try_models, STAGE_MODEL_CACHE, TECHNIQUE_MODEL_CACHE, false, 1 << 15},
+    {fixed_bytes_refute, STAGE_FIXED_BYTES, TECHNIQUE_EQUALITIES, false, 1 << 15},
+    {integers_solve_briefly, STAGE_INTEGERS, TECHNIQUE_INTEGERS, true, 1 << 15},
+    {enumerate_own_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, 1 << 16},
+    {enumerate_domains, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, 1 << 16},
+    {enumerate_latest_bytes, STAGE_ENUMERATION, TECHNIQUE_ENUMERATION, true, 1 << 16},
+    {integers_solve, STAGE_INTEGERS, TECHNIQUE_INTEGERS, true, 1 << 18},
+    {diagrams_solve, STAGE_DIAGRAMS, TECHNIQUE_DIAGRAMS, true, 1 << 18},
+    {slicing_solve, STAGE_BIT_SLICING, TECHNIQUE_BIT_SLICING, true, 1 << 18},
+    {congruence_solve, STAGE_CONGRUENCE, TECHNIQUE_CONGRUENCE, true, 1 << 18},
+    {NULL, STAGE_BACKEND, 0, true, 1 << 21},
 };
+enum { FIRST_RIVAL = 3, BACKEND_ROW = COUNT_OF(links) - 1 };
 _Static_assert(COUNT_OF(links) <= MOST_ACCOUNTS, "each link has an account");
 
 bool chain_forget(struct solver *solver) {
@@ -93,30 +96,6 @@ static enum answer run_stage(struct solver *solver, size_t row, struct path **so
   return answer;
 }
 
-static size_t cheapest_rival(struct solver *solver, uint32_t tried) {
-  size_t best = 0;
-  uint64_t least = UINT64_MAX;
-  for (size_t row = 0; row < COUNT_OF(links); row++) {
-    uint64_t price =
-        links[row].is_rival && !(tried >> row & 1) ? budget_price(&solver->budgets, row) : least;
-    best = price < least ? row : best;
-    least = min_u64(least, price);
-  }
-  return best;
-}
-
-static enum answer run_stages(struct solver *solver, struct path **solved) {
-  enum answer answer = ANSWER_UNKNOWN;
-  uint32_t tried = solver->budgets.passed = 0;
-  for (size_t i = 0; i < COUNT_OF(links) && answer == ANSWER_UNKNOWN; i++) {
-    size_t row = links[i].is_rival ? cheapest_rival(solver, tried) : i;
-    tried |= 1U << row;
-    if (solver_uses(solver, links[row].technique))
-      answer = run_stage(solver, row, solved);
-  }
-  return answer;
-}
-
 // What became of one question in the back ends, over all attempts.
 struct outcome {
   bool was_asked, was_given_up;
@@ -161,7 +140,7 @@ static enum answer recall_or_ask(struct solver *solver, struct path **solved, bo
   answer = conclude(solver, answer, true, solved);
   solver->counters->stages[STAGE_BACKEND].answers += answer != ANSWER_UNKNOWN;
   budget_note_backend(
-      &solver->budgets,
+      &solver->budgets, BACKEND_ROW,
       (struct attempt){.work = work, .has_answered = answer != ANSWER_UNKNOWN || *needs_widening});
   if (answer != ANSWER_UNKNOWN)
     memo_keep(solver, answer == ANSWER_FEASIBLE ? MEMO_MODEL : MEMO_CORE, *solved, work);
@@ -181,6 +160,45 @@ static enum answer run_backends(struct solver *solver, struct path **solved, boo
     outcome->was_given_up = true;
     if (remembers && !was_cut_short(solver))
       cache_keep_giving_up(solver);
+  }
+  return answer;
+}
+
+static size_t cheapest_rival(const struct solver *solver, uint32_t untried) {
+  size_t best = BACKEND_ROW;
+  uint64_t least = UINT64_MAX;
+  for (; untried; untried &= untried - 1) {
+    size_t row = (size_t)__builtin_ctz(untried);
+    uint64_t price = budget_price(&solver->budgets, row, links[row].first_price);
+    best = price < least ? row : best;
+    least = min_u64(least, price);
+  }
+  return best;
+}
+
+// With more than a modest effort the back end goes last, since it may then take any time. With less
+// it is not asked, and the rivals that are dearer wait for it too.
+static enum answer run_stages(struct solver *solver, struct path **solved, bool *needs_widening,
+                              struct outcome *outcome) {
+  const struct query *query = &solver->query;
+  enum answer answer = ANSWER_UNKNOWN;
+  uint32_t untried = (1U << COUNT_OF(links)) - 1;
+  uint32_t eligible = query->effort > EFFORT_MODEST ? ~(1U << BACKEND_ROW) : UINT32_MAX;
+  solver->budgets.passed = 0;
+  *needs_widening = !query_is_whole(query) && query->conditions.count < MOST_QUICK_CONDITIONS;
+  for (size_t turn = 0; untried && answer == ANSWER_UNKNOWN; turn++) {
+    size_t row = turn < FIRST_RIVAL ? turn : cheapest_rival(solver, untried & eligible);
+    untried &= ~(1U << row);
+    if (row != BACKEND_ROW) {
+      if (solver_uses(solver, links[row].technique))
+        answer = run_stage(solver, row, solved);
+      continue;
+    }
+    if (query->effort == EFFORT_QUICK)
+      break;
+    answer = run_backends(solver, solved, needs_widening, outcome);
+    if (*needs_widening)
+      break;
   }
   return answer;
 }
@@ -214,10 +232,7 @@ static enum answer attempt(struct solver *solver, const struct path *path, term_
     stage_enter(solver, STAGE_GATHER);
     query_widen(solver, wanted);
     solver->counters->work += CONDITION_WORK * query->conditions.count;
-    answer = run_stages(solver, solved);
-    needs_widening = !query_is_whole(query) && query->conditions.count < MOST_QUICK_CONDITIONS;
-    if (answer == ANSWER_UNKNOWN && effort != EFFORT_QUICK)
-      answer = run_backends(solver, solved, &needs_widening, outcome);
+    answer = run_stages(solver, solved, &needs_widening, outcome);
   }
   return answer;
 }

@@ -13,6 +13,7 @@ enum {
   QUICK_WORK = 1 << 16,
   MODEST_WORK = 1 << 19,
   KEEN_WORK = 1 << 26, // once a back end has failed with a modest budget
+  LANES_PER_WORK = 4,  // in the solver's own count
   KEEN_OVERDRAFT = 8,  // it starts only on a sure thing, so it may pass its allowance
   STEP_WORK = 8,
   MOST_SWEPT_BYTES = 4,
@@ -265,7 +266,7 @@ static enum answer enumerate(struct enumeration *run) {
   plan_levels(run);
   int64_t budget = run->work_left;
   enum answer answer = backtrack(run);
-  run->solver->counters->work += (uint64_t)(budget - run->work_left);
+  run->solver->counters->work += (uint64_t)(budget - run->work_left) / LANES_PER_WORK;
   if (answer == ANSWER_FEASIBLE)
     query_change_to_tape(run->solver);
   return answer;

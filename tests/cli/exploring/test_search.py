@@ -47,7 +47,7 @@ unsigned long long a, b;
 TINE_SYMBOLIC(a);
 TINE_SYMBOLIC(b);
 tine_assert((unsigned __int128)(a | 1) * (b | 1) !=
-            (unsigned __int128)18446744073709551557u * 18446744073709551533u);
+            (unsigned __int128)11400714819323198549u * 14029467366897019727u);
 for (volatile int i = 0; i < 1000000; i++) {}
 return 1 / tine_int("divisor");
 """

@@ -12,7 +12,7 @@ static uint64_t ask(struct budgets *budgets, uint64_t cost, bool *has_answered) 
   budgets->passed = 0;
   budget_settle(budgets, 0, attempt);
   if (!attempt.has_answered)
-    budget_note_backend(budgets, (struct attempt){.work = BACKEND_WORK, .has_answered = true});
+    budget_note_backend(budgets, 1, (struct attempt){.work = BACKEND_WORK, .has_answered = true});
   return attempt.work;
 }
 
@@ -43,21 +43,42 @@ static void a_stage_that_is_dearer_than_the_back_end_gives_way(void **unused) {
   assert_true(count_answers(&budgets, (uint64_t)4 * BACKEND_WORK, &work) < QUESTIONS / 20);
 }
 
+// Asks the cheaper of two stages that answer everything. Returns how often the second went first.
+static unsigned count_second(struct budgets *budgets, uint64_t first_cost, uint64_t second_cost) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < QUESTIONS; i++) {
+    bool row = budget_price(budgets, 1, 1 << 18) < budget_price(budgets, 0, 0);
+    budgets->passed = 0;
+    budget_settle(budgets, row,
+                  (struct attempt){EFFORT_MODEST, 1 << 19, row ? second_cost : first_cost, true});
+    count += row;
+  }
+  return count;
+}
+
+static void a_cheaper_rival_is_found_though_the_first_answers_everything(void **unused) {
+  (void)unused;
+  struct budgets budgets = {0};
+  assert_true(count_second(&budgets, 30000, 3000) > QUESTIONS * 95 / 100);
+  assert_in_range(count_second(&budgets, 3000, 30000), 1, QUESTIONS / 200);
+}
+
 static void a_failure_raises_the_price_for_a_while(void **unused) {
   (void)unused;
   struct budgets budgets = {0};
   budget_settle(&budgets, 1, (struct attempt){EFFORT_MODEST, 1 << 19, 1 << 19, false});
   budget_settle(&budgets, 2, (struct attempt){EFFORT_MODEST, 1 << 19, 1 << 18, true});
-  assert_true(budget_price(&budgets, 1) > budget_price(&budgets, 2));
-  for (unsigned i = 0; i < 64; i++)
+  assert_true(budget_price(&budgets, 1, 0) > budget_price(&budgets, 2, 0));
+  for (unsigned i = 0; i < 128; i++)
     budget_settle(&budgets, 2, (struct attempt){EFFORT_MODEST, 1 << 19, 1 << 18, true});
-  assert_true(budget_price(&budgets, 1) < budget_price(&budgets, 2));
+  assert_true(budget_price(&budgets, 1, 0) < budget_price(&budgets, 2, 0));
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_useless_stage_gets_a_small_share_until_it_is_useful),
       cmocka_unit_test(a_stage_that_is_dearer_than_the_back_end_gives_way),
+      cmocka_unit_test(a_cheaper_rival_is_found_though_the_first_answers_everything),
       cmocka_unit_test(a_failure_raises_the_price_for_a_while),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

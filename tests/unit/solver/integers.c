@@ -316,6 +316,51 @@ static void polynomials_shares_and_parity_need_no_back_end(void **unused) {
   bench_close(&bench);
 }
 
+static void limbs_and_masks_need_no_back_end(void **unused) {
+  (void)unused;
+  struct bench bench;
+  bench_open(&bench, (struct solver_options){.techniques = just(TECHNIQUE_INTEGERS)});
+  term_t limbs[4], whole[2];
+  for (unsigned i = 0; i < 4; i++)
+    limbs[i] = term_convert(bench.terms, TERM_ZEXT, bench_word(&bench, i, 1), 64);
+  bench_assume(&bench, term_not(bench.terms, bench_with(&bench, TERM_EQ, limbs[3], 0)));
+  term_t sum = term_constant(bench.terms, 64, 0);
+  for (unsigned i = 0; i < 4; i++) {
+    term_t part = binary(&bench, TERM_MUL, limbs[i / 2], limbs[2 + i % 2]);
+    sum = binary(&bench, TERM_ADD, sum, bench_with(&bench, TERM_SHL, part, 8 * (i / 2 + i % 2)));
+    whole[i / 2] = small_word(&bench, i / 2);
+  }
+  term_t rest = bench_with(&bench, TERM_SHL, binary(&bench, TERM_UREM, limbs[0], limbs[3]), 8);
+  term_t digit = binary(&bench, TERM_UDIV, binary(&bench, TERM_ADD, rest, limbs[1]), limbs[3]);
+  term_t changed = binary(&bench, TERM_XOR, limbs[0], limbs[3]);
+  term_t never[] = {
+      binary(&bench, TERM_ULT, sum, binary(&bench, TERM_MUL, whole[0], whole[1])),
+      binary(&bench, TERM_ULT, bench_with(&bench, TERM_AND, digit, 255), digit),
+      binary(&bench, TERM_EQ, bench_with(&bench, TERM_MUL, changed, 5),
+             bench_with(&bench, TERM_MUL, limbs[0], 5)),
+  };
+  for (unsigned i = 0; i < COUNT_OF(never); i++)
+    assert_int_equal(bench_ask(&bench, never[i], EFFORT_QUICK), ANSWER_INFEASIBLE);
+  bench_close(&bench);
+}
+
+static void a_digit_of_a_quotient_overflows_only_if_the_rest_reaches_the_divisor(void **unused) {
+  (void)unused;
+  for (unsigned bits = 8; bits <= 16; bits *= 2)
+    for (unsigned slack = 0; slack < 2; slack++) {
+      struct bench bench;
+      bench_open(&bench, (struct solver_options){.techniques = just(TECHNIQUE_INTEGERS)});
+      term_t rest = bench_with(&bench, TERM_AND, small_word(&bench, 0), 255);
+      term_t divisor = bench_with(&bench, TERM_ADD, small_word(&bench, 1), 1);
+      assume_at_most(&bench, bench_with(&bench, TERM_ADD, rest, !slack), divisor);
+      term_t digit = binary(&bench, TERM_UDIV, bench_with(&bench, TERM_SHL, rest, bits), divisor);
+      term_t fits = bench_with(&bench, TERM_ULT, digit, 1U << bits);
+      assert_int_equal(bench_ask(&bench, term_not(bench.terms, fits), EFFORT_FULL),
+                       slack ? ANSWER_FEASIBLE : ANSWER_INFEASIBLE);
+      bench_close(&bench);
+    }
+}
+
 static term_t check_value(struct bench *bench, const term_t *digits, unsigned modulus) {
   term_t rest = term_constant(bench->terms, 32, 0);
   for (unsigned i = 0; i < 8; i++) {
@@ -422,6 +467,8 @@ int main(void) {
       cmocka_unit_test(a_product_is_safe_exactly_as_far_as_its_guard_goes),
       cmocka_unit_test(quotients_keep_the_order_of_their_dividends),
       cmocka_unit_test(polynomials_shares_and_parity_need_no_back_end),
+      cmocka_unit_test(limbs_and_masks_need_no_back_end),
+      cmocka_unit_test(a_digit_of_a_quotient_overflows_only_if_the_rest_reaches_the_divisor),
       cmocka_unit_test(addends_cancel_at_any_place_in_a_sum),
       cmocka_unit_test(a_check_value_misses_only_the_changes_that_its_modulus_hides),
       cmocka_unit_test(huge_products_give_no_wrong_model),
