@@ -15,6 +15,9 @@ enum {
   LEAST_PATH_EFFORT = 2000,
   ALIAS_GAIN = 16,      // forks on aliases may cost that many times what kept ones have
   ALIASES_PER_FORK = 8, // and be that many times the program's own forks
+  SHALLOW_FACTOR = 4,   // aliases that do not nest must cost that many times more than a path
+  NARROW_PERCENT = 75,  // of all effort that choices must take, before forks on narrow indexes
+  ALIAS_PERCENT = 33,   // and before forks on aliases
   FEW_VISITS = 16,
   ADDRESS_VISITS = 64,
   WORK_PER_VISIT = 64, // so that charging costs little beside what is charged
@@ -35,12 +38,14 @@ struct tally {
 
 struct index_forks {
   VECTOR(struct account) accounts;
-  struct map site_numbers; // from an instruction to its account, counted from 1
-  struct map makers;       // from a term that chooses among places, to its account's number
-  uint64_t work;           // that was charged to any account
-  uint64_t earned;         // the work charged to sites, on paths that are not extra
-  uint64_t prices;         // of the extra paths, each at the mean effort of a path by then
-  struct tally extra, all; // what the extra paths have done, and all paths
+  struct map site_numbers;       // from an instruction to its account, counted from 1
+  struct map makers;             // from a term that chooses among places, to its account's number
+  uint64_t work;                 // that was charged to any account
+  uint64_t earned;               // the work charged to sites, on paths that are not extra
+  uint64_t prices;               // of the extra paths, each at the mean effort of a path by then
+  struct tally extra, all;       // what the extra paths have done, and all paths
+  uint64_t own_effort, own_work; // on paths that were not added: in all, and charged to choices
+  uint64_t effort;               // when that was last brought up to date
   uint64_t value_forks, narrow_forks, alias_forks;
   uint64_t experiments; // forks on values that were made while such forks had not paid
   bool has_chased;      // an address has depended on whether an earlier load met a store
@@ -53,17 +58,26 @@ static struct index_forks *forks_of(const struct exec *exec) {
   return feature_own(exec, FEATURE_index_fork);
 }
 
-// Whether the path has fixed an index by forking. The rest of such a fork goes on as it would have.
-static bool *is_extra(struct exec *exec) {
+// Of the two sides of a fork on an index, the running one is new. The other goes on as the path
+// would have.
+struct path_kind {
+  bool is_added; // by any such fork
+  bool is_extra; // by one on the value of a wide index
+};
+
+static struct path_kind *kind_of(struct exec *exec) {
   return state_part(exec, exec->state, FEATURE_index_fork);
 }
 
 static void keep_tally(struct exec *exec) {
   struct index_forks *forks = forks_of(exec);
-  if (*is_extra(exec)) {
+  if (kind_of(exec)->is_extra) {
     forks->extra.work += exec->counters->work - forks->all.work;
     forks->extra.queries += exec->counters->queries - forks->all.queries;
   }
+  uint64_t effort = counters_effort(exec->counters);
+  forks->own_effort += kind_of(exec)->is_added ? 0 : effort - forks->effort;
+  forks->effort = effort;
   forks->all.work = exec->counters->work;
   forks->all.queries = exec->counters->queries;
 }
@@ -92,6 +106,12 @@ static uint64_t path_effort(const struct exec *exec) {
 static uint64_t own_forks(const struct exec *exec) {
   uint64_t all = exec->counters->forks;
   return all - min_u64(all, exec->counters->index_forks + exec->deferrals);
+}
+
+// Forks multiply the paths, so they can gain only where choices take most of the time. The added
+// paths are no evidence of that, or else forks would call for more of themselves.
+static bool choices_dominate(const struct index_forks *forks, unsigned percent) {
+  return 100 * forks->own_work >= percent * forks->own_effort;
 }
 
 static bool has_few_values(struct exec *exec, term_t index) {
@@ -188,7 +208,8 @@ static bool is_affordable(const struct index_forks *forks) {
 // Where forks on aliases are at work, they are the cheaper cure.
 static bool is_narrow_and_costly(struct exec *exec, const struct account *site, uint64_t places) {
   struct index_forks *forks = forks_of(exec);
-  return places <= FEW_VALUES && forks->alias_forks <= forks->narrow_forks &&
+  return places <= FEW_VALUES && choices_dominate(forks, NARROW_PERCENT) &&
+         forks->alias_forks <= forks->narrow_forks &&
          FORKS_PER_NARROW_FORK * forks->narrow_forks < own_forks(exec) &&
          site->work / (site->kept + 1) > path_effort(exec) * places * places;
 }
@@ -199,7 +220,7 @@ static bool keeps_choice(struct exec *exec, term_t index, uint64_t places) {
   struct index_forks *forks = forks_of(exec);
   keep_tally(exec);
   forks->all.choices++;
-  forks->extra.choices += *is_extra(exec);
+  forks->extra.choices += kind_of(exec)->is_extra;
   struct account *site = account_of(exec, site_number(exec));
   bool is_narrow = is_narrow_and_costly(exec, site, places);
   bool is_due = is_narrow || (is_affordable(forks) && SITE_SHARE * site->work >= forks->earned);
@@ -210,10 +231,11 @@ static bool keeps_choice(struct exec *exec, term_t index, uint64_t places) {
   uint64_t before = exec->counters->forks;
   split(exec, index);
   exec->counters->index_forks += exec->counters->forks - before;
+  kind_of(exec)->is_added |= exec->counters->forks > before;
   if (is_narrow) {
     forks->narrow_forks += exec->counters->forks - before;
   } else if (exec->counters->forks > before) {
-    *is_extra(exec) = true;
+    kind_of(exec)->is_extra = true;
     forks->experiments += !have_paid(forks);
     forks->prices += counters_effort(exec->counters) / exec->counters->forks;
     forks->value_forks++;
@@ -222,7 +244,7 @@ static bool keeps_choice(struct exec *exec, term_t index, uint64_t places) {
 }
 
 // Choices nest only where one gives the address for the next, as along the links of a list. Others
-// stay as shallow as the chain, and forks on them would just multiply the paths.
+// stay as shallow as the chain, so forks on them pay less often.
 static bool chases_links(struct exec *exec, term_t condition) {
   struct index_forks *forks = forks_of(exec);
   if (forks->has_chased)
@@ -245,14 +267,19 @@ static void fork_on_alias(struct exec *exec, term_t *condition) {
   if (state_is(exec->state, STATE_NO_FORKS | STATE_TRIAL) || exec->options.runs_ahead ||
       feature_options(exec)->max_index_forks < 2)
     return;
-  if (!chases_links(exec, *condition) || aliases->work <= price * aliases->kept ||
+  keep_tally(exec);
+  bool is_deep = chases_links(exec, *condition);
+  if (!choices_dominate(forks, ALIAS_PERCENT) ||
+      aliases->work <= price * aliases->kept * (is_deep ? 1 : SHALLOW_FACTOR) ||
       ALIAS_GAIN * aliases->work <= price * forks->alias_forks ||
-      forks->alias_forks >= ALIASES_PER_FORK * own_forks(exec)) {
+      forks->alias_forks >= ALIASES_PER_FORK * own_forks(exec) ||
+      (!is_deep && is_hash(exec, *condition))) {
     aliases->kept++;
     note_maker(exec, *condition, ALIAS);
     return;
   }
   *condition = decide(exec, *condition) ? TERM_TRUE : TERM_FALSE;
+  kind_of(exec)->is_added |= exec->counters->forks > before;
   forks->alias_forks += exec->counters->forks - before;
   exec->counters->index_forks += exec->counters->forks - before;
 }
@@ -280,7 +307,8 @@ static void charge(struct exec *exec, term_t condition, uint64_t work) {
     has_index |= *maker > ALIAS;
   }
   forks->work += forks->found.count ? work : 0;
-  forks->earned += has_index && !*is_extra(exec) ? work : 0;
+  forks->own_work += forks->found.count && !kind_of(exec)->is_added ? work : 0;
+  forks->earned += has_index && !kind_of(exec)->is_extra ? work : 0;
 }
 
 static bool start(struct exec *exec) {
@@ -303,7 +331,7 @@ const struct feature index_fork_feature = {
     .size = sizeof(struct index_forks),
     .start = start,
     .free = free_own,
-    .part = {sizeof(bool), .agree = parts_always_agree},
+    .part = {sizeof(struct path_kind), .agree = parts_always_agree},
     .on = {.keeps_index = keeps_index,
            .keeps_choice = keeps_choice,
            .may_alias = fork_on_alias,

@@ -57,7 +57,12 @@ static bool select_if_short(struct exec *exec, struct value subject) {
   // A switch on a merged value only takes the paths apart again, as clang's does at a scope's end.
   if (term_node(exec->terms, subject.term)->op != TERM_ITE)
     merge_pay(exec);
-  uint32_t join = merger_of(exec)->join = wanted_join(exec);
+  uint32_t join = wanted_join(exec);
+  // A branch that does not fork never backs off, so one that the path has decided must cost little.
+  if (join && term_is_constant(exec->terms,
+                               solver_substitute(exec->solver, exec->state->path, subject.term)))
+    join = JOIN_NONE;
+  merger_of(exec)->join = join;
   return !(join && join != JOIN_RETURN && exec->at->op != OP_SWITCH && !subject.shadow &&
            diamond_select(exec, subject.term, join));
 }
@@ -158,6 +163,7 @@ const struct feature merge_feature = {
            .branching = open_at_branch,
            .branched = run_if_forked,
            .arrives = pause_at_join,
+           .leaves = merge_claim_insurance,
            .solved = charge,
            .concretizes = undo_if_needed,
            .side_effect = keep_apart,

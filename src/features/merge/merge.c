@@ -120,6 +120,40 @@ static bool add_page(void *context, const struct object *own, const struct objec
   return true;
 }
 
+static bool makes_symbolic(const struct merging *merging, const struct memory *memory,
+                           uint64_t address) {
+  VECTOR_EACH (difference, merging->differences)
+    if (difference->origin &&
+        !(is_symbolic(merging->exec, difference->own) &&
+          is_symbolic(merging->exec, difference->other)) &&
+        address - memory_find(memory, difference->origin)->address - difference->offset <
+            difference->width / 8)
+      return true;
+  return false;
+}
+
+// A variable in memory, such as a parser's cursor, is as hot as a register that it is loaded into.
+// The function's loads are taken to have the addresses that they would have now.
+static bool has_hot_cell(const struct merging *merging) {
+  struct exec *exec = merging->exec;
+  struct frame *frame = state_thread(merging->kept)->frame;
+  const struct function *function = frame->function;
+  if (is_asked(merging) || !merging->differences.count || !VECTOR_LAST(merging->differences).origin)
+    return false;
+  for (uint32_t i = function->entry; i < function->end; i++) {
+    const struct instruction *at = &exec->program->code.at[i];
+    if (at->op != OP_LOAD)
+      continue;
+    struct value pointer = operand_is_constant(at->a) ? *exec_operand(exec, at->a)
+                                                      : frame->registers[operand_index(at->a)];
+    if (!value_is_term(pointer) &&
+        makes_symbolic(merging, &merging->kept->memory, pointer.bits + (uint64_t)(int32_t)at->c) &&
+        register_is_hot(&exec->analysis, function, i + 1, operand_index(at->result)))
+      return true;
+  }
+  return false;
+}
+
 // Frames above the first that two states share are their own, unless a third shares them.
 static void own_frames(struct pool *pool, struct frame *own, const struct frame *other) {
   for (; own->caller != other->caller && own->caller && other->caller;
@@ -243,7 +277,7 @@ bool merge_states(struct exec *exec, const struct region *region, struct state *
   bool can_merge =
       frames_agree(exec, state_thread(kept), state_thread(other), add_register, &merging) &&
       (region->kind != REGION_RECORDING || add_results(&merging, other)) &&
-      memories_agree(&kept->memory, &other->memory, add_page, &merging);
+      memories_agree(&kept->memory, &other->memory, add_page, &merging) && !has_hot_cell(&merging);
   if (can_merge) {
     term_t selector = join_lineages(exec, kept, other, common);
     apply(&merging, kept, selector);

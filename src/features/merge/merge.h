@@ -94,6 +94,8 @@ bool merge_has_untested(struct exec *exec, struct state *state);
 // The part of `path` that runs code which a merged state owes a test; NULL if there is none.
 struct path *merge_path_for_untested(struct exec *exec, const struct state *state,
                                      struct path *path);
+// A path that exits gets a test if it has run code again that a merged path still owes one.
+void merge_claim_insurance(struct exec *exec);
 // Adds the discoveries of the untested paths that the path's model takes.
 void merge_credit_untested(struct exec *exec, struct witness *witness, const struct state *state,
                            const struct path *path);

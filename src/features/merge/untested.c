@@ -1,6 +1,7 @@
 // Tests for the code that merged paths ran. Each such path is remembered by its discoveries and its
 // condition, until a later path that satisfies the condition gets a test.
 #include "exec/ask.h"
+#include "exec/tracing/waypoints.h"
 #include "exec/witness.h"
 #include "features/merge/merge.h"
 
@@ -45,4 +46,17 @@ void merge_credit_untested(struct exec *exec, struct witness *witness, const str
        merged = merged->earlier)
     if (is_open(exec, merged) && path_evaluate(exec->solver, path, merged->term))
       VECTOR_PUSH(witness->discoveries, merged->number);
+}
+
+// An assumption may have cut off the merged path that was to get the test.
+void merge_claim_insurance(struct exec *exec) {
+  enum { NEWEST = 16 };
+  const struct discovery *all = exec->coverage.discoveries.at;
+  const struct discovery *at = &all[exec->state->coverage.discovery];
+  if (exec->state->ending != ENDING_EXIT)
+    return;
+  for (unsigned i = 0; i < NEWEST && at->status != DISCOVERY_TESTED; i++, at = &all[at->earlier])
+    exec->state->coverage.is_new |= exec->coverage.waypoints[at->instruction].is_insured &&
+                                    !exec->coverage.first_runs[at->instruction].test &&
+                                    exec->narrowings;
 }

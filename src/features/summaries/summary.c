@@ -15,6 +15,7 @@
 #include "term/substitute.h"
 
 enum { MOST_KEPT = 8, FREE_RECORDINGS = 4, USES_PER_RECORDING = 2, MOST_IDLE_CALLS = 6 };
+enum { FIRST_FORKS = 4096 };
 
 struct tally {
   uint32_t recordings, uses;
@@ -337,6 +338,8 @@ static bool take_call(struct exec *exec) {
 
 static void watch_calls(struct exec *exec, const struct function *function) {
   struct program *program = exec->program;
+  if (!summarizer_of(exec)->is_awake)
+    return;
   for (uint32_t i = function->entry; i < function->end && !function->in_runtime; i++) {
     const struct function *callee = flow_exact_callee(program, &program->code.at[i]);
     if (callee && !callee->in_runtime && (callee->is_deferred || has_branch(program, callee)))
@@ -344,7 +347,21 @@ static void watch_calls(struct exec *exec, const struct function *function) {
   }
 }
 
-static bool start(struct exec *exec) { return feature_options(exec)->reduce.summaries; }
+// A call's paths differ more than a branch's. Merged early, they make the questions of a large
+// subtree hard, while a summary saves little until the function has been run many times.
+static void wake_if_due(struct exec *exec) {
+  if (summarizer_of(exec)->is_awake || exec->counters->forks < FIRST_FORKS || exec->nesting)
+    return;
+  summarizer_of(exec)->is_awake = true;
+  VECTOR_EACH (index, exec->program->lowered)
+    watch_calls(exec, &exec->program->functions.at[*index]);
+}
+
+static bool start(struct exec *exec) {
+  enum policy policy = feature_options(exec)->reduce.summaries;
+  summarizer_of(exec)->is_awake = policy == POLICY_INSISTED;
+  return policy;
+}
 
 // Summaries are cheaper to record again than to keep alive when terms are reclaimed.
 static void mark_nothing(struct exec *exec, struct map *seen) {
@@ -358,5 +375,5 @@ const struct feature summaries_feature = {
     .start = start,
     .mark = mark_nothing,
     .shrink = forget_all,
-    .on = {.function_added = watch_calls, .watched_call = take_call},
+    .on = {.function_added = watch_calls, .watched_call = take_call, .leaves = wake_if_due},
 };

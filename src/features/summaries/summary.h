@@ -39,6 +39,7 @@ struct summary {
 };
 
 struct summarizer {
+  bool is_awake;               // calls are watched
   struct map tallies;          // from a function, plus 1, to what summary.c keeps for it
   struct recording *recording; // that is being made, or NULL
 };

@@ -61,6 +61,18 @@ class ExplosionTest(TineTest):
             with self.subTest(name):
                 self.assertLess(self.prove_by_default(name)["solver"]["sat_conflicts"], 2000)
 
+    def test_small_numbers_and_limbs_hardly_need_a_back_end(self):
+        for name in "adler", "cramer", "fraction", "longdivision", "lookup", "schoolbook":
+            with self.subTest(name):
+                summary = self.prove_by_default(f"arithmetic/{name}.c")
+                self.assertLess(summary["solver"]["sat_conflicts"], 5000)
+
+    def test_forks_on_aliases_do_not_call_for_more_of_themselves(self):
+        self.assertLess(self.prove_by_default("text/registervm.c")["paths"], 10000)
+
+    def test_a_cursor_in_memory_is_not_merged(self):
+        self.assertEqual(self.prove_by_default("structures/json.c")["engine"]["index_forks"], 0)
+
     def test_random_programs_agree_with_exact(self):
         printed = self.execute(sys.executable, ROOT / "scripts/check-reductions", "--count=32",
                                status=0, env={"TINE": TINE, "PATH": "/usr/bin:/bin"})

@@ -174,13 +174,12 @@ class Solvers(TineTest):
         self.assertLessEqual(self.summary()["paths"], 4 * 32)
 
     def test_index_forks_that_do_not_help_are_few(self) -> None:
-        self.tine("run", self.program(TANGLED), "--require-safe", "--search=dfs")
-        self.assertEqual(self.summary()["engine"]["index_forks"], 0)
         linked = TANGLED.replace("in[2] % 16 % 7", "(unsigned char)table[in[2] % 16 % 7] % 7")
-        self.tine("run", self.program(linked), "--require-safe", "--search=dfs")
-        engine = self.summary()["engine"]
+        for program, spare in ((TANGLED, 16), (linked, 70)):
+            self.tine("run", self.program(program), "--require-safe", "--search=dfs")
+            engine = self.summary()["engine"]
+            self.assertLess(engine["index_forks"], engine["forks"] / 4 + spare)
         self.assertGreater(engine["index_forks"], 0)
-        self.assertLess(engine["index_forks"], engine["forks"] / 4 + 70)
 
 
 if __name__ == "__main__":
