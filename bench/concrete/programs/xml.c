@@ -2,7 +2,7 @@
 // package: expat
 // prepare: touch expat/lib/expat_config.h
 // build: -Iexpat/lib -DBYTEORDER=1234 -DXML_DTD -DXML_NS -DXML_CONTEXT_BYTES=1024
-// -DXML_POOR_ENTROPY build: expat/lib/xml@(parse|role|tok).c
+// build: -DXML_POOR_ENTROPY expat/lib/xml@(parse|role|tok).c
 #include <expat.h>
 #include <string.h>
 

@@ -1,4 +1,7 @@
 // Parses a YAML stream into events.
+// package: libyaml
+// build: -Iinclude -DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 -DYAML_VERSION_PATCH=5
+// build: -DYAML_VERSION_STRING=0 src/@(api|parser|reader|scanner).c
 #include <stdint.h>
 #include <yaml.h>
 

@@ -1,4 +1,6 @@
 // Inflates a zlib or gzip stream, in small pieces, so that the window is used too.
+// package: zlib
+// build: -I. @(adler32|crc32|inffast|inflate|inftrees|zutil).c
 #include <stdint.h>
 #include <zlib.h>
 
