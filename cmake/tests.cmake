@@ -2,7 +2,8 @@
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-set(tested "TINE=$<TARGET_FILE:tine>")
+set(tine_itself "TINE=$<TARGET_FILE:tine>")
+set(tested ${tine_itself})
 function(tine_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600
@@ -50,7 +51,7 @@ tine_python_test(csmith/symbolic ${csmith} --count 3 --symbolic)
 tine_python_test(planted-faults ${PROJECT_SOURCE_DIR}/scripts/check-faults --count 42)
 
 # Compiled code against the interpreter.
-set(tested "TINE=${PROJECT_SOURCE_DIR}/tests/both_ways.py;REAL_TINE=$<TARGET_FILE:tine>")
+set(tested "TINE=${PROJECT_SOURCE_DIR}/tests/both_ways.py;REAL_${tine_itself}")
 foreach(folder compiled language)
   file(GLOB programs CONFIGURE_DEPENDS tests/programs/${folder}/*.c)
   list(FILTER programs EXCLUDE REGEX "\\.part\\.c$")
@@ -58,3 +59,4 @@ foreach(folder compiled language)
 endforeach()
 tine_python_test(both-ways/csmith ${csmith} --count 3 --seed 30)
 tine_python_test(both-ways/planted-faults ${PROJECT_SOURCE_DIR}/scripts/check-faults --count 14)
+set(tested ${tine_itself})

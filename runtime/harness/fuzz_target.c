@@ -9,6 +9,9 @@ enum { MOST_SYMBOLIC_LENGTH = 4096 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerInitialize(int *argc, char ***argv) weak;
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) weak;
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
+                                 size_t second_size, uint8_t *out, size_t most, unsigned seed) weak;
 
 static uint32_t read_limit(const char *word) {
   uint32_t limit = 0;
@@ -46,10 +49,30 @@ static void *call_target(uint8_t *data, size_t size) {
   return copy;
 }
 
+// The fuzzer may want the harness's own mutation of the input, in place of a call of the target.
+static void mutate_if_asked(const uint8_t *data, size_t size, size_t limit) {
+  enum { MUTATIONS_PER_CROSS = 8 };
+  unsigned seed = __tine_mutation_seed();
+  if (!seed)
+    return;
+  uint8_t *out = allocate(limit);
+  if (LLVMFuzzerCustomCrossOver && (!LLVMFuzzerCustomMutator || seed % MUTATIONS_PER_CROSS == 0)) {
+    uint8_t *other = allocate(limit);
+    size_t other_size = __tine_mutate(other, 0, limit, true);
+    size = LLVMFuzzerCustomCrossOver(data, size, other, other_size, out, limit, seed);
+  } else {
+    __tine_copy(out, data, size);
+    size = LLVMFuzzerCustomMutator(out, size, limit, seed);
+  }
+  __tine_mutated(out, size);
+}
+
 static size_t make_input(uint32_t limit, uint8_t **data) {
   size_t size = choose_size(limit);
   *data = allocate(size);
   __tine_make_symbolic(*data, size, FUZZ_DATA);
+  if (LLVMFuzzerCustomMutator || LLVMFuzzerCustomCrossOver)
+    mutate_if_asked(*data, size, limit);
   return size;
 }
 

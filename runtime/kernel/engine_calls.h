@@ -20,6 +20,11 @@ void *__tine_guard_fuzz_input(const void *data);
 void __tine_check_fuzz_input(const void *data, const void *copy);
 // What to do after that many calls of the target. It is asked before the first call too.
 enum fuzz_call __tine_next_fuzz_call(unsigned calls, unsigned repeats);
+// Not 0 if the fuzzer wants a mutation by the harness, in place of a call. The second mutates as
+// LLVMFuzzerMutate does, or gives another input of the corpus. The third hands the result over.
+unsigned __tine_mutation_seed(void);
+size_t __tine_mutate(void *data, size_t size, size_t most, int takes_other);
+void __tine_mutated(const void *data, size_t size);
 
 // Copies a string without forking on its length: up to a byte that is surely NUL, or as far as
 // there is room and the bytes are surely there and set. Returns how many were copied.

@@ -58,6 +58,12 @@
   X(engine, native_calls, "calls of a native library's functions")                           \
   X(engine, native_repeats, "such calls made again, to rebuild a path's state in a library") \
   X(engine, fuzz_calls, "calls of a fuzz target after a path's first")                       \
+  X(fuzzer, fuzzer_runs, "concrete runs of inputs that the fuzzer made")                     \
+  X(fuzzer, fuzzer_instructions, "bytecode instructions of those, and of traces")            \
+  X(fuzzer, corpus, "inputs that were kept for their edges, or for how often they take one") \
+  X(fuzzer, traces, "inputs of the corpus that were followed symbolically")                  \
+  X(fuzzer, solved_inputs, "inputs that the solver made from those")                         \
+  X(fuzzer, repairs, "times that a checksum or a length in an input was put right")          \
   X(jit, compilations, "times that hot code was compiled")                                   \
   X(jit, compiled, "bytecode instructions compiled")                                         \
   X(jit, compiled_runs, "times that the interpreter started compiled code")                  \

@@ -23,6 +23,7 @@
   X(EQUALITIES, "equalities", true, "make a value concrete once the path has fixed it")       \
   X(SCOUTS, "scouts", true, "in a task of Test-Comp, run ahead past long loops")              \
   X(INDEX_FORK, "index-fork", true, "fork on a symbolic index where that is costly to solve") \
+  X(MUTATION, "mutation", true, "fuzz beside the search, and solve where that is stuck")      \
   X(JIT, "jit", true, "compile hot code to machine code")                                     \
   X(MERGE, "merge", true, "join paths where their branches meet, if that pays")               \
   X(PRUNE, "prune", true, "drop a path that can do only what another did; find hangs")        \

@@ -22,6 +22,7 @@
   X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")           \
   X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")       \
   X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.")    \
+  X(EXTRACT, extract, "RUN|TEST [OPTIONS]", "Write the inputs of tests as plain files.")           \
   X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.") \
   X(PROFILE, profile, "RUN [OPTIONS]", "Rank the functions and lines that made a run slow.")       \
   X(REPORT, report, "RUN [OPTIONS]", "Write a run's web page, its SARIF and its LCOV.")            \
@@ -66,7 +67,7 @@ struct settings {
   const char *entry;           // the function to call in place of main, or NULL
   string_vector compiler_flags, suppressions;
   string_vector environment, host_folders;
-  string_vector seeds;
+  string_vector seeds, dictionaries;
   string_vector lazy; // each is a list
   const char *target, *afl_sync, *follow;
   uint64_t max_length;

@@ -54,7 +54,7 @@ enum { RUN = 1 << COMMAND_RUN, SHOW = 1 << COMMAND_SHOW, REPLAY = 1 << COMMAND_R
 enum { STUDY = 1 << COMMAND_STUDY, TUNE = 1 << COMMAND_TUNE, PROFILE = 1 << COMMAND_PROFILE };
 enum { REPORT = 1 << COMMAND_REPORT, SPLIT = 1 << COMMAND_SPLIT, MERGE = 1 << COMMAND_MERGE };
 enum { RESUME = 1 << COMMAND_RESUME, SESSION = RUN | RESUME };
-enum { LC3 = 1 << COMMAND_LC3 };
+enum { LC3 = 1 << COMMAND_LC3, EXTRACT = 1 << COMMAND_EXTRACT };
 
 #define OPTION(name, value, commands, type, field, ...) \
   {name, value, commands, OPTION_##type, offsetof(struct settings, field), .help = __VA_ARGS__}
@@ -131,6 +131,8 @@ const struct option option_table[] = {
 
   OPTION("--seeds", "PATH", RUN, LIST, seeds,
          "start from a .ktest or raw file, a folder of them, or 'random'"),
+  OPTION("--dict", "FILE", RUN, LIST, dictionaries,
+         "tokens for the fuzzer, in the format of AFL and libFuzzer"),
   OPTION("--target", "FILE:LINE", RUN, TEXT, target, "search for an input that reaches this line"),
   OPTION("--max-length", "SIZE", RUN, SIZE, max_length,
          "the most bytes for a libFuzzer harness (default: 512, or the longest seed)"),
@@ -224,6 +226,8 @@ const struct option option_table[] = {
          "name files from this folder (default: the one that the run was started in)"),
   OPTION("--list-fixed", "", REPORT, FLAG, lists_fixed, "put the baseline's fixed findings in the SARIF too, as absent"),
 
+  OPTION("--out", "DIR", EXTRACT, TEXT, out,
+         "the folder for the files, which must be missing or empty (default: tine-inputs)"),
   OPTION("--out", "DIR", STUDY, TEXT, out,
          "the study's folder, from which it continues (default: tine-study-PLAN)"),
   OPTION("--directory", "DIR", STUDY, TEXT, directory, "look for the plan's programs here"),
@@ -244,7 +248,7 @@ const struct option option_table[] = {
 
   OPTION("--stats", "", SESSION | MERGE | SHOW | LC3, FLAG, stats, "print every counter, and the time in each solver stage"),
   OPTION("--quiet", "", SESSION | MERGE | REPLAY | STUDY | TUNE | LC3, FLAG, quiet, "print only what makes the command fail"),
-  OPTION("--help", "", SESSION | MERGE | SHOW | REPLAY | STUDY | TUNE | PROFILE | REPORT | LC3, FLAG, help, "print this help"),
+  OPTION("--help", "", SESSION | MERGE | SHOW | EXTRACT | REPLAY | STUDY | TUNE | PROFILE | REPORT | LC3, FLAG, help, "print this help"),
   {0},
 };
 // clang-format on

@@ -189,6 +189,7 @@ mode_set settings_modes(const struct settings *settings) {
          mode_if(settings->afl_sync, MODE(AFL_SYNC)) | mode_if(settings->follow, MODE(FOLLOW)) |
          mode_if(settings->native_libraries.count, MODE(NATIVE)) |
          mode_if(settings->explore.allocations_fail, MODE(FAILING_ALLOCATIONS)) |
+         mode_if(settings->dictionaries.count, MODE(DICT)) |
          mode_if(settings->property, MODE(PROPERTY)) |
          mode_if(settings->require_safe, MODE(REQUIRE_SAFE)) |
          mode_if(settings->min_coverage > 0, MODE(MIN_COVERAGE));
@@ -349,6 +350,7 @@ void settings_free(struct settings *settings) {
   VECTOR_FREE(settings->excluded);
   VECTOR_FREE(settings->passes);
   VECTOR_FREE(settings->seeds);
+  VECTOR_FREE(settings->dictionaries);
   VECTOR_FREE(settings->lazy);
   VECTOR_FREE(settings->environment);
   VECTOR_FREE(settings->host_folders);

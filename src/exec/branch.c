@@ -59,7 +59,7 @@ static enum effort branch_effort(const struct exec *exec) {
 }
 
 enum effort check_effort(const struct exec *exec) {
-  return effort_if_deferring(exec, EFFORT_MODEST);
+  return effort_if_deferring(exec, exec->hurries ? EFFORT_QUICK : EFFORT_MODEST);
 }
 
 // A query that is cut short because the run is stopping is left for when it is resumed.
@@ -244,19 +244,19 @@ bool branch_on(struct exec *exec, struct value condition) {
   return true;
 }
 
-uint32_t switch_target(const struct program *program, const struct instruction *instruction,
-                       uint64_t value) {
-  for (uint32_t low = instruction->b, high = low + instruction->result; low < high;) {
+uint32_t switch_case_of(const struct program *program, const struct instruction *instruction,
+                        uint64_t value) {
+  for (uint32_t low = 0, high = instruction->result; low < high;) {
     uint32_t middle = (low + high) / 2;
-    const struct switch_case *found = &program->cases.at[middle];
-    if (found->value == value)
-      return found->target;
-    if (found->value < value)
+    uint64_t found = program->cases.at[instruction->b + middle].value;
+    if (found == value)
+      return middle;
+    if (found < value)
       low = middle + 1;
     else
       high = middle;
   }
-  return instruction->c;
+  return instruction->result;
 }
 
 struct way {

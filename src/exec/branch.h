@@ -31,8 +31,13 @@ struct path *find_witness(struct exec *exec, term_t condition);
 bool may_hold(struct exec *exec, term_t condition, enum effort effort);
 bool branch_on(struct exec *exec, struct value condition);
 bool switch_on(struct exec *exec, struct value value);
-uint32_t switch_target(const struct program *program, const struct instruction *instruction,
-                       uint64_t value);
+// Its number among the switch's cases, or their count for the default.
+uint32_t switch_case_of(const struct program *program, const struct instruction *instruction,
+                        uint64_t value);
+static inline uint32_t switch_target(const struct program *program,
+                                     const struct instruction *instruction, uint64_t value) {
+  return edge_target(program, instruction, switch_case_of(program, instruction, value));
+}
 
 // Before the term is made concrete. It may fork, and returns what the term then is.
 static inline term_t before_concretizing(struct exec *exec, term_t term) {

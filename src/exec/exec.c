@@ -25,7 +25,9 @@ struct exec *exec_new(struct program *program, struct solver *solver, struct poo
                       struct counters *counters, const struct exec_options *options,
                       const struct exec_hooks *hooks) {
   static const struct feature *const no_features[] = {NULL};
-  struct exec *exec = xcalloc(1, sizeof *exec);
+  struct edges edges = options->counts_edges ? edges_find(program) : (struct edges){0};
+  struct exec *exec = xcalloc(1, sizeof *exec + edges.branches.count + EDGE_GRAIN);
+  exec->edges = edges;
   exec->program = program;
   exec->terms = program->terms;
   exec->solver = solver;
@@ -57,6 +59,7 @@ void exec_free(struct exec *exec) {
     exec_release(exec, exec->lineages.at_first_input);
   features_free(exec);
   jit_free(exec);
+  edges_free(&exec->edges);
   lineages_free(&exec->lineages);
   analysis_free(&exec->analysis);
   pager_free(&exec->pager);
@@ -97,6 +100,10 @@ void exec_mark_own(struct exec *exec, struct map *seen) {
   term_notes_free(&exec->lineages.digests);
   if (exec->lineages.at_first_input)
     exec_mark(exec, seen, exec->lineages.at_first_input);
+}
+
+const struct state *exec_at_first_input(const struct exec *exec) {
+  return exec->lineages.at_first_input;
 }
 
 void exec_note_waiting(struct exec *exec, size_t states) { exec->waiting = states; }

@@ -61,6 +61,8 @@ struct exec_options {
   bool
       runs_ahead; // each path goes to its end first, so a fork is to cost little until it is picked
   bool keeps_trails, profiles;
+  bool keeps_first_input; // see exec_at_first_input
+  bool counts_edges;      // of a program that is complete
   enum compilation { COMPILE_NOTHING, COMPILE_HOT_CODE, COMPILE_EVERYTHING } compilation;
   bool substitutes;            // a value that the path has fixed becomes concrete
   bool shifts_end_paths;       // an invalid one does, in code that was not optimised
@@ -69,6 +71,7 @@ struct exec_options {
   finding_set ending_kinds; // these end a path, even if it would usually go on
   uint64_t max_symbolic_size;
   uint32_t fork_cost; // a fork uses as much of a turn as this many instructions
+  uint32_t step_cost; // the same, of an instruction of a trial that leaves the fast path
   string_vector environment;
   host_folder_vector host_folders;
   const atomic_int *stop;
@@ -84,6 +87,9 @@ void exec_free(struct exec *exec);
 
 // The state at the program's start.
 struct state *exec_start(struct exec *exec, const string_vector *arguments);
+// A state that is about to make the program's first input. NULL until one has got there with no
+// fork, and unless the options ask for it.
+const struct state *exec_at_first_input(const struct exec *exec);
 // Runs a state until it has an ending, has run about `budget` instructions, or must stop. The
 // states that it forks meanwhile are appended to `forks`. If it is still pending afterwards, its
 // condition needs more effort than it was given.

@@ -10,6 +10,7 @@
 #include "exec/jit/machine.h"
 #include "exec/memory/subobject.h"
 #include "exec/tracing/call_path.h"
+#include "exec/tracing/edges.h"
 #include "exec/values.h"
 #include "ir/analysis/analysis.h"
 #include "ir/growth.h"
@@ -40,6 +41,7 @@ struct exec {
   uint64_t narrowings; // counts the times that inputs have left a path by no fork
   uint64_t work_told;  // of the solver's, to the features
   uint64_t deferrals;  // forks that were left pending
+  bool hurries;        // for now a check too is left pending unless it is quick
   size_t waiting;      // states; see exec_note_waiting
 
   VECTOR(struct instruction_array {
@@ -60,9 +62,12 @@ struct exec {
   struct map capped_sizes; // the locations at which a size had too many values
   struct features features;
   struct profile profile;
-  struct jit *jit; // NULL if nothing is compiled
+  struct edges edges;  // none unless the options ask for them
+  struct jit *jit;     // NULL if nothing is compiled
+  bool holds_compiler; // for now no compiled code runs, and the compiler learns nothing
   struct machine machine;
   struct pager pager;
+  uint8_t edge_counts[]; // they wrap, and are padded to a multiple of EDGE_GRAIN
 };
 
 static inline void *state_part(const struct exec *exec, const struct state *state, unsigned row) {

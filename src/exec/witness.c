@@ -78,11 +78,34 @@ static void add_entry(struct witness *witness, struct exec *exec, const struct p
   }
 }
 
-void witness_fill(struct witness *witness, struct exec *exec, const struct state *state,
-                  struct path *path) {
+// The newest is first.
+static entry_vector entries_of(const struct state *state) {
   entry_vector entries = {0};
   for (const struct log_entry *entry = state->past.log; entry; entry = entry->earlier)
     VECTOR_PUSH(entries, entry);
+  return entries;
+}
+
+void witness_fill_inputs(struct witness *witness, struct exec *exec, const struct state *state,
+                         const struct path *path) {
+  entry_vector entries = entries_of(state);
+  witness->inputs.count = witness->bytes.count = 0;
+  for (size_t i = entries.count; i--;)
+    if (entries.at[i]->kind == LOGGED_INPUT)
+      add_entry(witness, exec, path, entries.at[i]);
+  VECTOR_FREE(entries);
+}
+
+void witness_put_inputs(const struct witness *witness, byte_vector *out) {
+  VECTOR_EACH (input, witness->inputs) {
+    wire_put_text(out, input->name);
+    wire_put_bytes(out, witness->bytes.at + input->first, input->count);
+  }
+}
+
+void witness_fill(struct witness *witness, struct exec *exec, const struct state *state,
+                  struct path *path) {
+  entry_vector entries = entries_of(state);
   struct tracker tracker = pager_untrack(&exec->pager);
   path = path_share(path);
   prefer(exec, &path, &entries, LOGGED_EXAMPLE);

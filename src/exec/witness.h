@@ -24,6 +24,11 @@ struct witness {
 // exited, the output includes what is still in stdout's buffer.
 void witness_fill(struct witness *witness, struct exec *exec, const struct state *state,
                   struct path *path);
+// Only the inputs, as the model has them.
+void witness_fill_inputs(struct witness *witness, struct exec *exec, const struct state *state,
+                         const struct path *path);
+// Appends each input's name and then its bytes.
+void witness_put_inputs(const struct witness *witness, byte_vector *out);
 void witness_free(struct witness *witness);
 
 // The start (0) or the end (1) of what is waiting in stdout's buffer; null if nothing is.

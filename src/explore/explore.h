@@ -83,6 +83,7 @@ struct explore_options {
   bool only_given;                               // and then there is no search
 
   seed_vector seeds;   // where the search starts; the observer may add more as the run goes on
+  byte_vector tokens;  // for the fuzzer, each as wire_put_bytes has it
   uint64_t max_length; // of the input of a libFuzzer harness
   bool expects_seeds;  // that it will add
   const bool *target;  // for each instruction, whether the run is to stop there; or NULL

@@ -3,6 +3,8 @@
 
 #include <malloc.h>
 
+// Beside a fuzzer, more waiting states than this would only be a burden, and go to the disk.
+enum { MOST_BYTES_BESIDE_FUZZER = 256 << 20 };
 enum { LEAST_TERMS_BETWEEN = 1 << 17, STATE_BYTES_PER_TERM = 256 };
 
 static bool must_stop(const struct run *run) { return atomic_load(run->options->solver.stop); }
@@ -84,12 +86,23 @@ static uint64_t live_bytes(const struct run *run) {
   return run->pool.bytes + terms_count(run->program->terms) * sizeof(struct term_node);
 }
 
+void shelve_beside_fuzzer(struct run *run) {
+  if (!run->options->setup || !run->keeping.has_started || run_waiting(run) < 2 ||
+      live_bytes(run) < max_u64(MOST_BYTES_BESIDE_FUZZER, run->live_after_shelving / 4 * 5))
+    return;
+  shed(run);
+  collect(run);
+  run->live_after_shelving = live_bytes(run);
+  run->memory_is_ample = false;
+}
+
 // Freed memory may stay resident, so the process's size only shows when that has all been used
 // again. Each time it does grow, less is allowed to be live from then on.
 void hold_memory_limit(struct run *run) {
   uint64_t limit = run->memory.limit, resident = memory_measure(&run->memory),
            live = live_bytes(run);
   run->memory_is_ample = !limit || live < limit / 4;
+  run->memory_is_ample &= !run->live_after_shelving || live < MOST_BYTES_BESIDE_FUZZER / 4;
   if (!limit || resident < limit / 10 * 8)
     return;
   if (resident > run->resident_seen + limit / 100 || resident >= limit)

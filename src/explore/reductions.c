@@ -15,9 +15,17 @@ mode_set explore_modes(const struct explore_options *options) {
          mode_if(is_insisted(options, TECHNIQUE_MERGE), MODE(MERGE)) |
          mode_if(is_insisted(options, TECHNIQUE_PRUNE), MODE(PRUNE)) |
          mode_if(is_insisted(options, TECHNIQUE_SUMMARIES), MODE(SUMMARIES)) |
+         mode_if(is_insisted(options, TECHNIQUE_MUTATION), MODE(MUTATION)) |
+         mode_if(options->tokens.count, MODE(DICT)) |
          mode_if(options->lazy_functions.count, MODE(LAZY)) |
          mode_if(options->only_given, MODE(FOLLOW)) | mode_if(options->target, MODE(TARGET)) |
          mode_if(options->native, MODE(NATIVE));
+}
+
+enum compilation explore_compilation(const struct explore_options *options) {
+  return is_insisted(options, TECHNIQUE_JIT)                       ? COMPILE_EVERYTHING
+         : technique_on(options->solver.techniques, TECHNIQUE_JIT) ? COMPILE_HOT_CODE
+                                                                   : COMPILE_NOTHING;
 }
 
 // Seeds are for going deep, and a path that has called a native library stands for no other. A

@@ -89,9 +89,8 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .runs_ahead = run->feature_options.is_concolic,
       .keeps_trails = searchers & (1 << SEARCH_NOVELTY | 1 << SEARCH_GENERATIONAL),
       .profiles = !options->no_profile,
-      .compilation = is_insisted(options, TECHNIQUE_JIT)       ? COMPILE_EVERYTHING
-                     : technique_on(techniques, TECHNIQUE_JIT) ? COMPILE_HOT_CODE
-                                                               : COMPILE_NOTHING,
+      .keeps_first_input = fuzzing_is_wanted(options),
+      .compilation = explore_compilation(options),
       .substitutes = technique_on(techniques, TECHNIQUE_EQUALITIES),
       // Depth-first search picks every side in the end, and knowing at once that one is infeasible
       // saves a state and a constraint.
@@ -125,6 +124,8 @@ struct run *run_new(struct program *program, const struct explore_options *optio
   if (options->only_given)
     record_loss(&run->recorder, LOSS_GIVEN_INPUTS, "", 0, 1);
   target_start(run);
+  fuzzing_start(run);
+  run->recorder.fuzzing = &run->fuzzing;
   if (writer)
     frontier_init(&run->keeping.frontier, run_writer_path(writer));
   return run;
@@ -152,21 +153,23 @@ void run_drop(struct run *run, struct state *state) {
   exec_release(run->exec, state);
 }
 
-static uint64_t instructions_left(const struct run *run) {
+uint64_t run_instructions_left(const struct run *run) {
+  const struct counters *counters = &run->recorder.totals.counters;
   uint64_t limit = run->options->max_instructions,
-           done = run->recorder.totals.counters.instructions - run->earlier_instructions;
+           done =
+               counters->instructions + counters->fuzzer_instructions - run->earlier_instructions;
   return limit ? limit - min_u64(limit, done) : UINT64_MAX;
 }
 
 uint64_t run_turn_budget(const struct run *run) {
-  return min_u64(TURN_INSTRUCTIONS, instructions_left(run));
+  return min_u64(TURN_INSTRUCTIONS, run_instructions_left(run));
 }
 
 // Where instructions are limited, no state takes more than its share of them.
 static uint64_t turn_extension(const struct run *run) {
   if (run_waiting(run) > 1)
     return run->options->max_instructions ? 0 : SHARED_EXTENSION;
-  return min_u64(LONE_EXTENSION, instructions_left(run) - run_turn_budget(run));
+  return min_u64(LONE_EXTENSION, run_instructions_left(run) - run_turn_budget(run));
 }
 
 static void set_aside(struct run *run, struct state *state) {
@@ -261,12 +264,12 @@ bool run_must_stop(const struct run *run, enum loss_reason *reason) {
   bool is_split = run->only_gathers || (options->split_queue && run->keeping.has_started &&
                                         run_waiting(run) + run->recorder.totals.counters.shelved >=
                                             options->split_queue);
-  *reason = stop                      ? loss_for_stop(stop)
-            : run->ledger.wants_stop  ? LOSS_STOP_ON_FINDING
-            : reached                 ? LOSS_TARGET_REACHED
-            : enough                  ? LOSS_MAX_TESTS
-            : !instructions_left(run) ? LOSS_MAX_INSTRUCTIONS
-                                      : LOSS_SHARDS;
+  *reason = stop                          ? loss_for_stop(stop)
+            : run->ledger.wants_stop      ? LOSS_STOP_ON_FINDING
+            : reached                     ? LOSS_TARGET_REACHED
+            : enough                      ? LOSS_MAX_TESTS
+            : !run_instructions_left(run) ? LOSS_MAX_INSTRUCTIONS
+                                          : LOSS_SHARDS;
   return *reason != LOSS_SHARDS || is_split || run->ledger.failed;
 }
 
@@ -275,7 +278,8 @@ static bool has_seeds_left(const struct run *run) {
 }
 
 bool run_has_work(const struct run *run) {
-  return run_waiting(run) || has_seeds_left(run) || !inbox_is_empty(&run->keeping);
+  return run_waiting(run) || has_seeds_left(run) || !inbox_is_empty(&run->keeping) ||
+         fuzzing_goes_on(run);
 }
 
 void run_work(struct run *run, double deadline) {
@@ -285,9 +289,11 @@ void run_work(struct run *run, double deadline) {
     if (has_seeds_left(run) && !run->finishing) {
       start_seed(run, run->options->seeds.at[run->seeds_started++]);
       run->keeping.has_started |= !has_seeds_left(run);
-    } else if (run_waiting(run)) {
+    } else if (!fuzzing_take_turn(run) && run_waiting(run)) {
       take_turn(run, next_state(run));
     }
+    if (UNLIKELY(run->fuzzing.found.count))
+      fuzzing_shrink_findings(run);
     if (!run_waiting(run))
       start_next(run);
     collect_if_due(run);
@@ -317,6 +323,7 @@ void run_free(struct run *run) {
   free(run->goals);
   ledger_free(&run->ledger);
   keeping_free(&run->keeping);
+  fuzzing_free(&run->fuzzing);
   backlog_free(&run->backlog);
   search_free(&run->search);
   recorder_free(&run->recorder);

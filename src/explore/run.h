@@ -1,5 +1,6 @@
 // A run's parts, shared by its loop and its housekeeping.
 #pragma once
+#include "explore/fuzzer/fuzzing.h"
 #include "explore/keep/keep.h"
 #include "explore/record/profile_writer.h"
 #include "explore/record/recorder.h"
@@ -22,6 +23,8 @@ struct run {
   struct recorder recorder;
   bool is_surveyed; // what needs the whole program has been done
   struct keeping keeping;
+  struct fuzzing fuzzing;
+  uint32_t number; // of the worker, or 0
   struct profile_writer profile;
   struct proof *proof;             // NULL unless some loop has an invariant
   double history_due;              // seconds into the run
@@ -47,7 +50,8 @@ struct run {
   struct state *finishing; // it has reached the target, and goes on so that its test has an ending
   unsigned finishing_turns;
 
-  size_t collect_at;      // the number of terms at which to reclaim them
+  size_t collect_at; // the number of terms at which to reclaim them
+  uint64_t live_after_shelving;
   uint64_t most_live;     // the bytes of states and terms at which it is next relieved
   uint64_t resident_seen; // the process's memory just after it was last relieved
 };
@@ -56,6 +60,7 @@ static inline size_t run_waiting(const struct run *run) {
   return run->search.context.states.count + backlog_count(&run->backlog);
 }
 void run_drop(struct run *run, struct state *state);
+uint64_t run_instructions_left(const struct run *run);
 bool run_must_stop(const struct run *run, enum loss_reason *reason);
 uint64_t run_turn_budget(const struct run *run);
 // A fuzzer's queue has grown since any earlier session, so its seeds are always started.
@@ -83,6 +88,7 @@ void run_publish_progress(struct run *run);
 
 // Whether the user has named it, so that it is used even where it may not pay.
 bool is_insisted(const struct explore_options *options, enum technique technique);
+enum compilation explore_compilation(const struct explore_options *options);
 struct reduce_options reductions_for(const struct explore_options *options);
 
 // seeds.c
@@ -91,6 +97,11 @@ struct state *seeded_state(struct run *run, const struct seed *seed);
 void start_seed(struct run *run, const struct seed *seed);
 // It may take at least `least` instructions. Returns how many of its seed's inputs it took.
 uint32_t run_trial(struct run *run, struct state *state, uint64_t least);
+// A trial of those inputs from the program's start, which have taken that many instructions before.
+void run_given_trial(struct run *run, const struct given_inputs *given, uint64_t instructions,
+                     bool needs_test);
+// The memory that a trial, or a run of the fuzzer, may take before it is given up.
+uint64_t run_trial_bytes(const struct run *run);
 // The state may instead prove infeasible, or stay pending.
 void give_trial(struct run *run, struct state *state);
 
@@ -119,5 +130,7 @@ void target_check_turn(struct run *run, struct state *state);
 
 // Reclaims terms, if enough have been made since the last time.
 void collect_if_due(struct run *run);
+// Bounds the states that wait, whatever the limit on memory.
+void shelve_beside_fuzzer(struct run *run);
 // Frees what can be freed, and then sheds states, if memory is near its limit.
 void hold_memory_limit(struct run *run);

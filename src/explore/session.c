@@ -128,6 +128,7 @@ const struct run_result *run_explore(struct run *run, struct worker_pool *worker
   if (!run->program->whole) // no search is left to disturb, and this saves making a copy
     program_complete(run->program, NULL);
   survey(run);
+  fuzzing_conclude(run);
   size_t left = work_left(run);
   // The checkpoint leaves out the loss that a later session can make good. If the observer says why
   // each path was given up, it leaves out their tests too.

@@ -10,6 +10,7 @@ enum effect {
 };
 
 #define REDUCTIONS (MODE(MERGE) | MODE(PRUNE) | MODE(SUMMARIES))
+#define FUZZING (MODE(MUTATION) | MODE(DICT))
 
 // A row holds for each of its first modes with each of its second. Add one only where the two
 // contradict each other, and not where it would take work to make them combine.
@@ -19,10 +20,10 @@ static const struct conflict {
   enum effect effect;
   const char *reason;
 } conflicts[] = {
-  {MODE(EXACT), REDUCTIONS | MODE(LAZY) | MODE(BRANCH_PASSES), REFUSED,
+  {MODE(EXACT), REDUCTIONS | FUZZING | MODE(LAZY) | MODE(BRANCH_PASSES), REFUSED,
    "it follows every path of the code as it is given, each on its own"},
-  {MODE(FOLLOW), MODE(SEEDS) | MODE(AFL_SYNC), REFUSED,
-   "it runs only the test that it is given, and seeds start a search"},
+  {MODE(FOLLOW), MODE(SEEDS) | FUZZING | MODE(AFL_SYNC), REFUSED,
+   "it runs only the test that it is given, and those are for a search"},
   {MODE(KLEE_REPLAY), MODE(KLEE_SEEDS), REFUSED,
    "it runs only the tests that it is given, and seeds start a search"},
   {MODE(DIFF), MODE(FAILING_ALLOCATIONS), REFUSED,
@@ -41,10 +42,12 @@ static const struct conflict {
    "KLEE's limits on forks and tests are those of one process"},
   {MODE(KLEE), MODE(REQUIRE_SAFE) | MODE(MIN_COVERAGE), REFUSED,
    "its exit status is KLEE's"},
-  {MODE(LC3), REDUCTIONS, REFUSED,
+  {MODE(LC3), REDUCTIONS | MODE(MUTATION), REFUSED,
    "it counts each path's steps, and looks at each for the smallest input"},
+  {FUZZING, MODE(NATIVE), REFUSED,
+   "a library's own state cannot be set back for each of the fuzzer's runs"},
 
-  {REDUCTIONS | MODE(LAZY), MODE(THREADS), STANDS_DOWN,
+  {REDUCTIONS | FUZZING | MODE(LAZY), MODE(THREADS), STANDS_DOWN,
    "once a path has threads, each of its accesses counts towards races and schedules"},
   {REDUCTIONS, MODE(LAZY), STANDS_DOWN,
    "once a path has a made-up value, it may not be real, so it can stand for no other"},

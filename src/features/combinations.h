@@ -20,6 +20,8 @@
   X(SUMMARIES, "--enable summaries")                  \
   X(LAZY, "--lazy")                                   \
   X(SEEDS, "--seeds")                                 \
+  X(MUTATION, "--enable mutation")                    \
+  X(DICT, "--dict")                                   \
   X(AFL_SYNC, "--afl-sync")                           \
   X(FOLLOW, "--follow")                               \
   X(TARGET, "--target")                               \

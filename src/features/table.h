@@ -7,6 +7,8 @@
 #define FEATURES(X)     \
   X(reuse)              \
   X(fuzz)               \
+  X(mutants)            \
+  X(traces)             \
   X(threads)            \
   X(driver)             \
   X(native)             \

@@ -123,3 +123,14 @@ struct program *program_get(struct wire *wire, struct terms *terms) {
     program->plain = program_get(wire, terms_new());
   return program;
 }
+
+struct program *program_duplicate(const struct program *program, struct terms *terms) {
+  byte_vector bytes = {0};
+  program_put(program, &bytes);
+  struct wire wire = wire_of(&bytes);
+  struct program *copy = program_get(&wire, terms);
+  VECTOR_FREE(bytes);
+  VECTOR_EACH (at, copy->code)
+    at->flags &= (uint8_t)~FLAG_WATCHED;
+  return copy;
+}

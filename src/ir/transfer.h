@@ -7,6 +7,8 @@
 void program_put(const struct program *program, byte_vector *out);
 // It borrows `terms`.
 struct program *program_get(struct wire *wire, struct terms *terms);
+// For another executor: it has none of the marks that one has set.
+struct program *program_duplicate(const struct program *program, struct terms *terms);
 
 // A vector whose items are copied as they are. Any pointers in them are left to the caller.
 #define WIRE_PUT_VECTOR(out, vector) \

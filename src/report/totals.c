@@ -30,6 +30,10 @@ void totals_print_progress(struct terminal *terminal, const struct run_totals *t
   text_append_format(&text, "%.0f s", totals->seconds);
   append_count(&text, totals->paths, "path");
   append_coverage(&text, totals);
+  if (totals->counters.fuzzer_runs)
+    text_append_format(&text, ", %.0f runs/s, corpus of %" PRIu64,
+                       (double)totals->counters.fuzzer_runs / totals->seconds,
+                       totals->counters.corpus);
   append_count(&text, totals->findings, "finding");
   text_append_format(&text, ", %" PRIu64 " MB, %" PRIu64 " waiting", totals->memory_bytes >> 20,
                      totals->waiting_states);

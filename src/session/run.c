@@ -4,6 +4,7 @@
 #include "command/signals.h"
 #include "explore/workers/worker_pool.h"
 #include "session/session.h"
+#include "session/token_file.h"
 
 #include <string.h>
 
@@ -94,6 +95,9 @@ static bool aim_search(struct session *session, struct error *error) {
     return false;
   VECTOR_EACH (list, settings->lazy)
     if (!lazy_find(program, *list, &session->options.lazy_functions, error))
+      return false;
+  VECTOR_EACH (path, settings->dictionaries)
+    if (!token_file_read(*path, &session->options.tokens, error))
       return false;
   struct corpus *corpus = &session->corpus;
   if (!corpus_open(corpus, settings, program->is_fuzz_target, &session->options.seeds, error))
@@ -219,6 +223,7 @@ static void free_session(struct session *session) {
   corpus_free(&session->corpus);
   free((void *)session->options.target);
   VECTOR_FREE(session->options.lazy_functions);
+  VECTOR_FREE(session->options.tokens);
   if (session->settings->follow && session->options.given.count) {
     VECTOR_FREE(session->options.given.at[0].values);
     VECTOR_FREE(session->options.given);

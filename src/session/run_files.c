@@ -14,9 +14,13 @@ static const struct {
   const char *prefix;
   enum dependency_role role;
 } file_options[] = {
-    {"--suppressions=", DEPENDENCY_SUPPRESSIONS}, {"--property=", DEPENDENCY_PROPERTY},
-    {"--baseline=", DEPENDENCY_BASELINE},         {"--seeds=", DEPENDENCY_SEED},
-    {"--host-folder=", DEPENDENCY_HOST_FILE},     {"--native-lib=", DEPENDENCY_LIBRARY},
+    {"--suppressions=", DEPENDENCY_SUPPRESSIONS},
+    {"--property=", DEPENDENCY_PROPERTY},
+    {"--baseline=", DEPENDENCY_BASELINE},
+    {"--seeds=", DEPENDENCY_SEED},
+    {"--dict=", DEPENDENCY_SEED},
+    {"--host-folder=", DEPENDENCY_HOST_FILE},
+    {"--native-lib=", DEPENDENCY_LIBRARY},
 };
 
 // Of another run, only the part that is used counts, so that a report may be written into it.

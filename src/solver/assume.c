@@ -21,7 +21,8 @@ void assume_implied(struct solver *solver, struct path *path, term_t condition, 
   facts_edit(solver->pool, &path->facts, condition, 1)->arc = (struct arc){value != negated, 0};
   // A term that can have only one value is concrete from now on.
   node = term_node(solver->terms, condition);
-  if (value != negated && node->op == TERM_EQ && node_operand_width(node) <= 64 && term_is_constant(solver->terms, node->operands[1]))
+  if (value != negated && node->op == TERM_EQ && node_operand_width(node) <= 64 &&
+      term_is_constant(solver->terms, node->operands[1]))
     facts_edit(solver->pool, &path->facts, node->operands[0], node_operand_width(node))->arc =
         (struct arc){term_constant_value(solver->terms, node->operands[1]), 0};
 }

@@ -14,16 +14,9 @@
 #include <unistd.h>
 
 static bool check_empty(const char *path, struct error *error) {
-  DIR *folder = opendir(path);
-  if (!folder)
-    return fail(error, "cannot use %s as the run folder: %s", path, strerror(errno));
-  const struct dirent *entry = NULL;
-  do
-    entry = readdir(folder);
-  while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0));
-  bool empty = !entry;
-  closedir(folder);
-  return empty || fail(error, "%s is not empty; remove it, or name another run folder", path);
+  return file_is_empty_folder(path) ||
+         (errno ? fail(error, "cannot use %s as the run folder: %s", path, strerror(errno))
+                : fail(error, "%s is not empty; remove it, or name another run folder", path));
 }
 
 static bool claim_named(const char *path, struct folder_claim *claim, struct error *error) {

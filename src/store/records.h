@@ -259,6 +259,7 @@ struct run_setup {
   X(DIGESTS, "digests")   \
   X(ANSWERS, "answers")   \
   X(FINISHED, "finished") \
+  X(CORPUS, "corpus")     \
   X(PROGRAM, "program")   \
   X(UNMATCHED, "unmatched")
 

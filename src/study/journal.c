@@ -4,7 +4,6 @@
 #include "base/system/file.h"
 #include "store/files/summary.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -27,16 +26,6 @@ uint64_t journal_hash_file(uint64_t hash, const char *path) {
     hash = XXH64(contents.at, contents.count, hash);
   VECTOR_FREE(contents);
   return hash | 1;
-}
-
-static bool is_empty(const char *folder) {
-  DIR *entries = opendir(folder);
-  bool empty = true;
-  for (const struct dirent *entry; entries && empty && (entry = readdir(entries));)
-    empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
-  if (entries)
-    closedir(entries);
-  return empty;
 }
 
 static uint64_t read_hash(const json_t *line, const char *key) {
@@ -84,7 +73,7 @@ bool journal_open(struct journal *journal, const char *folder, struct error *err
   *journal = (struct journal){.path = file_join(folder, "journal.jsonl")};
   if (!file_make_folder(folder, error))
     return false;
-  if (!file_exists(journal->path) && !is_empty(folder))
+  if (!file_exists(journal->path) && !file_is_empty_folder(folder) && !errno)
     return fail(error, "%s holds something other than a study; name another with --out", folder);
   journal->file = fopen(journal->path, "ae");
   if (!journal->file)

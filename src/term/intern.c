@@ -81,6 +81,7 @@ static term_t add_node(struct terms *terms, node_t draft, uint32_t hash) {
 
 node_t intern(struct terms *terms, node_t draft) {
   uint32_t hash = structural_hash(terms, draft);
+  ((struct term_nodes *)terms)->interned++;
   size_t i = hash & terms->slot_mask;
   for (; terms->slots[i].term; i = (i + 1) & terms->slot_mask)
     if (terms->slots[i].hash == hash && is_same(term_node(terms, terms->slots[i].term), draft))

@@ -42,6 +42,7 @@ struct term_nodes {
   struct term_node *at;
   uint32_t limit;
   uint32_t maker;
+  uint64_t interned; // how often a node has been looked up
 };
 
 // Pointers to nodes, and into them, last until the next term is made.
@@ -52,6 +53,10 @@ static inline const struct term_node *term_node(const struct terms *terms, term_
 // Every handle is below this, so it is the size for an array indexed by handle. It never falls.
 static inline uint32_t terms_limit(const struct terms *terms) {
   return ((const struct term_nodes *)terms)->limit;
+}
+
+static inline uint64_t terms_interned(const struct terms *terms) {
+  return ((const struct term_nodes *)terms)->interned;
 }
 
 // Terms made from now on remember this number, which terms_add_makers has made room for.

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -210,6 +211,19 @@ const char *file_base_name(const char *path) {
 bool file_has_suffix(const char *path, const char *suffix) {
   size_t length = strlen(path), suffix_length = strlen(suffix);
   return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
+}
+
+bool file_is_empty_folder(const char *path) {
+  DIR *folder = opendir(path);
+  if (!folder)
+    return false;
+  const struct dirent *entry = NULL;
+  do
+    entry = readdir(folder);
+  while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0));
+  closedir(folder);
+  errno = 0;
+  return !entry;
 }
 
 bool file_is_same(const char *first, const char *second) {

@@ -28,6 +28,8 @@ bool file_write_named(const char *path, const void *bytes, size_t count, struct 
 bool file_exists(const char *path);
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
+// False too if it cannot be read, and then errno says why; else that is 0.
+bool file_is_empty_folder(const char *path);
 // Whether both exist and lead to one file.
 bool file_is_same(const char *first, const char *second);
 // Whether PATH has a program of that name.

@@ -37,6 +37,12 @@ static bool builtin_prefer(struct exec *exec) {
   return true;
 }
 
+static bool concrete_prefer(struct exec *exec, const struct value *arguments,
+                            struct value *result) {
+  (void)exec, (void)arguments, (void)result;
+  return true;
+}
+
 static bool builtin_is_symbolic(struct exec *exec) {
   struct value value = exec_argument(exec, 0);
   bool symbolic = value_is_term(value) && !term_is_constant(exec->terms, value.term);
@@ -172,7 +178,7 @@ static bool builtin_unsupported(struct exec *exec) {
 const struct builtin harness_builtins[] = {
     CONCRETE_BUILTIN(assume),
     BUILTIN(require),
-    BUILTIN(prefer),
+    CONCRETE_BUILTIN(prefer),
     CONCRETE_BUILTIN(is_symbolic, .traits = BUILTIN_PURE),
     BUILTIN(example),
     BUILTIN(settle),

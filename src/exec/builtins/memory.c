@@ -198,6 +198,8 @@ static bool builtin_compare(struct exec *exec) { return give(exec, value_word(UN
 
 static bool concrete_compare(struct exec *exec, const struct value *arguments,
                              struct value *result) {
+  if (UNLIKELY(exec->edges.is_logging))
+    edges_log_texts(exec, arguments, arguments[2].bits, arguments[3].bits);
   *result = value_word((uint32_t)compare_concretely(exec, arguments[0], arguments[1],
                                                     arguments[2].bits, arguments[3].bits));
   return true;

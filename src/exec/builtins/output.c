@@ -3,6 +3,7 @@
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
 #include "exec/memory/block.h"
+#include "exec/memory/concrete.h"
 #include "exec/witness.h"
 
 #include <inttypes.h>
@@ -28,6 +29,14 @@ static bool builtin_output(struct exec *exec) {
         value_term(exec->terms, object_read(&exec->pager, block.object, block.offset + i, 1), 8);
   exec->pager.tracker = tracker;
   return true;
+}
+
+// The fuzzer's runs get no test, so their output is only checked.
+static bool concrete_output(struct exec *exec, const struct value *arguments,
+                            struct value *result) {
+  (void)result;
+  return exec->options.counts_edges &&
+         !(concrete_states(exec, arguments[1], arguments[2].bits) & (BYTE_TERM | BYTE_UNSET));
 }
 
 static bool builtin_watch_output(struct exec *exec) {
@@ -139,7 +148,7 @@ static bool builtin_print_stack(struct exec *exec) {
 }
 
 const struct builtin output_builtins[] = {
-    BUILTIN(output),
+    CONCRETE_BUILTIN(output),
     BUILTIN(watch_output),
     CONCRETE_BUILTIN(unpredictable),
     BUILTIN(warn),

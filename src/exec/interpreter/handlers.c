@@ -99,6 +99,8 @@ static const uint8_t first_forms[HANDLER_COUNT] = {
 uint8_t handler_choose(struct exec *exec, const struct instruction *at) {
   const struct program *program = exec->program;
   enum handler general = handler_general(exec, at);
+  if (exec->edges.firsts && exec->edges.firsts[exec_index(exec, at)])
+    return HANDLER_count;
   if (first_forms[general]) {
     enum form form = form_of(program, at);
     return form == FORM_NONE ? general : first_forms[general] + form;

@@ -8,7 +8,7 @@
 // clang-format off
 #define GENERAL_FORM(X, name, ...) X(name)
 #define GENERAL_HANDLERS(X)                                                                       \
-  X(slow) X(cover) X(watch) X(enter) X(halt) X(move) X(freeze)                                    \
+  X(slow) X(cover) X(watch) X(enter) X(count) X(halt) X(move) X(freeze)                           \
   ARITHMETIC(GENERAL_FORM, X) COMPARISONS(GENERAL_FORM, X)                                        \
   X(popcount) X(leading_zeros) X(trailing_zeros) X(resize) X(sign_extend) X(term_word)            \
   X(select) X(index) X(narrow) X(check) X(ordered_pair)                                           \

@@ -83,6 +83,9 @@ watch:
   budget = exec->budget;
 pass:
   goto *handlers[coverage_pass(exec, at)];
+count:
+  edges_count(exec, at);
+  goto *handlers[handler_general(exec, at)];
 
 move:
   a = OPERAND(at->a);

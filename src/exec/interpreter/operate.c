@@ -82,6 +82,14 @@ static bool is_freed(const struct exec *exec, uint64_t origin) {
   return !block || block->dead;
 }
 
+// Whether the address may lie before the member that the origin is limited to.
+static bool may_leave_member(const struct exec *exec, uint64_t origin, uint64_t address) {
+  const struct subobject *part = subobject_of(&exec->subobjects, origin);
+  const struct object *object = memory_find(&exec->state->memory, origin);
+  return !object || part->start_term || exec->features.listeners->on.limits ||
+         word_signed(address - object->address - part->start, exec->pointer_width) < 0;
+}
+
 bool index_is_plain(const struct exec *exec, const struct instruction *at, struct value base,
                     struct value count) {
   int64_t index = word_signed(count.bits, at->extra), offset;
@@ -89,12 +97,13 @@ bool index_is_plain(const struct exec *exec, const struct instruction *at, struc
   if (!base.bits || (count.tag && (!origin_names_object(base.tag) || is_freed(exec, base.tag))))
     return false;
   if (base.tag & ORIGIN_IS_LIMITED &&
-      (at->flags & FLAG_RETREATS ||
+      ((at->flags & FLAG_RETREATS &&
+        may_leave_member(exec, base.tag, base.bits + (uint64_t)index * at->c)) ||
        (at->flags & FLAG_FIELD &&
         (uint64_t)index >= subobject_of(&exec->subobjects, base.tag)->size)))
     return false;
   return !(at->flags & FLAG_CHECKED) ||
-         (!(at->flags & (index < 0 ? FLAG_ADDS : FLAG_SUBTRACTS)) &&
+         ((!index || !(at->flags & (index < 0 ? FLAG_ADDS : FLAG_SUBTRACTS))) &&
           !__builtin_mul_overflow(index, at->c, &offset) &&
           !__builtin_add_overflow(base.bits, offset, &sum) && sum <= width_mask(at->width));
 }

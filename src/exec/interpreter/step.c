@@ -150,6 +150,8 @@ static bool run_instruction(struct exec *exec) {
 bool step(struct exec *exec) {
   enum { STEP_INSTRUCTIONS = 8 };
   exec->steps++;
+  if (UNLIKELY(state_is(exec->state, STATE_TRIAL)))
+    exec->budget -= exec->options.step_cost;
   if (exec->profile.is_on) {
     exec->profile.is_stale = false;
     profile_enter(exec, exec_index(exec, exec->at));

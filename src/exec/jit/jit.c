@@ -148,7 +148,7 @@ static uint64_t warm(struct exec *exec, const struct function *function) {
 }
 
 void jit_sample(struct exec *exec) {
-  if (!exec->jit || exec->jit->is_refused || is_followed(exec))
+  if (!exec->jit || exec->jit->is_refused || exec->holds_compiler || is_followed(exec))
     return;
   note_if_blocked(exec);
   uint64_t steps = exec->steps - exec->jit->sampled_steps;
@@ -182,9 +182,9 @@ const void *entry_arrive(struct exec *exec, struct entry_point *entry,
 }
 
 // A unit is compiled again once leaving it has cost as much, or ever later while that changes
-// nothing.
+// nothing. A large one costs more for each instruction.
 void jit_note_failure(struct exec *exec, struct call_site *site) {
-  enum { REPEATED = 3, MOST_FAILURES = 3, MOST_DOUBLINGS = 24 };
+  enum { REPEATED = 3, MOST_FAILURES = 3, MOST_DOUBLINGS = 24, LARGE_UNIT = 2048 };
   struct unit *unit = site->unit;
   struct waypoint *waypoint = &exec->coverage.waypoints[site->instruction];
   if (site->service == SERVICE_LEAVE || site->service == SERVICE_ALLOCA ||
@@ -198,8 +198,10 @@ void jit_note_failure(struct exec *exec, struct call_site *site) {
   else if (site->exits == REPEATED &&
            site->notes == notes_of(&exec->program->code.at[site->instruction]))
     waypoint->failures = max_u64(waypoint->failures, level);
-  uint64_t due = (insists(exec) ? REPEATED : 8 + unit->size / 2)
-                 << min_u64(2 * unit->entry->repeats, MOST_DOUBLINGS);
+  uint64_t due =
+      (insists(exec) ? REPEATED
+                     : 8 + unit->size / 2 + (uint64_t)unit->size * unit->size / LARGE_UNIT)
+      << min_u64(2 * unit->entry->repeats, MOST_DOUBLINGS);
   exec->jit->is_learning = !unit->entry->repeats;
   if (++unit->failures >= due)
     drop_unit(exec, unit->entry);
@@ -262,6 +264,8 @@ bool jit_run(struct exec *exec) {
   struct jit *jit = exec->jit;
   const struct frame *frame = exec->thread->frame;
   uint32_t instruction = exec_index(exec, exec->thread->next);
+  if (exec->holds_compiler)
+    return false;
   if (exec->budget <= BUDGET_MARGIN || exec->machine.stale_instructions) {
     if (insists(exec) && exec->machine.stale_instructions &&
         ++jit->blocked_samples > jit->live_size)

@@ -192,7 +192,8 @@ struct state *exec_rebuild(struct exec *exec, struct wire item, const string_vec
 
 void portable_note_first_input(struct exec *exec) {
   struct state *state = exec->state;
-  if (exec->lineages.at_first_input || state->lineage || !state->past.script || exec->nesting ||
+  if (exec->lineages.at_first_input || state->lineage ||
+      !(state->past.script || exec->options.keeps_first_input) || exec->nesting ||
       state_is(state, STATE_TRIAL | STATE_SEEDED | STATE_ALONE | STATE_SUPPOSING))
     return;
   current_call_path(exec); // which searchers read

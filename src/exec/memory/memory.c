@@ -223,6 +223,11 @@ struct object *memory_allocate(struct pager *pager, struct memory *memory, enum 
   }
 }
 
+void memory_expect_many_locals(struct memory *memory) {
+  uint32_t *window = &memory->zones[ZONE_STACK].window;
+  *window = (uint32_t)max_u64(*window, BUSY_STACK_WINDOW);
+}
+
 uint32_t memory_free_run(const struct memory *memory, enum zone zone) {
   const struct zone_table *table = &memory->zones[zone];
   return (uint32_t)min_u64(tree_next(&table->objects, table->cursor), table->window);

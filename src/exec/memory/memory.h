@@ -55,6 +55,8 @@ bool memory_has_device(const struct memory *memory);
 // The object with that origin, made writable. Earlier pointers to it may be stale afterwards.
 struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t origin);
 
+// The stack's cursor then goes round seldom, which compiled code must be left for.
+void memory_expect_many_locals(struct memory *memory);
 // A new object whose bytes are unset; NULL if the zone is full.
 struct object *memory_allocate(struct pager *pager, struct memory *memory, enum zone zone,
                                uint32_t site, uint64_t size, uint64_t alignment);

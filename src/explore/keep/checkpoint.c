@@ -100,6 +100,8 @@ void checkpoint_write(struct run *run, bool is_last) {
     reuse_finished(run->exec)->count = 0;
   keep_news(run, KEPT_ANSWERS, solver_news(run->solver));
   keep_news(run, KEPT_FINISHED, reuse_finished(run->exec));
+  if (run->fuzzing.news.count)
+    keep_news(run, KEPT_CORPUS, &run->fuzzing.news);
   bytes.count = 0;
   if (is_last) {
     exec_put_profile(run->exec, &bytes);

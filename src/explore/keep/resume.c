@@ -113,7 +113,7 @@ static bool add_results(struct run *run, const struct stored_run *stored, bool i
       exec_add_profile(run->exec, &rest);
   }
   for (enum kept kept = KEPT_ANSWERS;
-       kept <= KEPT_FINISHED && is_added && !is_own && !stored_run_is_outdated(stored); kept++)
+       kept <= KEPT_CORPUS && is_added && !is_own && !stored_run_is_outdated(stored); kept++)
     if ((is_added = stored_run_kept(stored, kept, &bytes, error)))
       run_writer_keep(run->ledger.writer, kept, &bytes, false);
   VECTOR_FREE(bytes);
@@ -127,13 +127,17 @@ bool run_resume(struct run *run, const struct stored_run *stored, struct error *
   bool is_resumed = add_results(run, stored, true, &checkpoint, error) &&
                     load_frontier(stored, &run->keeping.frontier, error) &&
                     stored_run_kept(stored, KEPT_ANSWERS, &answers, error) &&
-                    (solver_learn(run->solver, wire_of(&answers)) || refuse(stored, error));
+                    (solver_learn(run->solver, wire_of(&answers)) || refuse(stored, error)) &&
+                    stored_run_kept(stored, KEPT_CORPUS, &answers, error) &&
+                    (fuzzing_import(&run->fuzzing, wire_of(&answers)) || refuse(stored, error));
   VECTOR_FREE(answers);
   if (!is_resumed)
     return false;
   run->keeping.has_started = checkpoint.has_started;
-  run->earlier_instructions = run->recorder.totals.counters.instructions;
-  run->forks_made = run->recorder.totals.counters.forks;
+  const struct counters *counters = &run->recorder.totals.counters;
+  run->earlier_instructions = counters->instructions + counters->fuzzer_instructions;
+  fuzzing_start(run);
+  run->forks_made = counters->forks;
   target_is_reached(run);
   return true;
 }

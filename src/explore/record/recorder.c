@@ -165,11 +165,39 @@ static struct test_record make_test(struct recorder *recorder, const struct stat
   return test;
 }
 
+static void offer_witness(struct recorder *recorder, enum offer_source source) {
+  if (!recorder->fuzzing || !recorder->fuzzing->is_on)
+    return;
+  byte_vector list = {0};
+  witness_put_inputs(&recorder->witness, &list);
+  fuzzing_offer(recorder->fuzzing, source, wire_of(&list));
+  VECTOR_FREE(list);
+}
+
+void record_offer(struct recorder *recorder, const struct state *state, enum offer_source source) {
+  witness_fill_inputs(&recorder->witness, recorder->exec, state, state->path);
+  offer_witness(recorder, source);
+}
+
+// Only one call of a fuzz target is shrunk, which has two inputs.
+static void offer_for_shrinking(struct recorder *recorder, const struct fault *fault) {
+  if (!recorder->fuzzing || !recorder->fuzzing->is_on || !recorder->program->is_fuzz_target ||
+      recorder->witness.inputs.count != 2 || recorder->witness.inputs.at[1].count < 2)
+    return;
+  byte_vector list = {0};
+  witness_put_inputs(&recorder->witness, &list);
+  wire_put(&recorder->fuzzing->found, fault->location);
+  wire_put_bytes(&recorder->fuzzing->found, list.at, list.count);
+  VECTOR_FREE(list);
+}
+
 static void write_test(struct recorder *recorder, const struct state *state, struct path *path,
                        enum test_outcome outcome, uint32_t finding) {
   struct test_record test = make_test(recorder, state, path, outcome, finding);
   ledger_add_test(recorder->ledger, &test, NULL);
   credit_test(recorder, state, false);
+  if (state->depth || !state_is(state, STATE_TRIAL)) // a seed is offered as such
+    offer_witness(recorder, outcome == OUTCOME_PARTIAL ? OFFER_FOUND : OFFER_TESTED);
 }
 
 // Writes tests on `path` for the branches that were merged into it and have none.
@@ -241,6 +269,8 @@ static void write_finding(struct recorder *recorder, const struct state *state,
   } else {
     ledger_add_test(recorder->ledger, &test, &finding);
     credit_test(recorder, state, finding.test != 0);
+    if (finding.test)
+      offer_for_shrinking(recorder, fault);
   }
   VECTOR_FREE(notes);
   VECTOR_FREE(stack);

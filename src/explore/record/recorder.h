@@ -2,6 +2,7 @@
 #pragma once
 #include "exec/checks/cause.h"
 #include "exec/witness.h"
+#include "explore/fuzzer/fuzzing.h"
 #include "explore/record/ledger.h"
 #include "explore/record/lines.h"
 #include "store/sources/source_cache.h"
@@ -13,6 +14,7 @@ struct recorder {
   struct exec *exec;
   struct solver *solver;
   struct memory_use *memory;
+  struct fuzzing *fuzzing; // which is offered each test; may be NULL
 
   struct run_totals totals; // but for the tests and findings, until the run ends
   struct map findings;      // from a kind, a place and any cause to the finding's number, or a mark
@@ -49,6 +51,8 @@ void record_ending(struct recorder *recorder, const struct state *state);
 void record_abandoned(struct recorder *recorder, const struct state *state);
 // Writes its test in any case, as a partial one unless it has exited.
 void record_test(struct recorder *recorder, const struct state *state);
+// Offers the state's inputs to the fuzzer.
+void record_offer(struct recorder *recorder, const struct state *state, enum offer_source source);
 // Writes a file in the run's folder of queries. `context` is the recorder.
 void record_query(void *context, const char *kind, const char *script);
 // The one way in which a run becomes incomplete.

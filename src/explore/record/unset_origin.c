@@ -28,15 +28,6 @@ static void ignore_message(void *context, uint32_t location, const char *text) {
   (void)context, (void)location, (void)text;
 }
 
-static struct program *copy_program(const struct program *program, struct terms *terms) {
-  byte_vector bytes = {0};
-  program_put(program, &bytes);
-  struct wire wire = wire_of(&bytes);
-  struct program *copy = program_get(&wire, terms);
-  VECTOR_FREE(bytes);
-  return copy;
-}
-
 static uint64_t instructions_left(const struct recorder *recorder) {
   uint64_t allowed =
       FREE_INSTRUCTIONS + INSTRUCTIONS_PER_EXPLORED * recorder->totals.counters.instructions;
@@ -94,7 +85,7 @@ struct object_site unset_origin(struct recorder *recorder, const struct state *s
   u32_vector stack = {0};
   exec_fault_stack(recorder->exec, state, fault, &stack);
   struct terms *terms = terms_new();
-  struct program *program = copy_program(recorder->program, terms);
+  struct program *program = program_duplicate(recorder->program, terms);
   struct unset_marks marks = {.stack = &stack};
   unset_marks_start(&marks, program);
   trace(recorder, program, &marks);

@@ -90,7 +90,7 @@ void search_update(struct search *search, struct state *state) {
 }
 
 // A function of the user's that is named but not lowered counts as one of the average size.
-static bool is_nearly_covered(const struct search_context *context) {
+bool search_is_nearly_covered(const struct search_context *context) {
   const struct program *program = context->program;
   uint64_t coverable = 0, uncovered = 0, lowered = 0;
   struct map deferred = {0};
@@ -122,7 +122,7 @@ static bool wants_to_finish(struct search *search) {
       search->effort < search->rests_until)
     return false;
   if (!search->is_judged)
-    search->is_nearly_covered = is_nearly_covered(context);
+    search->is_nearly_covered = search_is_nearly_covered(context);
   search->is_judged = true;
   return search->is_nearly_covered;
 }

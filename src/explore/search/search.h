@@ -31,3 +31,5 @@ void search_remove(struct search *search, struct state *state);
 void search_start_turn(struct search *search, struct state *state);
 void search_update(struct search *search, struct state *state);
 struct state *search_pick(struct search *search);
+// Whether nine tenths of the user's code have run.
+bool search_is_nearly_covered(const struct search_context *context);

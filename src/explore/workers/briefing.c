@@ -63,6 +63,7 @@ void briefing_put(const struct run *run, byte_vector *out) {
   VECTOR_EACH (function, options->lazy_functions)
     wire_put(out, *function);
   briefing_put_seeds(&options->seeds, 0, out);
+  wire_put_bytes(out, options->tokens.at, options->tokens.count);
   const byte_vector *answers = solver_learnt(run->solver);
   wire_put_bytes(out, answers->at, answers->count);
   wire_put_seconds(out, run->earlier_seconds + clock_seconds() - options->started);
@@ -96,7 +97,9 @@ void briefing_serve(struct wire briefing, const atomic_int *stop, struct worker_
   for (size_t count = wire_get_count(&briefing); count--;)
     VECTOR_PUSH(options.lazy_functions, (uint32_t)wire_get(&briefing));
   briefing_get_seeds(&briefing, &options.seeds);
-  struct wire answers = wire_get_bytes(&briefing);
+  struct wire tokens = wire_get_bytes(&briefing), answers = wire_get_bytes(&briefing);
+  options.tokens = (byte_vector){0};
+  wire_put_raw(&options.tokens, tokens.at, wire_left(&tokens));
   options.started = clock_seconds() - wire_get_seconds(&briefing);
   options.setup = &setup;
   struct run *run = run_new(program, &options, NULL, NULL);

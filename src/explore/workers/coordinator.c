@@ -27,6 +27,7 @@ struct coordinator {
   size_t findings_told;
   bool is_stopping;
   byte_vector order;
+  byte_vector corpus; // all the news of the fuzzers
 };
 
 static byte_vector *new_order(struct coordinator *coordinator, enum order order) {
@@ -54,6 +55,16 @@ static void spread_news(struct coordinator *coordinator) {
     send_to_all(coordinator);
 }
 
+// It also tells the worker its number, so that each mutates in its own way.
+static void send_corpus(struct coordinator *coordinator, size_t peer, struct wire news) {
+  if (coordinator->hands[peer].is_gone || !coordinator->run->fuzzing.is_on)
+    return;
+  byte_vector *order = new_order(coordinator, ORDER_CORPUS);
+  wire_put(order, coordinator->hands[peer].journal);
+  wire_put_raw(order, news.at, wire_left(&news));
+  coordinator->worker_pool->send(coordinator->worker_pool, peer, order);
+}
+
 static void hire(struct coordinator *coordinator, size_t peer) {
   struct run *run = coordinator->run;
   struct hand *hand = &coordinator->hands[peer];
@@ -67,6 +78,7 @@ static void hire(struct coordinator *coordinator, size_t peer) {
       !coordinator->worker_pool->start(coordinator->worker_pool, peer, run, &run->ledger.error);
   run->ledger.failed = hand->is_gone;
   coordinator->present += !hand->is_gone;
+  send_corpus(coordinator, peer, wire_of(&coordinator->corpus));
 }
 
 static void append(byte_vector *news, struct wire more) {
@@ -88,6 +100,12 @@ static void take_report(struct coordinator *coordinator, struct hand *hand, stru
   standing_add(run, &report, &hand->tests);
   append(solver_news(run->solver), wire_get_bytes(&report));
   append(reuse_finished(run->exec), wire_get_bytes(&report));
+  struct wire members = wire_get_bytes(&report);
+  append(&run->fuzzing.news, members);
+  append(&coordinator->corpus, members);
+  for (size_t i = 0; i < coordinator->worker_pool->count && wire_left(&members); i++)
+    if (&coordinator->hands[i] != hand && !coordinator->is_stopping)
+      send_corpus(coordinator, i, members);
   run->ledger.failed =
       run->ledger.failed || !frontier_append(&run->keeping.frontier, hand->journal,
                                              wire_get_bytes(&report), &run->ledger.error);
@@ -226,6 +244,11 @@ enum loss_reason workers_coordinate(struct run *run, struct worker_pool *worker_
                                     .worker_pool = worker_pool,
                                     .hands = xcalloc(worker_pool->count, sizeof(struct hand))};
   byte_vector message = {0};
+  for (struct wire offers = wire_of(&run->fuzzing.offers); wire_left(&offers);) {
+    wire_get(&offers); // its source
+    struct wire list = wire_get_bytes(&offers);
+    wire_put_bytes(&coordinator.corpus, list.at, wire_left(&list));
+  }
   enum loss_reason reason = LOSS_INTERRUPTED, why;
   if (worker_pool->shares_memory)
     run->memory.limit /= worker_pool->count;
@@ -259,6 +282,7 @@ enum loss_reason workers_coordinate(struct run *run, struct worker_pool *worker_
   free(coordinator.hands);
   told_free(&coordinator.told);
   VECTOR_FREE(coordinator.order);
+  VECTOR_FREE(coordinator.corpus);
   VECTOR_FREE(message);
   return reason;
 }

@@ -39,6 +39,7 @@ static void report(struct worker *worker, unsigned flags) {
   standing_put(run, &worker->told, &out);
   put_news(&out, solver_news(run->solver));
   put_news(&out, reuse_finished(run->exec));
+  put_news(&out, &run->fuzzing.news);
   keeping->journal.start += keeping->journal.bytes.count;
   put_news(&out, &keeping->journal.bytes);
   if (flags & REPORT_FAILED)
@@ -94,6 +95,10 @@ static void obey(struct worker *worker, struct wire order) {
     break;
   case ORDER_SPARE: worker->owes_work = true; break;
   case ORDER_NEWS: take_news(worker, &order); break;
+  case ORDER_CORPUS:
+    worker->run->number = (uint32_t)wire_get(&order);
+    fuzzing_import(&worker->run->fuzzing, order);
+    break;
   case ORDER_SEEDS: take_seeds(worker, order); break;
   default: worker->is_stopped = true;
   }
@@ -120,6 +125,7 @@ static void become_worker(struct worker *worker) {
   VECTOR_FREE(known);
   run->ledger.writer = NULL;
   run->ledger.tests = 0;
+  run->fuzzing.offers.count = run->fuzzing.news.count = 0;
   run->keeping = (struct keeping){
       .has_started = true, .started = clock_seconds(), .frontier = run->keeping.frontier};
   solver_news(run->solver)->count = reuse_finished(run->exec)->count = 0;
@@ -154,6 +160,8 @@ void worker_serve(struct run *run, struct worker_pool *link) {
       report(&worker, 0);
   }
   solver_stop_processes(run->solver);
+  if (run->is_starter)
+    fuzzing_conclude(run);
   run_abandon(run);
   report(&worker, REPORT_LAST | (run->ledger.failed ? REPORT_FAILED : 0));
   told_free(&worker.told);

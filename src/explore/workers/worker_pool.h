@@ -25,7 +25,15 @@ struct worker_pool {
   bool shares_memory; // so the limit is for all the workers together
 };
 
-enum order { ORDER_START, ORDER_ITEMS, ORDER_SPARE, ORDER_NEWS, ORDER_SEEDS, ORDER_STOP };
+enum order {
+  ORDER_START,
+  ORDER_ITEMS,
+  ORDER_SPARE,
+  ORDER_NEWS,
+  ORDER_SEEDS,
+  ORDER_CORPUS,
+  ORDER_STOP
+};
 
 // The head of a worker's report.
 enum {

@@ -7,6 +7,7 @@ enum seed_kind {
   SEED_NAMED,  // an input takes the next value that has its name
   SEED_STREAM, // the inputs take the bytes of its one value in turn
   SEED_RANDOM,
+  SEED_CONCRETE, // as SEED_NAMED, for a trial that gets no test: the inputs are no terms
 };
 
 struct seed {

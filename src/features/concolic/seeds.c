@@ -23,7 +23,7 @@ static const struct given_input *next_given(struct seeding *seeding, const char 
   if (is_unnamed(name) && !(next && next->name && strcmp(next->name, name) == 0))
     return &absent;
   seeding->inputs_made += next != NULL;
-  return next;
+  return !next && seeding->given->may_be_short ? &absent : next;
 }
 
 // Each byte is held to its value too, so that the path's test has it.
@@ -63,8 +63,7 @@ static struct given_input next_of_stream(struct seeding *seeding, const char *na
   return (struct given_input){all.bytes + taken, all.count - taken, NULL};
 }
 
-// Empty if the seed has nothing for the input.
-static struct given_input next_of_seed(struct seeding *seeding, const char *name) {
+struct given_input seed_next(struct seeding *seeding, const char *name) {
   const struct given_inputs *inputs = &seeding->seed->inputs;
   for (size_t i = seeding->inputs_made; i < inputs->values.count; i++)
     if (strcmp(inputs->values.at[i].name, name) == 0) {
@@ -87,16 +86,31 @@ static void take_seed(struct exec *exec, const char *name, uint64_t count) {
   uint8_t size;
   struct given_input value = seeding->seed->kind == SEED_STREAM
                                  ? next_of_stream(seeding, name, count, &size)
-                                 : next_of_seed(seeding, name);
+                                 : seed_next(seeding, name);
   for (uint32_t i = 0; i < count && i < value.count; i++)
     path_suggest(exec->solver, &state->path, state->past.input_bytes + i, value.bytes[i]);
 }
 
+static void take_concretely(struct exec *exec, const struct block *block, const char *name) {
+  struct given_input value = seed_next(seeding_of(exec, exec->state), name);
+  uint64_t count = min_u64(value.count, block->most);
+  input_log(exec, block, name);
+  if (!block->most)
+    return;
+  struct object *owned = own_object(exec, block->object);
+  object_write_bytes(&exec->pager, owned, block->offset, value.bytes, count);
+  object_fill(&exec->pager, owned, block->offset + count, block->most - count, value_word(0));
+}
+
 static bool fill_input(struct exec *exec, const struct block *block, const char *name) {
   struct seeding *seeding = seeding_of(exec, exec->state);
+  if (seeding->seed && seeding->seed->kind == SEED_CONCRETE) {
+    take_concretely(exec, block, name);
+    return false;
+  }
   if (block->most && seeding->given) {
     const struct given_input *given = next_given(seeding, name);
-    if (check_given(exec, given, block)) {
+    if (seeding->given->may_be_short || check_given(exec, given, block)) {
       input_log(exec, block, name);
       take_given(exec, given, block, own_object(exec, block->object));
     }

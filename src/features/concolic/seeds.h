@@ -13,6 +13,9 @@ static inline struct seeding *seeding_of(const struct exec *exec, const struct s
   return state_part(exec, state, FEATURE_seeds);
 }
 
+// The value for the next input of that name; empty if the seed has none.
+struct given_input seed_next(struct seeding *seeding, const char *name);
+
 // These two are for a state that has made no input yet. The last argument may be NULL.
 void state_give_inputs(const struct exec *exec, struct state *state,
                        const struct given_inputs *given);

@@ -4,6 +4,7 @@
 #include "exec/branch.h"
 #include "exec/builtins/builtin.h"
 #include "features/concolic/seeds.h"
+#include "features/fuzz/mutants.h"
 #include "features/threads/threads.h"
 #include "kernel/tables.h"
 
@@ -256,6 +257,8 @@ bool builtin_next_fuzz_call(struct exec *exec) {
       begin(exec);
     return give(exec, value_word(FUZZ_NEW_INPUT));
   }
+  if (exec->options.counts_edges) // it is the fuzzer's
+    return give(exec, value_word(mutants_of(exec)->calls_again ? FUZZ_NEW_INPUT : FUZZ_NO_CALL));
   if (seeding->given)
     return give(exec, value_word(call_of_test(seeding->given, seeding->inputs_made, repeats)));
   if (state_is(state, STATE_TRIAL))

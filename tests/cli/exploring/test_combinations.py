@@ -41,6 +41,8 @@ FEATURES = [
     option("--enable summaries", counters="summary_uses", commands=WITH_LC3),
     option("--enable lazy-fork,scouts", commands=WITH_LC3),
     option("--enable jit", commands=WITH_LC3),
+    option("--enable mutation", commands=WITH_LC3),
+    Feature("--dict", "--dict words"),
     option("--preset traditional"),
     option("--tests all", commands=WITH_LC3),
     option("--search dfs", commands=WITH_LC3),
@@ -122,6 +124,7 @@ class Combinations(TineTest):
         (self.folder / "seeds").mkdir()
         for number, seed in enumerate([b"01aab1234z", b"10aba12!4a", b"\0" * 10]):
             self.write(f"seeds/{number}", seed)
+        self.write("words", '"aab"')
         self.said = ""
 
     def bitcode(self, flags: list[str]) -> str:

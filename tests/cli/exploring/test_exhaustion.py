@@ -69,6 +69,11 @@ class Exhaustion(TineTest):
         self.within(250, "for (;;) memset(malloc(1 << 10), 1, 1 << 10);", status=0)
         self.assertEqual(self.reasons(), {"max-memory"})
 
+    def test_trials_and_the_fuzzer_heed_the_limit(self) -> None:
+        self.within(400, 'if (getchar() == \'M\') for (;;) memset(malloc(1 << 10), 1, 1 << 10);',
+                    "--seeds", self.write("seed", "M"), "--max-memory=100M", "--max-time=2s",
+                    status=0)
+
     def test_memory_that_runs_out(self) -> None:
         for body in (HOARDS, LARGE_QUERY):
             said = self.within(160, body, "--max-memory=4G", "--exact", "--search=bfs",

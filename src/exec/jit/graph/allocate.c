@@ -156,7 +156,7 @@ static bool outlives_call(const struct allocator *allocator, ref which) {
 static void find_register(struct allocator *allocator, const struct lives *lives, ref which) {
   const struct node *node = node_of(allocator->graph, which);
   struct placement_of_node *nodes = allocator->allocation->nodes;
-  int8_t *favourite = &allocator->favourites[family_of(allocator, which)].reg;
+  int16_t *favourite = &allocator->favourites[family_of(allocator, which)].reg;
   uint32_t free = allocator->usable & (node->is_float ? UINT32_MAX << FIRST_FLOAT_REGISTER
                                                       : (1U << FIRST_FLOAT_REGISTER) - 1);
   int wishes[] = {*favourite, nodes[node->in[0]].reg};
@@ -166,8 +166,8 @@ static void find_register(struct allocator *allocator, const struct lives *lives
       continue;
     free &= ~(1U << reg);
     if (try_place(allocator, (size_t)reg, lives, which)) {
-      nodes[which].reg = (int8_t)reg;
-      *favourite = (int8_t)(*favourite == NO_REGISTER ? reg : *favourite);
+      nodes[which].reg = (int16_t)reg;
+      *favourite = (int16_t)(*favourite == NO_REGISTER ? reg : *favourite);
       allocator->allocation->uses_floats |= node->is_float;
       return;
     }

@@ -7,7 +7,7 @@ enum { NO_REGISTER = -1, FIRST_FLOAT_REGISTER = 16 };
 
 struct allocation {
   struct placement_of_node {
-    int8_t reg;
+    int16_t reg;
     uint32_t slot;     // from 1; homes have the first ones
     uint32_t position; // its operands are read here, and it is written at the next
   } *nodes;

@@ -5,6 +5,8 @@
 #include "exec/memory/access.h"
 #include "term/eval.h"
 
+#include <assert.h>
+
 static uint64_t number_of(const struct graph *graph, ref which) {
   return node_of(graph, which)->value;
 }
@@ -266,6 +268,7 @@ static bool commutes(enum term_op op) {
 }
 
 ref graph_apply(struct graph *graph, enum term_op op, unsigned width, ref a, ref b) {
+  assert(op != TERM_EXTRACT && op != TERM_CONCAT);
   a = graph_known(graph, a);
   b = graph_known(graph, b);
   if (is_number(graph, a) && is_number(graph, b))

@@ -24,6 +24,7 @@ enum node_op {
   NODE_STORE,    // the same, of c with the tag d
   NODE_WRITE,    // a, at `value` from the executor
   NODE_SET_HOME, // b = a
+  NODE_COUNT,    // adds 1 to the count of the edge `value`
   NODE_GUARD,    // leaves if the comparison a holds
   NODE_ROOM,     // leaves if a + `value` is over b
   NODE_SPEND,    // takes `value` from the budget and, with a frame state, leaves if that is low

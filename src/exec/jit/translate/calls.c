@@ -17,10 +17,12 @@ static bool is_worth_inlining(struct translator *translator, const struct functi
       most = LOCAL_CALLEE;
   if (translator->unit->size > LARGE_UNIT)
     most = translator->unit->size > 4 * LARGE_UNIT ? 0 : SMALL_CALLEE;
+  if (activation->depth >= DEEPEST_INLINING)
+    return false;
   for (const struct activation *each = activation; each; each = each->caller)
     if (each->function == callee)
       return false;
-  return activation->depth < DEEPEST_INLINING && callee->end - callee->entry < 16 * LOCAL_CALLEE &&
+  return callee->end - callee->entry < 16 * LOCAL_CALLEE &&
          is_compilable(translator->exec, callee->entry) &&
          outline_of(translator, callee)->size <= most;
 }

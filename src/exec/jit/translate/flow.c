@@ -2,6 +2,8 @@
 #include "exec/branch.h"
 #include "exec/jit/translate/translator.h"
 
+#include <assert.h>
+
 // The graph's loop for the innermost of the bytecode's that has been opened, from that one out.
 static uint32_t loop_from(const struct activation *activation, uint32_t head) {
   for (; head != NO_BLOCK; head = activation->outline->blocks.list.at[head].outer)
@@ -45,9 +47,29 @@ static void go_to(struct translator *translator, uint32_t target) {
   translator->at = from;
 }
 
-static void translate_jump(struct translator *translator, uint32_t target) {
+// That side of the branch or the switch at hand; 0 if it is not counted.
+static uint32_t edge_at_hand(const struct translator *translator, uint32_t side) {
+  const uint32_t *firsts = translator->exec->edges.firsts;
+  return firsts && firsts[translator->at] ? firsts[translator->at] + side : 0;
+}
+
+// Code that is left from here on must not run the instruction again.
+static void count_edge(struct translator *translator, uint32_t side) {
+  if (!edge_at_hand(translator, side))
+    return;
+  graph_add(translator->graph,
+            (struct node){.op = NODE_COUNT, .value = edge_at_hand(translator, side)});
+  translator->context->frame_state = 0;
+}
+
+static void take_side(struct translator *translator, uint32_t side) {
+  count_edge(translator, side);
+  go_to(translator, edge_target(translator->exec->program, instruction_at_hand(translator), side));
+}
+
+static void take_only_side(struct translator *translator, uint32_t side) {
   count_instruction(translator);
-  go_to(translator, target);
+  take_side(translator, side);
 }
 
 // Starts one of several ways out of the context's block.
@@ -79,7 +101,7 @@ static void translate_branch(struct translator *translator, ref condition) {
     leave_if(translator, negated(translator, condition), why);
   condition = graph_known(graph, condition);
   if (is_number(graph, condition)) {
-    translate_jump(translator, targets[condition == graph->zero]);
+    take_only_side(translator, condition == graph->zero);
     return;
   }
   struct node end = {.op = NODE_BRANCH};
@@ -90,9 +112,21 @@ static void translate_branch(struct translator *translator, ref condition) {
   for (unsigned side = 0; side < 2; side++) {
     successors[side] = (struct successor){.block = start_way(translator, context, 2)};
     graph_learn(graph, condition, !side);
-    go_to(translator, targets[side]);
+    take_side(translator, side);
   }
   end_choice(translator, context, end, successors, 2);
+}
+
+// A block that counts one case of the switch, on the way to the block that its target has.
+static uint32_t count_case(struct translator *translator, const struct context *context,
+                           uint32_t side, uint32_t way) {
+  struct graph *graph = translator->graph;
+  uint32_t block = graph->block =
+      graph_new_block(graph, context->block, block_of(graph, way)->weight);
+  graph_place(graph, block, present_loop(translator));
+  graph_add(graph, (struct node){.op = NODE_COUNT, .value = edge_at_hand(translator, side)});
+  graph_jump(graph, block, way);
+  return block;
 }
 
 static void translate_switch(struct translator *translator) {
@@ -101,31 +135,47 @@ static void translate_switch(struct translator *translator) {
   struct pair subject = operand_of(translator, at->a);
   require_concrete(translator, subject.tag);
   if (is_number(translator->graph, subject.bits)) {
-    translate_jump(translator,
-                   switch_target(program, at, node_of(translator->graph, subject.bits)->value));
+    take_only_side(translator,
+                   switch_case_of(program, at, node_of(translator->graph, subject.bits)->value));
     return;
   }
   frame_state(translator); // for all the targets that have not run
   count_instruction(translator);
   struct context *context = translator->context;
-  struct map ways = {0}; // by target, or UINT32_MAX for those
+  struct map numbers = {0}; // of the ways, by target, or by UINT32_MAX for those
+  VECTOR(struct way {
+    struct context *context;
+    uint32_t target;
+  }) ways = {0};
   VECTOR(struct successor) successors = {0};
   for (uint32_t i = 0; i <= at->result; i++) {
-    struct switch_case each =
-        i ? program->cases.at[at->b + i - 1] : (struct switch_case){.target = at->c};
-    uint64_t *way = map_slot(
-        &ways, is_compilable(translator->exec, each.target) || !context->frame_state ? each.target
-                                                                                     : UINT32_MAX);
-    if (!*way) {
-      *way = start_way(translator, context, min_u64(at->result + 1, 8));
-      go_to(translator, each.target);
+    uint32_t side = i ? i - 1 : at->result, target = edge_target(program, at, side);
+    bool is_taken = is_compilable(translator->exec, target) || !context->frame_state;
+    uint64_t *number = map_slot(&numbers, is_taken ? target : UINT32_MAX);
+    if (!*number) {
+      start_way(translator, context, min_u64(at->result + 1, 8));
+      VECTOR_PUSH(ways, (struct way){translator->context, target});
+      *number = ways.count;
     }
-    VECTOR_PUSH(successors, (struct successor){each.value, (uint32_t)*way});
+    assert(ways.count);
+    struct context *way = ways.at[*number - 1].context;
+    uint32_t block = way->block;
+    if (is_taken && edge_at_hand(translator, side)) {
+      block = count_case(translator, context, side, block);
+      way->frame_state = 0;
+    }
+    VECTOR_PUSH(successors,
+                (struct successor){i ? program->cases.at[at->b + side].value : 0, block});
+  }
+  VECTOR_EACH (way, ways) {
+    switch_to(translator, way->context);
+    go_to(translator, way->target);
   }
   end_choice(translator, context, (struct node){.op = NODE_SWITCH, .in = {subject.bits}},
              successors.at, successors.count);
   VECTOR_FREE(successors);
-  map_free(&ways);
+  VECTOR_FREE(ways);
+  map_free(&numbers);
 }
 
 // Code for an instruction that coverage or a feature may want to see asks each time.
@@ -159,7 +209,10 @@ static void translate_instruction(struct translator *translator) {
     check_budget(translator);
   ask_if_wanted(translator);
   switch (at->op) {
-  case OP_JUMP: translate_jump(translator, at->c); return;
+  case OP_JUMP:
+    count_instruction(translator);
+    go_to(translator, at->c);
+    return;
   case OP_BRANCH_EQ ... OP_BRANCH_SLT:
     translate_branch(translator, translate_condition(translator, handler));
     return;

@@ -22,9 +22,8 @@ enum {
   R14,
   R15,
   XMM0,
-  XMM14 = 30,
-  XMM15
 };
+enum { XMM14 = XMM0 + 14, XMM15 };
 
 // A register, memory, or a number. Only x86_move takes a number as it is.
 struct place {
@@ -107,17 +106,17 @@ enum { X86_CALL = 2, X86_JMP = 4, X86_BTC = 7 };
 enum condition_code {
   CC_O = 0,
   CC_B = 2,
-  CC_AE,
-  CC_E,
-  CC_NE,
-  CC_BE,
-  CC_A,
-  CC_S,
+  CC_AE = 3,
+  CC_E = 4,
+  CC_NE = 5,
+  CC_BE = 6,
+  CC_A = 7,
+  CC_S = 8,
   CC_L = 12,
-  CC_GE,
-  CC_LE,
-  CC_G,
-  CC_ALWAYS,
+  CC_GE = 13,
+  CC_LE = 14,
+  CC_G = 15,
+  CC_ALWAYS = 16,
 };
 
 typedef uint32_t x86_label;

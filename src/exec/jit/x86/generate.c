@@ -111,6 +111,10 @@ static void generate_node(struct generator *generator, ref which) {
   case NODE_WRITE:
     x86_move(assembler, executor_word(node->value), host_place(generator, node->in[0]), RAX);
     break;
+  case NODE_COUNT:
+    x86_alu(assembler, X86_ADD, 8, executor_word(offsetof(struct exec, edge_counts) + node->value),
+            immediate(1));
+    break;
   case NODE_SET_HOME:
     x86_move(assembler, host_place(generator, node->in[1]), host_place(generator, node->in[0]),
              RAX);
@@ -278,8 +282,7 @@ static void generate_switch(const struct layout *layout, const struct successor 
 static void generate_end(const struct layout *layout, const struct block *block) {
   struct generator *generator = layout->generator;
   const struct node *end = node_of(generator->graph, block->end);
-  const struct successor *successors =
-      block->successor_count ? successors_of(generator->graph, block) : NULL;
+  const struct successor *successors = successors_of(generator->graph, block);
   switch (end->op) {
   case NODE_JUMP:
     generate_moves(generator, block);

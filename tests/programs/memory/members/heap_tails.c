@@ -16,12 +16,10 @@ struct message {
   } NAMED(__COUNTER__);
 #define EIGHT(some) some() some() some() some() some() some() some() some()
 #define MANY() EIGHT(ONE) EIGHT(ONE) EIGHT(ONE) EIGHT(ONE) EIGHT(ONE) EIGHT(ONE)
-MANY()
-MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY()
+#define ALL() MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY() MANY()
+ALL()
 
-    static void fill(struct message *message, size_t length) {
-  memset(message->text, 'a', length);
-}
+static void fill(struct message *message, size_t length) { memset(message->text, 'a', length); }
 
 int main(void) {
   struct message *message = malloc(sizeof *message + 12);
