@@ -50,6 +50,7 @@ STAND_INS = {
 BEFORE = {
     "README.md": "tine cc whole.c -o src/cut",
     "commands.md": "tine run harness.c",
+    "fuzzing.md": "touch sql.dict; tine cc whole.c -o app",
     "klee.md": f"{CLANG} -c -emit-llvm whole.c -o echo.bc",
     "linux.md": "tine cc whole.c -o src/cut; cp src/cut parser",
     "parallel.md": f"{CLANG} -c -emit-llvm -Iinclude parse.c",
