@@ -3,8 +3,9 @@
 .PHONY: all configure setup demo test lint bench package clean
 .NOTPARALLEL:
 
+# C++ is left out until `make setup` has fetched its library.
 all: configure
-	cmake --build build --target tine runtime
+	cmake --build build --target tine runtime $$(test ! -d .cache/sources/libstdc++ || echo cxx)
 
 configure:
 	@scripts/setup --check
@@ -15,7 +16,10 @@ setup:
 	@scripts/setup
 
 # Status 1 means that Tine found a bug, which is the point.
-demo: setup all
+demo:
+	@scripts/setup --only-c
+	@$(MAKE) --no-print-directory configure
+	cmake --build build --target tine runtime
 	build/tine run examples/demo.c; test $$? -eq 1
 
 test: setup configure

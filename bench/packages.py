@@ -1,6 +1,6 @@
 """Builds the programs whose first lines name a library.
 
-    // package: NAME    a Debian source package, which is copied
+    // package: NAMES   a Debian source package, which is copied, and others to put inside it
     // prepare: COMMAND is run in the copy
     // build: WORDS     sources and flags, which the shell expands there
 """
@@ -21,9 +21,9 @@ def prepared(program: Path) -> Path:
     copy = ROOT / ".cache/prepared" / program.parent.name / program.stem
     if not (copy / ".prepared").exists():
         shutil.rmtree(copy, ignore_errors=True)
-        fetched = subprocess.check_output(
-            [ROOT / "scripts/fetch-source", header(program, "package")], text=True)
-        shutil.copytree(fetched.strip(), copy)
+        for index, name in enumerate(header(program, "package").split()):
+            fetched = subprocess.check_output([ROOT / "scripts/fetch-source", name], text=True)
+            shutil.copytree(fetched.strip(), copy / name if index else copy)
         subprocess.run(["bash", "-ec", header(program, "prepare")], cwd=copy, check=True,
                        capture_output=True)
         (copy / ".prepared").touch()

@@ -13,7 +13,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 WORKLOADS = ROOT / "bench/workloads"
 TINE = os.path.abspath(os.environ.get("TINE", ROOT / "build/tine"))
-CLANG = os.environ.get("CLANG") or shutil.which("clang-19") or "clang"
+CLANG = os.environ.get("CLANG") or shutil.which("clang-22") or "clang"
 KLEE_FLAGS = ["--search=dfs", "--use-forked-solver=false", "--only-output-states-covering-new"]
 
 

@@ -17,7 +17,7 @@ tine_dependency(md sha2.h libmd.a) # static, since loading it would cost every r
 tine_dependency(libffi ffi.h ffi)
 tine_dependency(cmocka cmocka.h cmocka)
 
-find_program(LLVM_CONFIG NAMES llvm-config-19 llvm-config REQUIRED)
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
 function(llvm_config variable)
   execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE output
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
@@ -30,7 +30,7 @@ llvm_config(LLVM_BIN --bindir)
 llvm_config(LLVM_INCLUDE --includedir)
 # Linked statically: loading the shared library takes longer than exploring a small program.
 llvm_config(LLVM_LIBRARIES --link-static --libfiles
-  core irreader bitreader bitwriter linker target analysis)
+  core irreader bitreader bitwriter linker target analysis demangle)
 find_program(CLANG clang PATHS ${LLVM_BIN} NO_DEFAULT_PATH REQUIRED)
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${LLVM_INCLUDE})

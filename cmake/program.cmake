@@ -50,8 +50,11 @@ target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_C
 target_link_libraries(tine tine_report tine_explore tine_frontends md)
 add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner tine-native-host
   tine-machine tine-machine-i386)
-add_custom_command(TARGET tine POST_BUILD
-  COMMAND ${CMAKE_COMMAND} -E create_symlink tine tine-klee VERBATIM)
+set(other_names tine-klee tine-cc tine-c++)
+foreach(name ${other_names})
+  add_custom_command(TARGET tine POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink tine ${name} VERBATIM)
+endforeach()
 
 # Tine loads this only under mpirun.
 set(MPI_CXX_SKIP_MPICXX ON)

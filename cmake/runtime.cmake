@@ -3,7 +3,7 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 file(GLOB_RECURSE runtime_inputs CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/runtime/* ${PROJECT_SOURCE_DIR}/include/*)
-list(FILTER runtime_inputs EXCLUDE REGEX "/runtime/replay/")
+list(FILTER runtime_inputs EXCLUDE REGEX "/runtime/(replay|cxx)/|\\.rs$")
 set(build_runtime ${PROJECT_SOURCE_DIR}/scripts/build-runtime)
 
 foreach(architecture x86_64 i386)
@@ -22,6 +22,24 @@ foreach(architecture x86_64 i386)
     ${tests}/check_archive.py ${PROJECT_BINARY_DIR}/runtime ${architecture} ${LLVM_BIN}/llvm-nm)
 endforeach()
 add_custom_target(runtime ALL DEPENDS ${runtime_archives})
+
+file(GLOB cxx_inputs CONFIGURE_DEPENDS runtime/cxx/* runtime/*.h runtime/compiler/*.h
+  runtime/kernel/*.h)
+set(build_cxx ${PROJECT_SOURCE_DIR}/scripts/build-libstdc++)
+set(cxx_archive ${PROJECT_BINARY_DIR}/runtime/c++.a)
+add_custom_command(OUTPUT ${cxx_archive}
+  COMMAND Python3::Interpreter ${build_cxx} ${LLVM_BIN} ${PROJECT_BINARY_DIR}/runtime
+  DEPENDS ${build_cxx} ${cxx_inputs}
+  COMMENT "Building the guest's C++ library" VERBATIM)
+add_custom_target(cxx ALL DEPENDS ${cxx_archive})
+configure_file(runtime/cxx/system-headers.txt runtime/system-headers.txt COPYONLY)
+
+# These are compiled by the user's own rustc, when it is first used.
+file(GLOB_RECURSE rust_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  runtime/rust/*.rs runtime/rust/Cargo.toml)
+foreach(source ${rust_sources})
+  configure_file(${source} ${source} COPYONLY)
+endforeach()
 
 add_executable(test_runtime_patterns tests/runtime/patterns.c)
 target_include_directories(test_runtime_patterns PRIVATE include runtime)

@@ -18,8 +18,13 @@ __extension__ typedef _Bool tine_condition;
 /* Makes `size` bytes an input. They may be part of an object. A null name means "unnamed". */
 void tine_make_symbolic(void *address, size_t size, const char *name);
 
-/* Makes a whole variable, array or field an input, named as it is written. */
+/* Makes a whole variable, array or field an input, named as it is written. Of a C++ container such
+ * as std::string or std::vector it takes the elements that are there, which must be plain data. */
+#if defined __cplusplus && __cplusplus >= 201103
+#define TINE_SYMBOLIC(variable) tine::make_symbolic(variable, #variable, 0)
+#else
 #define TINE_SYMBOLIC(variable) tine_make_symbolic(&(variable), sizeof(variable), #variable)
+#endif
 
 /* A new input with any value. */
 int tine_int(const char *name);
@@ -98,6 +103,30 @@ int tine_is_replay(void);
 extern "C++" inline char *tine_string(const char *name, size_t max_length) {
   return tine_string_new(name, max_length);
 }
+
+#if __cplusplus >= 201103
+extern "C++" {
+namespace tine {
+template <class T> void make_symbolic(T &variable, const char *name, ...) {
+  tine_make_symbolic((void *)__builtin_addressof(variable), sizeof variable, name);
+}
+
+/* The elements are shown by the type of the variable that is made an input. */
+template <class T, class Element = typename T::value_type>
+auto make_symbolic(T &items, const char *name, int) -> decltype(void(items.data())) {
+  static_assert(__is_trivial(Element), "the elements of an input must be plain data");
+  if (items.empty())
+    return;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wvla"
+  Element elements[items.size()];
+#pragma GCC diagnostic pop
+  tine_make_symbolic(elements, sizeof elements, name);
+  __builtin_memcpy((void *)items.data(), elements, sizeof elements);
+}
+} /* namespace tine */
+}
+#endif
 #else
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wvariadic-macros"

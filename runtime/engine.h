@@ -50,6 +50,9 @@ _Noreturn void __tine_exit(int status, int check_leaks);
 _Noreturn void __tine_silent_exit(void);
 // `kind` is a finding's name: "assertion", "abort", "reported", "out-of-bounds" and so on.
 _Noreturn void __tine_fail(const char *kind, const char *message);
+// Says that such a finding will follow, once its message is made. Until then the path keeps to one
+// input, which loses nothing.
+void __tine_will_fail(const char *kind);
 // A "reported" finding, whose file under `tine klee` has this suffix.
 _Noreturn void __tine_report(const char *message, const char *suffix);
 // The path is lost, and the verdict can no longer be "safe".
@@ -57,11 +60,16 @@ _Noreturn void __tine_unsupported(const char *what);
 
 // Memory. A size or a length may be symbolic.
 
-enum { TINE_ZEROED = 1, TINE_NEVER_FAILS = 2 };
+enum { TINE_ZEROED = 1, TINE_NEVER_FAILS = 2, TINE_NEVER_LEAKS = 32 };
+// What makes a block, and so what must free it.
+enum { TINE_BY_MALLOC = 0, TINE_BY_NEW = 8, TINE_BY_NEW_ARRAY = 16 };
 // A heap block. NULL if no machine could give that size, or if a failure is injected.
 void *__tine_allocate(size_t size, size_t alignment, int flags);
 // Does nothing for NULL.
 void __tine_free(void *block);
+// The same for a block of any maker, which the program says to be of that size.
+#define TINE_ANY_SIZE SIZE_MAX
+void __tine_delete(void *block, int maker, size_t size);
 // The size of a block that is about to be freed; reports whatever freeing it would report.
 size_t __tine_block_size(void *block);
 // The size of any object that the pointer points into.

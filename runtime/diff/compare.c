@@ -207,6 +207,33 @@ static void compare_pointer(const struct spot *spot, struct pair pair, uint32_t 
   follow(spot, *(stored_pointer *)old, *(stored_pointer *)new, kind, shape);
 }
 
+// What the container whose first word is there holds. Where that lies does not matter.
+static size_t bytes_held(const char *place, uint32_t kind) {
+  const char *const *words = (const char *const *)place;
+  return __tine_split(kind == VALUE_CHARACTERS ? ((const size_t *)place)[1]
+                                               : (size_t)(words[1] - words[0]));
+}
+
+static void compare_container(const struct spot *spot, const char *old, const char *new) {
+  const struct diff_field *field = spot->field;
+  if (field->kind == VALUE_ITEM_BYTES) {
+    size_t size = diff->tables->shapes[field[1].target].size;
+    uint64_t counts[] = {bytes_held(old - sizeof(void *), VALUE_ITEMS) / size,
+                         bytes_held(new - sizeof(void *), VALUE_ITEMS) / size};
+    if (counts[0] != counts[1])
+      __tine_diff_fail_at(spot, (char *)counts, (char *)(counts + 1), VALUE_UNSIGNED);
+    return;
+  }
+  size_t bytes = bytes_held(old, field->kind);
+  struct extent extent;
+  const char *first = *(stored_pointer *)old, *kept = bytes ? locate_old(first, &extent) : NULL;
+  if (bytes)
+    compare_object((struct spot){.pointer = spot, .is_among_several = true},
+                   (struct pair){kept + __tine_split(first - extent.base), *(stored_pointer *)new,
+                                 bytes, bytes},
+                   field->target);
+}
+
 // Bytes, and integers as wide as a pointer.
 static bool may_hold_pointers(const struct diff_field *field) {
   return field->kind == VALUE_BYTES ||
@@ -229,6 +256,8 @@ static uint32_t compare_value(const struct spot *spot, struct pair pair, size_t 
   if (spot->offset + field->bits.size > pair.new_room) {
     if (__tine_content(old, least(field->bits.size, sizeof(void *))) != CONTENT_UNSET)
       fail_in_words(spot, "set", "past the end of its object");
+  } else if (field->kind >= VALUE_CHARACTERS) {
+    compare_container(spot, old, new);
   } else if (field->kind >= VALUE_POINTER) {
     compare_pointer(spot, pair, field->kind, field->target);
   } else if (may_hold_pointers(field) && holds_pointer(spot, pair, end)) {
@@ -316,7 +345,7 @@ void __tine_diff_compare_memory(void) {
   static const char *const lives[] = {"not freed", "freed"};
   for (unsigned number = LINK_FIRST_OBJECT; number < __tine_on_demand.next_number; number++) {
     bool old = is_freed(diff->clones[number]), new = is_freed(__tine_input_addresses[number]);
-    if (old != new)
+    if (old != new && !(__tine_on_demand.objects[number].slot->flags & SLOT_OWNS))
       fail_in_words(&(struct spot){.object = number}, lives[old], lives[new]);
   }
   uint32_t shape = diff->tables->header->result;
@@ -328,7 +357,7 @@ void __tine_diff_compare_memory(void) {
   for (unsigned number = LINK_FIRST_OBJECT; number < __tine_on_demand.next_number; number++) {
     const struct driver_slot *slot = __tine_on_demand.objects[number].slot;
     struct extent extent = extent_of(__tine_input_addresses[number]);
-    if (extent.storage != STORAGE_GONE)
+    if (extent.storage != STORAGE_GONE && !(slot->flags & SLOT_OWNS))
       compare_object((struct spot){.object = number, .is_among_several = slot->kind != SLOT_OBJECT},
                      (struct pair){diff->clones[number], extent.base, extent.size, extent.size},
                      slot->target);

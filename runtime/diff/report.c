@@ -113,6 +113,8 @@ static void record_route(const struct spot *spot, uint32_t kind) {
   route.bits.offset = kind == VALUE_TEXT ? 0 : spot->offset;
   if (kind == VALUE_WORDS && spot->field && spot->field->kind >= VALUE_POINTER)
     route.kind = VALUE_POINTER;
+  if (spot->field && spot->field->kind == VALUE_ITEM_BYTES)
+    route.kind = VALUE_ITEM_BYTES;
   const struct spot *root = spot;
   for (; root->pointer; root = root->pointer)
     route.hops++;

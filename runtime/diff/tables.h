@@ -23,11 +23,14 @@ enum value_kind {
   VALUE_SIGNED,
   VALUE_UNSIGNED,
   VALUE_FLOAT,
-  VALUE_REAL,    // a float that stands for the exact result of its arithmetic
-  VALUE_BYTES,   // of no known type, so a word of them may be a pointer
-  VALUE_POINTER, // to objects of the shape `target`
-  VALUE_STRING,  // a pointer; what a version made for it ends at its NUL
-  VALUE_ADDRESS, // a pointer that is not followed
+  VALUE_REAL,       // a float that stands for the exact result of its arithmetic
+  VALUE_BYTES,      // of no known type, so a word of them may be a pointer
+  VALUE_POINTER,    // to objects of the shape `target`
+  VALUE_STRING,     // a pointer; what a version made for it ends at its NUL
+  VALUE_ADDRESS,    // a pointer that is not followed
+  VALUE_CHARACTERS, // a std::string's pointer, whose length is the next word
+  VALUE_ITEMS,      // a std::vector's, whose end is
+  VALUE_ITEM_BYTES, // that next word, as the distance from the first
   // No field has these kinds, which are for reports.
   VALUE_TEXT,   // the bytes of a string
   VALUE_WORDS,  // a description

@@ -54,6 +54,10 @@ static void constrain(const struct driver_tables *tables, const struct driver_sl
     __tine_assume(value <= driver_read(holder, slot->length));
 }
 
+static void *choose_object(const struct promised_pointer *promised, const void *compared);
+
+// A string or a vector has more words than its link that depend on the choice, so it is made at
+// once.
 static void make_promise(const struct driver_tables *tables, const struct driver_slot *slot,
                          char *holder, uint32_t depth) {
   typedef void *__attribute__((may_alias, aligned(1))) pointer;
@@ -71,8 +75,14 @@ static void make_promise(const struct driver_tables *tables, const struct driver
     promised->count = ((link *)place)->count;
     promised->length = driver_read(holder, slot->length);
     promised->promise.value = slot_is_null(slot, LINK_UNUSED) ? NULL : promised;
-    __tine_prefer(promised->number == LINK_UNUSED);
   }
+  if (slot->flags & SLOT_OWNS) {
+    char *elements = choose_object(promised, NULL);
+    slot_fill_owner(slot, holder, elements, __tine_split(promised->length),
+                    tables->shapes[slot->target].size);
+    return;
+  }
+  __tine_prefer(slot->kind == SLOT_UNION_WORD || promised->number == LINK_UNUSED);
   *(pointer *)place = __tine_promise(&promised->promise, keep);
 }
 

@@ -49,6 +49,10 @@ enum slot_flag {
   SLOT_NULL_UNASKED = 1, // it may be null even if the code does not test that
   SLOT_NEVER_NULL = 2,
   SLOT_RESTRICT = 4,
+  // It is the first word of one of libstdc++'s, which owns what it leads to.
+  SLOT_OF_STRING = 8,
+  SLOT_OF_VECTOR = 16,
+  SLOT_OWNS = SLOT_OF_STRING | SLOT_OF_VECTOR,
 };
 
 // Where an integer lies in an object.
@@ -113,8 +117,9 @@ enum fact_kind {
   FACT_BITS,
   FACT_NULL,
   FACT_NOT_NULL,
-  FACT_NEW,  // not null, and what it points at is the object `target` from now on
-  FACT_INTO, // it points `delta` bytes into the object `target`
+  FACT_NEW,      // not null, and what it points at is the object `target` from now on
+  FACT_INTO,     // it points `delta` bytes into the object `target`
+  FACT_DISTANCE, // it points `delta` bytes past where the word before it does
 };
 
 // Object 0 is the function's result, and those from LINK_LIMIT on are what FACT_NEW finds.
@@ -159,8 +164,26 @@ static inline uint32_t slot_least_count(const struct driver_slot *slot, const vo
 
 // How many elements to allocate for an object that holds `count`.
 static inline uint32_t slot_room(const struct driver_slot *slot, uint32_t count) {
+  enum { LEAST_CAPACITY = 15 };
+  if (slot->flags & SLOT_OF_STRING)
+    return (count < LEAST_CAPACITY ? LEAST_CAPACITY : count) + 1;
   return slot->kind == SLOT_BUFFER && count < slot->count ? slot->count
                                                           : count + slot_is_string(slot);
+}
+
+// Makes a whole std::string or std::vector of the words at the link's place.
+static inline void slot_fill_owner(const struct driver_slot *slot, char *holder, char *elements,
+                                   uint32_t count, uint32_t element_size) {
+  typedef char *__attribute__((may_alias)) pointer;
+  typedef size_t __attribute__((may_alias)) number;
+  char *place = holder + slot->bits.offset;
+  ((pointer *)place)[0] = elements;
+  if (slot->flags & SLOT_OF_STRING) {
+    ((number *)place)[1] = count;
+    ((number *)place)[2] = slot_room(slot, count) - 1;
+  } else {
+    ((pointer *)place)[1] = ((pointer *)place)[2] = elements + (size_t)count * element_size;
+  }
 }
 
 // `name` has room for five bytes.

@@ -26,7 +26,7 @@ enum { KERNEL_PROCESS_ID = 1000 };
   X(getpeername) X(setsockopt) X(getsockopt) X(sendto) X(recvfrom) X(sendmsg) X(recvmsg)           \
   X(getpid) X(getppid) X(getpgid) X(setpgid) X(getsid) X(getpriority) X(setpriority)               \
   X(prlimit64) X(uname) X(sysinfo) X(getrandom) X(sched_getaffinity) X(execve) X(execveat)         \
-  X(gettid) X(wait4) X(exit)
+  X(gettid) X(wait4) X(exit) X(futex)
 
 // X(Linux's name, the call that serves it)
 #define KERNEL_SHARED_CALLS(X)                                                                     \

@@ -65,8 +65,17 @@ void fill_randomly(struct random_source *source, char *bytes, size_t length) {
     bytes[i] = (char)next_usual_random_byte(&source->state);
 }
 
+static struct random_source calls;
+
+// What Rust's library calls in place of getrandom.
+long __tine_hash_seeds(char *bytes, size_t length, UNUSED unsigned flags) {
+  __tine_note_fixed("hash_seeds");
+  for (size_t i = 0; i < length; i++)
+    bytes[i] = (char)next_usual_random_byte(&calls.state);
+  return (long)length;
+}
+
 SYSTEM_CALL(getrandom) {
-  static struct random_source calls;
   if ((unsigned)c & ~RANDOM_FLAGS)
     return -EINVAL;
   fill_randomly(&calls, (char *)a, b);

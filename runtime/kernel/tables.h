@@ -5,6 +5,7 @@
 struct loaded_program {
   uint8_t keeps_klee_behaviour; // it gets no input that was not asked for, and one call as a target
   uint8_t reads_fixed_arguments, reads_environment, reads_processor_model;
+  uint8_t replaces_new; // it defines some operator new or operator delete
 };
 
 enum { MAPPING_PAGE_BYTES = 4096 };

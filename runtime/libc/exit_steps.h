@@ -15,3 +15,5 @@ struct exit_steps {
 };
 
 extern struct exit_steps __exit_steps;
+// Destroys the running thread's own variables. It is linked only if there may be any.
+void __destroy_thread_locals(void) __attribute__((__weak__));

@@ -26,6 +26,8 @@ _Noreturn void exit(int status) {
   __exit_steps.has_begun = true;
   if (__exit_steps.is_in_fuzz_target)
     __tine_fail("abort", "the fuzz target calls exit, which libFuzzer reports as a crash");
+  if (__destroy_thread_locals)
+    __destroy_thread_locals();
   if (__exit_steps.run_handlers)
     __exit_steps.run_handlers(status);
   while (__exit_steps.destructors_left)

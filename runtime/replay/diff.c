@@ -86,6 +86,10 @@ static void say_value(const struct diff_route *route, const char *object) {
     memcpy((void *)&pointer, bytes, sizeof pointer);
     say_pointer(pointer);
     break;
+  case VALUE_ITEM_BYTES:
+    dprintf(STDERR_FILENO, "%" PRIu64 " bytes",
+            driver_read(object, route->bits) - driver_read(object - sizeof pointer, route->bits));
+    break;
   case VALUE_WORDS:
     if (__asan_address_is_poisoned)
       dprintf(STDERR_FILENO, __asan_address_is_poisoned(bytes) ? "gone" : "there");

@@ -9,6 +9,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 void *__real_calloc(size_t count, size_t size); // the program's own calls may be made to fail
+void *operator_new(size_t size) __asm__("_Znwm") __attribute__((weak));
 void __asan_poison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -23,9 +24,9 @@ static size_t sizes[LINK_LIMIT];
 static struct kept *volatile kept; // so that none of the driver's memory is a leak
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
-static char *allocate(size_t size) {
+static char *allocate(size_t size, bool by_new) {
   struct kept *entry = __real_calloc(1, sizeof *entry);
-  char *block = __real_calloc(1, size);
+  char *block = by_new ? memset(operator_new(size), 0, size) : __real_calloc(1, size);
   if (!entry || !block)
     tine_replay_leave("there is no memory for", "its inputs");
   // AddressSanitizer gives an empty block one byte.
@@ -41,7 +42,7 @@ static void follow_links(const struct driver_tables *tables, uint32_t shape, cha
 static char *build(const struct driver_tables *tables, const struct driver_slot *slot,
                    struct driver_link link) {
   size_t size = tables->shapes[slot->target].size, given = 0;
-  char name[8], *object = allocate(slot_room(slot, link.count) * size);
+  char name[8], *object = allocate(slot_room(slot, link.count) * size, slot->flags & SLOT_OWNS);
   if (link.number < LINK_FIRST_OBJECT)
     return object;
   objects[link.number] = object;
@@ -81,7 +82,11 @@ static void follow_links(const struct driver_tables *tables, uint32_t shape, cha
   for (uint32_t i = 0; i < tables->shapes[shape].slot_count; i++)
     if (slot_is_link(&slots[i])) {
       void *pointer = target_of(tables, &slots[i], holder);
-      memcpy(holder + slots[i].bits.offset, (void *)&pointer, sizeof pointer);
+      if (slots[i].flags & SLOT_OWNS)
+        slot_fill_owner(&slots[i], holder, pointer, slot_least_count(&slots[i], holder),
+                        tables->shapes[slots[i].target].size);
+      else
+        memcpy(holder + slots[i].bits.offset, (void *)&pointer, sizeof pointer);
     }
 }
 
@@ -101,6 +106,8 @@ static bool holds(const struct driver_fact *fact, const char *bytes) {
   uint64_t value = driver_read(object, fact->bits);
   if (fact->kind == FACT_BITS)
     return value == driver_read(bytes, alone);
+  if (fact->kind == FACT_DISTANCE)
+    return value - driver_read(object - sizeof value, fact->bits) == (uint64_t)fact->delta;
   if (fact->kind == FACT_INTO)
     return value == (uintptr_t)(objects[fact->target] + fact->delta);
   if (fact->kind == FACT_NEW)
@@ -123,7 +130,7 @@ void tine_replay_check_facts(void) {
 
 char *tine_replay_arguments(const struct driver_tables *tables) {
   const struct driver_header *header = tables->header;
-  char *arguments = allocate(tables->shapes[header->arguments].size);
+  char *arguments = allocate(tables->shapes[header->arguments].size, false);
   tine_replay_expect_objects();
   for (uint32_t i = 0; i < header->parameter_count; i++) {
     const struct driver_parameter *parameter = &tables->parameters[i];
@@ -131,7 +138,7 @@ char *tine_replay_arguments(const struct driver_tables *tables) {
                       tables->names + parameter->name);
   }
   follow_links(tables, header->arguments, arguments);
-  objects[0] = allocate(header->result_size);
+  objects[0] = allocate(header->result_size, false);
   return arguments;
 }
 

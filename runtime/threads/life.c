@@ -1,5 +1,6 @@
 // Starts, ends and joins threads.
 #include "kernel/process/signals.h"
+#include "libc/exit_steps.h"
 #include "threads/thread.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,8 @@ static unsigned number_of(pthread_t handle) { return (unsigned)(handle->tid - KE
 static void end(struct thread *self) {
   while (self->section_depth)
     __tine_atomic_end();
+  if (__destroy_thread_locals)
+    __destroy_thread_locals();
   __thread_end_specifics(self);
   __tine_step(&self->running, sizeof self->running, STEP_WRITES | STEP_RELEASES | WAIT_JOIN, 0);
   self->running = 0;
@@ -54,7 +57,8 @@ int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict at
   thread->function = function;
   thread->argument = argument;
   thread->signal_mask = signals_blocked();
-  __libc_single_threaded = 0;
+  if (__libc_single_threaded) // other threads may be reading it
+    __libc_single_threaded = 0;
   int number = __tine_start_thread(run, thread, stdout, stderr, thread->musl.stack_size,
                                    offsetof(struct thread, musl.tid), function, argument,
                                    thread->signal_mask);

@@ -97,7 +97,8 @@ static int write_before_readers(pthread_rwlock_t *given, unsigned flags) {
   return error;
 }
 
-static int take_until(pthread_rwlock_t *given, unsigned flags, const struct timespec *deadline) {
+static int take_until(pthread_rwlock_t *given, unsigned flags, clockid_t clock,
+                      const struct timespec *deadline) {
   struct rwlock *lock = (struct rwlock *)given;
   if (is_writer(lock))
     return EDEADLK;
@@ -105,12 +106,16 @@ static int take_until(pthread_rwlock_t *given, unsigned flags, const struct time
   int error = flags & STEP_WRITES && lock->kind == PREFERS_WRITERS
                   ? write_before_readers(given, flags)
                   : take(given, flags);
-  return error && deadline ? __thread_time_out(CLOCK_REALTIME, deadline) : error;
+  return error && deadline ? __thread_time_out(clock, deadline) : error;
 }
 
-int pthread_rwlock_rdlock(pthread_rwlock_t *lock) { return take_until(lock, 0, NULL); }
+int pthread_rwlock_rdlock(pthread_rwlock_t *lock) {
+  return take_until(lock, 0, CLOCK_REALTIME, NULL);
+}
 
-int pthread_rwlock_wrlock(pthread_rwlock_t *lock) { return take_until(lock, STEP_WRITES, NULL); }
+int pthread_rwlock_wrlock(pthread_rwlock_t *lock) {
+  return take_until(lock, STEP_WRITES, CLOCK_REALTIME, NULL);
+}
 
 int pthread_rwlock_tryrdlock(pthread_rwlock_t *lock) { return take(lock, STEP_TRIES); }
 
@@ -120,12 +125,24 @@ int pthread_rwlock_trywrlock(pthread_rwlock_t *lock) {
 
 int pthread_rwlock_timedrdlock(pthread_rwlock_t *restrict lock,
                                const struct timespec *restrict deadline) {
-  return take_until(lock, 0, deadline);
+  return take_until(lock, 0, CLOCK_REALTIME, deadline);
 }
 
 int pthread_rwlock_timedwrlock(pthread_rwlock_t *restrict lock,
                                const struct timespec *restrict deadline) {
-  return take_until(lock, STEP_WRITES, deadline);
+  return take_until(lock, STEP_WRITES, CLOCK_REALTIME, deadline);
+}
+
+int pthread_rwlock_clockrdlock(pthread_rwlock_t *restrict lock, clockid_t clock,
+                               const struct user_time *restrict given) {
+  const struct timespec deadline = widen_time(given);
+  return is_waiting_clock(clock) ? take_until(lock, 0, clock, &deadline) : EINVAL;
+}
+
+int pthread_rwlock_clockwrlock(pthread_rwlock_t *restrict lock, clockid_t clock,
+                               const struct user_time *restrict given) {
+  const struct timespec deadline = widen_time(given);
+  return is_waiting_clock(clock) ? take_until(lock, STEP_WRITES, clock, &deadline) : EINVAL;
 }
 
 int pthread_rwlock_unlock(pthread_rwlock_t *given) {

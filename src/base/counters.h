@@ -9,6 +9,7 @@
     "standard input is a pipe that holds at most 64 bytes; --sym-stdin sets another size")  \
   X(fixed, later_random_bytes,                                                              \
     "after a path's first 32 draws or 32 KB, random bytes are the same in every run")       \
+  X(fixed, hash_seeds, "the random seeds of HashMap are the same in every run")             \
   X(fixed, processors, "the machine has at most 1024 processors")                           \
   X(fixed, arguments,                                                                       \
     "the program's arguments are those that were given; --sym-args makes them inputs")      \

@@ -57,7 +57,9 @@ struct severity_row {
   X(INVALID_VLA_SIZE, "invalid-vla-size", true, MEDIUM)      \
   X(THREAD_MISUSE, "thread-misuse", true, MEDIUM)            \
   X(INVALID_VALUE, "invalid-value", true, LOW)               \
-  X(INVALID_ALLOCATION, "invalid-allocation", true, LOW)
+  X(INVALID_ALLOCATION, "invalid-allocation", true, LOW)     \
+  X(UNCAUGHT_EXCEPTION, "uncaught-exception", false, HIGH)   \
+  X(PANIC, "panic", false, HIGH)
 
 enum finding_kind {
 #define X(NAME, ...) FINDING_##NAME,

@@ -1,6 +1,6 @@
-// tine cc: a C compiler for existing builds. It runs clang, and has it keep in each object the
-// module that its front end made, before any optimiser saw it. That is then replaced by the same
-// module with the marks that C source gets.
+// tine cc and tine c++: compilers for existing builds. It runs clang, and has it keep in each
+// object the module that its front end made, before any optimiser saw it. That is then replaced by
+// the same module with the marks that C source gets.
 #include "base/system/file.h"
 #include "base/system/process.h"
 #include "base/text.h"
@@ -72,7 +72,8 @@ static void add_defaults(struct words *line, const struct compiler_request *requ
 static void add_overrides(struct words *line, const struct compiler_request *request) {
   if (embeds(request)) {
     words_add_all(line, flags_for_engine);
-    WORDS_ADD(line, "-Xclang", "-fembed-bitcode=bitcode");
+    WORDS_ADD(line, flag_for_language(request->has_cxx ? SOURCE_CXX : SOURCE_C), "-Xclang",
+              "-fembed-bitcode=bitcode");
   }
   if (links(request))
     add_resource(line, "-Xlinker",
@@ -141,8 +142,10 @@ static bool finish_output(const struct compiler_request *request, const char *ou
   bool marks = !is_probe(request) && embedded_is_unclaimed(output), ok = true;
   for (size_t i = 0; i < count; i++)
     marks = marks && file_is_regular(sources[i].path);
-  char *include_folder = machine_resource("include");
-  struct front_options options = {.compiler = machine_compiler(), .include_folder = include_folder};
+  char *include_folder = machine_resource("include"), *runtime_folder = machine_resource("runtime");
+  struct front_options options = {.compiler = machine_compiler(),
+                                  .include_folder = include_folder,
+                                  .runtime_folder = runtime_folder};
   byte_vector section = {0};
   for (size_t i = 0; marks && ok && i < count; i++)
     ok = marked_section_add(&options, request, &sources[i], &section, error);
@@ -150,6 +153,7 @@ static bool finish_output(const struct compiler_request *request, const char *ou
                                       folder, error));
   VECTOR_FREE(section);
   free(include_folder);
+  free(runtime_folder);
   return ok && embedded_claim(output, error);
 }
 
@@ -243,16 +247,32 @@ static enum exit_status link_omitted(const struct compiler_request *request, str
   return status;
 }
 
-enum exit_status command_cc(const struct settings *settings, struct terminal *messages,
-                            struct error *error) {
+static enum exit_status run_compiler(const string_vector *words, struct terminal *messages,
+                                     struct error *error) {
   struct compiler_request request;
   enum exit_status status = STATUS_BAD_INPUT;
-  if (request_parse(&request, &settings->operands, "", error)) {
+  if (request_parse(&request, words, "", error)) {
     note_dropped(&request, messages);
     status = compile(&request, NULL, error);
   }
   if (status == STATUS_CLEAN && links(&request) && can_be_repeated(&request))
     status = link_omitted(&request, error);
   request_free(&request);
+  return status;
+}
+
+enum exit_status command_cc(const struct settings *settings, struct terminal *messages,
+                            struct error *error) {
+  return run_compiler(&settings->operands, messages, error);
+}
+
+enum exit_status command_cxx(const struct settings *settings, struct terminal *messages,
+                             struct error *error) {
+  string_vector words = {0};
+  VECTOR_PUSH(words, REQUEST_AS_CXX);
+  VECTOR_EACH (word, settings->operands)
+    VECTOR_PUSH(words, *word);
+  enum exit_status status = run_compiler(&words, messages, error);
+  VECTOR_FREE(words);
   return status;
 }

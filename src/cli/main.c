@@ -11,11 +11,11 @@
 #include <errno.h>
 #include <string.h>
 
-#define X(NAME, name, operands, summary) {#name, operands, summary},
+#define X(NAME, name, word, operands, summary) {word, operands, summary},
 const struct command_text command_texts[] = {COMMANDS(X)};
 #undef X
 
-#define X(NAME, name, operands, summary) command_##name,
+#define X(NAME, name, word, operands, summary) command_##name,
 static enum exit_status (*const runners[])(const struct settings *, struct terminal *,
                                            struct error *) = {COMMANDS(X)};
 #undef X
@@ -29,9 +29,8 @@ static const struct {
              {"--combinations", combinations_print}};
 
 static void print_overview(struct terminal *terminal) {
-  terminal_line(
-      terminal, STYLE_PLAIN,
-      "Tine runs a C program on symbolic input, and writes a test for each bug it finds.");
+  terminal_line(terminal, STYLE_PLAIN,
+                "Tine runs a program on symbolic input, and writes a test for each bug it finds.");
   terminal_end_line(terminal);
   for (enum command command = 0; command < COMMAND_COUNT; command++) {
     terminal_line(terminal, STYLE_STRONG, "  tine %s %s", command_texts[command].name,
@@ -147,8 +146,10 @@ int main(int count, char **arguments) {
   pin_scratch_folder();
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
   struct terminal messages = terminal_open(stderr);
-  if (count && strcmp(file_base_name(arguments[0]), "tine-klee") == 0) {
-    arguments[0] = (char *)"klee";
+  const char *own_name = count ? file_base_name(arguments[0]) : "";
+  if (!strcmp(own_name, "tine-klee") || !strcmp(own_name, "tine-cc") ||
+      !strcmp(own_name, "tine-c++")) {
+    arguments[0] = (char *)own_name + strlen("tine-");
   } else if (count >= 2) {
     arguments++;
   } else {

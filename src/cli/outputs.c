@@ -5,6 +5,7 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "store/folder.h"
+#include "store/sources/source_language.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -61,7 +62,7 @@ bool output_check(const struct settings *settings, const char *option, const cha
     return refuse(option, path, "an input", error);
   if (folder_owns(path))
     return refuse(option, path, "part of a run", error);
-  return !(file_has_suffix(path, ".c") || file_has_suffix(path, ".h")) ||
+  return !(source_language_of(path) || file_has_suffix(path, ".h")) ||
          refuse(option, path, "the name of a source", error);
 }
 

@@ -6,35 +6,43 @@
 #include "frontends/llvm/driver/driver.h"
 #include "report/terminal.h"
 
-// X(NAME, name, operands, summary)
-#define COMMANDS(X)                                                                                \
-  X(RUN, run, "INPUT... [OPTIONS] [-- ARGS]",                                                      \
-    "Explore a program: C, bitcode, a file built by tine cc, or compile_commands.json.")           \
-  X(RESUME, resume, "RUN [OPTIONS]",                                                               \
-    "Go on with a run that was stopped or killed, or run a shard.")                                \
-  X(SPLIT, split, "INPUT... --shards N [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                      \
-    "Divide a run into shards that need no communication.")                                        \
-  X(MERGE, merge, "SPLIT [SHARD...] [OPTIONS]", "Join a split's shards in a new run folder.")      \
-  X(DIFF, diff, "OLD NEW [INPUT...] [OPTIONS] [-- ARGS]",                                          \
-    "Find an input on which two versions differ, or prove that there is none.")                    \
-  X(LC3, lc3, "STUDENT.asm|FOLDER [--gold GOLD.asm] [INPUT.asm...] [OPTIONS]",                     \
-    "Give feedback on LC-3 assembly, or grade a folder of it.")                                    \
-  X(CC, cc, "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")           \
-  X(KLEE, klee, "[FLAGS] BITCODE [ARGS]", "Run with KLEE's command line and output folder.")       \
-  X(SHOW, show, "RUN|TEST [OPTIONS]", "Print a run's findings, or a test's inputs and output.")    \
-  X(EXTRACT, extract, "RUN|TEST [OPTIONS]", "Write the inputs of tests as plain files.")           \
-  X(REPLAY, replay, "RUN|TEST [OPTIONS]", "Run tests natively, and compare with the predictions.") \
-  X(PROFILE, profile, "RUN [OPTIONS]", "Rank the functions and lines that made a run slow.")       \
-  X(REPORT, report, "RUN [OPTIONS]", "Write a run's web page, its SARIF and its LCOV.")            \
-  X(INVARIANTS, invariants, "INPUT... --function F [OPTIONS]",                                     \
-    "Find a function's preconditions, postconditions and loop invariants.")                        \
-  X(STUDY, study, "PLAN [OPTIONS]",                                                                \
-    "Measure a grid of programs, pipelines, solvers and searchers.")                               \
-  X(TUNE, tune, "INPUT... [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                                   \
+// X(NAME, name, word, operands, summary)
+#define COMMANDS(X)                                                                               \
+  X(RUN, run, "run", "INPUT... [OPTIONS] [-- ARGS]",                                              \
+    "Explore a program: C, C++, Rust, bitcode, a file built by tine cc, or "                      \
+    "compile_commands.json.")                                                                     \
+  X(RESUME, resume, "resume", "RUN [OPTIONS]",                                                    \
+    "Go on with a run that was stopped or killed, or run a shard.")                               \
+  X(SPLIT, split, "split", "INPUT... --shards N [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",            \
+    "Divide a run into shards that need no communication.")                                       \
+  X(MERGE, merge, "merge", "SPLIT [SHARD...] [OPTIONS]",                                          \
+    "Join a split's shards in a new run folder.")                                                 \
+  X(DIFF, diff, "diff", "OLD NEW [INPUT...] [OPTIONS] [-- ARGS]",                                 \
+    "Find an input on which two versions differ, or prove that there is none.")                   \
+  X(LC3, lc3, "lc3", "STUDENT.asm|FOLDER [--gold GOLD.asm] [INPUT.asm...] [OPTIONS]",             \
+    "Give feedback on LC-3 assembly, or grade a folder of it.")                                   \
+  X(CC, cc, "cc", "ARGS", "Compile and link as clang does, keeping the bitcode for tine run.")    \
+  X(CXX, cxx, "c++", "ARGS", "The same, as clang++ does.")                                        \
+  X(KLEE, klee, "klee", "[FLAGS] BITCODE [ARGS]",                                                 \
+    "Run with KLEE's command line and output folder.")                                            \
+  X(SHOW, show, "show", "RUN|TEST [OPTIONS]",                                                     \
+    "Print a run's findings, or a test's inputs and output.")                                     \
+  X(EXTRACT, extract, "extract", "RUN|TEST [OPTIONS]",                                            \
+    "Write the inputs of tests as plain files.")                                                  \
+  X(REPLAY, replay, "replay", "RUN|TEST [OPTIONS]",                                               \
+    "Run tests natively, and compare with the predictions.")                                      \
+  X(PROFILE, profile, "profile", "RUN [OPTIONS]",                                                 \
+    "Rank the functions and lines that made a run slow.")                                         \
+  X(REPORT, report, "report", "RUN [OPTIONS]", "Write a run's web page, its SARIF and its LCOV.") \
+  X(INVARIANTS, invariants, "invariants", "INPUT... --function F [OPTIONS]",                      \
+    "Find a function's preconditions, postconditions and loop invariants.")                       \
+  X(STUDY, study, "study", "PLAN [OPTIONS]",                                                      \
+    "Measure a grid of programs, pipelines, solvers and searchers.")                              \
+  X(TUNE, tune, "tune", "INPUT... [OPTIONS] [OPTIONS OF RUN] [-- ARGS]",                          \
     "Find the pipeline, searchers and solver settings that suit a program.")
 
 enum command {
-#define X(NAME, name, operands, summary) COMMAND_##NAME,
+#define X(NAME, name, word, operands, summary) COMMAND_##NAME,
   COMMANDS(X)
 #undef X
       COMMAND_COUNT
@@ -113,7 +121,7 @@ struct settings {
 
 // Each prints to standard output, or to `messages`. A command that returns STATUS_BAD_INPUT or
 // STATUS_TINE_FAILED leaves the cause in `error`.
-#define X(NAME, name, operands, summary)                                                      \
+#define X(NAME, name, word, operands, summary)                                                \
   enum exit_status command_##name(const struct settings *settings, struct terminal *messages, \
                                   struct error *error);
 COMMANDS(X)

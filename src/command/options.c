@@ -272,7 +272,7 @@ static bool set_defaults(enum command command, struct settings *settings, struct
 bool options_add(enum command command, char **arguments, struct settings *settings,
                  struct error *error) {
   string_vector *words = &settings->operands;
-  bool for_compiler = command == COMMAND_CC;
+  bool for_compiler = command == COMMAND_CC || command == COMMAND_CXX;
   bool has_program = command == COMMAND_RUN || command == COMMAND_DIFF || command == COMMAND_TUNE ||
                      command == COMMAND_SPLIT;
   settings->help = for_compiler && *arguments && strcmp(*arguments, "--help") == 0;

@@ -4,6 +4,7 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "command/command.h"
+#include "store/sources/source_language.h"
 
 #include <errno.h>
 #include <execinfo.h>
@@ -88,8 +89,7 @@ void signals_catch_failures(void) {
 void signals_suspect(string_vector inputs) {
   byte_vector names = {0};
   VECTOR_EACH (input, inputs)
-    if (!file_has_suffix(*input, ".c") && !file_has_suffix(*input, ".i") &&
-        !file_has_suffix(*input, ".json"))
+    if (!source_language_of(*input) && !file_has_suffix(*input, ".json"))
       text_append_format(&names, "%s%s", names.count ? " or " : "", *input);
   if (is_suspecting)
     malloc_trim(0); // which aborts now, and not later, if the reader has trampled a free block

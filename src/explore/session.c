@@ -125,7 +125,8 @@ const struct run_result *run_explore(struct run *run, struct worker_pool *worker
     run_adopt_findings(run, &findings, false);
     VECTOR_FREE(findings);
   }
-  if (!run->program->whole) // no search is left to disturb, and this saves making a copy
+  // No search is left to disturb, and this saves making a copy.
+  if (!run->program->whole && !program_has_outline(run->program))
     program_complete(run->program, NULL);
   survey(run);
   fuzzing_conclude(run);

@@ -34,6 +34,17 @@ unsigned c_qualifiers(const struct c_type *type) {
   return qualifiers;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no type holds itself
+const struct c_type *c_holds_opaque(const struct c_type *type) {
+  type = c_plain(type);
+  const struct c_type *found = type->is_opaque         ? type
+                               : type->kind == C_ARRAY ? c_holds_opaque(type->target)
+                                                       : NULL;
+  for (size_t i = 0; !found && type->kind != C_FUNCTION && i < type->members.count; i++)
+    found = c_holds_opaque(type->members.at[i].type);
+  return found;
+}
+
 bool c_has_flexible_array(const struct c_type *type) {
   type = c_plain(type);
   const struct c_type *last = type->members.count ? c_plain(VECTOR_LAST(type->members).type) : NULL;

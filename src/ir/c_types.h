@@ -21,6 +21,15 @@ enum c_kind {
 
 enum c_qualifier { C_CONST = 1, C_VOLATILE = 2, C_RESTRICT = 4, C_ATOMIC = 8 };
 
+// A structure of another language's library that stands for a row of elements. It is described by
+// two members: the number of the elements, and then the pointer to them.
+enum c_container {
+  C_NO_CONTAINER,
+  C_VIEW,   // std::span, std::string_view, or a slice in Rust
+  C_STRING, // std::string
+  C_VECTOR, // std::vector, which really has a pointer to their end in place of that number
+};
+
 struct c_member {
   const char *name; // "" if it has none
   const struct c_type *type;
@@ -43,6 +52,10 @@ struct c_type {
   unsigned qualifiers;
   bool is_signed, is_character;
   bool is_incomplete, is_variadic;
+  bool is_reference; // of a pointer
+  bool is_indirect;  // as an argument, it is passed by its address
+  bool is_opaque;    // it has rules that only its library knows, so none can be made
+  enum c_container container;
   bool is_foreign;                 // the signature's own file does not define it
   VECTOR(struct c_member) members; // for a function, its parameters
   VECTOR(struct c_enumerator) enumerators;
@@ -72,6 +85,8 @@ unsigned c_qualifiers(const struct c_type *type);
 bool c_is_arithmetic(const struct c_type *type);
 // Whether it is a structure whose last member is an array of no declared size.
 bool c_has_flexible_array(const struct c_type *type);
+// The first part of the type that is opaque, not through pointers; or NULL.
+const struct c_type *c_holds_opaque(const struct c_type *type);
 // Whether pointers can lead from a structure of this type to another.
 bool c_is_linked(const struct c_type *type);
 // A declaration such as "int (*name)[4]", for the caller to free. NULL if the type has no name in

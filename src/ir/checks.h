@@ -22,7 +22,8 @@
   X(EMPTY_ARRAY, INVALID_VLA_SIZE, false, "a variable-length array has the length 0")             \
   X(NEGATIVE_LENGTH, INVALID_VLA_SIZE, true, "a variable-length array has a negative length")     \
   X(BOOLEAN, INVALID_VALUE, false, "a bool holds a value other than 0 or 1")                      \
-  X(NULL_ARGUMENT, INVALID_VALUE, false, "a null pointer is passed to a nonnull parameter")       \
+  X(NULL_ARGUMENT, INVALID_VALUE, false,                                                          \
+    "a null pointer is passed as a reference, as this or as nonnull")                             \
   X(NULL_RESULT, INVALID_VALUE, false, "a returns_nonnull function returns a null pointer")       \
   X(PRINTED_STRING, NULL_DEREFERENCE, true, "a null pointer is printed as a string")              \
   X(OVERFLOW, SIGNED_OVERFLOW, false, "signed arithmetic overflows")                              \

@@ -88,12 +88,22 @@ bool program_complete(struct program *program, const atomic_int *stop) {
   return !program_grows(program);
 }
 
+static struct program *complete_copy(struct program *program, bool is_outline) {
+  struct program *copy = program->source->reload(program->source, terms_new(), is_outline);
+  program_complete(copy, NULL);
+  return copy;
+}
+
 const struct program *program_whole(struct program *program) {
-  if (!program->whole && program_grows(program)) {
-    program->whole = program->source->reload(program->source, terms_new());
-    program_complete(program->whole, NULL);
-  }
+  if (!program->whole && program_grows(program))
+    program->whole = complete_copy(program, false);
   return program->whole ? program->whole : program;
+}
+
+const struct program *program_outline(struct program *program) {
+  if (!program->outline && program_has_outline(program))
+    program->outline = complete_copy(program, true);
+  return program->outline ? program->outline : program_whole(program);
 }
 
 void program_add_listener(struct program *program, struct program_listener listener) {

@@ -21,9 +21,11 @@ struct program_source {
   // `stop`, which may be NULL, was set meanwhile. A front end that cannot know what that is lowers
   // the user's code, and refuses the options that call program_complete before the search.
   bool (*lower_reachable)(struct program_source *source, const atomic_int *stop);
-  // The program once more, as it was when it was loaded.
-  struct program *(*reload)(struct program_source *source, struct terms *terms);
+  // The program once more, as it was when it was loaded. In an outline, `lower_reachable` leaves
+  // out a large library, and takes all of that to be reachable.
+  struct program *(*reload)(struct program_source *source, struct terms *terms, bool is_outline);
   void (*free)(struct program_source *source);
+  bool has_large_library;
 };
 
 // The program now owns the source, and has room to grow.
@@ -46,6 +48,12 @@ bool program_complete(struct program *program, const atomic_int *stop);
 // The program if it is complete, and else a complete copy, which the program owns. Making the copy
 // does not disturb a search, so it can be done at any time and runs still repeat.
 const struct program *program_whole(struct program *program);
+
+// The same, but with no code for the standard library of C++ or Rust. It has all the user's lines.
+const struct program *program_outline(struct program *program);
+static inline bool program_has_outline(const struct program *program) {
+  return program->source && program->source->has_large_library;
+}
 
 // Until it is removed, the listener is told of each function that has just been lowered.
 void program_add_listener(struct program *program, struct program_listener listener);

@@ -32,6 +32,7 @@ void program_free(struct program *program) {
     return;
   free_with_terms(program->plain);
   free_with_terms(program->whole);
+  free_with_terms(program->outline);
   if (program->source)
     program->source->free(program->source);
   VECTOR_EACH (global, program->globals) {

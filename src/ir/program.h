@@ -137,7 +137,7 @@ struct program {
   struct program_source *source;
   uint32_t key_limit; // all keys are below it, also those of functions yet to be discovered
   bool is_complete;
-  struct program *whole; // it and its terms belong to this one
+  struct program *whole, *outline; // they and their terms belong to this one
   VECTOR(struct program_listener) listeners;
   // These hold only of a complete program.
   string_vector undefined; // the functions and variables that reachable code names

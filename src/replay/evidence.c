@@ -19,6 +19,10 @@
 
 #define FORTIFY_FAILED "*** buffer overflow detected ***"
 #define FORTIFY_FAILED_SET "*** bit out of range"
+#define PRECONDITION_FAILED ": Assertion '"
+#define VIRTUAL_CALL_FAILED " virtual method called"
+#define NOT_CAUGHT "terminate called after throwing"
+#define PANICKED " panicked at "
 
 const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, ADDRESS, "-buffer-overflow"),
@@ -31,9 +35,12 @@ const struct evidence evidence_table[] = {
     REPORT(OUT_OF_BOUNDS, UNDEFINED, "out of bounds for type"),
     ANYWHERE(OUT_OF_BOUNDS, PLAIN, FORTIFY_FAILED),
     ANYWHERE(OUT_OF_BOUNDS, PLAIN, FORTIFY_FAILED_SET),
+    ANYWHERE(OUT_OF_BOUNDS, PLAIN, PRECONDITION_FAILED),
+
     LAST_RESORT(OUT_OF_BOUNDS, SIGSEGV),
     LAST_RESORT(OUT_OF_BOUNDS, SIGBUS),
     REPORT(NULL_DEREFERENCE, ADDRESS, "Sanitizer: SEGV"),
+    ANYWHERE(NULL_DEREFERENCE, PLAIN, PRECONDITION_FAILED),
     LAST_RESORT(NULL_DEREFERENCE, SIGSEGV),
     REPORT(USE_AFTER_FREE, ADDRESS, "heap-use-after-free"),
     REPORT(USE_AFTER_FREE, ADDRESS, "Sanitizer: SEGV"), // what was unmapped
@@ -42,6 +49,8 @@ const struct evidence evidence_table[] = {
     REPORT(USE_AFTER_RETURN, ADDRESS_PROBED, "use-after-poison"),
     REPORT(DOUBLE_FREE, ADDRESS, "attempting double-free"),
     REPORT(INVALID_FREE, ADDRESS, "attempting free on address"),
+    REPORT(INVALID_FREE, ADDRESS, "alloc-dealloc-mismatch"),
+    REPORT(INVALID_FREE, ADDRESS, "new-delete-type-mismatch"),
     REPORT(DOUBLE_FREE, ADDRESS, "malloc_usable_size"),
     REPORT(INVALID_FREE, ADDRESS, "malloc_usable_size"),
     REPORT(INVALID_ALLOCATION, ADDRESS, "parameters overflow"),
@@ -50,6 +59,7 @@ const struct evidence evidence_table[] = {
     REPORT(READ_ONLY_WRITE, ADDRESS, "Sanitizer: SEGV"),
     ANYWHERE(READ_ONLY_WRITE, PLAIN, REPLAY_FUZZ_TARGET "changes its input"),
     LAST_RESORT(READ_ONLY_WRITE, SIGSEGV),
+    ANYWHERE(INVALID_CALL, PLAIN, VIRTUAL_CALL_FAILED),
     SIGNAL(INVALID_CALL, SIGSEGV),
     SIGNAL(INVALID_CALL, SIGILL),
     ANYWHERE(INVALID_CALL, PLAIN, "Sanitizer: SEGV"),
@@ -72,6 +82,7 @@ const struct evidence evidence_table[] = {
     REPORT(UNREACHABLE, UNDEFINED, "reached an unreachable"),
     REPORT(ASSERTION, PLAIN, "Assertion `"),
     ANYWHERE(ASSERTION, PLAIN, REPLAY_ASSERTION),
+    ANYWHERE(ASSERTION, PLAIN, PRECONDITION_FAILED),
     ANYWHERE(ASSERTION, PLAIN, "reach_error"), // whose finding is at its call
     // An assertion that spans lines names its last, while the stack names its first.
     REPORT(ASSERTION, ADDRESS, "Sanitizer: ABRT"),
@@ -104,6 +115,11 @@ const struct evidence evidence_table[] = {
     REPORT(INVALID_VALUE, UNDEFINED, "not a valid value for type"),
     REPORT(INVALID_VALUE, UNDEFINED, "null pointer passed as argument"),
     REPORT(INVALID_VALUE, UNDEFINED, "null pointer returned from function"),
+    REPORT(INVALID_VALUE, UNDEFINED, "downcast of"),
+    REPORT(INVALID_VALUE, UNDEFINED, "reference binding to null"),
+    REPORT(INVALID_VALUE, UNDEFINED, "member call on null"),
+    ANYWHERE(UNCAUGHT_EXCEPTION, PLAIN, NOT_CAUGHT),
+    ANYWHERE(PANIC, PLAIN, PANICKED),
     REPORT(THREAD_MISUSE, THREAD, " mutex"),
     {FINDING_HANG, BUILD_PLAIN, .never_ends = true},
     {0},
@@ -126,6 +142,10 @@ static bool opens_report(const char *line, const char *end) {
                                       "irect leak of ",
                                       FORTIFY_FAILED,
                                       FORTIFY_FAILED_SET,
+                                      PRECONDITION_FAILED,
+                                      VIRTUAL_CALL_FAILED,
+                                      NOT_CAUGHT,
+                                      PANICKED,
                                       "Assertion `",
                                       REPLAY_ASSERTION,
                                       REPLAY_INVARIANT,

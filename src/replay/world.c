@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "command/machine.h"
 #include "kernel/unnamed_inputs.h"
+#include "replay/builds/subject_traits.h"
 #include "replay/sandbox/bubblewrap.h"
 
 #include <dirent.h>
@@ -117,6 +118,7 @@ bool world_open(struct world *world, const struct run_setup *setup, bool isolate
   VECTOR_PUSH(world->variables, "PATH=/usr/bin:/bin");
   if (!setup)
     return true;
+  world->has_hash_seeds = setup_has_language(setup, SOURCE_RUST);
   VECTOR_EACH (variable, setup->environment)
     VECTOR_PUSH(world->variables, *variable);
   VECTOR_EACH (folder, setup->host_folders)
@@ -193,7 +195,7 @@ static struct job_file as_stream(const char *path, const struct test_file *file,
 // A preloaded library reaches any dynamically linked program, whoever built it.
 static void add_machine_inputs(struct world *world, const struct invocation *invocation,
                                struct job *job) {
-  if (!invocation->machine_inputs.count)
+  if (!invocation->machine_inputs.count && !world->has_hash_seeds)
     return;
   byte_vector text = {0};
   text_append_format(&text, UNNAMED_VARIABLE "=");

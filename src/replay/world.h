@@ -7,6 +7,7 @@
 // What the run gives every one of its tests.
 struct world {
   bool isolated, is_32_bit;
+  bool has_hash_seeds;     // Rust's, which that library keeps the same in every run
   const char *preload;     // the variable that loads the library for random bytes and processors
   string_vector variables; // NAME=VALUE; a later one replaces an earlier one of its name
   byte_vector files;       // copies of the host's folders, encoded

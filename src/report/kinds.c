@@ -13,7 +13,7 @@
 #define ABOUT_DOUBLE_FREE "Double free", \
   "A block that has been freed is freed or reallocated.", 415
 #define ABOUT_INVALID_FREE "Invalid free", \
-  "What is freed is not the start of a block on the heap.", 763
+  "What is freed is not the start of a block on the heap, or was made in another way.", 763
 #define ABOUT_READ_ONLY_WRITE "Write to read-only memory", \
   "A write is to a constant, a string literal or code.", 758
 #define ABOUT_INVALID_CALL "Invalid call", \
@@ -68,6 +68,10 @@
   "A bool is neither 0 nor 1, or a pointer that is declared to be non-null is null.", 758
 #define ABOUT_INVALID_ALLOCATION "Invalid allocation", \
   "An array's size overflows in calloc or reallocarray, or an alignment is not valid.", 131
+#define ABOUT_UNCAUGHT_EXCEPTION "Uncaught exception", \
+  "An exception ends a thread, or leaves the function under test.", 248
+#define ABOUT_PANIC "Panic", \
+  "Rust's code panics, and nothing of the user's catches that.", 248
 // clang-format on
 
 struct kind_description kind_describe(enum finding_kind kind) {

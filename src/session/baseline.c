@@ -10,7 +10,7 @@
 enum { MOST_OTHER_TESTS = 1024 };
 
 const struct program *session_source_program(const struct session *session) {
-  return session->program->plain ? session->program->plain : program_whole(session->program);
+  return session->program->plain ? session->program->plain : program_outline(session->program);
 }
 
 void session_keep_program(struct session *session) {

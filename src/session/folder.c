@@ -82,7 +82,7 @@ bool session_check_unchanged(struct session *session, struct error *error) {
     return !session->resumption || fail(error, "stopped while loading the program");
   if (session->keeps_no_checkpoint || !earlier)
     return true;
-  program_digest(program_whole(session->program), &session->digests);
+  program_digest(program_outline(session->program), &session->digests);
   if (earlier->setup.moved.from)
     relocate_locations(session->program, earlier->setup.moved);
   keep_max_length(earlier, &session->corpus);

@@ -89,7 +89,7 @@ void session_warning(const struct session *session, char *text) {
 }
 
 static void warn_of_undefined(const struct session *session) {
-  const string_vector *undefined = program_undefined(program_whole(session->program));
+  const string_vector *undefined = program_undefined(program_outline(session->program));
   if (!undefined->count || session->watcher)
     return;
   byte_vector text = {0};
@@ -125,7 +125,7 @@ void session_survey(void *context) {
     return;
   session->is_surveyed = true;
   if (!session->digests.whole)
-    program_digest(program_whole(session->program), &session->digests);
+    program_digest(program_outline(session->program), &session->digests);
   session->setup.program_digest = session->digests.whole;
   warn_of_undefined(session);
   session_keep_program(session);

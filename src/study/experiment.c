@@ -7,6 +7,7 @@
 #include "command/machine.h"
 #include "command/signals.h"
 #include "command/word_file.h"
+#include "store/sources/source_language.h"
 #include "study/gcov.h"
 
 #include <inttypes.h>
@@ -116,7 +117,7 @@ static bool run_child(const struct laboratory *laboratory, string_vector words, 
 
 bool inputs_are_sources(string_vector inputs) {
   VECTOR_EACH (input, inputs)
-    if (!file_has_suffix(*input, ".c") && !file_has_suffix(*input, ".i"))
+    if (source_language_of(*input) != SOURCE_C)
       return false;
   return true;
 }

@@ -9,7 +9,7 @@ from typing import Any
 
 TINE = os.path.abspath(os.environ.get("TINE", "build/tine"))
 BUILD = Path(TINE).parent
-CLANG = os.environ.get("CLANG", "clang-19")
+CLANG = os.environ.get("CLANG", "clang-22")
 HEADERS = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <tine.h>\n"
 
 # Bodies of main. Each starts on line 6 of its file.

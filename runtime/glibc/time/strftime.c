@@ -222,3 +222,4 @@ size_t strftime_l(char *restrict to, size_t room, const char *restrict format,
                   const struct tm *restrict date, UNUSED locale_t locale) {
   return strftime(to, room, format, date);
 }
+weak_alias(strftime_l, __strftime_l);

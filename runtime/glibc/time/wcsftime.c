@@ -30,3 +30,4 @@ size_t wcsftime_l(wchar_t *restrict to, size_t room, const wchar_t *restrict for
                   const struct tm *restrict date, UNUSED locale_t locale) {
   return wcsftime(to, room, format, date);
 }
+weak_alias(wcsftime_l, __wcsftime_l);

@@ -26,6 +26,7 @@ static const struct wording finding_wordings[CORE_KIND_COUNT] = {
     [FINDING_UNREACHABLE] = {"Execution", "exec.err", "reached \"unreachable\" instruction", false},
     [FINDING_ASSERTION] = {"Assert", "assert.err", "ASSERTION FAIL: ", true},
     [FINDING_ABORT] = {"Abort", "abort.err", "abort failure", false},
+    [FINDING_UNCAUGHT_EXCEPTION] = {"Execution", "exec.err", "", true},
 };
 
 static const struct wording loss_wordings[LOSS_REASON_COUNT] = {

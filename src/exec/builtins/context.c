@@ -1,4 +1,5 @@
 // The ways of leaving many calls at once: longjmp, and throwing an exception.
+#include "compiler/unwind.h"
 #include "exec/branch.h"
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
@@ -99,9 +100,52 @@ static bool builtin_throw(struct exec *exec) {
   return false;
 }
 
+// A handler that catches starts with this, and its arguments are its clauses.
+static bool builtin_clauses(struct exec *exec) {
+  (void)exec;
+  return true;
+}
+
+struct pad {
+  const struct instruction *clauses; // NULL if there is no such pad
+  const struct frame *frame;
+};
+
+static struct pad find_pad(struct exec *exec, uint64_t number) {
+  const struct instruction *at = exec->at;
+  for (const struct frame *frame = exec->thread->frame; at; at = frame->call, frame = frame->caller)
+    if (has_handler(exec, frame, at) &&
+        calls_builtin(exec, &exec->program->code.at[at[1].c], builtin_clauses) && !number--)
+      return (struct pad){&exec->program->code.at[at[1].c], frame};
+  return (struct pad){0};
+}
+
+static bool builtin_clause(struct exec *exec) {
+  const struct instruction *clauses = find_pad(exec, concrete_argument(exec, 0)).clauses;
+  uint64_t index = concrete_argument(exec, 1);
+  TELL(exec, side_effect);
+  if (!clauses || index >= clauses->width)
+    return give(exec, value_word(clauses ? CLAUSES_END : CLAUSES_NO_PAD));
+  return give(exec, *exec_operand(exec, exec->program->operands.at[clauses->b + index]));
+}
+
+static bool builtin_pad_is_users(struct exec *exec) {
+  struct pad pad = find_pad(exec, concrete_argument(exec, 0));
+  const struct program *program = exec->program;
+  bool is_users = false;
+  TELL(exec, side_effect);
+  for (const struct instruction *at = pad.clauses; at && !is_users;
+       at = pad.frame->call, pad.frame = pad.frame->caller)
+    is_users = program_user_location(program, program->code_locations.at[exec_index(exec, at)]);
+  return give(exec, value_word(is_users));
+}
+
 const struct builtin context_builtins[] = {
     BUILTIN(setjmp),
     BUILTIN(longjmp),
     BUILTIN(throw),
+    BUILTIN(clauses),
+    BUILTIN(clause),
+    BUILTIN(pad_is_users),
     {0},
 };

@@ -143,6 +143,21 @@ static bool builtin_fail(struct exec *exec) {
                       message);
 }
 
+static bool builtin_will_fail(struct exec *exec) {
+  const char *name;
+  struct fault fault = {.ends_path = true};
+  if (!block_text(exec, exec_argument(exec, 0), &name) ||
+      !finding_kind_named(exec->options.frontend, name, &fault.kind))
+    return false;
+  fault_locate(exec, &fault);
+  if (!fault.wanted) // so it needs no message
+    return fault_find(exec, &fault, TERM_TRUE) && fault_report(exec, &fault, "%s", name);
+  stand_apart(exec);
+  state_set(exec->state, STATE_ALONE, true);
+  path_freeze(exec->solver, &exec->state->path);
+  return true;
+}
+
 bool concrete_check(struct exec *exec, const struct value *arguments, struct value *result) {
   (void)exec, (void)result;
   return !arguments[1].bits;
@@ -190,6 +205,7 @@ const struct builtin harness_builtins[] = {
     BUILTIN(silent_exit),
     CONCRETE_BUILTIN(check, .traits = BUILTIN_PURE),
     BUILTIN(fail),
+    BUILTIN(will_fail),
     BUILTIN(report),
     BUILTIN(unsupported),
     {0},

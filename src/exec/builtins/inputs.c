@@ -1,14 +1,26 @@
 #include "exec/builtins/inputs.h"
 
+#include "base/system/file.h"
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
 #include "exec/memory/block.h"
 #include "exec/memory/transfer.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 static const char *layout_of(const struct exec *exec, const struct block *block) {
   const struct object *object = block->object;
   bool whole = object && origin_zone(object->origin) != ZONE_HEAP && block->least == object->size;
-  return whole ? exec->program->sites.at[origin_site(object->origin)].layout : "";
+  const char *layout = whole ? exec->program->sites.at[origin_site(object->origin)].layout : "";
+  if (!file_has_suffix(layout, "x0"))
+    return layout;
+  // An array of variable length, as in "@0:i4x0".
+  char *counted = xformat("%.*s%" PRIu64, (int)strlen(layout) - 1, layout,
+                          object->size / strtoul(layout + strlen("@0:i"), NULL, 10));
+  layout = names_intern(&exec->program->names, counted);
+  free(counted);
+  return layout;
 }
 
 void input_begin(struct exec *exec) {

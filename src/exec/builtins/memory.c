@@ -24,13 +24,23 @@ static bool concrete_allocate(struct exec *exec, const struct value *arguments,
                               (unsigned)arguments[2].bits, result);
 }
 
-static bool builtin_free(struct exec *exec) {
+static bool free_block(struct exec *exec, enum block_maker maker, term_t size) {
   const struct object *block;
-  if (!find_block(exec, exec_argument(exec, 0), &block))
+  if (!find_block(exec, exec_argument(exec, 0), &block) ||
+      (block && !check_release(exec, block, maker, size)))
     return false;
   if (block)
     release_block(exec, block);
   return true;
+}
+
+static bool builtin_free(struct exec *exec) {
+  return free_block(exec, MAKER_MALLOC, term_ones(exec->terms, exec->pointer_width));
+}
+
+static bool builtin_delete(struct exec *exec) {
+  enum block_maker maker = concrete_argument(exec, 1) & MAKER_ANY;
+  return free_block(exec, maker, argument_term(exec, 2, "is used as the size of a block"));
 }
 
 // The living heap block that the pointer surely is the start of; or NULL.
@@ -42,12 +52,23 @@ static const struct object *plain_block(const struct exec *exec, struct value po
              : NULL;
 }
 
-static bool concrete_free(struct exec *exec, const struct value *arguments, struct value *result) {
+static bool concrete_delete(struct exec *exec, const struct value *arguments,
+                            struct value *result) {
   (void)result;
   const struct object *block = plain_block(exec, arguments[0]);
-  if (block)
+  bool fits = block && block_is_made_by(block, arguments[1].bits) &&
+              (arguments[2].bits == width_mask(exec->pointer_width) ||
+               (arguments[2].bits == block->size && !block->size_term));
+  if (fits)
     release_block(exec, block);
-  return block || !(arguments[0].bits | arguments[0].tag);
+  return fits || !(arguments[0].bits | arguments[0].tag);
+}
+
+static bool concrete_free(struct exec *exec, const struct value *arguments, struct value *result) {
+  return concrete_delete(exec,
+                         (struct value[]){arguments[0], value_word(MAKER_MALLOC),
+                                          value_word(width_mask(exec->pointer_width))},
+                         result);
 }
 
 static bool concrete_block_size(struct exec *exec, const struct value *arguments,
@@ -227,6 +248,7 @@ static bool builtin_define_fixed_object(struct exec *exec) {
 const struct builtin memory_builtins[] = {
     CONCRETE_BUILTIN(allocate, .activity = ACTIVITY_MEMORY),
     CONCRETE_BUILTIN(free, .activity = ACTIVITY_MEMORY),
+    CONCRETE_BUILTIN(delete, .activity = ACTIVITY_MEMORY),
     CONCRETE_BUILTIN(block_size, .activity = ACTIVITY_MEMORY),
     BUILTIN(object_size, .activity = ACTIVITY_MEMORY),
     CONCRETE_BUILTIN(copy, .traits = BUILTIN_PURE | BUILTIN_MOVES, .activity = ACTIVITY_MEMORY),

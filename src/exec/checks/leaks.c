@@ -147,7 +147,7 @@ static void note_if_lost(void *context, void *leaf, uint64_t slot) {
   (void)slot;
   struct scan *scan = context;
   const struct object *block = leaf;
-  if (block->dead || !origin_site(block->origin) ||
+  if (block->dead || block->never_leaks || !origin_site(block->origin) ||
       map_get(&scan->reached, block->origin) == IN_USE)
     return;
   VECTOR_PUSH(scan->lost, block);

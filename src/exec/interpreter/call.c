@@ -50,7 +50,7 @@ static term_t is_among(struct exec *exec, term_t address, uint32_t first_key, ui
 
 // An input could lead to any function that is linked, and only the reachable ones count.
 static term_t is_reachable_function(struct exec *exec, term_t address) {
-  const struct program *program = program_whole(exec->program);
+  const struct program *program = program_outline(exec->program);
   term_t among = TERM_FALSE;
   for (uint32_t i = 0, first = 0; i < program->functions.count; i++) {
     const struct function *function = &program->functions.at[i], *next = function + 1;

@@ -136,11 +136,14 @@ static uint64_t origin_of(struct exec *exec, enum opcode op, struct value a, str
   }
 }
 
-// Whether the result could change if an operand's object lay elsewhere.
-static bool uses_address(const struct exec *exec, enum opcode op, struct value a, struct value b,
-                         struct value result) {
-  if (op == OP_AND && exec->at[1].op == OP_CHECK && exec->at[1].a == exec->at->result)
-    return false; // the check of alignment, which is no part of the program
+static bool is_below_a_page(struct value value) { return !value.tag && value.bits < PAGE_BYTES; }
+
+// Whether the result could change if an operand's object lay elsewhere. Each starts a page.
+static bool uses_address(enum opcode op, struct value a, struct value b, struct value result) {
+  if ((op == OP_AND || (op >= OP_ULT && op <= OP_SLE)) &&
+      ((is_below_a_page(a) && value_origin(b) != ORIGIN_MIXED) ||
+       (is_below_a_page(b) && value_origin(a) != ORIGIN_MIXED)))
+    return false;
   if (op >= OP_ULT && op <= OP_SLE)
     return value_origin(a) == ORIGIN_MIXED || !origins_agree(value_origin(a), value_origin(b));
   return value_origin(result) == ORIGIN_MIXED || (op >= OP_POPCOUNT && op <= OP_TRAILING_ZEROS);
@@ -155,7 +158,7 @@ static struct value apply(struct exec *exec, enum opcode op, struct value a, str
   term_t unset =
       value_has_unset(a) || value_has_unset(b) ? unset_bits(exec, op, width, a, b) : TERM_NONE;
   struct value result = value_from(terms, term, unset, origin_of(exec, op, a, b));
-  if (UNLIKELY(value_origin(a) | value_origin(b)) && uses_address(exec, op, a, b, result))
+  if (UNLIKELY(value_origin(a) | value_origin(b)) && uses_address(op, a, b, result))
     TELL(exec, address_used, value_origin(a), value_origin(b));
   if (UNLIKELY((a.tag | b.tag) & TAG_POISON)) {
     width = term_width(terms, term);

@@ -221,6 +221,8 @@ static uint32_t block_site(struct exec *exec, unsigned flags) {
 
 static struct value add_block(struct exec *exec, struct object *object, unsigned flags) {
   object->zeroed = flags & ALLOCATE_ZEROED;
+  object->maker = flags & ALLOCATE_NO_SITE ? MAKER_ANY : flags & MAKER_ANY;
+  object->never_leaks = flags & ALLOCATE_NEVER_LEAKS;
   object->call_path = current_call_path(exec);
   TELL(exec, object_made, object);
   return value_pointer(object->address, object->origin);
@@ -274,6 +276,33 @@ static bool report_free(struct exec *exec, enum finding_kind kind, term_t condit
   return !fault_find(exec, &fault, condition) ||
          fault_report(exec, &fault, "%s %s%s", before, access_describe(exec, &fault, origin).text,
                       after);
+}
+
+bool check_release(struct exec *exec, const struct object *block, enum block_maker maker,
+                   term_t size) {
+  static const char *const makers[] = {", which is from malloc or its kin", ", which is from new",
+                                       ", which is from new[]"};
+  static const char *const releases[] = {"free is used on", "delete is used on",
+                                         "delete[] is used on"};
+  if (!block_is_made_by(block, maker))
+    return report_free(exec, FINDING_INVALID_FREE, TERM_TRUE, block->origin,
+                       releases[maker / MAKER_NEW], makers[block->maker / MAKER_NEW]);
+  struct terms *terms = exec->terms;
+  if (size == term_ones(terms, exec->pointer_width) || block->maker == MAKER_ANY)
+    return true;
+  struct fault fault = {.kind = FINDING_INVALID_FREE,
+                        .object = block->origin,
+                        .unconfirmable = maker == MAKER_MALLOC
+                                             ? "no sanitizer checks the size that Rust frees"
+                                             : NULL};
+  if (!fault_find(
+          exec, &fault,
+          term_not(terms, term_binary(terms, TERM_EQ, size, exec_object_size(exec, block)))))
+    return true;
+  uint64_t said = fault_value(exec, &fault, size);
+  return fault_report(exec, &fault, "%s is freed as if it had %" PRIu64 " bytes%s",
+                      access_describe(exec, &fault, block->origin).text, said,
+                      maker == MAKER_NEW ? "; a base class may lack a virtual destructor" : "");
 }
 
 bool find_block(struct exec *exec, struct value given, const struct object **block) {

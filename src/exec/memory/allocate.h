@@ -3,7 +3,14 @@
 #include "exec/executor.h"
 
 // As in runtime/engine.h and runtime/driver/promises.h.
-enum { ALLOCATE_ZEROED = 1, ALLOCATE_NEVER_FAILS = 2, ALLOCATE_NO_SITE = 4 };
+enum {
+  ALLOCATE_ZEROED = 1,
+  ALLOCATE_NEVER_FAILS = 2,
+  ALLOCATE_NO_SITE = 4,
+  ALLOCATE_NEVER_LEAKS = 32
+};
+// Among those flags. What a generated driver makes may be freed in any way.
+enum block_maker { MAKER_MALLOC = 0, MAKER_NEW = 8, MAKER_NEW_ARRAY = 16, MAKER_ANY = 24 };
 
 // Keeps a symbolic size within the cap, and gives what it can then be.
 bool cap_size(struct exec *exec, term_t size, struct bounds *bounds);
@@ -29,6 +36,13 @@ bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, un
 // The same, as allocate_plain_local is.
 bool allocate_plain_block(struct exec *exec, uint64_t size, uint64_t alignment, unsigned flags,
                           struct value *pointer);
+static inline bool block_is_made_by(const struct object *block, enum block_maker maker) {
+  return block->maker == maker || block->maker == MAKER_ANY;
+}
+// Reports a block that is freed in another way than it was made, or as if it had another size.
+// `size` is all ones if it is not said.
+bool check_release(struct exec *exec, const struct object *block, enum block_maker maker,
+                   term_t size);
 void release_block(struct exec *exec, const struct object *block);
 // The living heap block that the pointer is the start of; NULL if the pointer is null.
 bool find_block(struct exec *exec, struct value given, const struct object **block);

@@ -17,7 +17,9 @@ struct object {
   bool is_guarded : 1; // it gets no window, and features hear of each access before it is made
   bool dead : 1;       // a freed block, kept for its diagnostics until its slot is needed
   bool fixed : 1;      // its address was chosen for it, and has nothing to do with its slot
-  uint32_t marks;      // a bit for each feature's row
+  uint8_t maker : 5;   // of a heap block: an enum block_maker
+  bool never_leaks : 1;
+  uint32_t marks; // a bit for each feature's row
   uint32_t slots;
   term_t size_term; // TERM_NONE if the size is concrete
   uint64_t origin, address;

@@ -6,16 +6,26 @@
 
 enum { MOST_LOGGED = 1 << 12, MOST_LOGGED_TURNS = 32 };
 
+// The templates and generics that the user's code makes have no lines to cover, but much of what
+// a program of C++ or Rust compares, it compares there.
+static void add_edges(struct edges *edges, const struct program *program,
+                      const struct function *function) {
+  bool is_template = !function->in_runtime && function->entry &&
+                     program->locations.at[program->code_locations.at[function->entry]].in_runtime;
+  for (uint32_t i = function->entry; i && i < function->end; i++) {
+    if (!flow_is_choice(&program->code.at[i]) || !(is_template || exec_is_coverable(program, i)))
+      continue;
+    edges->firsts[i] = (uint32_t)edges->branches.count;
+    for (uint32_t sides = edges_of_choice(&program->code.at[i]); sides--;)
+      VECTOR_PUSH(edges->branches, i);
+  }
+}
+
 struct edges edges_find(const struct program *program) {
   struct edges edges = {.firsts = xcalloc(program->code.count, sizeof *edges.firsts)};
   VECTOR_PUSH(edges.branches, 0);
-  for (uint32_t i = 1; i < program->code.count; i++) {
-    if (!flow_is_choice(&program->code.at[i]) || !exec_is_coverable(program, i))
-      continue;
-    edges.firsts[i] = (uint32_t)edges.branches.count;
-    for (uint32_t sides = edges_of_choice(&program->code.at[i]); sides--;)
-      VECTOR_PUSH(edges.branches, i);
-  }
+  VECTOR_EACH (function, program->functions)
+    add_edges(&edges, program, function);
   return edges;
 }
 

@@ -62,7 +62,7 @@ static bool has_run(const struct source_coverage *source, const struct coverage 
 
 void source_coverage_update(struct source_coverage *source, struct program *program,
                             const struct coverage *coverage, struct run_totals *totals) {
-  const struct program *whole = program_whole(program);
+  const struct program *whole = program_outline(program);
   if (!source->line_of)
     list_lines(source, whole);
   match_functions(source, program, whole);
@@ -165,7 +165,7 @@ void source_coverage_finish(struct source_coverage *source, struct program *expl
                             const struct coverage *coverage, double started,
                             struct run_totals *totals) {
   source_coverage_update(source, explored, coverage, totals);
-  const struct program *program = program_whole(explored);
+  const struct program *program = program_outline(explored);
   struct survey survey = {source, program, coverage, .started = started};
   INSTRUCTIONS_BY_FUNCTION (i, program) {
     if (!source->line_of[i])

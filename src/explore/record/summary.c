@@ -53,7 +53,8 @@ static void list_assumptions(struct recorder *recorder) {
                    recorder->program->task.has_property
                ? "no wait ends"
                : "at most one wait or weak exchange on a path ends");
-  const struct program *whole = program_whole(recorder->program), *plain = recorder->program->plain;
+  const struct program *whole = program_outline(recorder->program),
+                       *plain = recorder->program->plain;
   if ((plain ? plain : whole)->optimised)
     assume(recorder, "the code arrived optimised, and an optimiser can erase bugs");
   if (whole->lacks_marks)

@@ -50,6 +50,7 @@ bool builtin_clone(struct exec *exec) {
   object_close_windows(&exec->pager, &original);
   clone->zeroed = original.zeroed;
   clone->is_guarded = original.is_guarded;
+  clone->maker = original.maker;
   clone->is_no_root = concrete_argument(exec, 1);
   clone->previous = original.slots;
   object_share_bytes(clone, &original);
@@ -60,6 +61,7 @@ static bool revive(struct exec *exec, struct value pointer, const struct object 
   struct object *object = memory_revive(exec->pool, &exec->state->memory,
                                         (struct object){.zeroed = clone->zeroed,
                                                         .is_guarded = clone->is_guarded,
+                                                        .maker = clone->maker,
                                                         .slots = (uint32_t)clone->previous,
                                                         .origin = value_origin(pointer),
                                                         .address = pointer.bits,

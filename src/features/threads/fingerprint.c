@@ -213,8 +213,9 @@ static bool add_page(void *context, void *a, void *b, uint64_t index) {
 }
 
 static uint64_t shape_of(const struct object *object) {
-  return (uint64_t)object->marks << 8 | object->zeroed | object->read_only << 1 |
-         object->is_no_root << 2 | object->is_guarded << 3 | object->is_mapping << 4;
+  return (uint64_t)object->maker << 40 | (uint64_t)object->marks << 8 | object->zeroed |
+         object->read_only << 1 | object->is_no_root << 2 | object->is_guarded << 3 |
+         object->is_mapping << 4;
 }
 
 static void add_new_object(struct fingerprint *print, const struct object *object) {

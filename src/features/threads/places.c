@@ -41,6 +41,9 @@ static const struct {
     {"cnd_", PLACE_PRIVATE},
     {"tss_", PLACE_PRIVATE},
     {"call_once", PLACE_PRIVATE},
+    {"syscall", PLACE_PRIVATE},
+    {"cxa_", PLACE_PRIVATE},
+    {"dynamic_cast", PLACE_PRIVATE},
     {"flockfile", PLACE_LOCKS_STREAM},
     {"ftrylockfile", PLACE_LOCKS_STREAM},
     {"funlockfile", PLACE_LOCKS_STREAM},
@@ -55,6 +58,9 @@ static const struct function *callee_of(const struct program *program, uint32_t 
 static enum place_kind kind_of_callee(const struct function *callee) {
   if (!callee || !callee->in_runtime)
     return PLACE_PLAIN;
+  // The libraries of C++ and Rust promise that their own variables are safe to share.
+  if (text_starts_with(callee->name, "_Z") || text_starts_with(callee->name, "_R"))
+    return PLACE_PRIVATE;
   const char *name = callee->name + strspn(callee->name, "_");
   for (size_t i = 0; i < COUNT_OF(callees); i++) {
     size_t length = strlen(callees[i].name);

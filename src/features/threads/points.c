@@ -145,14 +145,14 @@ static bool find_point(struct exec *exec, struct operation *operation) {
   const struct threads *threads = running_threads(exec);
   if (calls_builtin(exec, at, builtin_step))
     return read_step(exec, operation) && (!threads->is_done || is_shut(exec, operation));
-  if (threads->is_done || exec->thread->frame->function->in_runtime) {
-    operation->flags = STEP_EXITS;
-    return !threads->is_done && calls_builtin(exec, at, builtin_exit);
-  }
-  if (atomic_flags(at) && may_access_variable(exec)) {
+  if (!threads->is_done && atomic_flags(at) && may_access_variable(exec)) {
     operation->flags = atomic_flags(at);
     operation->size = (at->width + 7U) / 8;
     return settle_object(exec, operation, step_address(exec, at));
+  }
+  if (threads->is_done || exec->thread->frame->function->in_runtime) {
+    operation->flags = STEP_EXITS;
+    return !threads->is_done && calls_builtin(exec, at, builtin_exit);
   }
   uint32_t site = exec_index(exec, at);
   bool yields = at->op == OP_LOAD

@@ -41,6 +41,7 @@ struct front_options {
   bool *has_idle_main;
   bool keeps_sanitizers;  // those that the flags ask for; only for a native build
   struct words *included; // NULL, or receives the files of frontends/llvm/compiler/included.h
+  struct words *proofs;   // NULL, or receives the paths of those in Rust that may run
   string_vector native_libraries; // the paths of --native-lib, for that list
   struct folder_move moved;       // for the paths in databases and in linked files
   const atomic_int *stop;         // loading fails once this is not 0, unless it is nearly done

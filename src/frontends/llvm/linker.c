@@ -1,5 +1,7 @@
 #include "frontends/llvm/linker.h"
 
+#include "frontends/llvm/debug/demangle.h"
+
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -10,6 +12,10 @@ const char *const linker_allocator[] = {"malloc",   "calloc",         "realloc",
 
 bool linker_is_users(const struct linker *linker, LLVMValueRef global) {
   return map_get(&linker->is_user, (uintptr_t)LLVMGetGlobalParent(global));
+}
+
+bool linker_is_librarys(const struct linker *linker, LLVMValueRef global) {
+  return map_get(&linker->is_library, (uintptr_t)LLVMGetGlobalParent(global));
 }
 
 const char *linker_name(struct linker *linker, LLVMValueRef value) {
@@ -58,7 +64,10 @@ static void enter_module(struct linker *linker, struct map *symbols, LLVMModuleR
 static void load_member(struct linker *linker, const char *name, string_vector *wanted) {
   if (linker->is_closed || map_find(&linker->runtime_symbols, (uintptr_t)name))
     return;
-  struct archive_member member = archive_find(&linker->archive, name);
+  struct archive_member member = {0};
+  size_t searched = 0;
+  while (!member.bytes && searched < linker->archives.count)
+    member = archive_find(&linker->archives.at[searched++], name);
   if (!member.bytes || (*map_slot(&linker->loaded, (uintptr_t)member.bytes))++)
     return;
   LLVMMemoryBufferRef buffer =
@@ -69,6 +78,7 @@ static void load_member(struct linker *linker, const char *name, string_vector *
     LLVMDisposeMemoryBuffer(buffer);
   } else {
     VECTOR_PUSH(linker->members, module);
+    map_put(&linker->is_library, (uintptr_t)module, searched > 1);
     enter_module(linker, &linker->runtime_symbols, module, wanted);
   }
 }
@@ -111,7 +121,7 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
   if (!from_user && strcmp(name, "main") == 0)
     return linker->main;
   LLVMValueRef users = linker_user_symbol(linker, name);
-  if (users && (from_user || is_allocator(name) ||
+  if (users && (from_user || is_allocator(name) || (name_is_mangled(name) && is_strong(users)) ||
                 (LLVMIsAGlobalVariable(users) && LLVMIsAGlobalVariable(global))))
     return users;
   LLVMValueRef runtimes = from_user || LLVMGetLinkage(global) != LLVMExternalWeakLinkage
@@ -122,7 +132,7 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
   return LLVMIsDeclaration(global) ? NULL : global; // an inline definition is better than none
 }
 
-bool linker_init(struct linker *linker, const module_vector *users, const char *archive_path,
+bool linker_init(struct linker *linker, const module_vector *users, const string_vector *archives,
                  struct names *names, struct error *error) {
   *linker = (struct linker){.context = LLVMGetModuleContext(users->at[0]), .names = names};
   VECTOR_EACH (module, *users) {
@@ -130,7 +140,12 @@ bool linker_init(struct linker *linker, const module_vector *users, const char *
     map_put(&linker->is_user, (uintptr_t)*module, true);
     enter_module(linker, &linker->user_symbols, *module, NULL);
   }
-  return archive_open(&linker->archive, archive_path, error);
+  VECTOR_EACH (path, *archives) {
+    VECTOR_PUSH(linker->archives, (struct archive){0});
+    if (!archive_open(&VECTOR_LAST(linker->archives), *path, error))
+      return false;
+  }
+  return true;
 }
 
 void linker_free(struct linker *linker) {
@@ -140,5 +155,8 @@ void linker_free(struct linker *linker) {
   VECTOR_FREE(linker->members);
   map_free(&linker->user_symbols);
   map_free(&linker->runtime_symbols);
-  archive_close(&linker->archive);
+  map_free(&linker->is_library);
+  VECTOR_EACH (archive, linker->archives)
+    archive_close(archive);
+  VECTOR_FREE(linker->archives);
 }

@@ -13,8 +13,9 @@ struct linker {
   module_vector users;
   struct map is_user; // by module
   struct names *names;
-  LLVMValueRef main; // what the runtime's call of main means
-  struct archive archive;
+  LLVMValueRef main;                        // what the runtime's call of main means
+  VECTOR(struct archive) archives;          // libc first, and then the libraries of other languages
+  struct map is_library;                    // by member: whether it is from one of those
   struct map loaded;                        // members, by the address of their bytes
   struct map user_symbols, runtime_symbols; // from interned name to definition
   module_vector members;                    // in the order of loading
@@ -23,15 +24,18 @@ struct linker {
 };
 
 // There is at least one of the user's modules. The linker must be freed even after a failure.
-bool linker_init(struct linker *linker, const module_vector *users, const char *archive_path,
+bool linker_init(struct linker *linker, const module_vector *users, const string_vector *archives,
                  struct names *names, struct error *error);
 void linker_free(struct linker *linker);
 
 bool linker_is_users(const struct linker *linker, LLVMValueRef global);
+// Whether it is from the compiled part of the standard library of C++ or Rust.
+bool linker_is_librarys(const struct linker *linker, LLVMValueRef global);
 const char *linker_name(struct linker *linker, LLVMValueRef value);
 // The function, variable or alias that a reference to `global` means, or NULL. The user's
 // definitions come first; but, as with a shared libc, the runtime keeps calling its own functions,
-// the allocator apart. A weak definition in the runtime is final only once no more members load.
+// the allocator and mangled names apart. A weak definition in the runtime is final only once no
+// more members load.
 LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global);
 LLVMValueRef linker_user_symbol(struct linker *linker, const char *name);
 LLVMValueRef linker_runtime_symbol(struct linker *linker, const char *name);

@@ -1,9 +1,14 @@
 // The front end's main line: read the inputs, run any passes, and link.
 #include "frontends/llvm/driver/load.h"
+#include "base/system/file.h"
+#include "frontends/llvm/compiler/words.h"
 #include "frontends/llvm/front.h"
 #include "frontends/llvm/fuzz_target.h"
 #include "frontends/llvm/input/input.h"
+#include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/passes/transform.h"
+#include "frontends/llvm/rust/load.h"
+#include "frontends/llvm/rust/toolchain.h"
 #include "frontends/llvm/task.h"
 #include "frontends/llvm/unit.h"
 
@@ -11,10 +16,10 @@
 #include <string.h>
 
 // For a program whose modules will change.
-static struct program *load_complete(const module_vector *modules, const char *archive,
+static struct program *load_complete(const module_vector *modules, const string_vector *archives,
                                      const struct front_options *options, struct terms *terms,
                                      struct error *error) {
-  struct program *program = unit_load(modules, archive, false, options, terms, error);
+  struct program *program = unit_load(modules, archives, false, options, terms, error);
   if (!program || program_complete(program, options->stop))
     return program;
   front_may_go_on(options->stop, error);
@@ -22,17 +27,17 @@ static struct program *load_complete(const module_vector *modules, const char *a
   return NULL;
 }
 
-static struct program *load_transformed(module_vector *modules, const char *archive,
+static struct program *load_transformed(module_vector *modules, const string_vector *archives,
                                         const struct front_options *options, struct terms *terms,
                                         struct error *error) {
   const struct pipeline *pipeline = options->pipeline;
   bool rewrites = pipeline->effect > PASS_KEEPS_FINDINGS;
   struct terms *plain_terms = rewrites ? terms_new() : NULL;
   struct program *plain =
-      rewrites ? load_complete(modules, archive, options, plain_terms, error) : NULL;
+      rewrites ? load_complete(modules, archives, options, plain_terms, error) : NULL;
   struct program *program = NULL;
-  if ((plain || !rewrites) && transform_modules(modules, options, archive, error))
-    program = unit_load(modules, archive, rewrites, options, terms, error);
+  if ((plain || !rewrites) && transform_modules(modules, options, archives->at[0], error))
+    program = unit_load(modules, archives, rewrites, options, terms, error);
   if (program) {
     program->plain = plain;
     if (pipeline->text.count)
@@ -47,13 +52,13 @@ static struct program *load_transformed(module_vector *modules, const char *arch
 }
 
 // Projects link their fuzz targets with a main that feeds them files, for builds without libFuzzer.
-static void set_main_aside(const module_vector *modules, const char *archive,
+static void set_main_aside(const module_vector *modules, const string_vector *archives,
                            const struct front_options *options) {
   if (!front_prefers_fuzz_target(options) || !linker_find_function(modules, "main") ||
       !linker_find_function(modules, FUZZ_TARGET))
     return;
   struct terms *terms = terms_new();
-  struct program *program = load_complete(modules, archive, options, terms, &(struct error){""});
+  struct program *program = load_complete(modules, archives, options, terms, &(struct error){""});
   *options->has_idle_main = program && fuzz_target_is_meant(program);
   for (LLVMValueRef main;
        *options->has_idle_main && (main = linker_find_function(modules, "main"));)
@@ -61,6 +66,32 @@ static void set_main_aside(const module_vector *modules, const char *archive,
   if (program)
     program_free(program);
   terms_free(terms);
+}
+
+static void add_archive(struct words *archives, const char *folder, const char *name) {
+  char *path = file_join(folder, name);
+  words_add(archives, path);
+  free(path);
+}
+
+static bool list_archives(const module_vector *modules, const struct front_options *options,
+                          struct words *archives, struct error *error) {
+  bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules->at[0])) == 4;
+  add_archive(archives, options->runtime_folder, is_32_bit ? "i386.a" : "x86_64.a");
+  if (modules_have_language(modules, SOURCE_RUST)) {
+    char *toolchain = toolchain_prepare(options, error);
+    if (!toolchain)
+      return false;
+    add_archive(archives, toolchain, RUST_LIBRARY);
+    free(toolchain);
+  }
+  if (!modules_have_language(modules, SOURCE_CXX))
+    return true;
+  if (is_32_bit)
+    return fail(error, "Tine has C++'s library only for 64 bits; compile without -m32");
+  add_archive(archives, options->runtime_folder, "c++.a");
+  return file_exists(VECTOR_LAST(archives->list)) ||
+         fail(error, "this Tine was built without C++; add it with 'make setup all'");
 }
 
 struct program *front_load(const struct front_options *options, struct terms *terms,
@@ -71,14 +102,17 @@ struct program *front_load(const struct front_options *options, struct terms *te
   module_vector modules = {0};
   struct program *program = NULL;
   if ((options->driver ? driver_load : input_load)(context, options, &modules, error)) {
-    bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules.at[0])) == 4;
-    char *archive = xformat("%s/%s.a", options->runtime_folder, is_32_bit ? "i386" : "x86_64");
+    if (options->proofs)
+      rust_list_proofs(&modules, options->proofs);
+    struct words archives = {0};
     struct task_traits task = task_prepare(&modules, options->task);
-    set_main_aside(&modules, archive, options);
-    program = load_transformed(&modules, archive, options, terms, error);
+    if (list_archives(&modules, options, &archives, error)) {
+      set_main_aside(&modules, &archives.list, options);
+      program = load_transformed(&modules, &archives.list, options, terms, error);
+    }
     if (program)
       program->task = task;
-    free(archive);
+    words_free(&archives);
   }
   if (program)
     unit_keep_context(program);

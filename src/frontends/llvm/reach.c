@@ -8,12 +8,19 @@ struct search {
   u32_vector user_work, runtime_work;
 };
 
+static bool is_left_out(const struct unit *unit, const struct symbol *symbol) {
+  return unit->is_outline && symbol->definition &&
+         linker_is_librarys(unit->linker, symbol->definition);
+}
+
 static void reach_all(struct search *search, const u32_vector *names) {
   struct unit *unit = search->unit;
   VECTOR_EACH (name, *names) {
     if ((*map_slot(&search->seen, *name))++)
       continue;
     const struct symbol *symbol = symbol_at(unit, *name);
+    if (is_left_out(unit, symbol))
+      continue;
     if (symbol->undefined_name)
       VECTOR_PUSH(unit->program->undefined, symbol->undefined_name);
     else if (!symbol->definition || linker_is_users(unit->linker, symbol->definition))
@@ -23,13 +30,18 @@ static void reach_all(struct search *search, const u32_vector *names) {
   }
 }
 
+static bool is_unreachable(const struct search *search, uint32_t symbol) {
+  return !map_find(&search->seen, symbol) &&
+         !is_left_out(search->unit, symbol_at(search->unit, symbol));
+}
+
 // An unreachable variable's location would pass for the program's code in --focus and the like.
 static void mark_unreachable(const struct search *search, struct program *program) {
   for (uint32_t i = 0; i < program->functions.count; i++)
-    program->functions.at[i].is_unreachable = !map_find(&search->seen, symbol_of_function(i));
+    program->functions.at[i].is_unreachable = is_unreachable(search, symbol_of_function(i));
   for (uint32_t i = 0; i < program->globals.count; i++) {
     struct global *global = &program->globals.at[i];
-    global->is_unreachable = !map_find(&search->seen, symbol_of_global(i));
+    global->is_unreachable = is_unreachable(search, symbol_of_global(i));
     if (global->is_unreachable)
       program->locations.at[program->sites.at[origin_site(global->origin)].location] =
           program->locations.at[0];

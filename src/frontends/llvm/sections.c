@@ -95,8 +95,8 @@ static void add_list(struct unit *unit, entry_vector *entries, LLVMValueRef list
 }
 
 static void add_module(struct unit *unit, entry_vector *entries, const struct sources *sources,
-                       LLVMModuleRef module) {
-  uint64_t turn = turn_of(module), priority;
+                       LLVMModuleRef module, uint64_t turn) {
+  uint64_t priority;
   LLVMValueRef list = LLVMGetNamedGlobal(module, sources->list);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
     if (at == list)
@@ -122,8 +122,11 @@ static int compare_entries(const void *first, const void *second) {
 // Destructors are in the same order as constructors, and run from the end.
 static void link_array(struct unit *unit, const struct sources *sources) {
   entry_vector entries = {0};
+  VECTOR_EACH (module, unit->linker->members)
+    if (map_get(&unit->linker->is_library, (uintptr_t)*module))
+      add_module(unit, &entries, sources, *module, 0);
   VECTOR_EACH (module, unit->linker->users)
-    add_module(unit, &entries, sources, *module);
+    add_module(unit, &entries, sources, *module, turn_of(*module));
   if (entries.count)
     qsort(entries.at, entries.count, sizeof *entries.at, compare_entries);
   uint64_t step = unit->program->pointer_bytes;

@@ -1,6 +1,7 @@
 // Gives functions, variables and labels their addresses.
 #include "base/text.h"
 #include "driver/tables.h"
+#include "frontends/llvm/debug/demangle.h"
 #include "frontends/llvm/lower/subobjects.h"
 #include "frontends/llvm/unit.h"
 
@@ -49,8 +50,11 @@ uint32_t symbol_find_function(struct unit *unit, const void *identity, struct fu
 static uint32_t function_index(struct unit *unit, LLVMValueRef definition, const char *name) {
   bool in_runtime = !definition || !linker_is_users(unit->linker, definition) ||
                     text_starts_with(name, DRIVER_PREFIX);
+  const char *shown = definition || !name_is_mangled(name)
+                          ? name
+                          : names_adopt(&unit->program->names, demangle(name));
   return symbol_find_function(unit, definition ? (const void *)definition : name,
-                              (struct function){.name = name, .in_runtime = in_runtime},
+                              (struct function){.name = shown, .in_runtime = in_runtime},
                               definition);
 }
 

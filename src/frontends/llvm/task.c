@@ -27,11 +27,9 @@ static const char atomic_prefix[] = "__VERIFIER_atomic_";
 // The runtime's __tine_atomic_begin or __tine_atomic_end.
 static LLVMValueRef section_function(LLVMModuleRef module, const char *edge) {
   char *name = xformat("__tine_atomic_%s", edge);
-  LLVMValueRef function = LLVMGetNamedFunction(module, name);
-  if (!function)
-    function = LLVMAddFunction(
-        module, name,
-        LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(module)), NULL, 0, false));
+  LLVMValueRef function = module_declare(
+      module, name,
+      LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(module)), NULL, 0, false));
   free(name);
   return function;
 }

@@ -3,6 +3,9 @@
 // the function is first called.
 #include "frontends/llvm/unit.h"
 
+#include "base/text.h"
+#include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/helpers.h"
 #include "frontends/llvm/sections.h"
@@ -45,17 +48,37 @@ static bool names_variable(const struct unit *unit, const char *name) {
   return false;
 }
 
+// Rust's main always hands them to its library.
+static bool reads_arguments(const struct unit *unit, LLVMValueRef main) {
+  if (!module_is_rust(LLVMGetGlobalParent(main)))
+    return reads_parameter(main, 0) || reads_parameter(main, 1);
+  VECTOR_EACH (module, unit->linker->users)
+    MODULE_EACH (global, *module)
+      if (FLAG_IS(LLVMGetValueName2(global, &(size_t){0}), "*3std3env?args*"))
+        return true;
+  return false;
+}
+
+static bool replaces_new(const struct unit *unit) {
+  MAP_EACH (entry, unit->linker->user_symbols)
+    if (text_starts_with((const char *)entry->key, "_Z") &&
+        FLAG_IS((const char *)entry->key, "_Zn[wa]m", "_Zn[wa]mSt11align_val_t*",
+                "_Zn[wa]mRKSt9nothrow_t", "_Zd[la]Pv", "_Zd[la]Pv[mS]*", "_Zd[la]PvRKSt9nothrow_t"))
+      return true;
+  return false;
+}
+
 static void describe_program(struct unit *unit, const struct front_options *options) {
   struct loaded_program loaded = {.keeps_klee_behaviour = options->keeps_klee_checks};
   LLVMValueRef main = symbol_callee(unit, unit->linker->main);
   if (linker_is_users(unit->linker, main) && strcmp(front_entry(options), "main") == 0) {
     module_read_body(main);
-    loaded.reads_fixed_arguments =
-        !options->has_symbolic_arguments && (reads_parameter(main, 0) || reads_parameter(main, 1));
+    loaded.reads_fixed_arguments = !options->has_symbolic_arguments && reads_arguments(unit, main);
     loaded.reads_environment = reads_parameter(main, 2);
   }
   loaded.reads_environment |= names_variable(unit, "environ") || names_variable(unit, "__environ");
   loaded.reads_processor_model = names_variable(unit, "__cpu_model");
+  loaded.replaces_new = replaces_new(unit);
   struct site site = unit->program->sites.at[0];
   uint32_t index = symbol_add_global(unit, sizeof loaded, 1, site);
   struct global *global = &unit->program->globals.at[index];
@@ -112,6 +135,14 @@ static void name_roots(struct unit *unit) {
     if (replacement)
       symbol_address(unit, replacement);
   }
+  // What a library uses of the user's is reachable even where the library is not looked into.
+  VECTOR_EACH (member, unit->linker->members)
+    for (LLVMValueRef at = LLVMGetFirstFunction(*member);
+         at && linker_is_librarys(unit->linker, at); at = LLVMGetNextFunction(at)) {
+      LLVMValueRef meant = linker_resolve(unit->linker, at);
+      if (meant && linker_is_users(unit->linker, meant))
+        symbol_address(unit, meant);
+    }
   sections_link(unit);
   describe_program(unit, &unit->options);
   unit->program->start = symbol_runtime_function(unit, start_name(unit));
@@ -182,6 +213,8 @@ static void unit_free(struct program_source *source) {
   symbols_free(unit);
   map_free(&unit->leaves);
   map_free(&unit->locations);
+  map_free(&unit->shown_names);
+  map_free(&unit->systems_files);
   map_free(&unit->outer_blocks);
   map_free(&unit->native_names);
   VECTOR_FREE(unit->source.bytes);
@@ -195,7 +228,7 @@ static void unit_free(struct program_source *source) {
   free(unit);
 }
 
-static struct program *reload(struct program_source *source, struct terms *terms);
+static struct program *reload(struct program_source *source, struct terms *terms, bool is_outline);
 
 static struct unit *unit_new(struct linker *linker, bool rewritten,
                              const struct front_options *options, struct program *program) {
@@ -203,7 +236,8 @@ static struct unit *unit_new(struct linker *linker, bool rewritten,
   *unit = (struct unit){.hooks = {.lower = lower,
                                   .lower_reachable = lower_reachable,
                                   .reload = reload,
-                                  .free = unit_free},
+                                  .free = unit_free,
+                                  .has_large_library = linker->archives.count > 1},
                         .program = program,
                         .options = *options,
                         .linker = linker,
@@ -218,23 +252,24 @@ static struct unit *unit_new(struct linker *linker, bool rewritten,
   return unit;
 }
 
-static struct program *reload(struct program_source *source, struct terms *terms) {
+static struct program *reload(struct program_source *source, struct terms *terms, bool is_outline) {
   const struct unit *first = (struct unit *)source;
   struct unit *unit =
       unit_new(first->linker, first->rewritten, &first->options, program_new(terms));
+  unit->is_outline = is_outline;
   place_symbols(unit);
   return unit->program;
 }
 
-struct program *unit_load(const module_vector *modules, const char *archive, bool rewritten,
-                          const struct front_options *options, struct terms *terms,
+struct program *unit_load(const module_vector *modules, const string_vector *archives,
+                          bool rewritten, const struct front_options *options, struct terms *terms,
                           struct error *error) {
   // The C API shows variables only in the form of calls to llvm.dbg.declare.
   VECTOR_EACH (module, *modules)
     LLVMSetIsNewDbgInfoFormat(*module, false);
   struct program *program = program_new(terms);
   struct linker *linker = xmalloc(sizeof *linker);
-  bool is_open = linker_init(linker, modules, archive, &program->names, error);
+  bool is_open = linker_init(linker, modules, archives, &program->names, error);
   struct unit *unit = unit_new(linker, rewritten, options, program);
   unit->owns_linker = true;
   if (is_open && link_program(unit, error))

@@ -67,7 +67,7 @@ struct unit {
   struct program_source hooks;
   struct program *program;
   struct front_options options;
-  bool owns_linker, owns_context;
+  bool owns_linker, owns_context, is_outline;
   struct error late_error; // for what LLVM says once loading is over
   struct linker *linker;   // a reloaded program borrows it, and its table of names
   LLVMTargetDataRef layout;
@@ -85,6 +85,8 @@ struct unit {
   struct map labels;             // from a block to its address
   struct map leaves;             // from a type
   struct map locations;          // from a DILocation
+  struct map shown_names;        // from a mangled name
+  struct map systems_files;      // from a DIFile to 1, or to 2 if it is one
   struct map outer_blocks;       // from a DILexicalBlock
   struct map native_names;       // the functions that native libraries define
   // Where the loader has put a variable or an undefined name: a global's index plus 1, and 32 bits
@@ -95,8 +97,8 @@ struct unit {
 };
 
 // NULL on bad input. The modules must stay as they are until the program is complete.
-struct program *unit_load(const module_vector *modules, const char *archive, bool rewritten,
-                          const struct front_options *options, struct terms *terms,
+struct program *unit_load(const module_vector *modules, const string_vector *archives,
+                          bool rewritten, const struct front_options *options, struct terms *terms,
                           struct error *error);
 // Makes that program the owner of the modules' context.
 void unit_keep_context(struct program *program);

@@ -1,6 +1,7 @@
 // Decides, before a function is lowered, which of its values can live where.
 #include "base/text.h"
 #include "driver/tables.h"
+#include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/passes/inlining.h"
 
@@ -98,7 +99,7 @@ struct value_info *variable_at(struct builder *builder, LLVMValueRef pointer) {
 // clang computes the operand of __builtin_constant_p, but a native build drops it unused.
 static bool is_unevaluated(struct builder *builder, LLVMValueRef instruction) {
   if (LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction) ||
-      LLVMIsAInvokeInst(instruction) ||
+      LLVMIsAInvokeInst(instruction) || LLVMIsALandingPadInst(instruction) ||
       (LLVMIsACallInst(instruction) && !calls_named(instruction, "llvm.ct")) ||
       (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction)) ||
       LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
@@ -151,7 +152,9 @@ bool variables_look_unoptimised(LLVMValueRef function) {
 void variables_analyse(struct builder *builder) {
   LLVMValueRef function = builder->function;
   builder->optimised = !find_variables(builder) && !variables_look_unoptimised(function);
-  builder->optimised |= builder->unit->rewritten && !builder->in_runtime;
+  builder->is_foreign = !builder->in_runtime && (function_is_standard(function) ||
+                                                 module_is_rust(LLVMGetGlobalParent(function)));
+  builder->optimised |= builder->is_foreign || (builder->unit->rewritten && !builder->in_runtime);
   // The return address and, without optimisation, the frame pointer.
   builder->stack_bytes += builder->program->pointer_bytes * (builder->optimised ? 1 : 2);
   uint32_t position = 0;

@@ -52,7 +52,8 @@ void driven_assume_arguments(struct driven_run *run, string_vector arguments) {
 
 // Tests of two versions would need both in one file.
 static bool exports(const struct driven_run *run) {
-  return run->driver.signature.type && !run->driver.options->compares;
+  return run->driver.signature.type && !run->driver.options->compares &&
+         run->driver.language != SOURCE_RUST;
 }
 
 void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,
@@ -80,9 +81,10 @@ bool driven_finish(struct driven_run *run, const struct run_writer *writer,
   if (!exports(run) || (run->first_test && !run->newest_inputs))
     return true;
   const char *folder = run_writer_path(writer);
+  const char *suffix = run->driver.language == SOURCE_CXX ? "cc" : "c";
   char *path = run->exported = run->first_test > 1
-                                   ? xformat("%s/tests-from-%u.c", folder, run->first_test)
-                                   : file_join(folder, "tests.c");
+                                   ? xformat("%s/tests-from-%u.%s", folder, run->first_test, suffix)
+                                   : xformat("%s/tests.%s", folder, suffix);
   char *text = export_finish(&run->export, &run->driver, path, setup);
   bool written = file_write(path, text, strlen(text), error);
   free(text);

@@ -1,5 +1,5 @@
 // The front end for C, and for whatever else reaches Tine as LLVM's bitcode.
-#include "base/text.h"
+#include "frontends/llvm/debug/demangle.h"
 #include "frontends/table.h"
 #include "languages/llvm/llvm.h"
 #include "protocol.h"
@@ -26,7 +26,8 @@ static void start(struct session *session) {
     VECTOR_PUSH(*assumptions,
                 "the code is compiled for x86, whichever processor it was written for");
   session->options.assumptions = *assumptions;
-  session->options.is_conditional = settings->driver.function || settings->driver.stubs.count;
+  session->options.is_conditional =
+      (settings->driver.function && !own->driven.driver.runs_proof) || settings->driver.stubs.count;
   session->options.compares = settings->driver.compares;
   own->driven.first_test = session->first_test;
   if (session->program->task.is_task)
@@ -38,7 +39,9 @@ static bool export_test(struct session *session, uint32_t number, const struct t
                         struct error *error) {
   struct llvm_run *own = session->own;
   suite_add_test(&own->suite, number, test);
-  if (own->driven.options.count && !test->driven.inputs) { // a shard's test has been exported
+  proofs_add_test(&own->proofs, number, test);
+  // A shard's test has been exported.
+  if (own->driven.options.count && !own->driven.driver.runs_proof && !test->driven.inputs) {
     driven_add_test(&own->driven, session->writer, session->setup.arguments, number, test);
     session->newest_inputs = own->driven.newest_inputs;
   }
@@ -55,12 +58,14 @@ static void export_finding(struct session *session, const struct finding_record 
 
 static bool finish(struct session *session, struct run_result *result, struct error *error) {
   struct llvm_run *own = session->own;
-  (void)result;
-  if (!driven_finish(&own->driven, session->writer, &session->setup, error))
+  if (!proofs_finish(&own->proofs, session, result, error) ||
+      !driven_finish(&own->driven, session->writer, &session->setup, error))
     return false;
   if (own->driven.exported)
-    session->exported =
-        names_adopt(&session->names, xformat("the tests as C: %s", own->driven.exported));
+    session->exported = names_adopt(&session->names,
+                                    xformat("the tests as %s: %s",
+                                            own->driven.driver.language == SOURCE_CXX ? "C++" : "C",
+                                            own->driven.exported));
   return suite_check(&own->suite, error);
 }
 
@@ -75,15 +80,7 @@ static void close_run(struct session *session) {
   pipeline_free(&own->pipeline);
   suite_free(&own->suite);
   driven_free(&own->driven);
-}
-
-// From the C++ library, which LLVM brings with it.
-char *demangle(const char *symbol, char *buffer, size_t *length,
-               int *status) __asm__("__cxa_demangle");
-
-static char *name_symbol(const char *symbol) {
-  char *name = text_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
-  return name ? name : xstrdup(symbol);
+  proofs_free(&own->proofs);
 }
 
 static const char *const options[] = {
@@ -94,6 +91,7 @@ static const char *const options[] = {
 // It is the last row, and tells what each file is by its contents, so it need recognise nothing.
 const struct frontend llvm_frontend = {.name = "llvm",
                                        .options = options,
+                                       .builtins = llvm_builtins,
                                        .size = sizeof(struct llvm_run),
                                        .list_files = llvm_list_files,
                                        .open = llvm_open,
@@ -105,5 +103,5 @@ const struct frontend llvm_frontend = {.name = "llvm",
                                        .finish = finish,
                                        .close = close_run,
                                        .load_copy = llvm_load_copy,
-                                       .name_symbol = name_symbol,
+                                       .name_symbol = demangle,
                                        .replay = llvm_replay};

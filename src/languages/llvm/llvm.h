@@ -1,9 +1,11 @@
 // What a session keeps for a program in C or LLVM's bitcode.
 #pragma once
 #include "compat/test_comp/suite.h"
+#include "exec/builtins/builtin.h"
 #include "frontends/llvm/compiler/words.h"
 #include "frontends/llvm/front.h"
 #include "languages/llvm/driven.h"
+#include "languages/llvm/proofs.h"
 #include "session/session.h"
 
 struct llvm_run {
@@ -13,8 +15,13 @@ struct llvm_run {
   struct driven_run driven;
   VECTOR(struct driver *) copies_drivers;
   struct suite suite;
+  struct proofs proofs;
   bool has_idle_main; // its fuzz target is explored instead
 };
+
+// builtins.c
+
+extern const struct builtin llvm_builtins[];
 
 // load.c
 

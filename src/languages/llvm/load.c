@@ -32,6 +32,7 @@ struct program *llvm_load(struct session *session, struct terms *terms, byte_vec
                                   .include_folder = include,
                                   .runtime_folder = runtime,
                                   .included = &own->included,
+                                  .proofs = &own->proofs.paths,
                                   .native_libraries = session->libraries.paths,
                                   .moved = session_move(session),
                                   .entry = session->settings->entry,
@@ -78,22 +79,24 @@ struct program *llvm_load_copy(struct session *session, struct wire copy, struct
   options.dump = NULL;
   options.stop = NULL;
   options.copy = NULL;
-  options.included = NULL;
+  options.included = options.proofs = NULL;
   options.from_copy = &copy;
   return front_load(&options, terms, error);
 }
 
 void llvm_list_files(const struct settings *settings, string_vector *files, struct names *names) {
   struct words included = {0};
-  char *include = machine_resource("include");
+  char *include = machine_resource("include"), *runtime = machine_resource("runtime");
   included_add_all(&(struct front_options){.inputs = settings->operands,
                                            .compiler_flags = settings->compiler_flags,
                                            .native_libraries = settings->native_libraries,
                                            .compiler = machine_compiler(),
                                            .include_folder = include,
+                                           .runtime_folder = runtime,
                                            .included = &included});
   VECTOR_EACH (file, included.list)
     VECTOR_PUSH(*files, names_intern(names, *file));
   words_free(&included);
   free(include);
+  free(runtime);
 }

@@ -98,7 +98,8 @@ static bool check_inputs(const struct run_setup *setup, struct error *error) {
 // Whether the compiler can be given the inputs as they are. Otherwise it gets the modules that the
 // engine loads, since what is compiled already cannot gain a sanitizer or lose one.
 static bool takes_inputs(const struct run_setup *setup, enum build_kind kind) {
-  if (setup->driver_options.count || kinds[kind].inserted || native_of_run(setup))
+  if (setup->driver_options.count || kinds[kind].inserted || native_of_run(setup) ||
+      setup_mixes_languages(setup))
     return false;
   VECTOR_EACH (input, setup->inputs)
     if (!input_is_source(*input) &&
@@ -136,7 +137,7 @@ static void add_needed_libraries(const struct builder *builder, struct command_l
 
 // No optimiser runs on the modules, as none did in the engine.
 static bool add_loaded(const struct builder *builder, struct command_line *line, struct build build,
-                       const char *sanitizers, struct error *error) {
+                       const char *sanitizers, struct native_needs *needs, struct error *error) {
   const struct run_setup *setup = &builder->run->setup;
   struct command_line flags = {0};
   ADD(&flags, "-w", "-fno-pie", build.unoptimised ? "-O0" : NULL);
@@ -156,7 +157,7 @@ static bool add_loaded(const struct builder *builder, struct command_line *line,
   VECTOR_EACH (input, setup->inputs)
     add_needed_libraries(builder, line, *input);
   bool written = loaded_write_bitcode(builder, sanitizers, kinds[build.kind].inserted,
-                                      flags.words.at, path, error);
+                                      flags.words.at, path, needs, error);
   free_line(&flags);
   return written;
 }
@@ -186,6 +187,18 @@ static void add_address_options(const struct builder *builder, struct command_li
     ADD(line, "-fsanitize=pointer-compare,pointer-subtract");
 }
 
+// Objects that are linked as they are may be C++ too.
+static void add_languages(struct command_line *line, enum build_kind kind, bool is_32_bit,
+                          struct native_needs *needs) {
+  if (needs->has_cxx)
+    ADD(line, "-fsanitize-link-c++-runtime", "-lstdc++fs", "-lstdc++",
+        kind == BUILD_UNDEFINED ? "-fsanitize=vptr,null" : NULL);
+  else if (kind == BUILD_PLAIN && !is_32_bit)
+    ADD(line, "-Wl,--push-state,--as-needed", "-lstdc++", "-Wl,--pop-state");
+  ADD(line, needs->rust_library ? keep(line, needs->rust_library) : NULL,
+      "-Wl,--allow-multiple-definition");
+}
+
 static bool compile(const struct builder *builder, struct build build, const char *name,
                     struct error *error) {
   const struct run_setup *setup = &builder->run->setup;
@@ -197,9 +210,11 @@ static bool compile(const struct builder *builder, struct build build, const cha
       keep(&line, machine_resource("include")));
   // The engine rounds each result to its type, as SSE does and the x87 does not.
   ADD(&line, "-msse2", "-mfpmath=sse");
-  for (size_t i = 0; i < setup->compiler_flags.count; i++)
-    ADD(&line, setup->compiler_flags.at[i]);
-  ADD(&line, "-fno-elide-constructors"); // as for the engine: a returned struct keeps its scope
+  struct native_needs needs = {.has_cxx = setup_has_language(setup, SOURCE_CXX)};
+  enum source_language language = needs.has_cxx ? SOURCE_CXX : SOURCE_C;
+  VECTOR_EACH (flag, setup->compiler_flags)
+    ADD(&line, flag_suits(*flag, language) ? *flag : NULL);
+  ADD(&line, flag_for_language(language)); // as for the engine
   ADD(&line, "-Wno-everything", build.unoptimised ? "-O0" : NULL);
   // A finding that lets its path go on may lie before the one to confirm, so reports are not fatal.
   if (sanitizers)
@@ -216,7 +231,8 @@ static bool compile(const struct builder *builder, struct build build, const cha
   if (takes_inputs(setup, build.kind))
     add_inputs(setup, &line);
   else
-    built = built && add_loaded(builder, &line, build, sanitizers, error);
+    built = built && add_loaded(builder, &line, build, sanitizers, &needs, error);
+  add_languages(&line, build.kind, setup->pointer_bytes == 4, &needs);
   add_native_libraries(builder, &line);
   const char *library = narrow ? "runtime/libtine-replay-i386.a" : "libtine-replay.a";
   // The engine lets a program name what it never defines, on paths that do not use it.

@@ -52,7 +52,7 @@ static check_site_vector find_sites(const struct stored_run *run, enum inserted_
 
 bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
                           enum inserted_checks inserted, const char *const *flags, const char *path,
-                          struct error *error) {
+                          struct native_needs *needs, struct error *error) {
   const struct run_setup *setup = &builder->run->setup;
   string_vector words = {0};
   VECTOR_EACH (option, setup->driver_options)
@@ -60,11 +60,12 @@ bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
   VECTOR_PUSH(words, NULL);
   struct settings settings;
   struct driver driver = {.options = &settings.driver};
-  char *include = machine_resource("include");
+  char *include = machine_resource("include"), *runtime = machine_resource("runtime");
   struct front_options options = {
       .compiler = machine_compiler(),
       .directory = file_is_folder(setup->directory) ? setup->directory : NULL,
       .include_folder = include,
+      .runtime_folder = runtime,
       .entry = setup->entry,
       .moved = setup->moved,
       .keeps_sanitizers = sanitizers && sanitizers == builder->chosen_sanitizers,
@@ -83,7 +84,7 @@ bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
   signals_suspect(options.inputs);
   bool written = options_parse(COMMAND_RUN, (char **)words.at, &settings, error) &&
                  (!home || enter_folder(options.directory, error)) &&
-                 native_module_write(&options, &native, path, error);
+                 native_module_write(&options, &native, path, needs, error);
   signals_suspect((string_vector){0});
   written = (!home || enter_folder(home, error)) && written;
   free(home);
@@ -91,6 +92,7 @@ bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
   VECTOR_FREE(options.inputs);
   VECTOR_FREE(options.compiler_flags);
   free(include);
+  free(runtime);
   driver_free(&driver);
   settings_free(&settings);
   VECTOR_FREE(words);

@@ -6,4 +6,4 @@
 // `flags` are added for the inputs that are C, and end with NULL.
 bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
                           enum inserted_checks inserted, const char *const *flags, const char *path,
-                          struct error *error);
+                          struct native_needs *needs, struct error *error);

@@ -6,7 +6,21 @@
 
 #include <string.h>
 
-bool input_is_source(const char *path) { return FLAG_IS(path, "*.[ci]"); }
+bool input_is_source(const char *path) {
+  return source_language_of(path) == SOURCE_C || source_language_of(path) == SOURCE_CXX;
+}
+
+bool setup_has_language(const struct run_setup *setup, enum source_language language) {
+  VECTOR_EACH (input, setup->inputs)
+    if (source_language_of(*input) == language)
+      return true;
+  return false;
+}
+
+// One command cannot give each language its own flags.
+bool setup_mixes_languages(const struct run_setup *setup) {
+  return setup_has_language(setup, SOURCE_C) && setup_has_language(setup, SOURCE_CXX);
+}
 
 static bool names_input(const struct run_setup *setup, const char *word, const char *input) {
   char *path = file_join(setup->directory, word);
@@ -48,7 +62,7 @@ bool setup_has_bitcode(const struct run_setup *setup) {
 }
 
 bool setup_compiles_c(const struct run_setup *setup) {
-  return !setup_has_bitcode(setup) && !setup->driver_options.count;
+  return !setup_has_bitcode(setup) && !setup_mixes_languages(setup) && !setup->driver_options.count;
 }
 
 bool setup_is_optimised(const struct run_setup *setup) {

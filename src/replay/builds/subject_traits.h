@@ -1,9 +1,12 @@
 // Questions about a recorded run and its findings, which decide how they are replayed.
 #pragma once
 #include "store/reader.h"
+#include "store/sources/source_language.h"
 
 // Whether the input is C, rather than something that was compiled or a compilation database.
 bool input_is_source(const char *path);
+bool setup_has_language(const struct run_setup *setup, enum source_language language);
+bool setup_mixes_languages(const struct run_setup *setup);
 // The input's name on the run's command line, which __FILE__ shows. It is relative to the run's
 // directory, unless that is gone.
 const char *setup_input_as_typed(const struct run_setup *setup, size_t index);

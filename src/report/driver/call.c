@@ -55,6 +55,13 @@ part_vector call_parts(struct call *call, const struct view *view) {
   return parts;
 }
 
+const char *part_container(struct call *call, const struct part *part) {
+  size_t length = strlen(part->lvalue) - strlen(part->field->leaf.member->name);
+  bool has_arrow = part->lvalue[length - 1] == '>';
+  return call_format(call, has_arrow ? "(*%.*s)" : "%.*s", (int)(length - 1 - has_arrow),
+                     part->lvalue);
+}
+
 bool field_leads_to_known_type(const struct field *link) {
   const struct c_type *plain = c_plain(link->element);
   char *name = plain->size && !plain->is_foreign ? c_declare(link->element, "") : NULL;
@@ -118,10 +125,12 @@ static const char *name_object(struct decoder *decoder, const struct field *make
   const struct c_type *type = c_plain(maker->element);
   if (maker->leaf.holder == call->driver->arguments && claim(decoder, member->name))
     return member->name;
-  const char *stem = type->kind == C_STRUCT && type->name ? strchr(type->name, ' ') + 1
-                     : member                             ? member->name
-                     : slot_is_string(&maker->slot)       ? "text"
-                                                          : "object";
+  const char *stem = maker->leaf.holder && maker->leaf.holder->container ? "items"
+                     : type->kind == C_STRUCT && type->name && !strchr(type->name, '<')
+                         ? strchr(type->name, ' ') + 1
+                     : member                       ? member->name
+                     : slot_is_string(&maker->slot) ? "text"
+                                                    : "object";
   for (size_t number = call->objects.count;; number++) {
     const char *name = call_format(call, "%s%zu", stem, number);
     if (claim(decoder, name))
@@ -151,12 +160,16 @@ static size_t follow(struct decoder *decoder, const struct field *field, const u
   else if (decoder->indexes[link.number])
     return decoder->indexes[link.number];
   const struct input_record *input = decoder->inputs[link.number];
-  struct call_object object = {.view = {slot->kind == SLOT_OBJECT ? VIEW_POINTER : VIEW_ARRAY,
-                                        name_object(decoder, field), slot->target,
-                                        link.count + slot_is_string(slot)},
-                               .maker = field,
-                               .number = link.number,
-                               .room = slot_room(slot, link.count)};
+  struct call_object object = {
+      .view = {slot->kind != SLOT_OBJECT ? VIEW_ARRAY
+               : c_plain(field->leaf.type)->is_reference &&
+                       field->leaf.holder == decoder->call->driver->arguments
+                   ? VIEW_VALUE
+                   : VIEW_POINTER,
+               name_object(decoder, field), slot->target, link.count + slot_is_string(slot)},
+      .maker = field,
+      .number = link.number,
+      .room = slot_room(slot, link.count)};
   return decoder->indexes[link.number] =
              add_object(decoder->call, object, input ? input->bytes : (struct bytes){0});
 }

@@ -37,7 +37,7 @@ struct call_object {
 struct fact {
   struct driver_fact native;
   const uint8_t *bytes;
-  const char *text, *condition; // for a reader, and in C
+  const char *text, *condition; // for a reader; and in C or C++, or NULL if it needs no test
   bool is_news;                 // it was not so before the call
 };
 
@@ -70,6 +70,13 @@ const char *call_value(struct call *call, const struct call_object *holder,
 // Whether a test in the function's own file can name the parts of what the link leads to.
 bool field_leads_to_known_type(const struct field *link);
 
+// Whether it is one of the two members of a string, a vector or a view; and that whole, as an
+// lvalue.
+static inline bool part_is_in_container(const struct part *part) {
+  return part->field->leaf.holder && part->field->leaf.holder->container;
+}
+const char *part_container(struct call *call, const struct part *part);
+
 // literals.c
 
 // Whether the part is only written as a run of bytes.
@@ -90,6 +97,8 @@ void call_encode_facts(const struct call *call, byte_vector *encoded);
 
 // text.c
 
+// An initializer of all that the object holds.
+const char *call_contents(struct call *call, const struct call_object *object);
 // Lines for a reader, which the caller frees.
 char *call_describe_inputs(struct call *call);
 char *call_describe_result(struct call *call);

@@ -95,14 +95,16 @@ static void append_word(byte_vector *text, const char *word) {
 }
 
 static bool can_be_linked(const char *input) {
-  return file_has_suffix(input, ".c") || file_has_suffix(input, ".o") ||
+  return source_language_of(input) || file_has_suffix(input, ".o") ||
          file_has_suffix(input, ".a") || file_has_suffix(input, ".so");
 }
 
 // It works where Tine was run, since the flags may hold relative paths.
-static char *build_command(const char *source, const char *path, const struct run_setup *setup) {
+static char *build_command(const char *source, const char *path, bool is_cxx,
+                           const struct run_setup *setup) {
   byte_vector text = {0};
-  text_append_format(&text, "  cc -g -fsanitize=address,undefined -fno-sanitize-recover=all");
+  text_append_format(&text, "  %s -g -fsanitize=address,undefined -fno-sanitize-recover=all",
+                     is_cxx ? "c++ -fno-access-control -D_GLIBCXX_ASSERTIONS" : "cc");
   if (setup->pointer_bytes == 4)
     text_append_format(&text, " -m32 -msse2 -mfpmath=sse");
   VECTOR_EACH (flag, setup->compiler_flags)
@@ -123,7 +125,8 @@ static char *build_command(const char *source, const char *path, const struct ru
     append_word(&text, flag);
     free(flag);
   }
-  text_append_format(&text, " -lm -o tine-tests && ./tine-tests");
+  text_append_format(&text, " %s -o tine-tests && ./tine-tests",
+                     is_cxx ? "-lgtest -lgtest_main" : "-lm");
   return text_take(&text);
 }
 
@@ -179,6 +182,9 @@ static void append_source(byte_vector *text, const struct driver *driver, const 
   else
     text_append_format(
         text, "#ifdef TINE_SOURCE\n#include TINE_SOURCE\n#else\n#include <%s>\n#endif\n", source);
+}
+
+static void append_support(byte_vector *text, const struct driver *driver) {
   if (driver->is_only_inline)
     text_append_format(text, "extern __typeof__(%s) %s;\n", driver->signature.name,
                        driver->signature.name);
@@ -270,30 +276,34 @@ static void append_stub(byte_vector *text, const struct export *export, const st
                        name, name, name);
 }
 
-static void append_test(byte_vector *text, const struct export *export,
-                        const struct exported_test *test) {
+bool export_append_remark(byte_vector *text, const struct export *export,
+                          const struct exported_test *test) {
   text_append_format(text, "\n");
-  if (!test->body) {
+  if (!test->body)
     append_comment(text, xformat("Test %u is left out, since %s.", test->number, test->omission));
-    return;
-  }
-  if (test->finding && test->finding <= export->findings.count)
+  else if (test->finding && test->finding <= export->findings.count)
     append_comment(text, xformat("Finds %s", export->findings.at[test->finding - 1]));
-  text_append_format(text, "static void test%06u(void) {\n%s}\n", test->number, test->body);
+  return test->body;
 }
 
 char *export_finish(const struct export *export, const struct driver *driver, const char *path,
                     const struct run_setup *setup) {
   const char *source = driver->signature.file ? driver->signature.file : "source.c";
   byte_vector text = {0};
-  append_heading(&text, driver, build_command(source, path, setup));
+  append_heading(&text, driver, build_command(source, path, driver->language == SOURCE_CXX, setup));
   append_source(&text, driver, source);
+  if (driver->language == SOURCE_CXX) {
+    export_append_cases(&text, export, driver);
+    return text_take(&text);
+  }
+  append_support(&text, driver);
   VECTOR_EACH (stub, driver->stubs)
     if (stub->is_callback ? map_get(&export->stub_calls, (uintptr_t)stub)
                           : !stub->parameter && !export_needs_real(stub))
       append_stub(&text, export, driver, stub);
   VECTOR_EACH (test, export->tests)
-    append_test(&text, export, test);
+    if (export_append_remark(&text, export, test))
+      text_append_format(&text, "static void test%06u(void) {\n%s}\n", test->number, test->body);
   text_append_format(&text, "\nstatic const struct tine_test {\n  void (*run)(void);\n"
                             "  const char *name;\n  int exit_status;\n} tine_tests[] = {\n");
   VECTOR_EACH (test, export->tests)

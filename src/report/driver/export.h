@@ -1,4 +1,4 @@
-// Gathers the tests of a generated driver into a C file that needs nothing of Tine's.
+// Gathers the tests of a generated driver into a file of C or C++ that needs nothing of Tine's.
 #pragma once
 #include "report/driver/call.h"
 
@@ -27,7 +27,19 @@ bool export_needs_real(const struct stub *stub);
 // A declaration of something with the type of the stub's result, for the caller to free; or NULL.
 char *export_declare_result(const struct stub *stub, const char *name);
 
+// export_cxx.c
+
+// The body of one case, for the caller to free; or NULL, and why.
+char *export_write_case(struct call *call, const struct test_record *test, const char **omission);
+// Adds all that follows the source.
+void export_append_cases(byte_vector *text, const struct export *export,
+                         const struct driver *driver);
+
 // export.c
+
+// Adds what is said before a test. False if that is all there is of it.
+bool export_append_remark(byte_vector *text, const struct export *export,
+                          const struct exported_test *test);
 
 // Findings are added in order.
 void export_add_finding(struct export *export, const struct finding_record *finding);

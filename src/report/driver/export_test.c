@@ -243,11 +243,13 @@ static const char *why_omitted(const struct call *call, const struct test_record
 void export_add_test(struct export *export, struct call *call, uint32_t number,
                      const struct test_record *test) {
   struct test_writer writer = {.export = export, .call = call, .omission = why_omitted(call, test)};
-  if (!writer.omission)
+  bool is_cxx = call->driver->language == SOURCE_CXX;
+  char *body = !writer.omission && is_cxx ? export_write_case(call, test, &writer.omission) : NULL;
+  if (!writer.omission && !is_cxx)
     write_body(&writer);
   VECTOR_PUSH(export->tests,
               (struct exported_test){
                   number, test->finding, test->outcome == OUTCOME_EXIT ? test->exit_status : 0,
-                  writer.omission ? NULL : text_take(&writer.text), writer.omission});
+                  writer.omission || is_cxx ? body : text_take(&writer.text), writer.omission});
   VECTOR_FREE(writer.text);
 }

@@ -87,6 +87,27 @@ static void observe_data(struct observer *observer, const struct sight *sight, s
   add_fact(observer, sight, &part, fact);
 }
 
+static uint64_t element_size(const struct observer *observer, const struct field *link) {
+  return max_u64(observer->call->driver->shapes.at[link->slot.target].shape.size, 1);
+}
+
+// How many elements the container has whose link that is; UINT64_MAX if that is not known.
+static uint64_t container_count(const struct observer *observer, const struct sight *sight,
+                                uint64_t offset, const struct field *link) {
+  const struct snapshot *snapshot = observer->snapshot;
+  const struct snapshot_object *outer = &snapshot->objects.at[sight->object];
+  struct driver_bits length = link->slot.length;
+  offset += sight->start;
+  length.offset += (uint32_t)(offset - link->leaf.offset);
+  const struct snapshot_pointer *first = snapshot_pointer_at(snapshot, sight->object, offset),
+                                *end = snapshot_pointer_at(snapshot, sight->object, length.offset);
+  if (first && end && link->slot.flags & SLOT_OF_VECTOR)
+    return (uint64_t)(end->offset - first->offset) / element_size(observer, link);
+  return known_bytes(outer, length.offset, length.size) == length.size
+             ? driver_read(outer->bytes, length)
+             : UINT64_MAX;
+}
+
 static void add_sight(struct observer *observer, struct sight sight, bool has_identity) {
   VECTOR_PUSH(observer->sights, sight);
   if (has_identity)
@@ -154,6 +175,46 @@ static struct fact fact_not_null(struct observer *observer, const struct sight *
   return fact;
 }
 
+// `parts` are its two members. Where its elements lie is the library's own matter.
+static void observe_container(struct observer *observer, const struct sight *sight,
+                              const struct part *parts) {
+  struct call *call = observer->call;
+  const struct part *link = parts + 1;
+  const struct snapshot_pointer *pointer =
+      snapshot_pointer_at(observer->snapshot, sight->object, sight->start + link->offset);
+  uint64_t count = container_count(observer, sight, link->offset, link->field),
+           size = element_size(observer, link->field);
+  const struct call_object *before = sight->before ? call_target(call, sight->before, link) : NULL;
+  if (count == UINT64_MAX)
+    return;
+  bool is_news = !before || before->view.count != count;
+  add_fact(observer, sight, parts,
+           (struct fact){.native = {.kind = link->field->slot.flags & SLOT_OF_VECTOR ? FACT_DISTANCE
+                                                                                     : FACT_BYTES,
+                                    .delta = (int32_t)(count * size)},
+                         .text = call_format(call, "%s == %" PRIu64, parts->lvalue, count),
+                         .is_news = is_news});
+  const struct snapshot_object *object =
+      pointer ? &observer->snapshot->objects.at[pointer->object] : NULL;
+  if (!count || !object || object->is_dead || pointer->offset < 0 ||
+      (uint64_t)pointer->offset >= object->size)
+    return;
+  struct fact fact = {.native = {.kind = FACT_NEW, .target = observer->next_number++},
+                      .text = call_format(call, "%s != NULL", link->lvalue)};
+  add_fact(observer, sight, link, fact);
+  VECTOR_LAST(call->facts).is_news = false;
+  VECTOR_LAST(call->facts).condition = NULL;
+  add_sight(observer,
+            (struct sight){{VIEW_ARRAY, link->lvalue, link->field->slot.target,
+                            min_u64(count, (object->size - (uint64_t)pointer->offset) / size)},
+                           pointer->object,
+                           fact.native.target,
+                           (uint64_t)pointer->offset,
+                           link->field,
+                           .before = is_news ? NULL : before},
+            false);
+}
+
 static void observe_pointer(struct observer *observer, const struct sight *sight,
                             const struct part *part) {
   struct call *call = observer->call;
@@ -193,7 +254,7 @@ static const struct snapshot_pointer *root_of(const struct observer *observer, u
 static void sight_inputs(struct observer *observer) {
   VECTOR_EACH (object, observer->call->objects) {
     const struct snapshot_pointer *root = object->number ? root_of(observer, object->number) : NULL;
-    if (!root)
+    if (!root || object->maker->slot.flags & SLOT_OWNS)
       continue;
     struct sight sight = {object->view,
                           root->object,
@@ -226,7 +287,9 @@ void call_observe(struct call *call, const struct snapshot *snapshot) {
     struct sight sight = observer.sights.at[i];
     part_vector parts = sight.is_silent ? (part_vector){0} : call_parts(call, &sight.view);
     for (size_t j = 0; j < parts.count && call->facts.count < MAX_FACTS; j++)
-      if (slot_is_link(&parts.at[j].field->slot))
+      if (part_is_in_container(&parts.at[j]))
+        observe_container(&observer, &sight, &parts.at[j++]);
+      else if (slot_is_link(&parts.at[j].field->slot))
         observe_pointer(&observer, &sight, &parts.at[j]);
       else
         observe_data(&observer, &sight, parts.at[j]);

@@ -123,8 +123,9 @@ const char *part_block_literal(struct call *call, const struct part *part, const
   const struct c_type *type = c_plain(part->field->leaf.type);
   if (is_text(part))
     return part_literal(call, part, bytes);
-  return call_format(call, "(%s[])%s", (type->kind == C_ENUM ? c_plain(type->target) : type)->name,
-                     part_literal(call, part, bytes));
+  return call_format(
+      call, call->driver->language == SOURCE_CXX ? "(std::vector<%s>%s).data()" : "(%s[])%s",
+      (type->kind == C_ENUM ? c_plain(type->target) : type)->name, part_literal(call, part, bytes));
 }
 
 const char *part_address(struct call *call, const struct part *part) {

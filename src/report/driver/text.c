@@ -13,39 +13,57 @@ static bool is_unread_string(const struct call_object *object) {
   return object && object->maker && !object->number && slot_is_string(&object->maker->slot);
 }
 
+static bool is_in_container(const struct call_object *object) {
+  return object->maker && object->maker->leaf.holder && object->maker->leaf.holder->container;
+}
+
+// NOLINTBEGIN(misc-no-recursion): no container holds itself
 static const char *value_of(struct call *call, const struct call_object *holder,
                             const struct part *part) {
-  return is_unread_string(call_target(call, holder, part)) ? "\"\""
-                                                           : call_value(call, holder, part);
+  const struct call_object *target = call_target(call, holder, part);
+  if (part_is_in_container(part))
+    return target ? call_contents(call, target) : "{}";
+  return is_unread_string(target) ? "\"\"" : call_value(call, holder, part);
 }
 
 // An initializer for the parts, which are all of one element.
 static void append_element(byte_vector *text, struct call *call, const struct call_object *object,
                            const struct part *parts, size_t count, size_t skipped) {
-  bool braces = count != 1 || parts->designator[skipped];
+  bool is_container =
+      count == 2 && part_is_in_container(parts) && !strchr(parts->designator + skipped + 1, '.');
+  bool braces = !is_container && (count != 1 || parts->designator[skipped]), is_first = true;
   text_append(text, "{", braces);
-  for (size_t i = 0; i < count; i++) {
-    const char *designator = parts[i].designator + skipped;
-    bool is_raw = part_is_block(&parts[i]) && !parts[i].count;
-    text_append_format(text, "%s%s%s%s%s", i ? ", " : "", designator, *designator ? " = " : "",
-                       is_raw ? "the bytes " : "", value_of(call, object, &parts[i]));
+  for (const struct part *part = parts; part < parts + count; part++) {
+    if (part_is_in_container(part) && !slot_is_link(&part->field->slot))
+      continue;
+    const char *designator = part->designator + skipped;
+    int length = (int)(strlen(designator) - (part_is_in_container(part) ? strlen(".data()") : 0));
+    bool is_raw = part_is_block(part) && !part->count;
+    text_append_format(text, "%s%.*s%s%s%s", is_first ? "" : ", ", length, designator,
+                       length ? " = " : "", is_raw ? "the bytes " : "",
+                       value_of(call, object, part));
+    is_first = false;
   }
   text_append(text, "}", braces);
 }
 
-static void append_contents(byte_vector *text, struct call *call,
-                            const struct call_object *object) {
+const char *call_contents(struct call *call, const struct call_object *object) {
   const struct shape_plan *plan = &call->driver->shapes.at[object->view.shape];
+  if (is_in_container(object) && plan->type->kind == C_INTEGER && plan->type->size == 1)
+    return string_literal(call, object->bytes, object->view.count + 1);
+  byte_vector text = {0};
   part_vector parts = call_parts(call, &object->view);
   bool braces = object->view.kind == VIEW_ARRAY && (!parts.count || !c_is_arithmetic(plan->type));
-  text_append(text, "{", braces);
+  text_append(&text, "{", braces);
   for (size_t i = 0; i < parts.count; i += plan->fields.count) {
-    text_append(text, ", ", i ? 2 : 0);
-    append_element(text, call, object, parts.at + i, plan->fields.count, 0);
+    text_append(&text, ", ", i ? 2 : 0);
+    append_element(&text, call, object, parts.at + i, plan->fields.count, 0);
   }
-  text_append_format(text, "%s\n", braces ? "}" : "");
+  text_append(&text, "}", braces);
   VECTOR_FREE(parts);
+  return names_adopt(&call->names, text_take(&text));
 }
+// NOLINTEND(misc-no-recursion)
 
 static void append_object(byte_vector *text, struct call *call, const struct call_object *object) {
   if (object->stub && object->stub->parameter)
@@ -56,7 +74,7 @@ static void append_object(byte_vector *text, struct call *call, const struct cal
   else
     text_append_format(text, "%s%s = ", object->view.kind == VIEW_POINTER ? "*" : "",
                        object->view.expression);
-  append_contents(text, call, object);
+  text_append_format(text, "%s\n", call_contents(call, object));
 }
 
 // An object that is named after its parameter takes that one's line.
@@ -90,7 +108,7 @@ char *call_describe_inputs(struct call *call) {
   append_arguments(&text, call, &shown);
   for (size_t i = 1; i < call->objects.count; i++)
     if (!map_find(&shown, (uintptr_t)&call->objects.at[i]) &&
-        !is_unread_string(&call->objects.at[i]))
+        !is_unread_string(&call->objects.at[i]) && !is_in_container(&call->objects.at[i]))
       append_object(&text, call, &call->objects.at[i]);
   VECTOR_EACH (input, call->others) {
     char *value = values_format(input, MAX_ITEMS);

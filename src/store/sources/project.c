@@ -6,6 +6,7 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "store/sources/dependencies.h"
+#include "store/sources/source_language.h"
 #include "store/storage.h"
 
 #include <string.h>
@@ -171,7 +172,7 @@ static void list_files(struct stored_run *run) {
   bool is_compiled = false;
   for (size_t i = 0; i < setup->inputs.count; i++) {
     const char *input = setup->inputs.at[i];
-    is_compiled |= file_has_suffix(input, ".c") || file_has_suffix(input, ".json");
+    is_compiled |= source_language_of(input) || file_has_suffix(input, ".json");
     VECTOR_PUSH(storage->files, (struct dependency){DEPENDENCY_PROGRAM, input,
                                                     .hash = storage->input_hashes.at[i]});
   }

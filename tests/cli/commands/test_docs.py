@@ -15,9 +15,9 @@ PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("doc
 NOT_RUN = re.compile(r"make (demo|test)|(for plan in )?bench/|scripts/fuzz|afl-fuzz|exit ")
 # So that they take a moment.
 SHORTER = {r"--max-time[ =]\w+": "--max-time 0.5", r"--budget \w+": "--budget 6", "-n 64": "-n 2",
-           "--shards 100": "--shards 2", "1-100": "1-2", "run 10s": "run 0.5", "clang-19": CLANG,
-           r"llvm-cov-19": str(Path(CLANG).resolve().parent / "llvm-cov") if "/" in CLANG
-           else "llvm-cov-19", r"test0000\d\d": "test000001", "parser.c:412": "harness.c:3"}
+           "--shards 100": "--shards 2", "1-100": "1-2", "run 10s": "run 0.5", "clang-22": CLANG,
+           r"llvm-cov-22": str(Path(CLANG).resolve().parent / "llvm-cov") if "/" in CLANG
+           else "llvm-cov-22", r"test0000\d\d": "test000001", "parser.c:412": "harness.c:3"}
 
 HARNESS = """#include <tine.h>
 int checksum(int x) { return x % 7; } int lookup(int x) { return x > 3; }
@@ -44,6 +44,7 @@ STAND_INS = {
     "CMakeLists.txt": "project(whole C)\nadd_executable(whole whole.c)\n",
     "Makefile": "whole: whole.c\n",
     "configure": "#!/bin/sh\n$CC whole.c -o conftest\n",
+    "bin/srun": '#!/bin/sh\nshift\nexec mpirun "$@"\n',
     "bin/sbatch": '#!/bin/bash\nfor n in 1 2; do SLURM_ARRAY_TASK_ID=$n sh -c "${*: -1}"; done\n',
 }
 # What a page takes for granted.
@@ -87,6 +88,7 @@ class Docs(TineTest):
             ["bash", "-c", script], cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT, text=True, errors="replace", check=False, env=os.environ | {
                 "PATH": f"{BUILD}:{folder}/bin:{os.environ['PATH']}", "HOME": str(folder),
+                "RUSTUP_HOME": os.environ.get("RUSTUP_HOME", f"{Path.home()}/.rustup"),
                 "TINE": str(TINE), "EDITOR": "touch", "OMPI_ALLOW_RUN_AS_ROOT": "1",
                 "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "OMPI_MCA_btl": "self,vader",
                 "OMPI_MCA_rmaps_base_oversubscribe": "1", "ASAN_OPTIONS": "detect_leaks=0"})

@@ -126,7 +126,7 @@ class Databases(Project):
     def test_a_build_for_gcc(self) -> None:
         flags = ["-O2", "-Werror", "-Wlogical-op", "-fipa-pta", "-MD", "-MF", "out.d", "-DBAD=7"]
         self.assert_finds(self.database(self.entry("main.c"), self.entry("share.c", *flags),
-                                        self.entry("not_c.cpp")))
+                                        self.entry("not_c.f90")))
         self.assertEqual(self.summary()["assumptions"], [])
         self.assertEqual(list(self.folder.glob("out.*")), [])
 

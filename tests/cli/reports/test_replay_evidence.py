@@ -54,7 +54,7 @@ OPERATIONS: list[Case] = [
     ("invalid-shift", "sink = 1U << N;", "32", "31"),
     ("float-cast-overflow", "volatile double x = N; sink = x;", "-2147483649.", "-2147483648.9"),
     ("float-cast-overflow", "volatile float x = N; sink = (unsigned char)x;", "256", "-.9"),
-    ("misaligned-access", "static long b[2]; sink = *(int *)((char *)b + argc * N);", "2", "4"),
+    ("misaligned-access", "static long b[2]; char *p = (char *)b; sink = *(int *)(p + argc * N);", "2", "4"),
     ("pointer-overflow", "volatile size_t n = N; kept = (char *)argv + n;", "-8UL", "8"),
     ("pointer-overflow", "static int a[4]; volatile int i = N; kept = &a[i];", "5", "4"),
     ("invalid-builtin", "volatile int x = N; sink = __builtin_ctz(x);", "0", "1"),

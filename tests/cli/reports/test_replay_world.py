@@ -108,7 +108,7 @@ class ReplayWorldTest(TineTest):
         [counts] = self.folder.glob("counts/**/*.gcda")
         self.assertEqual(counts.parent, self.folder / "counts" / self.folder.relative_to("/"))
         counts = counts.rename(self.folder / counts.name)
-        report = self.execute("llvm-cov-19", "gcov", "-t", counts, status=0)
+        report = self.execute("llvm-cov-22", "gcov", "-t", counts, status=0)
         self.assertRegex(report, r' 2: +\d+: +return puts\("letter"\)')
         self.native("return 0;")
         self.assertIn("--coverage",

@@ -9,16 +9,37 @@
 #include <string.h>
 #include <unistd.h>
 
-static void add_flags(struct words *line, const string_vector *flags) {
+// Their handlers take no descriptions, which makes them quicker to compile.
+#define MINIMAL_CHECKS "-fsanitize-minimal-runtime"
+
+static void add_flags(struct words *line, const string_vector *flags,
+                      enum source_language language) {
   VECTOR_EACH (flag, *flags) {
-    words_add(line, *flag);
+    if (flag_suits(*flag, language))
+      words_add(line, *flag);
     if (strcmp(*flag, "-m32") == 0)
       words_add_all(line, flags_32_bit);
   }
 }
 
+// The last -x decides, and else the suffix.
+static enum source_language language_of(const struct front_options *options, const char *path,
+                                        const struct database_entry *entry) {
+  const string_vector *lists[] = {entry ? &entry->request.flags : &options->compiler_flags,
+                                  &options->compiler_flags};
+  const char *named = "none";
+  for (size_t list = 0; list < COUNT_OF(lists); list++)
+    for (size_t i = 0; i < lists[list]->count; i++)
+      if (FLAG_IS(lists[list]->at[i], "-x*"))
+        named = lists[list]->at[i][2] || i + 1 == lists[list]->count ? lists[list]->at[i] + 2
+                                                                     : lists[list]->at[i + 1];
+  return FLAG_IS(named, "c++*")   ? SOURCE_CXX
+         : FLAG_IS(named, "none") ? source_language_of(path)
+                                  : SOURCE_C;
+}
+
 static void write_command(struct words *line, const struct front_options *options,
-                          const struct database_entry *entry) {
+                          const struct database_entry *entry, enum source_language language) {
   WORDS_ADD(line, options->compiler, "-c", "-emit-llvm", "-o", "-",
             "-Wno-unused-command-line-argument");
   const char *terminal = getenv("TERM"); // its messages come through us, so it cannot tell
@@ -28,8 +49,9 @@ static void write_command(struct words *line, const struct front_options *option
   // Ours comes first, so that an installed copy of KLEE's header cannot stand in for it.
   WORDS_ADD(line, "-I", options->include_folder);
   if (entry)
-    add_flags(line, &entry->request.flags);
-  add_flags(line, &options->compiler_flags);
+    add_flags(line, &entry->request.flags, language);
+  add_flags(line, &options->compiler_flags, language);
+  words_add(line, flag_for_language(language));
   words_add_all(line, flags_for_engine);
   // Warnings are for the build itself to show.
   if (entry)
@@ -53,12 +75,30 @@ static bool optimises(const struct words *line) {
   return is_on;
 }
 
-void compile_add_marking(struct words *line) {
+static bool has_rtti(const struct words *line) {
+  bool is_on = true;
+  VECTOR_EACH (word, line->list)
+    if (FLAG_IS(*word, "-frtti", "-fno-rtti"))
+      is_on = FLAG_IS(*word, "-frtti");
+  return is_on;
+}
+
+// Ends the line with the flags that ask for the checks that become marks, in place of its own
+// sanitizers.
+static void add_marking(struct words *line, const struct front_options *options,
+                        enum source_language language) {
   WORDS_ADD(line, "-fno-sanitize=all",
             "-fsanitize=shift,integer-divide-by-zero,float-cast-overflow,vla-bound,array-bounds");
   if (!overflow_is_defined(line))
     words_add(line, "-fsanitize=signed-integer-overflow,pointer-overflow");
   words_add_all(line, flags_marking);
+  if (language != SOURCE_CXX) {
+    words_add(line, MINIMAL_CHECKS);
+    return;
+  }
+  char *unchecked = xformat("-fsanitize-ignorelist=%s/system-headers.txt", options->runtime_folder);
+  WORDS_ADD(line, unchecked, has_rtti(line) ? "-fsanitize=vptr" : NULL);
+  free(unchecked);
 }
 
 static bool run_compiler(struct words *line, const char *operand, struct process_options process,
@@ -77,11 +117,13 @@ bool compile_source(const struct front_options *options, const char *path,
                     const struct database_entry *entry, struct compiled *compiled,
                     struct error *error) {
   struct words line = {0};
-  write_command(&line, options, entry);
+  enum source_language language = language_of(options, path, entry);
+  write_command(&line, options, entry, language);
+  compiled->has_templates = language == SOURCE_CXX && !optimises(&line);
   compiled->needs_marks =
       !optimises(&line) && !options->keeps_klee_checks && !options->keeps_sanitizers;
   if (compiled->needs_marks)
-    compile_add_marking(&line);
+    add_marking(&line, options, language);
   else if (!options->keeps_sanitizers)
     words_add(&line, "-fno-sanitize=all");
   // Even after "--", clang would take such a name for an option or a response file.
@@ -99,7 +141,7 @@ bool compile_source(const struct front_options *options, const char *path,
   // Of an overflow among constants an optimiser leaves only clang's warning, or a check.
   if (ok && !result.exit_status && optimises(&line) && !overflow_is_defined(&line) &&
       strstr((const char *)result.errors.at, "-Winteger-overflow]")) {
-    words_add(&line, "-fsanitize=signed-integer-overflow");
+    WORDS_ADD(&line, "-fsanitize=signed-integer-overflow", MINIMAL_CHECKS);
     words_add_all(&line, flags_marking);
     ok = run_compiler(&line, operand, process, &result, error);
   }

@@ -64,7 +64,7 @@ static bool read_entry(struct database *database, const json_t *object, const ch
       (text_field(object, "directory") && text_field(object, "file") &&
        read_command(object, &command)) ||
       fail(error, "%s has an entry without a directory, a file, and a command or arguments", path);
-  if (ok && FLAG_IS(text_field(object, "file"), "*.[ci]")) {
+  if (ok && source_language_of(text_field(object, "file"))) {
     ok = add_entry(database, object, path, &command, error);
     struct database_entry *added = &VECTOR_LAST(database->entries);
     if (ok && (added->request.has_header || find_real(database, added->path) != added))
@@ -94,7 +94,7 @@ bool database_load(struct database *database, const char *path, struct folder_mo
     ok = read_entry(database, json_array_get(list, i), path, error);
   json_decref(list);
   return ok && (database->entries.count > before ||
-                fail(error, "%s is not a compilation database that lists C files", path));
+                fail(error, "%s is not a compilation database that lists C or C++ files", path));
 }
 
 const struct database_entry *database_find(const struct database *database, const char *path) {

@@ -13,15 +13,22 @@ const char *const flags_lenient[] = {"-Wno-error=implicit-function-declaration",
 
 const char *const flags_32_bit[] = {"-msse2", "-mfpmath=sse", NULL};
 
-// Only its name tells a shift's count that clang narrowed from one that the source did. The third
-// keeps a struct that is returned in a variable of its own. The last marks the scopes of variables
+// Only its name tells a shift's count that clang narrowed from one that the source did. The last
+// marks the scopes of variables
 // even at -O0, and does nothing else without a sanitizer.
-const char *const flags_for_engine[] = {
-    "-g",      "-fno-discard-value-names",           "-fno-elide-constructors",
-    "-Xclang", "-fsanitize-address-use-after-scope", NULL};
+const char *const flags_for_engine[] = {"-g", "-fno-discard-value-names", "-Xclang",
+                                        "-fsanitize-address-use-after-scope", NULL};
 
-const char *const flags_marking[] = {"-fsanitize-minimal-runtime", "-fno-sanitize-trap=all",
-                                     "-fsanitize-recover=all", "-fno-sanitize-ignorelist", NULL};
+const char *const flags_marking[] = {"-fno-sanitize-trap=all", "-fsanitize-recover=all",
+                                     "-fno-sanitize-ignorelist", NULL};
+
+const char *flag_for_language(enum source_language language) {
+  return language == SOURCE_CXX ? "-D_GLIBCXX_ASSERTIONS" : "-fno-elide-constructors";
+}
+
+bool flag_suits(const char *word, enum source_language language) {
+  return !FLAG_IS(word, "-std=*") || FLAG_IS(word, "-std=*++*") == (language == SOURCE_CXX);
+}
 
 bool flag_matches(const char *word, const char *const *patterns) {
   for (; *patterns; patterns++)

@@ -1,5 +1,7 @@
 // What Tine knows of compilers' flags. Each list ends with NULL.
 #pragma once
+#include "store/sources/source_language.h"
+
 #include <stdbool.h>
 
 // Whether the word matches one of the patterns, in which * stands for any text.
@@ -10,6 +12,12 @@ bool flag_matches(const char *word, const char *const *patterns);
 bool flag_takes_value(const char *word);
 // Whether clang refuses the flag, though it does not change what a program means.
 bool flag_is_gcc_only(const char *word);
+
+// Whether it is for that language, as all but -std= are.
+bool flag_suits(const char *word, enum source_language language);
+// For C, a struct that is returned keeps a variable of its own. For C++, the library checks its
+// preconditions.
+const char *flag_for_language(enum source_language language);
 
 // Keep as warnings what older compilers only warned about, since much code was written for them.
 extern const char *const flags_lenient[];

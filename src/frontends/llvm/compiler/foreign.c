@@ -51,7 +51,7 @@ static bool is_foreign_flag(const char *flag, const char *value) {
 static const char *find_foreign_word(const struct compiler_request *request) {
   // The compiler, and any launcher before it, are the words before the first flag.
   VECTOR_EACH (word, request->given.list) {
-    if (**word == '-' || FLAG_IS(*word, "*.[ci]"))
+    if (**word == '-' || source_language_of(*word))
       break;
     if (is_cross_compiler(*word))
       return file_base_name(*word);

@@ -90,7 +90,7 @@ static void add_needed(const struct front_options *options, const char *path, st
 void included_add_libraries(const struct front_options *options) {
   struct words found = {0};
   VECTOR_EACH (input, options->inputs)
-    if (!FLAG_IS(*input, "*.[ci]", "*.bc", "*.ll", "*.json"))
+    if (!source_language_of(*input) && !FLAG_IS(*input, "*.bc", "*.ll", "*.json"))
       add_needed(options, *input, &found);
   VECTOR_EACH (library, options->native_libraries)
     add_needed(options, *library, &found);
@@ -120,7 +120,8 @@ void included_add_all(const struct front_options *options) {
     if (FLAG_IS(*input, "*.json"))
       database_load(&database, *input, options->moved, &(struct error){""});
   VECTOR_EACH (input, options->inputs)
-    if (FLAG_IS(*input, "*.c") && file_is_regular(*input) && !database_find(&database, *input))
+    if (FLAG_IS(*input, "*.c", "*.cc", "*.c[p+x][p+x]", "*.C") && file_is_regular(*input) &&
+        !database_find(&database, *input))
       add_source(&preprocessing, *input, NULL);
   VECTOR_EACH (entry, database.entries)
     if (entry->path)

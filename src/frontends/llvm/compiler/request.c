@@ -9,6 +9,7 @@
 struct parser {
   struct compiler_request *request;
   const char *language; // from the last -x
+  bool takes_c_as_cxx;
 };
 
 static enum product product_of(const char *flag) {
@@ -32,12 +33,18 @@ static void add_input(struct parser *parser, const char *path) {
   VECTOR_PUSH(request->inputs, path);
   VECTOR_PUSH(request->kept, path);
   bool by_suffix = strcmp(parser->language, "none") == 0;
-  if (by_suffix ? FLAG_IS(path, "*.h") : FLAG_IS(parser->language, "*-header")) {
+  if (by_suffix ? FLAG_IS(path, "*.h", "*.hh", "*.hpp", "*.hxx")
+                : FLAG_IS(parser->language, "*-header")) {
     request->product = PRODUCT_OTHER;
     request->has_header = true;
   }
-  if (by_suffix ? FLAG_IS(path, "*.[ci]") : FLAG_IS(parser->language, "c", "cpp-output"))
-    VECTOR_PUSH(request->sources, (struct compiler_source){path, parser->language});
+  if (by_suffix ? !source_language_of(path) : !FLAG_IS(parser->language, "c", "c++", "*cpp-output"))
+    return;
+  const char *language =
+      by_suffix && parser->takes_c_as_cxx && FLAG_IS(path, "*.c") ? "c++" : parser->language;
+  request->has_cxx |=
+      FLAG_IS(language, "c++*") || (by_suffix && source_language_of(path) == SOURCE_CXX);
+  VECTOR_PUSH(request->sources, (struct compiler_source){path, language});
 }
 
 static void add_pair(string_vector *list, const char *flag, const char *value) {
@@ -72,6 +79,7 @@ static void add_flag(struct parser *parser, const char *flag, const char *value)
     add_pair(&request->flags, flag, value);
   if (text_starts_with(flag, "-x"))
     parser->language = value ? value : flag + 2;
+  parser->takes_c_as_cxx |= FLAG_IS(flag, REQUEST_AS_CXX);
   if (FLAG_IS(flag, "-m32", "-m64"))
     request->is_32_bit = FLAG_IS(flag, "-m32");
   request->warnings_are_errors |= FLAG_IS(flag, "-Werror", "-pedantic-errors");
@@ -85,7 +93,7 @@ bool request_parse(struct compiler_request *request, const string_vector *words,
     if (!words_expand(&request->given, *word, directory, error))
       return false;
   }
-  struct parser parser = {request, "none"};
+  struct parser parser = {request, "none", false};
   const string_vector *given = &request->given.list;
   for (size_t i = 0; i < given->count; i++) {
     const char *word = given->at[i];

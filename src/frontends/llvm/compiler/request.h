@@ -2,6 +2,9 @@
 #pragma once
 #include "frontends/llvm/compiler/words.h"
 
+// Makes clang what clang++ is.
+#define REQUEST_AS_CXX "--driver-mode=g++"
+
 // In order: of several that a line asks for, the compiler stops at the last of these.
 enum product {
   PRODUCT_LINKED,  // a program or a shared library
@@ -26,6 +29,7 @@ struct compiler_request {
   enum product product;
   bool has_response_file;
   bool has_header; // some input is precompiled
+  bool has_cxx;    // some source is C++
   bool is_32_bit;
   bool warnings_are_errors;
 };

@@ -1,8 +1,13 @@
 // Source locations, and the names and types of variables, from LLVM's debug information.
+#include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/debug/demangle.h"
+#include "frontends/llvm/debug/dwarf.h"
 #include "frontends/llvm/debug/variables.h"
 #include "frontends/llvm/diff/load.h"
+#include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/unit.h"
 
+#include <limits.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -13,26 +18,20 @@ enum {
   VARIABLE_TYPE = 3,
   SCOPE_PARENT = 1,
   SUBPROGRAM_NAME = 2,
+  SUBPROGRAM_SYMBOL = 3,
 };
 
-enum { DWARF_ARRAY = 0x01, DWARF_POINTER = 0x0f, DWARF_STRUCT = 0x13, DWARF_UNION = 0x17 };
 enum { MAX_FIELDS = 64 };
 
-static LLVMValueRef as_value(const struct unit *unit, LLVMMetadataRef node) {
-  return LLVMMetadataAsValue(unit->linker->context, node);
-}
-
 static LLVMMetadataRef node_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index) {
-  if (!node || index >= LLVMGetMDNodeNumOperands(as_value(unit, node)))
-    return NULL;
-  LLVMValueRef found = LLVMGetOperand(as_value(unit, node), index);
-  return found ? LLVMValueAsMetadata(found) : NULL;
+  return operand_of(unit->linker->users.at[0], node, index);
 }
 
 static const char *node_text(struct unit *unit, LLVMMetadataRef node, unsigned index) {
   LLVMMetadataRef string = node_operand(unit, node, index);
   unsigned length = 0;
-  const char *text = string ? LLVMGetMDString(as_value(unit, string), &length) : NULL;
+  const char *text =
+      string ? LLVMGetMDString(as_value(unit->linker->users.at[0], string), &length) : NULL;
   return names_intern_span(&unit->program->names, text, length);
 }
 
@@ -44,11 +43,29 @@ static uint32_t add_location(struct unit *unit, struct location location, LLVMMe
     location.file = names_intern_span(&unit->program->names, text, length);
     text = LLVMDIFileGetDirectory(file, &length);
     location.directory = names_intern_span(&unit->program->names, text, length);
+    uint64_t *known = map_slot(&unit->systems_files, (uintptr_t)file);
+    *known = *known ? *known : 1U + file_is_systems(file);
+    location.in_runtime |= *known > 1;
   }
-  location.in_runtime |= strncmp(location.file, "/usr/include/", 13) == 0 ||
-                         strncmp(location.file, "/usr/lib/", 9) == 0;
+
   VECTOR_PUSH(unit->program->locations, location);
   return (uint32_t)unit->program->locations.count - 1;
+}
+
+// `symbol` is interned.
+static const char *shown_name(struct unit *unit, const char *symbol) {
+  if (!name_is_mangled(symbol))
+    return symbol;
+  uint64_t *name = map_slot(&unit->shown_names, (uintptr_t)symbol);
+  if (!*name)
+    *name = (uintptr_t)names_adopt(&unit->program->names, demangle_briefly(symbol));
+  return (const char *)*name;
+}
+
+static const char *subprogram_name(struct unit *unit, LLVMMetadataRef subprogram) {
+  const char *symbol = node_text(unit, subprogram, SUBPROGRAM_SYMBOL);
+  return name_is_mangled(symbol) ? shown_name(unit, symbol)
+                                 : node_text(unit, subprogram, SUBPROGRAM_NAME);
 }
 
 uint32_t debug_function_location(struct unit *unit, LLVMValueRef function, bool in_runtime) {
@@ -58,10 +75,11 @@ uint32_t debug_function_location(struct unit *unit, LLVMValueRef function, bool 
   // information.
   in_runtime |= !subprogram && LLVMGetLinkage(function) == LLVMInternalLinkage &&
                 LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(function), "llvm.dbg.cu");
+  in_runtime |= function_is_standard(function);
   return add_location(
       unit,
-      (struct location){.function =
-                            names_intern_span(&unit->program->names, name, diff_own_length(name)),
+      (struct location){.function = shown_name(unit, names_intern_span(&unit->program->names, name,
+                                                                       diff_own_length(name))),
                         .line = subprogram ? LLVMDISubprogramGetLine(subprogram) : 0,
                         .in_runtime = in_runtime},
       subprogram ? LLVMDIScopeGetFile(subprogram) : NULL);
@@ -76,7 +94,7 @@ static uint32_t location_of(struct unit *unit, LLVMMetadataRef node) {
   LLVMMetadataRef scope = LLVMDILocationGetScope(node), function = scope;
   while (function && LLVMGetMetadataKind(function) != LLVMDISubprogramMetadataKind)
     function = node_operand(unit, function, SCOPE_PARENT);
-  struct location location = {.function = node_text(unit, function, SUBPROGRAM_NAME),
+  struct location location = {.function = subprogram_name(unit, function),
                               .line = LLVMDILocationGetLine(node),
                               .column = LLVMDILocationGetColumn(node),
                               .inlined_at = location_of(unit, LLVMDILocationGetInlinedAt(node))};
@@ -99,8 +117,9 @@ struct layout_writer {
 // Looks through typedefs, qualifiers and enumerations.
 static LLVMMetadataRef plain_type(const struct unit *unit, LLVMMetadataRef type) {
   while (type && LLVMGetMetadataKind(type) != LLVMDIBasicTypeMetadataKind) {
-    unsigned tag = LLVMGetDINodeTag(type);
-    if (tag == DWARF_ARRAY || tag == DWARF_POINTER || tag == DWARF_STRUCT || tag == DWARF_UNION)
+    unsigned tag = type_tag(type);
+    if (tag == DWARF_ARRAY || tag == DWARF_POINTER || tag == DWARF_STRUCT || tag == DWARF_UNION ||
+        tag == DWARF_MEMBER_POINTER)
       break;
     type = node_operand(unit, type, TYPE_BASE);
   }
@@ -116,15 +135,15 @@ static const char *type_name(struct unit *unit, LLVMMetadataRef type) {
 // 0 if the type is no scalar.
 static char scalar_kind(struct unit *unit, LLVMMetadataRef type) {
   if (LLVMGetMetadataKind(type) != LLVMDIBasicTypeMetadataKind)
-    return LLVMGetDINodeTag(type) == DWARF_POINTER ? 'p' : 0;
+    return type_tag(type) == DWARF_POINTER ? 'p' : 0;
   const char *name = type_name(unit, type);
-  if (strstr(name, "complex"))
+  if (strstr(name, "complex") || !LLVMDITypeGetSizeInBits(type))
     return 0;
-  if (strstr(name, "float") || strstr(name, "double"))
+  if (strstr(name, "float") || strstr(name, "double") || FLAG_IS(name, "f32", "f64"))
     return 'f';
-  if (strcmp(name, "char") == 0)
+  if (strcmp(name, "char") == 0 && LLVMDITypeGetSizeInBits(type) == CHAR_BIT)
     return 'c';
-  return strstr(name, "unsigned") || strstr(name, "ool") ? 'u' : 'i';
+  return strstr(name, "unsigned") || strstr(name, "ool") || *name == 'u' ? 'u' : 'i';
 }
 
 static void describe(struct layout_writer *writer, LLVMMetadataRef type, const char *path,
@@ -138,11 +157,11 @@ static void write_field(struct layout_writer *writer, const char *path, uint64_t
 static void describe_array(struct layout_writer *writer, LLVMMetadataRef type, const char *path,
                            uint64_t offset) {
   LLVMMetadataRef element = type;
-  while (element && LLVMGetDINodeTag(element) == DWARF_ARRAY)
+  while (element && type_tag(element) == DWARF_ARRAY)
     element = plain_type(writer->unit, node_operand(writer->unit, element, TYPE_BASE));
   uint64_t size = element ? LLVMDITypeGetSizeInBits(element) / 8 : 0;
   uint64_t count = size ? LLVMDITypeGetSizeInBits(type) / 8 / size : 0;
-  if (count && scalar_kind(writer->unit, element)) {
+  if ((count || !*path) && scalar_kind(writer->unit, element)) {
     write_field(writer, path, offset, scalar_kind(writer->unit, element), size);
     fprintf(writer->out, "x%lu", count);
     return;
@@ -158,6 +177,11 @@ static void describe_struct(struct layout_writer *writer, LLVMMetadataRef type, 
                             uint64_t offset) {
   LLVMMetadataRef members = node_operand(writer->unit, type, TYPE_ELEMENTS), member;
   for (unsigned i = 0; (member = node_operand(writer->unit, members, i)); i++) {
+    // Methods, static members and Rust's variants are listed too.
+    if (type_tag(member) == DWARF_VARIANT_PART)
+      writer->fields = MAX_FIELDS + 1;
+    if (!is_data_member(member))
+      continue;
     const char *name = type_name(writer->unit, member);
     char *inner = xformat("%s%s%s", path, *name ? "." : "", name);
     if (LLVMDITypeGetFlags(member) & LLVMDIFlagBitField)
@@ -177,9 +201,9 @@ static void describe(struct layout_writer *writer, LLVMMetadataRef type, const c
   uint64_t size = LLVMDITypeGetSizeInBits(type) / 8;
   if (scalar_kind(writer->unit, type)) {
     write_field(writer, path, offset, scalar_kind(writer->unit, type), size);
-  } else if (LLVMGetDINodeTag(type) == DWARF_ARRAY) {
+  } else if (type_tag(type) == DWARF_ARRAY) {
     describe_array(writer, type, path, offset);
-  } else if (LLVMGetDINodeTag(type) == DWARF_STRUCT) {
+  } else if (type_tag(type) == DWARF_STRUCT) {
     describe_struct(writer, type, path, offset);
   } else {
     write_field(writer, path, offset, 'u', 1);
@@ -286,8 +310,7 @@ static LLVMMetadataRef target_type(struct unit *unit, LLVMMetadataRef variable) 
 
 uint64_t debug_target_struct_size(struct unit *unit, LLVMMetadataRef variable) {
   LLVMMetadataRef target = target_type(unit, variable);
-  return target && LLVMGetDINodeTag(target) == DWARF_STRUCT ? LLVMDITypeGetSizeInBits(target) / 8
-                                                            : 0;
+  return target && type_tag(target) == DWARF_STRUCT ? LLVMDITypeGetSizeInBits(target) / 8 : 0;
 }
 
 struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
@@ -305,6 +328,10 @@ struct variable debug_variable(struct unit *unit, LLVMMetadataRef variable,
 struct site debug_global_site(struct unit *unit, LLVMValueRef global) {
   bool named = LLVMGetLinkage(global) != LLVMPrivateLinkage;
   struct site site = {.name = named ? linker_name(unit->linker, global) : "", .layout = ""};
+  if (LLVMIsDeclaration(global))
+    site.name = shown_name(unit, site.name);
+  if (linker_is_librarys(unit->linker, global)) // which has thousands, and no debug information
+    return site;
   size_t count;
   LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
   for (unsigned i = 0; i < count; i++) {

@@ -90,8 +90,10 @@ static bool read_stored(const char *text, char *expression) {
   return *text == '=' && read_expression(text + 1, expression);
 }
 
-// The place of a sum is its `+`.
+// The place of a sum is its `+` or, in `*(a + i)`, the star.
 static bool read_summand(struct builder *builder, const char *text, char *expression) {
+  if (text_starts_with(text, "*("))
+    text += 2 + strcspn(text + 2, "+()\n");
   const char *first = (const char *)builder->unit->source.bytes.at, *end = text;
   while (end > first && isspace((unsigned char)end[-1]))
     end--;

@@ -1,7 +1,12 @@
 #include "frontends/llvm/debug/types.h"
 
 #include "base/system/file.h"
+#include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/debug/containers.h"
+#include "frontends/llvm/debug/demangle.h"
+#include "frontends/llvm/debug/dwarf.h"
 #include "frontends/llvm/debug/variables.h"
+#include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/versions.h"
 
 #include <llvm-c/Core.h>
@@ -11,6 +16,8 @@
 // The positions of operands that the C API has no getter for.
 enum {
   ENUMERATOR_NAME = 0,
+  SCOPE_PARENT = 1,
+  SCOPE_NAME = 2,
   SUBRANGE_COUNT = 0,
   VARIABLE_SCOPE = 0,
   VARIABLE_NAME = 1,
@@ -18,36 +25,6 @@ enum {
   SUBPROGRAM_TYPE = 4,
   SUBPROGRAM_UNIT = 5,
 };
-
-enum {
-  DWARF_ARRAY = 0x01,
-  DWARF_ENUM = 0x04,
-  DWARF_MEMBER = 0x0d,
-  DWARF_POINTER = 0x0f,
-  DWARF_STRUCT = 0x13,
-  DWARF_FUNCTION = 0x15,
-  DWARF_TYPEDEF = 0x16,
-  DWARF_UNION = 0x17,
-  DWARF_BASIC = 0x24,
-  DWARF_CONST = 0x26,
-  DWARF_VOLATILE = 0x35,
-  DWARF_RESTRICT = 0x37,
-  DWARF_ATOMIC = 0x47,
-};
-
-static LLVMValueRef as_value(LLVMModuleRef module, LLVMMetadataRef node) {
-  return LLVMMetadataAsValue(LLVMGetModuleContext(module), node);
-}
-
-static unsigned operand_count(LLVMModuleRef module, LLVMMetadataRef node) {
-  return node ? LLVMGetMDNodeNumOperands(as_value(module, node)) : 0;
-}
-
-static LLVMMetadataRef operand_of(LLVMModuleRef module, LLVMMetadataRef node, unsigned index) {
-  LLVMValueRef found =
-      index < operand_count(module, node) ? LLVMGetOperand(as_value(module, node), index) : NULL;
-  return found ? LLVMValueAsMetadata(found) : NULL;
-}
 
 static const char *text_of(struct type_reader *reader, LLVMMetadataRef node, unsigned index) {
   LLVMMetadataRef string = operand_of(reader->home, node, index);
@@ -91,12 +68,15 @@ static const struct c_type *read_operand(struct type_reader *reader, LLVMMetadat
 static void read_basic(struct type_reader *reader, LLVMMetadataRef node, struct c_type *type) {
   char *encoding = printed_after(reader->home, node, "DW_ATE_");
   const char *name = name_of(reader, node, "");
-  bool is_real = name && (strcmp(name, "float") == 0 || strstr(name, "double"));
+  bool is_real = name && (FLAG_IS(name, "float", "f32", "f64") || strstr(name, "double"));
   type->is_signed = strncmp(encoding, "signed", strlen("signed")) == 0;
-  type->is_character = name && strcmp(name, "char") == 0;
+  type->is_character = name && strcmp(name, "char") == 0 && type->size == 1;
   if (strstr(encoding, "boolean"))
     type->kind = C_BOOLEAN;
-  else if (strstr(encoding, "signed") && name && !strstr(name, "_BitInt"))
+  else if (strstr(encoding, "UTF") && module_is_rust(reader->home))
+    type->is_opaque = true; // not every number is a char
+  else if ((strstr(encoding, "signed") || strstr(encoding, "UTF")) && name &&
+           !strstr(name, "_BitInt"))
     type->kind = C_INTEGER;
   else if (is_real && !strstr(encoding, "complex"))
     type->kind = C_REAL;
@@ -108,6 +88,19 @@ static void read_basic(struct type_reader *reader, LLVMMetadataRef node, struct 
   free(encoding);
 }
 
+// What must come before the name of something in the scope, as in "text::Mode::".
+// NOLINTNEXTLINE(misc-no-recursion): as deep as scopes nest
+static const char *scope_prefix(struct type_reader *reader, LLVMMetadataRef scope) {
+  LLVMMetadataKind kind = scope ? LLVMGetMetadataKind(scope) : LLVMDIFileMetadataKind;
+  if (kind != LLVMDINamespaceMetadataKind && kind != LLVMDICompositeTypeMetadataKind)
+    return "";
+  const char *name = text_of(reader, scope, SCOPE_NAME);
+  return names_adopt(&reader->types->names,
+                     xformat("%s%s%s",
+                             scope_prefix(reader, operand_of(reader->home, scope, SCOPE_PARENT)),
+                             name, *name ? "::" : ""));
+}
+
 static void read_enum(struct type_reader *reader, LLVMMetadataRef node, struct c_type *type) {
   LLVMMetadataRef list = operand_of(reader->home, node, TYPE_ELEMENTS);
   type->kind = C_ENUM;
@@ -117,10 +110,13 @@ static void read_enum(struct type_reader *reader, LLVMMetadataRef node, struct c
     type->target = c_types_add(
         reader->types, (struct c_type){C_INTEGER, "int", sizeof(int32_t), .is_signed = true});
   type->is_signed = c_plain(type->target)->is_signed;
+  const char *qualifier =
+      module_language(reader->home) == SOURCE_C ? "" : scope_prefix(reader, node);
   for (unsigned i = 0; i < operand_count(reader->home, list); i++) {
     LLVMMetadataRef item = operand_of(reader->home, list, i);
+    char *name = xformat("%s%s", qualifier, text_of(reader, item, ENUMERATOR_NAME));
     VECTOR_PUSH(type->enumerators,
-                (struct c_enumerator){text_of(reader, item, ENUMERATOR_NAME),
+                (struct c_enumerator){names_adopt(&reader->types->names, name),
                                       printed_number(reader->home, item, ", value: ")});
   }
 }
@@ -147,14 +143,41 @@ static void read_array(struct type_reader *reader, LLVMMetadataRef node, struct 
   }
 }
 
+// The members are named so that C++ can reach them.
+static void read_container(struct type_reader *reader, struct library_type library,
+                           struct c_type *type) {
+  struct c_type *size = c_types_add(
+      reader->types, (struct c_type){C_INTEGER, "size_t", sizeof(uint64_t), .is_signed = false});
+  struct c_type *data =
+      c_types_add(reader->types, (struct c_type){C_POINTER, .size = sizeof(uint64_t),
+                                                 .target = read_type(reader, library.element)});
+  type->container = library.container;
+  VECTOR_PUSH(type->members, (struct c_member){"size()", size, .offset = library.size});
+  VECTOR_PUSH(type->members, (struct c_member){"data()", data, .offset = library.data});
+}
+
+// False if it is a class of a library, or has virtual functions or bases.
+static bool is_plain_class(struct type_reader *reader, LLVMMetadataRef node, struct c_type *type) {
+  enum { TABLE_HOLDER = TYPE_ELEMENTS + 1 };
+  struct library_type library = library_type_of(reader->home, node);
+  type->is_indirect = LLVMDITypeGetFlags(node) & LLVMDIFlagTypePassByReference ||
+                      (module_is_rust(reader->home) && type->size > 2 * sizeof(uint64_t));
+  type->is_opaque = library.is_opaque || operand_of(reader->home, node, TABLE_HOLDER);
+  if (library.container)
+    read_container(reader, library, type);
+  return !type->is_opaque && !type->container;
+}
+
 static void read_members(struct type_reader *reader, LLVMMetadataRef node, struct c_type *type) {
   LLVMMetadataRef list = operand_of(reader->home, node, TYPE_ELEMENTS);
   type->size = LLVMDITypeGetSizeInBits(node) / 8;
   type->is_incomplete = LLVMDITypeGetFlags(node) & LLVMDIFlagFwdDecl;
   type->is_foreign = reader->is_abroad;
+  if (!is_plain_class(reader, node, type))
+    return;
   for (unsigned i = 0; i < operand_count(reader->home, list); i++) {
     LLVMMetadataRef item = operand_of(reader->home, list, i);
-    if (LLVMGetDINodeTag(item) != DWARF_MEMBER)
+    if (!is_data_member(item))
       continue;
     const char *name = name_of(reader, item, "");
     uint64_t offset = LLVMDITypeGetOffsetInBits(item);
@@ -191,7 +214,7 @@ static bool is_alias(unsigned tag) { return tag == DWARF_TYPEDEF || qualifier_of
 
 // NULL unless the node is a structure or a union with a name.
 static const char *structure_name(struct type_reader *reader, LLVMMetadataRef node) {
-  unsigned tag = LLVMGetDINodeTag(node);
+  unsigned tag = type_tag(node);
   return tag == DWARF_STRUCT  ? name_of(reader, node, "struct ")
          : tag == DWARF_UNION ? name_of(reader, node, "union ")
                               : NULL;
@@ -208,7 +231,7 @@ static struct c_type *same_structure(struct type_reader *reader, LLVMMetadataRef
 }
 
 static void fill_type(struct type_reader *reader, LLVMMetadataRef node, struct c_type *type) {
-  unsigned tag = LLVMGetDINodeTag(node);
+  unsigned tag = type_tag(node);
   if (tag == DWARF_BASIC) {
     read_basic(reader, node, type);
   } else if (tag == DWARF_ENUM) {
@@ -226,6 +249,9 @@ static void fill_type(struct type_reader *reader, LLVMMetadataRef node, struct c
     read_function(reader, node, type);
   } else if (tag == DWARF_POINTER) {
     type->kind = C_POINTER;
+    type->is_reference = LLVMGetDINodeTag(node) != DWARF_POINTER ||
+                         (module_is_rust(reader->home) && name_of(reader, node, "") &&
+                          *name_of(reader, node, "") == '&');
     type->size = module_is_32_bit(reader->home) ? 4 : 8;
     type->target = read_operand(reader, node, TYPE_BASE);
   } else if (is_alias(tag)) {
@@ -313,10 +339,11 @@ bool debug_read_signature(struct type_reader *reader, LLVMValueRef function,
   read_function(reader, node, type);
   reader->is_abroad = false;
   name_parameters(reader, function, type);
-  *signature = (struct signature){
-      names_intern(&reader->types->names, LLVMGetValueName2(function, &(size_t){0})),
-      path_of(reader, operand_of(reader->home, subprogram, SUBPROGRAM_UNIT)),
-      LLVMDISubprogramGetLine(subprogram), type};
+  *signature =
+      (struct signature){names_adopt(&reader->types->names,
+                                     demangle_briefly(LLVMGetValueName2(function, &(size_t){0}))),
+                         path_of(reader, operand_of(reader->home, subprogram, SUBPROGRAM_UNIT)),
+                         LLVMDISubprogramGetLine(subprogram), type};
   return true;
 }
 
@@ -326,7 +353,7 @@ static void find_structures(struct type_reader *reader, LLVMValueRef function, s
   LLVMMetadataRef list = operand_of(reader->home, type, TYPE_BASE);
   for (unsigned i = 0; i < operand_count(reader->home, list); i++) {
     LLVMMetadataRef node = operand_of(reader->home, list, i);
-    while (node && (LLVMGetDINodeTag(node) == DWARF_POINTER || is_alias(LLVMGetDINodeTag(node))))
+    while (node && (type_tag(node) == DWARF_POINTER || is_alias(type_tag(node))))
       node = operand_of(reader->home, node, TYPE_BASE);
     const char *name = node ? structure_name(reader, node) : NULL;
     if (name && !(LLVMDITypeGetFlags(node) & LLVMDIFlagFwdDecl))

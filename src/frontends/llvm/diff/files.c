@@ -2,6 +2,7 @@
 // the new version has takes the name of the one that it replaces.
 #include "base/system/file.h"
 #include "frontends/llvm/diff/code.h"
+#include "store/sources/source_language.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ void diff_map_file_names(const char *const paths[VERSION_COUNT], struct names *n
                            file_base_name(paths[which])};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
       size_t folder_length = (size_t)(file_base_name(forms[i]) - forms[i]);
-      if (file_has_suffix(paths[VERSION_OLD], ".c") && file_has_suffix(forms[i], ".c"))
+      if (source_language_of(paths[VERSION_OLD]) && source_language_of(forms[i]))
         add_mapping(flags, names, forms[i], file_base_name(paths[VERSION_OLD]));
       add_mapping(flags, names, names_intern_span(names, forms[i], folder_length), "");
     }
@@ -72,10 +73,10 @@ void diff_rename_sources(const struct version_code versions[VERSION_COUNT]) {
          replaced++)
       if (!has_namesake(new, old->modules.at[replaced]))
         named = old->modules.at[replaced];
-    if (!file_has_suffix(new->path, ".c"))
+    if (!source_language_of(new->path))
       rename_source(*module, file_base_name(source_of(named)));
   }
   VECTOR_EACH (module, old->modules)
-    if (!file_has_suffix(old->path, ".c"))
+    if (!source_language_of(old->path))
       rename_source(*module, file_base_name(source_of(*module)));
 }

@@ -32,12 +32,15 @@ static bool split_parameter(const struct driver_code *code, const struct c_membe
                             piece_vector *pieces) {
   const struct c_type *type = c_plain(member->type);
   uint64_t least = module_is_32_bit(code->home) ? 1 : sizeof(uint64_t);
-  for (uint64_t offset = 0; offset < type->size;) {
+  // C++ gives an empty class one byte, and does not pass it.
+  bool is_empty =
+      type->kind == C_STRUCT && !type->members.count && type->size == 1 && !type->is_indirect;
+  for (uint64_t offset = 0; offset < type->size && !is_empty;) {
     unsigned index = (unsigned)pieces->count;
     if (index == LLVMCountParams(code->function))
       return false;
     VECTOR_PUSH(*pieces, (struct piece_of_parameter){member, offset});
-    if (attribute_of(code->function, index, "byval"))
+    if (type->is_indirect || attribute_of(code->function, index, "byval"))
       break;
     LLVMTypeRef piece = LLVMTypeOf(LLVMGetParam(code->function, index));
     if (!fits(type, piece))
@@ -64,7 +67,11 @@ bool driver_study_parameters(struct driver_code *code) {
   bool returns = driver_indirect_result(code->function) ||
                  LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(code->function))) !=
                      LLVMVoidTypeKind;
-  bool matches = split_parameters(code, type, &pieces) && (returns || !c_plain(type->target)->size);
+  bool matches =
+      split_parameters(code, type, &pieces) &&
+      (returns ||
+       (c_plain(type->target)->kind == C_STRUCT && !c_plain(type->target)->members.count) ||
+       !c_plain(type->target)->size);
   while (driver->uses.count < type->members.count)
     VECTOR_PUSH(driver->uses, (struct parameter_use){0});
   for (unsigned i = 0; matches && i < pieces.count; i++) {
@@ -105,7 +112,7 @@ static LLVMValueRef argument_for(struct driver_code *code, LLVMValueRef caller, 
                                      piece.member->offset + piece.offset, false);
   LLVMValueRef address = LLVMBuildGEP2(code->builder, LLVMInt8TypeInContext(code->context),
                                        LLVMGetParam(caller, 0), &offset, 1, "");
-  return attribute_of(code->function, index, "byval")
+  return c_plain(piece.member->type)->is_indirect || attribute_of(code->function, index, "byval")
              ? address
              : load_piece(code, c_plain(piece.member->type),
                           LLVMTypeOf(LLVMGetParam(code->function, index)), address);

@@ -61,7 +61,8 @@ static bool is_handle(const struct c_type *type) {
 // An array of numbers is one field. Any other is taken by elements, so that its shape stays small.
 bool driver_compare_variable(struct driver *driver, const char *name, const struct c_type *type) {
   struct comparison *comparison = &driver->comparison;
-  if (is_handle(type) || c_has_flexible_array(type) || c_plain(type)->size > INT32_MAX)
+  if (is_handle(type) || c_holds_opaque(type) || c_has_flexible_array(type) ||
+      c_plain(type)->size > INT32_MAX)
     return false;
   type = c_plain(type);
   bool is_array = type->kind == C_ARRAY && !c_is_arithmetic(type->target);
@@ -120,7 +121,9 @@ static void plan_pointer(const struct driver *driver, const struct field *from,
                    (slot_is_string(slot) || c_plain(from->element)->is_signed);
   field->target = slot->target;
   field->is_text = is_string;
-  if (slot->kind == SLOT_FUNCTION || slot->kind == SLOT_STREAM || is_handle(from->element))
+  if (slot->flags & SLOT_OWNS)
+    field->kind = slot->flags & SLOT_OF_STRING ? VALUE_CHARACTERS : VALUE_ITEMS;
+  else if (slot->kind == SLOT_FUNCTION || slot->kind == SLOT_STREAM || is_handle(from->element))
     field->kind = VALUE_ADDRESS;
   else if (is_string && !may_tell_length(driver))
     field->kind = VALUE_STRING;
@@ -142,6 +145,8 @@ static struct diff_field plan_field(struct driver *driver, const struct field *f
                              .name = add_name(&driver->comparison, from->leaf.path)};
   if (type->kind == C_POINTER) {
     plan_pointer(driver, from, &field);
+  } else if (from->leaf.holder && from->leaf.holder->container == C_VECTOR) {
+    field.kind = VALUE_ITEM_BYTES;
   } else if (type->kind == C_REAL && (type->size == 4 || type->size == 8 || type->size == 12 ||
                                       (type->name && !strcmp(type->name, "long double")))) {
     field.kind = driver->options->floats == FLOATS_REAL ? VALUE_REAL : VALUE_FLOAT;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "diff/tables.h"
 #include "ir/c_types.h"
+#include "store/sources/source_language.h"
 
 enum driver_nulls { NULLS_LIKELY, NULLS_ALL, NULLS_TESTED };
 enum driver_floats { FLOATS_BITS, FLOATS_REAL };
@@ -94,9 +95,13 @@ struct comparison {
 struct driver {
   const struct driver_options *options;
   struct c_types types;
-  uint32_t pointer_bytes; // known only when versions are compared
-  bool is_missing;        // no input defines the function
-  bool is_only_inline;    // its file gives it no external definition
+  uint32_t pointer_bytes;           // known only when versions are compared
+  enum source_language language;    // the function's
+  bool is_method;                   // its first parameter is the object
+  string_vector spelled_parameters; // their types, if it is C++
+  bool runs_proof;                  // the function is a proof in Rust, so nothing is generated
+  bool is_missing;                  // no input defines the function
+  bool is_only_inline;              // its file gives it no external definition
   struct signature signature;
   VECTOR(struct parameter_use) uses;
   u32_vector buffer_sizes; // of the arrays in the code, in ascending order

@@ -2,9 +2,11 @@
 
 #include "base/system/file.h"
 #include "base/text.h"
+#include "frontends/llvm/debug/demangle.h"
 #include "frontends/llvm/diff/load.h"
 #include "frontends/llvm/driver/code.h"
 #include "frontends/llvm/input/input.h"
+#include "frontends/llvm/libraries/standard.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -20,23 +22,45 @@ static bool is_from_file(LLVMModuleRef module, const char *file, size_t length) 
   return memcmp(tail, file, length) == 0 && tail <= base && (tail == path || tail[-1] == '/');
 }
 
-// The module's definition of NAME or FILE:NAME, or NULL.
-static LLVMValueRef definition_in(LLVMModuleRef module, const char *wanted) {
-  const char *colon = strrchr(wanted, ':');
-  LLVMValueRef function = LLVMGetNamedFunction(module, colon ? colon + 1 : wanted);
-  return function && !LLVMIsDeclaration(function) &&
-                 (!colon || is_from_file(module, wanted, (size_t)(colon - wanted)))
-             ? function
-             : NULL;
+// The colon that ends FILE in FILE:NAME, or NULL. Those of a name in C++ or Rust come in pairs.
+static const char *colon_of(const char *wanted) {
+  const char *found = NULL;
+  for (const char *at = wanted; (at = strchr(at, ':')); at += strspn(at, ":"))
+    found = at[1] != ':' ? at : found;
+  return found;
+}
+
+// A name may lack its namespaces, and may have its parameters' types to tell it from others.
+static bool is_named(LLVMValueRef function, const char *name) {
+  const char *symbol = LLVMGetValueName2(function, &(size_t){0});
+  if (!name_is_mangled(symbol))
+    return strcmp(symbol, name) == 0;
+  char *shown = strchr(name, '(') ? demangle(symbol) : demangle_briefly(symbol);
+  bool matches = path_ends_with(shown, name) || strcmp(symbol, name) == 0;
+  free(shown);
+  if (matches)
+    module_read_body(function);
+  return matches && !function_is_standard(function);
+}
+
+// The module's next definition of NAME or FILE:NAME after `earlier`, which may be NULL; or NULL.
+static LLVMValueRef definition_in(LLVMModuleRef module, const char *wanted, LLVMValueRef earlier) {
+  const char *colon = colon_of(wanted);
+  if (colon && !is_from_file(module, wanted, (size_t)(colon - wanted)))
+    return NULL;
+  LLVMValueRef at = earlier ? LLVMGetNextFunction(earlier) : LLVMGetFirstFunction(module);
+  while (at && (LLVMIsDeclaration(at) || !is_named(at, colon ? colon + 1 : wanted)))
+    at = LLVMGetNextFunction(at);
+  return at;
 }
 
 bool driver_choose_pieces(struct pieces *pieces, struct driver *driver, struct error *error) {
   const char *wanted = driver->options->function;
   bool is_named = false, is_found = false;
   VECTOR_EACH (piece, pieces->list)
-    is_named |= piece->kind == PIECE_NAMED && definition_in(piece->module, wanted);
+    is_named |= piece->kind == PIECE_NAMED && definition_in(piece->module, wanted, NULL);
   VECTOR_EACH (piece, pieces->list)
-    if (!is_named && definition_in(piece->module, wanted)) {
+    if (!is_named && definition_in(piece->module, wanted, NULL)) {
       piece->kind = PIECE_NAMED;
       is_found = true;
     }
@@ -62,11 +86,23 @@ static const char *file_of(LLVMValueRef function) {
   return LLVMGetSourceFileName(LLVMGetGlobalParent(function), &(size_t){0});
 }
 
+static bool refuse_overloads(const char *wanted, LLVMValueRef first, LLVMValueRef second,
+                             struct error *error) {
+  char *one = demangle(LLVMGetValueName2(first, &(size_t){0})),
+       *other = demangle(LLVMGetValueName2(second, &(size_t){0}));
+  fail(error, "several functions are named %s; choose one, as in '%s' or '%s'", wanted, one, other);
+  free(one);
+  free(other);
+  return false;
+}
+
 bool driver_find_function(const char *wanted, const module_vector *modules, LLVMValueRef *function,
                           struct error *error) {
   LLVMValueRef rival = NULL;
   VECTOR_EACH (module, *modules) {
-    LLVMValueRef found = definition_in(*module, wanted);
+    LLVMValueRef found = definition_in(*module, wanted, NULL);
+    if (found && definition_in(*module, wanted, found))
+      return refuse_overloads(wanted, found, definition_in(*module, wanted, found), error);
     if (found && LLVMGetLinkage(found) == LLVMExternalLinkage) {
       *function = found;
       return true;
@@ -91,11 +127,43 @@ static bool is_va_list(const struct c_type *type) {
   return false;
 }
 
+// A method's object is taken as a reference, named `self`. A function that is `extern "C"` has the
+// types of C.
+static void spell_parameters(struct driver *driver, LLVMValueRef function) {
+  struct c_type *type = (struct c_type *)driver->signature.type;
+  const char *symbol = LLVMGetValueName2(function, &(size_t){0}), *name = driver->signature.name;
+  driver->is_method = type->members.count && strcmp(type->members.at->name, "this") == 0;
+  if (driver->is_method) {
+    struct c_type reference = {C_POINTER, .size = sizeof(uint64_t), .is_reference = true,
+                               .target = c_plain(type->members.at->type)->target};
+    *type->members.at =
+        (struct c_member){"self", c_types_add(&driver->types, reference), .offset = 0};
+    VECTOR_PUSH(driver->spelled_parameters,
+                names_intern_span(&driver->types.names, name,
+                                  strlen(name) - strlen(strrchr(name, ':')) - 1));
+  }
+  demangle_parameters(symbol, &driver->types.names, &driver->spelled_parameters);
+  for (size_t i = driver->spelled_parameters.count; i < type->members.count; i++) {
+    char *spelled = c_declare(type->members.at[i].type, "");
+    VECTOR_PUSH(driver->spelled_parameters,
+                spelled ? names_adopt(&driver->types.names, spelled) : "int");
+  }
+}
+
 bool driver_study_function(struct driver_code *code, struct error *error) {
   struct signature *signature = &code->driver->signature;
   const char *name = code->driver->options->function;
   if (!debug_read_signature(&code->reader, code->function, signature))
     return fail(error, "%s has no debug information about its types; compile it with -g", name);
+  code->driver->language =
+      module_is_rust(code->home) ? SOURCE_RUST
+      : name_is_mangled(LLVMGetValueName2(code->function, &(size_t){0})) ||
+              (signature->file && source_language_of(signature->file) == SOURCE_CXX)
+          ? SOURCE_CXX
+          : SOURCE_C;
+  code->driver->spelled_parameters.count = 0;
+  if (code->driver->language == SOURCE_CXX)
+    spell_parameters(code->driver, code->function);
   bool is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(code->function));
   VECTOR_EACH (parameter, signature->type->members)
     is_variadic |= is_va_list(parameter->type);
@@ -149,6 +217,7 @@ static bool load_unoptimised(LLVMContextRef context, struct front_options option
   if ((with_unused || options.driver->options->stubs.count) && !asks_to_optimise(&flags))
     for (size_t i = 0; i < COUNT_OF(describing); i++)
       VECTOR_PUSH(flags, describing[i]);
+  VECTOR_PUSH(flags, "-fstandalone-debug"); // or C++'s classes may be only declared
   VECTOR_PUSH(flags, "-Xclang");
   VECTOR_PUSH(flags, "-disable-llvm-passes");
   if (with_unused) {
@@ -174,6 +243,8 @@ bool driver_load(LLVMContextRef context, const struct front_options *options,
     return diff_load(context, options, modules, error);
   if (!driver_load_modules(context, options, modules, error))
     return false;
+  if (options->driver->runs_proof)
+    return true;
   struct driver_code code = {.driver = options->driver, .modules = modules, .context = context};
   bool attached = attach(&code, error);
   type_reader_free(&code.reader);
@@ -184,5 +255,5 @@ bool driver_load(LLVMContextRef context, const struct front_options *options,
 bool driver_is_from_system_header(LLVMValueRef function) {
   LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
   LLVMMetadataRef file = subprogram ? LLVMDIScopeGetFile(subprogram) : NULL;
-  return !file || text_starts_with(LLVMDIFileGetFilename(file, &(unsigned){0}), "/usr/include/");
+  return !file || file_is_systems(file);
 }

@@ -1,6 +1,7 @@
 // Turns types into shapes and slots. Only types that an input or the result can have get a shape.
 #include "frontends/llvm/driver/planner.h"
 
+#include "base/text.h"
 #include "term/node.h"
 
 #include <string.h>
@@ -94,6 +95,14 @@ static uint32_t flags_of(const struct planner *planner, const struct c_leaf *lea
                          enum slot_kind kind) {
   const struct driver *driver = planner->driver;
   uint32_t flags = c_qualifiers(leaf->type) & C_RESTRICT ? SLOT_RESTRICT : 0;
+  enum c_container container = leaf->holder ? leaf->holder->container : C_NO_CONTAINER;
+  if (container)
+    return SLOT_NEVER_NULL | SLOT_RESTRICT |
+           (container == C_STRING   ? SLOT_OF_STRING
+            : container == C_VECTOR ? SLOT_OF_VECTOR
+                                    : 0);
+  if (c_plain(leaf->type)->is_reference)
+    return flags | SLOT_NEVER_NULL | (driver->options->aliases == ALIASES_ALL ? 0 : SLOT_RESTRICT);
   if (leaf->holder && leaf->holder == driver->arguments &&
       driver->uses.at[leaf->member - leaf->holder->members.at].is_never_null)
     return flags | SLOT_NEVER_NULL;
@@ -125,7 +134,7 @@ static void plan_link(struct planner *planner, struct field *field, bool is_inpu
     allow_long(planner, slot);
   if (role.length)
     slot->length = bits_of_sibling(leaf, role.length);
-  if (is_input)
+  if (is_input && !c_plain(leaf->type)->is_reference && !(leaf->holder && leaf->holder->container))
     assume_role(planner, leaf, &role);
 }
 
@@ -216,11 +225,26 @@ static void add_union_words(struct planner *planner, const struct c_type *type, 
     add_union_words(planner, member->type, offset + member->offset, added);
 }
 
+static void refuse_if_opaque(struct planner *planner, const struct c_type *type) {
+  const struct driver *driver = planner->driver;
+  const struct c_type *opaque = c_holds_opaque(type);
+  if (!opaque || planner->failed)
+    return;
+  const char *name = opaque->name ? opaque->name : "class";
+  name += text_starts_with(name, "struct ") ? strlen("struct ") : 0;
+  planner->failed = true;
+  fail(planner->error, "a generated driver cannot %s a %.*s, so %s needs a harness",
+       driver->options->compares ? "make or compare" : "make", (int)strcspn(name, "<"), name,
+       driver->signature.name ? driver->signature.name : "the stub");
+}
+
 static void plan_shape(struct planner *planner, size_t number, bool is_input) {
   struct driver *driver = planner->driver;
   struct shape_plan plan = driver->shapes.at[number];
   c_leaf_vector leaves = {0};
   struct map union_words = {0};
+  if (is_input || driver->options->compares)
+    refuse_if_opaque(planner, plan.type);
   uint64_t flexible = plan.type == driver->arguments ? 0 : driver->options->max_elements;
   uint64_t size = c_leaves(&driver->types, plan.type, flexible, MAX_LEAVES, &leaves);
   plan.shape = (struct driver_shape){.size = (uint32_t)size,
@@ -337,6 +361,7 @@ void driver_free(struct driver *driver) {
     VECTOR_FREE(plan->fields);
   VECTOR_FREE(driver->shapes);
   VECTOR_FREE(driver->uses);
+  VECTOR_FREE(driver->spelled_parameters);
   VECTOR_FREE(driver->buffer_sizes);
   VECTOR_FREE(driver->stubs);
   VECTOR_FREE(driver->slots);

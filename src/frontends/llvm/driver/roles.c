@@ -301,11 +301,13 @@ struct role role_of(struct planner *planner, const struct c_type *holder,
                             c_qualifiers(role.element) & C_CONST};
   if (holder && holder == driver->arguments)
     subject.use = &driver->uses.at[member - holder->members.at];
+  if (holder && holder->container)
+    return (struct role){SLOT_ARRAY, role.element, .length = holder->members.at};
   if (subject.element->kind == C_FUNCTION)
     role.kind = SLOT_FUNCTION;
   else if (subject.element->name && strcmp(subject.element->name, "struct _IO_FILE") == 0)
     role.kind = SLOT_STREAM;
-  else
+  else if (!c_plain(pointer)->is_reference)
     role = choose(planner, &subject, role);
   if (role.kind == SLOT_BUFFER)
     role.count = buffer_bytes(planner);

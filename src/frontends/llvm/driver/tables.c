@@ -37,18 +37,13 @@ LLVMValueRef driver_add_bytes(struct driver_code *code, const void *bytes, size_
       code, LLVMConstStringInContext2(code->context, count ? bytes : "", count, true));
 }
 
-static LLVMValueRef declare(struct driver_code *code, const char *name, LLVMTypeRef type) {
-  LLVMValueRef function = LLVMGetNamedFunction(code->home, name);
-  return function ? function : LLVMAddFunction(code->home, name, type);
-}
-
 void driver_call_runtime(struct driver_code *code, const char *name, LLVMValueRef *arguments,
                          unsigned count) {
   VECTOR(LLVMTypeRef) types = {0};
   for (unsigned i = 0; i < count; i++)
     VECTOR_PUSH(types, LLVMTypeOf(arguments[i]));
   LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(code->context), types.at, count, false);
-  LLVMBuildCall2(code->builder, type, declare(code, name, type), arguments, count, "");
+  LLVMBuildCall2(code->builder, type, module_declare(code->home, name, type), arguments, count, "");
   VECTOR_FREE(types);
 }
 
@@ -116,7 +111,9 @@ void driver_add_tables(struct driver_code *code) {
   tables[TABLE(callbacks)] = add_stubs(code, pointer);
   tables[TABLE(call)] = code->function && !compares ? driver_add_call(code, "call") : null;
   tables[TABLE(open_stream)] =
-      has_stream(driver) ? declare(code, opener, LLVMFunctionType(pointer, NULL, 0, false)) : null;
+      has_stream(driver)
+          ? module_declare(code->home, opener, LLVMFunctionType(pointer, NULL, 0, false))
+          : null;
   LLVMSetInitializer(code->tables, LLVMConstArray2(pointer, tables, TABLE_COUNT));
 }
 

@@ -5,8 +5,11 @@
 #include "frontends/llvm/compiler/compile.h"
 #include "frontends/llvm/driver/load.h"
 #include "frontends/llvm/input/input_native.h"
+#include "frontends/llvm/input/marked_section.h"
 #include "frontends/llvm/input/module_copy.h"
 #include "frontends/llvm/lower/source_marks.h"
+#include "frontends/llvm/rust/load.h"
+#include "store/sources/source_language.h"
 
 #include <string.h>
 
@@ -38,15 +41,20 @@ static bool add_source(struct loader *loader, const char *path, const struct dat
                 path, entry->foreign_word);
   struct compiled compiled = {0};
   LLVMModuleRef module = NULL;
-  if (compile_source(loader->options, path, entry, &compiled, error))
-    module = (entry || loader->options->driver ? module_open : module_parse)(
+  if (compile_source(loader->options, path, entry, &compiled, error) &&
+      (!compiled.has_templates || compiled_finish(&compiled, path, loader->options, error)))
+    module = (entry || loader->options->driver || compiled.has_templates ? module_open
+                                                                         : module_parse)(
         loader->context, path, (struct span){compiled.bitcode.at, compiled.bitcode.count}, error);
   if (module && compiled.needs_marks)
     source_marks_make(module);
-  VECTOR_FREE(compiled.bitcode);
   if (entry)
     map_put(&loader->compiled, (uintptr_t)entry, true);
-  return add_module(loader, module, path, kind);
+  if (add_module(loader, module, path, kind) && compiled.has_templates && !loader->options->driver)
+    pieces_keep_bitcode(&loader->pieces, (struct span){compiled.bitcode.at, compiled.bitcode.count},
+                        true);
+  VECTOR_FREE(compiled.bitcode);
+  return module != NULL;
 }
 
 static bool refuse(const char *path, struct span file, struct error *error) {
@@ -61,7 +69,8 @@ static bool refuse(const char *path, struct span file, struct error *error) {
                 "that it needs, or configure with --disable-shared",
                 path, (int)(name - path), path);
   return fail(error,
-              "%s is not C (.c, .i), LLVM assembly (.ll), bitcode, compile_commands.json or a file "
+              "%s is not C (.c, .i), C++ (.cc, .cpp, .cxx), Rust (.rs, Cargo.toml), LLVM assembly "
+              "(.ll), bitcode, compile_commands.json or a file "
               "built by 'tine cc'",
               path);
 }
@@ -88,7 +97,7 @@ static bool add_contents(struct loader *loader, const char *path, struct span fi
     return add_bitcode(loader, path, file, error);
   if (file_has_suffix(path, ".ll"))
     return add_module(loader, module_parse(loader->context, path, file, error), path, PIECE_NAMED);
-  if (file_has_suffix(path, ".c") || file_has_suffix(path, ".i"))
+  if (source_language_of(path))
     return add_source(loader, path, database_find(&loader->database, path), PIECE_NAMED, error);
   return refuse(path, file, error);
 }
@@ -108,8 +117,11 @@ static bool gather(struct loader *loader, struct error *error) {
         !database_load(&loader->database, *path, loader->options->moved, error))
       return false;
   VECTOR_EACH (path, loader->options->inputs)
-    if (!is_database(*path) && !add_file(loader, *path, error))
+    if (!is_database(*path) && source_language_of(*path) != SOURCE_RUST &&
+        !add_file(loader, *path, error))
       return false;
+  if (!rust_add_inputs(loader->context, loader->options, &loader->pieces, error))
+    return false;
   VECTOR_EACH (entry, loader->database.entries)
     if (!map_find(&loader->compiled, (uintptr_t)entry) &&
         !add_source(loader, entry->path, entry, PIECE_LISTED, error))
@@ -127,10 +139,12 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
       .context = context, .stop = options->stop, .pieces = &loader.pieces, .moved = options->moved};
   loader.pieces.prefers_fuzz_target = front_prefers_fuzz_target(options);
   bool is_driven = options->driver && options->driver->options->function;
-  bool ok =
-      gather(&loader, error) &&
-      (!is_driven || driver_choose_pieces(&loader.pieces, options->driver, error)) &&
-      pieces_choose(&loader.pieces, is_driven ? "main" : front_entry(options), modules, error);
+  bool ok = gather(&loader, error) &&
+            (!is_driven || options->driver->runs_proof ||
+             driver_choose_pieces(&loader.pieces, options->driver, error)) &&
+            pieces_choose(&loader.pieces,
+                          is_driven && !options->driver->runs_proof ? "main" : front_entry(options),
+                          modules, error);
   if (ok && options->copy)
     module_copy_put(&loader.pieces, modules, options->copy);
   native_reader_free(&loader.native);

@@ -176,7 +176,8 @@ bool native_read(struct native_reader *reader, const char *path, struct span fil
     return false;
   return reader->pieces->list.count > before ||
          fail(error,
-              "%s has no bitcode: it was not built from C by 'tine cc', or has been stripped of it",
+              "%s has no bitcode: it was not built by 'tine cc' or 'tine c++', or has been "
+              "stripped of it",
               path);
 }
 

@@ -3,25 +3,28 @@
 #include "base/text.h"
 #include "frontends/llvm/compiler/compile.h"
 #include "frontends/llvm/input/module.h"
+#include "frontends/llvm/libraries/simplify.h"
 #include "frontends/llvm/lower/source_marks.h"
 
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 
-static bool add_marked(const char *name, const byte_vector *bitcode, byte_vector *section,
-                       struct error *error) {
+bool compiled_finish(struct compiled *compiled, const char *name,
+                     const struct front_options *options, struct error *error) {
   LLVMContextRef context = LLVMContextCreate();
   module_catch_errors(context, error);
-  LLVMModuleRef module =
-      module_parse(context, name, (struct span){bitcode->at, bitcode->count}, error);
-  if (module) {
+  LLVMModuleRef module = (compiled->has_templates ? module_open : module_parse)(
+      context, name, (struct span){compiled->bitcode.at, compiled->bitcode.count}, error);
+  bool ok = module;
+  compiled->bitcode.count = 0;
+  if (ok && compiled->needs_marks)
     source_marks_make(module);
-    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
-    text_append(section, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-    LLVMDisposeMemoryBuffer(buffer);
-  }
+  if (ok && compiled->has_templates)
+    ok = library_simplify(module, name, options, &compiled->bitcode, error);
+  else if (ok)
+    module_append_bitcode(module, &compiled->bitcode);
+  compiled->needs_marks = false;
   LLVMContextDispose(context);
-  return module != NULL;
+  return ok;
 }
 
 bool marked_section_add(const struct front_options *options, const struct compiler_request *request,
@@ -32,7 +35,9 @@ bool marked_section_add(const struct front_options *options, const struct compil
   struct database_entry entry = {.file = (char *)source->path, .request = *request};
   struct compiled compiled = {0};
   bool ok = compile_source(&own, source->path, &entry, &compiled, error) &&
-            add_marked(source->path, &compiled.bitcode, section, error);
+            compiled_finish(&compiled, source->path, options, error);
+  if (ok)
+    text_append(section, compiled.bitcode.at, compiled.bitcode.count);
   VECTOR_FREE(compiled.bitcode);
   return ok;
 }

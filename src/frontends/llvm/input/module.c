@@ -1,8 +1,12 @@
 // Reads, checks and joins modules.
 #include "frontends/llvm/input/module.h"
 
+#include "base/system/file.h"
+#include "base/text.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
@@ -239,6 +243,31 @@ void module_read_body(LLVMValueRef function) {
       LLVMCreateFunctionPassManagerForModule(LLVMGetGlobalParent(function));
   LLVMRunFunctionPassManager(manager, function);
   LLVMDisposePassManager(manager);
+}
+
+void module_append_bitcode(LLVMModuleRef module, byte_vector *out) {
+  LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+  text_append(out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+  LLVMDisposeMemoryBuffer(buffer);
+}
+
+bool module_write(LLVMModuleRef module, const char *path, struct error *error) {
+  byte_vector bytes = {0};
+  if (file_has_suffix(path, ".bc")) {
+    module_append_bitcode(module, &bytes);
+  } else {
+    char *text = LLVMPrintModuleToString(module);
+    text_append(&bytes, text, strlen(text));
+    LLVMDisposeMessage(text);
+  }
+  bool ok = file_write_named(path, bytes.at, bytes.count, error);
+  VECTOR_FREE(bytes);
+  return ok;
+}
+
+LLVMValueRef module_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type) {
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  return function ? function : LLVMAddFunction(module, name, type);
 }
 
 void module_redirect(LLVMModuleRef module, const char *from, const char *to) {

@@ -32,8 +32,13 @@ void module_read_body(LLVMValueRef function);
 void module_read_bodies(LLVMModuleRef module);
 // The same, and verifies it.
 bool module_read_whole(LLVMModuleRef module, const char *name, struct error *error);
+// As bitcode if the path ends in .bc, and else as text.
+bool module_write(LLVMModuleRef module, const char *path, struct error *error);
+void module_append_bitcode(LLVMModuleRef module, byte_vector *out);
 bool module_is_32_bit(LLVMModuleRef module);
 unsigned attribute_named(const char *name);
+// The function of that name, which is declared with that type if the module lacks it.
+LLVMValueRef module_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type);
 // Makes the module's uses of a function that it only declares mean the function named `to`.
 void module_redirect(LLVMModuleRef module, const char *from, const char *to);
 

@@ -26,8 +26,15 @@ static enum opcode integer_opcode(LLVMOpcode opcode) {
   }
 }
 
+// A variable with a reserved name is from a system header's macro, such as obstack_free.
+static bool is_systems(LLVMValueRef pointer) {
+  return LLVMIsALoadInst(pointer) && LLVMIsAAllocaInst(LLVMGetOperand(pointer, 0)) &&
+         name_starts_with(LLVMGetOperand(pointer, 0), "__");
+}
+
 static uint8_t pair_flags(const struct builder *builder) {
-  return checks_language(builder) && type_lanes(LLVMTypeOf(builder->current)) == 1
+  return checks_language(builder) && type_lanes(LLVMTypeOf(builder->current)) == 1 &&
+                 !is_systems(LLVMGetOperand(builder->current, 0))
              ? FLAG_CHECKED | FLAG_POINTER
              : 0;
 }

@@ -34,8 +34,8 @@ static const struct {
     {"ud2", TRAP},
     {"int3", TRAP},
     {"int$$3", TRAP},
-    {"xchg*%[er]bx*", SAVES_RBX},
-    {"mov*%[er]bx*", SAVES_RBX},
+    {"xchg*[er]bx*", SAVES_RBX},
+    {"mov*[er]bx*", SAVES_RBX},
     {"push*%[er]bx", SAVES_RBX},
     {"pop*%[er]bx", SAVES_RBX},
 };

@@ -1,4 +1,5 @@
 // Lowers atomic operations.
+#include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/lower/builder.h"
 
 static unsigned order_of(LLVMAtomicOrdering ordering) {
@@ -90,6 +91,14 @@ static void pass_number(struct builder *builder, unsigned number) {
   emit_pass(&builder->emitter, program_integer(builder->program, 32, number), 32);
 }
 
+// A standard library tries its own weak exchanges again, unless it makes one for its caller.
+static bool may_fail_spuriously(const struct builder *builder) {
+  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(builder->current));
+  return LLVMGetWeak(builder->current) &&
+         (!(builder->in_runtime || function_is_standard(function)) ||
+          strstr(LLVMGetValueName2(function, &(size_t){0}), "compare_exchange"));
+}
+
 // Whether the exchange succeeds, which the engine must know, and may deny to a weak one.
 static operand exchanges(struct builder *builder, operand equal) {
   LLVMValueRef current = builder->current;
@@ -97,7 +106,7 @@ static operand exchanges(struct builder *builder, operand equal) {
   emit_pass(&builder->emitter, equal, width);
   pass_number(builder, order_of(LLVMGetCmpXchgSuccessOrdering(current)));
   pass_number(builder, order_of(LLVMGetCmpXchgFailureOrdering(current)));
-  pass_number(builder, !LLVMGetWeak(current)                           ? EXCHANGE_STRONG
+  pass_number(builder, !may_fail_spuriously(builder)                   ? EXCHANGE_STRONG
                        : is_in_loop(LLVMGetInstructionParent(current)) ? EXCHANGE_WEAK_IN_LOOP
                                                                        : EXCHANGE_WEAK);
   call_builtin(builder, "exchanges");

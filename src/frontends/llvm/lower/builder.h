@@ -44,6 +44,8 @@ struct builder {
   struct program *program;
   LLVMValueRef function, current; // and the instruction being lowered
   bool in_runtime, optimised;
+  bool is_foreign; // it is Rust, or C++'s library, so it is treated as optimised and is not said to
+                   // be
   bool checks_constants; // it has a check for each result that clang could not compute
   bool saves_stack;      // it has a block with an array of variable length
   bool returns_twice;    // it calls setjmp, so no temporary can be reused
@@ -56,6 +58,10 @@ struct builder {
   operand variadic_area;
   u32_vector spare, scratch; // temporaries that are free, and that `current` is using
   uint64_t temporaries;      // among the first 64 registers
+
+  // Of the block's invoke: where an exception goes, and the stack's size before its arguments were
+  // copied there. Each is one more than that, or 0.
+  uint32_t handler, handler_stack;
 
   // The value that the instruction before that position computed, or NULL.
   LLVMValueRef produced;
@@ -230,6 +236,13 @@ void call_builtin(struct builder *builder, const char *builtin);
 bool is_setjmp(const char *name);
 void mark_unpredictable(struct builder *builder, enum unpredictable why);
 void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size);
+
+// exceptions.c
+
+// Starts the way from an invoke to that landing pad.
+void list_clauses(struct builder *builder, LLVMBasicBlockRef block);
+void lower_landing_pad(struct builder *builder);
+void lower_resume(struct builder *builder);
 
 // intrinsic.c, numeric.c and assembly.c. `name` comes without "llvm.".
 

@@ -35,6 +35,10 @@ static void finish_call(struct builder *builder, struct instruction call) {
   call = with_arguments(builder, call, results->shape);
   call.result = use(builder, builder->current, 0);
   emit(&builder->emitter, call);
+  if (LLVMIsAInvokeInst(builder->current) && call.op == OP_CALL) {
+    builder->handler = emit_label(&builder->emitter) + 1;
+    emit_unwind(&builder->emitter, builder->handler - 1);
+  }
   note_produced(builder);
 }
 
@@ -108,6 +112,7 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
   check_nonnull_arguments(builder, definition);
   operand mark =
       uses_stack ? emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE}) : 0;
+  builder->handler_stack = uses_stack ? mark + 1 : 0;
   operand area = variadic ? build_variadic_area(builder, fixed) : 0;
   operand *copies = xcalloc(fixed, sizeof *copies);
   for (unsigned i = 0; i < fixed; i++) {

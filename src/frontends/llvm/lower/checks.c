@@ -100,6 +100,13 @@ static void check_printed_string(struct builder *builder) {
                       input(builder, format + 1, 0));
 }
 
+// A method's own `this` has been checked by its caller.
+static bool may_be_null(LLVMValueRef pointer) {
+  while (LLVMIsAGetElementPtrInst(pointer))
+    pointer = LLVMGetOperand(pointer, 0);
+  return !LLVMIsAAllocaInst(pointer) && !name_starts_with(pointer, "this");
+}
+
 // libc's functions are checked where they use their pointers, and C now allows a null one with a
 // length of 0.
 void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition) {
@@ -111,7 +118,7 @@ void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition) {
   }
   for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
     if (i < LLVMCountParams(definition) && attribute_of(definition, i, "nonnull") &&
-        !LLVMIsAAllocaInst(LLVMGetOperand(builder->current, i)))
+        may_be_null(LLVMGetOperand(builder->current, i)))
       check_is_not_zero(builder, CHECK_NULL_ARGUMENT, builder->unit->pointer_width,
                         input(builder, i, 0));
 }
@@ -119,7 +126,8 @@ void check_nonnull_arguments(struct builder *builder, LLVMValueRef definition) {
 void check_nonnull_result(struct builder *builder) {
   if (checks_language(builder) &&
       LLVMGetEnumAttributeAtIndex(builder->function, LLVMAttributeReturnIndex,
-                                  attribute_named("nonnull")))
+                                  attribute_named("nonnull")) &&
+      may_be_null(LLVMGetOperand(builder->current, 0)))
     check_is_not_zero(builder, CHECK_NULL_RESULT, builder->unit->pointer_width,
                       input(builder, 0, 0));
 }

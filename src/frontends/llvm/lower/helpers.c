@@ -1,6 +1,7 @@
 #include "frontends/llvm/lower/helpers.h"
 
 #include "base/text.h"
+#include "compiler/unwind.h"
 #include "frontends/llvm/lower/builder.h"
 
 #include <string.h>
@@ -23,6 +24,8 @@ void helpers_link(struct unit *unit, LLVMModuleRef module) {
     const char *name = LLVMIsDeclaration(at) ? LLVMGetValueName2(at, &(size_t){0}) : "";
     if (text_starts_with(name, "llvm."))
       link_intrinsic(unit, at, name + strlen("llvm."));
+    else if (strstr(name, "_personality"))
+      linker_runtime_symbol(unit->linker, UNWIND_LAND);
     else if (is_setjmp(name) && LLVMCountParams(at) != 1)
       linker_runtime_symbol(unit->linker, "__kernel_after_sigsetjmp");
   }

@@ -177,6 +177,21 @@ static void lower_computed_goto(struct flow *flow, LLVMValueRef terminator) {
              "goto to an address that is no label of this function");
 }
 
+static void lower_invoke(struct flow *flow, LLVMValueRef invoke) {
+  struct builder *builder = flow->builder;
+  builder->handler = builder->handler_stack = 0;
+  lower_call(builder);
+  jump(flow, LLVMGetNormalDest(invoke), !builder->handler);
+  if (!builder->handler)
+    return;
+  place_label(flow, builder->handler - 1);
+  list_clauses(builder, LLVMGetUnwindDest(invoke));
+  if (builder->handler_stack)
+    emit(&builder->emitter,
+         (struct instruction){.op = OP_STACK_RESTORE, .a = builder->handler_stack - 1});
+  jump(flow, LLVMGetUnwindDest(invoke), false);
+}
+
 static void lower_instruction(struct flow *flow, LLVMValueRef instruction) {
   struct builder *builder = flow->builder;
   switch (LLVMGetInstructionOpcode(instruction)) {
@@ -190,14 +205,13 @@ static void lower_instruction(struct flow *flow, LLVMValueRef instruction) {
                "reached code that is marked as unreachable");
     break;
   case LLVMCall: lower_call(builder); break;
-  case LLVMInvoke: // C has these only for clean-ups under -fexceptions, and nothing throws
-    lower_call(builder);
-    jump(flow, LLVMGetNormalDest(instruction), false);
-    break;
+  case LLVMInvoke: lower_invoke(flow, instruction); break;
+  case LLVMLandingPad: lower_landing_pad(builder); break;
+  case LLVMResume: lower_resume(builder); break;
   case LLVMCallBr: unit_unsupported(builder->unit, "asm goto"); break;
   default:
     if (!lower_arithmetic(builder) && !lower_memory(builder) && !lower_aggregate(builder))
-      unit_unsupported(builder->unit, "exception handling");
+      unit_unsupported(builder->unit, "Windows' handling of exceptions");
   }
 }
 
@@ -346,7 +360,7 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
   copy_loop_tests(program, function->entry);
   function->stack_bytes = builder.stack_bytes;
   function->temporaries = builder.temporaries;
-  program->optimised |= builder.optimised && !in_runtime;
+  program->optimised |= builder.optimised && !in_runtime && !builder.is_foreign;
   program->lacks_marks |= checks_language(&builder) && !source_marks_are_in(definition);
   flow_free(&flow);
 }

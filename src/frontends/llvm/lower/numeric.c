@@ -102,12 +102,13 @@ static operand greatest(const struct lane *lane, const struct numeric *form) {
   return emit_select(&lane->builder->emitter, lane->width, plain(lane, form), lane->b, lane->a);
 }
 
+// A choice among constants, so that a test of the result is again a comparison of the operands.
 static operand three_way(const struct lane *lane, const struct numeric *form) {
-  struct builder *builder = lane->builder;
-  operand below = emit_resize(&builder->emitter, plain(lane, form), 1, lane->result_width, false);
-  operand above = emit_resize(&builder->emitter, apply(lane, form->op, lane->b, lane->a), 1,
-                              lane->result_width, false);
-  return emit_binary(&builder->emitter, OP_SUB, lane->result_width, above, below);
+  struct emitter *emitter = &lane->builder->emitter;
+  unsigned width = lane->result_width;
+  operand above = emit_resize(emitter, apply(lane, form->op, lane->b, lane->a), 1, width, false);
+  return emit_select(emitter, width, plain(lane, form),
+                     program_integer(lane->builder->program, width, width_mask(width)), above);
 }
 
 static operand overflows(const struct lane *lane, const struct numeric *form) {

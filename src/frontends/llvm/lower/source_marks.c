@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/debug/variables.h"
 #include "frontends/llvm/lower/builder.h"
 
@@ -158,11 +159,36 @@ static void mark_index(struct marker *marker, LLVMValueRef branch) {
     keep_check(marker, branch, CHECK_INDEX, holds);
 }
 
-static void mark(struct marker *marker, LLVMValueRef branch, const char *handler,
+// Of UBSan's checks of an object's class, those of downcasts become calls of the runtime. The
+// handler gets a description of the check, and the pointer.
+static void mark_downcast(struct marker *marker, LLVMValueRef branch, LLVMValueRef call) {
+  enum { CLASS = 2, PURPOSE, DOWNCAST_OF_POINTER = 6, DOWNCAST_OF_REFERENCE };
+  LLVMValueRef description = LLVMGetInitializer(LLVMGetOperand(call, 0));
+  uint64_t purpose = LLVMConstIntGetZExtValue(LLVMGetAggregateElement(description, PURPOSE));
+  if ((purpose != DOWNCAST_OF_POINTER && purpose != DOWNCAST_OF_REFERENCE) ||
+      !LLVMGetNumOperands(LLVMGetOperand(call, 1)))
+    return;
+  LLVMValueRef arguments[] = {LLVMGetOperand(LLVMGetOperand(call, 1), 0),
+                              LLVMGetAggregateElement(description, CLASS)};
+  LLVMTypeRef pointer = LLVMTypeOf(arguments[0]);
+  LLVMTypeRef type =
+      LLVMFunctionType(LLVMTypeOf(call), (LLVMTypeRef[]){pointer, pointer}, 2, false);
+  LLVMPositionBuilderBefore(marker->builder, branch);
+  LLVMInstructionSetDebugLoc(
+      LLVMBuildCall2(marker->builder, type,
+                     module_declare(marker->module, "__tine_check_downcast", type), arguments, 2,
+                     ""),
+      LLVMInstructionGetDebugLoc(branch));
+}
+
+static void mark(struct marker *marker, LLVMValueRef branch, LLVMValueRef call,
                  LLVMValueRef keeps_bits) {
+  const char *handler = LLVMGetValueName2(LLVMGetCalledValue(call), &(size_t){0}) + strlen(HANDLER);
   LLVMValueRef holds = LLVMGetCondition(branch), guarded = guarded_by(branch);
   if (text_starts_with(handler, "shift"))
     mark_shift(marker, branch, keeps_bits);
+  else if (text_starts_with(handler, "dynamic_type"))
+    mark_downcast(marker, branch, call);
   else if (text_starts_with(handler, "pointer"))
     mark_offset(marker, branch);
   else if (text_starts_with(handler, "out_of_bounds"))
@@ -182,7 +208,8 @@ static void join(struct marker *marker, LLVMValueRef branch, LLVMBasicBlockRef r
                  LLVMBasicBlockRef dropped) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
   LLVMInstructionEraseFromParent(branch);
-  LLVMDeleteBasicBlock(dropped);
+  if (dropped)
+    LLVMDeleteBasicBlock(dropped);
   LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(rest), LLVMBasicBlockAsValue(block));
   LLVMPositionBuilderAtEnd(marker->builder, block);
   for (LLVMValueRef at; (at = LLVMGetFirstInstruction(rest));) {
@@ -194,21 +221,40 @@ static void join(struct marker *marker, LLVMValueRef branch, LLVMBasicBlockRef r
     debug_records_put(&records, at);
     free(name);
   }
+  // Debug records that no instruction takes would pass to the next block that gets this address.
+  LLVMPositionBuilderAtEnd(marker->builder, rest);
+  LLVMBuildUnreachable(marker->builder);
   LLVMDeleteBasicBlock(rest);
 }
 
-// What follows "__ubsan_handle_" in the call that a block starts with, or NULL.
-static const char *handler_of(LLVMBasicBlockRef block) {
-  LLVMValueRef call = LLVMIsACallInst(LLVMGetFirstInstruction(block));
-  const char *name = call ? LLVMGetValueName2(LLVMGetCalledValue(call), &(size_t){0}) : "";
-  return text_starts_with(name, HANDLER) ? name + strlen(HANDLER) : NULL;
+// The call of one of UBSan's handlers that the block is there for, or NULL.
+static LLVMValueRef handler_of(LLVMBasicBlockRef block) {
+  LLVMValueRef call = LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(block));
+  return LLVMIsACallInst(call) && name_starts_with(LLVMGetCalledValue(call), HANDLER) ? call : NULL;
+}
+
+// A check of an object's class is skipped for a null pointer. These are the ways into it and out.
+static bool is_guarded(LLVMBasicBlockRef block) {
+  return FLAG_IS(LLVMGetBasicBlockName(block), "not.null*", "vptr.not.null*");
+}
+
+static bool ends_guard(LLVMBasicBlockRef block) {
+  return FLAG_IS(LLVMGetBasicBlockName(block), "null*", "vptr.null*") &&
+         !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(block)));
 }
 
 static void remove_checks(struct marker *marker, LLVMBasicBlockRef block) {
   LLVMValueRef keeps_bits = NULL;
   for (LLVMValueRef branch; is_sanitizers(marker, branch = LLVMGetBasicBlockTerminator(block)) &&
-                            LLVMIsABranchInst(branch) && LLVMIsConditional(branch);) {
-    LLVMBasicBlockRef yes = LLVMGetSuccessor(branch, 0), no = LLVMGetSuccessor(branch, 1);
+                            LLVMIsABranchInst(branch);) {
+    LLVMBasicBlockRef yes = LLVMGetSuccessor(branch, 0);
+    if (LLVMIsConditional(branch) ? is_guarded(yes) : ends_guard(yes)) {
+      join(marker, branch, yes, NULL);
+      continue;
+    }
+    if (!LLVMIsConditional(branch))
+      return;
+    LLVMBasicBlockRef no = LLVMGetSuccessor(branch, 1);
     LLVMValueRef phi = LLVMIsAPHINode(LLVMGetFirstInstruction(no));
     if (handler_of(no)) {
       mark(marker, branch, handler_of(no), keeps_bits);
@@ -262,9 +308,10 @@ static void remove_unused(LLVMModuleRef module) {
     if (!LLVMGetFirstUse(at) && name_starts_with(at, HANDLER) && LLVMIsDeclaration(at))
       LLVMDeleteFunction(at);
   }
-  for (LLVMValueRef at = LLVMGetFirstGlobal(module), next; at; at = next) {
-    next = LLVMGetNextGlobal(at);
-    if (!LLVMGetFirstUse(at) && LLVMGetLinkage(at) == LLVMPrivateLinkage)
+  for (LLVMValueRef at = LLVMGetLastGlobal(module), next; at; at = next) {
+    next = LLVMGetPreviousGlobal(at);
+    if (!LLVMGetFirstUse(at) &&
+        (LLVMGetLinkage(at) == LLVMPrivateLinkage || name_starts_with(at, "__ubsan_")))
       LLVMDeleteGlobal(at);
   }
 }

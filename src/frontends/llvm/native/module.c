@@ -2,14 +2,17 @@
 // linker.
 #include "frontends/llvm/native/module.h"
 
+#include "base/system/file.h"
 #include "base/text.h"
 #include "driver/tables.h"
 #include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/driver/code.h"
 #include "frontends/llvm/driver/load.h"
 #include "frontends/llvm/input/input.h"
+#include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/native/checks.h"
+#include "frontends/llvm/rust/toolchain.h"
 
 #include <llvm-c/BitWriter.h>
 #include <string.h>
@@ -73,7 +76,8 @@ static void prepare_global(LLVMValueRef global, const char *attribute) {
 
 // AddressSanitizer guards no thread-local variable. A program with one thread needs none.
 static void drop_thread_locals(LLVMModuleRef module) {
-  if (LLVMGetNamedFunction(module, "pthread_create") || LLVMGetNamedFunction(module, "thrd_create"))
+  if (module_language(module) != SOURCE_C || LLVMGetNamedFunction(module, "pthread_create") ||
+      LLVMGetNamedFunction(module, "thrd_create"))
     return;
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at)) {
     if (!LLVMIsThreadLocal(at) || LLVMIsDeclaration(at))
@@ -92,13 +96,18 @@ static void drop_thread_locals(LLVMModuleRef module) {
 
 bool native_module_write(const struct front_options *options,
                          const struct native_module_options *native, const char *path,
-                         struct error *error) {
+                         struct native_needs *needs, struct error *error) {
   LLVMContextRef context = LLVMContextCreate();
   module_vector modules = {0};
-  LLVMModuleRef whole =
-      (options->driver ? driver_load : input_load)(context, options, &modules, error)
-          ? module_link(&modules, "the program", error)
-          : NULL;
+  bool is_loaded = (options->driver ? driver_load : input_load)(context, options, &modules, error);
+  needs->has_cxx = modules_have_language(&modules, SOURCE_CXX);
+  if (is_loaded && modules_have_language(&modules, SOURCE_RUST)) {
+    char *toolchain = toolchain_prepare(options, error);
+    needs->rust_library = toolchain ? file_join(toolchain, RUST_NATIVE_LIBRARY) : NULL;
+    is_loaded = toolchain;
+    free(toolchain);
+  }
+  LLVMModuleRef whole = is_loaded ? module_link(&modules, "the program", error) : NULL;
   if (whole) {
     native_checks_insert(whole, native);
     if (native->inserted == INSERT_PROBES)

@@ -23,6 +23,12 @@ struct native_module_options {
   check_site_vector sites; // nothing is inserted elsewhere
 };
 
+// What a module must be linked with.
+struct native_needs {
+  bool has_cxx;
+  char *rust_library; // for the caller to free; or NULL
+};
+
 bool native_module_write(const struct front_options *options,
                          const struct native_module_options *native, const char *path,
-                         struct error *error);
+                         struct native_needs *needs, struct error *error);

@@ -89,7 +89,8 @@ static void move_local(struct inserter *inserter, struct unit *unit, struct loca
 
 void insert_scopes(struct inserter *inserter, LLVMValueRef function) {
   // This is all that reading scopes needs.
-  struct unit unit = {.linker = &(struct linker){.context = inserter->context}};
+  struct unit unit = {
+      .linker = &(struct linker){.context = inserter->context, .users = {&inserter->module, 1, 1}}};
   struct map variables = {0};
   debug_find_variables(function, &variables);
   VECTOR(struct local) locals = {0};

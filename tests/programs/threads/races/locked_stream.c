@@ -1,6 +1,4 @@
-// flockfile orders the threads that take it, even on stdout. Waiting for it is not modelled.
-// verdict: unknown
-// incomplete: unsupported
+// flockfile orders the threads that take it, even on stdout.
 #include <assert.h>
 #include <pthread.h>
 #include <stdio.h>
