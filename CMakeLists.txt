@@ -45,7 +45,7 @@ tine_layer(exec tine_ir tine_solver)
 tine_layer(store tine_base sqlite jansson zstd)
 tine_layer(features tine_exec)
 tine_layer(explore tine_features tine_store)
-tine_layer(frontends tine_ir llvm jansson)
+tine_layer(frontends tine_ir llvm jansson zydis dw)
 tine_layer(report tine_ir tine_store m)
 
 include(cmake/page.cmake)

@@ -14,7 +14,9 @@ tine_dependency(z3 z3.h z3 Threads::Threads)
 tine_dependency(sqlite sqlite3.h sqlite3)
 tine_dependency(jansson jansson.h jansson)
 tine_dependency(md sha2.h libmd.a) # static, since loading it would cost every run
-tine_dependency(libffi ffi.h ffi)
+tine_dependency(zydis Zydis/Zydis.h Zydis)
+tine_dependency(elf gelf.h elf)
+tine_dependency(dw elfutils/libdw.h dw elf)
 tine_dependency(cmocka cmocka.h cmocka)
 
 find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)

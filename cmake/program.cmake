@@ -33,22 +33,17 @@ file(GLOB runner_sources CONFIGURE_DEPENDS src/replay/runner/*.c)
 add_executable(tine-runner ${runner_sources} src/replay/sandbox/job.c src/base/alloc.c
   src/base/error.c src/base/system/file.c src/base/system/process.c src/base/text.c src/base/vector.c)
 tine_unsanitized(tine-runner)
-file(GLOB native_host_sources CONFIGURE_DEPENDS src/session/native_host/*.c)
-add_executable(tine-native-host ${native_host_sources})
-# It defines malloc for the libraries, and must lie clear of the addresses of the program's code.
-tine_unsanitized(tine-native-host -fPIE -fno-builtin -fvisibility=hidden)
-target_link_libraries(tine-native-host libffi ${CMAKE_DL_LIBS} -pie -rdynamic -Wl,-z,now)
-set_target_properties(tine-replay-i386 tine-runner tine-native-host PROPERTIES
+set_target_properties(tine-replay-i386 tine-runner PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY runtime RUNTIME_OUTPUT_DIRECTORY runtime)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c src/study/*.c src/session/*.c
   src/languages/*.c src/replay/*.c src/compat/*.c src/command/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/native_host/|/mpi/")
+list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/mpi/")
 add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
 target_link_libraries(tine tine_report tine_explore tine_frontends md)
-add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner tine-native-host
+add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner
   tine-machine tine-machine-i386)
 set(other_names tine-klee tine-cc tine-c++)
 foreach(name ${other_names})

@@ -60,3 +60,7 @@ endforeach()
 tine_python_test(both-ways/csmith ${csmith} --count 3 --seed 30)
 tine_python_test(both-ways/planted-faults ${PROJECT_SOURCE_DIR}/scripts/check-faults --count 14)
 set(tested ${tine_itself})
+
+add_executable(write_forms tests/machine/forms.c)
+target_link_libraries(write_forms tine_frontends)
+tine_python_test(machine/forms ${PROJECT_SOURCE_DIR}/tests/machine/test_forms.py)

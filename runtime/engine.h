@@ -20,6 +20,8 @@ void __tine_require(uintptr_t condition);
 // Tests satisfy the condition if they can.
 void __tine_prefer(uintptr_t condition);
 int __tine_is_symbolic(uint64_t value);
+// Whether the condition is not zero for some input of the path. It does not fork.
+int __tine_may_hold(int condition);
 // One value that the argument can have. The argument itself is not constrained.
 uint64_t __tine_example(uint64_t value);
 // One value that the argument can have, to which the path is then bound. The others are lost.

@@ -90,6 +90,12 @@ struct unwind_exception *__unwind_land(unsigned flags) {
 
 int __unwind_selector(void) { return selector; }
 
+// For machine code, whose pads number their clauses in their own way: whether this one was chosen.
+int __unwind_choice(const void *word) {
+  return selector ==
+         (word == (void *)CLAUSE_FILTER ? SELECTOR_FILTER : __tine_llvm_eh_typeid_for_p0(word));
+}
+
 // There are no return addresses, so a backtrace is empty.
 int _Unwind_Backtrace(UNUSED void *visit, UNUSED void *context) { return REASON_END_OF_STACK; }
 

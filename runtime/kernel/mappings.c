@@ -16,6 +16,7 @@ struct mapping {
 };
 
 static struct mapping *mappings;
+bool __kernel_has_mapped_code;
 
 static struct mapping *mapping_at(const char *address) {
   struct mapping *mapping = mappings;
@@ -67,6 +68,7 @@ static void set_states(struct range range, enum mapping_page state) {
 
 // x86 can read whatever it can write.
 static enum mapping_page state_for(int protection) {
+  __kernel_has_mapped_code |= (protection & PROT_EXEC) != 0;
   return fork_on(protection & PROT_WRITE)                ? MAPPING_WRITABLE
          : fork_on(protection & (PROT_READ | PROT_EXEC)) ? MAPPING_READABLE
                                                          : MAPPING_NO_ACCESS;

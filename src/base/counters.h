@@ -56,8 +56,6 @@
   X(engine, skipped, "subtrees that an earlier run had finished, and no change can reach")   \
   X(engine, worker_deaths, "workers that died, and whose work was handed out again")         \
   X(engine, collections, "times that unused terms were reclaimed")                           \
-  X(engine, native_calls, "calls of a native library's functions")                           \
-  X(engine, native_repeats, "such calls made again, to rebuild a path's state in a library") \
   X(engine, fuzz_calls, "calls of a fuzz target after a path's first")                       \
   X(fuzzer, fuzzer_runs, "concrete runs of inputs that the fuzzer made")                     \
   X(fuzzer, fuzzer_instructions, "bytecode instructions of those, and of traces")            \

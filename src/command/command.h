@@ -92,8 +92,6 @@ struct settings {
   string_vector focus, excluded; // globs
 
   string_vector native_libraries;
-  double native_seconds;
-  uint64_t native_tries;
 
   const char *native, *sanitize, *gcov, *json;
   double test_seconds;

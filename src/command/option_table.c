@@ -122,12 +122,7 @@ const struct option option_table[] = {
   OPTION("--host-folder", "DIR[:PATH]", RUN, LIST, host_folders,
          "show a folder to the program, at PATH; its changes never reach the host"),
   OPTION("--native-lib", "FILE", RUN, LIST, native_libraries,
-         "call undefined functions in this shared library, on concrete values"),
-  OPTION("--native-tries", "N", RUN, COUNT, native_tries,
-         "how many values of its symbolic arguments such a call gets", "8"),
-  OPTION("--max-native-time", "TIME", RUN, TIME, native_seconds, "the limit for each such call", "5s"),
-  OPTION("--no-sandbox", "", RUN, FLAG, no_sandbox,
-         "run native libraries with all your rights, where bubblewrap cannot work"),
+         "a shared library with no source, whose machine code is run too"),
 
   OPTION("--seeds", "PATH", RUN, LIST, seeds,
          "start from a .ktest or raw file, a folder of them, or 'random'"),

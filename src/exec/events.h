@@ -52,7 +52,6 @@ struct events {
   void (*branching)(struct exec *exec);
   void (*branched)(struct exec *exec, size_t first_fork);
   bool (*watched_call)(struct exec *exec);
-  bool (*undefined_call)(struct exec *exec, const struct function *callee);
   // The address of a variable that each thread has its own of.
   void (*thread_local)(struct exec *exec, struct value *pointer);
   bool (*exits)(struct exec *exec);

@@ -51,7 +51,6 @@ struct explore_options {
   string_vector arguments;        // the program's argv, its name first
   string_vector environment;      // NAME=VALUE
   host_folder_vector host_folders;
-  struct native_libraries *native; // may be NULL
   struct occurrences *occurrences; // the same; see ir/occurrences.h
   uint32_t searchers;              // one bit for each kind; they take turns. 0 is the default mix.
   enum test_policy tests;

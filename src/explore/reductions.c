@@ -18,8 +18,7 @@ mode_set explore_modes(const struct explore_options *options) {
          mode_if(is_insisted(options, TECHNIQUE_MUTATION), MODE(MUTATION)) |
          mode_if(options->tokens.count, MODE(DICT)) |
          mode_if(options->lazy_functions.count, MODE(LAZY)) |
-         mode_if(options->only_given, MODE(FOLLOW)) | mode_if(options->target, MODE(TARGET)) |
-         mode_if(options->native, MODE(NATIVE));
+         mode_if(options->only_given, MODE(FOLLOW)) | mode_if(options->target, MODE(TARGET));
 }
 
 enum compilation explore_compilation(const struct explore_options *options) {
@@ -28,11 +27,11 @@ enum compilation explore_compilation(const struct explore_options *options) {
                                                                    : COMPILE_NOTHING;
 }
 
-// Seeds are for going deep, and a path that has called a native library stands for no other. A
-// target is nearer by the searchers' choices than by all the paths of a region.
+// Seeds are for going deep. A target is nearer by the searchers' choices than by all the paths of a
+// region.
 static bool may_pay(const struct explore_options *options, enum technique technique) {
   return technique_on(options->solver.techniques, technique) && !options->exact &&
-         !options->seeds.count && !options->expects_seeds && !options->native &&
+         !options->seeds.count && !options->expects_seeds &&
          (!options->target || technique == TECHNIQUE_PRUNE);
 }
 

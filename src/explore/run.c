@@ -77,7 +77,6 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .max_preemptions = options->max_preemptions,
       .omits_spurious_events = options->omits_spurious_events,
       .reduce = reductions_for(options),
-      .native = options->native,
       .occurrences = options->occurrences,
   };
   struct exec_options exec_options = {

@@ -30,7 +30,6 @@ struct feature_options {
   bool bounds_preemptions;
   uint64_t max_preemptions;
   bool omits_spurious_events;      // waits end only when woken, and weak exchanges are strong
-  struct native_libraries *native; // NULL unless some function has a signature
   struct proof *proof;             // by which loops with invariants are cut short; or NULL
   struct occurrences *occurrences; // NULL unless the program has the builtin for them
   struct unset_marks *marks;       // NULL unless the run looks for where unset bits came from

@@ -11,7 +11,6 @@
   X(traces)             \
   X(threads)            \
   X(driver)             \
-  X(native)             \
   X(diff)               \
   X(seeds)              \
   X(index_fork)         \

@@ -86,8 +86,13 @@ enum instruction_flag {
   FLAG_ADDS = 8,   // an index that is unsigned
   FLAG_SUBTRACTS = 16, // an index that is the negation of an unsigned number
   FLAG_RETREATS = 32,  // an index that may lead from a member to its container, as container_of's
-  FLAG_JUMPS = 2,  // a call, before a return of its results, whose callee takes the caller's place
-  FLAG_SCOPED = 8, // an alloca whose bytes the function's `stack_bytes` already has
+  FLAG_JUMPS = 2,   // a call, before a return of its results, whose callee takes the caller's place
+  FLAG_SCOPED = 8,  // an alloca whose bytes the function's `stack_bytes` already has
+  FLAG_ZEROED = 16, // an alloca whose bytes start as zeros
+  // A load that may reach past its object, where it reads zeros: within an aligned vector, or by as
+  // much as a libc's own string functions do.
+  FLAG_READS_VECTOR = 8,
+  FLAG_READS_AHEAD = 16,
 };
 
 // A shift that only checks the count of a narrower one has that one's width as its `extra`.

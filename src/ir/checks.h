@@ -14,6 +14,9 @@
   X(ALIGNED_VECTOR, MISALIGNED_ACCESS, true, "an aligned vector access has a misaligned address") \
   X(FLOAT_FITS, FLOAT_CAST_OVERFLOW, false,                                                       \
     "a floating-point value does not fit the integer type that it is converted to")               \
+  X(QUOTIENT_FITS, SIGNED_OVERFLOW, true, "a quotient does not fit its register")                 \
+  X(STACK_DEPTH, STACK_OVERFLOW, true, "a local object does not fit on the 8 MB stack")           \
+  X(RETURN_ADDRESS, OUT_OF_BOUNDS, true, "the return address has been overwritten")               \
   X(LEADING_ZEROS, INVALID_BUILTIN, false, "the leading zeros of zero are counted")               \
   X(TRAILING_ZEROS, INVALID_BUILTIN, false, "the trailing zeros of zero are counted")             \
   X(ASSUMPTION, INVALID_BUILTIN, false, "the condition of __builtin_assume is false")             \

@@ -129,11 +129,12 @@ static void add_function(struct survey *survey, const struct function *function)
 // Its words, with the pointers to variables left out or else followed.
 static void add_variable(struct survey *survey, const struct global *global, bool follows) {
   unsigned size = survey->program->pointer_bytes;
+  uint64_t stored = global_stored_size(global);
   add(survey, global->size << 2 | global->read_only << 1 | global->undefined);
-  uint8_t *bytes = global->bytes ? xcalloc(global->size + size, 1) : NULL;
+  uint8_t *bytes = global->bytes ? xcalloc(stored + size, 1) : NULL;
   if (!bytes)
     return;
-  memcpy(bytes, global->bytes, global->size);
+  memcpy(bytes, global->bytes, stored);
   VECTOR_EACH (pointer, global->pointers) {
     uint64_t address = 0;
     memcpy(&address, bytes + pointer->offset, size);
@@ -144,7 +145,7 @@ static void add_variable(struct survey *survey, const struct global *global, boo
     else if (follows)
       add(survey, address);
   }
-  for (uint64_t offset = 0; offset < global->size; offset++) {
+  for (uint64_t offset = 0; offset < stored; offset += global->is_segment ? size : 1) {
     uint64_t word = 0;
     memcpy(&word, bytes + offset, size);
     if (offset % size)
@@ -164,10 +165,9 @@ static void add_entity(struct survey *survey, uint64_t name) {
 // A function that loses its definition gets another name, so that what refers to it has changed.
 static void name_entities(struct survey *survey) {
   const struct program *program = survey->program;
-  VECTOR_EACH (function, program->functions) {
-    uint64_t name = digest_add_text(function_is_defined(function), function->name);
-    add_entity(survey, digest_add_text(name, function->signature ? function->signature : ""));
-  }
+  VECTOR_EACH (function, program->functions)
+    add_entity(survey,
+               digest_add_text(digest_add_text(function_is_defined(function), function->name), ""));
   VECTOR_EACH (global, program->globals) {
     const char *name = program->sites.at[origin_site(global->origin)].name;
     map_put(&survey->variables, global->origin, survey->digests->entities.count);

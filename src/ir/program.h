@@ -26,7 +26,6 @@ struct shape {
 
 struct function {
   const char *name;
-  const char *signature;        // as in ir/signature.h if a native library defines it; or NULL
   uint32_t entry, end;          // its instructions; none if it is undefined or deferred
   uint32_t registers;           // the parameters come first
   uint32_t parameters, results; // shapes; a variadic function ends with a pointer to the rest
@@ -35,6 +34,7 @@ struct function {
   uint32_t key;                 // 0 if it was there from the start, and then its index is its key
   bool is_deferred;             // it has a definition that has not been lowered, but has its shapes
   bool is_unreachable;          // known only once the program is complete
+  bool is_lifted;               // from machine code, which may compute with bits that are unset
   bool in_runtime, is_address_taken;
 };
 
@@ -51,6 +51,7 @@ struct site {
   const char *layout; // as in struct input_record
   uint32_t location;
   bool is_users;    // a static variable of the user's code
+  bool is_frame;    // all the locals of the function that it names
   bool ends_unseen; // AddressSanitizer may miss the end of its block
   // A bit, by a hash, for each struct in the variable that ends in an array and has more after it.
   uint64_t enclosed_tails;
@@ -79,13 +80,19 @@ struct relocation {
 struct global {
   uint64_t address, origin, size;
   uint32_t slots;
-  uint8_t *bytes; // NULL if they are all zero
+  uint8_t *bytes;      // NULL if they are all zero
+  uint64_t last_zeros; // how many at the end are left out of those
   VECTOR(struct relocation) pointers;
   bool read_only, undefined;
   bool is_unreachable; // known only once the program is complete
   bool is_flat;        // it is a machine's memory, in which nothing bounds an index
   bool is_fixed;       // its address has nothing to do with its slot
+  bool is_segment;     // of a file of machine code, whose pointers may stray into its neighbours
 };
+
+static inline uint64_t global_stored_size(const struct global *global) {
+  return global->bytes ? global->size - global->last_zeros : 0;
+}
 
 // In the operands of a call, two words follow the arguments: the mask of temporaries in use.
 enum { CALL_LIVE_WORDS = 2 };
@@ -126,9 +133,9 @@ struct program {
 
   VECTOR(struct catchable_fault) catchable_faults;
   struct task_traits task;
-  struct value errno_address; // if some function has a signature
-  bool is_fuzz_target;        // it has LLVMFuzzerTestOneInput instead of a main
-  const char *passes;         // those that ran, as the user named them, or NULL
+  bool starts_zeroed;  // its heap blocks have no unset bytes, since machine code does not mind them
+  bool is_fuzz_target; // it has LLVMFuzzerTestOneInput instead of a main
+  const char *passes;  // those that ran, as the user named them, or NULL
   // If they may have changed its faults, the program without them, and else NULL. It and its terms
   // belong to this one.
   struct program *plain;

@@ -19,7 +19,6 @@ static void visit_texts(struct program *program, void (*visit)(void *, const cha
     visit(context, name);
   VECTOR_EACH (function, program->functions) {
     visit(context, &function->name);
-    visit(context, &function->signature);
   }
   VECTOR_EACH (site, program->sites) {
     visit(context, &site->name);
@@ -60,6 +59,7 @@ void program_put(const struct program *program, byte_vector *out) {
   wire_put(out, program->static_slots);
   wire_put(out, program->key_limit);
   wire_put(out, program->is_fuzz_target);
+  wire_put(out, program->starts_zeroed);
   wire_put_bytes(out, &program->task, sizeof program->task);
 #define X(name) WIRE_PUT_VECTOR(out, program->name);
   PLAIN_VECTORS(X)
@@ -67,7 +67,7 @@ void program_put(const struct program *program, byte_vector *out) {
   visit_texts((struct program *)program, put_text, out);
   put_terms(program, out);
   VECTOR_EACH (global, program->globals) {
-    wire_put_bytes(out, global->bytes, global->bytes ? global->size : 0);
+    wire_put_bytes(out, global->bytes, global_stored_size(global));
     WIRE_PUT_VECTOR(out, global->pointers);
   }
   wire_put(out, program->plain != NULL);
@@ -103,6 +103,7 @@ struct program *program_get(struct wire *wire, struct terms *terms) {
   program->static_slots = (uint32_t)wire_get(wire);
   program->key_limit = (uint32_t)wire_get(wire);
   program->is_fuzz_target = wire_get(wire);
+  program->starts_zeroed = wire_get(wire);
   memcpy(&program->task, wire_get_bytes(wire).at, sizeof program->task);
 #define X(name) WIRE_GET_VECTOR(wire, program->name);
   PLAIN_VECTORS(X)
@@ -115,7 +116,7 @@ struct program *program_get(struct wire *wire, struct terms *terms) {
   VECTOR_EACH (global, program->globals) {
     struct wire bytes = wire_get_bytes(wire);
     global->bytes =
-        wire_left(&bytes) ? memcpy(xmalloc(global->size), bytes.at, global->size) : NULL;
+        wire_left(&bytes) ? memcpy(xmalloc(wire_left(&bytes)), bytes.at, wire_left(&bytes)) : NULL;
     memset(&global->pointers, 0, sizeof global->pointers);
     WIRE_GET_VECTOR(wire, global->pointers);
   }

@@ -31,7 +31,7 @@ static enum elf_kind read_linked(const char *path, byte_vector *contents) {
   Elf32_Ehdr header = read_header(path);
   struct error ignored;
   bool linked = memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type != ET_REL;
-  return linked && file_read(path, contents, &ignored) ? elf_kind(span_of(contents)) : ELF_NONE;
+  return linked && file_read(path, contents, &ignored) ? elf_kind_of(span_of(contents)) : ELF_NONE;
 }
 
 const char *native_of_run(const struct run_setup *setup) {

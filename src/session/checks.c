@@ -1,7 +1,6 @@
 // Refuses a run's options if they are out of range, or cannot go together.
 #include "base/system/file.h"
 #include "command/options.h"
-#include "session/native_host/host.h"
 #include "session/session.h"
 
 #include <inttypes.h>
@@ -32,8 +31,6 @@ bool session_check_settings(const struct settings *settings, struct error *error
   if (memory && memory < LEAST_MEMORY)
     return fail(error, "--max-memory of %" PRIu64 " bytes is too little; write at least 16M",
                 memory);
-  if (settings->native_libraries.count > MAX_LIBRARIES)
-    return fail(error, "--native-lib may be given %d times", MAX_LIBRARIES);
   if (settings->max_length > MOST_LENGTH)
     return fail(error, "--max-length must be under 4M");
   return check_jobs(settings, error) && modes_combine(settings_modes(settings), error) &&

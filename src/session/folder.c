@@ -184,7 +184,7 @@ bool session_create_folder(struct session *session, struct error *error) {
       .pointer_bytes = session->program ? program_pointer_bytes(session->program) : sizeof(void *),
       .environment = settings->environment,
       .host_folders = settings->host_folders,
-      .native_libraries = session->libraries.paths,
+      .native_libraries = session->libraries,
       .baseline = settings->baseline,
       .reused = settings->reuse,
       .target = settings->target,

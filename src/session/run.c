@@ -55,13 +55,6 @@ static bool load_program(struct session *session, struct error *error) {
   return session->program || *session->stop;
 }
 
-static bool start_libraries(struct session *session, struct error *error) {
-  return !session->program ||
-         library_host_start(&session->libraries, session->settings,
-                            &session->surroundings.variables,
-                            program_pointer_bytes(session->program), session->stop, error);
-}
-
 static bool follow_test(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   if (!ktest_read(settings->follow, &session->followed, error))
@@ -150,7 +143,6 @@ static enum exit_status explore(struct session *session, struct error *error) {
   session->options.arguments = session->setup.arguments;
   session->options.environment = session->surroundings.variables;
   session->options.host_folders = session->surroundings.folders;
-  session->options.native = session->libraries.paths.count ? &session->libraries.hook : NULL;
   session->options.solver.stop = session->stop;
   bool has_workers = settings->jobs > 1 || settings->cluster;
   session->options.setup = session->setup.command.count || has_workers ? &session->setup : NULL;
@@ -219,7 +211,7 @@ static void free_session(struct session *session) {
   stored_run_free(session->reused);
   free((void *)session->setup.directory);
   property_free(&session->property);
-  library_host_close(&session->libraries);
+  VECTOR_FREE(session->libraries);
   corpus_free(&session->corpus);
   free((void *)session->options.target);
   VECTOR_FREE(session->options.lazy_functions);
@@ -251,10 +243,9 @@ static bool prepare(struct session *session, struct error *error) {
   if (!settings->baseline) // whose tests are rerun whatever the limit
     session_start_timer(session);
   return surroundings_read(settings, &session->surroundings, error) &&
-         load_filters(session, error) && library_host_read(&session->libraries, settings, error) &&
-         load_program(session, error) && aim_search(session, error) &&
-         session_focus(session, error) && session_check_unchanged(session, error) &&
-         start_libraries(session, error) && session_create_folder(session, error);
+         load_filters(session, error) && load_program(session, error) &&
+         aim_search(session, error) && session_focus(session, error) &&
+         session_check_unchanged(session, error) && session_create_folder(session, error);
 }
 
 enum exit_status session_run(struct session *session, struct error *error) {

@@ -6,7 +6,6 @@
 #include "frontends/frontend.h"
 #include "ir/growth.h"
 #include "session/corpus.h"
-#include "session/native_libraries.h"
 #include "session/run.h"
 #include "session/run_files.h"
 #include "session/surroundings.h"
@@ -50,7 +49,7 @@ struct session {
   struct source_cache sources;
   byte_vector copy; // of the program; kept only while there is a baseline
   struct surroundings surroundings;
-  struct library_host libraries;
+  string_vector libraries; // the absolute paths of --native-lib
   struct property property;
   struct corpus corpus;
   struct ktest followed;

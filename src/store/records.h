@@ -13,6 +13,10 @@ struct bytes {
   size_t count;
 };
 
+// Machine code with no source has a file that is its module's name and this, and its line is its
+// address in that module.
+#define MODULE_SUFFIX "+"
+
 struct place {
   const char *file;      // as the compiler was given it; "" if there is no debug information
   const char *directory; // the compiler's working directory, for a relative file; may be ""

@@ -9,7 +9,7 @@
 static void read_elf(struct span file) {
   span_vector modules = {0};
   string_vector names = {0};
-  elf_kind(file);
+  elf_kind_of(file);
   embedded_find(file, &modules);
   embedded_find_wrapped(file, &names);
   elf_find_dynamic_strings(file, DT_NEEDED, &names);

@@ -55,7 +55,8 @@ struct value use_value(struct exec *exec, struct value value, const char *effect
   if (!value_has_unset(value))
     return use_poison(exec, value);
   term_t unset = term_is_not(exec->terms, value.shadow, 0);
-  if (ALL_AGREE(exec, unset_used, unset) && may_hold(exec, unset, EFFORT_QUICK)) {
+  if (!exec->thread->frame->function->is_lifted && ALL_AGREE(exec, unset_used, unset) &&
+      may_hold(exec, unset, EFFORT_QUICK)) {
     struct fault fault = {.kind = FINDING_UNINITIALISED_READ};
     if (fault_find(exec, &fault, unset))
       fault_report(exec, &fault, "an uninitialised value %s", effect);

@@ -177,9 +177,7 @@ bool call(struct exec *exec) {
   if (!callee)
     return false;
   if (!program_lower(exec->program, callee))
-    return ALL_AGREE(exec, undefined_call, callee)
-               ? lose(exec, LOSS_UNDEFINED_FUNCTION, callee->name)
-               : !exec->state->ending;
+    return lose(exec, LOSS_UNDEFINED_FUNCTION, callee->name);
   coverage_renew_handler(exec, exec->at); // it may be the fast one, now that the callee has code
   bool fits;
   if (!check_arguments(exec, callee, &fits))

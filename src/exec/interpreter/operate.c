@@ -5,6 +5,7 @@
 #include "exec/checks/fault.h"
 #include "exec/checks/use.h"
 #include "exec/interpreter/unset.h"
+#include "exec/memory/access.h"
 #include "exec/tracing/profiler.h"
 #include "ir/meaning.h"
 
@@ -227,9 +228,10 @@ static term_t culprit_of(struct terms *terms, struct value value) {
 
 static struct value choose(struct exec *exec, term_t condition, struct value a, struct value b) {
   struct terms *terms = exec->terms;
-  // A pointer keeps one origin, so a choice between two objects is a fork.
+  // A pointer keeps one origin, so a choice between two objects is a fork. A segment holds many.
   if (term_is_constant(terms, condition) ||
-      (exec->at->flags & FLAG_POINTER && value_origin(a) != value_origin(b)))
+      (exec->at->flags & FLAG_POINTER &&
+       (value_origin(a) != value_origin(b) || segment_of(exec, a))))
     return decide(exec, condition) ? a : b;
   profile_merge(exec, 2);
   struct value result = value_choose(terms, condition, a, b, exec->at->width);

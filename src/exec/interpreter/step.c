@@ -9,6 +9,7 @@
 #include "exec/interpreter/call.h"
 #include "exec/interpreter/operate.h"
 #include "exec/memory/allocate.h"
+#include "exec/memory/overread.h"
 #include "exec/memory/transfer.h"
 #include "exec/tracing/profiler.h"
 
@@ -30,6 +31,8 @@ static uint32_t bytes_in(unsigned width) { return (width + 7) / 8; }
 
 static bool step_load(struct exec *exec, const struct instruction *at, struct value *result) {
   struct value pointer = step_address(exec, at);
+  if (at->flags & (FLAG_READS_VECTOR | FLAG_READS_AHEAD) && reads_ahead(exec, pointer))
+    return load_ahead(exec, pointer, result);
   if (!load(exec, pointer, bytes_in(at->width), result) || !check_alignment(exec, pointer))
     return false;
   *result = value_resize(exec->terms, *result, 8 * bytes_in(at->width), at->width);

@@ -53,6 +53,16 @@ struct description access_describe(struct exec *exec, struct fault *fault, uint6
   }
   const struct site *site = &exec->program->sites.at[origin_site(origin)];
   const char *zone = origin_zone(origin) == ZONE_STACK ? "local" : "static";
+  if (object && object->is_segment) {
+    snprintf(description.text, sizeof description.text, "the %s of %s",
+             object->read_only ? "code and constants" : "static data", site->name);
+    return description;
+  }
+  if (site->is_frame) {
+    snprintf(description.text, sizeof description.text, "the %sstack frame of %s", size,
+             site->name);
+    return description;
+  }
   if (*site->name)
     snprintf(description.text, sizeof description.text, "the %s%s variable '%s'", size, zone,
              site->name);
@@ -67,13 +77,27 @@ static term_t lies_in(struct exec *exec, term_t address, const struct object *ob
   return term_within(exec->terms, address, object->address, object->address + object->size);
 }
 
+static uint64_t model_address(struct exec *exec, struct value pointer) {
+  return value_is_term(pointer) ? path_evaluate(exec->solver, exec->state->path, pointer.term)
+                                : pointer.bits;
+}
+
+static bool has_left_segment(struct exec *exec, struct value pointer) {
+  const struct object *segment = segment_of(exec, pointer);
+  if (!segment)
+    return false;
+  uint64_t address = model_address(exec, pointer);
+  const struct object *found =
+      memory_locate(&exec->state->memory, exec->program->pointer_bytes, address);
+  return found && found != segment && found->is_segment;
+}
+
 uint64_t access_origin(struct exec *exec, struct value pointer) {
-  if (value_origin(pointer) > ORIGIN_MIXED)
+  if (value_origin(pointer) > ORIGIN_MIXED && !has_left_segment(exec, pointer))
     return origin_names_object(value_origin(pointer)) ? value_origin(subobject_widen(exec, pointer))
                                                       : ORIGIN_NONE;
   bool symbolic = value_is_term(pointer);
-  uint64_t address =
-      symbolic ? path_evaluate(exec->solver, exec->state->path, pointer.term) : pointer.bits;
+  uint64_t address = model_address(exec, pointer);
   const struct object *object =
       memory_locate(&exec->state->memory, exec->program->pointer_bytes, address);
   if (object && symbolic) {

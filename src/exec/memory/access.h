@@ -26,6 +26,16 @@ static inline const struct object *access_surely_right(const struct exec *exec,
              : NULL;
 }
 
+// NULL unless the pointer came from one, and is not limited.
+static inline const struct object *segment_of(const struct exec *exec, struct value pointer) {
+  uint64_t origin = value_origin(pointer);
+  const struct object *object = origin_names_object(origin) && origin_zone(origin) == ZONE_STATIC &&
+                                        origin < ORIGIN_IS_LIMITED
+                                    ? memory_find(&exec->state->memory, origin)
+                                    : NULL;
+  return object && object->is_segment ? object : NULL;
+}
+
 bool access_check(struct exec *exec, struct value pointer, struct value size, enum access_kind kind,
                   struct access *access);
 // The same for a load or a store, which deals with the object's `pointers` itself.

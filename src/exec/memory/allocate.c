@@ -110,6 +110,7 @@ static struct value add_local(struct exec *exec, struct object *object) {
   object->previous = frame->objects;
   frame->objects = object->origin;
   object->is_scoped = exec->at->flags & FLAG_SCOPED;
+  object->zeroed = exec->at->flags & FLAG_ZEROED;
   TELL(exec, object_made, object);
   frame->stack_bytes += stack_share(object);
   return value_pointer(object->address, object->origin);
@@ -220,7 +221,7 @@ static uint32_t block_site(struct exec *exec, unsigned flags) {
 }
 
 static struct value add_block(struct exec *exec, struct object *object, unsigned flags) {
-  object->zeroed = flags & ALLOCATE_ZEROED;
+  object->zeroed = flags & ALLOCATE_ZEROED || exec->program->starts_zeroed;
   object->maker = flags & ALLOCATE_NO_SITE ? MAKER_ANY : flags & MAKER_ANY;
   object->never_leaks = flags & ALLOCATE_NEVER_LEAKS;
   object->call_path = current_call_path(exec);

@@ -42,7 +42,7 @@ static inline struct object *enter(struct pool *pool, struct zone_table *table,
 
 static void initialize(struct pager *pager, struct object *object, const struct global *global) {
   if (global->bytes)
-    object_write_bytes(pager, object, 0, global->bytes, global->size);
+    object_write_bytes(pager, object, 0, global->bytes, global_stored_size(global));
   VECTOR_EACH (pointer, global->pointers) {
     uint64_t address = object_read(pager, object, pointer->offset, pager->pointer_bytes).bits;
     object_write(pager, object, pointer->offset, pager->pointer_bytes,
@@ -59,6 +59,7 @@ void memory_add_globals(struct pager *pager, struct memory *memory, const struct
                            .read_only = global->read_only,
                            .undefined = global->undefined,
                            .is_flat = global->is_flat,
+                           .is_segment = global->is_segment,
                            .fixed = global->is_fixed,
                            .previous = global->is_fixed ? memory->fixed : 0,
                            .slots = global->slots,
@@ -158,8 +159,9 @@ const struct object *memory_locate(const struct memory *memory, unsigned pointer
 
 bool memory_has_device(const struct memory *memory) {
   uint64_t origin = memory->fixed;
-  while (origin && memory_find(memory, origin)->is_flat)
-    origin = memory_find(memory, origin)->previous;
+  for (const struct object *object;
+       origin && ((object = memory_find(memory, origin))->is_flat || object->is_segment);)
+    origin = object->previous;
   return origin;
 }
 

@@ -10,10 +10,10 @@ struct object {
   uint32_t references;
   bool zeroed; // absent pages are zero, not unset
   bool read_only : 1, undefined : 1;
-  bool is_scoped : 1;  // a stack object whose function always has room for it
-  bool is_mapping : 1; // see mappings.h
-  bool is_flat : 1;    // as in struct global
-  bool is_no_root : 1; // its pointers keep no block from being a leak
+  bool is_scoped : 1;               // a stack object whose function always has room for it
+  bool is_mapping : 1;              // see mappings.h
+  bool is_flat : 1, is_segment : 1; // as in struct global
+  bool is_no_root : 1;              // its pointers keep no block from being a leak
   bool is_guarded : 1; // it gets no window, and features hear of each access before it is made
   bool dead : 1;       // a freed block, kept for its diagnostics until its slot is needed
   bool fixed : 1;      // its address was chosen for it, and has nothing to do with its slot

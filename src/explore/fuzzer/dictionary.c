@@ -42,9 +42,10 @@ static bool is_text(uint8_t byte) { return isprint(byte) || isspace(byte); }
 static void add_words(struct dictionary *dictionary, uint32_t group, const struct global *global) {
   enum { LONGEST_SIGNATURE = 16 };
   const uint8_t *bytes = global->bytes;
-  if (!bytes || global->pointers.count)
+  if (!bytes || (global->pointers.count && !global->is_segment))
     return;
-  size_t size = global->size - (global->size && !bytes[global->size - 1]), before = 0, texts = 0;
+  size_t size = global_stored_size(global), before = 0, texts = 0;
+  size -= size && !bytes[size - 1];
   for (size_t i = 0; i < size; i++)
     texts += is_text(bytes[i]);
   if (size <= LONGEST_SIGNATURE && texts < size && texts >= 2)

@@ -38,8 +38,8 @@ static bool is_asked_for(const struct explore_options *options) {
 
 bool fuzzing_is_wanted(const struct explore_options *options) {
   return technique_on(options->solver.techniques, TECHNIQUE_MUTATION) && !options->exact &&
-         !options->only_given && !options->native && !options->occurrences &&
-         !options->split_queue && (may_pay(options) || is_asked_for(options));
+         !options->only_given && !options->occurrences && !options->split_queue &&
+         (may_pay(options) || is_asked_for(options));
 }
 
 static bool is_called_for(const struct explore_options *options) {

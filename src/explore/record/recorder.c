@@ -3,7 +3,6 @@
 #include "explore/record/recheck.h"
 #include "features/concolic/concolic.h"
 #include "features/merge/merge.h"
-#include "features/native/history.h"
 #include "features/reuse.h"
 
 #include <string.h>
@@ -255,7 +254,6 @@ static void write_finding(struct recorder *recorder, const struct state *state,
                                    .place = place_of(program, fault->location),
                                    .message = fault->message,
                                    .conditional = recorder->witness.untrue_example ||
-                                                  native_of(recorder->exec, state)->is_uncertain ||
                                                   recorder->options->is_conditional,
                                    .unconfirmable = fault->unconfirmable,
                                    .stack = stack.at,
@@ -378,8 +376,8 @@ void record_loss(struct recorder *recorder, enum loss_reason reason, const char 
 static void note_loss(void *context, enum loss_reason reason, const char *detail,
                       uint32_t location) {
   struct recorder *recorder = context;
-  // A query or a call that was cut short because the run is stopping did not fail.
-  bool is_cut = reason == LOSS_SOLVER_TIMEOUT || reason == LOSS_NATIVE_FAILURE;
+  // A query that was cut short because the run is stopping did not fail.
+  bool is_cut = reason == LOSS_SOLVER_TIMEOUT;
   enum stop_request stop = is_cut ? atomic_load(recorder->options->solver.stop) : STOP_NONE;
   if (stop)
     record_loss(recorder, loss_for_stop(stop), "", 0, 1);

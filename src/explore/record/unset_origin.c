@@ -3,7 +3,6 @@
 #include "explore/record/recorder.h"
 #include "explore/record/rerun.h"
 #include "explore/run.h"
-#include "features/native/history.h"
 #include "features/unset_marks.h"
 #include "ir/transfer.h"
 
@@ -78,8 +77,7 @@ static void trace(struct recorder *recorder, struct program *program, struct uns
 
 struct object_site unset_origin(struct recorder *recorder, const struct state *state,
                                 const struct fault *fault) {
-  // A call of a native library cannot be made twice.
-  if (native_of(recorder->exec, state)->has_called || !instructions_left(recorder))
+  if (!instructions_left(recorder))
     return (struct object_site){0};
   witness_fill(&recorder->witness, recorder->exec, state, fault->witness);
   u32_vector stack = {0};

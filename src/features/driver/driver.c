@@ -61,10 +61,6 @@ static bool keep_operands(struct exec *exec) {
   return !keeper_of(exec) || promises_keep_operands(exec);
 }
 
-static bool keep_for_library(struct exec *exec, const struct function *callee) {
-  return !callee->signature || promises_keep_arguments(exec);
-}
-
 static void guard_holder(struct exec *exec, struct access *access, uint32_t count,
                          struct value value) {
   (void)count;
@@ -120,7 +116,6 @@ const struct feature driver_feature = {
            .enters = end_if_out_of_steps,
            .turn_ends = count_steps,
            .before_step = keep_operands,
-           .undefined_call = keep_for_library,
            .guarded_access = promises_keep_cut,
            .guarded_block = promises_keep_block,
            .stores = guard_holder,

@@ -67,7 +67,7 @@ static bool keep_compared(struct exec *exec) {
              : call_keeper(exec, record, USE_NULL_TEST, value_word(0));
 }
 
-bool promises_keep_arguments(struct exec *exec) {
+static bool promises_keep_arguments(struct exec *exec) {
   for (uint32_t i = 0; i < exec->at->width; i++)
     if (!keep(exec, exec->program->operands.at[exec->at->b + i], USE_ADDRESS))
       return false;

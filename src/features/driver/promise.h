@@ -46,8 +46,6 @@ static inline const struct object *promise_record(const struct memory *memory, s
 
 // Gives a value to each promise that the running instruction computes with.
 bool promises_keep_operands(struct exec *exec);
-// The same for its arguments, which go where promises cannot.
-bool promises_keep_arguments(struct exec *exec);
 // The same for each one in memory that a load or a store would take only a part of.
 bool promises_keep_cut(struct exec *exec, const struct access *access, uint32_t count);
 // The same for each one in a block that the running builtin does more with than copy or overwrite.

@@ -86,8 +86,7 @@ void prover_start(struct prover *prover, const struct exec_options *options,
   own.feature_options = &prover->feature_options;
   prover->feature_options =
       (struct feature_options){.reduce.loop_bound = prover->unrolls ? given->reduce.loop_bound : 0,
-                               .allocations_fail = given->allocations_fail,
-                               .native = given->native};
+                               .allocations_fail = given->allocations_fail};
   prover->exec = exec_new(prover->program, prover->solver, &prover->pool, &prover->counters, &own,
                           &(struct exec_hooks){.context = prover,
                                                .wanted = on_wanted,

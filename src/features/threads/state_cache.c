@@ -101,7 +101,7 @@ static bool is_insisted(const struct exec *exec) {
 static bool may_reduce(struct exec *exec) {
   const struct feature_options *options = feature_options(exec);
   return (options->reduce.state_cache || twins_are_alike(exec)) && !options->bounds_preemptions &&
-         !options->proof && !options->native && !feature_listens(exec, FEATURE_diff) &&
+         !options->proof && !feature_listens(exec, FEATURE_diff) &&
          !map_find(&running_threads(exec)->epoch->racy, KEY_OF_ADDRESSES);
 }
 

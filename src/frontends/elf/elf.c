@@ -46,6 +46,22 @@ bool elf_has_magic(struct span file) {
   return file.count >= SELFMAG && memcmp(file.at, ELFMAG, SELFMAG) == 0;
 }
 
+const char *elf_processor(struct span file) {
+  unsigned machine = (unsigned)read_number(file, offsetof(Elf64_Ehdr, e_machine), 2);
+  bool is_big = read_number(file, EI_DATA, 1) == ELFDATA2MSB;
+  switch (is_big ? __builtin_bswap16((uint16_t)machine) : machine) {
+  case EM_X86_64: return read_number(file, EI_CLASS, 1) == ELFCLASS64 && !is_big ? NULL : "x32";
+  case EM_386: return "32-bit x86";
+  case EM_ARM: return "32-bit ARM";
+  case EM_AARCH64: return "AArch64";
+  case EM_RISCV: return "RISC-V";
+  case EM_MIPS: return "MIPS";
+  case EM_PPC:
+  case EM_PPC64: return "PowerPC";
+  default: return "another processor";
+  }
+}
+
 static bool elf_open(struct elf *elf, struct span file) {
   *elf = (struct elf){.file = file};
   if (file.count < sizeof(Elf64_Ehdr) || !elf_has_magic(file) || file.at[EI_DATA] != ELFDATA2LSB)
@@ -102,7 +118,7 @@ static bool is_marked_as_program(const struct elf *elf) {
   return marked || next_section(elf, 0, ".interp");
 }
 
-enum elf_kind elf_kind(struct span file) {
+enum elf_kind elf_kind_of(struct span file) {
   struct elf elf;
   if (!elf_open(&elf, file))
     return ELF_NONE;
@@ -129,23 +145,6 @@ void elf_find_dynamic_strings(struct span file, int tag, string_vector *strings)
   VECTOR_EACH (offset, offsets)
     VECTOR_PUSH(*strings, string_at(&elf, SECTION(&elf, section, sh_link), *offset));
   VECTOR_FREE(offsets);
-}
-
-void elf_find_exported_functions(struct span file, string_vector *names) {
-  struct elf elf;
-  uint64_t section = elf_open(&elf, file) ? next_section(&elf, 0, ".dynsym") : 0;
-  if (!section)
-    return;
-  uint64_t start = SECTION(&elf, section, sh_offset);
-  uint64_t end = start + section_contents(&elf, section).count;
-  for (uint64_t symbol = start; symbol < end; symbol += SIZE_OF(&elf, Sym)) {
-    uint64_t information = FIELD(&elf, symbol, Sym, st_info), type = ELF64_ST_TYPE(information);
-    // Functions written in assembly often have no type.
-    if ((type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE) &&
-        ELF64_ST_BIND(information) != STB_LOCAL && FIELD(&elf, symbol, Sym, st_shndx) != SHN_UNDEF)
-      VECTOR_PUSH(*names, string_at(&elf, SECTION(&elf, section, sh_link),
-                                    FIELD(&elf, symbol, Sym, st_name)));
-  }
 }
 
 static bool write_at(int descriptor, uint64_t offset, const void *bytes, size_t count) {

@@ -19,14 +19,14 @@ enum elf_kind {
 };
 
 bool elf_has_magic(struct span file);
-enum elf_kind elf_kind(struct span file);
+// The processor of a file that has the magic, such as "AArch64"; NULL for x86-64.
+const char *elf_processor(struct span file);
+enum elf_kind elf_kind_of(struct span file);
 // Appends the contents of each section that has this name.
 void elf_find_sections(struct span file, const char *name, span_vector *contents);
 // Appends the strings of the dynamic section's entries that have this tag, such as DT_NEEDED. They
 // point into the file.
 void elf_find_dynamic_strings(struct span file, int tag, string_vector *strings);
-// Appends the names of the functions that a shared library defines. They too point into the file.
-void elf_find_exported_functions(struct span file, string_vector *names);
 
 // Renames a section in place, and keeps --gc-sections from dropping it. Does nothing unless the
 // path is a regular ELF file that has it.

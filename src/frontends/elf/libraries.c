@@ -50,3 +50,9 @@ char *library_find(const char *path, struct span file, const char *name, struct 
   VECTOR_FREE(search_paths);
   return found;
 }
+
+char *library_find_in_system(const char *name) {
+  const char *folders = "/usr/local/lib:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:"
+                        "/usr/lib64:/lib:/usr/lib";
+  return find(&(string_vector){&folders, 1, 1}, name, "", (struct folder_move){0});
+}

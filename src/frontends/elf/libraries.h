@@ -6,3 +6,5 @@
 // The real path of a library that the file at `path` needs, for the caller to free, if the file's
 // run path or LD_LIBRARY_PATH leads to it. Otherwise NULL: the system's folders are not searched.
 char *library_find(const char *path, struct span file, const char *name, struct folder_move moved);
+// The same in the usual folders of libraries for x86-64.
+char *library_find_in_system(const char *name);

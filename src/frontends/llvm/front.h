@@ -21,15 +21,14 @@ enum task_policy { TASK_IF_IT_LOOKS_SO, TASK_WITH_PROPERTY, TASK_NEVER };
 
 struct front_options {
   enum task_policy task;
-  string_vector inputs;           // C, LLVM's forms, what `tine cc` built, or compile_commands.json
-  string_vector compiler_flags;   // -I, -D, -O, -std= and -m32, in the user's order
-  string_vector native_functions; // those that --native-lib defines
-  const char *compiler;           // clang
-  const char *include_folder;     // holds tine.h and klee/klee.h
-  const char *runtime_folder;     // holds x86_64.a and i386.a
-  const char *entry;              // the function to call in place of main, or NULL
-  const char *directory;          // where the compiler runs, or NULL for here
-  struct driver *driver;          // a generated driver or stubs, which loading fills in; or NULL
+  string_vector inputs;         // C, LLVM's forms, what `tine cc` built, or compile_commands.json
+  string_vector compiler_flags; // -I, -D, -O, -std= and -m32, in the user's order
+  const char *compiler;         // clang
+  const char *include_folder;   // holds tine.h and klee/klee.h
+  const char *runtime_folder;   // holds x86_64.a and i386.a
+  const char *entry;            // the function to call in place of main, or NULL
+  const char *directory;        // where the compiler runs, or NULL for here
+  struct driver *driver;        // a generated driver or stubs, which loading fills in; or NULL
   const struct pipeline *pipeline; // the passes to run on the user's code
   const char *dump;                // a file for the user's code as it is after those, or NULL
   bool needs_world;       // start in the kernel, which sets up symbolic files and host folders
@@ -42,9 +41,11 @@ struct front_options {
   bool keeps_sanitizers;  // those that the flags ask for; only for a native build
   struct words *included; // NULL, or receives the files of frontends/llvm/compiler/included.h
   struct words *proofs;   // NULL, or receives the paths of those in Rust that may run
-  string_vector native_libraries; // the paths of --native-lib, for that list
-  struct folder_move moved;       // for the paths in databases and in linked files
-  const atomic_int *stop;         // loading fails once this is not 0, unless it is nearly done
+  string_vector native_libraries; // the paths of --native-lib
+  struct words
+      *machine_files;       // receives the inputs that have no bitcode; if NULL, they are refused
+  struct folder_move moved; // for the paths in databases and in linked files
+  const atomic_int *stop;   // loading fails once this is not 0, unless it is nearly done
   // If this is set, bitcode may be left unverified until the program is complete. It is told while
   // any is being read.
   void (*note_reading)(bool is_reading);

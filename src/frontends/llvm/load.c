@@ -16,10 +16,11 @@
 #include <string.h>
 
 // For a program whose modules will change.
-static struct program *load_complete(const module_vector *modules, const string_vector *archives,
+static struct program *load_complete(const module_vector *modules,
+                                     const struct libraries *libraries,
                                      const struct front_options *options, struct terms *terms,
                                      struct error *error) {
-  struct program *program = unit_load(modules, archives, false, options, terms, error);
+  struct program *program = unit_load(modules, libraries, false, options, terms, error);
   if (!program || program_complete(program, options->stop))
     return program;
   front_may_go_on(options->stop, error);
@@ -27,17 +28,17 @@ static struct program *load_complete(const module_vector *modules, const string_
   return NULL;
 }
 
-static struct program *load_transformed(module_vector *modules, const string_vector *archives,
+static struct program *load_transformed(module_vector *modules, const struct libraries *libraries,
                                         const struct front_options *options, struct terms *terms,
                                         struct error *error) {
   const struct pipeline *pipeline = options->pipeline;
   bool rewrites = pipeline->effect > PASS_KEEPS_FINDINGS;
   struct terms *plain_terms = rewrites ? terms_new() : NULL;
   struct program *plain =
-      rewrites ? load_complete(modules, archives, options, plain_terms, error) : NULL;
+      rewrites ? load_complete(modules, libraries, options, plain_terms, error) : NULL;
   struct program *program = NULL;
-  if ((plain || !rewrites) && transform_modules(modules, options, archives->at[0], error))
-    program = unit_load(modules, archives, rewrites, options, terms, error);
+  if ((plain || !rewrites) && transform_modules(modules, options, libraries->archives.at[0], error))
+    program = unit_load(modules, libraries, rewrites, options, terms, error);
   if (program) {
     program->plain = plain;
     if (pipeline->text.count)
@@ -52,13 +53,13 @@ static struct program *load_transformed(module_vector *modules, const string_vec
 }
 
 // Projects link their fuzz targets with a main that feeds them files, for builds without libFuzzer.
-static void set_main_aside(const module_vector *modules, const string_vector *archives,
+static void set_main_aside(const module_vector *modules, const struct libraries *libraries,
                            const struct front_options *options) {
   if (!front_prefers_fuzz_target(options) || !linker_find_function(modules, "main") ||
       !linker_find_function(modules, FUZZ_TARGET))
     return;
   struct terms *terms = terms_new();
-  struct program *program = load_complete(modules, archives, options, terms, &(struct error){""});
+  struct program *program = load_complete(modules, libraries, options, terms, &(struct error){""});
   *options->has_idle_main = program && fuzz_target_is_meant(program);
   for (LLVMValueRef main;
        *options->has_idle_main && (main = linker_find_function(modules, "main"));)
@@ -74,9 +75,33 @@ static void add_archive(struct words *archives, const char *folder, const char *
   free(path);
 }
 
-static bool list_archives(const module_vector *modules, const struct front_options *options,
-                          struct words *archives, struct error *error) {
+static bool open_machine_code(const struct front_options *options, struct libraries *libraries,
+                              struct error *error) {
+  string_vector paths = {0}, loaded = {0};
+  for (size_t i = 0; options->machine_files && i < options->machine_files->list.count; i++)
+    VECTOR_PUSH(paths, options->machine_files->list.at[i]);
+  VECTOR_EACH (path, options->native_libraries)
+    VECTOR_PUSH(paths, *path);
+  struct machine_code *code = paths.count ? machine_code_open(paths, options->moved, error) : NULL;
+  bool is_open = code || !paths.count;
+  if (code)
+    machine_code_list_files(code, &loaded);
+  for (size_t i = 0; options->included && i < loaded.count; i++)
+    words_add(options->included, loaded.at[i]);
+  if (code && !loaded.count) // the runtime stands in for them all
+    machine_code_free(code);
+  libraries->machine_code = loaded.count ? code : NULL;
+  VECTOR_FREE(paths);
+  VECTOR_FREE(loaded);
+  return is_open;
+}
+
+static bool list_archives(const module_vector *modules, const struct machine_code *code,
+                          const struct front_options *options, struct words *archives,
+                          struct error *error) {
   bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules->at[0])) == 4;
+  if (is_32_bit && code)
+    return fail(error, "machine code is run only with 64-bit code; compile without -m32");
   add_archive(archives, options->runtime_folder, is_32_bit ? "i386.a" : "x86_64.a");
   if (modules_have_language(modules, SOURCE_RUST)) {
     char *toolchain = toolchain_prepare(options, error);
@@ -85,7 +110,7 @@ static bool list_archives(const module_vector *modules, const struct front_optio
     add_archive(archives, toolchain, RUST_LIBRARY);
     free(toolchain);
   }
-  if (!modules_have_language(modules, SOURCE_CXX))
+  if (!modules_have_language(modules, SOURCE_CXX) && !(code && machine_code_needs_cxx(code)))
     return true;
   if (is_32_bit)
     return fail(error, "Tine has C++'s library only for 64 bits; compile without -m32");
@@ -106,12 +131,17 @@ struct program *front_load(const struct front_options *options, struct terms *te
       rust_list_proofs(&modules, options->proofs);
     struct words archives = {0};
     struct task_traits task = task_prepare(&modules, options->task);
-    if (list_archives(&modules, options, &archives, error)) {
-      set_main_aside(&modules, &archives.list, options);
-      program = load_transformed(&modules, &archives.list, options, terms, error);
+    struct libraries libraries = {0};
+    if (open_machine_code(options, &libraries, error) &&
+        list_archives(&modules, libraries.machine_code, options, &archives, error)) {
+      libraries.archives = archives.list;
+      set_main_aside(&modules, &libraries, options);
+      program = load_transformed(&modules, &libraries, options, terms, error);
     }
     if (program)
       program->task = task;
+    else if (libraries.machine_code)
+      machine_code_free(libraries.machine_code);
     words_free(&archives);
   }
   if (program)

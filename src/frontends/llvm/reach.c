@@ -38,7 +38,8 @@ static bool is_unreachable(const struct search *search, uint32_t symbol) {
 // An unreachable variable's location would pass for the program's code in --focus and the like.
 static void mark_unreachable(const struct search *search, struct program *program) {
   for (uint32_t i = 0; i < program->functions.count; i++)
-    program->functions.at[i].is_unreachable = is_unreachable(search, symbol_of_function(i));
+    program->functions.at[i].is_unreachable =
+        !program->functions.at[i].is_lifted && is_unreachable(search, symbol_of_function(i));
   for (uint32_t i = 0; i < program->globals.count; i++) {
     struct global *global = &program->globals.at[i];
     global->is_unreachable = is_unreachable(search, symbol_of_global(i));

@@ -1,6 +1,7 @@
 #include "frontends/llvm/sections.h"
 
 #include "base/text.h"
+#include "frontends/llvm/machine/host.h"
 
 #include <string.h>
 
@@ -78,6 +79,10 @@ static void add_entry(entry_vector *entries, uint64_t turn, uint64_t priority,
     VECTOR_PUSH(*entries, (struct entry){turn, priority, entries->count, function});
 }
 
+static void add_machine_entry(void *entries, uint64_t turn, uint64_t function) {
+  add_entry(entries, turn, DEFAULT_PRIORITY, value_word(function));
+}
+
 static void add_variable(struct unit *unit, entry_vector *entries, LLVMValueRef variable,
                          uint64_t turn, uint64_t priority, bool backwards) {
   LLVMValueRef value = LLVMGetInitializer(variable);
@@ -125,6 +130,12 @@ static void link_array(struct unit *unit, const struct sources *sources) {
   VECTOR_EACH (module, unit->linker->members)
     if (map_get(&unit->linker->is_library, (uintptr_t)*module))
       add_module(unit, &entries, sources, *module, 0);
+  if (unit->machine && sources->early_section)
+    add_entry(&entries, 0, 0,
+              value_word(function_address(symbol_runtime_function(unit, MACHINE_RESOLVE))));
+  if (unit->machine)
+    machine_link_list_initializers(unit->machine, !sources->early_section, add_machine_entry,
+                                   &entries);
   VECTOR_EACH (module, unit->linker->users)
     add_module(unit, &entries, sources, *module, turn_of(*module));
   if (entries.count)

@@ -13,8 +13,11 @@ enum { LABEL_STARTS = 1 << 28 };
 struct symbol *symbol_at(struct unit *unit, uint32_t symbol) {
   if (symbol == SYMBOL_ROOT)
     return &unit->root;
-  return &(symbol_is_function(symbol) ? unit->function_symbols : unit->global_symbols)
-              .at[symbol_index(symbol)];
+  symbol_vector *symbols =
+      symbol_is_function(symbol) ? &unit->function_symbols : &unit->global_symbols;
+  while (symbols->count <= symbol_index(symbol)) // machine code adds its own
+    VECTOR_PUSH(*symbols, (struct symbol){0});
+  return &symbols->at[symbol_index(symbol)];
 }
 
 static void note_name(struct unit *unit, uint32_t symbol) {
@@ -24,7 +27,7 @@ static void note_name(struct unit *unit, uint32_t symbol) {
   VECTOR_PUSH(*names, symbol);
 }
 
-// Once all are placed, only a way of calling a native function, or an undefined one, can be new.
+// Once all are placed, only an undefined one can be new.
 uint32_t symbol_find_function(struct unit *unit, const void *identity, struct function function,
                               LLVMValueRef definition) {
   struct program *program = unit->program;
@@ -36,10 +39,8 @@ uint32_t symbol_find_function(struct unit *unit, const void *identity, struct fu
       program_add_function(program, KEY_NONE, function);
     else
       VECTOR_PUSH(program->functions, function);
-    VECTOR_PUSH(
-        unit->function_symbols,
-        (struct symbol){.definition = definition,
-                        .undefined_name = definition || function.signature ? NULL : function.name});
+    *symbol_at(unit, symbol_of_function((uint32_t)program->functions.count - 1)) = (struct symbol){
+        .definition = definition, .undefined_name = definition ? NULL : function.name};
     *slot = program->functions.count;
   }
   note_name(unit, symbol_of_function((uint32_t)*slot - 1));
@@ -75,10 +76,13 @@ LLVMValueRef symbol_callee(struct unit *unit, LLVMValueRef callee) {
   return LLVMIsAFunction(follow_aliases(linker_resolve(unit->linker, callee)));
 }
 
+uint32_t symbol_undefined_function(struct unit *unit, const char *name) {
+  return function_index(unit, NULL, names_intern(unit->linker->names, name));
+}
+
 uint32_t symbol_runtime_function(struct unit *unit, const char *name) {
   LLVMValueRef found = LLVMIsAFunction(follow_aliases(linker_runtime_symbol(unit->linker, name)));
-  return found ? symbol_function(unit, found)
-               : function_index(unit, NULL, names_intern(unit->linker->names, name));
+  return found ? symbol_function(unit, found) : symbol_undefined_function(unit, name);
 }
 
 uint32_t symbol_site(struct unit *unit, struct site site) {
@@ -93,11 +97,11 @@ uint32_t symbol_site(struct unit *unit, struct site site) {
 uint32_t symbol_add_global(struct unit *unit, uint64_t size, uint64_t alignment, struct site site) {
   if (!program_add_global(unit->program, size, alignment, symbol_site(unit, site)))
     unit->too_large = "its variables take over 16 GB, or 1 GB with -m32";
-  VECTOR_PUSH(unit->global_symbols, (struct symbol){0});
+  symbol_at(unit, symbol_of_global((uint32_t)unit->program->globals.count - 1));
   return (uint32_t)unit->program->globals.count - 1;
 }
 
-static struct value global_pointer(struct unit *unit, uint32_t index, uint64_t offset) {
+struct value symbol_global_pointer(struct unit *unit, uint32_t index, uint64_t offset) {
   note_name(unit, symbol_of_global(index));
   const struct global *global = &unit->program->globals.at[index];
   return value_pointer(global->address + offset, global->origin);
@@ -112,7 +116,7 @@ static void put_place(struct unit *unit, const void *key, uint32_t global, uint6
 static bool find_place(struct unit *unit, const void *key, struct value *address) {
   uint64_t place = map_get(&unit->places, (uintptr_t)key);
   if (place)
-    *address = global_pointer(unit, (uint32_t)place - 1, place >> 32);
+    *address = symbol_global_pointer(unit, (uint32_t)place - 1, place >> 32);
   return place;
 }
 
@@ -122,6 +126,8 @@ void symbol_bind_name(struct unit *unit, const char *name, uint32_t global, uint
 
 void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t global,
                            uint64_t offset) {
+  if (map_find(&unit->places, (uintptr_t)variable))
+    return;
   put_place(unit, variable, global, offset);
   note_name(unit, symbol_of_global(global));
   VECTOR_PUSH(unit->initializers, (struct pending){variable, global, offset});
@@ -152,7 +158,7 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
       VECTOR_PUSH(unit->initializers, (struct pending){variable, index, 0});
     unit->global_symbols.at[index].definition = undefined ? NULL : variable;
   }
-  return global_pointer(unit, (uint32_t)map_get(&unit->globals, key) - 1, 0);
+  return symbol_global_pointer(unit, (uint32_t)map_get(&unit->globals, key) - 1, 0);
 }
 
 static struct value undefined_address(struct unit *unit, LLVMValueRef declaration) {
@@ -160,8 +166,8 @@ static struct value undefined_address(struct unit *unit, LLVMValueRef declaratio
   struct value address;
   if (find_place(unit, name, &address))
     return address;
-  if (native_defines(unit, declaration))
-    return value_word(function_address(native_function(unit, declaration, declaration)));
+  if (unit->machine && (address = machine_link_export(unit->machine, name)).bits)
+    return address;
   if (LLVMGetLinkage(declaration) == LLVMExternalWeakLinkage)
     return value_word(0);
   if (LLVMIsAFunction(declaration))
@@ -173,8 +179,12 @@ struct value symbol_address(struct unit *unit, LLVMValueRef global) {
   LLVMValueRef definition = follow_aliases(linker_resolve(unit->linker, global));
   if (!definition)
     return undefined_address(unit, global);
-  if (LLVMIsAFunction(definition))
-    return value_word(function_address(symbol_function(unit, definition)));
+  if (LLVMIsAFunction(definition)) {
+    uint32_t index = symbol_function(unit, definition);
+    unit->program->functions.at[index].is_address_taken |=
+        unit->machine && unit->namer != SYMBOL_NONE;
+    return value_word(function_address(index));
+  }
   if (LLVMIsAGlobalVariable(definition))
     return variable_address(unit, definition);
   return constant_leaf(unit, definition, 0);
@@ -196,7 +206,7 @@ uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block) {
 struct value symbol_text(struct unit *unit, const char *text) {
   uint32_t index = symbol_add_global(unit, strlen(text) + 1, 1, unit->program->sites.at[0]);
   unit->program->globals.at[index].bytes = (uint8_t *)xstrdup(text);
-  return global_pointer(unit, index, 0);
+  return symbol_global_pointer(unit, index, 0);
 }
 
 static void free_vector(symbol_vector *symbols) {

@@ -8,6 +8,7 @@
 #include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/helpers.h"
+#include "frontends/llvm/machine/host.h"
 #include "frontends/llvm/sections.h"
 #include "kernel/tables.h"
 
@@ -101,8 +102,8 @@ static void link_runtime(struct unit *unit) {
     helpers_link(unit, *module);
   }
   linker_runtime_symbol(linker, start_name(unit));
-  if (unit->native_names.count)
-    linker_runtime_symbol(linker, "__errno_value");
+  if (unit->machine_code)
+    host_prepare(unit);
   helpers_link_common(unit);
   for (size_t i = 0; i < linker->members.count; i++)
     helpers_link(unit, linker->members.at[i]);
@@ -129,6 +130,8 @@ static void initialize_variables(struct unit *unit) {
 
 static void name_roots(struct unit *unit) {
   unit->namer = SYMBOL_ROOT;
+  if (unit->machine_code)
+    host_link(unit);
   symbol_address(unit, unit->linker->main);
   for (const char *const *name = linker_allocator; *name; name++) {
     LLVMValueRef replacement = linker_user_symbol(unit->linker, *name);
@@ -160,6 +163,8 @@ static void place_symbols(struct unit *unit) {
   for (uint32_t i = 0; i < program->key_limit; i++)
     if (program->functions.at[i].is_deferred)
       lower_shapes(unit, &program->functions.at[i], unit->function_symbols.at[i].definition);
+  if (unit->machine)
+    machine_link_finish(unit->machine);
 }
 
 static bool link_program(struct unit *unit, struct error *error) {
@@ -167,8 +172,12 @@ static bool link_program(struct unit *unit, struct error *error) {
   struct program *program = unit->program;
   const char *entry = front_entry(options);
   LLVMValueRef main = linker_user_symbol(unit->linker, entry);
+  if (!main && unit->machine_code)
+    main = host_main(unit);
   program->is_fuzz_target =
-      !main && !options->entry && linker_user_symbol(unit->linker, FUZZ_TARGET);
+      !main && !options->entry &&
+      (linker_user_symbol(unit->linker, FUZZ_TARGET) ||
+       (unit->machine_code && machine_code_defines(unit->machine_code, FUZZ_TARGET)));
   if (program->is_fuzz_target)
     main = linker_runtime_symbol(unit->linker, "__tine_fuzz_main");
   unit->linker->main = main;
@@ -188,6 +197,11 @@ static void note_reading(const struct unit *unit, bool is_reading) {
 
 static void lower(struct program_source *source, uint32_t function) {
   struct unit *unit = (struct unit *)source;
+  if (unit->program->functions.at[function].is_lifted) {
+    unit->namer = SYMBOL_NONE;
+    machine_lower(unit->machine, function);
+    return;
+  }
   LLVMValueRef definition = unit->function_symbols.at[function].definition;
   unit->unsupported = NULL;
   unit->namer = symbol_of_function(function);
@@ -203,7 +217,12 @@ static bool lower_reachable(struct program_source *source, const atomic_int *sto
   VECTOR_EACH (module, unit->linker->users)
     module_verify_late(*module);
   note_reading(unit, false);
-  return symbols_reach(unit, stop);
+  return symbols_reach(unit, stop) &&
+         (!unit->machine || machine_lower_reachable(unit->machine, unit->is_outline, stop));
+}
+
+static void discover(struct program_source *source, uint32_t key) {
+  machine_discover(((struct unit *)source)->machine, key);
 }
 
 static void unit_free(struct program_source *source) {
@@ -216,7 +235,10 @@ static void unit_free(struct program_source *source) {
   map_free(&unit->shown_names);
   map_free(&unit->systems_files);
   map_free(&unit->outer_blocks);
-  map_free(&unit->native_names);
+  if (unit->machine)
+    machine_link_free(unit->machine);
+  if (unit->owns_context && unit->machine_code)
+    machine_code_free(unit->machine_code);
   VECTOR_FREE(unit->source.bytes);
   VECTOR_FREE(unit->source.lines);
   if (unit->owns_context)
@@ -230,38 +252,41 @@ static void unit_free(struct program_source *source) {
 
 static struct program *reload(struct program_source *source, struct terms *terms, bool is_outline);
 
-static struct unit *unit_new(struct linker *linker, bool rewritten,
+static struct unit *unit_new(struct linker *linker, struct machine_code *code, bool rewritten,
                              const struct front_options *options, struct program *program) {
   struct unit *unit = xmalloc(sizeof *unit);
-  *unit = (struct unit){.hooks = {.lower = lower,
-                                  .lower_reachable = lower_reachable,
-                                  .reload = reload,
-                                  .free = unit_free,
-                                  .has_large_library = linker->archives.count > 1},
-                        .program = program,
-                        .options = *options,
-                        .linker = linker,
-                        .layout = LLVMGetModuleDataLayout(linker->users.at[0]),
-                        .rewritten = rewritten,
-                        .keeps_klee_checks = options->keeps_klee_checks};
+  *unit =
+      (struct unit){.hooks = {.lower = lower,
+                              .lower_reachable = lower_reachable,
+                              .discover = code ? discover : NULL,
+                              .reload = reload,
+                              .free = unit_free,
+                              .has_large_library = linker->archives.count > 1 ||
+                                                   (code && machine_code_has_system_library(code))},
+                    .machine_code = code,
+                    .program = program,
+                    .options = *options,
+                    .linker = linker,
+                    .layout = LLVMGetModuleDataLayout(linker->users.at[0]),
+                    .rewritten = rewritten,
+                    .keeps_klee_checks = options->keeps_klee_checks};
   program_set_source(program, &unit->hooks);
   program->pointer_bytes = LLVMPointerSize(unit->layout) == 4 ? 4 : 8;
   unit->pointer_width = program->pointer_bytes * 8;
-  VECTOR_EACH (name, options->native_functions)
-    map_put(&unit->native_names, (uintptr_t)names_intern(linker->names, *name), true);
+  program->starts_zeroed = code && !LLVMGetFirstFunction(linker->users.at[0]);
   return unit;
 }
 
 static struct program *reload(struct program_source *source, struct terms *terms, bool is_outline) {
   const struct unit *first = (struct unit *)source;
-  struct unit *unit =
-      unit_new(first->linker, first->rewritten, &first->options, program_new(terms));
+  struct unit *unit = unit_new(first->linker, first->machine_code, first->rewritten,
+                               &first->options, program_new(terms));
   unit->is_outline = is_outline;
   place_symbols(unit);
   return unit->program;
 }
 
-struct program *unit_load(const module_vector *modules, const string_vector *archives,
+struct program *unit_load(const module_vector *modules, const struct libraries *libraries,
                           bool rewritten, const struct front_options *options, struct terms *terms,
                           struct error *error) {
   // The C API shows variables only in the form of calls to llvm.dbg.declare.
@@ -269,8 +294,8 @@ struct program *unit_load(const module_vector *modules, const string_vector *arc
     LLVMSetIsNewDbgInfoFormat(*module, false);
   struct program *program = program_new(terms);
   struct linker *linker = xmalloc(sizeof *linker);
-  bool is_open = linker_init(linker, modules, archives, &program->names, error);
-  struct unit *unit = unit_new(linker, rewritten, options, program);
+  bool is_open = linker_init(linker, modules, &libraries->archives, &program->names, error);
+  struct unit *unit = unit_new(linker, libraries->machine_code, rewritten, options, program);
   unit->owns_linker = true;
   if (is_open && link_program(unit, error))
     return program;

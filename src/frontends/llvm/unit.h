@@ -6,6 +6,7 @@
 #include "frontends/llvm/front.h"
 #include "frontends/llvm/linker.h"
 #include "frontends/llvm/versions.h"
+#include "frontends/x86/machine.h"
 #include "ir/builder/data.h"
 #include "ir/growth.h"
 
@@ -68,8 +69,10 @@ struct unit {
   struct program *program;
   struct front_options options;
   bool owns_linker, owns_context, is_outline;
-  struct error late_error; // for what LLVM says once loading is over
-  struct linker *linker;   // a reloaded program borrows it, and its table of names
+  struct error late_error;           // for what LLVM says once loading is over
+  struct machine_code *machine_code; // NULL if there is none; it is owned with the context
+  struct machine_link *machine;
+  struct linker *linker; // a reloaded program borrows it, and its table of names
   LLVMTargetDataRef layout;
   unsigned pointer_width;
   bool rewritten; // passes may have speculated or moved any of the user's code
@@ -88,7 +91,6 @@ struct unit {
   struct map shown_names;        // from a mangled name
   struct map systems_files;      // from a DIFile to 1, or to 2 if it is one
   struct map outer_blocks;       // from a DILexicalBlock
-  struct map native_names;       // the functions that native libraries define
   // Where the loader has put a variable or an undefined name: a global's index plus 1, and 32 bits
   // up an offset.
   struct map places;
@@ -96,11 +98,17 @@ struct unit {
   const char *too_large;   // why the whole program cannot be, or NULL
 };
 
+// What the user's modules are linked with.
+struct libraries {
+  string_vector archives;
+  struct machine_code *machine_code; // or NULL
+};
+
 // NULL on bad input. The modules must stay as they are until the program is complete.
-struct program *unit_load(const module_vector *modules, const string_vector *archives,
+struct program *unit_load(const module_vector *modules, const struct libraries *libraries,
                           bool rewritten, const struct front_options *options, struct terms *terms,
                           struct error *error);
-// Makes that program the owner of the modules' context.
+// Makes that program the owner of the modules' context, and of the machine code.
 void unit_keep_context(struct program *program);
 // Notes the first reason for which the current instruction or initializer cannot be lowered.
 void unit_unsupported(struct unit *unit, const char *format, ...)
@@ -135,6 +143,9 @@ uint32_t symbol_function(struct unit *unit, LLVMValueRef definition);
 uint32_t symbol_runtime_function(struct unit *unit, const char *name);
 uint64_t symbol_label(struct unit *unit, LLVMBasicBlockRef block);
 uint32_t symbol_site(struct unit *unit, struct site site);
+// The index of a function that nothing defines. The user is told of it if it is reachable.
+uint32_t symbol_undefined_function(struct unit *unit, const char *name);
+struct value symbol_global_pointer(struct unit *unit, uint32_t index, uint64_t offset);
 // A pointer to new read-only text.
 struct value symbol_text(struct unit *unit, const char *text);
 // A new global, whose bytes are zero. Returns its index.
@@ -148,13 +159,6 @@ void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t gl
 
 // As `lower_reachable` in ir/growth.h.
 bool symbols_reach(struct unit *unit, const atomic_int *stop);
-
-// native_functions.c
-
-// Whether it is a function that a native library defines, and nothing else does.
-bool native_defines(struct unit *unit, LLVMValueRef declaration);
-// Its index. `holder` has the types: a call of it or, for its address, the declaration itself.
-uint32_t native_function(struct unit *unit, LLVMValueRef declaration, LLVMValueRef holder);
 
 // constants.c
 

@@ -1,4 +1,5 @@
 // Asks frontends/llvm for the program that a session's settings describe.
+#include "base/system/file.h"
 #include "command/machine.h"
 #include "command/options.h"
 #include "command/signals.h"
@@ -8,6 +9,8 @@
 bool llvm_open(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   struct pipeline *pipeline = &((struct llvm_run *)session->own)->pipeline;
+  VECTOR_EACH (path, settings->native_libraries)
+    VECTOR_PUSH(session->libraries, names_adopt(&session->names, file_absolute(*path)));
   VECTOR_EACH (list, settings->passes)
     if (!pipeline_add(pipeline, *list, error))
       return false;
@@ -27,13 +30,13 @@ struct program *llvm_load(struct session *session, struct terms *terms, byte_vec
   const char *runtime = names_adopt(&session->names, machine_resource("runtime"));
   struct front_options options = {.inputs = session->settings->operands,
                                   .compiler_flags = session->settings->compiler_flags,
-                                  .native_functions = session->libraries.functions,
+                                  .machine_files = &own->machine_files,
                                   .compiler = machine_compiler(),
                                   .include_folder = include,
                                   .runtime_folder = runtime,
                                   .included = &own->included,
                                   .proofs = &own->proofs.paths,
-                                  .native_libraries = session->libraries.paths,
+                                  .native_libraries = session->libraries,
                                   .moved = session_move(session),
                                   .entry = session->settings->entry,
                                   .pipeline = &own->pipeline,
@@ -79,7 +82,7 @@ struct program *llvm_load_copy(struct session *session, struct wire copy, struct
   options.dump = NULL;
   options.stop = NULL;
   options.copy = NULL;
-  options.included = options.proofs = NULL;
+  options.included = options.proofs = options.machine_files = NULL;
   options.from_copy = &copy;
   return front_load(&options, terms, error);
 }

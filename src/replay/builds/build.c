@@ -122,7 +122,7 @@ static void add_needed_libraries(const struct builder *builder, struct command_l
   byte_vector contents = {0};
   string_vector needed = {0};
   if (native_is_compiled(input) && file_read(input, &contents, &(struct error){""}) &&
-      elf_kind((struct span){contents.at, contents.count}))
+      elf_kind_of((struct span){contents.at, contents.count}))
     elf_find_dynamic_strings((struct span){contents.at, contents.count}, DT_NEEDED, &needed);
   VECTOR_EACH (library, needed)
     if (!FLAG_IS(*library, "libc.so*", "ld-*", "libclang_rt.*"))

@@ -174,7 +174,7 @@ static void make_local(struct translator *translator, uint64_t key, uint32_t siz
        offset += chunk, live.cell_count++) {
     while (chunk > size - offset)
       chunk /= 2;
-    ref tag = number(translator, unset_bytes(chunk));
+    ref tag = number(translator, at->flags & FLAG_ZEROED ? 0 : unset_bytes(chunk));
     VECTOR_PUSH(
         translator->cells,
         (struct cell_value){{translator->graph->zero, tag}, (uint8_t)offset, (uint8_t)chunk});

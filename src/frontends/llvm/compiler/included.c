@@ -75,7 +75,7 @@ static void add_needed(const struct front_options *options, const char *path, st
   string_vector needed = {0};
   bool is_read = file_is_regular(path) && file_read(path, &contents, &(struct error){""});
   struct span file = {contents.at, contents.count};
-  if (is_read && elf_kind(file))
+  if (is_read && elf_kind_of(file))
     elf_find_dynamic_strings(file, DT_NEEDED, &needed);
   VECTOR_EACH (name, needed) {
     char *library = library_find(path, file, *name, options->moved);

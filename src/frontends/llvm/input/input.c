@@ -3,6 +3,7 @@
 
 #include "base/system/file.h"
 #include "frontends/llvm/compiler/compile.h"
+#include "frontends/llvm/compiler/words.h"
 #include "frontends/llvm/driver/load.h"
 #include "frontends/llvm/input/input_native.h"
 #include "frontends/llvm/input/marked_section.h"
@@ -11,6 +12,8 @@
 #include "frontends/llvm/rust/load.h"
 #include "store/sources/source_language.h"
 
+#include <elf.h>
+#include <llvm-c/Core.h>
 #include <string.h>
 
 struct loader {
@@ -57,9 +60,23 @@ static bool add_source(struct loader *loader, const char *path, const struct dat
   return module != NULL;
 }
 
+static const char *foreign_format(struct span file) {
+  static const char *const mach_o[] = {"\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"};
+  for (size_t i = 0; file.count >= 4 && i < COUNT_OF(mach_o); i++)
+    if (memcmp(file.at, mach_o[i], 4) == 0)
+      return "a Mach-O file, for macOS";
+  return file.count >= 2 && memcmp(file.at, "MZ", 2) == 0 ? "a PE file, for Windows" : NULL;
+}
+
 static bool refuse(const char *path, struct span file, struct error *error) {
+  const char *format = foreign_format(file);
+  if (elf_has_magic(file) && file.count > sizeof(Elf64_Ehdr) && elf_processor(file))
+    return fail(error, "%s is for %s, and Tine runs machine code only for x86-64", path,
+                elf_processor(file));
   if (elf_has_magic(file))
-    return fail(error, "%s is a damaged ELF file, or is not for x86", path);
+    return fail(error, "%s is a damaged ELF file: it is cut short, or its header is wrong", path);
+  if (format)
+    return fail(error, "%s is %s, and Tine runs only ELF files for Linux", path, format);
   if (file_has_suffix(path, ".bc"))
     return fail(error, "%s is not LLVM bitcode, or is truncated", path);
   const char *name = file_base_name(path);
@@ -70,8 +87,7 @@ static bool refuse(const char *path, struct span file, struct error *error) {
                 path, (int)(name - path), path);
   return fail(error,
               "%s is not C (.c, .i), C++ (.cc, .cpp, .cxx), Rust (.rs, Cargo.toml), LLVM assembly "
-              "(.ll), bitcode, compile_commands.json or a file "
-              "built by 'tine cc'",
+              "(.ll), bitcode, compile_commands.json or an ELF file",
               path);
 }
 
@@ -110,6 +126,18 @@ static bool add_file(struct loader *loader, const char *path, struct error *erro
   return ok;
 }
 
+static bool has_machine_code(const struct front_options *options) {
+  return options->machine_files && options->machine_files->list.count;
+}
+
+// The runtime is linked as the user's first module would be.
+static void add_empty_module(struct loader *loader) {
+  LLVMModuleRef module = LLVMModuleCreateWithNameInContext("machine code", loader->context);
+  LLVMSetTarget(module, "x86_64-pc-linux-gnu");
+  LLVMSetDataLayout(module, "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128");
+  add_module(loader, module, "machine code", PIECE_NAMED);
+}
+
 static bool gather(struct loader *loader, struct error *error) {
   // Databases go first, since they say how to compile the sources that are named beside them.
   VECTOR_EACH (path, loader->options->inputs)
@@ -126,7 +154,11 @@ static bool gather(struct loader *loader, struct error *error) {
     if (!map_find(&loader->compiled, (uintptr_t)entry) &&
         !add_source(loader, entry->path, entry, PIECE_LISTED, error))
       return false;
-  return native_read_libraries(&loader->native, error);
+  if (!native_read_libraries(&loader->native, error))
+    return false;
+  if (!loader->pieces.list.count && has_machine_code(loader->options))
+    add_empty_module(loader);
+  return true;
 }
 
 bool input_load(LLVMContextRef context, const struct front_options *options, module_vector *modules,
@@ -135,8 +167,11 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
   if (options->from_copy)
     return module_copy_get(context, options->from_copy, modules, error);
   struct loader loader = {.context = context, .options = options};
-  loader.native = (struct native_reader){
-      .context = context, .stop = options->stop, .pieces = &loader.pieces, .moved = options->moved};
+  loader.native = (struct native_reader){.context = context,
+                                         .stop = options->stop,
+                                         .pieces = &loader.pieces,
+                                         .moved = options->moved,
+                                         .machine_files = options->machine_files};
   loader.pieces.prefers_fuzz_target = front_prefers_fuzz_target(options);
   bool is_driven = options->driver && options->driver->options->function;
   bool ok = gather(&loader, error) &&
@@ -145,7 +180,7 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
             pieces_choose(&loader.pieces,
                           is_driven && !options->driver->runs_proof ? "main" : front_entry(options),
                           modules, error);
-  if (ok && options->copy)
+  if (ok && options->copy && !has_machine_code(options))
     module_copy_put(&loader.pieces, modules, options->copy);
   native_reader_free(&loader.native);
   pieces_free(&loader.pieces);

@@ -5,13 +5,14 @@
 #include "frontends/elf/ar.h"
 #include "frontends/elf/embedded.h"
 #include "frontends/elf/libraries.h"
+#include "frontends/llvm/compiler/words.h"
 #include "frontends/llvm/sections.h"
 
 #include <elf.h>
 #include <llvm-c/Core.h>
 #include <string.h>
 
-bool native_is_input(struct span file) { return elf_kind(file) || ar_is_archive(file); }
+bool native_is_input(struct span file) { return elf_kind_of(file) || ar_is_archive(file); }
 
 // What a library hides is its own, and what it exports yields to any earlier definition.
 static void bind_as_library(LLVMModuleRef module) {
@@ -78,7 +79,7 @@ static bool read_elf(struct native_reader *reader, const char *name, struct span
   module_vector modules = {0};
   bool ok = front_may_go_on(reader->stop, error) &&
             native_open_modules(reader->context, name, file, &modules, error);
-  bool is_library = elf_kind(file) == ELF_LIBRARY;
+  bool is_library = elf_kind_of(file) == ELF_LIBRARY;
   if (ok && modules.count && (is_library || kind == PIECE_MEMBER)) {
     LLVMModuleRef whole =
         is_library || modules.count > 1 ? module_link(&modules, name, error) : VECTOR_POP(modules);
@@ -137,9 +138,9 @@ static bool read_archive(struct native_reader *reader, const char *path, struct 
 }
 
 static void note_libraries(struct native_reader *reader, const char *path, const char *real_path,
-                           struct span file) {
+                           struct span file, bool is_machine_code) {
   struct loaded_file loaded = {.path = real_path, .first_needed = reader->libraries.count};
-  if (elf_kind(file) == ELF_LIBRARY)
+  if (elf_kind_of(file) == ELF_LIBRARY && !is_machine_code)
     loaded.module = VECTOR_LAST(reader->pieces->list).module;
   string_vector needed = {0};
   elf_find_dynamic_strings(file, DT_NEEDED, &needed);
@@ -155,7 +156,7 @@ static void note_libraries(struct native_reader *reader, const char *path, const
 }
 
 static bool read_once(struct native_reader *reader, const char *path, struct span file,
-                      struct error *error) {
+                      bool is_named, struct error *error) {
   struct names *names = &reader->pieces->names;
   size_t before = reader->pieces->list.count;
   if (!read_elf(reader, path, file, PIECE_NAMED, error))
@@ -164,21 +165,25 @@ static bool read_once(struct native_reader *reader, const char *path, struct spa
   const char *real_path = names_intern(names, real ? real : path);
   map_put(&reader->libraries_read, (uintptr_t)real_path, true);
   free(real);
-  if (reader->pieces->list.count > before)
-    note_libraries(reader, path, real_path, file);
+  bool is_machine_code = reader->pieces->list.count == before;
+  if (is_machine_code && is_named && reader->machine_files && elf_kind_of(file) != ELF_OBJECT)
+    words_add(reader->machine_files, real_path);
+  if (!is_machine_code || is_named)
+    note_libraries(reader, path, real_path, file, is_machine_code);
   return true;
 }
 
 bool native_read(struct native_reader *reader, const char *path, struct span file,
                  struct error *error) {
   size_t before = reader->pieces->list.count;
-  if (!(ar_is_archive(file) ? read_archive : read_once)(reader, path, file, error))
+  bool is_linked = elf_kind_of(file) > ELF_OBJECT;
+  if (ar_is_archive(file) ? !read_archive(reader, path, file, error)
+                          : !read_once(reader, path, file, true, error))
     return false;
-  return reader->pieces->list.count > before ||
-         fail(error,
-              "%s has no bitcode: it was not built by 'tine cc' or 'tine c++', or has been "
-              "stripped of it",
-              path);
+  return reader->pieces->list.count > before || (is_linked && reader->machine_files) ||
+         fail(error, "%s has no bitcode: it was not built by 'tine cc' or 'tine c++'%s", path,
+              is_linked ? ""
+                        : "; link it into a program or a shared library to run its machine code");
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each file is entered once
@@ -207,7 +212,7 @@ bool native_read_libraries(struct native_reader *reader, struct error *error) {
     const char *path = reader->libraries.at[i];
     if (!map_find(&reader->libraries_read, (uintptr_t)path))
       ok = file_read(path, &bytes, error) &&
-           read_once(reader, path, (struct span){bytes.at, bytes.count}, error);
+           read_once(reader, path, (struct span){bytes.at, bytes.count}, false, error);
   }
   VECTOR_FREE(bytes);
   order_constructors(reader);

@@ -10,13 +10,14 @@ struct loaded_file {
   bool has_turn;                   // for its constructors
 };
 
-// Zeroed but for its first four fields at the start.
+// Zeroed but for its first five fields at the start.
 struct native_reader {
   LLVMContextRef context;
   const atomic_int *stop;
   struct pieces *pieces;
   struct folder_move moved;
-  string_vector libraries; // the real paths of those that are needed; some may be here twice
+  struct words *machine_files; // as in the options
+  string_vector libraries;     // the real paths of those that are needed; some may be here twice
   struct map libraries_read;
   VECTOR(struct loaded_file) files; // those with bitcode, in the order that they were read
 };

@@ -6,15 +6,11 @@
 // so a callee that asks for one too many reads out of bounds. A header says where they start.
 #include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/lower/builder.h"
+#include "ir/variadic.h"
 
 #include <string.h>
 
-enum {
-  INTEGERS_END = 48, // x86-64 saves six integer registers, then eight vector registers
-  FLOATS_END = 176,
-  SLACK = 48,  // for functions such as open, which fetch an argument that they may not use
-  HEADER = 16, // the first offsets of the two classes of register, and the size of the stack's part
-};
+enum { SLACK = 48 }; // for functions such as open, which fetch an argument that they may not use
 
 LLVMAttributeRef attribute_of(LLVMValueRef holder, unsigned position, const char *name) {
   unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
@@ -56,7 +52,7 @@ static uint64_t place(struct cursor *cursor, struct footprint argument) {
   bool is_integer = argument.kind == LLVMIntegerTypeKind || argument.kind == LLVMPointerTypeKind;
   uint64_t *next = is_integer ? &cursor->integer : &cursor->floating;
   uint64_t size = is_integer && argument.size <= 8 ? 8 : 16;
-  if (!in_registers || *next + size > (is_integer ? INTEGERS_END : FLOATS_END)) {
+  if (!in_registers || *next + size > (is_integer ? VARIADIC_INTEGERS_END : VARIADIC_FLOATS_END)) {
     next = &cursor->stack;
     *next = (*next + argument.alignment - 1) & -argument.alignment;
     size = argument.size;
@@ -68,16 +64,16 @@ static uint64_t place(struct cursor *cursor, struct footprint argument) {
 static struct cursor after_fixed(const struct builder *builder, LLVMValueRef holder,
                                  unsigned count) {
   if (builder->program->pointer_bytes == 4)
-    return (struct cursor){INTEGERS_END, FLOATS_END, 0};
-  struct cursor cursor = {0, INTEGERS_END, 0};
+    return (struct cursor){VARIADIC_INTEGERS_END, VARIADIC_FLOATS_END, 0};
+  struct cursor cursor = {0, VARIADIC_INTEGERS_END, 0};
   for (unsigned i = 0; i < count; i++)
     place(&cursor, footprint_of(builder, holder, i));
-  cursor.stack = FLOATS_END;
+  cursor.stack = VARIADIC_FLOATS_END;
   return cursor;
 }
 
 static uint64_t stack_start(const struct builder *builder) {
-  return builder->program->pointer_bytes == 4 ? 0 : FLOATS_END;
+  return builder->program->pointer_bytes == 4 ? 0 : VARIADIC_FLOATS_END;
 }
 
 operand build_variadic_area(struct builder *builder, unsigned fixed) {
@@ -88,9 +84,10 @@ operand build_variadic_area(struct builder *builder, unsigned fixed) {
     place(&end, footprint_of(builder, call, i));
   uint64_t slot = builder->program->pointer_bytes, size = (end.stack + slot - 1) / slot * slot;
   operand area = stack_object(
-      builder, program_integer(unit->program, unit->pointer_width, HEADER + size), 16,
+      builder, program_integer(unit->program, unit->pointer_width, VARIADIC_HEADER + size), 16,
       (struct site){.name = VARIADIC_SITE, .layout = "", .location = builder->emitter.location});
-  uint64_t integer_gap = INTEGERS_END - end.integer, float_gap = FLOATS_END - end.floating;
+  uint64_t integer_gap = VARIADIC_INTEGERS_END - end.integer,
+           float_gap = VARIADIC_FLOATS_END - end.floating;
   store_at(builder, 64, area, 0,
            program_integer(unit->program, 64,
                            (first.floating + float_gap) << 32 | (first.integer + integer_gap)));
@@ -99,12 +96,12 @@ operand build_variadic_area(struct builder *builder, unsigned fixed) {
     struct footprint argument = footprint_of(builder, call, i);
     uint64_t offset = place(&cursor, argument);
     if (offset < stack_start(builder))
-      offset += offset < INTEGERS_END ? integer_gap : float_gap;
+      offset += offset < VARIADIC_INTEGERS_END ? integer_gap : float_gap;
     if (argument.by_value)
-      copy_bytes(builder, offset_pointer(builder, area, HEADER + offset), input(builder, i, 0),
-                 argument.size);
+      copy_bytes(builder, offset_pointer(builder, area, VARIADIC_HEADER + offset),
+                 input(builder, i, 0), argument.size);
     else
-      store_value(builder, LLVMGetOperand(call, i), area, (int64_t)(HEADER + offset));
+      store_value(builder, LLVMGetOperand(call, i), area, (int64_t)(VARIADIC_HEADER + offset));
   }
   return area;
 }
@@ -133,7 +130,7 @@ static operand add_slack(struct builder *builder, operand stack) {
 
 void lower_va_start(struct builder *builder) {
   operand list = input(builder, 0, 0), area = builder->variadic_area;
-  operand stack = offset_pointer(builder, area, HEADER + stack_start(builder));
+  operand stack = offset_pointer(builder, area, VARIADIC_HEADER + stack_start(builder));
   if (needs_slack(builder))
     stack = add_slack(builder, stack);
   if (builder->unit->pointer_width == 32) {
@@ -142,7 +139,7 @@ void lower_va_start(struct builder *builder) {
   }
   store_at(builder, 64, list, 0, load_at(builder, 64, area, 0));
   store_at(builder, 64, list, 8, stack);
-  store_at(builder, 64, list, 16, offset_pointer(builder, area, HEADER));
+  store_at(builder, 64, list, 16, offset_pointer(builder, area, VARIADIC_HEADER));
 }
 
 // The va_arg instruction, which clang does not use for x86, on a word or less.
@@ -161,8 +158,8 @@ operand next_variadic_address(struct builder *builder) {
   bool is_integer =
       LLVMGetTypeKind(type) == LLVMIntegerTypeKind || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
   operand next = load_at(builder, 32, list, is_integer ? 0 : 4);
-  operand fits =
-      emit_with(&builder->emitter, OP_ULT, 32, next, is_integer ? INTEGERS_END : FLOATS_END);
+  operand fits = emit_with(&builder->emitter, OP_ULT, 32, next,
+                           is_integer ? VARIADIC_INTEGERS_END : VARIADIC_FLOATS_END);
   operand saved = emit_binary(&builder->emitter, OP_ADD, 64, load_at(builder, 64, list, 16),
                               emit_resize(&builder->emitter, next, 32, 64, false));
   operand after = emit_with(&builder->emitter, OP_ADD, 32, next, is_integer ? 8 : 16);

@@ -224,6 +224,8 @@ operand next_variadic_address(struct builder *builder);
 // call.c
 
 void lower_call(struct builder *builder);
+// After a call, if the current instruction is an invoke.
+void add_handler(struct builder *builder);
 void lower_return(struct builder *builder);
 // Sets the bit of a floating-point or vector type's values in a shape's `floats`.
 uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position);

@@ -3,6 +3,7 @@
 // The caller copies byval arguments. A variadic callee gets one more parameter; see arguments.c.
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/source_marks.h"
+#include "frontends/llvm/machine/host.h"
 
 #include <string.h>
 
@@ -30,15 +31,21 @@ static struct instruction with_arguments(struct builder *builder, struct instruc
   return emit_with_arguments(&builder->emitter, instruction, results);
 }
 
+void add_handler(struct builder *builder) {
+  if (!LLVMIsAInvokeInst(builder->current))
+    return;
+  if (!builder->handler)
+    builder->handler = emit_label(&builder->emitter) + 1;
+  emit_unwind(&builder->emitter, builder->handler - 1);
+}
+
 static void finish_call(struct builder *builder, struct instruction call) {
   const struct leaves *results = type_leaves(builder->unit, LLVMTypeOf(builder->current));
   call = with_arguments(builder, call, results->shape);
   call.result = use(builder, builder->current, 0);
   emit(&builder->emitter, call);
-  if (LLVMIsAInvokeInst(builder->current) && call.op == OP_CALL) {
-    builder->handler = emit_label(&builder->emitter) + 1;
-    emit_unwind(&builder->emitter, builder->handler - 1);
-  }
+  if (call.op == OP_CALL)
+    add_handler(builder);
   note_produced(builder);
 }
 
@@ -148,12 +155,31 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
     emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
 }
 
-// Variadic and byval arguments go as they are, and the native side lays them out.
-static void lower_native_call(struct builder *builder, LLVMValueRef callee) {
-  for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
-    pass_value(builder, LLVMGetOperand(builder->current, i));
-  uint32_t function = native_function(builder->unit, callee, builder->current);
-  finish_call(builder, (struct instruction){.op = OP_CALL, .a = function});
+// A pointer may lead to either kind of code.
+static void lower_mixed_call(struct builder *builder, LLVMValueRef callee) {
+  struct emitter *emitter = &builder->emitter;
+  operand target = use(builder, callee, 0);
+  if (operand_is_constant(target)) {
+    if (builder->program->constants.at[operand_index(target)].tag)
+      lower_machine_call(builder, target);
+    else
+      lower_ordinary_call(builder, callee);
+    return;
+  }
+  label to_bitcode = emit_label(emitter), to_machine = emit_label(emitter),
+        end = emit_label(emitter);
+  machine_emit_test(builder->unit->machine, emitter, target, to_bitcode, to_machine);
+  emit_place(emitter, to_machine);
+  uint32_t first = emit_position(emitter);
+  lower_machine_call(builder, target);
+  emit_jump(emitter, end);
+  for (uint32_t i = first; i < emit_position(emitter); i++)
+    if (builder->program->code.at[i].op != OP_CALL)
+      builder->program->code_locations.at[i] = 0;
+  emit_place(emitter, to_bitcode);
+  lower_ordinary_call(builder, callee);
+  emit_place(emitter, end);
+  builder->produced = NULL;
 }
 
 bool is_setjmp(const char *name) {
@@ -207,8 +233,8 @@ void lower_call(struct builder *builder) {
       keep_signal_mask(builder);
   } else if (source_mark_handler(name) != CHECK_COUNT) {
     check_is_zero(builder, source_mark_handler(name), 1, program_integer(builder->program, 1, 1));
-  } else if (declared && native_defines(builder->unit, callee)) {
-    lower_native_call(builder, callee);
+  } else if (builder->unit->machine && !symbol_callee(builder->unit, callee)) {
+    lower_mixed_call(builder, callee);
   } else {
     lower_ordinary_call(builder, callee);
   }

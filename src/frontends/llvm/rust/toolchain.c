@@ -45,7 +45,7 @@ bool rust_find_bitcode(struct span archive, bool (*wants)(const char *member), s
   ar_member_vector members = {0};
   bool ok = ar_is_archive(archive) && ar_list(archive, &members);
   VECTOR_EACH (member, members) {
-    if (elf_kind(member->contents) && (!wants || wants(member->name)))
+    if (elf_kind_of(member->contents) && (!wants || wants(member->name)))
       elf_find_sections(member->contents, ".llvmbc", found);
     free(member->name);
   }

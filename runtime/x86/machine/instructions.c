@@ -1,0 +1,115 @@
+// The instructions that are easier to state in C. Any operand may be symbolic, so only a count is
+// branched on.
+#include "engine.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+void __tine_cpuid(unsigned leaf, unsigned subleaf, unsigned out[4]);
+
+// `step` is the size of an element, and is negative if they go downwards.
+void __x86_move_string(char *to, const char *from, uint64_t count, int64_t step) {
+  if (step > 0 && (uintptr_t)to - (uintptr_t)from >= count * (uint64_t)step) {
+    __tine_copy(to, from, count * (uint64_t)step);
+    return;
+  }
+  for (; count; count--, to += step, from += step)
+    __tine_copy(to, from, (size_t)(step < 0 ? -step : step));
+}
+
+void __x86_fill_string(char *to, uint64_t value, uint64_t count, int64_t step) {
+  if (step == 1 || (step > 0 && !__tine_is_symbolic(value) && !value)) {
+    __tine_fill(to, (uint8_t)value, count * (uint64_t)step);
+    return;
+  }
+  for (; count; count--, to += step)
+    __tine_copy(to, &value, (size_t)(step < 0 ? -step : step));
+}
+
+uint32_t __x86_crc32(uint32_t sum, uint64_t data, unsigned bits) {
+  for (; bits; bits--, data >>= 1)
+    sum = sum >> 1 ^ (-((sum ^ (uint32_t)data) & 1) & 0x82f63b78);
+  return sum;
+}
+
+// Two registers, from the one with that number on.
+uint64_t __x86_cpuid(unsigned leaf, unsigned subleaf, unsigned first) {
+  unsigned out[4];
+  __tine_cpuid(leaf, subleaf, out);
+  return (uint64_t)out[first + 1] << 32 | out[first];
+}
+
+// The first NaN among the operands comes out as it is, but quiet.
+enum { NEGATES_ADDEND = 1, NEGATES_PRODUCT = 2 };
+#define FUSED(bits, type, function)                                                        \
+  type __x86_fused_##bits(type a, type b, type c, unsigned signs) {                        \
+    if (isnan(a) | isnan(b) | isnan(c))                                                    \
+      return isnan(a) ? a + a : isnan(b) ? b + b : c + c;                                  \
+    return function(signs & NEGATES_PRODUCT ? -a : a, b, signs & NEGATES_ADDEND ? -c : c); \
+  }
+FUSED(32, float, fmaf)
+FUSED(64, double, fma)
+
+enum { USUAL_CONTROL_WORD = 0x37f, ROUNDING_AND_MASKS = 0xf3f };
+static _Thread_local unsigned control_word = USUAL_CONTROL_WORD;
+
+unsigned __x86_control_word(void) { return control_word; }
+void __x86_set_control_word(unsigned word) { control_word = (word & 0x1f3f) | 0x40; }
+
+void __x86_require_usual_rounding(void) {
+  if ((control_word ^ USUAL_CONTROL_WORD) & ROUNDING_AND_MASKS)
+    __tine_unsupported("x87 arithmetic with another rounding or precision, or with traps");
+}
+
+struct text {
+  int elements[16];
+  unsigned length;
+};
+
+enum { ARE_WORDS = 1, ARE_SIGNED = 2, NEGATES = 0x10, ONLY_VALID = 0x20, HAVE_LENGTHS = 0x100 };
+enum { EQUAL_ANY, RANGES, EQUAL_EACH, EQUAL_ORDERED };
+
+static void read_text(struct text *text, uint64_t low, uint64_t high, int64_t length,
+                      unsigned control) {
+  unsigned width = control & ARE_WORDS ? 16 : 8, count = 128 / width;
+  uint64_t size = length < 0 ? -(uint64_t)length : (uint64_t)length;
+  text->length = control & HAVE_LENGTHS && size < count ? (unsigned)size : count;
+  for (unsigned i = count; i--;) {
+    uint64_t top = (i * width < 64 ? low : high) << (64 - width - i * width % 64);
+    int element =
+        control & ARE_SIGNED ? (int)((int64_t)top >> (64 - width)) : (int)(top >> (64 - width));
+    text->elements[i] = element;
+    unsigned ends = -(unsigned)(!(control & HAVE_LENGTHS) & !element);
+    text->length = (text->length & ~ends) | (i & ends);
+  }
+}
+
+static bool matches(const struct text *a, const struct text *b, unsigned at, unsigned count,
+                    unsigned how) {
+  bool is_valid = at < b->length, found = how == EQUAL_ORDERED;
+  int element = b->elements[at];
+  if (how == EQUAL_EACH)
+    return (is_valid == (at < a->length)) & (!is_valid | (element == a->elements[at]));
+  for (unsigned i = 0; how == EQUAL_ANY && i < count; i++)
+    found |= is_valid & (i < a->length) & (element == a->elements[i]);
+  for (unsigned i = 1; how == RANGES && i < count; i += 2)
+    found |=
+        is_valid & (i < a->length) & (element >= a->elements[i - 1]) & (element <= a->elements[i]);
+  for (unsigned i = 0; how == EQUAL_ORDERED && at + i < count; i++)
+    found &= (i >= a->length) | ((at + i < b->length) & (a->elements[i] == b->elements[at + i]));
+  return found;
+}
+
+// PCMPISTRI and its kin. The matches are in the low 16 bits, and above them the two lengths.
+uint32_t __x86_compare_strings(uint64_t a_low, uint64_t a_high, uint64_t b_low, uint64_t b_high,
+                               int64_t a_length, int64_t b_length, unsigned control) {
+  struct text a, b;
+  unsigned count = control & ARE_WORDS ? 8 : 16, result = 0;
+  read_text(&a, a_low, a_high, a_length, control);
+  read_text(&b, b_low, b_high, b_length, control);
+  for (unsigned at = 0; at < count; at++) {
+    bool flips = !!(control & NEGATES) & (!(control & ONLY_VALID) | (at < b.length));
+    result |= (unsigned)(matches(&a, &b, at, count, control >> 2 & 3) ^ flips) << at;
+  }
+  return b.length << 24 | a.length << 16 | result;
+}

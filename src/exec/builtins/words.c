@@ -1,0 +1,48 @@
+// Builtins that only work something out, for code that has been lifted from a machine's.
+#include "exec/branch.h"
+#include "exec/builtins/builtin.h"
+#include "exec/memory/access.h"
+
+// The upper half of the product of two words, which have signs if the third argument is 1.
+static bool builtin_high_product(struct exec *exec) {
+  struct terms *terms = exec->terms;
+  bool is_signed = exec_argument(exec, 2).bits;
+  term_t a = term_resize(terms, value_term(terms, exec_argument(exec, 0), 64), 128, is_signed);
+  term_t b = term_resize(terms, value_term(terms, exec_argument(exec, 1), 64), 128, is_signed);
+  return give_term(exec, term_extract(terms, term_binary(terms, TERM_MUL, a, b), 64, 64));
+}
+
+static bool concrete_high_product(struct exec *exec, const struct value *arguments,
+                                  struct value *result) {
+  (void)exec;
+  uint64_t a = arguments[0].bits, b = arguments[1].bits;
+  *result = value_word(arguments[2].bits ? (uint64_t)((__int128)(int64_t)a * (int64_t)b >> 64)
+                                         : (uint64_t)((unsigned __int128)a * b >> 64));
+  return true;
+}
+
+// How many bytes of its object lie from a concrete pointer on.
+static bool concrete_room(struct exec *exec, const struct value *arguments, struct value *result) {
+  const struct object *object = access_surely_right(exec, *arguments, 0, ACCESS_READ);
+  *result = value_word(object ? object->address + object->least_size - arguments->bits : 0);
+  return true;
+}
+
+static bool builtin_room(struct exec *exec) {
+  struct value pointer =
+      value_pointer(concrete_argument(exec, 0), value_origin(exec_argument(exec, 0)));
+  return concrete_room(exec, &pointer, &pointer) && give(exec, pointer);
+}
+
+static bool builtin_may_hold(struct exec *exec) {
+  term_t condition = term_is_not(exec->terms, argument_term(exec, 0, "decides this branch"), 0);
+  TELL(exec, side_effect);
+  return give(exec, value_word(may_hold(exec, condition, EFFORT_FULL)));
+}
+
+const struct builtin word_builtins[] = {
+    CONCRETE_BUILTIN(high_product, .traits = BUILTIN_PURE),
+    CONCRETE_BUILTIN(room, .traits = BUILTIN_PURE),
+    BUILTIN(may_hold),
+    {0},
+};

@@ -1,0 +1,303 @@
+// Emits a routine's blocks, and the ways between them. A block's label is its number.
+#include "frontends/x86/emit/emission.h"
+
+#include <string.h>
+
+uint32_t shape_of_parts(struct program *program, struct parts parts) {
+  uint32_t widths[PART_COUNT], count = 0;
+  PARTS_EACH(part, parts)
+  widths[count++] = part_width(part);
+  return program_shape(program, widths, count);
+}
+
+operand home_of(struct emission *emission, enum part part) {
+  if (!emission->homes[part])
+    emission->homes[part] = emit_register(&emission->emitter) + 1;
+  return emission->homes[part] - 1;
+}
+
+void emit_from(struct emission *emission, uint32_t place) {
+  const struct routine *routine = emission->routine;
+  emission->emitter.location =
+      routine->is_door ? 0
+                       : link_location(emission->link, routine->image,
+                                       routine->image->range.start + place, emission->name);
+}
+
+operand room_for_results(struct emission *emission, uint32_t count) {
+  if (count > emission->result_room) {
+    emission->results = emit_registers(&emission->emitter, count);
+    emission->result_room = count;
+  }
+  return emission->results;
+}
+
+static ref update_of(const struct emission *emission, enum part part) {
+  BLOCK_UPDATES(update, emission->routine, emission->block)
+  if (update->part == part)
+    return update->value;
+  return 0;
+}
+
+// As the block ends.
+static operand final_value(struct emission *emission, enum part part) {
+  ref value = part == STACK_ARGUMENTS ? emission->block->subjects[1] : update_of(emission, part);
+  if (value)
+    return emitted_operand(emission, value);
+  return parts_have(emission->block->clobbers, part) ? emit_number(&emission->emitter, 0)
+                                                     : home_of(emission, part);
+}
+
+static bool is_read_later(const struct emission *emission, enum part part, struct parts pending) {
+  BLOCK_UPDATES(update, emission->routine, emission->block) {
+    const struct node *node = node_at(emission->graph, update->value);
+    if (node->kind == NODE_ENTRY && node->value == part && parts_have(pending, update->part))
+      return true;
+  }
+  return emission->last_reads[part] > emission->block->end;
+}
+
+// All at once: a register that is still to be read waits, or else its value is moved aside.
+static void emit_updates(struct emission *emission, struct parts kept) {
+  struct emitter *emitter = &emission->emitter;
+  struct parts pending = {0};
+  BLOCK_UPDATES(update, emission->routine, emission->block)
+  if (parts_have(kept, update->part) && emission->destinations[update->value] != update->part + 1)
+    parts_add(&pending, update->part);
+  for (bool is_stuck = false; !parts_are_empty(pending);) {
+    struct parts done = {0};
+    PARTS_EACH(part, pending) {
+      bool waits = is_read_later(emission, part, parts_without(pending, done));
+      if (waits && !is_stuck)
+        continue;
+      if (waits) {
+        operand aside = new_temporary(emitter);
+        emit_move(emitter, part_width(part), aside, home_of(emission, part));
+        emission->entries[part] = aside + 1;
+      }
+      emit_move(emitter, part_width(part), home_of(emission, part),
+                emitted_operand(emission, update_of(emission, part)));
+      parts_add(&done, part);
+      is_stuck = false;
+    }
+    is_stuck = parts_are_empty(done);
+    pending = parts_without(pending, done);
+  }
+}
+
+static void pass_parts(struct emission *emission, struct parts parts) {
+  PARTS_EACH(part, parts)
+  emit_pass(&emission->emitter, final_value(emission, part), part_width(part));
+}
+
+static void derive_half(struct emission *emission, enum part part, operand whole,
+                        struct parts live) {
+  if (half_of(part) != PART_COUNT && parts_have(live, half_of(part)))
+    emit(&emission->emitter, (struct instruction){.op = OP_TRUNCATE,
+                                                  .width = 32,
+                                                  .extra = 64,
+                                                  .result = home_of(emission, half_of(part)),
+                                                  .a = whole});
+}
+
+// Returns whether the block goes on after it.
+static bool emit_machine_call(struct emission *emission, const struct call_plan *plan) {
+  struct emitter *emitter = &emission->emitter;
+  const struct block *block = emission->block;
+  struct parts live = block->after[emission->variant].live;
+  struct instruction call = {.op = OP_CALL, .flags = block->is_tail_call ? FLAG_TAIL : 0};
+  if (block->callee) {
+    call.a = link_function(emission->link, block->callee->address, plan->variant);
+  } else {
+    call.flags |= FLAG_INDIRECT;
+    call.a = emitted_operand(emission, block->subjects[0]);
+    if (plan->variant == VARIANT_FULL)
+      call.a = emit_with(emitter, OP_ADD, 64, call.a, FUNCTION_STRIDE);
+    emission->link->uses_rare_results |= plan->variant == VARIANT_FULL;
+  }
+  pass_parts(emission, plan->parameters);
+  call = emit_with_arguments(emitter, call, shape_of_parts(emitter->program, plan->results));
+  uint32_t count = emitter->program->shapes.at[call.extra].count;
+  operand result = call.result = count == 1 ? home_of(emission, parts_next(plan->results, 0))
+                                            : room_for_results(emission, count);
+  emit(emitter, call);
+  if (block->pad)
+    emit_unwind(emitter, block->pad);
+  PARTS_EACH(part, plan->results) {
+    if (count > 1 && parts_have(live, part))
+      emit_move(emitter, part_width(part), home_of(emission, part), result);
+    derive_half(emission, part, result, live);
+    result += operand_register(1);
+  }
+  bool returns = block->edge_count && (!block->callee || block->callee->returns);
+  if (returns && !(block->callee && block->callee->defines.words[0] & block->trusted))
+    return true;
+  emit_unsupported(emitter,
+                   returns ? "a function that changes its caller's frame pointer" : NEVER_RETURNS);
+  return false;
+}
+
+// Covering a side's first instruction must show that the side was taken, so each gets a jump of its
+// own unless it is its target's only way in.
+static void emit_choice(struct emission *emission, const uint32_t *ways_in) {
+  struct emitter *emitter = &emission->emitter;
+  const struct block *block = emission->block;
+  struct map stubs = {0};
+  VECTOR(struct switch_case) cases = {0};
+  BLOCK_EDGES(edge, emission->routine, block) {
+    uint64_t *stub = ways_in[edge->block] > 1 ? map_slot(&stubs, edge->block) : NULL;
+    if (stub && !*stub)
+      *stub = emit_label(emitter);
+    VECTOR_PUSH(cases, (struct switch_case){edge->value, stub ? (label)*stub : edge->block});
+  }
+  operand subject = emitted_operand(emission, block->subjects[0]);
+  unsigned width = width_of(emission->graph, block->subjects[0]);
+  if (block->exit == EXIT_SWITCH)
+    emit_switch(emitter, width, subject, cases.at, cases.count - 1, VECTOR_LAST(cases).target);
+  else
+    emit_branch(emitter, block->op, width, subject, emitted_operand(emission, block->subjects[1]),
+                cases.at[0].target, VECTOR_LAST(cases).target);
+  MAP_EACH (stub, stubs) {
+    emit_place(emitter, (label)stub->value);
+    emit_jump(emitter, (label)stub->key);
+  }
+  map_free(&stubs);
+  VECTOR_FREE(cases);
+}
+
+// Returns the parts that are kept in their registers.
+static struct parts plan_block(struct emission *emission, struct call_plan *plan) {
+  const struct block *block = emission->block;
+  struct parts kept = block->after[emission->variant].live, passed = {0};
+  if (block->exit == EXIT_CALL) {
+    *plan = plan_call(block, block->after[emission->variant]);
+    kept = plan->kept.live;
+    passed = plan->parameters;
+  } else if (block->exit == EXIT_RETURN) {
+    passed = kept;
+    kept = (struct parts){0};
+  }
+  memset(emission->entries, 0, sizeof emission->entries);
+  memset(emission->last_reads, 0, sizeof emission->last_reads);
+  note_use(emission, block->subjects[0], block->end + 1);
+  note_use(emission, block->subjects[1], block->end + 1);
+  BLOCK_UPDATES(update, emission->routine, block) {
+    unsigned kind = node_at(emission->graph, update->value)->kind;
+    if (parts_have(passed, update->part) || parts_have(kept, update->part))
+      note_use(emission, update->value, block->end + parts_have(passed, update->part));
+    if (parts_have(kept, update->part) && kind > NODE_ADDRESS && kind != NODE_ENTRY &&
+        kind != NODE_SPARE)
+      emission->destinations[update->value] = (uint8_t)(update->part + 1);
+  }
+  return kept;
+}
+
+static void free_temporaries(struct emission *emission) {
+  const struct block *block = emission->block;
+  while (emission->scratch.count)
+    VECTOR_PUSH(emission->spare, VECTOR_POP(emission->scratch));
+  for (ref at = block->first; at < block->end; at++)
+    if (emission->last_uses[at] >= block->end && !emission->destinations[at] &&
+        node_has_register(emission, at))
+      VECTOR_PUSH(emission->spare, emission->operands[at]);
+}
+
+static void emit_block(struct emission *emission, const uint32_t *ways_in, uint32_t following) {
+  struct emitter *emitter = &emission->emitter;
+  const struct block *block = emission->block;
+  struct call_plan plan = {0};
+  struct parts kept = plan_block(emission, &plan);
+  uint32_t start = emit_position(emitter);
+  emit_nodes(emission);
+  emit_from(emission, block->place);
+  emit_updates(emission, kept);
+  if (block->role == ROLE_PAST_TABLE || block->role == ROLE_TERMINATE)
+    emitter->location = 0;
+  if (block->exit == EXIT_BRANCH || block->exit == EXIT_SWITCH) {
+    emit_choice(emission, ways_in);
+  } else if (block->exit == EXIT_RETURN) {
+    emit_return_check(emission);
+    pass_parts(emission, block->after[emission->variant].live);
+    emit(emitter, emit_with_arguments(emitter, (struct instruction){.op = OP_RETURN}, 0));
+  } else if (block->exit == EXIT_TRAP) {
+    emit_fault(emitter, FINDING_ABORT, "the program runs an instruction that traps");
+  } else if (block->exit == EXIT_UNSUPPORTED) {
+    emit_unsupported(emitter, block->why);
+  } else if (block->exit == EXIT_JUMP || emit_machine_call(emission, &plan)) {
+    uint32_t target = emission->routine->edges.at[block->first_edge].block;
+    if (target != following || (emit_position(emitter) == start && block->role != ROLE_START))
+      emit_jump(emitter, target);
+  }
+  free_temporaries(emission);
+}
+
+static int compare_blocks(const void *left, const void *right, void *context) {
+  const struct block *a = (const struct block *)context + *(const uint32_t *)left;
+  const struct block *b = (const struct block *)context + *(const uint32_t *)right;
+  bool is_a_late = a->role == ROLE_PAD || a->role == ROLE_TERMINATE;
+  if (is_a_late != (b->role == ROLE_PAD || b->role == ROLE_TERMINATE))
+    return is_a_late ? 1 : -1;
+  if (a->address != b->address)
+    return a->address < b->address ? -1 : 1;
+  return (int)a->role - (int)b->role;
+}
+
+static void emit_blocks(struct emission *emission) {
+  const struct routine *routine = emission->routine;
+  uint32_t *ways_in = xcalloc(routine->blocks.count, sizeof *ways_in);
+  u32_vector order = {0};
+  for (uint32_t i = 0; i < routine->blocks.count; i++) {
+    const struct block *block = &routine->blocks.at[i];
+    emit_label(&emission->emitter);
+    if (block->is_reached)
+      VECTOR_PUSH(order, i);
+    BLOCK_EDGES(edge, routine, block)
+    ways_in[edge->block] += block->is_reached;
+  }
+  qsort_r(order.at + 1, order.count - 1, sizeof *order.at, compare_blocks, routine->blocks.at);
+  for (size_t i = 0; i < order.count; i++) {
+    emission->block = &routine->blocks.at[order.at[i]];
+    emit_place(&emission->emitter, order.at[i]);
+    emit_block(emission, ways_in, i + 1 < order.count ? order.at[i + 1] : 0);
+  }
+  VECTOR_FREE(order);
+  free(ways_in);
+}
+
+void emit_routine(struct machine_link *link, uint32_t function, struct routine *routine,
+                  enum variant variant) {
+  struct program *program = link->program;
+  size_t count = routine->graph.nodes.count;
+  struct emission emission = {.emitter = {.program = program, .result_register = new_temporary},
+                              .link = link,
+                              .routine = routine,
+                              .graph = &routine->graph,
+                              .variant = variant,
+                              .name = program->functions.at[function].name,
+                              .marks = xcalloc(count, 1),
+                              .operands = xcalloc(count, sizeof(operand)),
+                              .last_uses = xcalloc(count, sizeof(ref)),
+                              .destinations = xcalloc(count, 1)};
+  emit_open(&emission.emitter, function);
+  struct parts parameters = routine_parameters(routine, variant);
+  PARTS_EACH(part, parameters)
+  home_of(&emission, part);
+  emit_from(&emission, (uint32_t)(routine->address - routine->image->range.start));
+  PARTS_EACH(part, parameters)
+  if (routine->is_door)
+    derive_half(&emission, part, home_of(&emission, part), routine->variants[variant].reads.live);
+  VECTOR_EACH (block, routine->blocks)
+    if (block->is_reached)
+      mark_block(routine, block, variant, emission.marks);
+  plan_frame(&emission);
+  program->functions.at[function].stack_bytes = emit_frame(&emission);
+  emit_blocks(&emission);
+  emit_end(&emission.emitter);
+  emitter_free(&emission.emitter);
+  VECTOR_FREE(emission.spare);
+  VECTOR_FREE(emission.scratch);
+  free(emission.marks);
+  free(emission.operands);
+  free(emission.last_uses);
+  free(emission.destinations);
+}

@@ -1,0 +1,126 @@
+// Names and places for machine code: from DWARF and symbols if it has them, and else offsets.
+#include "base/system/file.h"
+#include "base/text.h"
+#include "frontends/x86/code.h"
+#include "frontends/x86/image/dwarf.h"
+#include "store/records.h"
+
+#include <dwarf.h>
+#include <inttypes.h>
+#include <string.h>
+
+const char *link_routine_name(struct machine_link *link, struct image *image, uint64_t address) {
+  const struct extent *extent = image_extent(image, address);
+  return names_adopt(&link->program->names, extent && extent->name
+                                                ? link->host.demangle(extent->name)
+                                                : xformat("sub_%" PRIx64, address - image->bias));
+}
+
+static uint32_t add_location(struct program *program, struct location location) {
+  location.file = names_intern(&program->names, location.file);
+  location.directory = names_intern(&program->names, location.directory ? location.directory : "");
+  location.function = names_intern(&program->names, location.function);
+  VECTOR_PUSH(program->locations, location);
+  return (uint32_t)program->locations.count - 1;
+}
+
+static uint32_t number_of(Dwarf_Die *entry, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number = 0;
+  dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
+  return (uint32_t)number;
+}
+
+static const char *text_of(Dwarf_Die *entry, unsigned name) {
+  Dwarf_Attribute attribute;
+  return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
+}
+
+// libdw puts the compiler's folder before a file's name.
+static uint32_t add_source_location(struct machine_link *link, const struct image *image,
+                                    Dwarf_Die *unit, struct location location) {
+  location.directory = text_of(unit, DW_AT_comp_dir);
+  location.file = location.file ? location.file : "";
+  location.in_runtime = !image->is_users || text_starts_with(location.file, "/usr/include/") ||
+                        text_starts_with(location.file, "/usr/lib/") ||
+                        strstr(location.file, "/../include/c++/") ||
+                        text_starts_with(location.file, "/rustc/");
+  size_t length = location.directory ? strlen(location.directory) : 0;
+  if (length && text_starts_with(location.file, location.directory) && location.file[length] == '/')
+    location.file += length + 1;
+  return add_location(link->program, location);
+}
+
+// Gives the location those of the calls that have been inlined round it.
+static void follow_inlining(struct machine_link *link, const struct image *image, Dwarf_Die *unit,
+                            Dwarf_Die scope, uint64_t offset, struct location *location) {
+  Dwarf_Files *files;
+  if (dwarf_getsrcfiles(unit, &files, NULL))
+    return;
+  while (scope_at(&scope, offset)) {
+    if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
+      continue;
+    uint64_t *known = map_slot(&link->locations, (uintptr_t)scope.addr | UINT64_C(1) << 63);
+    if (!*known)
+      *known = add_source_location(
+          link, image, unit,
+          (struct location){
+              .file = dwarf_filesrc(files, number_of(&scope, DW_AT_call_file), NULL, NULL),
+              .function = location->function,
+              .line = number_of(&scope, DW_AT_call_line),
+              .column = number_of(&scope, DW_AT_call_column),
+              .inlined_at = location->inlined_at});
+    location->inlined_at = (uint32_t)*known;
+    location->function = text_of(&scope, DW_AT_name) ? text_of(&scope, DW_AT_name) : "";
+  }
+}
+
+// 0 if it has no line.
+static uint32_t source_location(struct machine_link *link, struct image *image, uint64_t address,
+                                const char *function) {
+  Dwarf_Die subprogram, unit;
+  if (!image_subprogram(image, address, &subprogram) ||
+      !dwarf_diecu(&subprogram, &unit, NULL, NULL))
+    return 0;
+  Dwarf_Line *row = dwarf_getsrc_die(&unit, address - image->bias);
+  int line = 0, column = 0;
+  if (!row || dwarf_lineno(row, &line) || dwarf_linecol(row, &column))
+    return 0;
+  uint64_t key = (uintptr_t)row | UINT64_C(1) << 63;
+  if (!map_find(&link->locations, key)) {
+    struct location location = {.file = dwarf_linesrc(row, NULL, NULL),
+                                .function = function,
+                                .line = (uint32_t)line,
+                                .column = (uint32_t)column};
+    follow_inlining(link, image, &unit, subprogram, address - image->bias, &location);
+    map_put(&link->locations, key, add_source_location(link, image, &unit, location));
+  }
+  return (uint32_t)map_get(&link->locations, key);
+}
+
+// What the linker adds to a program that has its source's lines does not count.
+uint32_t link_location(struct machine_link *link, struct image *image, uint64_t address,
+                       const char *function) {
+  uint32_t location = (uint32_t)map_get(&link->locations, address | UINT64_C(1) << 62);
+  if (location)
+    return location;
+  location = source_location(link, image, address, function);
+  if (!location) {
+    const struct extent *extent = image_extent(image, address);
+    char *module = xformat("%s" MODULE_SUFFIX, file_base_name(image->path));
+    char *folder = file_beside(image->path, ".");
+    location = add_location(
+        link->program,
+        (struct location){.file = module,
+                          .directory = folder,
+                          .function = function,
+                          .line = (uint32_t)(address - image->bias),
+                          .in_runtime = !image->is_users || (!image->is_static && extent &&
+                                                             extent->range.start == image->entry),
+                          .is_out_of_focus = image->subprograms.count});
+    free(module);
+    free(folder);
+  }
+  map_put(&link->locations, address | UINT64_C(1) << 62, location);
+  return location;
+}

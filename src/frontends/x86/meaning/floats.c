@@ -1,0 +1,224 @@
+// Floating point in SSE, AVX and FMA. It rounds to nearest, and sets no flags of exceptions.
+#include "frontends/x86/meaning/lifter.h"
+
+enum { PACKED, SCALAR };
+// Besides the operations of terms.
+enum { LEAST = TERM_OP_COUNT, MOST, COMPARE, ROUND, ALTERNATE, TO_NEAREST_INTEGER };
+enum { USUAL_CONTROL = 0x1f80, EXCEPTION_FLAGS = 0x3f };
+
+static unsigned fraction_bits(unsigned width) { return width == 32 ? 23 : width == 64 ? 52 : 63; }
+
+static ref power_of_two(struct lifter *lifter, unsigned width, unsigned exponent) {
+  if (width == 80)
+    return CONCAT(NUMBER(16, 0x3fff + exponent), NUMBER(64, width_sign(64)));
+  return NUMBER(width, (uint64_t)((width == 32 ? 127 : 1023) + exponent) << fraction_bits(width));
+}
+
+static ref with_sign(struct lifter *lifter, ref sign, ref value) {
+  return CONCAT(sign, EXTRACT(value, 0, WIDTH(value) - 1));
+}
+
+ref float_is_nan(struct lifter *lifter, ref value) { return NOT(TERM(FEQ, 1, value, value)); }
+
+// Adding a number that leaves no room for a fraction rounds to nearest.
+ref round_float(struct lifter *lifter, ref value, enum rounding rounding) {
+  unsigned width = WIDTH(value);
+  ref sign = EXTRACT(value, width - 1, 1), size = with_sign(lifter, NUMBER(1, 0), value);
+  ref large = power_of_two(lifter, width, fraction_bits(width)),
+      one = power_of_two(lifter, width, 0);
+  ref whole = TERM(FSUB, width, TERM(FADD, width, size, large), large);
+  if (rounding != ROUND_NEAREST) {
+    ref less = TERM(FSUB, width, whole, one), more = TERM(FADD, width, whole, one);
+    ref inwards = SELECT(TERM(FLT, 1, size, whole), less, whole);
+    ref outwards = SELECT(TERM(FLT, 1, whole, size), more, whole);
+    whole = rounding == ROUND_TO_ZERO ? inwards
+            : rounding == ROUND_DOWN  ? SELECT(sign, outwards, inwards)
+                                      : SELECT(sign, inwards, outwards);
+  }
+  ref same = TERM(FMUL, width, value, one), rounded = with_sign(lifter, sign, whole);
+  return SELECT(TERM(FLT, 1, size, large), rounded, same);
+}
+
+static ref is_unordered(struct lifter *lifter, ref a, ref b) {
+  ref first = float_is_nan(lifter, a);
+  return APPLY(OR, first, float_is_nan(lifter, b));
+}
+
+void compare_floats(struct lifter *lifter, ref a, ref b) {
+  ref is_less = TERM(FLT, 1, a, b), is_greater = TERM(FLT, 1, b, a);
+  ref is_at_least = APPLY(OR, is_greater, TERM(FEQ, 1, a, b));
+  ref is_neither = NOT(APPLY(OR, is_less, is_greater));
+  set_test_flags(lifter, is_neither, NOT(is_at_least));
+  set_flag(lifter, FLAG_PARITY, is_unordered(lifter, a, b));
+  lifter->flags.below_or_equal = NOT(is_greater);
+}
+
+static ref holds(struct lifter *lifter, unsigned predicate, ref a, ref b) {
+  enum { NEGATES = 4, FLIPS_UNORDERED = 8 };
+  ref is_equal = TERM(FEQ, 1, a, b), is_less = TERM(FLT, 1, a, b);
+  ref unordered = is_unordered(lifter, a, b);
+  ref basic[] = {is_equal, is_less, APPLY(OR, is_less, is_equal), unordered};
+  ref result = predicate & NEGATES ? NOT(basic[predicate % 4]) : basic[predicate % 4];
+  return predicate & FLIPS_UNORDERED ? APPLY(XOR, result, unordered) : result;
+}
+
+static ref combine(struct lifter *lifter, unsigned op, unsigned lane, ref a, ref b) {
+  enum { USES_CONTROL = 4 };
+  unsigned width = WIDTH(b), control = op == COMPARE || op == ROUND ? immediate_byte(lifter) : 0;
+  switch (op) {
+  case LEAST: return SELECT(TERM(FLT, 1, a, b), a, b);
+  case MOST: return SELECT(TERM(FLT, 1, b, a), a, b);
+  case COMPARE: return SIGN_EXTEND(holds(lifter, control & (is_vex(lifter) ? 15 : 7), a, b), width);
+  case ROUND: return round_float(lifter, b, control & USES_CONTROL ? ROUND_NEAREST : control & 3);
+  case ALTERNATE: return lane % 2 ? TERM(FADD, width, a, b) : TERM(FSUB, width, a, b);
+  case TERM_FSQRT: return TERM(FSQRT, width, b, 0);
+  default: return node_term(lifter->graph, op, width, a, b);
+  }
+}
+
+LIFT(each) {
+  struct lanes a = first_source(lifter, meaning->width), b = last_source(lifter, meaning->width);
+  for (unsigned i = 0; i < (meaning->detail == SCALAR ? 1 : a.count); i++)
+    a.at[i] = combine(lifter, meaning->op, i, a.at[i], b.at[i]);
+  write_lanes(lifter, 0, &a);
+}
+
+LIFT(pairs) {
+  struct lanes a = first_source(lifter, meaning->width), b = last_source(lifter, meaning->width);
+  struct lanes result = {.count = a.count};
+  unsigned half = 64 / meaning->width;
+  for (unsigned i = 0; i < a.count; i++) {
+    const ref *pair = (i / half % 2 ? b : a).at + i / (2 * half) * 2 * half + i % half * 2;
+    result.at[i] = combine(lifter, meaning->op, i, pair[0], pair[1]);
+  }
+  write_lanes(lifter, 0, &result);
+}
+
+LIFT(dot_product) {
+  unsigned width = meaning->width, each = 128 / width, control = immediate_byte(lifter);
+  struct lanes a = first_source(lifter, width), b = last_source(lifter, width), result = a;
+  for (unsigned i = 0; i < a.count; i++)
+    a.at[i] =
+        control >> (4 + i % each) & 1 ? TERM(FMUL, width, a.at[i], b.at[i]) : NUMBER(width, 0);
+  for (unsigned step = 1; step < each; step *= 2)
+    for (unsigned i = 0; i < a.count; i += 2 * step)
+      a.at[i] = TERM(FADD, width, a.at[i], a.at[i + step]);
+  for (unsigned i = 0; i < a.count; i++)
+    result.at[i] = control >> i % each & 1 ? a.at[i / each * each] : NUMBER(width, 0);
+  write_lanes(lifter, 0, &result);
+}
+
+LIFT(compare) {
+  ref a = first_source(lifter, meaning->width).at[0];
+  compare_floats(lifter, a, last_source(lifter, meaning->width).at[0]);
+}
+
+static ref converted(struct lifter *lifter, unsigned op, unsigned width, ref value) {
+  return op == TO_NEAREST_INTEGER
+             ? TERM(FLOAT_TO_SIGNED, width, round_float(lifter, value, ROUND_NEAREST), 0)
+             : node_term(lifter->graph, op, width, value, 0);
+}
+
+// From `width` to `detail` bits, here and in the next.
+LIFT(convert_each) {
+  struct lanes lanes = last_source(lifter, meaning->width);
+  lanes.count = vector_bits(lifter) / (unsigned)max_u64(meaning->width, meaning->detail);
+  for (unsigned i = 0; i < lanes.count; i++)
+    lanes.at[i] = converted(lifter, meaning->op, meaning->detail, lanes.at[i]);
+  write_lanes(lifter, 0, &lanes);
+}
+
+// A width of 0 is that of an integer operand.
+LIFT(convert_one) {
+  ref value = meaning->width ? last_source(lifter, meaning->width).at[0]
+                             : read_operand(lifter, operand_count(lifter) - 1);
+  if (!meaning->detail) {
+    write_operand(lifter, 0, converted(lifter, meaning->op, lifter->operands[0].size, value));
+    return;
+  }
+  struct lanes lanes = first_source(lifter, meaning->detail);
+  lanes.at[0] = converted(lifter, meaning->op, meaning->detail, value);
+  write_lanes(lifter, 0, &lanes);
+}
+
+// The opcode says which operands are the factors, and which terms are negated.
+LIFT(fused) {
+  enum { ADDS_ODD = 6, ADDS_EVEN, FIRST_PLAIN, NEGATES_ADDEND = 2, NEGATES_PRODUCT = 4 };
+  static const uint8_t orders[][3] = {{0, 2, 1}, {1, 0, 2}, {1, 2, 0}};
+  const uint8_t *order = orders[(lifter->instruction.opcode >> 4) - 9];
+  unsigned kind = lifter->instruction.opcode & 15, width = meaning->width;
+  struct lanes all[3];
+  for (unsigned i = 0; i < 3; i++)
+    all[i] = read_lanes(lifter, i, width);
+  for (unsigned i = 0; i < (meaning->detail == SCALAR ? 1 : all[0].count); i++) {
+    unsigned signs = kind >= FIRST_PLAIN           ? kind & (NEGATES_ADDEND | NEGATES_PRODUCT)
+                     : i % 2 == (kind == ADDS_ODD) ? 0
+                                                   : NEGATES_ADDEND;
+    all[0].at[i] =
+        HELPER(width == 32 ? "__x86_fused_32" : "__x86_fused_64", width, all[order[0]].at[i],
+               all[order[1]].at[i], all[order[2]].at[i], NUMBER(32, signs >> 1));
+  }
+  write_lanes(lifter, 0, &all[0]);
+}
+
+LIFT(store_control) { write_operand(lifter, 0, NUMBER(32, USUAL_CONTROL)); }
+
+LIFT(load_control) {
+  lifter_require(lifter,
+                 WITH(EQ, WITH(AND, read_operand(lifter, 0), ~EXCEPTION_FLAGS), USUAL_CONTROL),
+                 "changing the SSE control register");
+}
+
+#define PACKED_FORMS(name, function, op) \
+  ROWS(name##PS, function, op, 32), ROWS(name##PD, function, op, 64)
+#define ALL_FORMS(name, op)                                           \
+  PACKED_FORMS(name, each, op), ROWS(name##SS, each, op, 32, SCALAR), \
+      ROWS(name##SD, each, op, 64, SCALAR)
+#define ORDERS(name, form, width, shape)                                                      \
+  ROW(name##132##form, fused, 0, width, shape), ROW(name##213##form, fused, 0, width, shape), \
+      ROW(name##231##form, fused, 0, width, shape)
+#define PACKED_FUSED(name) ORDERS(name, PS, 32, PACKED), ORDERS(name, PD, 64, PACKED)
+#define FUSED(name) PACKED_FUSED(name), ORDERS(name, SS, 32, SCALAR), ORDERS(name, SD, 64, SCALAR)
+#define TO_INTEGERS(name, op)                                                     \
+  ROWS(name##SS2SI, convert_one, op, 32), ROWS(name##SD2SI, convert_one, op, 64), \
+      ROWS(name##PS2DQ, convert_each, op, 32, 32), ROWS(name##PD2DQ, convert_each, op, 64, 32)
+
+MEANINGS(float_meanings) = {
+    ALL_FORMS(ADD, TERM_FADD),
+    ALL_FORMS(SUB, TERM_FSUB),
+    ALL_FORMS(MUL, TERM_FMUL),
+    ALL_FORMS(DIV, TERM_FDIV),
+    ALL_FORMS(SQRT, TERM_FSQRT),
+    ALL_FORMS(MIN, LEAST),
+    ALL_FORMS(MAX, MOST),
+    ALL_FORMS(CMP, COMPARE),
+    ALL_FORMS(ROUND, ROUND),
+    PACKED_FORMS(ADDSUB, each, ALTERNATE),
+    PACKED_FORMS(HADD, pairs, TERM_FADD),
+    PACKED_FORMS(HSUB, pairs, TERM_FSUB),
+    PACKED_FORMS(DP, dot_product, 0),
+    ROWS(COMISS, compare, .width = 32),
+    ROWS(COMISD, compare, .width = 64),
+    ROWS(UCOMISS, compare, .width = 32),
+    ROWS(UCOMISD, compare, .width = 64),
+
+    TO_INTEGERS(CVT, TO_NEAREST_INTEGER),
+    TO_INTEGERS(CVTT, TERM_FLOAT_TO_SIGNED),
+    ROWS(CVTSI2SS, convert_one, TERM_SIGNED_TO_FLOAT, 0, 32),
+    ROWS(CVTSI2SD, convert_one, TERM_SIGNED_TO_FLOAT, 0, 64),
+    ROWS(CVTSS2SD, convert_one, TERM_FLOAT_TO_FLOAT, 32, 64),
+    ROWS(CVTSD2SS, convert_one, TERM_FLOAT_TO_FLOAT, 64, 32),
+    ROWS(CVTDQ2PS, convert_each, TERM_SIGNED_TO_FLOAT, 32, 32),
+    ROWS(CVTDQ2PD, convert_each, TERM_SIGNED_TO_FLOAT, 32, 64),
+    ROWS(CVTPS2PD, convert_each, TERM_FLOAT_TO_FLOAT, 32, 64),
+    ROWS(CVTPD2PS, convert_each, TERM_FLOAT_TO_FLOAT, 64, 32),
+
+    FUSED(VFMADD),
+    FUSED(VFMSUB),
+    FUSED(VFNMADD),
+    FUSED(VFNMSUB),
+    PACKED_FUSED(VFMADDSUB),
+    PACKED_FUSED(VFMSUBADD),
+    ROWS(STMXCSR, store_control),
+    ROWS(LDMXCSR, load_control),
+};
