@@ -45,6 +45,7 @@ endforeach()
 set(csmith ${PROJECT_SOURCE_DIR}/scripts/check-csmith)
 tine_python_test(csmith/concrete ${csmith} --count 4)
 tine_python_test(csmith/32-bit ${csmith} --count 2 --seed 20 --m32)
+tine_python_test(csmith/machine-code ${csmith} --count 3 --seed 40 --machine-code)
 tine_python_test(csmith/symbolic ${csmith} --count 3 --symbolic)
 
 # One program for each kind of planted fault, and some clean ones.

@@ -99,7 +99,7 @@ int main(int argc, char **argv) {
     tine_assume(zero == 0);
   }
   for (unsigned i = 0; i < cases; i++)
-    fill(inputs[i], &seed, i % 8);
+    fill(inputs[i], &seed, i * 3 % 8);
   for (const struct form *form = forms; form->run; form++) {
     uint64_t digest = 0;
     for (unsigned i = 0; i < cases; i++) {

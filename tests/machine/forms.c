@@ -48,7 +48,9 @@ static bool can_be_tested(const struct candidate *candidate) {
   if (!meaning || !meaning->lift ||
       is_among(candidate,
                " call ret jmp push pop pushfq popfq leave ud0 ud1 ud2 int3 hlt cpuid rdtsc "
-               "rdtscp syscall fnstsw fldcw ldmxcsr stmxcsr ffree ffreep emms rdsspd rdsspq ") ||
+               "rdtscp syscall fnstsw fldcw ldmxcsr stmxcsr vldmxcsr vstmxcsr ffree ffreep emms "
+               "rdsspd rdsspq ") ||
+      (is_among(candidate, " nop ") && instruction->opcode < 0x1f) ||
       (is_among(candidate, " bswap ") && instruction->operand_width == 16) ||
       (is_among(candidate, " div idiv ") && instruction->raw.modrm.mod == 3 &&
        instruction->raw.modrm.rm != RCX) ||

@@ -146,3 +146,10 @@ WRAP_OTHER(long double, tgammal, signed_tgammal, (long double x), (x), x, x, POS
 
 DEFINE_BESSEL(float, f)
 DEFINE_BESSEL(double, )
+
+// musl's adds a zero to the rounded product, which loses the sign of one that has underflowed.
+double __musl_fma(double x, double y, double z);
+double fma(double x, double y, double z) {
+  double result = __musl_fma(x, y, z), product = x * y;
+  return ((z == 0) & (x != 0) & (y != 0)) ? product : result;
+}

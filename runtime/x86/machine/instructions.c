@@ -2,7 +2,6 @@
 // branched on.
 #include "engine.h"
 
-#include <math.h>
 #include <stdbool.h>
 
 void __tine_cpuid(unsigned leaf, unsigned subleaf, unsigned out[4]);
@@ -38,17 +37,6 @@ uint64_t __x86_cpuid(unsigned leaf, unsigned subleaf, unsigned first) {
   __tine_cpuid(leaf, subleaf, out);
   return (uint64_t)out[first + 1] << 32 | out[first];
 }
-
-// The first NaN among the operands comes out as it is, but quiet.
-enum { NEGATES_ADDEND = 1, NEGATES_PRODUCT = 2 };
-#define FUSED(bits, type, function)                                                        \
-  type __x86_fused_##bits(type a, type b, type c, unsigned signs) {                        \
-    if (isnan(a) | isnan(b) | isnan(c))                                                    \
-      return isnan(a) ? a + a : isnan(b) ? b + b : c + c;                                  \
-    return function(signs & NEGATES_PRODUCT ? -a : a, b, signs & NEGATES_ADDEND ? -c : c); \
-  }
-FUSED(32, float, fmaf)
-FUSED(64, double, fma)
 
 enum { USUAL_CONTROL_WORD = 0x37f, ROUNDING_AND_MASKS = 0xf3f };
 static _Thread_local unsigned control_word = USUAL_CONTROL_WORD;

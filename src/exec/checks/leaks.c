@@ -208,12 +208,21 @@ static void report_leak(struct scan *scan, const struct object *root) {
                held);
 }
 
+// A caller in machine code may hold a block in a register that it will never read again, and those
+// are not kept.
+static bool is_called_by_machine_code(const struct exec *exec) {
+  for (const struct frame *frame = exec->state->thread.frame; frame; frame = frame->caller)
+    if (frame->function->is_lifted && !frame->function->in_runtime)
+      return true;
+  return false;
+}
+
 void check_leaks(struct exec *exec) {
   const struct zone_table *heap = &exec->state->memory.zones[ZONE_HEAP];
   if (finding_set_has(exec->options.unchecked, FINDING_MEMORY_LEAK))
     return;
   TELL(exec, checks_leaks);
-  if (!heap->used)
+  if (!heap->used || is_called_by_machine_code(exec))
     return;
   struct scan scan = {.exec = exec, .tracker = pager_untrack(&exec->pager)};
   find_lost(&scan);

@@ -170,7 +170,11 @@ static uint64_t newest_unscoped(const struct exec *exec) {
   return origin;
 }
 
-uint32_t stack_mark(const struct exec *exec) { return (uint32_t)newest_unscoped(exec); }
+// The frame of machine code lasts as long as its call.
+uint32_t stack_mark(const struct exec *exec) {
+  const struct frame *frame = exec->thread->frame;
+  return (uint32_t)(frame->function->is_lifted ? frame->objects : newest_unscoped(exec));
+}
 
 void restore_stack(struct exec *exec, uint32_t bytes) {
   for (uint64_t origin;

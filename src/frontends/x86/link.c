@@ -8,20 +8,34 @@
 
 // What lifted code may call without naming it.
 static const char *const helpers[] = {
-    "__x86_door",   "__x86_move_string",  "__x86_fill_string",      "__x86_compare_strings",
-    "__x86_crc32",  "__x86_fused_32",     "__x86_fused_64",         "__x86_cpuid",
-    "__tine_rdtsc", "__x86_control_word", "__x86_set_control_word", "__x86_require_usual_rounding",
+    "__x86_door",
+    "__x86_move_string",
+    "__x86_fill_string",
+    "__x86_compare_strings",
+    "__x86_crc32",
+    "__x86_cpuid",
+    "__tine_rdtsc",
+    "__x86_control_word",
+    "__x86_set_control_word",
+    "__x86_require_usual_rounding",
 };
+static const char *const fusing_helpers[] = {"__x86_fused_32", "__x86_fused_64"};
 static const char *const unwinding_helpers[] = {UNWIND_LAND, "__unwind_choice"};
 static const char *const system_helpers[] = {"__x86_system_call", "__x86_thread_base"};
 static const char *const masking_helpers[] = {"__kernel_after_sigsetjmp"};
 
 enum { SPARE_BYTES = 1024, THREAD_HEADER_BYTES = 256 };
 
-static bool has_system_calls(const struct image *image) {
-  VECTOR_EACH (range, image->code)
-    if (memmem(image_bytes(image, range->start, 0), range->end - range->start, "\x0f\x05", 2))
-      return true;
+// Whether the byte `first` is anywhere in the code, before one that is `second` under the mask.
+static bool may_have_instruction(const struct image *image, uint8_t first, uint8_t second,
+                                 uint8_t mask) {
+  VECTOR_EACH (range, image->code) {
+    const uint8_t *at = image_bytes(image, range->start, 0),
+                  *end = at + (range->end - range->start);
+    while ((at = memchr(at, first, (size_t)(end - at))) && ++at < end)
+      if ((*at & mask) == second)
+        return true;
+  }
   return false;
 }
 
@@ -32,9 +46,10 @@ static void list_all(string_vector *names, const char *const *more, size_t count
 
 // Most of the runtime is linked only for a program that may need it.
 static string_vector list_helpers(const struct machine_code *code) {
-  bool unwinds = false, calls_system = false, masks = false;
+  bool unwinds = false, calls_system = false, fuses = false, masks = false;
   VECTOR_EACH (image, code->images) {
-    calls_system |= has_system_calls(*image);
+    calls_system |= may_have_instruction(*image, 0x0f, 0x05, 0xff);
+    fuses |= may_have_instruction(*image, 0xc4, 0x02, 0x1f); // VEX, with the map 0F38
     masks |= (*image)->is_static;
     VECTOR_EACH (symbol, (*image)->symbols) {
       const char *name = dynamic_text(*image, symbol->st_name);
@@ -44,6 +59,7 @@ static string_vector list_helpers(const struct machine_code *code) {
   }
   string_vector names = {0};
   list_all(&names, helpers, COUNT_OF(helpers), true);
+  list_all(&names, fusing_helpers, COUNT_OF(fusing_helpers), fuses);
   list_all(&names, unwinding_helpers, COUNT_OF(unwinding_helpers), unwinds);
   list_all(&names, system_helpers, COUNT_OF(system_helpers), calls_system);
   list_all(&names, masking_helpers, COUNT_OF(masking_helpers), masks);

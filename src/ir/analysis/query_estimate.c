@@ -22,6 +22,7 @@ struct taint {
 
 struct estimate {
   struct analysis *analysis;
+  struct taint first;
   VECTOR(struct taint) work;
   struct map seen, counted;
   register_use_vector uses;
@@ -76,6 +77,10 @@ static void count_use(struct estimate *estimate, struct taint taint, struct regi
     estimate->added += DIVISION_WEIGHT;
     return;
   }
+  // A store through a choice of pointers makes a choice of all that is later loaded from there.
+  if (at->op == OP_STORE && use.is_address && function == estimate->first.function &&
+      taint.index == estimate->first.index)
+    estimate->added += TOO_MANY;
   // A symbolic address or count in a loop makes each turn of it costly, or adds turns.
   if (flow_is_choice(at) ? branch_ends_loop(estimate->analysis, function, taint.instruction)
                          : in_loop)
@@ -108,7 +113,7 @@ static void spread(struct estimate *estimate, struct taint taint) {
 }
 
 static bool find_heat(struct analysis *analysis, struct taint first) {
-  struct estimate estimate = {.analysis = analysis};
+  struct estimate estimate = {.analysis = analysis, .first = first};
   uint64_t allowed = max_u64(FREE_QUERIES, loop_facts(&estimate, first.function)->queries / 2);
   add_taint(&estimate, first);
   while (estimate.work.count && estimate.added <= allowed && estimate.seen.count < MOST_VISITS)

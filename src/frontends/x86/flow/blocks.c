@@ -113,6 +113,7 @@ bool survey_is_balanced(struct survey *survey) {
   ref pointer = get_part(lifter, RSP);
   if (node_at(lifter->graph, pointer)->kind == NODE_FRAME)
     return !node_at(lifter->graph, pointer)->value;
+  survey->may_switch_stacks = true;
   lifter_require(lifter, APPLY(EQ, pointer, node_leaf(lifter->graph, NODE_FRAME, 64, 0)),
                  "leaving a function with another stack pointer than it started with");
   return true;
@@ -278,6 +279,20 @@ static void end_block(struct survey *survey, struct block *stored) {
   *stored = *block;
 }
 
+// It would look for return addresses, find none, and end the program. Only an unwinder's entries
+// both save RAX, to hand it to a landing pad, and leave on another stack.
+static void refuse_unwinder(const struct survey *survey) {
+  struct routine *routine = survey->routine;
+  VECTOR_EACH (block, routine->blocks)
+    if (survey->may_switch_stacks && block->exit == EXIT_CALL &&
+        image_saves_result(routine->image, routine->image->range.start + block->place)) {
+      routine->blocks.at[0].exit = EXIT_UNSUPPORTED;
+      routine->blocks.at[0].why = "an exception in a program that has its own unwinder";
+      routine->blocks.at[0].edge_count = 0;
+      return;
+    }
+}
+
 void routine_lift(struct machine_link *link, struct routine *routine) {
   enum { PRESERVED = 1 << RBX | 1 << RBP | 0xf << R12 };
   struct survey *survey = xcalloc(1, sizeof *survey);
@@ -299,6 +314,7 @@ void routine_lift(struct machine_link *link, struct routine *routine) {
     lift_role(survey, number);
     end_block(survey, &routine->blocks.at[number]);
   }
+  refuse_unwinder(survey);
   VECTOR_EACH (block, routine->blocks)
     routine->stack.is_dynamic |= block->role != ROLE_START && block->role != ROLE_RETURN &&
                                  !(block->facts.frames >> RSP & 1);

@@ -111,6 +111,7 @@ struct survey {
   struct map numbers; // from a role and an address to a block's number
   struct map owners;  // from an instruction to the number of its block
   u32_vector queue;
+  bool may_switch_stacks;
   struct map boundaries; // this and the next are for tables.c
   address_vector constants;
 };

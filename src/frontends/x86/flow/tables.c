@@ -180,7 +180,7 @@ static void add_target(struct survey *survey, struct map *seen, uint64_t target)
     survey_add_edge(survey, ROLE_CODE, target, target);
 }
 
-// Any label or table that the function names may be meant.
+// Any label or table that the function names may be meant, and any label that data points at.
 static void guess_targets(struct survey *survey) {
   struct map seen = {0};
   sweep(survey);
@@ -196,6 +196,9 @@ static void guess_targets(struct survey *survey) {
         add_target(survey, &seen, entry_of(survey->lifter.image, table, entry));
     }
   }
+  VECTOR_EACH (root, survey->lifter.link->roots)
+    if (image_extent(survey->lifter.image, survey->lifter.address))
+      add_target(survey, &seen, *root);
   map_free(&seen);
 }
 

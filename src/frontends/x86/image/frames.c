@@ -178,21 +178,36 @@ const struct extent *image_extent(struct image *image, uint64_t address) {
   return extent && (address < extent->range.end || address == extent->range.start) ? extent : NULL;
 }
 
-bool image_stack_depth(struct image *image, uint64_t address, int64_t *offset) {
-  enum { STACK_POINTER = 7 };
+// The caller frees it. NULL if nothing is said of the address.
+static Dwarf_Frame *frame_at(struct image *image, uint64_t address) {
   if (!image->frames)
     image->frames = dwarf_getcfi_elf(image->elf);
   Dwarf_Frame *frame;
+  return !image->frames || dwarf_cfi_addrframe(image->frames, address - image->bias, &frame)
+             ? NULL
+             : frame;
+}
+
+bool image_stack_depth(struct image *image, uint64_t address, int64_t *offset) {
+  enum { STACK_POINTER = 7 };
+  Dwarf_Frame *frame = frame_at(image, address);
   Dwarf_Op *rule;
   size_t length;
-  if (!image->frames || dwarf_cfi_addrframe(image->frames, address - image->bias, &frame))
-    return false;
-  bool is_known = !dwarf_frame_cfa(frame, &rule, &length) && length == 1 &&
+  bool is_known = frame && !dwarf_frame_cfa(frame, &rule, &length) && length == 1 &&
                   rule->atom == DW_OP_bregx && rule->number == STACK_POINTER;
   if (is_known)
     *offset = (int64_t)(8 - rule->number2);
   free(frame);
   return is_known;
+}
+
+bool image_saves_result(struct image *image, uint64_t address) {
+  Dwarf_Frame *frame = frame_at(image, address);
+  Dwarf_Op room[3], *rule;
+  size_t length;
+  bool saves = frame && !dwarf_frame_register(frame, 0, room, &rule, &length) && length;
+  free(frame);
+  return saves;
 }
 
 // The types are numbered from 1, backwards from `end`. The lists of them follow it.

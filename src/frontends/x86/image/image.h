@@ -107,6 +107,8 @@ const struct extent *image_extent(struct image *image, uint64_t address);
 void image_list_extents(struct image *image);
 // Where the stack pointer is at the address, from where it was as the function was entered.
 bool image_stack_depth(struct image *image, uint64_t address, int64_t *offset);
+// Whether the function has put RAX on the stack for its caller, at the address.
+bool image_saves_result(struct image *image, uint64_t address);
 
 // What happens to an exception that leaves a call.
 struct landing {
