@@ -46,7 +46,7 @@ tine_layer(store tine_base sqlite jansson zstd)
 tine_layer(features tine_exec)
 tine_layer(explore tine_features tine_store)
 tine_layer(frontends tine_ir llvm jansson zydis dw)
-tine_layer(report tine_ir tine_store m)
+tine_layer(report tine_frontends tine_store m)
 
 include(cmake/page.cmake)
 include(cmake/runtime.cmake)

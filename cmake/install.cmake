@@ -6,7 +6,7 @@ set(home lib/tine)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tine)
 
 install(TARGETS tine tine-replay DESTINATION ${home})
-install(TARGETS tine-replay-i386 tine-runner tine-machine tine-machine-i386
+install(TARGETS tine-replay-i386 tine-replay-shared tine-runner tine-machine tine-machine-i386
   DESTINATION ${home}/runtime)
 install(FILES ${runtime_archives} ${cxx_archive} runtime/cxx/system-headers.txt
   DESTINATION ${home}/runtime)

@@ -21,6 +21,15 @@ tine_unsanitized(tine-replay ${replay_flags})
 add_library(tine-replay-i386 STATIC ${replay_sources})
 tine_unsanitized(tine-replay-i386 ${replay_flags} -m32)
 
+# Replay gives this to a program that needs such a library, or libkleeRuntest, and cannot find one.
+set(harness_api ${replay_sources})
+list(FILTER harness_api INCLUDE REGEX "/replay/(replay|tine|klee|verifier|strings)\\.c$|/strings/[a-z]+\\.c$")
+add_library(tine-replay-shared MODULE ${harness_api})
+tine_unsanitized(tine-replay-shared ${replay_flags})
+target_link_options(tine-replay-shared PRIVATE -Wl,--no-undefined)
+set_target_properties(tine-replay-shared PROPERTIES OUTPUT_NAME tine-replay
+  LIBRARY_OUTPUT_DIRECTORY runtime)
+
 # Replay preloads one of these, to supply random bytes and the count of processors.
 add_library(tine-machine MODULE runtime/replay/machine/machine.c)
 tine_unsanitized(tine-machine -U_FORTIFY_SOURCE)
@@ -44,7 +53,7 @@ target_include_directories(tine PRIVATE runtime/replay)
 target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
 target_link_libraries(tine tine_report tine_explore tine_frontends md)
 add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner
-  tine-machine tine-machine-i386)
+  tine-replay-shared tine-machine tine-machine-i386)
 set(other_names tine-klee tine-cc tine-c++)
 foreach(name ${other_names})
   add_custom_command(TARGET tine POST_BUILD

@@ -11,6 +11,7 @@
 #include "compat/test_comp/property.h"
 #include "compat/test_comp/xml.h"
 #include "report/totals.h"
+#include "store/sources/module_place.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -48,8 +49,8 @@ static bool report_error(struct klee *klee, const struct klee_error *error, uint
   const struct klee_request *request = &klee->request;
   struct klee_output *output = &klee->output;
   if (error->place.line)
-    klee_message(output, STYLE_BAD, "ERROR: %s:%u: %s", error->place.file, error->place.line,
-                 error->message);
+    klee_message(output, STYLE_BAD, "ERROR: " PLACE_FORMAT ": %s",
+                 PLACE_WORDS(error->place.file, error->place.line), error->message);
   else
     klee_message(output, STYLE_BAD, "ERROR: (location information missing) %s", error->message);
   if (!request->settings.explore.repeat_findings)

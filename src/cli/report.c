@@ -8,7 +8,6 @@
 #include "report/sarif.h"
 #include "report/totals.h"
 #include "store/files/summary.h"
-#include "store/sources/source.h"
 
 static void warn(struct terminal *messages, char *text) {
   terminal_message(messages, STYLE_CAUTION, "warning", text);
@@ -23,7 +22,7 @@ static void warn_of_gaps(const struct report *report, struct terminal *messages)
   size_t stale = 0;
   const char *first = NULL;
   VECTOR_EACH (file, report->files) {
-    if ((!file->hash || source_hash(file->path) != file->hash) && !stale++)
+    if ((!file->hash || covered_file_hash(file) != file->hash) && !stale++)
       first = report_short_path(report, file->path);
     if (!lcov_can_name(file->path))
       warn(messages, xformat("LCOV cannot name %s, so it is left out", file->path));

@@ -128,7 +128,8 @@ struct explore_observer {
   byte_vector (*late_findings)(void *context);
 };
 
-// The instructions of FILE:LINE, as a flag for each, which the caller frees. NULL if it has none.
+// The instructions of FILE:LINE or of an address, as a flag for each, which the caller frees. NULL
+// if it has none.
 bool *target_find(const struct program *program, const char *text, struct error *error);
 
 // Those that show in these options.

@@ -1,8 +1,11 @@
-// --target: finds the line's instructions, and ends the run once a test reaches one.
+// --target: finds the instructions of a line or an address, and ends the run once a test reaches
+// one.
 #include "base/system/file.h"
 #include "base/text.h"
 #include "explore/run.h"
 #include "features/merge/merge.h"
+#include "ir/growth.h"
+#include "store/sources/module_place.h"
 
 #include <string.h>
 
@@ -43,11 +46,41 @@ static uint32_t mark_line(const struct program *program, const char *file, uint6
   return nearest;
 }
 
+static bool *mark_address(const struct program *program, const char *module, uint32_t address,
+                          struct error *error) {
+  struct program_source *source = program->source;
+  struct error cause = {
+      "an address is for machine code, and this program has none; give FILE:LINE"};
+  uint32_t location =
+      source && source->locate ? source->locate(source, module, address, &cause) : 0;
+  bool *marks = xcalloc(program->code.count, sizeof *marks), has_any = false;
+  for (uint32_t i = 0; location && i < program->code.count; i++) {
+    marks[i] = program->code_locations.at[i] == location && exec_is_coverable(program, i);
+    has_any |= marks[i];
+  }
+  if (has_any)
+    return marks;
+  fail(error, "--target: %s",
+       location ? "that instruction is in code of the system's, whose coverage is not followed"
+                : cause.message);
+  free(marks);
+  return NULL;
+}
+
 bool *target_find(const struct program *program, const char *text, struct error *error) {
+  size_t length;
+  uint32_t address;
+  if (place_read_address(text, &length, &address)) {
+    char *module = xformat("%.*s", length ? (int)(length - strlen(MODULE_SUFFIX)) : 0, text);
+    bool *marks = mark_address(program, module, address, error);
+    free(module);
+    return marks;
+  }
   const char *colon = strrchr(text, ':'), *digits = colon ? colon + 1 : "";
   uint64_t line = 0;
   if (colon == text || !text_read_number(&digits, &line) || *digits || !line) {
-    fail(error, "--target takes FILE:LINE, not '%s'", text);
+    fail(error, "--target takes FILE:LINE%s, not '%s'",
+         program->source && program->source->locate ? ", 0xADDRESS or MODULE+0xADDRESS" : "", text);
     return NULL;
   }
   char *file = xformat("%.*s", (int)(colon - text), text);

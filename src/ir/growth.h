@@ -5,6 +5,7 @@
 // not depend on that order is a function's key, an instruction's offset in its function, and the
 // address of each function and variable. The front end must keep it so.
 #pragma once
+#include "base/error.h"
 #include "base/wire.h"
 #include "ir/program.h"
 
@@ -24,6 +25,12 @@ struct program_source {
   // The program once more, as it was when it was loaded. In an outline, `lower_reachable` leaves
   // out a large library, and takes all of that to be reachable.
   struct program *(*reload)(struct program_source *source, struct terms *terms, bool is_outline);
+  // In a complete program, the location of code that runs when the machine's instruction at that
+  // address does; or 0 and why not. `module` may be "". NULL if there is no machine code.
+  uint32_t (*locate)(struct program_source *source, const char *module, uint64_t address,
+                     struct error *error);
+  // Appends sentences, which the program owns, on the bugs that its code cannot show. May be NULL.
+  void (*list_limits)(struct program_source *source, string_vector *sentences);
   void (*free)(struct program_source *source);
   bool has_large_library;
 };

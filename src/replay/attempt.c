@@ -5,6 +5,10 @@
 #include "base/text.h"
 
 bool evidence_is_available(const struct replayer *replayer, const struct evidence *evidence) {
+  if (evidence->is_crash)
+    return replayer->native.is_machine_code;
+  if (replayer->native.has_machine_code && build_tracks_unset_bits(evidence->build))
+    return false; // it takes what the machine code writes to be unset
   if (replayer_has_one_program(replayer) || !replayer->subject.run)
     return true;
   return (!evidence->last_resort || replayer->native.path) &&

@@ -5,6 +5,7 @@
 #include "frontends/llvm/compiler/flags.h"
 #include "replay/attempt.h"
 #include "replay/experiments.h"
+#include "replay/valgrind.h"
 #include "replay/versions.h"
 #include "report/diagnostic.h"
 
@@ -21,6 +22,33 @@ static bool reaches_beyond_arguments(const char *function) {
                  "send*msg", "recv*msg", "*env", "getline", "getdelim", "*s*rto*s", "iconv",
                  "hsearch*", "t*search", "tfind", "fts_*", "obstack_*", "exit", "fflush*",
                  "fclose");
+}
+
+// Whether some of the code that replay runs can be given no sanitizer.
+static bool runs_machine_code(const struct replayer *replayer) {
+  return replayer->native.has_machine_code && !replayer->settings->native;
+}
+
+// A library that has its source's lines cannot be told from bitcode by a place.
+static bool passes_through_machine_code(const struct replayer *replayer,
+                                        const struct finding_record *finding) {
+  if (!runs_machine_code(replayer))
+    return false;
+  char *path = file_join(finding->place.directory, finding->place.file);
+  bool is_own_source = false;
+  VECTOR_EACH (input, replayer->subject.run->setup.inputs)
+    is_own_source |= file_is_same(*input, path);
+  free(path);
+  return !is_own_source || finding_library_call(finding);
+}
+
+static const char *blind_spot_of_machine_code(enum finding_kind kind) {
+  if (!valgrind_can_show(kind))
+    return "machine code has no sanitizer, and it need not crash";
+  return valgrind_is_installed()
+             ? "machine code has no sanitizer, and neither a crash nor Valgrind shows it"
+             : "machine code has no sanitizer, and it need not crash; Valgrind, if it were "
+               "installed, might show it";
 }
 
 // Why no sanitizer could be expected to see the finding, or NULL.
@@ -40,6 +68,12 @@ static const char *blind_spot(const struct attempt *attempt, const struct findin
     return "this build has the task's own reach_error, which need not do anything";
   if (kind == FINDING_ASSERTION || kind == FINDING_ABORT || kind == FINDING_REPORTED)
     return NULL; // any build shows these
+  if (replayer->native.is_machine_code && kind == FINDING_DIVISION_BY_ZERO)
+    return NULL; // the processor traps
+  if (runs_machine_code(replayer) && kind == FINDING_UNINITIALISED_READ)
+    return "MemorySanitizer does not see what a native library writes";
+  if (replayer->native.is_machine_code || passes_through_machine_code(replayer, finding))
+    return blind_spot_of_machine_code(kind);
   if (called && reaches_beyond_arguments(called))
     return "it happens inside libc, in memory that no argument points to directly";
   if (called && kind == FINDING_SIGNED_OVERFLOW && FLAG_IS(called, "*abs", "*div"))
@@ -90,6 +124,31 @@ static void explain_absence(struct attempt *attempt, const struct finding_record
   free(excuse);
 }
 
+static bool confirm_by_valgrind(struct replayer *replayer, const struct stored_test *test,
+                                const struct finding_record *finding, struct judgement *judgement,
+                                struct error *error) {
+  if (!runs_machine_code(replayer) || replayer->native.has_sanitizer ||
+      !valgrind_can_show(finding->kind) || !valgrind_is_installed())
+    return true;
+  byte_vector job = {0};
+  result_vector results = {0};
+  bool ran = replayer_add_job(replayer, test, (struct build){.kind = BUILD_PLAIN}, PURPOSE_VALGRIND,
+                              &job, error) &&
+             sandbox_run(&replayer->sandbox, &job, 1, &results, error);
+  char *title = ran ? valgrind_find_report(&results.at[0].errors, finding) : NULL;
+  if (title) {
+    judgement->agreement = AGREEMENT_CONFIRMED;
+    keep_result(judgement, &results.at[0]);
+    text_append_format(&judgement->reason, "Valgrind reports \"%s\"", title);
+  }
+  free(title);
+  VECTOR_EACH (result, results)
+    process_result_free(result);
+  VECTOR_FREE(results);
+  VECTOR_FREE(job);
+  return ran;
+}
+
 bool confirm_in_program(struct replayer *replayer, const struct stored_test *test,
                         const struct finding_record *finding, bool repeat,
                         struct judgement *judgement, struct error *error) {
@@ -106,9 +165,10 @@ bool confirm_in_program(struct replayer *replayer, const struct stored_test *tes
     keep_result(judgement, shown);
     if (finding->unconfirmable)
       text_append_format(&judgement->reason, ", although %s", finding->unconfirmable);
-  } else if (ran) {
-    explain_absence(&attempt, finding, repeat, judgement);
   }
+  ran = ran && (shown || confirm_by_valgrind(replayer, test, finding, judgement, error));
+  if (ran && judgement->agreement != AGREEMENT_CONFIRMED)
+    explain_absence(&attempt, finding, repeat, judgement);
   attempt_free(&attempt);
   return ran;
 }

@@ -4,6 +4,7 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "protocol.h"
+#include "store/sources/module_place.h"
 
 #include <signal.h>
 #include <string.h>
@@ -16,7 +17,9 @@
 #define SIGNAL(KIND, number) {FINDING_##KIND, BUILD_PLAIN, .signal = (number)}
 #define LAST_RESORT(KIND, number) \
   {FINDING_##KIND, BUILD_PLAIN, .signal = (number), .last_resort = true}
+#define CRASH(KIND, number) {FINDING_##KIND, BUILD_PLAIN, .signal = (number), .is_crash = true}
 
+#define STACK_SMASHED "*** stack smashing detected ***"
 #define FORTIFY_FAILED "*** buffer overflow detected ***"
 #define FORTIFY_FAILED_SET "*** bit out of range"
 #define PRECONDITION_FAILED ": Assertion '"
@@ -36,6 +39,7 @@ const struct evidence evidence_table[] = {
     ANYWHERE(OUT_OF_BOUNDS, PLAIN, FORTIFY_FAILED),
     ANYWHERE(OUT_OF_BOUNDS, PLAIN, FORTIFY_FAILED_SET),
     ANYWHERE(OUT_OF_BOUNDS, PLAIN, PRECONDITION_FAILED),
+    ANYWHERE(OUT_OF_BOUNDS, PLAIN, STACK_SMASHED),
 
     LAST_RESORT(OUT_OF_BOUNDS, SIGSEGV),
     LAST_RESORT(OUT_OF_BOUNDS, SIGBUS),
@@ -121,6 +125,13 @@ const struct evidence evidence_table[] = {
     ANYWHERE(UNCAUGHT_EXCEPTION, PLAIN, NOT_CAUGHT),
     ANYWHERE(PANIC, PLAIN, PANICKED),
     REPORT(THREAD_MISUSE, THREAD, " mutex"),
+    CRASH(OUT_OF_BOUNDS, SIGILL), // after a return address was overwritten
+    CRASH(DOUBLE_FREE, SIGABRT),
+    CRASH(INVALID_FREE, SIGABRT),
+    CRASH(INVALID_FREE, SIGSEGV),
+    CRASH(INVALID_CALL, SIGBUS),
+    CRASH(SIGNED_OVERFLOW, SIGFPE),
+    CRASH(ASSERTION, SIGABRT),
     {FINDING_HANG, BUILD_PLAIN, .never_ends = true},
     {0},
 };
@@ -140,6 +151,7 @@ static bool opens_report(const char *line, const char *end) {
                                       "==WARNING: MemorySanitizer: ",
                                       "WARNING: ThreadSanitizer: ",
                                       "irect leak of ",
+                                      STACK_SMASHED,
                                       FORTIFY_FAILED,
                                       FORTIFY_FAILED_SET,
                                       PRECONDITION_FAILED,
@@ -199,16 +211,16 @@ static const char *word_start(const struct native_report *report, const char *en
   return end;
 }
 
-// Whether the place's line is the innermost mention of its file. A frame in libc may be in a file
+// A frame in libc may be in a file
 // of the same name, but not of the same path. Reports are read by lines, so of a name that has
 // several only the last counts.
-static bool names_line(const struct native_report *report, const struct place *place) {
+bool native_report_names_line(const struct native_report *report, const struct place *place) {
   const char *file = file_base_name(place->file);
   file = strchr(file, '\n') ? strrchr(file, '\n') + 1 : file;
   for (const char *at = report->start; (at = find(at, report->end, file)); at++) {
     const char *after = at + strlen(file), *digits = after + 1;
     uint64_t line = 0;
-    if ((at != report->start && !strchr("/ \n", at[-1])) || *after != ':' ||
+    if ((at != report->start && !strchr("/( \n", at[-1])) || *after != ':' ||
         !text_read_number(&digits, &line) || line != place->line)
       continue;
     const char *path = word_start(report, at);
@@ -224,5 +236,6 @@ bool native_report_shows(const struct native_report *report, const struct eviden
                          const struct place *place) {
   if (!evidence->text || !find(report->start, line_end(report->start, report->end), evidence->text))
     return false;
-  return !place || !place->line || evidence->any_line || names_line(report, place);
+  return !place || !place->line || evidence->any_line || file_is_module(place->file) ||
+         native_report_names_line(report, place);
 }

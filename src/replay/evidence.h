@@ -10,6 +10,7 @@ struct evidence {
   bool never_ends;       // or that it runs out of time
   bool any_line;         // the report cannot be expected to name the finding's line
   bool is_broader;       // the sanitizer also gives it for what is no finding
+  bool is_crash;         // vaguer still, and only for a program that is machine code
   bool last_resort;      // too vague to use if a better build can be made
 };
 
@@ -29,6 +30,8 @@ struct native_report {
 bool native_report_next(const byte_vector *errors, struct native_report *report);
 // Its first line without process numbers and addresses. The caller frees it.
 char *native_report_title(const struct native_report *report);
+// Whether the place's line is the innermost mention of its file.
+bool native_report_names_line(const struct native_report *report, const struct place *place);
 // Whether the report is this evidence, at this place if the place is not NULL.
 bool native_report_shows(const struct native_report *report, const struct evidence *evidence,
                          const struct place *place);

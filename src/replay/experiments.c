@@ -76,7 +76,7 @@ char *experiments_excuse(struct replayer *replayer, const struct stored_test *te
                          const struct finding_record *own) {
   if (!replayer->subject.run)
     return NULL;
-  if (depends_on_file_status(replayer, test))
+  if (!replayer->native.is_machine_code && depends_on_file_status(replayer, test))
     return xstrdup("it depends on the times, inode or device numbers, or blocks of files");
   struct attempt attempt = {.replayer = replayer, .test = test};
   char *excuse = earlier_fault(&attempt, own);

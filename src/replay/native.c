@@ -2,6 +2,8 @@
 #include "replay/native.h"
 
 #include "base/system/file.h"
+#include "command/machine.h"
+#include "frontends/elf/embedded.h"
 #include "frontends/elf/libraries.h"
 #include "protocol.h"
 
@@ -48,6 +50,26 @@ const char *native_of_run(const struct run_setup *setup) {
   return libraries + 1 == setup->inputs.count && !setup->driver_options.count ? program : NULL;
 }
 
+bool native_is_machine_code(const char *path) {
+  byte_vector contents = {0};
+  span_vector modules = {0};
+  bool lacks_bitcode = read_linked(path, &contents) != ELF_NONE &&
+                       embedded_find(span_of(&contents), &modules) && !modules.count;
+  VECTOR_FREE(modules);
+  VECTOR_FREE(contents);
+  return lacks_bitcode;
+}
+
+static bool has_machine_code(const struct run_setup *setup) {
+  VECTOR_EACH (input, setup->inputs)
+    if (native_is_machine_code(*input))
+      return true;
+  VECTOR_EACH (file, setup->dependencies)
+    if (file->role == DEPENDENCY_LIBRARY && native_is_machine_code(file->path))
+      return true;
+  return setup->native_libraries.count;
+}
+
 bool native_is_compiled(const char *path) {
   Elf32_Ehdr header = read_header(path);
   return memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 ||
@@ -88,6 +110,8 @@ static bool import(struct native *native, const struct sandbox *sandbox, const c
   }
   VECTOR_EACH (each, needed) {
     char *library = library_find(path, span_of(&contents), *each, native->moved);
+    if (!library && library_replays_tests(*each))
+      library = machine_resource("runtime/libtine-replay.so");
     imported = imported && (!library || import_library(native, sandbox, library, *each, error));
     free(library);
   }
@@ -156,8 +180,10 @@ bool native_import_libraries(struct native *native, const string_vector *paths,
 
 bool native_import(struct native *native, const struct run_setup *setup,
                    const struct sandbox *sandbox, struct error *error) {
-  if (setup)
+  if (setup) {
     native->moved = setup->moved;
+    native->has_machine_code = has_machine_code(setup);
+  }
   bool imported =
       (!setup || native_import_libraries(native, &setup->native_libraries, sandbox, error)) &&
       (!native->path || import(native, sandbox, native->path, NATIVE_PROGRAM, error));

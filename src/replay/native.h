@@ -8,12 +8,16 @@
 struct native {
   const char *path; // NULL if replay builds the program
   bool has_replay_library, has_sanitizer, has_libfuzzer, has_gcov;
-  bool has_libraries; // shared ones, which are beside it in the sandbox
+  bool has_libraries;    // shared ones, which are beside it in the sandbox
+  bool is_machine_code;  // the run's program has no bitcode, so no other build can be made
+  bool has_machine_code; // some of it has none, and so gains no sanitizer in a build
   struct folder_move moved;
 };
 
 // The linked program that is the run's one input, shared libraries apart; otherwise NULL.
 const char *native_of_run(const struct run_setup *setup);
+// Whether the file is a program or a shared library with no bitcode.
+bool native_is_machine_code(const char *path);
 // Whether the file is for a linker: an object, an archive, a library or a program.
 bool native_is_compiled(const char *path);
 // Whether such a file was compiled for a sanitizer or for libFuzzer.

@@ -5,6 +5,7 @@
 #include "command/machine.h"
 #include "driver/tables.h"
 #include "protocol.h"
+#include "replay/valgrind.h"
 #include "report/values.h"
 
 #include <string.h>
@@ -47,6 +48,7 @@ static void add_sanitizer_options(string_vector *environment, const char *for_ad
       [PURPOSE_CONFIRM_KIND] = CONFIRMING "symbolize=0",
       [PURPOSE_VARY_FIRST] = "",
       [PURPOSE_VARY_SECOND] = "",
+      [PURPOSE_VALGRIND] = "",
       // The leak checker cannot work under a debugger.
       [PURPOSE_DEBUG] = "abort_on_error=1:detect_leaks=0",
   };
@@ -144,6 +146,8 @@ static bool check_settings(const struct replayer *replayer, struct error *error)
       !has_idle_main(replayer))
     return fail(error, "%s does not start at %s; name a program that does with --native",
                 replayer->native.path, subject->run->setup.entry);
+  if (settings->sanitize && replayer->native.is_machine_code)
+    return fail(error, "--sanitize cannot change %s, which is machine code", replayer->native.path);
   if (settings->sanitize && (settings->native || settings->gcov))
     return fail(error, "--sanitize cannot change a program that %s",
                 settings->native ? "--native names" : "--gcov counts in");
@@ -155,6 +159,8 @@ bool replayer_open(struct replayer *replayer, const struct settings *settings,
   *replayer = (struct replayer){.settings = settings, .subject = *subject};
   const struct run_setup *setup = replayer->subject.run ? &replayer->subject.run->setup : NULL;
   replayer->native.path = settings->native || !setup ? settings->native : native_of_run(setup);
+  replayer->native.is_machine_code =
+      replayer->native.path && !settings->native && native_is_machine_code(replayer->native.path);
   replayer->builder = (struct builder){.run = replayer->subject.run,
                                        .sandbox = &replayer->sandbox,
                                        .chosen_sanitizers = settings->sanitize};
@@ -222,6 +228,8 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
   string_vector controls = make_controls(replayer, program, test, build, purpose);
   VECTOR_EACH (control, controls)
     VECTOR_PUSH(job.environment, *control);
+  if (purpose == PURPOSE_VALGRIND)
+    valgrind_wrap_job(&job, replayer->sandbox.inside, &replayer->world.names);
   if (purpose == PURPOSE_DEBUG)
     job.debugger =
         debugger_command(replayer->sandbox.inside, program, test->outcome == OUTCOME_FINDING);
@@ -233,7 +241,8 @@ static void encode_job(struct replayer *replayer, const struct test_record *test
 }
 
 bool replayer_has_one_program(const struct replayer *replayer) {
-  return replayer->settings->native || replayer->settings->gcov || replayer->rebuild_failed;
+  return replayer->settings->native || replayer->settings->gcov || replayer->rebuild_failed ||
+         replayer->native.is_machine_code;
 }
 
 // A program that `tine cc` linked is the plain build, unless it has a sanitizer, which would stop
@@ -241,6 +250,8 @@ bool replayer_has_one_program(const struct replayer *replayer) {
 // bitcode.
 static const char *find_program(struct replayer *replayer, struct build build,
                                 struct error *error) {
+  if (replayer->native.is_machine_code)
+    return NATIVE_PROGRAM;
   if (!replayer->native.path || build.kind == BUILD_CHOSEN || build.kind == BUILD_VARIED_STATUS ||
       (has_idle_main(replayer) && !replayer->settings->native))
     return builder_program(&replayer->builder, build, error);
@@ -291,8 +302,7 @@ char *replayer_excuse(const struct replayer *replayer, const struct test_record 
   if (replayer->native.has_libraries && prints(result, LIBRARY_VARIABLE))
     return xstrdup("it prints the variable that leads to its shared libraries");
   const char *sanitizers = replayer->settings->sanitize;
-  if (sanitizers && strstr(sanitizers, "memory") &&
-      replayer->subject.run->setup.native_libraries.count)
+  if (sanitizers && strstr(sanitizers, "memory") && replayer->native.has_machine_code)
     return xstrdup("MemorySanitizer does not see what a native library writes");
   return result_message(result, REPLAY_MAY_DIFFER);
 }

@@ -44,6 +44,7 @@ enum purpose {
   PURPOSE_CONFIRM_KIND, // without lines in reports, which take most of the time
   PURPOSE_VARY_FIRST,   // each of these two is for BUILD_VARIED_STATUS
   PURPOSE_VARY_SECOND,
+  PURPOSE_VALGRIND,
   PURPOSE_DEBUG,
 };
 

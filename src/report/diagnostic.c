@@ -3,20 +3,25 @@
 
 #include "base/system/file.h"
 #include "base/text.h"
+#include "frontends/x86/image/disassembly.h"
 #include "report/invocation.h"
 #include "report/stack.h"
 #include "report/values.h"
+#include "store/sources/dependencies.h"
+#include "store/sources/module_place.h"
 #include "store/sources/source.h"
 
 #include <string.h>
 
 enum { MAX_FRAMES = 16, MAX_ITEMS = 64, QUOTE_BEFORE = 100, QUOTE_BYTES = 160, TAB_COLUMNS = 4 };
+enum { INSTRUCTIONS_BEFORE = 3 };
 
 static bool has(const char *text) { return text && *text; }
 
 char *diagnostic_place(const struct place *place) {
   if (has(place->file))
-    return place->line ? xformat("%s:%u", place->file, place->line) : xstrdup(place->file);
+    return place->line ? xformat(PLACE_FORMAT, PLACE_WORDS(place->file, place->line))
+                       : xstrdup(place->file);
   return has(place->function) ? xformat("%s()", place->function) : xstrdup("");
 }
 
@@ -51,8 +56,45 @@ static int display_width(const char *source, size_t length) {
   return width;
 }
 
-static void print_quote(struct terminal *terminal, struct source_cache *sources,
+// The instructions before it show where its operands came from.
+static void print_instructions(struct terminal *terminal, const struct run_setup *setup,
+                               const struct place *place, size_t before) {
+  char *path = place_path(place->directory, place->file);
+  struct image *image = setup_file_has_changed(setup, path) ? NULL : disassembly_open(path);
+  u32_vector addresses = {0};
+  if (image)
+    disassembly_list_routine(image, place->line, &addresses);
+  while (addresses.count && VECTOR_LAST(addresses) != place->line)
+    addresses.count--;
+  for (size_t i = addresses.count - min_u64(addresses.count, before + 1); i < addresses.count;
+       i++) {
+    char *text = disassembly_text(image, addresses.at[i]);
+    bool is_last = i + 1 == addresses.count;
+    if (*text) {
+      terminal_print(terminal, STYLE_FAINT, "%6x | ", addresses.at[i]);
+      terminal_line(terminal, is_last ? STYLE_PLAIN : STYLE_FAINT, "%s", text);
+    }
+    if (*text && is_last) {
+      terminal_print(terminal, STYLE_FAINT, "%6s | ", "");
+      terminal_line(terminal, STYLE_GOOD, "^");
+    }
+    free(text);
+  }
+  VECTOR_FREE(addresses);
+  disassembly_close(image);
+  free(path);
+}
+
+static void print_quote(struct terminal *terminal, const struct diagnostic *diagnostic,
                         const struct place *place) {
+  if (diagnostic->source_stale)
+    return;
+  if (has(place->file) && file_is_module(place->file)) {
+    print_instructions(terminal, diagnostic->setup, place,
+                       place == &diagnostic->finding->place ? INSTRUCTIONS_BEFORE : 0);
+    return;
+  }
+  struct source_cache *sources = diagnostic->sources;
   char *line = sources ? source_cache_line(sources, place) : source_line(place);
   size_t length = strlen(line), caret = place->column ? min_u64(place->column - 1, length) : 0;
   if (length) {
@@ -78,7 +120,8 @@ static void print_frame(struct terminal *terminal, const struct folded_frame *fr
   }
   terminal_print(terminal, STYLE_PLAIN, "    %s", place->function);
   if (has(place->file))
-    terminal_print(terminal, STYLE_PLAIN, " at %s:%u", place->file, place->line);
+    terminal_print(terminal, STYLE_PLAIN, " at " PLACE_FORMAT,
+                   PLACE_WORDS(place->file, place->line));
   if (frame->times > 1)
     terminal_print(terminal, STYLE_FAINT, " (%zu times)", frame->times);
   terminal_end_line(terminal);
@@ -222,13 +265,11 @@ static const char *condition_of(const struct finding_record *finding,
 void diagnostic_print(struct terminal *terminal, const struct diagnostic *diagnostic) {
   const struct finding_record *finding = diagnostic->finding;
   diagnostic_print_heading(terminal, finding, diagnostic->known);
-  if (!diagnostic->source_stale)
-    print_quote(terminal, diagnostic->sources, &finding->place);
+  print_quote(terminal, diagnostic, &finding->place);
   for (size_t i = 0; i < finding->note_count; i++) {
     const struct place *place = &finding->notes[i].place;
     diagnostic_print_message(terminal, place, finding->notes[i].text);
-    if (!diagnostic->source_stale)
-      print_quote(terminal, diagnostic->sources, place);
+    print_quote(terminal, diagnostic, place);
   }
   if (diagnostic->folded > MOST_FOLDED_NOTES)
     terminal_line(terminal, STYLE_FAINT, "    ... and %u more",

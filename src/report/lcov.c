@@ -1,6 +1,7 @@
 #include "report/lcov.h"
 
 #include "base/text.h"
+#include "store/sources/module_place.h"
 
 #include <string.h>
 
@@ -61,7 +62,7 @@ bool lcov_can_name(const char *path) { return !strpbrk(path, "\r\n"); }
 
 void lcov_write(const struct report *report, byte_vector *text) {
   VECTOR_EACH (file, report->files) {
-    if (!lcov_can_name(file->path))
+    if (!lcov_can_name(file->path) || file_is_module(file->path))
       continue;
     text_append_format(text, "TN:\nSF:%s\n", file->path);
     append_functions(file, text);

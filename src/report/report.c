@@ -3,6 +3,8 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "report/values.h"
+#include "store/sources/module_place.h"
+#include "store/sources/source.h"
 
 #include <string.h>
 
@@ -152,6 +154,13 @@ void report_free(struct report *report) {
   names_free(&report->names);
   map_free(&report->paths);
   map_free(&report->file_numbers);
+}
+
+uint64_t covered_file_hash(const struct covered_file *file) {
+  char *path = place_path("", file->path);
+  uint64_t hash = source_hash(path);
+  free(path);
+  return hash;
 }
 
 char *report_replay_command(const struct report *report, uint32_t test) {

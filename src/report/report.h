@@ -43,6 +43,9 @@ const char *report_short_path(const struct report *report, const char *path);
 // Such a path's index in `files` plus 1, or 0.
 uint32_t report_file_number(const struct report *report, const char *path);
 
+// Of the file as it is now, or 0.
+uint64_t covered_file_hash(const struct covered_file *file);
+
 // For the caller to free. NULL if the front end cannot replay.
 char *report_replay_command(const struct report *report, uint32_t test);
 // As in summary.json. A run that has not finished is never "safe".

@@ -1,10 +1,12 @@
 #include "report/sarif.h"
 
 #include "base/text.h"
+#include "report/diagnostic.h"
 #include "report/kinds.h"
 #include "report/stack.h"
 #include "store/files/summary.h"
 #include "store/gate/baseline.h"
+#include "store/sources/module_place.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -48,8 +50,11 @@ static json_t *uri_of(const char *path, bool is_folder) {
 }
 
 static json_t *artifact_of(struct report *report, const char *file, const char *directory) {
-  const char *path = report_short_path(report, report_path(report, file, directory));
-  return json_pack("{so ss*}", "uri", uri_of(path, false), "uriBaseId", *path == '/' ? NULL : ROOT);
+  char *path = place_path("", report_short_path(report, report_path(report, file, directory)));
+  json_t *artifact =
+      json_pack("{so ss*}", "uri", uri_of(path, false), "uriBaseId", *path == '/' ? NULL : ROOT);
+  free(path);
+  return artifact;
 }
 
 // The compiler counts columns in bytes.
@@ -60,19 +65,30 @@ static int characters_in(const char *line, size_t bytes) {
   return count;
 }
 
+static json_t *place_name(const struct place *place) {
+  char *text = diagnostic_place(place);
+  json_t *name = summary_string(text);
+  free(text);
+  return name;
+}
+
 // Without `line`, the text of the place's line, no column is given.
 static json_t *location_of(struct report *report, const struct place *place, const char *line) {
   json_t *location = json_object(), *region = NULL;
-  if (place->line)
+  json_t *address = NULL;
+  if (file_is_module(place->file))
+    address = json_pack("{sI ss so}", "absoluteAddress", (json_int_t)place->line, "kind",
+                        "instruction", "fullyQualifiedName", place_name(place));
+  else if (place->line)
     region = json_pack("{sI}", "startLine", (json_int_t)place->line);
   if (region && place->column && *line)
     json_object_set_new(region, "startColumn",
                         json_integer(1 + characters_in(line, place->column - 1)));
   if (*place->file)
     json_object_set_new(location, "physicalLocation",
-                        json_pack("{so sO*}", "artifactLocation",
+                        json_pack("{so sO* so*}", "artifactLocation",
                                   artifact_of(report, place->file, place->directory), "region",
-                                  region));
+                                  region, "address", address));
   if (*place->function)
     json_object_set_new(
         location, "logicalLocations",

@@ -15,9 +15,12 @@ static void append_count(byte_vector *text, uint64_t count, const char *noun) {
 
 // Rounded down, so that 100% means every line.
 static void append_coverage(byte_vector *text, const struct run_totals *totals) {
+  const char *noun = !totals->counts_instructions ? "line"
+                     : totals->counts_source      ? "lines and instruction"
+                                                  : "instruction";
   if (totals->lines)
-    text_append_format(text, ", %" PRIu64 "%% of %" PRIu64 " line%s",
-                       100 * totals->lines_covered / totals->lines, totals->lines,
+    text_append_format(text, ", %" PRIu64 "%% of %" PRIu64 " %s%s",
+                       100 * totals->lines_covered / totals->lines, totals->lines, noun,
                        plural(totals->lines));
 }
 

@@ -1,6 +1,7 @@
 // Writes what store/details.h reads.
 #include "base/map.h"
 #include "base/system/file.h"
+#include "store/sources/module_place.h"
 #include "store/sources/source.h"
 #include "store/writing.h"
 
@@ -57,7 +58,7 @@ static void put_reach(struct row *row, struct reach reach) {
 }
 
 static void add_source(struct database *database, const struct line_record *line) {
-  char *path = file_join(line->directory, line->file);
+  char *path = place_path(line->directory, line->file);
   struct row row = row_new(database, TABLE_SOURCES);
   row_put_text(&row, line->file);
   row_put_text(&row, line->directory);

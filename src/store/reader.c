@@ -48,12 +48,23 @@ static void read_dependency(struct run_storage *storage, const char *text,
   VECTOR_PUSH(setup->dependencies, file);
 }
 
+// An earlier release had these options. They meant nothing to the paths that it stored.
+static void add_command_word(string_vector *command, const char *word) {
+  bool is_retired = text_starts_with(word, "--native-tries=") ||
+                    text_starts_with(word, "--max-native-time=") ||
+                    strcmp(word, "--no-sandbox") == 0;
+  for (size_t i = 0; is_retired && i < command->count; i++)
+    is_retired = strcmp(command->at[i], "--") != 0; // it is the program's argument
+  if (!is_retired)
+    VECTOR_PUSH(*command, word);
+}
+
 static void read_list_row(struct run_storage *storage, const char *name, const char *value,
                           struct run_setup *setup) {
   if (strcmp(name, "dependency") == 0)
     read_dependency(storage, value, setup);
   else if (strcmp(name, "command") == 0)
-    VECTOR_PUSH(setup->command, value);
+    add_command_word(&setup->command, value);
   else if (strcmp(name, "compiler_flag") == 0)
     VECTOR_PUSH(setup->compiler_flags, value);
   else if (strcmp(name, "argument") == 0)
@@ -274,6 +285,9 @@ static void read_result(struct stored_run *run) {
     else
       run_totals_visit(&totals, &(struct total){key, row_number(&row)}, assign_total);
   }
+  if (database_has(&storage->database, TABLE_SOURCES))
+    for (row = row_select(&storage->database, "SELECT * FROM sources", 0); row_next(&row);)
+      run_totals_count_file(&totals, read_text(&row, &storage->names));
   read_test_count(run);
   totals.tests = run->test_count;
   totals.findings = run->findings.count;

@@ -1,6 +1,8 @@
 // What follows from the records alone.
 #include "store/records.h"
 
+#include "store/sources/module_place.h"
+
 #include <string.h>
 
 void run_totals_visit(struct run_totals *totals, void *context,
@@ -25,6 +27,10 @@ void run_totals_visit(struct run_totals *totals, void *context,
   visit(context, name, "nanoseconds", &totals->counters.stages[STAGE_##NAME].nanoseconds);
   STAGES(X)
 #undef X
+}
+
+void run_totals_count_file(struct run_totals *totals, const char *file) {
+  *(file_is_module(file) ? &totals->counts_instructions : &totals->counts_source) = true;
 }
 
 u32_vector run_ranking(const struct run_result *result) {

@@ -13,10 +13,7 @@ struct bytes {
   size_t count;
 };
 
-// Machine code with no source has a file that is its module's name and this, and its line is its
-// address in that module.
-#define MODULE_SUFFIX "+"
-
+// For machine code with no source, see sources/module_place.h.
 struct place {
   const char *file;      // as the compiler was given it; "" if there is no debug information
   const char *directory; // the compiler's working directory, for a relative file; may be ""
@@ -175,6 +172,8 @@ struct run_totals {
   uint64_t branches, branches_covered; // sides of them; only at the end
   uint64_t target_test;                // the test that reaches --target, or 0
   struct counters counters;
+  // What `lines` counts: lines of source, instructions that have none, or both. Neither is stored.
+  bool counts_source, counts_instructions;
 };
 
 struct run_result {
@@ -240,7 +239,7 @@ struct run_setup {
   bool replaces_reach_error;      // a native build must call the replay library's
   const char *baseline;           // the run that --baseline named, or NULL
   bool no_profile;
-  const char *target; // FILE:LINE, or NULL
+  const char *target; // FILE:LINE or an address, or NULL
   unsigned pointer_bytes;
   finding_set unchecked;
   finding_set suppressed;  // the kinds that some suppression names
@@ -279,6 +278,9 @@ const char *kept_name(enum kept kept);
 void run_totals_visit(struct run_totals *totals, void *context,
                       void (*visit)(void *context, const char *group, const char *name,
                                     uint64_t *value));
+
+// Notes that `lines` counts some of this file.
+void run_totals_count_file(struct run_totals *totals, const char *file);
 
 const char *activity_name(enum activity activity);
 

@@ -1,6 +1,7 @@
 #include "compat/klee/errors.h"
 
 #include "base/text.h"
+#include "store/sources/module_place.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -75,7 +76,7 @@ static void append_frame(byte_vector *text, size_t number, const struct place *p
   // KLEE's number is the frame's, and then eight digits for a line of assembly.ll.
   text_append_format(text, "\t#%zu00000000 in %s()", number, place->function);
   if (place->line)
-    text_append_format(text, " at %s:%u", place->file, place->line);
+    text_append_format(text, " at " PLACE_FORMAT, PLACE_WORDS(place->file, place->line));
   text_append_format(text, "\n");
 }
 
@@ -97,8 +98,9 @@ char *klee_error_text(const struct klee_error *error) {
     append_frame(&text, i, &finding->stack[i].place);
   text_append_format(&text, "Info: \n\t%s\n", finding->message);
   for (size_t i = 0; i < finding->note_count; i++)
-    text_append_format(&text, "\t%s:%u: %s\n", finding->notes[i].place.file,
-                       finding->notes[i].place.line, finding->notes[i].text);
+    text_append_format(&text, "\t" PLACE_FORMAT ": %s\n",
+                       PLACE_WORDS(finding->notes[i].place.file, finding->notes[i].place.line),
+                       finding->notes[i].text);
   return text_take(&text);
 }
 

@@ -5,6 +5,7 @@
 #include "exec/memory/block.h"
 #include "exec/memory/concrete.h"
 #include "exec/witness.h"
+#include "store/sources/module_place.h"
 
 #include <inttypes.h>
 
@@ -131,7 +132,8 @@ static void print_stack(struct exec *exec, term_t unused, FILE *out) {
   VECTOR_EACH (index, stack) {
     const struct location *location = &exec->program->locations.at[*index];
     if (!location->in_runtime) {
-      fprintf(out, "%s %s at %s:%u", separator, location->function, location->file, location->line);
+      fprintf(out, "%s %s at " PLACE_FORMAT, separator, location->function,
+              PLACE_WORDS(location->file, location->line));
       separator = ", called from";
     }
   }

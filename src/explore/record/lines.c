@@ -63,8 +63,11 @@ static bool has_run(const struct source_coverage *source, const struct coverage 
 void source_coverage_update(struct source_coverage *source, struct program *program,
                             const struct coverage *coverage, struct run_totals *totals) {
   const struct program *whole = program_outline(program);
-  if (!source->line_of)
+  if (!source->line_of) {
     list_lines(source, whole);
+    VECTOR_EACH (line, source->lines)
+      run_totals_count_file(totals, line->file);
+  }
   match_functions(source, program, whole);
   totals->lines = source->lines.count;
   if (source->version == coverage->version)

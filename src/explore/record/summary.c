@@ -53,6 +53,9 @@ static void list_assumptions(struct recorder *recorder) {
                    recorder->program->task.has_property
                ? "no wait ends"
                : "at most one wait or weak exchange on a path ends");
+  struct program_source *source = recorder->program->source;
+  if (source && source->list_limits)
+    source->list_limits(source, &recorder->assumptions);
   const struct program *whole = program_outline(recorder->program),
                        *plain = recorder->program->plain;
   if ((plain ? plain : whole)->optimised)

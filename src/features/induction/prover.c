@@ -11,6 +11,7 @@
 #include "exec/tracing/waypoints.h"
 #include "exec/turn.h"
 #include "features/threads/threads.h"
+#include "store/sources/module_place.h"
 
 #include <inttypes.h>
 
@@ -24,7 +25,7 @@ enum {
 
 char *location_words(const struct program *program, uint32_t location) {
   const struct location *at = &program->locations.at[location];
-  return at->line ? xformat(" at %s:%u", at->file, at->line) : xstrdup("");
+  return at->line ? xformat(" at " PLACE_FORMAT, PLACE_WORDS(at->file, at->line)) : xstrdup("");
 }
 
 void prover_note_gap(struct prover *prover, char *text, uint32_t location) {

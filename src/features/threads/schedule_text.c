@@ -1,6 +1,7 @@
 // A test's schedule, which is text that both a reader and a replay can follow.
 #include "base/text.h"
 #include "features/threads/insides.h"
+#include "store/sources/module_place.h"
 
 #include <string.h>
 
@@ -22,7 +23,8 @@ static void write_stretch(const struct exec *exec, struct stretch stretch, byte_
     text_append_format(text, stretch.last->is_spurious ? "spurious %u" : "pick %u",
                        stretch.last->picked - 1);
     if (stretch.last->is_spurious && has_line)
-      text_append_format(text, ", at %s:%u in %s", at->file, at->line, at->function);
+      text_append_format(text, ", at " PLACE_FORMAT " in %s", PLACE_WORDS(at->file, at->line),
+                         at->function);
     text_append_format(text, "\n");
     return;
   }
@@ -33,7 +35,8 @@ static void write_stretch(const struct exec *exec, struct stretch stretch, byte_
   else if (!stretch.stop)
     text_append_format(text, ", to its end");
   else if (has_line)
-    text_append_format(text, ", up to %s:%u in %s", at->file, at->line, at->function);
+    text_append_format(text, ", up to " PLACE_FORMAT " in %s", PLACE_WORDS(at->file, at->line),
+                       at->function);
   text_append_format(text, "\n");
 }
 

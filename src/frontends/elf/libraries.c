@@ -56,3 +56,7 @@ char *library_find_in_system(const char *name) {
                         "/usr/lib64:/lib:/usr/lib";
   return find(&(string_vector){&folders, 1, 1}, name, "", (struct folder_move){0});
 }
+
+bool library_replays_tests(const char *name) {
+  return text_starts_with(name, "libkleeRuntest") || text_starts_with(name, "libtine-replay.so");
+}

@@ -225,6 +225,15 @@ static void discover(struct program_source *source, uint32_t key) {
   machine_discover(((struct unit *)source)->machine, key);
 }
 
+static uint32_t locate(struct program_source *source, const char *module, uint64_t address,
+                       struct error *error) {
+  return machine_locate(((struct unit *)source)->machine, module, address, error);
+}
+
+static void list_limits(struct program_source *source, string_vector *sentences) {
+  machine_list_limits(((struct unit *)source)->machine, sentences);
+}
+
 static void unit_free(struct program_source *source) {
   struct unit *unit = (struct unit *)source;
   MAP_EACH (entry, unit->leaves)
@@ -260,6 +269,8 @@ static struct unit *unit_new(struct linker *linker, struct machine_code *code, b
                               .lower_reachable = lower_reachable,
                               .discover = code ? discover : NULL,
                               .reload = reload,
+                              .locate = code ? locate : NULL,
+                              .list_limits = code ? list_limits : NULL,
                               .free = unit_free,
                               .has_large_library = linker->archives.count > 1 ||
                                                    (code && machine_code_has_system_library(code))},

@@ -92,4 +92,9 @@ uint32_t link_function(struct machine_link *link, uint64_t address, enum variant
 
 uint32_t link_location(struct machine_link *link, struct image *image, uint64_t address,
                        const char *function);
+// The location that the instruction has been given, or 0.
+uint32_t link_known_location(const struct machine_link *link, uint64_t address);
+// Whether an instruction outside the range has it too, as those of one source line do.
+bool link_location_is_shared(const struct machine_link *link, uint32_t location,
+                             struct range range);
 const char *link_routine_name(struct machine_link *link, struct image *image, uint64_t address);

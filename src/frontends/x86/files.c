@@ -14,14 +14,14 @@ enum { MOST_CODE_BYTES = 1 << 29, IMAGE_GAP = 1 << 24 };
 
 // The runtime has what these have.
 static bool is_runtimes_library(const char *name) {
-  static const char *const patterns[] = {
-      "libc.so*",        "libm.so*",        "libpthread.so*",    "libdl.so*",     "librt.so*",
-      "libutil.so*",     "ld-linux-*",      "libgcc_s.so*",      "libatomic.so*", "libstdc++.so*",
-      "libc.musl-*.so*", "libkleeRuntest*", "libtine-replay.so*"};
+  static const char *const patterns[] = {"libc.so*",      "libm.so*",       "libpthread.so*",
+                                         "libdl.so*",     "librt.so*",      "libutil.so*",
+                                         "ld-linux-*",    "libgcc_s.so*",   "libatomic.so*",
+                                         "libstdc++.so*", "libc.musl-*.so*"};
   for (size_t i = 0; i < COUNT_OF(patterns); i++)
     if (fnmatch(patterns[i], name, 0) == 0)
       return true;
-  return false;
+  return library_replays_tests(name);
 }
 
 static const char *own_name(const struct image *image) {

@@ -69,6 +69,12 @@ void machine_lower(struct machine_link *link, uint32_t function);
 // The host has lowered its own. An outline leaves out the system's libraries.
 bool machine_lower_reachable(struct machine_link *link, bool is_outline, const atomic_int *stop);
 
+// addresses.c and limits.c, as in struct program_source
+
+uint32_t machine_locate(struct machine_link *link, const char *module, uint64_t address,
+                        struct error *error);
+void machine_list_limits(struct machine_link *link, string_vector *sentences);
+
 // emit/entering.c
 
 // Branches on which kind of code a pointer leads to.

@@ -52,6 +52,10 @@ bool build_has_32_bits(enum build_kind kind) {
   return !kinds[kind].sanitizers || !FLAG_IS(kinds[kind].sanitizers, "memory", "thread");
 }
 
+bool build_tracks_unset_bits(enum build_kind kind) {
+  return kinds[kind].sanitizers && FLAG_IS(kinds[kind].sanitizers, "memory");
+}
+
 bool build_probes_calls(enum build_kind kind) { return kinds[kind].inserted == INSERT_PROBES; }
 
 #define ADD(line, ...) add_words(line, (const char *const[]){__VA_ARGS__, NULL})
@@ -102,7 +106,7 @@ static bool takes_inputs(const struct run_setup *setup, enum build_kind kind) {
       setup_mixes_languages(setup))
     return false;
   VECTOR_EACH (input, setup->inputs)
-    if (!input_is_source(*input) &&
+    if (!input_is_source(*input) && !native_is_machine_code(*input) &&
         (kind != BUILD_PLAIN || !native_is_compiled(*input) || native_is_sanitized(*input)))
       return false;
   return true;
@@ -111,7 +115,8 @@ static bool takes_inputs(const struct run_setup *setup, enum build_kind kind) {
 static void add_inputs(const struct run_setup *setup, struct command_line *line) {
   for (size_t i = 0; i < setup->inputs.count; i++) {
     const char *input = setup_input_as_typed(setup, i);
-    ADD(line, *input == '-' || *input == '@' ? keep(line, xformat("./%s", input)) : input);
+    if (!native_is_machine_code(setup->inputs.at[i]))
+      ADD(line, *input == '-' || *input == '@' ? keep(line, xformat("./%s", input)) : input);
   }
 }
 
@@ -162,11 +167,18 @@ static bool add_loaded(const struct builder *builder, struct command_line *line,
   return written;
 }
 
+static void add_library_copy(const struct builder *builder, struct command_line *line,
+                             const char *path) {
+  const char *name = keep(line, native_library_name(path));
+  ADD(line, "-L", builder->sandbox->folder, keep(line, xformat("-l:%s", name)));
+}
+
 static void add_native_libraries(const struct builder *builder, struct command_line *line) {
-  VECTOR_EACH (path, builder->run->setup.native_libraries) {
-    const char *name = keep(line, native_library_name(*path));
-    ADD(line, "-L", builder->sandbox->folder, keep(line, xformat("-l:%s", name)));
-  }
+  VECTOR_EACH (path, builder->run->setup.inputs)
+    if (native_is_machine_code(*path))
+      add_library_copy(builder, line, *path);
+  VECTOR_EACH (path, builder->run->setup.native_libraries)
+    add_library_copy(builder, line, *path);
 }
 
 // Sanitizers do not watch what _FORTIFY_SOURCE calls instead of these, which takes one more

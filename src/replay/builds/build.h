@@ -38,4 +38,5 @@ void builder_free(struct builder *builder);
 // "AddressSanitizer" and the like.
 const char *build_tool_name(enum build_kind kind);
 bool build_has_32_bits(enum build_kind kind);
+bool build_tracks_unset_bits(enum build_kind kind);
 bool build_probes_calls(enum build_kind kind);

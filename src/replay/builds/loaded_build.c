@@ -4,6 +4,7 @@
 #include "command/machine.h"
 #include "command/options.h"
 #include "command/signals.h"
+#include "frontends/llvm/compiler/words.h"
 
 #include <errno.h>
 #include <string.h>
@@ -61,7 +62,9 @@ bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
   struct settings settings;
   struct driver driver = {.options = &settings.driver};
   char *include = machine_resource("include"), *runtime = machine_resource("runtime");
+  struct words machine_files = {0}; // which are linked as they are
   struct front_options options = {
+      .machine_files = &machine_files,
       .compiler = machine_compiler(),
       .directory = file_is_folder(setup->directory) ? setup->directory : NULL,
       .include_folder = include,
@@ -91,6 +94,7 @@ bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
   VECTOR_FREE(native.sites);
   VECTOR_FREE(options.inputs);
   VECTOR_FREE(options.compiler_flags);
+  words_free(&machine_files);
   free(include);
   free(runtime);
   driver_free(&driver);

@@ -3,6 +3,7 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "frontends/llvm/compiler/flags.h"
+#include "replay/native.h"
 
 #include <string.h>
 
@@ -56,7 +57,7 @@ bool setup_has_input(const struct run_setup *setup, const char *const *patterns)
 
 bool setup_has_bitcode(const struct run_setup *setup) {
   VECTOR_EACH (input, setup->inputs)
-    if (!input_is_source(*input))
+    if (!input_is_source(*input) && !native_is_machine_code(*input))
       return true;
   return false;
 }

@@ -28,7 +28,7 @@ struct job_file {
 typedef VECTOR(struct job_file) job_file_vector;
 
 struct job {
-  const char *program;                  // beside the runner
+  const char *program;                  // beside the runner, unless its path is absolute
   string_vector arguments, environment; // without a closing NULL
   job_file_vector files;                // each folder comes before what it holds
   // Each is a regular file, a pipe that holds the contents, or a terminal. With a mode of 0,

@@ -1,9 +1,10 @@
 // The page's source files, with their coverage.
 #include "base/system/file.h"
 #include "base/text.h"
+#include "frontends/x86/image/disassembly.h"
 #include "report/page/data.h"
 #include "store/files/summary.h"
-#include "store/sources/source.h"
+#include "store/sources/module_place.h"
 
 #include <string.h>
 
@@ -41,6 +42,13 @@ json_t *data_lines(struct bytes text) {
   return lines;
 }
 
+static json_t *name_of(const struct page_data *data, const char *path) {
+  char *name = place_path("", report_short_path(data->report, path));
+  json_t *string = summary_string(name);
+  free(name);
+  return string;
+}
+
 json_t *data_place(struct page_data *data, const struct place *place, bool in_runtime) {
   json_t *object = json_pack("{so}", "function", summary_string(place->function));
   if (in_runtime)
@@ -52,17 +60,55 @@ json_t *data_place(struct page_data *data, const struct place *place, bool in_ru
   if (number)
     json_object_set_new(object, "source", json_integer(number));
   else
-    json_object_set_new(object, "file", summary_string(report_short_path(data->report, path)));
+    json_object_set_new(object, "file", name_of(data, path));
   json_object_set_new(object, "line", json_integer(place->line));
+  if (file_is_module(place->file))
+    json_object_set_new(object, "isAddress", json_true());
   return object;
+}
+
+// Each routine that has a record, as its name and a list of [address, text].
+static json_t *routines_of(const struct covered_file *file) {
+  char *path = place_path("", file->path);
+  struct image *image = disassembly_open(path);
+  json_t *routines = image ? json_array() : NULL, *instructions = NULL;
+  struct map listed = {0};
+  const char *name = NULL;
+  for (size_t i = 0; image && i < file->lines.count; i++) {
+    const struct line_record *line = &file->lines.at[i];
+    if (map_find(&listed, line->line))
+      continue;
+    if (line->function != name) {
+      name = line->function;
+      instructions = json_array();
+      json_array_append_new(routines, json_pack("{so so}", "name", summary_string(name),
+                                                "instructions", instructions));
+    }
+    u32_vector addresses = {0};
+    disassembly_list_routine(image, line->line, &addresses);
+    VECTOR_EACH (address, addresses) {
+      char *text = disassembly_text(image, *address);
+      if (*address && !(*map_slot(&listed, *address))++)
+        json_array_append_new(instructions, json_pack("[Is]", (json_int_t)*address, text));
+      free(text);
+    }
+    VECTOR_FREE(addresses);
+  }
+  map_free(&listed);
+  disassembly_close(image);
+  free(path);
+  return routines;
 }
 
 // Text that has changed is not shown, since the marks would be on the wrong lines.
 static void add_text(json_t *object, const struct covered_file *file) {
-  uint64_t hash = source_hash(file->path);
+  uint64_t hash = covered_file_hash(file);
   byte_vector contents = {0};
   struct error ignored;
-  if (hash && hash == file->hash && file_read_text(file->path, &contents, &ignored)) {
+  bool is_same = hash && hash == file->hash;
+  if (is_same && file_is_module(file->path)) {
+    json_object_set_new(object, "routines", routines_of(file));
+  } else if (is_same && file_read_text(file->path, &contents, &ignored)) {
     json_object_set_new(object, "text", data_lines((struct bytes){contents.at, contents.count}));
   } else {
     json_object_set_new(object, "changed", json_boolean(hash && file->hash));
@@ -90,9 +136,10 @@ static json_t *file_of(struct page_data *data, const struct covered_file *file) 
                              "target", (json_int_t)branch->target_line);
     json_array_append_new(branches, with_reach(data, side, branch->reach));
   }
-  json_t *object =
-      json_pack("{so so so}", "name", summary_string(report_short_path(data->report, file->path)),
-                "lines", lines, "branches", branches);
+  json_t *object = json_pack("{so so so}", "name", name_of(data, file->path), "lines", lines,
+                             "branches", branches);
+  if (file_is_module(file->path))
+    json_object_set_new(object, "isModule", json_true());
   add_text(object, file);
   return object;
 }

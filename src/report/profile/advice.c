@@ -2,6 +2,7 @@
 #include "base/system/file.h"
 #include "base/text.h"
 #include "report/profile/profile.h"
+#include "store/sources/module_place.h"
 
 #include <inttypes.h>
 
@@ -110,7 +111,8 @@ char *advice_text(const struct ranked *entry) {
   describe(&text, entry);
   const struct place *at = &entry->evidence.place;
   if (at->line)
-    text_append_format(&text, ", mostly at %s:%u", file_base_name(at->file), at->line);
+    text_append_format(&text, ", mostly at " PLACE_FORMAT,
+                       PLACE_WORDS(file_base_name(at->file), at->line));
   if (entry->evidence.library)
     text_append_format(&text, ", in %s", entry->evidence.library);
   text_append_format(&text, ". %s", remedies[entry->cause]);

@@ -4,6 +4,7 @@
 #include "report/diagnostic.h"
 #include "report/profile/profile.h"
 #include "store/files/summary.h"
+#include "store/sources/module_place.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -27,7 +28,8 @@ static void print_table(struct terminal *terminal, const struct ranking *ranking
                    seconds_of(costs->charged_nanoseconds), costs->terms, costs->unused_terms,
                    costs->union_size, costs->merge_cases);
     if (of_lines && at->line) {
-      terminal_print(terminal, STYLE_PLAIN, "%s:%u", file_base_name(at->file), at->line);
+      terminal_print(terminal, STYLE_PLAIN, PLACE_FORMAT,
+                     PLACE_WORDS(file_base_name(at->file), at->line));
       terminal_line(terminal, STYLE_FAINT, "  %s", at->function);
     } else {
       terminal_print(terminal, STYLE_PLAIN, "%s", at->function);

@@ -3,6 +3,7 @@
 
 #include "base/system/file.h"
 #include "base/text.h"
+#include "store/sources/module_place.h"
 
 #include <string.h>
 
@@ -28,6 +29,11 @@ static void set_place(json_t *object, const struct place *place) {
   set_text(object, "file", place->file);
   set_number(object, "line", place->line);
   set_number(object, "column", place->column);
+  if (place->file && file_is_module(place->file)) {
+    char *address = xformat(PLACE_FORMAT, PLACE_WORDS(place->file, place->line));
+    set_text(object, "address", address);
+    free(address);
+  }
   set_text(object, "function", place->function);
 }
 

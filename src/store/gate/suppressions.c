@@ -3,6 +3,7 @@
 
 #include "base/system/file.h"
 #include "base/text.h"
+#include "store/sources/module_place.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -61,10 +62,17 @@ static void drop_column(char *text) {
     *column = 0;
 }
 
-// FILE, FILE:LINE, FILE:LINE:COLUMN, FILE:FUNCTION() or FUNCTION().
+// FILE, FILE:LINE, FILE:LINE:COLUMN, FILE:FUNCTION(), FUNCTION() or MODULE+0xADDRESS.
 static bool parse_place(char *text, struct names *names, struct suppression *rule,
                         struct error *error) {
   drop_column(text);
+  size_t length;
+  uint32_t address;
+  if (place_read_address(text, &length, &address)) {
+    rule->file = names_intern_span(names, text, length);
+    rule->line = address;
+    return length || fail(error, "expected a module before the address, as in 'sed+%s'", text);
+  }
   char *colon = strrchr(text, ':');
   const char *last = colon ? colon + 1 : text;
   if (file_has_suffix(last, "()")) {
@@ -136,10 +144,8 @@ static bool tail_matches(const char *glob, const char *path) {
   return false;
 }
 
-bool glob_matches_file(const char *glob, const struct place *place) {
-  while (text_starts_with(glob, "./"))
-    glob += 2;
-  char *path = file_join(place->directory, place->file);
+// It frees the path.
+static bool glob_matches_path(const char *glob, char *path) {
   char *shown = text_escape(path, strlen(path));
   bool matches = tail_matches(glob, path) || tail_matches(glob, shown);
   // A report names a file by its folder's real path.
@@ -152,6 +158,15 @@ bool glob_matches_file(const char *glob, const struct place *place) {
   free(shown);
   free(path);
   return matches;
+}
+
+// A module may be named with its suffix or without.
+bool glob_matches_file(const char *glob, const struct place *place) {
+  while (text_starts_with(glob, "./"))
+    glob += 2;
+  return glob_matches_path(glob, file_join(place->directory, place->file)) ||
+         (file_is_module(place->file) &&
+          glob_matches_path(glob, place_path(place->directory, place->file)));
 }
 
 bool suppression_names_place(const struct suppression *rule, const struct place *place) {

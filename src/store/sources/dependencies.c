@@ -204,3 +204,10 @@ bool dependency_parse(const char *text, struct dependency *dependency) {
   }
   return false;
 }
+
+bool setup_file_has_changed(const struct run_setup *setup, const char *path) {
+  VECTOR_EACH (file, setup->dependencies)
+    if (file->form == DEPENDENCY_FILE && file_is_same(file->path, path))
+      return !dependency_holds(file, setup->moved);
+  return false;
+}

@@ -14,6 +14,9 @@ void dependencies_add_folder(dependency_vector *list, struct names *names,
 // database does, may hold the new path instead.
 bool dependency_holds(const struct dependency *dependency, struct folder_move moved);
 
+// Whether it is one of the run's files, and no longer holds what it did.
+bool setup_file_has_changed(const struct run_setup *setup, const char *path);
+
 struct database;
 struct stored_run;
 

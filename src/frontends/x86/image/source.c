@@ -3,11 +3,14 @@
 #include "base/text.h"
 #include "frontends/x86/code.h"
 #include "frontends/x86/image/dwarf.h"
-#include "store/records.h"
+#include "store/sources/module_place.h"
 
 #include <dwarf.h>
 #include <inttypes.h>
 #include <string.h>
+
+// Marks the keys of `link->locations` that are addresses.
+#define BY_ADDRESS (UINT64_C(1) << 62)
 
 const char *link_routine_name(struct machine_link *link, struct image *image, uint64_t address) {
   const struct extent *extent = image_extent(image, address);
@@ -98,10 +101,23 @@ static uint32_t source_location(struct machine_link *link, struct image *image, 
   return (uint32_t)map_get(&link->locations, key);
 }
 
+uint32_t link_known_location(const struct machine_link *link, uint64_t address) {
+  return (uint32_t)map_get(&link->locations, address | BY_ADDRESS);
+}
+
+bool link_location_is_shared(const struct machine_link *link, uint32_t location,
+                             struct range range) {
+  MAP_EACH (entry, link->locations)
+    if (entry->value == location && entry->key & BY_ADDRESS &&
+        !range_holds(range, entry->key ^ BY_ADDRESS))
+      return true;
+  return false;
+}
+
 // What the linker adds to a program that has its source's lines does not count.
 uint32_t link_location(struct machine_link *link, struct image *image, uint64_t address,
                        const char *function) {
-  uint32_t location = (uint32_t)map_get(&link->locations, address | UINT64_C(1) << 62);
+  uint32_t location = link_known_location(link, address);
   if (location)
     return location;
   location = source_location(link, image, address, function);
@@ -121,6 +137,6 @@ uint32_t link_location(struct machine_link *link, struct image *image, uint64_t 
     free(module);
     free(folder);
   }
-  map_put(&link->locations, address | UINT64_C(1) << 62, location);
+  map_put(&link->locations, address | BY_ADDRESS, location);
   return location;
 }

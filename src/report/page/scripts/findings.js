@@ -21,6 +21,7 @@ function findingHeading(finding) {
 // Where the file's text is not on the page, `quote` has the line as it was in the run.
 function excerpt(place, around, quote = []) {
   const file = run.files[place.source - 1];
+  if (file?.isModule) return instructionExcerpt(file, place.line, around);
   if (!place.line || !(file?.text || quote.length)) return null;
   const first = file?.text ? Math.max(1, place.line - around) : place.line;
   const lines = file?.text ? highlighted(file, first, place.line + around) : quote;

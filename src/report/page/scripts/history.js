@@ -21,8 +21,9 @@ function coverageChart() {
     const series = [{label: "Lines", tone: "good", points: progressOf("lines")}];
     return run.totals.lines_covered > 0 && card("Coverage over time", chart(series, formatCount));
   }
+  const label = sentence(`${coverageNoun(run.files)}s`);
   const series =
-    [coverageSeries("Lines", "good", lines), coverageSeries("Branches", "accent", branches)];
+    [coverageSeries(label, "good", lines), coverageSeries("Branches", "accent", branches)];
   const last = largest([lines, branches].flat(), item => item.seconds ?? 0);
   return card(
     "Coverage over time", chart(series, share => `${Math.floor(share)}%`, 100),

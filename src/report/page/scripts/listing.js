@@ -8,11 +8,12 @@ function lineState(record, sides) {
   return !isCovered(record) ? "missed" : countCovered(sides) < sides.length ? "partial" : "covered";
 }
 
-function branchList(sides, onTest) {
+function branchList(file, sides, onTest) {
   const side = each => {
-    const label = each.target === each.line ? "on this line"
-                  : each.target             ? `to line ${each.target}`
-                                            : "onwards";
+    const label = !each.target                ? "onwards"
+                  : file.isModule             ? `to ${formatAddress(each.target)}`
+                  : each.target === each.line ? "on this line"
+                                              : `to line ${each.target}`;
     if (!isCovered(each)) return html("span.side.missed", `✗ ${label}`);
     return each.test ? extend(
                          button(`✓ ${label}`, () => onTest(each.test)),
@@ -25,14 +26,15 @@ function branchList(sides, onTest) {
   return facts(...[...groupBy(sides, each => each.ordinal).values()].map(row));
 }
 
-function linePanel(record, sides) {
+function linePanel(file, record, sides) {
+  const noun = coverageNoun([file]);
   if (!isCovered(record))
-    return html("div.panel", html("p", "No explored path reached this line."));
+    return html("div.panel", html("p", `No explored path reached this ${noun}.`));
   const test = html("div", {"aria-live": "polite"}, testPanel(record.test));
   return html(
-    "div.panel", html("p", `This line first ran after ${formatSeconds(record.seconds)}.`),
+    "div.panel", html("p", `This ${noun} first ran after ${formatSeconds(record.seconds)}.`),
     sides.length > 0 &&
-      [html("h3", "Branches"), branchList(sides, number => fill(test, testPanel(number)))],
+      [html("h3", "Branches"), branchList(file, sides, number => fill(test, testPanel(number)))],
     test);
 }
 
@@ -42,12 +44,13 @@ function lineFindings(fileNumber) {
     numbered.filter(({place}) => place.source === fileNumber), ({place}) => place.line);
 }
 
-function lineRow(line, code, record, sides) {
+function lineRow(file, line, code, record, sides) {
   const state = lineState(record, sides);
   const taken = sides.length > 0 && `${countCovered(sides)}/${sides.length}`;
   return html(
     `div.line.${state}`, {id: `line-${line}`},
-    record && {role: "button", tabindex: -1, "aria-expanded": "false"}, html("span.number", line),
+    record && {role: "button", tabindex: -1, "aria-expanded": "false"},
+    html("span.number", file.isModule ? formatAddress(line) : line),
     html(
       "span.mark", {title: taken && `${taken} branches taken`}, state === "missed" ? "✗" : taken),
     html("code", code));
@@ -61,8 +64,11 @@ function listing(file, fileNumber, askedLine) {
   const stops = [...records.keys()];
   const gaps = stops.filter(line => lineState(records.get(line), sidesOf(line)) !== "covered");
   // Debug information may name a line past the end of the text.
+  const instructions = instructionsOf(file);
   const written = (file.text ?? []).map((_, index) => index + 1);
-  const numbers = [...written, ...stops.filter(line => line > written.length)];
+  const numbers = instructions.length
+                    ? instructions.map(each => each.address)
+                    : [...written, ...stops.filter(line => line > written.length)];
 
   const code = html("div.code.listing");
   const rowOf = line => code.querySelector(`#line-${line}`);
@@ -70,11 +76,13 @@ function listing(file, fileNumber, askedLine) {
 
   function showPart(index) {
     const start = index - index % LISTING_LINES, end = start + LISTING_LINES;
-    const texts = file.text ? highlighted(file, start + 1, end) : [];
+    const shown = instructions.slice(start, end);
+    const texts = file.text ? highlighted(file, start + 1, end) : shown.map(instructionCode);
     const annotation = ({number, kind, message}) =>
       html("a.annotation", {href: `#findings/${number}`}, html("b", kind), " ", message);
     const row = (line, offset) =>
-      [lineRow(line, texts[offset], records.get(line), sidesOf(line)),
+      [shown[offset]?.routine && html("h3.routine", shown[offset].routine),
+       lineRow(file, line, texts[offset], records.get(line), sidesOf(line)),
        findings.get(line)?.map(annotation)];
     const more = (label, at) => at in numbers && button(label, () => moveTo(numbers[at]));
     fill(
@@ -107,7 +115,7 @@ function listing(file, fileNumber, askedLine) {
     close();
     scrollBy(0, row.getBoundingClientRect().top - top);  // the line stays under the pointer
     if (!wasClosed) return;
-    panel = linePanel(records.get(current), sidesOf(current));
+    panel = linePanel(file, records.get(current), sidesOf(current));
     extend(row, {"aria-expanded": "true"}).after(panel);
     panel.scrollIntoView({block: "nearest"});
     history.replaceState(null, "", `#source/${fileNumber}/${current}`);

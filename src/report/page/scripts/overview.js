@@ -47,9 +47,10 @@ function totalTiles() {
   const waiting = totals.waiting_states ? formatCount(totals.waiting_states) : "none";
   const megabytes =
     Math.max(totals.memory_bytes, largest(run.progress, row => row.memory)) / 2 ** 20;
+  const label = sentence(`${coverageNoun(run.files)}s`);
   const lines = run.finished
-                  ? coverageTile("Lines", totals.lines_covered, totals.lines)
-                  : tile("Lines", formatCount(totals.lines_covered), html("small", "covered"));
+                  ? coverageTile(label, totals.lines_covered, totals.lines)
+                  : tile(label, formatCount(totals.lines_covered), html("small", "covered"));
   return html(
     "div.tiles", lines,
     run.finished && coverageTile("Branches", totals.branches_covered, totals.branches),

@@ -67,8 +67,9 @@ function fileHeading(file) {
     "div.file-heading",
     html(
       "div.toolbar", html("h2", {title: file.name}, baseName(file.name)),
-      share(file.lines, ["line"]), share(file.branches, ["branch", "branches"])),
-    !file.text && html("p.note", `${file.name} ${problem}, so its text is not shown.`),
+      share(file.lines, [coverageNoun([file])]), share(file.branches, ["branch", "branches"])),
+    !(file.text || file.routines) &&
+      html("p.note", `${file.name} ${problem}, so its text is not shown.`),
     html(
       "div.toolbar",
       legend(["good", "Covered"], ["caution", "A branch was not taken"], ["bad", "Not covered"]),

@@ -92,6 +92,7 @@ function placeFile(place) {
 
 function placeText(place) {
   const file = placeFile(place);
+  if (file && place.isAddress) return `${baseName(file)}+${formatAddress(place.line)}`;
   return file ? baseName(file) + (place.line ? `:${place.line}` : "") : "";
 }
 
