@@ -64,4 +64,5 @@ set(tested ${tine_itself})
 
 add_executable(write_forms tests/machine/forms.c)
 target_link_libraries(write_forms tine_frontends)
+tine_python_test(machine/programs ${PROJECT_SOURCE_DIR}/tests/machine/test_programs.py)
 tine_python_test(machine/forms ${PROJECT_SOURCE_DIR}/tests/machine/test_forms.py)

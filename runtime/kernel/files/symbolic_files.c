@@ -54,6 +54,9 @@ static void add_symbolic_file(char letter, size_t size) {
   struct mode mode;
   struct node *node = new_symbolic_node(input, size, true, &mode);
   __tine_prefer((int)has_only_type(mode, S_IFREG) | has_only_type(mode, S_IFDIR));
+  if (!__tine_is_symbolic(mode.high) &&
+      (has_type(mode, S_IFIFO) | has_type(mode, S_IFCHR) | has_type(mode, S_IFLNK)))
+    __tine_unpredictable("it has a file that is neither regular nor a directory");
   node->type = has_type(mode, S_IFDIR) ? S_IFDIR : S_IFREG;
   node->decide = decide_file;
   directory_add(working_directory, (struct text){input, 1}, node);
@@ -73,7 +76,8 @@ static void decide_stream(struct node *node) {
     node->permissions = 0620;
     node->device = TERMINAL_DEVICE;
     node->volume = VOLUME_NONE;
-  } else if (!__exit_steps.has_begun && fork_on(node->type == S_IFIFO)) {
+  } else if (!(__exit_steps.has_begun && __tine_is_symbolic(node->type)) &&
+             fork_on(node->type == S_IFIFO)) {
     node->type = S_IFIFO;
     node->permissions = 0600;
     node->volume = VOLUME_NONE;
