@@ -1,4 +1,5 @@
 """Executables from GCC and clang print under Tine what they print by themselves."""
+import itertools
 import sqlite3
 import unittest
 from contextlib import closing
@@ -18,8 +19,8 @@ class Programs(TineTest):
             self.tine("run", "program", "--tests=all")
             self.assertEqual(self.summary()["verdict"], "safe")
             with closing(sqlite3.connect(self.folder / "tine-last/run.db")) as database:
-                printed = [row.decode() for row, in database.execute("SELECT stdout FROM tests")]
-            self.assertEqual(printed, [self.execute("./program", status=0)])
+                printed = {row.decode() for row, in database.execute("SELECT stdout FROM tests")}
+            self.assertEqual(printed, {self.execute("./program", status=0)})
 
     def test_calls_and_jumps(self):
         for compiler in "gcc", CLANG:
@@ -38,6 +39,21 @@ class Programs(TineTest):
                      status=0)
         self.assertIn("its own unwinder", self.tine("run", "program"))
         self.assertEqual(self.kinds(), [])
+
+    def test_bounds_of_variables(self):
+        for storage in "", "static":
+            source = self.program(f"""{storage} char before[64], name[8], after[64];
+strcpy(before, argv[0]);
+strcpy(after, argv[0]);
+puts(strcpy(name, argv[1]));
+return strcmp(before, after);""")
+            for compiler, level in itertools.product(["gcc", CLANG], ["-O0", "-O2"]):
+                with self.subTest(storage=storage, compiler=compiler, level=level):
+                    self.execute(compiler, level, "-g", f"-I{HERE.parent.parent}/include", source,
+                                 status=0)
+                    self.tine("run", "a.out", "--", "1234567")
+                    self.assertIn("8-byte variable",
+                                  self.tine("run", "a.out", "--", "12345678", status=1))
 
     def test_block_in_a_dead_register_is_no_leak(self):
         source = self.program("""char *text = strdup(argv[0]);

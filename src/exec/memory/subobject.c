@@ -111,6 +111,14 @@ struct value subobject_after_retreat(struct exec *exec, struct value pointer) {
              : pointer;
 }
 
+static const char *kind_of(const struct exec *exec, const struct subobject *part, uint64_t whole) {
+  const struct object *object = memory_find(&exec->state->memory, whole);
+  bool holds_variables = origin_zone(whole) == ZONE_STACK
+                             ? exec->program->sites.at[part->site].is_frame
+                             : object && object->is_segment;
+  return part->is_row ? "row" : holds_variables ? "variable" : "array member";
+}
+
 static bool check_one(struct exec *exec, const struct subobject *part, uint64_t whole,
                       term_t offset, term_t size, bool writes) {
   struct terms *terms = exec->terms;
@@ -126,11 +134,11 @@ static bool check_one(struct exec *exec, const struct subobject *part, uint64_t 
       term_with(terms, TERM_EQ, term_binary(terms, TERM_ADD, inside, size), part->size + 1));
   int64_t at = word_signed(fault_value(exec, &fault, inside), exec->pointer_width);
   uint64_t count = fault_value(exec, &fault, size);
-  return fault_report(
-      exec, &fault,
-      "%s of %" PRIu64 " byte%s at offset %" PRId64 " of the %" PRIu64 "-byte %s in %s",
-      writes ? "write" : "read", count, count == 1 ? "" : "s", at, part->size,
-      part->is_row ? "row" : "array member", access_describe(exec, &fault, whole).text);
+  return fault_report(exec, &fault,
+                      "%s of %" PRIu64 " byte%s at offset %" PRId64 " of the %" PRIu64
+                      "-byte %s in %s",
+                      writes ? "write" : "read", count, count == 1 ? "" : "s", at, part->size,
+                      kind_of(exec, part, whole), access_describe(exec, &fault, whole).text);
 }
 
 bool subobject_check(struct exec *exec, uint64_t origin, term_t offset, term_t size, bool writes) {

@@ -102,6 +102,10 @@ static void emit_value(struct emission *emission, const struct node *node) {
     plain = (struct instruction){
         .op = OP_MOVE, .width = node->width, .a = a + operand_register(node->value)};
     break;
+  case NODE_LIMIT:
+    plain.op = OP_NARROW;
+    plain.b = emit_number(emitter, node->value);
+    break;
   case NODE_THREAD:
     plain.a = pointer_to_global(emission, emission->link->thread_global,
                                 emission->link->code->thread_pointer);

@@ -108,14 +108,22 @@ static void take_results(struct lifter *lifter, const struct passages *results, 
 static void call_bitcode(struct lifter *lifter, uint64_t target, const struct prototype *prototype,
                          ref stack, ref outgoing) {
   u32_vector arguments = {0};
-  VECTOR_EACH (passage, prototype->arguments.list)
-    VECTOR_PUSH(arguments, fetch(lifter, passage, stack, outgoing));
+  bool checks_bounds = works_on_buffers(lifter, target), is_bounded = false;
+  VECTOR_EACH (passage, prototype->arguments.list) {
+    ref argument = fetch(lifter, passage, stack, outgoing);
+    VECTOR_PUSH(arguments, checks_bounds
+                               ? bound_to_variable(lifter, argument, prototype->is_variadic)
+                               : argument);
+    is_bounded |= VECTOR_LAST(arguments) != argument;
+  }
   if (prototype->is_variadic)
     add_variadic(lifter, &arguments, &prototype->arguments, outgoing);
   ref call =
       lifter_call(lifter, bitcode_key(target), 0, prototype->is_variadic ? NODE_IS_VARIADIC : 0,
                   arguments.at, arguments.count);
   take_results(lifter, &prototype->results, call);
+  if (is_bounded && prototype->results.list.at[0].width == 64)
+    set_part(lifter, RAX, with_room(lifter, get_part(lifter, RAX), 0));
   VECTOR_FREE(arguments);
 }
 

@@ -143,6 +143,15 @@ uint64_t resolve_target(const struct machine_code *code, uint64_t address);
 bool call_needs_own_block(struct survey *survey);
 void lift_call(struct survey *survey, ref target, bool is_tail);
 
+// bounds.c
+
+// Of a function of the bitcode.
+bool works_on_buffers(const struct lifter *lifter, uint64_t callee);
+// The argument of the present call, limited to its variable if that is known.
+ref bound_to_variable(struct lifter *lifter, ref argument, bool is_variadic);
+// No room lifts the limit.
+ref with_room(struct lifter *lifter, ref pointer, uint64_t room);
+
 // pads.c
 
 // The block for the present call's exceptions, or 0.

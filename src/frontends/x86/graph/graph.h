@@ -22,7 +22,7 @@ enum node_kind {
   NODE_SELECT,       // c ? a : b
   NODE_EXTRACT,      // the bits of a from `value` on
   NODE_CONCAT,       // a above b
-  NODE_LIMIT,  // the frame's address a, which must not be followed to the offset `value` or on
+  NODE_LIMIT,  // the address a, which may be followed for `value` bytes; or anywhere if that is 0
   NODE_RESULT, // number `value` of the call a
   // These keep their order, and are never shared.
   NODE_LOAD,    // from a + `value`

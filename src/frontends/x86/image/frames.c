@@ -116,15 +116,17 @@ static void add_named(struct image *image, const Elf64_Sym *symbol, const char *
     VECTOR_PUSH(image->extents, (struct extent){{start, start + symbol->st_size}, .name = name});
 }
 
-static void list_named(struct image *image) {
+void image_visit_symbols(struct image *image,
+                         void (*visit)(struct image *image, const Elf64_Sym *symbol,
+                                       const char *name)) {
   VECTOR_EACH (symbol, image->symbols)
-    add_named(image, symbol, dynamic_text(image, symbol->st_name));
+    visit(image, symbol, dynamic_text(image, symbol->st_name));
   GElf_Shdr header;
   GElf_Sym symbol;
   for (Elf_Scn *section = NULL; (section = next_section(image, section, &header));) {
     Elf_Data *data = header.sh_type == SHT_SYMTAB ? elf_getdata(section, NULL) : NULL;
     for (int i = 0; data && gelf_getsym(data, i, &symbol); i++)
-      add_named(image, &symbol, elf_strptr(image->elf, header.sh_link, symbol.st_name));
+      visit(image, &symbol, elf_strptr(image->elf, header.sh_link, symbol.st_name));
   }
 }
 
@@ -144,7 +146,7 @@ void image_list_extents(struct image *image) {
     return;
   image->has_extents = true;
   list_described(image);
-  list_named(image);
+  image_visit_symbols(image, add_named);
   if (image->extents.count)
     qsort(image->extents.at, image->extents.count, sizeof *image->extents.at, compare_extents);
   struct extent *last = NULL;

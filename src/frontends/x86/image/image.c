@@ -62,6 +62,7 @@ void image_free(struct image *image) {
   VECTOR_FREE(image->symbols);
   VECTOR_FREE(image->relocations);
   VECTOR_FREE(image->extents);
+  VECTOR_FREE(image->variables);
   VECTOR_FREE(image->subprograms);
   free(image);
 }

@@ -61,8 +61,9 @@ struct image {
   VECTOR(Elf64_Sym) symbols; // the dynamic ones
   VECTOR(Elf64_Rela) relocations;
 
-  // See frames.c and dwarf.c. These are filled in when they are first needed.
-  bool has_extents, has_sought_dwarf;
+  // See frames.c, variables.c and dwarf.c. These are filled in when they are first needed.
+  bool has_extents, has_variables, has_sought_dwarf;
+  VECTOR(struct range) variables;
   VECTOR(struct extent) extents; // in order
   Dwarf_CFI *frames;
   Dwarf *dwarf;
@@ -100,8 +101,23 @@ typedef VECTOR(uint64_t) address_vector;
 void dynamic_list_initializers(const struct image *image, bool are_destructors,
                                address_vector *functions);
 
+// variables.c. These give how many bytes of a variable there are from a place on, or else 0.
+
+uint64_t image_static_room(struct image *image, uint64_t address);
+// Each is an offset from where the stack pointer was at the function's entry, or 0 if not known.
+struct frame_registers {
+  int64_t stack_pointer, base_pointer;
+};
+// For the code at the address.
+uint64_t image_local_room(struct image *image, uint64_t address, int64_t offset,
+                          struct frame_registers registers);
+
 // frames.c
 
+// The dynamic ones, and any others.
+void image_visit_symbols(struct image *image,
+                         void (*visit)(struct image *image, const Elf64_Sym *symbol,
+                                       const char *name));
 const struct extent *image_extent(struct image *image, uint64_t address);
 // Those that are never stripped are included.
 void image_list_extents(struct image *image);
