@@ -25,7 +25,7 @@ bool session_check_settings(const struct settings *settings, struct error *error
   if (settings->driver.compares && settings->operands.count < VERSION_COUNT)
     return fail(error, "name two versions, as in 'tine diff old.c new.c --function parse'");
   if (!settings->operands.count)
-    return fail(error, "no input; name C, bitcode or a program built by 'tine cc', as in "
+    return fail(error, "no input; name C, bitcode or a program, as in "
                        "'tine run harness.c'");
   uint64_t memory = settings->explore.max_memory;
   if (memory && memory < LEAST_MEMORY)

@@ -62,6 +62,19 @@ const char *elf_processor(struct span file) {
   }
 }
 
+static const char *foreign_format(struct span file) {
+  static const char *const mach_o[] = {"\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"};
+  for (size_t i = 0; file.count >= 4 && i < COUNT_OF(mach_o); i++)
+    if (memcmp(file.at, mach_o[i], 4) == 0)
+      return "a Mach-O file, for macOS";
+  return file.count >= 2 && memcmp(file.at, "MZ", 2) == 0 ? "a PE file, for Windows" : NULL;
+}
+
+bool elf_check_format(const char *path, struct span file, struct error *error) {
+  const char *format = foreign_format(file);
+  return !format || fail(error, "%s is %s, and Tine runs only ELF files for Linux", path, format);
+}
+
 static bool elf_open(struct elf *elf, struct span file) {
   *elf = (struct elf){.file = file};
   if (file.count < sizeof(Elf64_Ehdr) || !elf_has_magic(file) || file.at[EI_DATA] != ELFDATA2LSB)

@@ -21,6 +21,8 @@ enum elf_kind {
 bool elf_has_magic(struct span file);
 // The processor of a file that has the magic, such as "AArch64"; NULL for x86-64.
 const char *elf_processor(struct span file);
+// Fails if the file is another system's kind of program.
+bool elf_check_format(const char *path, struct span file, struct error *error);
 enum elf_kind elf_kind_of(struct span file);
 // Appends the contents of each section that has this name.
 void elf_find_sections(struct span file, const char *name, span_vector *contents);

@@ -1,6 +1,7 @@
 // The front end's main line: read the inputs, run any passes, and link.
 #include "frontends/llvm/driver/load.h"
 #include "base/system/file.h"
+#include "features/combinations.h"
 #include "frontends/llvm/compiler/words.h"
 #include "frontends/llvm/front.h"
 #include "frontends/llvm/fuzz_target.h"
@@ -100,6 +101,8 @@ static bool list_archives(const module_vector *modules, const struct machine_cod
                           const struct front_options *options, struct words *archives,
                           struct error *error) {
   bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules->at[0])) == 4;
+  if (is_32_bit && options->native_libraries.count)
+    return modes_combine(MODE(NATIVE) | MODE(32_BITS), error);
   if (is_32_bit && code)
     return fail(error, "machine code is run only with 64-bit code; compile without -m32");
   add_archive(archives, options->runtime_folder, is_32_bit ? "i386.a" : "x86_64.a");

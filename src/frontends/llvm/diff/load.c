@@ -1,5 +1,6 @@
 #include "frontends/llvm/diff/load.h"
 
+#include "frontends/llvm/compiler/words.h"
 #include "frontends/llvm/diff/code.h"
 #include "frontends/llvm/driver/load.h"
 #include "frontends/llvm/linker.h"
@@ -30,8 +31,11 @@ static bool load_version(LLVMContextRef context, struct front_options options, e
     VECTOR_PUSH(inputs, options.inputs.at[i]);
   options.inputs = inputs;
   options.driver = &driver;
-  bool loaded = driver_load_modules(context, &options, &version->modules, error) &&
-                find_start(&driver, version, error);
+  bool loaded = driver_load_modules(context, &options, &version->modules, error);
+  if (options.machine_files && options.machine_files->list.count)
+    loaded = fail(error, "tine diff needs the source or bitcode, and %s has only machine code",
+                  options.machine_files->list.at[0]);
+  loaded = loaded && find_start(&driver, version, error);
   VECTOR_FREE(inputs);
   if (loaded)
     return true;

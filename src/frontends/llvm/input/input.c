@@ -60,23 +60,14 @@ static bool add_source(struct loader *loader, const char *path, const struct dat
   return module != NULL;
 }
 
-static const char *foreign_format(struct span file) {
-  static const char *const mach_o[] = {"\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"};
-  for (size_t i = 0; file.count >= 4 && i < COUNT_OF(mach_o); i++)
-    if (memcmp(file.at, mach_o[i], 4) == 0)
-      return "a Mach-O file, for macOS";
-  return file.count >= 2 && memcmp(file.at, "MZ", 2) == 0 ? "a PE file, for Windows" : NULL;
-}
-
 static bool refuse(const char *path, struct span file, struct error *error) {
-  const char *format = foreign_format(file);
+  if (!elf_check_format(path, file, error))
+    return false;
   if (elf_has_magic(file) && file.count > sizeof(Elf64_Ehdr) && elf_processor(file))
     return fail(error, "%s is for %s, and Tine runs machine code only for x86-64", path,
                 elf_processor(file));
   if (elf_has_magic(file))
     return fail(error, "%s is a damaged ELF file: it is cut short, or its header is wrong", path);
-  if (format)
-    return fail(error, "%s is %s, and Tine runs only ELF files for Linux", path, format);
   if (file_has_suffix(path, ".bc"))
     return fail(error, "%s is not LLVM bitcode, or is truncated", path);
   const char *name = file_base_name(path);
@@ -161,6 +152,14 @@ static bool gather(struct loader *loader, struct error *error) {
   return true;
 }
 
+static bool choose_driven(struct loader *loader, struct error *error) {
+  return driver_choose_pieces(&loader->pieces, loader->options->driver, error) ||
+         (has_machine_code(loader->options) &&
+          fail(error, "--function needs the source or bitcode of %s, and %s has only machine code",
+               loader->options->driver->options->function,
+               loader->options->machine_files->list.at[0]));
+}
+
 bool input_load(LLVMContextRef context, const struct front_options *options, module_vector *modules,
                 struct error *error) {
   module_catch_errors(context, error);
@@ -175,8 +174,7 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
   loader.pieces.prefers_fuzz_target = front_prefers_fuzz_target(options);
   bool is_driven = options->driver && options->driver->options->function;
   bool ok = gather(&loader, error) &&
-            (!is_driven || options->driver->runs_proof ||
-             driver_choose_pieces(&loader.pieces, options->driver, error)) &&
+            (!is_driven || options->driver->runs_proof || choose_driven(&loader, error)) &&
             pieces_choose(&loader.pieces,
                           is_driven && !options->driver->runs_proof ? "main" : front_entry(options),
                           modules, error);

@@ -15,10 +15,14 @@ bool image_is_damaged(const struct image *image, const char *part, struct error 
 }
 
 static bool check_header(struct image *image, struct error *error) {
+  struct span file = {image->file.at, image->file.count};
+  if (!elf_has_magic(file))
+    return elf_check_format(image->path, file, error) &&
+           fail(error, "%s is no ELF file", image->path);
   GElf_Ehdr header;
   if (!image->elf || !gelf_getehdr(image->elf, &header))
     return image_is_damaged(image, "header", error);
-  const char *processor = elf_processor((struct span){image->file.at, image->file.count});
+  const char *processor = elf_processor(file);
   if (processor)
     return fail(error, "%s is for %s, and Tine runs machine code only for x86-64", image->path,
                 processor);
@@ -109,7 +113,7 @@ static bool measure(struct image *image, struct range *whole, uint64_t *alignmen
     GElf_Phdr header;
     if (!gelf_getphdr(image->elf, (int)i, &header))
       return false;
-    if (header.p_type != PT_LOAD || !header.p_memsz)
+    if (header.p_type != PT_LOAD || !(header.p_memsz | header.p_filesz))
       continue;
     if (header.p_vaddr < whole->end || (header.p_vaddr | header.p_memsz) >> 47 ||
         header.p_filesz > header.p_memsz || header.p_filesz > image->file.count ||
