@@ -6,7 +6,7 @@
 
 enum { LENGTH = 10 };
 
-int twice(int value); // in a native library
+int twice(int value); // in a library that has no bitcode
 
 #ifdef TASK
 void reach_error(void);
@@ -39,7 +39,7 @@ static int pass_on(int value) {
     pthread_join(thread, NULL);
 #endif
 #ifdef NATIVE
-  value += twice(21) - 42;
+  value = twice(value) - value;
 #endif
 #ifdef INVARIANT
   for (int turn = 0; turn < 2; turn++)

@@ -57,7 +57,7 @@ FEATURES = [
     Feature("--target", f"--target planted.c:{PLANTED}", losses="target-reached"),
     Feature("--follow", losses="given-inputs"),
     Feature("--fail-allocations", "--fail-allocations"),
-    Feature("--native-lib", "--native-lib twice.so", "-DNATIVE", "native-call", "native_calls"),
+    Feature("--native-lib", "--native-lib twice.so", "-DNATIVE"),
     Feature("--property", "--property branches.prp", "-DTASK"),
     Feature("passes that may remove branches", "--passes mem2reg,simplifycfg"),
     Feature("passes that may change faults", "--passes mem2reg"),
@@ -316,16 +316,20 @@ int main(void) { int r = next(tine_int("x")); for (volatile int i = 0; i < 99999
         self.assertEqual([(loss["reason"], loss["count"]) for loss in self.summary()["incomplete"]],
                          [("lazy-call", 1)])
 
-    def test_a_resumed_run_varies_a_native_call_no_more_than_a_whole_one(self) -> None:
+    def test_a_run_is_resumed_inside_a_librarys_machine_code(self) -> None:
         self.clang("-shared", "-fPIC", "-o", "twice.so",
-                   self.write("twice.c", "int twice(int value) { return 2 * value; }\n"))
-        self.program("""int twice(int), sum = twice(tine_range(1, 2, "fixed"));
-sum += twice(tine_int("x"));
+                   self.write("twice.c", """int twice(int value) {
+if (value > 99) return 0;
 for (volatile int spin = 0; spin < 10000; spin++) {}
-return sum == 2;""")
-        self.tine("run", "a.c", "--native-lib=twice.so", "--out=whole")
-        self.tine("run", "a.c", "--native-lib=twice.so", "--max-instructions=30000")
+return 2 * value; }"""))
+        self.program("""int twice(int), sum = twice(tine_range(0, 200, "x"));
+sum += twice(tine_range(0, 200, "y"));
+if (sum == 396) abort();""")
+        words = ["run", "a.c", "--native-lib=twice.so", "--exact"]
+        self.tine(*words, "--out=whole", status=1)
+        self.tine(*words, "--max-instructions=30000")
         self.resume_in_steps("--max-instructions=150000")
+        self.assertEqual((self.kinds(), self.reasons()), (["abort"], set()))
         self.assertEqual(self.summary()["paths"], self.summary("whole")["paths"])
 
     def test_queries_are_kept_from_every_session_and_worker(self) -> None:

@@ -239,8 +239,10 @@ class CommandLines(Compiler):
 
 class BadInputs(Compiler):
     def test_not_built_by_tine(self) -> None:
-        self.clang(self.write("a.c", returning("main", "0")))
-        self.refused("a.out has no bitcode", "a.out")
+        self.clang("-c", self.write("a.c", returning("main", "0")))
+        self.refused("a.o has no bitcode", "a.o")
+        self.execute("ar", "rcs", "lib.a", "a.o", status=0)
+        self.refused("lib.a has no bitcode", "lib.a")
         self.refused("is not C", self.write("script", "#!/bin/sh\n"))
 
     def test_conflicts(self) -> None:

@@ -241,8 +241,7 @@ class Inputs(FunctionTest):
         self.write("user.c", "#include <half.h>\nint user(int x) { return x ? half(8) : 0; }\n")
         self.execute("cc", "-shared", "-fPIC", "-Wl,-soname,libhalf.so", "half.c", "-o",
                      "lib/libhalf.so", status=0)
-        self.explore("user.c", "-Iheaders", "--function=user", "--native-lib=lib/libhalf.so",
-                     "--no-sandbox")
+        self.explore("user.c", "-Iheaders", "--function=user", "--native-lib=lib/libhalf.so")
         text = (self.folder / "tine-last/tests.c").read_text()
         command, = re.findall("^//   (cc .*)", text, re.M)
         self.assertIn("2 of 2 tests passed", self.execute("sh", "-c", command, status=0))
