@@ -60,7 +60,7 @@ set(CPACK_DEBIAN_TINE_PACKAGE_NAME tine)
 set(CPACK_DEBIAN_TINE_DESCRIPTION "Runs a program on symbolic input, and writes a test for each bug.")
 set(CPACK_DEBIAN_TINE_PACKAGE_DEPENDS
   "clang-${LLVM_MAJOR}, llvm-${LLVM_MAJOR}, libclang-rt-${LLVM_MAJOR}-dev, libc6-dev, libstdc++-12-dev, bubblewrap")
-set(CPACK_DEBIAN_TINE_PACKAGE_SUGGESTS "gcc-multilib, gdb, cvc5, boolector, tine-mpi")
+set(CPACK_DEBIAN_TINE_PACKAGE_SUGGESTS "gcc-multilib, gdb, valgrind, cvc5, boolector, tine-mpi")
 set(CPACK_DEBIAN_MPI_DESCRIPTION "Lets Tine run under Open MPI.")
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "tine (= ${PROJECT_VERSION}), openmpi-bin")
 include(CPack)

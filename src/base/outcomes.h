@@ -2,6 +2,7 @@
 #pragma once
 #include "base/finding_kinds.h"
 
+// The two for native libraries are only read, from the folders of older versions.
 // X(NAME, name, meaning)
 #define LOSS_REASONS(X)                                                                            \
   X(MAX_TIME, "max-time", "the time limit was reached")                                            \
