@@ -4,12 +4,12 @@
 #include "exec/builtins/builtin.h"
 #include "exec/checks/checks.h"
 #include "exec/checks/fault.h"
+#include "exec/checks/overread.h"
 #include "exec/checks/pointers.h"
 #include "exec/checks/use.h"
 #include "exec/interpreter/call.h"
 #include "exec/interpreter/operate.h"
 #include "exec/memory/allocate.h"
-#include "exec/memory/overread.h"
 #include "exec/memory/transfer.h"
 #include "exec/tracing/profiler.h"
 

@@ -44,6 +44,6 @@ class MachineTest(TineTest):
         """Of the last instruction that matches, as objdump shows it."""
         if not shutil.which("objdump"):
             self.skipTest("objdump is not installed")
-        listing = self.execute("objdump", "-d", "-Mintel", "--no-show-raw-insn", "-j", ".text", file,
-                               status=0)
+        listing = self.execute("objdump", "-d", "-Mintel", "--no-show-raw-insn", "-j", ".text",
+                               file, status=0)
         return int(re.findall(rf"^ *([0-9a-f]+):\s+{pattern}", listing, re.M)[-1], 16)

@@ -10,8 +10,8 @@ function lineState(record, sides) {
 
 function branchList(file, sides, onTest) {
   const side = each => {
-    const label = !each.target                ? "onwards"
-                  : file.isModule             ? `to ${formatAddress(each.target)}`
+    const label = !each.target    ? "onwards"
+                  : file.isModule ? `to ${formatAddress(each.target)}`
                   : each.target === each.line ? "on this line"
                                               : `to line ${each.target}`;
     if (!isCovered(each)) return html("span.side.missed", `✗ ${label}`);

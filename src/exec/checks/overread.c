@@ -1,4 +1,4 @@
-#include "exec/memory/overread.h"
+#include "exec/checks/overread.h"
 
 #include "exec/branch.h"
 #include "exec/memory/access.h"
