@@ -68,10 +68,9 @@ static bool *mark_address(const struct program *program, const char *module, uin
 }
 
 bool *target_find(const struct program *program, const char *text, struct error *error) {
-  size_t length;
   uint32_t address;
-  if (place_read_address(text, &length, &address)) {
-    char *module = xformat("%.*s", length ? (int)(length - strlen(MODULE_SUFFIX)) : 0, text);
+  char *module = place_read_address(text, &address);
+  if (module) {
     bool *marks = mark_address(program, module, address, error);
     free(module);
     return marks;

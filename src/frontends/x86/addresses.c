@@ -2,6 +2,7 @@
 // and then another of the same block stands for them.
 #include "base/system/file.h"
 #include "frontends/x86/flow/routine.h"
+#include "store/sources/module_place.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -20,6 +21,14 @@ static struct image *image_named(const struct machine_code *code, const char *mo
       return *image;
   }
   return NULL;
+}
+
+uint64_t code_address_of_place(const struct machine_code *code, const char *text) {
+  uint32_t address;
+  char *module = place_read_address(text, &address);
+  const struct image *image = module && *module ? image_named(code, module) : NULL;
+  free(module);
+  return image && image_code(image, address + image->bias) ? address + image->bias : 0;
 }
 
 static bool has_code(const struct program *program, uint32_t location) {

@@ -69,6 +69,11 @@ static inline uint32_t bitcode_key(uint64_t address) {
   return (uint32_t)((address - FUNCTION_BASE) / FUNCTION_STRIDE);
 }
 
+// addresses.c
+
+// Of a place such as "sed+0x10ed", or 0.
+uint64_t code_address_of_place(const struct machine_code *code, const char *text);
+
 // relocate.c
 
 // Whether the runtime's definition is used even where a file has its own.

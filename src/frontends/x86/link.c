@@ -191,9 +191,11 @@ uint64_t machine_link_thread_origin(const struct machine_link *link) {
 struct value machine_link_export(struct machine_link *link, const char *name) {
   const struct export *export = code_export(link->code, name);
   unsigned type = export ? ELF64_ST_TYPE(export->symbol->st_info) : STT_TLS;
-  if (type == STT_TLS || type == STT_GNU_IFUNC)
+  uint64_t address = type == STT_TLS || type == STT_GNU_IFUNC
+                         ? code_address_of_place(link->code, name)
+                         : export->symbol->st_value + export->image->bias;
+  if (!address)
     return value_word(0);
-  uint64_t address = export->symbol->st_value + export->image->bias;
   if (!link->program->key_limit)
     VECTOR_PUSH(link->roots, address);
   return code_pointer(link->code, address);

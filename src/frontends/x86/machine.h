@@ -52,7 +52,7 @@ struct machine_link *machine_link_new(struct machine_code *code, struct program 
                                       struct machine_host host, const char *entry);
 // The origin of the memory that each thread has its own of.
 uint64_t machine_link_thread_origin(const struct machine_link *link);
-// The address of what a file exports, or 0.
+// The address of what a file exports, or of a place such as "sed+0x10ed"; or 0.
 struct value machine_link_export(struct machine_link *link, const char *name);
 // Each has its turn. Those of the program come last, and get UINT32_MAX.
 void machine_link_list_initializers(struct machine_link *link, bool are_destructors,

@@ -50,10 +50,10 @@ void driven_assume_arguments(struct driven_run *run, string_vector arguments) {
   VECTOR_PUSH(run->driver.assumptions, names_adopt(&run->names, text_take(&text)));
 }
 
-// Tests of two versions would need both in one file.
+// Tests of two versions would need both in one file, and those of machine code its source.
 static bool exports(const struct driven_run *run) {
   return run->driver.signature.type && !run->driver.options->compares &&
-         run->driver.language != SOURCE_RUST;
+         run->driver.language != SOURCE_RUST && !run->driver.machine_callee;
 }
 
 void driven_add_test(struct driven_run *run, struct run_writer *writer, string_vector arguments,

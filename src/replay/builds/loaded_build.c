@@ -65,6 +65,7 @@ bool loaded_write_bitcode(const struct builder *builder, const char *sanitizers,
   struct words machine_files = {0}; // which are linked as they are
   struct front_options options = {
       .machine_files = &machine_files,
+      .native_libraries = setup->native_libraries,
       .compiler = machine_compiler(),
       .directory = file_is_folder(setup->directory) ? setup->directory : NULL,
       .include_folder = include,

@@ -66,12 +66,12 @@ static void drop_column(char *text) {
 static bool parse_place(char *text, struct names *names, struct suppression *rule,
                         struct error *error) {
   drop_column(text);
-  size_t length;
-  uint32_t address;
-  if (place_read_address(text, &length, &address)) {
-    rule->file = names_intern_span(names, text, length);
-    rule->line = address;
-    return length || fail(error, "expected a module before the address, as in 'sed+%s'", text);
+  char *module = place_read_address(text, &rule->line);
+  if (module) {
+    bool is_named = *module;
+    rule->file = names_adopt(names, xformat("%s" MODULE_SUFFIX, module));
+    free(module);
+    return is_named || fail(error, "expected a module before the address, as in 'sed+%s'", text);
   }
   char *colon = strrchr(text, ':');
   const char *last = colon ? colon + 1 : text;

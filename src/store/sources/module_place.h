@@ -34,14 +34,16 @@ static inline char *place_path(const char *directory, const char *file) {
   return path;
 }
 
-// Reads "sed+0x10ed", or "0x10ed" alone. The file is the first `*file_length` bytes of the text.
-static inline bool place_read_address(const char *text, size_t *file_length, uint32_t *address) {
+// Reads "sed+0x10ed", or "0x10ed" alone. Returns the module's name or "", for the caller to free;
+// or NULL if the text is neither.
+static inline char *place_read_address(const char *text, uint32_t *address) {
   const char *suffix = strrchr(text, *MODULE_SUFFIX), *number = suffix ? suffix + 1 : text;
   if (strncmp(number, "0x", 2) != 0 || !isxdigit((unsigned char)number[2]))
-    return false;
+    return NULL;
   char *end;
   unsigned long long value = strtoull(number, &end, 16);
-  *file_length = (size_t)(number - text);
+  if (*end || !value || value > UINT32_MAX)
+    return NULL;
   *address = (uint32_t)value;
-  return !*end && value && value <= UINT32_MAX;
+  return xformat("%.*s", suffix ? (int)(suffix - text) : 0, text);
 }

@@ -13,7 +13,7 @@ case 'd': return 100 / zero;
 case 'n': return *nowhere;
 case 'a': abort();
 case 'o': block[8] = 1; break;
-case 'u': free(block); return block[0] & 0;
+case 'u': free(block); return block[0];
 case 'f': free(block); break;
 case 'l': block = 0; break;
 }

@@ -14,13 +14,14 @@ LIBRARY = """void fill(char *to, int count) { for (int i = 0; i < count; i++) to
 class Replay(MachineTest):
     def replay(self, *options: str, status: int = 0) -> list[Any]:
         self.said = self.tine("replay", "--json", "replay.json", *options, status=status)
-        return list(json.loads((self.folder / "replay.json").read_text())["tests"])
+        return list(json.loads((self.folder / "replay.json").read_text())["results"])
 
     def outcomes(self, *options: str) -> set[str]:
         return {test["result"] for test in self.replay(*options)}
 
     def test_arguments_input_and_files(self) -> None:
-        program = self.binary("""int a = getchar(), b = fgetc(fopen("A", "r"));
+        program = self.binary("""FILE *file = fopen("A", "r");
+        int a = getchar(), b = file ? fgetc(file) : 0;
         if (a == 'a' && b == 'b' && argv[1][0] == 'c') return puts(argv[0]), 3;
         return 0;""")
         self.tine("run", program, "--", "--sym-arg", "1", "--sym-stdin", "1",

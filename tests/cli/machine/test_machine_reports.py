@@ -1,10 +1,9 @@
 """How a run of machine code names places, and the options that it takes."""
 import json
-import sqlite3
 import unittest
-from contextlib import closing
 
 from binaries import MAGIC, MachineTest
+from checksums import rewrite
 from support import THREE_PATHS
 
 DIVIDES = "return 100 / (argv[1][0] - 'x');"
@@ -26,11 +25,11 @@ class Reports(MachineTest):
         self.assertEqual(self.summary()["findings"][0]["address"], place)
         self.assertRegex(self.tine("profile"), r"prog\+0x[0-9a-f]+")
 
-        said = self.tine("report", "--html=a.html", "--sarif=a.sarif", "--lcov=a.info")
+        said = self.tine("report", "tine-last")
         self.assertNotIn("lacks the text", said)
-        self.assertNotIn("SF:", (self.folder / "a.info").read_text())
-        self.assertRegex((self.folder / "a.html").read_text(), rf'\[{address}, ?"idiv ')
-        result = json.loads((self.folder / "a.sarif").read_text())["runs"][0]["results"][0]
+        self.assertNotIn("SF:", (self.folder / "tine-last/coverage.info").read_text())
+        self.assertRegex((self.folder / "tine-last/report.html").read_text(), rf'\[{address}, ?"idiv ')
+        result = json.loads((self.folder / "tine-last/findings.sarif").read_text())["runs"][0]["results"][0]
         location = result["locations"][0]["physicalLocation"]
         self.assertEqual(location["artifactLocation"]["uri"], "prog")
         self.assertEqual(location["address"]["absoluteAddress"], address)
@@ -73,18 +72,17 @@ class Reports(MachineTest):
         paths = self.summary("first")["paths"]
         for options in ["--jobs=2"], ["--seeds=first"]:
             self.assertIn("verdict: safe", self.tine("run", program, *options, *ARGUMENT))
-        self.assertIn("verdict: unknown", self.tine("run", program, "--max-paths=1", *ARGUMENT))
+        self.assertIn("verdict: unknown", self.tine("run", program, "--max-instructions=1", *ARGUMENT))
         self.assertIn("verdict: safe", self.tine("resume"))
         self.assertEqual(self.summary()["paths"], paths)
         self.tine("replay")
 
     def test_retired_options(self) -> None:
         source = self.program(THREE_PATHS)
-        self.tine("run", source, "--max-paths=1")
+        self.tine("run", source, "--max-instructions=1")
         retired = ["--native-tries=3", "--max-native-time=1s", "--no-sandbox"]
-        with closing(sqlite3.connect(self.folder / "tine-last/run.db")) as database, database:
-            database.executemany("INSERT INTO setup(rowid, name, value) VALUES (?, 'command', ?)",
-                                 list(enumerate(retired, -3)))
+        rows = ", ".join(f"({row}, 'command', '{word}')" for row, word in enumerate(retired, -3))
+        rewrite(self.folder / "tine-last", f"INSERT INTO setup(rowid, name, value) VALUES {rows}")
         self.assertIn("verdict: safe", self.tine("resume"))
         for option in retired:
             self.tine("run", source, option, status=2)

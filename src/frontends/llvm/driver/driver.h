@@ -102,6 +102,9 @@ struct driver {
   bool runs_proof;                  // the function is a proof in Rust, so nothing is generated
   bool is_missing;                  // no input defines the function
   bool is_only_inline;              // its file gives it no external definition
+  // If the function is machine code, the symbol by which its wrapper calls it; else NULL.
+  const char *machine_callee;
+  bool is_exported; // that function is, by a library
   struct signature signature;
   VECTOR(struct parameter_use) uses;
   u32_vector buffer_sizes; // of the arrays in the code, in ascending order

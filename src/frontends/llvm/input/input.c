@@ -10,6 +10,7 @@
 #include "frontends/llvm/input/module_copy.h"
 #include "frontends/llvm/lower/source_marks.h"
 #include "frontends/llvm/rust/load.h"
+#include "frontends/x86/wrapper.h"
 #include "store/sources/source_language.h"
 
 #include <elf.h>
@@ -127,6 +128,63 @@ static void add_empty_module(struct loader *loader) {
   LLVMSetTarget(module, "x86_64-pc-linux-gnu");
   LLVMSetDataLayout(module, "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128");
   add_module(loader, module, "machine code", PIECE_NAMED);
+}
+
+// The user's flags and list of included files are not for it.
+static bool compile_wrapper(struct loader *loader, const char *source, struct error *error) {
+  const struct front_options *options = loader->options;
+  struct front_options own = *options;
+  own.included = NULL;
+  own.compiler_flags = (string_vector){.at = (const char *[]){"-w", "-fno-builtin"}, .count = 2};
+  char *folder = file_make_scratch_folder(error);
+  if (!folder)
+    return false;
+  own.directory = folder;
+  char *path = file_join(folder, "wrapper.c");
+  loader->options = &own;
+  bool is_added = file_write(path, source, strlen(source), error) &&
+                  add_source(loader, "wrapper.c", NULL, PIECE_NAMED, error);
+  loader->options = options;
+  file_remove_tree(folder);
+  free(path);
+  free(folder);
+  return is_added;
+}
+
+// False, with the error left as it is, if no machine code has the driver's function either.
+static bool add_wrapper(struct loader *loader, struct error *error) {
+  const struct front_options *options = loader->options;
+  struct driver *driver = options->driver;
+  string_vector named =
+      has_machine_code(options) ? options->machine_files->list : (string_vector){0};
+  size_t count = named.count + options->native_libraries.count;
+  struct wrapper wrapper = {0};
+  bool ok = true;
+  for (size_t i = 0; ok && !wrapper.source && i < count; i++)
+    ok =
+        wrapper_write(i < named.count ? named.at[i] : options->native_libraries.at[i - named.count],
+                      driver->options->function, &wrapper, error);
+  driver->is_missing = ok && !wrapper.source;
+  if (driver->is_missing && named.count)
+    fail(error,
+         "no input defines a function named %s; machine code may have lost the name when it was "
+         "stripped or optimised",
+         driver->options->function);
+  ok = wrapper.source && compile_wrapper(loader, wrapper.source, error);
+  if (ok) {
+    driver->machine_callee = names_intern(&driver->types.names, wrapper.callee);
+    driver->is_exported = wrapper.is_exported;
+  }
+  free(wrapper.source);
+  free(wrapper.callee);
+  return ok;
+}
+
+static bool choose_driven(struct loader *loader, struct error *error) {
+  struct driver *driver = loader->options->driver;
+  return driver_choose_pieces(&loader->pieces, driver, error) ||
+         (!driver->options->compares && add_wrapper(loader, error) &&
+          driver_choose_pieces(&loader->pieces, driver, error));
 }
 
 static bool gather(struct loader *loader, struct error *error) {

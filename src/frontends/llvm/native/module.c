@@ -94,12 +94,35 @@ static void drop_thread_locals(LLVMModuleRef module) {
   }
 }
 
+// A linker knows a function of machine code only by its name, which the wrapper has.
+static bool link_to_machine_code(const module_vector *modules, const struct driver *driver,
+                                 struct error *error) {
+  if (!driver || !driver->machine_callee)
+    return true;
+  const char *name = driver->options->function;
+  if (!driver->is_exported)
+    return fail(error,
+                "replay can call a function of machine code only if a shared library exports it, "
+                "and none exports %s",
+                name);
+  VECTOR_EACH (module, *modules) {
+    LLVMValueRef callee = LLVMGetNamedFunction(*module, driver->machine_callee);
+    if (!callee)
+      continue;
+    LLVMSetValueName2(LLVMGetNamedFunction(*module, name), "wrapper.", strlen("wrapper."));
+    LLVMSetValueName2(callee, name, strlen(name));
+  }
+  return true;
+}
+
 bool native_module_write(const struct front_options *options,
                          const struct native_module_options *native, const char *path,
                          struct native_needs *needs, struct error *error) {
   LLVMContextRef context = LLVMContextCreate();
   module_vector modules = {0};
-  bool is_loaded = (options->driver ? driver_load : input_load)(context, options, &modules, error);
+  bool is_loaded =
+      (options->driver ? driver_load : input_load)(context, options, &modules, error) &&
+      link_to_machine_code(&modules, options->driver, error);
   needs->has_cxx = modules_have_language(&modules, SOURCE_CXX);
   if (is_loaded && modules_have_language(&modules, SOURCE_RUST)) {
     char *toolchain = toolchain_prepare(options, error);

@@ -4,12 +4,7 @@
 #include "frontends/x86/meaning/lifter.h"
 
 struct image *disassembly_open(const char *path) {
-  struct error ignored;
-  struct image *image = file_is_regular(path) ? image_open(path, &ignored) : NULL;
-  if (!image || image_load(image, UINT64_C(1) << 32, &ignored))
-    return image;
-  image_free(image);
-  return NULL;
+  return file_is_regular(path) ? image_open_alone(path, &(struct error){""}) : NULL;
 }
 
 void disassembly_close(struct image *image) {

@@ -58,3 +58,20 @@ bool scope_at(Dwarf_Die *scope, uint64_t offset) {
     }
   return false;
 }
+
+uint64_t entry_number(Dwarf_Die *entry, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number = 0;
+  dwarf_formudata(dwarf_attr_integrate(entry, name, &attribute), &number);
+  return number;
+}
+
+const char *entry_text(Dwarf_Die *entry, unsigned name) {
+  Dwarf_Attribute attribute;
+  return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
+}
+
+bool entry_link(Dwarf_Die *entry, unsigned name, Dwarf_Die *target) {
+  Dwarf_Attribute attribute;
+  return dwarf_formref_die(dwarf_attr_integrate(entry, name, &attribute), target);
+}

@@ -233,3 +233,11 @@ bool image_load(struct image *image, uint64_t lowest, struct error *error) {
   return !image->is_program || image_segment(image, image->entry) ||
          image_is_damaged(image, "entry point", error);
 }
+
+struct image *image_open_alone(const char *path, struct error *error) {
+  struct image *image = image_open(path, error);
+  if (!image || image_load(image, UINT64_C(1) << 32, error))
+    return image;
+  image_free(image);
+  return NULL;
+}

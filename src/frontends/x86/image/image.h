@@ -76,6 +76,8 @@ struct image {
 struct image *image_open(const char *path, struct error *error);
 // A movable image goes at `lowest` or above.
 bool image_load(struct image *image, uint64_t lowest, struct error *error);
+// Does both, for a file that is only to be looked at.
+struct image *image_open_alone(const char *path, struct error *error);
 void image_free(struct image *image);
 bool image_is_damaged(const struct image *image, const char *part, struct error *error);
 // NULL unless they are all in the image.

@@ -27,22 +27,10 @@ static uint32_t add_location(struct program *program, struct location location) 
   return (uint32_t)program->locations.count - 1;
 }
 
-static uint32_t number_of(Dwarf_Die *entry, unsigned name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word number = 0;
-  dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
-  return (uint32_t)number;
-}
-
-static const char *text_of(Dwarf_Die *entry, unsigned name) {
-  Dwarf_Attribute attribute;
-  return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
-}
-
 // libdw puts the compiler's folder before a file's name.
 static uint32_t add_source_location(struct machine_link *link, const struct image *image,
                                     Dwarf_Die *unit, struct location location) {
-  location.directory = text_of(unit, DW_AT_comp_dir);
+  location.directory = entry_text(unit, DW_AT_comp_dir);
   location.file = location.file ? location.file : "";
   location.in_runtime = !image->is_users || text_starts_with(location.file, "/usr/include/") ||
                         text_starts_with(location.file, "/usr/lib/") ||
@@ -68,13 +56,13 @@ static void follow_inlining(struct machine_link *link, const struct image *image
       *known = add_source_location(
           link, image, unit,
           (struct location){
-              .file = dwarf_filesrc(files, number_of(&scope, DW_AT_call_file), NULL, NULL),
+              .file = dwarf_filesrc(files, entry_number(&scope, DW_AT_call_file), NULL, NULL),
               .function = location->function,
-              .line = number_of(&scope, DW_AT_call_line),
-              .column = number_of(&scope, DW_AT_call_column),
+              .line = (uint32_t)entry_number(&scope, DW_AT_call_line),
+              .column = (uint32_t)entry_number(&scope, DW_AT_call_column),
               .inlined_at = location->inlined_at});
     location->inlined_at = (uint32_t)*known;
-    location->function = text_of(&scope, DW_AT_name) ? text_of(&scope, DW_AT_name) : "";
+    location->function = entry_text(&scope, DW_AT_name) ? entry_text(&scope, DW_AT_name) : "";
   }
 }
 
