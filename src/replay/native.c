@@ -81,6 +81,14 @@ static bool holds(const byte_vector *contents, const char *text) {
   return memmem(contents->at, contents->count, text, strlen(text)) != NULL;
 }
 
+bool native_is_stripped_harness(const char *path) {
+  byte_vector contents = {0};
+  bool is_one = read_linked(path, &contents) == ELF_PROGRAM &&
+                holds(&contents, REPLAY_INPUTS_ONLY) && !holds(&contents, "tine_replay_start");
+  VECTOR_FREE(contents);
+  return is_one;
+}
+
 bool native_is_sanitized(const char *path) {
   static const char *const calls[] = {"__asan_init", "__msan_init", "__tsan_init",
                                       "__ubsan_handle_", "__sanitizer_cov_"};

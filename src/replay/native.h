@@ -18,6 +18,8 @@ struct native {
 const char *native_of_run(const struct run_setup *setup);
 // Whether the file is a program or a shared library with no bitcode.
 bool native_is_machine_code(const char *path);
+// Whether it holds the replay library, and has lost the names of that library's functions.
+bool native_is_stripped_harness(const char *path);
 // Whether the file is for a linker: an object, an archive, a library or a program.
 bool native_is_compiled(const char *path);
 // Whether such a file was compiled for a sanitizer or for libFuzzer.

@@ -4,8 +4,10 @@
 #include "frontends/x86/code.h"
 
 void machine_list_limits(struct machine_link *link, string_vector *sentences) {
-  static const char *const unseen[] = {
-      "overflows within one stack frame or among globals", "reads of uninitialised memory",
+  const char *const unseen[] = {
+      "overflows within one stack frame or among globals",
+      link->program->starts_zeroed ? "reads of uninitialised memory"
+                                   : "reads of uninitialised stack memory",
       "signed overflows, invalid shifts or misaligned accesses", "data races"};
   byte_vector text = {0};
   const struct machine_code *code = link->code;

@@ -5,12 +5,21 @@
 #include "command/signals.h"
 #include "frontends/llvm/compiler/included.h"
 #include "languages/llvm/llvm.h"
+#include "replay/native.h"
 
 bool llvm_open(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   struct pipeline *pipeline = &((struct llvm_run *)session->own)->pipeline;
   VECTOR_EACH (path, settings->native_libraries)
     VECTOR_PUSH(session->libraries, names_adopt(&session->names, file_absolute(*path)));
+  // Its calls for input could not be found, so it would run once on nothing and seem safe.
+  VECTOR_EACH (path, settings->operands)
+    if (file_is_regular(*path) && native_is_stripped_harness(*path) &&
+        native_is_machine_code(*path))
+      return fail(error,
+                  "%s was linked with libtine-replay.a and then stripped, so its calls for "
+                  "symbolic input cannot be found; keep its symbols",
+                  *path);
   VECTOR_EACH (list, settings->passes)
     if (!pipeline_add(pipeline, *list, error))
       return false;

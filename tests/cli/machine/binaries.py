@@ -31,8 +31,8 @@ class MachineTest(TineTest):
         """A stripped program, whose source is gone."""
         return self.link(self.program(body), name, *flags)
 
-    def library(self, source: str, name: str = "libown.so") -> str:
-        return self.link(self.write("own.c", source), name, "-shared", "-fPIC")
+    def library(self, source: str, *flags: str, name: str = "libown.so") -> str:
+        return self.link(self.write("own.c", source), name, "-shared", "-fPIC", *flags)
 
     def link(self, source: str, name: str, *flags: str) -> str:
         self.execute(CLANG, "-w", f"-I{BUILD / 'include'}", source, "-o", name,

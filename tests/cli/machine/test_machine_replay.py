@@ -35,8 +35,8 @@ class Replay(MachineTest):
         self.replay(status=1)
         self.assertIn("has changed", self.said)
 
-    def check_bugs(self, *flags: str) -> None:
-        self.tine("run", self.binary(BUGS, *flags), "--", "--sym-arg", "1", status=1)
+    def test_findings(self) -> None:
+        self.tine("run", self.binary(BUGS), "--", "--sym-arg", "1", status=1)
         self.replay()
         for kind in ["division-by-zero", "null-dereference", "abort", "double-free"]:
             self.assertRegex(self.said, f"confirmed: {kind} at .*SIG")
@@ -44,11 +44,10 @@ class Replay(MachineTest):
             self.assertRegex(self.said, f"confirmed: {kind} at .*Valgrind reports" if HAS_VALGRIND
                              else f"cannot be confirmed: {kind}")
 
-    def test_findings(self) -> None:
-        self.check_bugs()
-
-    def test_findings_with_lines(self) -> None:
-        self.check_bugs("-gdwarf-4")
+    def test_finding_with_lines(self) -> None:
+        self.tine("run", self.binary(BUGS, "-gdwarf-4"), "--", "o", status=1)
+        self.replay()
+        self.assertIn("out-of-bounds at a.c:13: " + ("Valgrind" if HAS_VALGRIND else ""), self.said)
 
     def test_what_nothing_shows_is_not_contradicted(self) -> None:
         program = self.binary("""char *a = malloc(8), *b = malloc(4096);
@@ -63,9 +62,11 @@ class Replay(MachineTest):
                      BUILD / "libtine-replay.a", status=0)
         self.tine("run", "prog")
         self.assertEqual([test["result"] for test in self.replay()], ["as-predicted"] * 3)
+        self.execute("strip", "prog", status=0)
+        self.assertIn("keep its symbols", self.tine("run", "prog", status=2))
 
     def test_harness_whose_library_is_gone(self) -> None:
-        self.library("void klee_make_symbolic() {}", "libkleeRuntest.so")
+        self.library("void klee_make_symbolic() {}", name="libkleeRuntest.so")
         program = self.binary("""void klee_make_symbolic(void *, size_t, const char *);
         int x;
         klee_make_symbolic(&x, sizeof x, "x");

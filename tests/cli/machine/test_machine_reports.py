@@ -3,6 +3,7 @@ import json
 import unittest
 
 from binaries import MAGIC, MachineTest
+from browser import VIEWS, Browser
 from checksums import rewrite
 from support import THREE_PATHS
 
@@ -41,6 +42,26 @@ class Reports(MachineTest):
 
         self.binary("return puts(argv[1]);")
         self.assertNotIn(" | ", self.tine("show"))
+
+    def test_page_shows_disassembly(self) -> None:
+        program = self.binary(f"if (argc > 5) puts(argv[5]);\n{DIVIDES}")
+        address = self.address(program, "idiv")
+        self.tine("run", program, *ARGUMENT, status=1)
+        self.tine("report", "tine-last")
+        browser = Browser()
+        self.addCleanup(browser.close)
+        browser.open(self.folder / "tine-last/report.html")
+        for view in (*VIEWS, "findings"):
+            browser.click(f'a[href="#{view}"]')
+        self.assertRegex(browser.texts(".line.faulty")[0], f"^{address:#x}idiv ")
+        self.assertIn(f"prog+{address:#x}", browser.texts("a.place"))
+        browser.click("a.place")
+        self.assertIn("This instruction first ran", browser.texts(".panel")[0])
+        self.assertTrue(browser.texts(".routine"))
+        self.assertTrue(any("call" in text for text in browser.texts(".line.missed")))
+        browser.click(".line.partial")
+        self.assertRegex(browser.texts(".side")[0], "to 0x")
+        self.assertEqual(browser.problems, [])
 
     def test_limits_are_of_the_lifted_files(self) -> None:
         source = self.program("int one(void); return one();")

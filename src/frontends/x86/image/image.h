@@ -62,7 +62,7 @@ struct image {
   VECTOR(Elf64_Rela) relocations;
 
   // See frames.c, variables.c and dwarf.c. These are filled in when they are first needed.
-  bool has_extents, has_variables, has_sought_dwarf;
+  bool has_extents, has_variables, has_sought_dwarf, has_sought_main, main_lacks_lines;
   VECTOR(struct range) variables;
   VECTOR(struct extent) extents; // in order
   Dwarf_CFI *frames;

@@ -32,10 +32,11 @@ static uint32_t add_source_location(struct machine_link *link, const struct imag
                                     Dwarf_Die *unit, struct location location) {
   location.directory = entry_text(unit, DW_AT_comp_dir);
   location.file = location.file ? location.file : "";
-  location.in_runtime = !image->is_users || text_starts_with(location.file, "/usr/include/") ||
-                        text_starts_with(location.file, "/usr/lib/") ||
-                        strstr(location.file, "/../include/c++/") ||
-                        text_starts_with(location.file, "/rustc/");
+  location.in_runtime =
+      !image->is_users || text_starts_with(location.file, "/usr/include/") ||
+      text_starts_with(location.file, "/usr/lib/") || strstr(location.file, "/../include/c++/") ||
+      text_starts_with(location.file, "/rustc/") ||
+      strstr(location.file, "/runtime/replay/"); // Tine's, which a harness may be linked with
   size_t length = location.directory ? strlen(location.directory) : 0;
   if (length && text_starts_with(location.file, location.directory) && location.file[length] == '/')
     location.file += length + 1;
@@ -102,6 +103,19 @@ bool link_location_is_shared(const struct machine_link *link, uint32_t location,
   return false;
 }
 
+// A program that was compiled without -g may still hold a library that was compiled with it.
+static bool has_own_lines(struct image *image) {
+  Dwarf_Die subprogram;
+  if (!image->has_sought_main) {
+    image->has_sought_main = true;
+    image_list_extents(image);
+    VECTOR_EACH (extent, image->extents)
+      if (extent->name && strcmp(extent->name, "main") == 0)
+        image->main_lacks_lines = !image_subprogram(image, extent->range.start, &subprogram);
+  }
+  return image->subprograms.count && !image->main_lacks_lines;
+}
+
 // What the linker adds to a program that has its source's lines does not count.
 uint32_t link_location(struct machine_link *link, struct image *image, uint64_t address,
                        const char *function) {
@@ -121,7 +135,7 @@ uint32_t link_location(struct machine_link *link, struct image *image, uint64_t 
                           .line = (uint32_t)(address - image->bias),
                           .in_runtime = !image->is_users || (!image->is_static && extent &&
                                                              extent->range.start == image->entry),
-                          .is_out_of_focus = image->subprograms.count});
+                          .is_out_of_focus = has_own_lines(image)});
     free(module);
     free(folder);
   }
