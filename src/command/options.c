@@ -7,6 +7,7 @@
 #include "command/quantity.h"
 #include "command/suggestion.h"
 #include "command/word_file.h"
+#include "store/retired_options.h"
 
 #include <string.h>
 
@@ -320,9 +321,13 @@ static bool apply_configuration(enum command command, const struct settings *typ
                                 struct settings *settings, struct error *error) {
   word_file lines = {0};
   bool applied = word_file_read(typed->config, &settings->names, &lines, error);
-  for (size_t i = 0; applied && i < lines.count; i++)
-    applied = apply_line(command, (char **)lines.at[i].words.at, typed, settings, error) ||
+  for (size_t i = 0; applied && i < lines.count; i++) {
+    string_vector *words = &lines.at[i].words;
+    retired_options_drop(words);
+    words->at[words->count] = NULL;
+    applied = apply_line(command, (char **)words->at, typed, settings, error) ||
               word_file_blame(lines.at[i].place, error);
+  }
   word_file_free(&lines);
   return applied;
 }

@@ -3,6 +3,7 @@
 
 #include "base/system/file.h"
 #include "base/text.h"
+#include "store/retired_options.h"
 #include "store/sources/dependencies.h"
 #include "store/storage.h"
 
@@ -48,23 +49,12 @@ static void read_dependency(struct run_storage *storage, const char *text,
   VECTOR_PUSH(setup->dependencies, file);
 }
 
-// An earlier release had these options. They meant nothing to the paths that it stored.
-static void add_command_word(string_vector *command, const char *word) {
-  bool is_retired = text_starts_with(word, "--native-tries=") ||
-                    text_starts_with(word, "--max-native-time=") ||
-                    strcmp(word, "--no-sandbox") == 0;
-  for (size_t i = 0; is_retired && i < command->count; i++)
-    is_retired = strcmp(command->at[i], "--") != 0; // it is the program's argument
-  if (!is_retired)
-    VECTOR_PUSH(*command, word);
-}
-
 static void read_list_row(struct run_storage *storage, const char *name, const char *value,
                           struct run_setup *setup) {
   if (strcmp(name, "dependency") == 0)
     read_dependency(storage, value, setup);
   else if (strcmp(name, "command") == 0)
-    add_command_word(&setup->command, value);
+    VECTOR_PUSH(setup->command, value);
   else if (strcmp(name, "compiler_flag") == 0)
     VECTOR_PUSH(setup->compiler_flags, value);
   else if (strcmp(name, "argument") == 0)
@@ -128,6 +118,7 @@ static void read_setup(struct run_storage *storage, struct run_setup *setup) {
     else
       read_list_row(storage, name, value, setup);
   }
+  retired_options_drop(&setup->command);
   if (!setup->frontend) // the first release had two, and did not record which
     setup->frontend = setup->pointer_bytes == 2 ? "lc3" : "llvm";
   row = row_select(&storage->database, "SELECT * FROM inputs ORDER BY rowid", 0);

@@ -7,6 +7,7 @@
 #include "command/quantity.h"
 #include "command/suggestion.h"
 #include "command/word_file.h"
+#include "store/retired_options.h"
 
 #include <string.h>
 
@@ -93,13 +94,18 @@ static bool read_test_time(const struct statement *statement, struct error *erro
 
 static bool read_options(const struct statement *statement, struct error *error) {
   struct settings settings;
+  string_vector words = {0};
   VECTOR_EACH (word, statement->values)
+    VECTOR_PUSH(words, *word);
+  retired_options_drop(&words);
+  VECTOR_EACH (word, words)
     VECTOR_PUSH(statement->plan->options, *word);
+  VECTOR_PUSH(words, NULL);
   // A configuration cannot be read yet, since the programs' directory may not be known.
-  bool parsed = options_parse(COMMAND_RUN, (char **)statement->values.at, &settings, error) ||
-                settings.config;
+  bool parsed = options_parse(COMMAND_RUN, (char **)words.at, &settings, error) || settings.config;
   bool alone = !settings.operands.count && !settings.program_arguments.count;
   settings_free(&settings);
+  VECTOR_FREE(words);
   return parsed && (alone || fail(error, "inputs and arguments belong on a 'program' line"));
 }
 
@@ -116,6 +122,7 @@ static bool read_program(const struct statement *statement, struct error *error)
   struct plan_program program = {.place = statement->place};
   for (size_t i = 1; i < statement->values.count; i++)
     VECTOR_PUSH(program.words, statement->values.at[i]);
+  retired_options_drop(&program.words);
   VECTOR_PUSH(statement->plan->programs, program);
   return true;
 }

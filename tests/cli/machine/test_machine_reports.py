@@ -105,6 +105,14 @@ class Reports(MachineTest):
         rows = ", ".join(f"({row}, 'command', '{word}')" for row, word in enumerate(retired, -3))
         rewrite(self.folder / "tine-last", f"INSERT INTO setup(rowid, name, value) VALUES {rows}")
         self.assertIn("verdict: safe", self.tine("resume"))
+        self.tine("run", source, "--config",
+                  self.write("old", "version 1\n--native-tries 3 --no-sandbox\n"))
+        self.tine("study", self.write("a.plan", f"""version 1
+        measure completion
+        time-limits 10s
+        options {retired[0]}
+        program a {source} --max-native-time 1s
+        """))
         for option in retired:
             self.tine("run", source, option, status=2)
 
