@@ -30,10 +30,12 @@ static bool runs_machine_code(const struct replayer *replayer) {
 }
 
 // A library that has its source's lines cannot be told from bitcode by a place.
-static bool passes_through_machine_code(const struct replayer *replayer,
-                                        const struct finding_record *finding) {
+static bool may_rest_on_machine_code(const struct replayer *replayer,
+                                     const struct finding_record *finding) {
   if (!runs_machine_code(replayer))
     return false;
+  if (replayer->native.is_machine_code || finding->kind == FINDING_UNINITIALISED_READ)
+    return true;
   char *path = file_join(finding->place.directory, finding->place.file);
   bool is_own_source = false;
   VECTOR_EACH (input, replayer->subject.run->setup.inputs)
@@ -43,6 +45,10 @@ static bool passes_through_machine_code(const struct replayer *replayer,
 }
 
 static const char *blind_spot_of_machine_code(enum finding_kind kind) {
+  if (kind == FINDING_DIVISION_BY_ZERO)
+    return NULL; // the processor traps
+  if (kind == FINDING_UNINITIALISED_READ)
+    return "MemorySanitizer does not see what machine code writes";
   if (!valgrind_can_show(kind))
     return "machine code has no sanitizer, and it need not crash";
   return valgrind_is_installed()
@@ -68,11 +74,7 @@ static const char *blind_spot(const struct attempt *attempt, const struct findin
     return "this build has the task's own reach_error, which need not do anything";
   if (kind == FINDING_ASSERTION || kind == FINDING_ABORT || kind == FINDING_REPORTED)
     return NULL; // any build shows these
-  if (replayer->native.is_machine_code && kind == FINDING_DIVISION_BY_ZERO)
-    return NULL; // the processor traps
-  if (runs_machine_code(replayer) && kind == FINDING_UNINITIALISED_READ)
-    return "MemorySanitizer does not see what a native library writes";
-  if (replayer->native.is_machine_code || passes_through_machine_code(replayer, finding))
+  if (may_rest_on_machine_code(replayer, finding))
     return blind_spot_of_machine_code(kind);
   if (called && reaches_beyond_arguments(called))
     return "it happens inside libc, in memory that no argument points to directly";

@@ -28,9 +28,10 @@ class Reports(MachineTest):
 
         said = self.tine("report", "tine-last")
         self.assertNotIn("lacks the text", said)
-        self.assertNotIn("SF:", (self.folder / "tine-last/coverage.info").read_text())
-        self.assertRegex((self.folder / "tine-last/report.html").read_text(), rf'\[{address}, ?"idiv ')
-        result = json.loads((self.folder / "tine-last/findings.sarif").read_text())["runs"][0]["results"][0]
+        run = self.folder / "tine-last"
+        self.assertNotIn("SF:", (run / "coverage.info").read_text())
+        self.assertRegex((run / "report.html").read_text(), rf'\[{address}, ?"idiv ')
+        result = json.loads((run / "findings.sarif").read_text())["runs"][0]["results"][0]
         location = result["locations"][0]["physicalLocation"]
         self.assertEqual(location["artifactLocation"]["uri"], "prog")
         self.assertEqual(location["address"]["absoluteAddress"], address)
@@ -93,7 +94,8 @@ class Reports(MachineTest):
         paths = self.summary("first")["paths"]
         for options in ["--jobs=2"], ["--seeds=first"]:
             self.assertIn("verdict: safe", self.tine("run", program, *options, *ARGUMENT))
-        self.assertIn("verdict: unknown", self.tine("run", program, "--max-instructions=1", *ARGUMENT))
+        self.assertIn("verdict: unknown",
+                      self.tine("run", program, "--max-instructions=1", *ARGUMENT))
         self.assertIn("verdict: safe", self.tine("resume"))
         self.assertEqual(self.summary()["paths"], paths)
         self.tine("replay")
