@@ -59,6 +59,7 @@ __attribute__((noinline)) static struct wide turn(struct wide w, int a, int b, i
                                                   int f, int g) {
   return (struct wide){w.c + g, w.a + f, w.b + a + b + c + d + e};
 }
+__attribute__((noinline)) static void fence(void) { atomic_thread_fence(memory_order_seq_cst); }
 static void caught(int number) { printf("signal %d\n", number); }
 static void bye(void) { puts("bye"); }
 __attribute__((constructor)) static void first(void) { puts("first"); }
@@ -77,6 +78,8 @@ end:
 }
 int main(int argc, char **argv) {
   atexit(bye);
+  fence();
+  pthread_atfork(NULL, NULL, NULL);
   int numbers[seed + 2];
   for (int i = 0; i < seed + 2; i++)
     numbers[i] = i * 7 % 5;

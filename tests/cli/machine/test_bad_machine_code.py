@@ -107,8 +107,6 @@ class BadFiles(TineTest):
 
     def test_what_needs_the_types_of_source(self) -> None:
         self.write("other", self.build())
-        self.assertIn("--function needs the source",
-                      self.tine("run", "app", "--function=main", status=2))
         self.assertIn("tine diff needs the source", self.tine("diff", "app", "other", status=2))
 
 

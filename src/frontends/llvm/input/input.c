@@ -210,14 +210,6 @@ static bool gather(struct loader *loader, struct error *error) {
   return true;
 }
 
-static bool choose_driven(struct loader *loader, struct error *error) {
-  return driver_choose_pieces(&loader->pieces, loader->options->driver, error) ||
-         (has_machine_code(loader->options) &&
-          fail(error, "--function needs the source or bitcode of %s, and %s has only machine code",
-               loader->options->driver->options->function,
-               loader->options->machine_files->list.at[0]));
-}
-
 bool input_load(LLVMContextRef context, const struct front_options *options, module_vector *modules,
                 struct error *error) {
   module_catch_errors(context, error);

@@ -315,6 +315,8 @@ void routine_lift(struct machine_link *link, struct routine *routine) {
     end_block(survey, &routine->blocks.at[number]);
   }
   refuse_unwinder(survey);
+  if (survey->may_switch_stacks) // it pops what it has saved through an unknown pointer
+    routine->stack.top = 0;
   VECTOR_EACH (block, routine->blocks)
     routine->stack.is_dynamic |= block->role != ROLE_START && block->role != ROLE_RETURN &&
                                  !(block->facts.frames >> RSP & 1);

@@ -146,22 +146,19 @@ static uint64_t skip_padding(const struct image *image, uint64_t address) {
 }
 
 // A compiler may know that a call never returns, and put other code after it.
-static bool may_go_on_at(struct survey *survey, uint64_t next) {
-  struct lifter *lifter = &survey->lifter;
+static bool may_go_on_at(const struct lifter *lifter, uint64_t next) {
   const struct extent *extent = image_extent(lifter->image, lifter->address);
   if (extent && extent->range.end > extent->range.start && next >= extent->range.end)
     return false;
-  const struct block *known = survey_find(survey, ROLE_CODE, next);
-  const struct node *pointer = node_at(lifter->graph, get_part(lifter, RSP));
-  int64_t offset;
-  return !known || pointer->kind != NODE_FRAME || known->facts.values[RSP] == pointer->value ||
-         !image_stack_depth(lifter->image, next, &offset) || offset == (int64_t)pointer->value;
+  int64_t here, there;
+  return !image_stack_depth(lifter->image, lifter->address, &here) ||
+         !image_stack_depth(lifter->image, next, &there) || here == there;
 }
 
 static void go_on(struct survey *survey, bool is_tail, bool never_returns) {
   struct lifter *lifter = &survey->lifter;
   uint64_t next = is_tail ? 0 : skip_padding(lifter->image, lifter->next);
-  if (never_returns || (!is_tail && !may_go_on_at(survey, next))) {
+  if (never_returns || (!is_tail && !may_go_on_at(lifter, next))) {
     if (survey->block.exit != EXIT_CALL)
       survey_give_up(survey, NEVER_RETURNS);
     return;

@@ -45,7 +45,10 @@ struct parts routine_results(const struct routine *routine, enum variant variant
 struct call_plan plan_call(const struct block *block, struct liveness after) {
   const struct routine *callee = block->callee;
   struct parts defines = callee ? callee->defines : convention_results(true);
-  struct parts needed = parts_common(wholes_of(after.surely), defines), given = {0};
+  // A result that cannot also be an argument is not live by a guess.
+  struct parts rare = parts_without(convention_results(true), convention_arguments()), given = {0};
+  struct parts needed =
+      parts_common(parts_union(wholes_of(after.surely), parts_common(after.live, rare)), defines);
   struct call_plan plan = {.variant =
                                !parts_are_empty(parts_without(needed, convention_results(false)))};
   plan.results = callee ? routine_results(callee, plan.variant) : convention_results(plan.variant);

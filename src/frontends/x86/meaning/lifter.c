@@ -53,6 +53,16 @@ void lifter_give_up(struct lifter *lifter, const char *why) {
   lifter->why = why;
 }
 
+// Compilers add or OR a zero to the stack with a lock, which is quicker than MFENCE.
+static bool is_fence(const struct lifter *lifter) {
+  const ZydisDecodedOperand *operands = lifter->operands;
+  return lifter->instruction.attributes & ZYDIS_ATTRIB_HAS_LOCK &&
+         (lifter->instruction.mnemonic == ZYDIS_MNEMONIC_OR ||
+          lifter->instruction.mnemonic == ZYDIS_MNEMONIC_ADD) &&
+         operands[0].mem.base == ZYDIS_REGISTER_RSP &&
+         operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE && !operands[1].imm.value.u;
+}
+
 void lift_instruction(struct lifter *lifter) {
   lifter->graph->place = (uint32_t)(lifter->address - lifter->image->range.start);
   lifter->transfer = TRANSFER_NONE;
@@ -65,6 +75,8 @@ void lift_instruction(struct lifter *lifter) {
     return;
   }
   lifter->next += lifter->instruction.length;
+  if (is_fence(lifter))
+    return;
   const struct meaning *meaning = meaning_of(&lifter->instruction, lifter->operands);
   if (meaning && meaning->lift)
     meaning->lift(lifter, meaning);

@@ -38,7 +38,7 @@ static ref follow_stack_pointer(struct lifter *lifter, ref pointer) {
   if (node_is(lifter->graph, pointer, OP_ADD) && node_is_known(lifter->graph, node.in[1]))
     return pointer;
   ref depth = APPLY(SUB, node_leaf(lifter->graph, NODE_FRAME, 64, 0), pointer);
-  if (node.kind == NODE_OPERATION)
+  if (node.kind == NODE_OPERATION && (node.op == OP_SUB || node.op == OP_ADD || node.op == OP_AND))
     lifter_check(lifter, CHECK_STACK_DEPTH, WITH(ULT, depth, STACK_LIMIT - 2 * PAGE_BYTES));
   else
     lifter_require(lifter, WITH(ULT, depth, STACK_LIMIT), "switching to another stack");
@@ -137,8 +137,10 @@ void store_to(struct lifter *lifter, ref address, ref value, unsigned flags) {
   if (stored->kind == NODE_ENTRY && stored->value < GENERAL_HALVES)
     lifter->stack->saved |= lifter->unsaved & 1U << stored->value;
   if (frame_offset(lifter, address, &offset)) {
-    if (offset < 8 && offset + WIDTH(value) / 8 > 0)
-      lifter_give_up(lifter, "changing a return address");
+    if (offset + WIDTH(value) / 8 > lifter->saves && offset < 8) {
+      lifter_give_up(lifter, "changing a return address or a saved register");
+      return;
+    }
     if (frame_offset(lifter, get_part(lifter, RSP), &pointer) && offset < pointer)
       lifter->stack->has_red_zone = true;
   }
