@@ -13,7 +13,7 @@ static const char *layout_of(const struct exec *exec, const struct block *block)
   const struct object *object = block->object;
   bool whole = object && origin_zone(object->origin) != ZONE_HEAP && block->least == object->size;
   const char *layout = whole ? exec->program->sites.at[origin_site(object->origin)].layout : "";
-  if (!file_has_suffix(layout, "x0"))
+  if (!whole || !file_has_suffix(layout, "x0"))
     return layout;
   // An array of variable length, as in "@0:i4x0".
   char *counted = xformat("%.*s%" PRIu64, (int)strlen(layout) - 1, layout,

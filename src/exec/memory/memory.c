@@ -160,7 +160,7 @@ const struct object *memory_locate(const struct memory *memory, unsigned pointer
 bool memory_has_device(const struct memory *memory) {
   uint64_t origin = memory->fixed;
   for (const struct object *object;
-       origin && ((object = memory_find(memory, origin))->is_flat || object->is_segment);)
+       origin && (object = memory_find(memory, origin)) && (object->is_flat || object->is_segment);)
     origin = object->previous;
   return origin;
 }

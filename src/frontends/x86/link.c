@@ -32,8 +32,8 @@ static bool may_have_instruction(const struct image *image, uint8_t first, uint8
   VECTOR_EACH (range, image->code) {
     const uint8_t *at = image_bytes(image, range->start, 0),
                   *end = at + (range->end - range->start);
-    while ((at = memchr(at, first, (size_t)(end - at))) && ++at < end)
-      if ((*at & mask) == second)
+    while ((at = memchr(at, first, (size_t)(end - at))) && at + 1 < end)
+      if ((*++at & mask) == second)
         return true;
   }
   return false;

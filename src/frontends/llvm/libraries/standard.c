@@ -42,7 +42,7 @@ bool modules_have_language(const module_vector *modules, enum source_language la
 
 static bool is_systems_path(const char *path) {
   return FLAG_IS(path, "/usr/include/*", "/usr/lib/*", "/usr/bin/../lib/*", "/bin/../lib/*",
-                 RUST_LIBRARY_FOLDER "*", "/rust/deps/*", "/usr/src/rustc-*",
+                 (RUST_LIBRARY_FOLDER "*"), "/rust/deps/*", "/usr/src/rustc-*",
                  "*/lib/rustlib/src/rust/*", "*/rust/libfuzzer_sys/lib.rs", "*/include/tine.h");
 }
 

@@ -162,7 +162,7 @@ static void mark_index(struct marker *marker, LLVMValueRef branch) {
 // Of UBSan's checks of an object's class, those of downcasts become calls of the runtime. The
 // handler gets a description of the check, and the pointer.
 static void mark_downcast(struct marker *marker, LLVMValueRef branch, LLVMValueRef call) {
-  enum { CLASS = 2, PURPOSE, DOWNCAST_OF_POINTER = 6, DOWNCAST_OF_REFERENCE };
+  enum { CLASS = 2, PURPOSE = 3, DOWNCAST_OF_POINTER = 6, DOWNCAST_OF_REFERENCE = 7 };
   LLVMValueRef description = LLVMGetInitializer(LLVMGetOperand(call, 0));
   uint64_t purpose = LLVMConstIntGetZExtValue(LLVMGetAggregateElement(description, PURPOSE));
   if ((purpose != DOWNCAST_OF_POINTER && purpose != DOWNCAST_OF_REFERENCE) ||

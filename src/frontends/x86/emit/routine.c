@@ -143,26 +143,26 @@ static void emit_choice(struct emission *emission, const uint32_t *ways_in) {
   struct emitter *emitter = &emission->emitter;
   const struct block *block = emission->block;
   struct map stubs = {0};
-  VECTOR(struct switch_case) cases = {0};
+  struct switch_case *cases = xcalloc(block->edge_count, sizeof *cases), *next = cases;
   BLOCK_EDGES(edge, emission->routine, block) {
     uint64_t *stub = ways_in[edge->block] > 1 ? map_slot(&stubs, edge->block) : NULL;
     if (stub && !*stub)
       *stub = emit_label(emitter);
-    VECTOR_PUSH(cases, (struct switch_case){edge->value, stub ? (label)*stub : edge->block});
+    *next++ = (struct switch_case){edge->value, stub ? (label)*stub : edge->block};
   }
   operand subject = emitted_operand(emission, block->subjects[0]);
   unsigned width = width_of(emission->graph, block->subjects[0]);
   if (block->exit == EXIT_SWITCH)
-    emit_switch(emitter, width, subject, cases.at, cases.count - 1, VECTOR_LAST(cases).target);
+    emit_switch(emitter, width, subject, cases, block->edge_count - 1, next[-1].target);
   else
     emit_branch(emitter, block->op, width, subject, emitted_operand(emission, block->subjects[1]),
-                cases.at[0].target, VECTOR_LAST(cases).target);
+                cases[0].target, next[-1].target);
   MAP_EACH (stub, stubs) {
     emit_place(emitter, (label)stub->value);
     emit_jump(emitter, (label)stub->key);
   }
   map_free(&stubs);
-  VECTOR_FREE(cases);
+  free(cases);
 }
 
 // Returns the parts that are kept in their registers.
@@ -245,22 +245,22 @@ static int compare_blocks(const void *left, const void *right, void *context) {
 static void emit_blocks(struct emission *emission) {
   const struct routine *routine = emission->routine;
   uint32_t *ways_in = xcalloc(routine->blocks.count, sizeof *ways_in);
-  u32_vector order = {0};
+  uint32_t *order = xcalloc(routine->blocks.count, sizeof *order), count = 0;
   for (uint32_t i = 0; i < routine->blocks.count; i++) {
     const struct block *block = &routine->blocks.at[i];
     emit_label(&emission->emitter);
     if (block->is_reached)
-      VECTOR_PUSH(order, i);
+      order[count++] = i;
     BLOCK_EDGES(edge, routine, block)
     ways_in[edge->block] += block->is_reached;
   }
-  qsort_r(order.at + 1, order.count - 1, sizeof *order.at, compare_blocks, routine->blocks.at);
-  for (size_t i = 0; i < order.count; i++) {
-    emission->block = &routine->blocks.at[order.at[i]];
-    emit_place(&emission->emitter, order.at[i]);
-    emit_block(emission, ways_in, i + 1 < order.count ? order.at[i + 1] : 0);
+  qsort_r(order + 1, count - 1, sizeof *order, compare_blocks, routine->blocks.at);
+  for (size_t i = 0; i < count; i++) {
+    emission->block = &routine->blocks.at[order[i]];
+    emit_place(&emission->emitter, order[i]);
+    emit_block(emission, ways_in, i + 1 < count ? order[i + 1] : 0);
   }
-  VECTOR_FREE(order);
+  free(order);
   free(ways_in);
 }
 

@@ -139,7 +139,7 @@ static void call_setjmp(struct survey *survey, const struct prototype *prototype
 
 static uint64_t skip_padding(const struct image *image, uint64_t address) {
   ZydisDecodedInstruction instruction;
-  while (memchr("\x90\x66\x0f", (int)image_number(image, address, 1), 3) &&
+  while (memchr((const uint8_t[]){0x90, 0x66, 0x0f}, (int)image_number(image, address, 1), 3) &&
          decode(image, address, &instruction, NULL) && instruction.mnemonic == ZYDIS_MNEMONIC_NOP)
     address += instruction.length;
   return address;

@@ -104,7 +104,7 @@ static ref without_resizing(const struct graph *graph, ref which) {
 static bool is_compared(const struct routine *routine, const struct block *earlier, ref compared,
                         const struct node *index) {
   const struct graph *graph = &routine->graph;
-  const struct node *subject = node_at(graph, compared = without_resizing(graph, compared));
+  const struct node *subject = node_at(graph, without_resizing(graph, compared));
   if (index->kind != NODE_ENTRY)
     return index->kind == NODE_LOAD && subject->kind == NODE_LOAD &&
            index->value == subject->value &&

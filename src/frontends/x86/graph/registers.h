@@ -6,7 +6,7 @@
 enum { VECTOR_WORDS = 4, X87_DEPTH = 8, MOST_SAVES = 6 };
 
 // clang-format off
-enum part {
+enum part { // NOLINT(cert-int09-c,readability-enum-initial-value): it has ranges
   RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15,
   // The low 32 bits of each of those, once more. Code that reads no more of a register then needs
   // no conversions, and the whole is computed only where it is read.

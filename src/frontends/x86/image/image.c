@@ -134,12 +134,12 @@ static void add_pages(struct image *image, struct range range, uint64_t zeros_st
   struct segment *last = image->segments.count ? &VECTOR_LAST(image->segments) : NULL;
   if (range.start >= range.end)
     return;
-  if (last && last->range.end >= range.start && last->is_writable == is_writable) {
+  if (image->segments.count && last->range.end >= range.start && last->is_writable == is_writable) {
     last->range.end = range.end;
     last->zeros_start = zeros_start;
     return;
   }
-  if (last && last->range.end > range.start) {
+  if (image->segments.count && last->range.end > range.start) {
     last->range.end = range.start;
     last->zeros_start = min_u64(last->zeros_start, range.start);
   }

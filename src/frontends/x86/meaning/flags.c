@@ -2,13 +2,13 @@
 
 enum { ALL_FLAGS = (1 << (FLAG_LESS - FLAG_CARRY + 1)) - 1 };
 enum {
-  BIT_CARRY,
+  BIT_CARRY = 0,
   BIT_PARITY = 2,
   BIT_ADJUST = 4,
   BIT_ZERO = 6,
-  BIT_SIGN,
+  BIT_SIGN = 7,
   BIT_DIRECTION = 10,
-  BIT_OVERFLOW
+  BIT_OVERFLOW = 11
 };
 enum { ALWAYS_SET = 0x202 };
 
@@ -82,7 +82,7 @@ static ref or_zero(struct lifter *lifter, enum part flag) {
 ref get_condition(struct lifter *lifter, unsigned code) {
   static const enum part tested[] = {0,         FLAG_CARRY,  FLAG_ZERO, 0,
                                      FLAG_SIGN, FLAG_PARITY, FLAG_LESS, 0};
-  enum { OVERFLOW, BELOW_OR_EQUAL = 3 };
+  enum { OVERFLOW = 0, BELOW_OR_EQUAL = 3 };
   unsigned pair = code >> 1 & 7;
   ref holds = tested[pair]                   ? get_flag(lifter, tested[pair])
               : pair == OVERFLOW             ? get_overflow(lifter)

@@ -143,7 +143,7 @@ LIFT(convert_one) {
 
 // The opcode says which operands are the factors, and which terms are negated.
 LIFT(fused) {
-  enum { ADDS_ODD = 6, ADDS_EVEN, FIRST_PLAIN, NEGATES_ADDEND = 2, NEGATES_PRODUCT = 4 };
+  enum { ADDS_ODD = 6, ADDS_EVEN = 7, FIRST_PLAIN = 8, NEGATES_ADDEND = 2, NEGATES_PRODUCT = 4 };
   static const uint8_t orders[][3] = {{0, 2, 1}, {1, 0, 2}, {1, 2, 0}};
   const uint8_t *order = orders[(lifter->instruction.opcode >> 4) - 9];
   unsigned kind = lifter->instruction.opcode & 15, width = meaning->width;

@@ -2,7 +2,7 @@
 // The stack is taken never to overflow, and no flags of exceptions are set.
 #include "frontends/x86/meaning/lifter.h"
 
-enum { C0 = 8, C1, C2, C3 = 14 };
+enum { C0 = 8, C1 = 9, C2 = 10, C3 = 14 };
 // The bits of `detail`.
 enum { POPS = 1, POPS_TWICE = 2, IS_INTEGER = 4, IS_REVERSED = 8, TRUNCATES = 16 };
 
