@@ -3,7 +3,7 @@
 #include "threads/thread.h"
 #include <time.h>
 
-enum { WAIT, WAKE, WAIT_BITSET = 9, WAKE_BITSET, IS_PRIVATE = 128, IS_REALTIME = 256 };
+enum { WAIT = 0, WAKE = 1, WAIT_BITSET = 9, WAKE_BITSET = 10, IS_PRIVATE = 128, IS_REALTIME = 256 };
 
 // A bit for each thread. A word may be gone by the time that its waiters are woken, so waits and
 // wakes are ordered by their steps on this.
@@ -33,7 +33,7 @@ static long wait_on(const unsigned *word, unsigned operation, unsigned expected,
   step_on_wait(self, LOCKS | WAIT_CONDITION | (time ? STEP_TRIES : 0), UINTPTR_MAX);
   bool is_woken = !self->waiting_for;
   self->waiting_for = NULL;
-  return is_woken ? 0 : time_out(operation, time);
+  return is_woken || !time ? 0 : time_out(operation, time);
 }
 
 static uint64_t waiters_on(const unsigned *word) {

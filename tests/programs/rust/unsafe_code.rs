@@ -1,6 +1,6 @@
 #[kani::proof]
 fn reads_past_the_end() {
-    let bytes = vec![1u8; 4];
+    let bytes = Vec::from([1u8; 4]);
     let index = kani::any_where(|index: &usize| *index <= 4);
     let _ = unsafe { bytes.as_ptr().add(index).read() }; // finding: out-of-bounds
 }

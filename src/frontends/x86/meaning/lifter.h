@@ -64,8 +64,7 @@ struct meaning {
 };
 
 #define MEANINGS(name) const struct meaning name[ZYDIS_MNEMONIC_MAX_VALUE + 1]
-#define FIRST_FOUR(a, b, c, d, ...) a, b, c, d
-#define ROW(name, ...) [ZYDIS_MNEMONIC_##name] = {FIRST_FOUR(__VA_ARGS__, 0, 0, 0, 0)}
+#define ROW(name, ...) [ZYDIS_MNEMONIC_##name] = {.lift = __VA_ARGS__}
 // With its form in AVX.
 #define ROWS(name, ...) ROW(name, __VA_ARGS__), ROW(V##name, __VA_ARGS__)
 #define LIFT(name) \
