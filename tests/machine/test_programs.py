@@ -9,6 +9,23 @@ from support import CLANG, TineTest
 
 HERE = Path(__file__).resolve().parent
 HARDENED = ["-Os", "-no-pie", "-fno-pie", "-fstack-protector-all", "-D_FORTIFY_SOURCE=2"]
+SHARED_BYTES = """#include <stdio.h>
+#include <string.h>
+int main(int c,char**v){
+  volatile int n = v[1][0]&1 ? 64 : 8;
+  if (v[1][0]&1) { char big[64];  memset(big,0,n);   puts(big); }
+  else           { char small[8]; memset(small,0,n); puts(small); }
+  return 0;
+}
+"""
+RECURSION = """
+__attribute__((noipa)) static int down(int calls, int bytes) {
+  volatile char array[bytes];
+  array[0] = 1;
+  return calls ? down(calls - 1, bytes) + array[0] : 0;
+}
+int main(void) { return !down(CALLS, BYTES); }
+"""
 
 
 class Programs(TineTest):
@@ -54,6 +71,20 @@ return strcmp(before, after);""")
                     self.tine("run", "a.out", "--", "1234567")
                     self.assertIn("8-byte variable",
                                   self.tine("run", "a.out", "--", "12345678", status=1))
+
+    def kinds_in(self, source, *flags, status=0):
+        self.execute("gcc", "-O2", "-w", *flags, self.write("a.c", source), status=0)
+        self.tine("run", "a.out", "--", "--sym-arg", "1", status=status)
+        return self.kinds()
+
+    def test_arrays_that_share_their_bytes(self):
+        self.assertEqual(self.kinds_in(SHARED_BYTES, "-g"), [])
+
+    def test_depth_of_the_stack(self):
+        probes = "-fstack-clash-protection"
+        self.assertEqual(self.kinds_in(RECURSION, "-DCALLS=3000", "-DBYTES=1", probes), [])
+        self.assertEqual(self.kinds_in(RECURSION, "-DCALLS=200", "-DBYTES=100000", status=1),
+                         ["stack-overflow"])
 
     def test_block_in_a_dead_register_is_no_leak(self):
         source = self.program("""char *text = strdup(argv[0]);

@@ -1,4 +1,4 @@
-// Builtins that only work something out, for code that has been lifted from a machine's.
+// The builtins for code that has been lifted from a machine's.
 #include "exec/branch.h"
 #include "exec/builtins/builtin.h"
 #include "exec/memory/access.h"
@@ -40,9 +40,21 @@ static bool builtin_may_hold(struct exec *exec) {
   return give(exec, value_word(may_hold(exec, condition, EFFORT_FULL)));
 }
 
+// The present function now takes so many bytes of the stack, which its next call will count.
+static bool builtin_stack_depth(struct exec *exec) {
+  uint64_t depth = concrete_argument(exec, 0);
+  struct frame *frame = exec->thread->frame;
+  const struct frame *caller = frame->caller;
+  TELL(exec, side_effect);
+  if (caller && depth < STACK_LIMIT) // a tail call has reused its caller's bytes
+    frame->stack_bytes = caller->stack_bytes - caller->function->stack_bytes + (uint32_t)depth;
+  return true;
+}
+
 const struct builtin word_builtins[] = {
     CONCRETE_BUILTIN(high_product, .traits = BUILTIN_PURE),
     CONCRETE_BUILTIN(room, .traits = BUILTIN_PURE),
     BUILTIN(may_hold),
+    BUILTIN(stack_depth),
     {0},
 };

@@ -34,8 +34,8 @@ void plan_frame(struct emission *emission) {
   plan->has_object |= escapes;
   if (escapes && (!calls || stack->has_red_zone))
     plan->bottom = lower_of(plan->bottom, stack->lowest - RED_ZONE);
-  if (stack->is_dynamic || plan->bottom < PAGE_BYTES * 2 - STACK_LIMIT)
-    plan->bottom = PAGE_BYTES * 2 - STACK_LIMIT;
+  if (stack->is_dynamic)
+    plan->bottom = lower_of(plan->bottom, PAGE_BYTES * 2 - STACK_LIMIT);
   plan->bottom = ((plan->bottom - 8) & -(int64_t)emission->graph->frame_alignment) + 8;
   plan->top = plan->has_arguments ? 8 : plan->top > plan->bottom ? plan->top : plan->bottom;
 }
@@ -67,12 +67,20 @@ static void copy_into(struct emitter *emitter, operand object, uint64_t offset, 
   emit_builtin(emitter, "copy", 0, ARGUMENTS({to, 64}, {from, 64}, {size, 64}));
 }
 
+// A loop that probes the stack was at first lifted as if it ran once, which it may not.
+static uint64_t fixed_depth(const struct routine *routine) {
+  int64_t lowest = routine->stack.is_dynamic ? 0 : routine->stack.lowest;
+  VECTOR_EACH (block, routine->blocks)
+    if (block->is_reached && block->facts.frames >> RSP & 1)
+      lowest = lower_of(lowest, (int64_t)block->facts.values[RSP]);
+  return 8 - (uint64_t)lowest;
+}
+
 uint32_t emit_frame(struct emission *emission) {
   struct emitter *emitter = &emission->emitter;
   struct frame_plan *plan = &emission->frame;
   uint64_t size = (uint64_t)(plan->top - plan->bottom);
-  uint32_t native =
-      (uint32_t)min_u64(8 - (uint64_t)emission->routine->stack.lowest, 2 * STACK_LIMIT);
+  uint32_t native = (uint32_t)min_u64(fixed_depth(emission->routine), 2 * STACK_LIMIT);
   if (!plan->has_object)
     return native;
   struct site site = {.name = emission->name, .is_frame = true};

@@ -36,25 +36,28 @@ static const Dwarf_Op *sole_operation(Dwarf_Die *entry, unsigned name) {
              : NULL;
 }
 
-// `offset` is from the frame's base.
-static uint64_t room_in_scope(Dwarf_Die *scope, uint64_t offset) {
+// `offset` is from the frame's base. With `is_deep`, variables of every type in every inner scope
+// count.
+static uint64_t room_in_scope(Dwarf_Die *scope, uint64_t offset, bool is_deep) {
   Dwarf_Die child, type;
   Dwarf_Attribute attribute;
   Dwarf_Word size;
   uint64_t room = 0;
   for (int ended = dwarf_child(scope, &child); !ended; ended = dwarf_siblingof(&child, &child)) {
-    const Dwarf_Op *place =
-        dwarf_tag(&child) == DW_TAG_variable ? sole_operation(&child, DW_AT_location) : NULL;
+    const Dwarf_Op *place = sole_operation(&child, DW_AT_location);
+    if (is_deep)
+      room = max_u64(room, room_in_scope(&child, offset, true));
     if (place && place->atom == DW_OP_fbreg &&
         dwarf_formref_die(dwarf_attr_integrate(&child, DW_AT_type, &attribute), &type) &&
-        dwarf_peel_type(&type, &type) >= 0 && dwarf_tag(&type) == DW_TAG_array_type &&
+        dwarf_peel_type(&type, &type) >= 0 && (is_deep || dwarf_tag(&type) == DW_TAG_array_type) &&
         !dwarf_aggregate_size(&type, &size))
       room = max_u64(room, room_in((struct range){place->number, place->number + size}, offset));
   }
   return room;
 }
 
-// Only an array that is in scope is sure to have its bytes to itself.
+// An array must be in scope there. But one call may stand for several, on variables that share
+// their bytes, so the largest of those counts.
 uint64_t image_local_room(struct image *image, uint64_t address, int64_t offset,
                           struct frame_registers registers) {
   Dwarf_Die scope;
@@ -67,9 +70,10 @@ uint64_t image_local_room(struct image *image, uint64_t address, int64_t offset,
                                                         : 0;
   if (!origin)
     return 0;
-  uint64_t room = 0;
+  Dwarf_Die function = scope;
   do
-    room = max_u64(room, room_in_scope(&scope, (uint64_t)(offset - origin)));
+    if (room_in_scope(&scope, (uint64_t)(offset - origin), false))
+      return room_in_scope(&function, (uint64_t)(offset - origin), true);
   while (scope_at(&scope, address - image->bias));
-  return room;
+  return 0;
 }

@@ -27,6 +27,8 @@ static void note_frame_use(struct lifter *lifter, int64_t offset) {
 static ref follow_stack_pointer(struct lifter *lifter, ref pointer) {
   int64_t offset;
   if (frame_offset(lifter, pointer, &offset)) {
+    if (node_at(lifter->graph, get_part(lifter, RSP))->kind != NODE_FRAME)
+      lifter_builtin(lifter, "stack_depth", 0, (ref[]){NUMBER(64, -(uint64_t)offset)}, 1);
     lifter->stack->lowest = offset < lifter->stack->lowest ? offset : lifter->stack->lowest;
     lifter->saves = offset <= lifter->saves ? lifter->saves : offset < 0 ? offset : 0;
     note_frame_use(lifter, offset);
@@ -42,7 +44,10 @@ static ref follow_stack_pointer(struct lifter *lifter, ref pointer) {
     lifter_check(lifter, CHECK_STACK_DEPTH, WITH(ULT, depth, STACK_LIMIT - 2 * PAGE_BYTES));
   else
     lifter_require(lifter, WITH(ULT, depth, STACK_LIMIT), "switching to another stack");
-  return lifter_builtin(lifter, "split", 64, &pointer, 1);
+  pointer = lifter_builtin(lifter, "split", 64, &pointer, 1);
+  depth = APPLY(SUB, node_leaf(lifter->graph, NODE_FRAME, 64, 0), pointer);
+  lifter_builtin(lifter, "stack_depth", 0, &depth, 1);
+  return pointer;
 }
 
 ref get_general(struct lifter *lifter, enum part part, unsigned width) {
