@@ -44,6 +44,14 @@ class Replay(MachineTest):
             self.assertRegex(self.said, f"confirmed: {kind} at .*Valgrind reports" if HAS_VALGRIND
                              else f"cannot be confirmed: {kind}")
 
+    def test_access_that_starts_a_function(self) -> None:
+        source = self.write("a.c", """#include <stdlib.h>
+        __attribute__((noipa)) int get(int *at) { return *at; }
+        int main(void) { int *all = calloc(7, 4), last = get(all + 7); free(all); return last; }""")
+        self.execute("gcc", "-O2", "-s", source, status=0)
+        self.tine("run", "a.out", status=1)
+        self.assertEqual(self.outcomes(), {"confirmed" if HAS_VALGRIND else "unconfirmable"})
+
     def test_finding_with_lines(self) -> None:
         self.tine("run", self.binary(BUGS, "-gdwarf-4"), "--", "o", status=1)
         self.replay()
