@@ -162,10 +162,11 @@ static bool run_cargo(struct build *build, const char *bitcode, byte_vector *mes
   bool is_ready = !fuzzes || ((!has_lock || file_read(lock_path, &lock, error)) &&
                               add_fuzzer(build, &lock, &line, error));
   add_target(build, bitcode, &line);
-  bool ok = is_ready &&
-            (toolchain_run(&line, build->directory, environment, build->options, messages, error) ||
-             fail(error, "%s does not compile offline; 'cargo fetch' gets what it needs",
-                  build->manifest));
+  bool ok =
+      is_ready &&
+      (toolchain_run(&line, build->directory, environment, build->options, messages, error) ||
+       fail(error, "%s does not compile offline; if a crate is missing, 'cargo fetch' gets it",
+            build->manifest));
   if (is_ready && fuzzes && has_lock)
     ok = file_write_named(lock_path, lock.at, lock.count, error) && ok;
   else if (is_ready && fuzzes)
