@@ -12,7 +12,7 @@ enum { MOST_INSTRUCTIONS = 1 << 20 };
 #else
 enum { MOST_INSTRUCTIONS = 1 << 24 };
 #endif
-enum { ADDRESS_SPACE_PER_INSTRUCTION = 2048 };
+enum { ADDRESS_SPACE_PER_INSTRUCTION = 2048, MOST_LIFTED_INSTRUCTIONS = 1 << 25 };
 
 // What states, the interpreter and features point into, and how many instructions there are at
 // least for each item.
@@ -22,7 +22,9 @@ enum { ADDRESS_SPACE_PER_INSTRUCTION = 2048 };
 void program_set_source(struct program *program, struct program_source *source) {
   struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &limit);
-  size_t most = min_u64(MOST_INSTRUCTIONS, limit.rlim_cur / ADDRESS_SPACE_PER_INSTRUCTION);
+  // Machine code has a few keys for each of its bytes, and about as many instructions.
+  size_t most = max_u64(MOST_INSTRUCTIONS, min_u64(program->key_limit, MOST_LIFTED_INSTRUCTIONS));
+  most = min_u64(most, limit.rlim_cur / ADDRESS_SPACE_PER_INSTRUCTION);
 #define X(name, share) VECTOR_SET_ROOM(program->name, program->name.count + most / (share));
   PINNED_VECTORS(X)
 #undef X
