@@ -163,8 +163,10 @@ static void place_symbols(struct unit *unit) {
   for (uint32_t i = 0; i < program->key_limit; i++)
     if (program->functions.at[i].is_deferred)
       lower_shapes(unit, &program->functions.at[i], unit->function_symbols.at[i].definition);
-  if (unit->machine)
-    machine_link_finish(unit->machine);
+  if (!unit->machine)
+    return;
+  machine_link_finish(unit->machine);
+  program_set_source(program, &unit->hooks); // which makes room by the number of keys
 }
 
 static bool link_program(struct unit *unit, struct error *error) {
