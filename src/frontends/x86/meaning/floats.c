@@ -84,14 +84,11 @@ LIFT(each) {
 }
 
 LIFT(pairs) {
-  struct lanes a = first_source(lifter, meaning->width), b = last_source(lifter, meaning->width);
-  struct lanes result = {.count = a.count};
-  unsigned half = 64 / meaning->width;
-  for (unsigned i = 0; i < a.count; i++) {
-    const ref *pair = (i / half % 2 ? b : a).at + i / (2 * half) * 2 * half + i % half * 2;
-    result.at[i] = combine(lifter, meaning->op, i, pair[0], pair[1]);
-  }
-  write_lanes(lifter, 0, &result);
+  struct lanes a = pair_members(lifter, meaning->width, 0),
+               b = pair_members(lifter, meaning->width, 1);
+  for (unsigned i = 0; i < a.count; i++)
+    a.at[i] = combine(lifter, meaning->op, i, a.at[i], b.at[i]);
+  write_lanes(lifter, 0, &a);
 }
 
 LIFT(dot_product) {

@@ -84,6 +84,15 @@ struct lanes last_source(struct lifter *lifter, unsigned width) {
   return read_lanes(lifter, operand_count(lifter) - 1, width);
 }
 
+struct lanes pair_members(struct lifter *lifter, unsigned width, unsigned member) {
+  struct lanes a = first_source(lifter, width), b = last_source(lifter, width);
+  struct lanes members = {.count = a.count};
+  unsigned half = 64 / width;
+  for (unsigned i = 0; i < a.count; i++)
+    members.at[i] = (i / half % 2 ? &b : &a)->at[i / (2 * half) * 2 * half + i % half * 2 + member];
+  return members;
+}
+
 ref join_lanes(struct lifter *lifter, const ref *lanes, unsigned count) {
   if (count == 1)
     return *lanes;

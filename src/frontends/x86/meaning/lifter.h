@@ -184,6 +184,8 @@ unsigned vector_bits(const struct lifter *lifter);
 struct lanes read_lanes(struct lifter *lifter, unsigned number, unsigned width);
 struct lanes first_source(struct lifter *lifter, unsigned width);
 struct lanes last_source(struct lifter *lifter, unsigned width);
+// The first or second of each two neighbours in both sources, in the order of a horizontal sum.
+struct lanes pair_members(struct lifter *lifter, unsigned width, unsigned member);
 // A vector register is filled up with zeros. Only AVX changes its upper half.
 void write_lanes(struct lifter *lifter, unsigned number, const struct lanes *lanes);
 void set_vector(struct lifter *lifter, unsigned vector, const struct lanes *lanes);
