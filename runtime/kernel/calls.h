@@ -26,11 +26,11 @@ enum { KERNEL_PROCESS_ID = 1000 };
   X(getpeername) X(setsockopt) X(getsockopt) X(sendto) X(recvfrom) X(sendmsg) X(recvmsg)           \
   X(getpid) X(getppid) X(getpgid) X(setpgid) X(getsid) X(getpriority) X(setpriority)               \
   X(prlimit64) X(uname) X(sysinfo) X(getrandom) X(sched_getaffinity) X(execve) X(execveat)         \
-  X(gettid) X(wait4) X(exit) X(futex)
+  X(gettid) X(wait4) X(waitid) X(exit) X(futex) X(fork) X(vfork) X(clone) X(setsid) X(getpgrp)
 
 // X(Linux's name, the call that serves it)
 #define KERNEL_SHARED_CALLS(X)                                                                     \
-  X(exit_group, exit) X(waitid, wait4) X(sched_yield, succeed)                                     \
+  X(exit_group, exit) X(sched_yield, succeed)                                                      \
   X(mlock, succeed) X(munlock, succeed) X(mlockall, succeed) X(munlockall, succeed)                \
   X(mount, refuse) X(umount2, refuse) X(sethostname, refuse) X(setdomainname, refuse)              \
   X(reboot, refuse) X(swapon, refuse) X(swapoff, refuse)
@@ -81,6 +81,16 @@ KERNEL_ROWS
 // Ends the path, naming the call.
 _Noreturn void __kernel_unsupported(long number);
 
+// Once there are other threads or processes, each call is made through this. It is linked only if
+// there may be any.
+__attribute__((__weak__)) long __kernel_call_in_company(__system_call *call, long a, long b, long c,
+                                                        long d, long e, long f);
+__attribute__((__weak__)) extern _Bool __kernel_has_company;
+
+__attribute__((always_inline)) static inline _Bool __kernel_is_in_company(void) {
+  return &__kernel_has_company && __kernel_has_company;
+}
+
 __attribute__((always_inline)) static inline long __kernel_call(long number, long a, long b, long c,
                                                                 long d, long e, long f) {
 #define KERNEL_ROW(number, function) [number] = (function),
@@ -88,5 +98,7 @@ __attribute__((always_inline)) static inline long __kernel_call(long number, lon
 #undef KERNEL_ROW
   if ((unsigned long)number >= sizeof calls / sizeof *calls || !calls[number])
     __kernel_unsupported(number);
+  if (__kernel_is_in_company())
+    return __kernel_call_in_company(calls[number], a, b, c, d, e, f);
   return calls[number](a, b, c, d, e, f);
 }

@@ -4,7 +4,7 @@
 
 enum { TICK = 1000000, LONG_WAIT_SECONDS = 1 };
 
-struct clock system_clock;
+KEPT struct clock system_clock;
 
 static void move_to(struct moment time) {
   if (time.seconds - system_clock.now.seconds >= LONG_WAIT_SECONDS)
@@ -13,15 +13,19 @@ static void move_to(struct moment time) {
     system_clock.now = time;
 }
 
-long wait_until(const struct moment *deadline, bool can_restart) {
-  if (system_clock.ring && !(deadline && moment_is_before(*deadline, system_clock.alarm))) {
-    move_to(system_clock.alarm);
-    return system_clock.ring() > (can_restart ? DELIVERY_RESTARTS : DELIVERY_NONE) ? -EINTR : WOKEN;
+long wait_for(enum step_wait reason, const struct moment *deadline, bool can_restart) {
+  bool rings = system_clock.ring && !(deadline && moment_is_before(*deadline, system_clock.alarm));
+  const struct moment *end = rings ? &system_clock.alarm : deadline;
+  enum delivery delivery = DELIVERY_NONE;
+  if (!__kernel_is_in_company() || wait_in_company(reason, end, &delivery)) {
+    if (!end)
+      __tine_unsupported("waiting for what only another program could do");
+    move_to(*end);
+    if (!rings)
+      return 0;
+    delivery = system_clock.ring();
   }
-  if (!deadline)
-    __tine_unsupported("waiting for what only another process could do");
-  move_to(*deadline);
-  return 0;
+  return delivery > (can_restart ? DELIVERY_RESTARTS : DELIVERY_NONE) ? -EINTR : WOKEN;
 }
 
 static bool is_clock(int clock) { return (clock >= 0) & (clock <= CLOCK_TAI); }
@@ -62,7 +66,7 @@ static long sleep_on(int clock, bool is_absolute, const long time[2], long left[
   if (is_absolute)
     deadline = (struct moment){time[0] - start_of(clock), time[1]};
   long result;
-  while ((result = wait_until(&deadline, false)) == WOKEN)
+  while ((result = wait_for(WAIT_SLEEP, &deadline, false)) == WOKEN)
     continue;
   if (result && left && !is_absolute) {
     left[0] = (long)time_until(deadline).seconds;

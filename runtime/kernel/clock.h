@@ -1,6 +1,7 @@
 // Time, and waiting for it to pass.
 #pragma once
 #include "kernel/kernel.h"
+#include "threads/steps.h"
 
 enum { SECOND = 1000000000, START_OF_RUN = 1700000000 };
 
@@ -50,8 +51,20 @@ static inline bool deadline_from(const long duration[2], struct moment *deadline
   return true;
 }
 
-// Only the alarm can change anything while the one process waits. This returns WOKEN if it rang and
-// the caller should look again, -EINTR if its handler interrupts the call, or 0 at the deadline.
-// With neither an alarm nor a deadline, the path is lost.
+// Waits until something that the call has looked at may have changed, and returns WOKEN for the
+// caller to look again. Or it returns -EINTR if a signal's handler interrupts the call, or 0 at the
+// deadline. `reason` says who could end the wait: see enum step_wait.
 enum { WOKEN = 1 };
-long wait_until(const struct moment *deadline, bool can_restart) KERNEL(wait_until);
+long wait_for(enum step_wait reason, const struct moment *deadline, bool can_restart)
+    KERNEL(wait_for);
+
+static inline long wait_until(const struct moment *deadline, bool can_restart) {
+  return wait_for(WAIT_OUTSIDE, deadline, can_restart);
+}
+
+// process/company.c
+
+// Lets other threads and processes run, and returns whether it has waited until `end`, which may be
+// NULL. It does not wait if a signal can be delivered, and says what became of that.
+__attribute__((__weak__)) bool wait_in_company(enum step_wait reason, const struct moment *end,
+                                           enum delivery *delivery) KERNEL(wait_in_company);

@@ -14,6 +14,27 @@ void *__tine_map_input(size_t size, const char *name);
 // of an object, and must be passed again whenever it has changed.
 void __tine_describe_mapping(void *start, const struct mapping_pages *pages);
 
+// Threads and processes. threads/steps.h has the step with which a system call starts or waits.
+
+void __tine_share(const void *object, enum sharing sharing);
+// Names the piece by the word at `address` and any number. It replaces what accesses of that word
+// would count as.
+void __tine_touch(const void *address, size_t number, enum kernel_touch touch);
+void __tine_end_call(void);
+// Whether the thread is alone, or its last wait has ended because no other could go on.
+int __tine_is_idle(void);
+// Returns 0 in the new process, and 1 in this one, where a step must follow at once.
+int __tine_fork(void);
+// The parent gets what this process has written to the variables and blocks of both, as after vfork.
+void __tine_hand_back(void);
+// The process's other threads never run again. Leaks are looked for as by __tine_exit.
+void __tine_end_threads(int check_leaks);
+// The process gets the memory that the program started with, but for the objects that have a
+// sharing, and runs `start(argument)`.
+_Noreturn void __tine_exec(void (*start)(void *), void *argument);
+// Whether the machine that Tine runs on has such a program in /usr/bin or /usr/sbin.
+int __tine_host_has_program(const char *name);
+
 // For libFuzzer harnesses. The first notes where the input is written to, and returns a copy for
 // the second, which reports a difference.
 void *__tine_guard_fuzz_input(const void *data);

@@ -41,8 +41,42 @@ static inline uint64_t whole_pages(uint64_t bytes) {
   return (bytes + PAGE_BYTES - 1) & -(uint64_t)PAGE_BYTES;
 }
 
+// A variable is its process's own, and exec resets it, unless it has one of these. See enum sharing.
+#define KEPT __attribute__((section(SECTION_KEPT)))
+#define SHARED __attribute__((section(SECTION_KERNEL)))
+#define UNTRACKED __attribute__((section(SECTION_UNTRACKED)))
+
 // Zeroed memory, which __tine_unmap gives back.
-static inline void *kernel_allocate(size_t size) { return __tine_map(size, sizeof(int64_t)); }
+static inline void *allocate_shared_as(enum sharing sharing, size_t size, size_t alignment) {
+  void *memory = __tine_map(size, alignment);
+  __tine_share(memory, sharing);
+  return memory;
+}
+static inline void *process_allocate(size_t size) { return __tine_map(size, sizeof(int64_t)); }
+static inline void *kernel_allocate(size_t size) {
+  return allocate_shared_as(SHARING_KERNEL, size, sizeof(int64_t));
+}
+static inline void *untracked_allocate(size_t size) {
+  return allocate_shared_as(SHARING_UNTRACKED, size, sizeof(int64_t));
+}
+
+static inline void touch(const void *address, size_t number, enum kernel_touch kind) {
+  if (__kernel_is_in_company())
+    __tine_touch(address, number, kind);
+}
+
+// process/fork.c
+
+// It is linked only if the program may fork, and returns if this process is the only one.
+__attribute__((__weak__)) void process_end(int status, int signal, bool checks_leaks)
+    KERNEL(process_end);
+
+// `signal` is that which kills the process, or 0.
+static inline _Noreturn void process_exit(int status, int signal, bool checks_leaks) {
+  if (process_end)
+    process_end(status, signal, checks_leaks);
+  __tine_exit(signal ? 128 + signal : status, checks_leaks);
+}
 
 // standard_input.c
 

@@ -1,5 +1,6 @@
 // What the process can learn of its machine and its limits. A real one gives other answers.
 #include "kernel/files/files.h"
+#include "kernel/process/tasks.h"
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
@@ -13,8 +14,8 @@ static void note_question(void) {
 }
 
 static struct rlimit *limit_of(unsigned resource) {
-  static struct rlimit limits[RLIM_NLIMITS];
-  static bool is_known[RLIM_NLIMITS];
+  KEPT static struct rlimit limits[RLIM_NLIMITS];
+  KEPT static bool is_known[RLIM_NLIMITS];
   struct rlimit *limit = &limits[resource];
   if (is_known[resource])
     return limit;
@@ -34,7 +35,7 @@ static struct rlimit *limit_of(unsigned resource) {
 // Only the limit on descriptors is enforced.
 static long change_limit(int id, unsigned resource, const struct rlimit *wanted,
                          struct rlimit *old) {
-  if ((id != 0) & (id != KERNEL_PROCESS_ID))
+  if ((id != 0) & (id != this_task->id))
     return -ESRCH;
   if (resource >= RLIM_NLIMITS || (wanted && wanted->rlim_cur > wanted->rlim_max))
     return -EINVAL;

@@ -111,11 +111,11 @@ static void update_mappings(struct node *node) {
 
 // `model` says what is mapped, and how much of it.
 static struct mapping *add_mapping(struct mapping model, enum mapping_page state) {
-  struct mapping *mapping = kernel_allocate(sizeof *mapping);
+  struct mapping *mapping = process_allocate(sizeof *mapping);
   *mapping = model;
   mapping->mapped_size = model.size;
   mapping->start = __tine_map(model.size, PAGE_BYTES);
-  mapping->pages = kernel_allocate(sizeof *mapping->pages + model.size / PAGE_BYTES);
+  mapping->pages = process_allocate(sizeof *mapping->pages + model.size / PAGE_BYTES);
   mapping->pages->file_end = model.node ? 0 : model.size;
   mapping->next = mappings;
   mappings = mapping;

@@ -17,8 +17,8 @@ static unsigned choose_count(void) {
 }
 
 unsigned processor_count(void) {
-  static bool is_chosen;
-  static unsigned count;
+  UNTRACKED static bool is_chosen;
+  UNTRACKED static unsigned count;
   if (!is_chosen)
     count = choose_count();
   is_chosen = true;

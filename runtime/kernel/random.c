@@ -9,7 +9,7 @@ enum { RANDOM_FLAGS = 7 };
 enum { MOST_SYMBOLIC_DRAWS = 32, MOST_SYMBOLIC_BYTES = 32 << 10 };
 
 static bool varies(void) {
-  static bool is_decided, answer;
+  UNTRACKED static bool is_decided, answer;
   if (!is_decided) {
     uint8_t choice;
     __tine_make_symbolic(&choice, sizeof choice, UNNAMED_RANDOM_VARIES);
@@ -33,15 +33,15 @@ static void make_input(const struct random_source *source, char *bytes, size_t l
 }
 
 struct random_source *random_source_new(void) {
-  static unsigned count;
-  struct random_source *source = kernel_allocate(sizeof *source);
+  UNTRACKED static unsigned count;
+  struct random_source *source = untracked_allocate(sizeof *source);
   if (!__tine_program.keeps_klee_behaviour)
     source->state = source->number = ++count;
   return source;
 }
 
 void fill_randomly(struct random_source *source, char *bytes, size_t length) {
-  static size_t draws_left = MOST_SYMBOLIC_DRAWS, bytes_left = MOST_SYMBOLIC_BYTES;
+  UNTRACKED static size_t draws_left = MOST_SYMBOLIC_DRAWS, bytes_left = MOST_SYMBOLIC_BYTES;
   __tine_check_access(bytes, length);
   length = (size_t)__tine_split(length);
   if (!length)
@@ -65,7 +65,7 @@ void fill_randomly(struct random_source *source, char *bytes, size_t length) {
     bytes[i] = (char)next_usual_random_byte(&source->state);
 }
 
-static struct random_source calls;
+UNTRACKED static struct random_source calls;
 
 // What Rust's library calls in place of getrandom.
 long __tine_hash_seeds(char *bytes, size_t length, UNUSED unsigned flags) {

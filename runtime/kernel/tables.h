@@ -8,6 +8,32 @@ struct loaded_program {
   uint8_t replaces_new; // it defines some operator new or operator delete
 };
 
+// Which processes see an object. A fork copies one of the first two sorts.
+enum sharing {
+  SHARING_NONE,
+  SHARING_KEPT,    // by its process, across exec
+  SHARING_MAPPED,  // all see it, and it is tracked as the memory of threads is
+  SHARING_KERNEL,  // all see it, and each access is a touch of the system call that makes it
+  SHARING_UNTRACKED, // the same, but only the touches that the kernel declares count
+};
+// A variable is given its sharing by its section.
+#define SECTION_KEPT "tine.kept"
+#define SECTION_KERNEL "tine.kernel"
+#define SECTION_UNTRACKED "tine.untracked"
+
+// What a system call does to a piece of the kernel's state. The other order of two calls is tried
+// only if one writes a piece that the other reads or writes. Of a call's touches of one piece, the
+// last in this list counts.
+enum kernel_touch {
+  KERNEL_AWAITS, // it reads, and would have waited for the last write
+  KERNEL_FINDS,  // the same, unless the call finds another piece too
+  KERNEL_READS,
+  KERNEL_SHOWS, // the order shows in the output, and nowhere else
+  KERNEL_WRITES,
+  KERNEL_COUNTS,  // it adds or drops a reference, which commutes with the same
+  KERNEL_EMPTIES, // it drops the last, so its writes are the work of all who dropped one
+};
+
 enum { MAPPING_PAGE_BYTES = 4096 };
 enum mapping_page { MAPPING_UNMAPPED, MAPPING_NO_ACCESS, MAPPING_READABLE, MAPPING_WRITABLE };
 

@@ -11,8 +11,10 @@
 // Each continues the bytes that calls give. With ".N" after it, it continues those of the Nth
 // opening of a random device. After its inputs, each source goes on with the usual bytes.
 #define UNNAMED_RANDOM UNNAMED_PREFIX "random"
+// What the stand-in for another program does. Natively the real one runs.
+#define UNNAMED_PROGRAM UNNAMED_PREFIX "program_"
 
-// Replay gives runtime/replay/machine those two kinds in this variable, each as " NAME:HEX".
+// Replay gives runtime/replay/machine the processors and the random bytes in this variable, each as " NAME:HEX".
 #define UNNAMED_VARIABLE "TINE_MACHINE_INPUTS"
 
 enum { UNNAMED_STDIN_BYTES = 64, MOST_PROCESSORS = 1024 };

@@ -1,5 +1,5 @@
-// The kernel knows one thread, and naming it does not make a path depend on its process id.
+// Naming the thread by its number does not make a path depend on its process id.
+#include <pthread_impl.h>
 #include <signal.h>
-#include <syscall.h>
 
-int raise(int number) { return (int)syscall(SYS_tkill, KERNEL_PROCESS_ID, number); }
+int raise(int number) { return (int)syscall(SYS_tkill, __pthread_self()->tid, number); }

@@ -35,10 +35,10 @@ _Noreturn void exit(int status) {
   __tine_step(NULL, 0, STEP_EXITS, 0);
   if (__exit_steps.flush_streams)
     __exit_steps.flush_streams();
-  __tine_exit(status, 1);
+  process_exit(status, 0, true);
 }
 
-_Noreturn void _Exit(int status) { __tine_exit(status, 0); }
+_Noreturn void _Exit(int status) { process_exit(status, 0, false); }
 
 static void name_program(char *path) {
   __progname = __progname_full = path;

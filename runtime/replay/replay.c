@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <pthread.h>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 void __msan_unpoison(const volatile void *address, size_t size) __attribute__((weak));
@@ -88,15 +89,21 @@ static void stop_if_done(void) {
     _exit(0);
 }
 
+// A sanitizer forgets this in a child, unless it is told again.
+static void direct_reports(void) {
+  if (__sanitizer_set_report_fd)
+    __sanitizer_set_report_fd((void *)(intptr_t)replay.report_descriptor);
+}
+
 // Many programs close standard error as they exit, which is before leaks are reported.
 static void keep_reports_open(void) {
   bool has_reports = __sanitizer_set_report_fd || replay.settings.status_variation;
   int copy = has_reports ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR) : -1;
   if (copy < 0)
     return;
-  if (__sanitizer_set_report_fd)
-    __sanitizer_set_report_fd((void *)(intptr_t)copy);
   replay.report_descriptor = copy;
+  direct_reports();
+  pthread_atfork(NULL, NULL, direct_reports);
 }
 
 void tine_replay_say(const char *beginning, const char *message) {

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern char __libc_single_threaded;
 __attribute__((returns_twice)) int save_context(void *buffer) __asm__("_setjmp");
 
 static struct thread *record_of(pthread_t handle) {
@@ -59,6 +58,7 @@ int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict at
   thread->signal_mask = signals_blocked();
   if (__libc_single_threaded) // other threads may be reading it
     __libc_single_threaded = 0;
+  company_begin();
   int number = __tine_start_thread(run, thread, stdout, stderr, thread->musl.stack_size,
                                    offsetof(struct thread, musl.tid), function, argument,
                                    thread->signal_mask);

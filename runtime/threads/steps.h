@@ -56,6 +56,14 @@ enum step_wait {
   WAIT_BARRIER = 5 << STEP_WAIT_SHIFT,
   WAIT_SEMAPHORE = 6 << STEP_WAIT_SHIFT,
   WAIT_ONCE = 7 << STEP_WAIT_SHIFT,
+  // The start of a system call, which has no object. What it touches is found out as it runs.
+  WAIT_CALL = 16 << STEP_WAIT_SHIFT,
+  // The same, once something that the call has just touched is written. With STEP_TRIES it may also
+  // be when no other thread can go on; see __tine_is_idle.
+  WAIT_DESCRIPTOR = 17 << STEP_WAIT_SHIFT,
+  WAIT_CHILD = 18 << STEP_WAIT_SHIFT,
+  WAIT_SLEEP = 19 << STEP_WAIT_SHIFT,
+  WAIT_OUTSIDE = 20 << STEP_WAIT_SHIFT, // which something outside the program could end too
 };
 
 // In the gate of a read-write lock, below the count of readers.

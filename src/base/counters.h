@@ -20,7 +20,11 @@
     "a standard stream is no terminal, unless --sym-stdin or --sym-stdout lets it be")      \
   X(fixed, clock,                                                                           \
     "the clock starts at the same time in every run, and moves 1 ms at each reading")       \
-  X(fixed, process_ids, "the process id is 1000, and its parent's is 1")                    \
+  X(fixed, delays,                                                                          \
+    "while a sleep or a timeout runs out, other processes and threads do all that they can") \
+  X(fixed, process_ids, "the first process has the id 1000, and its parent's is 1")         \
+  X(fixed, other_programs,                                                                  \
+    "another program only writes up to 64 bytes to a pipe, and exits with any status")      \
   X(fixed, user, "the user and the group are 65534, with no privileges")                    \
   X(fixed, host_name, "the host is named localhost, and runs Linux 6.1")                    \
   X(fixed, machine, "the machine's memory, disks and limits are the same in every run")     \
@@ -40,6 +44,7 @@
   X(engine, summaries_made, "times that a function's paths were recorded")                   \
   X(engine, summary_uses, "calls answered by a summary")                                     \
   X(engine, realisations, "abstract paths run again with their lazy calls expanded")         \
+  X(engine, processes, "processes started")                                                  \
   X(engine, threads, "threads started")                                                      \
   X(engine, switches, "times that another thread took over")                                 \
   X(engine, flips, "schedules started, to try a race the other way round")                   \

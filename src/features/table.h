@@ -10,6 +10,7 @@
   X(mutants)            \
   X(traces)             \
   X(threads)            \
+  X(thread_steps)       \
   X(driver)             \
   X(diff)               \
   X(seeds)              \

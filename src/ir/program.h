@@ -87,6 +87,7 @@ struct global {
   bool is_unreachable; // known only once the program is complete
   bool is_flat;        // it is a machine's memory, in which nothing bounds an index
   bool is_fixed;       // its address has nothing to do with its slot
+  uint8_t sharing;     // among processes: an enum sharing
   bool is_segment;     // of a file of machine code, whose pointers may stray into its neighbours
 };
 

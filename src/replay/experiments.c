@@ -56,15 +56,17 @@ static bool was_varied(const struct process_result *result) {
   return found;
 }
 
-static bool depends_on_file_status(struct replayer *replayer, const struct stored_test *test) {
-  struct build build = {.kind = BUILD_VARIED_STATUS};
+// Two runs have children with different ids, and with BUILD_VARIED_STATUS different files.
+static bool runs_differ(struct replayer *replayer, const struct stored_test *test,
+                        enum build_kind kind) {
+  struct build build = {.kind = kind};
   struct error error;
   byte_vector jobs = {0};
   result_vector results = {0};
   bool depends = replayer_add_job(replayer, test, build, PURPOSE_VARY_FIRST, &jobs, &error) &&
                  replayer_add_job(replayer, test, build, PURPOSE_VARY_SECOND, &jobs, &error) &&
                  sandbox_run(&replayer->sandbox, &jobs, 2, &results, &error) &&
-                 was_varied(&results.at[0]) && !are_alike(&results.at[0], &results.at[1]);
+                 (kind != BUILD_VARIED_STATUS || was_varied(&results.at[0])) && !are_alike(&results.at[0], &results.at[1]);
   VECTOR_EACH (result, results)
     process_result_free(result);
   VECTOR_FREE(results);
@@ -76,8 +78,10 @@ char *experiments_excuse(struct replayer *replayer, const struct stored_test *te
                          const struct finding_record *own) {
   if (!replayer->subject.run)
     return NULL;
-  if (!replayer->native.is_machine_code && depends_on_file_status(replayer, test))
+  if (!replayer->native.is_machine_code && runs_differ(replayer, test, BUILD_VARIED_STATUS))
     return xstrdup("it depends on the times, inode or device numbers, or blocks of files");
+  if (replayer->subject.run->result.totals.counters.processes && runs_differ(replayer, test, BUILD_PLAIN))
+    return xstrdup("it depends on the ids of its children");
   struct attempt attempt = {.replayer = replayer, .test = test};
   char *excuse = earlier_fault(&attempt, own);
   attempt_free(&attempt);

@@ -286,7 +286,8 @@ static void keep_harness_inputs(struct expansion *expansion) {
     if (text_starts_with(input->name, UNNAMED_RANDOM) ||
         strcmp(input->name, UNNAMED_PROCESSORS) == 0)
       VECTOR_PUSH(expansion->invocation->machine_inputs, *input);
-    else if (!(expansion->sockets && strcmp(input->name, "socket") == 0) &&
+    else if (!text_starts_with(input->name, UNNAMED_PROGRAM) &&
+             !(expansion->sockets && strcmp(input->name, "socket") == 0) &&
              !(i == expansion->taken && strcmp(input->name, "model_version") == 0))
       VECTOR_PUSH(expansion->invocation->harness_inputs, *input);
   }

@@ -4,36 +4,76 @@
 #include <limits.h>
 #include <poll.h>
 
-enum { PIPE_BYTES = 65536 };
+enum { PIPE_BYTES = 65536, READS_ONE_PACKET = 1 << 28 };
 
 struct channel *channel_new(size_t capacity, bool keeps_messages) {
-  struct channel *channel = kernel_allocate(sizeof *channel);
+  struct channel *channel = untracked_allocate(sizeof *channel);
   channel->capacity = capacity;
   channel->keeps_messages = keeps_messages;
   return channel;
 }
 
 struct packet *channel_append(struct channel *channel, size_t length) {
-  struct packet *packet = kernel_allocate(sizeof *packet + length);
+  struct packet *packet = untracked_allocate(sizeof *packet + length);
   packet->length = length;
   *(channel->first ? &channel->last->next : &channel->first) = packet;
   channel->last = packet;
   channel->held += length;
+  channel->bytes_sent += length;
+  touch(channel, CHANNEL_TAIL, KERNEL_WRITES);
+  touch(channel, CHANNEL_PACKETS + channel->sent++, KERNEL_WRITES);
   return packet;
 }
 
 static void discard(struct channel *channel, size_t length) {
   struct packet *packet = channel->first;
+  touch(channel, CHANNEL_HEAD, KERNEL_WRITES);
   channel->held -= length;
   packet->taken += length;
   if (packet->taken == packet->length) {
     channel->first = packet->next;
+    channel->received++;
     __tine_unmap(packet);
   }
 }
 
-static long wait_unless(int flags) {
-  return flags & MSG_DONTWAIT ? -EAGAIN : wait_until(NULL, true);
+static void discard_all(struct channel *channel) {
+  while (channel->first)
+    discard(channel, channel->first->length - channel->first->taken);
+}
+
+void channel_drain(struct channel *channel) {
+  channel_set_readers(channel, channel->readers + 1);
+  channel->is_drained = true;
+  discard_all(channel);
+}
+
+size_t channel_unread(const struct channel *channel) {
+  touch(channel, CHANNEL_HEAD, KERNEL_READS);
+  touch(channel, CHANNEL_TAIL, KERNEL_READS);
+  return channel->keeps_messages && channel->first ? channel->first->length : channel->held;
+}
+
+int channel_events(struct channel *channel) {
+  channel->is_polled = true;
+  touch(channel, CHANNEL_HEAD, KERNEL_READS);
+  touch(channel, CHANNEL_PACKETS + channel->received, channel->first ? KERNEL_FINDS : KERNEL_READS);
+  touch(channel, CHANNEL_WRITERS, channel->writers ? KERNEL_READS : KERNEL_FINDS);
+  return (channel->first ? POLLIN : 0) | (channel->writers ? 0 : POLLHUP);
+}
+
+// Until that many bytes have passed, it has room whatever has been read.
+size_t channel_room(const struct channel *channel) {
+  if (channel->bytes_sent + PIPE_BUF > channel->capacity)
+    touch(channel, CHANNEL_HEAD, KERNEL_READS);
+  return channel->capacity - channel->held;
+}
+
+static long wait_unless(const struct channel *channel, int flags) {
+  touch(channel, CHANNEL_HEAD, KERNEL_READS);
+  if (flags & MSG_DONTWAIT)
+    return -EAGAIN;
+  return wait_for(channel->is_named ? WAIT_OUTSIDE : WAIT_DESCRIPTOR, NULL, true);
 }
 
 static size_t room_in(const struct iovec *parts, int count) {
@@ -53,31 +93,49 @@ static long read_message(struct channel *channel, const struct iovec *parts, int
   return (long)(flags & MSG_TRUNC ? length : copied);
 }
 
+// A read that has room left would have got the next packet, had that come sooner.
 static long read_bytes(struct channel *channel, const struct iovec *parts, int count, int flags) {
-  size_t total = 0;
+  size_t total = 0, number = channel->received;
   for (struct packet *packet = channel->first, *next; packet; packet = next) {
     size_t left = packet->length - packet->taken;
     size_t copied = parts_scatter(parts, count, total, packet->bytes + packet->taken, left);
-    next = copied == left ? packet->next : NULL;
+    bool goes_on = copied == left && !(flags & READS_ONE_PACKET);
+    next = goes_on ? packet->next : NULL;
     total += copied;
+    if (goes_on && !surely(room_in(parts, count) == total))
+      touch(channel, CHANNEL_PACKETS + ++number,
+            flags & MSG_WAITALL ? KERNEL_AWAITS : KERNEL_READS);
     if (!(flags & MSG_PEEK))
       discard(channel, copied);
   }
   return (long)total;
 }
 
-long channel_read(struct channel *channel, const struct iovec *parts, int count, int flags,
-                  struct receipt *receipt) {
-  *receipt = (struct receipt){NULL, false};
+// Returns an error, or the flags with which to read what is there now.
+static int await_packets(struct channel *channel, const struct iovec *parts, int count, int flags) {
   bool wants_all = flags & MSG_WAITALL && !(flags & MSG_DONTWAIT) && !channel->keeps_messages;
   while (channel->writers && (!channel->first || wants_all)) {
     if (!channel->keeps_messages && room_in(parts, count) <= channel->held)
       break;
-    long waited = wait_unless(flags);
+    touch(channel, CHANNEL_PACKETS + channel->sent, KERNEL_READS);
+    touch(channel, CHANNEL_WRITERS, KERNEL_READS);
+    long waited = wait_unless(channel, flags);
     if (waited < 0 && !channel->first)
-      return waited;
+      return (int)waited;
     wants_all &= waited > 0;
   }
+  touch(channel, CHANNEL_HEAD, KERNEL_READS);
+  touch(channel, channel->first ? CHANNEL_PACKETS + channel->received : CHANNEL_WRITERS,
+        flags & MSG_DONTWAIT ? KERNEL_READS : KERNEL_AWAITS);
+  return wants_all ? flags : flags & ~MSG_WAITALL;
+}
+
+long channel_read(struct channel *channel, const struct iovec *parts, int count, int flags,
+                  struct receipt *receipt) {
+  *receipt = (struct receipt){NULL, false};
+  flags = await_packets(channel, parts, count, flags);
+  if (flags < 0)
+    return flags;
   return channel->keeps_messages && channel->first
              ? read_message(channel, parts, count, flags, receipt)
              : read_bytes(channel, parts, count, flags);
@@ -90,12 +148,15 @@ long channel_write(struct channel *channel, const struct iovec *parts, int count
     return -EMSGSIZE;
   bool is_atomic = channel->keeps_messages || length <= PIPE_BUF;
   while (length || channel->keeps_messages) {
-    if (!channel->readers) {
+    if (!has_readers(channel)) {
       if (!(flags & MSG_NOSIGNAL))
         signal_send(SIGPIPE, SI_USER);
       return done ? (long)done : -EPIPE;
     }
-    size_t room = channel->capacity - channel->held, amount = at_most(length - done, room);
+    if (channel->is_drained)
+      return (long)length;
+    size_t room = flags & MSG_DONTWAIT ? channel_room(channel) : channel->capacity - channel->held;
+    size_t amount = at_most(length - done, room);
     if (is_atomic ? amount == length : amount != 0) {
       struct packet *packet = channel_append(channel, amount);
       packet->sender = sender;
@@ -104,15 +165,26 @@ long channel_write(struct channel *channel, const struct iovec *parts, int count
         break;
     }
     __tine_unpredictable("it fills a pipe or a socket");
-    long waited = wait_unless(flags);
+    long waited = wait_unless(channel, flags);
     if (waited < 0)
       return done ? (long)done : waited;
   }
   return (long)done;
 }
 
+static bool is_only_holder(const struct file *file) {
+  touch(&file->references, 0, KERNEL_COUNTS);
+  return file->references == 1;
+}
+
+// Where nothing but a stream's buffer gets the bytes, it makes no difference how they are divided.
 static long read_pipe(struct file *file, const struct iovec *parts, int count) {
-  return channel_read(file->node->channel, parts, count, waiting_flags(file), &(struct receipt){0});
+  struct channel *channel = file->node->channel;
+  bool is_for_buffer = fills_buffer && __kernel_is_in_company() && !channel->is_polled;
+  int flags = await_packets(channel, parts, count, waiting_flags(file));
+  if (!flags && is_for_buffer && channel->readers == 1 && is_only_holder(file))
+    flags = READS_ONE_PACKET;
+  return flags < 0 ? flags : read_bytes(channel, parts, count, flags);
 }
 
 static long write_pipe(struct file *file, const struct iovec *parts, int count) {
@@ -120,43 +192,57 @@ static long write_pipe(struct file *file, const struct iovec *parts, int count) 
 }
 
 static int poll_pipe(struct file *file) {
-  const struct channel *channel = file->node->channel;
-  int events = 0;
-  if (can_read(file))
-    events |= (channel->held ? POLLIN : 0) | (channel->writers ? 0 : POLLHUP);
+  struct channel *channel = file->node->channel;
+  int events = can_read(file) ? channel_events(channel) : 0;
   if (can_write(file))
-    events |= (channel->capacity - channel->held >= PIPE_BUF ? POLLOUT : 0) |
-              (channel->readers ? 0 : POLLERR);
+    events |= (channel_room(channel) >= PIPE_BUF ? POLLOUT : 0) | (has_readers(channel) ? 0 : POLLERR);
   return events;
+}
+
+static void count_end(const struct file *file, int change) {
+  struct channel *channel = file->node->channel;
+  if (can_read(file))
+    channel_set_readers(channel, channel->readers + change);
+  if (can_write(file))
+    channel_set_writers(channel, channel->writers + change);
 }
 
 static void close_pipe(struct file *file) {
   struct channel *channel = file->node->channel;
-  channel->readers -= can_read(file);
-  channel->writers -= can_write(file);
-  while (!channel->readers && !channel->writers && channel->first)
-    discard(channel, channel->first->length - channel->first->taken);
+  count_end(file, -1);
+  if (channel->is_named)
+    touch(channel, CHANNEL_OPENINGS, KERNEL_WRITES);
+  if (channel->is_named && !channel->readers && !channel->writers)
+    discard_all(channel);
 }
 
 static void attach(struct file *file) {
   static const struct file_operations operations = {read_pipe, write_pipe, poll_pipe, close_pipe};
   file->operations = &operations;
-  file->node->channel->readers += can_read(file);
-  file->node->channel->writers += can_write(file);
+  count_end(file, 1);
 }
 
-// A pipe with a name waits for its other end.
+// A pipe with a name waits until its other end is open, or has been opened since.
 static long open_pipe(struct file *file) {
-  const struct channel *channel = file->node->channel;
-  bool waits = file->node->volume != VOLUME_NONE && can_read(file) != can_write(file);
-  while (waits && !(can_read(file) ? channel->writers : channel->readers)) {
-    if (file->flags & O_NONBLOCK && can_read(file))
-      break;
-    long waited = file->flags & O_NONBLOCK ? -ENXIO : wait_until(NULL, true);
-    if (waited < 0)
-      return waited;
-  }
+  struct channel *channel = file->node->channel;
+  bool reads = can_read(file);
+  channel->is_named = file->node->volume != VOLUME_NONE;
+  touch(channel, CHANNEL_OPENINGS, KERNEL_WRITES);
+  bool waits =
+      channel->is_named && reads != can_write(file) && !(reads ? channel->writers : channel->readers);
+  if (waits && file->flags & O_NONBLOCK && !reads)
+    return -ENXIO;
   attach(file);
+  channel->openings[true] += reads;
+  channel->openings[false] += can_write(file);
+  unsigned before = channel->openings[!reads];
+  while (waits && !(file->flags & O_NONBLOCK) && channel->openings[!reads] == before) {
+    touch(channel, CHANNEL_OPENINGS, KERNEL_READS);
+    if (wait_until(NULL, true) < 0) {
+      close_pipe(file);
+      return -EINTR;
+    }
+  }
   return 0;
 }
 

@@ -1,6 +1,5 @@
-// Calls that change a descriptor or its open file: dup, fcntl and flock.
+// Calls that change a descriptor or its open file: dup and fcntl.
 #include "kernel/files/files.h"
-#include <sys/file.h>
 
 enum { SETTABLE_FLAGS = O_APPEND | O_NONBLOCK | O_NOATIME, PIPE_BYTES = 65536 };
 
@@ -18,17 +17,6 @@ static long duplicate_to(int old, int descriptor, int flags) {
   if (!file || (unsigned)descriptor >= (unsigned)process.descriptor_limit)
     return -EBADF;
   return descriptor == old ? old : descriptor_set((int)__tine_split(descriptor), file, flags);
-}
-
-// A process never conflicts with its own record locks.
-static long lock_record(const struct file *file, bool only_asks, struct flock *lock) {
-  if (lock->l_type != F_RDLCK && lock->l_type != F_WRLCK && (only_asks || lock->l_type != F_UNLCK))
-    return -EINVAL;
-  if (only_asks)
-    lock->l_type = F_UNLCK;
-  else if (lock->l_type != F_UNLCK && !(lock->l_type == F_RDLCK ? can_read(file) : can_write(file)))
-    return -EBADF;
-  return 0;
 }
 
 static long control(int descriptor, int command, long argument) {
@@ -54,34 +42,10 @@ static long control(int descriptor, int command, long argument) {
     return 0;
   case F_GETLK:
   case F_SETLK:
-  case F_SETLKW: return lock_record(file, command == F_GETLK, (struct flock *)argument);
+  case F_SETLKW: return lock_record(file, command, (struct flock *)argument);
   case F_GETPIPE_SZ: return type_of(file->node) == S_IFIFO ? PIPE_BYTES : -EBADF;
   default: __tine_unsupported("this command of fcntl");
   }
-}
-
-static bool is_locked_against(const struct node *node, int lock) {
-  return node->lock_holders && (lock == LOCK_EX || node->lock_holders->lock == LOCK_EX);
-}
-
-static long lock_file(struct file *file, int operation) {
-  int lock = operation & ~LOCK_NB;
-  if (lock != LOCK_SH && lock != LOCK_EX && lock != LOCK_UN)
-    return -EINVAL;
-  if (!file)
-    return -EBADF;
-  file_unlock(file);
-  if (lock == LOCK_UN)
-    return 0;
-  while (is_locked_against(file->node, lock)) {
-    long waited = operation & LOCK_NB ? -EWOULDBLOCK : wait_until(NULL, true);
-    if (waited < 0)
-      return waited;
-  }
-  file->lock = lock;
-  file->next = file->node->lock_holders;
-  file->node->lock_holders = file;
-  return 0;
 }
 
 SYSTEM_CALL(dup) { return duplicate(any_file_of((int)a), 0, 0); }
@@ -90,4 +54,3 @@ SYSTEM_CALL(dup3) {
   return a == b || c & ~O_CLOEXEC ? -EINVAL : duplicate_to((int)a, (int)b, (int)c);
 }
 SYSTEM_CALL(fcntl) { return control((int)a, (int)b, c); }
-SYSTEM_CALL(flock) { return lock_file(file_of((int)a), (int)b); }

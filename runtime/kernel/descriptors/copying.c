@@ -13,7 +13,7 @@ static long copy(struct file *from, int64_t *from_offset, struct file *to, int64
   if (*start >= from->node->size)
     return 0;
   size_t length = at_most(at_most(wanted, from->node->size - *start), MOST_AT_ONCE);
-  char *bytes = kernel_allocate(length);
+  char *bytes = process_allocate(length);
   node_copy_out(from->node, *start, bytes, length);
   to->offset = to_offset ? *to_offset : kept;
   long written = to->operations->write(to, &(struct iovec){bytes, length}, 1);

@@ -9,6 +9,8 @@ enum { SEEK_LAST = 4 }; // SEEK_HOLE
 
 long write_output(struct file *file, const struct iovec *parts, int count) {
   size_t total = 0;
+  if (file->node->output == STDOUT_FILENO)
+    touch(file->node, 1, KERNEL_SHOWS);
   for (int i = 0; i < count; i++) {
     if (!surely(parts[i].iov_len == 0))
       __tine_output(file->node->output, parts[i].iov_base, parts[i].iov_len);
@@ -22,7 +24,7 @@ static int poll_output(UNUSED struct file *file) { return POLLOUT; }
 static const struct file_operations output_operations = {NULL, write_output, poll_output, NULL};
 
 // Each is also held by its node, so it never becomes a spare.
-static struct file streams[3];
+SHARED static struct file streams[3];
 #define STREAM_NODE(n, loader) \
   {.type = S_IFIFO,            \
    .permissions = 0600,        \
@@ -32,18 +34,19 @@ static struct file streams[3];
    .load = (loader),           \
    .stream = &streams[n],      \
    .output = (n)}
-static struct node stream_nodes[3] = {STREAM_NODE(0, standard_input_load), STREAM_NODE(1, NULL),
+SHARED static struct node stream_nodes[3] = {STREAM_NODE(0, standard_input_load), STREAM_NODE(1, NULL),
                                       STREAM_NODE(2, NULL)};
 #define STREAM(n, kind, access) \
   {.operations = &(kind), .node = &stream_nodes[n], .flags = (access), .references = 2}
-static struct file streams[3] = {STREAM(0, standard_input_operations, O_RDONLY),
+SHARED static struct file streams[3] = {STREAM(0, standard_input_operations, O_RDONLY),
                                  STREAM(1, output_operations, O_WRONLY),
                                  STREAM(2, output_operations, O_WRONLY)};
 
-struct process process = {.descriptor_limit = MOST_DESCRIPTORS,
+KEPT struct process process = {.descriptor_limit = MOST_DESCRIPTORS,
                           .descriptors_used = 3,
                           .descriptors = {&streams[0], &streams[1], &streams[2]}};
 
+// Only while there is one thread, so that unrelated calls never touch the same file.
 static struct file *spare_files;
 
 int descriptor_check(int descriptor) {
@@ -74,8 +77,11 @@ int descriptor_find_free(int least) {
 }
 
 struct file *file_new(struct node *node, const struct file_operations *operations, int flags) {
-  struct file *file = spare_files ? spare_files : kernel_allocate(sizeof *file);
-  spare_files = file->next;
+  struct file *file = __kernel_is_in_company() ? NULL : spare_files;
+  if (file)
+    spare_files = file->next;
+  else
+    file = kernel_allocate(sizeof *file);
   *file = (struct file){operations, node, flags & ~O_CLOEXEC, .serial = file->serial + 1};
   return file;
 }
@@ -90,6 +96,26 @@ void file_unlock(struct file *file) {
   file->lock = 0;
 }
 
+static void file_hold(struct file *file) {
+  touch(&file->references, 0, KERNEL_COUNTS);
+  file->references++;
+}
+
+static void file_drop(struct file *file) {
+  if (file->node->unlock_records)
+    file->node->unlock_records(file->node);
+  touch(&file->references, 0, file->references > 1 ? KERNEL_COUNTS : KERNEL_EMPTIES);
+  if (--file->references)
+    return;
+  if (file->operations->close)
+    file->operations->close(file);
+  file_unlock(file);
+  if (!__kernel_is_in_company()) {
+    file->next = spare_files;
+    spare_files = file;
+  }
+}
+
 int descriptor_set(int descriptor, struct file *file, int flags) {
   struct file *old = process.descriptors[descriptor];
   process.descriptors[descriptor] = file;
@@ -97,15 +123,16 @@ int descriptor_set(int descriptor, struct file *file, int flags) {
   if (descriptor >= process.descriptors_used)
     process.descriptors_used = descriptor + 1;
   if (file)
-    file->references++;
-  if (old && --old->references == 0) {
-    if (old->operations->close)
-      old->operations->close(old);
-    file_unlock(old);
-    old->next = spare_files;
-    spare_files = old;
-  }
+    file_hold(file);
+  if (old)
+    file_drop(old);
   return descriptor;
+}
+
+void descriptors_share(void) {
+  for (int descriptor = 0; descriptor < process.descriptors_used; descriptor++)
+    if (process.descriptors[descriptor])
+      file_hold(process.descriptors[descriptor]);
 }
 
 static long close_descriptor(int descriptor) {

@@ -20,7 +20,7 @@ struct counter {
 };
 
 static long wait_on(const struct file *file) {
-  return file->flags & O_NONBLOCK ? -EAGAIN : wait_until(NULL, true);
+  return file->flags & O_NONBLOCK ? -EAGAIN : wait_for(WAIT_DESCRIPTOR, NULL, true);
 }
 
 static long read_counter(struct file *file, const struct iovec *parts, int count) {
@@ -80,7 +80,7 @@ static bool is_alive(const struct interest *interest) {
 static unsigned events_of(const struct interest *interest) {
   if (interest->is_spent || !is_alive(interest))
     return 0;
-  return file_events(interest->file) & (interest->event.events | EPOLLERR | EPOLLHUP);
+  return file_events(interest->file, (int)(interest->event.events | EPOLLERR | EPOLLHUP));
 }
 
 static long refuse_transfer(UNUSED struct file *file, UNUSED const struct iovec *parts,

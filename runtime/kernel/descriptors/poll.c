@@ -5,9 +5,16 @@
 
 enum { MICROSECOND = 1000, MILLISECOND = 1000000, SET_COUNT = 3, WORD_BITS = 8 * sizeof(long) };
 
-int file_events(struct file *file) {
+// A call that finds one thing, and nothing else to report, would have waited for it. This says that
+// the running one would not have.
+static void note_no_wait(void) { touch(&process, 0, KERNEL_FINDS); }
+
+int file_events(struct file *file, int wanted) {
   int events = file->operations->poll ? file->operations->poll(file) : POLLIN | POLLOUT;
-  return events | (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
+  events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
+  if (!surely(events & POLLIN ? !!(wanted & POLLIN) : true) || !surely(!(events & wanted & POLLOUT)))
+    note_no_wait();
+  return events & wanted;
 }
 
 long wait_for_events(long (*count_ready)(void *context), void *context,
@@ -18,6 +25,8 @@ long wait_for_events(long (*count_ready)(void *context), void *context,
     result = -EINTR;
   while (!result && (result = wait_until(deadline, false)) == WOKEN)
     result = count_ready(context);
+  if (!surely(result == 1) || (deadline && !surely(moment_is_before(system_clock.now, *deadline))))
+    note_no_wait();
   if (mask)
     signals_block(before);
   return result;
@@ -43,7 +52,7 @@ static long count_polled(void *context) {
     struct pollfd *item = &polling->items[i];
     struct file *file = file_of(item->fd);
     if (file)
-      item->revents = (short)(file_events(file) & (item->events | POLLERR | POLLHUP));
+      item->revents = (short)file_events(file, item->events | POLLERR | POLLHUP);
     else
       item->revents = item->fd < 0 ? 0 : POLLNVAL;
     ready += item->revents != 0;
@@ -75,7 +84,7 @@ static long count_selected(void *context) {
       struct file *file = file_of(descriptor);
       if (!file)
         return -EBADF;
-      if (file_events(file) & wanted[set]) {
+      if (file_events(file, wanted[set])) {
         selection->ready[set][word] |= bit;
         ready++;
       }

@@ -4,8 +4,13 @@
 #include "kernel/unnamed_inputs.h"
 #include <poll.h>
 
-// The stdio stream that would natively have taken all the rest into its buffer, or NULL.
+// The stdio stream that would natively have taken all the rest into its buffer, or NULL. How far it
+// has read that is its process's own matter.
 static const void *taker;
+static int64_t taken;
+SHARED static bool is_taken;
+
+_Thread_local bool fills_buffer;
 
 void standard_input_load(struct node *node) {
   node->load = NULL;
@@ -17,6 +22,7 @@ void standard_input_load(struct node *node) {
   __tine_assume(size <= UNNAMED_STDIN_BYTES);
   // Bytes past an object's symbolic size need no condition, so each is a plain variable.
   node->bytes = __tine_map_input(size, UNNAMED_STDIN);
+  __tine_share(node->bytes, SHARING_UNTRACKED);
   node->size = size;
 }
 
@@ -30,7 +36,7 @@ static size_t take(struct file *file, void *to, size_t wanted) {
 
 int64_t standard_input_unread(struct file *file) {
   node_load(file->node);
-  return taker ? 0 : file->node->size - file->offset;
+  return is_taken ? 0 : file->node->size - file->offset;
 }
 
 static long read_input(struct file *file, const struct iovec *parts, int count) {
@@ -49,14 +55,22 @@ const struct file_operations standard_input_operations = {read_input, NULL, poll
 long __kernel_read_for_stream(const void *stream, int descriptor, void *bytes, size_t wanted,
                               int is_buffer) {
   struct file *file = file_of(descriptor);
-  bool takes_all = is_buffer && wanted >= UNNAMED_STDIN_BYTES && !taker && !process.fails;
-  if (!file || file->operations != &standard_input_operations || !(takes_all || taker == stream))
-    return __kernel_call(SYS_read, descriptor, (long)bytes, (long)wanted, 0, 0, 0);
-  node_load(file->node);
-  taker = stream;
-  if (!fork_on(file->offset < file->node->size))
+  bool takes_all = is_buffer && wanted >= UNNAMED_STDIN_BYTES && !is_taken && !process.fails;
+  if (!file || file->operations != &standard_input_operations || !(takes_all || taker == stream)) {
+    fills_buffer = is_buffer;
+    long count = __kernel_call(SYS_read, descriptor, (long)bytes, (long)wanted, 0, 0, 0);
+    fills_buffer = false;
+    return count;
+  }
+  if (!taker) {
+    node_load(file->node);
+    is_taken = true;
+    taker = stream;
+    taken = file->offset;
+  }
+  if (!fork_on(taken < file->node->size))
     return 0;
-  *(char *)bytes = file->node->bytes[file->offset++];
+  *(char *)bytes = file->node->bytes[taken++];
   return 1;
 }
 

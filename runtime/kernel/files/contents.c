@@ -5,7 +5,7 @@
 enum { FIRST_NUMBER = 16, MOST_STORED = 64 << 20 };
 
 struct node *node_new(unsigned type, unsigned permissions, unsigned volume) {
-  static unsigned count;
+  UNTRACKED static unsigned count;
   struct node *node = kernel_allocate(sizeof *node);
   node->type = type;
   node->permissions = permissions;
@@ -23,7 +23,7 @@ void node_reserve(struct node *node, uint64_t size) {
   if (size > MOST_STORED)
     __tine_unsupported("data past the first 64 MB of a file");
   size_t room = (size_t)whole_pages(size > 2 * node->room ? size : 2 * node->room);
-  char *bytes = __tine_map(room, PAGE_BYTES);
+  char *bytes = allocate_shared_as(SHARING_KERNEL, room, PAGE_BYTES);
   if (node->bytes) {
     __tine_copy(bytes, node->bytes, node->stored);
     __tine_unmap(node->bytes);

@@ -2,7 +2,7 @@
 #include "kernel/files/paths.h"
 
 // The way to the working directory is there from the start. The rest is loaded when it is needed.
-static struct node temporary_directory;
+SHARED static struct node temporary_directory;
 #define DIRECTORY(inode, mode, user, file_system, above, ...) \
   {.type = S_IFDIR,                                           \
    .permissions = (mode),                                     \
@@ -15,17 +15,17 @@ static struct node temporary_directory;
    .changed = {START_OF_RUN, 0},                              \
    .parent = (above),                                         \
    __VA_ARGS__}
-static struct node first_directory =
+SHARED static struct node first_directory =
     DIRECTORY(6, 0700, USER, VOLUME_TEMPORARY, &temporary_directory);
-static struct entry work_entry = {.name = {"work", 4}, .node = &first_directory};
-static struct node temporary_directory =
+SHARED static struct entry work_entry = {.name = {"work", 4}, .node = &first_directory};
+SHARED static struct node temporary_directory =
     DIRECTORY(5, 01777, ROOT_USER, VOLUME_TEMPORARY, &root_directory, .entries = &work_entry);
-static struct entry temporary_entry = {.name = {"tmp", 3}, .node = &temporary_directory};
-struct node root_directory =
+SHARED static struct entry temporary_entry = {.name = {"tmp", 3}, .node = &temporary_directory};
+SHARED struct node root_directory =
     DIRECTORY(4, 0755, ROOT_USER, VOLUME_SYSTEM, &root_directory, .entries = &temporary_entry,
               .is_partial = true, .load = add_system_files);
 
-struct node *working_directory = &first_directory;
+KEPT struct node *working_directory = &first_directory;
 
 bool same_name(struct text text, struct text name) {
   size_t last = text.bound < name.bound ? text.bound : name.bound;
@@ -76,7 +76,7 @@ static char *keep_text(struct text text) {
 }
 
 struct entry *directory_add(struct node *directory, struct text name, struct node *node) {
-  static unsigned serial;
+  UNTRACKED static unsigned serial;
   struct entry *entry = kernel_allocate(sizeof *entry);
   entry->next = directory->entries;
   entry->name = (struct text){keep_text(name), name.bound};

@@ -48,6 +48,8 @@ struct node {
   struct channel *channel;
   struct socket *socket;
   struct file *lock_holders;
+  struct record_lock *record_locks;
+  void (*unlock_records)(struct node *node); // those of this process
 };
 
 struct file_operations {
@@ -61,8 +63,8 @@ struct file {
   const struct file_operations *operations;
   struct node *node;
   int flags;
-  unsigned references;
-  unsigned serial; // tells it from an earlier use of the same memory
+  unsigned serial;    // tells it from an earlier use of the same memory
+  uint64_t references; // a word of its own, since it is touched as no other is
   int64_t offset;
   void *detail;
   int lock;          // LOCK_SH, LOCK_EX or 0
@@ -133,6 +135,8 @@ struct file *file_of(int descriptor) KERNEL(file_of);
 int descriptor_find_free(int least) KERNEL(descriptor_find_free);
 // Closes what the descriptor held. Of the flags, only O_CLOEXEC counts.
 int descriptor_set(int descriptor, struct file *file, int flags) KERNEL(descriptor_set);
+// Before a fork, which gives each open file another reference.
+void descriptors_share(void) KERNEL(descriptors_share);
 struct file *file_new(struct node *node, const struct file_operations *operations, int flags)
     KERNEL(file_new);
 void file_unlock(struct file *file) KERNEL(file_unlock);
@@ -163,14 +167,21 @@ size_t parts_scatter(const struct iovec *parts, int count, size_t skip, const ch
 
 // standard_input.c
 
+// Whether the running read is one of stdio, into the buffer of a stream.
+extern _Thread_local bool fills_buffer KERNEL(fills_buffer);
 extern const struct file_operations standard_input_operations KERNEL(standard_input_operations);
 void standard_input_load(struct node *node) KERNEL(standard_input_load);
 int64_t standard_input_unread(struct file *file) KERNEL(standard_input_unread);
 
+// locks.c
+
+// fcntl's commands for record locks.
+long lock_record(struct file *file, int command, struct flock *lock) KERNEL(lock_record);
+
 // poll.c
 
-// Which of POLLIN, POLLOUT, POLLERR, POLLHUP and their kin hold now.
-int file_events(struct file *file) KERNEL(file_events);
+// Which of the wanted events, such as POLLIN and POLLHUP, hold now.
+int file_events(struct file *file, int wanted) KERNEL(file_events);
 // Calls `count_ready` until it gives other than 0, with the signals in `mask` blocked if it is
 // given. Returns that, 0 at the deadline, or -EINTR.
 long wait_for_events(long (*count_ready)(void *context), void *context,

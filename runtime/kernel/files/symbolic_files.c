@@ -139,7 +139,7 @@ static void make_stream_symbolic(int descriptor, const char *name, size_t size) 
 void make_input_symbolic(size_t size) { make_stream_symbolic(STDIN_FILENO, "stdin", size); }
 void make_output_symbolic(void) { make_stream_symbolic(STDOUT_FILENO, "stdout", OUTPUT_BYTES); }
 
-static unsigned failures_left, failing_calls[FAIL_COUNT], calls_made[FAIL_COUNT];
+UNTRACKED static unsigned failures_left, failing_calls[FAIL_COUNT], calls_made[FAIL_COUNT];
 
 static bool fails(enum failing_call call) {
   if (!failures_left || !fork_on(failing_calls[call] == ++calls_made[call]))

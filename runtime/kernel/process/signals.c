@@ -2,6 +2,7 @@
 #include "kernel/process/signals.h"
 #include <ksigaction.h>
 #include <pthread_impl.h>
+#include <sys/wait.h>
 
 enum { LAST_SIGNAL = 64, FIRST_QUEUED = 32 };
 #define BIT(number) (UINT64_C(1) << ((number) - 1))
@@ -15,12 +16,12 @@ enum { LAST_SIGNAL = 64, FIRST_QUEUED = 32 };
 
 struct pending {
   struct pending *next; // by number, and then in the order sent
-  int number, code;
-  union sigval value;
+  int thread;           // that it is for, or 0 if any may take it
+  bool is_posted;       // others have had the chance to see it
+  siginfo_t information;
 };
 
-static struct k_sigaction actions[LAST_SIGNAL + 1];
-static struct pending *pending;
+KEPT static struct k_sigaction actions[LAST_SIGNAL + 1];
 static _Thread_local uint64_t blocked;
 static uint64_t caught; // the signals that have been given a handler
 static bool has_timer;
@@ -37,54 +38,131 @@ static bool is_ignored(int number) {
          (actions[number].handler == SIG_DFL && BIT(number) & HARMLESS);
 }
 
+// NULL if such a signal is pending already.
+static struct pending *add_pending(struct task *task, int thread, const siginfo_t *information) {
+  int number = information->si_signo;
+  struct pending **link = &task->pending;
+  for (; *link && (*link)->information.si_signo <= number; link = &(*link)->next)
+    if ((*link)->information.si_signo == number && (*link)->thread == thread &&
+        number < FIRST_QUEUED)
+      return NULL;
+  struct pending *added = untracked_allocate(sizeof *added);
+  *added = (struct pending){*link, thread, false, *information};
+  return *link = added;
+}
+
+void signal_describe_child(const struct task *child, siginfo_t *information) {
+  __tine_fill(information, 0, sizeof *information);
+  if (!child)
+    return;
+  int status = child->status;
+  bool has_exited = child->life == LIFE_ENDED && WIFEXITED(status);
+  information->si_signo = SIGCHLD;
+  information->si_code = child->life == LIFE_RUNNING   ? CLD_CONTINUED
+                         : child->life == LIFE_STOPPED ? CLD_STOPPED
+                         : has_exited                  ? CLD_EXITED
+                                                       : CLD_KILLED;
+  information->si_pid = child->id;
+  information->si_uid = USER;
+  information->si_status = child->life == LIFE_RUNNING                 ? SIGCONT
+                           : has_exited || child->life == LIFE_STOPPED ? WEXITSTATUS(status)
+                                                                       : status;
+}
+
+void signals_announce(struct task *child) {
+  siginfo_t information;
+  signal_describe_child(child, &information);
+  if (child->is_unannounced && actions[SIGCHLD].handler != SIG_IGN &&
+      (child->life == LIFE_ENDED || !(actions[SIGCHLD].flags & SA_NOCLDSTOP)))
+    add_pending(this_task, 0, &information);
+  child->is_unannounced = false;
+}
+
+bool signals_ignore_children(void) {
+  return actions[SIGCHLD].handler == SIG_IGN || actions[SIGCHLD].flags & SA_NOCLDWAIT;
+}
+
+// A child's SIGCHLD is sent only once its parent looks for one. So the order of its end and the
+// parent's calls matters only then.
+static void hear_from_children(void) {
+  for (struct task *child = this_task->children; child; child = child->sibling) {
+    touch(child, TASK_LIFE, KERNEL_READS);
+    signals_announce(child);
+  }
+}
+
+static bool is_for_this_thread(const struct pending *signal) {
+  return !signal->thread || signal->thread == __pthread_self()->tid;
+}
+
+// Before a look at the signals of the set, which may be blocked.
+static void look_for(uint64_t set) {
+  touch(this_task, TASK_HELD_SIGNALS, KERNEL_READS);
+  if (set & BIT(SIGCHLD))
+    hear_from_children();
+}
+
 // Takes the first pending signal of the set, if there is one.
 static bool take_pending(uint64_t set, siginfo_t *information) {
-  struct pending **link = &pending;
-  while (*link && !(BIT((*link)->number) & set))
+  touch(this_task, TASK_SIGNALS, KERNEL_READS);
+  struct pending **link = &this_task->pending;
+  while (*link && !(BIT((*link)->information.si_signo) & set && is_for_this_thread(*link)))
     link = &(*link)->next;
   struct pending *taken = *link;
   if (!taken)
     return false;
-  *link = taken->next;
-  __tine_fill(information, 0, sizeof *information);
-  information->si_signo = taken->number;
-  information->si_code = taken->code;
-  information->si_value = taken->value;
-  if (taken->code != SI_KERNEL) {
-    information->si_pid = KERNEL_PROCESS_ID;
-    information->si_uid = USER;
+  if (taken->is_posted) {
+    touch(this_task, TASK_SIGNALS, KERNEL_WRITES);
+    touch(this_task, TASK_HELD_SIGNALS, KERNEL_WRITES);
   }
+  *link = taken->next;
+  *information = taken->information;
   __tine_unmap(taken);
   return true;
 }
 
-static _Noreturn void take_default_action(const siginfo_t *information) {
+static void stop(int number) {
+  if (this_task == &first_task)
+    __tine_unsupported("a signal that stops the first process");
+  task_change_life(LIFE_STOPPED, number << 8 | 0x7f);
+  siginfo_t information;
+  while (look_for(0), !take_pending(BIT(SIGCONT) | BIT(SIGKILL), &information))
+    company_wait(WAIT_OUTSIDE, NULL);
+  add_pending(this_task, 0, &information);
+  if (information.si_signo == SIGCONT)
+    task_change_life(LIFE_RUNNING, 0xffff);
+}
+
+static void take_default_action(const siginfo_t *information) {
   int number = information->si_signo;
-  // A program that raises SIGPIPE itself means to end so.
-  bool is_meant = number == SIGPIPE && information->si_code == SI_TKILL;
-  if (number == SIGABRT)
+  // A program means to end so if it raises SIGPIPE itself, or if another process sends the signal.
+  // In a pipeline, SIGPIPE is how a writer is told to stop.
+  bool is_meant =
+      information->si_pid != this_task->id ||
+      (number == SIGPIPE && (information->si_code == SI_TKILL || this_task != &first_task));
+  if (number == SIGABRT && !is_meant)
     __tine_fail("abort", "SIGABRT was raised");
   if (BIT(number) & CRASHING && !is_meant && !__tine_program.keeps_klee_behaviour)
     __tine_fail("abort", number == SIGPIPE
                              ? "SIGPIPE kills the program: nobody reads what it writes"
                              : "the signal of a crash was raised");
-  if (BIT(number) & STOPPING)
-    __tine_unsupported("a signal that stops the process");
-  __tine_exit(128 + number, 0);
+  if (!(BIT(number) & STOPPING))
+    process_exit(0, number, false);
+  stop(number);
 }
-
-static enum delivery deliver(void);
 
 static enum delivery run_handler(siginfo_t *information) {
   int number = information->si_signo;
   struct k_sigaction action = actions[number];
-  if (action.handler == SIG_DFL)
+  if (action.handler == SIG_DFL) {
     take_default_action(information);
+    return DELIVERY_NONE;
+  }
   if (action.flags & SA_RESETHAND)
     actions[number].handler = SIG_DFL;
   uint64_t before = blocked, mask = (uint64_t)action.mask[1] << 32 | action.mask[0];
   blocked |= (mask | (action.flags & SA_NODEFER ? 0 : BIT(number))) & ~UNSTOPPABLE;
-  deliver(); // Linux stacks the frames of other pending signals on top, so they run first
+  signals_deliver(); // Linux stacks the frames of other pending signals on top, so they run first
   if (action.flags & SA_SIGINFO) {
     ucontext_t context = {0};
     __tine_copy(&context.uc_sigmask, &before, sizeof before);
@@ -96,58 +174,101 @@ static enum delivery run_handler(siginfo_t *information) {
   return action.flags & SA_RESTART ? DELIVERY_RESTARTS : DELIVERY_INTERRUPTS;
 }
 
-static enum delivery deliver(void) {
+static void publish_mask(void) {
+  uint64_t mask = __libc_single_threaded ? blocked : 0;
+  if (this_task->blocked == mask)
+    return;
+  touch(this_task, TASK_MASK, KERNEL_WRITES);
+  this_task->blocked = mask;
+}
+
+enum delivery signals_deliver(void) {
   enum delivery strongest = DELIVERY_NONE;
+  if (caught & ~blocked & BIT(SIGCHLD))
+    hear_from_children();
   for (siginfo_t information; take_pending(~blocked, &information);) {
     enum delivery one =
         is_ignored(information.si_signo) ? DELIVERY_NONE : run_handler(&information);
     strongest = one > strongest ? one : strongest;
   }
+  if (__kernel_is_in_company())
+    publish_mask();
   return strongest;
 }
 
-static enum delivery send_value(int number, int code, union sigval value) {
-  struct pending **link = &pending;
-  for (; *link && (*link)->number <= number; link = &(*link)->next)
-    if ((*link)->number == number && number < FIRST_QUEUED)
-      return DELIVERY_NONE;
-  struct pending *added = kernel_allocate(sizeof *added);
-  *added = (struct pending){*link, number, code, value};
-  *link = added;
-  return deliver();
+static enum delivery send_value(struct task *task, int thread, int number, int code,
+                                union sigval value) {
+  siginfo_t information = {.si_signo = number, .si_code = code};
+  information.si_value = value;
+  if (code != SI_KERNEL) {
+    information.si_pid = this_task->id;
+    information.si_uid = USER;
+  }
+  struct pending *added = add_pending(task, thread, &information);
+  touch(task, TASK_MASK, KERNEL_READS);
+  if (!added || task != this_task || !is_for_this_thread(added) || blocked & BIT(number))
+    touch(task, task->blocked & BIT(number) ? TASK_HELD_SIGNALS : TASK_SIGNALS, KERNEL_WRITES);
+  if (added)
+    added->is_posted = task != this_task || blocked & BIT(number);
+  return task == this_task ? signals_deliver() : DELIVERY_NONE;
 }
 
+#define NO_VALUE ((union sigval){.sival_ptr = NULL})
+
 enum delivery signal_send(int number, int code) {
-  return send_value(number, code, (union sigval){.sival_ptr = NULL});
+  return send_value(this_task, 0, number, code, NO_VALUE);
 }
 
 enum delivery signals_block(uint64_t mask) {
   blocked = mask & ~UNSTOPPABLE;
-  return pending ? deliver() : DELIVERY_NONE;
+  return this_task->pending || this_task->children ? signals_deliver() : DELIVERY_NONE;
+}
+
+void signals_reset(void) {
+  for (int number = 1; number <= LAST_SIGNAL; number++)
+    if (actions[number].handler != SIG_IGN)
+      actions[number] = (struct k_sigaction){0};
+  caught = 0;
+  note_awaited();
 }
 
 void signals_inherit(uint64_t mask) { blocked = mask; }
 
 uint64_t signals_blocked(void) { return blocked; }
 
-// Process 0 is the caller's group, which holds no other process.
-static long send_to(int process, int number, int code, union sigval value) {
-  if ((process != KERNEL_PROCESS_ID) & (process != -KERNEL_PROCESS_ID) & (process != 0)) {
-    __tine_unpredictable("it signals another process");
-    return -ESRCH;
-  }
-  if ((unsigned)number > LAST_SIGNAL)
-    return -EINVAL;
-  if (number)
-    send_value((int)__tine_split(number), code, value);
-  return 0;
+// `selector` is as kill's first argument.
+static bool is_selected(const struct task *task, int selector) {
+  if (selector > 0)
+    return task->id == selector;
+  return selector == -1 ? task != this_task
+                        : group_of(task) == (selector ? -selector : group_of(this_task));
 }
 
-// A signal to the calling thread is as one to the process, since its handler runs at once.
+// The caller comes last, since the signal may end it.
+static long send_to(int selector, int thread, int number, int code, union sigval value) {
+  bool is_valid = (unsigned)number <= LAST_SIGNAL, has_target = false, has_self = false;
+  for (struct task *task = &first_task; task; task = task->next) {
+    if (!fork_on(is_selected(task, selector)))
+      continue;
+    has_target = true;
+    has_self |= task == this_task;
+    if (task != this_task && is_valid && number)
+      send_value(task, thread, (int)__tine_split(number), code, value);
+  }
+  if (!has_target || selector == -1)
+    __tine_unpredictable("it signals a process that is not its own");
+  if (has_self && is_valid && number)
+    send_value(this_task, thread, (int)__tine_split(number), code, value);
+  return !has_target ? -ESRCH : is_valid ? 0 : -EINVAL;
+}
+
+// Within a process, its first thread has the first process's id.
 static long send_to_thread(int thread, int number) {
-  bool is_own = thread != KERNEL_PROCESS_ID && thread == __pthread_self()->tid;
-  return send_to(is_own ? KERNEL_PROCESS_ID : thread, number, SI_TKILL,
-                 (union sigval){.sival_ptr = NULL});
+  bool is_own = (unsigned)(thread - KERNEL_PROCESS_ID) < MOST_THREADS;
+  if (thread <= 0)
+    return -EINVAL;
+  return send_to(is_own ? this_task->id : thread, is_own ? thread : KERNEL_PROCESS_ID, number,
+                 SI_TKILL, NO_VALUE);
 }
 
 static long change_action(int number, const struct k_sigaction *action, struct k_sigaction *old) {
@@ -157,6 +278,10 @@ static long change_action(int number, const struct k_sigaction *action, struct k
   if (action && BIT(number) & UNSTOPPABLE)
     return -EINVAL;
   struct k_sigaction before = actions[number];
+  if (action && number == SIGCHLD && !(blocked & BIT(SIGCHLD))) {
+    hear_from_children();
+    signals_deliver();
+  }
   if (action) {
     actions[number] = *action;
     caught &= ~BIT(number);
@@ -200,8 +325,12 @@ static long wait_for_signal(uint64_t set, siginfo_t *result, const long timeout[
   siginfo_t information;
   long waited = WOKEN;
   blocked |= set & ~UNSTOPPABLE;
-  while (waited == WOKEN && !take_pending(set, &information))
+  while (waited == WOKEN) {
+    look_for(set);
+    if (take_pending(set, &information))
+      break;
     waited = wait_until(timeout ? &deadline : NULL, false);
+  }
   signals_block(before);
   if (waited != WOKEN)
     return waited ? waited : -EAGAIN;
@@ -230,13 +359,11 @@ void __kernel_after_sigsetjmp(char *buffer, int saves_mask, int result) {
     *(uint64_t *)(buffer + MASK_OFFSET) = blocked;
 }
 
-#define NO_VALUE ((union sigval){.sival_ptr = NULL})
-
-SYSTEM_CALL(kill) { return send_to((int)a, (int)b, SI_USER, NO_VALUE); }
+SYSTEM_CALL(kill) { return send_to((int)a, 0, (int)b, SI_USER, NO_VALUE); }
 SYSTEM_CALL(tkill) { return send_to_thread((int)a, (int)b); }
 SYSTEM_CALL(tgkill) { return send_to_thread((int)b, (int)c); }
 SYSTEM_CALL(rt_sigqueueinfo) {
-  return send_to((int)a, (int)b, SI_QUEUE, ((const siginfo_t *)c)->si_value);
+  return send_to((int)a, 0, (int)b, SI_QUEUE, ((const siginfo_t *)c)->si_value);
 }
 SYSTEM_CALL(rt_sigaction) {
   return change_action((int)a, (const struct k_sigaction *)b, (struct k_sigaction *)c);
@@ -251,8 +378,9 @@ SYSTEM_CALL(sigaltstack) { return change_stack((const stack_t *)a, (stack_t *)b)
 
 SYSTEM_CALL(rt_sigpending) {
   uint64_t set = 0;
-  for (const struct pending *signal = pending; signal; signal = signal->next)
-    set |= BIT(signal->number);
-  *(uint64_t *)a = set;
+  look_for(blocked);
+  for (const struct pending *signal = this_task->pending; signal; signal = signal->next)
+    set |= is_for_this_thread(signal) ? BIT(signal->information.si_signo) : 0;
+  *(uint64_t *)a = set & blocked;
   return 0;
 }

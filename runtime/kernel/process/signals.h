@@ -1,6 +1,6 @@
-// Signals that the process sends to itself.
+// Signals, as the rest of the kernel uses them.
 #pragma once
-#include "kernel/clock.h"
+#include "kernel/process/tasks.h"
 #include <signal.h>
 
 // Runs the handler at once, unless the signal is blocked. `code` is the handler's si_code.
@@ -12,3 +12,15 @@ enum delivery signals_block(uint64_t mask) KERNEL(signals_block);
 // Gives a new thread the mask of its creator.
 void signals_inherit(uint64_t mask) KERNEL(signals_inherit);
 uint64_t signals_blocked(void) KERNEL(signals_blocked);
+// Runs the handlers of the pending signals that are not blocked.
+enum delivery signals_deliver(void) KERNEL(signals_deliver);
+// For exec: a signal that has a handler gets its default action.
+void signals_reset(void) KERNEL(signals_reset);
+
+// Makes SIGCHLD pending for the child's last change, unless that has been done.
+void signals_announce(struct task *child) KERNEL(signals_announce);
+// Whether children leave nothing to wait for.
+bool signals_ignore_children(void) KERNEL(signals_ignore_children);
+// With NULL, all zeros.
+void signal_describe_child(const struct task *child, siginfo_t *information)
+    KERNEL(signal_describe_child);

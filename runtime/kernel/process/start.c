@@ -42,7 +42,7 @@ static void add_arguments(struct start *start, unsigned least, unsigned most, si
   for (unsigned i = 0; i < least || (i < most && fork_on(i != count)); i++) {
     int index = start->symbolic_count++;
     char name[] = {'a', 'r', 'g', (char)('0' + index / 10), (char)('0' + index % 10), '\0'};
-    char *text = kernel_allocate(length + 1);
+    char *text = process_allocate(length + 1);
     make_text_symbolic(text, length, name);
     start->arguments[start->argument_count++] = text;
   }
@@ -85,8 +85,8 @@ static void read_word(struct start *start, char ***words) {
 
 static char *new_variable(const char *name, size_t length) {
   size_t name_bytes = strlen(name);
-  char *input = kernel_allocate(sizeof "env_" + name_bytes);
-  char *variable = kernel_allocate(name_bytes + 1 + length + 1);
+  char *input = process_allocate(sizeof "env_" + name_bytes);
+  char *variable = process_allocate(name_bytes + 1 + length + 1);
   __stpcpy(__stpcpy(input, "env_"), name);
   make_text_symbolic(__stpcpy(__stpcpy(variable, name), "="), length, input);
   __tine_unmap(input);
@@ -97,7 +97,7 @@ static char **add_variables(const struct start *start, char **given) {
   size_t count = 0;
   while (given[count])
     count++;
-  char **variables = kernel_allocate((count + start->variable_count + 1) * sizeof *variables);
+  char **variables = process_allocate((count + start->variable_count + 1) * sizeof *variables);
   __tine_copy(variables, given, count * sizeof *variables);
   for (int i = 0; i < start->variable_count; i++) {
     const char *name = start->variables[i][0];
@@ -111,7 +111,7 @@ static char **add_variables(const struct start *start, char **given) {
 
 // An array of just the right size, so that reading past its end is caught.
 static char **fit_arguments(const struct start *start) {
-  char **arguments = kernel_allocate((start->argument_count + 1) * sizeof *arguments);
+  char **arguments = process_allocate((start->argument_count + 1) * sizeof *arguments);
   __tine_copy(arguments, start->arguments, start->argument_count * sizeof *arguments);
   return arguments;
 }

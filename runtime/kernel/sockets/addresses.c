@@ -6,7 +6,7 @@
 enum { FIRST_FREE_PORT = 1024, FIRST_CHOSEN_PORT = 32768, PEER_PORT = 49152 };
 enum { PATH_OFFSET = offsetof(struct sockaddr_un, sun_path), LOOPBACK_NETWORK = 127 };
 
-static struct socket *bound_sockets;
+SHARED static struct socket *bound_sockets;
 
 static uint16_t swap(uint16_t port) { return __builtin_bswap16(port); }
 
@@ -96,7 +96,7 @@ static long check_internet_address(const struct socket *socket, const struct add
 }
 
 long socket_bind(struct socket *socket, const struct address *address) {
-  static uint16_t next_port = FIRST_CHOSEN_PORT;
+  UNTRACKED static uint16_t next_port = FIRST_CHOSEN_PORT;
   if (socket->own.length)
     return -EINVAL;
   if (is_path(address))
@@ -137,7 +137,7 @@ void socket_choose_address(struct socket *socket) {
 }
 
 const struct address *peer_address(int family) {
-  static struct address addresses[AF_INET6 + 1];
+  UNTRACKED static struct address addresses[AF_INET6 + 1];
   addresses[family] = loopback(family, PEER_PORT);
   return &addresses[family];
 }

@@ -25,6 +25,7 @@ static struct socket *socket_new(int family, int type) {
   socket->node->socket = socket;
   socket->node->channel = channel_new(BUFFER_BYTES, type != SOCK_STREAM);
   socket->node->channel->readers = socket->node->channel->writers = 1;
+  socket->node->channel->is_named = true;
   return socket;
 }
 
@@ -59,6 +60,7 @@ static void join(struct socket *one, struct socket *other) {
   one->is_connected = other->is_connected = true;
   one->sent = other->node->channel;
   other->sent = one->node->channel;
+  one->sent->is_named = other->sent->is_named = false;
 }
 
 static long make_pair(int family, int flags, int protocol, int ends[2]) {

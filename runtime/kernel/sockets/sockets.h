@@ -1,5 +1,5 @@
 // Sockets: Unix and Internet ones, for streams and for datagrams. They reach each other within the
-// process. With --sym-socket, anything else is a peer that sends symbolic bytes.
+// program. With --sym-socket, anything else is a peer that sends symbolic bytes.
 #pragma once
 #include "kernel/descriptors/channels.h"
 #include <netinet/in.h>

@@ -42,7 +42,7 @@ static long send_datagram(struct socket *socket, const struct address *address,
       return error;
     channel = error ? NULL : found->node->channel;
   }
-  if (channel && channel->readers)
+  if (channel && has_readers(channel))
     return channel_write(channel, parts, count, flags, &socket->own);
   return socket->family == AF_UNIX ? -ECONNREFUSED : (long)parts_measure(parts, count);
 }
@@ -60,7 +60,7 @@ static long send_to(struct file *file, const struct address *address, const stru
       signal_send(SIGPIPE, SI_USER);
     return -EPIPE;
   }
-  if (socket->sent && !socket->sent->readers && socket->family != AF_UNIX)
+  if (socket->sent && !has_readers(socket->sent) && socket->family != AF_UNIX)
     __tine_unpredictable("it writes to a TCP connection that the other side has closed");
   if (socket->sent)
     return channel_write(socket->sent, parts, count, flags, &socket->own);
@@ -82,36 +82,38 @@ static long write_socket(struct file *file, const struct iovec *parts, int count
 
 static int poll_socket(struct file *file) {
   const struct socket *socket = file->node->socket;
-  const struct channel *received = file->node->channel, *sent = socket->sent;
+  const struct channel *sent = socket->sent;
   if (socket->is_listening)
     return socket->callers || process.peer_bytes ? POLLIN : 0;
   if (socket->type != SOCK_DGRAM && !socket->is_connected)
     return POLLOUT | POLLHUP;
-  bool has_ended = !received->writers;
+  int events = channel_events(file->node->channel);
+  bool has_ended = events & POLLHUP;
   bool is_unheard =
-      socket->has_stopped_sending || (socket->family == AF_UNIX && sent && !sent->readers);
-  return (received->first || has_ended || awaits_peer(socket) ? POLLIN : 0) |
-         (has_ended ? POLLRDHUP : 0) | (has_ended && is_unheard ? POLLHUP : 0) |
-         (!sent || sent->held < sent->capacity ? POLLOUT : 0);
+      has_ended && (socket->has_stopped_sending || (socket->family == AF_UNIX && sent && !has_readers(sent)));
+  return (events || awaits_peer(socket) ? POLLIN : 0) | (has_ended ? POLLRDHUP : 0) |
+         (is_unheard ? POLLHUP : 0) | (!sent || channel_room(sent) ? POLLOUT : 0);
 }
 
 void socket_stop(struct socket *socket, bool receiving, bool sending) {
   struct channel *received = socket->node->channel;
   if (receiving)
-    received->writers = 0;
+    channel_set_writers(received, 0);
   if (receiving && socket->family == AF_UNIX)
-    received->readers = 0;
+    channel_set_readers(received, 0);
   if (sending && socket->sent && socket->type != SOCK_DGRAM)
-    socket->sent->writers = 0;
-  socket->has_stopped_sending |= sending;
+    channel_set_writers(socket->sent, 0);
+  if (sending)
+    socket->has_stopped_sending = true;
 }
 
 static void end(struct socket *socket) {
   if (socket->node->channel->first && socket->sent && socket->type != SOCK_DGRAM)
     __tine_unpredictable("it closes a connection that has unread data, which Linux resets");
   socket->is_closed = true;
-  socket->node->channel->readers = 0;
-  socket_stop(socket, true, true);
+  channel_set_readers(socket->node->channel, 0);
+  socket->node->channel->writers = 0; // which nobody is left to see
+  socket_stop(socket, false, true);
 }
 
 static void close_socket(struct file *file) {

@@ -5,6 +5,7 @@
 #include "exec/memory/block.h"
 #include "exec/memory/mappings.h"
 #include "exec/memory/transfer.h"
+#include "base/system/file.h"
 
 #include <string.h>
 
@@ -32,6 +33,26 @@ static bool builtin_unmap(struct exec *exec) {
   if (object)
     memory_remove(&exec->pager, &exec->state->memory, object->origin);
   return object != NULL;
+}
+
+static bool builtin_share(struct exec *exec) {
+  const struct object *object = mapped_object(exec);
+  if (object) {
+    object_close_windows(&exec->pager, object);
+    own_object(exec, object)->sharing = (uint8_t)exec_argument(exec, 1).bits;
+  }
+  return object != NULL;
+}
+
+static bool builtin_host_has_program(struct exec *exec) {
+  const char *name;
+  if (!block_text(exec, exec_argument(exec, 0), &name))
+    return false;
+  char *plain = file_join("/usr/bin", name), *systems = file_join("/usr/sbin", name);
+  bool is_there = file_exists(plain) || file_exists(systems);
+  free(plain);
+  free(systems);
+  return give(exec, value_word(is_there));
 }
 
 static bool builtin_note_fixed(struct exec *exec) {
@@ -92,7 +113,9 @@ const struct builtin kernel_builtins[] = {
     BUILTIN(unmap),
     BUILTIN(describe_mapping),
     BUILTIN(copy_text),
+    BUILTIN(share),
     BUILTIN(host_read),
+    BUILTIN(host_has_program),
     BUILTIN(note_fixed),
     {0},
 };

@@ -61,6 +61,7 @@ void memory_add_globals(struct pager *pager, struct memory *memory, const struct
                            .is_flat = global->is_flat,
                            .is_segment = global->is_segment,
                            .fixed = global->is_fixed,
+                           .sharing = global->sharing,
                            .previous = global->is_fixed ? memory->fixed : 0,
                            .slots = global->slots,
                            .origin = global->origin,
@@ -259,4 +260,52 @@ struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_
   object_drop_pages(pager, remains);
   remains->dead = true;
   return remains;
+}
+
+void memory_replace(struct pool *pool, struct memory *memory, const struct object *object) {
+  tree_retain((void *)object);
+  put(pool, &memory->zones[origin_zone(object->origin)], origin_slot(object->origin),
+      (void *)object);
+}
+
+struct shared_changes {
+  unsigned sharing;
+  VECTOR(const struct object *) gone, newer;
+};
+
+static bool list_shared_change(void *context, void *own_leaf, void *other_leaf, uint64_t slot) {
+  (void)slot;
+  struct shared_changes *changes = context;
+  const struct object *own = tree_is_block(own_leaf) ? own_leaf : NULL,
+                      *other = tree_is_block(other_leaf) ? other_leaf : NULL;
+  if (own && own->sharing >= changes->sharing && (!other || other->origin != own->origin))
+    VECTOR_PUSH(changes->gone, own);
+  if (other && other->sharing >= changes->sharing)
+    VECTOR_PUSH(changes->newer, other);
+  return true;
+}
+
+bool memory_take_shared(struct pool *pool, struct memory *memory, const struct memory *other,
+                        unsigned sharing) {
+  struct zone_table *table = &memory->zones[ZONE_STATIC];
+  struct shared_changes changes = {.sharing = sharing};
+  tree_compare(&table->objects, &other->zones[ZONE_STATIC].objects, list_shared_change, &changes);
+  VECTOR_EACH (gone, changes.gone) {
+    uint32_t first = origin_slot((*gone)->origin), slots = (*gone)->slots;
+    table->used -= slots;
+    while (slots--)
+      put(pool, table, first + slots, NULL);
+  }
+  bool fits = true;
+  VECTOR_EACH (newer, changes.newer) {
+    const struct object place = {.origin = (*newer)->origin, .slots = (*newer)->slots};
+    if (memory_find(memory, place.origin) || memory_revive(pool, memory, place))
+      memory_replace(pool, memory, *newer);
+    else
+      fits = false;
+  }
+  VECTOR_FREE(changes.gone);
+  VECTOR_FREE(changes.newer);
+  memory_pass_cursors(memory, other);
+  return fits;
 }

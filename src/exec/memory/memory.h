@@ -36,6 +36,12 @@ struct memory memory_share(const struct memory *memory);
 void memory_release(struct pool *pool, struct memory *memory);
 // For memory that may get dangling pointers from `other`: their origins are not handed out again.
 void memory_pass_cursors(struct memory *memory, const struct memory *other);
+// Gives it the static objects with at least that sharing as `other` has them, and passes its
+// cursors. False if another object is in the way of one.
+bool memory_take_shared(struct pool *pool, struct memory *memory, const struct memory *other,
+                        unsigned sharing);
+// Puts the object in place of the one with its origin.
+void memory_replace(struct pool *pool, struct memory *memory, const struct object *object);
 void memory_mark(struct terms *terms, struct map *seen, const struct memory *memory);
 
 // The object that an origin names, alive or dead; NULL if it is gone.

@@ -4,7 +4,7 @@
 // journal has, for each backtrack point, an item that takes all its remaining threads. That is run
 // only if the states below it have left this process, or the process has stopped.
 #include "exec/branch.h"
-#include "features/threads/insides.h"
+#include "features/threads/system/system.h"
 
 static void close_entry(struct exec *exec, struct backtrack_point *backtrack_point) {
   if (backtrack_point->entry)
@@ -51,6 +51,7 @@ void backtrack_point_release(struct exec *exec, struct backtrack_point *backtrac
     backtrack_point->after->before = backtrack_point->before;
   close_entry(exec, backtrack_point);
   members_release(exec->pool, backtrack_point->members);
+  tree_release(exec->pool, backtrack_point->foreseen, footprint_release);
   exec_release(exec, backtrack_point->state);
   pool_give(exec->pool, backtrack_point, sizeof *backtrack_point);
 }

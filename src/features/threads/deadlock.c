@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
-#include "features/threads/insides.h"
+#include "features/threads/system/system.h"
 
 static void add_note(struct exec *exec, struct fault *fault, const char *text, uint32_t location) {
   VECTOR_PUSH(fault->more_notes,
@@ -55,9 +55,12 @@ static void describe_wait(struct exec *exec, uint32_t number, byte_vector *text)
   const struct member *member = &running_threads(exec)->members[number];
   unsigned wait = wait_of(&member->operation),
            owner = gate_of(exec, &member->operation) & OWNER_MASK;
-  text_append_format(text, "thread %u ", number);
+  bool is_process = running_threads(exec)->spaces.root && member->process == number;
+  text_append_format(text, "%s %u ", is_process ? "process" : "thread", number);
   if (member->status == STATUS_SPINNING) {
     text_append_format(text, "spins for ever");
+  } else if (is_system_call(&member->operation)) {
+    text_append_format(text, wait == WAIT_CHILD ? "waits for a child" : "waits on a descriptor");
   } else if (wait == WAIT_JOIN) {
     text_append_format(text, "waits for thread %u to end", owner - 1);
   } else if (!wait) {
@@ -77,7 +80,7 @@ static uint32_t blamed_location(const struct threads *threads) {
   for (uint32_t i = 0; i < threads->count; i++) {
     const struct member *member = &threads->members[i];
     bool only_joins =
-        wait_of(&member->operation) == WAIT_JOIN || member->operation.flags & STEP_OUTLIVES;
+        wait_of(&member->operation) == WAIT_JOIN || wait_of(&member->operation) == WAIT_CHILD || member->operation.flags & STEP_OUTLIVES;
     uint32_t *best = only_joins ? &fallback : &location;
     if (member->status != STATUS_ENDED && !*best)
       *best = member->operation.location;
@@ -92,6 +95,11 @@ bool report_deadlock(struct exec *exec) {
   if (state_is(state, STATE_AWAITS_SIGNAL) ||
       (threads->retried && memory_has_device(&state->memory)))
     return lose(exec, LOSS_UNSUPPORTED, "a wait that only a signal or a device could end");
+  for (uint32_t i = 0; i < threads->count; i++)
+    if (is_blocked_in_call(&threads->members[i]) &&
+        wait_of(&threads->members[i].operation) == WAIT_OUTSIDE)
+      return lose(exec, LOSS_UNSUPPORTED, "waiting for what only another program could do");
+  threads_show_schedule(exec);
   struct fault fault = {.kind = FINDING_DEADLOCK, .location = blamed_location(threads)};
   if (!fault_find(exec, &fault, TERM_TRUE))
     return false;

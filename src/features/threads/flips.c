@@ -1,7 +1,7 @@
 // Records moves, and flips those that race: source-set DPOR, after Abdulla, Aronis, Jonsson and
 // Sagonas. A flip only adds to a backtrack point, so states can be searched in any order.
 #include "exec/checks/fault.h"
-#include "features/threads/insides.h"
+#include "features/threads/system/system.h"
 
 #include <string.h>
 
@@ -15,6 +15,8 @@ void moves_release(struct exec *exec, struct move *move) {
   for (struct move *earlier; move && !--move->references; move = earlier) {
     earlier = move->earlier;
     backtrack_point_release(exec, move->backtrack_point);
+    if (move->footprint && !--move->footprint->references)
+      footprint_release(exec->pool, move->footprint);
     pool_give(exec->pool, move, move_size(move->width));
   }
 }
@@ -75,7 +77,7 @@ static thread_set initials(const struct threads *threads, const struct move *rac
                            const uint32_t *order) {
   const struct move *firsts[MOST_THREADS] = {0};
   for (const struct move *move = threads->moves; move != raced; move = move->earlier)
-    if (!move->picked && !move->is_news &&
+    if (!move->picked && !move->is_news && !move->is_call &&
         move_time(move, CLOCK_ORDER, raced->thread) < raced->ordinal)
       firsts[move->thread] = move;
   thread_set set = 0;
@@ -154,6 +156,11 @@ static bool flips_are_wanted(const struct exec *exec, const struct state *state)
          !threads_of(exec, state)->epoch->survivor;
 }
 
+void flip_running(struct exec *exec, const struct move *raced, const uint32_t *order) {
+  if (flips_are_wanted(exec, exec->state))
+    flip(exec, raced, running_threads(exec)->current, order);
+}
+
 // Fills in what the thread's next move comes after.
 static void order_and_flip(struct exec *exec, uint32_t thread, uint32_t *order) {
   const struct threads *threads = running_threads(exec);
@@ -161,8 +168,11 @@ static void order_and_flip(struct exec *exec, uint32_t thread, uint32_t *order) 
   clock_join(order, threads->members[thread].move, CLOCK_ORDER);
   for (unsigned touch = 0; touch < TOUCH_COUNT; touch++)
     follow_touch(threads, thread, touch, order, &races);
+  if (races.count)
+    threads_show_schedule(exec);
   for (size_t i = 0; i < races.count && flips_are_wanted(exec, exec->state); i++)
-    flip(exec, races.at[i], thread, order);
+    if (races.at[i]->length > threads->calls.settled)
+      flip(exec, races.at[i], thread, order);
   VECTOR_FREE(races);
 }
 
@@ -174,6 +184,8 @@ void flip_waiting(struct exec *exec) {
 }
 
 void threads_note_cut(struct exec *exec) {
+  if (exec->state->ending)
+    footprint_close(exec, false);
   if (!flips_are_wanted(exec, exec->state))
     return;
   take_all(exec, leading_move(running_member(exec)->move)->backtrack_point);
@@ -201,9 +213,10 @@ static void synchronise(const struct threads *threads, struct move *move, uint32
     clock_join(known, previous, released);
     clock_join(known, flags & STEP_WRITES ? previous : NULL, shared);
   }
-  for (uint32_t i = 0; flags & STEP_OUTLIVES && i < threads->count; i++) {
-    clock_join(known, threads->members[i].move, own);
-    clock_join(known, threads->members[i].known, own);
+  for (thread_set rest = flags & STEP_OUTLIVES ? threads_in(threads, member->process) : 0; rest;
+       rest &= rest - 1) {
+    clock_join(known, threads->members[first_thread(rest)].move, own);
+    clock_join(known, threads->members[first_thread(rest)].known, own);
   }
   clock_join(clock_of(move, released), flags & STEP_REPLACES ? NULL : previous, released);
   clock_join(clock_of(move, shared), previous, shared);
@@ -261,6 +274,7 @@ void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backt
   move->location = operation->location;
   move->gate = gate_of(exec, operation);
   move->digest = may_start_spin(operation) ? member->digest : 0;
+  move->is_call = is_system_call(operation);
   move->may_race = next_may_race(member);
   uint32_t *most_moves = &thread_search_of(exec)->most_moves[thread];
   *most_moves = (uint32_t)max_u64(*most_moves, move->ordinal);
@@ -269,7 +283,8 @@ void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backt
   uint32_t *order = clock_of(move, CLOCK_ORDER);
   order_and_flip(exec, thread, order);
   for (uint32_t i = 0; operation->flags & (STEP_EXITS | STEP_OUTLIVES) && i < threads->count; i++)
-    clock_join(order, threads->members[i].move, CLOCK_ORDER);
+    if (threads->members[i].process == member->process)
+      clock_join(order, threads->members[i].move, CLOCK_ORDER);
   order[thread] = move->ordinal;
   for (unsigned touch = 0; touch < TOUCH_COUNT; touch++)
     if (operation->keys[touch]) {
@@ -282,7 +297,25 @@ void move_make(struct exec *exec, uint32_t thread, struct backtrack_point *backt
   member->known = member->move = threads->moves = move;
 }
 
+struct move *move_revise(struct exec *exec, const uint32_t *order) {
+  struct threads *threads = running_threads(exec);
+  struct member *member = running_member(exec);
+  struct move *move = new_move(exec, threads->current, threads->count), place = *move;
+  *move = *member->move;
+  move->references = 1;
+  move->earlier = place.earlier;
+  move->width = place.width;
+  move->is_call = false;
+  tree_retain(move->backtrack_point);
+  memcpy(clock_of(move, CLOCK_ORDER), order, move->width * sizeof *order);
+  clock_join(clock_of(move, CLOCK_KNOWN), member->known, CLOCK_KNOWN);
+  clock_join(clock_of(move, CLOCK_STRONGLY_KNOWN), member->move, CLOCK_STRONGLY_KNOWN);
+  member->known = member->move = threads->moves = move;
+  return move;
+}
+
 struct move *move_make_fence(struct exec *exec) {
+  footprint_close(exec, false);
   struct threads *threads = running_threads(exec);
   struct member *member = running_member(exec);
   struct move *move = next_move(exec, threads->current);
@@ -307,23 +340,31 @@ struct move *move_add_news(struct exec *exec) {
   return news;
 }
 
-void move_hear(struct exec *exec, uint32_t thread, uint32_t time, bool is_whole) {
-  struct threads *threads = running_threads(exec);
-  struct member *member = running_member(exec);
-  uint32_t until = time - !is_whole;
-  if (move_time(member->known, CLOCK_KNOWN, thread) >= until)
+static bool has_heard(const struct exec *exec, uint32_t thread, uint32_t until) {
+  return move_time(running_member(exec)->known, CLOCK_KNOWN, thread) >= until;
+}
+
+void move_hear_of(struct exec *exec, const struct move *told, uint32_t until) {
+  if (has_heard(exec, told->thread, until))
     return;
-  const struct move *told = threads->moves;
-  while (told->thread != thread || !told->ordinal || told->ordinal > time)
-    told = told->earlier;
   struct move *news = move_add_news(exec);
   news->ordinal = 0; // it is not known from the start of its move
   clock_join(clock_of(news, CLOCK_KNOWN), told, CLOCK_KNOWN);
-  clock_of(news, CLOCK_KNOWN)[thread] = until;
+  clock_of(news, CLOCK_KNOWN)[told->thread] = until;
+}
+
+void move_hear(struct exec *exec, uint32_t thread, uint32_t time, bool is_whole) {
+  if (has_heard(exec, thread, time - !is_whole))
+    return;
+  const struct move *told = running_threads(exec)->moves;
+  while (told->thread != thread || !told->ordinal || told->ordinal > time)
+    told = told->earlier;
+  move_hear_of(exec, told, time - !is_whole);
 }
 
 struct move *move_note_pick(struct exec *exec, uint32_t way) {
   struct threads *threads = running_threads(exec);
+  threads_show_schedule(exec);
   threads->moves = new_move(exec, threads->current, 0);
   threads->moves->picked = way + 1;
   threads->moves->location = user_location(exec);

@@ -3,6 +3,7 @@
 #include "exec/memory/access.h"
 #include "features/concolic/seeds.h"
 #include "features/threads/threads.h"
+#include "kernel/tables.h"
 #include "threads/steps.h"
 
 typedef uint64_t thread_set;
@@ -24,6 +25,7 @@ struct operation {
   uint32_t site;              // the instruction of the user's code that it is, or is in
   uint32_t keys[TOUCH_COUNT]; // 0 for none
   uint8_t writes;             // a bit for each key
+  uint8_t process;            // in whose memory its object is
 };
 
 enum clock {
@@ -50,6 +52,7 @@ struct move {
   const struct move *own_earlier;           // of the same thread
   const struct move *previous[TOUCH_COUNT]; // that touched the same key
   struct backtrack_point *backtrack_point;  // where another thread could have gone instead, or NULL
+  struct footprint *footprint; // if it is a copy of its thread's last move, which adds this to it
   uint32_t ordinal;                         // among its thread's, from 1
   uint32_t location;
   uint32_t picked; // 0, or else it is no move but the way that __tine_pick took, plus 1
@@ -63,6 +66,7 @@ struct move {
   bool continues;      // no other thread could go between its thread's last move and it
   bool replaces;       // it is news of an atomic store
   bool is_spurious;    // `picked` is not a way, but which chance of a spurious event was taken
+  bool is_call;        // it is a system call, and a copy with its footprint will stand for it
   bool may_race;       // see next_may_race
   bool is_expanded;    // every thread is taken wherever it, or an earlier move, may race
   uint32_t clocks[];   // each has `width` entries
@@ -108,6 +112,7 @@ struct backtrack_point {
   thread_set ending;    // those taken whose move ended the path, and so is no reason to sleep
   thread_set refused;   // for the bound on preemptions, or as a twin's mirror image
   uint32_t undisturbed; // the thread that could simply have gone on, plus 1; or 0
+  struct tree foreseen; // by thread: the footprint of the system call that it makes from here
   uint64_t entry;       // in the journal, for the threads that are not taken; or 0
 };
 
@@ -123,6 +128,8 @@ struct epoch {
 };
 
 enum { LONGEST_CYCLE = 32 }; // of a spin, in points
+// A thread that makes more accesses of private memory between two points is taken not to spin.
+enum { WATCHED_ACCESSES = 2048 };
 
 enum status {
   STATUS_RUNNING,
@@ -168,11 +175,29 @@ struct member {
   int32_t held;
   int32_t owned;    // like `held`, but without its condition waits
   uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
+  const struct footprint *foreseen; // while it is asleep at a system call
+  const struct move *waker;         // that has ended its wait in a system call, unless several have
+  uint32_t accesses; // since its last point, of memory that no other thread sees
+  uint8_t process;   // the number of that process's first thread
+  uint8_t parent;    // of its process
+  uint8_t wakers;    // up to 2
+  bool keeps_time;   // see __tine_is_idle
+  bool has_copies;   // of the thread-local variables; a process's first thread may use the originals
   uint8_t status;
   bool has_changed;  // between its last two points
   bool is_isolated;  // see __tine_isolate
   bool has_deadline; // some wait of its own on a condition variable has had one
   bool is_distinct;  // its number or an address of its own may be kept somewhere
+};
+
+// See system/footprints.c.
+struct system_calls {
+  bool are_points;
+  bool has_varied;       // the path has forked within the running one
+  uint32_t first_step;   // the length of the lineage when that started
+  uint32_t settled;      // the count of moves when time last passed
+  struct tree open;      // by key: how the running move has touched it, as an odd word
+  struct tree latest;    // by key: its last touch, likewise
 };
 
 struct threads {
@@ -183,6 +208,8 @@ struct threads {
   uint32_t chances;    // of a spurious event so far
   uint32_t spurious;   // how many of those were taken
   bool is_done;        // see threads_are_done
+  bool shows_schedule; // a native run need not behave as this one has
+  uint8_t input_maker; // the process that has made inputs, plus 1; or 0
   thread_set asleep;   // their moves from here have been tried, in an order that comes to the same
   thread_set retried;  // those that spun, while it is being seen whether they ever stop
   thread_set passed;   // those that could have gone when another slept, and are not yet put off
@@ -198,6 +225,8 @@ struct threads {
   struct tree written;             // by key: the news of the last atomic write, likewise
   struct tree lines;               // see races.c
   struct tree locals;              // by thread and variable: the slot of its copy, as an odd word
+  struct tree spaces;              // by process: its memory, unless it is running
+  struct system_calls calls;
   struct given_schedule {
     const char *at, *end; // the lines that are left; NULL if none was given
     uint32_t thread, moves;
@@ -247,6 +276,26 @@ static inline struct member *running_member(const struct exec *exec) {
   return &running_threads(exec)->members[running_threads(exec)->current];
 }
 
+// The threads of one process, ended or not.
+static inline thread_set threads_in(const struct threads *threads, uint32_t process) {
+  thread_set set = 0;
+  for (uint32_t i = 0; i < threads->count; i++)
+    set |= threads->members[i].process == process ? thread_bit(i) : 0;
+  return set;
+}
+
+static inline thread_set threads_with(const struct threads *threads, enum status status) {
+  thread_set set = 0;
+  for (uint32_t i = 0; i < threads->count; i++)
+    set |= threads->members[i].status == status ? thread_bit(i) : 0;
+  return set;
+}
+
+// What tells a place in the object from the same place in another process's copy of it.
+static inline uint64_t space_of(const struct exec *exec, const struct object *object) {
+  return object->sharing < SHARING_MAPPED ? (uint64_t)running_member(exec)->process << 56 : 0;
+}
+
 // For sums over stores, in which a change and its reversal cancel.
 static inline uint64_t weight_of(uint64_t address, struct value value) {
   return hash_u64(hash_u64(hash_u64(address) + value.bits) + value.tag);
@@ -254,6 +303,14 @@ static inline uint64_t weight_of(uint64_t address, struct value value) {
 
 static inline unsigned wait_of(const struct operation *operation) {
   return operation->flags >> STEP_WAIT_SHIFT << STEP_WAIT_SHIFT;
+}
+
+static inline bool is_system_call(const struct operation *operation) {
+  return wait_of(operation) >= WAIT_CALL;
+}
+
+static inline bool waits_in_call(const struct operation *operation) {
+  return wait_of(operation) > WAIT_CALL;
 }
 
 // Whether the state tries no schedule but its own.
@@ -276,6 +333,13 @@ bool builtin_isolate(struct exec *exec);
 void find_thread_local(struct exec *exec, struct value *place);
 // Gives the running state its threads, if it has none. False if it has ended.
 bool threads_begin(struct exec *exec);
+// From now on its tests have a schedule, and so are replayed in the engine.
+void threads_show_schedule(struct exec *exec);
+// A thread of the running one's process that has yet to be given a frame. NULL if the state has
+// ended.
+struct member *member_add(struct exec *exec, bool may_reuse);
+// Gives a thread those thread-local variables that `original` has, or with NULL none.
+void thread_inherit_locals(struct exec *exec, struct member *member, const struct member *original);
 // The same for a thread that stays alone, so that its tests are replayed in the engine. False if
 // the state cannot have threads; it goes on.
 bool threads_begin_alone(struct exec *exec);
@@ -331,6 +395,7 @@ bool object_is_libcs(const struct exec *exec, const struct object *object);
 bool threads_before_step(struct exec *exec);
 void threads_after_step(struct exec *exec, bool has_run);
 bool builtin_step(struct exec *exec);
+uint32_t key_of(struct exec *exec, uint64_t origin, uint64_t offset, unsigned touch);
 uint64_t gate_of(struct exec *exec, const struct operation *operation);
 bool gate_is_open(const struct operation *operation, uint64_t gate);
 
@@ -390,6 +455,12 @@ struct move *move_make_fence(struct exec *exec);
 struct move *move_add_news(struct exec *exec);
 // Orders the rest of the running thread after another's move `time`, or after what came before it.
 void move_hear(struct exec *exec, uint32_t thread, uint32_t time, bool is_whole);
+// The same for a move that is at hand, up to the time `until` of its thread.
+void move_hear_of(struct exec *exec, const struct move *told, uint32_t until);
+// A copy of the running thread's move, which comes after those in `order` and stands for it.
+struct move *move_revise(struct exec *exec, const uint32_t *order);
+// Forks so that the running thread's move, which comes after those in `order`, can precede `raced`.
+void flip_running(struct exec *exec, const struct move *raced, const uint32_t *order);
 void moves_release(struct exec *exec, struct move *move);
 // As threads_note_cut, for a path that ends with no finding. What ended it may be a plain read that
 // races with a write to come, so its thread does not sleep while the others go first.
@@ -417,7 +488,7 @@ void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site);
 // The same for one key, which need not be of any place.
 void epoch_widen_by(struct exec *exec, uint32_t key);
 // These stand among the racy places, for what else an epoch must not assume.
-enum { KEY_OF_IDENTITIES = 1, KEY_OF_ADDRESSES };
+enum { KEY_OF_IDENTITIES = 1, KEY_OF_ADDRESSES, KEY_OF_CALLS };
 
 // state_cache.c
 

@@ -4,14 +4,14 @@
 #include "exec/checks/fault.h"
 #include "exec/compare.h"
 #include "exec/interpreter/step.h"
-#include "features/threads/insides.h"
+#include "features/threads/system/system.h"
 
 enum {
   LOADS_PER_SLICE = 1 << 14, // after which a thread has a point anyway, in case it is polling
   WORD_BYTES = 8,
 };
 
-static uint32_t key_of(struct exec *exec, uint64_t origin, uint64_t offset, unsigned touch) {
+uint32_t key_of(struct exec *exec, uint64_t origin, uint64_t offset, unsigned touch) {
   struct map *keys = &thread_search_of(exec)->keys;
   uint64_t *key = map_slot(keys, hash_u64(hash_u64(origin) + 2 * offset + touch) | 1);
   if (!*key) {
@@ -29,7 +29,7 @@ static uint32_t gate_bytes(const struct operation *operation) {
 static struct value read_gate(struct exec *exec, const struct operation *operation,
                               uint32_t bytes) {
   const struct object *object =
-      operation->origin ? memory_find(&exec->state->memory, operation->origin) : NULL;
+      operation->origin ? process_find(exec, operation->process, operation->origin) : NULL;
   return object && !object->dead && bytes
              ? object_read(&exec->pager, object, operation->offset, bytes)
              : value_word(0);
@@ -60,6 +60,7 @@ static bool settle_object(struct exec *exec, struct operation *operation, struct
   if (!is_valid || !access.object)
     return is_valid;
   operation->origin = access.object->origin;
+  operation->process = running_threads(exec) ? running_member(exec)->process : 0;
   operation->offset =
       value_is_term(access.offset) ? split(exec, access.offset.term) : access.offset.bits;
   struct value gate = read_gate(exec, operation, operation->mask ? gate_bytes(operation) : 0);
@@ -106,7 +107,7 @@ static void add_racy_touches(struct exec *exec, struct operation *operation) {
       object && !value_is_term(pointer) && offset % WORD_BYTES + (at->width + 7U) / 8 <= WORD_BYTES;
   add_touch(operation, TOUCH_MEMORY, KEY_MEMORY, !is_word);
   if (is_word)
-    add_touch(operation, TOUCH_WORD, key_of(exec, object->origin, offset / WORD_BYTES, TOUCH_WORD),
+    add_touch(operation, TOUCH_WORD, key_of(exec, object->origin, space_of(exec, object) + offset / WORD_BYTES, TOUCH_WORD),
               at->op == OP_STORE || operation->flags & STEP_WRITES);
 }
 
@@ -139,12 +140,23 @@ static uint32_t atomic_flags(const struct instruction *at) {
   }
 }
 
+// The first wait is none. The call looks again, and this time its footprint is gathered.
+static bool step_is_point(struct exec *exec, const struct operation *operation) {
+  const struct threads *threads = running_threads(exec);
+  bool calls_are_points = threads->calls.are_points;
+  if (waits_in_call(operation))
+    calls_become_points(exec);
+  if (is_system_call(operation))
+    return calls_are_points && (!threads->is_done || waits_in_call(operation));
+  return !threads->is_done || is_shut(exec, operation);
+}
+
 // Whether the running instruction is a point, which it then describes. The state may end.
 static bool find_point(struct exec *exec, struct operation *operation) {
   const struct instruction *at = exec->at;
   const struct threads *threads = running_threads(exec);
   if (calls_builtin(exec, at, builtin_step))
-    return read_step(exec, operation) && (!threads->is_done || is_shut(exec, operation));
+    return read_step(exec, operation) && step_is_point(exec, operation);
   if (!threads->is_done && atomic_flags(at) && may_access_variable(exec)) {
     operation->flags = atomic_flags(at);
     operation->size = (at->width + 7U) / 8;
@@ -205,15 +217,20 @@ static void add_section_touch(struct exec *exec, struct operation *operation) {
 // A spurious event that only takes its thread round a loop adds nothing, so that ends the state.
 static void arrive(struct exec *exec, struct operation *operation) {
   struct member *member = running_member(exec);
+  footprint_close(exec, waits_in_call(operation));
   operation->location = user_location(exec);
   if (operation->origin)
     add_section_touch(exec, operation);
   if (operation->origin)
     add_touch(operation, TOUCH_OBJECT,
-              key_of(exec, operation->origin, operation->offset, TOUCH_OBJECT),
+              key_of(exec, operation->origin,
+                     space_of(exec, memory_find(&exec->state->memory, operation->origin)) +
+                         operation->offset,
+                     TOUCH_OBJECT),
               operation->flags & STEP_WRITES);
   if (operation->flags & STEP_EXITS)
-    add_touch(operation, TOUCH_OBJECT, KEY_EXIT, true);
+    add_touch(operation, TOUCH_OBJECT,
+ member->process ? key_of(exec, 0, member->process, TOUCH_OBJECT) : KEY_EXIT, true);
   if (is_racy(exec, operation->site))
     add_racy_touches(exec, operation);
   if (operation->flags & STEP_ENDS)
@@ -230,8 +247,10 @@ static void arrive(struct exec *exec, struct operation *operation) {
   member->digest = digest_from(exec, exec->thread->frame, exec->at, member->locks);
   if (wait_of(operation) == WAIT_MUTEX)
     member->locked_digest = digest_of_return(exec);
-  member->has_changed = member->effect;
-  member->effect = member->loads = 0;
+  member->has_changed = member->effect || waits_in_call(operation);
+  if (member->accesses > WATCHED_ACCESSES)
+    pager_close_all(&exec->pager);
+  member->effect = member->loads = member->accesses = 0;
   member->spurious_digest = member->has_changed ? 0 : member->spurious_digest;
   const struct move *spin = member->has_changed ? NULL : start_of_spin(member);
   member->status = operation->flags & STEP_ENDS ? STATUS_ENDED
@@ -331,6 +350,7 @@ bool builtin_step(struct exec *exec) {
     return true;
   if (!threads_begin(exec))
     return false;
+  threads_show_schedule(exec);
   arrive(exec, &operation);
   return report_deadlock(exec);
 }

@@ -4,6 +4,7 @@
 #include "exec/compare.h"
 #include "exec/witness.h"
 #include "features/threads/marks.h"
+#include "features/threads/system/system.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -110,8 +111,12 @@ static bool is_handed_over(const struct exec *exec, const struct object *object,
 
 static void note_conflict(struct exec *exec, const struct object *object, uint64_t offset,
                           const struct mark *now, const struct mark *before) {
-  if (is_data_race(exec, object, now->flags, before->flags) ||
-      races_with_free(exec, object, now, before))
+  const struct threads *threads = running_threads(exec);
+  threads_show_schedule(exec);
+  // C says nothing of other processes, so there only the order matters.
+  if (threads->members[now->thread].process == threads->members[before->thread].process &&
+      (is_data_race(exec, object, now->flags, before->flags) ||
+       races_with_free(exec, object, now, before)))
     report_race(exec, object, offset, now, before);
   // Until the call is a point, what came before it cannot be told from what followed.
   if (is_handed_over(exec, object, now->flags, before->flags))
@@ -177,6 +182,8 @@ static uint64_t line_number(struct exec *exec, uint64_t key) {
 static void touch_range(struct exec *exec, const struct object *object, uint64_t offset,
                         uint64_t count, struct user_place place, unsigned flags) {
   struct threads *threads = running_threads(exec);
+  if (is_private(exec, object))
+    return;
   twins_note_bytes(exec, object, offset, offset + count);
   // An operation's own access comes before its release.
   struct mark now = {
@@ -191,7 +198,7 @@ static void touch_range(struct exec *exec, const struct object *object, uint64_t
     uint64_t first = max_u64(offset, start) - start,
              end = min_u64(offset + count - start, LINE_BYTES);
     now.bytes = width_mask((unsigned)(end - first)) << first;
-    uint64_t address = object->address + start + 1;
+    uint64_t address = space_of(exec, object) + object->address + start + 1;
     if (flags & MARK_ENDS && !map_find(&thread_search_of(exec)->lines, address))
       continue;
     uint64_t number = line_number(exec, address);
@@ -258,8 +265,14 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
   const struct object *object = access->object;
   if (!is_tracked(exec, object))
     return;
-  struct user_place place = user_place(exec);
   struct member *member = running_member(exec);
+  if (footprint_takes_access(exec, access, size, writes)) {
+    member->effect += writes && exec->at->op != OP_STORE;
+    return;
+  }
+  if (is_private(exec, object) && ++member->accesses == WATCHED_ACCESSES)
+    member->effect++;
+  struct user_place place = user_place(exec);
   bool is_own = is_operations(exec, access, place);
   bool is_skipped = !is_own && is_exempt(exec, place, object);
   twins_note_access(exec, access, place, writes, is_own || is_skipped);
@@ -267,7 +280,7 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
     return;
   if (writes && exec->at->op != OP_STORE && !fresh_takes_write(exec, object))
     member->effect++;
-  if (is_own)
+  if (is_own || is_private(exec, object))
     return;
   bool races = is_racy(exec, place.site);
   if (races && (member->operation.site != place.site || !member->operation.keys[TOUCH_MEMORY]))
@@ -331,8 +344,8 @@ void races_note_operation(struct exec *exec) {
 
 // Each slot has a line for the end of its last object, under a key that no address has.
 static uint64_t line_of_end(struct exec *exec, uint64_t origin) {
-  return line_number(
-      exec, ((uint64_t)origin_slot(origin) * ZONE_COUNT + origin_zone(origin)) * LINE_BYTES + 2);
+  uint64_t slot = (uint64_t)origin_slot(origin) * ZONE_COUNT + origin_zone(origin);
+  return line_number(exec, (slot * MOST_THREADS + running_member(exec)->process) * LINE_BYTES + 2);
 }
 
 void threads_note_end(struct exec *exec, const struct object *object) {
@@ -343,6 +356,9 @@ void threads_note_end(struct exec *exec, const struct object *object) {
   member->effect += origin_zone(object->origin) == ZONE_HEAP;
   fresh_forget(member, object->origin);
   twins_note_action(exec);
+  if (is_private(exec, object) ||
+      (running_threads(exec)->calls.are_points && object->sharing >= SHARING_KERNEL))
+    return;
   touch_range(exec, object, 0, object->size, place, MARK_WRITES | MARK_ENDS);
   struct line *line = own_line(exec, line_of_end(exec, object->origin), object->origin, 0);
   line->is_end = true;

@@ -1,7 +1,7 @@
 // Picks the thread that goes on from a point, and switches to it.
 #include "exec/checks/fault.h"
 #include "exec/turn.h"
-#include "features/threads/insides.h"
+#include "features/threads/system/system.h"
 
 enum {
   LONGEST_STREAK = 1 << 10, // of one thread's moves, while others could go on
@@ -9,38 +9,43 @@ enum {
   MOST_PUT_OFF = 256, // the turns of a loop with a sleep in it that are tried before another's move
 };
 
-static thread_set threads_with(const struct threads *threads, enum status status) {
-  thread_set set = 0;
-  for (uint32_t i = 0; i < threads->count; i++)
-    set |= threads->members[i].status == status ? thread_bit(i) : 0;
-  return set;
-}
-
 static bool is_out_of_patience(const struct threads *threads) {
   return threads->exit_since && threads->moves->length > threads->exit_since + EXIT_PATIENCE;
 }
 
-// An exit only cuts the others short, so it comes when they have done all that they can.
+static bool can_go_on(struct exec *exec, const struct member *member) {
+  const struct threads *threads = running_threads(exec);
+  const struct operation *operation = &member->operation;
+  if (operation->flags & STEP_OUTLIVES)
+    return __builtin_popcountll(threads_in(threads, member->process) &
+                                ~threads_with(threads, STATUS_ENDED)) == 1;
+  return !is_blocked_in_call(member) && (!operation->mask || operation->flags & STEP_TRIES ||
+                                         gate_is_open(operation, gate_of(exec, operation)));
+}
+
+// An exit only cuts its process's other threads short, so it comes when they have done all that
+// they can.
 thread_set enabled_threads(struct exec *exec) {
   struct threads *threads = running_threads(exec);
   thread_set enabled = threads_with(threads, STATUS_NEW), exiting = 0;
-  uint32_t ended = (uint32_t)__builtin_popcountll(threads_with(threads, STATUS_ENDED));
   for (thread_set rest = threads_with(threads, STATUS_WAITING); rest; rest &= rest - 1) {
-    const struct operation *operation = &threads->members[first_thread(rest)].operation;
-    if (operation->flags & STEP_EXITS)
+    const struct member *member = &threads->members[first_thread(rest)];
+    if (member->operation.flags & STEP_EXITS)
       exiting |= rest & -rest;
-    else if (operation->flags & STEP_OUTLIVES
-                 ? ended + 1 == threads->count
-                 : !operation->mask || operation->flags & STEP_TRIES ||
-                       gate_is_open(operation, gate_of(exec, operation)))
+    else if (can_go_on(exec, member))
       enabled |= rest & -rest;
   }
   if (threads->members[threads->current].is_isolated &&
       (enabled | exiting) & thread_bit(threads->current))
     return thread_bit(threads->current);
-  if (exiting && !threads->exit_since)
-    threads->exit_since = threads->moves->length;
-  return exiting && (!enabled || is_out_of_patience(threads)) ? exiting : enabled;
+  if (!exiting || !threads->exit_since)
+    threads->exit_since = exiting ? threads->moves->length : 0;
+  for (thread_set rest = exiting; rest; rest &= rest - 1) {
+    thread_set own = threads_in(threads, threads->members[first_thread(rest)].process);
+    if (!(enabled & own) || is_out_of_patience(threads))
+      enabled = (enabled & ~own) | (exiting & own);
+  }
+  return enabled;
 }
 
 static bool drop(struct exec *exec) {
@@ -115,6 +120,8 @@ static void switch_to(struct exec *exec, uint32_t number) {
   threads->streak = number == threads->current ? threads->streak + 1 : 0;
   if (number == threads->current)
     return;
+  if (next->process != running_member(exec)->process)
+    process_switch(exec, next->process);
   threads->members[threads->current].parked = *exec->thread;
   *exec->thread = next->parked;
   next->parked.frame = NULL;
@@ -156,15 +163,26 @@ static bool is_unfair(const struct threads *threads) {
   return false;
 }
 
+// A system call can be put off only if it is known what would make a difference to it.
+static bool can_sleep(struct threads *threads, uint32_t number, thread_set sleeping,
+                      const struct backtrack_point *backtrack_point) {
+  struct member *member = &threads->members[number];
+  if (!(sleeping & thread_bit(number)))
+    member->foreseen = backtrack_point ? tree_get(&backtrack_point->foreseen, number) : NULL;
+  return member->foreseen || !is_system_call(&member->operation);
+}
+
 static void go_on(struct exec *exec, uint32_t number, thread_set enabled, thread_set asleep,
                   struct backtrack_point *backtrack_point) {
   struct state *state = exec->state;
   struct threads *threads = threads_of(exec, state);
   const struct operation *operation = &threads->members[number].operation;
+  thread_set sleeping = threads->asleep;
   threads->asleep = 0;
   for (thread_set rest = feature_options(exec)->bounds_preemptions ? 0 : asleep; rest;
        rest &= rest - 1)
-    if (operations_commute(operation, &threads->members[first_thread(rest)].operation))
+    if (operations_commute(operation, &threads->members[first_thread(rest)].operation) &&
+        can_sleep(threads, first_thread(rest), sleeping, backtrack_point))
       threads->asleep |= rest & -rest;
   note_put_off(threads, number, enabled, asleep & ~threads->asleep);
   uint32_t usual = undisturbed(threads, enabled);
@@ -256,6 +274,8 @@ bool schedule(struct exec *exec) {
         exec, LOSS_UNSUPPORTED,
         "more than 256 turns of a loop that sleeps or times out while another thread could run");
   thread_set enabled = enabled_threads(exec);
+  if (!enabled && !threads->retried && let_time_pass(exec))
+    enabled = enabled_threads(exec);
   if (!enabled && !threads->retried)
     enabled = retry_spinners(exec);
   if (!enabled)

@@ -52,7 +52,7 @@ void threads_write_schedule(const struct exec *exec, const struct threads *threa
   bool is_running = status == STATUS_RUNNING || status == STATUS_GRANTED;
   VECTOR(struct stretch) stretches = {0};
   for (const struct move *move = threads->moves; move->earlier; move = move->earlier) {
-    if (move->is_news || move->is_fence)
+    if (move->is_news || move->is_fence || move->footprint)
       continue;
     const struct move *later = stretches.count ? VECTOR_LAST(stretches).last : NULL;
     if (!later || later->picked || move->picked || later->thread != move->thread)

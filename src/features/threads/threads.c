@@ -1,10 +1,11 @@
-// Joins threads to the executor. The feature listens from the first thread's creation on.
+// Joins threads to the executor. One feature keeps them, from the first thread's creation on. The
+// other follows each step, which rules compiled code out, so it listens only to states with threads.
 #include "features/threads/threads.h"
 
 #include "exec/builtins/builtin.h"
 #include "exec/checks/leaks.h"
 #include "exec/witness.h"
-#include "features/threads/insides.h"
+#include "features/threads/system/system.h"
 
 #include <string.h>
 
@@ -53,22 +54,29 @@ static void note_late_use(struct exec *exec, uint64_t origin) {
     threads_note_late_use(exec, origin);
 }
 
+static void listen_if_threaded(struct exec *exec) {
+  feature_listen(exec, FEATURE_thread_steps, running_threads(exec));
+}
+
 static void note_cut(struct exec *exec) {
   if (running_threads(exec))
     threads_note_cut(exec);
 }
 
 static bool cannot_race(struct exec *exec, const struct object *object) {
-  return object->read_only || !has_company(exec, exec->state);
+  return object->read_only || !has_company(exec, exec->state) ||
+         (running_member(exec)->accesses > WATCHED_ACCESSES && is_private(exec, object) &&
+          others_are_blocked(running_threads(exec)));
 }
 
 static void add_schedule(struct exec *exec, struct witness *witness, const struct state *state,
                          const struct path *path) {
   (void)path;
-  if (!threads_of(exec, state))
+  const struct threads *threads = threads_of(exec, state);
+  if (!threads || (!threads->shows_schedule && others_are_blocked(threads)))
     return;
   size_t first = witness->bytes.count;
-  threads_write_schedule(exec, threads_of(exec, state), &witness->bytes);
+  threads_write_schedule(exec, threads, &witness->bytes);
   VECTOR_PUSH(witness->inputs,
               (struct witness_input){SCHEDULE_INPUT, "", first, witness->bytes.count - first});
 }
@@ -85,6 +93,9 @@ static struct threads *threads_copy(struct pool *pool, const struct threads *thr
   tree_retain(copy->written.root);
   tree_retain(copy->lines.root);
   tree_retain(copy->locals.root);
+  tree_retain(copy->spaces.root);
+  tree_retain(copy->calls.open.root);
+  tree_retain(copy->calls.latest.root);
   return copy;
 }
 
@@ -107,7 +118,10 @@ static void release_part(struct exec *exec, struct state *state) {
   tree_release(exec->pool, threads->latest, NULL);
   tree_release(exec->pool, threads->written, NULL);
   tree_release(exec->pool, threads->locals, NULL);
+  tree_release(exec->pool, threads->calls.open, NULL);
+  tree_release(exec->pool, threads->calls.latest, NULL);
   lines_release(exec->pool, threads->lines);
+  spaces_release(exec->pool, threads->spaces);
   pool_give(exec->pool, threads, threads_size(threads->count));
 }
 
@@ -115,6 +129,8 @@ static void mark_part(struct exec *exec, struct map *seen, const struct state *s
   const struct threads *threads = threads_of(exec, state);
   for (uint32_t i = 0; threads && i < threads->count; i++)
     frames_mark(exec->terms, seen, threads->members[i].parked.frame);
+  if (threads)
+    spaces_mark(exec->terms, seen, &threads->spaces);
 }
 
 static bool neither_has_company(struct exec *exec, const struct state *a, const struct state *b) {
@@ -152,6 +168,13 @@ static const struct builtin builtins[] = {
     BUILTIN(isolate),
     BUILTIN(claim_thread),
     BUILTIN(misuse),
+    BUILTIN(touch),
+    BUILTIN(end_call),
+    BUILTIN(is_idle),
+    BUILTIN(fork),
+    BUILTIN(hand_back),
+    BUILTIN(end_threads),
+    BUILTIN(exec),
     {0},
 };
 
@@ -164,10 +187,19 @@ const struct feature threads_feature = {
     .part = {sizeof(struct threads *), copy_part, release_part, mark_part,
              .agree = neither_has_company},
     .on = {.function_added = places_add_function,
-           .before_step = threads_before_step,
+           .resumes = listen_if_threaded,
+           .cut = note_cut,
+           .witnessed = add_schedule,
+           .checkpoint = schedules_save,
+           .shelves = schedules_shelve},
+    .builtins = builtins,
+};
+
+const struct feature thread_steps_feature = {
+    .name = "thread-steps",
+    .on = {.before_step = threads_before_step,
            .after_step = threads_after_step,
            .thread_local = find_thread_local,
-           .cut = note_cut,
            .address_used = state_cache_note_address,
            .accessed = note_access,
            .stores = note_store,
@@ -175,8 +207,5 @@ const struct feature threads_feature = {
            .object_ends = note_end,
            .late_use = note_late_use,
            .lists_roots = list_roots,
-           .witnessed = add_schedule,
-           .checkpoint = schedules_save,
-           .shelves = schedules_shelve},
-    .builtins = builtins,
+           .input_asked = note_input_maker},
 };

@@ -4,6 +4,7 @@
 #include "frontends/llvm/debug/demangle.h"
 #include "frontends/llvm/lower/subobjects.h"
 #include "frontends/llvm/unit.h"
+#include "kernel/tables.h"
 
 #include <assert.h>
 #include <string.h>
@@ -133,6 +134,15 @@ void symbol_place_variable(struct unit *unit, LLVMValueRef variable, uint32_t gl
   VECTOR_PUSH(unit->initializers, (struct pending){variable, global, offset});
 }
 
+static enum sharing sharing_of(LLVMValueRef variable) {
+  const char *section = LLVMGetSection(variable);
+  return !section                                  ? SHARING_NONE
+         : strcmp(section, SECTION_KEPT) == 0      ? SHARING_KEPT
+         : strcmp(section, SECTION_KERNEL) == 0    ? SHARING_KERNEL
+         : strcmp(section, SECTION_UNTRACKED) == 0 ? SHARING_UNTRACKED
+                                                   : SHARING_NONE;
+}
+
 // `variable` is a definition or, if nothing defines its name, a declaration.
 static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
   struct value address;
@@ -150,6 +160,7 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
     map_put(&unit->globals, key, index + 1);
     unit->program->globals.at[index].read_only = LLVMIsGlobalConstant(variable);
     unit->program->globals.at[index].undefined = undefined;
+    unit->program->globals.at[index].sharing = sharing_of(variable);
     if (LLVMIsThreadLocal(variable))
       map_put(&unit->thread_locals, unit->program->globals.at[index].origin, true);
     if (undefined)

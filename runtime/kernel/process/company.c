@@ -1,0 +1,96 @@
+// System calls while there are other threads or processes. Each call is one step, and so is each
+// further look after a wait. Time passes only when nobody can go on.
+#include "kernel/process/signals.h"
+
+struct sleeper {
+  struct sleeper *next;
+  struct moment end;
+  bool is_due;
+};
+
+KEPT bool __kernel_has_company;
+UNTRACKED static struct sleeper *sleepers;
+// Each process has a clock of its own, and they are kept together by this.
+UNTRACKED static struct moment latest;
+
+void company_begin(void) {
+  if (!__kernel_has_company) // other threads may be reading it
+    __kernel_has_company = true;
+}
+
+static void share_time(void) {
+  if (moment_is_before(latest, system_clock.now))
+    latest = system_clock.now;
+  else if (moment_is_before(system_clock.now, latest))
+    system_clock.now = latest;
+}
+
+void company_enter(void) { __tine_step(NULL, 0, WAIT_CALL, 0); }
+
+long __kernel_call_in_company(__system_call *call, long a, long b, long c, long d, long e, long f) {
+  do
+    company_enter();
+  while (signals_deliver() != DELIVERY_NONE);
+  if (has_forked)
+    share_time();
+  long result = call(a, b, c, d, e, f);
+  if (has_forked)
+    share_time();
+  signals_deliver();
+  __tine_end_call();
+  return result;
+}
+
+static void unlist(const struct sleeper *sleeper) {
+  struct sleeper **link = &sleepers;
+  while (*link != sleeper)
+    link = &(*link)->next;
+  *link = sleeper->next;
+}
+
+static void wake_first_sleepers(void) {
+  struct moment first = sleepers->end;
+  for (const struct sleeper *each = sleepers->next; each; each = each->next)
+    if (moment_is_before(each->end, first))
+      first = each->end;
+  for (struct sleeper *each = sleepers; each; each = each->next)
+    if (!moment_is_before(first, each->end)) {
+      touch(each, 0, KERNEL_WRITES);
+      each->is_due = true;
+      unlist(each);
+    }
+  __tine_note_fixed("delays");
+}
+
+bool company_wait(enum step_wait reason, const struct moment *end) {
+  if (!end) {
+    __tine_step(NULL, 0, reason, 0);
+    return false;
+  }
+  // Among the threads of one process, a sleep only lets the others run.
+  if ((reason == WAIT_SLEEP && !has_forked) || !moment_is_before(system_clock.now, *end) ||
+      __tine_is_idle())
+    return true;
+  struct sleeper *own = untracked_allocate(sizeof *own);
+  *own = (struct sleeper){sleepers, *end, false};
+  sleepers = own;
+  touch(own, 0, KERNEL_AWAITS);
+  __tine_step(NULL, 0, reason | STEP_TRIES, 0);
+  if (__tine_is_idle() && !own->is_due) {
+    wake_first_sleepers();
+    company_enter();
+  }
+  bool is_due = own->is_due;
+  if (!is_due)
+    unlist(own);
+  __tine_unmap(own);
+  return is_due;
+}
+
+bool wait_in_company(enum step_wait reason, const struct moment *end, enum delivery *delivery) {
+  *delivery = signals_deliver();
+  if (*delivery == DELIVERY_NONE)
+    return company_wait(reason, end);
+  company_enter();
+  return false;
+}
