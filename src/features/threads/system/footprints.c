@@ -132,7 +132,6 @@ static struct footprint *gather(struct exec *exec) {
 struct conflict {
   const struct move *move;
   bool is_awaited; // the running one could not have come first
-  bool competes;   // both write
 };
 
 struct ordering {
@@ -155,7 +154,6 @@ static void add_conflict(struct ordering *ordering, struct conflict conflict) {
   VECTOR_EACH (known, ordering->conflicts)
     if (known->move == conflict.move) {
       known->is_awaited |= conflict.is_awaited;
-      known->competes |= conflict.competes;
       return;
     }
   VECTOR_PUSH(ordering->conflicts, conflict);
@@ -176,7 +174,7 @@ static void follow_piece(struct exec *exec, struct ordering *ordering,
     add_conflict(ordering, (struct conflict){.move = read->move});
   if (!last->write)
     return;
-  struct conflict conflict = {last->write->move, own->kind == KERNEL_AWAITS, touch_writes(own)};
+  struct conflict conflict = {last->write->move, own->kind == KERNEL_AWAITS};
   add_conflict(ordering, conflict);
   for (const struct piece_touch *count = last->write->counts; count; count = count->previous) {
     conflict.move = count->move;
@@ -188,8 +186,7 @@ static void follow_piece(struct exec *exec, struct ordering *ordering,
 // waits for may depend on a rival: ahead of that, it would have taken what the rival took.
 static bool is_race(const struct ordering *ordering, const struct conflict *conflict) {
   VECTOR_EACH (other, ordering->conflicts)
-    if (other != conflict && precedes(conflict->move, other->move) &&
-        !(other->is_awaited && conflict->competes))
+    if (other != conflict && !other->is_awaited && precedes(conflict->move, other->move))
       return false;
   return !conflict->is_awaited;
 }
