@@ -25,7 +25,12 @@ void __tine_end_call(void);
 int __tine_is_idle(void);
 // Returns 0 in the new process, and 1 in this one, where a step must follow at once.
 int __tine_fork(void);
-// The parent gets what this process has written to the variables and blocks of both, as after vfork.
+// Whether the running wait for any child may take the first that it finds, with no other order
+// tried. If it does, it says what it has found.
+int __tine_may_reap_blindly(void);
+void __tine_reap_blindly(int status, int others_are_left);
+// The parent gets what this process has written to the variables and blocks of both, as after
+// vfork.
 void __tine_hand_back(void);
 // The process's other threads never run again. Leaks are looked for as by __tine_exit.
 void __tine_end_threads(int check_leaks);

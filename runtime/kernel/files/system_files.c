@@ -1,4 +1,4 @@
-// The files outside /tmp: devices, the lists of users and hosts, and a shell that cannot be run.
+// The files outside /tmp: devices, the lists of users and hosts, and a shell that is only a name.
 #include "kernel/files/paths.h"
 #include <string.h>
 
@@ -111,7 +111,7 @@ static struct node *add_text(struct node *directory, const char *name, const cha
 static void note_settings(struct node *node) {
   node->load = NULL;
   __tine_note_fixed("files");
-  __tine_unpredictable("it reads a file of /etc, where a real system has more");
+  __tine_unpredictable("it reads a file of the system, where a real system has more");
 }
 
 static void add_setting(struct node *directory, const char *name, const char *text) {
@@ -127,11 +127,11 @@ static void add_settings(struct node *directory) {
               "nobody:x:65534:65534:nobody:/nonexistent:/usr/sbin/nologin\n");
 }
 
-static void refuse_to_load(UNUSED struct node *node) { __tine_unsupported("reading /bin/sh"); }
-
 static void add_programs(struct node *directory) {
   directory->load = NULL;
-  add(add_directory(directory, "bin", NULL), "sh", S_IFREG, 0755)->load = refuse_to_load;
+  struct node *shell = add_text(add_directory(directory, "bin", NULL), "sh", "\177ELF");
+  shell->permissions = 0755;
+  shell->load = note_settings;
 }
 
 void add_system_files(struct node *root) {

@@ -2,6 +2,8 @@
 #include "kernel/process/signals.h"
 #include <sys/wait.h>
 
+// Among the options, for wait4.
+enum { RETURNS_ID = 1 << 16, WANTS_STATUS = 1 << 17 };
 enum { USAGE_WORDS = 18, OF_THREADS = __WALL | __WCLONE | __WNOTHREAD };
 
 // `selector` is as waitpid's first argument.
@@ -42,29 +44,48 @@ static void take_news(struct task *child) {
     forget(child);
 }
 
+static struct task *reap_blindly(bool wants_status) {
+  struct task *child = this_task->children;
+  while (child && child->life != LIFE_ENDED)
+    child = child->sibling;
+  if (!child)
+    return NULL;
+  touch(child, TASK_LIFE, KERNEL_AWAITS);
+  take_news(child);
+  __tine_reap_blindly(wants_status ? child->status : 0, this_task->children != NULL);
+  return child;
+}
+
 // Linux reports the oldest child that has news. So only the youngest would be waited for.
+static struct task *find_news(int selector, int options) {
+  for (struct task *child = next_selected(this_task->children, selector), *next; child;
+       child = next) {
+    next = next_selected(child->sibling, selector);
+    touch(child, TASK_LIFE,
+          next || options & (WNOHANG | WSTOPPED | WCONTINUED) ? KERNEL_READS : KERNEL_AWAITS);
+    bool is_dropped = child->life == LIFE_ENDED && signals_ignore_children();
+    if (!is_dropped && !has_news(child, options))
+      continue;
+    if (is_dropped || !(options & WNOWAIT))
+      take_news(child);
+    if (!is_dropped)
+      return child;
+  }
+  return NULL;
+}
+
 static long wait_for_child(int selector, int options, struct task **found) {
   for (;;) {
-    bool has_any = false;
     touch(this_task, TASK_CHILDREN, KERNEL_READS);
-    for (struct task *child = next_selected(this_task->children, selector), *next; child;
-         child = next) {
-      next = next_selected(child->sibling, selector);
-      touch(child, TASK_LIFE,
-            next || options & (WNOHANG | WSTOPPED | WCONTINUED) ? KERNEL_READS : KERNEL_AWAITS);
-      if (child->life == LIFE_ENDED && signals_ignore_children()) {
-        take_news(child);
-        continue;
-      }
-      has_any = true;
-      if (!has_news(child, options))
-        continue;
-      if (!(options & WNOWAIT))
-        take_news(child);
-      return (*found = child)->id;
-    }
-    if (!has_any || options & WNOHANG)
-      return has_any ? 0 : -ECHILD;
+    bool is_blind = selector == -1 && (options & ~WANTS_STATUS) == RETURNS_ID + WEXITED &&
+                    this_task->children && !signals_ignore_children() && __tine_may_reap_blindly();
+    *found = is_blind ? reap_blindly(options & WANTS_STATUS) : NULL;
+    if (*found || (*found = find_news(selector, options)))
+      return (*found)->id;
+    if (!next_selected(this_task->children, selector))
+      return -ECHILD;
+    if (options & WNOHANG)
+      return 0;
     if (wait_for(WAIT_CHILD, NULL, true) < 0)
       return -EINTR;
   }
@@ -79,7 +100,7 @@ SYSTEM_CALL(wait4) {
   if (c & ~(WNOHANG | WUNTRACED | WCONTINUED | OF_THREADS))
     return -EINVAL;
   struct task *child;
-  long id = wait_for_child((int)a, (int)c | WEXITED, &child);
+  long id = wait_for_child((int)a, (int)c | WEXITED | RETURNS_ID | (b ? WANTS_STATUS : 0), &child);
   if (id > 0 && b)
     *(int *)b = child->status;
   clear_usage(id > 0 ? d : 0);

@@ -184,6 +184,7 @@ void flip_waiting(struct exec *exec) {
 }
 
 void threads_note_cut(struct exec *exec) {
+  note_reaping_seen(exec);
   if (exec->state->ending)
     footprint_close(exec, false);
   if (!flips_are_wanted(exec, exec->state))

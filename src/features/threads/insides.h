@@ -53,7 +53,7 @@ struct move {
   const struct move *previous[TOUCH_COUNT]; // that touched the same key
   struct backtrack_point *backtrack_point;  // where another thread could have gone instead, or NULL
   struct footprint *footprint; // if it is a copy of its thread's last move, which adds this to it
-  uint32_t ordinal;                         // among its thread's, from 1
+  uint32_t ordinal;            // among its thread's, from 1
   uint32_t location;
   uint32_t picked; // 0, or else it is no move but the way that __tine_pick took, plus 1
   uint64_t gate;   // of its object, before it
@@ -177,12 +177,14 @@ struct member {
   uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
   const struct footprint *foreseen; // while it is asleep at a system call
   const struct move *waker;         // that has ended its wait in a system call, unless several have
-  uint32_t accesses; // since its last point, of memory that no other thread sees
-  uint8_t process;   // the number of that process's first thread
-  uint8_t parent;    // of its process
-  uint8_t wakers;    // up to 2
-  bool keeps_time;   // see __tine_is_idle
-  bool has_copies;   // of the thread-local variables; a process's first thread may use the originals
+  uint64_t blind_status; // a digest of what its blind waits have given, while children are left
+  bool stays_blind;      // its running system call is such a wait
+  uint32_t accesses;     // since its last point, of memory that no other thread sees
+  uint8_t process;       // the number of that process's first thread
+  uint8_t parent;        // of its process
+  uint8_t wakers;        // up to 2
+  bool keeps_time;       // see __tine_is_idle
+  bool has_copies; // of the thread-local variables; a process's first thread may use the originals
   uint8_t status;
   bool has_changed;  // between its last two points
   bool is_isolated;  // see __tine_isolate
@@ -193,11 +195,11 @@ struct member {
 // See system/footprints.c.
 struct system_calls {
   bool are_points;
-  bool has_varied;       // the path has forked within the running one
-  uint32_t first_step;   // the length of the lineage when that started
-  uint32_t settled;      // the count of moves when time last passed
-  struct tree open;      // by key: how the running move has touched it, as an odd word
-  struct tree latest;    // by key: its last touch, likewise
+  bool has_varied;     // the path has forked within the running one
+  uint32_t first_step; // the length of the lineage when that started
+  uint32_t settled;    // the count of moves when time last passed
+  struct tree open;    // by key: how the running move has touched it, as an odd word
+  struct tree latest;  // by key: its last touch, likewise
 };
 
 struct threads {
@@ -488,7 +490,7 @@ void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site);
 // The same for one key, which need not be of any place.
 void epoch_widen_by(struct exec *exec, uint32_t key);
 // These stand among the racy places, for what else an epoch must not assume.
-enum { KEY_OF_IDENTITIES = 1, KEY_OF_ADDRESSES, KEY_OF_CALLS };
+enum { KEY_OF_IDENTITIES = 1, KEY_OF_ADDRESSES, KEY_OF_CALLS, KEY_OF_CHILDREN };
 
 // state_cache.c
 

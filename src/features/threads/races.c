@@ -270,6 +270,8 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
     member->effect += writes && exec->at->op != OP_STORE;
     return;
   }
+  if (object->sharing == SHARING_MAPPED)
+    note_reaping_seen(exec);
   if (is_private(exec, object) && ++member->accesses == WATCHED_ACCESSES)
     member->effect++;
   struct user_place place = user_place(exec);

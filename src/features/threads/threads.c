@@ -1,5 +1,6 @@
 // Joins threads to the executor. One feature keeps them, from the first thread's creation on. The
-// other follows each step, which rules compiled code out, so it listens only to states with threads.
+// other follows each step, which rules compiled code out, so it listens only to states with
+// threads.
 #include "features/threads/threads.h"
 
 #include "exec/builtins/builtin.h"
@@ -171,6 +172,8 @@ static const struct builtin builtins[] = {
     BUILTIN(touch),
     BUILTIN(end_call),
     BUILTIN(is_idle),
+    BUILTIN(may_reap_blindly),
+    BUILTIN(reap_blindly),
     BUILTIN(fork),
     BUILTIN(hand_back),
     BUILTIN(end_threads),

@@ -2,7 +2,8 @@
 //
 // What a call will touch is not known at its point. So its footprint is gathered as it runs, from
 // its accesses of the kernel's objects and from what the kernel declares, and its races are flipped
-// when it ends. A call that only finds that it must wait leaves no trace for later ones to race with.
+// when it ends. A call that only finds that it must wait leaves no trace for later ones to race
+// with.
 #include "exec/builtins/builtin.h"
 #include "features/threads/system/system.h"
 
@@ -222,6 +223,9 @@ void footprint_close(struct exec *exec, bool waits) {
   bool is_call = member->move && member->move->is_call;
   if (!is_call && !calls_of(exec)->open.root)
     return;
+  if (!member->stays_blind)
+    note_reaping_seen(exec);
+  member->stays_blind = false;
   struct footprint *footprint = gather(exec);
   struct piece_touch *end = footprint->touches + footprint->count;
   struct ordering ordering = {.own = member->move};

@@ -50,6 +50,13 @@ bool let_time_pass(struct exec *exec);
 // Whether no other thread can run until the running one does something for it.
 bool others_are_blocked(const struct threads *threads);
 
+// reaping.c
+
+bool builtin_may_reap_blindly(struct exec *exec);
+bool builtin_reap_blindly(struct exec *exec);
+// The running thread does something for which it may matter which children it has waited for.
+void note_reaping_seen(struct exec *exec);
+
 // processes.c
 
 bool builtin_fork(struct exec *exec);
