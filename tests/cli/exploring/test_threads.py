@@ -42,6 +42,20 @@ class Threads(TineTest):
                                       "--count=72", status=0),
                          r" [1-9]\d* cached, [1-9]\d* mirrored, 0 differing")
 
+    def test_no_order_of_system_calls_is_missed(self):
+        self.assertRegex(self.execute(sys.executable, ROOT / "scripts/check-processes",
+                                      "--first=70", "--count=30", status=0),
+                         r" [1-9]\d{2,} outcomes, \d+ paths, 0 differing")
+
+    def test_every_way_of_searching_takes_each_order_of_processes(self):
+        words = ["run", ROOT / "tests/programs/processes/file_locks.c", "--require-safe"]
+        for options in (["--search=dfs"], ["--search=bfs"], ["--jobs=2"], ["-m32"]):
+            self.tine(*words, *options)
+        self.tine(*words, "--out=stopped", "--max-instructions=400000", status=4)
+        while not self.summary("stopped")["complete"]:
+            self.tine("resume", "stopped", "--max-instructions=4000000")
+        self.assertEqual(self.summary("stopped")["verdict"], "safe")
+
     def test_every_way_of_searching_takes_each_order_once(self):
         words = ["run", self.write("a.c", ORDERS), "--require-safe"]
         for options in ([], ["--search=dfs"], ["--search=bfs"], ["--jobs=3"]):
