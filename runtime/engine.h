@@ -103,8 +103,16 @@ void __tine_define_fixed_object(void *address, size_t size);
 
 // Control
 
-// Returns to the setjmp that filled the buffer. `value` is not zero.
-_Noreturn void __tine_longjmp(void *buffer, int value);
+// Returns `value` from the call that filled the buffer, on whichever coroutine's stack that is.
+_Noreturn void __tine_longjmp(const void *buffer, int value);
+// Fills 16 bytes as setjmp does, but for a return from the function that calls this.
+void __tine_save_caller(void *buffer);
+// Leaves the running stack for a new one, whose last byte is at `top`, and runs `start(argument)`
+// there, which never returns. Any coroutine that had its stack in those bytes ends.
+_Noreturn void __tine_start_coroutine(void (*start)(const void *), const void *argument, void *top,
+                                      size_t size);
+// The running coroutine ends when it is next left.
+void __tine_end_coroutine(void);
 
 // Output
 

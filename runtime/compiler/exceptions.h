@@ -18,6 +18,15 @@ const void *__tine_clause(unsigned pad, unsigned index);
 int __tine_pad_is_users(unsigned pad);
 // Goes to the nearest pad of any kind.
 _Noreturn void __tine_throw(void);
+// The same, but it returns if the frame that filled the jmp_buf comes first, or there is no pad.
+void __tine_throw_before(const void *buffer);
+
+// Leaves the frames that are newer than the one which filled the jmp_buf, running their cleanups,
+// and then calls `stop`, which does not return. That is how a thread ends, and whoever catches it
+// must throw it again.
+_Noreturn void __unwind_by_force(const void *buffer, void (*stop)(void));
+// Whether the exception is that one.
+bool __unwind_is_forced(const struct unwind_exception *exception);
 
 // Whether a clause for the type catches the exception. If so, it may be prepared for that handler.
 bool __cxx_catches(struct unwind_exception *exception, const void *type);

@@ -1,5 +1,6 @@
 // What libsupc++ leaves to its personality routine and its pool of memory: which handler an
 // exception fits, and where it is kept.
+#include <cxxabi.h>
 #include <exception>
 #include <typeinfo>
 #include <unwind-cxx.h>
@@ -48,7 +49,8 @@ void *allocate(size_t header, size_t size) {
 bool __cxx_catches(unwind_exception *exception, const void *type) {
   auto *header = reinterpret_cast<_Unwind_Exception *>(exception);
   if (!__is_gxx_exception_class(header->exception_class))
-    return !type;
+    return !type || (__unwind_is_forced(exception) &&
+                     *static_cast<const std::type_info *>(type) == typeid(__forced_unwind));
   void *object = __get_object_from_ue(header);
   const std::type_info *thrown = __get_exception_header_from_obj(object)->exceptionType;
   if (type && !converts(thrown, static_cast<const std::type_info *>(type), object))

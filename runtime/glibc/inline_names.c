@@ -1,5 +1,7 @@
 // Names that glibc's inline functions and macros call.
+#include <stdbool.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <wchar.h>
 
 void *rawmemchr(const void *bytes, int wanted);
@@ -13,4 +15,10 @@ void *__rawmemchr(const void *bytes, int wanted) { return rawmemchr(bytes, wante
 
 int __memcmpeq(const void *left, const void *right, size_t length) {
   return (memcmp)(left, right, length);
+}
+
+struct cmsghdr *__cmsg_nxthdr(struct msghdr *message, struct cmsghdr *last) {
+  size_t used = (size_t)((char *)last - (char *)message->msg_control) + CMSG_ALIGN(last->cmsg_len);
+  bool has_next = last->cmsg_len >= sizeof *last && used + sizeof *last <= message->msg_controllen;
+  return has_next ? (struct cmsghdr *)((char *)message->msg_control + used) : NULL;
 }

@@ -12,6 +12,10 @@ enum { KERNEL_PROCESS_ID = 1000 };
 #define KERNEL_CALLS(X)                                                                            \
   X(read) X(readv) X(pread64) X(preadv) X(write) X(writev) X(pwrite64) X(pwritev) X(lseek)         \
   X(close) X(dup) X(dup2) X(dup3) X(flock) X(ioctl) X(pipe) X(pipe2) X(eventfd) X(eventfd2)        \
+  X(inotify_init) X(inotify_init1) X(inotify_add_watch) X(inotify_rm_watch) X(brk) X(mincore)      \
+  X(setxattr) X(lsetxattr) X(fsetxattr) X(removexattr) X(lremovexattr) X(fremovexattr) X(splice)   \
+  X(sched_setaffinity) X(sched_get_priority_max) X(sched_get_priority_min) X(sched_getparam)       \
+  X(sched_getscheduler) X(sched_setparam) X(sched_setscheduler) X(getcpu) X(personality)           \
   X(poll) X(ppoll) X(pselect6) X(epoll_create) X(epoll_create1) X(epoll_ctl) X(epoll_wait)         \
   X(epoll_pwait) X(open) X(openat) X(creat) X(memfd_create) X(statx) X(access) X(faccessat)        \
   X(faccessat2) X(readlink) X(readlinkat) X(getdents64) X(getcwd) X(chdir) X(fchdir) X(chroot)     \
@@ -33,6 +37,9 @@ enum { KERNEL_PROCESS_ID = 1000 };
   X(exit_group, exit) X(sched_yield, succeed)                                                      \
   X(mlock, succeed) X(munlock, succeed) X(mlockall, succeed) X(munlockall, succeed)                \
   X(mount, refuse) X(umount2, refuse) X(sethostname, refuse) X(setdomainname, refuse)              \
+  X(acct, refuse) X(init_module, refuse) X(finit_module, refuse) X(delete_module, refuse)          \
+  X(ioperm, refuse) X(iopl, refuse) X(syslog, refuse) X(pivot_root, refuse) X(vhangup, refuse)     \
+  X(setns, refuse) X(mlock2, succeed) X(readahead, fsync) X(sync_file_range, fsync)                \
   X(reboot, refuse) X(swapon, refuse) X(swapoff, refuse)
 
 // X(the call, its name on x86-64, its name on i386)

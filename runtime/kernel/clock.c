@@ -28,7 +28,8 @@ long wait_for(enum step_wait reason, const struct moment *deadline, bool can_res
   return delivery > (can_restart ? DELIVERY_RESTARTS : DELIVERY_NONE) ? -EINTR : WOKEN;
 }
 
-static bool is_clock(int clock) { return (clock >= 0) & (clock <= CLOCK_TAI); }
+// A negative one is of a process's or a thread's processor time, unless it names a descriptor.
+static bool is_clock(int clock) { return (clock <= CLOCK_TAI) & ((clock >= 0) | ((clock & 3) != 3)); }
 
 static int64_t start_of(int clock) {
   bool is_calendar =

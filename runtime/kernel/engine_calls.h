@@ -10,9 +10,21 @@ extern const struct loaded_program __tine_program;
 void __tine_note_fixed(const char *name);
 // A new input, in memory of its own whose size may be symbolic.
 void *__tine_map_input(size_t size, const char *name);
-// Makes what __tine_map returned a mapping, or with NULL plain memory again. `pages` is the whole
-// of an object, and must be passed again whenever it has changed.
-void __tine_describe_mapping(void *start, const struct mapping_pages *pages);
+// Has each access to the object checked against the table or, with NULL, no longer. The table is
+// from __tine_map, and must be passed again whenever it has changed.
+void __tine_set_page_table(void *object, const struct page_table *table);
+struct page_table *__tine_page_table(const void *object);
+// The start and the size of the variable or the heap block that the address is in. The first is
+// NULL if there is none, or if it cannot have a page table.
+char *__tine_protectable_start(const void *address);
+size_t __tine_protectable_size(const void *address);
+// Whether no object is among those addresses, or is likely to come there.
+int __tine_is_vacant(uintptr_t address, size_t size);
+// Zeroed memory at vacant addresses, which is never removed. If such memory already starts at the
+// address, it grows to the size.
+void *__tine_map_at(uintptr_t address, size_t size);
+// Zeroes a part of a mapping's own bytes, whatever its table says, and frees their storage.
+void __tine_discard(void *object, size_t offset, size_t size);
 
 // Threads and processes. threads/steps.h has the step with which a system call starts or waits.
 

@@ -58,6 +58,15 @@ SYSTEM_CALL(prlimit64) {
   return change_limit((int)a, b, (const struct rlimit *)c, (struct rlimit *)d);
 }
 
+// It is kept, but changes nothing.
+SYSTEM_CALL(personality) {
+  static unsigned persona;
+  unsigned old = persona;
+  note_question();
+  persona = (unsigned)a == -1U ? old : (unsigned)a;
+  return (long)old;
+}
+
 SYSTEM_CALL(uname) {
   static const struct utsname names = {"Linux", "localhost", "6.1.0", "#1", "x86_64", "(none)"};
   __tine_note_fixed("host_name");

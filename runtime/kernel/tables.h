@@ -6,6 +6,7 @@ struct loaded_program {
   uint8_t keeps_klee_behaviour; // it gets no input that was not asked for, and one call as a target
   uint8_t reads_fixed_arguments, reads_environment, reads_processor_model;
   uint8_t replaces_new; // it defines some operator new or operator delete
+  uint8_t has_plugin_input;
 };
 
 // Which processes see an object. A fork copies one of the first two sorts.
@@ -35,16 +36,37 @@ enum kernel_touch {
 };
 
 enum { MAPPING_PAGE_BYTES = 4096 };
-enum mapping_page { MAPPING_UNMAPPED, MAPPING_NO_ACCESS, MAPPING_READABLE, MAPPING_WRITABLE };
+enum mapping_page {
+  MAPPING_ABSENT, // it has never been mapped
+  MAPPING_UNMAPPED,
+  MAPPING_NO_ACCESS,
+  MAPPING_READABLE,
+  MAPPING_WRITABLE
+};
 
-struct mapping_pages {
-  // If the mapping is shared with a file, the bytes that its accesses go to; otherwise null.
+// Neighbouring pages that are alike. Offsets are from the start of their object.
+struct mapping_run {
+  uint64_t end;
+  uint64_t file_end; // the offset from which they are past the end of their file, or UINT64_MAX
+  // If they are shared with a file, where in its bytes an access at offset 0 would go; else null.
   union {
     char *file_bytes;
-    uint64_t room_for_pointer;
+    uint64_t room_for_bytes;
   };
-  uint64_t file_end; // the offset from which its pages are past the end of its file
-  uint8_t states[];  // an enum mapping_page for each page
+  uint32_t state; // an enum mapping_page
+  // The rest is the kernel's own.
+  uint16_t is_shared, is_read_only;
+  union {
+    struct node *node; // NULL if they are anonymous
+    uint64_t room_for_node;
+  };
+  int64_t file_offset; // that offset 0 would have
+};
+
+// The runs are in order, and cover the object.
+struct page_table {
+  uint64_t count;
+  struct mapping_run runs[];
 };
 
 enum fuzz_call { FUZZ_NO_CALL, FUZZ_NEW_INPUT, FUZZ_SAME_INPUT };

@@ -17,17 +17,35 @@ static struct handler *latest;
 
 weak void *__dso_handle;
 
+static void run_one(struct handler **link, int status) {
+  struct handler handler = **link;
+  __tine_free(*link);
+  *link = handler.earlier;
+  if (handler.with_status)
+    handler.with_status(status, handler.argument);
+  else if (handler.with_argument)
+    handler.with_argument(handler.argument);
+  else
+    handler.plain();
+}
+
 static void run_handlers(int status) {
-  while (latest) {
-    struct handler handler = *latest;
-    __tine_free(latest);
-    latest = handler.earlier;
-    if (handler.with_status)
-      handler.with_status(status, handler.argument);
-    else if (handler.with_argument)
-      handler.with_argument(handler.argument);
-    else
-      handler.plain();
+  while (latest)
+    run_one(&latest, status);
+}
+
+// A handler may add others, or unload another library.
+void __run_handlers_of(bool (*holds)(const void *library, const void *address),
+                       const void *library) {
+  for (struct handler **link = &latest; *link;) {
+    const struct handler *handler = *link;
+    if (holds(library, handler->plain) || holds(library, handler->with_argument) ||
+        (handler->with_argument && holds(library, handler->argument))) {
+      run_one(link, 0);
+      link = &latest;
+    } else {
+      link = &(*link)->earlier;
+    }
   }
 }
 

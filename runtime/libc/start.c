@@ -32,6 +32,8 @@ _Noreturn void exit(int status) {
     __exit_steps.run_handlers(status);
   while (__exit_steps.destructors_left)
     __fini_array_start[--__exit_steps.destructors_left]();
+  if (__exit_steps.end_plugins)
+    __exit_steps.end_plugins();
   __tine_step(NULL, 0, STEP_EXITS, 0);
   if (__exit_steps.flush_streams)
     __exit_steps.flush_streams();
@@ -56,6 +58,8 @@ _Noreturn void __tine_start(int argc, char **argv, char **envp) {
     __tine_note_fixed("environment");
   if (__tine_program.reads_processor_model)
     __tine_note_fixed("processor_model");
+  if (__tine_program.has_plugin_input)
+    __tine_unpredictable("replay links in a plug-in that is an input; show it with --host-folder");
   __exit_steps.destructors_left = count_between(__fini_array_start, __fini_array_end);
   for (size_t i = 0; i < count_between(__init_array_start, __init_array_end); i++)
     __init_array_start[i](argc, argv, envp);

@@ -60,16 +60,19 @@ static int wait_until(pthread_cond_t *given, pthread_mutex_t *mutex, const clock
   condition->waiters |= UINT64_C(1) << __thread_number;
   clockid_t clock = chosen ? *chosen : condition->clock;
   int error = pthread_mutex_unlock(mutex);
-  step_on_wait(self, LOCKS | STEP_ACQUIRES | WAIT_CONDITION | (deadline || error ? STEP_TRIES : 0),
-               UINTPTR_MAX);
+  bool is_cancelled = step_or_cancel(
+      &self->waiting_for, sizeof self->waiting_for,
+      LOCKS | STEP_ACQUIRES | WAIT_CONDITION | (deadline || error ? STEP_TRIES : 0), UINTPTR_MAX);
   bool is_signalled = !self->waiting_for;
   self->waiting_for = self->wait_mutex = NULL;
   if (error)
     return error;
-  if (!is_signalled && deadline)
+  if (!is_signalled && !is_cancelled && deadline)
     error = __thread_time_out(clock, deadline);
-  pthread_mutex_lock(mutex);
-  return error;
+  int lock_error = pthread_mutex_lock(mutex);
+  if (!is_signalled && is_cancelled) // one that has taken a signal must act on it
+    __thread_end_cancelled();
+  return lock_error ? lock_error : error;
 }
 
 int pthread_cond_wait(pthread_cond_t *restrict condition, pthread_mutex_t *restrict mutex) {

@@ -1,4 +1,5 @@
 // Starts, ends and joins threads.
+#include "compiler/exceptions.h"
 #include "kernel/process/signals.h"
 #include "libc/exit_steps.h"
 #include "threads/thread.h"
@@ -6,20 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-__attribute__((returns_twice)) int save_context(void *buffer) __asm__("_setjmp");
+#pragma weak __unwind_by_force
 
-static struct thread *record_of(pthread_t handle) {
-  return handle->tid == KERNEL_PROCESS_ID ? __threads[0] : (struct thread *)handle;
+static void refuse_cancels(void) {
+  if (__thread_note_cancel_mode)
+    __pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
 }
 
-static unsigned number_of(pthread_t handle) { return (unsigned)(handle->tid - KERNEL_PROCESS_ID); }
-
 static void end(struct thread *self) {
+  refuse_cancels();
   while (self->section_depth)
     __tine_atomic_end();
   if (__destroy_thread_locals)
     __destroy_thread_locals();
   __thread_end_specifics(self);
+  if (self->robust)
+    __thread_abandon_mutexes();
   __tine_step(&self->running, sizeof self->running, STEP_WRITES | STEP_RELEASES | WAIT_JOIN, 0);
   self->running = 0;
 }
@@ -72,7 +75,8 @@ int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict at
   return 0;
 }
 
-_Noreturn void __thread_unwind(void) {
+// Goes to the next cleanup handler or, if there is none, to the thread's end.
+_Noreturn static void leave_frames(void) {
   struct thread *self = this_thread();
   void *cleanup = self->cleanup;
   if (cleanup)
@@ -87,20 +91,33 @@ _Noreturn void __thread_unwind(void) {
   exit(0);
 }
 
+// Only a program that has landing pads links the unwinder.
+_Noreturn void __thread_unwind(void) {
+  struct thread *self = this_thread();
+  if (__unwind_by_force)
+    __unwind_by_force(self->cleanup ? self->cleanup : self->home, leave_frames);
+  leave_frames();
+}
+
 _Noreturn void pthread_exit(void *result) {
+  refuse_cancels();
   this_thread()->result = result;
   __thread_unwind();
 }
 
-static int join(pthread_t handle, void **result, unsigned flags) {
+static int join(pthread_t handle, void **result, unsigned flags, bool only_tries) {
   static const char joined_detached[] = "a detached thread is joined";
   struct thread *thread = record_of(handle);
   if (thread == this_thread())
     return EDEADLK;
   if (misused(thread->is_detached, joined_detached))
     return EINVAL;
-  __tine_step(&thread->running, sizeof thread->running, STEP_ACQUIRES | WAIT_JOIN | flags,
-              UINT32_MAX);
+  flags |= STEP_ACQUIRES | WAIT_JOIN;
+  if (only_tries)
+    __tine_step(&thread->running, sizeof thread->running, flags, UINT32_MAX);
+  else if (step_or_cancel(&thread->running, sizeof thread->running, flags, UINT32_MAX) &&
+           thread->running)
+    __thread_end_cancelled();
   if (thread->running)
     return EBUSY;
   if (misused(thread->is_joined, "a thread is joined twice"))
@@ -115,12 +132,14 @@ static int join(pthread_t handle, void **result, unsigned flags) {
   return 0;
 }
 
-int pthread_join(pthread_t handle, void **result) { return join(handle, result, 0); }
+int pthread_join(pthread_t handle, void **result) { return join(handle, result, 0, false); }
 
-int pthread_tryjoin_np(pthread_t handle, void **result) { return join(handle, result, STEP_TRIES); }
+int pthread_tryjoin_np(pthread_t handle, void **result) {
+  return join(handle, result, STEP_TRIES, true);
+}
 
 int pthread_timedjoin_np(pthread_t handle, void **result, const struct timespec *deadline) {
-  int error = join(handle, result, STEP_TRIES);
+  int error = join(handle, result, STEP_TRIES, false);
   return error == EBUSY ? __thread_time_out(CLOCK_REALTIME, deadline) : error;
 }
 

@@ -19,21 +19,26 @@ int sem_init(sem_t *semaphore, UNUSED int shared, unsigned value) {
 
 int sem_destroy(UNUSED sem_t *semaphore) { return 0; }
 
-static bool take(sem_t *semaphore, unsigned flags) {
-  __tine_step(semaphore, sizeof(unsigned),
-              STEP_WRITES | STEP_ACQUIRES | STEP_NEEDS_BITS | WAIT_SEMAPHORE | flags, UINT32_MAX);
+static bool take(sem_t *semaphore, unsigned flags, bool only_tries) {
+  flags |= STEP_WRITES | STEP_ACQUIRES | STEP_NEEDS_BITS | WAIT_SEMAPHORE;
+  if (only_tries)
+    __tine_step(semaphore, sizeof(unsigned), flags, UINT32_MAX);
+  else
+    cancellable_wait(semaphore, sizeof(unsigned), flags, UINT32_MAX);
   if (!*value_of(semaphore))
     return false;
   --*value_of(semaphore);
   return true;
 }
 
-int sem_wait(sem_t *semaphore) { return take(semaphore, 0) ? 0 : fail_with(EINVAL); }
+int sem_wait(sem_t *semaphore) { return take(semaphore, 0, false) ? 0 : fail_with(EINVAL); }
 
-int sem_trywait(sem_t *semaphore) { return take(semaphore, STEP_TRIES) ? 0 : fail_with(EAGAIN); }
+int sem_trywait(sem_t *semaphore) {
+  return take(semaphore, STEP_TRIES, true) ? 0 : fail_with(EAGAIN);
+}
 
 static int take_until(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
-  return take(semaphore, STEP_TRIES) ? 0 : fail_with(__thread_time_out(clock, deadline));
+  return take(semaphore, STEP_TRIES, false) ? 0 : fail_with(__thread_time_out(clock, deadline));
 }
 
 int sem_timedwait(sem_t *restrict semaphore, const struct timespec *restrict deadline) {

@@ -23,6 +23,10 @@ enum step_flag {
   STEP_COMPARES = 16384, // what it acquires and releases is left to __tine_exchanges
   STEP_ISOLATES = 32768, // it starts or ends a section that no other thread interrupts
   STEP_WAIT_SHIFT = 16,
+  STEP_WAIT_MASK = 63 << STEP_WAIT_SHIFT,
+  STEP_CANCELLABLE = 1 << 22, // it only tries, once its thread has been cancelled
+  STEP_CANCELS = 1 << 23,     // the thread whose number is in the bits above this
+  STEP_THREAD_SHIFT = 24,
   // No step, unless another thread's use of the object is not ordered with it. Then both orders are
   // tried.
   STEP_DESTROYS = STEP_PEEKS | STEP_WRITES,
@@ -97,6 +101,11 @@ int __tine_exchanges(int is_equal, int success, int failure, int is_weak);
 int __tine_wakes_spuriously(const void *mutex);
 // While on, no other thread runs unless this one has to wait.
 void __tine_isolate(int on);
+// Whether a step has cancelled the running thread.
+int __tine_is_cancelled(void);
+// Unless `end` is NULL, each access, loop and wait of the running thread is a cancellable step, in
+// place of which a cancelled thread calls `end`. That never returns.
+void __tine_cancel_anywhere(void (*end)(void));
 // The thread has been joined or detached, so it does not leak.
 void __tine_claim_thread(unsigned number);
 // A "thread-misuse" finding, after which the path goes on.

@@ -2,7 +2,7 @@
 // value, as in glibc's initialisers.
 #pragma once
 #include "engine.h"
-#include "threads/steps.h"
+#include "threads/cancel.h"
 #include "unused.h"
 #include <pthread_impl.h>
 #include <stdbool.h>
@@ -15,11 +15,13 @@ struct thread {
   struct pthread musl;     // unused in the main thread's
   uint64_t running;        // the gate of a join
   const void *waiting_for; // the gate of a wait on a condition variable or a barrier
+  unsigned request;        // what a request to cancel it releases
   bool is_detached, is_joined;
   bool wants_serial, is_serial; // at a barrier
   void *(*function)(void *);
   void *argument, *result;
   uint64_t signal_mask; // that it starts with
+  struct mutex *robust; // the newest robust mutex that it holds
   void *cleanup;        // the newest buffer of pthread_cleanup_push
   void *home[4];        // a jmp_buf, as far as the engine uses one
   char name[16];
@@ -34,6 +36,14 @@ extern _Thread_local unsigned __thread_number;
 extern struct thread *__threads[MOST_THREADS]; // by number
 
 static inline struct thread *this_thread(void) { return __threads[__thread_number]; }
+
+static inline struct thread *record_of(pthread_t handle) {
+  return handle->tid == KERNEL_PROCESS_ID ? __threads[0] : (struct thread *)handle;
+}
+
+static inline unsigned number_of(pthread_t handle) {
+  return (unsigned)(handle->tid - KERNEL_PROCESS_ID);
+}
 
 // Reports a misuse if there is one, and says whether there is.
 static inline bool misused(bool is_wrong, const char *message) {
@@ -69,10 +79,16 @@ static inline bool is_valid_deadline(const struct timespec *deadline) {
 // A wait with a deadline may end so at any time, and the clock then shows it.
 int __thread_time_out(clockid_t clock, const struct timespec *deadline);
 void __thread_end_specifics(struct thread *thread);
+// Gives up the robust mutexes that the running thread holds, since it has died.
+__attribute__((__weak__)) void __thread_abandon_mutexes(void);
 void __tine_atomic_begin(void);
 void __tine_atomic_end(void);
 // Runs the thread's next cleanup handler, or ends it.
 _Noreturn void __thread_unwind(void);
+
+__attribute__((returns_twice)) int save_context(void *buffer) __asm__("_setjmp");
+void __pthread_register_cancel(void *buffer);
+void __pthread_unregister_cancel(void *buffer);
 
 // glibc's pthread_cleanup_push saves a context, after which there is room for our link.
 static inline void **cleanup_link(void *buffer) {

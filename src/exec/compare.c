@@ -52,7 +52,7 @@ static bool registers_agree(struct exec *exec, struct frame *a, const struct fra
 bool frames_agree(struct exec *exec, const struct thread *a, const struct thread *b,
                   register_visitor *visit, void *context) {
   const struct instruction *next = a->next;
-  if (next != b->next)
+  if (next != b->next || a->coroutine != b->coroutine)
     return false;
   for (struct frame *own = a->frame, *other = b->frame; own != other;
        own = own->caller, other = other->caller) {
@@ -75,7 +75,7 @@ bool objects_are_alike(const struct object *a, const struct object *b) {
   return a->origin == b->origin && a->address == b->address && a->size == b->size &&
          a->least_size == b->least_size && a->size_term == b->size_term && a->zeroed == b->zeroed &&
          a->read_only == b->read_only && a->marks == b->marks && a->maker == b->maker &&
-         a->is_guarded == b->is_guarded && chains_are_same(a->pointers, b->pointers) &&
+         a->is_guarded == b->is_guarded && a->page_table == b->page_table && chains_are_same(a->pointers, b->pointers) &&
          (origin_zone(a->origin) == ZONE_HEAP || a->previous == b->previous);
 }
 

@@ -54,6 +54,9 @@ struct events {
   bool (*watched_call)(struct exec *exec);
   // The address of a variable that each thread has its own of.
   void (*thread_local)(struct exec *exec, struct value *pointer);
+  // longjmp goes to a frame of another coroutine. A feature that has it makes that one run.
+  void (*leaves_stack)(struct exec *exec, uint32_t coroutine, uint32_t serial);
+  void (*switches_stack)(struct exec *exec);
   bool (*exits)(struct exec *exec);
 
   // Forks and the path.
@@ -113,6 +116,8 @@ struct events {
   bool (*allocation_succeeds)(struct exec *exec, struct value size, bool fits);
   void (*object_made)(struct exec *exec, struct object *object);
   void (*object_ends)(struct exec *exec, const struct object *object);
+  // The same, for an object with marks. Listening to this does not keep code from being compiled.
+  void (*marked_object_ends)(struct exec *exec, const struct object *object);
   // Before the use of an object whose life has ended is reported.
   void (*late_use)(struct exec *exec, uint64_t origin);
 
@@ -120,6 +125,8 @@ struct events {
 
   // A value takes effect, and has unset bits if the condition holds.
   bool (*unset_used)(struct exec *exec, term_t is_unset);
+  // Before pointers into two objects are reported as an invalid pair.
+  bool (*pairs_pointers)(struct exec *exec, uint64_t a, uint64_t b);
   // Before the solver is asked whether the fault can happen, and after it has said so.
   void (*fault_suspected)(struct exec *exec, struct fault *fault);
   void (*fault_found)(struct exec *exec, struct fault *fault, term_t condition);

@@ -24,6 +24,7 @@ struct thread {
   struct frame *frame;
   struct instruction *next;
   uint32_t number, stack_size; // both are 0 for the main thread
+  uint32_t coroutine;          // whose stack it runs on, or 0 for its own
 };
 
 static inline size_t frame_size(const struct function *function) {
@@ -57,6 +58,22 @@ static inline void thread_pop(struct pool *pool, struct thread *thread) {
     caller = frame_copy(pool, caller);
   }
   thread->frame = caller;
+}
+
+// Makes a frame that may be shared its holder's own.
+static inline struct frame *frame_own(struct pool *pool, struct frame **holder) {
+  if ((*holder)->references > 1) {
+    (*holder)->references--;
+    *holder = frame_copy(pool, *holder);
+  }
+  return *holder;
+}
+
+// The frame that setjmp has given that serial, at or below this one; or NULL.
+static inline const struct frame *frame_with_serial(const struct frame *frame, uint32_t serial) {
+  while (frame && frame->serial != serial)
+    frame = frame->caller;
+  return serial ? frame : NULL;
 }
 
 // Whether the callee is to take the running frame's place. The user's frame stays below the

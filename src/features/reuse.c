@@ -1,6 +1,7 @@
 #include "features/reuse.h"
 
 #include "exec/tracing/waypoints.h"
+#include "features/coroutines.h"
 #include "features/driver/promise.h"
 #include "features/lazy.h"
 #include "features/merge/merge.h"
@@ -66,12 +67,13 @@ static bool add_hidden_goals(const struct program *program, const struct distanc
                    distances->to_uncovered[program->functions.at[i].entry] != DISTANCE_NONE;
   bool has_setjmp = false;
   for (uint32_t i = 1; i < program->code.count; i++)
-    has_setjmp |= program_calls_builtin(program, &program->code.at[i], "setjmp") &&
+    has_setjmp |= program_returns_twice(program, &program->code.at[i]) &&
                   distances->to_uncovered[i] != DISTANCE_NONE;
   for (uint32_t i = 1; i < program->code.count; i++) {
     const struct instruction *at = &program->code.at[i];
     bool is_goal = (at->op == OP_CALL && at->flags & FLAG_INDIRECT && has_pointer) ||
                    (program_calls_builtin(program, at, "promise") && has_pointer) ||
+                   (program_calls_builtin(program, at, "start_coroutine") && has_pointer) ||
                    (program_calls_builtin(program, at, "longjmp") && has_setjmp);
     has_grown |= is_goal && !goals[i];
     goals[i] |= is_goal;
@@ -106,7 +108,7 @@ static bool can_reach_change(const struct exec *exec) {
       return true;
     next = frame->call ? frame->call + 1 : NULL;
   }
-  return keeper_of(exec);
+  return keeper_of(exec) || has_coroutines(exec, exec->state);
 }
 
 // Whether the earlier run finished that step, or one above it. They have their digests.

@@ -11,6 +11,7 @@
   X(traces)             \
   X(threads)            \
   X(thread_steps)       \
+  X(coroutines)         \
   X(driver)             \
   X(diff)               \
   X(seeds)              \

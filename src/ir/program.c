@@ -108,6 +108,16 @@ bool program_calls_builtin(const struct program *program, const struct instructi
   return at->op == OP_BUILTIN && strcmp(program->builtins.at[at->a], name) == 0;
 }
 
+bool name_saves_context(const char *name) {
+  return strcmp(name, "getcontext") == 0 || strcmp(name, "swapcontext") == 0;
+}
+
+bool program_returns_twice(const struct program *program, const struct instruction *at) {
+  return at->op == OP_CALL
+             ? !(at->flags & FLAG_INDIRECT) && name_saves_context(program->functions.at[at->a].name)
+             : program_calls_builtin(program, at, "setjmp");
+}
+
 unsigned program_pointer_bytes(const struct program *program) { return program->pointer_bytes; }
 
 const string_vector *program_undefined(const struct program *program) {

@@ -174,6 +174,10 @@ static inline const uint32_t *program_widths(const struct program *program, uint
 uint32_t program_builtin(struct program *program, const char *name);
 bool program_calls_builtin(const struct program *program, const struct instruction *at,
                            const char *name);
+// Whether the function of libc saves a context in which it returns again.
+bool name_saves_context(const char *name);
+// Whether the instruction calls one of those, or setjmp.
+bool program_returns_twice(const struct program *program, const struct instruction *at);
 
 unsigned program_pointer_bytes(const struct program *program);
 // The functions and variables that reachable code names and nothing defines.

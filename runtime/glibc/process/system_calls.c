@@ -1,5 +1,7 @@
 // Wrappers for system calls, which glibc has and musl lacks.
+#include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <syscall.h>
@@ -34,11 +36,31 @@ static int change_mask(int how, int mask) {
 int sigblock(int mask) { return change_mask(SIG_BLOCK, mask); }
 int sigsetmask(int mask) { return change_mask(SIG_SETMASK, mask); }
 
-// Its number is the same on every architecture.
-enum { SYS_CLOSE_RANGE = 436 };
-
 int close_range(unsigned first, unsigned last, int flags) {
-  return (int)syscall(SYS_CLOSE_RANGE, first, last, flags);
+  enum { UNSHARES = 2, CLOSES_ON_EXEC = 4, MOST_DESCRIPTORS = 1024 };
+  if (first > last || flags & ~(UNSHARES | CLOSES_ON_EXEC))
+    return (int)__syscall_ret(-EINVAL);
+  for (; first <= last && first < MOST_DESCRIPTORS; first++)
+    if (flags & CLOSES_ON_EXEC)
+      __syscall(SYS_fcntl, first, F_SETFD, FD_CLOEXEC);
+    else
+      __syscall(SYS_close, first);
+  return 0;
 }
 
 void closefrom(int first) { close_range(first < 0 ? 0 : first, ~0U, 0); }
+
+// musl's only fail, since Linux's calls are about one thread where POSIX means a process.
+int sched_getscheduler(pid_t id) { return (int)syscall(SYS_sched_getscheduler, id); }
+
+int sched_setscheduler(pid_t id, int policy, const struct sched_param *parameters) {
+  return (int)syscall(SYS_sched_setscheduler, id, policy, parameters);
+}
+
+int sched_getparam(pid_t id, struct sched_param *parameters) {
+  return (int)syscall(SYS_sched_getparam, id, parameters);
+}
+
+int sched_setparam(pid_t id, const struct sched_param *parameters) {
+  return (int)syscall(SYS_sched_setparam, id, parameters);
+}

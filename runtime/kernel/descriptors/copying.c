@@ -53,6 +53,29 @@ static long copy_range(struct file *from, int64_t *from_offset, struct file *to,
   return copy(from, from_offset, to, to_offset, wanted);
 }
 
+// No more is read than any pipe has room for at once.
+static long splice_once(struct file *from, int64_t *from_offset, struct file *to,
+                        int64_t *to_offset, size_t wanted) {
+  if (!from || !to || !can_read(from) || !can_write(to))
+    return -EBADF;
+  bool from_pipe = type_of(from->node) == S_IFIFO, to_pipe = type_of(to->node) == S_IFIFO;
+  if ((from_pipe && from_offset) || (to_pipe && to_offset))
+    return -ESPIPE;
+  if ((!from_pipe && !to_pipe) || from->node == to->node || to->flags & O_APPEND ||
+      from->node->type == S_IFDIR)
+    return -EINVAL;
+  if (from->node->type == S_IFREG)
+    return copy(from, from_offset, to, NULL, wanted);
+  if (to_offset)
+    __tine_unsupported("splice to an offset in a file");
+  char bytes[PAGE_BYTES];
+  long count = from->operations->read(from, &(struct iovec){bytes, at_most(wanted, sizeof bytes)}, 1);
+  return count > 0 ? to->operations->write(to, &(struct iovec){bytes, (size_t)count}, 1) : count;
+}
+
+SYSTEM_CALL(splice) {
+  return e ? splice_once(file_of((int)a), (int64_t *)b, file_of((int)c), (int64_t *)d, e) : 0;
+}
 SYSTEM_CALL(sendfile) { return send_file(file_of((int)a), file_of((int)b), (int64_t *)c, d); }
 SYSTEM_CALL(copy_file_range) {
   return copy_range(file_of((int)a), (int64_t *)b, file_of((int)c), (int64_t *)d, e, f);

@@ -4,7 +4,7 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
-static long open_anonymous(const struct file_operations *operations, int flags, void *detail) {
+long open_anonymous(const struct file_operations *operations, int flags, void *detail) {
   int descriptor = descriptor_find_free(0);
   if (descriptor < 0)
     return descriptor;

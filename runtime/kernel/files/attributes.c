@@ -1,5 +1,7 @@
 // Calls that change a node's permissions, owner, times or size, and those that flush it.
 #include "kernel/files/paths.h"
+#include <string.h>
+#include <sys/xattr.h>
 
 enum { LAST_ADVICE = 5, KEEP_SIZE = 1 };
 enum { NODE_FLAGS = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH };
@@ -24,7 +26,7 @@ static long change_mode(int at, const char *path, unsigned mode) {
   if (node->stream)
     type_of(node); // deciding it may set the permissions again
   node->permissions = mode & 07777;
-  node->changed = calendar_time();
+  node_note_attributes(node);
   return 0;
 }
 
@@ -39,7 +41,7 @@ static long change_owner(int at, const char *path, unsigned user, unsigned group
     return -EPERM;
   if (!node->decide && node->type != S_IFDIR)
     node->permissions &= ~(S_ISUID | (node->permissions & S_IXGRP ? S_ISGID : 0));
-  node->changed = calendar_time();
+  node_note_attributes(node);
   return 0;
 }
 
@@ -69,7 +71,7 @@ static long change_times(int at, const char *path, const long times[4], int flag
     return -EACCES;
   set_time(&node->accessed, times);
   set_time(&node->modified, times + 2);
-  node->changed = calendar_time();
+  node_note_attributes(node);
   return 0;
 }
 
@@ -131,6 +133,40 @@ static long flush(struct file *file) {
   return type_of(file->node) == S_IFREG || file->node->type == S_IFDIR ? 0 : -EINVAL;
 }
 
+// The file system is taken to keep none, as tmpfs did before Linux 6.6.
+static long change_extended(int at, const char *path, int flags, const char *name, int how) {
+  struct node *node;
+  if (how & ~(XATTR_CREATE | XATTR_REPLACE))
+    return -EINVAL;
+  if (!*name)
+    return -ERANGE;
+  long error = find_to_change(at, path, flags, &node);
+  if (error)
+    return error;
+  if (!strncmp(name, "trusted.", strlen("trusted.")) ||
+      !strncmp(name, "security.", strlen("security.")))
+    return -EPERM;
+  bool is_users = !strncmp(name, "user.", strlen("user."));
+  if (is_users && type_of(node) != S_IFREG && node->type != S_IFDIR)
+    return -EPERM;
+  bool is_systems = !strncmp(name, "system.", strlen("system."));
+  if (!is_systems && !permits(node, W_OK))
+    return -EACCES;
+  if (is_users || is_systems)
+    __tine_unpredictable("it changes an extended attribute, which some file systems keep");
+  return -EOPNOTSUPP;
+}
+
+#define PATH(a) AT_FDCWD, (const char *)(a), 0
+#define LINK(a) AT_FDCWD, (const char *)(a), AT_SYMLINK_NOFOLLOW
+#define DESCRIPTOR(a) (int)(a), NULL, 0
+
+SYSTEM_CALL(setxattr) { return change_extended(PATH(a), (const char *)b, (int)e); }
+SYSTEM_CALL(lsetxattr) { return change_extended(LINK(a), (const char *)b, (int)e); }
+SYSTEM_CALL(fsetxattr) { return change_extended(DESCRIPTOR(a), (const char *)b, (int)e); }
+SYSTEM_CALL(removexattr) { return change_extended(PATH(a), (const char *)b, 0); }
+SYSTEM_CALL(lremovexattr) { return change_extended(LINK(a), (const char *)b, 0); }
+SYSTEM_CALL(fremovexattr) { return change_extended(DESCRIPTOR(a), (const char *)b, 0); }
 SYSTEM_CALL(chmod) { return change_mode(AT_FDCWD, (const char *)a, b); }
 SYSTEM_CALL(fchmod) { return change_mode((int)a, NULL, b); }
 SYSTEM_CALL(fchmodat) { return change_mode((int)a, (const char *)b, c); }

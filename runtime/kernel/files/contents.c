@@ -4,6 +4,8 @@
 
 enum { FIRST_NUMBER = 16, MOST_STORED = 64 << 20 };
 
+const struct watcher *watcher;
+
 struct node *node_new(unsigned type, unsigned permissions, unsigned volume) {
   UNTRACKED static unsigned count;
   struct node *node = kernel_allocate(sizeof *node);
@@ -53,6 +55,7 @@ void node_resize(struct node *node, int64_t size) {
   }
   node->size = size;
   end_change(node);
+  node_notify(node, IN_MODIFY);
 }
 
 void node_copy_out(struct node *node, int64_t offset, char *to, size_t length) {
@@ -78,6 +81,8 @@ long contents_read(struct file *file, const struct iovec *parts, int count) {
     file->offset += (int64_t)length;
     total += length;
   }
+  if (total)
+    node_notify(node, IN_ACCESS);
   return (long)total;
 }
 
@@ -100,10 +105,19 @@ long contents_write(struct file *file, const struct iovec *parts, int count) {
     node->size = (int64_t)end;
   file->offset = (int64_t)end;
   end_change(node);
+  node_notify(node, IN_MODIFY);
   return (long)length;
 }
 
-const struct file_operations contents_operations = {contents_read, contents_write, NULL, NULL};
+static void contents_close(struct file *file) {
+  if (file->flags & O_PATH || !file->node->openings)
+    return;
+  file->node->openings--;
+  node_notify(file->node, can_write(file) ? IN_CLOSE_WRITE : IN_CLOSE_NOWRITE);
+}
+
+const struct file_operations contents_operations = {contents_read, contents_write, NULL,
+                                                    contents_close};
 
 size_t parts_measure(const struct iovec *parts, int count) {
   size_t total = 0;

@@ -2,6 +2,7 @@
 #pragma once
 #include "kernel/clock.h"
 #include <fcntl.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ struct file;
 struct node {
   unsigned type; // as in st_mode; symbolic while there is a `decide`
   unsigned permissions, owner;
+  unsigned openings; // the open files that a path has led to it
   unsigned links; // a directory has 1 until it is removed
   unsigned number, volume, device;
   struct moment accessed, modified, changed;
@@ -97,6 +99,30 @@ static inline void node_load(struct node *node) {
 
 static inline void node_note_change(struct node *node) {
   node->modified = node->changed = calendar_time();
+}
+
+// NULL until the program uses inotify. See watches.c.
+struct watcher {
+  void (*tell)(struct node *node, unsigned event);
+  void (*tell_of_name)(struct node *directory, const struct entry *entry, unsigned event);
+};
+extern const struct watcher *watcher KERNEL(watcher);
+
+// The event is one of inotify's, or else says that the node's count of links has changed.
+enum { EVENT_LINKS = 0 };
+static inline void node_notify(struct node *node, unsigned event) {
+  if (watcher)
+    watcher->tell(node, event);
+}
+
+static inline void entry_notify(struct node *directory, const struct entry *entry, unsigned event) {
+  if (watcher)
+    watcher->tell_of_name(directory, entry, event);
+}
+
+static inline void node_note_attributes(struct node *node) {
+  node->changed = calendar_time();
+  node_notify(node, IN_ATTRIB);
 }
 
 static inline bool can_read(const struct file *file) {
@@ -177,6 +203,12 @@ int64_t standard_input_unread(struct file *file) KERNEL(standard_input_unread);
 
 // fcntl's commands for record locks.
 long lock_record(struct file *file, int command, struct flock *lock) KERNEL(lock_record);
+
+// events.c
+
+// A descriptor for a file that has no name or type. Of the flags, O_NONBLOCK and O_CLOEXEC count.
+long open_anonymous(const struct file_operations *operations, int flags, void *detail)
+    KERNEL(open_anonymous);
 
 // poll.c
 

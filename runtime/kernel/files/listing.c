@@ -50,6 +50,7 @@ static long read_directory(struct file *file, char *bytes, unsigned room) {
     __tine_unpredictable("it lists a system directory");
   else if (directory->entries && directory->entries->next)
     __tine_unpredictable("it lists a directory, in an order that depends on the file system");
+  node_notify(directory, IN_ACCESS);
   struct listing listing = {file, bytes, 0, room};
   bool fits = list(&listing, POSITION_DOT, LITERAL("."), directory) &&
               list(&listing, POSITION_DOT_DOT, LITERAL(".."), directory->parent);

@@ -50,6 +50,7 @@ static long make_hard_link(int old_at, const char *old_path, int at, const char 
     return error ? error : -EPERM;
   node->links++;
   node->changed = calendar_time();
+  node_notify(node, EVENT_LINKS);
   create(&location, node);
   return 0;
 }
@@ -106,9 +107,12 @@ static long remove_path(int at, const char *path, int flags) {
   if (is_read_only(location.directory))
     return -EROFS;
   error = flags ? check_directory_removal(&location) : check_unlinking(&location);
-  if (!error)
-    remove_entry(&location);
-  return error;
+  if (error)
+    return error;
+  remove_entry(&location);
+  node_notify(location.node, EVENT_LINKS);
+  entry_notify(location.directory, location.entry, IN_DELETE);
+  return 0;
 }
 
 static bool is_within(const struct node *directory, const struct node *ancestor) {
@@ -164,14 +168,22 @@ static long move(int old_at, const char *old_path, int at, const char *path, uns
       (error = check_names_to_move(&from, &to, flags)) || from.node == to.node ||
       (error = check_nodes_to_move(&from, &to, flags)))
     return error;
+  struct entry *replaced = to.entry;
   directory_remove(from.directory, from.entry);
-  if (flags & EXCHANGE) {
-    directory_remove(to.directory, to.entry);
-    directory_add(from.directory, from.name, to.node);
-  } else if (to.node) {
+  entry_notify(from.directory, from.entry, IN_MOVED_FROM);
+  if (flags & EXCHANGE)
+    directory_remove(to.directory, replaced);
+  else if (to.node)
     remove_entry(&to);
+  struct node *other = to.node;
+  give_name(&to, from.node, IN_MOVED_TO);
+  node_notify(from.node, IN_MOVE_SELF);
+  if (flags & EXCHANGE) {
+    entry_notify(to.directory, replaced, IN_MOVED_FROM);
+    give_name(&from, other, IN_MOVED_TO);
   }
-  create(&to, from.node);
+  if (other)
+    node_notify(other, flags & EXCHANGE ? IN_MOVE_SELF : EVENT_LINKS);
   return 0;
 }
 

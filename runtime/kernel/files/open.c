@@ -48,7 +48,13 @@ static long open_node(struct node *node, int flags, int descriptor) {
   int kept = flags & O_PATH ? flags : (flags & ~PASSING_FLAGS) | (IS_NARROW ? 0 : LARGE_FILE);
   struct file *file = file_new(node, &contents_operations, kept);
   long error = node->open && !(flags & O_PATH) ? node->open(file) : 0;
-  return error ? error : descriptor_set(descriptor, file, flags);
+  if (error)
+    return error;
+  if (!(flags & O_PATH) && file->operations == &contents_operations) {
+    node->openings++;
+    node_notify(node, IN_OPEN);
+  }
+  return descriptor_set(descriptor, file, flags);
 }
 
 static struct node *new_file(const struct node *directory, unsigned mode) {
@@ -94,9 +100,10 @@ static long open_path(int at, const char *path, int flags, unsigned mode) {
   }
   if ((error = check_opening(location.node, flags)))
     return error;
+  long result = open_node(location.node, flags, descriptor);
   if (flags & O_TRUNC && location.node->type == S_IFREG)
     node_resize(location.node, 0);
-  return open_node(location.node, flags, descriptor);
+  return result;
 }
 
 static long open_memory_file(unsigned flags) {

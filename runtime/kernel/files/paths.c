@@ -236,8 +236,9 @@ long check_creation(const struct location *location, bool as_directory) {
   return fork_on(permits(location->directory, W_OK)) ? 0 : -EACCES;
 }
 
-void create(struct location *location, struct node *node) {
+void give_name(struct location *location, struct node *node, unsigned event) {
   location->entry = directory_add(location->directory, location->name, node);
   location->node = node;
   node_note_change(location->directory);
+  entry_notify(location->directory, location->entry, event);
 }

@@ -81,5 +81,9 @@ long locate(int at, const char *path, unsigned how, struct location *location) K
 long find_node(int at, const char *path, int flags, struct node **node) KERNEL(find_node);
 // Why the last name cannot be made, or 0.
 long check_creation(const struct location *location, bool as_directory) KERNEL(check_creation);
-// Gives the last name to a node.
-void create(struct location *location, struct node *node) KERNEL(create);
+// Gives the last name to a node. The event is inotify's.
+void give_name(struct location *location, struct node *node, unsigned event) KERNEL(give_name);
+
+static inline void create(struct location *location, struct node *node) {
+  give_name(location, node, IN_CREATE);
+}

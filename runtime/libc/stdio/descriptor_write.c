@@ -4,7 +4,7 @@
 // A symbolic length forks only if the bytes are not all taken.
 static size_t write_all(FILE *stream, const unsigned char *bytes, size_t length) {
   for (size_t done = 0;;) {
-    long count = syscall(SYS_write, stream->fd, bytes + done, length - done);
+    long count = syscall_cp(SYS_write, stream->fd, bytes + done, length - done);
     if ((size_t)count == length - done)
       return length;
     if (count < 0)

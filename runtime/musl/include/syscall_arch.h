@@ -30,8 +30,11 @@ ALWAYS_INLINE long __syscall1(long number, long a) {
   return __kernel_call(number, a, 0, 0, 0, 0, 0);
 }
 ALWAYS_INLINE long __syscall0(long number) { return __kernel_call(number, 0, 0, 0, 0, 0, 0); }
-// A cancellation point. No thread is ever cancelled.
+// A cancellation point. The function is there only if the program links pthread_cancel.
+__attribute__((__weak__)) void __thread_test_cancel(void);
 ALWAYS_INLINE long __syscall_cp(long number, long a, long b, long c, long d, long e, long f) {
+  if (__thread_test_cancel)
+    __thread_test_cancel();
   return __kernel_call(number, a, b, c, d, e, f);
 }
 

@@ -9,6 +9,10 @@
 
 #pragma weak __kernel_has_mapped_code
 extern bool __kernel_has_mapped_code;
+#pragma weak __loader_has_unloaded
+#pragma weak __loader_check_call
+extern bool __loader_has_unloaded;
+void __loader_check_call(const void *target);
 extern char **__environ;
 
 typedef int main_function(int argc, char **argv, char **envp);
@@ -46,6 +50,8 @@ __attribute__((noinline)) _Noreturn static void miss(uintptr_t target) {
 uintptr_t __x86_door(uintptr_t target) {
   if (__tine_is_symbolic(target))
     target = choose_target(target);
+  if (&__loader_has_unloaded && __loader_has_unloaded)
+    __loader_check_call((const void *)target);
   const struct code_range *range = __x86_loaded.ranges;
   for (; target - range->start >= range->size; range++)
     if (range + 1 == __x86_loaded.ranges + __x86_loaded.range_count)
@@ -94,5 +100,5 @@ int __libc_start_main(main_function *main) { exit(main(count, arguments, __envir
 
 void *__tls_get_addr(const uintptr_t *index) { return __x86_thread_pointer + index[0] + index[1]; }
 
-// No library is ever unloaded, and exit has run its handlers by now.
+// exit has run a library's handlers by now, and dlclose runs them next.
 void __cxa_finalize(UNUSED void *library) {}

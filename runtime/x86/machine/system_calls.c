@@ -2,25 +2,11 @@
 #include "kernel/kernel.h"
 #include "x86/machine/loaded.h"
 
-enum { SET_FS = 0x1002, LARGEST_HEAP = 256 << 20 };
+enum { SET_FS = 0x1002 };
 
 static void *thread_base;
-static char *heap;
-static size_t heap_size;
 
 void *__x86_thread_base(void) { return thread_base; }
-
-static long move_break(uintptr_t wanted) {
-  if (!heap)
-    heap = __tine_map(LARGEST_HEAP, PAGE_BYTES);
-  if (fork_on(wanted - (uintptr_t)heap <= LARGEST_HEAP)) {
-    size_t size = __tine_split(wanted - (uintptr_t)heap);
-    if (size < heap_size)
-      __tine_fill(heap + size, 0, heap_size - size);
-    heap_size = size;
-  }
-  return (long)(heap + heap_size);
-}
 
 // Such a program protects its constants once it has relocated them.
 static bool is_own_constants(uintptr_t address, long protection) {
@@ -31,7 +17,6 @@ static bool is_own_constants(uintptr_t address, long protection) {
 
 long __x86_system_call(long number, long a, long b, long c, long d, long e, long f) {
   switch (number = (long)__tine_split((uint64_t)number)) {
-  case __NR_brk: return move_break((uintptr_t)a);
   case __NR_set_tid_address: return KERNEL_PROCESS_ID;
   case __NR_set_robust_list: return 0;
   case __NR_rseq: return -ENOSYS;

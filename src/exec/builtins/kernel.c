@@ -2,8 +2,8 @@
 // does.
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
+#include "exec/memory/allocate.h"
 #include "exec/memory/block.h"
-#include "exec/memory/mappings.h"
 #include "exec/memory/transfer.h"
 #include "base/system/file.h"
 
@@ -31,8 +31,8 @@ static const struct object *mapped_object(struct exec *exec) {
 static bool builtin_unmap(struct exec *exec) {
   const struct object *object = mapped_object(exec);
   if (object)
-    memory_remove(&exec->pager, &exec->state->memory, object->origin);
-  return object != NULL;
+    remove_object(exec, object);
+  return object && !exec->state->ending;
 }
 
 static bool builtin_share(struct exec *exec) {
@@ -111,7 +111,6 @@ static bool builtin_host_read(struct exec *exec) {
 const struct builtin kernel_builtins[] = {
     BUILTIN(map),
     BUILTIN(unmap),
-    BUILTIN(describe_mapping),
     BUILTIN(copy_text),
     BUILTIN(share),
     BUILTIN(host_read),

@@ -31,7 +31,7 @@ static bool free_block(struct exec *exec, enum block_maker maker, term_t size) {
     return false;
   if (block)
     release_block(exec, block);
-  return true;
+  return !exec->state->ending;
 }
 
 static bool builtin_free(struct exec *exec) {
@@ -56,7 +56,7 @@ static bool concrete_delete(struct exec *exec, const struct value *arguments,
                             struct value *result) {
   (void)result;
   const struct object *block = plain_block(exec, arguments[0]);
-  bool fits = block && block_is_made_by(block, arguments[1].bits) &&
+  bool fits = block && !block->marks && block_is_made_by(block, arguments[1].bits) &&
               (arguments[2].bits == width_mask(exec->pointer_width) ||
                (arguments[2].bits == block->size && !block->size_term));
   if (fits)
@@ -235,12 +235,7 @@ static bool builtin_define_fixed_object(struct exec *exec) {
       memory_locate(memory, pointer_bytes, address + size - 1))
     return lose(exec, LOSS_HARNESS_ERROR,
                 "a fixed object is empty, huge, or overlaps another object");
-  struct object *object = memory_allocate(&exec->pager, memory, ZONE_STATIC, 0, 0, 1);
-  object->address = address;
-  object->least_size = object->size = size;
-  object->zeroed = object->fixed = true;
-  object->previous = memory->fixed;
-  memory->fixed = object->origin;
+  memory_allocate_at(&exec->pager, memory, address, size);
   note_unpredictable(exec, TERM_TRUE, "it uses memory at a fixed address");
   return true;
 }

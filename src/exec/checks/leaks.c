@@ -16,6 +16,11 @@ struct scan {
   VECTOR(const struct object *) lost, roots;
   VECTOR(const struct object *) work;
   const struct object *object; // the one being scanned
+  VECTOR(struct held_stack {
+    const struct thread *thread;
+    uint64_t next; // of the same block, plus 1; or 0
+  }) stacks;
+  struct map held; // by origin: a block's first stack, plus 1; and 1 for the locals of those
   uint32_t reached_slots;
   struct tracker tracker; // it hears only of the pointers that prove a block reached
 };
@@ -106,9 +111,38 @@ static void scan_frames(void *context, const struct thread *thread) {
   }
 }
 
+#define LOCALS_EACH(local, scan, thread)                                              \
+  for (const struct frame *frame_ = (thread)->frame; frame_; frame_ = frame_->caller) \
+    for (const struct object *local = local_at(scan, frame_->objects); local;         \
+         (local) = local_at(scan, (local)->previous))
+
+static const struct object *local_at(const struct scan *scan, uint64_t origin) {
+  return origin ? memory_find(&scan->exec->state->memory, origin) : NULL;
+}
+
+static void hold_stack(void *context, const struct thread *thread, uint64_t block) {
+  struct scan *scan = context;
+  VECTOR_PUSH(scan->stacks, (struct held_stack){thread, map_get(&scan->held, block)});
+  map_put(&scan->held, block, scan->stacks.count);
+  LOCALS_EACH (local, scan, thread)
+    map_put(&scan->held, local->origin, 1);
+}
+
+static void scan_unless_held(void *context, void *local, uint64_t slot) {
+  if (!map_get(&((struct scan *)context)->held, ((const struct object *)local)->origin))
+    scan_object(context, local, slot);
+}
+
 static void scan_work(struct scan *scan) {
-  while (scan->work.count)
-    scan_object(scan, (void *)VECTOR_POP(scan->work), 0);
+  while (scan->work.count) {
+    const struct object *block = VECTOR_POP(scan->work);
+    scan_object(scan, (void *)block, 0);
+    for (uint64_t at = map_get(&scan->held, block->origin); at; at = scan->stacks.at[at - 1].next) {
+      scan_frames(scan, scan->stacks.at[at - 1].thread);
+      LOCALS_EACH (local, scan, scan->stacks.at[at - 1].thread)
+        scan_object(scan, (void *)local, 0);
+    }
+  }
 }
 
 static bool reaches_all(struct scan *scan) {
@@ -117,11 +151,13 @@ static bool reaches_all(struct scan *scan) {
   map_clear(&scan->reached);
   scan->reached_slots = 0;
   scan->root = NULL;
-  scan->lost.count = scan->roots.count = 0;
+  scan->lost.count = scan->roots.count = scan->stacks.count = 0;
+  map_clear(&scan->held);
   tree_visit(&state->memory.zones[ZONE_STATIC].objects, &visitor);
+  TELL(scan->exec, lists_roots, &(struct leak_roots){scan, scan_frames, follow, hold_stack});
+  visitor.visit = scan_unless_held;
   tree_visit(&state->memory.zones[ZONE_STACK].objects, &visitor);
   scan_frames(scan, &state->thread);
-  TELL(scan->exec, lists_roots, &(struct leak_roots){scan, scan_frames, follow});
   scan_work(scan);
   return scan->reached_slots == state->memory.zones[ZONE_HEAP].used;
 }
@@ -236,5 +272,7 @@ void check_leaks(struct exec *exec) {
   VECTOR_FREE(scan.lost);
   VECTOR_FREE(scan.roots);
   map_free(&scan.reached);
+  VECTOR_FREE(scan.stacks);
+  map_free(&scan.held);
   VECTOR_FREE(scan.work);
 }

@@ -13,6 +13,8 @@ struct leak_roots {
   void *scan;
   void (*add_thread)(void *scan, const struct thread *thread);
   void (*add_pointer)(void *scan, struct value pointer);
+  // Frames that lie in a heap block. They and their locals count only once that is reached.
+  void (*add_held_stack)(void *scan, const struct thread *thread, uint64_t block);
 };
 
 void check_leaks(struct exec *exec);

@@ -16,7 +16,7 @@ bool reads_ahead(struct exec *exec, struct value pointer) {
   struct terms *terms = exec->terms;
   uint64_t origin = access_origin(exec, pointer);
   const struct object *object = origin ? find_object(exec, origin) : NULL;
-  if (!object || object->dead || object->is_mapping)
+  if (!object || object->dead || object->page_table)
     return false;
   term_t offset = offset_in(exec, pointer, object), size = exec_object_size(exec, object);
   term_t is_near =

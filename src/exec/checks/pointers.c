@@ -2,7 +2,7 @@
 
 #include "exec/checks/checks.h"
 #include "exec/checks/fault.h"
-#include "exec/memory/access.h"
+#include "exec/memory/mappings.h"
 
 #include <inttypes.h>
 
@@ -112,6 +112,10 @@ bool check_pair(struct exec *exec, struct value a, struct value b) {
     return true;
   uint64_t first = value_origin(subobject_widen(exec, a)),
            second = value_origin(subobject_widen(exec, b));
+  if (mappings_may_be_one(exec, first, second))
+    return true;
+  if (!ALL_AGREE(exec, pairs_pointers, first, second))
+    return false;
   struct fault fault = {.kind = FINDING_INVALID_POINTER_PAIR};
   if ((is_generated(first) && is_generated(second)) || !check_is_wanted(exec, fault.kind) ||
       !fault_find(exec, &fault, TERM_TRUE))

@@ -23,10 +23,17 @@ uint64_t stack_room(const struct exec *exec, const struct function *function) {
 
 struct stack_name stack_describe(const struct exec *exec) {
   struct stack_name name = {"the 8 MB stack"};
-  if (exec->thread->stack_size)
+  if (exec->thread->coroutine)
+    snprintf(name.text, sizeof name.text, "a coroutine's stack of %u bytes",
+             exec->thread->stack_size);
+  else if (exec->thread->stack_size)
     snprintf(name.text, sizeof name.text, "thread %u's stack of %u KB", exec->thread->number,
              exec->thread->stack_size >> 10);
   return name;
+}
+
+const char *why_overflow_is_unseen(const struct exec *exec) {
+  return exec->thread->coroutine ? "no sanitizer guards the end of a coroutine's stack" : NULL;
 }
 
 static uint32_t shape_count(const struct exec *exec, uint32_t shape) {
@@ -145,11 +152,13 @@ static bool has_wrong_result(const struct exec *exec, const struct function *cal
               *program_widths(exec->program, exec->at->extra));
 }
 
-// libc's own definitions differ in harmless ways from the declarations in glibc's headers.
+// libc's own definitions differ in harmless ways from the declarations in glibc's headers. And
+// makecontext passes words, whatever a coroutine takes.
 static bool check_arguments(struct exec *exec, const struct function *callee, bool *fits) {
   char misfit[120];
   *fits = true;
-  if (!(exec->at->flags & FLAG_CHECKED) || callee->in_runtime)
+  if (!(exec->at->flags & FLAG_CHECKED) || callee->in_runtime ||
+      (exec->thread->coroutine && !exec->thread->frame->call))
     return true;
   bool goes_on = !(exec->program->shapes.at[callee->parameters].floats & SHAPE_VARIADIC);
   if (has_wrong_result(exec, callee)) {
@@ -184,7 +193,8 @@ bool call(struct exec *exec) {
     return false;
   struct thread next = *exec->thread;
   if (callee->stack_bytes > stack_room(exec, callee)) {
-    struct fault fault = {.kind = FINDING_STACK_OVERFLOW};
+    struct fault fault = {.kind = FINDING_STACK_OVERFLOW,
+                          .unconfirmable = why_overflow_is_unseen(exec)};
     return fault_find(exec, &fault, TERM_TRUE) &&
            fault_report(exec, &fault, "the calls are too deep for %s", stack_describe(exec).text);
   }

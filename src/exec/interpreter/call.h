@@ -18,3 +18,5 @@ struct stack_name {
 // The bytes that the function may still take from the running thread's stack.
 uint64_t stack_room(const struct exec *exec, const struct function *function);
 struct stack_name stack_describe(const struct exec *exec);
+// Why a native run may go on after the running stack is full; NULL if it will not.
+const char *why_overflow_is_unseen(const struct exec *exec);

@@ -289,6 +289,9 @@ static bool check_object(struct exec *exec, const struct request *request, uint6
   if (!check_bounds(exec, request, object, offset) ||
       !subobject_check(exec, request->origin, offset, request->size, request->kind == ACCESS_WRITE))
     return false;
+  if (object->page_table &&
+      !mapping_check_protection(exec, object, offset, request->size, request->kind))
+    return false;
   if (object->read_only && request->kind == ACCESS_WRITE)
     return report_misuse(exec, request, origin, FINDING_READ_ONLY_WRITE, ", which is read-only");
   *access = (struct access){object, value_from(exec->terms, offset, TERM_NONE, ORIGIN_NONE)};

@@ -91,6 +91,7 @@ static bool check_stack_room(struct exec *exec, struct value size) {
   struct fault fault = {.kind = FINDING_STACK_OVERFLOW};
   if (!fault_find(exec, &fault, term_not(terms, term_within(terms, bytes, 0, room))))
     return true;
+  fault.unconfirmable = why_overflow_is_unseen(exec);
   if (!fault_prefer(
           exec, &fault,
           term_within(terms, bytes, 2 * (uint64_t)STACK_LIMIT, 8 * (uint64_t)STACK_LIMIT)) &&
@@ -147,10 +148,17 @@ bool allocate_plain_local(struct exec *exec, struct value size, struct value *po
   return true;
 }
 
+struct object *remove_object(struct exec *exec, const struct object *object) {
+  uint64_t origin = object->origin;
+  if (UNLIKELY(object->marks))
+    TELL(exec, marked_object_ends, object);
+  return memory_remove(&exec->pager, &exec->state->memory, origin);
+}
+
 static void end_local(struct exec *exec, const struct object *object) {
   TELL(exec, object_ends, object);
   exec->thread->frame->stack_bytes -= stack_share(object);
-  memory_remove(&exec->pager, &exec->state->memory, object->origin);
+  remove_object(exec, object);
 }
 
 void release_stack(struct exec *exec, uint32_t mark) {
@@ -162,8 +170,8 @@ void release_stack(struct exec *exec, uint32_t mark) {
   }
 }
 
-static uint64_t newest_unscoped(const struct exec *exec) {
-  uint64_t origin = exec->thread->frame->objects;
+static uint64_t newest_unscoped(const struct exec *exec, const struct frame *frame) {
+  uint64_t origin = frame->objects;
   for (const struct object *object;
        origin && (object = memory_find(&exec->state->memory, origin)) && object->is_scoped;)
     origin = object->previous;
@@ -171,14 +179,14 @@ static uint64_t newest_unscoped(const struct exec *exec) {
 }
 
 // The frame of machine code lasts as long as its call.
-uint32_t stack_mark(const struct exec *exec) {
-  const struct frame *frame = exec->thread->frame;
-  return (uint32_t)(frame->function->is_lifted ? frame->objects : newest_unscoped(exec));
+uint32_t stack_mark(const struct exec *exec, const struct frame *frame) {
+  return (uint32_t)(frame->function->is_lifted ? frame->objects : newest_unscoped(exec, frame));
 }
 
 void restore_stack(struct exec *exec, uint32_t bytes) {
+  const struct frame *frame = exec->thread->frame;
   for (uint64_t origin;
-       (int32_t)(exec->thread->frame->stack_bytes - bytes) > 0 && (origin = newest_unscoped(exec));)
+       (int32_t)(frame->stack_bytes - bytes) > 0 && (origin = newest_unscoped(exec, frame));)
     end_scope(exec, origin);
 }
 
@@ -272,7 +280,7 @@ bool allocate_plain_block(struct exec *exec, uint64_t size, uint64_t alignment, 
 
 void release_block(struct exec *exec, const struct object *block) {
   TELL(exec, object_ends, block);
-  memory_remove(&exec->pager, &exec->state->memory, block->origin)->freed_at = user_location(exec);
+  remove_object(exec, block)->freed_at = user_location(exec);
 }
 
 static bool report_free(struct exec *exec, enum finding_kind kind, term_t condition,

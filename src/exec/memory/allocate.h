@@ -24,11 +24,13 @@ static inline uint32_t local_stack_bytes(bool is_scoped, uint64_t size) {
 }
 // Ends the newest objects that have no scope of their own, until the stack holds that many bytes.
 void restore_stack(struct exec *exec, uint32_t bytes);
-// The running frame's newest object of that sort, to be given to release_stack.
-uint32_t stack_mark(const struct exec *exec);
+// The frame's newest object of that sort, to be given to release_stack.
+uint32_t stack_mark(const struct exec *exec, const struct frame *frame);
 // Ends all the newer ones, of either sort.
 void release_stack(struct exec *exec, uint32_t mark);
 void end_scope(struct exec *exec, uint64_t origin);
+// As memory_remove, but it tells the features that have marked the object.
+struct object *remove_object(struct exec *exec, const struct object *object);
 // Whether the function of libc hands its caller a block.
 bool is_allocator(const char *name);
 bool allocate_block(struct exec *exec, struct value size, uint64_t alignment, unsigned flags,

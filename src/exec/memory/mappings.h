@@ -1,5 +1,6 @@
-// Accesses to what mmap made. The guest kernel describes a mapping's pages in its own memory, as a
-// struct mapping_pages, whose origin the mapping keeps in `previous`.
+// Accesses to what mmap made, and to the variables and blocks that mprotect has protected. The guest
+// kernel describes their pages in its own memory, as a struct page_table, whose slot the object
+// keeps in `page_table`.
 #pragma once
 #include "exec/memory/access.h"
 
@@ -8,12 +9,18 @@ static inline bool is_mapping(uint64_t origin, const struct object *object) {
   return object ? object->is_mapping : origin_zone(origin) == ZONE_STATIC && !origin_site(origin);
 }
 
+// These two have NULL for no table.
+const struct object *mapping_table(struct exec *exec, const struct object *object);
+void mapping_set_table(struct exec *exec, const struct object *object, const struct object *table);
+
 // As access_check. `mapping` is NULL if all of it has been unmapped.
 bool mapping_check_access(struct exec *exec, const struct object *mapping, term_t address,
                           term_t size, enum access_kind kind, struct access *access);
-// The object that holds the page at `offset` in any object, which then becomes an offset in that.
-// NULL if it is a mapping's page that does not allow the access.
-const struct object *mapping_locate(struct exec *exec, const struct object *object,
-                                    uint64_t *offset, enum access_kind kind);
-
-bool builtin_describe_mapping(struct exec *exec);
+// For an access that is within some other object with a table.
+bool mapping_check_protection(struct exec *exec, const struct object *object, term_t offset,
+                              term_t size, enum access_kind kind);
+// How many of the `limit` bytes before `end` can be written, going down until a guard.
+uint64_t mapping_room_below(struct exec *exec, const struct object *object, uint64_t end,
+                            uint64_t limit);
+// Whether both are mappings, and the program may have put one beside or in place of the other.
+bool mappings_may_be_one(const struct exec *exec, uint64_t a, uint64_t b);

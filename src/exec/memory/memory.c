@@ -161,7 +161,7 @@ const struct object *memory_locate(const struct memory *memory, unsigned pointer
 bool memory_has_device(const struct memory *memory) {
   uint64_t origin = memory->fixed;
   for (const struct object *object;
-       origin && (object = memory_find(memory, origin)) && (object->is_flat || object->is_segment);)
+       origin && (object = memory_find(memory, origin)) && (object->is_flat || object->is_segment || object->is_mapping);)
     origin = object->previous;
   return origin;
 }
@@ -224,6 +224,48 @@ struct object *memory_allocate(struct pager *pager, struct memory *memory, enum 
         table->window *= 2;
     }
   }
+}
+
+struct object *memory_allocate_at(struct pager *pager, struct memory *memory, uint64_t address,
+                                  uint64_t size) {
+  struct object *object = memory_allocate(pager, memory, ZONE_STATIC, 0, 0, 1);
+  if (!object)
+    return NULL;
+  object->address = address;
+  object->least_size = object->size = size;
+  object->zeroed = object->fixed = true;
+  object->previous = memory->fixed;
+  memory->fixed = object->origin;
+  return object;
+}
+
+// Static slots are handed out in order, and those of the other zones again and again.
+static bool slots_are_vacant(const struct zone_table *table, enum zone zone, uint64_t first,
+                             uint64_t end) {
+  enum { STATIC_MARGIN = 1 << 16 };
+  if (zone != ZONE_STATIC)
+    return first >= 2 * (uint64_t)table->window;
+  return tree_next(&table->objects, first) >= end &&
+         (end <= table->cursor || first >= table->cursor + STATIC_MARGIN);
+}
+
+bool memory_is_vacant(const struct memory *memory, unsigned pointer_bytes, uint64_t address,
+                      uint64_t size) {
+  const struct object *object;
+  for (uint64_t origin = memory->fixed; origin; origin = object->previous) {
+    object = memory_find(memory, origin);
+    if (address - object->address < object->size || object->address - address < size)
+      return false;
+  }
+  for (enum zone zone = 0; zone < ZONE_COUNT; zone++) {
+    unsigned stride = stride_bits(pointer_bytes, zone);
+    uint64_t start = (uint64_t)(zone + 1) << zone_bits(pointer_bytes);
+    if (address + size > start &&
+        !slots_are_vacant(&memory->zones[zone], zone, (max_u64(address, start) - start) >> stride,
+                          ((address + size - 1 - start) >> stride) + 1))
+      return false;
+  }
+  return true;
 }
 
 void memory_expect_many_locals(struct memory *memory) {

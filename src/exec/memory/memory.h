@@ -56,7 +56,7 @@ static inline const struct object *memory_find(const struct memory *memory, uint
 // The object, alive or dead, whose slots hold the address; or NULL.
 const struct object *memory_locate(const struct memory *memory, unsigned pointer_bytes,
                                    uint64_t address);
-// Whether an object at a fixed address, other than a flat region or a segment, may stand for a
+// Whether an object at a fixed address, other than a flat region, a segment or a mapping, may stand for a
 // device.
 bool memory_has_device(const struct memory *memory);
 // The object with that origin, made writable. Earlier pointers to it may be stale afterwards.
@@ -67,6 +67,12 @@ void memory_expect_many_locals(struct memory *memory);
 // A new object whose bytes are unset; NULL if the zone is full.
 struct object *memory_allocate(struct pager *pager, struct memory *memory, enum zone zone,
                                uint32_t site, uint64_t size, uint64_t alignment);
+// A new zeroed object at that address; NULL if the zone is full.
+struct object *memory_allocate_at(struct pager *pager, struct memory *memory, uint64_t address,
+                                  uint64_t size);
+// Whether no object lies among those addresses, nor may be put there before its zone has grown.
+bool memory_is_vacant(const struct memory *memory, unsigned pointer_bytes, uint64_t address,
+                      uint64_t size);
 // The slot at which the empty ones from the cursor on end.
 uint32_t memory_free_run(const struct memory *memory, enum zone zone);
 // Brings back an object that was removed; NULL if another lives in its slots.

@@ -300,6 +300,13 @@ void object_fill(struct pager *pager, struct object *object, uint64_t offset, ui
   }
   struct page *full = NULL; // every whole page can be this one
   for (uint32_t length; count; offset += length, count -= length) {
+    if (!byte.tag && !byte.bits && object->zeroed && count > PAGE_BYTES) {
+      uint64_t next = min_u64(tree_next(&object->pages, offset >> PAGE_BITS),
+                              (offset + count - 1) >> PAGE_BITS);
+      uint64_t absent = max_u64(next << PAGE_BITS, offset) - offset;
+      offset += absent;
+      count -= absent;
+    }
     length = page_share(offset, count);
     if (full && length == PAGE_BYTES) {
       share_page(pager, object, offset, full);

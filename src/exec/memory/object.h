@@ -23,6 +23,7 @@ struct object {
   uint32_t marks; // a bit for each feature's row
   uint32_t slots;
   term_t size_term; // TERM_NONE if the size is concrete
+  uint32_t page_table; // see mappings.h
   uint64_t origin, address;
   uint64_t least_size, size; // the size is between them
   union {

@@ -1,6 +1,7 @@
 // Moves the start of the fuzzer's runs past what they all do first.
 #include "explore/fuzzer/fuzzer.h"
 #include "features/concolic/seeds.h"
+#include "features/coroutines.h"
 #include "features/fuzz/mutants.h"
 
 enum {
@@ -71,7 +72,7 @@ static void cut_late_start(struct fuzzer *fuzzer, const struct member *member,
     runner_take_turn(runner, state, max_u64(LEAST_TURN, done / 16));
     exec->hurries = false;
     late_start_describe(&late, exec, state);
-    if (state->ending || state->pending || runner->fault ||
+    if (state->ending || state->pending || runner->fault || has_coroutines(exec, state) ||
         runner->counters.work - work > MOST_WORK || late.conditions.count > MOST_CONDITIONS ||
         exec->steps - steps > MOST_STEPS + 4 * state->past.input_bytes + done / 256 ||
         done > instructions || !mostly_fits(fuzzer, &late))

@@ -10,6 +10,7 @@
 #include "exec/interpreter/step.h"
 #include "exec/tracing/waypoints.h"
 #include "exec/turn.h"
+#include "features/coroutines.h"
 #include "features/threads/threads.h"
 #include "store/sources/module_place.h"
 
@@ -354,6 +355,10 @@ static enum fate follow(struct prover *prover, struct visit *visit, struct trip 
     if (threads_of(prover->exec, trip->state)) {
       prover->has_met_threads = true;
       give_up(prover, xstrdup("the program has threads"), user_location(prover->exec));
+      break;
+    }
+    if (has_coroutines(prover->exec, trip->state)) {
+      give_up(prover, xstrdup("the program has coroutines"), user_location(prover->exec));
       break;
     }
     enum fate fate = trip->has_moved ? arrive(prover, visit, trip, queue) : FATE_GOES_ON;

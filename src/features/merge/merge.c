@@ -158,10 +158,7 @@ static bool has_hot_cell(const struct merging *merging) {
 static void own_frames(struct pool *pool, struct frame *own, const struct frame *other) {
   for (; own->caller != other->caller && own->caller && other->caller;
        own = own->caller, other = other->caller)
-    if (own->caller->references > 1) {
-      own->caller->references--;
-      own->caller = frame_copy(pool, own->caller);
-    }
+    frame_own(pool, &own->caller);
 }
 
 // The results of a summary are kept whether or not this caller reads them.

@@ -123,7 +123,7 @@ static void add_member(struct fingerprint *print, uint32_t number) {
   print->is_incomplete |= member->is_isolated;
   add(print, member->has_changed | member->has_deadline << 1 | !member->fence << 2 |
                  (uint64_t)member->operation.flags << 32);
-  add(print, member->spurious_digest);
+  add(print, member->spurious_digest + member->is_cancelled);
   add(print, print->anonymous & thread_bit(number) ? member->own_data | 1 : 0);
   print->member = number;
   add_frames(print, thread_of(print->exec, number));
@@ -215,7 +215,7 @@ static bool add_page(void *context, void *a, void *b, uint64_t index) {
 static uint64_t shape_of(const struct object *object) {
   return (uint64_t)object->maker << 40 | (uint64_t)object->marks << 8 | object->zeroed |
          object->read_only << 1 | object->is_no_root << 2 | object->is_guarded << 3 |
-         object->is_mapping << 4;
+         !object->page_table << 4;
 }
 
 static void add_new_object(struct fingerprint *print, const struct object *object) {

@@ -34,8 +34,8 @@ bool operations_commute(const struct operation *a, const struct operation *b) {
 bool next_may_race(const struct member *member) {
   const struct operation *operation = &member->operation;
   unsigned wait = wait_of(operation);
-  if (operation->keys[TOUCH_MEMORY] || operation->flags & (STEP_TRIES | STEP_YIELDS) ||
-      member->is_isolated)
+  if (operation->keys[TOUCH_MEMORY] || operation->keys[TOUCH_REQUEST] ||
+      operation->flags & (STEP_TRIES | STEP_YIELDS) || member->is_isolated)
     return true;
   return operation->keys[TOUCH_OBJECT] && wait != WAIT_JOIN && wait != WAIT_BARRIER &&
          (wait != WAIT_CONDITION || member->has_deadline);

@@ -11,11 +11,12 @@ typedef uint64_t thread_set;
 static inline thread_set thread_bit(uint32_t number) { return UINT64_C(1) << number; }
 static inline uint32_t first_thread(thread_set set) { return (uint32_t)__builtin_ctzll(set); }
 
-// An operation touches its object and, at a racy place, a word of memory and all of memory.
-enum { TOUCH_OBJECT, TOUCH_WORD, TOUCH_MEMORY, TOUCH_COUNT };
+// An operation touches its object and, at a racy place, a word of memory and all of memory. It may
+// also make or heed a request to cancel a thread.
+enum { TOUCH_OBJECT, TOUCH_WORD, TOUCH_MEMORY, TOUCH_REQUEST, TOUCH_COUNT };
 
 // The keys of what has no address.
-enum { KEY_MEMORY = 1, KEY_EXIT, FIRST_KEY };
+enum { KEY_MEMORY = 1, KEY_EXIT, KEY_REQUESTS, FIRST_KEY = KEY_REQUESTS + MOST_THREADS };
 
 // What a thread does at a point. Two commute unless they touch the same key, and one writes it.
 struct operation {
@@ -172,6 +173,7 @@ struct member {
   uint64_t record;   // the origin of what its handle points to
   uint64_t own_data; // like `effect`, over the stores to that and to its thread-local variables
   uint32_t identity_offset; // of its number in its record
+  uint32_t cancel_end;      // the function that __tine_cancel_anywhere was given, plus 1; or 0
   int32_t held;
   int32_t owned;    // like `held`, but without its condition waits
   uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
@@ -190,6 +192,7 @@ struct member {
   bool is_isolated;  // see __tine_isolate
   bool has_deadline; // some wait of its own on a condition variable has had one
   bool is_distinct;  // its number or an address of its own may be kept somewhere
+  bool is_cancelled;
 };
 
 // See system/footprints.c.
@@ -257,6 +260,7 @@ struct thread_search {
   struct backtrack_point *backtrack_points;
   VECTOR(uint64_t) closed; // the journal's entries for backtrack points that have changed or gone
   uint64_t streams[2];     // the origins of stdout and stderr
+  bool watches_loops;                // since some thread may be cancelled anywhere
   bool is_untracked;       // the engine is looking at memory for itself
   bool is_stepping;        // the running instruction is a threaded state's
   bool is_load;            // and it loads what another thread could change
@@ -304,7 +308,7 @@ static inline uint64_t weight_of(uint64_t address, struct value value) {
 }
 
 static inline unsigned wait_of(const struct operation *operation) {
-  return operation->flags >> STEP_WAIT_SHIFT << STEP_WAIT_SHIFT;
+  return operation->flags & STEP_WAIT_MASK;
 }
 
 static inline bool is_system_call(const struct operation *operation) {
@@ -347,6 +351,17 @@ void thread_inherit_locals(struct exec *exec, struct member *member, const struc
 bool threads_begin_alone(struct exec *exec);
 void thread_end_locals(struct exec *exec);
 
+// cancel.c
+
+bool builtin_is_cancelled(struct exec *exec);
+bool builtin_cancel_anywhere(struct exec *exec);
+// Adds what the running thread's operation has to do with cancelling. `is_step` is false for an
+// instruction of the user's code.
+void cancel_describe(struct exec *exec, struct operation *operation, bool is_step);
+// Before the running thread makes the operation that it was granted. False if it is cancelled
+// instead, and goes on elsewhere.
+bool cancel_before_operation(struct exec *exec);
+
 // stored_members.c
 
 // Takes the members out of a state that will not run. `similar` may be NULL.
@@ -379,6 +394,8 @@ struct user_place user_place(const struct exec *exec);
 enum place_kind place_kind(const struct exec *exec, uint32_t site);
 // Whether it is a direct call that joins a thread, and takes no result.
 bool place_only_joins(const struct exec *exec, struct user_place place);
+// Whether it is a jump back.
+bool place_loops(const struct exec *exec, uint32_t site);
 // Whether the call has an argument that points into the object.
 bool place_names(const struct exec *exec, struct user_place place, uint64_t origin);
 // A name for the instruction's place in the source, which edits elsewhere and passes leave alone.
@@ -501,6 +518,8 @@ bool reductions_are_on(struct exec *exec);
 // must flip everything.
 thread_set state_cache_visit(struct exec *exec, thread_set awake);
 void state_cache_note_address(struct exec *exec, uint64_t a, uint64_t b);
+// The search starts again with neither the cache nor symmetry, unless it has neither.
+void state_cache_give_up(struct exec *exec);
 void state_cache_free(struct exec *exec);
 
 // twins.c

@@ -127,11 +127,18 @@ bool place_names(const struct exec *exec, struct user_place place, uint64_t orig
   return false;
 }
 
+bool place_loops(const struct exec *exec, uint32_t site) {
+  const struct instruction *at = &exec->program->code.at[site];
+  return at->op == OP_JUMP && at->c <= site;
+}
+
 static bool needs_watch(const struct exec *exec, const struct function *function, uint32_t site,
                         uint32_t key) {
   const struct instruction *at = &exec->program->code.at[site];
   if (at->op == OP_MOVE)
     return at->extra == MOVE_THREAD_LOCAL;
+  if (place_loops(exec, site))
+    return thread_search_of(exec)->watches_loops && !function->in_runtime;
   return at->op == OP_CALL && !function->in_runtime &&
          (key ? racy_key(exec, site) == key : place_kind(exec, site) == PLACE_YIELDS);
 }

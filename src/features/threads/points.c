@@ -74,6 +74,7 @@ static bool read_step(struct exec *exec, struct operation *operation) {
   operation->size = concrete_argument(exec, 1);
   operation->flags = (uint32_t)concrete_argument(exec, 2);
   operation->mask = concrete_argument(exec, 3);
+  cancel_describe(exec, operation, true);
   return !operation->size || settle_object(exec, operation, pointer);
 }
 
@@ -160,6 +161,7 @@ static bool find_point(struct exec *exec, struct operation *operation) {
   if (!threads->is_done && atomic_flags(at) && may_access_variable(exec)) {
     operation->flags = atomic_flags(at);
     operation->size = (at->width + 7U) / 8;
+    cancel_describe(exec, operation, exec->thread->frame->function->in_runtime);
     return settle_object(exec, operation, step_address(exec, at));
   }
   if (threads->is_done || exec->thread->frame->function->in_runtime) {
@@ -171,6 +173,9 @@ static bool find_point(struct exec *exec, struct operation *operation) {
                     ? running_member(exec)->loads >= LOADS_PER_SLICE && may_access_variable(exec)
                     : at->op == OP_CALL && place_kind(exec, site) == PLACE_YIELDS;
   operation->flags = yields ? STEP_YIELDS : 0;
+  cancel_describe(exec, operation, false);
+  if (operation->flags & STEP_CANCELLABLE)
+    return yields || may_touch_memory(exec) || place_loops(exec, site);
   return yields || (is_racy(exec, site) && may_touch_memory(exec));
 }
 
@@ -318,6 +323,8 @@ bool threads_before_step(struct exec *exec) {
     schedule(exec);
     return false;
   }
+  if (member->status == STATUS_GRANTED && !cancel_before_operation(exec))
+    return false;
   thread_search_of(exec)->is_stepping = true;
   if (state->ending)
     twins_note_upset(exec);

@@ -118,6 +118,11 @@ void state_cache_note_address(struct exec *exec, uint64_t a, uint64_t b) {
     epoch_widen_by(exec, KEY_OF_ADDRESSES);
 }
 
+void state_cache_give_up(struct exec *exec) {
+  if (may_reduce(exec))
+    epoch_widen_by(exec, KEY_OF_ADDRESSES);
+}
+
 bool reductions_are_on(struct exec *exec) {
   if (!may_reduce(exec) || running_threads(exec)->count > MOST_CACHED_THREADS)
     return false;

@@ -64,6 +64,14 @@ static void note_cut(struct exec *exec) {
     threads_note_cut(exec);
 }
 
+// Neither a thread's digest nor a state's fingerprint has the frames of the coroutines that wait.
+static void note_switch(struct exec *exec) {
+  if (!has_company(exec, exec->state))
+    return;
+  running_member(exec)->effect++;
+  state_cache_give_up(exec);
+}
+
 static bool cannot_race(struct exec *exec, const struct object *object) {
   return object->read_only || !has_company(exec, exec->state) ||
          (running_member(exec)->accesses > WATCHED_ACCESSES && is_private(exec, object) &&
@@ -167,6 +175,8 @@ static const struct builtin builtins[] = {
     BUILTIN(exchanges),
     BUILTIN(wakes_spuriously),
     BUILTIN(isolate),
+    BUILTIN(is_cancelled),
+    BUILTIN(cancel_anywhere),
     BUILTIN(claim_thread),
     BUILTIN(misuse),
     BUILTIN(touch),
@@ -203,6 +213,7 @@ const struct feature thread_steps_feature = {
     .on = {.before_step = threads_before_step,
            .after_step = threads_after_step,
            .thread_local = find_thread_local,
+           .switches_stack = note_switch,
            .address_used = state_cache_note_address,
            .accessed = note_access,
            .stores = note_store,

@@ -69,7 +69,8 @@ static void add_knowledge(struct exec *exec, uint32_t thread, uint32_t *times, u
   const struct member *member = &threads->members[thread];
   const struct operation *operation = &member->operation;
   clock_join(times, member->known, CLOCK_KNOWN);
-  if (!operation->mask || !(operation->flags & STEP_ACQUIRES) || operation->flags & STEP_TRIES)
+  if (!operation->mask || !(operation->flags & STEP_ACQUIRES) ||
+      operation->flags & (STEP_TRIES | STEP_CANCELLABLE))
     return;
   clock_join(times, move_at(&threads->latest, operation->keys[TOUCH_OBJECT]), CLOCK_RELEASED);
   if (wait_of(operation) == WAIT_CONDITION)

@@ -42,6 +42,7 @@ struct front_options {
   struct words *included; // NULL, or receives the files of frontends/llvm/compiler/included.h
   struct words *proofs;   // NULL, or receives the paths of those in Rust that may run
   string_vector native_libraries; // the paths of --native-lib
+  string_vector host_folders;     // in which dlopen may find plug-ins
   struct words
       *machine_files;       // receives the inputs that have no bitcode; if NULL, they are refused
   struct folder_move moved; // for the paths in databases and in linked files

@@ -1,6 +1,7 @@
 #include "frontends/llvm/linker.h"
 
 #include "frontends/llvm/debug/demangle.h"
+#include "frontends/llvm/input/library_mark.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
@@ -18,13 +19,17 @@ bool linker_is_librarys(const struct linker *linker, LLVMValueRef global) {
   return map_get(&linker->is_library, (uintptr_t)LLVMGetGlobalParent(global));
 }
 
+bool linker_is_plugin(const struct linker *linker, LLVMModuleRef module) {
+  return map_get(&linker->is_plugin, (uintptr_t)module);
+}
+
 const char *linker_name(struct linker *linker, LLVMValueRef value) {
   size_t length;
   const char *name = LLVMGetValueName2(value, &length);
   return names_intern_span(linker->names, name, length);
 }
 
-static bool is_local(LLVMValueRef global) {
+bool global_is_local(LLVMValueRef global) {
   LLVMLinkage linkage = LLVMGetLinkage(global);
   return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
 }
@@ -41,7 +46,7 @@ static uint64_t precedence(LLVMValueRef definition) {
 
 static void enter_symbol(struct linker *linker, struct map *symbols, LLVMValueRef global,
                          string_vector *wanted) {
-  if (is_local(global) || LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage)
+  if (global_is_local(global) || LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage)
     return;
   const char *name = linker_name(linker, global);
   if (LLVMIsDeclaration(global)) {
@@ -100,7 +105,7 @@ LLVMValueRef linker_user_symbol(struct linker *linker, const char *name) {
 LLVMValueRef linker_find_function(const module_vector *modules, const char *name) {
   VECTOR_EACH (module, *modules) {
     LLVMValueRef function = LLVMGetNamedFunction(*module, name);
-    if (function && !LLVMIsDeclaration(function) && !is_local(function))
+    if (function && !LLVMIsDeclaration(function) && !global_is_local(function))
       return function;
   }
   return NULL;
@@ -113,8 +118,18 @@ static bool is_allocator(const char *name) {
   return false;
 }
 
+// An inline function or a template is shared with the program, if that has it too.
+static bool is_plugins_own(struct linker *linker, LLVMValueRef global) {
+  LLVMLinkage linkage = LLVMGetLinkage(global);
+  if (!linker_is_plugin(linker, LLVMGetGlobalParent(global)) || LLVMIsDeclaration(global) ||
+      linkage == LLVMAvailableExternallyLinkage)
+    return false;
+  return (linkage != LLVMLinkOnceODRLinkage && linkage != LLVMWeakODRLinkage) ||
+         !linker_user_symbol(linker, linker_name(linker, global));
+}
+
 LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
-  if (is_local(global))
+  if (global_is_local(global) || is_plugins_own(linker, global))
     return global;
   const char *name = linker_name(linker, global);
   bool from_user = linker_is_users(linker, global);
@@ -138,7 +153,10 @@ bool linker_init(struct linker *linker, const module_vector *users, const string
   VECTOR_EACH (module, *users) {
     VECTOR_PUSH(linker->users, *module);
     map_put(&linker->is_user, (uintptr_t)*module, true);
-    enter_module(linker, &linker->user_symbols, *module, NULL);
+    if (library_mark_of(*module).kind == LIBRARY_PLUGIN)
+      map_put(&linker->is_plugin, (uintptr_t)*module, true);
+    else
+      enter_module(linker, &linker->user_symbols, *module, NULL);
   }
   VECTOR_EACH (path, *archives) {
     VECTOR_PUSH(linker->archives, (struct archive){0});
@@ -151,6 +169,7 @@ bool linker_init(struct linker *linker, const module_vector *users, const string
 void linker_free(struct linker *linker) {
   VECTOR_FREE(linker->users);
   map_free(&linker->is_user);
+  map_free(&linker->is_plugin);
   map_free(&linker->loaded);
   VECTOR_FREE(linker->members);
   map_free(&linker->user_symbols);

@@ -11,7 +11,7 @@
 struct linker {
   LLVMContextRef context; // owns all the modules
   module_vector users;
-  struct map is_user; // by module
+  struct map is_user, is_plugin; // by module
   struct names *names;
   LLVMValueRef main;                        // what the runtime's call of main means
   VECTOR(struct archive) archives;          // libc first, and then the libraries of other languages
@@ -31,6 +31,9 @@ void linker_free(struct linker *linker);
 bool linker_is_users(const struct linker *linker, LLVMValueRef global);
 // Whether it is from the compiled part of the standard library of C++ or Rust.
 bool linker_is_librarys(const struct linker *linker, LLVMValueRef global);
+// What such a module defines is its own, and only dlsym leads there.
+bool linker_is_plugin(const struct linker *linker, LLVMModuleRef module);
+bool global_is_local(LLVMValueRef global);
 const char *linker_name(struct linker *linker, LLVMValueRef value);
 // The function, variable or alias that a reference to `global` means, or NULL. The user's
 // definitions come first; but, as with a shared libc, the runtime keeps calling its own functions,

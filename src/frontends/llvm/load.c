@@ -7,6 +7,7 @@
 #include "frontends/llvm/fuzz_target.h"
 #include "frontends/llvm/input/input.h"
 #include "frontends/llvm/libraries/standard.h"
+#include "frontends/llvm/loading/plugins.h"
 #include "frontends/llvm/passes/transform.h"
 #include "frontends/llvm/rust/load.h"
 #include "frontends/llvm/rust/toolchain.h"
@@ -76,17 +77,19 @@ static void add_archive(struct words *archives, const char *folder, const char *
   free(path);
 }
 
-static bool open_machine_code(const struct front_options *options, struct libraries *libraries,
-                              struct error *error) {
+static bool open_libraries(const struct front_options *options, module_vector *modules,
+                           struct libraries *libraries, struct error *error) {
   string_vector paths = {0}, loaded = {0};
   for (size_t i = 0; options->machine_files && i < options->machine_files->list.count; i++)
     VECTOR_PUSH(paths, options->machine_files->list.at[i]);
   VECTOR_EACH (path, options->native_libraries)
     VECTOR_PUSH(paths, *path);
-  struct machine_code *code = paths.count ? machine_code_open(paths, options->moved, error) : NULL;
-  bool is_open = code || !paths.count;
-  if (code)
+  struct machine_code *code = machine_code_open(paths, options->moved, error);
+  bool is_open = code;
+  if (code) {
+    plugins_find(modules, code, options, error);
     machine_code_list_files(code, &loaded);
+  }
   for (size_t i = 0; options->included && i < loaded.count; i++)
     words_add(options->included, loaded.at[i]);
   if (code && !loaded.count) // the runtime stands in for them all
@@ -135,7 +138,7 @@ struct program *front_load(const struct front_options *options, struct terms *te
     struct words archives = {0};
     struct task_traits task = task_prepare(&modules, options->task);
     struct libraries libraries = {0};
-    if (open_machine_code(options, &libraries, error) &&
+    if (open_libraries(options, &modules, &libraries, error) &&
         list_archives(&modules, libraries.machine_code, options, &archives, error)) {
       libraries.archives = archives.list;
       set_main_aside(&modules, &libraries, options);

@@ -124,6 +124,23 @@ static int compare_entries(const void *first, const void *second) {
   return a->position < b->position ? -1 : 1;
 }
 
+static void sort_entries(entry_vector *entries) {
+  if (entries->count)
+    qsort(entries->at, entries->count, sizeof *entries->at, compare_entries);
+}
+
+void sections_visit_initializers(struct unit *unit, LLVMModuleRef module,
+                                 const struct library_visitor *visitor) {
+  for (const struct sources *sources = arrays; sources < arrays + COUNT_OF(arrays); sources++) {
+    entry_vector entries = {0};
+    add_module(unit, &entries, sources, module, 1);
+    sort_entries(&entries);
+    VECTOR_EACH (entry, entries)
+      visitor->initializer(visitor->context, !sources->early_section, entry->function);
+    VECTOR_FREE(entries);
+  }
+}
+
 // Destructors are in the same order as constructors, and run from the end.
 static void link_array(struct unit *unit, const struct sources *sources) {
   entry_vector entries = {0};
@@ -137,9 +154,9 @@ static void link_array(struct unit *unit, const struct sources *sources) {
     machine_link_list_initializers(unit->machine, !sources->early_section, add_machine_entry,
                                    &entries);
   VECTOR_EACH (module, unit->linker->users)
-    add_module(unit, &entries, sources, *module, turn_of(*module));
-  if (entries.count)
-    qsort(entries.at, entries.count, sizeof *entries.at, compare_entries);
+    if (!linker_is_plugin(unit->linker, *module))
+      add_module(unit, &entries, sources, *module, turn_of(*module));
+  sort_entries(&entries);
   uint64_t step = unit->program->pointer_bytes;
   uint32_t array = symbol_add_global(unit, entries.count * step, step, unit->program->sites.at[0]);
   for (size_t i = 0; i < entries.count; i++)

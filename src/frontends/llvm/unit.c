@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/libraries/standard.h"
+#include "frontends/llvm/loading/table.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/helpers.h"
 #include "frontends/llvm/machine/host.h"
@@ -80,6 +81,7 @@ static void describe_program(struct unit *unit, const struct front_options *opti
   loaded.reads_environment |= names_variable(unit, "environ") || names_variable(unit, "__environ");
   loaded.reads_processor_model = names_variable(unit, "__cpu_model");
   loaded.replaces_new = replaces_new(unit);
+  loaded.has_plugin_input = library_table_place(unit);
   struct site site = unit->program->sites.at[0];
   uint32_t index = symbol_add_global(unit, sizeof loaded, 1, site);
   struct global *global = &unit->program->globals.at[index];
@@ -104,6 +106,7 @@ static void link_runtime(struct unit *unit) {
   linker_runtime_symbol(linker, start_name(unit));
   if (unit->machine_code)
     host_prepare(unit);
+  library_table_link(unit);
   helpers_link_common(unit);
   for (size_t i = 0; i < linker->members.count; i++)
     helpers_link(unit, linker->members.at[i]);

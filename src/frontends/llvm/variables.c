@@ -13,6 +13,12 @@ bool calls_named(LLVMValueRef instruction, const char *part) {
          strstr(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length), part);
 }
 
+bool call_returns_twice(LLVMValueRef instruction) {
+  return calls_named(instruction, "setjmp") ||
+         (LLVMIsACallInst(instruction) &&
+          name_saves_context(LLVMGetValueName2(LLVMGetCalledValue(instruction), &(size_t){0})));
+}
+
 bool name_starts_with(LLVMValueRef value, const char *prefix) {
   return text_starts_with(LLVMGetValueName2(value, &(size_t){0}), prefix);
 }
@@ -117,7 +123,7 @@ static void visit(struct builder *builder, LLVMValueRef instruction, uint32_t po
   // An alloca may be needed where no instruction names it: to end its scope, or for its size.
   info->local = is_local(instruction) && !LLVMIsAAllocaInst(instruction);
   info->is_unevaluated = is_unevaluated(builder, instruction);
-  builder->returns_twice |= calls_named(instruction, "setjmp");
+  builder->returns_twice |= call_returns_twice(instruction);
   builder->saves_stack |= calls_named(instruction, "llvm.stacksave");
   if (LLVMIsAStoreInst(instruction) &&
       (variable = variable_at(builder, LLVMGetOperand(instruction, 1))))

@@ -57,6 +57,11 @@ enum variant {
 
 // files.c
 
+// Adds them with the libraries that they need or, on bad input, nothing.
+bool code_add_files(struct machine_code *code, string_vector paths, struct folder_move moved,
+                    struct error *error);
+void code_list_exports(struct machine_code *code);
+const char *code_library_name(const struct image *image);
 struct image *code_image_at(const struct machine_code *code, uint64_t address);
 // With its origin, if it is in an image.
 struct value code_pointer(const struct machine_code *code, uint64_t address);

@@ -24,7 +24,7 @@ static bool is_runtimes_library(const char *name) {
   return library_replays_tests(name);
 }
 
-static const char *own_name(const struct image *image) {
+const char *code_library_name(const struct image *image) {
   uint64_t name = dynamic_value(image, DT_SONAME);
   return name ? dynamic_text(image, name) : file_base_name(image->path);
 }
@@ -68,8 +68,8 @@ static bool add_image(struct machine_code *code, const char *path, bool is_users
   VECTOR_PUSH(code->images, image);
   if (!image_load(image, lowest, error) || !check_company(code, image, error))
     return false;
-  if (!image->is_program && is_runtimes_library(own_name(image))) {
-    code->needs_cxx |= strstr(own_name(image), "stdc++") != NULL;
+  if (!image->is_program && is_runtimes_library(code_library_name(image))) {
+    code->needs_cxx |= strstr(code_library_name(image), "stdc++") != NULL;
     image_free(VECTOR_POP(code->images));
   }
   return true;
@@ -79,7 +79,7 @@ static bool add_library(struct machine_code *code, const struct image *user, con
                         struct folder_move moved, struct error *error) {
   code->needs_cxx |= fnmatch("libstdc++.so*", name, 0) == 0;
   VECTOR_EACH (image, code->images)
-    if (strcmp(own_name(*image), name) == 0)
+    if (strcmp(code_library_name(*image), name) == 0)
       return true;
   if (is_runtimes_library(name))
     return true;
@@ -112,27 +112,42 @@ const struct export *code_export(const struct machine_code *code, const char *na
   return number ? &code->export_list.at[number - 1] : NULL;
 }
 
-struct machine_code *machine_code_open(string_vector paths, struct folder_move moved,
-                                       struct error *error) {
-  struct machine_code *code = xcalloc(1, sizeof *code);
+void code_list_exports(struct machine_code *code) {
+  map_clear(&code->exports);
+  code->export_list.count = 0;
+  for (int is_program = 1; is_program >= 0; is_program--)
+    VECTOR_EACH (image, code->images)
+      if ((*image)->is_program == is_program && !(*image)->is_plugin)
+        add_exports(code, *image);
+}
+
+bool code_add_files(struct machine_code *code, string_vector paths, struct folder_move moved,
+                    struct error *error) {
+  size_t first = code->images.count;
   bool ok = true;
   VECTOR_EACH (path, paths)
     ok = ok && add_image(code, *path, true, true, error);
-  for (size_t i = 0; ok && i < code->images.count; i++) {
+  for (size_t i = first; ok && i < code->images.count; i++) {
     string_vector needed = {0};
     dynamic_list_needed(code->images.at[i], &needed);
     VECTOR_EACH (name, needed)
       ok = ok && add_library(code, code->images.at[i], *name, moved, error);
     VECTOR_FREE(needed);
   }
-  for (int is_program = 1; ok && is_program >= 0; is_program--)
-    VECTOR_EACH (image, code->images)
-      if ((*image)->is_program == is_program)
-        add_exports(code, *image);
-  if (ok)
-    return code;
-  machine_code_free(code);
-  return NULL;
+  while (!ok && code->images.count > first)
+    image_free(VECTOR_POP(code->images));
+  return ok;
+}
+
+struct machine_code *machine_code_open(string_vector paths, struct folder_move moved,
+                                       struct error *error) {
+  struct machine_code *code = xcalloc(1, sizeof *code);
+  if (!code_add_files(code, paths, moved, error)) {
+    machine_code_free(code);
+    return NULL;
+  }
+  code_list_exports(code);
+  return code;
 }
 
 void machine_code_free(struct machine_code *code) {

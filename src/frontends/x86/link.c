@@ -208,7 +208,7 @@ void machine_link_list_initializers(struct machine_link *link, bool are_destruct
   for (size_t i = link->code->images.count; i--;) {
     const struct image *image = link->code->images.at[i];
     address_vector functions = {0};
-    if (!image->is_static)
+    if (!image->is_static && !image->is_plugin)
       dynamic_list_initializers(image, are_destructors, &functions);
     VECTOR_EACH (function, functions) {
       VECTOR_PUSH(link->roots, *function);

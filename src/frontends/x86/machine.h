@@ -6,6 +6,7 @@
 #include "base/system/folder_move.h"
 #include "frontends/x86/convention.h"
 #include "ir/builder/emitter.h"
+#include "loader/tables.h"
 
 #include <stdatomic.h>
 
@@ -41,6 +42,32 @@ bool machine_code_needs_cxx(const struct machine_code *code);
 bool machine_code_has_system_library(const struct machine_code *code);
 bool machine_code_has_program(const struct machine_code *code);
 bool machine_code_defines(const struct machine_code *code, const char *name);
+
+// plugins.c
+
+// Whether some file uses the name without defining it.
+bool machine_code_imports(const struct machine_code *code, const char *name);
+// Takes for a plug-in each of the user's libraries that no file needs, and of whose exports no file
+// and no bitcode uses any. What a plug-in exports is its own, and its constructors wait for dlopen.
+void machine_code_find_plugins(struct machine_code *code,
+                               bool (*is_used)(const void *context, const char *name),
+                               const void *context);
+// Adds one more, unless it or a library that it needs cannot be loaded.
+void machine_code_add_plugin(struct machine_code *code, const char *path, struct folder_move moved);
+// Calls `visit` on each span of the constants in the user's files.
+void machine_code_visit_constants(const struct machine_code *code,
+                                  void (*visit)(void *context, const uint8_t *bytes, size_t count),
+                                  void *context);
+
+// What is told of each file, in the terms of runtime/loader/tables.h. The first comes last.
+struct library_visitor {
+  void *context;
+  void (*library)(void *context, enum library_kind kind, const char *path, const char *name);
+  void (*symbol)(void *context, const char *name, struct value address, uint64_t size,
+                 enum symbol_kind kind);
+  void (*initializer)(void *context, bool is_destructor, struct value function);
+};
+void machine_link_visit_libraries(struct machine_link *link, const struct library_visitor *visitor);
 
 // link.c. A program is made by calling these in order.
 

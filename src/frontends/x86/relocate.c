@@ -92,13 +92,17 @@ static const struct export *find_export(const struct relocator *relocator, const
   return yields ? NULL : export;
 }
 
+static bool is_own(const struct relocator *relocator, const Elf64_Sym *symbol) {
+  return ELF64_ST_BIND(symbol->st_info) == STB_LOCAL ||
+         (relocator->image->is_plugin && symbol->st_shndx != SHN_UNDEF);
+}
+
 static void bind(const struct relocator *relocator, const Elf64_Rela *relocation) {
   struct machine_link *link = relocator->link;
   const Elf64_Sym *symbol = &relocator->image->symbols.at[ELF64_R_SYM(relocation->r_info)];
   const char *name = dynamic_text(relocator->image, symbol->st_name);
   const struct export own = {relocator->image, symbol};
-  const struct export *export =
-      ELF64_ST_BIND(symbol->st_info) == STB_LOCAL ? &own : find_export(relocator, name);
+  const struct export *export = is_own(relocator, symbol) ? &own : find_export(relocator, name);
   if (!export && symbol->st_shndx != SHN_UNDEF &&
       !link->host.look_up(link->host.context, name, NULL))
     export = &own; // an old version
@@ -154,7 +158,8 @@ static uint64_t thread_offset(struct relocator *relocator, const Elf64_Rela *rel
   struct machine_link *link = relocator->link;
   const Elf64_Sym *symbol = &relocator->image->symbols.at[ELF64_R_SYM(relocation->r_info)];
   const char *name = dynamic_text(relocator->image, symbol->st_name);
-  const struct export *export = *name ? code_export(link->code, name) : NULL;
+  const struct export *export =
+      *name && !is_own(relocator, symbol) ? code_export(link->code, name) : NULL;
   if (export)
     return export->symbol->st_value - export->image->thread_data.depth;
   if (!*name || symbol->st_shndx != SHN_UNDEF)

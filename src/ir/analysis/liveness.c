@@ -33,7 +33,7 @@ static void transfer(struct analysis *analysis, const struct function *function,
 
 static bool returns_twice(const struct program *program, const struct function *function) {
   for (uint32_t i = function->entry; i < function->end; i++)
-    if (program_calls_builtin(program, &program->code.at[i], "setjmp"))
+    if (program_returns_twice(program, &program->code.at[i]))
       return true;
   return false;
 }

@@ -77,6 +77,7 @@ static void close_run(struct session *session) {
   }
   VECTOR_FREE(own->copies_drivers);
   words_free(&own->included);
+  words_free(&own->host_folders);
   words_free(&own->machine_files);
   pipeline_free(&own->pipeline);
   suite_free(&own->suite);

@@ -11,7 +11,7 @@
 struct llvm_run {
   struct front_options front;
   struct pipeline pipeline;
-  struct words included, machine_files;
+  struct words included, machine_files, host_folders;
   struct driven_run driven;
   VECTOR(struct driver *) copies_drivers;
   struct suite suite;

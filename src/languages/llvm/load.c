@@ -57,6 +57,9 @@ struct program *llvm_load(struct session *session, struct terms *terms, byte_vec
                                                                         : TASK_IF_IT_LOOKS_SO;
   options.keeps_klee_checks = session->watcher || session->property.text;
   options.has_symbolic_arguments = session->surroundings.has_symbolic_arguments;
+  VECTOR_EACH (folder, session->surroundings.folders)
+    words_add(&own->host_folders, folder->path);
+  options.host_folders = own->host_folders.list;
   options.as_x86 = session->settings->as_x86;
   // Arguments are meant for a main.
   if (!options.keeps_klee_checks && !session->settings->program_arguments.count)

@@ -3,16 +3,17 @@
 // verdict: unknown
 // incomplete: undefined-function unsupported
 // stderr: the system call setsid
-// stderr: pthread_cancel
+// stderr: missing_function
 // replay: no
-#include <pthread.h>
 #include <tine.h>
 #include <unistd.h>
+
+int missing_function(void);
 
 int main(void) {
   switch (tine_range(0, 3, "choice")) {
   case 0: return setsid() < 0;
-  case 1: return pthread_cancel(pthread_self());
+  case 1: return missing_function();
   default: return 0;
   }
 }

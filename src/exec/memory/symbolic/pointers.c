@@ -6,7 +6,7 @@
 // The runtime's own objects are also read by the executor, which cannot always fork.
 bool pointers_may_keep(struct exec *exec, const struct object *object, const struct position *at) {
   return ALL_AGREE(exec, defers_pointers) && at->size == exec->program->pointer_bytes &&
-         !exec->thread->frame->function->in_runtime && !object->is_guarded && !object->is_mapping &&
+         !exec->thread->frame->function->in_runtime && !object->is_guarded && !object->page_table &&
          !object->fixed && is_unwatched(exec, object);
 }
 

@@ -6,6 +6,7 @@
 #include "frontends/elf/embedded.h"
 #include "frontends/elf/libraries.h"
 #include "frontends/llvm/compiler/words.h"
+#include "frontends/llvm/input/library_mark.h"
 #include "frontends/llvm/sections.h"
 
 #include <elf.h>
@@ -73,6 +74,23 @@ static span_vector unchanged_bitcode(struct span file) {
   return found;
 }
 
+LLVMModuleRef native_join_library(module_vector *modules, const char *path, struct span file,
+                                  struct error *error) {
+  LLVMModuleRef whole = module_link(modules, path, error);
+  if (!whole)
+    return NULL;
+  bind_as_library(whole);
+  string_vector names = {0};
+  elf_find_dynamic_strings(file, DT_SONAME, &names);
+  char *real = realpath(path, NULL);
+  library_mark_set(whole, (struct library_mark){.kind = LIBRARY_LINKED,
+                                                .path = real ? real : path,
+                                                .name = names.count ? names.at[0] : file_base_name(path)});
+  free(real);
+  VECTOR_FREE(names);
+  return whole;
+}
+
 // Adds no piece if the file has no bitcode.
 static bool read_elf(struct native_reader *reader, const char *name, struct span file,
                      enum piece_kind kind, struct error *error) {
@@ -81,11 +99,10 @@ static bool read_elf(struct native_reader *reader, const char *name, struct span
             native_open_modules(reader->context, name, file, &modules, error);
   bool is_library = elf_kind_of(file) == ELF_LIBRARY;
   if (ok && modules.count && (is_library || kind == PIECE_MEMBER)) {
-    LLVMModuleRef whole =
-        is_library || modules.count > 1 ? module_link(&modules, name, error) : VECTOR_POP(modules);
+    LLVMModuleRef whole = is_library          ? native_join_library(&modules, name, file, error)
+                          : modules.count > 1 ? module_link(&modules, name, error)
+                                              : VECTOR_POP(modules);
     ok = whole != NULL;
-    if (ok && is_library)
-      bind_as_library(whole);
     if (ok)
       VECTOR_PUSH(modules, whole);
   }
@@ -205,6 +222,16 @@ static void order_constructors(struct native_reader *reader) {
     give_turn(reader, &reader->files.at[i], &turn);
 }
 
+static void mark_needed(const struct native_reader *reader) {
+  VECTOR_EACH (file, reader->files)
+    VECTOR_EACH (path, reader->libraries)
+      if (file->module && file->path == *path) {
+        struct library_mark mark = library_mark_of(file->module);
+        mark.is_needed = true;
+        library_mark_set(file->module, mark);
+      }
+}
+
 bool native_read_libraries(struct native_reader *reader, struct error *error) {
   byte_vector bytes = {0};
   bool ok = true;
@@ -216,6 +243,7 @@ bool native_read_libraries(struct native_reader *reader, struct error *error) {
   }
   VECTOR_FREE(bytes);
   order_constructors(reader);
+  mark_needed(reader);
   return ok;
 }
 

@@ -26,6 +26,9 @@ bool native_is_input(struct span file);
 // Appends the modules of one ELF file, with its --wrap options applied.
 bool native_open_modules(LLVMContextRef context, const char *name, struct span file,
                          module_vector *modules, struct error *error);
+// Makes one module of a shared library's, consuming them. NULL on a conflict.
+LLVMModuleRef native_join_library(module_vector *modules, const char *path, struct span file,
+                                  struct error *error);
 bool native_read(struct native_reader *reader, const char *path, struct span file,
                  struct error *error);
 // Reads the shared libraries that were needed and not named, if they have bitcode.

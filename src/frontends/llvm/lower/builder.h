@@ -80,6 +80,7 @@ bool variable_fits_register(LLVMValueRef alloca, bool *is_read);
 bool variables_look_unoptimised(LLVMValueRef function);
 // Whether the instruction calls a function with `part` in its name.
 bool calls_named(LLVMValueRef instruction, const char *part);
+bool call_returns_twice(LLVMValueRef instruction);
 
 bool name_starts_with(LLVMValueRef value, const char *prefix);
 // NULL unless the pointer is an alloca that lives in a register.

@@ -2,6 +2,7 @@
 //
 // An edge gets a stub of its own if it carries phi moves, if it starts or ends a local's life, or
 // if, in the user's code, covering its two ends would not show that it ran.
+#include "frontends/llvm/loading/table.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/source_marks.h"
 
@@ -350,6 +351,11 @@ void lower_function(struct unit *unit, uint32_t index, LLVMValueRef definition) 
   if (!in_runtime)
     debug_find_variables(definition, &builder.variables);
   lower_parameters(&builder);
+  if (linker_is_plugin(unit->linker, LLVMGetGlobalParent(definition))) {
+    uint32_t number = library_table_number(unit, LLVMGetGlobalParent(definition));
+    emit_pass(&builder.emitter, program_integer(program, 32, number), 32);
+    call_runtime(&builder, LIBRARY_CHECK, 0);
+  }
   give_up_if_unsupported(&builder, builder.emitter.entry);
   for (flow.block = LLVMGetFirstBasicBlock(definition); flow.block;
        flow.block = LLVMGetNextBasicBlock(flow.block))

@@ -16,7 +16,7 @@ static bool may_be_jumped_into(const struct builder *builder, LLVMMetadataRef sc
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(builder->function); block;
        block = LLVMGetNextBasicBlock(block))
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-      if (calls_named(at, "setjmp") && debug_placing(builder->unit, at, scope) != PLACED_OUTSIDE)
+      if (call_returns_twice(at) && debug_placing(builder->unit, at, scope) != PLACED_OUTSIDE)
         return true;
   return false;
 }

@@ -47,7 +47,7 @@ static bool is_plain(LLVMValueRef function) {
   bool reads_variable = false;
   INSTRUCTION_EACH (at, function) {
     bool is_read = false;
-    if (calls_named(at, "setjmp"))
+    if (call_returns_twice(at))
       return false;
     reads_variable |= LLVMIsAAllocaInst(at) && variable_fits_register(at, &is_read) && is_read;
   }
