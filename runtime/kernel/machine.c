@@ -60,7 +60,7 @@ SYSTEM_CALL(prlimit64) {
 
 // It is kept, but changes nothing.
 SYSTEM_CALL(personality) {
-  static unsigned persona;
+  KEPT static unsigned persona;
   unsigned old = persona;
   note_question();
   persona = (unsigned)a == -1U ? old : (unsigned)a;

@@ -30,8 +30,8 @@ unsigned processor_count(void) {
 enum { SET_WORDS = MOST_PROCESSORS / WORD_BITS };
 
 // These are kept for the process as a whole, whichever of its threads is named.
-static unsigned long excluded[SET_WORDS];
-static int policy;
+KEPT static unsigned long excluded[SET_WORDS];
+KEPT static int policy;
 
 static unsigned long present_word(size_t index) {
   unsigned count = processor_count();

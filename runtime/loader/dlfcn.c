@@ -88,7 +88,7 @@ static const struct library *find(const char *path) {
 
 static char *keep_text(const char *text) {
   size_t size = __tine_split(strlen(text)) + 1;
-  return memcpy(kernel_allocate(size), text, size);
+  return memcpy(process_allocate(size), text, size);
 }
 
 void *dlopen(const char *path, int flags) {

@@ -13,7 +13,7 @@ struct loading *loading_of(const struct library *library) {
   if (!loadings) {
     LIBRARIES_EACH (each)
       count++;
-    loadings = kernel_allocate(count * sizeof *loadings);
+    loadings = process_allocate(count * sizeof *loadings);
   }
   return &loadings[library - __loader_libraries];
 }
@@ -39,7 +39,7 @@ static char *keep_variables(const struct library *library) {
   size_t size = 0;
   for (const struct symbol *symbol = library->symbols; symbol != library->symbols_end; symbol++)
     size += symbol->kind == SYMBOL_VARIABLE ? symbol->size : 0;
-  char *kept = kernel_allocate(size);
+  char *kept = process_allocate(size);
   copy_variables(library, kept, false);
   return kept;
 }
@@ -89,7 +89,7 @@ static bool holds(const void *library, const void *address) {
 void library_unload(const struct library *library) {
   static struct page_table *nothing;
   if (!nothing) {
-    nothing = kernel_allocate(sizeof *nothing + sizeof *nothing->runs);
+    nothing = process_allocate(sizeof *nothing + sizeof *nothing->runs);
     nothing->runs[nothing->count++] =
         (struct mapping_run){.end = UINT64_MAX, .file_end = UINT64_MAX, .state = MAPPING_UNMAPPED};
   }

@@ -1,7 +1,7 @@
 // pthread_cancel, and what a cancellation point does in a program that calls it.
 #include "threads/thread.h"
 
-static _Thread_local bool has_cancelled_itself;
+static _Thread_local bool has_cancelled_itself, is_in_point;
 
 static bool is_enabled(void) { return __pthread_self()->canceldisable == PTHREAD_CANCEL_ENABLE; }
 
@@ -23,7 +23,26 @@ void __testcancel(void) {
     cancellable_wait(NULL, 0, 0, 0);
 }
 
-void __thread_test_cancel(void) { __testcancel(); }
+// A signal's handler may make a call within another.
+int __thread_enter_point(void) {
+  bool outer = is_in_point;
+  __testcancel();
+  is_in_point = true;
+  return outer;
+}
+
+void __thread_leave_point(int outer, long result) {
+  is_in_point = outer;
+  if (result == -EINTR)
+    __testcancel();
+}
+
+bool __thread_wait_in_point(unsigned flags) {
+  if (is_in_point)
+    return __thread_cancellable_step(NULL, 0, flags, 0);
+  __tine_step(NULL, 0, flags, 0);
+  return false;
+}
 
 void __thread_note_cancel_mode(void) {
   bool is_anywhere = is_enabled() && __pthread_self()->cancelasync;

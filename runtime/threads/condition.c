@@ -67,10 +67,14 @@ static int wait_until(pthread_cond_t *given, pthread_mutex_t *mutex, const clock
   self->waiting_for = self->wait_mutex = NULL;
   if (error)
     return error;
+  // One that is signalled too may go either way, but must not use the signal up.
+  is_cancelled = is_cancelled && (!is_signalled || __tine_pick(2));
+  if (is_cancelled && is_signalled && !condition->is_destroyed)
+    pthread_cond_signal(given);
   if (!is_signalled && !is_cancelled && deadline)
     error = __thread_time_out(clock, deadline);
   int lock_error = pthread_mutex_lock(mutex);
-  if (!is_signalled && is_cancelled) // one that has taken a signal must act on it
+  if (is_cancelled)
     __thread_end_cancelled();
   return lock_error ? lock_error : error;
 }

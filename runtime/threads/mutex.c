@@ -78,6 +78,8 @@ void __thread_abandon_mutexes(void) {
     give_back_robust(this_thread()->robust, EOWNERDEAD);
 }
 
+void __thread_forget_mutexes(void) { this_thread()->robust = NULL; }
+
 static int take_robust(struct mutex *mutex, unsigned flags) {
   int error = take(&mutex->owner, &mutex->kind, sizeof *mutex, flags);
   if (error)

@@ -3,6 +3,7 @@
 #pragma once
 #include "engine.h"
 #include "threads/cancel.h"
+#include "threads/robust.h"
 #include "unused.h"
 #include <pthread_impl.h>
 #include <stdbool.h>
@@ -79,8 +80,6 @@ static inline bool is_valid_deadline(const struct timespec *deadline) {
 // A wait with a deadline may end so at any time, and the clock then shows it.
 int __thread_time_out(clockid_t clock, const struct timespec *deadline);
 void __thread_end_specifics(struct thread *thread);
-// Gives up the robust mutexes that the running thread holds, since it has died.
-__attribute__((__weak__)) void __thread_abandon_mutexes(void);
 void __tine_atomic_begin(void);
 void __tine_atomic_end(void);
 // Runs the thread's next cleanup handler, or ends it.

@@ -204,15 +204,21 @@ static void copy_part(struct exec *exec, struct state *copy, struct state *origi
   tree_retain(coroutines_of(exec, copy)->stacks.root);
 }
 
+void stacks_release(struct pool *pool, struct tree stacks) {
+  tree_release(pool, stacks, stack_destroy);
+}
+
+void stacks_mark(struct terms *terms, struct map *seen, const struct tree *stacks) {
+  STACKS_EACH (number, stacks)
+    frames_mark(terms, seen, stack_at(stacks, number).parked.frame);
+}
+
 static void release_part(struct exec *exec, struct state *state) {
-  tree_release(exec->pool, coroutines_of(exec, state)->stacks, stack_destroy);
+  stacks_release(exec->pool, coroutines_of(exec, state)->stacks);
 }
 
 static void mark_part(struct exec *exec, struct map *seen, const struct state *state) {
-  const struct tree *stacks = &coroutines_of(exec, state)->stacks;
-  if (has_coroutines(exec, state))
-    STACKS_EACH (number, stacks)
-      frames_mark(exec->terms, seen, stack_at(stacks, number).parked.frame);
+  stacks_mark(exec->terms, seen, &coroutines_of(exec, state)->stacks);
 }
 
 static bool stacks_agree(void *exec, void *first, void *second, uint64_t number) {

@@ -3,7 +3,7 @@
 #include "features/table.h"
 
 struct coroutines {
-  struct tree stacks; // of struct stack; see coroutines.c
+  struct tree stacks; // the running process's; see coroutines.c
   uint32_t started;
 };
 
@@ -15,3 +15,7 @@ static inline struct coroutines *coroutines_of(const struct exec *exec, const st
 static inline bool has_coroutines(const struct exec *exec, const struct state *state) {
   return coroutines_of(exec, state)->started;
 }
+
+// For the stacks of a process that waits.
+void stacks_release(struct pool *pool, struct tree stacks);
+void stacks_mark(struct terms *terms, struct map *seen, const struct tree *stacks);

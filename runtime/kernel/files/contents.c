@@ -4,7 +4,7 @@
 
 enum { FIRST_NUMBER = 16, MOST_STORED = 64 << 20 };
 
-const struct watcher *watcher;
+SHARED const struct watcher *watcher;
 
 struct node *node_new(unsigned type, unsigned permissions, unsigned volume) {
   UNTRACKED static unsigned count;
@@ -110,9 +110,9 @@ long contents_write(struct file *file, const struct iovec *parts, int count) {
 }
 
 static void contents_close(struct file *file) {
-  if (file->flags & O_PATH || !file->node->openings)
+  if (file->flags & O_PATH || file == file->node->stream)
     return;
-  file->node->openings--;
+  node_count_opening(file->node, -1);
   node_notify(file->node, can_write(file) ? IN_CLOSE_WRITE : IN_CLOSE_NOWRITE);
 }
 

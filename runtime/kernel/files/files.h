@@ -23,7 +23,6 @@ struct file;
 struct node {
   unsigned type; // as in st_mode; symbolic while there is a `decide`
   unsigned permissions, owner;
-  unsigned openings; // the open files that a path has led to it
   unsigned links; // a directory has 1 until it is removed
   unsigned number, volume, device;
   struct moment accessed, modified, changed;
@@ -38,6 +37,8 @@ struct node {
   size_t stored, room;
   char *bytes;
   void (*update_mappings)(struct node *node); // after its size or its `bytes` have changed
+
+  _Alignas(8) int64_t openings; // the open files that a path has led to it
 
   struct entry *entries; // the newest first
   struct node *parent;
@@ -118,6 +119,13 @@ static inline void node_notify(struct node *node, unsigned event) {
 static inline void entry_notify(struct node *directory, const struct entry *entry, unsigned event) {
   if (watcher)
     watcher->tell_of_name(directory, entry, event);
+}
+
+// The order of these changes matters only to inotify.
+static inline void node_count_opening(struct node *node, int change) {
+  if (!watcher)
+    touch(&node->openings, 0, KERNEL_READS);
+  node->openings += change;
 }
 
 static inline void node_note_attributes(struct node *node) {

@@ -51,7 +51,7 @@ static long open_node(struct node *node, int flags, int descriptor) {
   if (error)
     return error;
   if (!(flags & O_PATH) && file->operations == &contents_operations) {
-    node->openings++;
+    node_count_opening(node, 1);
     node_notify(node, IN_OPEN);
   }
   return descriptor_set(descriptor, file, flags);

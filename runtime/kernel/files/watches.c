@@ -26,7 +26,7 @@ struct watch {
   unsigned mask;
 };
 
-static struct watch *watches;
+SHARED static struct watch *watches;
 
 static size_t size_of(const struct event *event) { return sizeof event->record + event->record.len; }
 
@@ -74,7 +74,7 @@ static void deliver(const struct node *node, unsigned mask, unsigned cookie,
 static unsigned kind_of(struct node *node) { return surely(node->type == S_IFDIR) ? IN_ISDIR : 0; }
 
 static void tell_of_name(struct node *directory, const struct entry *entry, unsigned event) {
-  static unsigned moves;
+  SHARED static unsigned moves;
   moves += event == IN_MOVED_FROM;
   deliver(directory, event | kind_of(entry->node), event & IN_MOVE ? moves : 0, entry);
 }

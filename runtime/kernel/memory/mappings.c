@@ -106,6 +106,14 @@ static char *map_at(struct range range, struct mapping_run run) {
   return first.region->start + first.offset;
 }
 
+// Shared memory lies in a file with no name, if there may be another process to share it with.
+static struct node *new_shared_memory(size_t size) {
+  struct node *node = node_new(S_IFREG, 0600, VOLUME_NONE);
+  node->bytes = allocate_shared_as(SHARING_MAPPED, size, PAGE_BYTES);
+  node->size = (int64_t)(node->stored = node->room = size);
+  return node;
+}
+
 static long place(char *address, size_t length, int flags, struct mapping_run run) {
   bool is_fixed = fork_on(flags & (MAP_FIXED | MAP_FIXED_NOREPLACE));
   struct range range;
@@ -114,6 +122,10 @@ static long place(char *address, size_t length, int flags, struct mapping_run ru
   if (run.state == MAPPING_WRITABLE && !run.node && (uint64_t)range.size >> 32 &&
       !(flags & MAP_NORESERVE))
     __tine_unpredictable("it allocates 4 GB or more");
+  if (run.is_shared && !run.node && process_end) {
+    run.node = new_shared_memory(range.size);
+    run.file_offset = 0;
+  }
   if (!is_fixed) {
     bool takes_hint = (uintptr_t)address >= LOWEST_ADDRESS && !is_unaligned(address) &&
                       range_of(address, length, &range) && is_vacant(range);

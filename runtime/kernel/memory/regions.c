@@ -50,7 +50,7 @@ static void extend(struct page_table *table, struct mapping_run run, uint64_t en
 static void rewrite(struct piece piece, struct mapping_run model, bool replaces) {
   struct page_table *old = table_of(piece.region);
   size_t count = old ? (size_t)old->count : 0, end = piece.offset + piece.size;
-  struct page_table *table = kernel_allocate(sizeof *table + (count + 2) * sizeof model);
+  struct page_table *table = process_allocate(sizeof *table + (count + 2) * sizeof model);
   for (size_t i = 0; i < count; i++) {
     struct mapping_run run = old->runs[i], inside = replaces ? model : run;
     inside.state = model.state;
@@ -72,7 +72,7 @@ void piece_protect(struct piece piece, enum mapping_page state) {
 }
 
 static struct region *add_region(char *start, size_t size, bool is_fixed) {
-  struct region *region = kernel_allocate(sizeof *region);
+  struct region *region = process_allocate(sizeof *region);
   *region = (struct region){regions, start, size, is_fixed};
   rewrite((struct piece){region, 0, size}, anonymous_run(MAPPING_ABSENT), true);
   return regions = region;
@@ -126,6 +126,7 @@ static void follow_file(const struct region *region, struct mapping_run *run, ui
   run->file_end = start + size < run->end ? start + size : UINT64_MAX;
   if (run->is_shared && size) {
     node_reserve(node, first + size);
+    __tine_share(node->bytes, SHARING_MAPPED);
     // It stores bytes without a call.
     size_t reach = at_most(node->size, first + size);
     node->stored = reach > node->stored ? reach : node->stored;

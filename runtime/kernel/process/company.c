@@ -1,6 +1,7 @@
 // System calls while there are other threads or processes. Each call is one step, and so is each
 // further look after a wait. Time passes only when nobody can go on.
 #include "kernel/process/signals.h"
+#include "threads/cancel.h"
 
 struct sleeper {
   struct sleeper *next;
@@ -62,9 +63,17 @@ static void wake_first_sleepers(void) {
   __tine_note_fixed("delays");
 }
 
-bool company_wait(enum step_wait reason, const struct moment *end) {
+// A request to cancel the thread interrupts the wait, as a signal would.
+static void wait_once(unsigned flags, enum delivery *delivery) {
+  if (!delivery || !__thread_wait_in_point)
+    __tine_step(NULL, 0, flags, 0);
+  else if (__thread_wait_in_point(flags))
+    *delivery = DELIVERY_INTERRUPTS;
+}
+
+static bool wait_for_end(enum step_wait reason, const struct moment *end, enum delivery *delivery) {
   if (!end) {
-    __tine_step(NULL, 0, reason, 0);
+    wait_once(reason, delivery);
     return false;
   }
   // Among the threads of one process, a sleep only lets the others run.
@@ -75,7 +84,7 @@ bool company_wait(enum step_wait reason, const struct moment *end) {
   *own = (struct sleeper){sleepers, *end, false};
   sleepers = own;
   touch(own, 0, KERNEL_AWAITS);
-  __tine_step(NULL, 0, reason | STEP_TRIES, 0);
+  wait_once(reason | STEP_TRIES, delivery);
   if (__tine_is_idle() && !own->is_due) {
     wake_first_sleepers();
     company_enter();
@@ -87,10 +96,14 @@ bool company_wait(enum step_wait reason, const struct moment *end) {
   return is_due;
 }
 
+bool company_wait(enum step_wait reason, const struct moment *end) {
+  return wait_for_end(reason, end, NULL);
+}
+
 bool wait_in_company(enum step_wait reason, const struct moment *end, enum delivery *delivery) {
   *delivery = signals_deliver();
   if (*delivery == DELIVERY_NONE)
-    return company_wait(reason, end);
+    return wait_for_end(reason, end, delivery);
   company_enter();
   return false;
 }

@@ -1,6 +1,7 @@
 // Starts and ends processes.
 #include "kernel/files/files.h"
 #include "kernel/process/signals.h"
+#include "threads/robust.h"
 #include <sched.h>
 #include <stdlib.h>
 #include <syscall.h>
@@ -35,6 +36,8 @@ static long start_child(bool holds_parent) {
     this_task = child;
     system_clock.ring = NULL;
     signals_await_timer(false);
+    if (__thread_forget_mutexes)
+      __thread_forget_mutexes();
     return __kernel_call(SYS_sched_yield, 0, 0, 0, 0, 0, 0);
   }
   company_enter();
@@ -45,6 +48,8 @@ static long start_child(bool holds_parent) {
 }
 
 void process_leave_image(bool checks_leaks) {
+  if (__thread_abandon_mutexes)
+    __thread_abandon_mutexes();
   if (!__libc_single_threaded)
     __tine_step(NULL, 0, STEP_EXITS, 0);
   company_enter();

@@ -5,7 +5,7 @@
 
 static long read_once(FILE *stream, unsigned char *bytes, size_t length) {
   return __syscall_ret(
-      __kernel_read_for_stream(stream, stream->fd, bytes, length, bytes == stream->buf));
+      CANCELLATION_POINT(__kernel_read_for_stream(stream, stream->fd, bytes, length, bytes == stream->buf)));
 }
 
 size_t __stdio_read(FILE *stream, unsigned char *bytes, size_t length) {

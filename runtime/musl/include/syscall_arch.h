@@ -30,12 +30,21 @@ ALWAYS_INLINE long __syscall1(long number, long a) {
   return __kernel_call(number, a, 0, 0, 0, 0, 0);
 }
 ALWAYS_INLINE long __syscall0(long number) { return __kernel_call(number, 0, 0, 0, 0, 0, 0); }
-// A cancellation point. The function is there only if the program links pthread_cancel.
-__attribute__((__weak__)) void __thread_test_cancel(void);
+// A cancellation point. These two are there only if the program links pthread_cancel.
+__attribute__((__weak__)) int __thread_enter_point(void);
+__attribute__((__weak__)) void __thread_leave_point(int outer, long result);
+
+#define CANCELLATION_POINT(call)                                     \
+  __extension__({                                                    \
+    int outer_ = __thread_enter_point ? __thread_enter_point() : 0;  \
+    long result_ = (call);                                           \
+    if (__thread_leave_point)                                        \
+      __thread_leave_point(outer_, result_);                         \
+    result_;                                                         \
+  })
+
 ALWAYS_INLINE long __syscall_cp(long number, long a, long b, long c, long d, long e, long f) {
-  if (__thread_test_cancel)
-    __thread_test_cancel();
-  return __kernel_call(number, a, b, c, d, e, f);
+  return CANCELLATION_POINT(__kernel_call(number, a, b, c, d, e, f));
 }
 
 #undef ALWAYS_INLINE

@@ -171,6 +171,8 @@ static bool find_storage(struct exec *exec, const struct request *request, struc
         return lose(exec, LOSS_UNSUPPORTED, "one access to a file's mapping and to its neighbour");
     }
     const struct object *file = find_object(exec, value_origin(run.file_bytes));
+    if (!file)
+      return lose(exec, LOSS_UNSUPPORTED, "a mapped file that another process has made longer");
     term_t offset = term_with(terms, TERM_ADD, request->offset,
                               (run.file_bytes.bits - file->address) & width_mask(exec->pointer_width));
     *access = (struct access){file, value_from(terms, offset, TERM_NONE, ORIGIN_NONE)};

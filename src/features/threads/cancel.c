@@ -28,6 +28,18 @@ static bool ends_at(const struct member *member, const struct operation *operati
          (!is_step || (operation->mask && wait_of(operation) != WAIT_CONDITION));
 }
 
+// A process's first thread has the number of the thread that forked it.
+static uint32_t target_of(const struct exec *exec, const struct operation *operation) {
+  const struct threads *threads = running_threads(exec);
+  uint32_t number = operation->flags >> STEP_THREAD_SHIFT, process = running_member(exec)->process;
+  return threads->members[number].process == process ? number : process;
+}
+
+// A system call that is cancelled goes on because it is no longer blocked.
+static void stop_waiting(struct operation *operation) {
+  operation->flags |= is_system_call(operation) ? 0 : STEP_TRIES;
+}
+
 void cancel_describe(struct exec *exec, struct operation *operation, bool is_step) {
   const struct threads *threads = running_threads(exec);
   if (!threads)
@@ -35,11 +47,12 @@ void cancel_describe(struct exec *exec, struct operation *operation, bool is_ste
   if (ends_at(running_member(exec), operation, is_step))
     operation->flags |= STEP_CANCELLABLE;
   if (operation->flags & STEP_CANCELS) {
-    operation->keys[TOUCH_REQUEST] = KEY_REQUESTS + (operation->flags >> STEP_THREAD_SHIFT);
+    operation->keys[TOUCH_REQUEST] = KEY_REQUESTS + target_of(exec, operation);
     operation->writes |= 1 << TOUCH_REQUEST;
   } else if (operation->flags & STEP_CANCELLABLE) {
     operation->keys[TOUCH_REQUEST] = KEY_REQUESTS + threads->current;
-    operation->flags |= running_member(exec)->is_cancelled ? STEP_TRIES : 0;
+    if (running_member(exec)->is_cancelled)
+      stop_waiting(operation);
   }
 }
 
@@ -48,7 +61,7 @@ static void request(struct exec *exec, struct member *member) {
   member->is_cancelled = member->has_deadline = true;
   if (!(member->operation.flags & STEP_CANCELLABLE))
     return;
-  member->operation.flags |= STEP_TRIES;
+  stop_waiting(&member->operation);
   if (wait_of(&member->operation) == WAIT_JOIN && 
       !map_find(&running_threads(exec)->epoch->racy, racy_key(exec, 0)))
     epoch_widen(exec, 0, 0);
@@ -57,7 +70,7 @@ static void request(struct exec *exec, struct member *member) {
 bool cancel_before_operation(struct exec *exec) {
   struct member *member = running_member(exec);
   if (member->operation.flags & STEP_CANCELS)
-    request(exec, &running_threads(exec)->members[member->operation.flags >> STEP_THREAD_SHIFT]);
+    request(exec, &running_threads(exec)->members[target_of(exec, &member->operation)]);
   if (!member->is_cancelled || !(member->operation.flags & STEP_CANCELLABLE) ||
       !ends_at(member, &member->operation, calls_builtin(exec, exec->at, builtin_step)))
     return true;

@@ -4,15 +4,18 @@
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
 #include "exec/checks/leaks.h"
+#include "features/coroutines.h"
 #include "features/threads/system/system.h"
 
 struct space {
   uint32_t references;
   struct memory memory;
+  struct tree stacks; // of its coroutines
 };
 
 static void space_destroy(struct pool *pool, void *space) {
   memory_release(pool, &((struct space *)space)->memory);
+  stacks_release(pool, ((struct space *)space)->stacks);
   pool_give(pool, space, sizeof(struct space));
 }
 
@@ -29,22 +32,24 @@ static void mark_space(void *context, void *space, uint64_t process) {
   (void)process;
   const struct marking *marking = context;
   memory_mark(marking->terms, marking->seen, &((struct space *)space)->memory);
+  stacks_mark(marking->terms, marking->seen, &((struct space *)space)->stacks);
 }
 
 void spaces_mark(struct terms *terms, struct map *seen, const struct tree *spaces) {
   tree_visit(spaces, &(struct tree_visitor){mark_space, &(struct marking){terms, seen}, seen});
 }
 
-static void park(struct exec *exec, uint32_t process, struct memory memory) {
+static void park(struct exec *exec, uint32_t process, struct memory memory, struct tree stacks) {
   struct space *space = pool_take(exec->pool, sizeof *space);
-  *space = (struct space){1, memory};
+  *space = (struct space){1, memory, stacks};
   *tree_own(exec->pool, &running_threads(exec)->spaces, process) = space;
 }
 
-static struct memory unpark(struct exec *exec, uint32_t process) {
+static struct memory unpark(struct exec *exec, uint32_t process, struct tree *stacks) {
   void **leaf = tree_own(exec->pool, &running_threads(exec)->spaces, process);
   struct space *space = *leaf;
   struct memory memory = memory_share(&space->memory);
+  *stacks = tree_share(&space->stacks);
   if (!--space->references)
     space_destroy(exec->pool, space);
   *leaf = NULL;
@@ -68,11 +73,14 @@ static thread_set living_threads(const struct threads *threads, uint32_t process
 
 void process_switch(struct exec *exec, uint32_t process) {
   uint32_t own = running_member(exec)->process;
-  struct memory old = enter_memory(exec, unpark(exec, process), SHARING_MAPPED);
-  if (living_threads(running_threads(exec), own))
-    park(exec, own, old);
-  else
-    memory_release(exec->pool, &old);
+  struct tree *stacks = &coroutines_of(exec, exec->state)->stacks, old_stacks = *stacks;
+  struct memory old = enter_memory(exec, unpark(exec, process, stacks), SHARING_MAPPED);
+  if (living_threads(running_threads(exec), own)) {
+    park(exec, own, old, old_stacks);
+    return;
+  }
+  memory_release(exec->pool, &old);
+  stacks_release(exec->pool, old_stacks);
 }
 
 const struct object *process_find(const struct exec *exec, uint32_t process, uint64_t origin) {
@@ -130,7 +138,8 @@ bool builtin_fork(struct exec *exec) {
   child->parked.frame = frame_copy(exec->pool, exec->thread->frame);
   child->parked.next = exec->at + 1;
   pager_close_all(&exec->pager);
-  park(exec, number, memory_share(&exec->state->memory));
+  park(exec, number, memory_share(&exec->state->memory),
+       tree_share(&coroutines_of(exec, exec->state)->stacks));
   exec->counters->processes++;
   return give(exec, value_word(1));
 }
@@ -157,14 +166,15 @@ bool builtin_hand_back(struct exec *exec) {
   if (__builtin_popcountll(living_threads(threads, parent)) != 1)
     return true;
   struct handing handing = {.exec = exec};
-  struct memory memory = unpark(exec, parent);
+  struct tree stacks;
+  struct memory memory = unpark(exec, parent, &stacks);
   pager_close_all(&exec->pager);
   for (enum zone zone = 0; zone < ZONE_COUNT; zone++)
     tree_compare(&exec->state->memory.zones[zone].objects, &memory.zones[zone].objects, list_change,
                  &handing);
   VECTOR_EACH (object, handing.objects)
     memory_replace(exec->pool, &memory, *object);
-  park(exec, parent, memory);
+  park(exec, parent, memory, stacks);
   VECTOR_FREE(handing.objects);
   return true;
 }
@@ -194,6 +204,10 @@ bool builtin_exec(struct exec *exec) {
   uint32_t call_path = child_path(exec, current_call_path(exec), exec_index(exec, exec->at));
   struct memory old = enter_memory(exec, memory_new(&exec->pager, exec->program), SHARING_KEPT);
   memory_release(exec->pool, &old);
+  stacks_release(exec->pool, coroutines_of(exec, exec->state)->stacks);
+  coroutines_of(exec, exec->state)->stacks = (struct tree){0};
+  running_member(exec)->is_cancelled = false;
+  running_member(exec)->cancel_end = 0;
   thread_inherit_locals(exec, running_member(exec), NULL);
   running_threads(exec)->input_maker = UINT8_MAX;
   frames_release(exec->pool, exec->thread->frame);

@@ -7,7 +7,8 @@ static bool is_waiting_in_call(const struct member *member) {
 }
 
 bool is_blocked_in_call(const struct member *member) {
-  return is_waiting_in_call(member) && !member->wakers && !member->keeps_time;
+  return is_waiting_in_call(member) && !member->wakers && !member->keeps_time &&
+         !(member->is_cancelled && member->operation.flags & STEP_CANCELLABLE);
 }
 
 void wake_for(struct exec *exec, const struct move *move, bool waits) {
