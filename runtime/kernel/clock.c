@@ -29,7 +29,9 @@ long wait_for(enum step_wait reason, const struct moment *deadline, bool can_res
 }
 
 // A negative one is of a process's or a thread's processor time, unless it names a descriptor.
-static bool is_clock(int clock) { return (clock <= CLOCK_TAI) & ((clock >= 0) | ((clock & 3) != 3)); }
+static bool is_clock(int clock) {
+  return (clock <= CLOCK_TAI) & ((clock >= 0) | ((clock & 3) != 3));
+}
 
 static int64_t start_of(int clock) {
   bool is_calendar =

@@ -12,9 +12,9 @@ struct loaded_program {
 // Which processes see an object. A fork copies one of the first two sorts.
 enum sharing {
   SHARING_NONE,
-  SHARING_KEPT,    // by its process, across exec
-  SHARING_MAPPED,  // all see it, and it is tracked as the memory of threads is
-  SHARING_KERNEL,  // all see it, and each access is a touch of the system call that makes it
+  SHARING_KEPT,      // by its process, across exec
+  SHARING_MAPPED,    // all see it, and it is tracked as the memory of threads is
+  SHARING_KERNEL,    // all see it, and each access is a touch of the system call that makes it
   SHARING_UNTRACKED, // the same, but only the touches that the kernel declares count
 };
 // A variable is given its sharing by its section.

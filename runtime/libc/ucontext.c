@@ -34,9 +34,9 @@ static void run(const void *made) {
   const struct machine *machine = made;
   const ucontext_t *link = machine->link;
   const long *words = machine->arguments;
-  ((void (*)(long, long, long, long, long, long, long, long, long, long, long, long))
-       machine->function)(words[0], words[1], words[2], words[3], words[4], words[5], words[6],
-                          words[7], words[8], words[9], words[10], words[11]);
+  ((void (*)(long, long, long, long, long, long, long, long, long, long, long,
+             long))machine->function)(words[0], words[1], words[2], words[3], words[4], words[5],
+                                      words[6], words[7], words[8], words[9], words[10], words[11]);
   if (!link)
     exit(0);
   __tine_end_coroutine();

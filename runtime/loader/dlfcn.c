@@ -82,6 +82,7 @@ static const struct library *find(const char *path) {
       return library;
   if (error && (is_concrete(path) ? __tine_host_has_library(path) : !has_slash || *path == '/'))
     lose("dlopen of %s, which the host may have; give that library to Tine as an input", path);
+  __tine_note_fixed("files");
   return fail("%s: cannot open shared object file: %s", path,
               strerror(error ? (int)-error : EACCES));
 }
@@ -147,7 +148,8 @@ static const struct symbol *look_in(const struct library *library, const char *n
     return is_found ? symbol : NULL;
   const char *known = is_found ? symbol->name : name;
   bool may_exist = !is_concrete(known) || __tine_host_has_symbol(known) ||
-                   !strncmp(known, "_Z", strlen("_Z")) || !strncmp(known, "__cxa_", strlen("__cxa_"));
+                   !strncmp(known, "_Z", strlen("_Z")) ||
+                   !strncmp(known, "__cxa_", strlen("__cxa_"));
   if (may_exist && !is_found)
     lose("dlsym of %s, which the system may have and Tine has not linked", name);
   return may_exist ? symbol : NULL;
@@ -171,7 +173,7 @@ static const struct symbol *look_up(const struct library *first, bool is_next, c
   LIBRARIES_EACH (library) {
     bool is_seen = library->kind == LIBRARY_PROGRAM  ? is_everywhere && !is_next
                    : library->kind == LIBRARY_PLUGIN ? false
-                   : library->kind == LIBRARY_LINKED ? is_everywhere
+                   : library->kind == LIBRARY_LINKED ? first->kind != LIBRARY_SYSTEM
                                                      : library != first;
     if (is_seen && (symbol = look_in(*holder = library, name)))
       return symbol;
@@ -190,6 +192,8 @@ void *dlsym(void *restrict handle, const char *restrict name) {
   const struct symbol *symbol = look_up(first, handle == RTLD_NEXT, name, &holder);
   if (!symbol)
     return fail("%s: undefined symbol: %s", name_of(first), name);
+  if (holder->kind == LIBRARY_LINKED && holder != first && first->kind != LIBRARY_PROGRAM)
+    lose("dlsym of %s, which only a library has that the given one may or may not need", name);
   if (symbol->kind == SYMBOL_UNSUPPORTED)
     lose("dlsym of %s, which is thread-local or an ifunc", name);
   if (holder->kind == LIBRARY_PROGRAM)
@@ -212,8 +216,9 @@ int dladdr(const void *address, Dl_info *information) {
   const struct library *holder = __loader_libraries;
   const struct symbol *symbol = NULL;
   LIBRARIES_EACH (library)
-    if (!symbol && image && ((symbol = library_symbol_at(library, address)) ||
-                             (library->kind == LIBRARY_SYSTEM && image == IMAGE_SYSTEM)))
+    if (!symbol && image &&
+        ((symbol = library_symbol_at(library, address)) ||
+         (library->kind == LIBRARY_SYSTEM && image == IMAGE_SYSTEM)))
       holder = library;
   if (!image || !is_loaded(holder))
     return 0;

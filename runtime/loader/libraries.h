@@ -1,5 +1,5 @@
-// The libraries that dlopen can give. The front end has linked them all, so a handle is a row of its
-// table, and loading one only runs its constructors.
+// The libraries that dlopen can give. The front end has linked them all, so a handle is a row of
+// its table, and loading one only runs its constructors.
 #pragma once
 #include "kernel/kernel.h"
 #include "loader/tables.h"
@@ -29,7 +29,7 @@ struct loading {
   unsigned openings;
   bool is_loaded, was_unloaded, is_global, stays;
   const char *given_name;
-  char *first_values;           // of its variables, one after another
+  char *first_values;            // of its variables, one after another
   const struct library *earlier; // among the plug-ins that are loaded
 };
 
@@ -37,7 +37,7 @@ struct loading {
 
 // Whether the file of a --host-folder is the one at that path.
 int __tine_host_file_is(uint32_t file, const char *path);
-// For a path, or a name to look for in the system's folders.
+// For a path, or a name to look for in the system's folders and the current one.
 int __tine_host_has_library(const char *name);
 // Whether the system's libc or libm exports it.
 int __tine_host_has_symbol(const char *name);
@@ -56,6 +56,6 @@ static inline bool is_loaded(const struct library *library) {
   return library->kind != LIBRARY_PLUGIN || loading_of(library)->is_loaded;
 }
 
-#define LIBRARIES_EACH(each) \
+#define LIBRARIES_EACH(each)                                  \
   for (const struct library *each = __loader_libraries; each; \
        (each) = (each)->kind == LIBRARY_SYSTEM ? NULL : (each) + 1)

@@ -1,8 +1,7 @@
-// Loading and unloading plug-ins. One that is unloaded has its variables as they first were, and any
-// use of those or of its code is a finding.
+// Loading and unloading plug-ins. One that is unloaded has its variables as they first were, and
+// any use of those or of its code is a finding.
 #include "libc/exit_steps.h"
 #include "loader/libraries.h"
-
 
 static struct loading *loadings;
 static const struct library *latest;

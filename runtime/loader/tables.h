@@ -23,8 +23,8 @@ enum symbol_kind {
 enum library_field {
   LIBRARY_KIND,
   LIBRARY_IS_SHOWN, // it is a plug-in from a host folder, and no input
-  LIBRARY_PATH, // on the host
-  LIBRARY_NAME, // its soname, or else the last name of its path
+  LIBRARY_PATH,     // on the host
+  LIBRARY_NAME,     // its soname, or else the last name of its path
   LIBRARY_SYMBOLS,
   LIBRARY_CONSTRUCTORS = LIBRARY_SYMBOLS + 2,
   LIBRARY_DESTRUCTORS = LIBRARY_CONSTRUCTORS + 2,

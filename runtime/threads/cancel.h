@@ -9,9 +9,9 @@ __attribute__((__weak__)) _Noreturn void __thread_end_cancelled(void);
 // As __tine_step, but it also ends if the thread is, or comes to be, cancelled. It says whether the
 // thread has to end, and its gate may then be shut.
 __attribute__((__weak__)) bool __thread_cancellable_step(const volatile void *object, size_t size,
-                                                     unsigned flags, uint64_t mask);
-// The same for a wait of the kernel's, if its system call is a cancellation point. The call must then
-// fail with EINTR, after which the thread ends.
+                                                         unsigned flags, uint64_t mask);
+// The same for a wait of the kernel's, if its system call is a cancellation point. The call must
+// then fail with EINTR, after which the thread ends.
 __attribute__((__weak__)) bool __thread_wait_in_point(unsigned flags);
 // The running thread's state or type of cancellation has changed.
 __attribute__((__weak__)) void __thread_note_cancel_mode(void);

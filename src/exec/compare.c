@@ -75,7 +75,8 @@ bool objects_are_alike(const struct object *a, const struct object *b) {
   return a->origin == b->origin && a->address == b->address && a->size == b->size &&
          a->least_size == b->least_size && a->size_term == b->size_term && a->zeroed == b->zeroed &&
          a->read_only == b->read_only && a->marks == b->marks && a->maker == b->maker &&
-         a->is_guarded == b->is_guarded && a->page_table == b->page_table && chains_are_same(a->pointers, b->pointers) &&
+         a->is_guarded == b->is_guarded && a->page_table == b->page_table &&
+         chains_are_same(a->pointers, b->pointers) &&
          (origin_zone(a->origin) == ZONE_HEAP || a->previous == b->previous);
 }
 

@@ -1,6 +1,6 @@
-// A coroutine's frames and locals are like a thread's, and do not lie in the memory that the program
-// gave for its stack. But they are as large as that allows, and they end when it is freed or given
-// to another coroutine. The feature listens from the first coroutine's start on.
+// A coroutine's frames and locals are like a thread's, and do not lie in the memory that the
+// program gave for its stack. But they are as large as that allows, and they end when it is freed
+// or given to another coroutine. The feature listens from the first coroutine's start on.
 #include "features/coroutines.h"
 
 #include "exec/builtins/builtin.h"
@@ -31,7 +31,7 @@ static uint32_t running_number(const struct exec *exec) {
   return exec->thread->coroutine ? exec->thread->coroutine : exec->thread->number;
 }
 
-#define STACKS_EACH(number, stacks)                                  \
+#define STACKS_EACH(number, stacks)                                    \
   for (uint64_t number = tree_next(stacks, 0); (number) != UINT64_MAX; \
        (number) = tree_next(stacks, (number) + 1))
 
@@ -129,7 +129,8 @@ static void note_end(struct exec *exec, const struct object *object) {
       !clear_memory(exec, object->origin, 0, object->size))
     return;
   struct fault fault = {.kind = FINDING_USE_AFTER_FREE,
-                        .unconfirmable = "no sanitizer checks what calls and returns do to a stack"};
+                        .unconfirmable =
+                            "no sanitizer checks what calls and returns do to a stack"};
   if (fault_find(exec, &fault, TERM_TRUE))
     fault_report(exec, &fault, "the stack is freed on which a coroutine is still running");
 }

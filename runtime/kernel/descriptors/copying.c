@@ -69,7 +69,8 @@ static long splice_once(struct file *from, int64_t *from_offset, struct file *to
   if (to_offset)
     __tine_unsupported("splice to an offset in a file");
   char bytes[PAGE_BYTES];
-  long count = from->operations->read(from, &(struct iovec){bytes, at_most(wanted, sizeof bytes)}, 1);
+  long count =
+      from->operations->read(from, &(struct iovec){bytes, at_most(wanted, sizeof bytes)}, 1);
   return count > 0 ? to->operations->write(to, &(struct iovec){bytes, (size_t)count}, 1) : count;
 }
 

@@ -66,7 +66,7 @@ struct file {
   const struct file_operations *operations;
   struct node *node;
   int flags;
-  unsigned serial;    // tells it from an earlier use of the same memory
+  unsigned serial;     // tells it from an earlier use of the same memory
   uint64_t references; // a word of its own, since it is touched as no other is
   int64_t offset;
   void *detail;

@@ -28,7 +28,9 @@ struct watch {
 
 SHARED static struct watch *watches;
 
-static size_t size_of(const struct event *event) { return sizeof event->record + event->record.len; }
+static size_t size_of(const struct event *event) {
+  return sizeof event->record + event->record.len;
+}
 
 // An event that is like the last one is dropped. The entry may be NULL.
 static void enqueue(const struct watch *watch, unsigned mask, unsigned cookie,

@@ -193,7 +193,7 @@ static long remap(char *address, size_t old_length, size_t length, int flags, ch
   if (is_unaligned(address) || !length || !range_of(address, old_length, &old) ||
       (is_fixed && (!(flags & MREMAP_MAYMOVE) || is_unaligned(wanted))) ||
       !range_of(is_fixed ? wanted : NULL, length, &new) ||
-      (is_fixed && new.start < old.start + old.size && old.start < new.start + new.size))
+      (is_fixed && new.start < old.start + old.size &&old.start < new.start + new.size))
     return -EINVAL;
   if (flags & ~(MREMAP_MAYMOVE | MREMAP_FIXED) || !old_length)
     __tine_unsupported("mremap that copies a mapping");

@@ -1,6 +1,6 @@
-// The process's address space. A region is one object of the engine's: it is what one mmap made, with
-// whatever has since been mapped over parts of it. The engine checks each access against the region's
-// table of pages, and passes it on to a file's own bytes where those are shared.
+// The process's address space. A region is one object of the engine's: it is what one mmap made,
+// with whatever has since been mapped over parts of it. The engine checks each access against the
+// region's table of pages, and passes it on to a file's own bytes where those are shared.
 #pragma once
 #include "kernel/files/files.h"
 
@@ -26,8 +26,8 @@ static inline struct mapping_run anonymous_run(enum mapping_page state) {
 }
 
 // The pieces of the addresses from `start`, in order.
-#define PIECES_EACH(piece, start, length)                                            \
-  for (size_t done_ = 0; done_ < (length);)                                          \
+#define PIECES_EACH(piece, start, length)                                                \
+  for (size_t done_ = 0; done_ < (length);)                                              \
     for (struct piece piece = piece_at((start) + done_, (length) - done_); (piece).size; \
          done_ += (piece).size, (piece).size = 0)
 

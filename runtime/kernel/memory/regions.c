@@ -135,7 +135,9 @@ static void follow_file(const struct region *region, struct mapping_run *run, ui
   }
 }
 
-static struct piece all_of(struct region *region) { return (struct piece){region, 0, region->size}; }
+static struct piece all_of(struct region *region) {
+  return (struct piece){region, 0, region->size};
+}
 
 // The file's bytes may move until the last run has reserved its share.
 static void update_mappings(struct node *node) {

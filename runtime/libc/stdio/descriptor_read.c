@@ -4,8 +4,8 @@
 #include "libc/stdio/transfer.h"
 
 static long read_once(FILE *stream, unsigned char *bytes, size_t length) {
-  return __syscall_ret(
-      CANCELLATION_POINT(__kernel_read_for_stream(stream, stream->fd, bytes, length, bytes == stream->buf)));
+  return __syscall_ret(CANCELLATION_POINT(
+      __kernel_read_for_stream(stream, stream->fd, bytes, length, bytes == stream->buf)));
 }
 
 size_t __stdio_read(FILE *stream, unsigned char *bytes, size_t length) {

@@ -34,13 +34,13 @@ ALWAYS_INLINE long __syscall0(long number) { return __kernel_call(number, 0, 0, 
 __attribute__((__weak__)) int __thread_enter_point(void);
 __attribute__((__weak__)) void __thread_leave_point(int outer, long result);
 
-#define CANCELLATION_POINT(call)                                     \
-  __extension__({                                                    \
-    int outer_ = __thread_enter_point ? __thread_enter_point() : 0;  \
-    long result_ = (call);                                           \
-    if (__thread_leave_point)                                        \
-      __thread_leave_point(outer_, result_);                         \
-    result_;                                                         \
+#define CANCELLATION_POINT(call)                                    \
+  __extension__({                                                   \
+    int outer_ = __thread_enter_point ? __thread_enter_point() : 0; \
+    long result_ = (call);                                          \
+    if (__thread_leave_point)                                       \
+      __thread_leave_point(outer_, result_);                        \
+    result_;                                                        \
   })
 
 ALWAYS_INLINE long __syscall_cp(long number, long a, long b, long c, long d, long e, long f) {

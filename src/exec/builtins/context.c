@@ -180,13 +180,7 @@ static bool builtin_pad_is_users(struct exec *exec) {
 }
 
 const struct builtin context_builtins[] = {
-    BUILTIN(setjmp),
-    BUILTIN(save_caller),
-    BUILTIN(longjmp),
-    BUILTIN(throw),
-    BUILTIN(throw_before),
-    BUILTIN(clauses),
-    BUILTIN(clause),
-    BUILTIN(pad_is_users),
-    {0},
+    BUILTIN(setjmp), BUILTIN(save_caller),  BUILTIN(longjmp),
+    BUILTIN(throw),  BUILTIN(throw_before), BUILTIN(clauses),
+    BUILTIN(clause), BUILTIN(pad_is_users), {0},
 };

@@ -1,11 +1,12 @@
 // The builtins that only the guest kernel calls. runtime/kernel/engine_calls.h says what each one
 // does.
+#include "base/system/file.h"
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
 #include "exec/memory/allocate.h"
 #include "exec/memory/block.h"
+#include "exec/memory/mappings.h"
 #include "exec/memory/transfer.h"
-#include "base/system/file.h"
 
 #include <string.h>
 
@@ -78,7 +79,8 @@ static bool builtin_copy_text(struct exec *exec) {
   if (!block_check(exec, exec_argument(exec, 0), exec_argument(exec, 2), ACCESS_WRITE, &to) ||
       !block_check(exec, exec_argument(exec, 1), value_word(1), ACCESS_READ, &from))
     return false;
-  uint64_t there = from.object->least_size - min_u64(from.offset, from.object->least_size);
+  uint64_t end = object_direct_end(exec, from.object, from.offset, ACCESS_READ);
+  uint64_t there = end - min_u64(from.offset, end);
   uint64_t most = min_u64(to.least, there), count = 0, source = from.object->origin;
   struct object *owned = own_object(exec, to.object);
   for (bool ended = false; count < most && !ended; count++) {
@@ -109,12 +111,8 @@ static bool builtin_host_read(struct exec *exec) {
 }
 
 const struct builtin kernel_builtins[] = {
-    BUILTIN(map),
-    BUILTIN(unmap),
-    BUILTIN(copy_text),
-    BUILTIN(share),
-    BUILTIN(host_read),
-    BUILTIN(host_has_program),
-    BUILTIN(note_fixed),
-    {0},
+    BUILTIN(map),        BUILTIN(unmap),
+    BUILTIN(copy_text),  BUILTIN(share),
+    BUILTIN(host_read),  BUILTIN(host_has_program),
+    BUILTIN(note_fixed), {0},
 };

@@ -1,5 +1,5 @@
-// The builtins with which the guest kernel places and protects memory. Their arguments are concrete.
-// runtime/kernel/engine_calls.h says what each one does.
+// The builtins with which the guest kernel places and protects memory. Their arguments are
+// concrete. runtime/kernel/engine_calls.h says what each one does.
 #include "exec/memory/mappings.h"
 
 #include "exec/builtins/builtin.h"
@@ -28,8 +28,7 @@ static bool builtin_page_table(struct exec *exec) {
 static const struct object *protectable_object(struct exec *exec) {
   const struct object *object = given_object(exec);
   return object && !object->dead && !object->read_only && !object->undefined &&
-                 !object->size_term && !object->is_guarded &&
-                 !is_mapping(object->origin, NULL) &&
+                 !object->size_term && !object->is_guarded && !is_mapping(object->origin, NULL) &&
                  (origin_zone(object->origin) != ZONE_STACK || object->is_scoped)
              ? object
              : NULL;
@@ -74,6 +73,8 @@ static bool builtin_discard(struct exec *exec) {
 }
 
 const struct builtin mapping_builtins[] = {
-    BUILTIN(set_page_table), BUILTIN(page_table), BUILTIN(protectable_start),
-    BUILTIN(protectable_size), BUILTIN(is_vacant), BUILTIN(map_at), BUILTIN(discard), {0},
+    BUILTIN(set_page_table),    BUILTIN(page_table),
+    BUILTIN(protectable_start), BUILTIN(protectable_size),
+    BUILTIN(is_vacant),         BUILTIN(map_at),
+    BUILTIN(discard),           {0},
 };

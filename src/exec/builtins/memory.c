@@ -6,6 +6,7 @@
 #include "exec/memory/allocate.h"
 #include "exec/memory/block.h"
 #include "exec/memory/concrete.h"
+#include "exec/memory/mappings.h"
 #include "exec/memory/transfer.h"
 #include "exec/tracing/waypoints.h"
 
@@ -44,7 +45,7 @@ static bool builtin_delete(struct exec *exec) {
 }
 
 // The living heap block that the pointer surely is the start of; or NULL.
-static const struct object *plain_block(const struct exec *exec, struct value pointer) {
+static const struct object *plain_block(struct exec *exec, struct value pointer) {
   const struct object *block = concrete_object(exec, pointer, 0, ACCESS_READ);
   return block && origin_zone(block->origin) == ZONE_HEAP && block->address == pointer.bits &&
                  origin_names_object(pointer.tag)
@@ -170,7 +171,8 @@ static struct block certain_bytes(struct exec *exec, struct value pointer, struc
   if (!object || object->dead || object->undefined || !is_unwatched(exec, object))
     return (struct block){0};
   uint64_t offset = pointer.bits - object->address;
-  uint64_t count = min_u64(object->least_size - min_u64(offset, object->least_size), limit.bits);
+  uint64_t end = object_direct_end(exec, object, offset, ACCESS_READ);
+  uint64_t count = min_u64(end - min_u64(offset, end), limit.bits);
   count = min_u64(count, subobjects_room(&exec->subobjects, origin, offset));
   return (struct block){.object = object, .offset = offset, .least = count, .most = count};
 }

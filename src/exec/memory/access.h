@@ -8,15 +8,20 @@ struct access {
   struct value offset; // a word or a term
 };
 
+// What a concrete pointer came from or, with no origin, leads into; or NULL.
+static inline const struct object *object_of_pointer(const struct exec *exec,
+                                                     struct value pointer) {
+  const struct memory *memory = &exec->state->memory;
+  return origin_names_object(pointer.tag)
+             ? memory_find(memory, pointer.tag)
+             : memory_locate(memory, exec->pager.pointer_bytes, pointer.bits);
+}
+
 // The object of a concrete access, or NULL if the access needs a closer look.
 static inline const struct object *access_surely_right(const struct exec *exec,
                                                        struct value pointer, uint64_t size,
                                                        enum access_kind kind) {
-  const struct memory *memory = &exec->state->memory;
-  const struct object *object =
-      origin_names_object(pointer.tag)
-          ? memory_find(memory, pointer.tag)
-          : memory_locate(memory, exec->pager.pointer_bytes, pointer.bits);
+  const struct object *object = object_of_pointer(exec, pointer);
   uint64_t offset = object ? pointer.bits - object->address : 0;
   return object && !object->dead && !object->undefined &&
                  !(object->read_only && kind == ACCESS_WRITE) && size <= object->least_size &&

@@ -1,14 +1,17 @@
 #include "exec/memory/concrete.h"
 
+#include "exec/memory/mappings.h"
 #include "exec/memory/transfer.h"
 
 #include <string.h>
 
-const struct object *concrete_object(const struct exec *exec, struct value pointer, uint64_t size,
+const struct object *concrete_object(struct exec *exec, struct value pointer, uint64_t size,
                                      enum access_kind kind) {
-  const struct object *object = !value_is_term(pointer) && memory_is_unobserved(exec)
-                                    ? access_surely_right(exec, pointer, size, kind)
-                                    : NULL;
+  if (value_is_term(pointer) || !memory_is_unobserved(exec))
+    return NULL;
+  const struct object *object = access_surely_right(exec, pointer, size, kind);
+  if (UNLIKELY(!object))
+    object = mapping_surely_right(exec, pointer, size, kind);
   if (!object || object->is_guarded || object->pointers || exec->pool->bytes > exec->most_bytes ||
       (object->marks && kind == ACCESS_WRITE && exec->features.listeners->on.accessed))
     return NULL;

@@ -60,7 +60,7 @@ ALWAYS_INLINE void window_write(struct pager *pager, const struct window *window
 }
 
 // The object of the access; or NULL.
-const struct object *concrete_object(const struct exec *exec, struct value pointer, uint64_t size,
+const struct object *concrete_object(struct exec *exec, struct value pointer, uint64_t size,
                                      enum access_kind kind);
 // A window that admits the access, which is opened if need be; or NULL.
 const struct window *concrete_window(struct exec *exec, struct value pointer, uint64_t size,

@@ -1,5 +1,5 @@
 // The `least_size` of an object with a table covers only the leading pages that any access may use
-// directly, so that all other accesses come here.
+// directly, so that all other accesses come here, at least until their page has a window.
 #include "exec/memory/mappings.h"
 
 #include "exec/branch.h"
@@ -28,10 +28,10 @@ const struct object *mapping_table(struct exec *exec, const struct object *objec
 }
 
 // Merging leaves the kernel's objects concrete.
-#define READ_FIELD(exec, table, index, field, count)                          \
-  object_read(&(exec)->pager, table,                                          \
+#define READ_FIELD(exec, table, index, field, count)                             \
+  object_read(&(exec)->pager, table,                                             \
               sizeof(struct page_table) + (index) * sizeof(struct mapping_run) + \
-                  offsetof(struct mapping_run, field),                        \
+                  offsetof(struct mapping_run, field),                           \
               count)
 
 // The offset is within the object.
@@ -67,6 +67,28 @@ void mapping_set_table(struct exec *exec, const struct object *given, const stru
   object->read_only |= is_constant;
   bool is_direct = !first.file_bytes.tag && (first.state == MAPPING_WRITABLE || is_constant);
   object->least_size = is_direct ? min_u64(first.end, first.file_end) : 0;
+}
+
+uint64_t object_direct_end(struct exec *exec, const struct object *object, uint64_t offset,
+                           enum access_kind kind) {
+  if (!object->page_table || offset < object->least_size || offset >= object->size)
+    return object->least_size;
+  struct run run = run_at(exec, mapping_table(exec, object), offset);
+  bool is_allowed = run.state >= (kind == ACCESS_WRITE ? MAPPING_WRITABLE : MAPPING_READABLE);
+  return is_allowed && !run.file_bytes.tag ? min_u64(run.end, run.file_end) : 0;
+}
+
+const struct object *mapping_surely_right(struct exec *exec, struct value pointer, uint64_t size,
+                                          enum access_kind kind) {
+  const struct object *object = object_of_pointer(exec, pointer);
+  if (!object || !object->page_table || object->dead || !size)
+    return NULL;
+  uint64_t offset = pointer.bits - object->address;
+  uint64_t end = object_direct_end(exec, object, offset, kind);
+  return offset < end && size <= end - offset && !(object->read_only && kind == ACCESS_WRITE) &&
+                 size <= subobjects_room(&exec->subobjects, pointer.tag, offset)
+             ? object
+             : NULL;
 }
 
 // Reports the inputs on which the access meets the condition.
@@ -146,22 +168,23 @@ static bool check_runs(struct exec *exec, const struct request *request) {
 
 bool mapping_check_protection(struct exec *exec, const struct object *object, term_t offset,
                               term_t size, enum access_kind kind) {
-  return check_runs(exec, &(struct request){object, mapping_table(exec, object), offset, size, kind});
+  return check_runs(exec,
+                    &(struct request){object, mapping_table(exec, object), offset, size, kind});
 }
 
 // Forks until it is known whether the access goes to a file's bytes, and to which.
 static bool find_storage(struct exec *exec, const struct request *request, struct access *access) {
   struct terms *terms = exec->terms;
   struct bounds reach = reach_of(exec, request);
-  *access = (struct access){request->object,
-                            value_from(terms, request->offset, TERM_NONE, ORIGIN_NONE)};
+  *access =
+      (struct access){request->object, value_from(terms, request->offset, TERM_NONE, ORIGIN_NONE)};
   for (struct run run = {.end = reach.low}; run.end < reach.high;) {
     run = run_at(exec, request->table, run.end);
     if (!run.file_bytes.tag)
       continue;
-    for (struct run next; run.end < reach.high &&
-                          (next = run_at(exec, request->table, run.end)).file_bytes.bits ==
-                              run.file_bytes.bits;)
+    for (struct run next;
+         run.end < reach.high &&
+         (next = run_at(exec, request->table, run.end)).file_bytes.bits == run.file_bytes.bits;)
       run.end = next.end;
     if (run.start > reach.low || run.end < reach.high) {
       if (!decide(exec, overlaps(exec, request, run.start, run.end)))
@@ -173,8 +196,9 @@ static bool find_storage(struct exec *exec, const struct request *request, struc
     const struct object *file = find_object(exec, value_origin(run.file_bytes));
     if (!file)
       return lose(exec, LOSS_UNSUPPORTED, "a mapped file that another process has made longer");
-    term_t offset = term_with(terms, TERM_ADD, request->offset,
-                              (run.file_bytes.bits - file->address) & width_mask(exec->pointer_width));
+    term_t offset =
+        term_with(terms, TERM_ADD, request->offset,
+                  (run.file_bytes.bits - file->address) & width_mask(exec->pointer_width));
     *access = (struct access){file, value_from(terms, offset, TERM_NONE, ORIGIN_NONE)};
     break;
   }
@@ -186,8 +210,8 @@ static const struct object *fixed_before(const struct exec *exec, const struct o
   return origin ? memory_find(&exec->state->memory, origin) : NULL;
 }
 
-// A mapping at a chosen address serves the pointers of those that it adjoins or replaces. `*mapping`
-// becomes the one in which the access starts.
+// A mapping at a chosen address serves the pointers of those that it adjoins or replaces.
+// `*mapping` becomes the one in which the access starts.
 static bool follow_address(struct exec *exec, const struct object **mapping, term_t address,
                            term_t size) {
   struct terms *terms = exec->terms;
@@ -198,7 +222,8 @@ static bool follow_address(struct exec *exec, const struct object **mapping, ter
   if (!*mapping || !(*mapping)->fixed)
     return true;
   uint64_t end = (*mapping)->address + (*mapping)->size;
-  const struct object *next = memory_locate(&exec->state->memory, exec->program->pointer_bytes, end);
+  const struct object *next =
+      memory_locate(&exec->state->memory, exec->program->pointer_bytes, end);
   term_t room = term_binary(terms, TERM_SUB, exec_size(exec, end), address);
   return !next || !next->is_mapping || !decide(exec, term_binary(terms, TERM_ULT, room, size)) ||
          lose(exec, LOSS_UNSUPPORTED, "one access to two mappings at fixed addresses");

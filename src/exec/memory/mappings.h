@@ -1,6 +1,6 @@
-// Accesses to what mmap made, and to the variables and blocks that mprotect has protected. The guest
-// kernel describes their pages in its own memory, as a struct page_table, whose slot the object
-// keeps in `page_table`.
+// Accesses to what mmap made, and to the variables and blocks that mprotect has protected. The
+// guest kernel describes their pages in its own memory, as a struct page_table, whose slot the
+// object keeps in `page_table`.
 #pragma once
 #include "exec/memory/access.h"
 
@@ -12,6 +12,13 @@ static inline bool is_mapping(uint64_t origin, const struct object *object) {
 // These two have NULL for no table.
 const struct object *mapping_table(struct exec *exec, const struct object *object);
 void mapping_set_table(struct exec *exec, const struct object *object, const struct object *table);
+
+// Where the bytes from `offset` on end that surely allow the access, and are the object's own.
+uint64_t object_direct_end(struct exec *exec, const struct object *object, uint64_t offset,
+                           enum access_kind kind);
+// As access_surely_right, for the bytes of an object with a table that are past its `least_size`.
+const struct object *mapping_surely_right(struct exec *exec, struct value pointer, uint64_t size,
+                                          enum access_kind kind);
 
 // As access_check. `mapping` is NULL if all of it has been unmapped.
 bool mapping_check_access(struct exec *exec, const struct object *mapping, term_t address,

@@ -160,8 +160,8 @@ const struct object *memory_locate(const struct memory *memory, unsigned pointer
 
 bool memory_has_device(const struct memory *memory) {
   uint64_t origin = memory->fixed;
-  for (const struct object *object;
-       origin && (object = memory_find(memory, origin)) && (object->is_flat || object->is_segment || object->is_mapping);)
+  for (const struct object *object; origin && (object = memory_find(memory, origin)) &&
+                                    (object->is_flat || object->is_segment || object->is_mapping);)
     origin = object->previous;
   return origin;
 }

@@ -56,8 +56,8 @@ static inline const struct object *memory_find(const struct memory *memory, uint
 // The object, alive or dead, whose slots hold the address; or NULL.
 const struct object *memory_locate(const struct memory *memory, unsigned pointer_bytes,
                                    uint64_t address);
-// Whether an object at a fixed address, other than a flat region, a segment or a mapping, may stand for a
-// device.
+// Whether an object at a fixed address, other than a flat region, a segment or a mapping, may stand
+// for a device.
 bool memory_has_device(const struct memory *memory);
 // The object with that origin, made writable. Earlier pointers to it may be stale afterwards.
 struct object *memory_own(struct pool *pool, struct memory *memory, uint64_t origin);

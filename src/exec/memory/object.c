@@ -32,6 +32,11 @@ static uint32_t page_share(uint64_t offset, uint64_t count) {
   return (uint32_t)min_u64(count, PAGE_BYTES - in_page(offset));
 }
 
+// Whoever opens a page of an object with a table has seen that the table allows it.
+static inline uint64_t windows_end(const struct object *object) {
+  return object->page_table ? object->size : object->least_size;
+}
+
 static inline struct window *open_window(struct pager *pager, const struct object *object,
                                          uint64_t start, struct page *page, bool writable) {
   struct window *window = pager_window(pager, object->address + start);
@@ -39,7 +44,7 @@ static inline struct window *open_window(struct pager *pager, const struct objec
     VECTOR_PUSH(pager->listed, (uint32_t)((char *)window - pager->windows));
   window->origin = object->origin;
   window->address = object->address + start;
-  window->read_limit = page_share(start, object->least_size - start);
+  window->read_limit = page_share(start, windows_end(object) - start);
   window->write_limit = writable ? window->read_limit : 0;
   window->bytes = page->bytes;
   window->states = page_states(page);
@@ -49,7 +54,7 @@ static inline struct window *open_window(struct pager *pager, const struct objec
 }
 
 static inline bool may_open(struct pager *pager, const struct object *object, uint64_t start) {
-  return !(object->address % PAGE_BYTES) && !object->is_guarded && start < object->least_size &&
+  return !(object->address % PAGE_BYTES) && !object->is_guarded && start < windows_end(object) &&
          !object->pointers &&
          !(object->writes && chain_reaches(object->writes, start, PAGE_BYTES)) &&
          pager_touch(pager, object, start, page_share(start, object->size - start), TOUCH_WINDOW);

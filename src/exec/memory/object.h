@@ -20,9 +20,9 @@ struct object {
   uint8_t maker : 5;   // of a heap block: an enum block_maker
   bool never_leaks : 1;
   uint8_t sharing; // an enum sharing
-  uint32_t marks; // a bit for each feature's row
+  uint32_t marks;  // a bit for each feature's row
   uint32_t slots;
-  term_t size_term; // TERM_NONE if the size is concrete
+  term_t size_term;    // TERM_NONE if the size is concrete
   uint32_t page_table; // see mappings.h
   uint64_t origin, address;
   uint64_t least_size, size; // the size is between them

@@ -62,7 +62,7 @@ static void request(struct exec *exec, struct member *member) {
   if (!(member->operation.flags & STEP_CANCELLABLE))
     return;
   stop_waiting(&member->operation);
-  if (wait_of(&member->operation) == WAIT_JOIN && 
+  if (wait_of(&member->operation) == WAIT_JOIN &&
       !map_find(&running_threads(exec)->epoch->racy, racy_key(exec, 0)))
     epoch_widen(exec, 0, 0);
 }

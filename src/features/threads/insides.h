@@ -260,7 +260,7 @@ struct thread_search {
   struct backtrack_point *backtrack_points;
   VECTOR(uint64_t) closed; // the journal's entries for backtrack points that have changed or gone
   uint64_t streams[2];     // the origins of stdout and stderr
-  bool watches_loops;                // since some thread may be cancelled anywhere
+  bool watches_loops;      // since some thread may be cancelled anywhere
   bool is_untracked;       // the engine is looking at memory for itself
   bool is_stepping;        // the running instruction is a threaded state's
   bool is_load;            // and it loads what another thread could change

@@ -108,8 +108,10 @@ static void add_racy_touches(struct exec *exec, struct operation *operation) {
       object && !value_is_term(pointer) && offset % WORD_BYTES + (at->width + 7U) / 8 <= WORD_BYTES;
   add_touch(operation, TOUCH_MEMORY, KEY_MEMORY, !is_word);
   if (is_word)
-    add_touch(operation, TOUCH_WORD, key_of(exec, object->origin, space_of(exec, object) + offset / WORD_BYTES, TOUCH_WORD),
-              at->op == OP_STORE || operation->flags & STEP_WRITES);
+    add_touch(
+        operation, TOUCH_WORD,
+        key_of(exec, object->origin, space_of(exec, object) + offset / WORD_BYTES, TOUCH_WORD),
+        at->op == OP_STORE || operation->flags & STEP_WRITES);
 }
 
 // Whether the instruction of the user's code may touch memory, or have libc do so.
@@ -235,7 +237,7 @@ static void arrive(struct exec *exec, struct operation *operation) {
               operation->flags & STEP_WRITES);
   if (operation->flags & STEP_EXITS)
     add_touch(operation, TOUCH_OBJECT,
- member->process ? key_of(exec, 0, member->process, TOUCH_OBJECT) : KEY_EXIT, true);
+              member->process ? key_of(exec, 0, member->process, TOUCH_OBJECT) : KEY_EXIT, true);
   if (is_racy(exec, operation->site))
     add_racy_touches(exec, operation);
   if (operation->flags & STEP_ENDS)

@@ -36,7 +36,7 @@ static bool builtin_host_has_library(struct exec *exec) {
   if (!block_text(exec, exec_argument(exec, 0), &name))
     return false;
   char *path = library_find_in_system(name);
-  bool exists = path;
+  bool exists = path || file_exists(name); // a run path may lead here
   free(path);
   return give(exec, value_word(exists));
 }
@@ -56,18 +56,19 @@ static bool builtin_host_has_symbol(struct exec *exec) {
 static bool builtin_image_of(struct exec *exec) {
   const struct program *program = exec->program;
   uint64_t address = concrete_argument(exec, 0);
-  const struct function *function = program_function_at(program, address & -(uint64_t)FUNCTION_STRIDE);
-  const struct object *object = memory_locate(&exec->state->memory, program->pointer_bytes, address);
-  uint32_t site = object && origin_zone(object->origin) == ZONE_STATIC ? origin_site(object->origin) : 0;
+  const struct function *function =
+      program_function_at(program, address & -(uint64_t)FUNCTION_STRIDE);
+  const struct object *object =
+      memory_locate(&exec->state->memory, program->pointer_bytes, address);
+  uint32_t site =
+      object && origin_zone(object->origin) == ZONE_STATIC ? origin_site(object->origin) : 0;
   bool is_users = function ? !function->in_runtime : site && program->sites.at[site].is_users;
-  return give(exec, value_word(is_users ? IMAGE_USERS : function || site ? IMAGE_SYSTEM : IMAGE_NONE));
+  return give(exec, value_word(is_users           ? IMAGE_USERS
+                               : function || site ? IMAGE_SYSTEM
+                                                  : IMAGE_NONE));
 }
 
 const struct builtin llvm_builtins[] = {
-    BUILTIN(fail_uncaught),
-    BUILTIN(host_file_is),
-    BUILTIN(host_has_library),
-    BUILTIN(host_has_symbol),
-    BUILTIN(image_of),
-    {0},
+    BUILTIN(fail_uncaught),   BUILTIN(host_file_is), BUILTIN(host_has_library),
+    BUILTIN(host_has_symbol), BUILTIN(image_of),     {0},
 };

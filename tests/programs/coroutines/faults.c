@@ -75,9 +75,7 @@ int main(void) {
   case 6:
     start(shows_local);
     free(callee->uc_stack.ss_sp);
-    return swapcontext(&caller, callee); // finding: invalid-call
-  default:
-    save_and_return();
-    return setcontext(&caller); // finding: invalid-call
+    return swapcontext(&caller, callee);                  // finding: invalid-call
+  default: save_and_return(); return setcontext(&caller); // finding: invalid-call
   }
 }

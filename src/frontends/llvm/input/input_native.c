@@ -83,9 +83,10 @@ LLVMModuleRef native_join_library(module_vector *modules, const char *path, stru
   string_vector names = {0};
   elf_find_dynamic_strings(file, DT_SONAME, &names);
   char *real = realpath(path, NULL);
-  library_mark_set(whole, (struct library_mark){.kind = LIBRARY_LINKED,
-                                                .path = real ? real : path,
-                                                .name = names.count ? names.at[0] : file_base_name(path)});
+  library_mark_set(whole,
+                   (struct library_mark){.kind = LIBRARY_LINKED,
+                                         .path = real ? real : path,
+                                         .name = names.count ? names.at[0] : file_base_name(path)});
   free(real);
   VECTOR_FREE(names);
   return whole;

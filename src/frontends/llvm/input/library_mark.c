@@ -35,9 +35,9 @@ static struct library_mark read_mark(LLVMValueRef node) {
     if (!size || texts[i][size - 1] || (i == TEXT_FIELDS && size != 3))
       return (struct library_mark){0};
   }
-  return (struct library_mark){
-      texts[TEXT_FIELDS][0] == '0' + LIBRARY_PLUGIN ? LIBRARY_PLUGIN : LIBRARY_LINKED,
-      texts[TEXT_FIELDS][1] != '0', texts[TEXT_PATH], texts[TEXT_NAME]};
+  return (struct library_mark){texts[TEXT_FIELDS][0] == '0' + LIBRARY_PLUGIN ? LIBRARY_PLUGIN
+                                                                             : LIBRARY_LINKED,
+                               texts[TEXT_FIELDS][1] != '0', texts[TEXT_PATH], texts[TEXT_NAME]};
 }
 
 struct library_mark library_mark_of(LLVMModuleRef module) {

@@ -5,7 +5,7 @@
 #include "frontends/llvm/input/module.h"
 #include "frontends/x86/machine.h"
 
-// Adds to the modules and to the machine code. A library that cannot be read is left out, and a path
-// that loads it will be lost. `error` is where LLVM's errors go otherwise.
+// Adds to the modules and to the machine code. A library that cannot be read is left out, and a
+// path that loads it will be lost. `error` is where LLVM's errors go otherwise.
 void plugins_find(module_vector *modules, struct machine_code *code,
                   const struct front_options *options, struct error *error);

@@ -44,9 +44,10 @@ static void find_strings(struct table *table) {
     for (LLVMValueRef at = LLVMGetFirstGlobal(*module); at; at = LLVMGetNextGlobal(at)) {
       LLVMValueRef value = LLVMGetInitializer(at);
       size_t count;
-      const char *bytes = value && LLVMIsAConstantDataSequential(value) && LLVMIsConstantString(value)
-                              ? LLVMGetAsString(value, &count)
-                              : NULL;
+      const char *bytes =
+          value && LLVMIsAConstantDataSequential(value) && LLVMIsConstantString(value)
+              ? LLVMGetAsString(value, &count)
+              : NULL;
       if (bytes)
         note_strings(table, (const uint8_t *)bytes, count);
     }
@@ -156,8 +157,8 @@ static void add_module(struct table *table, LLVMModuleRef module) {
       continue;
     const char *name = linker_name(unit->linker, global);
     bool is_users = linker_is_users(unit->linker, global);
-    bool is_exported =
-        !global_is_local(global) && (!is_users || LLVMGetVisibility(global) != LLVMHiddenVisibility);
+    bool is_exported = !global_is_local(global) &&
+                       (!is_users || LLVMGetVisibility(global) != LLVMHiddenVisibility);
     bool counts = is_users ? linker_resolve(unit->linker, global) == global
                            : linker_runtime_symbol(unit->linker, name) == global;
     if (!counts || (!is_exported && !is_plugin))

@@ -25,7 +25,8 @@ static module_vector take_libraries(module_vector *modules) {
     has_program |= library_mark_of(*module).kind == LIBRARY_PROGRAM;
   }
   VECTOR_EACH (module, *modules)
-    if (are_told_apart && library_mark_of(*module).kind > (has_program ? LIBRARY_PROGRAM : LIBRARY_LINKED))
+    if (are_told_apart &&
+        library_mark_of(*module).kind > (has_program ? LIBRARY_PROGRAM : LIBRARY_LINKED))
       VECTOR_PUSH(libraries, *module);
     else
       modules->at[kept++] = *module;

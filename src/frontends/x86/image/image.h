@@ -46,7 +46,7 @@ struct image {
   byte_vector file;
   Elf *elf;
   bool is_program, is_static, is_movable;
-  bool is_users; // it is no library that the system has supplied
+  bool is_users;  // it is no library that the system has supplied
   bool is_plugin; // only dlopen leads to it
 
   uint64_t bias; // what is added to the file's own addresses

@@ -38,9 +38,7 @@ int main(void) {
     mprotect(block, PAGE, BOTH);
     free(block);
     return byte;
-  case 3:
-    block = sbrk(PAGE);
-    return block[tine_range(0, 2 * PAGE, "at")]; // finding: out-of-bounds
+  case 3: block = sbrk(PAGE); return block[tine_range(0, 2 * PAGE, "at")]; // finding: out-of-bounds
   case 4:
     block = mmap(NULL, PAGE, BOTH, ZEROS, -1, 0);
     munmap(block, PAGE);

@@ -45,8 +45,8 @@ int main(void) {
   pthread_create(&thread, NULL, functions[way], NULL);
   pthread_cancel(thread);
   pthread_join(thread, NULL);
-  assert(stage != 1);         // finding: assertion
-  assert(stage != 2);         // finding: assertion
-  assert(stage != 3);         // finding: assertion
+  assert(stage != 1);        // finding: assertion
+  assert(stage != 2);        // finding: assertion
+  assert(stage != 3);        // finding: assertion
   pthread_mutex_lock(&lock); // finding: deadlock
 }
