@@ -15,6 +15,8 @@
 
 #include <string.h>
 
+enum { WATCHED_TURNS = 16 };
+
 // A thread's own stack has the thread's number while it waits. Coroutines are numbered after those.
 struct stack {
   uint32_t references;
@@ -135,6 +137,14 @@ static void note_end(struct exec *exec, const struct object *object) {
     fault_report(exec, &fault, "the stack is freed on which a coroutine is still running");
 }
 
+// Watching what is computed from addresses rules compiled code out. A library that measures its
+// stacks does so from the start, so that is looked for only in a path's first turns.
+static void watch_addresses(struct exec *exec) {
+  feature_listen(exec, FEATURE_stack_addresses,
+                 has_coroutines(exec, exec->state) &&
+                     coroutines_of(exec, exec->state)->turns < WATCHED_TURNS);
+}
+
 static bool builtin_end_coroutine(struct exec *exec) {
   struct stack stack = take_stack(exec, exec->thread->coroutine);
   stack.has_finished = true;
@@ -173,6 +183,7 @@ static bool builtin_start_coroutine(struct exec *exec) {
   frame->call_path = child_path(exec, current_call_path(exec), exec_index(exec, exec->at));
   frame->registers[0] = exec_argument(exec, 1);
   put_stack(exec, next.coroutine, stack);
+  watch_addresses(exec);
   switch_to(exec, next);
   return false;
 }
@@ -184,6 +195,19 @@ static bool pairs_pointers(struct exec *exec, uint64_t a, uint64_t b) {
                    (b == origin && origin_zone(a) == ZONE_STACK);
   return !is_within ||
          lose(exec, LOSS_UNSUPPORTED, "asking where a local lies in its coroutine's stack");
+}
+
+static void note_addresses(struct exec *exec, uint64_t a, uint64_t b) {
+  if (origin_names_object(a) && origin_names_object(b) && !origins_agree(a, b) &&
+      exec->thread->coroutine)
+    pairs_pointers(exec, subobjects_widen(&exec->subobjects, a),
+                   subobjects_widen(&exec->subobjects, b));
+}
+
+static void count_turns(struct exec *exec, uint64_t turns) {
+  struct coroutines *own = coroutines_of(exec, exec->state);
+  if (own->started)
+    own->turns = (uint32_t)min_u64(own->turns + turns, WATCHED_TURNS);
 }
 
 static void list_roots(struct exec *exec, const struct leak_roots *roots) {
@@ -242,9 +266,14 @@ const struct feature coroutines_feature = {
     .name = "coroutines",
     .part = {sizeof(struct coroutines), copy_part, release_part, mark_part,
              .agree = coroutines_agree},
-    .on = {.leaves_stack = resume_stack,
+    .on = {.resumes = watch_addresses,
+           .turn_ends = count_turns,
+           .leaves_stack = resume_stack,
            .marked_object_ends = note_end,
            .pairs_pointers = pairs_pointers,
            .lists_roots = list_roots},
     .builtins = builtins,
 };
+
+const struct feature stack_addresses_feature = {.name = "stack-addresses",
+                                                .on.address_used = note_addresses};

@@ -5,6 +5,7 @@
 struct coroutines {
   struct tree stacks; // the running process's; see coroutines.c
   uint32_t started;
+  uint32_t turns; // since the first started, as far as they are counted
 };
 
 static inline struct coroutines *coroutines_of(const struct exec *exec, const struct state *state) {

@@ -12,6 +12,7 @@
   X(threads)            \
   X(thread_steps)       \
   X(coroutines)         \
+  X(stack_addresses)    \
   X(driver)             \
   X(diff)               \
   X(seeds)              \

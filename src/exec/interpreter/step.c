@@ -141,7 +141,7 @@ static bool run_instruction(struct exec *exec) {
     break;
   default: {
     struct value result;
-    if (!step_compute(exec, at, &result))
+    if (!step_compute(exec, at, &result) || exec->state->ending)
       return false;
     *exec_operand(exec, at->result) = result;
   }

@@ -104,8 +104,10 @@ static void add_racy_touches(struct exec *exec, struct operation *operation) {
   const struct object *object = is_access ? object_of_access(exec) : NULL;
   struct value pointer = object ? *exec_operand(exec, at->a) : value_word(0);
   uint64_t offset = object ? pointer.bits + (uint64_t)(int32_t)at->c - object->address : 0;
-  bool is_word =
-      object && !value_is_term(pointer) && offset % WORD_BYTES + (at->width + 7U) / 8 <= WORD_BYTES;
+  // A mapping may pass the access on to bytes that have other addresses too.
+  bool is_word = object && !value_is_term(pointer) &&
+                 (!object->is_mapping || offset < object->least_size) &&
+                 offset % WORD_BYTES + (at->width + 7U) / 8 <= WORD_BYTES;
   add_touch(operation, TOUCH_MEMORY, KEY_MEMORY, !is_word);
   if (is_word)
     add_touch(
