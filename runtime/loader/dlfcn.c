@@ -103,7 +103,7 @@ void *dlopen(const char *path, int flags) {
   struct loading *loading = loading_of(library);
   if (library->kind == LIBRARY_PLUGIN)
     __tine_unpredictable("it loads a plug-in");
-  if (!loading->openings++ && library->kind != LIBRARY_PROGRAM)
+  if (!loading->openings++ && path && library->kind != LIBRARY_PROGRAM)
     loading->given_name = keep_text(path);
   loading->is_global |= (flags & RTLD_GLOBAL) != 0;
   loading->stays |= (flags & RTLD_NODELETE) != 0;

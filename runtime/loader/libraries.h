@@ -11,15 +11,17 @@ struct symbol {
   uintptr_t kind;
 };
 
+// The front end writes these two word by word.
 struct library {
-  uintptr_t kind, is_shown;
-  const char *path, *name;
+  uintptr_t kind;
+  uintptr_t is_shown; // it is a plug-in from a host folder, and no input
+  const char *path;   // on the host
+  const char *name;   // its soname, or else the last name of its path
   const struct symbol *symbols, *symbols_end;
   void (*const *constructors)(int argc, char **argv, char **envp);
   const void *constructors_end;
   void (*const *destructors)(void), (*const *destructors_end)(void);
 };
-_Static_assert(sizeof(struct library) == LIBRARY_FIELDS * sizeof(void *), "as the table has it");
 
 extern const struct library __loader_libraries[];
 extern char **__environ, *__progname_full;

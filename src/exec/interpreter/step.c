@@ -92,6 +92,8 @@ static bool choose(struct exec *exec, struct value subject) {
 }
 
 static bool step_choice(struct exec *exec, struct value subject) {
+  if (exec->state->ending) // by the comparison
+    return false;
   if (!value_is_term(subject))
     return choose(exec, subject);
   if (!ALL_AGREE(exec, branch, subject))

@@ -11,7 +11,7 @@ static inline bool is_mapping(uint64_t origin, const struct object *object) {
 
 // These two have NULL for no table.
 const struct object *mapping_table(struct exec *exec, const struct object *object);
-void mapping_set_table(struct exec *exec, const struct object *object, const struct object *table);
+void mapping_set_table(struct exec *exec, const struct object *given, const struct object *table);
 
 // Where the bytes from `offset` on end that surely allow the access, and are the object's own.
 uint64_t object_direct_end(struct exec *exec, const struct object *object, uint64_t offset,

@@ -16,7 +16,7 @@ static inline uint32_t first_thread(thread_set set) { return (uint32_t)__builtin
 enum { TOUCH_OBJECT, TOUCH_WORD, TOUCH_MEMORY, TOUCH_REQUEST, TOUCH_COUNT };
 
 // The keys of what has no address.
-enum { KEY_MEMORY = 1, KEY_EXIT, KEY_REQUESTS, FIRST_KEY = KEY_REQUESTS + MOST_THREADS };
+enum { KEY_MEMORY = 1, KEY_EXIT = 2, KEY_REQUESTS = 3, FIRST_KEY = KEY_REQUESTS + MOST_THREADS };
 
 // What a thread does at a point. Two commute unless they touch the same key, and one writes it.
 struct operation {
