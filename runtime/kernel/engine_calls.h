@@ -35,8 +35,11 @@ void __tine_touch(const void *address, size_t number, enum kernel_touch touch);
 void __tine_end_call(void);
 // Whether the thread is alone, or its last wait has ended because no other could go on.
 int __tine_is_idle(void);
-// Returns 0 in the new process, and 1 in this one, where a step must follow at once.
-int __tine_fork(void);
+// Returns its thread's number in the new process, and 0 in this one, where a step must follow at
+// once. From now on a thread that is long in a loop is made to call `pause`, which ends with the
+// second.
+unsigned __tine_fork(void (*pause)(void));
+_Noreturn void __tine_end_pause(void);
 // Whether the running wait for any child may take the first that it finds, with no other order
 // tried. If it does, it says what it has found.
 int __tine_may_reap_blindly(void);

@@ -41,7 +41,8 @@ static inline uint64_t whole_pages(uint64_t bytes) {
   return (bytes + PAGE_BYTES - 1) & -(uint64_t)PAGE_BYTES;
 }
 
-// A variable is its process's own, and exec resets it, unless it has one of these. See enum sharing.
+// A variable is its process's own, and exec resets it, unless it has one of these. See enum
+// sharing.
 #define KEPT __attribute__((section(SECTION_KEPT)))
 #define SHARED __attribute__((section(SECTION_KERNEL)))
 #define UNTRACKED __attribute__((section(SECTION_UNTRACKED)))
@@ -93,4 +94,6 @@ unsigned processor_count(void) KERNEL(processor_count);
 
 // libc/start.c
 
+// Sets `environ`, and the names by which messages call the program.
+void __name_process(char *path, char **variables);
 _Noreturn void __tine_start(int argc, char **argv, char **envp);

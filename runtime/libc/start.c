@@ -42,7 +42,8 @@ _Noreturn void exit(int status) {
 
 _Noreturn void _Exit(int status) { process_exit(status, 0, false); }
 
-static void name_program(char *path) {
+void __name_process(char *path, char **variables) {
+  __environ = variables;
   __progname = __progname_full = path;
   while (*path)
     if (*path++ == '/')
@@ -50,8 +51,7 @@ static void name_program(char *path) {
 }
 
 _Noreturn void __tine_start(int argc, char **argv, char **envp) {
-  __environ = envp;
-  name_program(argv[0]);
+  __name_process(argv[0], envp);
   if (__tine_program.reads_fixed_arguments)
     __tine_note_fixed("arguments");
   if (__tine_program.reads_environment)

@@ -1,7 +1,10 @@
 // Loading and unloading plug-ins. One that is unloaded has its variables as they first were, and
 // any use of those or of its code is a finding.
+#include "kernel/process/programs.h"
 #include "libc/exit_steps.h"
 #include "loader/libraries.h"
+#include <stdlib.h>
+#include <string.h>
 
 static struct loading *loadings;
 static const struct library *latest;
@@ -79,6 +82,27 @@ void library_load(const struct library *library) {
   __exit_steps.end_plugins = end_all;
   for (__auto_type each = library->constructors; each != library->constructors_end; each++)
     (*each)(1, (char *[]){__progname_full, NULL}, __environ);
+}
+
+static const struct symbol *main_of(const struct library *library) {
+  for (const struct symbol *symbol = library->symbols; symbol != library->symbols_end; symbol++)
+    if (symbol->name && !strcmp(symbol->name, "main"))
+      return symbol;
+  return NULL;
+}
+
+const struct library *supplied_program_in(uint32_t file) {
+  LIBRARIES_EACH (library)
+    if (library->kind == LIBRARY_PLUGIN && main_of(library) &&
+        __tine_host_file_is(file, library->path))
+      return library;
+  return NULL;
+}
+
+void supplied_program_start(const struct library *program, int argc, char **argv, char **envp) {
+  __name_process(argv[0], envp);
+  library_load(program);
+  exit(((int (*)(int, char **, char **))main_of(program)->address)(argc, argv, envp));
 }
 
 static bool holds(const void *library, const void *address) {

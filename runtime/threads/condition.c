@@ -7,6 +7,7 @@ struct condition {
   uint64_t waiters; // a bit for each thread
   clockid_t clock;
   bool is_destroyed;
+  bool is_shared; // so each process may have it at another address
 };
 
 int pthread_cond_init(pthread_cond_t *restrict condition,
@@ -14,6 +15,7 @@ int pthread_cond_init(pthread_cond_t *restrict condition,
   __tine_fill(condition, 0, sizeof *condition);
   ((struct condition *)condition)->clock =
       attributes ? (clockid_t)(attributes->__attr & INT32_MAX) : 0;
+  ((struct condition *)condition)->is_shared = attributes && attributes->__attr >> 31;
   return 0;
 }
 
@@ -55,7 +57,7 @@ static int wait_until(pthread_cond_t *given, pthread_mutex_t *mutex, const clock
   self->wait_mutex = mutex;
   step_on(condition, STEP_WRITES);
   const struct thread *other = any_waiter(condition);
-  misused(other && other->wait_mutex != mutex,
+  misused(other && !condition->is_shared && other->wait_mutex != mutex,
           "threads wait on one condition variable with different mutexes");
   condition->waiters |= UINT64_C(1) << __thread_number;
   clockid_t clock = chosen ? *chosen : condition->clock;
@@ -95,10 +97,10 @@ int pthread_cond_clockwait(pthread_cond_t *restrict condition, pthread_mutex_t *
 }
 
 // Whether the thread was still waiting.
-static bool wake(const struct condition *condition, unsigned number) {
+static bool wake(const struct condition *condition, bool is_shared, unsigned number) {
   struct thread *thread = __threads[number];
   step_on_wait(thread, STEP_WRITES | STEP_RELEASES, 0);
-  if (thread->waiting_for != condition)
+  if (is_shared ? !thread->waiting_for : thread->waiting_for != condition)
     return false;
   thread->waiting_for = NULL;
   let_others_run();
@@ -116,7 +118,7 @@ int pthread_cond_signal(pthread_cond_t *given) {
     for (unsigned skipped = __tine_pick((unsigned)__builtin_popcountll(rest)); skipped--;)
       rest &= rest - 1;
     condition->waiters &= ~(rest & -rest);
-    if (wake(condition, (unsigned)__builtin_ctzll(rest)))
+    if (wake(condition, condition->is_shared, (unsigned)__builtin_ctzll(rest)))
       return 0;
   }
 }
@@ -125,8 +127,9 @@ int pthread_cond_broadcast(pthread_cond_t *given) {
   struct condition *condition = (struct condition *)given;
   step_on(condition, STEP_WRITES);
   uint64_t rest = condition->waiters;
+  bool is_shared = condition->is_shared;
   condition->waiters = 0;
   for (; rest; rest &= rest - 1)
-    wake(condition, (unsigned)__builtin_ctzll(rest));
+    wake(condition, is_shared, (unsigned)__builtin_ctzll(rest));
   return 0;
 }

@@ -38,8 +38,12 @@ static void run(void *record) {
   begin(self);
   if (self->signal_mask)
     signals_inherit(self->signal_mask);
-  if (!save_context(self->home))
-    self->result = self->function(self->argument);
+  if (!save_context(self->home)) {
+    void *result = self->function(self->argument);
+    if (process_end && __thread_number == __thread_first) // it has forked, and this is the child
+      pthread_exit(result);
+    self->result = result;
+  }
   self->argument = NULL;
   end(self);
   __tine_step(NULL, 0, STEP_ENDS, 0);
@@ -48,7 +52,7 @@ static void run(void *record) {
 int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict attributes,
                    void *(*function)(void *), void *restrict argument) {
   bool is_detached = attributes && __tine_split(attributes->_a_detach != 0);
-  struct thread *thread = __tine_map(sizeof *thread, _Alignof(struct thread));
+  struct thread *thread = untracked_allocate(sizeof *thread);
   thread->musl.self = *handle = &thread->musl;
   thread->musl.locale = &libc.global_locale;
   thread->musl.stack =
@@ -81,12 +85,12 @@ _Noreturn static void leave_frames(void) {
   void *cleanup = self->cleanup;
   if (cleanup)
     self->cleanup = *cleanup_link(cleanup);
-  if (cleanup || __thread_number)
+  if (cleanup || __thread_number != __thread_first)
     __tine_longjmp(cleanup ? cleanup : self->home, 1);
   end(self);
   __tine_step(NULL, 0, STEP_OUTLIVES, 0);
   // Ending the main thread is the usual way to wait for the others without joining them.
-  for (unsigned number = 0; number < MOST_THREADS && __threads[number]; number++)
+  for (unsigned number = 0; number < MOST_THREADS; number++)
     __tine_claim_thread(number);
   exit(0);
 }

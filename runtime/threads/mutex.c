@@ -49,9 +49,8 @@ static int give_back(unsigned *owner, const unsigned *kind, size_t size) {
   __tine_step(owner, size, LOCKS | STEP_RELEASES, 0);
   if (is_destroyed(*kind))
     return EINVAL;
-  misused(*owner != __thread_number + 1,
-          *owner ? "a lock is released by a thread that does not hold it"
-                 : "a lock is released while it is not held");
+  misused(!may_release(*owner), *owner ? "a lock is released by a thread that does not hold it"
+                                       : "a lock is released while it is not held");
   *owner = 0;
   let_others_run();
   return 0;
@@ -77,8 +76,6 @@ void __thread_abandon_mutexes(void) {
   while (this_thread()->robust)
     give_back_robust(this_thread()->robust, EOWNERDEAD);
 }
-
-void __thread_forget_mutexes(void) { this_thread()->robust = NULL; }
 
 static int take_robust(struct mutex *mutex, unsigned flags) {
   int error = take(&mutex->owner, &mutex->kind, sizeof *mutex, flags);

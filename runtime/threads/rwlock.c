@@ -47,7 +47,7 @@ int pthread_rwlock_destroy(pthread_rwlock_t *given) {
 
 static bool is_writer(struct rwlock *lock) {
   __tine_step(lock, sizeof *lock, STEP_PEEKS, 0);
-  return (lock->holders & OWNER_MASK) == __thread_number + 1;
+  return may_release(lock->holders & OWNER_MASK);
 }
 
 static void add_read_lock(struct thread *self, const struct rwlock *lock) {
@@ -152,7 +152,7 @@ int pthread_rwlock_unlock(pthread_rwlock_t *given) {
   bool holds = writes || (remove_read_lock(this_thread(), lock) && lock->holders >= ONE_READER);
   misused(!holds, "a read-write lock is released by a thread that does not hold it");
   if (writes || lock->holders >= ONE_READER)
-    lock->holders -= writes ? __thread_number + 1 : ONE_READER;
+    lock->holders -= writes ? lock->holders & OWNER_MASK : ONE_READER;
   let_others_run();
   return 0;
 }

@@ -1,7 +1,7 @@
 // What the files of this folder share. An object's layout is our own, but zeros are its usual first
 // value, as in glibc's initialisers.
 #pragma once
-#include "engine.h"
+#include "kernel/kernel.h"
 #include "threads/cancel.h"
 #include "threads/robust.h"
 #include "unused.h"
@@ -35,15 +35,25 @@ struct thread {
 
 extern _Thread_local unsigned __thread_number;
 extern struct thread *__threads[MOST_THREADS]; // by number
+// The number of the process's first thread, and a bit for each thread that it is a fork's copy of.
+extern unsigned __thread_first;
+extern uint64_t __thread_forebears;
+
+// `owner` is a lock's. A child may release what was held when it was forked.
+static inline bool may_release(unsigned owner) {
+  return owner == __thread_number + 1 ||
+         (owner - 1 < MOST_THREADS && __thread_forebears >> (owner - 1) & 1);
+}
 
 static inline struct thread *this_thread(void) { return __threads[__thread_number]; }
 
 static inline struct thread *record_of(pthread_t handle) {
-  return handle->tid == KERNEL_PROCESS_ID ? __threads[0] : (struct thread *)handle;
+  return handle->tid == KERNEL_PROCESS_ID ? __threads[__thread_first] : (struct thread *)handle;
 }
 
 static inline unsigned number_of(pthread_t handle) {
-  return (unsigned)(handle->tid - KERNEL_PROCESS_ID);
+  return handle->tid == KERNEL_PROCESS_ID ? __thread_first
+                                          : (unsigned)(handle->tid - KERNEL_PROCESS_ID);
 }
 
 // Reports a misuse if there is one, and says whether there is.

@@ -71,6 +71,7 @@ static void add_link(struct node *directory, const char *name, const char *targe
 
 static void add_devices(struct node *directory) {
   directory->load = NULL;
+  add(directory, "shm", S_IFDIR, 01777);
   add_link(directory, "stderr", "/proc/self/fd/2");
   add_link(directory, "stdout", "/proc/self/fd/1");
   add_link(directory, "stdin", "/proc/self/fd/0");

@@ -1,4 +1,4 @@
-// exec. It starts the program itself afresh, or else a stand-in for another.
+// exec. It starts the program itself afresh, one that the user has supplied, or else a stand-in.
 #include "kernel/files/paths.h"
 #include "kernel/process/programs.h"
 #include "kernel/process/signals.h"
@@ -14,7 +14,8 @@ struct launch {
 };
 
 // That of the first image, as it was typed.
-KEPT static const char *own_path;
+KEPT static const char *first_path;
+KEPT static const struct library *running_program;
 
 static void *keep(size_t size) { return allocate_shared_as(SHARING_KEPT, size, sizeof(int64_t)); }
 
@@ -41,7 +42,12 @@ static char **keep_words(char *const *words) {
 static void start_image(void *given) {
   const struct launch *launch = given;
   signals_inherit(launch->blocked);
+  if (this_task->thread && __thread_become_first)
+    __thread_become_first(this_task->thread, NULL);
   __tine_end_call();
+  if (running_program)
+    supplied_program_start(running_program, launch->argument_count, launch->arguments,
+                           launch->variables);
   __tine_start(launch->argument_count, launch->arguments, launch->variables);
 }
 
@@ -55,23 +61,31 @@ static void leave_image(void) {
       descriptor_set(descriptor, NULL, 0);
 }
 
-void run_self(char *const *arguments, char *const *variables) {
+void run_code(const struct library *program, char *const *arguments, char *const *variables) {
   static char *const nameless[] = {"", NULL};
   arguments = count_words(arguments) ? arguments : nameless;
   struct launch *launch = keep(sizeof *launch);
   *launch = (struct launch){signals_blocked(), count_words(arguments), keep_words(arguments),
                             keep_words(variables)};
-  if (!own_path)
-    own_path = keep_word(__progname_full);
+  if (!first_path)
+    first_path = keep_word(__progname_full);
+  running_program = program;
   if (__kernel_is_in_company() && !has_forked)
     __tine_end_threads(false);
   __tine_exec(start_image, launch);
 }
 
-bool is_own_path(const char *path) {
+bool find_code(int at, const char *path, int flags, const struct library **program) {
+  struct node *node;
+  *program = running_program;
   if (!strcmp(path, "/proc/self/exe"))
     return true;
-  if (strcmp(path, own_path ? own_path : __progname_full) != 0)
+  *program = NULL;
+  if (supplied_program_in && !find_node(at, path, flags, &node) && node->source &&
+      (node->type == S_IFREG) & permits(node, X_OK) &&
+      (*program = supplied_program_in(node->source)))
+    return true;
+  if (strcmp(path, first_path ? first_path : __progname_full) != 0)
     return false;
   __tine_unpredictable("it runs itself by the name that it was given");
   return true;
@@ -104,17 +118,19 @@ static long check_program(struct node *node) {
 
 static long run_program(int at, const char *path, char *const *arguments, char *const *variables,
                         int flags) {
-  bool is_known = is_concrete_text(path), is_own = is_known && is_own_path(path);
+  const struct library *program = NULL;
+  bool is_known = is_concrete_text(path),
+       has_code = is_known && find_code(at, path, flags, &program);
   const char *name = is_known ? system_program_at(path) : NULL;
   struct node *node;
-  long error = is_own || name ? 0 : find_node(at, path, flags, &node);
-  if (error || (!is_own && !name && (error = check_program(node))))
+  long error = has_code || name ? 0 : find_node(at, path, flags, &node);
+  if (error || (!has_code && !name && (error = check_program(node))))
     return error;
   count_words(arguments);
   count_words(variables);
   leave_image();
-  if (is_own)
-    run_self(arguments, variables);
+  if (has_code)
+    run_code(program, arguments, variables);
   process_exit(run_stand_in(name ? name : "", arguments, variables), 0, false);
 }
 

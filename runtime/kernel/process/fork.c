@@ -27,17 +27,27 @@ static struct task *add_child(bool holds_parent) {
   return first_task.next = *link = child;
 }
 
+// It lets others run, and takes the signals that they send.
+static void pause_in_loop(void) {
+  __tine_step(NULL, 0, STEP_YIELDS, 0);
+  __kernel_call(SYS_sched_yield, 0, 0, 0, 0, 0, 0);
+  __tine_end_pause();
+}
+
 static long start_child(bool holds_parent) {
   struct task *child = add_child(holds_parent);
   descriptors_share();
   has_forked = true;
   company_begin();
-  if (!__tine_fork()) {
+  struct thread *record = __thread_copy_record ? __thread_copy_record() : NULL;
+  unsigned number = __tine_fork(pause_in_loop);
+  if (number) {
     this_task = child;
+    child->thread = number;
     system_clock.ring = NULL;
     signals_await_timer(false);
-    if (__thread_forget_mutexes)
-      __thread_forget_mutexes();
+    if (record)
+      __thread_become_first(number, record);
     return __kernel_call(SYS_sched_yield, 0, 0, 0, 0, 0, 0);
   }
   company_enter();

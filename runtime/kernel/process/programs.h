@@ -9,12 +9,26 @@ static inline bool is_concrete_text(const char *text) {
   return surely(!*text);
 }
 
+struct library;
+
 // exec.c. A path must be concrete.
 
-bool is_own_path(const char *path) KERNEL(is_own_path);
+// Whether the path names code that Tine has. `program` is NULL for the first program's.
+bool find_code(int at, const char *path, int flags, const struct library **program)
+    KERNEL(find_code);
+_Noreturn void run_code(const struct library *program, char *const *arguments,
+                        char *const *variables) KERNEL(run_code);
 // The name of the system's program at that path, or NULL.
 const char *system_program_at(const char *path) KERNEL(system_program_at);
-_Noreturn void run_self(char *const *arguments, char *const *variables) KERNEL(run_self);
+
+// loader/loading.c, which is linked if the user has supplied any program.
+
+// The one that is that file of a host folder, or NULL.
+__attribute__((__weak__)) const struct library *supplied_program_in(uint32_t file)
+    KERNEL(supplied_program_in);
+__attribute__((__weak__)) _Noreturn void supplied_program_start(const struct library *program,
+                                                                int argc, char **argv, char **envp)
+    KERNEL(supplied_program_start);
 
 // stand_in.c
 

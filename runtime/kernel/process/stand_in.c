@@ -64,11 +64,15 @@ static int run_exactly(const char *name, char *const *words) {
     return (int)sleep(atoi(*words));
   if (*words)
     return NOT_EXACT;
-  return !strcmp(name, "cat") ? cat() : !strcmp(name, "true") ? 0 : !strcmp(name, "false") ? 1 : NOT_EXACT;
+  return !strcmp(name, "cat")     ? cat()
+         : !strcmp(name, "true")  ? 0
+         : !strcmp(name, "false") ? 1
+                                  : NOT_EXACT;
 }
 
 static bool is_plain(char c) {
-  return (unsigned)((c | 32) - 'a') < 26 || (unsigned)(c - '0') < 10 || (c && strchr("-_./,:+%@", c));
+  return (unsigned)((c | 32) - 'a') < 26 || (unsigned)(c - '0') < 10 ||
+         (c && strchr("-_./,:+%@", c));
 }
 
 // False unless the command is only words, with quotes in which nothing is expanded.
@@ -98,8 +102,9 @@ static int run_command(const char *command, char *const *variables) {
     return 0;
   if (!strcmp(words[0], "exit"))
     return !words[1] ? 0 : is_number(words[1]) && strlen(words[1]) < 9 ? atoi(words[1]) : NOT_EXACT;
-  if (is_own_path(words[0]))
-    run_self(words, variables);
+  const struct library *program;
+  if (strchr(words[0], '/') && find_code(AT_FDCWD, words[0], 0, &program))
+    run_code(program, words, variables);
   const char *name = strchr(words[0], '/') ? system_program_at(words[0]) : words[0];
   return name ? run_exactly(name, words + 1) : NOT_EXACT;
 }

@@ -4,9 +4,18 @@
 
 enum life { LIFE_RUNNING, LIFE_STOPPED, LIFE_ENDED };
 
-// The pieces of a task that system calls touch. Each of its own calls reads the first. A signal that
-// it has blocked goes to the second instead.
-enum { TASK_SIGNALS, TASK_HELD_SIGNALS, TASK_MASK, TASK_LIFE, TASK_GROUP, TASK_PARENT, TASK_CHILDREN, TASK_IMAGE };
+// The pieces of a task that system calls touch. Each of its own calls reads the first. A signal
+// that it has blocked goes to the second instead.
+enum {
+  TASK_SIGNALS,
+  TASK_HELD_SIGNALS,
+  TASK_MASK,
+  TASK_LIFE,
+  TASK_GROUP,
+  TASK_PARENT,
+  TASK_CHILDREN,
+  TASK_IMAGE
+};
 
 struct task {
   struct task *next;               // among all that have not been waited for
@@ -15,6 +24,7 @@ struct task {
   struct pending *pending;
   uint64_t blocked; // as of its last system call; none if it has threads
   int id, group, session;
+  unsigned thread; // the number of its first
   enum life life;
   int status;          // as wait gives it
   bool has_news;       // which wait has yet to report
@@ -45,6 +55,13 @@ static inline void task_change_life(enum life life, int status) {
 }
 
 extern char __libc_single_threaded;
+
+// threads/records.c, if the program links that
+
+// Before a fork, for the child.
+__attribute__((__weak__)) struct thread *__thread_copy_record(void);
+// In the child, or with NULL after an exec.
+__attribute__((__weak__)) void __thread_become_first(unsigned number, struct thread *copy);
 
 // company.c
 

@@ -129,7 +129,10 @@ struct epoch {
 };
 
 enum { LONGEST_CYCLE = 32 }; // of a spin, in points
-// A thread that makes more accesses of private memory between two points is taken not to spin.
+// After so many, a thread has a point anyway, in case it is polling.
+enum { LOADS_PER_SLICE = 1 << 14 };
+// After so many accesses of private memory between two points, a process that all others wait for
+// gets windows.
 enum { WATCHED_ACCESSES = 2048 };
 
 enum status {
@@ -180,6 +183,7 @@ struct member {
   const struct footprint *foreseen; // while it is asleep at a system call
   const struct move *waker;         // that has ended its wait in a system call, unless several have
   uint64_t blind_status; // a digest of what its blind waits have given, while children are left
+  bool has_paused;       // at the jump that it is about to make
   bool stays_blind;      // its running system call is such a wait
   uint32_t accesses;     // since its last point, of memory that no other thread sees
   uint8_t process;       // the number of that process's first thread
@@ -259,11 +263,12 @@ struct thread_search {
   struct map blamed; // from two places that have raced, to the one that has the finding
   struct backtrack_point *backtrack_points;
   VECTOR(uint64_t) closed; // the journal's entries for backtrack points that have changed or gone
-  uint64_t streams[2];     // the origins of stdout and stderr
-  bool watches_loops;      // since some thread may be cancelled anywhere
-  bool is_untracked;       // the engine is looking at memory for itself
-  bool is_stepping;        // the running instruction is a threaded state's
-  bool is_load;            // and it loads what another thread could change
+  const struct function *pause; // see __tine_fork
+  uint64_t streams[2];          // the origins of stdout and stderr
+  bool watches_loops;           // since some thread may be cancelled anywhere
+  bool is_untracked;            // the engine is looking at memory for itself
+  bool is_stepping;             // the running instruction is a threaded state's
+  bool is_load;                 // and it loads what another thread could change
 };
 
 static inline struct thread_search *thread_search_of(const struct exec *exec) {
@@ -401,6 +406,8 @@ bool place_names(const struct exec *exec, struct user_place place, uint64_t orig
 // A name for the instruction's place in the source, which edits elsewhere and passes leave alone.
 uint32_t racy_key(const struct exec *exec, uint32_t site);
 bool is_racy(const struct exec *exec, uint32_t site);
+// Whether it is the jump back of a loop that has no way out, and neither loads nor calls.
+bool ends_endless_loop(const struct program *program, uint32_t site);
 // Sends the instructions that threads must see to the slow path: those that always are, or else
 // those at one racy place.
 void places_watch(struct exec *exec, uint32_t key);

@@ -132,11 +132,24 @@ bool place_loops(const struct exec *exec, uint32_t site) {
   return at->op == OP_JUMP && at->c <= site;
 }
 
+bool ends_endless_loop(const struct program *program, uint32_t site) {
+  const struct instruction *end = &program->code.at[site];
+  if (end->op != OP_JUMP || end->c > site)
+    return false;
+  const struct instruction *at = &program->code.at[end->c];
+  while (!flow_is_choice(at) && at->op != OP_LOAD && at->op != OP_CALL && at->op != OP_RETURN &&
+         (at->op != OP_JUMP || at->c == (uint32_t)(at + 1 - program->code.at)))
+    at++;
+  return at == end;
+}
+
 static bool needs_watch(const struct exec *exec, const struct function *function, uint32_t site,
                         uint32_t key) {
   const struct instruction *at = &exec->program->code.at[site];
   if (at->op == OP_MOVE)
     return at->extra == MOVE_THREAD_LOCAL;
+  if (at->op == OP_JUMP)
+    return !function->in_runtime && ends_endless_loop(exec->program, site);
   if (place_loops(exec, site))
     return thread_search_of(exec)->watches_loops && !function->in_runtime;
   return at->op == OP_CALL && !function->in_runtime &&

@@ -6,10 +6,7 @@
 #include "exec/interpreter/step.h"
 #include "features/threads/system/system.h"
 
-enum {
-  LOADS_PER_SLICE = 1 << 14, // after which a thread has a point anyway, in case it is polling
-  WORD_BYTES = 8,
-};
+enum { WORD_BYTES = 8 };
 
 uint32_t key_of(struct exec *exec, uint64_t origin, uint64_t offset, unsigned touch) {
   struct map *keys = &thread_search_of(exec)->keys;
@@ -305,6 +302,8 @@ bool threads_before_step(struct exec *exec) {
     return true;
   struct member *member = running_member(exec);
   struct operation operation = {0};
+  if (member->status == STATUS_RUNNING && pause_in_loop(exec))
+    return false;
   if (member->status == STATUS_RUNNING && find_point(exec, &operation)) {
     operation.site = user_place(exec).site;
     if (operation.flags & STEP_PEEKS) {

@@ -272,8 +272,7 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
   }
   if (object->sharing == SHARING_MAPPED)
     note_reaping_seen(exec);
-  if (is_private(exec, object) && ++member->accesses == WATCHED_ACCESSES)
-    member->effect++;
+  member->accesses += is_private(exec, object);
   struct user_place place = user_place(exec);
   bool is_own = is_operations(exec, access, place);
   bool is_skipped = !is_own && is_exempt(exec, place, object);

@@ -73,9 +73,12 @@ static void note_switch(struct exec *exec) {
 }
 
 static bool cannot_race(struct exec *exec, const struct object *object) {
-  return object->read_only || !has_company(exec, exec->state) ||
-         (running_member(exec)->accesses > WATCHED_ACCESSES && is_private(exec, object) &&
-          others_are_blocked(running_threads(exec)));
+  if (object->read_only || !has_company(exec, exec->state))
+    return true;
+  bool runs_alone = running_member(exec)->accesses > WATCHED_ACCESSES && is_private(exec, object) &&
+                    others_are_blocked(running_threads(exec));
+  running_member(exec)->effect += runs_alone; // its changes are no longer seen
+  return runs_alone;
 }
 
 static void add_schedule(struct exec *exec, struct witness *witness, const struct state *state,
@@ -185,6 +188,7 @@ static const struct builtin builtins[] = {
     BUILTIN(may_reap_blindly),
     BUILTIN(reap_blindly),
     BUILTIN(fork),
+    BUILTIN(end_pause),
     BUILTIN(hand_back),
     BUILTIN(end_threads),
     BUILTIN(exec),

@@ -132,6 +132,9 @@ LLVMValueRef linker_resolve(struct linker *linker, LLVMValueRef global) {
   if (global_is_local(global) || is_plugins_own(linker, global))
     return global;
   const char *name = linker_name(linker, global);
+  LLVMModuleRef module = LLVMGetGlobalParent(global);
+  if (linker_is_plugin(linker, module) && LLVMGetNamedFunction(module, "main"))
+    return linker_runtime_symbol(linker, name); // another program has nothing of the first's
   bool from_user = linker_is_users(linker, global);
   if (!from_user && strcmp(name, "main") == 0)
     return linker->main;

@@ -48,7 +48,7 @@ class Threads(TineTest):
                          r" [1-9]\d{2,} outcomes, \d+ paths, 0 differing")
 
     def test_every_way_of_searching_takes_each_order_of_processes(self):
-        words = ["run", ROOT / "tests/programs/processes/file_locks.c", "--require-safe"]
+        words = ["run", ROOT / "tests/programs/processes/orders/file_locks.c", "--require-safe"]
         for options in (["--search=dfs"], ["--search=bfs"], ["--jobs=2"], ["-m32"]):
             self.tine(*words, *options)
         self.tine(*words, "--out=stopped", "--max-instructions=400000", status=4)

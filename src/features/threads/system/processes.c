@@ -4,6 +4,8 @@
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
 #include "exec/checks/leaks.h"
+#include "exec/interpreter/call.h"
+#include "exec/memory/allocate.h"
 #include "features/coroutines.h"
 #include "features/threads/system/system.h"
 
@@ -119,6 +121,7 @@ static bool begin(struct exec *exec) {
 }
 
 bool builtin_fork(struct exec *exec) {
+  thread_search_of(exec)->pause = program_function_at(exec->program, exec_argument(exec, 0).bits);
   if (!begin(exec))
     return false;
   footprint_close(exec, false);
@@ -133,7 +136,7 @@ bool builtin_fork(struct exec *exec) {
   if (threads->input_maker == number + 1)
     threads->input_maker = UINT8_MAX;
   thread_inherit_locals(exec, child, running_member(exec));
-  give(exec, value_word(0));
+  give(exec, value_word(number));
   child->parked = *exec->thread;
   child->parked.frame = frame_copy(exec->pool, exec->thread->frame);
   child->parked.next = exec->at + 1;
@@ -141,7 +144,30 @@ bool builtin_fork(struct exec *exec) {
   park(exec, number, memory_share(&exec->state->memory),
        tree_share(&coroutines_of(exec, exec->state)->stacks));
   exec->counters->processes++;
-  return give(exec, value_word(1));
+  return give(exec, value_word(0));
+}
+
+bool pause_in_loop(struct exec *exec) {
+  const struct threads *threads = running_threads(exec);
+  const struct instruction *at = exec->at;
+  struct member *member = running_member(exec);
+  bool is_due = at->op == OP_LOAD
+                    ? member->loads >= LOADS_PER_SLICE
+                    : ends_endless_loop(exec->program, exec_index(exec, at)) && !member->has_paused;
+  member->has_paused &= at->op != OP_JUMP;
+  if (!is_due || !threads->spaces.root || threads->is_done ||
+      exec->thread->frame->function->in_runtime)
+    return false;
+  call_guest(exec, thread_search_of(exec)->pause);
+  return true;
+}
+
+bool builtin_end_pause(struct exec *exec) {
+  exec->thread->next = exec->thread->frame->call;
+  running_member(exec)->has_paused = exec->thread->next->op == OP_JUMP;
+  release_stack(exec, 0);
+  thread_pop(exec->pool, exec->thread);
+  return false;
 }
 
 struct handing {

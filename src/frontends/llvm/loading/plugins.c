@@ -16,6 +16,7 @@ struct finder {
   module_vector *modules;
   struct machine_code *code;
   const struct front_options *options;
+  bool wants_libraries, wants_programs;
 };
 
 static bool declares(LLVMModuleRef module, const char *name) {
@@ -61,17 +62,30 @@ static bool has_library(const struct finder *finder, const char *path) {
   return false;
 }
 
+// Nothing but its main is reached from outside.
+static void hide_all_but_main(LLVMModuleRef module) {
+  MODULE_EACH (global, module)
+    if (!LLVMIsDeclaration(global) && !global_is_local(global) &&
+        LLVMGetLinkage(global) != LLVMAppendingLinkage &&
+        LLVMGetLinkage(global) != LLVMAvailableExternallyLinkage &&
+        global != LLVMGetNamedFunction(module, "main"))
+      LLVMSetLinkage(global, LLVMInternalLinkage);
+}
+
 static void add_library(const struct finder *finder, const char *path, struct span file) {
   LLVMModuleRef first = finder->modules->at[0], whole;
   module_vector parts = {0};
   struct error error = {""};
   module_catch_errors(LLVMGetModuleContext(first), &error);
   bool is_read = native_open_modules(LLVMGetModuleContext(first), path, file, &parts, &error);
-  if (is_read && !parts.count && !module_is_32_bit(first)) {
+  bool is_program = elf_kind_of(file) == ELF_PROGRAM;
+  if (is_read && !parts.count && !module_is_32_bit(first) && !is_program) {
     machine_code_add_plugin(finder->code, path, finder->options->moved);
   } else if (is_read && parts.count && (whole = native_join_library(&parts, path, file, &error)) &&
              module_is_32_bit(whole) == module_is_32_bit(first)) {
     mark_as_plugin(whole);
+    if (is_program)
+      hide_all_but_main(whole);
     VECTOR_PUSH(*finder->modules, whole);
     if (finder->options->included)
       words_add(finder->options->included, library_mark_of(whole).path);
@@ -88,16 +102,19 @@ static bool starts_as_elf(const char *path) {
   return elf_has_magic((struct span){magic, count});
 }
 
-// Returns whether it is a library.
+// Returns whether it is of a kind that is wanted.
 static bool add_file(const struct finder *finder, const char *path) {
   byte_vector bytes = {0};
-  bool is_library = starts_as_elf(path) && !has_library(finder, path) &&
-                    file_read(path, &bytes, &(struct error){""}) &&
-                    elf_kind_of((struct span){bytes.at, bytes.count}) == ELF_LIBRARY;
-  if (is_library)
-    add_library(finder, path, (struct span){bytes.at, bytes.count});
+  bool is_read = starts_as_elf(path) && !has_library(finder, path) &&
+                 file_read(path, &bytes, &(struct error){""});
+  struct span file = {bytes.at, bytes.count};
+  enum elf_kind kind = is_read ? elf_kind_of(file) : ELF_NONE;
+  bool is_wanted = (kind == ELF_LIBRARY && finder->wants_libraries) ||
+                   (kind == ELF_PROGRAM && finder->wants_programs);
+  if (is_wanted)
+    add_library(finder, path, file);
   VECTOR_FREE(bytes);
-  return is_library;
+  return is_wanted;
 }
 
 static int compare_names(const FTSENT **a, const FTSENT **b) {
@@ -115,17 +132,34 @@ static void add_folder(const struct finder *finder, const char *folder) {
     fts_close(walk);
 }
 
-void plugins_find(module_vector *modules, struct machine_code *code,
-                  const struct front_options *options, struct error *error) {
-  struct finder finder = {modules, code, options};
-  if (!is_imported(&finder, "dlopen"))
-    return;
-  machine_code_find_plugins(code, is_used, &finder);
-  VECTOR_EACH (module, *modules) {
+static bool runs_programs(const struct finder *finder) {
+  static const char *const names[] = {"execl",  "execle", "execlp",      "execv",
+                                      "execve", "execvp", "execvpe",     "fexecve",
+                                      "popen",  "system", "posix_spawn", "posix_spawnp"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (is_imported(finder, names[i]))
+      return true;
+  return false;
+}
+
+static void find_among_inputs(const struct finder *finder) {
+  machine_code_find_plugins(finder->code, is_used, finder);
+  VECTOR_EACH (module, *finder->modules) {
     struct library_mark mark = library_mark_of(*module);
-    if (mark.kind == LIBRARY_LINKED && !mark.is_needed && !has_used_export(&finder, *module))
+    if (mark.kind == LIBRARY_LINKED && !mark.is_needed && !has_used_export(finder, *module))
       mark_as_plugin(*module);
   }
+}
+
+void plugins_find(module_vector *modules, struct machine_code *code,
+                  const struct front_options *options, struct error *error) {
+  struct finder finder = {.modules = modules, .code = code, .options = options};
+  finder.wants_libraries = is_imported(&finder, "dlopen");
+  finder.wants_programs = options->host_folders.count && runs_programs(&finder);
+  if (!finder.wants_libraries && !finder.wants_programs)
+    return;
+  if (finder.wants_libraries)
+    find_among_inputs(&finder);
   VECTOR_EACH (folder, options->host_folders)
     add_folder(&finder, *folder);
   module_catch_errors(LLVMGetModuleContext(modules->at[0]), error);

@@ -1,5 +1,6 @@
 // Finds the plug-ins of a program that calls dlopen: the libraries among its inputs that nothing is
 // linked with, and those in its host folders. They are linked with it, but kept apart.
+// For a program that calls exec, so are the programs with bitcode in its host folders.
 #pragma once
 #include "frontends/llvm/front.h"
 #include "frontends/llvm/input/module.h"
