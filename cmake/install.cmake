@@ -11,6 +11,7 @@ install(TARGETS tine-replay-i386 tine-replay-shared tine-runner tine-machine tin
 install(FILES ${runtime_archives} ${cxx_archive} runtime/cxx/system-headers.txt
   DESTINATION ${home}/runtime)
 install(DIRECTORY runtime/rust DESTINATION ${home}/runtime PATTERN *.c EXCLUDE)
+install(DIRECTORY ${firmware_headers} DESTINATION ${home}/runtime)
 install(DIRECTORY include DESTINATION ${home})
 if(TARGET tine-mpi)
   install(TARGETS tine-mpi DESTINATION ${home}/runtime COMPONENT mpi)

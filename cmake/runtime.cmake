@@ -21,7 +21,14 @@ foreach(architecture x86_64 i386)
   add_test(NAME runtime/archive/${architecture} COMMAND Python3::Interpreter
     ${tests}/check_archive.py ${PROJECT_BINARY_DIR}/runtime ${architecture} ${LLVM_BIN}/llvm-nm)
 endforeach()
-add_custom_target(runtime ALL DEPENDS ${runtime_archives})
+
+set(build_headers ${PROJECT_SOURCE_DIR}/scripts/build-firmware-headers)
+set(firmware_headers ${PROJECT_BINARY_DIR}/runtime/firmware)
+add_custom_command(OUTPUT ${firmware_headers}/features.h
+  COMMAND Python3::Interpreter ${build_headers} ${firmware_headers}
+  DEPENDS ${build_headers}
+  COMMENT "Writing the C library's headers for firmware" VERBATIM)
+add_custom_target(runtime ALL DEPENDS ${runtime_archives} ${firmware_headers}/features.h)
 
 file(GLOB cxx_inputs CONFIGURE_DEPENDS runtime/cxx/* runtime/*.h runtime/compiler/*.h
   runtime/kernel/*.h)

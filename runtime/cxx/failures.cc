@@ -6,7 +6,7 @@
 #include <unwind-cxx.h>
 
 extern "C" {
-#include "engine.h"
+#include "compiler/precondition.h"
 
 // An "uncaught-exception" finding. The type's name is mangled, and `what` may be null.
 [[noreturn]] void __tine_fail_uncaught(const char *type, const char *what);
@@ -36,15 +36,6 @@ namespace std {
 [[noreturn]] void __glibcxx_assert_fail(const char *, int, const char *, const char *) noexcept;
 }
 
-// A broken precondition that would lead to a bad access has the kind of that access.
 void std::__glibcxx_assert_fail(const char *, int, const char *, const char *condition) noexcept {
-  constexpr char before[] = "a precondition of the library is false: ";
-  char message[200];
-  strncat(strcpy(message, before), condition, sizeof message - sizeof before);
-  if (strstr(condition, "size()") || strstr(condition, "empty()") || strstr(condition, "_M_len") ||
-      strstr(condition, "_M_size") || strstr(condition, "_Nm"))
-    __tine_fail("out-of-bounds", message);
-  if (strstr(condition, "get() != "))
-    __tine_fail("null-dereference", message);
-  __tine_fail("assertion", condition);
+  fail_precondition(condition);
 }

@@ -24,6 +24,7 @@ enum { KERNEL_PROCESS_ID = 1000 };
   X(fchownat) X(utimensat) X(umask) X(fallocate) X(copy_file_range) X(sync) X(syncfs) X(fsync)     \
   X(fdatasync) X(getxattr) X(lgetxattr) X(fgetxattr) X(listxattr) X(llistxattr) X(flistxattr)      \
   X(munmap) X(mremap) X(mprotect) X(madvise) X(msync) X(nanosleep) X(setitimer) X(getitimer)       \
+  X(timer_create) X(timer_delete) X(timer_getoverrun) X(timerfd_create)                            \
   X(times) X(getrusage) X(pause) X(rt_sigaction) X(rt_sigprocmask) X(rt_sigpending)                \
   X(rt_sigsuspend) X(rt_sigtimedwait) X(rt_sigqueueinfo) X(sigaltstack) X(kill) X(tkill) X(tgkill) \
   X(socket) X(socketpair) X(bind) X(listen) X(connect) X(accept4) X(shutdown) X(getsockname)       \
@@ -57,6 +58,10 @@ enum { KERNEL_PROCESS_ID = 1000 };
   X(setresuid, setresuid, setresuid32) X(setresuid, setresgid, setresgid32)                        \
   X(getgroups, getgroups, getgroups32) X(refuse, setgroups, setgroups32)                           \
   X(clock_gettime, clock_gettime, clock_gettime64) X(refuse, clock_settime, clock_settime32)       \
+  X(timer_settime, timer_settime, timer_settime32)                                                 \
+  X(timer_gettime, timer_gettime, timer_gettime32)                                                 \
+  X(timerfd_settime, timerfd_settime, timerfd_settime32)                                           \
+  X(timerfd_gettime, timerfd_gettime, timerfd_gettime32)                                           \
   X(clock_getres, clock_getres, clock_getres_time32)                                               \
   X(clock_nanosleep, clock_nanosleep, clock_nanosleep_time32)
 
@@ -71,6 +76,8 @@ enum { KERNEL_PROCESS_ID = 1000 };
 // Without the calls for 64-bit times, musl falls back on the older ones.
 #define KERNEL_OWN_CALLS(X)                                                                        \
   X(_llseek, llseek) X(clock_nanosleep_time64, absent) X(utimensat_time64, absent)                 \
+  X(timer_settime64, absent) X(timer_gettime64, absent) X(timerfd_settime64, absent)               \
+  X(timerfd_gettime64, absent)                                                                     \
   X(pselect6_time64, absent) X(ppoll_time64, absent) X(rt_sigtimedwait_time64, absent)
 #endif
 

@@ -1,6 +1,6 @@
 // A clock that is the same in every run. It moves when it is read, so waiting loops end.
 #include "kernel/clock.h"
-#include <time.h>
+#include "kernel/interrupts.h"
 
 enum { TICK = 1000000, LONG_WAIT_SECONDS = 1 };
 
@@ -14,6 +14,7 @@ static void move_to(struct moment time) {
 }
 
 long wait_for(enum step_wait reason, const struct moment *deadline, bool can_restart) {
+  __tine_will_wait();
   bool rings = system_clock.ring && !(deadline && moment_is_before(*deadline, system_clock.alarm));
   const struct moment *end = rings ? &system_clock.alarm : deadline;
   enum delivery delivery = DELIVERY_NONE;
@@ -28,17 +29,6 @@ long wait_for(enum step_wait reason, const struct moment *deadline, bool can_res
   return delivery > (can_restart ? DELIVERY_RESTARTS : DELIVERY_NONE) ? -EINTR : WOKEN;
 }
 
-// A negative one is of a process's or a thread's processor time, unless it names a descriptor.
-static bool is_clock(int clock) {
-  return (clock <= CLOCK_TAI) & ((clock >= 0) | ((clock & 3) != 3));
-}
-
-static int64_t start_of(int clock) {
-  bool is_calendar =
-      clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
-  return is_calendar ? START_OF_RUN : 0;
-}
-
 static long read_clock(int clock, int64_t time[2]) {
   if (!is_clock(clock))
     return -EINVAL;
@@ -47,7 +37,7 @@ static long read_clock(int clock, int64_t time[2]) {
   system_clock.now = moment_after(system_clock.now, (struct moment){0, TICK});
   if (system_clock.ring && !moment_is_before(system_clock.now, system_clock.alarm))
     system_clock.ring();
-  time[0] = system_clock.now.seconds + start_of(clock);
+  time[0] = system_clock.now.seconds + clock_start(clock);
   time[1] = system_clock.now.nanoseconds;
   return 0;
 }
@@ -67,7 +57,7 @@ static long sleep_on(int clock, bool is_absolute, const long time[2], long left[
   if (!is_clock(clock) || !deadline_from(time, &deadline))
     return -EINVAL;
   if (is_absolute)
-    deadline = (struct moment){time[0] - start_of(clock), time[1]};
+    deadline = (struct moment){time[0] - clock_start(clock), time[1]};
   long result;
   while ((result = wait_for(WAIT_SLEEP, &deadline, false)) == WOKEN)
     continue;

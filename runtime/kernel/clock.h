@@ -2,6 +2,7 @@
 #pragma once
 #include "kernel/kernel.h"
 #include "threads/steps.h"
+#include <time.h>
 
 enum { SECOND = 1000000000, START_OF_RUN = 1700000000 };
 
@@ -19,6 +20,18 @@ struct clock {
   enum delivery (*ring)(void); // NULL unless the alarm is set
 };
 extern struct clock system_clock KERNEL(system_clock);
+
+// A negative one is of a process's or a thread's processor time, unless it names a descriptor.
+static inline bool is_clock(int clock) {
+  return (clock <= CLOCK_TAI) & ((clock >= 0) | ((clock & 3) != 3));
+}
+
+// What it shows when the program starts, in seconds.
+static inline int64_t clock_start(int clock) {
+  bool is_calendar =
+      clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+  return is_calendar ? START_OF_RUN : 0;
+}
 
 static inline struct moment calendar_time(void) {
   return (struct moment){system_clock.now.seconds + START_OF_RUN, system_clock.now.nanoseconds};
@@ -67,4 +80,4 @@ static inline long wait_until(const struct moment *deadline, bool can_restart) {
 // Lets other threads and processes run, and returns whether it has waited until `end`, which may be
 // NULL. It does not wait if a signal can be delivered, and says what became of that.
 __attribute__((__weak__)) bool wait_in_company(enum step_wait reason, const struct moment *end,
-                                           enum delivery *delivery) KERNEL(wait_in_company);
+                                               enum delivery *delivery) KERNEL(wait_in_company);

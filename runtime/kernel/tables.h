@@ -7,6 +7,16 @@ struct loaded_program {
   uint8_t reads_fixed_arguments, reads_environment, reads_processor_model;
   uint8_t replaces_new; // it defines some operator new or operator delete
   uint8_t has_plugin_input;
+  uint8_t is_foreign; // it is for another processor than x86
+};
+
+// The function that calls each signal's handler.
+#define HANDLER_CALLER "__kernel_run_handler"
+
+// The flags of __tine_allow_interrupt.
+enum {
+  INTERRUPT_IS_CERTAIN = 1, // it comes in the end, so a loop that waits for it gets it
+  INTERRUPT_IS_SOON = 2,    // it is tried even if its handler shares no variable
 };
 
 // Which processes see an object. A fork copies one of the first two sorts.

@@ -13,6 +13,12 @@ _Noreturn void __assert(const char *expression, UNUSED const char *file, UNUSED 
   __tine_fail("assertion", expression);
 }
 
+// newlib's
+_Noreturn void __assert_func(UNUSED const char *file, UNUSED int line, UNUSED const char *function,
+                             const char *expression) {
+  __tine_fail("assertion", expression);
+}
+
 _Noreturn void __assert_perror_fail(UNUSED int code, UNUSED const char *file, UNUSED int line,
                                     UNUSED const char *function) {
   __tine_fail("assertion", "the error code is zero");

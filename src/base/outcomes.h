@@ -43,7 +43,7 @@ enum loss_reason {
       LOSS_REASON_COUNT
 };
 
-// The name of the last input of a test that has threads.
+// The name of the last input of a test that has threads, devices or interrupts.
 #define SCHEDULE_INPUT "tine.schedule"
 
 const char *loss_reason_name(enum loss_reason reason);

@@ -82,6 +82,7 @@ struct settings {
   string_vector passes; // each is a list
   const char *dump_ir;
   bool as_x86;
+  string_vector devices, interrupts;
   const char *property;
   enum preset preset;
   struct driver_options driver;

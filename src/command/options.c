@@ -191,6 +191,7 @@ mode_set settings_modes(const struct settings *settings) {
          mode_if(settings->native_libraries.count, MODE(NATIVE)) |
          mode_if(settings->explore.allocations_fail, MODE(FAILING_ALLOCATIONS)) |
          mode_if(settings->dictionaries.count, MODE(DICT)) |
+         mode_if(settings->devices.count || settings->interrupts.count, MODE(FIRMWARE)) |
          mode_if(settings->property, MODE(PROPERTY)) |
          mode_if(settings->require_safe, MODE(REQUIRE_SAFE)) |
          mode_if(settings->min_coverage > 0, MODE(MIN_COVERAGE));

@@ -2,8 +2,7 @@
 
 struct live live_in_frame(struct exec *exec, const struct frame *frame,
                           const struct instruction *next, bool is_waiting) {
-  // Any other instruction has been interrupted, and is yet to run.
-  is_waiting &= next->op != OP_LOAD && next->op != OP_JUMP;
+  is_waiting &= next->op == OP_CALL || next->op == OP_BUILTIN; // else it was interrupted
   uint32_t index = exec_index(exec, next) + is_waiting;
   return (struct live){live_registers(&exec->analysis, frame->function, index),
                        is_waiting ? next : NULL, index};

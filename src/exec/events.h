@@ -58,6 +58,8 @@ struct events {
   void (*leaves_stack)(struct exec *exec, uint32_t coroutine, uint32_t serial);
   void (*switches_stack)(struct exec *exec);
   bool (*exits)(struct exec *exec);
+  // The state has gone round a loop since that step, and is as it was. False if that is no hang.
+  bool (*repeats)(struct exec *exec, const struct instruction *loop, uint64_t first_step);
 
   // Forks and the path.
 
@@ -82,6 +84,9 @@ struct events {
 
   // Memory.
 
+  // Before an access that no window admits is checked. A feature may send it elsewhere.
+  bool (*redirects)(struct exec *exec, struct value *pointer, struct value *size,
+                    enum access_kind kind);
   // Before a pointer is followed. A feature may move it.
   bool (*locates)(struct exec *exec, struct value *pointer);
   // Addresses with these origins are ordered or computed with, so it matters where objects lie.

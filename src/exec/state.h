@@ -15,6 +15,7 @@ enum ending {
   ENDING_FAULT,   // which has been reported
   ENDING_LOST,    // it cannot be followed further, and that has been recorded
   ENDING_DROPPED, // it is infeasible, or the harness does not want it
+  ENDING_IDLE,    // it goes on for ever, as it is meant to, and does nothing new
 };
 
 enum state_mode {

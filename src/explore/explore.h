@@ -62,6 +62,7 @@ struct explore_options {
   uint64_t loop_bound;    // 0 for none
   bool bounds_preemptions;
   uint64_t max_preemptions;
+  uint64_t max_interrupts;
   uint64_t max_proof_paths;
   u32_vector lazy_functions;
   bool allocations_fail;      // each allocation by the user's code may also fail

@@ -3,7 +3,9 @@
 #include "features/induction/proof.h"
 
 static mode_set modes_of(const struct run *run) {
-  return explore_modes(run->options) | mode_if(run->program->plain, MODE(FAULT_PASSES));
+  const struct firmware *firmware = &run->program->firmware;
+  return explore_modes(run->options) | mode_if(run->program->plain, MODE(FAULT_PASSES)) |
+         mode_if(firmware->devices.count || firmware->handlers.count, MODE(FIRMWARE));
 }
 
 struct proof *induction_start(struct run *run, const struct exec_options *options) {

@@ -75,6 +75,7 @@ struct run *run_new(struct program *program, const struct explore_options *optio
       .allocations_fail = options->allocations_fail,
       .bounds_preemptions = options->bounds_preemptions,
       .max_preemptions = options->max_preemptions,
+      .max_interrupts = options->max_interrupts,
       .omits_spurious_events = options->omits_spurious_events,
       .reduce = reductions_for(options),
       .occurrences = options->occurrences,

@@ -30,6 +30,8 @@ static const struct conflict {
    "nothing says which allocation of one version is which of the other"},
   {MODE(DIFF), MODE(NATIVE), REFUSED,
    "what the two versions do to a library's own state cannot be compared"},
+  {MODE(DIFF), MODE(FIRMWARE), REFUSED,
+   "nothing says which read or interrupt of one version is which of the other"},
   {MODE(DIFF), MODE(PROPERTY), REFUSED,
    "a property is a question about one program"},
   {MODE(SPLIT), MODE(AFL_SYNC), REFUSED,
@@ -55,6 +57,7 @@ static const struct conflict {
   {MODE(INDUCTION), MODE(FAULT_PASSES), STANDS_DOWN, "passes may have changed the program's faults"},
   {MODE(INDUCTION), MODE(TARGET), STANDS_DOWN, "--target may need any number of turns"},
   {MODE(INDUCTION), MODE(FOLLOW), STANDS_DOWN, "only given inputs are run"},
+  {MODE(INDUCTION), MODE(FIRMWARE), STANDS_DOWN, "a handler or a device may act between turns"},
   {MODE(INDUCTION), MODE(THREADS), STANDS_DOWN, "the program has threads, which may change anything between turns"},
 };
 // clang-format on

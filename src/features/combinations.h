@@ -26,6 +26,7 @@
   X(FOLLOW, "--follow")                               \
   X(TARGET, "--target")                               \
   X(NATIVE, "--native-lib")                           \
+  X(FIRMWARE, "--mmio or --interrupt")                \
   X(FAILING_ALLOCATIONS, "--fail-allocations")        \
   X(PROPERTY, "--property")                           \
   X(REQUIRE_SAFE, "--require-safe")                   \

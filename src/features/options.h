@@ -29,6 +29,7 @@ struct feature_options {
   bool allocations_fail;
   bool bounds_preemptions;
   uint64_t max_preemptions;
+  uint64_t max_interrupts;         // of each handler, on a path
   bool omits_spurious_events;      // waits end only when woken, and weak exchanges are strong
   struct proof *proof;             // by which loops with invariants are cut short; or NULL
   struct occurrences *occurrences; // NULL unless the program has the builtin for them

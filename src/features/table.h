@@ -9,6 +9,10 @@
   X(fuzz)               \
   X(mutants)            \
   X(traces)             \
+  X(interrupts)         \
+  X(interrupt_points)   \
+  X(devices)            \
+  X(revisits)           \
   X(threads)            \
   X(thread_steps)       \
   X(coroutines)         \

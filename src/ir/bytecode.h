@@ -93,6 +93,7 @@ enum instruction_flag {
   // much as a libc's own string functions do.
   FLAG_READS_VECTOR = 8,
   FLAG_READS_AHEAD = 16,
+  FLAG_VOLATILE = 32, // a load or a store
 };
 
 // A shift that only checks the count of a narrower one has that one's width as its `extra`.

@@ -4,6 +4,7 @@
 #include "base/vector.h"
 #include "ir/address.h"
 #include "ir/bytecode.h"
+#include "ir/firmware.h"
 #include "ir/task.h"
 
 struct location {
@@ -134,6 +135,7 @@ struct program {
 
   VECTOR(struct catchable_fault) catchable_faults;
   struct task_traits task;
+  struct firmware firmware;
   bool starts_zeroed;  // its heap blocks have no unset bytes, since machine code does not mind them
   bool is_fuzz_target; // it has LLVMFuzzerTestOneInput instead of a main
   const char *passes;  // those that ran, as the user named them, or NULL

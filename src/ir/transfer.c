@@ -2,6 +2,7 @@
 
 #include "term/portable.h"
 
+#include <stddef.h>
 #include <string.h>
 
 // clang-format off
@@ -61,6 +62,9 @@ void program_put(const struct program *program, byte_vector *out) {
   wire_put(out, program->is_fuzz_target);
   wire_put(out, program->starts_zeroed);
   wire_put_bytes(out, &program->task, sizeof program->task);
+  wire_put_bytes(out, &program->firmware, offsetof(struct firmware, devices));
+  WIRE_PUT_VECTOR(out, program->firmware.devices);
+  WIRE_PUT_VECTOR(out, program->firmware.handlers);
 #define X(name) WIRE_PUT_VECTOR(out, program->name);
   PLAIN_VECTORS(X)
 #undef X
@@ -105,6 +109,9 @@ struct program *program_get(struct wire *wire, struct terms *terms) {
   program->is_fuzz_target = wire_get(wire);
   program->starts_zeroed = wire_get(wire);
   memcpy(&program->task, wire_get_bytes(wire).at, sizeof program->task);
+  memcpy(&program->firmware, wire_get_bytes(wire).at, offsetof(struct firmware, devices));
+  WIRE_GET_VECTOR(wire, program->firmware.devices);
+  WIRE_GET_VECTOR(wire, program->firmware.handlers);
 #define X(name) WIRE_GET_VECTOR(wire, program->name);
   PLAIN_VECTORS(X)
 #undef X

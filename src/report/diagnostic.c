@@ -199,6 +199,8 @@ void diagnostic_print_schedule(struct terminal *terminal, const struct test_reco
   const char *steps = strstr((const char *)text.at, "\nthread ");
   if (steps)
     diagnostic_print_lines(terminal, "schedule", steps + 1, max_items);
+  else if ((steps = strstr((const char *)text.at, "\npoint ")))
+    diagnostic_print_lines(terminal, "interrupts", steps + 1, max_items);
   VECTOR_FREE(text);
 }
 

@@ -66,6 +66,14 @@ static bool has_constraint(const struct comparison *comparison, term_t constrain
   return own && arc_within(own->arc, facts_find(comparison->other->facts, constraint)->arc, width);
 }
 
+// The other path's. A byte with one value is a constant, and connects nothing.
+static void list_constraints(struct comparison *comparison, struct block_mask bytes) {
+  const struct path_node *leaf = path_leaf(comparison->other, bytes.block);
+  bytes.mask &= leaf ? (uint8_t)~leaf->fixed : UINT8_MAX;
+  comparison->constraints.count = 0;
+  path_constraints_on(comparison->solver, comparison->other, bytes, &comparison->constraints);
+}
+
 static bool bytes_are_within(struct comparison *comparison, struct block_mask bytes) {
   struct solver *solver = comparison->solver;
   BLOCK_EACH (input, bytes) {
@@ -75,11 +83,7 @@ static bool bytes_are_within(struct comparison *comparison, struct block_mask by
                                          domain_at(&solver->domains, other)->set))
       return false;
   }
-  // A byte with one value is a constant, and connects nothing.
-  const struct path_node *leaf = path_leaf(comparison->other, bytes.block);
-  bytes.mask &= leaf ? (uint8_t)~leaf->fixed : UINT8_MAX;
-  comparison->constraints.count = 0;
-  path_constraints_on(solver, comparison->other, bytes, &comparison->constraints);
+  list_constraints(comparison, bytes);
   VECTOR_EACH (constraint, comparison->constraints) {
     if (!has_constraint(comparison, *constraint))
       return false;
@@ -88,17 +92,114 @@ static bool bytes_are_within(struct comparison *comparison, struct block_mask by
   return true;
 }
 
+static bool terms_are_within(struct comparison *comparison, const u32_vector *terms) {
+  bool within = true;
+  for (size_t i = 0; i < terms->count && within; i++) {
+    meet(comparison, terms->at[i]);
+    while (comparison->work.count && within)
+      within = bytes_are_within(comparison, VECTOR_POP(comparison->work));
+  }
+  return within;
+}
+
+static void comparison_free(struct comparison *comparison) {
+  map_free(&comparison->met);
+  VECTOR_FREE(comparison->work);
+  VECTOR_FREE(comparison->constraints);
+}
+
 bool path_is_narrower(struct solver *solver, const struct path *path, const struct path *other,
                       const u32_vector *terms) {
   struct comparison comparison = {.solver = solver, .path = path, .other = other};
-  bool within = true;
-  for (size_t i = 0; i < terms->count && within; i++) {
-    meet(&comparison, terms->at[i]);
-    while (comparison.work.count && within)
-      within = bytes_are_within(&comparison, VECTOR_POP(comparison.work));
+  bool within = terms_are_within(&comparison, terms);
+  comparison_free(&comparison);
+  return within;
+}
+
+enum { NODES_PER_PAIR = 256 };
+
+static struct block_mask byte_at(uint32_t input) {
+  return (struct block_mask){input / BLOCK_BYTES, (uint8_t)(1U << input % BLOCK_BYTES)};
+}
+
+struct renaming {
+  const struct terms *terms;
+  struct map inputs; // from one of the other path's to its counterpart, each plus 1
+  u32_vector same;   // the terms that both have
+  unsigned budget;
+  bool is_settled; // so a term matches only through the inputs that are paired already
+};
+
+static bool match(struct renaming *renaming, term_t own, term_t other) {
+  const struct term_node *a = term_node(renaming->terms, own);
+  const struct term_node *b = term_node(renaming->terms, other);
+  if (own == other && (!renaming->is_settled || a->op == TERM_CONSTANT)) {
+    VECTOR_PUSH(renaming->same, own);
+    return true;
   }
-  map_free(&comparison.met);
-  VECTOR_FREE(comparison.work);
-  VECTOR_FREE(comparison.constraints);
+  if (a->op != b->op || a->width != b->width || a->op == TERM_CONSTANT || a->op == TERM_TABLE ||
+      !renaming->budget--)
+    return false;
+  if (a->op == TERM_INPUT && renaming->is_settled)
+    return map_get(&renaming->inputs, b->detail + 1) == a->detail + 1;
+  if (a->op == TERM_INPUT) {
+    uint64_t *counterpart = map_slot(&renaming->inputs, b->detail + 1);
+    *counterpart = *counterpart ? *counterpart : a->detail + 1;
+    return *counterpart == a->detail + 1;
+  }
+  bool matches = a->detail == b->detail;
+  for (unsigned i = 0; i < a->arity && matches; i++)
+    matches = match(renaming, a->operands[i], b->operands[i]);
+  return matches;
+}
+
+// Whether the path has the other's constraint, on the counterparts of its inputs.
+static bool has_renamed(struct comparison *comparison, struct renaming *renaming, term_t constraint,
+                        uint32_t own_input) {
+  u32_vector own = {0};
+  bool is_found = false;
+  path_constraints_on(comparison->solver, comparison->path, byte_at(own_input), &own);
+  for (size_t i = 0; i < own.count && !is_found; i++) {
+    renaming->budget = NODES_PER_PAIR;
+    is_found =
+        term_width(renaming->terms, constraint) == 1 && match(renaming, own.at[i], constraint);
+  }
+  VECTOR_FREE(own);
+  return is_found;
+}
+
+// Whether the other path's input can take its counterpart's value.
+static bool can_stand_for(struct comparison *comparison, struct renaming *renaming, uint32_t other,
+                          uint32_t own) {
+  const struct solver *solver = comparison->solver;
+  struct block_mask byte = byte_at(other);
+  if (map_get(&comparison->met, byte.block + 1) & byte.mask ||
+      !byte_set_within(domain_at(&solver->domains, path_domain(comparison->path, own))->set,
+                       domain_at(&solver->domains, path_domain(comparison->other, other))->set))
+    return false;
+  list_constraints(comparison, byte);
+  VECTOR_EACH (constraint, comparison->constraints)
+    if (!has_renamed(comparison, renaming, *constraint, own))
+      return false;
+  return true;
+}
+
+bool path_is_narrower_renamed(struct solver *solver, const struct path *path,
+                              const struct path *other, const u32_vector *pairs) {
+  struct comparison comparison = {.solver = solver, .path = path, .other = other};
+  struct renaming renaming = {.terms = solver->terms};
+  bool within = true;
+  for (size_t i = 0; i < pairs->count && within; i += 2) {
+    renaming.budget = NODES_PER_PAIR;
+    within = match(&renaming, pairs->at[i], pairs->at[i + 1]);
+  }
+  within = within && terms_are_within(&comparison, &renaming.same);
+  renaming.is_settled = true;
+  MAP_EACH (entry, renaming.inputs)
+    within = within && can_stand_for(&comparison, &renaming, (uint32_t)entry->key - 1,
+                                     (uint32_t)entry->value - 1);
+  comparison_free(&comparison);
+  map_free(&renaming.inputs);
+  VECTOR_FREE(renaming.same);
   return within;
 }

@@ -45,7 +45,7 @@ static long start_child(bool holds_parent) {
     this_task = child;
     child->thread = number;
     system_clock.ring = NULL;
-    signals_await_timer(false);
+    signals_await_timer(false, NULL);
     if (record)
       __thread_become_first(number, record);
     return __kernel_call(SYS_sched_yield, 0, 0, 0, 0, 0, 0);

@@ -24,18 +24,28 @@ struct pending {
 KEPT static struct k_sigaction actions[LAST_SIGNAL + 1];
 static _Thread_local uint64_t blocked;
 static uint64_t caught; // the signals that have been given a handler
-static bool has_timer;
+KEPT static bool has_timer;
+KEPT static void (*tell_timers)(void);
 
-static void note_awaited(void) { __tine_await_signal(has_timer || caught & ~FAULTS); }
+static void note_awaited(void) {
+  __tine_await_signal(has_timer || caught & ~FAULTS);
+  if (tell_timers)
+    tell_timers();
+}
 
-void signals_await_timer(bool is_set) {
+void signals_await_timer(bool is_set, void (*on_change)(void)) {
   has_timer = is_set;
+  tell_timers = on_change;
   note_awaited();
 }
 
 static bool is_ignored(int number) {
   return actions[number].handler == SIG_IGN ||
          (actions[number].handler == SIG_DFL && BIT(number) & HARMLESS);
+}
+
+void (*signal_action_now(int number))(int) {
+  return blocked & BIT(number) || is_ignored(number) ? SIG_IGN : actions[number].handler;
 }
 
 // NULL if such a signal is pending already.
@@ -151,6 +161,8 @@ static void take_default_action(const siginfo_t *information) {
   stop(number);
 }
 
+__attribute__((noinline)) static enum delivery
+run_handler(siginfo_t *information) __asm__(HANDLER_CALLER);
 static enum delivery run_handler(siginfo_t *information) {
   int number = information->si_signo;
   struct k_sigaction action = actions[number];
@@ -162,6 +174,7 @@ static enum delivery run_handler(siginfo_t *information) {
     actions[number].handler = SIG_DFL;
   uint64_t before = blocked, mask = (uint64_t)action.mask[1] << 32 | action.mask[0];
   blocked |= (mask | (action.flags & SA_NODEFER ? 0 : BIT(number))) & ~UNSTOPPABLE;
+  note_awaited();
   signals_deliver(); // Linux stacks the frames of other pending signals on top, so they run first
   if (action.flags & SA_SIGINFO) {
     ucontext_t context = {0};
@@ -171,6 +184,7 @@ static enum delivery run_handler(siginfo_t *information) {
     action.handler(number);
   }
   blocked = before;
+  note_awaited();
   return action.flags & SA_RESTART ? DELIVERY_RESTARTS : DELIVERY_INTERRUPTS;
 }
 
@@ -219,8 +233,13 @@ enum delivery signal_send(int number, int code) {
   return send_value(this_task, 0, number, code, NO_VALUE);
 }
 
+enum delivery signal_send_value(int number, int code, union sigval value) {
+  return send_value(this_task, 0, number, code, value);
+}
+
 enum delivery signals_block(uint64_t mask) {
   blocked = mask & ~UNSTOPPABLE;
+  note_awaited();
   return this_task->pending || this_task->children ? signals_deliver() : DELIVERY_NONE;
 }
 

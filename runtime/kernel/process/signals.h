@@ -5,8 +5,12 @@
 
 // Runs the handler at once, unless the signal is blocked. `code` is the handler's si_code.
 enum delivery signal_send(int number, int code) KERNEL(signal_send);
-// Says whether a timer is running, which could end a loop in which nothing changes.
-void signals_await_timer(bool is_set) KERNEL(signals_await_timer);
+enum delivery signal_send_value(int number, int code, union sigval value) KERNEL(signal_send_value);
+// Says whether a timer is running, which could end a loop in which nothing changes. The function is
+// called now, and whenever an action or the mask changes.
+void signals_await_timer(bool is_set, void (*on_change)(void)) KERNEL(signals_await_timer);
+// What the signal would do: run a handler, SIG_DFL to end the process, or SIG_IGN for nothing yet.
+void (*signal_action_now(int number))(int) KERNEL(signal_action_now);
 // Sets which signals are blocked, and delivers those that no longer are.
 enum delivery signals_block(uint64_t mask) KERNEL(signals_block);
 // Gives a new thread the mask of its creator.

@@ -37,7 +37,7 @@ void input_log(struct exec *exec, const struct block *block, const char *name) {
                                .term = block->length});
 }
 
-static bool make_input(struct exec *exec, struct block block, const char *name) {
+bool input_make(struct exec *exec, struct block block, const char *name) {
   struct state *state = exec->state;
   name = *name ? name : "unnamed";
   if (!ALL_AGREE(exec, input_asked, &block, name))
@@ -61,7 +61,7 @@ bool builtin_make_symbolic(struct exec *exec) {
   struct block block;
   const char *name;
   return block_check(exec, exec_argument(exec, 0), exec_argument(exec, 1), ACCESS_WRITE, &block) &&
-         block_text(exec, exec_argument(exec, 2), &name) && make_input(exec, block, name);
+         block_text(exec, exec_argument(exec, 2), &name) && input_make(exec, block, name);
 }
 
 static bool builtin_map_input(struct exec *exec) {
@@ -80,7 +80,7 @@ static bool builtin_map_input(struct exec *exec) {
   struct value start = value_pointer(object->address, object->origin);
   struct block block = {
       .object = object, .least = bounds.low, .most = bounds.high, .length = object->size_term};
-  return make_input(exec, block, name) && give(exec, start);
+  return input_make(exec, block, name) && give(exec, start);
 }
 
 const struct builtin input_builtins[] = {

@@ -8,5 +8,7 @@ enum { MAX_INPUT_BYTES = 4 << 20 }; // each is a term, so this bounds what one c
 void input_begin(struct exec *exec);
 // Logs the block as an input that starts at that byte.
 void input_log(struct exec *exec, const struct block *block, const char *name);
+// Fills the block with a new input.
+bool input_make(struct exec *exec, struct block block, const char *name);
 
 bool builtin_make_symbolic(struct exec *exec);

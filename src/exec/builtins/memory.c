@@ -168,7 +168,8 @@ static struct block certain_bytes(struct exec *exec, struct value pointer, struc
   if (((pointer.tag | limit.tag) & (TAG_TERM | TAG_POISON)) || !origin_names_object(origin))
     return (struct block){0};
   const struct object *object = find_object(exec, origin);
-  if (!object || object->dead || object->undefined || !is_unwatched(exec, object))
+  if (!object || object->dead || object->undefined || !is_unwatched(exec, object) ||
+      (object->is_guarded && exec->features.listeners->on.after_step))
     return (struct block){0};
   uint64_t offset = pointer.bits - object->address;
   uint64_t end = object_direct_end(exec, object, offset, ACCESS_READ);

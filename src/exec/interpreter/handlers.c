@@ -29,6 +29,13 @@ static enum handler access_handler(enum handler first, unsigned width) {
                                               : HANDLER_slow;
 }
 
+// A window would admit it if some object lay at the device's address.
+static bool may_be_of_device(const struct program *program, const struct instruction *at) {
+  return (at->op == OP_LOAD || at->op == OP_STORE) && at->flags & FLAG_VOLATILE &&
+         firmware_has_devices(&program->firmware) &&
+         !(operand_is_constant(at->a) && program->constants.at[operand_index(at->a)].tag);
+}
+
 enum handler handler_general(struct exec *exec, const struct instruction *at) {
   const struct program *program = exec->program;
   if (at->flags & FLAG_SLOW)
@@ -51,7 +58,7 @@ enum handler handler_general(struct exec *exec, const struct instruction *at) {
                                        : HANDLER_slow;
   default: break;
   }
-  if (at->width > 64)
+  if (at->width > 64 || may_be_of_device(program, at))
     return HANDLER_slow;
   if (at->flags & FLAG_CHECKED && at->flags & FLAG_POINTER && at->op != OP_INDEX &&
       at->op != OP_LOAD && at->op != OP_STORE)

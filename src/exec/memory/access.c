@@ -345,7 +345,7 @@ static bool check_generally(struct exec *exec, struct value given, struct value 
 
 static bool check_place(struct exec *exec, struct value pointer, struct value size,
                         enum access_kind kind, struct access *access) {
-  if (!ALL_AGREE(exec, locates, &pointer))
+  if (!ALL_AGREE(exec, redirects, &pointer, &size, kind) || !ALL_AGREE(exec, locates, &pointer))
     return false;
   const struct object *object = value_is_term(pointer) || value_is_term(size)
                                     ? NULL

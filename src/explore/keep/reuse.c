@@ -19,7 +19,8 @@ uint64_t reuse_context(const struct run *run) {
   const struct explore_options *options = run->options;
   if (options->host_folders.count || !finding_set_is_empty(options->setup->suppressed) ||
       options->seeds.count || options->expects_seeds || options->target || program->plain ||
-      options->solver.second_backend != BACKEND_AUTO || options->omits_spurious_events)
+      options->solver.second_backend != BACKEND_AUTO || options->omits_spurious_events ||
+      firmware_needs_engine(&program->firmware))
     return 0;
   uint64_t digest = digest_add(finding_set_digest(options->unchecked), options->max_symbolic_size);
   digest = digest_add(digest, options->exact << 1 | options->allocations_fail);

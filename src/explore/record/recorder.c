@@ -418,17 +418,17 @@ static void record_unfinished(struct recorder *recorder, const struct state *sta
 void record_ending(struct recorder *recorder, const struct state *state) {
   if (state->ending == ENDING_DROPPED && state->coverage.is_new)
     coverage_orphan(recorder->exec, state);
-  if (state->ending != ENDING_EXIT && state->ending != ENDING_LOST)
+  if (state->ending != ENDING_EXIT && state->ending != ENDING_LOST && state->ending != ENDING_IDLE)
     return;
   bool is_new = count_path(recorder, state);
   recorder->totals.counters.exits += is_new && state->ending == ENDING_EXIT;
   bool tested = deserves_test(recorder, is_new, coverage_needs_test(recorder->exec, state));
+  enum test_outcome outcome = state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL;
   if (state->ending == ENDING_LOST)
     record_unfinished(recorder, state, tested);
   else if (tested)
-    write_test(recorder, state, state->path, OUTCOME_EXIT, 0);
-  test_merged_paths(recorder, state, state->path,
-                    state->ending == ENDING_EXIT ? OUTCOME_EXIT : OUTCOME_PARTIAL, 0);
+    write_test(recorder, state, state->path, outcome, 0);
+  test_merged_paths(recorder, state, state->path, outcome, 0);
 }
 
 void record_abandoned(struct recorder *recorder, const struct state *state) {

@@ -17,6 +17,32 @@ __attribute__((format(printf, 2, 3))) static void assume(struct recorder *record
   free(text);
 }
 
+static void assume_of_interrupts(struct recorder *recorder) {
+  const struct firmware *firmware = &recorder->program->firmware;
+  uint64_t most = recorder->options->max_interrupts;
+  const char *plural = most == 1 ? "" : "s";
+  if (firmware->handlers.count)
+    assume(recorder,
+           "each interrupt handler runs at most %" PRIu64 " time%s on a path, and none interrupts "
+           "another; --max-interrupts sets the number",
+           most, plural);
+  if (firmware->handlers.count && firmware->is_foreign)
+    assume(recorder, "an interrupt or a mask that the program first enables starts disabled");
+  if (recorder->totals.counters.timer_handlers)
+    assume(recorder,
+           "timers interrupt a path at most %" PRIu64 " time%s while it does not wait; "
+           "--max-interrupts sets the number",
+           most, plural);
+  VECTOR_EACH (handler, firmware->handlers)
+    if (firmware->is_cortex_m && handler->number == IRQ_UNKNOWN)
+      assume(recorder,
+             "%s is the handler of whichever interrupt the NVIC is told to enable or disable; "
+             "--interrupt FUNCTION:NUMBER says which it is",
+             recorder->program->functions.at[handler->function].name);
+  if (firmware_has_devices(firmware))
+    assume(recorder, "devices do not write to memory");
+}
+
 static void list_assumptions(struct recorder *recorder) {
   finding_set silenced =
       finding_set_union(recorder->options->unchecked, recorder->ledger->suppressed);
@@ -53,6 +79,7 @@ static void list_assumptions(struct recorder *recorder) {
                    recorder->program->task.has_property
                ? "no wait ends"
                : "at most one wait or weak exchange on a path ends");
+  assume_of_interrupts(recorder);
   struct program_source *source = recorder->program->source;
   if (source && source->list_limits)
     source->list_limits(source, &recorder->assumptions);

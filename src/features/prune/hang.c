@@ -122,12 +122,15 @@ static void report(struct exec *exec, uint64_t most_steps) {
   // That round is to be run as it is, with no merging or pruning.
   bool was_alone = state_is(state, STATE_ALONE);
   stay_alone(exec, true);
+  uint64_t first_step = exec->steps;
   struct instruction *loop = find_loop(exec, most_steps);
   stay_alone(exec, was_alone);
   if (!loop)
     return;
   TELL(exec, hidden_read); // the comparison has read all of memory
   exec->at = exec->thread->next;
+  if (!ALL_AGREE(exec, repeats, loop, first_step))
+    return;
   if (state_is(state, STATE_AWAITS_SIGNAL) || memory_has_device(&state->memory)) {
     lose(exec, LOSS_UNSUPPORTED, "a loop that only a signal or a device could end");
     return;

@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "exec/builtins/builtin.h"
 #include "exec/checks/fault.h"
+#include "features/firmware/interrupts.h"
+#include "features/firmware/revisits.h"
 #include "features/threads/system/system.h"
 
 static void add_note(struct exec *exec, struct fault *fault, const char *text, uint32_t location) {
@@ -79,8 +81,9 @@ static uint32_t blamed_location(const struct threads *threads) {
   uint32_t location = 0, fallback = 0;
   for (uint32_t i = 0; i < threads->count; i++) {
     const struct member *member = &threads->members[i];
-    bool only_joins =
-        wait_of(&member->operation) == WAIT_JOIN || wait_of(&member->operation) == WAIT_CHILD || member->operation.flags & STEP_OUTLIVES;
+    bool only_joins = wait_of(&member->operation) == WAIT_JOIN ||
+                      wait_of(&member->operation) == WAIT_CHILD ||
+                      member->operation.flags & STEP_OUTLIVES;
     uint32_t *best = only_joins ? &fallback : &location;
     if (member->status != STATUS_ENDED && !*best)
       *best = member->operation.location;
@@ -92,8 +95,11 @@ bool report_deadlock(struct exec *exec) {
   const struct state *state = exec->state;
   const struct threads *threads = threads_of(exec, state);
   twins_note_upset(exec);
+  if (threads->retried && interrupt_was_tried(exec)) // a thread spins until a timer's handler runs
+    return drop_as_covered(exec);
   if (state_is(state, STATE_AWAITS_SIGNAL) ||
-      (threads->retried && memory_has_device(&state->memory)))
+      (threads->retried &&
+       (memory_has_device(&state->memory) || firmware_needs_engine(&exec->program->firmware))))
     return lose(exec, LOSS_UNSUPPORTED, "a wait that only a signal or a device could end");
   for (uint32_t i = 0; i < threads->count; i++)
     if (is_blocked_in_call(&threads->members[i]) &&

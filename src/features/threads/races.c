@@ -3,11 +3,14 @@
 #include "exec/checks/fault.h"
 #include "exec/compare.h"
 #include "exec/witness.h"
+#include "features/firmware/interrupts.h"
 #include "features/threads/marks.h"
+#include "kernel/tables.h"
+
 #include "features/threads/system/system.h"
+#include <string.h>
 
 #include <inttypes.h>
-#include <string.h>
 
 static size_t line_size(uint32_t room) { return sizeof(struct line) + room * sizeof(struct mark); }
 
@@ -229,6 +232,8 @@ static bool is_exempt(struct exec *exec, struct user_place place, const struct o
       !(object_is_systems(exec, object) ||
         object->origin == value_origin(watched_pointer(exec, exec->state, 0))))
     return false;
+  if (interrupt_is_being_delivered(exec))
+    return true;
   const uint64_t *streams = thread_search_of(exec)->streams;
   enum place_kind kind = place_kind(exec, place.site);
   running_member(exec)->effect += kind == PLACE_CLOCK;
@@ -261,6 +266,16 @@ static bool is_tracked(const struct exec *exec, const struct object *object) {
          !thread_search_of(exec)->is_untracked;
 }
 
+// Such an access is no race, though its order matters.
+static bool is_handlers_volatile(const struct exec *exec) {
+  if ((exec->at->op != OP_LOAD && exec->at->op != OP_STORE) || !(exec->at->flags & FLAG_VOLATILE))
+    return false;
+  for (const struct frame *frame = exec->thread->frame; frame; frame = frame->caller)
+    if (frame->function->in_runtime && strcmp(frame->function->name, HANDLER_CALLER) == 0)
+      return true;
+  return false;
+}
+
 void threads_note_access(struct exec *exec, struct access *access, struct value size, bool writes) {
   const struct object *object = access->object;
   if (!is_tracked(exec, object))
@@ -291,7 +306,7 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
   uint64_t first = min_u64(offset.low, object->size);
   uint64_t end =
       min_u64(min_u64(offset.high, object->size) + min_u64(count.high, object->size), object->size);
-  bool is_vague = offset.low < offset.high || count.low < count.high;
+  bool is_vague = offset.low < offset.high || count.low < count.high || is_handlers_volatile(exec);
   if (first < end)
     touch_range(exec, object, first, end - first, place,
                 (writes ? MARK_WRITES : 0) | (is_vague ? MARK_VAGUE : 0) |

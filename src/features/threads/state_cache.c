@@ -102,6 +102,7 @@ static bool may_reduce(struct exec *exec) {
   const struct feature_options *options = feature_options(exec);
   return (options->reduce.state_cache || twins_are_alike(exec)) && !options->bounds_preemptions &&
          !options->proof && !feature_listens(exec, FEATURE_diff) &&
+         !feature_listens(exec, FEATURE_interrupt_points) &&
          !running_threads(exec)->calls.are_points &&
          !map_find(&running_threads(exec)->epoch->racy, KEY_OF_ADDRESSES);
 }

@@ -35,6 +35,7 @@ struct front_options {
   bool keeps_klee_checks; // none for array members, signed shifts, calls' types or wrapped indexes
   bool has_symbolic_arguments;
   bool as_x86; // compile a database's files for x86, whichever processor they were listed for
+  string_vector devices, interrupts; // as --mmio and --interrupt give them
   // If this is not NULL, a fuzz target may be explored though there is a main, and then this is
   // set.
   bool *has_idle_main;
@@ -63,6 +64,12 @@ static inline const char *front_entry(const struct front_options *options) {
   if (options->driver && (options->driver->options->function || options->driver->options->compares))
     return DRIVER_PREFIX "main";
   return options->entry ? options->entry : "main";
+}
+
+// Of the function's name in the FUNCTION or FUNCTION:NUMBER of --interrupt.
+static inline size_t front_handler_length(const char *text) {
+  const char *colon = strrchr(text, ':');
+  return colon && colon > text && colon[-1] != ':' ? (size_t)(colon - text) : strlen(text);
 }
 
 static inline bool front_prefers_fuzz_target(const struct front_options *options) {

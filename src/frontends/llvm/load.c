@@ -104,6 +104,10 @@ static bool list_archives(const module_vector *modules, const struct machine_cod
                           const struct front_options *options, struct words *archives,
                           struct error *error) {
   bool is_32_bit = LLVMPointerSize(LLVMGetModuleDataLayout(modules->at[0])) == 4;
+  bool is_foreign = target_processor(LLVMGetTarget(modules->at[0])) != PROCESSOR_X86;
+  if (is_foreign && code)
+    return fail(error, "machine code is run only with code for x86-64, and this is for %s",
+                LLVMGetTarget(modules->at[0]));
   if (is_32_bit && options->native_libraries.count)
     return modes_combine(MODE(NATIVE) | MODE(32_BITS), error);
   if (is_32_bit && code)
@@ -118,8 +122,9 @@ static bool list_archives(const module_vector *modules, const struct machine_cod
   }
   if (!modules_have_language(modules, SOURCE_CXX) && !(code && machine_code_needs_cxx(code)))
     return true;
-  if (is_32_bit)
-    return fail(error, "Tine has C++'s library only for 64 bits; compile without -m32");
+  if (is_32_bit) // firmware makes do with runtime/compiler/i386
+    return is_foreign ||
+           fail(error, "Tine has C++'s library only for 64 bits; compile without -m32");
   add_archive(archives, options->runtime_folder, "c++.a");
   return file_exists(VECTOR_LAST(archives->list)) ||
          fail(error, "this Tine was built without C++; add it with 'make setup all'");

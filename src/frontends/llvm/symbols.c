@@ -153,10 +153,12 @@ static struct value variable_address(struct unit *unit, LLVMValueRef variable) {
   uint64_t key = undefined ? (uintptr_t)name : (uintptr_t)variable;
   if (!map_find(&unit->globals, key)) {
     LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+    LLVMTargetDataRef layout = unit_use_layout(unit, variable);
     struct site site = debug_global_site(unit, variable);
     site.enclosed_tails = subobject_enclosed_tails(unit, type, false);
     uint32_t index =
         symbol_add_global(unit, type_size(unit, type), LLVMGetAlignment(variable), site);
+    unit->layout = layout;
     map_put(&unit->globals, key, index + 1);
     unit->program->globals.at[index].read_only = LLVMIsGlobalConstant(variable);
     unit->program->globals.at[index].undefined = undefined;

@@ -72,7 +72,10 @@ static bool flatten(const struct unit *unit, LLVMTypeRef type, uint64_t offset, 
 
 const struct leaves *type_leaves(struct unit *unit, LLVMTypeRef type) {
   static const struct leaves none = {0};
-  struct leaves *leaves = (struct leaves *)map_get(&unit->leaves, (uintptr_t)type);
+  bool is_runtimes = unit->processor != PROCESSOR_X86 &&
+                     unit->layout != LLVMGetModuleDataLayout(unit->linker->users.at[0]);
+  uintptr_t key = (uintptr_t)type + is_runtimes;
+  struct leaves *leaves = (struct leaves *)map_get(&unit->leaves, key);
   if (leaves)
     return leaves;
   leaf_vector found = {0};
@@ -93,6 +96,6 @@ const struct leaves *type_leaves(struct unit *unit, LLVMTypeRef type) {
   leaves->bit_packed = LLVMGetTypeKind(type) == LLVMVectorTypeKind && type_width(unit, type) % 8;
   VECTOR_FREE(widths);
   VECTOR_FREE(found);
-  map_put(&unit->leaves, (uintptr_t)type, (uintptr_t)leaves);
+  map_put(&unit->leaves, key, (uintptr_t)leaves);
   return leaves;
 }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/firmware/firmware.h"
 #include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/loading/table.h"
 #include "frontends/llvm/lower/builder.h"
@@ -25,6 +26,15 @@ void unit_unsupported(struct unit *unit, const char *format, ...) {
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
   unit->unsupported = names_intern(&unit->program->names, text);
+}
+
+LLVMTargetDataRef unit_use_layout(struct unit *unit, LLVMValueRef global) {
+  LLVMTargetDataRef before = unit->layout;
+  if (unit->processor != PROCESSOR_X86)
+    unit->layout = LLVMGetModuleDataLayout(linker_is_users(unit->linker, global)
+                                               ? unit->linker->users.at[0]
+                                               : unit->linker->members.at[0]);
+  return before;
 }
 
 static bool has_one_use(LLVMValueRef value) {
@@ -64,7 +74,7 @@ static bool reads_arguments(const struct unit *unit, LLVMValueRef main) {
 static bool replaces_new(const struct unit *unit) {
   MAP_EACH (entry, unit->linker->user_symbols)
     if (text_starts_with((const char *)entry->key, "_Z") &&
-        FLAG_IS((const char *)entry->key, "_Zn[wa]m", "_Zn[wa]mSt11align_val_t*",
+        FLAG_IS((const char *)entry->key, "_Zn[wa][jm]", "_Zn[wa]mSt11align_val_t*",
                 "_Zn[wa]mRKSt9nothrow_t", "_Zd[la]Pv", "_Zd[la]Pv[mS]*", "_Zd[la]PvRKSt9nothrow_t"))
       return true;
   return false;
@@ -80,6 +90,7 @@ static void describe_program(struct unit *unit, const struct front_options *opti
   }
   loaded.reads_environment |= names_variable(unit, "environ") || names_variable(unit, "__environ");
   loaded.reads_processor_model = names_variable(unit, "__cpu_model");
+  loaded.is_foreign = unit->processor != PROCESSOR_X86;
   loaded.replaces_new = replaces_new(unit);
   loaded.has_plugin_input = library_table_place(unit);
   struct site site = unit->program->sites.at[0];
@@ -125,6 +136,7 @@ static void initialize_variables(struct unit *unit) {
     struct pending next = unit->initializers.at[i];
     unit->unsupported = NULL;
     unit->namer = symbol_of_global(next.index);
+    unit_use_layout(unit, next.definition);
     constant_initialize(unit, next.index, next.offset, LLVMGetInitializer(next.definition));
     unit->program->globals.at[next.index].undefined |= unit->unsupported != NULL;
   }
@@ -133,6 +145,7 @@ static void initialize_variables(struct unit *unit) {
 
 static void name_roots(struct unit *unit) {
   unit->namer = SYMBOL_ROOT;
+  firmware_describe(unit);
   if (unit->machine_code)
     host_link(unit);
   symbol_address(unit, unit->linker->main);
@@ -188,6 +201,8 @@ static bool link_program(struct unit *unit, struct error *error) {
   unit->linker->main = main;
   if (!main || !symbol_callee(unit, main))
     return fail(error, "the program has no function named %s", entry);
+  if (!firmware_link(unit, error))
+    return false;
   link_runtime(unit);
   place_symbols(unit);
   if (unit->linker->damaged || !program->functions.at[program->start].is_deferred)
@@ -212,6 +227,7 @@ static void lower(struct program_source *source, uint32_t function) {
   unit->namer = symbol_of_function(function);
   note_reading(unit, true);
   module_read_body(definition);
+  unit_use_layout(unit, definition);
   lower_function(unit, function, definition);
   note_reading(unit, false);
 }
@@ -284,6 +300,7 @@ static struct unit *unit_new(struct linker *linker, struct machine_code *code, b
                     .options = *options,
                     .linker = linker,
                     .layout = LLVMGetModuleDataLayout(linker->users.at[0]),
+                    .processor = target_processor(LLVMGetTarget(linker->users.at[0])),
                     .rewritten = rewritten,
                     .keeps_klee_checks = options->keeps_klee_checks};
   program_set_source(program, &unit->hooks);

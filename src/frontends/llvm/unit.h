@@ -3,6 +3,7 @@
 // Asking for a function's index or a variable's address is what names it, and what the start names,
 // directly or not, is reachable.
 #pragma once
+#include "frontends/llvm/firmware/target.h"
 #include "frontends/llvm/front.h"
 #include "frontends/llvm/linker.h"
 #include "frontends/llvm/versions.h"
@@ -74,6 +75,7 @@ struct unit {
   struct machine_link *machine;
   struct linker *linker; // a reloaded program borrows it, and its table of names
   LLVMTargetDataRef layout;
+  enum processor processor; // of the user's code
   unsigned pointer_width;
   bool rewritten; // passes may have speculated or moved any of the user's code
   bool keeps_klee_checks;
@@ -110,6 +112,9 @@ struct program *unit_load(const module_vector *modules, const struct libraries *
                           struct error *error);
 // Makes that program the owner of the modules' context, and of the machine code.
 void unit_keep_context(struct program *program);
+// On 32 bits the runtime is laid out as for x86, and the user's code may not be. This makes types
+// mean what they do in the global's module, and returns the layout that they had.
+LLVMTargetDataRef unit_use_layout(struct unit *unit, LLVMValueRef global);
 // Notes the first reason for which the current instruction or initializer cannot be lowered.
 void unit_unsupported(struct unit *unit, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

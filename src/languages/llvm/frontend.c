@@ -88,7 +88,8 @@ static void close_run(struct session *session) {
 static const char *const options[] = {
     "--function", "--stub",   "--pointer", "--max-elements", "--nulls",  "--aliases", "--diff",
     "--float",    "--passes", "--dump-ir", "--property",     "--as-x86", "--cflag",   "-I",
-    "-D",         "-U",       "-O",        "-std=",          "-m32",     NULL};
+    "-D",         "-U",       "-O",        "-std=",          "-m32",     "--mmio",    "--interrupt",
+    NULL};
 
 // It is the last row, and tells what each file is by its contents, so it need recognise nothing.
 const struct frontend llvm_frontend = {.name = "llvm",

@@ -61,6 +61,8 @@ struct program *llvm_load(struct session *session, struct terms *terms, byte_vec
     words_add(&own->host_folders, folder->path);
   options.host_folders = own->host_folders.list;
   options.as_x86 = session->settings->as_x86;
+  options.devices = session->settings->devices;
+  options.interrupts = session->settings->interrupts;
   // Arguments are meant for a main.
   if (!options.keeps_klee_checks && !session->settings->program_arguments.count)
     options.has_idle_main = &own->has_idle_main;

@@ -14,6 +14,10 @@ void reach_error(void);
 #define assert(condition) ((condition) ? (void)0 : reach_error())
 #endif
 
+#ifdef FIRMWARE
+void tick(void) { *(volatile int *)0x40000000 = 1; }
+#endif
+
 static void count_digit(unsigned char byte, int *digits) {
   if (byte >= '0')
     ++*digits;

@@ -57,6 +57,8 @@ FEATURES = [
     Feature("--target", f"--target planted.c:{PLANTED}", losses="target-reached"),
     Feature("--follow", losses="given-inputs"),
     Feature("--fail-allocations", "--fail-allocations"),
+    Feature("--mmio or --interrupt", "--mmio 0x40000000:4 --interrupt tick --max-interrupts 1",
+            "-DFIRMWARE", counters="interrupts"),
     Feature("--native-lib", "--native-lib twice.so", "-DNATIVE"),
     Feature("--property", "--property branches.prp", "-DTASK"),
     Feature("passes that may remove branches", "--passes mem2reg,simplifycfg"),

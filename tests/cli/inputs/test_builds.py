@@ -144,7 +144,7 @@ class Databases(Project):
             {"directory": ".", "file": self.write(name, text), "arguments": ["cc", *flags, name]}
             for name, (text, flags) in sources.items())))
 
-    def test_another_processor_is_refused_until_it_is_asked_for(self) -> None:
+    def test_another_processor_is_not_mixed_with_x86_until_that_is_asked_for(self) -> None:
         for command in ("ccache /opt/bin/arm-none-eabi-gcc", "clang --target=riscv32",
                         "clang -target aarch64-linux-gnu", "cc -mcpu=cortex-m4 -mthumb",
                         "gcc -march=rv32imac -mabi=ilp32"):

@@ -1,6 +1,6 @@
 // printf, with glibc's output. A symbolic integer forks on its sign and the length of its field
 // only, by plain comparisons: the divisions that make the digits never reach a path condition.
-#include "engine.h"
+#include "kernel/engine_calls.h"
 #include "libc/stdio/gaps.h"
 #include "libc/stdio/messages.h"
 #include "libc/stdio/printf/printer.h"
@@ -13,7 +13,18 @@
 
 // Arguments
 
+// Other processors have another long double, and on 32 bits align what has 8 bytes.
+static void adapt_list(va_list *list, enum argument_type type) {
+  if (type == LONG_DOUBLE_ARGUMENT)
+    __tine_unsupported("printing a long double on this processor");
+  if (sizeof(long) == 4 && (uintptr_t)*(void **)list % 8)
+    (void)va_arg(*list, int);
+}
+
 static void pop(va_list *list, enum argument_type type, struct argument *argument) {
+  if ((type == LONG_LONG_ARGUMENT || type == DOUBLE_ARGUMENT || type == LONG_DOUBLE_ARGUMENT) &&
+      __tine_program.is_foreign)
+    adapt_list(list, type);
   switch (type) {
   case NO_ARGUMENT: break;
   case CHAR_ARGUMENT: argument->integer = (signed char)va_arg(*list, int); break;

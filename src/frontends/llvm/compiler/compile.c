@@ -3,8 +3,11 @@
 
 #include "base/system/process.h"
 #include "frontends/llvm/compiler/flags.h"
+#include "frontends/llvm/compiler/foreign.h"
 #include "frontends/llvm/compiler/included.h"
+#include "frontends/llvm/firmware/target.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,6 +23,49 @@ static void add_flags(struct words *line, const string_vector *flags,
     if (strcmp(*flag, "-m32") == 0)
       words_add_all(line, flags_32_bit);
   }
+}
+
+static void add_listed_flags(struct words *line, const struct database_entry *entry, bool as_x86,
+                             enum source_language language) {
+  const string_vector *flags = &entry->request.flags;
+  string_vector kept = {0};
+  for (size_t i = 0; i < flags->count;) {
+    bool is_kept = !entry->foreign_word || foreign_flag_is_kept(flags->at[i], as_x86);
+    for (size_t end = min_u64(i + 1 + flag_takes_value(flags->at[i]), flags->count); i < end; i++)
+      if (is_kept)
+        VECTOR_PUSH(kept, flags->at[i]);
+  }
+  add_flags(line, &kept, language);
+  VECTOR_FREE(kept);
+}
+
+static void add_system_folder(struct words *line, const char *pattern) {
+  glob_t found;
+  if (glob(pattern, 0, NULL, &found) == 0)
+    WORDS_ADD(line, "-isystem", found.gl_pathv[found.gl_pathc - 1]);
+  globfree(&found);
+}
+
+// The C library is Tine's own, so its headers come before any that the flags name for the system.
+static void add_target(struct words *line, const struct front_options *options,
+                       const struct foreign_target *target, enum source_language language) {
+  WORDS_ADD(line, "-target", target->triple, "-nostdlibinc");
+  if (target->has_short_enums)
+    words_add(line, "-fshort-enums");
+  if (language == SOURCE_CXX) {
+    WORDS_ADD(line, "-nostdinc++", "-fno-threadsafe-statics");
+    add_system_folder(line, "/usr/include/c++/*");
+    add_system_folder(line, "/usr/include/x86_64-linux-gnu/c++/*");
+  }
+  char *headers = xformat("%s/firmware", options->runtime_folder);
+  WORDS_ADD(line, "-isystem", headers);
+  free(headers);
+}
+
+static struct foreign_target target_of(const struct front_options *options,
+                                       const struct database_entry *entry) {
+  return foreign_target(entry && !options->as_x86 ? &entry->request : NULL,
+                        &options->compiler_flags);
 }
 
 // The last -x decides, and else the suffix.
@@ -48,8 +94,11 @@ static void write_command(struct words *line, const struct front_options *option
   words_add_all(line, flags_lenient);
   // Ours comes first, so that an installed copy of KLEE's header cannot stand in for it.
   WORDS_ADD(line, "-I", options->include_folder);
+  struct foreign_target target = target_of(options, entry);
+  if (*target.triple)
+    add_target(line, options, &target, language);
   if (entry)
-    add_flags(line, &entry->request.flags, language);
+    add_listed_flags(line, entry, options->as_x86, language);
   add_flags(line, &options->compiler_flags, language);
   words_add(line, flag_for_language(language));
   words_add_all(line, flags_for_engine);
@@ -85,7 +134,7 @@ static bool has_rtti(const struct words *line) {
 
 // Ends the line with the flags that ask for the checks that become marks, in place of its own
 // sanitizers.
-static void add_marking(struct words *line, const struct front_options *options,
+static void add_marking(struct words *line, const struct front_options *options, bool is_foreign,
                         enum source_language language) {
   WORDS_ADD(line, "-fno-sanitize=all",
             "-fsanitize=shift,integer-divide-by-zero,float-cast-overflow,vla-bound,array-bounds");
@@ -97,7 +146,7 @@ static void add_marking(struct words *line, const struct front_options *options,
     return;
   }
   char *unchecked = xformat("-fsanitize-ignorelist=%s/system-headers.txt", options->runtime_folder);
-  WORDS_ADD(line, unchecked, has_rtti(line) ? "-fsanitize=vptr" : NULL);
+  WORDS_ADD(line, unchecked, has_rtti(line) && !is_foreign ? "-fsanitize=vptr" : NULL);
   free(unchecked);
 }
 
@@ -116,6 +165,14 @@ static bool run_compiler(struct words *line, const char *operand, struct process
 bool compile_source(const struct front_options *options, const char *path,
                     const struct database_entry *entry, struct compiled *compiled,
                     struct error *error) {
+  struct foreign_target target = target_of(options, entry);
+  const char *word = entry && !options->as_x86 ? entry->foreign_word : NULL;
+  if (*target.triple ? target_processor(target.triple) == PROCESSOR_OTHER : word != NULL)
+    return fail(error,
+                "%s is compiled for another processor ('%s') than x86, ARM, AArch64 or RISC-V, so "
+                "types and alignment may differ; to analyse it as x86 anyway, %s, and -m32 if its "
+                "pointers have 32 bits",
+                path, word ? word : target.triple, word ? "add --as-x86" : "leave that flag out");
   struct words line = {0};
   enum source_language language = language_of(options, path, entry);
   write_command(&line, options, entry, language);
@@ -123,7 +180,7 @@ bool compile_source(const struct front_options *options, const char *path,
   compiled->needs_marks =
       !optimises(&line) && !options->keeps_klee_checks && !options->keeps_sanitizers;
   if (compiled->needs_marks)
-    add_marking(&line, options, language);
+    add_marking(&line, options, *target.triple, language);
   else if (!options->keeps_sanitizers)
     words_add(&line, "-fno-sanitize=all");
   // Even after "--", clang would take such a name for an option or a response file.

@@ -37,7 +37,7 @@ static bool add_entry(struct database *database, const json_t *object, const cha
   bool ok =
       (entry.path || fail(error, "%s is listed but missing; build the project first", path)) &&
       request_parse(&entry.request, &command->list, entry.directory, error);
-  entry.foreign_word = ok ? foreign_target_remove(&entry.request) : NULL;
+  entry.foreign_word = ok ? foreign_word(&entry.request) : NULL;
   free(path);
   VECTOR_PUSH(database->entries, entry);
   return ok;

@@ -3,6 +3,7 @@
 #include "base/system/file.h"
 #include "frontends/llvm/compiler/flags.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // Whether the text starts with the name of a processor, as a target triple does.
@@ -21,8 +22,8 @@ static bool is_x86_triple(const char *triple) {
 
 static bool is_cross_compiler(const char *path) {
   const char *name = file_base_name(path);
-  return (names_other_processor(name) &&
-          FLAG_IS(name, "*-gcc*", "*-cc*", "*-clang*", "armcc*", "armclang*")) ||
+  return (names_other_processor(name) && FLAG_IS(name, "*-gcc*", "*-g++*", "*-cc*", "*-c++*",
+                                                 "*-clang*", "armcc*", "armclang*")) ||
          FLAG_IS(name, "emcc*", "sdcc*", "xc8*", "xc16*", "xc32*", "iccarm*", "iccavr*",
                  "iccriscv*", "icc430*", "tiarmclang*", "cl430*", "cl2000*", "cl6x*");
 }
@@ -48,14 +49,20 @@ static bool is_foreign_flag(const char *flag, const char *value) {
                  "-mabi=aapcs*", "-mabi=ilp32*", "-mabi=lp64*", "-mlongcalls", "-mips[1-6]*");
 }
 
-static const char *find_foreign_word(const struct compiler_request *request) {
-  // The compiler, and any launcher before it, are the words before the first flag.
+// The compiler, and any launcher before it, are the words before the first flag.
+static const char *cross_compiler(const struct compiler_request *request) {
   VECTOR_EACH (word, request->given.list) {
     if (**word == '-' || source_language_of(*word))
       break;
     if (is_cross_compiler(*word))
       return file_base_name(*word);
   }
+  return NULL;
+}
+
+const char *foreign_word(const struct compiler_request *request) {
+  if (cross_compiler(request))
+    return cross_compiler(request);
   const string_vector *flags = &request->flags;
   for (size_t i = 0; i < flags->count; i += 1 + flag_takes_value(flags->at[i]))
     if (is_foreign_flag(flags->at[i], i + 1 < flags->count ? flags->at[i + 1] : ""))
@@ -63,16 +70,73 @@ static const char *find_foreign_word(const struct compiler_request *request) {
   return NULL;
 }
 
-const char *foreign_target_remove(struct compiler_request *request) {
-  const char *word = find_foreign_word(request);
-  string_vector *flags = &request->flags;
-  size_t kept = 0;
-  for (size_t i = 0; word && i < flags->count;) {
-    bool is_kept = !FLAG_IS(flags->at[i], "-m*", "-target", "--target=*", "--sysroot*");
-    for (size_t end = i + 1 + flag_takes_value(flags->at[i]); i < end; i++)
-      if (is_kept)
-        flags->at[kept++] = flags->at[i];
+// The others choose only how the code is generated, and clang lacks many of them.
+bool foreign_flag_is_kept(const char *flag, bool as_x86) {
+  if (FLAG_IS(flag, "-target", "--target=*", "--sysroot*", "--gcc-toolchain*"))
+    return false;
+  return !FLAG_IS(flag, "-m*") ||
+         (!as_x86 && FLAG_IS(flag, "-mcpu=*", "-march=*", "-mthumb", "-marm", "-mabi=*", "-mfpu=*",
+                             "-mfloat-abi=*", "-mbig-endian", "-mcmse"));
+}
+
+struct clues {
+  const char *triple;  // that a flag gives
+  const char *implied; // by the processor's model
+  bool has_arm_flag;   // that AArch64 lacks
+};
+
+static const char *implied_triple(const char *flag) {
+  if (FLAG_IS(flag, "-march=rv32*", "-march=rv64*"))
+    return FLAG_IS(flag, "*=rv32*") ? "riscv32-unknown-elf" : "riscv64-unknown-elf";
+  if (FLAG_IS(flag, "-mcpu=cortex-[mr]*", "-mcpu=cortex-a[5789]", "-mcpu=cortex-a1[257]",
+              "-mcpu=cortex-a32", "-mcpu=arm*", "-march=armv[4-7]*", "-march=armv8*-[mr]*"))
+    return "arm-none-eabi";
+  return FLAG_IS(flag, "-mcpu=cortex-[ax]*", "-mcpu=neoverse*", "-march=armv[89]*")
+             ? "aarch64-none-elf"
+             : NULL;
+}
+
+static void read_clues(const string_vector *flags, struct clues *clues) {
+  for (size_t i = 0; i < flags->count; i += 1 + flag_takes_value(flags->at[i])) {
+    const char *flag = flags->at[i];
+    if (FLAG_IS(flag, "-target") && i + 1 < flags->count)
+      clues->triple = flags->at[i + 1];
+    else if (FLAG_IS(flag, "--target=*"))
+      clues->triple = strchr(flag, '=') + 1;
+    else if (implied_triple(flag))
+      clues->implied = implied_triple(flag);
+    clues->has_arm_flag |= FLAG_IS(flag, "-mthumb", "-marm", "-mfpu=*", "-mfloat-abi=*");
   }
-  flags->count = word ? kept : flags->count;
-  return word;
+}
+
+// A compiler such as arm-none-eabi-gcc starts with its triple.
+static int triple_length(const char *compiler) {
+  static const char *const names[] = {"-gcc", "-g++", "-clang", "-cc", "-c++"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (strstr(compiler, names[i]))
+      return (int)(strstr(compiler, names[i]) - compiler);
+  return 0;
+}
+
+struct foreign_target foreign_target(const struct compiler_request *request,
+                                     const string_vector *flags) {
+  struct foreign_target target = {"", false};
+  struct clues clues = {0};
+  const char *compiler = request ? cross_compiler(request) : NULL;
+  if (request)
+    read_clues(&request->flags, &clues);
+  read_clues(flags, &clues);
+  if (!clues.triple && compiler && FLAG_IS(compiler, "riscv-*"))
+    clues.triple = "riscv32-unknown-elf";
+  if (clues.triple)
+    snprintf(target.triple, sizeof target.triple, "%s",
+             is_x86_triple(clues.triple) ? "" : clues.triple);
+  else if (compiler && triple_length(compiler))
+    snprintf(target.triple, sizeof target.triple, "%.*s", triple_length(compiler), compiler);
+  else if (clues.implied || clues.has_arm_flag)
+    snprintf(target.triple, sizeof target.triple, "%s",
+             clues.has_arm_flag ? "arm-none-eabi" : clues.implied);
+  target.has_short_enums = compiler && FLAG_IS(compiler, "arm*-eabi-g*", "arm*-eabi-c[c+]*") &&
+                           !FLAG_IS(compiler, "*linux*");
+  return target;
 }

@@ -37,12 +37,6 @@ static bool add_module(struct loader *loader, LLVMModuleRef module, const char *
 
 static bool add_source(struct loader *loader, const char *path, const struct database_entry *entry,
                        enum piece_kind kind, struct error *error) {
-  if (entry && entry->foreign_word && !loader->options->as_x86)
-    return fail(error,
-                "%s is compiled for another processor ('%s'), where types and alignment may "
-                "differ, and Tine runs only x86; to analyse it as x86 anyway, add --as-x86, and "
-                "-m32 if its pointers have 32 bits",
-                path, entry->foreign_word);
   struct compiled compiled = {0};
   LLVMModuleRef module = NULL;
   if (compile_source(loader->options, path, entry, &compiled, error) &&
@@ -222,6 +216,7 @@ bool input_load(LLVMContextRef context, const struct front_options *options, mod
                                          .moved = options->moved,
                                          .machine_files = options->machine_files};
   loader.pieces.prefers_fuzz_target = front_prefers_fuzz_target(options);
+  loader.pieces.handlers = options->interrupts;
   bool is_driven = options->driver && options->driver->options->function;
   bool ok = gather(&loader, error) &&
             (!is_driven || options->driver->runs_proof || choose_driven(&loader, error)) &&

@@ -3,6 +3,7 @@
 
 #include "base/system/file.h"
 #include "base/text.h"
+#include "frontends/llvm/firmware/target.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -59,21 +60,19 @@ bool module_is_bitcode(struct span bytes) {
          (memcmp(bytes.at, "BC\xC0\xDE", 4) == 0 || memcmp(bytes.at, "\xDE\xC0\x17\x0B", 4) == 0);
 }
 
-bool module_is_32_bit(LLVMModuleRef module) {
-  const char *triple = LLVMGetTarget(module);
-  return triple[0] == 'i' && triple[1] && strncmp(triple + 2, "86", 2) == 0;
-}
+bool module_is_32_bit(LLVMModuleRef module) { return target_is_32_bit(LLVMGetTarget(module)); }
 
 // Disposes of the module if its target will not do.
 static LLVMModuleRef settle_target(LLVMModuleRef module, const char *name, struct error *error) {
   if (!*LLVMGetTarget(module))
     LLVMSetTarget(module, "x86_64-pc-linux-gnu");
   const char *triple = LLVMGetTarget(module);
-  if ((strncmp(triple, "x86_64", 6) != 0 && !module_is_32_bit(module)) || strstr(triple, "x32") ||
-      strstr(triple, "windows") || strstr(triple, "apple")) {
+  enum processor processor = target_processor(triple);
+  if (processor == PROCESSOR_OTHER ||
+      (processor != PROCESSOR_X86 && *LLVMGetDataLayoutStr(module) != 'e')) {
     fail(error,
-         "%s is built for %s; Tine runs programs for x86-64 and 32-bit x86 Linux, so compile its "
-         "source for one of those",
+         "%s is built for %s; Tine runs programs for x86 Linux, and for little-endian ARM, AArch64 "
+         "and RISC-V, so compile its source for one of those",
          name, triple);
     LLVMDisposeModule(module);
     return NULL;

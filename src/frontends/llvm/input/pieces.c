@@ -1,5 +1,6 @@
 // Chooses modules by the symbols that they define and use, as a static linker does.
 #include "frontends/llvm/input/pieces.h"
+#include "frontends/llvm/firmware/target.h"
 #include "frontends/llvm/front.h"
 
 #include "base/text.h"
@@ -153,6 +154,12 @@ static bool choose_all(struct choice *choice, struct error *error) {
                     strength_in(piece, target));
   if (wants_main)
     VECTOR_PUSH(choice->wanted, choice->main);
+  VECTOR_EACH (text, choice->pieces->handlers) {
+    const char *name =
+        names_intern_span(&choice->pieces->names, *text, front_handler_length(*text));
+    VECTOR_PUSH(choice->wanted, name);
+    VECTOR_PUSH(choice->weak, name);
+  }
   VECTOR_EACH (piece, choice->pieces->list)
     if (piece->kind == PIECE_NAMED && !choose(choice, piece, error))
       return false;
@@ -175,6 +182,12 @@ static bool check_chosen(const struct pieces *pieces, const char *main, struct e
     if (!piece->chosen)
       continue;
     first = first ? first : piece;
+    const char *own = LLVMGetTarget(piece->module), *others = LLVMGetTarget(first->module);
+    if (target_processor(own) != target_processor(others))
+      return fail(error,
+                  "cannot link %s: the inputs mix code for %s and for %s; to analyse a database as "
+                  "x86, add --as-x86",
+                  piece->name, others, own);
     if (module_is_32_bit(first->module) != module_is_32_bit(piece->module))
       return fail(error, "cannot link %s: the inputs mix 32-bit and 64-bit code", piece->name);
   }

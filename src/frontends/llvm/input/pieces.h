@@ -25,7 +25,8 @@ struct piece {
 struct pieces {
   VECTOR(struct piece) list;
   struct names names;
-  bool needs_no_main; // a generated driver starts the program
+  string_vector handlers; // as --interrupt gives them; they are wanted as main is
+  bool needs_no_main;     // a generated driver starts the program
   bool prefers_fuzz_target;
 };
 

@@ -4,12 +4,17 @@
 // the variadic arguments out just so, in a stack object, and passes a pointer to it. The
 // registers that it fills are the last of their class, and the object ends with the last argument,
 // so a callee that asks for one too many reads out of bounds. A header says where they start.
+//
+// On other processors they all go on the stack, and a list starts with no register left. On 64 bits
+// that is laid out as x86's is, so the runtime needs only another va_list. On 32 bits its printf
+// aligns the wide arguments.
 #include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/lower/builder.h"
 #include "ir/variadic.h"
 
 #include <string.h>
 
+enum { X86_LIST_BYTES = 24, AARCH64_LIST_BYTES = 32 };
 enum { SLACK = 48 }; // for functions such as open, which fetch an argument that they may not use
 
 LLVMAttributeRef attribute_of(LLVMValueRef holder, unsigned position, const char *name) {
@@ -29,6 +34,9 @@ struct footprint footprint_of(const struct builder *builder, LLVMValueRef holder
   uint64_t slot = builder->program->pointer_bytes, alignment = slot;
   if (by_value && align)
     alignment = LLVMGetEnumAttributeValue(align);
+  else if (builder->unit->processor != PROCESSOR_X86)
+    alignment =
+        LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(builder->unit->linker->users.at[0]), type);
   else if (slot == 8 || LLVMGetTypeKind(type) == LLVMVectorTypeKind)
     alignment = LLVMABIAlignmentOfType(builder->unit->layout, type);
   return (struct footprint){by_value, LLVMGetTypeKind(type), type_size(builder->unit, type),
@@ -61,9 +69,26 @@ static uint64_t place(struct cursor *cursor, struct footprint argument) {
   return *next - size;
 }
 
+static bool uses_registers(const struct builder *builder) {
+  return builder->program->pointer_bytes == 8 && builder->unit->processor == PROCESSOR_X86;
+}
+
+// Whose va_list the function has.
+static enum processor list_processor(const struct builder *builder) {
+  return linker_is_users(builder->unit->linker, builder->function) ? builder->unit->processor
+                                                                   : PROCESSOR_X86;
+}
+
+unsigned variadic_list_bytes(const struct builder *builder) {
+  enum processor processor = list_processor(builder);
+  if (builder->program->pointer_bytes == 4 || processor == PROCESSOR_RISCV)
+    return builder->program->pointer_bytes;
+  return processor == PROCESSOR_AARCH64 ? AARCH64_LIST_BYTES : X86_LIST_BYTES;
+}
+
 static struct cursor after_fixed(const struct builder *builder, LLVMValueRef holder,
                                  unsigned count) {
-  if (builder->program->pointer_bytes == 4)
+  if (!uses_registers(builder))
     return (struct cursor){VARIADIC_INTEGERS_END, VARIADIC_FLOATS_END, 0};
   struct cursor cursor = {0, VARIADIC_INTEGERS_END, 0};
   for (unsigned i = 0; i < count; i++)
@@ -73,7 +98,7 @@ static struct cursor after_fixed(const struct builder *builder, LLVMValueRef hol
 }
 
 static uint64_t stack_start(const struct builder *builder) {
-  return builder->program->pointer_bytes == 4 ? 0 : VARIADIC_FLOATS_END;
+  return uses_registers(builder) ? VARIADIC_FLOATS_END : 0;
 }
 
 operand build_variadic_area(struct builder *builder, unsigned fixed) {
@@ -133,13 +158,34 @@ void lower_va_start(struct builder *builder) {
   operand stack = offset_pointer(builder, area, VARIADIC_HEADER + stack_start(builder));
   if (needs_slack(builder))
     stack = add_slack(builder, stack);
-  if (builder->unit->pointer_width == 32) {
-    store_at(builder, 32, list, 0, stack);
+  unsigned bytes = variadic_list_bytes(builder);
+  if (bytes != X86_LIST_BYTES) {
+    store_at(builder, builder->unit->pointer_width, list, 0, stack);
+    for (unsigned at = builder->program->pointer_bytes; at < bytes; at += 8)
+      store_at(builder, 64, list, at, program_integer(builder->program, 64, 0));
     return;
   }
   store_at(builder, 64, list, 0, load_at(builder, 64, area, 0));
   store_at(builder, 64, list, 8, stack);
   store_at(builder, 64, list, 16, offset_pointer(builder, area, VARIADIC_HEADER));
+}
+
+bool takes_x86_list(const struct builder *builder, LLVMValueRef callee) {
+  return builder->program->pointer_bytes == 8 && list_processor(builder) != PROCESSOR_X86 &&
+         callee && !linker_is_users(builder->unit->linker, callee) &&
+         FLAG_IS(LLVMGetValueName2(callee, &(size_t){0}), "v*printf", "v*scanf");
+}
+
+operand make_x86_list(struct builder *builder, operand given) {
+  operand list = argument_object(builder, X86_LIST_BYTES, 8);
+  operand stack =
+      builder->unit->processor == PROCESSOR_AARCH64 ? load_at(builder, 64, given, 0) : given;
+  store_at(builder, 64, list, 0,
+           program_integer(builder->program, 64,
+                           (uint64_t)VARIADIC_FLOATS_END << 32 | VARIADIC_INTEGERS_END));
+  store_at(builder, 64, list, 8, stack);
+  store_at(builder, 64, list, 16, stack);
+  return list;
 }
 
 // The va_arg instruction, which clang does not use for x86, on a word or less.
@@ -151,6 +197,8 @@ operand next_variadic_address(struct builder *builder) {
   operand list = input(builder, 0, 0), stack = load_at(builder, width, list, field);
   if (size > 8)
     unit_unsupported(unit, "the va_arg instruction on more than 8 bytes");
+  if (unit->processor != PROCESSOR_X86)
+    unit_unsupported(unit, "the va_arg instruction on this processor");
   if (width == 32) {
     store_at(builder, width, list, field, offset_pointer(builder, stack, size));
     return stack;

@@ -220,6 +220,10 @@ operand argument_object(struct builder *builder, uint64_t size, uint64_t alignme
 // Holds the current call's arguments after the first `fixed`.
 operand build_variadic_area(struct builder *builder, unsigned fixed);
 void lower_va_start(struct builder *builder);
+unsigned variadic_list_bytes(const struct builder *builder);
+// Whether the callee's last argument is a va_list that the second must convert, in a stack object.
+bool takes_x86_list(const struct builder *builder, LLVMValueRef callee);
+operand make_x86_list(struct builder *builder, operand given);
 operand next_variadic_address(struct builder *builder);
 
 // call.c

@@ -1,6 +1,7 @@
 // Lowers calls and returns.
 //
 // The caller copies byval arguments. A variadic callee gets one more parameter; see arguments.c.
+#include "frontends/llvm/firmware/assembly.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/source_marks.h"
 #include "frontends/llvm/machine/host.h"
@@ -104,18 +105,35 @@ static bool is_tail_position(const struct builder *builder) {
          LLVMIsAReturnInst(next);
 }
 
+// The runtime is built for x86, whose long double and small structs other processors do not have.
+static void check_same_convention(struct builder *builder, LLVMValueRef definition) {
+  struct unit *unit = builder->unit;
+  if (unit->processor == PROCESSOR_X86 || builder->in_runtime || !definition ||
+      linker_is_users(unit->linker, definition))
+    return;
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(definition));
+  bool differs = LLVMGetTypeKind(result) == LLVMX86_FP80TypeKind ||
+                 !attribute_of(definition, 0, "sret") != !attribute_of(builder->current, 0, "sret");
+  for (LLVMValueRef at = LLVMGetFirstParam(definition); at; at = LLVMGetNextParam(at))
+    differs |= LLVMGetTypeKind(LLVMTypeOf(at)) == LLVMX86_FP80TypeKind;
+  if (differs)
+    unit_unsupported(unit, "%s on this processor", linker_name(unit->linker, definition));
+}
+
 static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
   struct unit *unit = builder->unit;
   LLVMValueRef definition = symbol_callee(unit, callee);
   // A call through an old-style declaration says nothing true about which arguments are variadic.
   LLVMTypeRef type =
       definition ? LLVMGlobalGetValueType(definition) : LLVMGetCalledFunctionType(builder->current);
-  bool variadic = LLVMIsFunctionVarArg(type), uses_stack = variadic;
+  bool variadic = LLVMIsFunctionVarArg(type), has_list = takes_x86_list(builder, definition);
+  bool uses_stack = variadic || has_list;
   unsigned count = LLVMGetNumArgOperands(builder->current);
   unsigned fixed = variadic ? (unsigned)min_u64(LLVMCountParamTypes(type), count) : count;
   for (unsigned i = 0; i < fixed; i++)
     uses_stack |= footprint_of(builder, builder->current, i).by_value;
 
+  check_same_convention(builder, definition);
   check_nonnull_arguments(builder, definition);
   operand mark =
       uses_stack ? emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE}) : 0;
@@ -127,10 +145,12 @@ static void lower_ordinary_call(struct builder *builder, LLVMValueRef callee) {
     if (footprint.by_value) {
       copies[i] = argument_object(builder, footprint.size, footprint.alignment);
       copy_bytes(builder, copies[i], input(builder, i, 0), footprint.size);
+    } else if (has_list && i == fixed - 1) {
+      copies[i] = make_x86_list(builder, input(builder, i, 0));
     }
   }
   for (unsigned i = 0; i < fixed; i++)
-    if (footprint_of(builder, builder->current, i).by_value)
+    if (footprint_of(builder, builder->current, i).by_value || (has_list && i == fixed - 1))
       emit_pass(&builder->emitter, copies[i], unit->pointer_width);
     else
       pass_value(builder, LLVMGetOperand(builder->current, i));
@@ -220,9 +240,11 @@ void lower_call(struct builder *builder) {
   const char *name = declared ? linker_name(builder->unit->linker, callee) : "";
   const char *builtin = builtin_meant(builder, callee, name);
   if (LLVMIsAInlineAsm(callee)) {
-    lower_assembly(builder, callee);
+    if (!lower_firmware_assembly(builder, callee))
+      lower_assembly(builder, callee);
   } else if (strncmp(name, "llvm.", 5) == 0) {
-    lower_intrinsic(builder, name + 5);
+    if (!lower_firmware_intrinsic(builder, name + 5))
+      lower_intrinsic(builder, name + 5);
   } else if (builtin) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(builder->current); i++)
       pass_value(builder, LLVMGetOperand(builder->current, i));

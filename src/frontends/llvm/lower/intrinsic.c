@@ -43,8 +43,7 @@ static void lower_copy_apart(struct builder *builder) {
 static void lower_fill(struct builder *builder) { lower_block_operation(builder, "fill"); }
 
 static void lower_va_copy(struct builder *builder) {
-  copy_bytes(builder, input(builder, 0, 0), input(builder, 1, 0),
-             builder->unit->pointer_width == 32 ? 4 : 24);
+  copy_bytes(builder, input(builder, 0, 0), input(builder, 1, 0), variadic_list_bytes(builder));
 }
 
 static void lower_stack_save(struct builder *builder) {

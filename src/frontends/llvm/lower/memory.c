@@ -86,6 +86,10 @@ static void mark_access(struct builder *builder, size_t first, struct place plac
     return;
   struct instruction *access = &program->code.at[first];
   access->flags |= place.flags;
+  bool is_volatile = LLVMGetVolatile(builder->current) && !builder->in_runtime;
+  for (size_t i = first; is_volatile && i < program->code.count; i++)
+    if (program->code.at[i].op == OP_LOAD || program->code.at[i].op == OP_STORE)
+      program->code.at[i].flags |= FLAG_VOLATILE;
   if (builder->in_runtime || builder->unit->keeps_klee_checks)
     return;
   access->alignment = (uint8_t)(min_u64(LLVMGetAlignment(builder->current), PAGE_BYTES) - 1);

@@ -34,12 +34,20 @@ static module_vector take_libraries(module_vector *modules) {
   return libraries;
 }
 
+static bool is_entry(const struct front_options *options, const char *name) {
+  VECTOR_EACH (handler, options->interrupts)
+    if (front_handler_length(*handler) == strlen(name) && text_starts_with(*handler, name))
+      return true;
+  return strcmp(name, front_entry(options)) == 0;
+}
+
 // Tells interprocedural passes that they see every use of a name, unless the runtime may have one.
-static void internalise(LLVMModuleRef module, const char *entry, const struct archive *runtime) {
+static void internalise(LLVMModuleRef module, const struct front_options *options,
+                        const struct archive *runtime) {
   MODULE_EACH (global, module) {
     const char *name = LLVMGetValueName2(global, &(size_t){0});
     if (LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMPrivateLinkage ||
-        strcmp(name, entry) == 0 || text_starts_with(name, "llvm.") ||
+        is_entry(options, name) || text_starts_with(name, "llvm.") ||
         text_starts_with(name, "LLVMFuzzer") || name_is_mangled(name) ||
         archive_offers(runtime, name))
       continue;
@@ -64,7 +72,7 @@ static bool prepare(LLVMModuleRef module, const struct front_options *options, c
   bool ok = archive_open(&archive, runtime, error);
   if (ok) {
     if (!has_company && !looks_up_names(module))
-      internalise(module, front_entry(options), &archive);
+      internalise(module, options, &archive);
     inlining_choose(module, options->pipeline->inlining);
     if (options->pipeline->effect > PASS_KEEPS_FINDINGS)
       allow_passes(module);
