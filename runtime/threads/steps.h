@@ -67,7 +67,9 @@ enum step_wait {
   WAIT_DESCRIPTOR = 17 << STEP_WAIT_SHIFT,
   WAIT_CHILD = 18 << STEP_WAIT_SHIFT,
   WAIT_SLEEP = 19 << STEP_WAIT_SHIFT,
-  WAIT_OUTSIDE = 20 << STEP_WAIT_SHIFT, // which something outside the program could end too
+  WAIT_SIGNAL =
+      20 << STEP_WAIT_SHIFT, // only supposed to come here; the path is dropped if it does not
+  WAIT_OUTSIDE = 21 << STEP_WAIT_SHIFT, // which something outside the program could end too
 };
 
 // In the gate of a read-write lock, below the count of readers.

@@ -52,7 +52,7 @@
   X(engine, mirrored_schedules, "schedules left out since an identical thread was tried")      \
   X(engine, repeated_schedules, "schedules dropped as another order of one that was tried")    \
   X(engine, interrupts, "times that a handler interrupted the program")                        \
-  X(engine, timer_handlers, "times that a timer's handler was allowed to interrupt it")        \
+  X(engine, timer_handlers, "times that a signal's handler was allowed to interrupt it")       \
   X(engine, waits_ended, "states that waited for a device or an interrupt, as one had before") \
   X(engine, substitutions, "symbolic values replaced by the one value that they could have")   \
   X(engine, exits, "paths that ended with the program's exit")                                 \

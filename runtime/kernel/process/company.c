@@ -1,5 +1,6 @@
 // System calls while there are other threads or processes. Each call is one step, and so is each
 // further look after a wait. Time passes only when nobody can go on.
+#include "kernel/interrupts.h"
 #include "kernel/process/signals.h"
 #include "threads/cancel.h"
 
@@ -28,6 +29,33 @@ static void share_time(void) {
 
 void company_enter(void) { __tine_step(NULL, 0, WAIT_CALL, 0); }
 
+// A signal is taken at the start and the end of each call. Once another thread or process is known
+// to send one, its handler may also come between two accesses: the thread waits for it there.
+static uint64_t sent_signals;
+
+static void await_signal(void) {
+  if (!(signals_caught() & sent_signals))
+    __tine_silent_exit();
+  company_enter();
+  while (signals_deliver() == DELIVERY_NONE)
+    company_wait(WAIT_SIGNAL, NULL);
+  __tine_end_call();
+}
+
+static void allow_handlers(void) {
+  static void (*allowed[_NSIG])(int);
+  for (uint64_t rest = signals_caught(); rest; rest &= rest - 1) {
+    int number = __builtin_ctzll(rest) + 1;
+    if (allowed[number] == signal_action_now(number))
+      continue;
+    allowed[number] = signal_action_now(number);
+    if (__tine_signal_is_sent(number, false)) {
+      sent_signals |= rest & -rest;
+      interrupt_allow(await_signal, allowed[number], NULL, 0);
+    }
+  }
+}
+
 long __kernel_call_in_company(__system_call *call, long a, long b, long c, long d, long e, long f) {
   do
     company_enter();
@@ -38,6 +66,7 @@ long __kernel_call_in_company(__system_call *call, long a, long b, long c, long 
   if (has_forked)
     share_time();
   signals_deliver();
+  allow_handlers();
   __tine_end_call();
   return result;
 }

@@ -165,11 +165,15 @@ __attribute__((noinline)) static enum delivery
 run_handler(siginfo_t *information) __asm__(HANDLER_CALLER);
 static enum delivery run_handler(siginfo_t *information) {
   int number = information->si_signo;
+  bool is_from_another = information->si_code != SI_KERNEL && information->si_code != SI_TIMER &&
+                         (information->si_pid != this_task->id || !__libc_single_threaded);
   struct k_sigaction action = actions[number];
   if (action.handler == SIG_DFL) {
     take_default_action(information);
     return DELIVERY_NONE;
   }
+  if (__kernel_is_in_company() && is_from_another)
+    __tine_signal_is_sent(number, true);
   if (action.flags & SA_RESETHAND)
     actions[number].handler = SIG_DFL;
   uint64_t before = blocked, mask = (uint64_t)action.mask[1] << 32 | action.mask[0];
@@ -242,6 +246,8 @@ enum delivery signals_block(uint64_t mask) {
   note_awaited();
   return this_task->pending || this_task->children ? signals_deliver() : DELIVERY_NONE;
 }
+
+uint64_t signals_caught(void) { return caught & ~blocked; }
 
 void signals_reset(void) {
   for (int number = 1; number <= LAST_SIGNAL; number++)

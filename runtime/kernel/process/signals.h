@@ -28,3 +28,5 @@ bool signals_ignore_children(void) KERNEL(signals_ignore_children);
 // With NULL, all zeros.
 void signal_describe_child(const struct task *child, siginfo_t *information)
     KERNEL(signal_describe_child);
+// Those that would run a handler now, with signal 1 in the lowest bit.
+uint64_t signals_caught(void) KERNEL(signals_caught);

@@ -30,7 +30,7 @@ static void assume_of_interrupts(struct recorder *recorder) {
     assume(recorder, "an interrupt or a mask that the program first enables starts disabled");
   if (recorder->totals.counters.timer_handlers)
     assume(recorder,
-           "timers interrupt a path at most %" PRIu64 " time%s while it does not wait; "
+           "signals interrupt a path at most %" PRIu64 " time%s while it does not wait; "
            "--max-interrupts sets the number",
            most, plural);
   VECTOR_EACH (handler, firmware->handlers)

@@ -132,8 +132,9 @@ static void reach_point(struct exec *exec) {
       return;
     }
   }
-  if (is_given || lines_certain(interrupts) ||
-      enabled & interrupts->due & lines_left(exec, state)) {
+  bool repeats = has_company(exec, state) && thread_repeats(exec);
+  if (!repeats && (is_given || lines_certain(interrupts) ||
+                   enabled & interrupts->due & lines_left(exec, state))) {
     enter_point(exec);
   } else {
     interrupts->points++;

@@ -132,7 +132,7 @@ enum { LONGEST_CYCLE = 32 }; // of a spin, in points
 // After so many, a thread has a point anyway, in case it is polling.
 enum { LOADS_PER_SLICE = 1 << 14 };
 // After so many accesses of private memory between two points, a process that all others wait for
-// gets windows.
+// gets windows, unless it seems to spin.
 enum { WATCHED_ACCESSES = 2048 };
 
 enum status {
@@ -166,9 +166,10 @@ struct member {
   uint64_t effect; // a sum over its stores since its last point, in which changes cancel
   uint64_t locks;  // the same over its locking operations, from its start
   uint64_t digest, spun_digest;
-  uint64_t locked_digest;    // of where it went on from, after it last waited for a mutex
-  uint64_t spurious_digest;  // at its last spurious event, if it has changed nothing since; or 0
-  uint32_t spurious_ordinal; // of the move that had that event
+  uint64_t recent_digests[4]; // see thread_repeats
+  uint64_t locked_digest;     // of where it went on from, after it last waited for a mutex
+  uint64_t spurious_digest;   // at its last spurious event, if it has changed nothing since; or 0
+  uint32_t spurious_ordinal;  // of the move that had that event
   uint32_t creation, creation_path;      // the location and the calls that started it
   struct fresh_object fresh[MOST_FRESH]; // the newest first
   thread_set twins;                      // see twins.c
@@ -182,14 +183,15 @@ struct member {
   uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
   const struct footprint *foreseen; // while it is asleep at a system call
   const struct move *waker;         // that has ended its wait in a system call, unless several have
-  uint64_t blind_status; // a digest of what its blind waits have given, while children are left
-  bool has_paused;       // at the jump that it is about to make
-  bool stays_blind;      // its running system call is such a wait
-  uint32_t accesses;     // since its last point, of memory that no other thread sees
-  uint8_t process;       // the number of that process's first thread
-  uint8_t parent;        // of its process
-  uint8_t wakers;        // up to 2
-  bool keeps_time;       // see __tine_is_idle
+  uint64_t blind_status;   // a digest of what its blind waits have given, while children are left
+  bool has_paused;         // at the jump that it is about to make
+  bool stays_blind;        // its running system call is such a wait
+  uint64_t halfway_effect; // after half of WATCHED_ACCESSES
+  uint32_t accesses;       // since its last point, of memory that no other thread sees
+  uint8_t process;         // the number of that process's first thread
+  uint8_t parent;          // of its process
+  uint8_t wakers;          // up to 2
+  bool keeps_time;         // see __tine_is_idle
   bool has_copies; // of the thread-local variables; a process's first thread may use the originals
   uint8_t status;
   bool has_changed;  // between its last two points
@@ -514,7 +516,7 @@ void epoch_widen(struct exec *exec, uint32_t site, uint32_t other_site);
 // The same for one key, which need not be of any place.
 void epoch_widen_by(struct exec *exec, uint32_t key);
 // These stand among the racy places, for what else an epoch must not assume.
-enum { KEY_OF_IDENTITIES = 1, KEY_OF_ADDRESSES, KEY_OF_CALLS, KEY_OF_CHILDREN };
+enum { KEY_OF_IDENTITIES = 1, KEY_OF_ADDRESSES, KEY_OF_CALLS, KEY_OF_CHILDREN, KEY_OF_SIGNALS };
 
 // state_cache.c
 

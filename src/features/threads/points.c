@@ -5,6 +5,7 @@
 #include "exec/compare.h"
 #include "exec/interpreter/step.h"
 #include "features/threads/system/system.h"
+#include <string.h>
 
 enum { WORD_BYTES = 8 };
 
@@ -180,9 +181,8 @@ static bool find_point(struct exec *exec, struct operation *operation) {
   return yields || (is_racy(exec, site) && may_touch_memory(exec));
 }
 
-uint64_t digest_from(struct exec *exec, const struct frame *frame, const struct instruction *next,
-                     uint64_t locks) {
-  uint64_t digest = locks + fresh_digest(exec, running_member(exec));
+static uint64_t digest_of_frames(struct exec *exec, const struct frame *frame,
+                                 const struct instruction *next, uint64_t digest) {
   for (bool is_waiting = false; frame;
        next = frame->call, frame = frame->caller, is_waiting = true) {
     struct live live = live_in_frame(exec, frame, next, is_waiting);
@@ -192,6 +192,24 @@ uint64_t digest_from(struct exec *exec, const struct frame *frame, const struct 
         digest = hash_u64(hash_u64(digest + frame->registers[i].bits) + frame->registers[i].tag);
   }
   return digest | 1;
+}
+
+uint64_t digest_from(struct exec *exec, const struct frame *frame, const struct instruction *next,
+                     uint64_t locks) {
+  return digest_of_frames(exec, frame, next, locks + fresh_digest(exec, running_member(exec)));
+}
+
+bool thread_repeats(struct exec *exec) {
+  struct member *member = running_member(exec);
+  uint64_t digest = digest_of_frames(exec, exec->thread->frame, exec->thread->next,
+                                     hash_u64(member->effect) + member->ordinal);
+  uint64_t *recent = member->recent_digests;
+  for (size_t i = 0; i < COUNT_OF(member->recent_digests); i++)
+    if (recent[i] == digest)
+      return true;
+  memmove(recent + 1, recent, sizeof member->recent_digests - sizeof *recent);
+  *recent = digest;
+  return false;
 }
 
 // Another turn of such a loop would be like the last, so the schedules that have one add nothing.

@@ -287,7 +287,8 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
   }
   if (object->sharing == SHARING_MAPPED)
     note_reaping_seen(exec);
-  member->accesses += is_private(exec, object);
+  if (is_private(exec, object) && ++member->accesses == WATCHED_ACCESSES / 2)
+    member->halfway_effect = member->effect;
   struct user_place place = user_place(exec);
   bool is_own = is_operations(exec, access, place);
   bool is_skipped = !is_own && is_exempt(exec, place, object);

@@ -274,6 +274,8 @@ bool schedule(struct exec *exec) {
         exec, LOSS_UNSUPPORTED,
         "more than 256 turns of a loop that sleeps or times out while another thread could run");
   thread_set enabled = enabled_threads(exec);
+  if (!enabled && has_supposed_signal(threads))
+    return drop(exec);
   if (!enabled && !threads->retried && let_time_pass(exec))
     enabled = enabled_threads(exec);
   if (!enabled && !threads->retried)

@@ -75,9 +75,11 @@ static void note_switch(struct exec *exec) {
 static bool cannot_race(struct exec *exec, const struct object *object) {
   if (object->read_only || !has_company(exec, exec->state))
     return true;
-  bool runs_alone = running_member(exec)->accesses > WATCHED_ACCESSES && is_private(exec, object) &&
+  struct member *member = running_member(exec);
+  bool runs_alone = member->accesses > WATCHED_ACCESSES &&
+                    member->effect != member->halfway_effect && is_private(exec, object) &&
                     others_are_blocked(running_threads(exec));
-  running_member(exec)->effect += runs_alone; // its changes are no longer seen
+  member->effect += runs_alone; // its changes are no longer seen
   return runs_alone;
 }
 
@@ -185,6 +187,7 @@ static const struct builtin builtins[] = {
     BUILTIN(touch),
     BUILTIN(end_call),
     BUILTIN(is_idle),
+    BUILTIN(signal_is_sent),
     BUILTIN(may_reap_blindly),
     BUILTIN(reap_blindly),
     BUILTIN(fork),

@@ -18,5 +18,8 @@ static inline struct threads *threads_of(const struct exec *exec, const struct s
 
 // Whether any other thread is left for the running one to be ordered with.
 bool has_company(const struct exec *exec, const struct state *state);
+// Whether the running thread, which has company, is about to do what it did a moment ago, with
+// nothing changed since.
+bool thread_repeats(struct exec *exec);
 // Whether any other has yet to end.
 bool has_parked_threads(const struct exec *exec, const struct state *state);

@@ -41,6 +41,9 @@ void footprint_release(struct pool *pool, void *footprint);
 // waits.c
 
 bool builtin_is_idle(struct exec *exec);
+bool builtin_signal_is_sent(struct exec *exec);
+// Whether some thread still waits for a signal that was only supposed to come.
+bool has_supposed_signal(const struct threads *threads);
 // Whether the thread waits in a system call, and nothing has happened that could end that.
 bool is_blocked_in_call(const struct member *member);
 // The running move has ended. It wakes the threads that wait for it, or that sleep until it.

@@ -53,6 +53,22 @@ bool builtin_is_idle(struct exec *exec) {
   return give(exec, value_word(is_idle));
 }
 
+bool builtin_signal_is_sent(struct exec *exec) {
+  uint32_t key = KEY_OF_SIGNALS + (uint32_t)concrete_argument(exec, 0);
+  bool is_known = map_find(&running_threads(exec)->epoch->racy, key);
+  if (!is_known && concrete_argument(exec, 1))
+    epoch_widen_by(exec, key);
+  return give(exec, value_word(is_known));
+}
+
+bool has_supposed_signal(const struct threads *threads) {
+  for (uint32_t i = 0; i < threads->count; i++)
+    if (is_waiting_in_call(&threads->members[i]) &&
+        wait_of(&threads->members[i].operation) == WAIT_SIGNAL)
+      return true;
+  return false;
+}
+
 bool others_are_blocked(const struct threads *threads) {
   for (uint32_t i = 0; i < threads->count; i++) {
     const struct member *member = &threads->members[i];
@@ -60,5 +76,5 @@ bool others_are_blocked(const struct threads *threads) {
         (!is_blocked_in_call(member) || member->operation.flags & STEP_TRIES))
       return false;
   }
-  return true;
+  return !has_supposed_signal(threads);
 }
