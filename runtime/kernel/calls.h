@@ -24,7 +24,7 @@ enum { KERNEL_PROCESS_ID = 1000 };
   X(fchownat) X(utimensat) X(umask) X(fallocate) X(copy_file_range) X(sync) X(syncfs) X(fsync)     \
   X(fdatasync) X(getxattr) X(lgetxattr) X(fgetxattr) X(listxattr) X(llistxattr) X(flistxattr)      \
   X(munmap) X(mremap) X(mprotect) X(madvise) X(msync) X(nanosleep) X(setitimer) X(getitimer)       \
-  X(timer_create) X(timer_delete) X(timer_getoverrun) X(timerfd_create)                            \
+  X(timer_create) X(timer_delete) X(timer_getoverrun) X(timerfd_create) X(signalfd4)               \
   X(times) X(getrusage) X(pause) X(rt_sigaction) X(rt_sigprocmask) X(rt_sigpending)                \
   X(rt_sigsuspend) X(rt_sigtimedwait) X(rt_sigqueueinfo) X(sigaltstack) X(kill) X(tkill) X(tgkill) \
   X(socket) X(socketpair) X(bind) X(listen) X(connect) X(accept4) X(shutdown) X(getsockname)       \
@@ -35,7 +35,7 @@ enum { KERNEL_PROCESS_ID = 1000 };
 
 // X(Linux's name, the call that serves it)
 #define KERNEL_SHARED_CALLS(X)                                                                     \
-  X(exit_group, exit) X(sched_yield, succeed)                                                      \
+  X(exit_group, exit) X(sched_yield, succeed) X(signalfd, absent)                                  \
   X(mlock, succeed) X(munlock, succeed) X(mlockall, succeed) X(munlockall, succeed)                \
   X(mount, refuse) X(umount2, refuse) X(sethostname, refuse) X(setdomainname, refuse)              \
   X(acct, refuse) X(init_module, refuse) X(finit_module, refuse) X(delete_module, refuse)          \
@@ -70,7 +70,9 @@ enum { KERNEL_PROCESS_ID = 1000 };
 #define KERNEL_SHARED(name, call) KERNEL_ROW(__NR_##name, __system_call_##call)
 #if __SIZEOF_LONG__ == 8
 #define KERNEL_RENAMED(call, wide, narrow) KERNEL_ROW(__NR_##wide, __system_call_##call)
-#define KERNEL_OWN_CALLS(X) X(accept, accept)
+#define KERNEL_OWN_CALLS(X)                                                                        \
+  X(accept, accept) X(shmget, shmget) X(shmat, shmat) X(shmdt, shmdt) X(shmctl, shmctl)            \
+  X(semget, semget) X(semop, semop) X(semctl, semctl)
 #else
 #define KERNEL_RENAMED(call, wide, narrow) KERNEL_ROW(__NR_##narrow, __system_call_##call)
 // Without the calls for 64-bit times, musl falls back on the older ones.

@@ -28,6 +28,8 @@ struct packet *channel_append(struct channel *channel, size_t length) {
 static void discard(struct channel *channel, size_t length) {
   struct packet *packet = channel->first;
   touch(channel, CHANNEL_HEAD, KERNEL_WRITES);
+  channel->drains += channel->was_full;
+  channel->was_full = false;
   channel->held -= length;
   packet->taken += length;
   if (packet->taken == packet->length) {
@@ -60,6 +62,20 @@ int channel_events(struct channel *channel) {
   touch(channel, CHANNEL_PACKETS + channel->received, channel->first ? KERNEL_FINDS : KERNEL_READS);
   touch(channel, CHANNEL_WRITERS, channel->writers ? KERNEL_READS : KERNEL_FINDS);
   return (channel->first ? POLLIN : 0) | (channel->writers ? 0 : POLLHUP);
+}
+
+size_t channels_count_edges(const struct channel *read, const struct channel *written, int events) {
+  size_t count = 0;
+  if (read) {
+    touch(read, CHANNEL_TAIL, KERNEL_READS);
+    touch(read, CHANNEL_WRITERS, KERNEL_READS);
+    count += (events & POLLIN ? read->sent : 0) + !read->writers;
+  }
+  if (written && events & POLLOUT) {
+    channel_room(written);
+    count += written->drains + !has_readers(written);
+  }
+  return count;
 }
 
 // Until that many bytes have passed, it has room whatever has been read.
@@ -164,6 +180,7 @@ long channel_write(struct channel *channel, const struct iovec *parts, int count
       if (done == length)
         break;
     }
+    channel->was_full = true;
     __tine_unpredictable("it fills a pipe or a socket");
     long waited = wait_unless(channel, flags);
     if (waited < 0)
@@ -195,8 +212,15 @@ static int poll_pipe(struct file *file) {
   struct channel *channel = file->node->channel;
   int events = can_read(file) ? channel_events(channel) : 0;
   if (can_write(file))
-    events |= (channel_room(channel) >= PIPE_BUF ? POLLOUT : 0) | (has_readers(channel) ? 0 : POLLERR);
+    events |=
+        (channel_room(channel) >= PIPE_BUF ? POLLOUT : 0) | (has_readers(channel) ? 0 : POLLERR);
   return events;
+}
+
+static size_t count_pipe_edges(struct file *file, int events) {
+  const struct channel *channel = file->node->channel;
+  return channels_count_edges(can_read(file) ? channel : NULL, can_write(file) ? channel : NULL,
+                              events);
 }
 
 static void count_end(const struct file *file, int change) {
@@ -217,7 +241,11 @@ static void close_pipe(struct file *file) {
 }
 
 static void attach(struct file *file) {
-  static const struct file_operations operations = {read_pipe, write_pipe, poll_pipe, close_pipe};
+  static const struct file_operations operations = {.read = read_pipe,
+                                                    .write = write_pipe,
+                                                    .poll = poll_pipe,
+                                                    .close = close_pipe,
+                                                    .count_edges = count_pipe_edges};
   file->operations = &operations;
   count_end(file, 1);
 }
@@ -228,8 +256,8 @@ static long open_pipe(struct file *file) {
   bool reads = can_read(file);
   channel->is_named = file->node->volume != VOLUME_NONE;
   touch(channel, CHANNEL_OPENINGS, KERNEL_WRITES);
-  bool waits =
-      channel->is_named && reads != can_write(file) && !(reads ? channel->writers : channel->readers);
+  bool waits = channel->is_named && reads != can_write(file) &&
+               !(reads ? channel->writers : channel->readers);
   if (waits && file->flags & O_NONBLOCK && !reads)
     return -ENXIO;
   attach(file);

@@ -25,13 +25,14 @@ struct channel {
   struct packet *first, *last;
   size_t held, capacity;
   size_t sent, received; // packets
+  size_t drains;         // times that it was read when a write had found it full
   uint64_t bytes_sent;
   unsigned readers, writers;
   unsigned openings[2]; // so far, to write and to read
-  bool keeps_messages; // each read takes one write
-  bool is_named;       // so another program could use it
-  bool is_drained;     // see channel_drain
-  bool is_polled;
+  bool keeps_messages;  // each read takes one write
+  bool is_named;        // so another program could use it
+  bool is_drained;      // see channel_drain
+  bool is_polled, was_full;
 };
 
 static inline bool has_readers(const struct channel *channel) {
@@ -66,6 +67,9 @@ struct packet *channel_append(struct channel *channel, size_t length) KERNEL(cha
 size_t channel_unread(const struct channel *channel) KERNEL(channel_unread);
 // POLLIN if it has a packet, and POLLHUP if it has no writer.
 int channel_events(struct channel *channel) KERNEL(channel_events);
+// As a file's count_edges, for the channels that it reads and writes. Either may be NULL.
+size_t channels_count_edges(const struct channel *read, const struct channel *written, int events)
+    KERNEL(channels_count_edges);
 size_t channel_room(const struct channel *channel) KERNEL(channel_room);
 // Gives it a reader that never ends, and drops all that is written.
 void channel_drain(struct channel *channel) KERNEL(channel_drain);

@@ -21,7 +21,8 @@ long write_output(struct file *file, const struct iovec *parts, int count) {
 
 static int poll_output(UNUSED struct file *file) { return POLLOUT; }
 
-static const struct file_operations output_operations = {NULL, write_output, poll_output, NULL};
+static const struct file_operations output_operations = {.write = write_output,
+                                                         .poll = poll_output};
 
 // Each is also held by its node, so it never becomes a spare.
 SHARED static struct file streams[3];
@@ -34,17 +35,17 @@ SHARED static struct file streams[3];
    .load = (loader),           \
    .stream = &streams[n],      \
    .output = (n)}
-SHARED static struct node stream_nodes[3] = {STREAM_NODE(0, standard_input_load), STREAM_NODE(1, NULL),
-                                      STREAM_NODE(2, NULL)};
+SHARED static struct node stream_nodes[3] = {STREAM_NODE(0, standard_input_load),
+                                             STREAM_NODE(1, NULL), STREAM_NODE(2, NULL)};
 #define STREAM(n, kind, access) \
   {.operations = &(kind), .node = &stream_nodes[n], .flags = (access), .references = 2}
 SHARED static struct file streams[3] = {STREAM(0, standard_input_operations, O_RDONLY),
-                                 STREAM(1, output_operations, O_WRONLY),
-                                 STREAM(2, output_operations, O_WRONLY)};
+                                        STREAM(1, output_operations, O_WRONLY),
+                                        STREAM(2, output_operations, O_WRONLY)};
 
 KEPT struct process process = {.descriptor_limit = MOST_DESCRIPTORS,
-                          .descriptors_used = 3,
-                          .descriptors = {&streams[0], &streams[1], &streams[2]}};
+                               .descriptors_used = 3,
+                               .descriptors = {&streams[0], &streams[1], &streams[2]}};
 
 // Only while there is one thread, so that unrelated calls never touch the same file.
 static struct file *spare_files;

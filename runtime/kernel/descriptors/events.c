@@ -1,4 +1,4 @@
-// Descriptors for event loops: eventfd, and epoll without its edge-triggered mode.
+// Descriptors for event loops: eventfd and epoll.
 #include "kernel/files/files.h"
 #include <poll.h>
 #include <sys/epoll.h>
@@ -17,6 +17,7 @@ long open_anonymous(const struct file_operations *operations, int flags, void *d
 struct counter {
   uint64_t value;
   bool is_semaphore;
+  size_t writes;
 };
 
 static long wait_on(const struct file *file) {
@@ -45,6 +46,7 @@ static long write_counter(struct file *file, const struct iovec *parts, int coun
     if ((waited = wait_on(file)) < 0)
       return waited;
   counter->value += added;
+  counter->writes++;
   return sizeof added;
 }
 
@@ -53,13 +55,19 @@ static int poll_counter(struct file *file) {
   return (value ? POLLIN : 0) | (value < UINT64_MAX - 1 ? POLLOUT : 0);
 }
 
+static size_t count_writes(struct file *file, UNUSED int events) {
+  return ((const struct counter *)file->detail)->writes;
+}
+
 static long open_counter(unsigned value, int flags) {
-  static const struct file_operations operations = {read_counter, write_counter, poll_counter,
-                                                    NULL};
+  static const struct file_operations operations = {.read = read_counter,
+                                                    .write = write_counter,
+                                                    .poll = poll_counter,
+                                                    .count_edges = count_writes};
   if (flags & ~(EFD_SEMAPHORE | EFD_CLOEXEC | EFD_NONBLOCK))
     return -EINVAL;
   struct counter *counter = kernel_allocate(sizeof *counter);
-  *counter = (struct counter){value, flags & EFD_SEMAPHORE};
+  *counter = (struct counter){value, flags & EFD_SEMAPHORE, 0};
   return open_anonymous(&operations, flags, counter);
 }
 
@@ -71,20 +79,29 @@ struct interest {
   int descriptor;
   bool is_spent;
   struct epoll_event event;
+  size_t edges; // as edges_of gave them when it was last reported, or 0
 };
 
 static bool is_alive(const struct interest *interest) {
   return interest->file->references && interest->file->serial == interest->serial;
 }
 
+// 0 unless it is edge-triggered.
+static size_t edges_of(const struct interest *interest) {
+  struct file *file = interest->file;
+  return interest->event.events & EPOLLET && file->operations->count_edges
+             ? 1 + file->operations->count_edges(file, (int)interest->event.events)
+             : 0;
+}
+
 static unsigned events_of(const struct interest *interest) {
-  if (interest->is_spent || !is_alive(interest))
+  if (interest->is_spent || !is_alive(interest) ||
+      (interest->edges && interest->edges == edges_of(interest)))
     return 0;
   return file_events(interest->file, (int)(interest->event.events | EPOLLERR | EPOLLHUP));
 }
 
-static long refuse_transfer(UNUSED struct file *file, UNUSED const struct iovec *parts,
-                            UNUSED int count) {
+long refuse_transfer(UNUSED struct file *file, UNUSED const struct iovec *parts, UNUSED int count) {
   return -EINVAL;
 }
 
@@ -95,8 +112,8 @@ static int poll_interests(struct file *file) {
   return 0;
 }
 
-static const struct file_operations epoll_operations = {refuse_transfer, refuse_transfer,
-                                                        poll_interests, NULL};
+static const struct file_operations epoll_operations = {
+    .read = refuse_transfer, .write = refuse_transfer, .poll = poll_interests};
 
 static long change_interest(struct file *epoll, int operation, int descriptor,
                             const struct epoll_event *event) {
@@ -107,9 +124,8 @@ static long change_interest(struct file *epoll, int operation, int descriptor,
     return -EPERM;
   if (epoll->operations != &epoll_operations || file == epoll)
     return -EINVAL;
-  if (operation != EPOLL_CTL_DEL &&
-      (event->events & EPOLLET || file->operations == &epoll_operations))
-    __tine_unsupported("edge-triggered or nested epoll");
+  if (operation != EPOLL_CTL_DEL && file->operations == &epoll_operations)
+    __tine_unsupported("nested epoll");
   struct interest **link = (struct interest **)&epoll->detail;
   while (*link && !((*link)->file == file && is_alive(*link) && (*link)->descriptor == descriptor))
     link = &(*link)->next;
@@ -123,7 +139,7 @@ static long change_interest(struct file *epoll, int operation, int descriptor,
   }
   if (!*link)
     *link = kernel_allocate(sizeof **link);
-  **link = (struct interest){(*link)->next, file, file->serial, descriptor, false, *event};
+  **link = (struct interest){(*link)->next, file, file->serial, descriptor, false, *event, 0};
   return 0;
 }
 
@@ -143,7 +159,10 @@ static long gather_events(void *context) {
       continue;
     harvest->events[count] = interest->event;
     harvest->events[count++].events = events;
-    interest->is_spent = interest->event.events & EPOLLONESHOT;
+    if (interest->event.events & EPOLLONESHOT)
+      interest->is_spent = true;
+    if (interest->event.events & EPOLLET)
+      interest->edges = edges_of(interest);
   }
   return count;
 }

@@ -50,7 +50,7 @@ static int poll_input(struct file *file) {
   return fork_on(standard_input_unread(file) != 0) ? POLLIN | POLLHUP : POLLHUP;
 }
 
-const struct file_operations standard_input_operations = {read_input, NULL, poll_input, NULL};
+const struct file_operations standard_input_operations = {.read = read_input, .poll = poll_input};
 
 long __kernel_read_for_stream(const void *stream, int descriptor, void *bytes, size_t wanted,
                               int is_buffer) {

@@ -14,11 +14,6 @@ static long read_timer(struct file *file, const struct iovec *parts, int count) 
   return (long)parts_scatter(parts, count, 0, (const char *)&expirations, sizeof expirations);
 }
 
-static long write_timer(UNUSED struct file *file, UNUSED const struct iovec *parts,
-                        UNUSED int count) {
-  return -EINVAL;
-}
-
 static int poll_timer(struct file *file) {
   return timer_expirations(file->detail, false) ? POLLIN : 0;
 }
@@ -33,7 +28,8 @@ static void close_timer(struct file *file) {
   }
 }
 
-static const struct file_operations operations = {read_timer, write_timer, poll_timer, close_timer};
+static const struct file_operations operations = {
+    .read = read_timer, .write = refuse_transfer, .poll = poll_timer, .close = close_timer};
 
 static long change(int descriptor, int flags, const long setting[4], long old[4]) {
   const struct file *file = file_of(descriptor);

@@ -116,8 +116,8 @@ static void contents_close(struct file *file) {
   node_notify(file->node, can_write(file) ? IN_CLOSE_WRITE : IN_CLOSE_NOWRITE);
 }
 
-const struct file_operations contents_operations = {contents_read, contents_write, NULL,
-                                                    contents_close};
+const struct file_operations contents_operations = {
+    .read = contents_read, .write = contents_write, .close = contents_close};
 
 size_t parts_measure(const struct iovec *parts, int count) {
   size_t total = 0;

@@ -60,6 +60,9 @@ struct file_operations {
   long (*write)(struct file *file, const struct iovec *parts, int count);
   int (*poll)(struct file *file);   // NULL if it is always ready
   void (*close)(struct file *file); // may be NULL
+  // A count that grows whenever Linux would wake those who wait for these events. Without it, a
+  // file that is ready always counts as newly so.
+  size_t (*count_edges)(struct file *file, int events);
 };
 
 struct file {
@@ -214,6 +217,8 @@ long lock_record(struct file *file, int command, struct flock *lock) KERNEL(lock
 
 // events.c
 
+long refuse_transfer(struct file *file, const struct iovec *parts, int count)
+    KERNEL(refuse_transfer);
 // A descriptor for a file that has no name or type. Of the flags, O_NONBLOCK and O_CLOEXEC count.
 long open_anonymous(const struct file_operations *operations, int flags, void *detail)
     KERNEL(open_anonymous);

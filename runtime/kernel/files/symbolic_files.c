@@ -119,7 +119,8 @@ static int poll_stream(struct file *file) {
 }
 
 static void make_stream_symbolic(int descriptor, const char *name, size_t size) {
-  static const struct file_operations operations = {read_stream, write_stream, poll_stream, NULL};
+  static const struct file_operations operations = {
+      .read = read_stream, .write = write_stream, .poll = poll_stream};
   struct mode mode;
   struct node *node = new_symbolic_node(name, size, false, &mode);
   __tine_prefer(has_only_type(mode, S_IFREG) | has_only_type(mode, S_IFIFO));

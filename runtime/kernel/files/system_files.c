@@ -33,7 +33,7 @@ static long write_device(struct file *file, const struct iovec *parts, int count
 }
 
 static long open_device(struct file *file) {
-  static const struct file_operations operations = {read_device, write_device, NULL, NULL};
+  static const struct file_operations operations = {.read = read_device, .write = write_device};
   file->operations = &operations;
   if (is_random_device(file->node) && can_read(file))
     file->detail = random_source_new();

@@ -131,8 +131,8 @@ static void close_queue(struct file *file) {
   __tine_unmap(queue);
 }
 
-static const struct file_operations queue_operations = {read_events, NULL, poll_events,
-                                                        close_queue};
+static const struct file_operations queue_operations = {
+    .read = read_events, .poll = poll_events, .close = close_queue};
 
 static long open_queue(int flags) {
   static const struct watcher own = {tell, tell_of_name};

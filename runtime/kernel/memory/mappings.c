@@ -298,6 +298,14 @@ static long check_mapped(char *address, size_t length) {
   return mapped_size(range) < range.size ? -ENOMEM : 0;
 }
 
+long map_shared_node(struct node *node, bool writes) {
+  return place(NULL, (size_t)node->size, MAP_SHARED,
+               (struct mapping_run){.state = writes ? MAPPING_WRITABLE : MAPPING_READABLE,
+                                    .is_shared = true,
+                                    .is_read_only = !writes,
+                                    .node = node});
+}
+
 SYSTEM_CALL(mmap) {
   return map((char *)a, b, (int)c, (int)d, (int)e,
              IS_NARROW ? (int64_t)(unsigned long)f * PAGE_BYTES : f);

@@ -56,3 +56,8 @@ void piece_protect(struct piece piece, enum mapping_page state) KERNEL(piece_pro
 void piece_reset(struct piece piece) KERNEL(piece_reset);
 // The region goes once nothing is left of it.
 void piece_unmap(struct piece piece) KERNEL(piece_unmap);
+
+// mappings.c
+
+// All of it, anywhere.
+long map_shared_node(struct node *node, bool writes) KERNEL(map_shared_node);

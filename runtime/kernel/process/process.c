@@ -1,4 +1,5 @@
-// The process's identity, its group and session, its priority, and its end when libc's exit() is bypassed.
+// The process's identity, its group and session, its priority, and its end when libc's exit() is
+// bypassed.
 #include "kernel/process/tasks.h"
 #include <pthread_impl.h>
 #include <sys/resource.h>
@@ -132,6 +133,4 @@ SYSTEM_CALL(exit) { process_exit((int)a, 0, false); }
 
 SYSTEM_CALL(succeed) { return 0; }
 SYSTEM_CALL(refuse) { return -EPERM; }
-#if __SIZEOF_LONG__ == 4
 SYSTEM_CALL(absent) { return -ENOSYS; }
-#endif

@@ -112,7 +112,6 @@ static void look_for(uint64_t set) {
     hear_from_children();
 }
 
-// Takes the first pending signal of the set, if there is one.
 static bool take_pending(uint64_t set, siginfo_t *information) {
   touch(this_task, TASK_SIGNALS, KERNEL_READS);
   struct pending **link = &this_task->pending;
@@ -136,7 +135,7 @@ static void stop(int number) {
     __tine_unsupported("a signal that stops the first process");
   task_change_life(LIFE_STOPPED, number << 8 | 0x7f);
   siginfo_t information;
-  while (look_for(0), !take_pending(BIT(SIGCONT) | BIT(SIGKILL), &information))
+  while (!signal_take(BIT(SIGCONT) | BIT(SIGKILL), &information))
     company_wait(WAIT_OUTSIDE, NULL);
   add_pending(this_task, 0, &information);
   if (information.si_signo == SIGCONT)
@@ -342,6 +341,19 @@ static long suspend(uint64_t mask) {
   return -EINTR;
 }
 
+bool signal_take(uint64_t set, siginfo_t *information) {
+  look_for(set);
+  return take_pending(set, information);
+}
+
+uint64_t signals_pending(void) {
+  uint64_t set = 0;
+  look_for(blocked);
+  for (const struct pending *signal = this_task->pending; signal; signal = signal->next)
+    set |= is_for_this_thread(signal) ? BIT(signal->information.si_signo) : 0;
+  return set & blocked;
+}
+
 static long wait_for_signal(uint64_t set, siginfo_t *result, const long timeout[2]) {
   struct moment deadline;
   if (timeout && !deadline_from(timeout, &deadline))
@@ -350,12 +362,8 @@ static long wait_for_signal(uint64_t set, siginfo_t *result, const long timeout[
   siginfo_t information;
   long waited = WOKEN;
   blocked |= set & ~UNSTOPPABLE;
-  while (waited == WOKEN) {
-    look_for(set);
-    if (take_pending(set, &information))
-      break;
+  while (waited == WOKEN && !signal_take(set, &information))
     waited = wait_until(timeout ? &deadline : NULL, false);
-  }
   signals_block(before);
   if (waited != WOKEN)
     return waited ? waited : -EAGAIN;
@@ -402,10 +410,6 @@ SYSTEM_CALL(rt_sigtimedwait) {
 SYSTEM_CALL(sigaltstack) { return change_stack((const stack_t *)a, (stack_t *)b); }
 
 SYSTEM_CALL(rt_sigpending) {
-  uint64_t set = 0;
-  look_for(blocked);
-  for (const struct pending *signal = this_task->pending; signal; signal = signal->next)
-    set |= is_for_this_thread(signal) ? BIT(signal->information.si_signo) : 0;
-  *(uint64_t *)a = set & blocked;
+  *(uint64_t *)a = signals_pending();
   return 0;
 }

@@ -30,3 +30,7 @@ void signal_describe_child(const struct task *child, siginfo_t *information)
     KERNEL(signal_describe_child);
 // Those that would run a handler now, with signal 1 in the lowest bit.
 uint64_t signals_caught(void) KERNEL(signals_caught);
+// Those that are blocked and pending.
+uint64_t signals_pending(void) KERNEL(signals_pending);
+// Takes the first pending signal of the set, if there is one.
+bool signal_take(uint64_t set, siginfo_t *information) KERNEL(signal_take);

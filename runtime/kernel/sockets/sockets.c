@@ -101,6 +101,7 @@ static void call_listener(struct socket *socket, struct socket *listener) {
   while (*link)
     link = &(*link)->next_caller;
   *link = served;
+  listener->calls++;
 }
 
 static long connect_to(struct socket *socket, const struct address *address, bool waits) {

@@ -24,6 +24,7 @@ struct socket {
   bool is_connected, is_listening, is_closed, has_stopped_sending;
   struct socket *next_bound;
   struct socket *callers, *next_caller; // connections that wait to be accepted
+  size_t calls;                         // that it has had
   struct option *options;
 };
 

@@ -89,8 +89,8 @@ static int poll_socket(struct file *file) {
     return POLLOUT | POLLHUP;
   int events = channel_events(file->node->channel);
   bool has_ended = events & POLLHUP;
-  bool is_unheard =
-      has_ended && (socket->has_stopped_sending || (socket->family == AF_UNIX && sent && !has_readers(sent)));
+  bool is_unheard = has_ended && (socket->has_stopped_sending ||
+                                  (socket->family == AF_UNIX && sent && !has_readers(sent)));
   return (events || awaits_peer(socket) ? POLLIN : 0) | (has_ended ? POLLRDHUP : 0) |
          (is_unheard ? POLLHUP : 0) | (!sent || channel_room(sent) ? POLLOUT : 0);
 }
@@ -122,8 +122,17 @@ static void close_socket(struct file *file) {
     end(caller);
 }
 
-const struct file_operations socket_operations = {read_socket, write_socket, poll_socket,
-                                                  close_socket};
+static size_t count_socket_edges(struct file *file, int events) {
+  const struct socket *socket = file->node->socket;
+  return socket->calls + socket->is_connected +
+         channels_count_edges(file->node->channel, socket->sent, events);
+}
+
+const struct file_operations socket_operations = {.read = read_socket,
+                                                  .write = write_socket,
+                                                  .poll = poll_socket,
+                                                  .close = close_socket,
+                                                  .count_edges = count_socket_edges};
 
 static long send_message(int descriptor, const struct msghdr *message, int flags) {
   long error;

@@ -40,8 +40,8 @@ class Programs(TineTest):
         self.assertNotIn("another program", " ".join(self.summary("safe")["assumptions"]))
         self.assertRegex(self.tine("replay", "safe", status=0), r"1 test: 1 as predicted\n")
         self.tine(*words, "-DLIMIT=5", "--out=bugs", status=1)
-        self.assertEqual([(each["kind"], each["line"]) for each in self.summary("bugs")["findings"]],
-                         [("out-of-bounds", 11)])
+        finding, = self.summary("bugs")["findings"]
+        self.assertEqual((finding["kind"], finding["line"]), ("out-of-bounds", 11))
         self.assertIn("1 confirmed", self.tine("replay", "bugs", status=0))
 
 

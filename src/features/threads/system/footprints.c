@@ -206,6 +206,12 @@ static void order_and_flip(struct exec *exec, struct ordering *ordering, uint32_
 
 static void record(struct exec *exec, const struct ordering *ordering, struct piece_touch *touch) {
   touch->previous = last_touch(exec, touch->key);
+  if (touch->previous &&
+      (touch->previous->kind >= KERNEL_COUNTS) != (touch->kind >= KERNEL_COUNTS)) {
+    if (touch->kind < KERNEL_COUNTS) // a look at a count of references orders nothing
+      return;
+    touch->previous = NULL;
+  }
   touch->write = touch_writes(touch) ? touch : touch->previous ? touch->previous->write : NULL;
   touch->counts = ordering->counts;
   *tree_own(exec->pool, &calls_of(exec)->latest, touch->key) = (void *)((uintptr_t)touch | 1);
