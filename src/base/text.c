@@ -72,6 +72,13 @@ char *text_escape(const void *bytes, size_t count) {
   return text_take(&text);
 }
 
+const char *text_article(uint64_t number) {
+  while (number >= 1000)
+    number /= 1000;
+  return number == 8 || number == 11 || number == 18 || number / 10 == 8 || number / 100 == 8 ? "an"
+                                                                                              : "a";
+}
+
 bool text_starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }

@@ -15,6 +15,9 @@ char *text_take(byte_vector *text);
 // line and invalid bytes become \n, \t, \r or \xNN. The caller frees it.
 char *text_escape(const void *bytes, size_t count);
 
+// "a" or "an", whichever goes before the number when it is read aloud.
+const char *text_article(uint64_t number);
+
 bool text_starts_with(const char *text, const char *prefix);
 // Reads decimal digits and moves past them. False if there are none, or too many for 64 bits.
 bool text_read_number(const char **text, uint64_t *number);

@@ -1,5 +1,6 @@
 #include "exec/checks/arithmetic.h"
 
+#include "base/text.h"
 #include "exec/branch.h"
 #include "exec/checks/checks.h"
 #include "exec/checks/fault.h"
@@ -47,9 +48,10 @@ static bool report_shift(struct exec *exec, struct fault *fault, term_t count) {
   unsigned width = exec->at->width, shifted = exec->at->extra ? exec->at->extra : width;
   fault_prefer(exec, fault, term_with(exec->terms, TERM_EQ, count, width));
   if (width > 64)
-    return fault_report(exec, fault, "a %u-bit value is shifted by its width, or more", shifted);
-  return fault_report(exec, fault, "a %u-bit value is shifted by %" PRId64, shifted,
-                      signed_value(exec, fault, count));
+    return fault_report(exec, fault, "%s %u-bit value is shifted by its width, or more",
+                        text_article(shifted), shifted);
+  return fault_report(exec, fault, "%s %u-bit value is shifted by %" PRId64, text_article(shifted),
+                      shifted, signed_value(exec, fault, count));
 }
 
 static bool check_division(struct exec *exec, struct value dividend, struct value divisor) {

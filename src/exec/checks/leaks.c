@@ -1,5 +1,6 @@
 #include "exec/checks/leaks.h"
 
+#include "base/text.h"
 #include "exec/branch.h"
 #include "exec/checks/fault.h"
 
@@ -240,8 +241,8 @@ static void report_leak(struct scan *scan, const struct object *root) {
              count, count == 1 ? "" : "s", bytes, bytes == 1 ? "" : "s",
              count == 1 ? "" : " in all");
   fault_report(exec, &fault,
-               "a %" PRIu64 "-byte block is never freed, and nothing points to it at exit%s", size,
-               held);
+               "%s %" PRIu64 "-byte block is never freed, and nothing points to it at exit%s",
+               text_article(size), size, held);
 }
 
 // A caller in machine code may hold a block in a register that it will never read again, and those

@@ -1,5 +1,6 @@
 #include "exec/memory/access.h"
 
+#include "base/text.h"
 #include "exec/branch.h"
 #include "exec/checks/fault.h"
 #include "exec/checks/pointers.h"
@@ -40,12 +41,13 @@ struct description access_describe(struct exec *exec, struct fault *fault, uint6
     return (struct description){""};
   const struct object *object = memory_find(&exec->state->memory, origin);
   char size[32] = "";
+  uint64_t bytes = object ? fault_value(exec, fault, exec_object_size(exec, object)) : 0;
   if (object)
-    snprintf(size, sizeof size, "%" PRIu64 "-byte ",
-             fault_value(exec, fault, exec_object_size(exec, object)));
+    snprintf(size, sizeof size, "%" PRIu64 "-byte ", bytes);
   struct description description;
   if (origin_zone(origin) == ZONE_HEAP) {
-    snprintf(description.text, sizeof description.text, "a %sheap block", size);
+    snprintf(description.text, sizeof description.text, "%s %sheap block", text_article(bytes),
+             size);
     fault->notes[0] = (struct fault_note){"the block was allocated here", origin_site(origin)};
     if (object && object->dead)
       fault->notes[1] = (struct fault_note){"and freed here", object->freed_at};
@@ -67,7 +69,8 @@ struct description access_describe(struct exec *exec, struct fault *fault, uint6
     snprintf(description.text, sizeof description.text, "the %s%s variable '%s'", size, zone,
              site->name);
   else
-    snprintf(description.text, sizeof description.text, "a %s%s object", size, zone);
+    snprintf(description.text, sizeof description.text, "%s %s%s object", text_article(bytes), size,
+             zone);
   fault->notes[0] =
       (struct fault_note){*site->name ? "it is declared here" : "it is made here", site->location};
   return description;

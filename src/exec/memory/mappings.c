@@ -2,6 +2,7 @@
 // directly, so that all other accesses come here, at least until their page has a window.
 #include "exec/memory/mappings.h"
 
+#include "base/text.h"
 #include "exec/branch.h"
 #include "exec/checks/fault.h"
 #include "exec/memory/transfer.h"
@@ -104,8 +105,8 @@ static bool check(struct exec *exec, const struct request *request, term_t condi
       object ? word_signed(fault_value(exec, &fault, request->offset), exec->pointer_width) : 0;
   char place[180] = "";
   if (object && object->is_mapping)
-    snprintf(place, sizeof place, "at offset %" PRId64 " of a %" PRIu64 "-byte mapping", offset,
-             object->size);
+    snprintf(place, sizeof place, "at offset %" PRId64 " of %s %" PRIu64 "-byte mapping", offset,
+             text_article(object->size), object->size);
   else if (object)
     snprintf(place, sizeof place, "at offset %" PRId64 " of %s", offset,
              access_describe(exec, &fault, object->origin).text);
