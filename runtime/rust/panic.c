@@ -23,10 +23,16 @@ void __tine_rust_panic_begins(void) {
     __tine_will_fail("panic");
 }
 
+// The first paragraph says what has happened, and the library's later ones only give advice.
 void __tine_rust_report_if_fatal(const char *message, size_t length) {
+  if (!is_fatal())
+    return;
   char text[200] = "";
-  if (is_fatal())
-    __tine_fail("panic", memcpy(text, message, length < sizeof text ? length : sizeof text - 1));
+  memcpy(text, message, length < sizeof text ? length : sizeof text - 1);
+  for (char *at = text; *at; at++)
+    if (at[0] == '\n' && at[1] == '\n')
+      at[0] = at[1] = '\0';
+  __tine_fail("panic", text);
 }
 
 // The program may have replaced the hook, or resumed a panic.

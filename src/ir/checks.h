@@ -25,6 +25,7 @@
   X(EMPTY_ARRAY, INVALID_VLA_SIZE, false, "a variable-length array has the length 0")             \
   X(NEGATIVE_LENGTH, INVALID_VLA_SIZE, true, "a variable-length array has a negative length")     \
   X(BOOLEAN, INVALID_VALUE, false, "a bool holds a value other than 0 or 1")                      \
+  X(VALID_VALUE, INVALID_VALUE, true, "a bool, a char or an enum has an invalid value")           \
   X(NULL_ARGUMENT, INVALID_VALUE, false,                                                          \
     "a null pointer is passed as a reference, as this or as nonnull")                             \
   X(NULL_RESULT, INVALID_VALUE, false, "a returns_nonnull function returns a null pointer")       \

@@ -160,6 +160,8 @@ void variables_analyse(struct builder *builder) {
   builder->optimised = !find_variables(builder) && !variables_look_unoptimised(function);
   builder->is_foreign = !builder->in_runtime && (function_is_standard(function) ||
                                                  module_is_rust(LLVMGetGlobalParent(function)));
+  builder->is_users_rust = builder->is_foreign && !builder->unit->rewritten &&
+                           has_attribute(function, "optnone") && !function_is_standard(function);
   builder->optimised |= builder->is_foreign || (builder->unit->rewritten && !builder->in_runtime);
   // The return address and, without optimisation, the frame pointer.
   builder->stack_bytes += builder->program->pointer_bytes * (builder->optimised ? 1 : 2);

@@ -31,6 +31,7 @@ mod proofs {
 """,
     "digits/Cargo.toml": '[package]\nname = "digits"\nversion = "0.1.0"\nedition = "2021"\n',
     "digits/src/lib.rs": """pub fn first(text: &[u8]) -> Option<usize> {
+    let unused = 0;
     Some((*text.first()? as char).to_digit(10)? as usize)
 }
 """,
@@ -49,6 +50,53 @@ path = "fuzz_targets/pick.rs"
     "fuzz/fuzz_targets/pick.rs": """#![no_main]
 libfuzzer_sys::fuzz_target!(|data: &[u8]| { shelf::pick(data); });
 """}
+# As much of the crate `arbitrary` as a target needs, where Cargo looks for what it has fetched.
+REGISTRY = {
+    ".cargo/config.toml": """[source]
+crates-io.replace-with = "fetched"
+fetched.directory = "fetched"
+""",
+    "fetched/arbitrary/.cargo-checksum.json": '{"files": {}}',
+    "fetched/arbitrary/Cargo.toml":
+        '[package]\nname = "arbitrary"\nversion = "1.0.0"\n[features]\nderive = []\n',
+    "fetched/arbitrary/src/lib.rs": """pub struct Unstructured<'a>(&'a [u8]);
+impl<'a> Unstructured<'a> { pub fn new(bytes: &'a [u8]) -> Self { Self(bytes) } }
+pub trait Arbitrary: Sized { fn arbitrary_take_rest(from: Unstructured) -> Result<Self, ()>; }
+impl Arbitrary for u8 {
+    fn arbitrary_take_rest(from: Unstructured) -> Result<u8, ()> {
+        from.0.first().copied().ok_or(())
+    }
+}
+""",
+    "fuzz/fuzz_targets/pick.rs": """#![no_main]
+use libfuzzer_sys::arbitrary::{Arbitrary, Unstructured};
+libfuzzer_sys::fuzz_target!(|byte: u8| {
+    shelf::pick(&[u8::arbitrary_take_rest(Unstructured::new(&[byte])).unwrap()]);
+});
+"""}
+# No solver sees through the hash, and only the mutator and the crossover together make its input.
+MUTATORS = """#![no_main]
+use libfuzzer_sys::{fuzz_crossover, fuzz_mutator, fuzz_target, fuzzer_mutate};
+fn scramble(data: &[u8]) -> u64 {
+    let mix = |sum: u64, byte: &u8| (sum ^ sum >> 29 ^ *byte as u64).wrapping_mul(sum | 0x9e3779b1);
+    data.iter().chain(data).fold(7, mix)
+}
+const HALF: [u8; 8] = 0x1234_5678_9abc_def1u64.to_le_bytes();
+fuzz_target!(|data: &[u8]| {
+    let half = HALF.map(|byte| byte.wrapping_mul(3));
+    if scramble(data) == scramble(&half) { std::hint::black_box(0); }
+    assert!(scramble(data) != scramble(&[half, half.map(|byte| !byte)].concat()));
+});
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    if seed % 3 == 0 { return fuzzer_mutate(data, size, max_size); }
+    data[..8].copy_from_slice(&HALF.map(|byte| byte.wrapping_mul(3)));
+    8
+});
+fuzz_crossover!(|first: &[u8], _second: &[u8], out: &mut [u8], _seed: u32| {
+    let both = first.iter().copied().chain(first.iter().map(|byte| !byte));
+    out.iter_mut().zip(both).map(|(place, byte)| *place = byte).count()
+});
+"""
 GOALS = """#[kani::proof]
 fn covers() {
     let x: u8 = kani::any();
@@ -91,14 +139,16 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 }
 """
 
-    def write_package(self):
-        for name, text in PACKAGE.items():
+    def write_package(self, files=PACKAGE):
+        for name, text in files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             self.write(name, text)
 
     def test_a_package_with_a_dependency_and_a_feature(self):
         self.write_package()
-        self.assertRegex(self.tine("run", "Cargo.toml", status=1), r"src/lib.rs:2:\d+: error")
+        said = self.tine("run", "Cargo.toml", status=1)
+        self.assertRegex(said, r"src/lib.rs:2:\d+: error")
+        self.assertNotIn("unused", said)
         self.assertIn("1 confirmed", self.tine("replay"))
         self.tine("run", "Cargo.toml", "--cflag=--features=strict", "--require-safe")
 
@@ -108,6 +158,25 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         self.assertEqual(self.kinds(), ["panic"])
         self.assertIn("1 confirmed", self.tine("replay"))
         self.assertFalse((self.folder / "fuzz/Cargo.lock").exists())
+
+    def test_the_fuzzers_crate_brings_arbitrary(self):
+        self.write_package(PACKAGE | REGISTRY)
+        self.tine("run", "fuzz/Cargo.toml", "--stop-on-finding", status=1)
+        self.assertEqual(self.kinds(), ["panic"])
+
+    def test_a_custom_mutator_and_crossover(self):
+        self.tine("run", self.source(MUTATORS), "--enable=mutation", "--stop-on-finding",
+                  "--max-instructions=300000000", status=1)
+        self.assertIn("1 confirmed", self.tine("replay"))
+
+    def test_messages_about_unsafe_code_read_well(self):
+        said = self.tine("run", self.source("""use std::alloc::{alloc, dealloc, Layout};
+            #[kani::proof] fn index() { unsafe { [1u8].get_unchecked(kani::any::<usize>()); } }
+            #[kani::proof] fn free() {
+                unsafe { dealloc(alloc(Layout::new::<u64>()), Layout::new::<u32>()) }
+            }"""), status=1)
+        self.assertIn("the index is within the slice [panic]", said)
+        self.assertIn("error: an 8-byte heap block is freed", said)
 
     def test_covers_and_expected_panics(self):
         source = self.source(GOALS)

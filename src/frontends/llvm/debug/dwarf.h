@@ -3,6 +3,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 enum {
   DWARF_ARRAY = 0x01,
@@ -42,6 +43,7 @@ static inline bool is_data_member(LLVMMetadataRef element) {
 }
 
 // The C API has getters for few of a node's operands.
+enum { VARIABLE_SCOPE = 0, VARIABLE_NAME = 1, VARIABLE_TYPE = 3 };
 
 static inline LLVMValueRef as_value(LLVMModuleRef module, LLVMMetadataRef node) {
   return LLVMMetadataAsValue(LLVMGetModuleContext(module), node);

@@ -13,9 +13,6 @@
 
 // The positions of operands that the C API has no getter for.
 enum {
-  VARIABLE_SCOPE = 0,
-  VARIABLE_NAME = 1,
-  VARIABLE_TYPE = 3,
   SCOPE_PARENT = 1,
   SUBPROGRAM_NAME = 2,
   SUBPROGRAM_SYMBOL = 3,
@@ -270,14 +267,19 @@ LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef b
   return block;
 }
 
+bool debug_block_is_in(struct unit *unit, LLVMMetadataRef inner, LLVMMetadataRef block) {
+  while (inner && inner != block)
+    inner = outer_block(unit, inner);
+  return inner;
+}
+
 enum placing debug_placing(struct unit *unit, LLVMValueRef instruction, LLVMMetadataRef block) {
   LLVMMetadataRef node = own_location(instruction);
   if (!node)
     return PLACED_NOWHERE;
-  LLVMMetadataRef at = block_of(unit, LLVMDILocationGetScope(node));
-  while (at && at != block)
-    at = outer_block(unit, at);
-  return at ? PLACED_INSIDE : PLACED_OUTSIDE;
+  return debug_block_is_in(unit, block_of(unit, LLVMDILocationGetScope(node)), block)
+             ? PLACED_INSIDE
+             : PLACED_OUTSIDE;
 }
 
 void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct map *firsts,

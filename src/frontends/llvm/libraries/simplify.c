@@ -4,6 +4,8 @@
 #include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/passes/opt.h"
 #include "frontends/llvm/rust/locals.h"
+#include "frontends/llvm/rust/scopes.h"
+#include "frontends/llvm/rust/values.h"
 
 #include <llvm-c/Core.h>
 
@@ -38,13 +40,17 @@ bool library_simplify(LLVMModuleRef module, const char *name, const struct front
                       byte_vector *bitcode, struct error *error) {
   module_read_bodies(module);
   bool is_rust = module_is_rust(module);
+  if (is_rust)
+    rust_check_values(module);
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
     drop_backoff(at);
     if (LLVMIsDeclaration(at))
       continue;
     bool is_users = !function_is_standard(at);
-    if (is_users && is_rust)
+    if (is_users && is_rust) {
       rust_split_locals(at);
+      rust_mark_scopes(at);
+    }
     set_attribute(at, "optnone", is_users);
     set_attribute(at, "noinline", is_users);
     set_attribute(at, "alwaysinline", false);

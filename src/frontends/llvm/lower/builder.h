@@ -44,6 +44,7 @@ struct builder {
   struct program *program;
   LLVMValueRef function, current; // and the instruction being lowered
   bool in_runtime, optimised;
+  bool is_users_rust; // which no pass has changed, so the marks of its scopes hold
   bool is_foreign; // it is Rust, or C++'s library, so it is treated as optimised and is not said to
                    // be
   bool checks_constants; // it has a check for each result that clang could not compute

@@ -146,6 +146,8 @@ static void check_assumed_alignment(struct builder *builder, LLVMOperandBundleRe
 }
 
 void lower_assume(struct builder *builder) {
+  if (source_mark_check(builder->current) == CHECK_VALID_VALUE)
+    check_is_not_zero(builder, CHECK_VALID_VALUE, 1, input(builder, 0, 0));
   if (!checks_language(builder))
     return;
   if (!LLVMIsAConstantInt(LLVMGetOperand(builder->current, 0)) ||

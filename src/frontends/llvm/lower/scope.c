@@ -6,7 +6,7 @@
 
 // An optimiser may move a load out of its variable's scope.
 static bool heeds_scopes(const struct builder *builder) {
-  return !builder->in_runtime && !builder->optimised;
+  return !builder->in_runtime && (!builder->optimised || builder->is_users_rust);
 }
 
 // longjmp may come back into a block that calls setjmp, so its locals last to the function's end.
@@ -66,7 +66,7 @@ bool scope_defers(struct builder *builder, LLVMValueRef alloca) {
            (!is_in_entry_block(start) || inlining_owns(alloca) || marks_stack(builder)) &&
            !may_be_jumped_into(builder,
                                variable ? debug_variable_block(builder->unit, variable) : NULL);
-  LLVMMetadataRef scope = builder->unit->keeps_klee_checks
+  LLVMMetadataRef scope = builder->unit->keeps_klee_checks || builder->is_users_rust
                               ? NULL
                               : scope_unmarked(builder->unit, &builder->variables, alloca);
   if (!scope || may_be_jumped_into(builder, scope))

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "frontends/llvm/compiler/cast_alignment.h"
 #include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/debug/variables.h"
 #include "frontends/llvm/lower/builder.h"
@@ -26,6 +27,7 @@ static const struct {
     {CHECK_NEGATIVE_LENGTH, "tine.check.length"},
     {CHECK_EMPTY_ARRAY, "tine.check.empty"},
     {CHECK_INDEX, "tine.check.index"},
+    {CHECK_VALID_VALUE, "tine.check.value"},
 };
 
 static unsigned kind_of(LLVMValueRef value, const char *mark) {
@@ -81,19 +83,28 @@ static bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
   return value && LLVMGetInstructionOpcode(value) == opcode;
 }
 
-// llvm.expect means nothing to a native build of the same code.
-static void keep_check(struct marker *marker, LLVMValueRef branch, enum check check,
-                       LLVMValueRef holds) {
+// llvm.expect means nothing to a native build of the same code, and llvm.assume outlasts passes.
+LLVMValueRef source_mark_add_check(LLVMBuilderRef builder, enum check check, LLVMValueRef holds) {
+  bool must_last = check == CHECK_VALID_VALUE;
+  const char *name = must_last ? "llvm.assume" : "llvm.expect";
   LLVMTypeRef bit = LLVMTypeOf(holds);
-  LLVMValueRef expect = LLVMGetIntrinsicDeclaration(
-      marker->module, LLVMLookupIntrinsicID("llvm.expect", strlen("llvm.expect")), &bit, 1);
-  LLVMPositionBuilderBefore(marker->builder, branch);
-  LLVMValueRef call = LLVMBuildCall2(marker->builder, LLVMGlobalGetValueType(expect), expect,
-                                     (LLVMValueRef[]){holds, LLVMConstInt(bit, 1, false)}, 2, "");
-  LLVMInstructionSetDebugLoc(call, LLVMInstructionGetDebugLoc(branch));
+  LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
+      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder))),
+      LLVMLookupIntrinsicID(name, strlen(name)), &bit, !must_last);
+  LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee,
+                                     (LLVMValueRef[]){holds, LLVMConstInt(bit, 1, false)},
+                                     LLVMCountParams(callee), "");
   for (size_t i = 0; i < COUNT_OF(kept_checks); i++)
     if (kept_checks[i].check == check)
       set_mark(call, kept_checks[i].mark);
+  return call;
+}
+
+static void keep_check(struct marker *marker, LLVMValueRef branch, enum check check,
+                       LLVMValueRef holds) {
+  LLVMPositionBuilderBefore(marker->builder, branch);
+  LLVMInstructionSetDebugLoc(source_mark_add_check(marker->builder, check, holds),
+                             LLVMInstructionGetDebugLoc(branch));
 }
 
 // The operation that a check guards follows it at once, unless clang has computed its result.
@@ -333,6 +344,7 @@ void source_marks_make(LLVMModuleRef module) {
       remove_checks(&marker, block);
       remove_leftovers(&marker, block);
     }
+  cast_alignment_restore(module);
   remove_unused(module);
   LLVMDisposeBuilder(marker.builder);
 }

@@ -17,7 +17,9 @@
 void source_marks_make(LLVMModuleRef module);
 bool source_marks_are_in(LLVMValueRef function);
 bool source_mark_is_on(LLVMValueRef instruction, const char *mark);
-// The check that a call of llvm.expect stands for, whose first operand must hold; or CHECK_COUNT.
+// Builds a call that stands for the check.
+LLVMValueRef source_mark_add_check(LLVMBuilderRef builder, enum check check, LLVMValueRef holds);
+// The check that such a call stands for, whose first operand must hold; or CHECK_COUNT.
 enum check source_mark_check(LLVMValueRef call);
 // The same for a call of one of UBSan's handlers that an optimiser has left.
 enum check source_mark_handler(const char *name);

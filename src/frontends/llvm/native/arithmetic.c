@@ -109,6 +109,7 @@ static void check_marked(struct inserter *inserter) {
                                    "division by zero, or of the least value by -1"},
       [CHECK_FLOAT_FITS] = {FINDING_FLOAT_CAST_OVERFLOW, BAD_FLOAT},
       [CHECK_NEGATIVE_LENGTH] = {FINDING_INVALID_VLA_SIZE, BAD_LENGTH},
+      [CHECK_VALID_VALUE] = {FINDING_INVALID_VALUE, "what is not a valid value for type is made"},
   };
   enum check check = source_mark_check(inserter->instruction);
   LLVMValueRef fails = check == CHECK_COUNT

@@ -2,6 +2,8 @@
 // library is called with the condition, whether it holds or not.
 #include "frontends/llvm/native/checks.h"
 
+#include "frontends/llvm/lower/source_marks.h"
+
 #include <llvm-c/DebugInfo.h>
 
 void inserter_move(struct inserter *inserter, bool after) {
@@ -39,10 +41,13 @@ const char *inserter_callee(const struct inserter *inserter) {
 }
 
 // Files are not told apart, since a report is matched with its finding's place later. An
-// instruction without a line may be part of any.
+// instruction without a line may be part of any, and so may a check in Rust's library.
 static finding_set kinds_at(const check_site_vector *sites, LLVMValueRef instruction) {
   LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-  unsigned line = location ? LLVMDILocationGetLine(location) : 0;
+  unsigned line = location && !(LLVMIsACallInst(instruction) &&
+                                source_mark_check(instruction) == CHECK_VALID_VALUE)
+                      ? LLVMDILocationGetLine(location)
+                      : 0;
   finding_set kinds = {0};
   VECTOR_EACH (site, *sites)
     if (!line || !site->line || site->line == line)

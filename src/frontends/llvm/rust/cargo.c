@@ -1,9 +1,11 @@
 // Has Cargo build one target of a package, offline, in a folder of Tine's under its target folder.
 #include "base/system/file.h"
+#include "base/system/process.h"
 #include "base/text.h"
 #include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/input/marked_section.h"
 #include "frontends/llvm/rust/crates.h"
+#include "frontends/llvm/rust/library.h"
 #include "frontends/llvm/rust/toolchain.h"
 
 #include <inttypes.h>
@@ -87,42 +89,65 @@ static bool is_for_fuzzing(const struct build *build) {
   return false;
 }
 
-// Tine's own crate takes the place of libfuzzer-sys, under the version that is locked.
+// TOML quotes as JSON does.
+static const char *quoted(struct build *build, const char *path) {
+  json_t *text = json_string(path);
+  char *written = json_dumps(text, JSON_ENCODE_ANY);
+  json_decref(text);
+  return written ? names_adopt(&build->names, written) : NULL;
+}
+
+static bool resolves_offline(const struct build *build, const char *manifest) {
+  struct process_options process = {.arguments =
+                                        (const char *[]){"cargo", "generate-lockfile", "--offline",
+                                                         "--manifest-path", manifest, NULL},
+                                    .directory = build->directory,
+                                    .capture_errors = true,
+                                    .stop = build->options->stop};
+  struct process_result result = {0};
+  bool resolves = process_run(&process, &result, &(struct error){""}) && !result.exit_status;
+  process_result_free(&result);
+  return resolves;
+}
+
+// Tine's own crate takes the place of libfuzzer-sys, under the version that is locked. It brings
+// the crate `arbitrary` as that does, if Cargo has fetched it.
 static bool add_fuzzer(struct build *build, const byte_vector *lock, struct words *line,
                        struct error *error) {
   static const char entry[] = "name = \"" FUZZER "\"\nversion = \"";
+  static const char *const endings[] = {
+      "default = [\"arbitrary\"]\narbitrary-derive = [\"arbitrary/derive\"]\n"
+      "[dependencies]\narbitrary = { version = \"1\", optional = true }\n",
+      "arbitrary-derive = []\n"};
   const char *locked = lock->count ? strstr((const char *)lock->at, entry) : NULL;
   const char *version = locked ? locked + strlen(entry) : "0.4.99";
   const char *folder = names_adopt(&build->names, file_join(build->folder, FUZZER));
-  char *source = file_join(build->options->runtime_folder, "rust/libfuzzer_sys/lib.rs");
-  json_t *paths = json_pack("[ss]", source, folder); // TOML quotes as JSON does
-  char *quoted_source = json_dumps(json_array_get(paths, 0), JSON_ENCODE_ANY);
-  char *quoted_folder = json_dumps(json_array_get(paths, 1), JSON_ENCODE_ANY);
-  const char *manifest = names_adopt(
-      &build->names,
-      xformat(
-          "[package]\nname = \"" FUZZER "\"\nversion = \"%.*s\"\nedition = \"2021\"\n"
-          "[lib]\npath = %s\n[features]\narbitrary-derive = []\nlink_libfuzzer = []\n[workspace]\n",
-          (int)strcspn(version, "\""), version, quoted_source));
-  WORDS_ADD(
-      line, "--config",
-      names_adopt(&build->names, xformat("patch.crates-io." FUZZER ".path=%s", quoted_folder)));
-  bool ok = (paths || fail(error, "Cargo needs paths in UTF-8")) &&
-            file_make_folder(folder, error) &&
-            file_write(names_adopt(&build->names, file_join(folder, "Cargo.toml")), manifest,
-                       strlen(manifest), error);
-  json_decref(paths);
-  free(quoted_source);
-  free(quoted_folder);
-  free(source);
-  return ok;
+  const char *path = names_adopt(&build->names, file_join(folder, "Cargo.toml"));
+  const char *source =
+      quoted(build, names_adopt(&build->names, file_join(build->options->runtime_folder,
+                                                         "rust/libfuzzer_sys/lib.rs")));
+  if (!source || !quoted(build, folder))
+    return fail(error, "Cargo needs paths in UTF-8");
+  WORDS_ADD(line, "--config",
+            names_adopt(&build->names,
+                        xformat("patch.crates-io." FUZZER ".path=%s", quoted(build, folder))));
+  for (size_t i = 0;; i++) {
+    const char *manifest = names_adopt(
+        &build->names, xformat("[workspace]\n[package]\nname = \"" FUZZER
+                               "\"\nversion = \"%.*s\"\nedition = \"2021\"\n"
+                               "[lib]\npath = %s\n[features]\nlink_libfuzzer = []\n%s",
+                               (int)strcspn(version, "\""), version, source, endings[i]));
+    if (!file_make_folder(folder, error) || !file_write(path, manifest, strlen(manifest), error))
+      return false;
+    if (i + 1 == COUNT_OF(endings) || resolves_offline(build, path))
+      return true;
+  }
 }
 
 static const char *encoded_flags(struct build *build) {
   struct words flags = {0};
   byte_vector text = {0};
   toolchain_add_flags(build->toolchain, &flags);
-  WORDS_ADD(&flags, "--check-cfg=cfg(kani,fuzzing)");
   words_split(&flags, getenv("RUSTFLAGS") ? getenv("RUSTFLAGS") : "");
   VECTOR_EACH (flag, flags.list)
     text_append_format(&text, "%s%s", text.count ? "\x1f" : "CARGO_ENCODED_RUSTFLAGS=", *flag);
@@ -180,8 +205,9 @@ static bool run_cargo(struct build *build, const char *bitcode, byte_vector *mes
 static bool add_crate(struct build *build, const json_t *artifact, struct span bitcode,
                       crate_vector *crates, struct error *error) {
   const char *name = text_at(json_object_get(artifact, "target"), "name");
-  char *kept = xformat("%s/%s.%016" PRIx64, build->folder, name,
-                       (uint64_t)XXH3_64bits(bitcode.at, bitcode.count));
+  char *kept =
+      xformat("%s/%s.%016" PRIx64, build->folder, name,
+              (uint64_t)XXH3_64bits_withSeed(bitcode.at, bitcode.count, RUST_LIBRARY_REVISION));
   struct compiled compiled = {.has_templates = true};
   bool ok = file_exists(kept) && file_read(kept, &compiled.bitcode, error);
   if (!ok) {

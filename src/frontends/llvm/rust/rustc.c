@@ -19,12 +19,12 @@ void crates_free(crate_vector *crates) {
 void rustc_add_root_flags(const char *toolchain, const struct front_options *options,
                           struct words *line) {
   char *std = xformat("--extern=std=%s/libkani_std.rlib", toolchain);
-  WORDS_ADD(line, std, "-Adead_code");
+  WORDS_ADD(line, std);
   free(std);
   VECTOR_EACH (flag, options->compiler_flags)
     if (FLAG_IS(*flag, "-D[!_]*"))
       WORDS_ADD(line, "--cfg", *flag + strlen("-D"));
-    else if (FLAG_IS(*flag, "-C?*", "--cfg=*", "--extern=*", "-[AWL]?*"))
+    else if (FLAG_IS(*flag, "-C?*", "--cfg=*", "--extern=*", "-L?*"))
       words_add(line, *flag);
   if (options->driver) // it may be a function that nothing calls
     words_add(line, "-Clink-dead-code");

@@ -60,7 +60,7 @@ static void add_format(struct words *line, char *word) {
 
 void toolchain_add_flags(const char *folder, struct words *line) {
   words_add_all(line, crate_flags);
-  WORDS_ADD(line, "--cfg=kani", "--cfg=fuzzing");
+  WORDS_ADD(line, "--cfg=kani", "--cfg=fuzzing", "--cap-lints=allow");
   add_format(line, xformat("--extern=kani=%s/libkani.rlib", folder));
   add_format(line, xformat("-Ldependency=%s", folder));
 }
