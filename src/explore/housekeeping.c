@@ -4,7 +4,8 @@
 #include <malloc.h>
 
 // Beside a fuzzer, more waiting states than this would only be a burden, and go to the disk.
-enum { MOST_BYTES_BESIDE_FUZZER = 256 << 20 };
+// Fewer stay of a pile, which the search will hardly get to.
+enum { MOST_BYTES_BESIDE_FUZZER = 256 << 20, MOST_PILED_BYTES = 96 << 20 };
 enum { LEAST_TERMS_BETWEEN = 1 << 17, STATE_BYTES_PER_TERM = 256 };
 
 static bool must_stop(const struct run *run) { return atomic_load(run->options->solver.stop); }
@@ -86,12 +87,15 @@ static uint64_t live_bytes(const struct run *run) {
   return run->pool.bytes + terms_count(run->program->terms) * sizeof(struct term_node);
 }
 
-void shelve_beside_fuzzer(struct run *run) {
+void shelve_beside_fuzzer(struct run *run, bool is_piling) {
+  uint64_t most = is_piling ? MOST_PILED_BYTES : MOST_BYTES_BESIDE_FUZZER;
   if (!run->options->setup || !run->keeping.has_started || run_waiting(run) < 2 ||
-      live_bytes(run) < max_u64(MOST_BYTES_BESIDE_FUZZER, run->live_after_shelving / 4 * 5))
+      live_bytes(run) < max_u64(most, run->live_after_shelving / 4 * 5))
     return;
   shed(run);
   collect(run);
+  pool_drain(&run->pool); // so that the fuzzer and the compiler can use what they have left
+  malloc_trim(0);
   run->live_after_shelving = live_bytes(run);
   run->memory_is_ample = false;
 }

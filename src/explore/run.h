@@ -131,6 +131,6 @@ void target_check_turn(struct run *run, struct state *state);
 // Reclaims terms, if enough have been made since the last time.
 void collect_if_due(struct run *run);
 // Bounds the states that wait, whatever the limit on memory.
-void shelve_beside_fuzzer(struct run *run);
+void shelve_beside_fuzzer(struct run *run, bool is_piling);
 // Frees what can be freed, and then sheds states, if memory is near its limit.
 void hold_memory_limit(struct run *run);

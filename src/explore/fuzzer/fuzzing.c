@@ -265,7 +265,7 @@ bool fuzzing_take_turn(struct run *run) {
   fuzzer->search_effort = search_effort(run);
   while (!fuzzer_must_stop(fuzzer) && runner_effort(runner) < before + TURN_EFFORT)
     work(fuzzer);
-  shelve_beside_fuzzer(run);
+  shelve_beside_fuzzer(run, is_piling(run));
   forget_old_yields(fuzzer);
   fuzzing->due += (uint64_t)((double)(runner_effort(runner) - before) * search_share(fuzzer));
   exec_restart_profile(run->exec, true);
