@@ -54,8 +54,10 @@ static void add_symbolic_file(char letter, size_t size) {
   struct mode mode;
   struct node *node = new_symbolic_node(input, size, true, &mode);
   __tine_prefer((int)has_only_type(mode, S_IFREG) | has_only_type(mode, S_IFDIR));
-  if (!__tine_is_symbolic(mode.high) &&
-      (has_type(mode, S_IFIFO) | has_type(mode, S_IFCHR) | has_type(mode, S_IFLNK)))
+  // No preference changes what a mutant or a seed has given.
+  struct mode given = {__tine_is_symbolic(mode.high) ? (unsigned char)__tine_seeded_value(mode.high)
+                                                     : mode.high};
+  if (has_type(given, S_IFIFO) | has_type(given, S_IFCHR) | has_type(given, S_IFLNK))
     __tine_unpredictable("it has a file that is neither regular nor a directory");
   node->type = has_type(mode, S_IFDIR) ? S_IFDIR : S_IFREG;
   node->decide = decide_file;

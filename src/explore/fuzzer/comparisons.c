@@ -4,6 +4,7 @@
 #include "explore/fuzzer/fuzzer.h"
 #include "features/fuzz/mutants.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -12,6 +13,8 @@ enum {
   MOST_RUNS = 256,    // for one member
   COUNTS_PER_LOG = 8, // members that have only a new count, for each that is looked at
   SHORT_CHECKSUM_VALUES = 3,
+  LEAST_DIGITS = 4,
+  MOST_DIGITS = 22, // in octal
   MOST_REPAIRS = 8,
   REPAIRS_PER_FIND = 512,
 };
@@ -61,13 +64,41 @@ static struct replacement replacement_of(const struct spelling *spelling) {
                               {(const uint8_t *)(spelling->words + 1), spelling->size}};
 }
 
+static size_t write_digits(char *text, char base, int width, uint64_t number) {
+  return (size_t)snprintf(text, MOST_DIGITS + 1,
+                          base == 'u'   ? "%0*" PRIu64
+                          : base == 'o' ? "%0*" PRIo64
+                          : base == 'x' ? "%0*" PRIx64
+                                        : "%0*" PRIX64,
+                          width, number);
+}
+
+// A checksum may be written in digits, in a field that is filled up with zeros.
+static bool draft_digits(struct draft *draft, const struct given_inputs *inputs, uint64_t old,
+                         uint64_t fresh) {
+  for (const char *base = "uoxX"; *base; base++) {
+    char texts[2][MOST_DIGITS + 1];
+    int width = (int)max_u64(write_digits(texts[0], *base, 0, old),
+                             write_digits(texts[1], *base, 0, fresh));
+    write_digits(texts[0], *base, width, old);
+    write_digits(texts[1], *base, width, fresh);
+    if (width >= LEAST_DIGITS &&
+        draft_replacement(draft, inputs,
+                          (struct replacement){{(const uint8_t *)texts[0], (size_t)width},
+                                               {(const uint8_t *)texts[1], (size_t)width}},
+                          0))
+      return true;
+  }
+  return false;
+}
+
 static bool draft_number(struct draft *draft, const struct given_inputs *inputs, uint64_t old,
                          uint64_t fresh) {
   struct spelling spellings[6];
   for (unsigned i = 0, count = spell(old, fresh, spellings); i < count; i++)
     if (draft_replacement(draft, inputs, replacement_of(&spellings[i]), 0))
       return true;
-  return false;
+  return draft_digits(draft, inputs, old, fresh);
 }
 
 // Returns whether the old bytes are there.
@@ -114,7 +145,7 @@ static void note_if_checksum(struct fuzzer *fuzzer, const struct member *member,
       !draft_number(&fuzzer->draft, &member->inputs, value, value))
     return;
   // A short one may be there by chance, so it must be seen with several values.
-  if (value <= UINT16_MAX &&
+  if (value <= UINT16_MAX && !draft_digits(&fuzzer->draft, &member->inputs, value, value) &&
       ((*map_slot(&fuzzer->replacements, digest_add(~comparison->edge, value) | 1))++ ||
        ++*map_slot(&fuzzer->replacements, digest_add(~comparison->edge, 0) | 1) <
            SHORT_CHECKSUM_VALUES))

@@ -82,6 +82,9 @@ void shrink(struct fuzzer *fuzzer, byte_vector *list, const goal_vector *goals, 
 
 void fuzzer_start_mutating(struct fuzzer *fuzzer);
 void fuzzer_mutate(struct fuzzer *fuzzer);
+// Offers the member with extreme values in the bytes just after those in which it differs.
+void fuzzer_offer_neighbours(struct fuzzer *fuzzer, const struct member *member,
+                             const struct member *parent);
 
 // comparisons.c
 

@@ -119,16 +119,22 @@ static bool add_to_number(struct havoc *havoc, byte_vector *bytes) {
   return change_number(havoc, bytes, true);
 }
 
+// Each run of digits is as likely as another. One that starts with a zero is a field of fixed
+// width.
 static bool change_digits(struct havoc *havoc, byte_vector *bytes) {
-  size_t start = below(havoc, bytes->count), place = start;
-  while (place < bytes->count && !isdigit(bytes->at[place]))
-    place++;
-  size_t end = place = place < bytes->count ? place : start;
+  size_t place = below(havoc, bytes->count), runs = 0;
+  for (size_t at = 0; at < bytes->count; at++)
+    if (isdigit(bytes->at[at]) && !(at && isdigit(bytes->at[at - 1])) && !below(havoc, ++runs))
+      place = at;
+  size_t end = place;
   while (end < bytes->count && isdigit(bytes->at[end]))
     end++;
   char digits[24];
-  uint64_t number = some_number(havoc, 16U << below(havoc, 3));
-  int length = snprintf(digits, sizeof digits, below(havoc, 8) ? "%" PRId64 : "%" PRIx64, number);
+  int width =
+      end > place + 1 && bytes->at[place] == '0' ? (int)min_u64(end - place, sizeof digits - 1) : 0;
+  uint64_t number = width && !below(havoc, 4) ? 0 : some_number(havoc, 16U << below(havoc, 3));
+  int length =
+      snprintf(digits, sizeof digits, below(havoc, 8) ? "%0*" PRId64 : "%0*" PRIx64, width, number);
   bytes_replace(bytes, place, end - place, digits, (size_t)length);
   return true;
 }
@@ -150,6 +156,21 @@ static bool cut_short(struct havoc *havoc, byte_vector *bytes) {
 
 static bool copy(struct havoc *havoc, byte_vector *bytes) {
   return put(havoc, bytes, own_part(havoc, bytes));
+}
+
+// Some formats are made of records or sectors, whose size is a power of two.
+static bool copy_block(struct havoc *havoc, byte_vector *bytes) {
+  enum { LEAST_BLOCK = 8 };
+  if (bytes->count < LEAST_BLOCK)
+    return false;
+  size_t size = (size_t)LEAST_BLOCK
+                << below(havoc, 64U - (unsigned)__builtin_clzll(bytes->count / LEAST_BLOCK));
+  size_t blocks = bytes->count / size, place = below(havoc, blocks + 1) * size;
+  bytes_replace(&havoc->scratch, 0, havoc->scratch.count, bytes->at + below(havoc, blocks) * size,
+                size);
+  bytes_replace(bytes, place, below(havoc, 2) ? min_u64(size, bytes->count - place) : 0,
+                havoc->scratch.at, size);
+  return true;
 }
 
 static bool repeat(struct havoc *havoc, byte_vector *bytes) {

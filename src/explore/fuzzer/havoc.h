@@ -6,7 +6,7 @@
 #define MUTATIONS(X)                                                                             \
   X(flip_bit) X(set_byte) X(add_byte) X(set_number) X(add_to_number) X(change_digits)            \
   X(erase) X(cut_short) X(copy) X(repeat) X(move) X(borrow) X(cross) X(adopt)                             \
-  X(put_noise) \
+  X(put_noise) X(copy_block) \
   X(put_character) X(put_given) X(put_compared) X(put_learnt) X(put_constant) X(put_words)
 // clang-format on
 

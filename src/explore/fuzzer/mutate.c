@@ -10,6 +10,8 @@
 enum {
   BATCH_EFFORT = 1 << 21,
   LEAST_BATCH = 4,
+  NEIGHBOURS = 3, // bytes
+  MOST_CHANGES = 4,
   FREE_GROWTH = 16,
   RUNS_PER_FIND = 256,
   RUNS_PER_CROSS = 6
@@ -182,4 +184,36 @@ void fuzzer_mutate(struct fuzzer *fuzzer) {
   }
   VECTOR_FREE(sums);
   VECTOR_FREE(crossed.values);
+}
+
+static void offer_extremes(struct fuzzer *fuzzer, const struct member *member,
+                           const uint8_t *byte) {
+  static const uint8_t extremes[] = {0, UINT8_MAX};
+  byte_vector list = {0};
+  wire_put_raw(&list, member->bytes.at, member->bytes.count);
+  for (size_t i = 0; i < COUNT_OF(extremes); i++) {
+    list.at[byte - member->bytes.at] = extremes[i];
+    if (*byte != extremes[i])
+      fuzzing_offer(&fuzzer->run->fuzzing, OFFER_FOUND, wire_of(&list));
+  }
+  VECTOR_FREE(list);
+}
+
+// In a binary format, what has led to new code is often a record's type, and its length comes next.
+// Such bytes have some zeros, where text has none and padding has nothing else.
+void fuzzer_offer_neighbours(struct fuzzer *fuzzer, const struct member *member,
+                             const struct member *parent) {
+  unsigned changes = 0;
+  for (size_t i = 0; i < min_u64(member->inputs.values.count, parent->inputs.values.count); i++) {
+    struct given_input fresh = member->inputs.values.at[i], old = parent->inputs.values.at[i];
+    for (size_t at = 1; fresh.count == old.count && at + NEIGHBOURS <= fresh.count; at++) {
+      const uint8_t *next = fresh.bytes + at;
+      bool is_binary =
+          memchr(next, 0, NEIGHBOURS) && memcmp(next, (uint8_t[NEIGHBOURS]){0}, NEIGHBOURS) != 0;
+      if (next[-1] != old.bytes[at - 1] && *next == old.bytes[at] && is_binary &&
+          changes++ < MOST_CHANGES)
+        for (size_t step = 0; step < NEIGHBOURS; step++)
+          offer_extremes(fuzzer, member, next + step);
+    }
+  }
 }

@@ -39,8 +39,12 @@ static void publish(struct fuzzer *fuzzer, const byte_vector *list, uint64_t ins
     if (value->count)
       VECTOR_PUSH(given.values, *value);
   uint64_t before = symbolic_effort(run->exec, 0);
+  // Like the fuzzer's own run, it then gives up following unset bits through a long loop.
+  mutants_of(run->exec)->unset_uses = 0;
+  feature_listen(run->exec, FEATURE_mutants, true);
   run_given_trial(run, &given, instructions + fuzzer->runner.skipped + fuzzer->runner.set_up,
                   needs_test);
+  feature_listen(run->exec, FEATURE_mutants, false);
   run->fuzzing.other_effort += symbolic_effort(run->exec, 0) - before;
   VECTOR_FREE(all.values);
   VECTOR_FREE(given.values);
@@ -148,8 +152,10 @@ static void keep(struct fuzzer *fuzzer, byte_vector *list, struct outcome outcom
   if (novelty != NEW_EDGE)
     return;
   note_find(fuzzer);
-  if (parent)
+  if (parent) {
     learn_token(fuzzer, &member->inputs, &parent->inputs);
+    fuzzer_offer_neighbours(fuzzer, member, parent);
+  }
   if (source != OFFER_TESTED && source != OFFER_TESTED_SEED)
     publish(fuzzer, &member->bytes, outcome.instructions, true);
 }

@@ -1,4 +1,5 @@
 """Mutation and solving in the default search, and what the fuzzer gives its users."""
+import stat
 import struct
 import unittest
 from pathlib import Path
@@ -83,6 +84,35 @@ class Fuzzer(TineTest):
         self.tine("run", "a.c", LIMIT, "--seeds", seed, status=1)
         self.assertEqual(self.kinds(), ["out-of-bounds"])
         self.assertGreater(self.summary()["fuzzer"]["repairs"], 0)
+
+    def test_a_checksum_in_digits_is_repaired(self):
+        seed = self.write("seed", b"some text.%011o" % (scramble(b"some text.") & 0xFFFFFFF))
+        self.find(SCRAMBLE + TARGET % """unsigned written = 0;
+            if (size != 21) return 0;
+            for (int i = 10; i < 21; i++) written = 8 * written + data[i] - '0';
+            unsigned sum = scramble(data, 10) & 0xFFFFFFF;
+            if (written == sum && data[3] != 'e') abort()""", "--seeds", seed)
+        self.assertGreater(self.summary()["fuzzer"]["repairs"], 0)
+
+    def test_replay_contradicts_no_mode_that_a_mutant_gives_a_file(self):
+        # The model reads each kind as a regular file. Mutants inherit it from the seed.
+        self.write("a.c", SCRAMBLE + """int main(void) {
+            uint8_t text[4];
+            FILE *file = fopen("A", "r");
+            if (!file || fread(text, 1, 4, file) < 4) return 1;
+            return scramble(text, 4) % 61 == 7 ? puts("seven") : 0;
+        }""")
+        for kind in stat.S_IFIFO, stat.S_IFCHR, stat.S_IFLNK:
+            fields = (b"A_data", b"text", b"A_data_stat", struct.pack("<24xI116x", kind | 0o644))
+            self.write("seed.ktest", b"KTEST" + struct.pack(">5I", 3, 0, 0, 0, 2) + b"".join(
+                struct.pack(">I", len(field)) + field for field in fields))
+            self.tine("run", "a.c", "--seeds=seed.ktest", "--max-instructions=3000000",
+                      "--", "--sym-files", "1", "4")
+            self.assertGreater(self.summary()["fuzzer"]["fuzzer_runs"], 0)
+            said = self.tine("replay")
+            self.assertNotIn("CONTRADICTED", said)
+            if kind != stat.S_IFLNK:  # which leads to the same bytes
+                self.assertIn("neither regular nor a directory", said)
 
     def test_the_programs_own_words_are_tried(self):
         self.find(SCRAMBLE + 'static const char *const words[] = {"begin", "procedure", "end"};'
