@@ -4,11 +4,13 @@
 #include <string.h>
 
 enum { PARTS = 16, MOST_RUNS_FOR_A_FAULT = 4096, PATIENCE_FOR_A_FAULT = 4 };
+// A fault whose runs are long may take this much effort, and a share of all so far.
+enum { FREE_EFFORT = 1 << 25, EFFORT_SHARE = 8 };
 
 struct shrinking {
   struct fuzzer *fuzzer;
   const goal_vector *goals;
-  uint64_t fault, limit, last_run;
+  uint64_t fault, limit, last_run, end;
   byte_vector *list;
   struct given_inputs inputs;
   struct draft draft;
@@ -51,6 +53,7 @@ static bool pass(struct shrinking *shrinking, size_t index, size_t length) {
   for (size_t end = size_of(shrinking, index);
        end && end <= size_of(shrinking, index) &&
        shrinking->fuzzer->runner.runs < shrinking->last_run &&
+       (!shrinking->fault || runner_effort(&shrinking->fuzzer->runner) < shrinking->end) &&
        !fuzzer_must_stop(shrinking->fuzzer);) {
     size_t count = min_u64(length, end);
     end -= count;
@@ -69,13 +72,15 @@ static bool pass(struct shrinking *shrinking, size_t index, size_t length) {
 
 // For a fault it goes down to single bytes. For the corpus it is done coarsely.
 void shrink(struct fuzzer *fuzzer, byte_vector *list, const goal_vector *goals, uint64_t fault) {
+  uint64_t effort = runner_effort(&fuzzer->runner);
   struct shrinking shrinking = {fuzzer,
                                 goals,
                                 fault,
                                 .list = list,
                                 .limit = (fault ? PATIENCE_FOR_A_FAULT : 1) * fuzzer_limit(fuzzer) +
                                          2 * fuzzer->runner.latest_instructions,
-                                .last_run = fuzzer->runner.runs + MOST_RUNS_FOR_A_FAULT};
+                                .last_run = fuzzer->runner.runs + MOST_RUNS_FOR_A_FAULT,
+                                .end = effort + effort / EFFORT_SHARE + FREE_EFFORT};
   inputs_get(wire_of(list), &shrinking.inputs);
   for (size_t index = 0; index < shrinking.inputs.values.count; index++) {
     if (input_is_resizable(&shrinking.inputs, index + 1) ||
