@@ -5,7 +5,7 @@
 
 // Beside a fuzzer, more waiting states than this would only be a burden, and go to the disk.
 // Fewer stay of a pile, which the search will hardly get to.
-enum { MOST_BYTES_BESIDE_FUZZER = 256 << 20, MOST_PILED_BYTES = 96 << 20 };
+enum { MOST_BYTES_BESIDE_FUZZER = 256 << 20, MOST_PILED_BYTES = 64 << 20 };
 enum { LEAST_TERMS_BETWEEN = 1 << 17, STATE_BYTES_PER_TERM = 256 };
 
 static bool must_stop(const struct run *run) { return atomic_load(run->options->solver.stop); }
@@ -93,9 +93,7 @@ void shelve_beside_fuzzer(struct run *run, bool is_piling) {
       live_bytes(run) < max_u64(most, run->live_after_shelving / 4 * 5))
     return;
   shed(run);
-  collect(run);
-  pool_drain(&run->pool); // so that the fuzzer and the compiler can use what they have left
-  malloc_trim(0);
+  relieve(run);
   run->live_after_shelving = live_bytes(run);
   run->memory_is_ample = false;
 }
