@@ -130,8 +130,9 @@ static bool reinterprets(LLVMValueRef function) {
 
 void rust_check_values(LLVMModuleRef module) {
   struct c_types types = {0};
-  struct checker checker = {.builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
-                            .reader = {&types, &(module_vector){&module, 1, 1}, module}};
+  struct checker checker = {
+      .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
+      .reader = {.types = &types, .modules = &(module_vector){&module, 1, 1}, .home = module}};
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
     if (LLVMIsDeclaration(function) || (!reinterprets(function) && function_is_standard(function)))
