@@ -1,7 +1,6 @@
 // The processor that a program sees: a plain x86-64, with SSE2 and nothing later.
 #include "kernel/engine_calls.h"
 #include "unused.h"
-#include "x86/vectors.h"
 
 // "GenuineIntel", in the order of ebx, edx and ecx.
 enum { VENDOR_B = 0x756e6547, VENDOR_D = 0x49656e69, VENDOR_C = 0x6c65746e };
@@ -49,21 +48,3 @@ uint64_t __tine_rdtsc(void) {
   __tine_unpredictable("it reads the cycle counter");
   return cycles += CYCLES_BETWEEN_READINGS;
 }
-
-// MXCSR keeps its first value: every exception masked, and rounding to nearest.
-enum { DEFAULT_CONTROL = 0x1f80, EXCEPTION_FLAGS = 0x3f };
-
-void SSE(stmxcsr)(uint32_t *control) { *control = DEFAULT_CONTROL; }
-
-void SSE(ldmxcsr)(const uint32_t *control) {
-  if ((*control & ~EXCEPTION_FLAGS) != DEFAULT_CONTROL)
-    __tine_unsupported("changing the SSE control register");
-}
-
-void SSE2(clflush)(const void *address) { __tine_check_access(address, 1); }
-
-// With one thread there is nothing to order or to wait for.
-void SSE(sfence)(void) {}
-void SSE2(lfence)(void) {}
-void SSE2(mfence)(void) {}
-void SSE2(pause)(void) {}

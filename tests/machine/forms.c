@@ -49,7 +49,9 @@ static bool can_be_tested(const struct candidate *candidate) {
       is_among(candidate,
                " call ret jmp push pop pushfq popfq leave ud0 ud1 ud2 int3 hlt cpuid rdtsc "
                "rdtscp syscall fnstsw fldcw ldmxcsr stmxcsr vldmxcsr vstmxcsr ffree ffreep emms "
-               "rdsspd rdsspq ") ||
+               "rdsspd rdsspq xgetbv rcpps rcpss rsqrtps rsqrtss vrcpps vrcpss vrsqrtps vrsqrtss ") ||
+      instruction->meta.isa_ext == ZYDIS_ISA_EXT_VAES ||
+      instruction->meta.isa_ext == ZYDIS_ISA_EXT_VPCLMULQDQ ||
       (is_among(candidate, " nop ") && instruction->opcode < 0x1f) ||
       (is_among(candidate, " bswap ") && instruction->operand_width == 16) ||
       (is_among(candidate, " div idiv ") && instruction->raw.modrm.mod == 3 &&
@@ -106,6 +108,8 @@ static void write_prelude(const struct candidate *candidate) {
   const ZydisDecodedOperand *operands = candidate->operands;
   if (candidate->instruction.meta.category == ZYDIS_CATEGORY_STRINGOP)
     puts("and ecx, 3\nand esi, 15\nand edi, 15\nadd rsi, r15\nadd rdi, r15");
+  if (is_among(candidate, " maskmovdqu vmaskmovdqu "))
+    puts("mov rdi, r15");
   if (is_among(candidate, " xlat "))
     puts("and al, 31\nmov rbx, r15");
   if (is_among(candidate, " bt bts btr btc ") && operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY &&
@@ -128,6 +132,8 @@ static void write_prelude(const struct candidate *candidate) {
 static void write_postlude(const struct candidate *candidate) {
   if (candidate->instruction.meta.category == ZYDIS_CATEGORY_STRINGOP)
     puts("sub rsi, r15\nsub rdi, r15");
+  if (is_among(candidate, " maskmovdqu vmaskmovdqu "))
+    puts("xor edi, edi");
   if (is_among(candidate, " xlat "))
     puts("xor ebx, ebx");
   if (!is_x87(candidate))

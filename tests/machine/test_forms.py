@@ -7,7 +7,7 @@ from pathlib import Path
 from support import BUILD, TineTest
 
 HERE = Path(__file__).resolve().parent
-FEATURES = {"avx2", "bmi1", "bmi2", "fma", "f16c", "abm", "movbe", "adx", "pclmulqdq"}
+FEATURES = {"avx2", "bmi1", "bmi2", "fma", "f16c", "abm", "movbe", "adx", "pclmulqdq", "aes"}
 
 
 @unittest.skipUnless(FEATURES <= set(Path("/proc/cpuinfo").read_text().split()), "an old processor")

@@ -4,6 +4,8 @@
 
 enum { SET_FS = 0x1002 };
 
+long __x86_call_kernel(long number, long a, long b, long c, long d, long e, long f);
+
 static void *thread_base;
 
 void *__x86_thread_base(void) { return thread_base; }
@@ -29,5 +31,5 @@ long __x86_system_call(long number, long a, long b, long c, long d, long e, long
     break;
   default: break;
   }
-  return __kernel_call(number, a, b, c, d, e, f);
+  return __x86_call_kernel(number, a, b, c, d, e, f);
 }

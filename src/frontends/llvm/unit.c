@@ -10,6 +10,7 @@
 #include "frontends/llvm/loading/table.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/helpers.h"
+#include "frontends/llvm/machine/fragments.h"
 #include "frontends/llvm/machine/host.h"
 #include "frontends/llvm/sections.h"
 #include "kernel/tables.h"
@@ -274,6 +275,7 @@ static void unit_free(struct program_source *source) {
   if (unit->owns_context)
     LLVMContextDispose(unit->linker->context);
   if (unit->owns_linker) {
+    compiled_wrappers_free(unit->wrappers);
     linker_free(unit->linker);
     free(unit->linker);
   }
@@ -315,6 +317,7 @@ static struct program *reload(struct program_source *source, struct terms *terms
   struct unit *unit = unit_new(first->linker, first->machine_code, first->rewritten,
                                &first->options, program_new(terms));
   unit->is_outline = is_outline;
+  unit->wrappers = first->wrappers;
   place_symbols(unit);
   return unit->program;
 }
@@ -330,6 +333,7 @@ struct program *unit_load(const module_vector *modules, const struct libraries *
   bool is_open = linker_init(linker, modules, &libraries->archives, &program->names, error);
   struct unit *unit = unit_new(linker, libraries->machine_code, rewritten, options, program);
   unit->owns_linker = true;
+  unit->wrappers = compiled_wrappers_new();
   if (is_open && link_program(unit, error))
     return program;
   program_free(program);

@@ -50,14 +50,6 @@ static inline uint32_t symbol_of_global(uint32_t index) { return 2 * index + 3; 
 static inline bool symbol_is_function(uint32_t symbol) { return symbol % 2 == 0; }
 static inline uint32_t symbol_index(uint32_t symbol) { return symbol / 2 - 1; }
 
-// Why a path's native run may differ.
-enum unpredictable {
-  UNPREDICTABLE_RESULT,
-  UNPREDICTABLE_PROCESSOR,
-  UNPREDICTABLE_CLOCK,
-  UNPREDICTABLE_COUNT
-};
-
 // The source file that was read last.
 struct source_text {
   const char *file, *directory;
@@ -73,6 +65,7 @@ struct unit {
   struct error late_error;           // for what LLVM says once loading is over
   struct machine_code *machine_code; // NULL if there is none; it is owned with the context
   struct machine_link *machine;
+  struct compiled_wrappers *wrappers; // owned with the linker
   struct linker *linker; // a reloaded program borrows it, and its table of names
   LLVMTargetDataRef layout;
   enum processor processor; // of the user's code
@@ -84,7 +77,7 @@ struct unit {
   symbol_vector function_symbols, global_symbols;
   struct symbol root; // names what the program starts from
   uint32_t namer;     // the symbol that is being lowered or initialised
-  struct value unpredictable_texts[UNPREDICTABLE_COUNT];
+  struct value undefined_result_text; // why a path's native run may differ
   struct map functions, globals; // from a definition, or an undefined name, to its index plus 1
   struct map thread_locals;      // their origins
   struct map labels;             // from a block to its address

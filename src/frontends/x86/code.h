@@ -1,5 +1,6 @@
 // What the parts of the front end share.
 #pragma once
+#include "frontends/x86/fragment.h"
 #include "frontends/x86/graph/graph.h"
 #include "frontends/x86/image/image.h"
 #include "frontends/x86/machine.h"
@@ -30,6 +31,7 @@ struct machine_code {
   struct map prototypes;   // by key, plus 1
   uint64_t clock;          // of the search for live registers
   ref recent[RECENT_NODES];
+  VECTOR(struct value) symbols; // what a fragment's undefined ones stand for
 };
 
 struct machine_link {
@@ -42,6 +44,7 @@ struct machine_link {
   address_vector resolvers; // each after the word that it fills in
   struct map locations;     // by address
   bool uses_rare_results;   // of some call through a pointer
+  const struct fragment *fragment; // if that is all the code; else NULL
 };
 
 // A routine becomes up to four functions, whose keys are in this order. The first two take and give
@@ -97,6 +100,13 @@ const struct prototype *link_prototype(const struct machine_link *link, uint32_t
 uint32_t code_key(const struct machine_code *code, uint64_t address);
 // The index of a routine's function in the program.
 uint32_t link_function(struct machine_link *link, uint64_t address, enum variant variant);
+
+// fragment/inline.c
+
+// What an address in a fragment's code stands for, or 0.
+struct value fragment_pointer(const struct machine_code *code, uint64_t address);
+// False for another fragment's code, and for code that could not be linked.
+bool fragment_may_run(const struct fragment *fragment, struct range code);
 
 // image/source.c
 

@@ -156,6 +156,7 @@ void machine_code_free(struct machine_code *code) {
     image_free(*image);
   VECTOR_FREE(code->images);
   VECTOR_FREE(code->export_list);
+  VECTOR_FREE(code->symbols);
   map_free(&code->exports);
   names_free(&code->names);
   free(code);

@@ -244,6 +244,23 @@ void module_read_body(LLVMValueRef function) {
   LLVMDisposePassManager(manager);
 }
 
+LLVMValueRef module_next_instruction(LLVMModuleRef module, LLVMValueRef instruction) {
+  if (instruction && LLVMGetNextInstruction(instruction))
+    return LLVMGetNextInstruction(instruction);
+  LLVMBasicBlockRef block = instruction ? LLVMGetInstructionParent(instruction) : NULL;
+  LLVMValueRef function =
+      block ? LLVMGetNextFunction(LLVMGetBasicBlockParent(block)) : LLVMGetFirstFunction(module);
+  block = block ? LLVMGetNextBasicBlock(block) : NULL;
+  for (; !block && function; function = LLVMGetNextFunction(function))
+    block = LLVMGetFirstBasicBlock(function);
+  return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+bool instruction_calls(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return opcode == LLVMCall || opcode == LLVMInvoke || opcode == LLVMCallBr;
+}
+
 void module_append_bitcode(LLVMModuleRef module, byte_vector *out) {
   LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
   text_append(out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));

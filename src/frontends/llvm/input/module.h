@@ -47,5 +47,14 @@ LLVMValueRef module_next_global(LLVMModuleRef module, LLVMValueRef global);
 #define MODULE_EACH(global, module) \
   for (LLVMValueRef global = NULL; ((global) = module_next_global(module, global));)
 
+// Visits the instructions of the bodies that have been read, likewise.
+LLVMValueRef module_next_instruction(LLVMModuleRef module, LLVMValueRef instruction);
+
+#define MODULE_EACH_INSTRUCTION(instruction, module) \
+  for (LLVMValueRef instruction = NULL; ((instruction) = module_next_instruction(module, instruction));)
+
+// Whether it is a call, an invoke or an `asm goto`.
+bool instruction_calls(LLVMValueRef instruction);
+
 // Joins one or more modules in order, consuming them and emptying the vector. NULL on a conflict.
 LLVMModuleRef module_link(module_vector *modules, const char *name, struct error *error);

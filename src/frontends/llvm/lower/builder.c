@@ -34,6 +34,11 @@ void release_scratch(struct builder *builder) {
     give_temporary(builder, VECTOR_POP(builder->scratch));
 }
 
+void note_spare_temporaries(struct builder *builder) {
+  VECTOR_EACH (spare, builder->spare)
+    builder->temporaries |= register_bit(*spare);
+}
+
 static void release_if_last(struct builder *builder, LLVMValueRef value, LLVMValueRef user) {
   struct value_info *info = (struct value_info *)map_get(&builder->infos, (uintptr_t)value);
   if (info && info->temporary && info->last_user == user) {

@@ -93,6 +93,8 @@ struct value_info *info_of(struct builder *builder, LLVMValueRef value);
 // A temporary that lasts until the current instruction is lowered.
 operand new_scratch(struct builder *builder);
 void release_scratch(struct builder *builder);
+// After something else has added registers to `spare`.
+void note_spare_temporaries(struct builder *builder);
 // Frees the temporaries that the current instruction was the last to use.
 void release_operands(struct builder *builder);
 
@@ -242,7 +244,8 @@ operand call_runtime(struct builder *builder, const char *name, unsigned width);
 void finish_with_runtime(struct builder *builder, const char *name);
 void call_builtin(struct builder *builder, const char *builtin);
 bool is_setjmp(const char *name);
-void mark_unpredictable(struct builder *builder, enum unpredictable why);
+// The path uses an undefined result, so its native run may differ.
+void mark_unpredictable(struct builder *builder);
 void copy_bytes(struct builder *builder, operand to, operand from, uint64_t size);
 
 // exceptions.c
@@ -256,6 +259,8 @@ void lower_resume(struct builder *builder);
 
 void lower_intrinsic(struct builder *builder, const char *name);
 bool lower_numeric_intrinsic(struct builder *builder, const char *name);
+// Whether intrinsic.c has code for it.
+bool intrinsic_has_row(const char *name);
 // Whether an intrinsic's name is `stem`, apart from the types that follow it.
 bool intrinsic_is(const char *name, const char *stem);
 // The runtime's function for an intrinsic that has no code here. The caller frees it.
@@ -266,5 +271,12 @@ const char *numeric_libm_stem(LLVMModuleRef module, const char *name);
 #define REMAINDER_STEM "__musl_fmod"
 // The name of a libm function at a width: "sin" and 32 give "sinf".
 const char *libm_name(struct unit *unit, const char *stem, unsigned width);
-operand swap_bytes(struct builder *builder, operand a, unsigned width);
-void lower_assembly(struct builder *builder, LLVMValueRef assembly);
+// For `asm goto` it returns the 32-bit number of the successor.
+operand lower_assembly(struct builder *builder, LLVMValueRef assembly);
+// Whether it has only barriers and hints, which change no register or memory.
+bool assembly_is_empty(LLVMValueRef assembly);
+// Some instructions need a part of the runtime that is not always linked. The first gives the next
+// such function for a statement or an intrinsic's name, or NULL; `cursor` starts at 0. The second
+// declares those of a module's statements, since its bodies may be unread when it is linked.
+const char *assembly_next_need(const char *text, size_t *cursor);
+void assembly_declare_needs(LLVMModuleRef module);

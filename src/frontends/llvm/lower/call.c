@@ -73,9 +73,9 @@ void call_builtin(struct builder *builder, const char *builtin) {
   emit_builtin(&builder->emitter, builtin, 0, NULL, 0);
 }
 
-void mark_unpredictable(struct builder *builder, enum unpredictable why) {
+void mark_unpredictable(struct builder *builder) {
   emit_pass(&builder->emitter,
-            program_constant(builder->program, builder->unit->unpredictable_texts[why]),
+            program_constant(builder->program, builder->unit->undefined_result_text),
             builder->unit->pointer_width);
   call_builtin(builder, "unpredictable");
 }

@@ -189,7 +189,7 @@ bool lower_marked_check(struct builder *builder) {
       check != CHECK_NEGATIVE_LENGTH && check != CHECK_EMPTY_ARRAY && check != CHECK_INDEX;
   check_is_not_zero(builder, check, 1, is_constant ? is_not_chosen(builder) : input(builder, 0, 0));
   if (is_constant && check != CHECK_CONSTANT_SIGNED_SHIFT) {
-    mark_unpredictable(builder, UNPREDICTABLE_RESULT);
+    mark_unpredictable(builder);
     builder->checks_constants = true;
   }
   return true;

@@ -14,6 +14,9 @@ static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char
   const char *stem = numeric_libm_stem(LLVMGetGlobalParent(intrinsic), name);
   if (stem && LLVMCountParams(intrinsic))
     link_libm(unit, stem, type_width(unit, LLVMTypeOf(LLVMGetParam(intrinsic, 0))));
+  size_t cursor = 0;
+  for (const char *need; text_starts_with(name, "x86.") && (need = assembly_next_need(name, &cursor));)
+    linker_runtime_symbol(unit->linker, need);
   char *function = intrinsic_runtime_name(name);
   linker_runtime_symbol(unit->linker, function);
   free(function);
@@ -35,16 +38,9 @@ void helpers_link_common(struct unit *unit) {
   link_libm(unit, REMAINDER_STEM, 32);
   link_libm(unit, REMAINDER_STEM, 64);
   link_libm(unit, REMAINDER_STEM, 80);
-  linker_runtime_symbol(unit->linker, "__tine_cpuid");
-  linker_runtime_symbol(unit->linker, "__tine_rdtsc");
+  linker_runtime_symbol(unit->linker, "__x86_cpuid"); // and what else fragments may call
 }
 
 void helpers_add_texts(struct unit *unit) {
-  static const char *const texts[UNPREDICTABLE_COUNT] = {
-      [UNPREDICTABLE_RESULT] = "it uses an undefined result",
-      [UNPREDICTABLE_PROCESSOR] = "it asks which processor it runs on",
-      [UNPREDICTABLE_CLOCK] = "it reads the processor's clock",
-  };
-  for (size_t i = 0; i < COUNT_OF(texts); i++)
-    unit->unpredictable_texts[i] = symbol_text(unit, texts[i]);
+  unit->undefined_result_text = symbol_text(unit, "it uses an undefined result");
 }

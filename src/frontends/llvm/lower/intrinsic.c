@@ -1,7 +1,7 @@
-// Lowers the intrinsics for memory, the stack and hints. What no file here knows becomes a call
-// into the runtime, which has the vector instructions of x86.
+// Lowers the intrinsics for memory, the stack and hints. Those of x86 are lifted from machine
+// code, and what no file here knows becomes a call into the runtime.
 #include "base/outcomes.h"
-#include "frontends/llvm/lower/builder.h"
+#include "frontends/llvm/machine/fragments.h"
 
 #include <string.h>
 
@@ -144,7 +144,18 @@ static const struct {
     {"load.relative", lower_load_relative},
     {"readcyclecounter", lower_cycle_counter},
     {"x86.rdtsc", lower_cycle_counter},
+    {"x86.sse.sfence", lower_nothing},
+    {"x86.sse2.lfence", lower_nothing},
+    {"x86.sse2.mfence", lower_nothing},
+    {"x86.sse2.pause", lower_nothing},
 };
+
+bool intrinsic_has_row(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+    if (intrinsic_is(name, intrinsics[i].stem))
+      return true;
+  return false;
+}
 
 char *intrinsic_runtime_name(const char *name) {
   char *function = xformat("__tine_llvm_%s", name);
@@ -160,7 +171,9 @@ static void lower_in_runtime(struct builder *builder, const char *name) {
       pass_value(builder, LLVMGetOperand(builder->current, i));
     finish_with_runtime(builder, function);
   } else {
-    unit_unsupported(builder->unit, "the intrinsic llvm.%s", name);
+    char *what = xformat("the intrinsic llvm.%s", name);
+    lower_fragment(builder, what);
+    free(what);
   }
   free(function);
 }

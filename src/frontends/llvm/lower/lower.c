@@ -178,6 +178,17 @@ static void lower_computed_goto(struct flow *flow, LLVMValueRef terminator) {
              "goto to an address that is no label of this function");
 }
 
+static void lower_assembly_goto(struct flow *flow, LLVMValueRef terminator) {
+  struct builder *builder = flow->builder;
+  operand exit = lower_assembly(builder, LLVMGetCalledValue(terminator));
+  case_vector cases = {0};
+  for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
+    VECTOR_PUSH(cases, (struct switch_case){i, edge_label(flow, LLVMGetSuccessor(terminator, i))});
+  emit_switch(&builder->emitter, 32, exit, cases.at, cases.count,
+              edge_label(flow, LLVMGetSuccessor(terminator, 0)));
+  VECTOR_FREE(cases);
+}
+
 static void lower_invoke(struct flow *flow, LLVMValueRef invoke) {
   struct builder *builder = flow->builder;
   builder->handler = builder->handler_stack = 0;
@@ -209,7 +220,7 @@ static void lower_instruction(struct flow *flow, LLVMValueRef instruction) {
   case LLVMInvoke: lower_invoke(flow, instruction); break;
   case LLVMLandingPad: lower_landing_pad(builder); break;
   case LLVMResume: lower_resume(builder); break;
-  case LLVMCallBr: unit_unsupported(builder->unit, "asm goto"); break;
+  case LLVMCallBr: lower_assembly_goto(flow, instruction); break;
   default:
     if (!lower_arithmetic(builder) && !lower_memory(builder) && !lower_aggregate(builder))
       unit_unsupported(builder->unit, "Windows' handling of exceptions");

@@ -61,10 +61,6 @@ static operand reverse_groups(struct builder *builder, operand a, unsigned width
   return result;
 }
 
-operand swap_bytes(struct builder *builder, operand a, unsigned width) {
-  return reverse_groups(builder, a, width, 8);
-}
-
 static operand reverse(const struct lane *lane, const struct numeric *form) {
   return reverse_groups(lane->builder, lane->a, lane->width, form->op == OP_SHL ? 8 : 1);
 }

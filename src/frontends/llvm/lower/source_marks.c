@@ -346,5 +346,6 @@ void source_marks_make(LLVMModuleRef module) {
     }
   cast_alignment_restore(module);
   remove_unused(module);
+  assembly_declare_needs(module);
   LLVMDisposeBuilder(marker.builder);
 }

@@ -58,7 +58,7 @@ static void describe(void *context, uint32_t function, struct prototype *prototy
   prototype->saves_signal_mask = prototype->is_setjmp && strstr(name, "sig");
 }
 
-static struct machine_host host_of(struct unit *unit) {
+struct machine_host host_of(struct unit *unit) {
   return (struct machine_host){unit, look_up, address_of, place, describe, demangle};
 }
 

@@ -6,6 +6,7 @@
 
 // host.c
 
+struct machine_host host_of(struct unit *unit);
 // The function that starts the machine code's program or entry, or NULL.
 LLVMValueRef host_main(struct unit *unit);
 // Links what the machine code needs of the runtime.

@@ -23,6 +23,11 @@ struct emission {
   struct frame_plan frame;
   uint8_t *marks;
   operand homes[PART_COUNT]; // each part's register, plus 1
+  label first_label;         // that of the first block
+  // Of a fragment: where it is in the source, where it goes on, and what NODE_SPARE points at.
+  uint32_t location;
+  label end;
+  operand spare_bytes;
 
   // Of the present block.
   const struct block *block;
@@ -40,6 +45,9 @@ struct emission {
 
 void emit_routine(struct machine_link *link, uint32_t function, struct routine *routine,
                   enum variant variant);
+// As fragment_emit.
+void emit_fragment(struct machine_link *link, struct routine *routine, struct emitter *emitter,
+                   u32_vector *spare);
 uint32_t shape_of_parts(struct program *program, struct parts parts);
 operand home_of(struct emission *emission, enum part part);
 void emit_from(struct emission *emission, uint32_t place);
@@ -62,9 +70,13 @@ operand new_temporary(struct emitter *emitter);
 void plan_frame(struct emission *emission);
 // Returns how many bytes of the native stack it takes.
 uint32_t emit_frame(struct emission *emission);
+// Makes the objects that a fragment needs. If there are any, it returns one more than the register
+// that holds the stack's size before them, and else 0.
+operand emit_fragment_frame(struct emission *emission);
 void emit_return_check(struct emission *emission);
 // A pointer, and a distance from there to the frame's offset.
 operand frame_base(struct emission *emission, int64_t *offset);
 // The variadic arguments of a call; its last `count` inputs are those.
 operand emit_variadic_area(struct emission *emission, const ref *inputs, uint32_t count);
+operand pointer_to_spare(struct emission *emission);
 operand pointer_to_global(struct emission *emission, uint32_t global, uint64_t offset);

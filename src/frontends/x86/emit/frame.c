@@ -51,7 +51,7 @@ static operand emit_object(struct emission *emission, operand size, struct site 
   site.location = emitter->location;
   return emit_compute(emitter, (struct instruction){.op = OP_ALLOCA,
                                                     .flags = FLAG_ZEROED | flags,
-                                                    .width = 64,
+                                                    .width = 8 * emitter->program->pointer_bytes,
                                                     .a = size,
                                                     .b = program_add_site(emitter->program, site),
                                                     .c = 16});
@@ -97,6 +97,30 @@ uint32_t emit_frame(struct emission *emission) {
   return native;
 }
 
+static operand emit_fragment_object(struct emission *emission, uint64_t size) {
+  emit_object(emission, emit_number(&emission->emitter, size),
+              (struct site){.name = "inline assembly", .is_frame = true}, 0);
+  return VECTOR_LAST(emission->emitter.program->code).result = emit_register(&emission->emitter);
+}
+
+operand emit_fragment_frame(struct emission *emission) {
+  enum { SPARE_BYTES = 8 };
+  struct emitter *emitter = &emission->emitter;
+  struct frame_plan *plan = &emission->frame;
+  bool has_spare = false;
+  for (ref at = 1; at < emission->graph->nodes.count; at++)
+    has_spare |= emission->marks[at] & MARK_NEEDED && node_at(emission->graph, at)->kind == NODE_SPARE;
+  if (!has_spare && !plan->has_object)
+    return 0;
+  operand mark = emit_register(emitter);
+  emit(emitter, (struct instruction){.op = OP_STACK_SAVE, .result = mark});
+  if (plan->has_object)
+    plan->base = emit_fragment_object(emission, (uint64_t)(plan->top - plan->bottom));
+  if (has_spare)
+    emission->spare_bytes = emit_fragment_object(emission, SPARE_BYTES);
+  return mark + 1;
+}
+
 void emit_return_check(struct emission *emission) {
   struct emitter *emitter = &emission->emitter;
   if (!emission->frame.has_arguments)
@@ -117,6 +141,12 @@ operand pointer_to_global(struct emission *emission, uint32_t global, uint64_t o
                                                  program->globals.at[global].origin));
 }
 
+operand pointer_to_spare(struct emission *emission) {
+  return emission->routine->is_fragment
+             ? emission->spare_bytes
+             : pointer_to_global(emission, emission->link->spare_global, 0);
+}
+
 // With no frame, there are no arguments on the stack to pass.
 operand frame_base(struct emission *emission, int64_t *offset) {
   const struct frame_plan *plan = &emission->frame;
@@ -125,8 +155,7 @@ operand frame_base(struct emission *emission, int64_t *offset) {
     return home_of(emission, STACK_ARGUMENTS);
   }
   *offset = plan->has_object ? *offset - plan->bottom : 0;
-  return plan->has_object ? plan->base
-                          : pointer_to_global(emission, emission->link->spare_global, 0);
+  return plan->has_object ? plan->base : pointer_to_spare(emission);
 }
 
 operand emit_variadic_area(struct emission *emission, const ref *inputs, uint32_t count) {

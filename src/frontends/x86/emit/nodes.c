@@ -17,8 +17,11 @@ operand emitted_operand(struct emission *emission, ref which) {
   switch (node->kind) {
   case NODE_NUMBER: return program_integer(program, node->width, node->value);
   case NODE_ADDRESS:
-    return program_constant(program, code_pointer(emission->link->code, node->value));
-  case NODE_SPARE: return pointer_to_global(emission, emission->link->spare_global, 0);
+    return program_constant(program,
+                            (emission->routine->is_fragment ? fragment_pointer : code_pointer)(
+                                emission->link->code, node->value));
+  case NODE_SPARE: return pointer_to_spare(emission);
+  case NODE_INPUT: return (operand)node->value;
   case NODE_ENTRY:
     return emission->entries[node->value] ? emission->entries[node->value] - 1
                                           : home_of(emission, node->value);
@@ -39,8 +42,13 @@ static void emit_access(struct emission *emission, const struct node *node) {
   access.a = base->kind == NODE_FRAME ? frame_base(emission, &offset)
                                       : emitted_operand(emission, node->in[0]);
   access.c = (uint32_t)offset;
+  if (emission->routine->image->is_32_bit && base->kind != NODE_FRAME)
+    access.a = emit_resize(&emission->emitter, access.a, 64, 32, false);
   if (node->flags & NODE_IS_ATOMIC)
     access.extra = loads ? ATOMIC_UPDATE | __ATOMIC_SEQ_CST << ATOMICITY_BITS : ATOMIC_REST;
+  else if (node->flags & NODE_IS_ORDERED)
+    access.extra = loads ? ATOMIC_READ | __ATOMIC_ACQUIRE << ATOMICITY_BITS
+                         : ATOMIC_WRITE | __ATOMIC_RELEASE << ATOMICITY_BITS;
   else if (loads && base->kind != NODE_FRAME)
     access.flags = emission->routine->image->is_static ? FLAG_READS_AHEAD
                    : node->flags & NODE_OVERREADS      ? FLAG_READS_VECTOR
@@ -193,6 +201,9 @@ static void emit_effect(struct emission *emission, ref which, const struct node 
   struct emitter *emitter = &emission->emitter;
   switch (node->kind) {
   case NODE_STORE: emit_access(emission, node); break;
+  case NODE_OUTPUT:
+    emit_move(emitter, node->width, (operand)node->value, emitted_operand(emission, node->in[0]));
+    break;
   case NODE_BUILTIN: emit_builtin_node(emission, which, node); break;
   case NODE_CALL: emit_call_node(emission, which, node); break;
   case NODE_CHECK:
@@ -213,9 +224,7 @@ static void emit_effect(struct emission *emission, ref which, const struct node 
 }
 
 bool node_has_register(const struct emission *emission, ref which) {
-  unsigned kind = node_at(emission->graph, which)->kind;
-  return emission->marks[which] & MARK_NEEDED && kind > NODE_ADDRESS && kind != NODE_ENTRY &&
-         kind != NODE_SPARE && kind <= NODE_LOAD;
+  return emission->marks[which] & MARK_NEEDED && node_is_computed(emission->graph, which);
 }
 
 static void release_inputs(struct emission *emission, ref which) {

@@ -1,4 +1,4 @@
-// Emits a routine's blocks, and the ways between them. A block's label is its number.
+// Emits a routine's blocks, and the ways between them. Their labels are in the blocks' order.
 #include "frontends/x86/emit/emission.h"
 
 #include <string.h>
@@ -19,7 +19,7 @@ operand home_of(struct emission *emission, enum part part) {
 void emit_from(struct emission *emission, uint32_t place) {
   const struct routine *routine = emission->routine;
   emission->emitter.location =
-      routine->is_door ? 0
+      routine->is_door || routine->is_fragment ? emission->location
                        : link_location(emission->link, routine->image,
                                        routine->image->range.start + place, emission->name);
 }
@@ -145,10 +145,11 @@ static void emit_choice(struct emission *emission, const uint32_t *ways_in) {
   struct map stubs = {0};
   struct switch_case *cases = xcalloc(block->edge_count, sizeof *cases), *next = cases;
   BLOCK_EDGES(edge, emission->routine, block) {
-    uint64_t *stub = ways_in[edge->block] > 1 ? map_slot(&stubs, edge->block) : NULL;
+    label target = emission->first_label + edge->block;
+    uint64_t *stub = ways_in[edge->block] > 1 ? map_slot(&stubs, target) : NULL;
     if (stub && !*stub)
       *stub = emit_label(emitter);
-    *next++ = (struct switch_case){edge->value, stub ? (label)*stub : edge->block};
+    *next++ = (struct switch_case){edge->value, stub ? (label)*stub : target};
   }
   operand subject = emitted_operand(emission, block->subjects[0]);
   unsigned width = width_of(emission->graph, block->subjects[0]);
@@ -182,11 +183,9 @@ static struct parts plan_block(struct emission *emission, struct call_plan *plan
   note_use(emission, block->subjects[0], block->end + 1);
   note_use(emission, block->subjects[1], block->end + 1);
   BLOCK_UPDATES(update, emission->routine, block) {
-    unsigned kind = node_at(emission->graph, update->value)->kind;
     if (parts_have(passed, update->part) || parts_have(kept, update->part))
       note_use(emission, update->value, block->end + parts_have(passed, update->part));
-    if (parts_have(kept, update->part) && kind > NODE_ADDRESS && kind != NODE_ENTRY &&
-        kind != NODE_SPARE)
+    if (parts_have(kept, update->part) && node_is_computed(emission->graph, update->value))
       emission->destinations[update->value] = (uint8_t)(update->part + 1);
   }
   return kept;
@@ -215,6 +214,9 @@ static void emit_block(struct emission *emission, const uint32_t *ways_in, uint3
     emitter->location = 0;
   if (block->exit == EXIT_BRANCH || block->exit == EXIT_SWITCH) {
     emit_choice(emission, ways_in);
+  } else if (block->exit == EXIT_RETURN && emission->routine->is_fragment) {
+    if (following)
+      emit_jump(emitter, emission->end);
   } else if (block->exit == EXIT_RETURN) {
     emit_return_check(emission);
     pass_parts(emission, block->after[emission->variant].live);
@@ -226,7 +228,7 @@ static void emit_block(struct emission *emission, const uint32_t *ways_in, uint3
   } else if (block->exit == EXIT_JUMP || emit_machine_call(emission, &plan)) {
     uint32_t target = emission->routine->edges.at[block->first_edge].block;
     if (target != following || (emit_position(emitter) == start && block->role != ROLE_START))
-      emit_jump(emitter, target);
+      emit_jump(emitter, emission->first_label + target);
   }
   free_temporaries(emission);
 }
@@ -246,6 +248,7 @@ static void emit_blocks(struct emission *emission) {
   const struct routine *routine = emission->routine;
   uint32_t *ways_in = xcalloc(routine->blocks.count, sizeof *ways_in);
   uint32_t *order = xcalloc(routine->blocks.count, sizeof *order), count = 0;
+  emission->first_label = (label)emission->emitter.labels.count;
   for (uint32_t i = 0; i < routine->blocks.count; i++) {
     const struct block *block = &routine->blocks.at[i];
     emit_label(&emission->emitter);
@@ -257,27 +260,48 @@ static void emit_blocks(struct emission *emission) {
   qsort_r(order + 1, count - 1, sizeof *order, compare_blocks, routine->blocks.at);
   for (size_t i = 0; i < count; i++) {
     emission->block = &routine->blocks.at[order[i]];
-    emit_place(&emission->emitter, order[i]);
+    emit_place(&emission->emitter, emission->first_label + order[i]);
     emit_block(emission, ways_in, i + 1 < count ? order[i + 1] : 0);
   }
   free(order);
   free(ways_in);
 }
 
-void emit_routine(struct machine_link *link, uint32_t function, struct routine *routine,
-                  enum variant variant) {
-  struct program *program = link->program;
+static struct emission start_emission(struct machine_link *link, const struct routine *routine,
+                                      enum variant variant, struct emitter emitter) {
   size_t count = routine->graph.nodes.count;
-  struct emission emission = {.emitter = {.program = program, .result_register = new_temporary},
+  struct emission emission = {.emitter = emitter,
                               .link = link,
                               .routine = routine,
                               .graph = &routine->graph,
                               .variant = variant,
-                              .name = program->functions.at[function].name,
                               .marks = xcalloc(count, 1),
                               .operands = xcalloc(count, sizeof(operand)),
                               .last_uses = xcalloc(count, sizeof(ref)),
                               .destinations = xcalloc(count, 1)};
+  emission.emitter.result_register = new_temporary;
+  VECTOR_EACH (block, routine->blocks)
+    if (block->is_reached)
+      mark_block(routine, block, variant, emission.marks);
+  plan_frame(&emission);
+  return emission;
+}
+
+static void emission_free(struct emission *emission) {
+  VECTOR_FREE(emission->spare);
+  VECTOR_FREE(emission->scratch);
+  free(emission->marks);
+  free(emission->operands);
+  free(emission->last_uses);
+  free(emission->destinations);
+}
+
+void emit_routine(struct machine_link *link, uint32_t function, struct routine *routine,
+                  enum variant variant) {
+  struct program *program = link->program;
+  struct emission emission =
+      start_emission(link, routine, variant, (struct emitter){.program = program});
+  emission.name = program->functions.at[function].name;
   emit_open(&emission.emitter, function);
   struct parts parameters = routine_parameters(routine, variant);
   PARTS_EACH(part, parameters)
@@ -286,18 +310,46 @@ void emit_routine(struct machine_link *link, uint32_t function, struct routine *
   PARTS_EACH(part, parameters)
   if (routine->is_door)
     derive_half(&emission, part, home_of(&emission, part), routine->variants[variant].reads.live);
-  VECTOR_EACH (block, routine->blocks)
-    if (block->is_reached)
-      mark_block(routine, block, variant, emission.marks);
-  plan_frame(&emission);
   program->functions.at[function].stack_bytes = emit_frame(&emission);
   emit_blocks(&emission);
   emit_end(&emission.emitter);
   emitter_free(&emission.emitter);
-  VECTOR_FREE(emission.spare);
-  VECTOR_FREE(emission.scratch);
-  free(emission.marks);
-  free(emission.operands);
-  free(emission.last_uses);
-  free(emission.destinations);
+  emission_free(&emission);
+}
+
+// A part's register is taken before any temporary is, since a loop may come back to where that
+// temporary is written.
+static void give_homes(struct emission *emission) {
+  struct parts live = {0};
+  VECTOR_EACH (block, emission->routine->blocks)
+    parts_grow(&live, block->before[emission->variant].live);
+  PARTS_EACH(part, live)
+  if (emission->spare.count)
+    emission->homes[part] = VECTOR_POP(emission->spare) + 1;
+  PARTS_EACH(part, emission->routine->blocks.at[0].before[emission->variant].live)
+  emit_move(&emission->emitter, part_width(part), home_of(emission, part),
+            emit_number(&emission->emitter, 0));
+}
+
+void emit_fragment(struct machine_link *link, struct routine *routine, struct emitter *emitter,
+                   u32_vector *spare) {
+  struct emission emission = start_emission(link, routine, VARIANT_PLAIN, *emitter);
+  VECTOR_EACH (each, *spare)
+    VECTOR_PUSH(emission.spare, *each);
+  emission.emitter.busy = UINT64_MAX;
+  emission.location = emitter->location;
+  emission.end = emit_label(&emission.emitter);
+  give_homes(&emission);
+  operand mark = emit_fragment_frame(&emission);
+  emit_blocks(&emission);
+  emit_place(&emission.emitter, emission.end);
+  emission.emitter.location = emitter->location;
+  if (mark)
+    emit(&emission.emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark - 1});
+  for (uint32_t i = emitter->next_register; i < emission.emitter.next_register; i++)
+    VECTOR_PUSH(*spare, operand_register(i));
+  emission.emitter.busy = emitter->busy;
+  emission.emitter.result_register = emitter->result_register;
+  *emitter = emission.emitter;
+  emission_free(&emission);
 }

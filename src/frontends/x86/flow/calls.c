@@ -189,7 +189,9 @@ void lift_call(struct survey *survey, ref target, bool is_tail) {
                          ? resolve_target(code, node_at(lifter->graph, target)->value)
                          : 0;
   const struct prototype *prototype = prototype_at(lifter, address);
-  const char *why = is_tail && !survey_is_balanced(survey) ? "a computed jump that was not foreseen"
+  const char *why = survey->routine->is_fragment && (!prototype || is_tail || prototype->is_setjmp)
+                        ? "a call or a computed jump in inline assembly"
+                    : is_tail && !survey_is_balanced(survey) ? "a computed jump that was not foreseen"
                     : block->role == ROLE_DOOR && is_inside_function(lifter, address)
                         ? "a call or a computed jump into the middle of a function"
                     : prototype && prototype->is_unsupported ? "a call with a very wide argument"

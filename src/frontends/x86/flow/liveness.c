@@ -36,6 +36,8 @@ struct parts routine_parameters(const struct routine *routine, enum variant vari
 }
 
 struct parts routine_results(const struct routine *routine, enum variant variant) {
+  if (routine->is_fragment)
+    return (struct parts){0};
   if (routine->is_door)
     return convention_results(variant == VARIANT_FULL);
   return variant == VARIANT_FULL ? wholes_of(routine->defines)
@@ -72,8 +74,18 @@ static struct liveness live_at_exit(const struct block *block, struct liveness a
                            parts_union(plan.kept.surely, plan.reads.surely)};
 }
 
-static void mark_inputs(const struct graph *graph, const struct node *node, uint8_t mark,
+// Whether an input is only what a register had before, which SETcc, BSR and the like keep a part
+// of.
+static bool is_kept(const struct graph *graph, const struct node *node, uint32_t position) {
+  if ((node->kind != NODE_SELECT || position == 2) && (node->kind != NODE_CONCAT || position))
+    return false;
+  const struct node *input = node_at(graph, node->in[position]);
+  return (input->kind == NODE_EXTRACT ? node_at(graph, input->in[0]) : input)->kind == NODE_ENTRY;
+}
+
+static void mark_inputs(const struct routine *routine, const struct node *node, uint8_t mark,
                         uint8_t *marks) {
+  const struct graph *graph = &routine->graph;
   uint32_t count;
   const ref *inputs = node_inputs(graph, node, &count);
   bool has_base =
@@ -84,7 +96,7 @@ static void mark_inputs(const struct graph *graph, const struct node *node, uint
   if (is_in_frame || node->flags & NODE_IS_VARIADIC)
     mark = MARK_NEEDED;
   for (uint32_t i = is_in_frame; i < count; i++)
-    marks[inputs[i]] |= mark;
+    marks[inputs[i]] |= routine->is_fragment && is_kept(graph, node, i) ? MARK_NEEDED : mark;
 }
 
 // A load from the frame cannot fail.
@@ -121,7 +133,7 @@ struct liveness mark_block(const struct routine *routine, const struct block *bl
     if (node->kind == NODE_ENTRY && marks[at] & MARK_SURELY)
       parts_add(&live.surely, node->value);
     if (marks[at] & MARK_NEEDED)
-      mark_inputs(graph, node, marks[at], marks);
+      mark_inputs(routine, node, marks[at], marks);
   }
   return live;
 }

@@ -78,7 +78,7 @@ struct block {
 struct routine {
   uint64_t address;
   struct image *image;
-  bool is_door, is_entry;
+  bool is_door, is_entry, is_fragment;
   struct graph graph;
   VECTOR(struct block) blocks; // it starts with the first
   VECTOR(struct update) updates;

@@ -13,6 +13,7 @@ enum node_kind {
   NODE_ADDRESS,      // of code or data, which `value` holds
   NODE_FRAME,        // the stack pointer that the routine was entered with, plus `value`
   NODE_ENTRY,        // the part `value` of the registers, as the block was entered
+  NODE_INPUT, // of a fragment: the operand `value`
   NODE_THREAD,       // the thread pointer
   NODE_SPARE,        // the address of some bytes that may be read and written to no effect
   NODE_OUTGOING,     // a, which is where a callee finds its arguments on the stack
@@ -27,6 +28,7 @@ enum node_kind {
   // These keep their order, and are never shared.
   NODE_LOAD,    // from a + `value`
   NODE_STORE,   // b there
+  NODE_OUTPUT, // of a fragment: a goes to the operand `value`
   NODE_CHECK,   // the row `op` of ir/checks.h, on a and b
   NODE_REQUIRE, // unless a holds, the path is lost for the reason that `text` gives
   NODE_BUILTIN, // the one that `text` names, on a list
@@ -39,6 +41,7 @@ enum node_flag {
   NODE_OVERREADS = 4,   // a part of an aligned vector
   NODE_IS_VARIADIC = 8, // after a call's fixed arguments come pairs of an offset and a register,
                         // the offsets' start, and last the stack
+  NODE_IS_ORDERED = 16, // an atomic load that acquires, or store that releases
 };
 
 struct node {
@@ -78,6 +81,13 @@ static inline bool node_is_number(const struct graph *graph, ref which, uint64_t
 // A number, or an address.
 static inline bool node_is_known(const struct graph *graph, ref which) {
   return node_at(graph, which)->kind <= NODE_ADDRESS;
+}
+
+// Whether it has a value that takes an instruction to compute.
+static inline bool node_is_computed(const struct graph *graph, ref which) {
+  unsigned kind = node_at(graph, which)->kind;
+  return kind > NODE_ADDRESS && kind != NODE_ENTRY && kind != NODE_INPUT && kind != NODE_SPARE &&
+         kind <= NODE_LOAD;
 }
 
 static inline const ref *node_inputs(const struct graph *graph, const struct node *node,

@@ -48,6 +48,7 @@ struct image {
   bool is_program, is_static, is_movable;
   bool is_users;  // it is no library that the system has supplied
   bool is_plugin; // only dlopen leads to it
+  bool is_32_bit; // only a file of fragments may be
 
   uint64_t bias; // what is added to the file's own addresses
   struct range range;

@@ -71,14 +71,17 @@ LIFT(read_clock) {
     set_general(lifter, RCX, NUMBER(32, 0));
 }
 
+// The system saves the registers of x87 and SSE, which are all that CPUID tells of.
+LIFT(read_saved_state) { set_pair(lifter, RDX, RAX, NUMBER(64, 3)); }
+
 LIFT(call_system) {
   static const enum part passed[] = {RAX, RDI, RSI, RDX, R10, R8, R9};
   ref arguments[COUNT_OF(passed)];
   for (size_t i = 0; i < COUNT_OF(passed); i++)
     arguments[i] = get_part(lifter, passed[i]);
-  set_general(lifter, RAX,
-              lifter_call(lifter, link_helper(lifter->link, "__x86_system_call"), 64, 0, arguments,
-                          COUNT_OF(passed)));
+  uint32_t helper =
+      link_helper(lifter->link, lifter->link->fragment ? FRAGMENT_SYSTEM_CALL : "__x86_system_call");
+  set_general(lifter, RAX, lifter_call(lifter, helper, 64, 0, arguments, COUNT_OF(passed)));
   set_general(lifter, RCX, NUMBER(64, lifter->next));
   set_general(lifter, R11, NUMBER(64, 0));
 }
@@ -120,6 +123,7 @@ MEANINGS(control_meanings) = {
     ROW(CPUID, identify),
     ROW(RDTSC, read_clock),
     ROW(RDTSCP, read_clock, true),
+    ROW(XGETBV, read_saved_state),
     ROW(SYSCALL, call_system),
 
     // Every order of threads that is tried is sequentially consistent, and there is no shadow

@@ -3,7 +3,7 @@
 
 enum { PACKED, SCALAR };
 // Besides the operations of terms.
-enum { LEAST = TERM_OP_COUNT, MOST, COMPARE, ROUND, ALTERNATE, TO_NEAREST_INTEGER };
+enum { LEAST = TERM_OP_COUNT, MOST, COMPARE, ROUND, ALTERNATE, TO_NEAREST_INTEGER, INVERT, INVERT_ROOT };
 enum { USUAL_CONTROL = 0x1f80, EXCEPTION_FLAGS = 0x3f };
 
 static unsigned fraction_bits(unsigned width) { return width == 32 ? 23 : width == 64 ? 52 : 63; }
@@ -72,6 +72,8 @@ static ref combine(struct lifter *lifter, unsigned op, unsigned lane, ref a, ref
   case ROUND: return round_float(lifter, b, control & USES_CONTROL ? ROUND_NEAREST : control & 3);
   case ALTERNATE: return lane % 2 ? TERM(FADD, width, a, b) : TERM(FSUB, width, a, b);
   case TERM_FSQRT: return TERM(FSQRT, width, b, 0);
+  case INVERT_ROOT: return combine(lifter, INVERT, lane, a, TERM(FSQRT, width, b, 0));
+  case INVERT: return TERM(FDIV, width, power_of_two(lifter, width, 0), b);
   default: return node_term(lifter->graph, op, width, a, b);
   }
 }
@@ -81,6 +83,12 @@ LIFT(each) {
   for (unsigned i = 0; i < (meaning->detail == SCALAR ? 1 : a.count); i++)
     a.at[i] = combine(lifter, meaning->op, i, a.at[i], b.at[i]);
   write_lanes(lifter, 0, &a);
+}
+
+// The exact value is within the bound that processors keep to.
+LIFT(approximate) {
+  HELPER("__x86_note_approximation", 0);
+  each(lifter, meaning);
 }
 
 LIFT(pairs) {
@@ -190,6 +198,10 @@ MEANINGS(float_meanings) = {
     ALL_FORMS(MAX, MOST),
     ALL_FORMS(CMP, COMPARE),
     ALL_FORMS(ROUND, ROUND),
+    ROWS(RCPPS, approximate, INVERT, 32),
+    ROWS(RCPSS, approximate, INVERT, 32, SCALAR),
+    ROWS(RSQRTPS, approximate, INVERT_ROOT, 32),
+    ROWS(RSQRTSS, approximate, INVERT_ROOT, 32, SCALAR),
     PACKED_FORMS(ADDSUB, each, ALTERNATE),
     PACKED_FORMS(HADD, pairs, TERM_FADD),
     PACKED_FORMS(HSUB, pairs, TERM_FSUB),

@@ -151,7 +151,9 @@ LIFT(divide) {
   ref whole = node_binary(lifter->graph, meaning->op, dividend, divisor);
   ref quotient = EXTRACT(whole, 0, width);
   lifter_check(lifter, CHECK_QUOTIENT_FITS,
-               APPLY(EQ, whole, node_extend(lifter->graph, quotient, WIDTH(whole), is_signed)));
+               is_signed || is_extended
+                   ? APPLY(EQ, whole, node_extend(lifter->graph, quotient, WIDTH(whole), is_signed))
+                   : APPLY(ULT, high, EXTRACT(divisor, 0, width)));
   ref remainder = node_binary(lifter->graph, is_signed ? OP_SREM : OP_UREM, dividend, divisor);
   set_halves(lifter, EXTRACT(remainder, 0, width), quotient);
 }

@@ -5,7 +5,10 @@ bool decode(const struct image *image, uint64_t address, ZydisDecodedInstruction
   const struct range *code = image_code(image, address);
   ZydisDecoder decoder;
   ZydisDecoderContext context;
-  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  if (image->is_32_bit)
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LEGACY_32, ZYDIS_STACK_WIDTH_32);
+  else
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   ZydisDecoderEnableMode(&decoder, ZYDIS_DECODER_MODE_MPX, false);
   return code &&
          ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, &context,
@@ -17,7 +20,9 @@ bool decode(const struct image *image, uint64_t address, ZydisDecodedInstruction
 
 static bool is_supported(const ZydisDecodedOperand *of) {
   if (of->type == ZYDIS_OPERAND_TYPE_MEMORY)
-    return of->mem.segment != ZYDIS_REGISTER_GS;
+    return of->mem.segment != ZYDIS_REGISTER_GS ||
+           (!of->mem.base && !of->mem.index && of->mem.disp.value >= FRAGMENT_SLOTS &&
+            of->mem.disp.value < FRAGMENT_SLOTS_END);
   if (of->type != ZYDIS_OPERAND_TYPE_REGISTER)
     return of->type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
   ZydisRegisterClass class = ZydisRegisterGetClass(of->reg.value);
@@ -29,7 +34,7 @@ const struct meaning *meaning_of(const ZydisDecodedInstruction *instruction,
                                  const ZydisDecodedOperand *operands) {
   static const struct meaning *const tables[] = {integer_meanings, control_meanings, bit_meanings,
                                                  shuffle_meanings, vector_meanings,  float_meanings,
-                                                 x87_meanings};
+                                                 x87_meanings, cipher_meanings};
   if ((instruction->encoding != ZYDIS_INSTRUCTION_ENCODING_LEGACY &&
        instruction->encoding != ZYDIS_INSTRUCTION_ENCODING_VEX) ||
       instruction->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR)
@@ -75,6 +80,11 @@ void lift_instruction(struct lifter *lifter) {
     return;
   }
   lifter->next += lifter->instruction.length;
+  const struct fragment *fragment = lifter->link->fragment;
+  if (fragment && !fragment_may_run(fragment, (struct range){lifter->address, lifter->next})) {
+    lifter_give_up(lifter, "inline assembly that needs a linker, or jumps to another statement");
+    return;
+  }
   if (is_fence(lifter))
     return;
   const struct meaning *meaning = meaning_of(&lifter->instruction, lifter->operands);

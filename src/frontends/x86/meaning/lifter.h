@@ -71,7 +71,7 @@ struct meaning {
   static void name(struct lifter *lifter, __attribute__((unused)) const struct meaning *meaning)
 
 extern const struct meaning integer_meanings[], bit_meanings[], control_meanings[],
-    string_meanings[], vector_meanings[], shuffle_meanings[], float_meanings[], x87_meanings[];
+    string_meanings[], vector_meanings[], shuffle_meanings[], float_meanings[], x87_meanings[], cipher_meanings[];
 
 // These are for the functions of those tables.
 #define WIDTH(a) width_of(lifter->graph, a)
@@ -147,6 +147,12 @@ void write_operand(struct lifter *lifter, unsigned number, ref value);
 unsigned immediate_byte(const struct lifter *lifter);
 void push_value(struct lifter *lifter, ref value);
 ref pop_value(struct lifter *lifter, unsigned width);
+
+// slots.c
+
+bool is_slot(const struct lifter *lifter, ref address);
+ref read_slots(struct lifter *lifter, ref address, unsigned width);
+void write_slots(struct lifter *lifter, ref address, ref value);
 
 // flags.c
 

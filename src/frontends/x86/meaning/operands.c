@@ -54,7 +54,21 @@ ref get_general(struct lifter *lifter, enum part part, unsigned width) {
   return EXTRACT(get_part(lifter, part), 0, width);
 }
 
+// The low half of an address in the frame, plus or minus a number, is such an address again.
+static ref widen_stack_pointer(struct lifter *lifter, ref value) {
+  struct node node = *node_at(lifter->graph, value);
+  if (node.kind == NODE_EXTRACT && !node.value &&
+      node_at(lifter->graph, node.in[0])->kind == NODE_FRAME)
+    return node.in[0];
+  if (!node_is(lifter->graph, value, OP_ADD) || !node_is_known(lifter->graph, node.in[1]))
+    return ZERO_EXTEND(value, 64);
+  ref base = widen_stack_pointer(lifter, node.in[0]);
+  return APPLY(ADD, base, SIGN_EXTEND(node.in[1], 64));
+}
+
 void set_general(struct lifter *lifter, enum part part, ref value) {
+  if (part == RSP && lifter->image->is_32_bit)
+    value = widen_stack_pointer(lifter, value);
   unsigned width = WIDTH(value);
   value = width >= 32 ? ZERO_EXTEND(value, 64)
                       : CONCAT(EXTRACT(get_part(lifter, part), width, 64 - width), value);
@@ -106,7 +120,13 @@ ref operand_address(struct lifter *lifter, unsigned number, ref index) {
   const ZydisDecodedOperand *of = &lifter->operands[number];
   if (lifter->memory && !index)
     return lifter->memory;
-  ref address = ZERO_EXTEND(sum_up(lifter, of, lifter->instruction.address_width, index), 64);
+  if (of->mem.segment == ZYDIS_REGISTER_GS)
+    return lifter->memory = node_leaf(lifter->graph, NODE_ADDRESS, 64, (uint64_t)of->mem.disp.value);
+  // A 32-bit stack pointer is kept whole, so that its place in the frame stays known.
+  unsigned width = of->mem.base == ZYDIS_REGISTER_ESP && !of->mem.index && lifter->image->is_32_bit
+                       ? 64
+                       : lifter->instruction.address_width;
+  ref address = ZERO_EXTEND(sum_up(lifter, of, width, index), 64);
   if (of->mem.segment == ZYDIS_REGISTER_FS)
     address = APPLY(ADD, thread_base(lifter), address);
   return lifter->memory = address;
@@ -132,6 +152,8 @@ static ref known_contents(struct lifter *lifter, unsigned width, ref address) {
 }
 
 ref load_from(struct lifter *lifter, unsigned width, ref address, unsigned flags) {
+  if (is_slot(lifter, address))
+    return read_slots(lifter, address, width);
   ref known = known_contents(lifter, width, address);
   return known ? known : node_load(lifter->graph, width, address, flags);
 }
@@ -139,6 +161,10 @@ ref load_from(struct lifter *lifter, unsigned width, ref address, unsigned flags
 void store_to(struct lifter *lifter, ref address, ref value, unsigned flags) {
   const struct node *stored = node_at(lifter->graph, value);
   int64_t offset, pointer;
+  if (is_slot(lifter, address)) {
+    write_slots(lifter, address, value);
+    return;
+  }
   if (stored->kind == NODE_ENTRY && stored->value < GENERAL_HALVES)
     lifter->stack->saved |= lifter->unsaved & 1U << stored->value;
   if (frame_offset(lifter, address, &offset)) {

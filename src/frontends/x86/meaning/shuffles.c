@@ -235,6 +235,13 @@ LIFT(move_masked) {
     write_lanes(lifter, 0, &values);
 }
 
+LIFT(store_masked_bytes) {
+  struct lanes bytes = read_lanes(lifter, 0, 8), mask = read_lanes(lifter, 1, 8);
+  ref start = ZERO_EXTEND(get_general(lifter, RDI, lifter->instruction.address_width), 64);
+  for (unsigned i = 0; i < bytes.count; i++)
+    store_to(lifter, masked_address(lifter, mask.at[i], WITH(ADD, start, i)), bytes.at[i], 0);
+}
+
 // `op` is the width of an index.
 LIFT(gather) {
   struct lanes values = read_lanes(lifter, 0, meaning->width);
@@ -354,6 +361,7 @@ MEANINGS(shuffle_meanings) = {
     ROWS(MOVMSKPS, collect_signs, .width = 32),
     ROWS(MOVMSKPD, collect_signs, .width = 64),
 
+    ROWS(MASKMOVDQU, store_masked_bytes),
     ROW(VMASKMOVPS, move_masked, .width = 32),
     ROW(VMASKMOVPD, move_masked, .width = 64),
     ROW(VPMASKMOVD, move_masked, .width = 32),

@@ -7,7 +7,8 @@
 void __tine_cpuid(unsigned leaf, unsigned subleaf, unsigned out[4]);
 
 // `step` is the size of an element, and is negative if they go downwards.
-void __x86_move_string(char *to, const char *from, uint64_t count, int64_t step) {
+void __x86_move_string(uint64_t target, uint64_t source, uint64_t count, int64_t step) {
+  char *to = (char *)(uintptr_t)target, *from = (char *)(uintptr_t)source;
   if (step > 0 && (uintptr_t)to - (uintptr_t)from >= count * (uint64_t)step) {
     __tine_copy(to, from, count * (uint64_t)step);
     return;
@@ -16,7 +17,8 @@ void __x86_move_string(char *to, const char *from, uint64_t count, int64_t step)
     __tine_copy(to, from, (size_t)(step < 0 ? -step : step));
 }
 
-void __x86_fill_string(char *to, uint64_t value, uint64_t count, int64_t step) {
+void __x86_fill_string(uint64_t target, uint64_t value, uint64_t count, int64_t step) {
+  char *to = (char *)(uintptr_t)target;
   if (step == 1 || (step > 0 && !__tine_is_symbolic(value) && !value)) {
     __tine_fill(to, (uint8_t)value, count * (uint64_t)step);
     return;
@@ -29,6 +31,19 @@ uint32_t __x86_crc32(uint32_t sum, uint64_t data, unsigned bits) {
   for (; bits; bits--, data >>= 1)
     sum = sum >> 1 ^ (-((sum ^ (uint32_t)data) & 1) & 0x82f63b78);
   return sum;
+}
+
+// One half of the product of two polynomials whose coefficients are bits.
+uint64_t __x86_carryless_product(uint64_t a, uint64_t b, unsigned is_upper) {
+  uint64_t sum = 0;
+  for (unsigned i = is_upper; i < 64; i++)
+    sum ^= (is_upper ? a >> (64 - i) : a << i) & -(b >> i & 1);
+  return sum;
+}
+
+// Processors approximate RCPSS and RSQRTSS, each in its own way.
+void __x86_note_approximation(void) {
+  __tine_unpredictable("it uses an instruction that each processor approximates in its own way");
 }
 
 // Two registers, from the one with that number on.
