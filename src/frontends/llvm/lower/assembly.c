@@ -43,29 +43,21 @@ bool assembly_is_empty(LLVMValueRef assembly) {
   return true;
 }
 
-const char *assembly_next_need(const char *text, size_t *cursor) {
+void assembly_list_needs(const char *text, string_vector *functions) {
   static const struct {
     const char *mnemonic, *function;
-  } needs[] = {{"syscall", FRAGMENT_SYSTEM_CALL},
-               {"vfm", "__x86_fused_64"},
-               {"vfnm", "__x86_fused_64"},
-               {"aes", "__x86_aes"}};
-  while (*cursor < COUNT_OF(needs))
-    if (strcasestr(text, needs[(*cursor)++].mnemonic))
-      return needs[*cursor - 1].function;
-  return NULL;
+  } needs[] = {{"syscall", FRAGMENT_SYSTEM_CALL}, {"vfm", "__x86_fused_64"},
+               {"vfnm", "__x86_fused_64"},        {"aes", "__x86_aes"},
+               {"mxcsr", "fesetround"},           {"fldcw", "fesetround"}};
+  for (size_t i = 0; i < COUNT_OF(needs); i++)
+    if (strcasestr(text, needs[i].mnemonic))
+      VECTOR_PUSH(*functions, needs[i].function);
 }
 
-void assembly_declare_needs(LLVMModuleRef module) {
-  LLVMTypeRef type =
-      LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(module)), NULL, 0, false);
-  MODULE_EACH_INSTRUCTION (at, module) {
-    LLVMValueRef assembly = instruction_calls(at) ? LLVMIsAInlineAsm(LLVMGetCalledValue(at)) : NULL;
-    const char *text = assembly ? LLVMGetInlineAsmAsmString(assembly, &(size_t){0}) : NULL;
-    size_t cursor = 0;
-    for (const char *need; text && (need = assembly_next_need(text, &cursor));)
-      module_declare(module, need, type);
-  }
+void assembly_list_module_needs(LLVMModuleRef module, string_vector *functions) {
+  MODULE_EACH_INSTRUCTION (at, module)
+    if (instruction_calls(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at)))
+      assembly_list_needs(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(at), &(size_t){0}), functions);
 }
 
 // An output is the call's result with that number or, if it is indirect, lies where the argument

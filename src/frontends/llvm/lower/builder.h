@@ -275,8 +275,7 @@ const char *libm_name(struct unit *unit, const char *stem, unsigned width);
 operand lower_assembly(struct builder *builder, LLVMValueRef assembly);
 // Whether it has only barriers and hints, which change no register or memory.
 bool assembly_is_empty(LLVMValueRef assembly);
-// Some instructions need a part of the runtime that is not always linked. The first gives the next
-// such function for a statement or an intrinsic's name, or NULL; `cursor` starts at 0. The second
-// declares those of a module's statements, since its bodies may be unread when it is linked.
-const char *assembly_next_need(const char *text, size_t *cursor);
-void assembly_declare_needs(LLVMModuleRef module);
+// Some instructions need a part of the runtime that is not always linked. These append its
+// functions: for a statement or an intrinsic's name, and for the bodies that have been read.
+void assembly_list_needs(const char *text, string_vector *functions);
+void assembly_list_module_needs(LLVMModuleRef module, string_vector *functions);

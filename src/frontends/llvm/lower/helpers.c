@@ -10,28 +10,33 @@ static void link_libm(struct unit *unit, const char *stem, unsigned width) {
   linker_runtime_symbol(unit->linker, libm_name(unit, stem, width));
 }
 
-static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char *name) {
+static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char *name, string_vector *needs) {
   const char *stem = numeric_libm_stem(LLVMGetGlobalParent(intrinsic), name);
   if (stem && LLVMCountParams(intrinsic))
     link_libm(unit, stem, type_width(unit, LLVMTypeOf(LLVMGetParam(intrinsic, 0))));
-  size_t cursor = 0;
-  for (const char *need; text_starts_with(name, "x86.") && (need = assembly_next_need(name, &cursor));)
-    linker_runtime_symbol(unit->linker, need);
+  if (text_starts_with(name, "x86."))
+    assembly_list_needs(name, needs);
   char *function = intrinsic_runtime_name(name);
   linker_runtime_symbol(unit->linker, function);
   free(function);
 }
 
 void helpers_link(struct unit *unit, LLVMModuleRef module) {
+  string_vector needs = {0};
+  if (map_get(&unit->linker->is_user, (uintptr_t)module))
+    assembly_list_module_needs(module, &needs);
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
     const char *name = LLVMIsDeclaration(at) ? LLVMGetValueName2(at, &(size_t){0}) : "";
     if (text_starts_with(name, "llvm."))
-      link_intrinsic(unit, at, name + strlen("llvm."));
+      link_intrinsic(unit, at, name + strlen("llvm."), &needs);
     else if (strstr(name, "_personality"))
       linker_runtime_symbol(unit->linker, UNWIND_LAND);
     else if (is_setjmp(name) && LLVMCountParams(at) != 1)
       linker_runtime_symbol(unit->linker, "__kernel_after_sigsetjmp");
   }
+  VECTOR_EACH (name, needs)
+    linker_runtime_symbol(unit->linker, *name);
+  VECTOR_FREE(needs);
 }
 
 void helpers_link_common(struct unit *unit) {

@@ -327,6 +327,16 @@ static void remove_unused(LLVMModuleRef module) {
   }
 }
 
+// A large module is linked before its bodies are read.
+static void declare_needs(LLVMModuleRef module) {
+  LLVMTypeRef nothing = LLVMVoidTypeInContext(LLVMGetModuleContext(module));
+  string_vector needs = {0};
+  assembly_list_module_needs(module, &needs);
+  VECTOR_EACH (name, needs)
+    module_declare(module, *name, LLVMFunctionType(nothing, NULL, 0, false));
+  VECTOR_FREE(needs);
+}
+
 void source_marks_make(LLVMModuleRef module) {
   LLVMContextRef context = LLVMGetModuleContext(module);
   struct marker marker = {module, LLVMCreateBuilderInContext(context),
@@ -346,6 +356,6 @@ void source_marks_make(LLVMModuleRef module) {
     }
   cast_alignment_restore(module);
   remove_unused(module);
-  assembly_declare_needs(module);
+  declare_needs(module);
   LLVMDisposeBuilder(marker.builder);
 }

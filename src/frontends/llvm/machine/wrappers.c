@@ -130,6 +130,22 @@ static void append_exit(byte_vector *text, LLVMValueRef call, unsigned exit) {
   text_append_format(text, "ret void\n");
 }
 
+// "8+%0" assembles only if that operand is printed with a displacement. So llc is given one, which
+// the lifter folds away.
+static void append_load(byte_vector *text, LLVMValueRef call, unsigned position) {
+  LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
+  bool is_displaced = assembly && attribute_of(call, position, "elementtype") &&
+                      strstr(LLVMGetInlineAsmAsmString(assembly, &(size_t){0}), "+$");
+  text_append_format(text, "%%%s%u = load volatile ", is_displaced ? "loaded" : "argument", position);
+  append_type(text, LLVMTypeOf(LLVMGetOperand(call, position)));
+  append_slot(text, argument_slot(position));
+  if (is_displaced)
+    text_append_format(text,
+                       "%%base%u = call ptr asm \"lea -1($1), $0\", \"=r,r\"(ptr %%loaded%u)\n"
+                       "%%argument%u = getelementptr i8, ptr %%base%u, i32 1\n",
+                       position, position, position, position);
+}
+
 static bool has_wrapper(const struct unit *unit, LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
   bool fits = LLVMIsAInlineAsm(callee) ? !assembly_is_empty(callee)
@@ -147,11 +163,8 @@ char *wrapper_text(struct unit *unit, LLVMValueRef call) {
     return NULL;
   byte_vector text = {0};
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-    if (!is_literal(unit, LLVMGetOperand(call, i))) {
-      text_append_format(&text, "%%argument%u = load volatile ", i);
-      append_type(&text, LLVMTypeOf(LLVMGetOperand(call, i)));
-      append_slot(&text, argument_slot(i));
-    }
+    if (!is_literal(unit, LLVMGetOperand(call, i)))
+      append_load(&text, call, i);
   bool jumps = LLVMIsACallBrInst(call);
   text_append_format(&text, "%s%s ", wrapper_result_count(call) ? "%result = " : "",
                      jumps ? "callbr" : "call");

@@ -19,10 +19,10 @@ uint64_t resolve_target(const struct machine_code *code, uint64_t address) {
   enum { JUMP_THROUGH_WORD = 0x25ff, MOST_STUBS = 4 };
   for (unsigned i = 0; i < MOST_STUBS; i++) {
     const struct image *image = code_image_at(code, address);
+    if (address && map_find(&code->replaced, address))
+      return map_get(&code->replaced, address);
     if (!image)
       break;
-    if (map_find(&code->replaced, address))
-      return map_get(&code->replaced, address);
     uint64_t jump = skip_prefix(image, skip_prefix(image, address, "\xf3\x0f\x1e\xfa"), "\xf2");
     const uint64_t *bound = image_number(image, jump, 2) == JUMP_THROUGH_WORD
                                 ? map_find(&code->bound_slots, relative_to(image, jump + 2))

@@ -74,12 +74,13 @@ static struct liveness live_at_exit(const struct block *block, struct liveness a
                            parts_union(plan.kept.surely, plan.reads.surely)};
 }
 
-// Whether an input is only what a register had before, which SETcc, BSR and the like keep a part
-// of.
-static bool is_kept(const struct graph *graph, const struct node *node, uint32_t position) {
-  if ((node->kind != NODE_SELECT || position == 2) && (node->kind != NODE_CONCAT || position))
+// Whether an input is a register whose old value may well not matter: SETcc and BSR keep some of
+// it, and CPUID and SYSCALL pass on more registers than most callers set.
+static bool may_be_idle(const struct graph *graph, const struct node *node, uint32_t position) {
+  if ((node->kind != NODE_SELECT || position == 2) && (node->kind != NODE_CONCAT || position) &&
+      !(node->flags & NODE_TAKES_EXTRAS))
     return false;
-  const struct node *input = node_at(graph, node->in[position]);
+  const struct node *input = node_at(graph, node_inputs(graph, node, &(uint32_t){0})[position]);
   return (input->kind == NODE_EXTRACT ? node_at(graph, input->in[0]) : input)->kind == NODE_ENTRY;
 }
 
@@ -96,7 +97,7 @@ static void mark_inputs(const struct routine *routine, const struct node *node, 
   if (is_in_frame || node->flags & NODE_IS_VARIADIC)
     mark = MARK_NEEDED;
   for (uint32_t i = is_in_frame; i < count; i++)
-    marks[inputs[i]] |= routine->is_fragment && is_kept(graph, node, i) ? MARK_NEEDED : mark;
+    marks[inputs[i]] |= routine->is_fragment && may_be_idle(graph, node, i) ? MARK_NEEDED : mark;
 }
 
 // A load from the frame cannot fail.

@@ -42,6 +42,8 @@ enum node_flag {
   NODE_IS_VARIADIC = 8, // after a call's fixed arguments come pairs of an offset and a register,
                         // the offsets' start, and last the stack
   NODE_IS_ORDERED = 16, // an atomic load that acquires, or store that releases
+  NODE_TAKES_EXTRAS = 32, // a call that may ignore some of its arguments
+  NODE_ROUNDS = 64, // a term operation that uses the floating-point environment
 };
 
 struct node {

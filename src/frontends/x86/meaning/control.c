@@ -60,8 +60,12 @@ static void set_pair(struct lifter *lifter, enum part high, enum part low, ref v
 
 LIFT(identify) {
   ref leaf = get_general(lifter, RAX, 32), subleaf = get_general(lifter, RCX, 32);
-  set_pair(lifter, RBX, RAX, HELPER("__x86_cpuid", 64, leaf, subleaf, NUMBER(32, 0)));
-  set_pair(lifter, RDX, RCX, HELPER("__x86_cpuid", 64, leaf, subleaf, NUMBER(32, 2)));
+  for (unsigned first = 0; first <= 2; first += 2) {
+    const ref arguments[] = {leaf, subleaf, NUMBER(32, first)};
+    set_pair(lifter, first ? RDX : RBX, first ? RCX : RAX,
+             lifter_call(lifter, link_helper(lifter->link, "__x86_cpuid"), 64, NODE_TAKES_EXTRAS,
+                         arguments, COUNT_OF(arguments)));
+  }
 }
 
 // `op` says whether it gives the processor's number too.
@@ -81,7 +85,7 @@ LIFT(call_system) {
     arguments[i] = get_part(lifter, passed[i]);
   uint32_t helper =
       link_helper(lifter->link, lifter->link->fragment ? FRAGMENT_SYSTEM_CALL : "__x86_system_call");
-  set_general(lifter, RAX, lifter_call(lifter, helper, 64, 0, arguments, COUNT_OF(passed)));
+  set_general(lifter, RAX, lifter_call(lifter, helper, 64, NODE_TAKES_EXTRAS, arguments, COUNT_OF(passed)));
   set_general(lifter, RCX, NUMBER(64, lifter->next));
   set_general(lifter, R11, NUMBER(64, 0));
 }
