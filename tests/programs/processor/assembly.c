@@ -7,6 +7,7 @@
 #include <tine.h>
 
 static int counter = 40;
+static uint32_t shared[2] = {3, 4};
 __attribute__((used)) static long doubled(long number) { return 2 * number; }
 
 static void arithmetic(uint64_t x) {
@@ -31,7 +32,7 @@ static void memory(uint64_t x) {
   } record = {{1, 2}, "text"}, copy;
   void *to = &copy, *from = &record;
   size_t count = sizeof copy;
-  __asm__("addl %k1, 4+%0" : "+m"(record) : "r"(x));
+  __asm__("addl %k1, 4+%0" : "+m"(shared) : "r"(x));
   __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
   char *other = "other";
   __asm__ volatile("xchg %0, %1" : "+r"(other), "+m"(copy.text));
@@ -41,7 +42,7 @@ static void memory(uint64_t x) {
                    : "=@ccz"(has_changed), "+m"(copy.words[0]), "+a"(seen)
                    : "r"(9));
   __asm__ volatile("addl %0, counter(%%rip)" : : "ri"(2) : "memory");
-  printf("%x %x %s %s %d %d\n", copy.words[0], copy.words[1], other, copy.text, has_changed,
+  printf("%x %x %s %s %d %d\n", copy.words[0], shared[1], other, copy.text, has_changed,
          *(volatile int *)&counter);
 }
 
