@@ -83,3 +83,11 @@ struct host_entry {
   uint32_t length; // of the entry, which is a multiple of 8
   char name[];
 };
+
+// These are about the frame that is so many calls below the caller's. The first gives how many
+// bytes the stack held as it began, or -1 if there is no such frame. The second gives a number that
+// stands for the call that made it, or 0.
+long __tine_frame_depth(unsigned level);
+uintptr_t __tine_return_address(unsigned level);
+// What frames' addresses point into. It is undefined, so an access loses the path.
+extern char __tine_frames[];

@@ -1,4 +1,5 @@
 // fmaf without a change of rounding mode, which musl's needs.
+#include "libc/floats/environment.h"
 #include <math.h>
 #include <stdint.h>
 
@@ -7,6 +8,8 @@
 float fmaf(float x, float y, float z) {
   double product = (double)x * y;
   double sum = product + z;
+  if (__float_environment.modes[UNIT_SSE] % 4) // rounding twice in one direction does no harm
+    return (float)sum;
   double z_part = sum - product;
   double error = (product - (sum - z_part)) + (z - z_part);
   uint64_t bits = __builtin_bit_cast(uint64_t, sum);

@@ -14,3 +14,6 @@
 DEFINE_FOR(float, f)
 DEFINE_FOR(double, )
 DEFINE_FOR(long double, l)
+#ifdef __SIZEOF_FLOAT128__
+DEFINE_FOR(__float128, f128)
+#endif

@@ -38,6 +38,7 @@ static void run(void *record) {
   begin(self);
   if (self->signal_mask)
     signals_inherit(self->signal_mask);
+  __float_environment = self->floats;
   if (!save_context(self->home)) {
     void *result = self->function(self->argument);
     if (process_end && __thread_number == __thread_first) // it has forked, and this is the child
@@ -63,12 +64,13 @@ int pthread_create(pthread_t *restrict handle, const pthread_attr_t *restrict at
   thread->function = function;
   thread->argument = argument;
   thread->signal_mask = signals_blocked();
+  thread->floats = __float_environment;
   if (__libc_single_threaded) // other threads may be reading it
     __libc_single_threaded = 0;
   company_begin();
   int number = __tine_start_thread(run, thread, stdout, stderr, thread->musl.stack_size,
                                    offsetof(struct thread, musl.tid), function, argument,
-                                   thread->signal_mask);
+                                   thread->signal_mask + float_modes_digest(&thread->floats));
   thread->musl.tid = KERNEL_PROCESS_ID + number;
   thread->running = (uint64_t)number + 1;
   __threads[number] = thread;

@@ -2,6 +2,7 @@
 // value, as in glibc's initialisers.
 #pragma once
 #include "kernel/kernel.h"
+#include "libc/floats/environment.h"
 #include "threads/cancel.h"
 #include "threads/robust.h"
 #include "unused.h"
@@ -26,6 +27,7 @@ struct thread {
   void *cleanup;        // the newest buffer of pthread_cleanup_push
   void *home[4];        // a jmp_buf, as far as the engine uses one
   char name[16];
+  struct float_environment floats; // that it starts with
   void **specifics;
   const void *wait_mutex;                  // of its wait on a condition variable
   unsigned section_depth;                  // of __VERIFIER_atomic_begin

@@ -53,17 +53,6 @@ uint64_t __x86_cpuid(unsigned leaf, unsigned subleaf, unsigned first) {
   return (uint64_t)out[first + 1] << 32 | out[first];
 }
 
-enum { USUAL_CONTROL_WORD = 0x37f, ROUNDING_AND_MASKS = 0xf3f };
-static _Thread_local unsigned control_word = USUAL_CONTROL_WORD;
-
-unsigned __x86_control_word(void) { return control_word; }
-void __x86_set_control_word(unsigned word) { control_word = (word & 0x1f3f) | 0x40; }
-
-void __x86_require_usual_rounding(void) {
-  if ((control_word ^ USUAL_CONTROL_WORD) & ROUNDING_AND_MASKS)
-    __tine_unsupported("x87 arithmetic with another rounding or precision, or with traps");
-}
-
 struct text {
   int elements[16];
   unsigned length;

@@ -23,6 +23,7 @@ enum {
   FUNCTION_BASE = 0x10000000,
   FUNCTION_STRIDE = 16,
   LABEL_BASE = 0x20000000,
+  RETURN_BASE = 0x30000000, // of what __builtin_return_address gives
   NULL_PAGE_END = 0x10000,
 };
 

@@ -138,6 +138,9 @@ struct program {
   struct firmware firmware;
   bool starts_zeroed;  // its heap blocks have no unset bytes, since machine code does not mind them
   bool is_fuzz_target; // it has LLVMFuzzerTestOneInput instead of a main
+  // A pointer to each thread's struct float_environment; or 0 if the program changes no rounding
+  // mode and reads no exception flag, and so need not pay for them.
+  struct value float_environment;
   const char *passes;  // those that ran, as the user named them, or NULL
   // If they may have changed its faults, the program without them, and else NULL. It and its terms
   // belong to this one.

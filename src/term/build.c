@@ -191,6 +191,9 @@ static node_t make(struct terms *terms, enum term_op op, unsigned width, term_t 
   case TERM_CONCAT: return make_concat(terms, a, term_node(terms, extra));
   case TERM_NOT: return make_not(terms, a);
   case TERM_FSQRT: assert(is_float_width(a->width)); return build_on(terms, op, a->width, a, NULL);
+  case TERM_FLOAT_DIGITS:
+    assert(a->width == 64 && term_width(terms, extra) == 64);
+    return build_on(terms, op, 64, a, term_node(terms, extra));
   default:
     return op >= TERM_ZEXT ? make_convert(terms, op, a, width)
                            : make_binary(terms, op, a, term_node(terms, extra));
@@ -239,6 +242,23 @@ term_t term_ite(struct terms *terms, term_t condition, term_t then, term_t other
   terms->fuel = REWRITE_FUEL;
   return publish(terms, make_ite(terms, term_node(terms, condition), term_node(terms, then),
                                  term_node(terms, otherwise)));
+}
+
+term_t term_float(struct terms *terms, enum term_op kind, struct float_operation how, term_t left,
+                  term_t right) {
+  right = float_op_is_binary(how.op) ? right : left;
+  assert(float_operation_is_valid(how) && term_width(terms, left) == how.from &&
+         term_width(terms, right) == how.from);
+  if (kind == TERM_FLOAT_ROUNDED && !how.mode)
+    return recall_or_make(terms, how.op, how.op > TERM_FSQRT ? how.to : 0, left,
+                          float_op_is_binary(how.op) ? right : 0);
+  struct term_node draft = {.op = kind,
+                            .arity = 2,
+                            .width = kind == TERM_FLOAT_ROUNDED ? how.to : FLOAT_EXCEPTIONS_WIDTH,
+                            .operands = {left, right},
+                            .detail = float_operation_pack(how)};
+  terms->fuel = REWRITE_FUEL;
+  return publish(terms, build(terms, &draft));
 }
 
 term_t term_table(struct terms *terms, const term_t *entries, uint32_t count, term_t index) {

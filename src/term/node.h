@@ -27,7 +27,7 @@ struct term_node {
     struct {
       term_t operands[3]; // an ITE's are condition, then, otherwise; unused ones are TERM_NONE
       // INPUT: its index. EXTRACT: the low bit. TABLE: the number of entries. Other operations: the
-      // width of the first operand.
+      // width of the first operand, which a struct float_operation also starts with.
       uint32_t detail;
     };
     uint64_t value;   // a CONSTANT of at most 64 bits
@@ -81,7 +81,7 @@ static inline int64_t word_signed(uint64_t word, unsigned width) {
 static inline uint32_t node_input_index(const struct term_node *node) { return node->detail; }
 static inline unsigned node_extract_low(const struct term_node *node) { return node->detail; }
 // The first operand's width, for any operation but EXTRACT and TABLE.
-static inline unsigned node_operand_width(const struct term_node *node) { return node->detail; }
+static inline unsigned node_operand_width(const struct term_node *node) { return (uint16_t)node->detail; }
 
 // A constant's words, least significant first. Bits above the width are clear.
 static inline const uint64_t *node_words(const struct term_node *node) {
@@ -105,6 +105,10 @@ static inline const term_t *node_children(const struct term_node *node) {
 static inline bool term_op_is_float(enum term_op op) {
   return (op >= TERM_FADD && op <= TERM_FDIV) || op == TERM_FEQ || op == TERM_FLT ||
          op == TERM_FSQRT || op >= TERM_FLOAT_TO_FLOAT;
+}
+
+static inline bool node_has_float_operation(const struct term_node *node) {
+  return node->op == TERM_FLOAT_ROUNDED || node->op == TERM_FLOAT_EXCEPTIONS;
 }
 
 // A walk that gives children before parents, on a stack that the caller keeps and reuses:

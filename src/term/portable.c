@@ -47,7 +47,7 @@ static void put_contents(const struct term_node *node, byte_vector *out) {
   out->count = 0;
   wire_put(out, node->op);
   wire_put(out, node->width);
-  if (node->op == TERM_INPUT || node->op == TERM_EXTRACT)
+  if (node->op == TERM_INPUT || node->op == TERM_EXTRACT || node_has_float_operation(node))
     wire_put(out, node->detail);
   for (unsigned i = 0; node->op == TERM_CONSTANT && i < width_words(node->width); i++)
     wire_put(out, node_words(node)[i]);
@@ -102,6 +102,11 @@ static bool is_well_formed(const struct terms *terms, const struct term_node *no
   case TERM_CONCAT: return count == 2 && from + term_width(terms, children->at[1]) == width;
   case TERM_ITE: return count == 3 && from == 1 && have_width(terms, children, 1, width);
   case TERM_TABLE: return count >= 2 && from <= 64 && have_width(terms, children, 1, width);
+  case TERM_FLOAT_ROUNDED:
+  case TERM_FLOAT_EXCEPTIONS:
+    return count == 2 && have_width(terms, children, 0, node_operand_width(node)) &&
+           float_operation_is_valid(float_operation_unpack(node->detail));
+  case TERM_FLOAT_DIGITS: return count == 2 && have_width(terms, children, 0, 64);
   case TERM_NOT: return count == 1;
   case TERM_FSQRT: return count == 1 && is_float_width(from);
   default:
@@ -116,6 +121,8 @@ static term_t make_term(struct terms *terms, struct wire *contents, const u32_ve
   node.width = (uint16_t)wire_get_below(contents, TERM_MAX_WIDTH + 1);
   if (node.op == TERM_INPUT || node.op == TERM_EXTRACT)
     node.detail = (uint32_t)wire_get_below(contents, 1 << 24);
+  if (node_has_float_operation(&node))
+    node.detail = (uint32_t)wire_get(contents);
   if (!node.width)
     return TERM_NONE;
   if (node.op == TERM_CONSTANT) {

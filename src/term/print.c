@@ -1,4 +1,5 @@
 // Terms as S-expressions, for people.
+#include "term/float.h"
 #include "term/node.h"
 
 #include <inttypes.h>
@@ -44,6 +45,9 @@ static const char *const op_names[TERM_OP_COUNT] = {
     [TERM_SIGNED_TO_FLOAT] = "signed-to-float",
     [TERM_UNSIGNED_TO_FLOAT] = "unsigned-to-float",
     [TERM_FLOAT_TO_SIGNED] = "float-to-signed",
+    [TERM_FLOAT_ROUNDED] = "rounded",
+    [TERM_FLOAT_EXCEPTIONS] = "exceptions",
+    [TERM_FLOAT_DIGITS] = "digits",
 };
 
 static void print_constant(const struct term_node *node, FILE *out) {
@@ -62,6 +66,9 @@ static void print_head(const struct term_node *node, FILE *out) {
   fprintf(out, "(%s", op_names[node->op]);
   if (node->op == TERM_EXTRACT)
     fprintf(out, " %u", node_extract_low(node));
+  if (node_has_float_operation(node))
+    fprintf(out, " %s mode%u", op_names[float_operation_unpack(node->detail).op],
+            float_operation_unpack(node->detail).mode);
   if (node->op == TERM_EXTRACT || node->op >= TERM_ZEXT)
     fprintf(out, " %u", node->width);
 }

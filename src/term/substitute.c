@@ -1,5 +1,7 @@
 #include "term/substitute.h"
 
+#include "term/float.h"
+
 term_t term_like(struct terms *terms, const struct term_node *node, const term_t *children) {
   switch (node->op) {
   case TERM_EXTRACT: return term_extract(terms, children[0], node_extract_low(node), node->width);
@@ -7,6 +9,9 @@ term_t term_like(struct terms *terms, const struct term_node *node, const term_t
   case TERM_ITE: return term_ite(terms, children[0], children[1], children[2]);
   case TERM_NOT:
   case TERM_FSQRT: return term_unary(terms, node->op, children[0]);
+  case TERM_FLOAT_ROUNDED:
+  case TERM_FLOAT_EXCEPTIONS:
+    return term_float(terms, node->op, float_operation_unpack(node->detail), children[0], children[1]);
   case TERM_TABLE: return term_table(terms, children + 1, node_table_count(node), children[0]);
   default:
     return node->arity == 2 ? term_binary(terms, node->op, children[0], children[1])

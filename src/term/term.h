@@ -1,7 +1,8 @@
 // Terms: interned, immutable expressions over input bytes, named by 32-bit handles.
 //
 // Every term is a bit-vector. A Boolean is a term of width 1, and a float is its bit pattern: the
-// floating-point operations read a width of 32, 64 or 80 as float, double or x87 long double.
+// floating-point operations read a width of 80 as x87's long double, and one of 16, 32, 64 or 128 as
+// IEEE 754's binary format. They round to nearest, but for those that term_float makes.
 // Constructors rewrite as they build, so equal handles mean equal values, and operations on
 // constants always give constants, at every width. No function here recurses on a term's depth.
 #pragma once
@@ -67,6 +68,10 @@ enum term_op {
   TERM_SIGNED_TO_FLOAT,
   TERM_UNSIGNED_TO_FLOAT,
   TERM_FLOAT_TO_SIGNED, // towards zero; a NaN or a value that does not fit gives the least integer
+  // Two operands of one width; see term/float.h.
+  TERM_FLOAT_ROUNDED,
+  TERM_FLOAT_EXCEPTIONS,
+  TERM_FLOAT_DIGITS,
   TERM_OP_COUNT
 };
 
@@ -114,8 +119,8 @@ struct bounds {
 struct bounds term_bounds(const struct terms *terms, term_t term);
 
 // Floating point on concrete words, exactly as terms do it, for widths of at most 64. `op` is a
-// floating-point operation; `right` is ignored if it has one operand.
-uint64_t term_float_word(enum term_op op, unsigned operand_width, unsigned result_width,
+// floating-point operation; `right` is ignored if it has one operand. `detail` is as in a node.
+uint64_t term_float_word(enum term_op op, uint32_t detail, unsigned result_width,
                          uint64_t left, uint64_t right);
 
 // Prints the term for people, cut short if it is large.

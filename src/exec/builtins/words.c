@@ -1,4 +1,5 @@
-// The builtins for code that has been lifted from a machine's.
+// The builtins for code that has been lifted from a machine's, or that asks about the machine's
+// stack.
 #include "exec/branch.h"
 #include "exec/builtins/builtin.h"
 #include "exec/memory/access.h"
@@ -51,10 +52,40 @@ static bool builtin_stack_depth(struct exec *exec) {
   return true;
 }
 
+// NULL if the stack is not so deep.
+static const struct frame *frame_below(struct exec *exec) {
+  uint64_t level = concrete_argument(exec, 0);
+  const struct frame *frame = exec->thread->frame;
+  TELL(exec, side_effect);
+  for (; level && frame; level--)
+    frame = frame->caller;
+  return frame && frame->call ? frame : NULL;
+}
+
+// A thread starts its count at the difference between its stack's size and the usual one.
+static bool builtin_frame_depth(struct exec *exec) {
+  const struct frame *frame = frame_below(exec);
+  uint32_t start = exec->thread->stack_size ? STACK_LIMIT - exec->thread->stack_size : 0;
+  return give(exec, value_word(frame ? (uint32_t)(frame->caller->stack_bytes - start) & -4U
+                                     : width_mask(exec->pointer_width)));
+}
+
+static bool builtin_return_address(struct exec *exec) {
+  const struct frame *frame = frame_below(exec);
+  if (!frame)
+    return give(exec, value_word(0));
+  const struct function *caller = frame->caller->function;
+  uint64_t call = digest_add(function_key(exec->program, caller),
+                             (uint64_t)(frame->call - exec->program->code.at) - caller->entry);
+  return give(exec, value_word(RETURN_BASE + call % RETURN_BASE / 4));
+}
+
 const struct builtin word_builtins[] = {
     CONCRETE_BUILTIN(high_product, .traits = BUILTIN_PURE),
     CONCRETE_BUILTIN(room, .traits = BUILTIN_PURE),
     BUILTIN(may_hold),
     BUILTIN(stack_depth),
+    BUILTIN(frame_depth),
+    BUILTIN(return_address),
     {0},
 };

@@ -14,6 +14,7 @@
 #include "frontends/llvm/machine/host.h"
 #include "frontends/llvm/sections.h"
 #include "kernel/tables.h"
+#include "libc/floats/environment.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -102,6 +103,13 @@ static void describe_program(struct unit *unit, const struct front_options *opti
   symbol_bind_name(unit, "__tine_program", index, 0);
 }
 
+static void add_frames(struct unit *unit) {
+  struct site site = {.name = "the memory of a frame", .layout = ""};
+  uint32_t index = symbol_add_global(unit, FRAMES_BYTES, 1, site);
+  unit->program->globals.at[index].undefined = true;
+  symbol_bind_name(unit, "__tine_frames", index, 0);
+}
+
 static const char *start_name(const struct unit *unit) {
   return unit->options.needs_world ? "__tine_start_world" : "__tine_start";
 }
@@ -165,6 +173,11 @@ static void name_roots(struct unit *unit) {
     }
   sections_link(unit);
   describe_program(unit, &unit->options);
+  if (linker_runtime_symbol(unit->linker, "__tine_llvm_returnaddress"))
+    add_frames(unit);
+  if (linker_runtime_symbol(unit->linker, FLOAT_ENVIRONMENT_USER))
+    unit->program->float_environment =
+        symbol_address(unit, linker_runtime_symbol(unit->linker, FLOAT_ENVIRONMENT));
   unit->program->start = symbol_runtime_function(unit, start_name(unit));
   unit->namer = SYMBOL_NONE;
 }

@@ -23,6 +23,9 @@ static uint64_t node_size(const struct terms *terms, const struct term_node *nod
   case TERM_SHL ... TERM_ASHR: return 6 * width;
   case TERM_FMUL:
   case TERM_FDIV:
+  case TERM_FLOAT_ROUNDED:
+  case TERM_FLOAT_EXCEPTIONS:
+  case TERM_FLOAT_DIGITS:
   case TERM_FSQRT: return 16 * width * width;
   default: return (term_op_is_float(node->op) ? 64 : 3) * width;
   }

@@ -1,6 +1,7 @@
-// Inverses of the floating-point operations, at 32 and 64 bits. Rounding makes them miss by a
+// Inverses of the floating-point operations, at up to 64 bits. Rounding makes them miss by a
 // little, so a bold guess is also moved by a few units in the last place.
 #include "solver/stages/invert.h"
+#include "term/float.h"
 
 #include <float.h>
 #include <math.h>
@@ -8,8 +9,8 @@
 
 static double to_real(uint64_t bits, unsigned width) {
   double real = 0;
-  if (width == 32)
-    bits = term_float_word(TERM_FLOAT_TO_FLOAT, 32, 64, bits, 0);
+  if (width < 64)
+    bits = term_float_word(TERM_FLOAT_TO_FLOAT, width, 64, bits, 0);
   memcpy(&real, &bits, sizeof real);
   return real;
 }
@@ -17,7 +18,7 @@ static double to_real(uint64_t bits, unsigned width) {
 static uint64_t to_bits(double real, unsigned width) {
   uint64_t bits = 0;
   memcpy(&bits, &real, sizeof bits);
-  return width == 32 ? term_float_word(TERM_FLOAT_TO_FLOAT, 64, 32, bits, 0) : bits;
+  return width < 64 ? term_float_word(TERM_FLOAT_TO_FLOAT, 64, width, bits, 0) : bits;
 }
 
 // The float that is so many representable values above this one.
@@ -83,11 +84,30 @@ static uint64_t invert_from_integer(const struct inversion *inversion) {
   return nearest + random_below(inversion->random, 3) - 1;
 }
 
+// Another mode misses by no more than rounding does anyway.
+static uint64_t invert_rounded(const struct inversion *inversion) {
+  struct term_node plain = *inversion->node;
+  struct inversion nearest = *inversion;
+  plain.op = (uint8_t)float_operation_unpack(plain.detail).op;
+  nearest.node = &plain;
+  return invert_float(&nearest);
+}
+
+static bool takes_floats(const struct term_node *node) {
+  return !float_op_takes_integer(float_operation_unpack(node->detail).op);
+}
+
 uint64_t invert_float(const struct inversion *inversion) {
   enum term_op op = inversion->node->op;
   unsigned width = inversion->width;
-  if (op == TERM_SIGNED_TO_FLOAT || op == TERM_UNSIGNED_TO_FLOAT)
+  if (op == TERM_FLOAT_ROUNDED)
+    return invert_rounded(inversion);
+  if (op == TERM_FLOAT_DIGITS || (op == TERM_FLOAT_EXCEPTIONS && !takes_floats(inversion->node)))
+    return random_magnitude(inversion->random, width);
+  if (float_op_takes_integer(op))
     return invert_from_integer(inversion);
+  if (op == TERM_FLOAT_EXCEPTIONS)
+    return to_bits(special(inversion), width);
   if ((inversion->is_bold && !random_below(inversion->random, 6)) ||
       (op == TERM_FEQ && !inversion->wanted))
     return to_bits(special(inversion), width);

@@ -2,12 +2,13 @@
 #include "solver/backend/z3/backend.h"
 #include "solver/backend/z3/bits.h"
 #include "solver/backend/z3/translate.h"
+#include "term/digits.h"
 #include "term/eval.h"
 #include "term/float.h"
 #include "term/support_cmocka.h"
 #include "term/support_generator.h"
 
-enum { OPERAND_BYTES = 16 };
+enum { OPERAND_BYTES = 16, ROUNDS = 20000 };
 
 union number {
   float_bits bits;
@@ -40,10 +41,13 @@ static float_bits random_float(struct random *random, unsigned width) {
   float_bits bits = random_below(random, 2) << format.exponent_width | exponent;
   if (width == 80)
     bits = bits << 1 | ((exponent != 0) ^ !random_below(random, 8));
+  if (width == 128)
+    return (bits << 64 | random_word(random, 64)) << 48 | random_word(random, 48);
   return bits << format.fraction_width | random_word(random, format.fraction_width);
 }
 
-static struct example random_example(struct random *random, unsigned round) {
+// It has one of the first `formats` widths, of which the processor has three.
+static struct example random_example(struct random *random, unsigned round, unsigned formats) {
   static const enum term_op ops[] = {TERM_FADD,
                                      TERM_FSUB,
                                      TERM_FMUL,
@@ -55,9 +59,9 @@ static struct example random_example(struct random *random, unsigned round) {
                                      TERM_SIGNED_TO_FLOAT,
                                      TERM_UNSIGNED_TO_FLOAT,
                                      TERM_FLOAT_TO_SIGNED};
-  static const unsigned widths[] = {32, 64, 80};
+  static const unsigned widths[] = {32, 64, 80, 16, 128};
   struct example example = {.op = ops[round % COUNT_OF(ops)]};
-  unsigned format = round / COUNT_OF(ops) % 3;
+  unsigned format = round / COUNT_OF(ops) % formats;
   unsigned integer_width =
       random_below(random, 2) ? 16U << random_below(random, 4) : 1 + random_below(random, 128);
   example.from = example.to = widths[format];
@@ -66,7 +70,7 @@ static struct example random_example(struct random *random, unsigned round) {
   if (example.op == TERM_FEQ || example.op == TERM_FLT) {
     example.to = 1;
   } else if (example.op == TERM_FLOAT_TO_FLOAT) {
-    example.to = widths[(format + 1 + random_below(random, 2)) % 3];
+    example.to = widths[(format + 1 + random_below(random, formats - 1)) % formats];
   } else if (example.op == TERM_FLOAT_TO_SIGNED) {
     example.to = integer_width;
   } else if (example.op > TERM_FLOAT_TO_FLOAT) {
@@ -168,7 +172,7 @@ static void folding_and_evaluation_match_the_processor(void **state) {
   struct random random = {1};
   struct evaluator evaluator = {0};
   for (unsigned round = 0; round < 100000; round++) {
-    struct example example = random_example(&random, round);
+    struct example example = random_example(&random, round, 3);
     term_t folded =
         agrees_with_native(terms, example, constant(terms, example.from, example.operands[0].bits),
                            constant(terms, example.from, example.operands[1].bits));
@@ -186,7 +190,7 @@ static void the_translation_matches_the_processor(void **state) {
   struct generator generator = generator_new(terms, 3, 2 * OPERAND_BYTES, 0);
   struct z3_translation translation = {.context = generator.context, .terms = terms};
   for (unsigned round = 0; round < 2000; round++) {
-    struct example example = random_example(&generator.random, round);
+    struct example example = random_example(&generator.random, round, 3);
     term_t agrees = agrees_with_native(terms, example, symbolic(terms, 0, example.from),
                                        symbolic(terms, 1, example.from));
     uint64_t holds = false;
@@ -205,7 +209,7 @@ static void circuits_match_the_processor(void **state) {
   struct random random = {2};
   struct z3_backend *backend = z3_backend_new(terms);
   for (unsigned round = 0; round < 33; round++) {
-    struct example example = random_example(&random, round);
+    struct example example = random_example(&random, round, 3);
     term_t a = symbolic(terms, 0, example.from);
     term_t b = symbolic(terms, 1, example.from);
     term_t conditions[] = {
@@ -219,10 +223,70 @@ static void circuits_match_the_processor(void **state) {
   z3_backend_free(backend);
 }
 
+static void assert_translation_agrees(struct generator *generator, struct z3_translation *translation,
+                                      term_t term, struct example example) {
+  struct evaluator evaluator = {0};
+  evaluator_start(&evaluator, translation->terms, read_array, example.operands);
+  unsigned width = term_width(translation->terms, term);
+  term_t agrees = term_binary(generator->terms, TERM_EQ, term,
+                              term_wide_constant(generator->terms, width, evaluate_words(&evaluator, term)));
+  uint64_t holds = false;
+  mirror_evaluate(generator, z3_bit_of(generator->context, z3_translate(translation, agrees, SIZE_MAX)),
+                  (const uint8_t *)example.operands, &holds);
+  if (!holds) {
+    term_print(generator->terms, agrees, stderr);
+    report(example);
+  }
+  evaluator_free(&evaluator);
+}
+
+// The evaluator asks the host in that mode, and Z3 goes by the standard's definitions.
+static void modes_and_exceptions_match_the_translation(void **state) {
+  struct terms *terms = *state;
+  struct generator generator = generator_new(terms, 4, 2 * OPERAND_BYTES, 0);
+  struct z3_translation translation = {.context = generator.context, .terms = terms};
+  for (unsigned round = 0; round < ROUNDS; round++) {
+    struct example example = random_example(&generator.random, round, 5);
+    struct float_operation how = {example.op, example.from, example.to,
+                                  (unsigned)random_below(&generator.random, round % 2 ? FLOAT_MODES : 4)};
+    for (enum term_op kind = TERM_FLOAT_ROUNDED; kind <= TERM_FLOAT_EXCEPTIONS; kind++)
+      assert_translation_agrees(&generator, &translation,
+                                term_float(terms, kind, how, symbolic(terms, 0, example.from),
+                                           symbolic(terms, 1, example.from)),
+                                example);
+  }
+  z3_translation_free(&translation);
+  generator_free(&generator);
+}
+
+static void digits_match_the_translation(void **state) {
+  struct terms *terms = *state;
+  struct generator generator = generator_new(terms, 5, 2 * OPERAND_BYTES, 0);
+  struct z3_translation translation = {.context = generator.context, .terms = terms};
+  struct random *random = &generator.random;
+  for (unsigned round = 0; round < ROUNDS / 5; round++) {
+    struct digits_request asked = {.scale = (int16_t)((int)random_below(random, 60) - 30),
+                                   .count = (uint16_t)random_below(random, 40),
+                                   .word = (uint16_t)random_below(random, 3) / 2,
+                                   .rounding = random_below(random, 3)};
+    uint16_t exponent = (uint16_t)((int)random_below(random, 160) - 100 - 3 * asked.scale);
+    struct example example = {.operands = {{random_word(random, 64)}, {exponent}}};
+    term_t request = term_concat(terms, term_constant(terms, 48, digits_request_pack(asked) >> 16),
+                                 symbolic(terms, 1, 16));
+    assert_translation_agrees(&generator, &translation,
+                              term_binary(terms, TERM_FLOAT_DIGITS, symbolic(terms, 0, 64), request), example);
+  }
+  assert_false(translation.has_unknowns);
+  z3_translation_free(&translation);
+  generator_free(&generator);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TERMS_TEST(folding_and_evaluation_match_the_processor),
       TERMS_TEST(the_translation_matches_the_processor),
+      TERMS_TEST(modes_and_exceptions_match_the_translation),
+      TERMS_TEST(digits_match_the_translation),
       TERMS_TEST(circuits_match_the_processor),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

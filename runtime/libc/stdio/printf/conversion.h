@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-// A flag's bit is its character's distance from the space, as musl's float formatter expects.
+// A flag's bit is its character's distance from the space.
 #define FLAG(character) (1U << ((character) - ' '))
 
 enum argument_type {
@@ -34,6 +34,3 @@ struct conversion {
 // Reads the conversion that follows a '%', and returns what follows it. NULL, with errno set, if
 // the format ends or a number in it is too large.
 const char *__parse_conversion(const char *format, struct conversion *conversion);
-
-// Writes a floating-point conversion, and returns its length, or -1 if that is not an int.
-int __format_float(FILE *stream, const struct conversion *conversion, long double value);

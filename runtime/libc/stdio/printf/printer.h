@@ -6,7 +6,7 @@
 #include <wchar.h>
 
 struct argument {
-  long long integer;
+  long long integer; // or a double's bits
   void *pointer;
   long double real;
 };
@@ -43,6 +43,15 @@ struct printer {
 
 // Prints the format, and returns what printf would.
 int __print(struct printer *printer, va_list arguments);
+
+// These add to the printer's output. Optional bytes need a stream that takes so many.
+void __print_text(struct printer *printer, const char *bytes, size_t length);
+void __print_repeated(struct printer *printer, char byte, size_t count);
+void __print_optional(struct printer *printer, char byte, bool present);
+bool __takes_optional(FILE *stream, size_t count);
+
+void __print_float(struct printer *printer, const struct conversion *conversion,
+                   const struct argument *argument);
 
 void __note_source(struct sources *sources, const void *start, size_t length);
 // Reports any source that overlaps the bytes that were written, and frees the list.

@@ -33,7 +33,7 @@ static void pop(va_list *list, enum argument_type type, struct argument *argumen
   case LONG_ARGUMENT: argument->integer = va_arg(*list, long); break;
   case LONG_LONG_ARGUMENT: argument->integer = va_arg(*list, long long); break;
   case POINTER_ARGUMENT: argument->pointer = va_arg(*list, void *); break;
-  case DOUBLE_ARGUMENT: argument->real = va_arg(*list, double); break;
+  case DOUBLE_ARGUMENT: argument->integer = __builtin_bit_cast(long long, va_arg(*list, double)); break;
   case LONG_DOUBLE_ARGUMENT: argument->real = va_arg(*list, long double); break;
   }
 }
@@ -78,7 +78,7 @@ static void fetch_amounts(struct printer *printer, struct conversion *conversion
 
 // Output
 
-static void emit(struct printer *printer, const char *bytes, size_t length) {
+void __print_text(struct printer *printer, const char *bytes, size_t length) {
   if ((__tine_is_symbolic(length) || length) &&
       __fwritex((const unsigned char *)bytes, length, printer->stream) != length)
     printer->failed = true;
@@ -86,38 +86,38 @@ static void emit(struct printer *printer, const char *bytes, size_t length) {
 }
 
 // Whether so many bytes can be written each on a condition, without forking.
-static bool takes_optional(FILE *stream, size_t count) {
+bool __takes_optional(FILE *stream, size_t count) {
   return is_for_messages(stream) || __has_room_for_gaps(stream, count);
 }
 
-static void emit_if(struct printer *printer, char byte, bool present) {
+void __print_optional(struct printer *printer, char byte, bool present) {
   if (!__tine_is_symbolic(present) || is_for_messages(printer->stream)) {
-    emit(printer, &byte, present);
+    __print_text(printer, &byte, present);
     return;
   }
   __append_optional(printer->stream, byte, present);
   printer->length += present;
 }
 
-static void repeat(struct printer *printer, char byte, size_t count) {
+void __print_repeated(struct printer *printer, char byte, size_t count) {
   char run[64];
   __tine_fill(run, byte, sizeof run);
   for (; count > sizeof run; count -= sizeof run)
-    emit(printer, run, sizeof run);
-  emit(printer, run, count);
+    __print_text(printer, run, sizeof run);
+  __print_text(printer, run, count);
 }
 
 // Pads a field of `length` bytes to its width, if the padding belongs on this side of it.
 static void pad(struct printer *printer, const struct conversion *conversion, size_t length,
                 bool after) {
   if (length < (unsigned)conversion->width && after == !!(conversion->flags & FLAG('-')))
-    repeat(printer, ' ', (unsigned)conversion->width - length);
+    __print_repeated(printer, ' ', (unsigned)conversion->width - length);
 }
 
 static void print_bytes(struct printer *printer, const struct conversion *conversion,
                         const char *bytes, size_t length) {
   pad(printer, conversion, length, false);
-  emit(printer, bytes, length);
+  __print_text(printer, bytes, length);
   pad(printer, conversion, length, true);
 }
 
@@ -176,10 +176,10 @@ static void print_digits(struct printer *printer, const struct conversion *conve
   if (needs_zero && zeros == 0)
     zeros = __tine_split(count == 0 || value != 0);
   pad(printer, conversion, prefix_length + zeros + count, false);
-  emit(printer, prefix, prefix_length);
+  __print_text(printer, prefix, prefix_length);
   if (zeros)
-    repeat(printer, '0', zeros);
-  emit(printer, digits, count);
+    __print_repeated(printer, '0', zeros);
+  __print_text(printer, digits, count);
   pad(printer, conversion, prefix_length + zeros + count, true);
 }
 
@@ -189,7 +189,7 @@ static bool print_places(struct printer *printer, const struct conversion *conve
                          unsigned long long value, bool negative, unsigned base) {
   if (!__tine_is_symbolic(value) || __tine_is_symbolic(conversion->flags | conversion->width) ||
       (conversion->flags & ~FLAG('-')) || conversion->precision >= 0 ||
-      conversion->width > MAX_DIGITS || !takes_optional(printer->stream, 2 * MAX_DIGITS + 1))
+      conversion->width > MAX_DIGITS || !__takes_optional(printer->stream, 2 * MAX_DIGITS + 1))
     return false;
   unsigned long long power = 1;
   int length = negative + 1, width = conversion->width;
@@ -202,13 +202,13 @@ static bool print_places(struct printer *printer, const struct conversion *conve
       !__tine_is_symbolic(negative) && !negative && !conversion->flags)
     return false;
   for (int i = 1; i < width && !conversion->flags; i++)
-    emit_if(printer, ' ', length + i <= width);
-  emit_if(printer, '-', negative);
+    __print_optional(printer, ' ', length + i <= width);
+  __print_optional(printer, '-', negative);
   for (; power; power /= base)
-    emit_if(printer, digit_character(value / power % base, base, conversion->letter),
+    __print_optional(printer, digit_character(value / power % base, base, conversion->letter),
             (value >= power) | (power == 1));
   for (int i = 1; i < width && conversion->flags; i++)
-    emit_if(printer, ' ', length + i <= width);
+    __print_optional(printer, ' ', length + i <= width);
   return true;
 }
 
@@ -265,11 +265,11 @@ static bool print_optional_bytes(struct printer *printer, const char *text) {
   if (count <= plain + 1 || printer->stream->lbf >= 0 || __tine_is_symbolic(text[count - 1]) ||
       text[count - 1] || !__has_room_for_gaps(printer->stream, count))
     return false;
-  emit(printer, text, plain);
+  __print_text(printer, text, plain);
   bool present = true;
   for (size_t i = plain; i != count; i++) {
     present &= text[i] != '\0';
-    emit_if(printer, text[i], present);
+    __print_optional(printer, text[i], present);
   }
   return true;
 }
@@ -298,7 +298,7 @@ static size_t convert_wide(struct printer *printer, const wchar_t *text, size_t 
     if (printer->failed || size > limit - length)
       break;
     if (emitting)
-      emit(printer, bytes, size);
+      __print_text(printer, bytes, size);
     length += size;
   }
   if (!emitting)
@@ -332,12 +332,6 @@ static void print_character(struct printer *printer, const struct conversion *co
 
 // The rest
 
-static void print_real(struct printer *printer, const struct conversion *conversion,
-                       long double value) {
-  int length = __format_float(printer->stream, conversion, value);
-  printer->length += length < 0 ? INT_MAX + 1ULL : (unsigned)length;
-}
-
 const char *strerrorname_np(int code);
 
 static void print_error(struct printer *printer, const struct conversion *conversion) {
@@ -363,9 +357,9 @@ static void store_length(const struct printer *printer, enum argument_type size,
 // glibc shows a conversion that it does not know, with its flags in order and without its size.
 static void print_unknown(struct printer *printer, const struct conversion *conversion) {
   unsigned flags = conversion->flags & ~(conversion->flags & FLAG('+') ? FLAG(' ') : 0);
-  emit(printer, "%", 1);
+  __print_text(printer, "%", 1);
   for (const char *flag = "#'+ -0"; *flag; flag++)
-    emit(printer, flag, !!(flags & FLAG(*flag)));
+    __print_text(printer, flag, !!(flags & FLAG(*flag)));
   const struct conversion plain = {.precision = -1};
   if (conversion->width)
     print_digits(printer, &plain, "", conversion->width, 10);
@@ -402,11 +396,11 @@ static bool print_conversion(struct printer *printer, struct conversion *convers
   case 'S': print_wide_string(printer, conversion, argument.pointer); break;
   case 'm': print_error(printer, conversion); break;
   case 'n': store_length(printer, conversion->size, argument.pointer); break;
-  case '%': emit(printer, "%", 1); break;
+  case '%': __print_text(printer, "%", 1); break;
   default:
     if (conversion->type == NO_ARGUMENT)
       return false;
-    print_real(printer, conversion, argument.real);
+    __print_float(printer, conversion, &argument);
   }
   return true;
 }
@@ -415,7 +409,7 @@ static void print_literal(struct printer *printer, const char *text, size_t leng
   if (printer->wide)
     printer->wide->print_literal(printer, text, length);
   else
-    emit(printer, text, length);
+    __print_text(printer, text, length);
 }
 
 static void print_all(struct printer *printer) {

@@ -1,7 +1,11 @@
 // Lowers arithmetic, comparisons, conversions and selects, one lane at a time.
+#include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/source_marks.h"
 #include "frontends/llvm/passes/inlining.h"
+#include "ir/builder/floats.h"
+
+#include <string.h>
 
 static unsigned result_width(const struct builder *builder) {
   return type_width(builder->unit, LLVMTypeOf(builder->current));
@@ -98,17 +102,75 @@ static operand integer_compare_lane(struct builder *builder, uint32_t lane) {
                                            .b = b});
 }
 
-static bool is_float_width(unsigned width) { return width == 32 || width == 64 || width == 80; }
+static bool is_brain_float(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type) ==
+         LLVMBFloatTypeKind;
+}
+
+static bool can_compute(struct builder *builder, unsigned from, unsigned to) {
+  if (is_brain_float(builder->current) || is_brain_float(LLVMGetOperand(builder->current, 0)))
+    unit_unsupported(builder->unit, "arithmetic on __bf16");
+  if (from > 128 || to > 128)
+    unit_unsupported(builder->unit, "a conversion between a float and an integer over 128 bits");
+  return !builder->unit->unsupported;
+}
 
 operand float_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
                         operand a, operand b) {
-  bool from_integer = op == TERM_SIGNED_TO_FLOAT || op == TERM_UNSIGNED_TO_FLOAT;
-  if ((!from_integer && !is_float_width(from)) ||
-      ((from_integer || op == TERM_FLOAT_TO_FLOAT) && !is_float_width(to)))
-    unit_unsupported(builder->unit, "16-bit or 128-bit floating point");
-  if (from > 128 || to > 128)
-    unit_unsupported(builder->unit, "a conversion between a float and an integer over 128 bits");
+  can_compute(builder, from, to);
   return emit_term(&builder->emitter, op, from, to, a, b);
+}
+
+// musl's floor and its kin add a large number to round, but glibc's raise nothing.
+static bool uses_environment(const struct builder *builder) {
+  return program_has_float_environment(builder->program) &&
+         !(builder->in_runtime && FLAG_IS(LLVMGetValueName2(builder->function, &(size_t){0}), "floor", "floor[fl]",
+                                          "ceil", "ceil[fl]", "trunc", "trunc[fl]", "round", "round[fl]"));
+}
+
+operand float_in_mode(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                      operand a, operand b) {
+  return uses_environment(builder) && can_compute(builder, from, to)
+             ? emit_float_operation(&builder->emitter, (struct float_operation){op, from, to, 0}, a, b)
+             : float_operation(builder, op, from, to, a, b);
+}
+
+static void raise_exceptions(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                             operand a, operand b) {
+  if (uses_environment(builder) && can_compute(builder, from, to))
+    emit_float_exceptions(&builder->emitter, (struct float_operation){op, from, to, 0}, a, b);
+}
+
+// Under FENV_ACCESS, clang calls an intrinsic in place of each instruction.
+static LLVMOpcode opcode_of(LLVMValueRef instruction) {
+  static const struct {
+    const char *stem;
+    LLVMOpcode opcode;
+  } forms[] = {{"fadd", LLVMFAdd},       {"fsub", LLVMFSub},     {"fmul", LLVMFMul},
+               {"fdiv", LLVMFDiv},       {"frem", LLVMFRem},     {"fcmp", LLVMFCmp},
+               {"fcmps", LLVMFCmp},      {"fpext", LLVMFPExt},   {"fptrunc", LLVMFPTrunc},
+               {"sitofp", LLVMSIToFP},   {"uitofp", LLVMUIToFP}, {"fptosi", LLVMFPToSI},
+               {"fptoui", LLVMFPToUI}};
+  if (!LLVMIsACallInst(instruction))
+    return LLVMGetInstructionOpcode(instruction);
+  const char *name = LLVMGetValueName2(LLVMGetCalledValue(instruction), &(size_t){0}) + strlen("llvm.");
+  for (size_t i = 0; i < COUNT_OF(forms); i++)
+    if (intrinsic_is(intrinsic_unconstrained(name), forms[i].stem))
+      return forms[i].opcode;
+  return LLVMCall;
+}
+
+static LLVMRealPredicate predicate_of(LLVMValueRef comparison) {
+  static const char names[][4] = {"",    "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                  "uno", "ueq", "ugt", "uge", "ult", "ule", "une"};
+  if (!LLVMIsACallInst(comparison))
+    return LLVMGetFCmpPredicate(comparison);
+  unsigned length, predicate = COUNT_OF(names) - 1;
+  const char *name = LLVMGetMDString(LLVMGetOperand(comparison, 2), &length);
+  while (predicate && (length != 3 || memcmp(name, names[predicate], length) != 0))
+    predicate--;
+  return predicate;
 }
 
 operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,
@@ -153,16 +215,15 @@ operand float_to_integer(struct builder *builder, operand a, unsigned from, unsi
 static operand binary_float_lane(struct builder *builder, uint32_t lane) {
   unsigned width = input_width(builder, 0);
   operand a = input(builder, 0, lane), b = input(builder, 1, lane);
-  switch (LLVMGetInstructionOpcode(builder->current)) {
-  case LLVMFAdd: return float_operation(builder, TERM_FADD, width, width, a, b);
-  case LLVMFSub: return float_operation(builder, TERM_FSUB, width, width, a, b);
-  case LLVMFMul: return float_operation(builder, TERM_FMUL, width, width, a, b);
-  case LLVMFDiv: return float_operation(builder, TERM_FDIV, width, width, a, b);
-  case LLVMFCmp: return float_compare(builder, LLVMGetFCmpPredicate(builder->current), width, a, b);
-  default:
-    emit_pass(&builder->emitter, a, width);
-    emit_pass(&builder->emitter, b, width);
-    return call_runtime(builder, libm_name(builder->unit, REMAINDER_STEM, width), width);
+  switch (opcode_of(builder->current)) {
+  case LLVMFAdd: return float_in_mode(builder, TERM_FADD, width, width, a, b);
+  case LLVMFSub: return float_in_mode(builder, TERM_FSUB, width, width, a, b);
+  case LLVMFMul: return float_in_mode(builder, TERM_FMUL, width, width, a, b);
+  case LLVMFDiv: return float_in_mode(builder, TERM_FDIV, width, width, a, b);
+  case LLVMFCmp:
+    raise_exceptions(builder, calls_named(builder->current, ".fcmps.") ? TERM_FLT : TERM_FEQ, width, 1, a, b);
+    return float_compare(builder, predicate_of(builder->current), width, a, b);
+  default: return call_libm(builder, REMAINDER_STEM, ARGUMENTS({a, width}, {b, width}), width);
   }
 }
 
@@ -187,16 +248,17 @@ static void check_narrowed_count(struct builder *builder, operand count, unsigne
 static operand unary_lane(struct builder *builder, uint32_t lane) {
   unsigned from = input_width(builder, 0), to = result_width(builder);
   operand a = input(builder, 0, lane);
-  switch (LLVMGetInstructionOpcode(builder->current)) {
+  switch (opcode_of(builder->current)) {
   case LLVMFNeg: return emit_binary(&builder->emitter, OP_XOR, to, a, sign_bit(builder, to));
   case LLVMFPExt:
-  case LLVMFPTrunc: return float_operation(builder, TERM_FLOAT_TO_FLOAT, from, to, a, a);
-  case LLVMSIToFP: return float_operation(builder, TERM_SIGNED_TO_FLOAT, from, to, a, a);
-  case LLVMUIToFP: return float_operation(builder, TERM_UNSIGNED_TO_FLOAT, from, to, a, a);
+  case LLVMFPTrunc: return float_in_mode(builder, TERM_FLOAT_TO_FLOAT, from, to, a, a);
+  case LLVMSIToFP: return float_in_mode(builder, TERM_SIGNED_TO_FLOAT, from, to, a, a);
+  case LLVMUIToFP: return float_in_mode(builder, TERM_UNSIGNED_TO_FLOAT, from, to, a, a);
   case LLVMFPToSI:
   case LLVMFPToUI: {
-    bool is_signed = LLVMGetInstructionOpcode(builder->current) == LLVMFPToSI;
+    bool is_signed = opcode_of(builder->current) == LLVMFPToSI;
     check_float_fits(builder, is_signed);
+    raise_exceptions(builder, TERM_FLOAT_TO_SIGNED, from, (unsigned)max_u64(to + (!is_signed && to < 128), 32), a, a);
     return float_to_integer(builder, a, from, to, is_signed);
   }
   // Integers are how some programs get from a member to its container.
@@ -264,7 +326,7 @@ static operand (*lane_function(LLVMOpcode opcode))(struct builder *, uint32_t) {
 
 bool lower_arithmetic(struct builder *builder) {
   operand (*function)(struct builder *, uint32_t) =
-      lane_function(LLVMGetInstructionOpcode(builder->current));
+      lane_function(opcode_of(builder->current));
   if (function)
     finish_lanes(builder, function);
   return function;

@@ -56,8 +56,8 @@ static operand atomic_update(struct builder *builder, unsigned width, operand ol
   case LLVMAtomicRMWBinOpMin: return keep_if(builder, OP_SLT, width, old, given, old, given);
   case LLVMAtomicRMWBinOpUMax: return keep_if(builder, OP_ULT, width, given, old, old, given);
   case LLVMAtomicRMWBinOpUMin: return keep_if(builder, OP_ULT, width, old, given, old, given);
-  case LLVMAtomicRMWBinOpFAdd: return float_operation(builder, TERM_FADD, width, width, old, given);
-  case LLVMAtomicRMWBinOpFSub: return float_operation(builder, TERM_FSUB, width, width, old, given);
+  case LLVMAtomicRMWBinOpFAdd: return float_in_mode(builder, TERM_FADD, width, width, old, given);
+  case LLVMAtomicRMWBinOpFSub: return float_in_mode(builder, TERM_FSUB, width, width, old, given);
   default: unit_unsupported(builder->unit, "an atomic operation of an unknown kind"); return given;
   }
 }

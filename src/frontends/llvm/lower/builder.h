@@ -125,8 +125,11 @@ uint8_t check_flags(const struct builder *builder);
 
 // False if the current instruction is none of this file's.
 bool lower_arithmetic(struct builder *builder);
+// The first rounds to nearest and raises nothing. The second is for the program's own operations.
 operand float_operation(struct builder *builder, enum term_op op, unsigned from, unsigned to,
                         operand a, operand b);
+operand float_in_mode(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                      operand a, operand b);
 operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsigned width,
                       operand a, operand b);
 operand float_to_integer(struct builder *builder, operand a, unsigned from, unsigned to,
@@ -236,7 +239,7 @@ void lower_call(struct builder *builder);
 void add_handler(struct builder *builder);
 void lower_return(struct builder *builder);
 // Sets the bit of a floating-point or vector type's values in a shape's `floats`.
-uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position);
+uint32_t shape_floats(struct unit *unit, LLVMTypeRef type, size_t position);
 void pass_value(struct builder *builder, LLVMValueRef value);
 // Returns scratch that holds the result, if `width` is not 0.
 operand call_runtime(struct builder *builder, const char *name, unsigned width);
@@ -263,6 +266,8 @@ bool lower_numeric_intrinsic(struct builder *builder, const char *name);
 bool intrinsic_has_row(const char *name);
 // Whether an intrinsic's name is `stem`, apart from the types that follow it.
 bool intrinsic_is(const char *name, const char *stem);
+// The name without "experimental.constrained.".
+const char *intrinsic_unconstrained(const char *name);
 // The runtime's function for an intrinsic that has no code here. The caller frees it.
 char *intrinsic_runtime_name(const char *name);
 // The stem of the libm function that an intrinsic may call from the module, or NULL.
@@ -271,6 +276,9 @@ const char *numeric_libm_stem(LLVMModuleRef module, const char *name);
 #define REMAINDER_STEM "__musl_fmod"
 // The name of a libm function at a width: "sin" and 32 give "sinf".
 const char *libm_name(struct unit *unit, const char *stem, unsigned width);
+// The first argument's width chooses the function. `width` is the result's.
+operand call_libm(struct builder *builder, const char *stem, const struct argument *arguments,
+                  size_t count, unsigned width);
 // For `asm goto` it returns the 32-bit number of the successor.
 operand lower_assembly(struct builder *builder, LLVMValueRef assembly);
 // Whether it has only barriers and hints, which change no register or memory.

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position) {
+uint32_t shape_floats(struct unit *unit, LLVMTypeRef type, size_t position) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind || position >= 31)
     return 0;
@@ -18,7 +18,7 @@ uint32_t float_bits(struct unit *unit, LLVMTypeRef type, size_t position) {
 
 void pass_value(struct builder *builder, LLVMValueRef value) {
   builder->emitter.floats |=
-      float_bits(builder->unit, LLVMTypeOf(value), builder->emitter.arguments.count);
+      shape_floats(builder->unit, LLVMTypeOf(value), builder->emitter.arguments.count);
   const struct leaves *leaves = type_leaves(builder->unit, LLVMTypeOf(value));
   for (uint32_t i = 0; i < leaves->count; i++)
     emit_pass(&builder->emitter, use(builder, value, i), leaves->at[i].width);

@@ -3,6 +3,7 @@
 // An optimiser may compute what the source would not have, and so none is made in optimised code.
 #include "frontends/llvm/lower/builder.h"
 #include "frontends/llvm/lower/source_marks.h"
+#include "term/float.h"
 
 #include <math.h>
 #include <string.h>
@@ -59,7 +60,8 @@ void check_float_fits(struct builder *builder, bool is_signed) {
   operand a = input(builder, 0, 0);
   long double end = ldexpl(1, bits - is_signed);
   // Where the type has no number between the least integer and the one before, that is the limit.
-  bool has_fractions = !is_signed || bits <= (from == 32 ? 24 : from == 64 ? 53 : 64);
+  // A half reaches neither, and its limit is infinite.
+  bool has_fractions = !is_signed || bits <= (int)float_format(from).fraction_width + 1 || (from == 16 && bits > 16);
   operand low = float_limit(builder, type, (is_signed ? -end : 0) - has_fractions);
   operand is_too_low =
       float_compare(builder, has_fractions ? LLVMRealOLE : LLVMRealOLT, from, a, low);

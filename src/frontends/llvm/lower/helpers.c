@@ -3,15 +3,16 @@
 #include "base/text.h"
 #include "compiler/unwind.h"
 #include "frontends/llvm/lower/builder.h"
+#include "libc/floats/environment.h"
 
 #include <string.h>
 
 static void link_libm(struct unit *unit, const char *stem, unsigned width) {
-  linker_runtime_symbol(unit->linker, libm_name(unit, stem, width));
+  linker_runtime_symbol(unit->linker, libm_name(unit, stem, width == 16 ? 32 : width));
 }
 
 static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char *name, string_vector *needs) {
-  const char *stem = numeric_libm_stem(LLVMGetGlobalParent(intrinsic), name);
+  const char *stem = numeric_libm_stem(LLVMGetGlobalParent(intrinsic), intrinsic_unconstrained(name));
   if (stem && LLVMCountParams(intrinsic))
     link_libm(unit, stem, type_width(unit, LLVMTypeOf(LLVMGetParam(intrinsic, 0))));
   if (text_starts_with(name, "x86."))
@@ -44,6 +45,7 @@ void helpers_link_common(struct unit *unit) {
   link_libm(unit, REMAINDER_STEM, 64);
   link_libm(unit, REMAINDER_STEM, 80);
   linker_runtime_symbol(unit->linker, "__x86_cpuid"); // and what else fragments may call
+  linker_runtime_symbol(unit->linker, FLOAT_ENVIRONMENT);
 }
 
 void helpers_add_texts(struct unit *unit) {

@@ -1,6 +1,7 @@
 // Lowers the intrinsics for memory, the stack and hints. Those of x86 are lifted from machine
 // code, and what no file here knows becomes a call into the runtime.
 #include "base/outcomes.h"
+#include "base/text.h"
 #include "frontends/llvm/machine/fragments.h"
 
 #include <string.h>
@@ -8,6 +9,11 @@
 bool intrinsic_is(const char *name, const char *stem) {
   size_t length = strlen(stem);
   return strncmp(name, stem, length) == 0 && (!name[length] || name[length] == '.');
+}
+
+const char *intrinsic_unconstrained(const char *name) {
+  static const char prefix[] = "experimental.constrained.";
+  return text_starts_with(name, prefix) ? name + strlen(prefix) : name;
 }
 
 static operand as_size(struct builder *builder, unsigned position) {
@@ -77,8 +83,6 @@ static void finish_constant(struct builder *builder, uint64_t bits) {
 
 static void lower_zero(struct builder *builder) { finish_constant(builder, 0); }
 
-static void lower_round_to_nearest(struct builder *builder) { finish_constant(builder, 1); }
-
 static void lower_expect(struct builder *builder) {
   if (!lower_marked_check(builder))
     lower_identity(builder);
@@ -139,7 +143,6 @@ static const struct {
     {"threadlocal.address", lower_identity},
     {"arithmetic.fence", lower_identity},
     {"objectsize", lower_object_size},
-    {"get.rounding", lower_round_to_nearest},
     {"ptrmask", lower_pointer_mask},
     {"load.relative", lower_load_relative},
     {"readcyclecounter", lower_cycle_counter},
@@ -184,6 +187,6 @@ void lower_intrinsic(struct builder *builder, const char *name) {
       intrinsics[i].lower(builder);
       return;
     }
-  if (!lower_numeric_intrinsic(builder, name))
+  if (!lower_arithmetic(builder) && !lower_numeric_intrinsic(builder, intrinsic_unconstrained(name)))
     lower_in_runtime(builder, name);
 }

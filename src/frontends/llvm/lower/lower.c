@@ -299,7 +299,7 @@ void lower_shapes(struct unit *unit, struct function *function, LLVMValueRef def
   uint32_t floats = 0;
   for (LLVMValueRef at = LLVMGetFirstParam(definition); at; at = LLVMGetNextParam(at)) {
     const struct leaves *leaves = type_leaves(unit, LLVMTypeOf(at));
-    floats |= float_bits(unit, LLVMTypeOf(at), widths.count);
+    floats |= shape_floats(unit, LLVMTypeOf(at), widths.count);
     for (uint32_t i = 0; i < leaves->count; i++)
       VECTOR_PUSH(widths, leaves->at[i].width);
   }

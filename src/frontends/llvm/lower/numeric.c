@@ -18,6 +18,14 @@ struct numeric {
   const char *function; // in libm
 };
 
+// The arguments of the current call, but for those that only describe its rounding.
+static unsigned value_count(const struct builder *builder) {
+  unsigned count = LLVMGetNumArgOperands(builder->current);
+  while (count && LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(builder->current, count - 1))) == LLVMMetadataTypeKind)
+    count--;
+  return count;
+}
+
 static operand apply(const struct lane *lane, enum opcode op, operand a, operand b) {
   return emit_binary(&lane->builder->emitter, op, lane->width, a, b);
 }
@@ -128,7 +136,7 @@ static operand saturate(const struct lane *lane, const struct numeric *form) {
 }
 
 static operand float_apply(const struct lane *lane, enum term_op op, operand a, operand b) {
-  return float_operation(lane->builder, op, lane->width, lane->width, a, b);
+  return float_in_mode(lane->builder, op, lane->width, lane->width, a, b);
 }
 
 static operand magnitude(const struct lane *lane, const struct numeric *form) {
@@ -147,7 +155,7 @@ static operand square_root(const struct lane *lane, const struct numeric *form) 
   return float_apply(lane, TERM_FSQRT, lane->a, lane->a);
 }
 
-static operand call_libm(const struct lane *lane, const struct numeric *form);
+static operand in_libm(const struct lane *lane, const struct numeric *form);
 
 static bool target_has_fma(LLVMValueRef function) {
   static const char name[] = "target-features";
@@ -158,10 +166,10 @@ static bool target_has_fma(LLVMValueRef function) {
   return memmem(features, length, "+fma", strlen("+fma"));
 }
 
-// The product is rounded unless the target has a fused instruction, which the x87 never has.
+// The product is rounded unless the target has a fused instruction, which only floats and doubles have.
 static operand multiply_add(const struct lane *lane, const struct numeric *form) {
-  if (lane->width != 80 && target_has_fma(lane->builder->function))
-    return call_libm(lane, form);
+  if ((lane->width == 32 || lane->width == 64) && target_has_fma(lane->builder->function))
+    return in_libm(lane, form);
   return float_apply(lane, TERM_FADD, float_apply(lane, TERM_FMUL, lane->a, lane->b), lane->c);
 }
 
@@ -222,25 +230,44 @@ static operand clamp_to_integer(const struct lane *lane, const struct numeric *f
 
 const char *libm_name(struct unit *unit, const char *stem, unsigned width) {
   if (width != 32 && width != 64 && width != 80)
-    unit_unsupported(unit, "16-bit or 128-bit floating point");
+    unit_unsupported(unit, "a mathematical function on __float128");
   char name[32];
   snprintf(name, sizeof name, "%s%s", stem, width == 32 ? "f" : width == 80 ? "l" : "");
   return names_intern(&unit->program->names, name);
 }
 
-static operand call_libm(const struct lane *lane, const struct numeric *form) {
+// A half goes through the function for floats, as it does natively.
+operand call_libm(struct builder *builder, const char *stem, const struct argument *arguments,
+                  size_t count, unsigned width) {
+  bool has_halves = arguments[0].width == 16;
+  struct argument passed[3];
+  for (size_t i = 0; i < count; i++) {
+    passed[i] = arguments[i];
+    if (has_halves && passed[i].width == 16)
+      passed[i] = (struct argument){
+          float_in_mode(builder, TERM_FLOAT_TO_FLOAT, 16, 32, passed[i].value, passed[i].value), 32};
+  }
+  for (size_t i = 0; i < count; i++)
+    emit_pass(&builder->emitter, passed[i].value, passed[i].width);
+  bool narrows = has_halves && width == 16;
+  operand result =
+      call_runtime(builder, libm_name(builder->unit, stem, passed[0].width), narrows ? 32 : width);
+  return narrows ? float_in_mode(builder, TERM_FLOAT_TO_FLOAT, 32, 16, result, result) : result;
+}
+
+static operand in_libm(const struct lane *lane, const struct numeric *form) {
   struct builder *builder = lane->builder;
-  const operand arguments[] = {lane->a, lane->b, lane->c};
-  for (unsigned i = 0; i < min_u64(LLVMGetNumArgOperands(builder->current), 3); i++)
-    emit_pass(&builder->emitter, arguments[i], input_width(builder, i));
-  return call_runtime(
-      builder, libm_name(builder->unit, form->function ? form->function : form->stem, lane->width),
-      lane->result_width);
+  struct argument arguments[] = {{lane->a, 0}, {lane->b, 0}, {lane->c, 0}};
+  unsigned count = (unsigned)min_u64(value_count(builder), COUNT_OF(arguments));
+  for (unsigned i = 0; i < count; i++)
+    arguments[i].width = input_width(builder, i);
+  return call_libm(builder, form->function ? form->function : form->stem, arguments, count,
+                   lane->result_width);
 }
 
 #define INTEGER(stem, compute, op) {stem, compute, op, (stem)[0] == 's', NULL}
 #define FLOAT(stem, compute, function) {stem, compute, OP_MOVE, false, function}
-#define LIBM(stem) FLOAT(stem, call_libm, NULL)
+#define LIBM(stem) FLOAT(stem, in_libm, NULL)
 
 // The first rows are only ever the steps of a reduction.
 static const struct numeric forms[] = {
@@ -282,9 +309,9 @@ static const struct numeric forms[] = {
     FLOAT("sqrt", square_root, NULL),
     FLOAT("fmuladd", multiply_add, "fma"),
     FLOAT("is.fpclass", classify, NULL),
-    FLOAT("minnum", call_libm, "__tine_minnum"),
-    FLOAT("maxnum", call_libm, "__tine_maxnum"),
-    FLOAT("roundeven", call_libm, "rint"),
+    FLOAT("minnum", in_libm, "__tine_minnum"),
+    FLOAT("maxnum", in_libm, "__tine_maxnum"),
+    LIBM("roundeven"),
     LIBM("floor"),
     LIBM("ceil"),
     LIBM("trunc"),
@@ -316,7 +343,7 @@ static const struct numeric forms[] = {
 };
 
 static struct lane lane_of(struct builder *builder, uint32_t index) {
-  unsigned last = LLVMGetNumArgOperands(builder->current) - 1;
+  unsigned last = value_count(builder) - 1;
   return (struct lane){.builder = builder,
                        .width = input_width(builder, 0),
                        .result_width = type_width(builder->unit, LLVMTypeOf(builder->current)),
@@ -338,7 +365,7 @@ static void lower_lanes(struct builder *builder, const struct numeric *form) {
 
 // A floating-point reduction has a starting value before its vector.
 static void lower_reduction(struct builder *builder, const struct numeric *form) {
-  unsigned vector = LLVMGetNumArgOperands(builder->current) - 1;
+  unsigned vector = value_count(builder) - 1;
   struct lane lane = lane_of(builder, 0);
   for (uint32_t i = !vector; i < type_lanes(LLVMTypeOf(LLVMGetOperand(builder->current, vector)));
        i++) {
@@ -353,9 +380,7 @@ static void lower_frexp(struct builder *builder) {
   operand mark = emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE});
   operand exponent = stack_object(builder, program_integer(builder->program, 32, 4), 4,
                                   builder->program->sites.at[0]);
-  emit_pass(&builder->emitter, input(builder, 0, 0), width);
-  emit_pass(&builder->emitter, exponent, builder->unit->pointer_width);
-  finish(builder, 0, call_runtime(builder, libm_name(builder->unit, "frexp", width), width));
+  finish(builder, 0, call_libm(builder, "frexp", ARGUMENTS({input(builder, 0, 0), width}, {exponent, builder->unit->pointer_width}), width));
   finish(builder, 1, load_at(builder, 32, exponent, 0));
   emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
 }
@@ -371,7 +396,7 @@ const char *numeric_libm_stem(LLVMModuleRef module, const char *name) {
   if (intrinsic_is(name, "fmuladd") && !some_target_has_fma(module))
     return NULL;
   for (const struct numeric *form = forms; form < forms + COUNT_OF(forms); form++)
-    if ((form->function || form->compute == call_libm) && intrinsic_is(name, form->stem))
+    if ((form->function || form->compute == in_libm) && intrinsic_is(name, form->stem))
       return form->function ? form->function : form->stem;
   return intrinsic_is(name, "frexp") ? "frexp" : NULL;
 }

@@ -92,7 +92,12 @@ static void emit_value(struct emission *emission, const struct node *node) {
   switch (node->kind) {
   case NODE_FRAME: emit_frame_address(emission, (int64_t)node->value); return;
   case NODE_LOAD: emit_access(emission, node); return;
-  case NODE_TERM: emit_term(emitter, node->op, input->width, node->width, a, b); return;
+  case NODE_TERM:
+    if (node->flags & NODE_ROUNDS)
+      emit_float_operation(emitter, (struct float_operation){node->op, input->width, node->width, 0}, a, b);
+    else
+      emit_term(emitter, node->op, input->width, node->width, a, b);
+    return;
   case NODE_EXTRACT: emit_extract(emitter, a, input->width, node); return;
   case NODE_CONCAT: emit_concat(emission, node); return;
   case NODE_HIGH_PRODUCT:

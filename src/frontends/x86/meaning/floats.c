@@ -1,12 +1,27 @@
-// Floating point in SSE, AVX and FMA. It rounds to nearest, and sets no flags of exceptions.
+// Floating point in SSE, AVX and FMA.
 #include "frontends/x86/meaning/lifter.h"
 
 enum { PACKED, SCALAR };
 // Besides the operations of terms.
 enum { LEAST = TERM_OP_COUNT, MOST, COMPARE, ROUND, ALTERNATE, TO_NEAREST_INTEGER, INVERT, INVERT_ROOT };
-enum { USUAL_CONTROL = 0x1f80, EXCEPTION_FLAGS = 0x3f };
 
-static unsigned fraction_bits(unsigned width) { return width == 32 ? 23 : width == 64 ? 52 : 63; }
+static unsigned fraction_bits(unsigned width) { return float_format(width).fraction_width; }
+
+ref term_in_mode(struct lifter *lifter, enum term_op op, unsigned width, ref a, ref b) {
+  if (!uses_float_environment(lifter))
+    return node_term(lifter->graph, op, width, a, b);
+  return node_add(lifter->graph, (struct node){.kind = NODE_TERM,
+                                               .op = op,
+                                               .flags = NODE_IS_EFFECT | NODE_ROUNDS,
+                                               .width = (uint8_t)width,
+                                               .in = {a, b}});
+}
+
+ref test_floats(struct lifter *lifter, ref a, ref b, bool signals) {
+  if (signals)
+    FLOAT(FLT, 1, a, b);
+  return FLOAT(FEQ, 1, a, b);
+}
 
 static ref power_of_two(struct lifter *lifter, unsigned width, unsigned exponent) {
   if (width == 80)
@@ -39,14 +54,35 @@ ref round_float(struct lifter *lifter, ref value, enum rounding rounding) {
   return SELECT(TERM(FLT, 1, size, large), rounded, same);
 }
 
+ref round_in_mode(struct lifter *lifter, ref value) {
+  if (!uses_float_environment(lifter))
+    return round_float(lifter, value, ROUND_NEAREST);
+  unsigned width = WIDTH(value);
+  ref sign = EXTRACT(value, width - 1, 1), large = power_of_two(lifter, width, fraction_bits(width));
+  ref has_fraction = TERM(FLT, 1, with_sign(lifter, NUMBER(1, 0), value), large);
+  ref shift = with_sign(lifter, sign, SELECT(has_fraction, large, NUMBER(width, 0)));
+  return with_sign(lifter, sign, TERM(FSUB, width, FLOAT(FADD, width, value, shift), shift));
+}
+
+// As ROUNDPS does. An addition raises that a number was not whole.
+static ref round_as_told(struct lifter *lifter, ref value, unsigned control) {
+  enum { USES_MODE = 4, IS_QUIET = 8 };
+  if (!uses_float_environment(lifter))
+    return round_float(lifter, value, control & USES_MODE ? ROUND_NEAREST : control & ROUNDING_MASK);
+  ref saved = control & IS_QUIET ? HELPER("__x86_mxcsr", 32) : 0, rounded = round_in_mode(lifter, value);
+  if (saved)
+    HELPER("__x86_set_mxcsr", 0, saved);
+  return control & USES_MODE ? rounded : round_float(lifter, value, control & ROUNDING_MASK);
+}
+
 static ref is_unordered(struct lifter *lifter, ref a, ref b) {
   ref first = float_is_nan(lifter, a);
   return APPLY(OR, first, float_is_nan(lifter, b));
 }
 
-void compare_floats(struct lifter *lifter, ref a, ref b) {
+void compare_floats(struct lifter *lifter, ref a, ref b, bool signals) {
   ref is_less = TERM(FLT, 1, a, b), is_greater = TERM(FLT, 1, b, a);
-  ref is_at_least = APPLY(OR, is_greater, TERM(FEQ, 1, a, b));
+  ref is_at_least = APPLY(OR, is_greater, test_floats(lifter, a, b, signals));
   ref is_neither = NOT(APPLY(OR, is_less, is_greater));
   set_test_flags(lifter, is_neither, NOT(is_at_least));
   set_flag(lifter, FLAG_PARITY, is_unordered(lifter, a, b));
@@ -54,8 +90,9 @@ void compare_floats(struct lifter *lifter, ref a, ref b) {
 }
 
 static ref holds(struct lifter *lifter, unsigned predicate, ref a, ref b) {
-  enum { NEGATES = 4, FLIPS_UNORDERED = 8 };
-  ref is_equal = TERM(FEQ, 1, a, b), is_less = TERM(FLT, 1, a, b);
+  enum { NEGATES = 4, FLIPS_UNORDERED = 8, FLIPS_SIGNALLING = 16 };
+  bool orders = predicate % 4 == 1 || predicate % 4 == 2;
+  ref is_equal = test_floats(lifter, a, b, orders == !(predicate & FLIPS_SIGNALLING)), is_less = TERM(FLT, 1, a, b);
   ref unordered = is_unordered(lifter, a, b);
   ref basic[] = {is_equal, is_less, APPLY(OR, is_less, is_equal), unordered};
   ref result = predicate & NEGATES ? NOT(basic[predicate % 4]) : basic[predicate % 4];
@@ -63,18 +100,17 @@ static ref holds(struct lifter *lifter, unsigned predicate, ref a, ref b) {
 }
 
 static ref combine(struct lifter *lifter, unsigned op, unsigned lane, ref a, ref b) {
-  enum { USES_CONTROL = 4 };
   unsigned width = WIDTH(b), control = op == COMPARE || op == ROUND ? immediate_byte(lifter) : 0;
   switch (op) {
-  case LEAST: return SELECT(TERM(FLT, 1, a, b), a, b);
-  case MOST: return SELECT(TERM(FLT, 1, b, a), a, b);
-  case COMPARE: return SIGN_EXTEND(holds(lifter, control & (is_vex(lifter) ? 15 : 7), a, b), width);
-  case ROUND: return round_float(lifter, b, control & USES_CONTROL ? ROUND_NEAREST : control & 3);
-  case ALTERNATE: return lane % 2 ? TERM(FADD, width, a, b) : TERM(FSUB, width, a, b);
-  case TERM_FSQRT: return TERM(FSQRT, width, b, 0);
+  case LEAST: return SELECT(FLOAT(FLT, 1, a, b), a, b);
+  case MOST: return SELECT(FLOAT(FLT, 1, b, a), a, b);
+  case COMPARE: return SIGN_EXTEND(holds(lifter, control & (is_vex(lifter) ? 31 : 7), a, b), width);
+  case ROUND: return round_as_told(lifter, b, control);
+  case ALTERNATE: return lane % 2 ? FLOAT(FADD, width, a, b) : FLOAT(FSUB, width, a, b);
+  case TERM_FSQRT: return FLOAT(FSQRT, width, b, 0);
   case INVERT_ROOT: return combine(lifter, INVERT, lane, a, TERM(FSQRT, width, b, 0));
   case INVERT: return TERM(FDIV, width, power_of_two(lifter, width, 0), b);
-  default: return node_term(lifter->graph, op, width, a, b);
+  default: return term_in_mode(lifter, op, width, a, b);
   }
 }
 
@@ -104,24 +140,25 @@ LIFT(dot_product) {
   struct lanes a = first_source(lifter, width), b = last_source(lifter, width), result = a;
   for (unsigned i = 0; i < a.count; i++)
     a.at[i] =
-        control >> (4 + i % each) & 1 ? TERM(FMUL, width, a.at[i], b.at[i]) : NUMBER(width, 0);
+        control >> (4 + i % each) & 1 ? FLOAT(FMUL, width, a.at[i], b.at[i]) : NUMBER(width, 0);
   for (unsigned step = 1; step < each; step *= 2)
     for (unsigned i = 0; i < a.count; i += 2 * step)
-      a.at[i] = TERM(FADD, width, a.at[i], a.at[i + step]);
+      a.at[i] = FLOAT(FADD, width, a.at[i], a.at[i + step]);
   for (unsigned i = 0; i < a.count; i++)
     result.at[i] = control >> i % each & 1 ? a.at[i / each * each] : NUMBER(width, 0);
   write_lanes(lifter, 0, &result);
 }
 
+// `op` says whether a quiet NaN signals.
 LIFT(compare) {
   ref a = first_source(lifter, meaning->width).at[0];
-  compare_floats(lifter, a, last_source(lifter, meaning->width).at[0]);
+  compare_floats(lifter, a, last_source(lifter, meaning->width).at[0], meaning->op);
 }
 
 static ref converted(struct lifter *lifter, unsigned op, unsigned width, ref value) {
   return op == TO_NEAREST_INTEGER
-             ? TERM(FLOAT_TO_SIGNED, width, round_float(lifter, value, ROUND_NEAREST), 0)
-             : node_term(lifter->graph, op, width, value, 0);
+             ? FLOAT(FLOAT_TO_SIGNED, width, round_in_mode(lifter, value), 0)
+             : term_in_mode(lifter, op, width, value, 0);
 }
 
 // From `width` to `detail` bits, here and in the next.
@@ -130,6 +167,20 @@ LIFT(convert_each) {
   lanes.count = vector_bits(lifter) / (unsigned)max_u64(meaning->width, meaning->detail);
   for (unsigned i = 0; i < lanes.count; i++)
     lanes.at[i] = converted(lifter, meaning->op, meaning->detail, lanes.at[i]);
+  write_lanes(lifter, 0, &lanes);
+}
+
+// Its immediate may name a rounding of its own, and then no exception is raised here.
+LIFT(narrow_to_halves) {
+  enum { USES_MODE = 4 };
+  struct lanes lanes = last_source(lifter, 32);
+  unsigned control = immediate_byte(lifter);
+  ref how = NUMBER(32, float_operation_pack((struct float_operation){TERM_FLOAT_TO_FLOAT, 32, 16, 0}));
+  for (unsigned i = 0; i < lanes.count; i++) {
+    const ref arguments[] = {how, NUMBER(8, control & ROUNDING_MASK), lanes.at[i], lanes.at[i]};
+    lanes.at[i] = control & USES_MODE ? FLOAT(FLOAT_TO_FLOAT, 16, lanes.at[i], 0)
+                                      : lifter_builtin(lifter, "float_result", 16, arguments, COUNT_OF(arguments));
+  }
   write_lanes(lifter, 0, &lanes);
 }
 
@@ -166,13 +217,8 @@ LIFT(fused) {
   write_lanes(lifter, 0, &all[0]);
 }
 
-LIFT(store_control) { write_operand(lifter, 0, NUMBER(32, USUAL_CONTROL)); }
-
-LIFT(load_control) {
-  lifter_require(lifter,
-                 WITH(EQ, WITH(AND, read_operand(lifter, 0), ~EXCEPTION_FLAGS), USUAL_CONTROL),
-                 "changing the SSE control register");
-}
+LIFT(store_control) { write_operand(lifter, 0, HELPER("__x86_mxcsr", 32)); }
+LIFT(load_control) { HELPER("__x86_set_mxcsr", 0, read_operand(lifter, 0)); }
 
 #define PACKED_FORMS(name, function, op) \
   ROWS(name##PS, function, op, 32), ROWS(name##PD, function, op, 64)
@@ -206,8 +252,8 @@ MEANINGS(float_meanings) = {
     PACKED_FORMS(HADD, pairs, TERM_FADD),
     PACKED_FORMS(HSUB, pairs, TERM_FSUB),
     PACKED_FORMS(DP, dot_product, 0),
-    ROWS(COMISS, compare, .width = 32),
-    ROWS(COMISD, compare, .width = 64),
+    ROWS(COMISS, compare, true, 32),
+    ROWS(COMISD, compare, true, 64),
     ROWS(UCOMISS, compare, .width = 32),
     ROWS(UCOMISD, compare, .width = 64),
 
@@ -221,6 +267,8 @@ MEANINGS(float_meanings) = {
     ROWS(CVTDQ2PD, convert_each, TERM_SIGNED_TO_FLOAT, 32, 64),
     ROWS(CVTPS2PD, convert_each, TERM_FLOAT_TO_FLOAT, 32, 64),
     ROWS(CVTPD2PS, convert_each, TERM_FLOAT_TO_FLOAT, 64, 32),
+    ROW(VCVTPH2PS, convert_each, TERM_FLOAT_TO_FLOAT, 16, 32),
+    ROW(VCVTPS2PH, narrow_to_halves),
 
     FUSED(VFMADD),
     FUSED(VFMSUB),

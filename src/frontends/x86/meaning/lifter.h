@@ -1,6 +1,7 @@
 // What each instruction means, as nodes of a graph. A lifter holds the registers' values so far.
 #pragma once
 #include "frontends/x86/code.h"
+#include "ir/builder/floats.h"
 
 #include <Zydis/Zydis.h>
 
@@ -85,6 +86,7 @@ extern const struct meaning integer_meanings[], bit_meanings[], control_meanings
 #define ZERO_EXTEND(a, width) node_extend(lifter->graph, a, width, false)
 #define SIGN_EXTEND(a, width) node_extend(lifter->graph, a, width, true)
 #define TERM(op, width, a, b) node_term(lifter->graph, TERM_##op, width, a, b)
+#define FLOAT(op, width, a, b) term_in_mode(lifter, TERM_##op, width, a, b)
 #define HELPER(name, width, ...)                                                              \
   lifter_call(lifter, link_helper(lifter->link, name), width, 0, (ref[]){0, __VA_ARGS__} + 1, \
               COUNT_OF(((ref[]){0, __VA_ARGS__})) - 1)
@@ -201,9 +203,17 @@ ref saturate(struct lifter *lifter, ref value, unsigned width, bool is_signed);
 
 // floats.c
 
-enum rounding { ROUND_NEAREST, ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO };
+static inline bool uses_float_environment(const struct lifter *lifter) {
+  return program_has_float_environment(lifter->link->program);
+}
+// Unlike TERM, it rounds as the thread has asked, and raises exceptions.
+ref term_in_mode(struct lifter *lifter, enum term_op op, unsigned width, ref a, ref b);
+// To an integer, likewise.
+ref round_in_mode(struct lifter *lifter, ref value);
 ref round_float(struct lifter *lifter, ref value, enum rounding rounding);
 // Its bits, for an exponent that may be biased to any width.
 ref float_is_nan(struct lifter *lifter, ref value);
-// Sets the flags as UCOMISD does.
-void compare_floats(struct lifter *lifter, ref a, ref b);
+// Sets the flags as UCOMISD does, or as COMISD does if a quiet NaN `signals`.
+void compare_floats(struct lifter *lifter, ref a, ref b, bool signals);
+// Raises what comparing them does. Returns whether they are equal.
+ref test_floats(struct lifter *lifter, ref a, ref b, bool signals);

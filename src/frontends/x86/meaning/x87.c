@@ -1,5 +1,5 @@
 // The x87 unit. Its registers are named from the top of its stack, so a push renames them all.
-// The stack is taken never to overflow, and no flags of exceptions are set.
+// The stack is taken never to overflow.
 #include "frontends/x86/meaning/lifter.h"
 
 enum { C0 = 8, C1 = 9, C2 = 10, C3 = 14 };
@@ -63,14 +63,18 @@ static ref read_named(struct lifter *lifter, const struct meaning *meaning) {
   if (width == 80)
     return CONCAT(load_from(lifter, 16, WITH(ADD, address, 8), 0), value);
   return meaning->detail & IS_INTEGER ? TERM(SIGNED_TO_FLOAT, 80, SIGN_EXTEND(value, 64), 0)
-                                      : TERM(FLOAT_TO_FLOAT, 80, value, 0);
+                                      : FLOAT(FLOAT_TO_FLOAT, 80, value, 0);
 }
 
 static void require_usual_rounding(struct lifter *lifter) {
-  HELPER("__x86_require_usual_rounding", 0);
+  if (!uses_float_environment(lifter))
+    HELPER("__x86_require_usual_rounding", 0);
 }
 
+// Compilers change the rounding round these, in programs that have no other use for it.
 static ref round_as_set(struct lifter *lifter, ref value) {
+  if (uses_float_environment(lifter))
+    return round_in_mode(lifter, value);
   ref mode = EXTRACT(HELPER("__x86_control_word", 32), 10, 2);
   ref result = round_float(lifter, value, ROUND_TO_ZERO);
   for (enum rounding rounding = ROUND_NEAREST; rounding < ROUND_TO_ZERO; rounding++) {
@@ -104,13 +108,13 @@ LIFT(store) {
     set_float(lifter, named_depth(lifter), value);
   } else if (meaning->detail & IS_INTEGER) {
     ref whole = meaning->detail & TRUNCATES ? value : round_as_set(lifter, value);
-    store_to(lifter, memory_address(lifter), TERM(FLOAT_TO_SIGNED, width, whole, 0), 0);
+    store_to(lifter, memory_address(lifter), FLOAT(FLOAT_TO_SIGNED, width, whole, 0), 0);
   } else if (width == 80) {
     store_to(lifter, memory_address(lifter), EXTRACT(value, 0, 64), 0);
     store_to(lifter, WITH(ADD, memory_address(lifter), 8), EXTRACT(value, 64, 16), 0);
   } else {
     require_usual_rounding(lifter);
-    store_to(lifter, memory_address(lifter), TERM(FLOAT_TO_FLOAT, width, value, 0), 0);
+    store_to(lifter, memory_address(lifter), FLOAT(FLOAT_TO_FLOAT, width, value, 0), 0);
   }
   pop_as_told(lifter, meaning);
 }
@@ -130,7 +134,7 @@ LIFT(arithmetic) {
   bool is_named_first = is_to_named == !(meaning->detail & IS_REVERSED);
   require_usual_rounding(lifter);
   set_float(lifter, is_to_named ? named_depth(lifter) : 0,
-            node_term(lifter->graph, meaning->op, 80, is_named_first ? named : top,
+            term_in_mode(lifter, meaning->op, 80, is_named_first ? named : top,
                       is_named_first ? top : named));
   pop_as_told(lifter, meaning);
 }
@@ -143,14 +147,19 @@ LIFT(change_sign) {
 
 LIFT(square_root) {
   require_usual_rounding(lifter);
-  set_float(lifter, 0, TERM(FSQRT, 80, get_float(lifter, 0), 0));
+  set_float(lifter, 0, FLOAT(FSQRT, 80, get_float(lifter, 0), 0));
 }
 
 LIFT(round_top) { set_float(lifter, 0, round_as_set(lifter, get_float(lifter, 0))); }
 
+static bool signals(const struct lifter *lifter) {
+  ZydisMnemonic name = lifter->instruction.mnemonic;
+  return name < ZYDIS_MNEMONIC_FUCOM || name > ZYDIS_MNEMONIC_FUCOMPP;
+}
+
 LIFT(compare_to_flags) {
   ref top = get_float(lifter, 0);
-  compare_floats(lifter, top, read_named(lifter, meaning));
+  compare_floats(lifter, top, read_named(lifter, meaning), signals(lifter));
   pop_as_told(lifter, meaning);
 }
 
@@ -166,7 +175,7 @@ static void set_conditions(struct lifter *lifter, ref c0, ref c1, ref c2, ref c3
 LIFT(compare) {
   ref a = get_float(lifter, 0), b = meaning->op ? NUMBER(80, 0) : read_named(lifter, meaning);
   ref is_nan = float_is_nan(lifter, a), unordered = APPLY(OR, is_nan, float_is_nan(lifter, b));
-  ref c0 = APPLY(OR, unordered, TERM(FLT, 1, a, b)), c3 = APPLY(OR, unordered, TERM(FEQ, 1, a, b));
+  ref c0 = APPLY(OR, unordered, TERM(FLT, 1, a, b)), c3 = APPLY(OR, unordered, test_floats(lifter, a, b, signals(lifter)));
   set_conditions(lifter, c0, NUMBER(1, 0), unordered, c3);
   pop_as_told(lifter, meaning);
 }
@@ -191,7 +200,17 @@ LIFT(move_if) {
   }
 }
 
-LIFT(store_status) { write_operand(lifter, 0, get_part(lifter, X87_CONDITIONS)); }
+static ref take_flags(struct lifter *lifter, unsigned kept) {
+  return uses_float_environment(lifter) ? EXTRACT(HELPER("__x86_take_flags", 32, NUMBER(32, kept)), 0, 16) : NUMBER(16, 0);
+}
+
+LIFT(clear_flags) { take_flags(lifter, 0); }
+
+LIFT(store_status) {
+  ref flags = take_flags(lifter, UINT8_MAX);
+  write_operand(lifter, 0, APPLY(OR, get_part(lifter, X87_CONDITIONS), flags));
+}
+
 LIFT(store_control) { write_operand(lifter, 0, EXTRACT(HELPER("__x86_control_word", 32), 0, 16)); }
 LIFT(load_control) {
   HELPER("__x86_set_control_word", 0, ZERO_EXTEND(read_operand(lifter, 0), 32));
@@ -219,7 +238,7 @@ MEANINGS(x87_meanings) = {
     ROW(FISTTP, store, .detail = IS_INTEGER | TRUNCATES | POPS),
     ROW(FXCH, exchange),
     WITH_POP(FFREE, discard, 0),
-    ROW(FNCLEX, discard),
+    ROW(FNCLEX, clear_flags),
     MOVES(B, 2),
     MOVES(E, 4),
     MOVES(BE, 6),

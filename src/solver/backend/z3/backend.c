@@ -7,6 +7,7 @@
 #include "base/wire.h"
 #include "solver/backend/subprocess.h"
 #include "solver/backend/z3/translate.h"
+#include "term/eval.h"
 
 #include <pthread.h>
 #ifdef TINE_SANITIZED
@@ -196,6 +197,20 @@ static bool read_model(struct z3_backend *backend) {
   return true;
 }
 
+static uint8_t model_input(const void *backend, uint32_t index) {
+  return (uint8_t)map_get(&((const struct z3_backend *)backend)->model, (uint64_t)index + 1);
+}
+
+static bool model_holds(const struct z3_backend *backend, const term_t *conditions, size_t count) {
+  struct evaluator evaluator = {0};
+  evaluator_start(&evaluator, backend->translation.terms, model_input, backend);
+  size_t held = 0;
+  while (held < count && evaluate(&evaluator, conditions[held]))
+    held++;
+  evaluator_free(&evaluator);
+  return held == count;
+}
+
 static enum answer decide(struct z3_backend *backend, const term_t *conditions, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (!assert_condition(backend, conditions[i]))
@@ -203,7 +218,7 @@ static enum answer decide(struct z3_backend *backend, const term_t *conditions, 
   Z3_lbool result = watched_check(backend);
   if (result != Z3_L_TRUE)
     return result == Z3_L_FALSE ? ANSWER_INFEASIBLE : ANSWER_UNKNOWN;
-  return read_model(backend) ? ANSWER_FEASIBLE : ANSWER_UNKNOWN;
+  return read_model(backend) && (!backend->translation.has_unknowns || model_holds(backend, conditions, count)) ? ANSWER_FEASIBLE : ANSWER_UNKNOWN;
 }
 
 enum answer z3_backend_check(struct z3_backend *backend, const term_t *conditions, size_t count,
@@ -256,7 +271,7 @@ enum answer z3_backend_check_forked(struct z3_backend *backend, const term_t *co
 }
 
 uint8_t z3_backend_input(struct z3_backend *backend, uint32_t index) {
-  return (uint8_t)map_get(&backend->model, (uint64_t)index + 1);
+  return model_input(backend, index);
 }
 
 char *z3_backend_script(struct z3_backend *backend, const term_t *conditions, size_t count,

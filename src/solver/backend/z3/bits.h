@@ -39,3 +39,6 @@ static inline Z3_ast z3_either(Z3_context context, Z3_ast a, Z3_ast b) {
 // A floating-point node on the bits of its operands; `b` is NULL if it has only one. A comparison
 // gives a Boolean, and anything else gives bits.
 Z3_ast z3_float(Z3_context context, const struct term_node *node, Z3_ast a, Z3_ast b);
+// TERM_FLOAT_DIGITS, given what is known of its request. NULL unless that has a known scale, count
+// and word.
+Z3_ast z3_digits(Z3_context context, Z3_ast mantissa, Z3_ast request, struct bounds known);

@@ -73,12 +73,17 @@ static Z3_ast overflows(Z3_context context, const struct term_node *node, Z3_ast
   return Z3_mk_not(context, Z3_mk_eq(context, exact, wrapped));
 }
 
-static Z3_ast on_bits(const struct z3_translation *translation, const struct term_node *node) {
+static Z3_ast on_bits(struct z3_translation *translation, const struct term_node *node) {
   Z3_context context = translation->context;
   Z3_ast a = bits_of(translation, node->operands[0]);
   Z3_ast b = node->arity == 2 ? bits_of(translation, node->operands[1]) : NULL;
   if (binary_makers[node->op])
     return binary_makers[node->op](context, a, b);
+  if (node->op == TERM_FLOAT_DIGITS) {
+    Z3_ast digits = z3_digits(context, a, b, term_bounds(translation->terms, node->operands[1]));
+    translation->has_unknowns |= !digits;
+    return digits ? digits : Z3_mk_fresh_const(context, "digits", Z3_get_sort(context, a));
+  }
   if (term_op_is_float(node->op))
     return z3_float(context, node, a, b);
   switch (node->op) {
@@ -90,7 +95,7 @@ static Z3_ast on_bits(const struct z3_translation *translation, const struct ter
   }
 }
 
-static Z3_ast translate_node(const struct z3_translation *translation,
+static Z3_ast translate_node(struct z3_translation *translation,
                              const struct term_node *node) {
   Z3_context context = translation->context;
   const Z3_ast *known = translation->known.at;

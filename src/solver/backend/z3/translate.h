@@ -1,4 +1,5 @@
-// Terms as Z3 expressions, with the same value as the evaluator gives, bit for bit.
+// Terms as Z3 expressions, with the same value as the evaluator gives, bit for bit. The exception is
+// decimal digits whose scale depends on the input.
 #pragma once
 #include "term/node.h"
 
@@ -11,6 +12,7 @@ struct z3_translation {
   const struct terms *terms;
   VECTOR(Z3_ast) known; // by handle; a Boolean for a term of width 1
   u32_vector stack;
+  bool has_unknowns; // some term has become a free constant, so a model may be wrong
 };
 
 // The term as a Boolean if its width is 1, and as a bit-vector otherwise. Each call translates at
