@@ -274,6 +274,8 @@ static enum answer enumerate(struct enumeration *run) {
 
 enum answer enumerate_domains(struct solver *solver) {
   struct enumeration run;
+  if (!query_load_tape(solver))
+    return enumerate_wide(solver);
   if (!start(&run, solver) || !find_variables(&run, (struct interval){0, UINT32_MAX}))
     return ANSWER_UNKNOWN;
   if (solver->query.effort >= EFFORT_KEEN)

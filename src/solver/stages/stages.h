@@ -11,6 +11,7 @@ enum answer search_nearby(struct solver *solver);
 // Tries every combination of the bytes' domains, within a budget.
 enum answer enumerate_domains(struct solver *solver);
 // The same for the constraints on the goal's own bytes alone, which can only refute.
+enum answer enumerate_wide(struct solver *solver);
 enum answer enumerate_own_bytes(struct solver *solver);
 // Looks for a model that changes only one or two of the goal's last bytes.
 enum answer enumerate_latest_bytes(struct solver *solver);

@@ -19,6 +19,6 @@ int main(void) {
     show(quadruple * quadruple - half);
   else
     show((_Float16)(quadruple + 1e-6) + (__float128)(long double)quadruple);
-  show(__builtin_floorf16(half) + __builtin_sqrtf16(__builtin_fabsf16(half)));
+  show(__builtin_floorf16(half) + __builtin_elementwise_sqrt(__builtin_fabsf16(half)));
   return (signed char)(half * 25); // finding: float-cast-overflow
 }

@@ -129,17 +129,23 @@ static bool uses_environment(const struct builder *builder) {
                                           "ceil", "ceil[fl]", "trunc", "trunc[fl]", "round", "round[fl]"));
 }
 
-operand float_in_mode(struct builder *builder, enum term_op op, unsigned from, unsigned to,
-                      operand a, operand b) {
-  return uses_environment(builder) && can_compute(builder, from, to)
-             ? emit_float_operation(&builder->emitter, (struct float_operation){op, from, to, 0}, a, b)
-             : float_operation(builder, op, from, to, a, b);
-}
-
 static void raise_exceptions(struct builder *builder, enum term_op op, unsigned from, unsigned to,
                              operand a, operand b) {
   if (uses_environment(builder) && can_compute(builder, from, to))
     emit_float_exceptions(&builder->emitter, (struct float_operation){op, from, to, 0}, a, b);
+}
+
+static operand result_in_mode(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                              operand a, operand b) {
+  return uses_environment(builder) && can_compute(builder, from, to)
+             ? emit_float_result(&builder->emitter, (struct float_operation){op, from, to, 0}, a, b)
+             : float_operation(builder, op, from, to, a, b);
+}
+
+operand float_in_mode(struct builder *builder, enum term_op op, unsigned from, unsigned to,
+                      operand a, operand b) {
+  raise_exceptions(builder, op, from, to, a, b);
+  return result_in_mode(builder, op, from, to, a, b);
 }
 
 // Under FENV_ACCESS, clang calls an intrinsic in place of each instruction.
@@ -188,7 +194,7 @@ operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsi
   operand result = program_integer(builder->program, 1, 0);
   for (unsigned bit = EQUAL; bit <= LESS; bit *= 2)
     if (predicate & bit) {
-      operand part = float_operation(builder, bit == EQUAL ? TERM_FEQ : TERM_FLT, width, 1,
+      operand part = result_in_mode(builder, bit == EQUAL ? TERM_FEQ : TERM_FLT, width, 1,
                                      bit == GREATER ? b : a, bit == GREATER ? a : b);
       result = operand_is_constant(result) ? part
                                            : emit_binary(&builder->emitter, OP_OR, 1, result, part);

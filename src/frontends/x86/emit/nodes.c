@@ -80,6 +80,16 @@ static void emit_concat(struct emission *emission, const struct node *node) {
       emit_resize(emitter, emitted_operand(emission, node->in[1]), border, node->width, false));
 }
 
+static void emit_term_node(struct emitter *emitter, const struct node *node, unsigned from, operand a, operand b) {
+  struct float_operation how = {node->op, from, node->width, ROUND_NEAREST};
+  if (node->flags & NODE_IS_EFFECT)
+    emit_float_exceptions(emitter, how, a, b);
+  if (node->flags & NODE_ROUNDS)
+    emit_float_result(emitter, how, a, b);
+  else
+    emit_term(emitter, node->op, from, node->width, a, b);
+}
+
 // Its last instruction gives its value.
 static void emit_value(struct emission *emission, const struct node *node) {
   struct emitter *emitter = &emission->emitter;
@@ -92,12 +102,7 @@ static void emit_value(struct emission *emission, const struct node *node) {
   switch (node->kind) {
   case NODE_FRAME: emit_frame_address(emission, (int64_t)node->value); return;
   case NODE_LOAD: emit_access(emission, node); return;
-  case NODE_TERM:
-    if (node->flags & NODE_ROUNDS)
-      emit_float_operation(emitter, (struct float_operation){node->op, input->width, node->width, 0}, a, b);
-    else
-      emit_term(emitter, node->op, input->width, node->width, a, b);
-    return;
+  case NODE_TERM: emit_term_node(emitter, node, input->width, a, b); return;
   case NODE_EXTRACT: emit_extract(emitter, a, input->width, node); return;
   case NODE_CONCAT: emit_concat(emission, node); return;
   case NODE_HIGH_PRODUCT:

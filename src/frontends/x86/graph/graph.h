@@ -43,7 +43,7 @@ enum node_flag {
                         // the offsets' start, and last the stack
   NODE_IS_ORDERED = 16, // an atomic load that acquires, or store that releases
   NODE_TAKES_EXTRAS = 32, // a call that may ignore some of its arguments
-  NODE_ROUNDS = 64, // a term operation that uses the floating-point environment
+  NODE_ROUNDS = 64, // a term operation in the thread's mode; as an effect, it raises exceptions
 };
 
 struct node {

@@ -17,6 +17,13 @@ ref term_in_mode(struct lifter *lifter, enum term_op op, unsigned width, ref a, 
                                                .in = {a, b}});
 }
 
+// It raises nothing, but may take a subnormal number for zero.
+static ref is_below(struct lifter *lifter, ref a, ref b) {
+  ref holds = FLOAT(FLT, 1, a, b);
+  lifter->graph->nodes.at[holds].flags &= ~NODE_IS_EFFECT;
+  return holds;
+}
+
 ref test_floats(struct lifter *lifter, ref a, ref b, bool signals) {
   if (signals)
     FLOAT(FLT, 1, a, b);
@@ -81,7 +88,7 @@ static ref is_unordered(struct lifter *lifter, ref a, ref b) {
 }
 
 void compare_floats(struct lifter *lifter, ref a, ref b, bool signals) {
-  ref is_less = TERM(FLT, 1, a, b), is_greater = TERM(FLT, 1, b, a);
+  ref is_less = is_below(lifter, a, b), is_greater = is_below(lifter, b, a);
   ref is_at_least = APPLY(OR, is_greater, test_floats(lifter, a, b, signals));
   ref is_neither = NOT(APPLY(OR, is_less, is_greater));
   set_test_flags(lifter, is_neither, NOT(is_at_least));
@@ -92,7 +99,8 @@ void compare_floats(struct lifter *lifter, ref a, ref b, bool signals) {
 static ref holds(struct lifter *lifter, unsigned predicate, ref a, ref b) {
   enum { NEGATES = 4, FLIPS_UNORDERED = 8, FLIPS_SIGNALLING = 16 };
   bool orders = predicate % 4 == 1 || predicate % 4 == 2;
-  ref is_equal = test_floats(lifter, a, b, orders == !(predicate & FLIPS_SIGNALLING)), is_less = TERM(FLT, 1, a, b);
+  ref is_equal = test_floats(lifter, a, b, orders == !(predicate & FLIPS_SIGNALLING));
+  ref is_less = is_below(lifter, a, b);
   ref unordered = is_unordered(lifter, a, b);
   ref basic[] = {is_equal, is_less, APPLY(OR, is_less, is_equal), unordered};
   ref result = predicate & NEGATES ? NOT(basic[predicate % 4]) : basic[predicate % 4];

@@ -1,6 +1,6 @@
 // Printing a symbolic floating-point number to a standard stream does not fork.
 // variants: -O0 | -m32
-// paths: 7
+// paths: 8
 #include <math.h>
 #include <stdio.h>
 #include <tine.h>
