@@ -52,10 +52,22 @@ static bool scale_down(natural *number, unsigned base, int count) {
   return is_inexact;
 }
 
+// Of mantissa * 2^twos * 5^fives, to within 2.
+static int estimated_bits(uint64_t mantissa, int twos, int fives) {
+  enum { LOG2_OF_5 = 152170 }; // in units of 2^-16
+  return 64 - __builtin_clzll(mantissa) + twos + (int)((int64_t)fives * LOG2_OF_5 >> 16);
+}
+
 uint64_t digits_apply(uint64_t mantissa, uint64_t request) {
   struct digits_request asked = digits_request_unpack(request);
   natural number = {0};
   int twos = asked.exponent + asked.scale + 1; // the last bit is a half
+  // The solver tries many numbers that are far from the one that a scale was chosen for.
+  int bits = mantissa ? estimated_bits(mantissa, twos, asked.scale) : 0;
+  if (!mantissa || bits > (int)digits_bit_limit(asked.count) + 4)
+    return 0;
+  if (bits < -4)
+    return asked.rounding == DIGITS_OUTWARDS && !asked.word;
   multiply(&number, 1, mantissa);
   scale_up(&number, 5, asked.scale);
   scale_up(&number, 2, twos);

@@ -3,6 +3,10 @@
 #include "exec/checks/use.h"
 #include "exec/values.h"
 #include "term/float.h"
+#include "term/float_bounds.h"
+
+#include <float.h>
+#include <math.h>
 
 // These take a packed struct float_operation, a mode, and two operands.
 enum { OPERATION, MODE, LEFT, RIGHT };
@@ -70,9 +74,16 @@ static bool concrete_float_digits(struct exec *exec, const struct value *argumen
   return true;
 }
 
+static bool builtin_float_decade_limit(struct exec *exec) {
+  term_t term = value_term(exec->terms, exec_argument(exec, 0), argument_width(exec, 0));
+  long double limit = fminl(fmaxl(float_size_limit(exec->terms, term), 1), LDBL_MAX);
+  return give(exec, value_word((uint64_t)(log10l(limit) + 0.001L)));
+}
+
 const struct builtin float_builtins[] = {
     CONCRETE_BUILTIN(float_result, .traits = BUILTIN_PURE, .activity = ACTIVITY_FLOAT),
     CONCRETE_BUILTIN(float_exceptions, .traits = BUILTIN_PURE, .activity = ACTIVITY_FLOAT),
     CONCRETE_BUILTIN(float_digits, .traits = BUILTIN_PURE, .activity = ACTIVITY_FLOAT),
+    BUILTIN(float_decade_limit, .activity = ACTIVITY_FLOAT),
     {0},
 };

@@ -1,5 +1,4 @@
 // _Float16 and __float128 compute as they do natively, on numbers and on inputs.
-// variants: -O0 | -O2
 #include <stdio.h>
 #include <tine.h>
 

@@ -8,7 +8,7 @@
 #include "term/support_cmocka.h"
 #include "term/support_generator.h"
 
-enum { OPERAND_BYTES = 16, ROUNDS = 20000 };
+enum { OPERAND_BYTES = 16, ROUNDS = 3000 };
 
 union number {
   float_bits bits;

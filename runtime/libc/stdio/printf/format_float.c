@@ -113,7 +113,20 @@ static int exact_places(const struct number *number) {
 
 // Places
 
+// Gaps that fill standard output's buffer would be closed by forking. It is flushed early instead,
+// which shows only if the program is then cut short or writes there in another way.
+static void make_room(const struct field *field) {
+  enum { ROOM = 512 };
+  if (field->forks || __takes_optional(field->printer->stream, ROOM))
+    return;
+  __tine_unpredictable("it prints so many symbolic numbers that its output is flushed early");
+  FILE *stream = field->printer->stream;
+  stream->write(stream, NULL, 0);
+  field->printer->failed |= !stream->wpos;
+}
+
 static void flush(struct field *field) {
+  make_room(field);
   __print_text(field->printer, field->run, field->run_length);
   field->run_length = 0;
 }
@@ -263,29 +276,32 @@ static void put_body(struct field *field, const struct number *number) {
 
 // Fields
 
-// How many places the integer part gets, if no number forks; or 0 if some has too many. A stream
-// with room to spare is not worth a query.
-static int integer_places_for(const struct field *field, const struct number *number) {
-  enum { USUAL = 20, ALL = DBL_MAX_10_EXP + 2 };
-  bool is_large = field->decade + 2 > USUAL;
-  if (!__tine_is_symbolic(is_large) && !is_large)
+// A query is made only if the number's form allows many places, and the stream may lack them.
+static int integer_places_for(const struct field *field, long double value) {
+  enum { USUAL = 20, OF_DOUBLE = DBL_MAX_10_EXP + 2 };
+  int most = __tine_float_decade_limit(value) + 2;
+  if (most <= 2 * USUAL ||
+      (most <= OF_DOUBLE && __takes_optional(field->printer->stream, STREAM_BUFFER_SIZE / 2)))
+    return most;
+  if (!__tine_may_hold(field->decade + 2 > USUAL))
     return USUAL;
-  if ((number->is_long || !__takes_optional(field->printer->stream, STREAM_BUFFER_SIZE / 2)) &&
-      !__tine_may_hold(is_large))
-    return USUAL;
-  return !number->is_long || __tine_split(field->decade + 2 <= ALL) ? ALL : 0;
+  return most <= OF_DOUBLE || __tine_may_hold(field->decade + 2 > OF_DOUBLE) ? most : OF_DOUBLE;
 }
 
-static bool can_avoid_forks(struct field *field, const struct number *number, int width) {
-  enum { MOST_PLACES = 128, OTHER_PLACES = 32 };
+static long double widen_quietly(long long bits) {
+  struct float_environment before = __float_environment;
+  volatile long double value = __builtin_bit_cast(double, bits);
+  __float_environment = before;
+  return value;
+}
+
+static bool can_avoid_forks(const struct field *field, const struct number *number, int width) {
+  enum { MOST_PLACES = 128 };
   FILE *stream = field->printer->stream;
-  if (!__tine_is_symbolic(number->mantissa + (unsigned)number->exponent + number->is_negative +
-                          number->is_finite) ||
-      width > MOST_PLACES || field->precision > MOST_PLACES || !__takes_optional(stream, OTHER_PLACES))
-    return false;
-  if (field->style == 'f' && !(field->integer_places = integer_places_for(field, number)))
-    return false;
-  return __takes_optional(stream, OTHER_PLACES + 2 * (width + field->precision + 1) + field->integer_places);
+  return __tine_is_symbolic(number->mantissa + (unsigned)number->exponent + number->is_negative +
+                            number->is_finite) &&
+         width <= MOST_PLACES && field->precision <= MOST_PLACES &&
+         (is_for_messages(stream) || (stream->buf_size >= STREAM_BUFFER_SIZE / 4 && __takes_optional(stream, 0)));
 }
 
 static void start_forking(struct field *field, struct number *number) {
@@ -318,6 +334,9 @@ void __print_float(struct printer *printer, const struct conversion *conversion,
   field.decade = decade_of(&number);
   if (!can_avoid_forks(&field, &number, width))
     start_forking(&field, &number);
+  else if (field.style == 'f')
+    field.integer_places = integer_places_for(
+        &field, conversion->type == LONG_DOUBLE_ARGUMENT ? argument->real : widen_quietly(argument->integer));
 
   if (width || field.precision > exact_places(&number)) {
     field.only_counts = true;
