@@ -16,7 +16,7 @@ BUILTINS = [name for source in (ROOT / "src").rglob("*.c")
 ENGINE_CALLS = "".join((ROOT / "runtime" / header).read_text()
                        for header in ("engine.h", "driver/promises.h", "diff/calls.h",
                                       "kernel/engine_calls.h", "x86/machine/loaded.h",
-                                      "loader/tables.h"))
+                                      "loader/tables.h", "libc/stdio/printf/digits.h"))
 # The program defines main, and LLVM lists the table for every 32-bit member.
 FROM_ELSEWHERE = {"main", "LLVMFuzzerTestOneInput", "_GLOBAL_OFFSET_TABLE_", "_setjmp",
                   *re.findall(r"__\w+", ENGINE_CALLS), *(f"__tine_{name}" for name in BUILTINS)}

@@ -192,6 +192,13 @@ static int decimal_exponent(const struct field *field, const struct number *numb
   return field->decade + (field->forks ? (int)__tine_split(is_above) : is_above);
 }
 
+// Where rounding gives %#g an integer part that is one digit too long, glibc drops the zeros.
+static bool outgrows_fixed(const struct field *field, const struct number *number, int count) {
+  struct number truncated = *number;
+  truncated.rounding = DIGITS_INWARDS;
+  return decimal_exponent(field, &truncated, count) == count - 1;
+}
+
 // Styles 'e' and 'g'. Here digits are numbered from the first.
 static void put_significant(struct field *field, const struct number *number) {
   bool is_general = field->style == 'g', has_point = field->flags & FLAG('#');
@@ -200,6 +207,8 @@ static void put_significant(struct field *field, const struct number *number) {
   int count = 1 + lesser(after_first, exact_places(number));
   int exponent = decimal_exponent(field, number, count);
   bool is_fixed = is_general & (exponent >= -4) & (exponent <= after_first);
+  if (is_general && has_point)
+    keeps_zeros = is_fixed | !outgrows_fixed(field, number, count);
   int units = either(is_fixed, exponent, 0), word_count = (count - 1) / DIGITS_PER_WORD + 1;
 
   uint64_t words[word_count];
@@ -215,11 +224,11 @@ static void put_significant(struct field *field, const struct number *number) {
     bool has_more = keeps_zeros | has_lower[word] |
                     (words[word] << 4 * (DIGITS_PER_WORD - 1 - place % DIGITS_PER_WORD) != 0);
     if (i && (is_general || i == 1))
-      put(field, '.', is_finite & (i - 1 == units) & has_more);
+      put(field, '.', is_finite & (i - 1 == units) & (has_more | has_point));
     put(field, digit_in(words[word], place), is_finite & (!i | (i <= units) | has_more));
   }
   put(field, '.', is_finite & has_point & (units == count - 1));
-  put_many(field, '0', keeps_zeros ? after_first - (count - 1) : 0, 0);
+  put_many(field, '0', either(keeps_zeros, after_first - (count - 1), 0), 0);
   put_exponent(field, 'E', exponent, 10, is_finite & !is_fixed);
 }
 

@@ -46,7 +46,8 @@ bool assembly_is_empty(LLVMValueRef assembly) {
 void assembly_list_needs(const char *text, string_vector *functions) {
   static const struct {
     const char *mnemonic, *function;
-  } needs[] = {{"syscall", FRAGMENT_SYSTEM_CALL}, {"vfm", "__x86_fused_64"},
+  } needs[] = {{"", "__x86_cpuid"}, {"", "__x86_mxcsr"}, // with the rest of their files
+{"syscall", FRAGMENT_SYSTEM_CALL}, {"vfm", "__x86_fused_64"},
                {"vfnm", "__x86_fused_64"},        {"aes", "__x86_aes"},
                {"mxcsr", "fesetround"},           {"fldcw", "fesetround"}, {"fnclex", "fesetround"}};
   for (size_t i = 0; i < COUNT_OF(needs); i++)
@@ -55,8 +56,13 @@ void assembly_list_needs(const char *text, string_vector *functions) {
 }
 
 void assembly_list_module_needs(LLVMModuleRef module, string_vector *functions) {
+  LLVMValueRef unread = LLVMGetFirstFunction(module);
+  while (unread && (LLVMIsDeclaration(unread) || LLVMGetFirstBasicBlock(unread)))
+    unread = LLVMGetNextFunction(unread);
+  if (unread)
+    assembly_list_needs("", functions);
   MODULE_EACH_INSTRUCTION (at, module)
-    if (instruction_calls(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at)))
+    if (instruction_calls(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at)) && !assembly_is_empty(LLVMGetCalledValue(at)))
       assembly_list_needs(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(at), &(size_t){0}), functions);
 }
 

@@ -284,6 +284,7 @@ operand lower_assembly(struct builder *builder, LLVMValueRef assembly);
 // Whether it has only barriers and hints, which change no register or memory.
 bool assembly_is_empty(LLVMValueRef assembly);
 // Some instructions need a part of the runtime that is not always linked. These append its
-// functions: for a statement or an intrinsic's name, and for the bodies that have been read.
+// functions: for a statement or an intrinsic's name, and for a module. A body that has not been
+// read is taken to need only the usual ones.
 void assembly_list_needs(const char *text, string_vector *functions);
 void assembly_list_module_needs(LLVMModuleRef module, string_vector *functions);

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "compiler/unwind.h"
 #include "frontends/llvm/lower/builder.h"
-#include "libc/floats/environment.h"
 
 #include <string.h>
 
@@ -15,7 +14,7 @@ static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char
   const char *stem = numeric_libm_stem(LLVMGetGlobalParent(intrinsic), intrinsic_unconstrained(name));
   if (stem && LLVMCountParams(intrinsic))
     link_libm(unit, stem, type_width(unit, LLVMTypeOf(LLVMGetParam(intrinsic, 0))));
-  if (text_starts_with(name, "x86."))
+  if (text_starts_with(name, "x86.") || strcmp(name, "readcyclecounter") == 0)
     assembly_list_needs(name, needs);
   char *function = intrinsic_runtime_name(name);
   linker_runtime_symbol(unit->linker, function);
@@ -24,7 +23,8 @@ static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char
 
 void helpers_link(struct unit *unit, LLVMModuleRef module) {
   string_vector needs = {0};
-  if (map_get(&unit->linker->is_user, (uintptr_t)module))
+  if (map_get(&unit->linker->is_user, (uintptr_t)module) ||
+      map_get(&unit->linker->is_library, (uintptr_t)module))
     assembly_list_module_needs(module, &needs);
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
     const char *name = LLVMIsDeclaration(at) ? LLVMGetValueName2(at, &(size_t){0}) : "";
@@ -44,8 +44,6 @@ void helpers_link_common(struct unit *unit) {
   link_libm(unit, REMAINDER_STEM, 32);
   link_libm(unit, REMAINDER_STEM, 64);
   link_libm(unit, REMAINDER_STEM, 80);
-  linker_runtime_symbol(unit->linker, "__x86_cpuid"); // and what else fragments may call
-  linker_runtime_symbol(unit->linker, FLOAT_ENVIRONMENT);
 }
 
 void helpers_add_texts(struct unit *unit) {
