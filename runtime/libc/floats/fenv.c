@@ -31,7 +31,15 @@ typedef struct {
 
 void __float_environment_is_used(void) {}
 
+static void require_x86(void) {
+#if !defined __x86_64__ && !defined __i386__
+  __tine_unsupported("rounding modes and exception flags, on this processor");
+#endif
+}
+
 int fesetround(int mode) {
+  if (mode)
+    require_x86();
   mode = (int)__tine_split((unsigned)mode & ~(ROUNDING << ROUNDING_SHIFT) ? 1 : (unsigned)mode);
   if (mode == 1)
     return 1;
@@ -44,6 +52,7 @@ int fesetround(int mode) {
 void __tine_llvm_set_rounding(int mode) { fesetround((0x63 >> 2 * (mode & 3) & 3) << ROUNDING_SHIFT); }
 
 int fetestexcept(int exceptions) {
+  require_x86();
   return (__float_environment.flags[UNIT_SSE] | __float_environment.flags[UNIT_X87]) & exceptions &
          ALL_EXCEPTIONS;
 }
@@ -70,6 +79,7 @@ int fesetexceptflag(const uint16_t *saved, int exceptions) {
 }
 
 int fegetenv(fenv_t *saved) {
+  require_x86();
   *saved = (fenv_t){.control = __x86_control_word(),
                     .status = __float_environment.flags[UNIT_X87],
                     .tags = 0xffff,

@@ -48,7 +48,7 @@ void assembly_list_needs(const char *text, string_vector *functions) {
     const char *mnemonic, *function;
   } needs[] = {{"", "__x86_cpuid"}, {"", "__x86_mxcsr"}, // with the rest of their files
 {"syscall", FRAGMENT_SYSTEM_CALL}, {"vfm", "__x86_fused_64"},
-               {"vfnm", "__x86_fused_64"},        {"aes", "__x86_aes"},
+               {"vfnm", "__x86_fused_64"},        {"aes", "__x86_aes"}, {".byte", "__x86_aes"},
                {"mxcsr", "fesetround"},           {"fldcw", "fesetround"}, {"fnclex", "fesetround"}};
   for (size_t i = 0; i < COUNT_OF(needs); i++)
     if (strcasestr(text, needs[i].mnemonic))
