@@ -44,7 +44,9 @@ enum kernel_touch {
   KERNEL_COUNTS,  // it adds or drops a reference, which commutes with the same
   KERNEL_EMPTIES, // it drops the last, so its writes are the work of all who dropped one
 };
-// The size of __tine_frames.
+
+// The size of __tine_frames, and what the user is told that it is.
+#define FRAMES_NAME "the memory of a frame"
 enum { FRAMES_BYTES = 16 << 20 };
 
 enum { MAPPING_PAGE_BYTES = 4096 };

@@ -141,7 +141,7 @@ struct program {
   // A pointer to each thread's struct float_environment; or 0 if the program changes no rounding
   // mode and reads no exception flag, and so need not pay for them.
   struct value float_environment;
-  const char *passes;  // those that ran, as the user named them, or NULL
+  const char *passes; // those that ran, as the user named them, or NULL
   // If they may have changed its faults, the program without them, and else NULL. It and its terms
   // belong to this one.
   struct program *plain;

@@ -2,7 +2,7 @@
 // depends on an order of operands that a compiler is free to change.
 #include "term/float.h"
 
-#include "term/digits.h"
+#include "term/decimal/digits.h"
 #include "term/node.h"
 
 #include <assert.h>
@@ -60,7 +60,10 @@ static long double widen(float_bits bits, unsigned width) {
   union float_view view = {bits};
   if (width == 80 && !(bits >> 64 & 0x7FFF)) // software does not know x87's pseudo-denormals
     view.bits |= (bits >> 63 & 1) << 64;
-  return width == 32 ? view.as_32 : width == 64 ? view.as_64 : width == 80 ? view.as_80 : view.as_16;
+  return width == 32   ? view.as_32
+         : width == 64 ? view.as_64
+         : width == 80 ? view.as_80
+                       : view.as_16;
 }
 
 static __float128 widest(float_bits bits, unsigned width) {
@@ -68,11 +71,11 @@ static __float128 widest(float_bits bits, unsigned width) {
 }
 
 // These are macros so that each width rounds once, in its own type.
-#define ROUNDED(width, number)                  \
-  (((width) == 32   ? bits_32((float)(number))  \
-    : (width) == 64 ? bits_64((double)(number)) \
+#define ROUNDED(width, number)                       \
+  (((width) == 32   ? bits_32((float)(number))       \
+    : (width) == 64 ? bits_64((double)(number))      \
     : (width) == 80 ? bits_80((long double)(number)) \
-    : (width) == 16 ? bits_16((_Float16)(number)) \
+    : (width) == 16 ? bits_16((_Float16)(number))    \
                     : bits_128((__float128)(number))))
 #define COMPUTE(op, a, b, root)    \
   ((op) == TERM_FADD   ? (a) + (b) \
@@ -138,7 +141,8 @@ static float_bits to_signed(float_bits bits, unsigned from, unsigned to) {
     return least;
   if (from == 128) {
     __float128 number = widest(bits, from);
-    return number >= least || -number >= least ? least : (float_bits)(__int128)number & low_bits(to);
+    return number >= least || -number >= least ? least
+                                               : (float_bits)(__int128)number & low_bits(to);
   }
   long double number = widen(bits, from);
   if (fabsl(number) >= (long double)least)
@@ -264,7 +268,8 @@ float_bits float_apply(enum term_op op, uint32_t detail, unsigned result_width, 
   case TERM_UNSIGNED_TO_FLOAT: return ROUNDED(result_width, left);
   case TERM_FSQRT: return arithmetic(op, width, left, 0);
   case TERM_FLOAT_ROUNDED: return in_mode(float_operation_unpack(detail), left, right).result;
-  case TERM_FLOAT_EXCEPTIONS: return in_mode(float_operation_unpack(detail), left, right).exceptions;
+  case TERM_FLOAT_EXCEPTIONS:
+    return in_mode(float_operation_unpack(detail), left, right).exceptions;
   case TERM_FLOAT_DIGITS: return digits_apply((uint64_t)left, (uint64_t)right);
   default:
     assert(op >= TERM_FADD && op <= TERM_FDIV);

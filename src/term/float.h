@@ -24,7 +24,8 @@ static inline struct float_format float_format(unsigned width) {
 
 // What an invalid operation gives: negative, quiet, and with no payload.
 static inline float_bits float_default_nan(unsigned width) {
-  return ((float_bits)2 << (width - 1)) - ((float_bits)1 << (float_format(width).fraction_width - 1));
+  return ((float_bits)2 << (width - 1)) -
+         ((float_bits)1 << (float_format(width).fraction_width - 1));
 }
 
 // These two are numbered as x86 numbers them. A mode is a rounding, and any of the flags below it.
@@ -63,8 +64,8 @@ static inline bool float_op_takes_integer(enum term_op op) {
 static inline bool float_may_flush(unsigned width) { return width == 32 || width == 64; }
 
 bool float_operation_is_valid(struct float_operation how);
-// `kind` is TERM_FLOAT_ROUNDED or TERM_FLOAT_EXCEPTIONS. `right` is ignored if the operation has one
-// operand.
+// `kind` is TERM_FLOAT_ROUNDED or TERM_FLOAT_EXCEPTIONS. `right` is ignored if the operation has
+// one operand.
 term_t term_float(struct terms *terms, enum term_op kind, struct float_operation how, term_t left,
                   term_t right);
 

@@ -81,7 +81,9 @@ static inline int64_t word_signed(uint64_t word, unsigned width) {
 static inline uint32_t node_input_index(const struct term_node *node) { return node->detail; }
 static inline unsigned node_extract_low(const struct term_node *node) { return node->detail; }
 // The first operand's width, for any operation but EXTRACT and TABLE.
-static inline unsigned node_operand_width(const struct term_node *node) { return (uint16_t)node->detail; }
+static inline unsigned node_operand_width(const struct term_node *node) {
+  return (uint16_t)node->detail;
+}
 
 // A constant's words, least significant first. Bits above the width are clear.
 static inline const uint64_t *node_words(const struct term_node *node) {

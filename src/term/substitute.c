@@ -11,7 +11,8 @@ term_t term_like(struct terms *terms, const struct term_node *node, const term_t
   case TERM_FSQRT: return term_unary(terms, node->op, children[0]);
   case TERM_FLOAT_ROUNDED:
   case TERM_FLOAT_EXCEPTIONS:
-    return term_float(terms, node->op, float_operation_unpack(node->detail), children[0], children[1]);
+    return term_float(terms, node->op, float_operation_unpack(node->detail), children[0],
+                      children[1]);
   case TERM_TABLE: return term_table(terms, children + 1, node_table_count(node), children[0]);
   default:
     return node->arity == 2 ? term_binary(terms, node->op, children[0], children[1])

@@ -1,8 +1,8 @@
 // Terms: interned, immutable expressions over input bytes, named by 32-bit handles.
 //
 // Every term is a bit-vector. A Boolean is a term of width 1, and a float is its bit pattern: the
-// floating-point operations read a width of 80 as x87's long double, and one of 16, 32, 64 or 128 as
-// IEEE 754's binary format. They round to nearest, but for those that term_float makes.
+// floating-point operations read a width of 80 as x87's long double, and one of 16, 32, 64 or 128
+// as IEEE 754's binary format. They round to nearest, but for those that term_float makes.
 // Constructors rewrite as they build, so equal handles mean equal values, and operations on
 // constants always give constants, at every width. No function here recurses on a term's depth.
 #pragma once
@@ -120,8 +120,8 @@ struct bounds term_bounds(const struct terms *terms, term_t term);
 
 // Floating point on concrete words, exactly as terms do it, for widths of at most 64. `op` is a
 // floating-point operation; `right` is ignored if it has one operand. `detail` is as in a node.
-uint64_t term_float_word(enum term_op op, uint32_t detail, unsigned result_width,
-                         uint64_t left, uint64_t right);
+uint64_t term_float_word(enum term_op op, uint32_t detail, unsigned result_width, uint64_t left,
+                         uint64_t right);
 
 // Prints the term for people, cut short if it is large.
 void term_print(const struct terms *terms, term_t term, FILE *out);

@@ -138,9 +138,9 @@ static int shift_amount(struct wide amount) {
 
 static void apply_float(const struct term_node *node, struct wide a, struct wide b,
                         uint64_t *result) {
-  float_bits bits =
-      float_apply(node->op, node->detail, node->width, (float_bits)word_at(a, 1) << 64 | word_at(a, 0),
-                  (float_bits)word_at(b, 1) << 64 | word_at(b, 0));
+  float_bits bits = float_apply(node->op, node->detail, node->width,
+                                (float_bits)word_at(a, 1) << 64 | word_at(a, 0),
+                                (float_bits)word_at(b, 1) << 64 | word_at(b, 0));
   result[0] = (uint64_t)bits;
   if (node->width > 64)
     result[1] = (uint64_t)(bits >> 64);

@@ -46,10 +46,11 @@ static bool can_be_tested(const struct candidate *candidate) {
   const ZydisDecodedInstruction *instruction = &candidate->instruction;
   const struct meaning *meaning = meaning_of(instruction, candidate->operands);
   if (!meaning || !meaning->lift ||
-      is_among(candidate,
-               " call ret jmp push pop pushfq popfq leave ud0 ud1 ud2 int3 hlt cpuid rdtsc "
-               "rdtscp syscall fnstsw fldcw ldmxcsr stmxcsr vldmxcsr vstmxcsr ffree ffreep emms "
-               "rdsspd rdsspq xgetbv rcpps rcpss rsqrtps rsqrtss vrcpps vrcpss vrsqrtps vrsqrtss ") ||
+      is_among(
+          candidate,
+          " call ret jmp push pop pushfq popfq leave ud0 ud1 ud2 int3 hlt cpuid rdtsc "
+          "rdtscp syscall fnstsw fldcw ldmxcsr stmxcsr vldmxcsr vstmxcsr ffree ffreep emms "
+          "rdsspd rdsspq xgetbv rcpps rcpss rsqrtps rsqrtss vrcpps vrcpss vrsqrtps vrsqrtss ") ||
       instruction->meta.isa_ext == ZYDIS_ISA_EXT_VAES ||
       instruction->meta.isa_ext == ZYDIS_ISA_EXT_VPCLMULQDQ ||
       (is_among(candidate, " nop ") && instruction->opcode < 0x1f) ||

@@ -23,7 +23,7 @@ enum nan { POSITIVE = 1, NEGATIVE = -1 };
   type name parameters {                                                                       \
     before;                                                                                    \
     type result = function arguments;                                                          \
-    bool is_ordinary = IS_FINITE(result) & !(underflows);                                 \
+    bool is_ordinary = IS_FINITE(result) & !(underflows);                                      \
     if (!__tine_is_symbolic(is_ordinary) && is_ordinary)                                       \
       return result;                                                                           \
     bool is_invalid = IS_NAN(result) & !IS_NAN(x) & !IS_NAN(y);                                \

@@ -24,18 +24,25 @@ int feclearexcept(int exceptions) {
 
 // The registers of x86
 
-enum { USUAL_MXCSR = 0x1f80, MXCSR_ROUNDING = 13, FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
+enum {
+  USUAL_MXCSR = 0x1f80,
+  MXCSR_ROUNDING = 13,
+  FLUSH_TO_ZERO = 0x8000,
+  DENORMALS_ARE_ZERO = 0x40
+};
 
 unsigned __x86_mxcsr(void) {
   unsigned mode = __float_environment.modes[UNIT_SSE];
   return USUAL_MXCSR | (mode & ROUNDING) << MXCSR_ROUNDING | __float_environment.flags[UNIT_SSE] |
-         (mode & FLUSHES_RESULTS ? FLUSH_TO_ZERO : 0) | (mode & FLUSHES_OPERANDS ? DENORMALS_ARE_ZERO : 0);
+         (mode & FLUSHES_RESULTS ? FLUSH_TO_ZERO : 0) |
+         (mode & FLUSHES_OPERANDS ? DENORMALS_ARE_ZERO : 0);
 }
 
 void __x86_set_mxcsr(unsigned word) {
   if ((word & USUAL_MXCSR) != USUAL_MXCSR)
     __tine_unsupported("floating-point exceptions that trap");
-  unsigned mode = (word >> MXCSR_ROUNDING & ROUNDING) | (word & FLUSH_TO_ZERO ? FLUSHES_RESULTS : 0) |
+  unsigned mode = (word >> MXCSR_ROUNDING & ROUNDING) |
+                  (word & FLUSH_TO_ZERO ? FLUSHES_RESULTS : 0) |
                   (word & DENORMALS_ARE_ZERO ? FLUSHES_OPERANDS : 0);
   if (mode && !__float_environment_is_used)
     __tine_unsupported("changing the SSE control register in machine code");
@@ -43,7 +50,12 @@ void __x86_set_mxcsr(unsigned word) {
   __float_environment.flags[UNIT_SSE] = word & ALL_FLAGS;
 }
 
-enum { USUAL_CONTROL_WORD = 0x37f, X87_ROUNDING = 10, PRECISION_AND_MASKS = 0x33f, INFINITY_CONTROL = 0x1000 };
+enum {
+  USUAL_CONTROL_WORD = 0x37f,
+  X87_ROUNDING = 10,
+  PRECISION_AND_MASKS = 0x33f,
+  INFINITY_CONTROL = 0x1000
+};
 
 unsigned __x86_control_word(void) {
   return (USUAL_CONTROL_WORD ^ __float_environment.x87_changes) |
@@ -59,7 +71,8 @@ void __x86_require_usual_rounding(void) {
 }
 
 void __x86_set_control_word(unsigned word) {
-  __float_environment.x87_changes = (word ^ USUAL_CONTROL_WORD) & (PRECISION_AND_MASKS | INFINITY_CONTROL);
+  __float_environment.x87_changes =
+      (word ^ USUAL_CONTROL_WORD) & (PRECISION_AND_MASKS | INFINITY_CONTROL);
   __float_environment.modes[UNIT_X87] = (uint8_t)__tine_split(word >> X87_ROUNDING & ROUNDING);
   if (__float_environment_is_used)
     __x86_require_usual_rounding();

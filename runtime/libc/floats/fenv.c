@@ -49,7 +49,9 @@ int fesetround(int mode) {
 }
 
 // LLVM counts from towards zero, through nearest and up, to down.
-void __tine_llvm_set_rounding(int mode) { fesetround((0x63 >> 2 * (mode & 3) & 3) << ROUNDING_SHIFT); }
+void __tine_llvm_set_rounding(int mode) {
+  fesetround((0x63 >> 2 * (mode & 3) & 3) << ROUNDING_SHIFT);
+}
 
 int fetestexcept(int exceptions) {
   require_x86();

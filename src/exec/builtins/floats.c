@@ -2,8 +2,8 @@
 #include "exec/builtins/builtin.h"
 #include "exec/checks/use.h"
 #include "exec/values.h"
+#include "term/decimal/size.h"
 #include "term/float.h"
-#include "term/float_bounds.h"
 
 #include <float.h>
 #include <math.h>
@@ -18,8 +18,10 @@ static struct float_operation in_mode(uint64_t packed, uint64_t mode) {
 }
 
 static term_t operation_term_of(struct exec *exec, enum term_op kind) {
-  struct float_operation how = in_mode(exec_argument(exec, OPERATION).bits, concrete_argument(exec, MODE));
-  return term_float(exec->terms, kind, how, value_term(exec->terms, exec_argument(exec, LEFT), how.from),
+  struct float_operation how =
+      in_mode(exec_argument(exec, OPERATION).bits, concrete_argument(exec, MODE));
+  return term_float(exec->terms, kind, how,
+                    value_term(exec->terms, exec_argument(exec, LEFT), how.from),
                     value_term(exec->terms, exec_argument(exec, RIGHT), how.from));
 }
 
@@ -30,7 +32,8 @@ static bool builtin_float_result(struct exec *exec) {
   struct value a = exec_argument(exec, LEFT), b = exec_argument(exec, RIGHT);
   unsigned from = argument_width(exec, LEFT), to = term_width(terms, term);
   if (value_has_unset(a) || value_has_unset(b)) {
-    term_t either = term_or(terms, value_unset_bits(terms, a, from), value_unset_bits(terms, b, from));
+    term_t either =
+        term_or(terms, value_unset_bits(terms, a, from), value_unset_bits(terms, b, from));
     unset = term_resize(terms, term_is_not(terms, either, 0), to, true);
   }
   struct value result = value_from(terms, term, unset, ORIGIN_NONE);
@@ -57,20 +60,23 @@ static bool concrete_float_exceptions(struct exec *exec, const struct value *arg
                                       struct value *result) {
   (void)exec;
   struct float_operation how = in_mode(arguments[OPERATION].bits, arguments[MODE].bits);
-  *result = value_word(term_float_word(TERM_FLOAT_EXCEPTIONS, float_operation_pack(how), FLOAT_EXCEPTIONS_WIDTH,
-                                       arguments[LEFT].bits, arguments[RIGHT].bits));
+  *result = value_word(term_float_word(TERM_FLOAT_EXCEPTIONS, float_operation_pack(how),
+                                       FLOAT_EXCEPTIONS_WIDTH, arguments[LEFT].bits,
+                                       arguments[RIGHT].bits));
   return true;
 }
 
 static bool builtin_float_digits(struct exec *exec) {
   term_t mantissa = argument_term(exec, 0, "is printed");
-  return give_term(exec, term_binary(exec->terms, TERM_FLOAT_DIGITS, mantissa, argument_term(exec, 1, "is printed")));
+  return give_term(exec, term_binary(exec->terms, TERM_FLOAT_DIGITS, mantissa,
+                                     argument_term(exec, 1, "is printed")));
 }
 
 static bool concrete_float_digits(struct exec *exec, const struct value *arguments,
                                   struct value *result) {
   (void)exec;
-  *result = value_word(term_float_word(TERM_FLOAT_DIGITS, 64, 64, arguments[0].bits, arguments[1].bits));
+  *result =
+      value_word(term_float_word(TERM_FLOAT_DIGITS, 64, 64, arguments[0].bits, arguments[1].bits));
   return true;
 }
 

@@ -3,8 +3,10 @@
 #include "exec/checks/checks.h"
 #include "exec/checks/fault.h"
 #include "exec/memory/mappings.h"
+#include "kernel/tables.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 bool check_alignment(struct exec *exec, struct value pointer) {
   struct terms *terms = exec->terms;
@@ -107,6 +109,12 @@ static bool is_generated(uint64_t origin) {
   return origin_zone(origin) == ZONE_HEAP && !origin_site(origin);
 }
 
+static bool is_frame_address(const struct exec *exec, uint64_t origin) {
+  const struct object *object = memory_find(&exec->state->memory, origin);
+  return object && object->undefined &&
+         strcmp(exec->program->sites.at[origin_site(origin)].name, FRAMES_NAME) == 0;
+}
+
 bool check_pair(struct exec *exec, struct value a, struct value b) {
   if (!origins_differ(value_origin(a), value_origin(b)))
     return true;
@@ -116,6 +124,8 @@ bool check_pair(struct exec *exec, struct value a, struct value b) {
     return true;
   if (!ALL_AGREE(exec, pairs_pointers, first, second))
     return false;
+  if (is_frame_address(exec, first) || is_frame_address(exec, second))
+    return lose(exec, LOSS_UNSUPPORTED, "comparing a frame's address with a variable's");
   struct fault fault = {.kind = FINDING_INVALID_POINTER_PAIR};
   if ((is_generated(first) && is_generated(second)) || !check_is_wanted(exec, fault.kind) ||
       !fault_find(exec, &fault, TERM_TRUE))

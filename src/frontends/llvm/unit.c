@@ -104,7 +104,7 @@ static void describe_program(struct unit *unit, const struct front_options *opti
 }
 
 static void add_frames(struct unit *unit) {
-  struct site site = {.name = "the memory of a frame", .layout = ""};
+  struct site site = {.name = FRAMES_NAME, .layout = ""};
   uint32_t index = symbol_add_global(unit, FRAMES_BYTES, 1, site);
   unit->program->globals.at[index].undefined = true;
   symbol_bind_name(unit, "__tine_frames", index, 0);

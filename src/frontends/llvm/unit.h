@@ -66,7 +66,7 @@ struct unit {
   struct machine_code *machine_code; // NULL if there is none; it is owned with the context
   struct machine_link *machine;
   struct compiled_wrappers *wrappers; // owned with the linker
-  struct linker *linker; // a reloaded program borrows it, and its table of names
+  struct linker *linker;              // a reloaded program borrows it, and its table of names
   LLVMTargetDataRef layout;
   enum processor processor; // of the user's code
   unsigned pointer_width;
@@ -75,8 +75,8 @@ struct unit {
   struct source_text source;
   VECTOR(struct pending) initializers;
   symbol_vector function_symbols, global_symbols;
-  struct symbol root; // names what the program starts from
-  uint32_t namer;     // the symbol that is being lowered or initialised
+  struct symbol root;                 // names what the program starts from
+  uint32_t namer;                     // the symbol that is being lowered or initialised
   struct value undefined_result_text; // why a path's native run may differ
   struct map functions, globals; // from a definition, or an undefined name, to its index plus 1
   struct map thread_locals;      // their origins

@@ -40,10 +40,10 @@ struct machine_link {
   struct machine_host host;
   uint32_t thread_global, spare_global, table_global, frame_site;
   uint64_t entry_function;
-  address_vector roots;     // code whose address is known before any runs
-  address_vector resolvers; // each after the word that it fills in
-  struct map locations;     // by address
-  bool uses_rare_results;   // of some call through a pointer
+  address_vector roots;            // code whose address is known before any runs
+  address_vector resolvers;        // each after the word that it fills in
+  struct map locations;            // by address
+  bool uses_rare_results;          // of some call through a pointer
   const struct fragment *fragment; // if that is all the code; else NULL
 };
 

@@ -19,13 +19,15 @@ static operand call_in_mode(struct emitter *emitter, const char *builtin, unsign
                             struct float_operation how, operand a, operand b) {
   size_t unit;
   operand environment = environment_of(emitter, how, &unit);
-  operand mode = emit_load(emitter, 8, environment, offsetof(struct float_environment, modes) + unit);
+  operand mode =
+      emit_load(emitter, 8, environment, offsetof(struct float_environment, modes) + unit);
   return emit_builtin(emitter, builtin, width,
                       ARGUMENTS({emit_number(emitter, float_operation_pack(how)), 32}, {mode, 8},
                                 {a, how.from}, {b, how.from}));
 }
 
-void emit_float_exceptions(struct emitter *emitter, struct float_operation how, operand a, operand b) {
+void emit_float_exceptions(struct emitter *emitter, struct float_operation how, operand a,
+                           operand b) {
   size_t unit;
   operand raised = call_in_mode(emitter, "float_exceptions", FLOAT_EXCEPTIONS_WIDTH, how, a, b);
   operand environment = environment_of(emitter, how, &unit);
@@ -34,6 +36,7 @@ void emit_float_exceptions(struct emitter *emitter, struct float_operation how, 
              emit_binary(emitter, OP_OR, 8, emit_load(emitter, 8, environment, flags), raised));
 }
 
-operand emit_float_result(struct emitter *emitter, struct float_operation how, operand a, operand b) {
+operand emit_float_result(struct emitter *emitter, struct float_operation how, operand a,
+                          operand b) {
   return call_in_mode(emitter, "float_result", how.to, how, a, b);
 }

@@ -10,5 +10,7 @@ static inline bool program_has_float_environment(const struct program *program) 
 
 // The operation's own `mode` is not used. The first raises what the operation does, and the last
 // instruction of the second gives its result.
-void emit_float_exceptions(struct emitter *emitter, struct float_operation how, operand a, operand b);
-operand emit_float_result(struct emitter *emitter, struct float_operation how, operand a, operand b);
+void emit_float_exceptions(struct emitter *emitter, struct float_operation how, operand a,
+                           operand b);
+operand emit_float_result(struct emitter *emitter, struct float_operation how, operand a,
+                          operand b);

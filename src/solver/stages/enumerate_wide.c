@@ -32,7 +32,8 @@ static bool advance(struct odometer *odometer) {
 
 static bool is_seen(void *seen, term_t term) { return map_find(seen, term); }
 
-// Gives each byte a wheel. False if there is no float, or if trying all would take over `most` work.
+// Gives each byte a wheel. False if there is no float, or if trying all would take over `most`
+// work.
 static bool plan(struct solver *solver, struct odometer *odometer, uint64_t most, uint64_t *each) {
   struct map seen = {0};
   u32_vector stack = {0};
@@ -64,7 +65,9 @@ enum answer enumerate_wide(struct solver *solver) {
   struct query *query = &solver->query;
   struct odometer odometer;
   odometer.count = 0;
-  uint64_t each, most = query->effort == EFFORT_QUICK ? 1 << 16 : query->effort == EFFORT_MODEST ? 1 << 22 : 1 << 27;
+  uint64_t each, most = query->effort == EFFORT_QUICK    ? 1 << 16
+                        : query->effort == EFFORT_MODEST ? 1 << 22
+                                                         : 1 << 27;
   if (!plan(solver, &odometer, most, &each))
     return ANSWER_UNKNOWN;
   struct evaluator evaluator = {0};
@@ -73,7 +76,9 @@ enum answer enumerate_wide(struct solver *solver) {
     evaluator_start(&evaluator, solver->terms, read_wheel, &odometer);
     solver->counters->work += each;
     // What ruled out the last combination is the likeliest to rule out this one.
-    for (held = 0; held < query->conditions.count && evaluate(&evaluator, query->conditions.at[refuter]); held++)
+    for (held = 0;
+         held < query->conditions.count && evaluate(&evaluator, query->conditions.at[refuter]);
+         held++)
       refuter = (refuter + 1) % query->conditions.count;
   } while (held < query->conditions.count && advance(&odometer));
   evaluator_free(&evaluator);

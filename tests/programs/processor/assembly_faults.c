@@ -23,7 +23,8 @@ int main(void) {
     __asm__ volatile("lock incq %0" : "+m"(*words)); // finding: use-after-free
     return 0;
   case 3:
-    __asm__ volatile("cqo; idiv %1" : "+a"(value) : "c"(count - 1) : "rdx"); // finding: division-by-zero
+    count--;
+    __asm__ volatile("cqo; idiv %1" : "+a"(value) : "c"(count) : "dx"); // finding: division-by-zero
     break;
   default: __asm__ volatile("ud2"); // finding: abort
   }

@@ -2,7 +2,7 @@
 #include "solver/backend/z3/backend.h"
 #include "solver/backend/z3/bits.h"
 #include "solver/backend/z3/translate.h"
-#include "term/digits.h"
+#include "term/decimal/digits.h"
 #include "term/eval.h"
 #include "term/float.h"
 #include "term/support_cmocka.h"
@@ -223,15 +223,18 @@ static void circuits_match_the_processor(void **state) {
   z3_backend_free(backend);
 }
 
-static void assert_translation_agrees(struct generator *generator, struct z3_translation *translation,
-                                      term_t term, struct example example) {
+static void assert_translation_agrees(struct generator *generator,
+                                      struct z3_translation *translation, term_t term,
+                                      struct example example) {
   struct evaluator evaluator = {0};
   evaluator_start(&evaluator, translation->terms, read_array, example.operands);
   unsigned width = term_width(translation->terms, term);
-  term_t agrees = term_binary(generator->terms, TERM_EQ, term,
-                              term_wide_constant(generator->terms, width, evaluate_words(&evaluator, term)));
+  term_t agrees =
+      term_binary(generator->terms, TERM_EQ, term,
+                  term_wide_constant(generator->terms, width, evaluate_words(&evaluator, term)));
   uint64_t holds = false;
-  mirror_evaluate(generator, z3_bit_of(generator->context, z3_translate(translation, agrees, SIZE_MAX)),
+  mirror_evaluate(generator,
+                  z3_bit_of(generator->context, z3_translate(translation, agrees, SIZE_MAX)),
                   (const uint8_t *)example.operands, &holds);
   if (!holds) {
     term_print(generator->terms, agrees, stderr);
@@ -247,8 +250,9 @@ static void modes_and_exceptions_match_the_translation(void **state) {
   struct z3_translation translation = {.context = generator.context, .terms = terms};
   for (unsigned round = 0; round < ROUNDS; round++) {
     struct example example = random_example(&generator.random, round, 5);
-    struct float_operation how = {example.op, example.from, example.to,
-                                  (unsigned)random_below(&generator.random, round % 2 ? FLOAT_MODES : 4)};
+    struct float_operation how = {
+        example.op, example.from, example.to,
+        (unsigned)random_below(&generator.random, round % 2 ? FLOAT_MODES : 4)};
     for (enum term_op kind = TERM_FLOAT_ROUNDED; kind <= TERM_FLOAT_EXCEPTIONS; kind++)
       assert_translation_agrees(&generator, &translation,
                                 term_float(terms, kind, how, symbolic(terms, 0, example.from),
@@ -273,8 +277,9 @@ static void digits_match_the_translation(void **state) {
     struct example example = {.operands = {{random_word(random, 64)}, {exponent}}};
     term_t request = term_concat(terms, term_constant(terms, 48, digits_request_pack(asked) >> 16),
                                  symbolic(terms, 1, 16));
-    assert_translation_agrees(&generator, &translation,
-                              term_binary(terms, TERM_FLOAT_DIGITS, symbolic(terms, 0, 64), request), example);
+    assert_translation_agrees(
+        &generator, &translation,
+        term_binary(terms, TERM_FLOAT_DIGITS, symbolic(terms, 0, 64), request), example);
   }
   assert_false(translation.has_unknowns);
   z3_translation_free(&translation);

@@ -35,7 +35,9 @@ struct field {
 
 // These choose without a branch.
 static uint64_t only_if(bool condition, uint64_t value) { return value & -(uint64_t)condition; }
-static int either(bool condition, int a, int b) { return b ^ (int)only_if(condition, (unsigned)(a ^ b)); }
+static int either(bool condition, int a, int b) {
+  return b ^ (int)only_if(condition, (unsigned)(a ^ b));
+}
 
 // Numbers
 
@@ -95,10 +97,10 @@ static int decade_of(const struct number *number) {
 }
 
 static uint64_t digit_word(const struct number *number, int scale, int count, int word) {
-  return __tine_float_digits(
-      number->mantissa,
-      digits_request_pack((struct digits_request){(int16_t)number->exponent, (int16_t)scale,
-                                                  (uint16_t)count, (uint16_t)word, number->rounding}));
+  return __tine_float_digits(number->mantissa,
+                             digits_request_pack((struct digits_request){
+                                 (int16_t)number->exponent, (int16_t)scale, (uint16_t)count,
+                                 (uint16_t)word, number->rounding}));
 }
 
 // The remainder changes nothing, but shows that it is a digit.
@@ -159,7 +161,8 @@ static void put_many(struct field *field, char byte, int count, int most) {
   }
 }
 
-static void put_exponent(struct field *field, char letter, int exponent, unsigned least, bool present) {
+static void put_exponent(struct field *field, char letter, int exponent, unsigned least,
+                         bool present) {
   unsigned size = (unsigned)__builtin_abs(exponent);
   put(field, letter | field->lower, present);
   put(field, (char)either(exponent < 0, '-', '+'), present);
@@ -170,7 +173,8 @@ static void put_exponent(struct field *field, char letter, int exponent, unsigne
 static int lesser(int a, int b) { return a < b ? a : b; }
 
 static void put_fixed(struct field *field, const struct number *number) {
-  int places = lesser(field->precision, exact_places(number)), count = field->integer_places + places;
+  int places = lesser(field->precision, exact_places(number)),
+      count = field->integer_places + places;
   int certain = field->forks ? count - 2 : places;
   uint64_t word = 0;
   bool has_begun = false;
@@ -256,7 +260,8 @@ static void put_hexadecimal(struct field *field, const struct number *number) {
         number->is_finite & (has_more | (place == places)));
   }
   put(field, '.', number->is_finite & !places & !!(field->flags & FLAG('#')));
-  put_many(field, '0', either(number->is_finite, field->precision - places, 0), field->precision - places);
+  put_many(field, '0', either(number->is_finite, field->precision - places, 0),
+           field->precision - places);
   put_exponent(field, 'P', exponent, 1, number->is_finite);
 }
 
@@ -272,7 +277,8 @@ static void put_prefix(struct field *field, const struct number *number) {
 static void put_body(struct field *field, const struct number *number) {
   if (__tine_is_symbolic(number->is_finite) || !number->is_finite)
     for (int i = 0; i < 3; i++)
-      put(field, (char)(either(number->is_nan, "NAN"[i], "INF"[i]) | field->lower), !number->is_finite);
+      put(field, (char)(either(number->is_nan, "NAN"[i], "INF"[i]) | field->lower),
+          !number->is_finite);
   if (!__tine_is_symbolic(number->is_finite) && !number->is_finite)
     return;
   if (field->style == 'f')
@@ -310,7 +316,8 @@ static bool can_avoid_forks(const struct field *field, const struct number *numb
   return __tine_is_symbolic(number->mantissa + (unsigned)number->exponent + number->is_negative +
                             number->is_finite) &&
          width <= MOST_PLACES && field->precision <= MOST_PLACES &&
-         (is_for_messages(stream) || (stream->buf_size >= STREAM_BUFFER_SIZE / 4 && __takes_optional(stream, 0)));
+         (is_for_messages(stream) ||
+          (stream->buf_size >= STREAM_BUFFER_SIZE / 4 && __takes_optional(stream, 0)));
 }
 
 static void start_forking(struct field *field, struct number *number) {
@@ -327,12 +334,12 @@ void __print_float(struct printer *printer, const struct conversion *conversion,
                    const struct argument *argument) {
   char letter = (char)__tine_split((uint8_t)conversion->letter), lower = letter & ('a' - 'A');
   int width = (int)__tine_split((unsigned)conversion->width);
-  struct field field = {
-      .printer = printer,
-      .flags = (unsigned)__tine_split(conversion->flags),
-      .precision = (int)__tine_split((unsigned)either(conversion->precision < 0, -1, conversion->precision)),
-      .style = letter | ('a' - 'A'),
-      .lower = lower};
+  struct field field = {.printer = printer,
+                        .flags = (unsigned)__tine_split(conversion->flags),
+                        .precision = (int)__tine_split(
+                            (unsigned)either(conversion->precision < 0, -1, conversion->precision)),
+                        .style = letter | ('a' - 'A'),
+                        .lower = lower};
   if (field.precision < 0 && field.style != 'a')
     field.precision = 6;
   struct number number = conversion->type == LONG_DOUBLE_ARGUMENT
@@ -344,8 +351,9 @@ void __print_float(struct printer *printer, const struct conversion *conversion,
   if (!can_avoid_forks(&field, &number, width))
     start_forking(&field, &number);
   else if (field.style == 'f')
-    field.integer_places = integer_places_for(
-        &field, conversion->type == LONG_DOUBLE_ARGUMENT ? argument->real : widen_quietly(argument->integer));
+    field.integer_places = integer_places_for(&field, conversion->type == LONG_DOUBLE_ARGUMENT
+                                                          ? argument->real
+                                                          : widen_quietly(argument->integer));
 
   if (width || field.precision > exact_places(&number)) {
     field.only_counts = true;
@@ -358,7 +366,8 @@ void __print_float(struct printer *printer, const struct conversion *conversion,
     return;
   }
   int padding = width - (int)field.length;
-  bool pads_after = field.flags & FLAG('-'), has_zeros = number.is_finite & !!(field.flags & FLAG('0'));
+  bool pads_after = field.flags & FLAG('-'),
+       has_zeros = number.is_finite & !!(field.flags & FLAG('0'));
   put_many(&field, ' ', either(pads_after | has_zeros, 0, padding), width);
   put_prefix(&field, &number);
   put_many(&field, '0', either(has_zeros, padding, 0), width);

@@ -33,7 +33,9 @@ static void pop(va_list *list, enum argument_type type, struct argument *argumen
   case LONG_ARGUMENT: argument->integer = va_arg(*list, long); break;
   case LONG_LONG_ARGUMENT: argument->integer = va_arg(*list, long long); break;
   case POINTER_ARGUMENT: argument->pointer = va_arg(*list, void *); break;
-  case DOUBLE_ARGUMENT: argument->integer = __builtin_bit_cast(long long, va_arg(*list, double)); break;
+  case DOUBLE_ARGUMENT:
+    argument->integer = __builtin_bit_cast(long long, va_arg(*list, double));
+    break;
   case LONG_DOUBLE_ARGUMENT: argument->real = va_arg(*list, long double); break;
   }
 }
@@ -206,7 +208,7 @@ static bool print_places(struct printer *printer, const struct conversion *conve
   __print_optional(printer, '-', negative);
   for (; power; power /= base)
     __print_optional(printer, digit_character(value / power % base, base, conversion->letter),
-            (value >= power) | (power == 1));
+                     (value >= power) | (power == 1));
   for (int i = 1; i < width && conversion->flags; i++)
     __print_optional(printer, ' ', length + i <= width);
   return true;

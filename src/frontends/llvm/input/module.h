@@ -51,7 +51,8 @@ LLVMValueRef module_next_global(LLVMModuleRef module, LLVMValueRef global);
 LLVMValueRef module_next_instruction(LLVMModuleRef module, LLVMValueRef instruction);
 
 #define MODULE_EACH_INSTRUCTION(instruction, module) \
-  for (LLVMValueRef instruction = NULL; ((instruction) = module_next_instruction(module, instruction));)
+  for (LLVMValueRef instruction = NULL;              \
+       ((instruction) = module_next_instruction(module, instruction));)
 
 // Whether it is a call, an invoke or an `asm goto`.
 bool instruction_calls(LLVMValueRef instruction);

@@ -104,8 +104,8 @@ static operand integer_compare_lane(struct builder *builder, uint32_t lane) {
 
 static bool is_brain_float(LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
-  return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type) ==
-         LLVMBFloatTypeKind;
+  return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type)
+                                                                     : type) == LLVMBFloatTypeKind;
 }
 
 static bool can_compute(struct builder *builder, unsigned from, unsigned to) {
@@ -125,8 +125,9 @@ operand float_operation(struct builder *builder, enum term_op op, unsigned from,
 // musl's floor and its kin add a large number to round, but glibc's raise nothing.
 static bool uses_environment(const struct builder *builder) {
   return program_has_float_environment(builder->program) &&
-         !(builder->in_runtime && FLAG_IS(LLVMGetValueName2(builder->function, &(size_t){0}), "floor", "floor[fl]",
-                                          "ceil", "ceil[fl]", "trunc", "trunc[fl]", "round", "round[fl]"));
+         !(builder->in_runtime &&
+           FLAG_IS(LLVMGetValueName2(builder->function, &(size_t){0}), "floor", "floor[fl]", "ceil",
+                   "ceil[fl]", "trunc", "trunc[fl]", "round", "round[fl]"));
 }
 
 static void raise_exceptions(struct builder *builder, enum term_op op, unsigned from, unsigned to,
@@ -153,14 +154,15 @@ static LLVMOpcode opcode_of(LLVMValueRef instruction) {
   static const struct {
     const char *stem;
     LLVMOpcode opcode;
-  } forms[] = {{"fadd", LLVMFAdd},       {"fsub", LLVMFSub},     {"fmul", LLVMFMul},
-               {"fdiv", LLVMFDiv},       {"frem", LLVMFRem},     {"fcmp", LLVMFCmp},
-               {"fcmps", LLVMFCmp},      {"fpext", LLVMFPExt},   {"fptrunc", LLVMFPTrunc},
-               {"sitofp", LLVMSIToFP},   {"uitofp", LLVMUIToFP}, {"fptosi", LLVMFPToSI},
+  } forms[] = {{"fadd", LLVMFAdd},     {"fsub", LLVMFSub},     {"fmul", LLVMFMul},
+               {"fdiv", LLVMFDiv},     {"frem", LLVMFRem},     {"fcmp", LLVMFCmp},
+               {"fcmps", LLVMFCmp},    {"fpext", LLVMFPExt},   {"fptrunc", LLVMFPTrunc},
+               {"sitofp", LLVMSIToFP}, {"uitofp", LLVMUIToFP}, {"fptosi", LLVMFPToSI},
                {"fptoui", LLVMFPToUI}};
   if (!LLVMIsACallInst(instruction))
     return LLVMGetInstructionOpcode(instruction);
-  const char *name = LLVMGetValueName2(LLVMGetCalledValue(instruction), &(size_t){0}) + strlen("llvm.");
+  const char *name =
+      LLVMGetValueName2(LLVMGetCalledValue(instruction), &(size_t){0}) + strlen("llvm.");
   for (size_t i = 0; i < COUNT_OF(forms); i++)
     if (intrinsic_is(intrinsic_unconstrained(name), forms[i].stem))
       return forms[i].opcode;
@@ -195,7 +197,7 @@ operand float_compare(struct builder *builder, LLVMRealPredicate predicate, unsi
   for (unsigned bit = EQUAL; bit <= LESS; bit *= 2)
     if (predicate & bit) {
       operand part = result_in_mode(builder, bit == EQUAL ? TERM_FEQ : TERM_FLT, width, 1,
-                                     bit == GREATER ? b : a, bit == GREATER ? a : b);
+                                    bit == GREATER ? b : a, bit == GREATER ? a : b);
       result = operand_is_constant(result) ? part
                                            : emit_binary(&builder->emitter, OP_OR, 1, result, part);
     }
@@ -227,7 +229,8 @@ static operand binary_float_lane(struct builder *builder, uint32_t lane) {
   case LLVMFMul: return float_in_mode(builder, TERM_FMUL, width, width, a, b);
   case LLVMFDiv: return float_in_mode(builder, TERM_FDIV, width, width, a, b);
   case LLVMFCmp:
-    raise_exceptions(builder, calls_named(builder->current, ".fcmps.") ? TERM_FLT : TERM_FEQ, width, 1, a, b);
+    raise_exceptions(builder, calls_named(builder->current, ".fcmps.") ? TERM_FLT : TERM_FEQ, width,
+                     1, a, b);
     return float_compare(builder, predicate_of(builder->current), width, a, b);
   default: return call_libm(builder, REMAINDER_STEM, ARGUMENTS({a, width}, {b, width}), width);
   }
@@ -264,7 +267,8 @@ static operand unary_lane(struct builder *builder, uint32_t lane) {
   case LLVMFPToUI: {
     bool is_signed = opcode_of(builder->current) == LLVMFPToSI;
     check_float_fits(builder, is_signed);
-    raise_exceptions(builder, TERM_FLOAT_TO_SIGNED, from, (unsigned)max_u64(to + (!is_signed && to < 128), 32), a, a);
+    raise_exceptions(builder, TERM_FLOAT_TO_SIGNED, from,
+                     (unsigned)max_u64(to + (!is_signed && to < 128), 32), a, a);
     return float_to_integer(builder, a, from, to, is_signed);
   }
   // Integers are how some programs get from a member to its container.
@@ -331,8 +335,7 @@ static operand (*lane_function(LLVMOpcode opcode))(struct builder *, uint32_t) {
 }
 
 bool lower_arithmetic(struct builder *builder) {
-  operand (*function)(struct builder *, uint32_t) =
-      lane_function(opcode_of(builder->current));
+  operand (*function)(struct builder *, uint32_t) = lane_function(opcode_of(builder->current));
   if (function)
     finish_lanes(builder, function);
   return function;

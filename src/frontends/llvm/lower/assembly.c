@@ -46,10 +46,16 @@ bool assembly_is_empty(LLVMValueRef assembly) {
 void assembly_list_needs(const char *text, string_vector *functions) {
   static const struct {
     const char *mnemonic, *function;
-  } needs[] = {{"", "__x86_cpuid"}, {"", "__x86_mxcsr"}, // with the rest of their files
-{"syscall", FRAGMENT_SYSTEM_CALL}, {"vfm", "__x86_fused_64"},
-               {"vfnm", "__x86_fused_64"},        {"aes", "__x86_aes"}, {".byte", "__x86_aes"},
-               {"mxcsr", "fesetround"},           {"fldcw", "fesetround"}, {"fnclex", "fesetround"}};
+  } needs[] = {{"", "__x86_cpuid"},
+               {"", "__x86_mxcsr"}, // with the rest of their files
+               {"syscall", FRAGMENT_SYSTEM_CALL},
+               {"vfm", "__x86_fused_64"},
+               {"vfnm", "__x86_fused_64"},
+               {"aes", "__x86_aes"},
+               {".byte", "__x86_aes"},
+               {"mxcsr", "fesetround"},
+               {"fldcw", "fesetround"},
+               {"fnclex", "fesetround"}};
   for (size_t i = 0; i < COUNT_OF(needs); i++)
     if (strcasestr(text, needs[i].mnemonic))
       VECTOR_PUSH(*functions, needs[i].function);
@@ -62,8 +68,10 @@ void assembly_list_module_needs(LLVMModuleRef module, string_vector *functions) 
   if (unread)
     assembly_list_needs("", functions);
   MODULE_EACH_INSTRUCTION (at, module)
-    if (instruction_calls(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at)) && !assembly_is_empty(LLVMGetCalledValue(at)))
-      assembly_list_needs(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(at), &(size_t){0}), functions);
+    if (instruction_calls(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at)) &&
+        !assembly_is_empty(LLVMGetCalledValue(at)))
+      assembly_list_needs(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(at), &(size_t){0}),
+                          functions);
 }
 
 // An output is the call's result with that number or, if it is indirect, lies where the argument
@@ -76,8 +84,9 @@ struct output {
 static void pass_on(struct builder *builder, struct output output, unsigned argument,
                     uint32_t leaf) {
   LLVMValueRef call = builder->current, value = LLVMGetOperand(call, argument);
-  LLVMAttributeRef element = output.is_indirect ? attribute_of(call, output.number, "elementtype") : NULL;
-  LLVMTypeRef type = element ? LLVMGetTypeAttributeValue(element)
+  LLVMAttributeRef element =
+      output.is_indirect ? attribute_of(call, output.number, "elementtype") : NULL;
+  LLVMTypeRef type = element              ? LLVMGetTypeAttributeValue(element)
                      : output.is_indirect ? LLVMTypeOf(value)
                                           : wrapper_result_type(call, output.number);
   unsigned from = input_width(builder, argument), to = type_width(builder->unit, type);
@@ -86,7 +95,8 @@ static void pass_on(struct builder *builder, struct output output, unsigned argu
     return;
   }
   for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
-    operand resized = emit_resize(&builder->emitter, input(builder, argument, lane), from, to, false);
+    operand resized =
+        emit_resize(&builder->emitter, input(builder, argument, lane), from, to, false);
     if (output.is_indirect)
       store_at(builder, to, input(builder, output.number, 0), lane * to / 8, resized);
     else
@@ -109,7 +119,8 @@ static bool lower_empty(struct builder *builder, const char *constraints) {
        at += strcspn(at, ","), at += *at == ',') {
     if (*at == '=') {
       bool is_indirect = at[1] == '*';
-      VECTOR_PUSH(outputs, (struct output){is_indirect, false, is_indirect ? argument++ : results++});
+      VECTOR_PUSH(outputs,
+                  (struct output){is_indirect, false, is_indirect ? argument++ : results++});
       continue;
     }
     unsigned long tied = isdigit((unsigned char)*at) ? strtoul(at, NULL, 10) : outputs.count;
@@ -136,7 +147,8 @@ operand lower_assembly(struct builder *builder, LLVMValueRef assembly) {
   const char *text = LLVMGetInlineAsmAsmString(assembly, &(size_t){0});
   operand exit = program_integer(builder->program, 32, 0);
   const char *first = text + strspn(text, " \t\n");
-  char *what = xformat("the inline assembly \"%.*s\"", (int)min_u64(strcspn(first, "\n"), 60), first);
+  char *what =
+      xformat("the inline assembly \"%.*s\"", (int)min_u64(strcspn(first, "\n"), 60), first);
   if (asks_for_cpuid(builder, text))
     finish(builder, 0, program_integer(builder->program, 32, 1));
   else if (!assembly_is_empty(assembly))

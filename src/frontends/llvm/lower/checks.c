@@ -61,7 +61,8 @@ void check_float_fits(struct builder *builder, bool is_signed) {
   long double end = ldexpl(1, bits - is_signed);
   // Where the type has no number between the least integer and the one before, that is the limit.
   // A half reaches neither, and its limit is infinite.
-  bool has_fractions = !is_signed || bits <= (int)float_format(from).fraction_width + 1 || (from == 16 && bits > 16);
+  bool has_fractions =
+      !is_signed || bits <= (int)float_format(from).fraction_width + 1 || (from == 16 && bits > 16);
   operand low = float_limit(builder, type, (is_signed ? -end : 0) - has_fractions);
   operand is_too_low =
       float_compare(builder, has_fractions ? LLVMRealOLE : LLVMRealOLT, from, a, low);

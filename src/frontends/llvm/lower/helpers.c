@@ -10,8 +10,10 @@ static void link_libm(struct unit *unit, const char *stem, unsigned width) {
   linker_runtime_symbol(unit->linker, libm_name(unit, stem, width == 16 ? 32 : width));
 }
 
-static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char *name, string_vector *needs) {
-  const char *stem = numeric_libm_stem(LLVMGetGlobalParent(intrinsic), intrinsic_unconstrained(name));
+static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char *name,
+                           string_vector *needs) {
+  const char *stem =
+      numeric_libm_stem(LLVMGetGlobalParent(intrinsic), intrinsic_unconstrained(name));
   if (stem && LLVMCountParams(intrinsic))
     link_libm(unit, stem, type_width(unit, LLVMTypeOf(LLVMGetParam(intrinsic, 0))));
   if (text_starts_with(name, "x86.") || strcmp(name, "readcyclecounter") == 0)

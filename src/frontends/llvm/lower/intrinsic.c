@@ -187,6 +187,7 @@ void lower_intrinsic(struct builder *builder, const char *name) {
       intrinsics[i].lower(builder);
       return;
     }
-  if (!lower_arithmetic(builder) && !lower_numeric_intrinsic(builder, intrinsic_unconstrained(name)))
+  if (!lower_arithmetic(builder) &&
+      !lower_numeric_intrinsic(builder, intrinsic_unconstrained(name)))
     lower_in_runtime(builder, name);
 }

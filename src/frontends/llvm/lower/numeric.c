@@ -21,7 +21,8 @@ struct numeric {
 // The arguments of the current call, but for those that only describe its rounding.
 static unsigned value_count(const struct builder *builder) {
   unsigned count = LLVMGetNumArgOperands(builder->current);
-  while (count && LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(builder->current, count - 1))) == LLVMMetadataTypeKind)
+  while (count && LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(builder->current, count - 1))) ==
+                      LLVMMetadataTypeKind)
     count--;
   return count;
 }
@@ -166,7 +167,8 @@ static bool target_has_fma(LLVMValueRef function) {
   return memmem(features, length, "+fma", strlen("+fma"));
 }
 
-// The product is rounded unless the target has a fused instruction, which only floats and doubles have.
+// The product is rounded unless the target has a fused instruction, which only floats and doubles
+// have.
 static operand multiply_add(const struct lane *lane, const struct numeric *form) {
   if ((lane->width == 32 || lane->width == 64) && target_has_fma(lane->builder->function))
     return in_libm(lane, form);
@@ -245,7 +247,8 @@ operand call_libm(struct builder *builder, const char *stem, const struct argume
     passed[i] = arguments[i];
     if (has_halves && passed[i].width == 16)
       passed[i] = (struct argument){
-          float_in_mode(builder, TERM_FLOAT_TO_FLOAT, 16, 32, passed[i].value, passed[i].value), 32};
+          float_in_mode(builder, TERM_FLOAT_TO_FLOAT, 16, 32, passed[i].value, passed[i].value),
+          32};
   }
   for (size_t i = 0; i < count; i++)
     emit_pass(&builder->emitter, passed[i].value, passed[i].width);
@@ -380,7 +383,11 @@ static void lower_frexp(struct builder *builder) {
   operand mark = emit_compute(&builder->emitter, (struct instruction){.op = OP_STACK_SAVE});
   operand exponent = stack_object(builder, program_integer(builder->program, 32, 4), 4,
                                   builder->program->sites.at[0]);
-  finish(builder, 0, call_libm(builder, "frexp", ARGUMENTS({input(builder, 0, 0), width}, {exponent, builder->unit->pointer_width}), width));
+  finish(
+      builder, 0,
+      call_libm(builder, "frexp",
+                ARGUMENTS({input(builder, 0, 0), width}, {exponent, builder->unit->pointer_width}),
+                width));
   finish(builder, 1, load_at(builder, 32, exponent, 0));
   emit(&builder->emitter, (struct instruction){.op = OP_STACK_RESTORE, .a = mark});
 }

@@ -111,7 +111,8 @@ static void add_batch(struct unit *unit, LLVMModuleRef module) {
   struct map listed = {0};
   MODULE_EACH_INSTRUCTION (instruction, module) {
     const char *text = text_of(unit, instruction);
-    if (text && !map_find(&all->by_text, (uintptr_t)text) && !(*map_slot(&listed, (uintptr_t)text))++)
+    if (text && !map_find(&all->by_text, (uintptr_t)text) &&
+        !(*map_slot(&listed, (uintptr_t)text))++)
       VECTOR_PUSH(texts, text);
   }
   if (!add_compiled(unit, texts))

@@ -34,10 +34,10 @@ static void bind_outputs(struct builder *builder, struct fragment *fragment) {
       operand whole = use(builder, builder->current, next++);
       for (unsigned low = 0; low < leaf->width; low += most)
         VECTOR_PUSH(fragment->outputs,
-                    (struct fragment_slot){
-                        FIRST_RESULT_SLOT + i * SLOT_BYTES + (uint32_t)leaf->offset + low / 8,
-                        (uint32_t)min_u64(leaf->width - low, most),
-                        leaf->width <= most ? whole : new_scratch(builder)});
+                    (struct fragment_slot){FIRST_RESULT_SLOT + i * SLOT_BYTES +
+                                               (uint32_t)leaf->offset + low / 8,
+                                           (uint32_t)min_u64(leaf->width - low, most),
+                                           leaf->width <= most ? whole : new_scratch(builder)});
     }
   }
 }
@@ -50,7 +50,8 @@ static void join_pieces(struct builder *builder, const struct fragment_slot *pie
     operand whole = emit_resize(emitter, piece->value, low, width, false);
     for (piece++; low < width; low += piece++->width) {
       operand part = emit_resize(emitter, piece->value, piece->width, width, false);
-      whole = emit_binary(emitter, OP_OR, width, whole, emit_with(emitter, OP_SHL, width, part, low));
+      whole =
+          emit_binary(emitter, OP_OR, width, whole, emit_with(emitter, OP_SHL, width, part, low));
     }
     if (width > builder->unit->pointer_width)
       finish(builder, leaf, whole);

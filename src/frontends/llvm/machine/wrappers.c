@@ -68,7 +68,8 @@ static void append_constraints(byte_vector *text, const char *constraints, unsig
     length = strcspn(constraints, ",");
     length += constraints[length] == ',';
     bool takes_register = strcspn(constraints, "{*|") >= length &&
-                          strcspn(constraints, "rqx") < length && operand_count <= MOST_IN_REGISTERS;
+                          strcspn(constraints, "rqx") < length &&
+                          operand_count <= MOST_IN_REGISTERS;
     for (size_t i = 0; i < length; i++)
       if (!takes_register || constraints[i] != 'm')
         text_append(text, constraints + i, 1);
@@ -137,7 +138,8 @@ static void append_load(byte_vector *text, LLVMValueRef call, unsigned position)
   LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
   bool is_displaced = assembly && attribute_of(call, position, "elementtype") &&
                       strstr(LLVMGetInlineAsmAsmString(assembly, &(size_t){0}), "+$");
-  text_append_format(text, "%%%s%u = load volatile ", is_displaced ? "loaded" : "argument", position);
+  text_append_format(text, "%%%s%u = load volatile ", is_displaced ? "loaded" : "argument",
+                     position);
   append_type(text, LLVMTypeOf(LLVMGetOperand(call, position)));
   append_slot(text, argument_slot(position));
   if (is_displaced)
@@ -155,9 +157,10 @@ static bool is_for_x86(LLVMValueRef call) {
 
 static bool has_wrapper(const struct unit *unit, LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
-  bool fits = LLVMIsAInlineAsm(callee) ? !assembly_is_empty(callee)
-                                       : LLVMIsAFunction(callee) &&
-                                             is_lifted_intrinsic(LLVMGetValueName2(callee, &(size_t){0}));
+  bool fits =
+      LLVMIsAInlineAsm(callee)
+          ? !assembly_is_empty(callee)
+          : LLVMIsAFunction(callee) && is_lifted_intrinsic(LLVMGetValueName2(callee, &(size_t){0}));
   for (unsigned i = 0; fits && i < LLVMGetNumArgOperands(call); i++)
     fits = fits_slot(unit, LLVMTypeOf(LLVMGetOperand(call, i)));
   for (unsigned i = 0; fits && i < wrapper_result_count(call); i++)

@@ -109,7 +109,8 @@ operand emit_fragment_frame(struct emission *emission) {
   struct frame_plan *plan = &emission->frame;
   bool has_spare = false;
   for (ref at = 1; at < emission->graph->nodes.count; at++)
-    has_spare |= emission->marks[at] & MARK_NEEDED && node_at(emission->graph, at)->kind == NODE_SPARE;
+    has_spare |=
+        emission->marks[at] & MARK_NEEDED && node_at(emission->graph, at)->kind == NODE_SPARE;
   if (!has_spare && !plan->has_object)
     return 0;
   operand mark = emit_register(emitter);

@@ -17,9 +17,9 @@ operand emitted_operand(struct emission *emission, ref which) {
   switch (node->kind) {
   case NODE_NUMBER: return program_integer(program, node->width, node->value);
   case NODE_ADDRESS:
-    return program_constant(program,
-                            (emission->routine->is_fragment ? fragment_pointer : code_pointer)(
-                                emission->link->code, node->value));
+    return program_constant(program, (emission->routine->is_fragment
+                                          ? fragment_pointer
+                                          : code_pointer)(emission->link->code, node->value));
   case NODE_SPARE: return pointer_to_spare(emission);
   case NODE_INPUT: return (operand)node->value;
   case NODE_ENTRY:
@@ -80,7 +80,8 @@ static void emit_concat(struct emission *emission, const struct node *node) {
       emit_resize(emitter, emitted_operand(emission, node->in[1]), border, node->width, false));
 }
 
-static void emit_term_node(struct emitter *emitter, const struct node *node, unsigned from, operand a, operand b) {
+static void emit_term_node(struct emitter *emitter, const struct node *node, unsigned from,
+                           operand a, operand b) {
   struct float_operation how = {node->op, from, node->width, ROUND_NEAREST};
   if (node->flags & NODE_IS_EFFECT)
     emit_float_exceptions(emitter, how, a, b);

@@ -19,9 +19,10 @@ operand home_of(struct emission *emission, enum part part) {
 void emit_from(struct emission *emission, uint32_t place) {
   const struct routine *routine = emission->routine;
   emission->emitter.location =
-      routine->is_door || routine->is_fragment ? emission->location
-                       : link_location(emission->link, routine->image,
-                                       routine->image->range.start + place, emission->name);
+      routine->is_door || routine->is_fragment
+          ? emission->location
+          : link_location(emission->link, routine->image, routine->image->range.start + place,
+                          emission->name);
 }
 
 operand room_for_results(struct emission *emission, uint32_t count) {

@@ -191,7 +191,8 @@ void lift_call(struct survey *survey, ref target, bool is_tail) {
   const struct prototype *prototype = prototype_at(lifter, address);
   const char *why = survey->routine->is_fragment && (!prototype || is_tail || prototype->is_setjmp)
                         ? "a call or a computed jump in inline assembly"
-                    : is_tail && !survey_is_balanced(survey) ? "a computed jump that was not foreseen"
+                    : is_tail && !survey_is_balanced(survey)
+                        ? "a computed jump that was not foreseen"
                     : block->role == ROLE_DOOR && is_inside_function(lifter, address)
                         ? "a call or a computed jump into the middle of a function"
                     : prototype && prototype->is_unsupported ? "a call with a very wide argument"

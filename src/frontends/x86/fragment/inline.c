@@ -57,7 +57,8 @@ static const char *check(const struct machine_link *link, const struct routine *
       continue;
     mark_block(routine, block, VARIANT_PLAIN, marks);
     for (ref at = block->first; at < block->end && !why; at++)
-      why = marks[at] & MARK_NEEDED ? check_node(link, routine, node_at(&routine->graph, at)) : NULL;
+      why =
+          marks[at] & MARK_NEEDED ? check_node(link, routine, node_at(&routine->graph, at)) : NULL;
   }
   free(marks);
   return why;

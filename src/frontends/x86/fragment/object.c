@@ -11,15 +11,15 @@ struct loader {
   struct map values; // from a symbol's number to its address
 };
 
-#define SECTIONS_EACH(section, header, elf)                          \
-  GElf_Shdr header;                                                  \
+#define SECTIONS_EACH(section, header, elf)                               \
+  GElf_Shdr header;                                                       \
   for (Elf_Scn *section = NULL; ((section) = elf_nextscn(elf, section));) \
     if (gelf_getshdr(section, &(header)))
 
 static bool lay_out(struct loader *loader) {
   struct image *image = loader->file->image;
   uint64_t end = FRAGMENT_IMAGE;
-  SECTIONS_EACH(section, header, loader->elf) {
+  SECTIONS_EACH (section, header, loader->elf) {
     if (header.sh_type != SHT_PROGBITS || (header.sh_flags & (SHF_ALLOC | SHF_WRITE)) != SHF_ALLOC)
       continue;
     end = (end + PAGE_BYTES) & -(uint64_t)PAGE_BYTES;
@@ -65,7 +65,7 @@ static void add_symbol(struct loader *loader, uint64_t index, const GElf_Sym *sy
 }
 
 static void read_symbols(struct loader *loader) {
-  SECTIONS_EACH(section, header, loader->elf) {
+  SECTIONS_EACH (section, header, loader->elf) {
     Elf_Data *data = header.sh_type == SHT_SYMTAB ? elf_getdata(section, NULL) : NULL;
     GElf_Sym symbol;
     for (int i = 1; data && gelf_getsym(data, i, &symbol); i++) {
@@ -77,7 +77,7 @@ static void read_symbols(struct loader *loader) {
 
 // Only 64-bit code has addends, and addresses data from its own place.
 static void relocate(struct loader *loader) {
-  SECTIONS_EACH(section, header, loader->elf) {
+  SECTIONS_EACH (section, header, loader->elf) {
     bool has_addends = header.sh_type == SHT_RELA;
     uint64_t start =
         has_addends || header.sh_type == SHT_REL ? map_get(&loader->starts, header.sh_info) : 0;

@@ -17,8 +17,8 @@ ref node_add(struct graph *graph, struct node node) {
       hash_u64(node.value + ((uint64_t)node.in[0] << 20) + ((uint64_t)node.in[1] << 40) +
                (uint64_t)(node.kind + 17 * node.op + 1021 * node.width) * 7919);
   ref *recent = &graph->recent[hash % RECENT_NODES];
-  if (node.kind < NODE_LOAD && !(node.flags & NODE_ROUNDS) && *recent >= graph->first && *recent < graph->nodes.count &&
-      are_equal(node_at(graph, *recent), &node))
+  if (node.kind < NODE_LOAD && !(node.flags & NODE_ROUNDS) && *recent >= graph->first &&
+      *recent < graph->nodes.count && are_equal(node_at(graph, *recent), &node))
     return *recent;
   node.place = graph->place;
   VECTOR_PUSH(graph->nodes, node);

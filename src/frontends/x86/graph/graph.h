@@ -13,7 +13,7 @@ enum node_kind {
   NODE_ADDRESS,      // of code or data, which `value` holds
   NODE_FRAME,        // the stack pointer that the routine was entered with, plus `value`
   NODE_ENTRY,        // the part `value` of the registers, as the block was entered
-  NODE_INPUT, // of a fragment: the operand `value`
+  NODE_INPUT,        // of a fragment: the operand `value`
   NODE_THREAD,       // the thread pointer
   NODE_SPARE,        // the address of some bytes that may be read and written to no effect
   NODE_OUTGOING,     // a, which is where a callee finds its arguments on the stack
@@ -28,7 +28,7 @@ enum node_kind {
   // These keep their order, and are never shared.
   NODE_LOAD,    // from a + `value`
   NODE_STORE,   // b there
-  NODE_OUTPUT, // of a fragment: a goes to the operand `value`
+  NODE_OUTPUT,  // of a fragment: a goes to the operand `value`
   NODE_CHECK,   // the row `op` of ir/checks.h, on a and b
   NODE_REQUIRE, // unless a holds, the path is lost for the reason that `text` gives
   NODE_BUILTIN, // the one that `text` names, on a list
@@ -36,12 +36,12 @@ enum node_kind {
 };
 
 enum node_flag {
-  NODE_IS_EFFECT = 1,   // it is needed though its value is not
-  NODE_IS_ATOMIC = 2,   // half of an update
-  NODE_OVERREADS = 4,   // a part of an aligned vector
-  NODE_IS_VARIADIC = 8, // after a call's fixed arguments come pairs of an offset and a register,
-                        // the offsets' start, and last the stack
-  NODE_IS_ORDERED = 16, // an atomic load that acquires, or store that releases
+  NODE_IS_EFFECT = 1,     // it is needed though its value is not
+  NODE_IS_ATOMIC = 2,     // half of an update
+  NODE_OVERREADS = 4,     // a part of an aligned vector
+  NODE_IS_VARIADIC = 8,   // after a call's fixed arguments come pairs of an offset and a register,
+                          // the offsets' start, and last the stack
+  NODE_IS_ORDERED = 16,   // an atomic load that acquires, or store that releases
   NODE_TAKES_EXTRAS = 32, // a call that may ignore some of its arguments
   NODE_ROUNDS = 64, // a term operation in the thread's mode; as an effect, it raises exceptions
 };

@@ -83,9 +83,10 @@ LIFT(call_system) {
   ref arguments[COUNT_OF(passed)];
   for (size_t i = 0; i < COUNT_OF(passed); i++)
     arguments[i] = get_part(lifter, passed[i]);
-  uint32_t helper =
-      link_helper(lifter->link, lifter->link->fragment ? FRAGMENT_SYSTEM_CALL : "__x86_system_call");
-  set_general(lifter, RAX, lifter_call(lifter, helper, 64, NODE_TAKES_EXTRAS, arguments, COUNT_OF(passed)));
+  uint32_t helper = link_helper(lifter->link, lifter->link->fragment ? FRAGMENT_SYSTEM_CALL
+                                                                     : "__x86_system_call");
+  set_general(lifter, RAX,
+              lifter_call(lifter, helper, 64, NODE_TAKES_EXTRAS, arguments, COUNT_OF(passed)));
   set_general(lifter, RCX, NUMBER(64, lifter->next));
   set_general(lifter, R11, NUMBER(64, 0));
 }

@@ -3,7 +3,16 @@
 
 enum { PACKED, SCALAR };
 // Besides the operations of terms.
-enum { LEAST = TERM_OP_COUNT, MOST, COMPARE, ROUND, ALTERNATE, TO_NEAREST_INTEGER, INVERT, INVERT_ROOT };
+enum {
+  LEAST = TERM_OP_COUNT,
+  MOST,
+  COMPARE,
+  ROUND,
+  ALTERNATE,
+  TO_NEAREST_INTEGER,
+  INVERT,
+  INVERT_ROOT
+};
 
 static unsigned fraction_bits(unsigned width) { return float_format(width).fraction_width; }
 
@@ -65,7 +74,8 @@ ref round_in_mode(struct lifter *lifter, ref value) {
   if (!uses_float_environment(lifter))
     return round_float(lifter, value, ROUND_NEAREST);
   unsigned width = WIDTH(value);
-  ref sign = EXTRACT(value, width - 1, 1), large = power_of_two(lifter, width, fraction_bits(width));
+  ref sign = EXTRACT(value, width - 1, 1),
+      large = power_of_two(lifter, width, fraction_bits(width));
   ref has_fraction = TERM(FLT, 1, with_sign(lifter, NUMBER(1, 0), value), large);
   ref shift = with_sign(lifter, sign, SELECT(has_fraction, large, NUMBER(width, 0)));
   return with_sign(lifter, sign, TERM(FSUB, width, FLOAT(FADD, width, value, shift), shift));
@@ -75,8 +85,10 @@ ref round_in_mode(struct lifter *lifter, ref value) {
 static ref round_as_told(struct lifter *lifter, ref value, unsigned control) {
   enum { USES_MODE = 4, IS_QUIET = 8 };
   if (!uses_float_environment(lifter))
-    return round_float(lifter, value, control & USES_MODE ? ROUND_NEAREST : control & ROUNDING_MASK);
-  ref saved = control & IS_QUIET ? HELPER("__x86_mxcsr", 32) : 0, rounded = round_in_mode(lifter, value);
+    return round_float(lifter, value,
+                       control & USES_MODE ? ROUND_NEAREST : control & ROUNDING_MASK);
+  ref saved = control & IS_QUIET ? HELPER("__x86_mxcsr", 32) : 0,
+      rounded = round_in_mode(lifter, value);
   if (saved)
     HELPER("__x86_set_mxcsr", 0, saved);
   return control & USES_MODE ? rounded : round_float(lifter, value, control & ROUNDING_MASK);
@@ -164,9 +176,8 @@ LIFT(compare) {
 }
 
 static ref converted(struct lifter *lifter, unsigned op, unsigned width, ref value) {
-  return op == TO_NEAREST_INTEGER
-             ? FLOAT(FLOAT_TO_SIGNED, width, round_in_mode(lifter, value), 0)
-             : term_in_mode(lifter, op, width, value, 0);
+  return op == TO_NEAREST_INTEGER ? FLOAT(FLOAT_TO_SIGNED, width, round_in_mode(lifter, value), 0)
+                                  : term_in_mode(lifter, op, width, value, 0);
 }
 
 // From `width` to `detail` bits, here and in the next.
@@ -183,11 +194,13 @@ LIFT(narrow_to_halves) {
   enum { USES_MODE = 4 };
   struct lanes lanes = last_source(lifter, 32);
   unsigned control = immediate_byte(lifter);
-  ref how = NUMBER(32, float_operation_pack((struct float_operation){TERM_FLOAT_TO_FLOAT, 32, 16, 0}));
+  ref how =
+      NUMBER(32, float_operation_pack((struct float_operation){TERM_FLOAT_TO_FLOAT, 32, 16, 0}));
   for (unsigned i = 0; i < lanes.count; i++) {
     const ref arguments[] = {how, NUMBER(8, control & ROUNDING_MASK), lanes.at[i], lanes.at[i]};
-    lanes.at[i] = control & USES_MODE ? FLOAT(FLOAT_TO_FLOAT, 16, lanes.at[i], 0)
-                                      : lifter_builtin(lifter, "float_result", 16, arguments, COUNT_OF(arguments));
+    lanes.at[i] = control & USES_MODE
+                      ? FLOAT(FLOAT_TO_FLOAT, 16, lanes.at[i], 0)
+                      : lifter_builtin(lifter, "float_result", 16, arguments, COUNT_OF(arguments));
   }
   write_lanes(lifter, 0, &lanes);
 }

@@ -34,7 +34,7 @@ const struct meaning *meaning_of(const ZydisDecodedInstruction *instruction,
                                  const ZydisDecodedOperand *operands) {
   static const struct meaning *const tables[] = {integer_meanings, control_meanings, bit_meanings,
                                                  shuffle_meanings, vector_meanings,  float_meanings,
-                                                 x87_meanings, cipher_meanings};
+                                                 x87_meanings,     cipher_meanings};
   if ((instruction->encoding != ZYDIS_INSTRUCTION_ENCODING_LEGACY &&
        instruction->encoding != ZYDIS_INSTRUCTION_ENCODING_VEX) ||
       instruction->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR)

@@ -72,7 +72,8 @@ struct meaning {
   static void name(struct lifter *lifter, __attribute__((unused)) const struct meaning *meaning)
 
 extern const struct meaning integer_meanings[], bit_meanings[], control_meanings[],
-    string_meanings[], vector_meanings[], shuffle_meanings[], float_meanings[], x87_meanings[], cipher_meanings[];
+    string_meanings[], vector_meanings[], shuffle_meanings[], float_meanings[], x87_meanings[],
+    cipher_meanings[];
 
 // These are for the functions of those tables.
 #define WIDTH(a) width_of(lifter->graph, a)

@@ -121,7 +121,8 @@ ref operand_address(struct lifter *lifter, unsigned number, ref index) {
   if (lifter->memory && !index)
     return lifter->memory;
   if (of->mem.segment == ZYDIS_REGISTER_GS)
-    return lifter->memory = node_leaf(lifter->graph, NODE_ADDRESS, 64, (uint64_t)of->mem.disp.value);
+    return lifter->memory =
+               node_leaf(lifter->graph, NODE_ADDRESS, 64, (uint64_t)of->mem.disp.value);
   // A 32-bit stack pointer is kept whole, so that its place in the frame stays known.
   unsigned width = of->mem.base == ZYDIS_REGISTER_ESP && !of->mem.index && lifter->image->is_32_bit
                        ? 64

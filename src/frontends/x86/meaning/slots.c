@@ -10,9 +10,10 @@ bool is_slot(const struct lifter *lifter, ref address) {
 static unsigned stored_width(const struct fragment_slot *slot) { return (slot->width + 7) / 8 * 8; }
 
 static ref value_in(struct lifter *lifter, const struct fragment_slot *slot) {
-  const struct value *constant = operand_is_constant(slot->value)
-                                     ? &lifter->link->program->constants.at[operand_index(slot->value)]
-                                     : NULL;
+  const struct value *constant =
+      operand_is_constant(slot->value)
+          ? &lifter->link->program->constants.at[operand_index(slot->value)]
+          : NULL;
   return ZERO_EXTEND(constant && !constant->tag
                          ? NUMBER(slot->width, constant->bits)
                          : node_leaf(lifter->graph, NODE_INPUT, slot->width, slot->value),

@@ -135,7 +135,7 @@ LIFT(arithmetic) {
   require_usual_rounding(lifter);
   set_float(lifter, is_to_named ? named_depth(lifter) : 0,
             term_in_mode(lifter, meaning->op, 80, is_named_first ? named : top,
-                      is_named_first ? top : named));
+                         is_named_first ? top : named));
   pop_as_told(lifter, meaning);
 }
 
@@ -175,7 +175,8 @@ static void set_conditions(struct lifter *lifter, ref c0, ref c1, ref c2, ref c3
 LIFT(compare) {
   ref a = get_float(lifter, 0), b = meaning->op ? NUMBER(80, 0) : read_named(lifter, meaning);
   ref is_nan = float_is_nan(lifter, a), unordered = APPLY(OR, is_nan, float_is_nan(lifter, b));
-  ref c0 = APPLY(OR, unordered, TERM(FLT, 1, a, b)), c3 = APPLY(OR, unordered, test_floats(lifter, a, b, signals(lifter)));
+  ref c0 = APPLY(OR, unordered, TERM(FLT, 1, a, b)),
+      c3 = APPLY(OR, unordered, test_floats(lifter, a, b, signals(lifter)));
   set_conditions(lifter, c0, NUMBER(1, 0), unordered, c3);
   pop_as_told(lifter, meaning);
 }
@@ -201,7 +202,9 @@ LIFT(move_if) {
 }
 
 static ref take_flags(struct lifter *lifter, unsigned kept) {
-  return uses_float_environment(lifter) ? EXTRACT(HELPER("__x86_take_flags", 32, NUMBER(32, kept)), 0, 16) : NUMBER(16, 0);
+  return uses_float_environment(lifter)
+             ? EXTRACT(HELPER("__x86_take_flags", 32, NUMBER(32, kept)), 0, 16)
+             : NUMBER(16, 0);
 }
 
 LIFT(clear_flags) { take_flags(lifter, 0); }

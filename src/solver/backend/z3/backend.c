@@ -218,7 +218,10 @@ static enum answer decide(struct z3_backend *backend, const term_t *conditions, 
   Z3_lbool result = watched_check(backend);
   if (result != Z3_L_TRUE)
     return result == Z3_L_FALSE ? ANSWER_INFEASIBLE : ANSWER_UNKNOWN;
-  return read_model(backend) && (!backend->translation.has_unknowns || model_holds(backend, conditions, count)) ? ANSWER_FEASIBLE : ANSWER_UNKNOWN;
+  return read_model(backend) &&
+                 (!backend->translation.has_unknowns || model_holds(backend, conditions, count))
+             ? ANSWER_FEASIBLE
+             : ANSWER_UNKNOWN;
 }
 
 enum answer z3_backend_check(struct z3_backend *backend, const term_t *conditions, size_t count,

@@ -137,7 +137,8 @@ static Z3_ast leaves_range(struct computation it, bool upwards) {
   Z3_sort sort;
   Z3_ast size = unbounded(it, &sort);
   int64_t bias = (int64_t)width_mask(float_format(it.how.to).exponent_width - 1);
-  Z3_ast limit = Z3_mk_fpa_numeral_int64_uint64(context, false, upwards ? bias + 1 : 1 - bias, 0, sort);
+  Z3_ast limit =
+      Z3_mk_fpa_numeral_int64_uint64(context, false, upwards ? bias + 1 : 1 - bias, 0, sort);
   if (upwards)
     return z3_both(context, Z3_mk_fpa_geq(context, size, limit),
                    Z3_mk_not(context, Z3_mk_fpa_is_infinite(context, size)));
@@ -162,7 +163,8 @@ static Z3_ast result_bits(struct computation it) {
   Z3_ast bits = from_packed(context, Z3_mk_fpa_to_ieee_bv(context, result), it.how.to);
   if (flushes_result(it.how))
     bits = zero_if(context, leaves_range(it, false), bits);
-  return Z3_mk_ite(context, Z3_mk_fpa_is_nan(context, result), default_nan(context, it.how.to), bits);
+  return Z3_mk_ite(context, Z3_mk_fpa_is_nan(context, result), default_nan(context, it.how.to),
+                   bits);
 }
 
 static Z3_ast raise_if(Z3_context context, Z3_ast condition, enum float_exception exception,
@@ -195,8 +197,8 @@ static Z3_ast to_signed(Z3_context context, struct parts a, unsigned width) {
   Z3_ast magnitude = z3_slice(context, Z3_mk_bvlshr(context, significand, shift), 0, width);
   Z3_ast value = Z3_mk_ite(context, z3_equals_word(context, a.sign, 1),
                            Z3_mk_bvneg(context, magnitude), magnitude);
-  Z3_ast too_large =
-      Z3_mk_bvuge(context, exponent, z3_word(context, room, min_u64(bias + width - 1, 2 * bias + 1)));
+  Z3_ast too_large = Z3_mk_bvuge(context, exponent,
+                                 z3_word(context, room, min_u64(bias + width - 1, 2 * bias + 1)));
   Z3_ast least =
       Z3_mk_bvshl(context, z3_word(context, width, 1), z3_word(context, width, width - 1));
   return Z3_mk_ite(context, z3_either(context, too_large, a.is_unsupported), least, value);
@@ -258,7 +260,8 @@ static Z3_ast truncation_exceptions(Z3_context context, struct parts a, unsigned
   Z3_ast value = number(context, a), none = z3_word(context, FLOAT_EXCEPTIONS_WIDTH, 0);
   Z3_ast whole = Z3_mk_fpa_round_to_integral(context, Z3_mk_fpa_rtz(context), value);
   Z3_ast wider = to_signed(context, a, width + 1);
-  Z3_ast fits = Z3_mk_eq(context, z3_slice(context, wider, width, 1), z3_slice(context, wider, width - 1, 1));
+  Z3_ast fits =
+      Z3_mk_eq(context, z3_slice(context, wider, width, 1), z3_slice(context, wider, width - 1, 1));
   return Z3_mk_ite(context, fits,
                    raise_if(context, Z3_mk_not(context, Z3_mk_fpa_eq(context, whole, value)),
                             FLOAT_INEXACT, none),
@@ -267,7 +270,8 @@ static Z3_ast truncation_exceptions(Z3_context context, struct parts a, unsigned
 
 static Z3_ast is_signalling(Z3_context context, struct parts a) {
   Z3_ast is_quiet = z3_bit_is_set(context, a.bits, float_format(a.width).fraction_width - 1);
-  return z3_either(context, a.is_unsupported, z3_both(context, a.is_nan, Z3_mk_not(context, is_quiet)));
+  return z3_either(context, a.is_unsupported,
+                   z3_both(context, a.is_nan, Z3_mk_not(context, is_quiet)));
 }
 
 // Each case hides the ones before it.
@@ -275,15 +279,17 @@ static Z3_ast exceptions(struct computation it, struct parts left, struct parts 
   Z3_context context = it.context;
   Z3_ast none = z3_word(context, FLOAT_EXCEPTIONS_WIDTH, 0);
   Z3_ast invalid = z3_word(context, FLOAT_EXCEPTIONS_WIDTH, FLOAT_INVALID);
-  Z3_ast raised = raise_if(context, z3_either(context, left.is_subnormal, right.is_subnormal),
-                           FLOAT_SUBNORMAL_OPERAND, it.how.to == 1 ? none : rounding_exceptions(it));
+  Z3_ast raised =
+      raise_if(context, z3_either(context, left.is_subnormal, right.is_subnormal),
+               FLOAT_SUBNORMAL_OPERAND, it.how.to == 1 ? none : rounding_exceptions(it));
   if (it.how.op == TERM_FDIV)
     raised = Z3_mk_ite(context,
                        z3_both(context, Z3_mk_fpa_is_zero(context, it.b),
                                Z3_mk_not(context, Z3_mk_fpa_is_infinite(context, it.a))),
                        z3_word(context, FLOAT_EXCEPTIONS_WIDTH, FLOAT_DIVIDES_BY_ZERO), raised);
   if (it.how.to != 1)
-    raised = Z3_mk_ite(context, Z3_mk_fpa_is_nan(context, rounded(it, it.how.mode)), invalid, raised);
+    raised =
+        Z3_mk_ite(context, Z3_mk_fpa_is_nan(context, rounded(it, it.how.mode)), invalid, raised);
   raised = Z3_mk_ite(context, z3_either(context, left.is_nan, right.is_nan),
                      it.how.op == TERM_FLT ? invalid : none, raised);
   return Z3_mk_ite(context,
@@ -299,10 +305,10 @@ static struct parts operand_parts(Z3_context context, struct float_operation how
 }
 
 Z3_ast z3_float(Z3_context context, const struct term_node *node, Z3_ast a, Z3_ast b) {
-  struct float_operation how =
-      node_has_float_operation(node)
-          ? float_operation_unpack(node->detail)
-          : (struct float_operation){node->op, node_operand_width(node), node->width, ROUND_NEAREST};
+  struct float_operation how = node_has_float_operation(node)
+                                   ? float_operation_unpack(node->detail)
+                                   : (struct float_operation){node->op, node_operand_width(node),
+                                                              node->width, ROUND_NEAREST};
   bool gives_exceptions = node->op == TERM_FLOAT_EXCEPTIONS;
   if (float_op_takes_integer(how.op))
     return convert_integer(context, how, a, gives_exceptions);
@@ -319,7 +325,8 @@ Z3_ast z3_float(Z3_context context, const struct term_node *node, Z3_ast a, Z3_a
                            (how.op == TERM_FEQ ? Z3_mk_fpa_eq : Z3_mk_fpa_lt)(context, it.a, it.b));
     return node->op == how.op ? holds : z3_bit_of(context, holds);
   }
-  Z3_ast bits = Z3_mk_ite(context, z3_either(context, left.is_nan, right.is_nan),
-                          quiet(context, surviving_nan(context, left, right), how.to), result_bits(it));
+  Z3_ast bits =
+      Z3_mk_ite(context, z3_either(context, left.is_nan, right.is_nan),
+                quiet(context, surviving_nan(context, left, right), how.to), result_bits(it));
   return Z3_mk_ite(context, unsupported, default_nan(context, how.to), bits);
 }

@@ -95,8 +95,7 @@ static Z3_ast on_bits(struct z3_translation *translation, const struct term_node
   }
 }
 
-static Z3_ast translate_node(struct z3_translation *translation,
-                             const struct term_node *node) {
+static Z3_ast translate_node(struct z3_translation *translation, const struct term_node *node) {
   Z3_context context = translation->context;
   const Z3_ast *known = translation->known.at;
   const term_t *operands = node->operands;

@@ -1,5 +1,5 @@
-// Terms as Z3 expressions, with the same value as the evaluator gives, bit for bit. The exception is
-// decimal digits whose scale depends on the input.
+// Terms as Z3 expressions, with the same value as the evaluator gives, bit for bit. The exception
+// is decimal digits whose scale depends on the input.
 #pragma once
 #include "term/node.h"
 

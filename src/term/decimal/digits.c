@@ -1,6 +1,6 @@
 // Exact arithmetic on a natural number that is longer than any term: a long double may take 16,000
 // bits.
-#include "term/digits.h"
+#include "term/decimal/digits.h"
 
 #include "base/vector.h"
 
@@ -80,8 +80,9 @@ uint64_t digits_apply(uint64_t mantissa, uint64_t request) {
   }
   bool has_half = divide(&number, 2), is_odd = number.count && number.at[0] & 1;
   multiply(&number, 1,
-           asked.rounding == DIGITS_TO_NEAREST ? has_half && (has_rest || is_odd)
-                                               : asked.rounding == DIGITS_OUTWARDS && (has_half || has_rest));
+           asked.rounding == DIGITS_TO_NEAREST
+               ? has_half && (has_rest || is_odd)
+               : asked.rounding == DIGITS_OUTWARDS && (has_half || has_rest));
   scale_down(&number, 10, asked.word * DIGITS_PER_WORD);
   uint64_t digits = 0, low = divide(&number, take_power(10, &(int){DIGITS_PER_WORD}));
   for (unsigned i = 0; low; i++, low /= 10)

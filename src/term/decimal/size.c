@@ -1,4 +1,4 @@
-#include "term/float_bounds.h"
+#include "term/decimal/size.h"
 
 #include "base/map.h"
 #include "term/float.h"
@@ -45,12 +45,14 @@ static long double limit_of(const struct walk *walk, term_t term) {
     return fminl(walk->limits.at[map_get(&walk->places, term) - 1], any);
   if (node->op == TERM_CONSTANT)
     return size_of_constant(node);
-  return float_op_takes_integer(operation_of(node)) ? ldexpl(1, (int)node_operand_width(node)) : any;
+  return float_op_takes_integer(operation_of(node)) ? ldexpl(1, (int)node_operand_width(node))
+                                                    : any;
 }
 
 // A divisor that is an integer is 0, which gives no finite quotient, or at least 1.
 static long double least_divisor(const struct term_node *node) {
-  return node->op == TERM_CONSTANT ? size_of_constant(node) : float_op_takes_integer(operation_of(node));
+  return node->op == TERM_CONSTANT ? size_of_constant(node)
+                                   : float_op_takes_integer(operation_of(node));
 }
 
 static long double combine(const struct walk *walk, const struct term_node *node) {
@@ -60,7 +62,8 @@ static long double combine(const struct walk *walk, const struct term_node *node
   case TERM_FADD:
   case TERM_FSUB: return limit_of(walk, operands[0]) + limit_of(walk, operands[1]);
   case TERM_FMUL: return limit_of(walk, operands[0]) * limit_of(walk, operands[1]);
-  case TERM_FDIV: return limit_of(walk, operands[0]) / least_divisor(term_node(walk->terms, operands[1]));
+  case TERM_FDIV:
+    return limit_of(walk, operands[0]) / least_divisor(term_node(walk->terms, operands[1]));
   case TERM_FSQRT: return sqrtl(limit_of(walk, operands[0]));
   default: return limit_of(walk, operands[0]);
   }
