@@ -20,4 +20,5 @@ static inline uint64_t float_modes_digest(const struct float_environment *enviro
   return (environment->modes[UNIT_SSE] | environment->modes[UNIT_X87] << 8) * 0x9E3779B97F4A7C15U;
 }
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern _Thread_local struct float_environment __float_environment;

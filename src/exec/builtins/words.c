@@ -66,7 +66,7 @@ static const struct frame *frame_below(struct exec *exec) {
 static bool builtin_frame_depth(struct exec *exec) {
   const struct frame *frame = frame_below(exec);
   uint32_t start = exec->thread->stack_size ? STACK_LIMIT - exec->thread->stack_size : 0;
-  return give(exec, value_word(frame ? (uint32_t)(frame->caller->stack_bytes - start) & -4U
+  return give(exec, value_word(frame ? (frame->caller->stack_bytes - start) & -4U
                                      : width_mask(exec->pointer_width)));
 }
 

@@ -41,8 +41,9 @@ static long double size_of_constant(const struct term_node *node) {
 static long double limit_of(const struct walk *walk, term_t term) {
   const struct term_node *node = term_node(walk->terms, term);
   long double any = ldexpl(1, 1 << (float_format(node->width).exponent_width - 1));
-  if (is_composite(node))
-    return fminl(walk->limits.at[map_get(&walk->places, term) - 1], any);
+  uint64_t place = map_get(&walk->places, term);
+  if (place && place <= walk->limits.count)
+    return fminl(walk->limits.at[place - 1], any);
   if (node->op == TERM_CONSTANT)
     return size_of_constant(node);
   return float_op_takes_integer(operation_of(node)) ? ldexpl(1, (int)node_operand_width(node))

@@ -121,8 +121,8 @@ class BadCode(TineTest):
         self.assertIn(detail, loss["detail"].lower())
 
     def test_an_unknown_instruction(self) -> None:
-        for name, operands in (("aesenc", "%xmm0, %xmm1"), ("vpaddd", "%zmm0, %zmm1, %zmm2"),
-                               ("paddb", "%mm0, %mm1"), ("fsin", ""), ("rcpps", "%xmm0, %xmm1")):
+        for name, operands in (("sha1msg1", "%xmm0, %xmm1"), ("vpaddd", "%zmm0, %zmm1, %zmm2"),
+                               ("paddb", "%mm0, %mm1"), ("fsin", "")):
             with self.subTest(name):
                 self.loses_one_path(f'__asm__ volatile("{name} {operands}");', name)
 

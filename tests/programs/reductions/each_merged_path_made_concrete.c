@@ -1,7 +1,7 @@
 // Making an input concrete loses inputs, but none of the paths that were merged.
 // options: --enable merge
 // incomplete: concretized
-#include <stdio.h>
+#include <klee/klee.h>
 #include <stdlib.h>
 #include <tine.h>
 
@@ -9,7 +9,7 @@ int main(void) {
   int x = tine_int("x"), is_large = 0;
   if (x > 5)
     is_large = 1;
-  printf("%f\n", (double)x);
+  klee_get_value_i32(x);
   if (is_large)
     abort(); // finding: abort
   return 0;

@@ -27,6 +27,8 @@ static inline struct digits_request digits_request_unpack(uint64_t bits) {
                                  bits >> REQUEST_ROUNDING};
 }
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
 uint64_t __tine_float_digits(uint64_t mantissa, uint64_t request);
 // No finite value of the number has a larger decimal exponent. It asks no solver.
 int __tine_float_decade_limit(long double number);
+// NOLINTEND(bugprone-reserved-identifier)

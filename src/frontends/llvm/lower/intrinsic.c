@@ -106,6 +106,35 @@ static void lower_load_relative(struct builder *builder) {
                      emit_binary(&builder->emitter, OP_ADD, width, table, elsewhere), distance));
 }
 
+// Of a masked access: the vector or the addresses come first, and the mask is last but for what a
+// load gives for the other lanes.
+static void lower_masked(struct builder *builder, bool stores) {
+  unsigned last = LLVMGetNumArgOperands(builder->current) - 1;
+  unsigned data = stores ? 0 : last, width = input_width(builder, data);
+  bool is_contiguous = type_lanes(LLVMTypeOf(LLVMGetOperand(builder->current, stores))) == 1;
+  if (width % 8)
+    unit_unsupported(builder->unit, "a masked access to bits");
+  for (uint32_t lane = 0; lane < type_lanes(LLVMTypeOf(LLVMGetOperand(builder->current, data)));
+       lane++) {
+    if (!stores)
+      finish(builder, lane, input(builder, data, lane));
+    label skipped =
+        emit_if(&builder->emitter, OP_BRANCH_EQ, 1, input(builder, last - !stores, lane), 1);
+    operand pointer = input(builder, stores, lane);
+    int64_t offset = is_contiguous ? lane * width / 8 : 0;
+    if (stores)
+      store_at(builder, width, pointer, offset, input(builder, data, lane));
+    else
+      finish(builder, lane, load_at(builder, width, pointer, offset));
+    emit_place(&builder->emitter, skipped);
+    release_scratch(builder);
+  }
+  builder->produced = NULL;
+}
+
+static void lower_masked_load(struct builder *builder) { lower_masked(builder, false); }
+static void lower_masked_store(struct builder *builder) { lower_masked(builder, true); }
+
 static void lower_cycle_counter(struct builder *builder) {
   finish_with_runtime(builder, "__tine_rdtsc");
 }
@@ -117,6 +146,10 @@ static const struct {
     {"memcpy", lower_copy_apart},
     {"memmove", lower_copy},
     {"memset", lower_fill},
+    {"masked.load", lower_masked_load},
+    {"masked.gather", lower_masked_load},
+    {"masked.store", lower_masked_store},
+    {"masked.scatter", lower_masked_store},
     {"va_start", lower_va_start},
     {"va_copy", lower_va_copy},
     {"va_end", lower_nothing},

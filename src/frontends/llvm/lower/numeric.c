@@ -242,7 +242,7 @@ const char *libm_name(struct unit *unit, const char *stem, unsigned width) {
 operand call_libm(struct builder *builder, const char *stem, const struct argument *arguments,
                   size_t count, unsigned width) {
   bool has_halves = arguments[0].width == 16;
-  struct argument passed[3];
+  struct argument passed[3] = {0};
   for (size_t i = 0; i < count; i++) {
     passed[i] = arguments[i];
     if (has_halves && passed[i].width == 16)

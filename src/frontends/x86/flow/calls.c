@@ -181,6 +181,23 @@ static bool is_inside_function(const struct lifter *lifter, uint64_t address) {
          image_number(image, skip_prefix(image, address, "\xf3\x0f\x1e\xfa"), 2) != 0x25ff;
 }
 
+// Why the call cannot be followed, or NULL.
+static const char *objection(struct survey *survey, uint64_t address,
+                             const struct prototype *prototype, bool is_tail) {
+  enum role role = survey->block.role;
+  if (survey->routine->is_fragment && (!prototype || is_tail || prototype->is_setjmp))
+    return "a call or a computed jump in inline assembly";
+  if (is_tail && !survey_is_balanced(survey))
+    return "a computed jump that was not foreseen";
+  if (role == ROLE_DOOR && is_inside_function(&survey->lifter, address))
+    return "a call or a computed jump into the middle of a function";
+  if (prototype && prototype->is_unsupported)
+    return "a call with a very wide argument";
+  return prototype && prototype->is_setjmp && role != ROLE_CALL
+             ? "a call of setjmp through a pointer"
+             : NULL;
+}
+
 void lift_call(struct survey *survey, ref target, bool is_tail) {
   struct lifter *lifter = &survey->lifter;
   struct block *block = &survey->block;
@@ -189,16 +206,7 @@ void lift_call(struct survey *survey, ref target, bool is_tail) {
                          ? resolve_target(code, node_at(lifter->graph, target)->value)
                          : 0;
   const struct prototype *prototype = prototype_at(lifter, address);
-  const char *why = survey->routine->is_fragment && (!prototype || is_tail || prototype->is_setjmp)
-                        ? "a call or a computed jump in inline assembly"
-                    : is_tail && !survey_is_balanced(survey)
-                        ? "a computed jump that was not foreseen"
-                    : block->role == ROLE_DOOR && is_inside_function(lifter, address)
-                        ? "a call or a computed jump into the middle of a function"
-                    : prototype && prototype->is_unsupported ? "a call with a very wide argument"
-                    : prototype && prototype->is_setjmp && block->role != ROLE_CALL
-                        ? "a call of setjmp through a pointer"
-                        : NULL;
+  const char *why = objection(survey, address, prototype, is_tail);
   if (why) {
     survey_give_up(survey, why);
     return;

@@ -14,7 +14,7 @@ enum {
   INVERT_ROOT
 };
 
-static unsigned fraction_bits(unsigned width) { return float_format(width).fraction_width; }
+static unsigned fraction_bits(unsigned width) { return width == 32 ? 23 : width == 64 ? 52 : 63; }
 
 ref term_in_mode(struct lifter *lifter, enum term_op op, unsigned width, ref a, ref b) {
   if (!uses_float_environment(lifter))
