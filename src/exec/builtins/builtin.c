@@ -19,9 +19,9 @@ static const struct builtin *find_in(const struct builtin *list, const char *nam
 
 static const struct builtin *find(const struct exec *exec, const char *name) {
   static const struct builtin unknown = BUILTIN(unknown);
-  const struct builtin *const lists[] = {exec->options.builtins, harness_builtins, input_builtins,
-                                         memory_builtins,        output_builtins,  kernel_builtins,
-                                         mapping_builtins,       context_builtins, word_builtins, float_builtins};
+  const struct builtin *const lists[] = {
+      exec->options.builtins, harness_builtins, input_builtins,   memory_builtins, output_builtins,
+      kernel_builtins,        mapping_builtins, context_builtins, word_builtins,   float_builtins};
   const struct builtin *found = NULL;
   for (size_t i = 0; i < COUNT_OF(lists) && !found; i++)
     found = find_in(lists[i], name);

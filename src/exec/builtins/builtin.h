@@ -29,7 +29,8 @@ struct builtin {
   BUILTIN(own_name, .run_concretely = concrete_##own_name, __VA_ARGS__)
 
 extern const struct builtin harness_builtins[], input_builtins[], memory_builtins[],
-    output_builtins[], kernel_builtins[], mapping_builtins[], context_builtins[], word_builtins[], float_builtins[];
+    output_builtins[], kernel_builtins[], mapping_builtins[], context_builtins[], word_builtins[],
+    float_builtins[];
 
 void builtins_look_up(struct exec *exec);
 
