@@ -2,6 +2,7 @@
 // of a program's floating-point operations use the environment. musl is compiled as if it had none,
 // so the types and constants here are glibc's own, for x86.
 #include "engine.h"
+#include "kernel/engine_calls.h"
 #include "libc/floats/environment.h"
 #include "unused.h"
 
@@ -32,9 +33,8 @@ typedef struct {
 void __float_environment_is_used(void) {}
 
 static void require_x86(void) {
-#if !defined __x86_64__ && !defined __i386__
-  __tine_unsupported("rounding modes and exception flags, on this processor");
-#endif
+  if (__tine_program.is_foreign)
+    __tine_unsupported("rounding modes and exception flags on this processor");
 }
 
 int fesetround(int mode) {

@@ -52,7 +52,6 @@ static struct number of_double(uint64_t bits) {
                          .is_nan = fraction != 0};
 }
 
-#if LDBL_MANT_DIG == 64
 static struct number of_long_double(long double value, char style) {
   enum { SPECIAL = 0x7fff };
   union {
@@ -73,13 +72,6 @@ static struct number of_long_double(long double value, char style) {
                          .is_nan = has_fraction | !has_one,
                          .is_long = true};
 }
-#else
-static struct number of_long_double(long double value, char style) {
-  if (LDBL_MANT_DIG > DBL_MANT_DIG && (style == 'a' || (value == value && (double)value != value)))
-    __tine_unsupported("printing a 128-bit long double that is no double");
-  return of_double(__builtin_bit_cast(uint64_t, (double)value));
-}
-#endif
 
 static enum digits_rounding rounding_for(bool is_negative) {
   enum { NEAREST, DOWN, UP, TO_ZERO };

@@ -1,5 +1,4 @@
 #include "base/text.h"
-#include "frontends/llvm/compiler/flags.h"
 #include "frontends/llvm/machine/fragments.h"
 
 #include <inttypes.h>
@@ -149,12 +148,6 @@ static void append_load(byte_vector *text, LLVMValueRef call, unsigned position)
                        position, position, position, position);
 }
 
-static bool is_for_x86(LLVMValueRef call) {
-  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
-  const char *target = LLVMGetTarget(LLVMGetGlobalParent(function));
-  return !*target || FLAG_IS(target, "x86_64*", "i?86*");
-}
-
 static bool has_wrapper(const struct unit *unit, LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
   bool fits =
@@ -165,7 +158,7 @@ static bool has_wrapper(const struct unit *unit, LLVMValueRef call) {
     fits = fits_slot(unit, LLVMTypeOf(LLVMGetOperand(call, i)));
   for (unsigned i = 0; fits && i < wrapper_result_count(call); i++)
     fits = fits_slot(unit, wrapper_result_type(call, i));
-  return fits && is_for_x86(call);
+  return fits && unit->processor == PROCESSOR_X86;
 }
 
 char *wrapper_text(struct unit *unit, LLVMValueRef call) {
