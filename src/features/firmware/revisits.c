@@ -13,7 +13,7 @@ enum {
   MOST_KEPT = 1 << 16,
   MOST_COMPARED = 32,
   MOST_HASHED_PAGES = 64,
-  // A place at which states seldom come back remembers them only in bursts.
+  // An interrupt's point at which states seldom come back remembers them only in bursts.
   FIRST_CREDIT = 1 << 14,
   CREDIT_PER_HIT = 8,
   BURST = 32,
@@ -24,6 +24,8 @@ enum {
 struct visit {
   struct state *state;
   uint64_t older; // the number from 1 of the visit that had the same key before, or 0
+  uint64_t key;
+  bool has_recurred;
 };
 
 struct revisits {
@@ -221,18 +223,32 @@ static bool is_remembered(struct exec *exec, uint64_t key) {
   const struct revisits *revisits = revisits_of(exec);
   uint64_t number = map_get(&revisits->newest, key);
   for (unsigned i = 0; number && i < MOST_COMPARED; i++) {
-    if (is_covered_by(exec, revisits->visits.at[number - 1].state))
-      return true;
-    number = revisits->visits.at[number - 1].older;
+    struct visit *visit = &revisits->visits.at[number - 1];
+    if (is_covered_by(exec, visit->state))
+      return visit->has_recurred = true;
+    number = visit->older;
   }
   return false;
 }
 
-static void remember(struct exec *exec, uint64_t key) {
-  struct revisits *revisits = revisits_of(exec);
-  struct state *copy = exec_snapshot(exec, exec->state, path_share(exec->state->path));
-  VECTOR_PUSH(revisits->visits, (struct visit){copy, map_get(&revisits->newest, key)});
+static void remember(struct revisits *revisits, struct state *state, uint64_t key) {
+  VECTOR_PUSH(revisits->visits, (struct visit){state, map_get(&revisits->newest, key), key, false});
   map_put(&revisits->newest, key, revisits->visits.count);
+}
+
+// Those that have recurred since the last time stay, as far as there is room.
+static void make_room(struct exec *exec) {
+  struct revisits *revisits = revisits_of(exec);
+  size_t count = revisits->visits.count;
+  revisits->visits.count = 0;
+  map_clear(&revisits->newest);
+  for (size_t i = 0; i < count; i++) {
+    struct visit visit = revisits->visits.at[i];
+    if (visit.has_recurred && revisits->visits.count < MOST_KEPT / 2)
+      remember(revisits, visit.state, visit.key);
+    else
+      exec_release(exec, visit.state);
+  }
 }
 
 // `place` tells apart the visits that one state may make before an instruction.
@@ -249,13 +265,16 @@ static bool look_up(struct exec *exec, unsigned place) {
   int64_t *balance =
       (int64_t *)map_slot(&revisits->balance, (uint64_t)current_call_path(exec) << 32 |
                                                   exec_index(exec, exec->thread->next));
-  if (revisits->is_stale || revisits->visits.count == MOST_KEPT)
+  if (revisits->is_stale)
     forget(exec);
+  if (revisits->visits.count == MOST_KEPT)
+    make_room(exec);
   uint64_t key = hash_state(exec, visitor->family << 8 | place);
   bool is_found = is_remembered(exec, key);
   *balance += is_found ? -CREDIT_PER_HIT : 1;
-  if (!is_found && (visitor->visits++ % BURST_PERIOD < BURST || *balance < FIRST_CREDIT))
-    remember(exec, key);
+  if (!is_found && (place != WAITING_FOR_INTERRUPT || *balance < FIRST_CREDIT ||
+                    visitor->visits++ % BURST_PERIOD < BURST))
+    remember(revisits, exec_snapshot(exec, state, path_share(state->path)), key);
   return is_found;
 }
 

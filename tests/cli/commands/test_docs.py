@@ -27,6 +27,7 @@ STAND_INS = {
     **dict.fromkeys(["harness.c", "parse.c", "parser.c", "prog.c", "get_sign.c",
                      "tests/harness.c"], HARNESS),
     "src/parse.c": "__attribute__((constructor)) static void prepare(void) {}\n",
+    "firmware.c": "void USART1_IRQHandler(void) { *(volatile int *)0x40011004; }\n" + HARNESS,
     "lib/empty.c": "extern int unused;\n",
     **dict.fromkeys(["task.c", "task.i"], "int __VERIFIER_nondet_int(void);\n"
                     "void reach_error(void) {} int main(void) {\n"
