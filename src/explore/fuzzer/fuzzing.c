@@ -46,8 +46,15 @@ static bool is_called_for(const struct explore_options *options) {
   return options->seeds.count || is_asked_for(options);
 }
 
+// A device gives thousands of small inputs, most of them polls, and mutating those costs far more
+// than it finds.
+static bool suits(const struct program *program) {
+  return !firmware_has_devices(&program->firmware) || program->is_fuzz_target;
+}
+
 void fuzzing_start(struct run *run) {
-  run->fuzzing.is_on = fuzzing_is_wanted(run->options);
+  run->fuzzing.is_on =
+      fuzzing_is_wanted(run->options) && (suits(run->program) || is_called_for(run->options));
   run->fuzzing.other_effort = symbolic_effort(run->exec, 0);
   run->fuzzing.due = is_called_for(run->options) ? 0 : FIRST_DUE;
 }
