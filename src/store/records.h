@@ -192,7 +192,7 @@ struct run_result {
 
 // Goes up whenever a program's bytecode, its inputs or the checks change, since the paths that an
 // earlier revision finished then prove nothing, and its waiting states may mean something else.
-enum { ENGINE_REVISION = 4 };
+enum { ENGINE_REVISION = 5 };
 
 // What a file is to a run. X(NAME, name, how a message introduces it)
 #define DEPENDENCY_ROLES(X)                                \

@@ -5,6 +5,7 @@
 
 #if __SIZEOF_LONG__ == 8
 enum { MOST_SEMAPHORES = 32000, LARGEST_VALUE = 32767 };
+enum { NEW_LAYOUT = 0x100 }; // among the bits of a command
 
 struct resource {
   struct resource *next;
@@ -91,16 +92,17 @@ SYSTEM_CALL(shmdt) {
 
 SYSTEM_CALL(shmctl) {
   struct resource **link = link_to(true, false, (int)a);
-  if ((int)b != IPC_RMID)
+  if (((int)b & ~NEW_LAYOUT) != IPC_RMID)
     __tine_unsupported("this command of shmctl");
   return *link ? remove_at(link) : -EINVAL;
 }
 
 SYSTEM_CALL(semctl) {
   struct resource **link = link_to(false, false, (int)a), *set = *link;
-  if (!set || ((c == GETVAL || c == SETVAL) && (unsigned)b >= set->count))
+  int command = (int)c & ~NEW_LAYOUT;
+  if (!set || ((command == GETVAL || command == SETVAL) && (unsigned)b >= set->count))
     return -EINVAL;
-  switch (c) {
+  switch (command) {
   case IPC_RMID: return remove_at(link);
   case GETVAL: return set->values[b];
   case SETVAL:
