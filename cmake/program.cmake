@@ -31,9 +31,10 @@ set_target_properties(tine-replay-shared PROPERTIES OUTPUT_NAME tine-replay
   LIBRARY_OUTPUT_DIRECTORY runtime)
 
 # Replay preloads one of these, to supply random bytes and the count of processors.
-add_library(tine-machine MODULE runtime/replay/machine/machine.c)
+set(machine_sources runtime/replay/machine/machine.c runtime/replay/machine/counts.c)
+add_library(tine-machine MODULE ${machine_sources})
 tine_unsanitized(tine-machine -U_FORTIFY_SOURCE)
-add_library(tine-machine-i386 MODULE runtime/replay/machine/machine.c)
+add_library(tine-machine-i386 MODULE ${machine_sources})
 tine_unsanitized(tine-machine-i386 -U_FORTIFY_SOURCE -m32)
 target_link_options(tine-machine-i386 PRIVATE -m32)
 set_target_properties(tine-machine tine-machine-i386 PROPERTIES LIBRARY_OUTPUT_DIRECTORY runtime)

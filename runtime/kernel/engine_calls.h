@@ -8,6 +8,8 @@ extern const struct loaded_program __tine_program;
 
 // Says that the path rests on something that stays fixed: a name from FIXED_VALUES in counters.h.
 void __tine_note_fixed(const char *name);
+// Whether the path follows a test whose next input has a name that starts so.
+int __tine_is_given_next(const char *prefix);
 // A new input, in memory of its own whose size may be symbolic.
 void *__tine_map_input(size_t size, const char *name);
 // Has each access to the object checked against the table or, with NULL, no longer. The table is

@@ -13,6 +13,8 @@
 #define REPLAY_PROBE_CALLS "TINE_REPLAY_PROBE_CALLS"
 // 1 or 2: how the status of files is varied. The program must be linked with REPLAY_WRAP_STATUS.
 #define REPLAY_STATUS_VARIATION "TINE_REPLAY_STATUS_VARIATION"
+// In how many milliseconds a program that counts its lines must write them.
+#define REPLAY_COUNTS_DUE "TINE_REPLAY_COUNTS_DUE"
 
 #define REPLAY_WRAP                                                                         \
   "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=aligned_alloc" \

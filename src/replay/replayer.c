@@ -91,6 +91,11 @@ static string_vector make_controls(const struct replayer *replayer, const char *
   string_vector controls = {0};
   if (replayer->sandbox.counts) // it is read at exit, so it cannot be hidden
     VECTOR_PUSH(controls, xformat(GCOV_VARIABLE "%s/" SANDBOX_COUNTS, replayer->sandbox.inside));
+  if (replayer->sandbox.counts && test->outcome != OUTCOME_EXIT) { // so it may never end
+    VECTOR_PUSH(controls, xstrdup(replayer->world.preload));
+    VECTOR_PUSH(controls,
+                xformat(REPLAY_COUNTS_DUE "=%.0f", 800 * replayer->settings->test_seconds));
+  }
   if (replayer->native.has_libraries)
     VECTOR_PUSH(controls, xformat(LIBRARY_VARIABLE "%s", replayer->sandbox.inside));
   if (has_replay_library(replayer, program))

@@ -115,7 +115,8 @@ static int poll_stream(struct file *file) {
   bool has_more = file->offset < file->node->size;
   switch (type_of(file->node)) {
   case S_IFIFO: return POLLHUP | (has_more ? POLLIN : 0);
-  case S_IFCHR: return POLLOUT | (has_more && !file->node->output ? POLLIN : 0);
+  // A terminal that has been read to its end goes on giving that end.
+  case S_IFCHR: return POLLOUT | ((has_more || file->offset) && !file->node->output ? POLLIN : 0);
   default: return POLLIN | POLLOUT;
   }
 }

@@ -110,7 +110,8 @@ static int run_command(const char *command, char *const *variables) {
 }
 
 int run_stand_in(const char *name, char *const *arguments, char *const *variables) {
-  bool is_known = arguments && *arguments;
+  // A test's words are all concrete, though they need not have been when it was made.
+  bool is_known = arguments && *arguments && !__tine_is_given_next(UNNAMED_PROGRAM);
   for (int i = 1; is_known && arguments[i]; i++)
     is_known = is_concrete_text(arguments[i]);
   int status = NOT_EXACT;

@@ -140,6 +140,15 @@ static bool builtin_seeded_value(struct exec *exec) {
                                    : UINT64_MAX));
 }
 
+static bool builtin_is_given_next(struct exec *exec) {
+  const struct seeding *seeding = seeding_of(exec, exec->state);
+  const char *prefix, *name = seeding->given && seeding->inputs_made < seeding->given->values.count
+                                  ? seeding->given->values.at[seeding->inputs_made].name
+                                  : NULL;
+  return block_text(exec, exec_argument(exec, 0), &prefix) &&
+         give(exec, value_word(name && text_starts_with(name, prefix)));
+}
+
 static bool start(struct exec *exec) {
   (void)exec;
   return true;
@@ -147,6 +156,7 @@ static bool start(struct exec *exec) {
 
 static const struct builtin builtins[] = {
     BUILTIN(seeded_value),
+    BUILTIN(is_given_next),
     {0},
 };
 

@@ -47,7 +47,8 @@ void threads_write_schedule(const struct exec *exec, const struct threads *threa
     text_append_format(text, "racy %u\n", *key);
   uint32_t stops[MOST_THREADS];
   for (uint32_t i = 0; i < threads->count; i++)
-    stops[i] = threads->members[i].operation.location;
+    stops[i] =
+        threads->members[i].status == STATUS_ENDED ? 0 : threads->members[i].operation.location;
   enum status status = threads->members[threads->current].status;
   bool is_running = status == STATUS_RUNNING || status == STATUS_GRANTED;
   VECTOR(struct stretch) stretches = {0};
