@@ -58,6 +58,7 @@ static long control_terminal(struct terminal *terminal, unsigned request, void *
   case TIOCSPGRP:
   case TIOCGSID:
   case TIOCNOTTY: return -ENOTTY; // it does not control the process
+  case TIOCSCTTY: __tine_unpredictable("it asks to be controlled by a terminal"); return -EPERM;
   default: __tine_unsupported("this ioctl on a terminal");
   }
 }
