@@ -55,6 +55,7 @@ void program_free(struct program *program) {
   VECTOR_FREE(program->sites);
   VECTOR_FREE(program->variables);
   VECTOR_FREE(program->catchable_faults);
+  VECTOR_FREE(program->unsanitized);
   VECTOR_FREE(program->firmware.devices);
   VECTOR_FREE(program->firmware.handlers);
   VECTOR_FREE(program->locations);

@@ -134,6 +134,7 @@ struct program {
   VECTOR(struct location) locations; // location 0 is unknown
 
   VECTOR(struct catchable_fault) catchable_faults;
+  u32_vector unsanitized; // the start and the end of each stretch of code that no sanitizer checks
   struct task_traits task;
   struct firmware firmware;
   bool starts_zeroed;  // its heap blocks have no unset bytes, since machine code does not mind them

@@ -7,7 +7,7 @@
 
 // clang-format off
 #define PLAIN_VECTORS(X) \
-  X(code) X(code_locations) X(catchable_faults) X(constants) X(operands) X(cases) \
+  X(code) X(code_locations) X(catchable_faults) X(unsanitized) X(constants) X(operands) X(cases) \
   X(shapes) X(widths) X(functions) X(lowered) X(sites) X(locations) X(messages) X(builtins) X(globals)
 // clang-format on
 

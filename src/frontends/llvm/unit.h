@@ -184,7 +184,6 @@ struct site debug_variable_site(struct unit *unit, LLVMMetadataRef variable, con
 LLVMMetadataRef debug_variable_block(const struct unit *unit, LLVMMetadataRef variable);
 LLVMMetadataRef debug_instruction_block(const struct unit *unit, LLVMValueRef instruction);
 LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef block);
-bool debug_block_is_in(struct unit *unit, LLVMMetadataRef inner, LLVMMetadataRef block);
 enum placing { PLACED_NOWHERE, PLACED_INSIDE, PLACED_OUTSIDE };
 enum placing debug_placing(struct unit *unit, LLVMValueRef instruction, LLVMMetadataRef block);
 

@@ -16,6 +16,12 @@ fn transmutes_to_bool() {
 }
 
 #[kani::proof]
+#[allow(invalid_value)]
+fn transmutes_a_constant() {
+    black_box(unsafe { transmute::<u8, bool>(3) }); // finding: invalid-value
+}
+
+#[kani::proof]
 fn casts_to_bool() {
     let byte: u8 = kani::any();
     black_box(unsafe { *(&raw const byte as *const bool) }); // finding: invalid-value

@@ -31,6 +31,14 @@ fn writes_to_an_earlier_turn() {
     }
 }
 
+#[kani::proof]
+#[allow(dangling_pointers_from_temporaries)]
+fn reads_a_temporary() {
+    let number: u32 = kani::any();
+    let pointer = [number, number].as_ptr();
+    black_box(unsafe { *pointer }); // finding: use-after-return
+}
+
 struct Guard<'a>(Option<&'a u32>);
 
 impl Drop for Guard<'_> {

@@ -267,7 +267,7 @@ LLVMMetadataRef debug_outermost_block(const struct unit *unit, LLVMMetadataRef b
   return block;
 }
 
-bool debug_block_is_in(struct unit *unit, LLVMMetadataRef inner, LLVMMetadataRef block) {
+static bool block_is_in(struct unit *unit, LLVMMetadataRef inner, LLVMMetadataRef block) {
   while (inner && inner != block)
     inner = outer_block(unit, inner);
   return inner;
@@ -277,9 +277,8 @@ enum placing debug_placing(struct unit *unit, LLVMValueRef instruction, LLVMMeta
   LLVMMetadataRef node = own_location(instruction);
   if (!node)
     return PLACED_NOWHERE;
-  return debug_block_is_in(unit, block_of(unit, LLVMDILocationGetScope(node)), block)
-             ? PLACED_INSIDE
-             : PLACED_OUTSIDE;
+  return block_is_in(unit, block_of(unit, LLVMDILocationGetScope(node)), block) ? PLACED_INSIDE
+                                                                                : PLACED_OUTSIDE;
 }
 
 void debug_find_scopes(const struct unit *unit, LLVMValueRef function, struct map *firsts,

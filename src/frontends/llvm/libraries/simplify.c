@@ -4,7 +4,6 @@
 #include "frontends/llvm/libraries/standard.h"
 #include "frontends/llvm/passes/opt.h"
 #include "frontends/llvm/rust/locals.h"
-#include "frontends/llvm/rust/scopes.h"
 #include "frontends/llvm/rust/values.h"
 
 #include <llvm-c/Core.h>
@@ -47,10 +46,8 @@ bool library_simplify(LLVMModuleRef module, const char *name, const struct front
     if (LLVMIsDeclaration(at))
       continue;
     bool is_users = !function_is_standard(at);
-    if (is_users && is_rust) {
+    if (is_users && is_rust)
       rust_split_locals(at);
-      rust_mark_scopes(at);
-    }
     set_attribute(at, "optnone", is_users);
     set_attribute(at, "noinline", is_users);
     set_attribute(at, "alwaysinline", false);

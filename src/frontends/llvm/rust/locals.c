@@ -1,6 +1,7 @@
 #include "frontends/llvm/rust/locals.h"
 
 #include "base/vector.h"
+#include "frontends/llvm/lower/builder.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -47,7 +48,7 @@ static LLVMValueRef constant_offset(LLVMValueRef user) {
 static bool find_accesses(struct local *local, LLVMValueRef alloca) {
   for (LLVMUseRef use = LLVMGetFirstUse(alloca); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use), offset = constant_offset(user);
-    if (!offset && !add_access(local, user, alloca, 0))
+    if (!offset && !calls_named(user, "llvm.lifetime.") && !add_access(local, user, alloca, 0))
       return false;
     for (LLVMUseRef next = offset ? LLVMGetFirstUse(user) : NULL; next; next = LLVMGetNextUse(next))
       if (!add_access(local, LLVMGetUser(next), user, LLVMConstIntGetZExtValue(offset)))

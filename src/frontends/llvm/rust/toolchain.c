@@ -13,16 +13,32 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const crate_flags[] = {
-    "-Copt-level=0",         "-Cdebuginfo=2",          "-Ccodegen-units=1",
-    "-Coverflow-checks=yes", "-Cdebug-assertions=yes", "-Csymbol-mangling-version=v0",
-    "-Cpanic=unwind",        "-Cembed-bitcode=yes",    NULL};
+// rustc marks the lifetimes of locals and the ranges of values only when it optimises. So it is
+// told to, with all the passes that would erase bugs left out.
+static const char *const crate_flags[] = {"-Copt-level=1",
+                                          "-Cno-prepopulate-passes",
+                                          "-Zmir-opt-level=0",
+                                          "-Zinline-mir=no",
+                                          "-Zcross-crate-inline-threshold=never",
+                                          "-Cdebuginfo=2",
+                                          "-Ccodegen-units=1",
+                                          "-Coverflow-checks=yes",
+                                          "-Cdebug-assertions=yes",
+                                          "-Csymbol-mangling-version=v0",
+                                          "-Cpanic=unwind",
+                                          "-Cembed-bitcode=yes",
+                                          NULL};
 
 bool toolchain_run(struct words *line, const char *directory, const char *const *environment,
                    const struct front_options *options, byte_vector *output, struct error *error) {
   VECTOR_PUSH(line->list, NULL);
+  string_vector variables = {0};
+  VECTOR_PUSH(variables, "RUSTC_BOOTSTRAP=1"); // with which a stable rustc takes -Z
+  for (; environment && *environment; environment++)
+    VECTOR_PUSH(variables, *environment);
+  VECTOR_PUSH(variables, NULL);
   struct process_options process = {.arguments = line->list.at,
-                                    .environment = environment,
+                                    .environment = variables.at,
                                     .directory = directory,
                                     .capture_output = true,
                                     .stop = options->stop};
@@ -36,6 +52,7 @@ bool toolchain_run(struct words *line, const char *directory, const char *const 
     ok = !result.exit_status || fail(error, "%s has failed", line->list.at[0]);
     process_result_free(&result);
   }
+  VECTOR_FREE(variables);
   words_free(line);
   *line = (struct words){0};
   return ok;

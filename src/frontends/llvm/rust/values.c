@@ -44,7 +44,7 @@ static bool is_bit(LLVMValueRef value) {
   LLVMValueRef local = LLVMIsALoadInst(value) ? LLVMIsAAllocaInst(LLVMGetOperand(value, 0)) : NULL;
   for (LLVMUseRef use = local ? LLVMGetFirstUse(local) : NULL; use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (!LLVMIsALoadInst(user) &&
+    if (!LLVMIsALoadInst(user) && !calls_named(user, "llvm.lifetime.") &&
         !(LLVMIsAStoreInst(user) && LLVMTypeOf(LLVMGetOperand(user, 0)) == LLVMTypeOf(value) &&
           is_plainly_bit(LLVMGetOperand(user, 0))))
       return false;
@@ -104,6 +104,10 @@ static LLVMMetadataRef parameter_location(LLVMValueRef store, LLVMMetadataRef va
 // rustc narrows a bool or a tag as soon as it has it. Even a variable that needs no memory is
 // stored, for the debugger.
 static void check_instruction(struct checker *checker, LLVMValueRef at) {
+  if (LLVMIsALoadInst(at)) // or a pass would take the value for valid
+    LLVMSetMetadata(
+        at, LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(at)), "range", strlen("range")),
+        NULL);
   bool narrows = LLVMIsATruncInst(at) && has_width(at, 1) && !is_bit(LLVMGetOperand(at, 0));
   LLVMMetadataRef variable =
       LLVMIsAStoreInst(at)
@@ -123,6 +127,16 @@ static void check_instruction(struct checker *checker, LLVMValueRef at) {
     source_mark_add_check(checker->builder, CHECK_VALID_VALUE, holds);
 }
 
+// rustc says so of a value that it has transmuted or converted.
+static void check_assumption(struct checker *checker, LLVMValueRef call) {
+  LLVMValueRef holds = LLVMGetOperand(call, 0);
+  LLVMPositionBuilderBefore(checker->builder, call);
+  LLVMSetCurrentDebugLocation2(checker->builder, LLVMInstructionGetDebugLoc(call));
+  if (!LLVMIsAConstantInt(holds) || LLVMIsNull(holds))
+    source_mark_add_check(checker->builder, CHECK_VALID_VALUE, holds);
+  LLVMInstructionEraseFromParent(call);
+}
+
 static bool reinterprets(LLVMValueRef function) {
   return FLAG_IS(LLVMGetValueName2(function, &(size_t){0}), "_R*4core3ptr*[0-9]read*",
                  "_R*4core3mem*transmute_copy*", "_R*4core3mem*assume_init*");
@@ -140,8 +154,10 @@ void rust_check_values(LLVMModuleRef module) {
     debug_find_variables(function, &checker.variables);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
          block = LLVMGetNextBasicBlock(block))
-      for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-        check_instruction(&checker, at);
+      for (LLVMValueRef at = LLVMGetFirstInstruction(block), next; at; at = next) {
+        next = LLVMGetNextInstruction(at);
+        (calls_named(at, "llvm.assume") ? check_assumption : check_instruction)(&checker, at);
+      }
   }
   map_free(&checker.variables);
   type_reader_free(&checker.reader);
