@@ -43,7 +43,7 @@ int __tine_is_idle(void);
 unsigned __tine_fork(void (*pause)(void));
 _Noreturn void __tine_end_pause(void);
 // Whether another thread or process is known to send the signal. With `is_sent` it is from now on,
-// in a new search of the schedules.
+// in a new search of the schedules. Number 0 stands for any that kills.
 int __tine_signal_is_sent(int number, int is_sent);
 // Whether the running wait for any child may take the first that it finds, with no other order
 // tried. If it does, it says what it has found.

@@ -66,6 +66,8 @@ static inline void touch(const void *address, size_t number, enum kernel_touch k
     __tine_touch(address, number, kind);
 }
 
+static inline void note_no_wait(void) { touch(&__tine_program, 0, KERNEL_HURRIES); }
+
 // process/fork.c
 
 // It is linked only if the program may fork, and returns if this process is the only one.

@@ -36,8 +36,9 @@ enum sharing {
 // only if one writes a piece that the other reads or writes. Of a call's touches of one piece, the
 // last in this list counts.
 enum kernel_touch {
-  KERNEL_AWAITS, // it reads, and would have waited for the last write
-  KERNEL_FINDS,  // the same, unless the call finds another piece too
+  KERNEL_HURRIES, // of no piece: the call would not have waited, so the next two only read
+  KERNEL_AWAITS,  // it reads, and would have waited for the last write
+  KERNEL_FINDS,   // the same, unless the call finds another piece too
   KERNEL_READS,
   KERNEL_SHOWS, // the order shows in the output, and nowhere else
   KERNEL_WRITES,

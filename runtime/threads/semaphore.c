@@ -1,4 +1,5 @@
 // Unnamed semaphores.
+#include "kernel/clock.h"
 #include "threads/thread.h"
 #include <limits.h>
 #include <semaphore.h>
@@ -31,7 +32,13 @@ static bool take(sem_t *semaphore, unsigned flags, bool only_tries) {
   return true;
 }
 
-int sem_wait(sem_t *semaphore) { return take(semaphore, 0, false) ? 0 : fail_with(EINVAL); }
+// With no other thread, a timer's handler may still post it.
+int sem_wait(sem_t *semaphore) {
+  while (system_clock.ring && !__kernel_is_in_company() && !*value_of(semaphore))
+    if (wait_until(NULL, true) < 0)
+      return fail_with(EINTR);
+  return take(semaphore, 0, false) ? 0 : fail_with(EINVAL);
+}
 
 int sem_trywait(sem_t *semaphore) {
   return take(semaphore, STEP_TRIES, true) ? 0 : fail_with(EAGAIN);

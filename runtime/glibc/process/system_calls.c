@@ -1,9 +1,10 @@
-// Wrappers for system calls, which glibc has and musl lacks.
+// Wrappers for system calls, which musl lacks or has otherwise than glibc.
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <sys/mman.h>
 #include <syscall.h>
 
 int statx(int folder, const char *path, int flags, unsigned wanted, void *status) {
@@ -22,6 +23,12 @@ int fcntl64(int descriptor, int command, ...) {
   va_end(arguments);
   return fcntl(descriptor, command, argument);
 }
+
+// musl's would round the address down.
+int __mprotect(void *address, size_t length, int protection) {
+  return (int)syscall(SYS_mprotect, address, length, protection);
+}
+weak_alias(__mprotect, mprotect);
 
 int tgkill(int process, int thread, int number) {
   return (int)syscall(SYS_tgkill, process, thread, number);

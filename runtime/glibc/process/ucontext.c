@@ -1,6 +1,7 @@
 // <ucontext.h>. A context keeps no registers: it is a place to return to, or a function to start.
 #include "engine.h"
 #include "kernel/process/signals.h"
+#include "libc/floats/environment.h"
 #include <stdarg.h>
 #include <stdlib.h>
 #include <ucontext.h>
@@ -11,6 +12,7 @@ enum { MOST_ARGUMENTS = 12 };
 struct machine {
   uint32_t saved[4];      // by the engine
   void (*function)(void); // NULL unless makecontext has given one
+  struct float_environment floats;
   const ucontext_t *link;
   char *stack;
   size_t stack_size;
@@ -27,6 +29,7 @@ static uint64_t *mask_of(const ucontext_t *context) { return (uint64_t *)&contex
 __attribute__((always_inline)) static inline void save(ucontext_t *context) {
   __tine_save_caller(machine_of(context)->saved);
   machine_of(context)->function = NULL;
+  machine_of(context)->floats = __float_environment;
   *mask_of(context) = signals_blocked();
 }
 
@@ -52,6 +55,7 @@ int setcontext(const ucontext_t *context) {
   const struct machine *machine = machine_of(context);
   if (*mask_of(context) != signals_blocked())
     signals_block(*mask_of(context));
+  __float_environment = machine->floats;
   if (machine->function)
     __tine_start_coroutine(run, machine, machine->stack + machine->stack_size - 1,
                            machine->stack_size);

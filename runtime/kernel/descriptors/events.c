@@ -152,10 +152,9 @@ struct harvest {
 static long gather_events(void *context) {
   const struct harvest *harvest = context;
   int count = 0;
-  for (struct interest *interest = harvest->epoll->detail; interest && count < harvest->room;
-       interest = interest->next) {
+  for (struct interest *interest = harvest->epoll->detail; interest; interest = interest->next) {
     unsigned events = events_of(interest);
-    if (!events)
+    if (!events || count == harvest->room) // one that has no room could have come first
       continue;
     harvest->events[count] = interest->event;
     harvest->events[count++].events = events;

@@ -5,14 +5,12 @@
 
 enum { MICROSECOND = 1000, MILLISECOND = 1000000, SET_COUNT = 3, WORD_BITS = 8 * sizeof(long) };
 
-// A call that finds one thing, and nothing else to report, would have waited for it. This says that
-// the running one would not have.
-static void note_no_wait(void) { touch(&process, 0, KERNEL_FINDS); }
-
+// A call that finds one thing, and has nothing else to report, would have waited for it.
 int file_events(struct file *file, int wanted) {
   int events = file->operations->poll ? file->operations->poll(file) : POLLIN | POLLOUT;
   events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
-  if (!surely(events & POLLIN ? !!(wanted & POLLIN) : true) || !surely(!(events & wanted & POLLOUT)))
+  if (!surely(events & POLLIN ? !!(wanted & POLLIN) : true) ||
+      !surely(!(events & wanted & POLLOUT)))
     note_no_wait();
   return events & wanted;
 }

@@ -146,6 +146,15 @@ static long check_access(int at, const char *path, unsigned wanted, int flags) {
   return fork_on(permits(node, wanted)) ? 0 : -EACCES;
 }
 
+// The model keeps no path for an open file.
+static const char *name_of_descriptor(int descriptor) {
+  struct node *node = any_file_of(descriptor)->node;
+  __tine_unpredictable("it reads a link in /proc");
+  if (type_of(node) != S_IFIFO && type_of(node) != S_IFSOCK && !node->is_terminal)
+    __tine_unsupported("reading the link in /proc to a file");
+  return node->is_terminal ? "/dev/pts/0" : node->type == S_IFIFO ? "pipe:[1]" : "socket:[1]";
+}
+
 static long read_link(int at, const char *path, char *target, int room) {
   if (room <= 0)
     return -EINVAL;
@@ -156,10 +165,9 @@ static long read_link(int at, const char *path, char *target, int room) {
     return error;
   if (!surely(node->type == S_IFLNK))
     return *path ? -EINVAL : -ENOENT;
-  if (!node->bytes)
-    __tine_unsupported("reading a link in /proc");
-  size_t length = at_most(room, strlen(node->bytes));
-  __tine_copy(target, node->bytes, length);
+  const char *text = node->bytes ? node->bytes : name_of_descriptor((int)node->source);
+  size_t length = at_most(room, strlen(text));
+  __tine_copy(target, text, length);
   return (long)length;
 }
 

@@ -68,8 +68,13 @@ static struct task *find_news(int selector, int options) {
       continue;
     if (is_dropped || !(options & WNOWAIT))
       take_news(child);
-    if (!is_dropped)
-      return child;
+    if (is_dropped)
+      continue;
+    // A younger one that ends later could have ended the wait instead.
+    for (; next && !(options & WNOHANG); next = next_selected(next->sibling, selector))
+      if (!has_news(next, options))
+        touch(next, TASK_LIFE, KERNEL_READS);
+    return child;
   }
   return NULL;
 }

@@ -60,6 +60,9 @@ long __kernel_call_in_company(__system_call *call, long a, long b, long c, long 
   do
     company_enter();
   while (signals_deliver() != DELIVERY_NONE);
+  // A signal that comes after that look interrupts the call, so the look counts even if it waits.
+  if (signals_caught())
+    company_enter();
   if (has_forked)
     share_time();
   long result = call(a, b, c, d, e, f);

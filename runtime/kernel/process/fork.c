@@ -35,6 +35,9 @@ static void pause_in_loop(void) {
 }
 
 static long start_child(bool holds_parent) {
+  static unsigned copies;
+  if (!__libc_single_threaded) // the copy is ordered with all that other threads do
+    __tine_step(&copies, sizeof copies, STEP_WRITES | STEP_ISOLATES, 0);
   struct task *child = add_child(holds_parent);
   descriptors_share();
   has_forked = true;

@@ -1,5 +1,6 @@
 // Signals. A handler is called from within the system call that lets its signal through.
 #include "kernel/process/signals.h"
+#include "libc/floats/environment.h"
 #include <ksigaction.h>
 #include <pthread_impl.h>
 #include <sys/wait.h>
@@ -131,8 +132,10 @@ static bool take_pending(uint64_t set, siginfo_t *information) {
 }
 
 static void stop(int number) {
-  if (this_task == &first_task)
-    __tine_unsupported("a signal that stops the first process");
+  if (this_task == &first_task) { // it is taken to be continued at once
+    __tine_unpredictable("it is stopped by a signal");
+    return;
+  }
   task_change_life(LIFE_STOPPED, number << 8 | 0x7f);
   siginfo_t information;
   while (!signal_take(BIT(SIGCONT) | BIT(SIGKILL), &information))
@@ -155,6 +158,8 @@ static void take_default_action(const siginfo_t *information) {
     __tine_fail("abort", number == SIGPIPE
                              ? "SIGPIPE kills the program: nobody reads what it writes"
                              : "the signal of a crash was raised");
+  if (information->si_pid != this_task->id && information->si_code == SI_USER && has_forked)
+    __tine_signal_is_sent(0, true);
   if (!(BIT(number) & STOPPING))
     process_exit(0, number, false);
   stop(number);
@@ -173,12 +178,15 @@ static enum delivery run_handler(siginfo_t *information) {
   }
   if (__kernel_is_in_company() && is_from_another)
     __tine_signal_is_sent(number, true);
+  note_no_wait(); // the signal could have interrupted the call that it follows
   if (action.flags & SA_RESETHAND)
     actions[number].handler = SIG_DFL;
   uint64_t before = blocked, mask = (uint64_t)action.mask[1] << 32 | action.mask[0];
   blocked |= (mask | (action.flags & SA_NODEFER ? 0 : BIT(number))) & ~UNSTOPPABLE;
   note_awaited();
   signals_deliver(); // Linux stacks the frames of other pending signals on top, so they run first
+  struct float_environment floats = __float_environment;
+  __float_environment = (struct float_environment){0};
   if (action.flags & SA_SIGINFO) {
     ucontext_t context = {0};
     __tine_copy(&context.uc_sigmask, &before, sizeof before);
@@ -186,6 +194,7 @@ static enum delivery run_handler(siginfo_t *information) {
   } else {
     action.handler(number);
   }
+  __float_environment = floats;
   blocked = before;
   note_awaited();
   return action.flags & SA_RESTART ? DELIVERY_RESTARTS : DELIVERY_INTERRUPTS;

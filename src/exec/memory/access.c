@@ -215,6 +215,11 @@ static const char *why_unseen(struct exec *exec, const struct object *object, in
   if (other && other != object && !other->dead &&
       object->address + (uint64_t)offset - other->address < other->size)
     return "the access lands inside another live object";
+  const u32_vector *unsanitized = &exec->program->unsanitized;
+  for (size_t i = 0; i < unsanitized->count; i += 2)
+    if (exec_index(exec, exec->at) - unsanitized->at[i] <
+        unsanitized->at[i + 1] - unsanitized->at[i])
+      return "AddressSanitizer does not check assembly, or the accesses of an intrinsic";
   if (offset < -RED_ZONE || (offset > 0 && (uint64_t)offset > object_size + RED_ZONE))
     return "the access jumps past the zone that AddressSanitizer guards around an object";
   if (offset < 0 && origin_zone(object->origin) == ZONE_STATIC)

@@ -26,6 +26,8 @@ static void assume_of_interrupts(struct recorder *recorder) {
            "each interrupt handler runs at most %" PRIu64 " time%s on a path, and none interrupts "
            "another; --max-interrupts sets the number",
            most, plural);
+  if (firmware->handlers.count)
+    assume(recorder, "no interrupt comes inside a call of libc, or the copy of a struct");
   if (firmware->handlers.count && firmware->is_foreign)
     assume(recorder, "an interrupt or a mask that the program first enables starts disabled");
   if (recorder->totals.counters.timer_handlers)

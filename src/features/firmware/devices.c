@@ -52,6 +52,18 @@ static bool is_named_device(struct exec *exec, term_t address, term_t size) {
   return decide(exec, is_inside);
 }
 
+// The choice among constants that the address is, or is a sum with; or TERM_NONE.
+static term_t choice_in(const struct terms *terms, term_t address) {
+  const struct term_node *node = term_node(terms, address);
+  if (node->op == TERM_ITE || node->op == TERM_TABLE)
+    return address;
+  for (uint32_t i = 0; node->op == TERM_ADD && i < node_child_count(node); i++)
+    if (term_node(terms, node_children(node)[i])->op == TERM_ITE ||
+        term_node(terms, node_children(node)[i])->op == TERM_TABLE)
+      return node_children(node)[i];
+  return TERM_NONE;
+}
+
 // An index may choose among the registers near a constant address.
 static bool is_constant_address(struct exec *exec, struct value pointer) {
   if (value_origin(pointer) || !exec->program->firmware.is_bare_metal)
@@ -129,6 +141,9 @@ static bool redirect(struct exec *exec, struct value *pointer, struct value *siz
   if (origin_names_object(value_origin(*pointer)) || value_origin(*pointer) == ORIGIN_MIXED ||
       (value_is_term(*pointer) && pointer->shadow) || (!size->tag && !size->bits))
     return true;
+  if (value_is_term(*pointer) && exec->program->firmware.is_bare_metal &&
+      choice_in(exec->terms, pointer->term) && !is_constant_address(exec, *pointer))
+    *pointer = value_word(split(exec, pointer->term)); // among devices that lie far apart, or null
   const struct object *object =
       value_is_term(*pointer)
           ? NULL

@@ -184,7 +184,7 @@ struct member {
   const struct footprint *foreseen; // while it is asleep at a system call
   const struct move *waker;         // that has ended its wait in a system call, unless several have
   uint64_t blind_status;   // a digest of what its blind waits have given, while children are left
-  bool has_paused;         // at the jump that it is about to make
+  bool has_paused;         // at the instruction that it is about to run
   bool stays_blind;        // its running system call is such a wait
   uint64_t halfway_effect; // after half of WATCHED_ACCESSES
   uint32_t accesses;       // since its last point, of memory that no other thread sees

@@ -56,6 +56,8 @@ BEFORE = {
     "klee.md": f"{CLANG} -c -emit-llvm whole.c -o echo.bc",
     "linux.md": "tine cc whole.c -o src/cut; cp src/cut parser",
     "parallel.md": f"{CLANG} -c -emit-llvm -Iinclude parse.c",
+    "plugins.md": "mkdir -p build/plugins; cp whole.c host.c; "
+                  "tine cc -shared lib/empty.c -o filter.so",
     "report.md": "tine run harness.c; tine report",
     "seeds.md": "tine cc whole.c -o app",
 }

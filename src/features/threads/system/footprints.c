@@ -110,17 +110,21 @@ static struct footprint *gather(struct exec *exec) {
   VECTOR(struct piece_touch) touches = {0};
   struct tree *open = &calls_of(exec)->open;
   unsigned finds = 0;
+  bool hurries = false;
   for (uint64_t key = 0; open->root && (key = tree_next(open, key)) != UINT64_MAX; key++)
     if (tree_get(open, key)) {
       VECTOR_PUSH(touches, (struct piece_touch){.key = (uint32_t)key,
                                                 .kind = kind_of((uintptr_t)tree_get(open, key))});
       finds += VECTOR_LAST(touches).kind == KERNEL_FINDS;
+      if (VECTOR_LAST(touches).kind == KERNEL_HURRIES)
+        hurries = true, touches.count--;
     }
   struct footprint *footprint = pool_take(exec->pool, footprint_size((uint32_t)touches.count));
   *footprint = (struct footprint){.references = 1};
   VECTOR_EACH (touch, touches) {
-    if (touch->kind == KERNEL_FINDS)
-      touch->kind = finds == 1 ? KERNEL_AWAITS : KERNEL_READS;
+    if (touch->kind <= KERNEL_FINDS)
+      touch->kind =
+          hurries || (touch->kind == KERNEL_FINDS && finds > 1) ? KERNEL_READS : KERNEL_AWAITS;
     footprint->touches[footprint->count++] = *touch;
   }
   VECTOR_FREE(touches);

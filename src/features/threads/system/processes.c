@@ -125,6 +125,10 @@ bool builtin_fork(struct exec *exec) {
   if (!begin(exec))
     return false;
   footprint_close(exec, false);
+  if (!running_threads(exec)->is_done &&
+      threads_in(running_threads(exec), running_member(exec)->process) !=
+          thread_bit(running_threads(exec)->current))
+    epoch_widen(exec, 0, 0); // see add_section_touch
   struct member *child = member_add(exec, true);
   if (!child)
     return false;
@@ -147,24 +151,35 @@ bool builtin_fork(struct exec *exec) {
   return give(exec, value_word(0));
 }
 
+// A process may be killed between two such stores.
+static bool stores_to_mapping(const struct exec *exec) {
+  uint64_t origin = value_origin(*exec_operand(exec, exec->at->a));
+  const struct object *object =
+      origin_names_object(origin) ? memory_find(&exec->state->memory, origin) : NULL;
+  return object && object->page_table &&
+         map_find(&running_threads(exec)->epoch->racy, KEY_OF_SIGNALS);
+}
+
 bool pause_in_loop(struct exec *exec) {
   const struct threads *threads = running_threads(exec);
   const struct instruction *at = exec->at;
   struct member *member = running_member(exec);
-  bool is_due = at->op == OP_LOAD
-                    ? member->loads >= LOADS_PER_SLICE
-                    : ends_endless_loop(exec->program, exec_index(exec, at)) && !member->has_paused;
-  member->has_paused &= at->op != OP_JUMP;
-  if (!is_due || !threads->spaces.root || threads->is_done ||
-      exec->thread->frame->function->in_runtime)
+  if (!threads->spaces.root || threads->is_done || exec->thread->frame->function->in_runtime)
     return false;
+  bool is_due = at->op == OP_LOAD    ? member->loads >= LOADS_PER_SLICE
+                : at->op == OP_STORE ? stores_to_mapping(exec)
+                                     : ends_endless_loop(exec->program, exec_index(exec, at));
+  if (!is_due || member->has_paused) {
+    member->has_paused = false;
+    return false;
+  }
   call_guest(exec, thread_search_of(exec)->pause);
   return true;
 }
 
 bool builtin_end_pause(struct exec *exec) {
   exec->thread->next = exec->thread->frame->call;
-  running_member(exec)->has_paused = exec->thread->next->op == OP_JUMP;
+  running_member(exec)->has_paused = exec->thread->next->op != OP_LOAD;
   release_stack(exec, 0);
   thread_pop(exec->pool, exec->thread);
   return false;

@@ -63,7 +63,8 @@ void note_reaping_seen(struct exec *exec);
 // processes.c
 
 bool builtin_fork(struct exec *exec);
-// Whether the running thread, which is long in a loop, has been made to call the kernel first.
+// Whether the running thread, which is long in a loop or could be killed here, has been made to
+// call the kernel first.
 bool pause_in_loop(struct exec *exec);
 bool builtin_end_pause(struct exec *exec);
 bool builtin_hand_back(struct exec *exec);

@@ -117,6 +117,8 @@ operand build_variadic_area(struct builder *builder, unsigned fixed) {
            program_integer(unit->program, 64,
                            (first.floating + float_gap) << 32 | (first.integer + integer_gap)));
   store_at(builder, 32, area, 8, program_integer(unit->program, 32, size - stack_start(builder)));
+  // Programs give it 0 for a null pointer, and compilers clear the rest of the word.
+  bool takes_words = calls_named(call, "syscall");
   for (unsigned i = fixed; i < LLVMGetNumArgOperands(call); i++) {
     struct footprint argument = footprint_of(builder, call, i);
     uint64_t offset = place(&cursor, argument);
@@ -125,6 +127,11 @@ operand build_variadic_area(struct builder *builder, unsigned fixed) {
     if (argument.by_value)
       copy_bytes(builder, offset_pointer(builder, area, VARIADIC_HEADER + offset),
                  input(builder, i, 0), argument.size);
+    else if (takes_words &&
+             LLVMTypeOf(LLVMGetOperand(call, i)) == LLVMInt32TypeInContext(unit->linker->context))
+      store_at(
+          builder, unit->pointer_width, area, (int64_t)(VARIADIC_HEADER + offset),
+          emit_resize(&builder->emitter, input(builder, i, 0), 32, unit->pointer_width, false));
     else
       store_value(builder, LLVMGetOperand(call, i), area, (int64_t)(VARIADIC_HEADER + offset));
   }

@@ -239,6 +239,7 @@ void lower_call(struct builder *builder) {
   bool declared = LLVMIsAFunction(callee) && LLVMIsDeclaration(callee);
   const char *name = declared ? linker_name(builder->unit->linker, callee) : "";
   const char *builtin = builtin_meant(builder, callee, name);
+  uint32_t first = emit_position(&builder->emitter);
   if (LLVMIsAInlineAsm(callee)) {
     if (!lower_firmware_assembly(builder, callee))
       lower_assembly(builder, callee);
@@ -259,5 +260,9 @@ void lower_call(struct builder *builder) {
     lower_mixed_call(builder, callee);
   } else {
     lower_ordinary_call(builder, callee);
+  }
+  if (LLVMIsAInlineAsm(callee) || strncmp(name, "llvm.x86.", strlen("llvm.x86.")) == 0) {
+    VECTOR_PUSH(builder->program->unsanitized, first);
+    VECTOR_PUSH(builder->program->unsanitized, emit_position(&builder->emitter));
   }
 }

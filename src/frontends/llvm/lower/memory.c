@@ -96,6 +96,30 @@ static void mark_access(struct builder *builder, size_t first, struct place plac
   access->flags |= access->alignment ? FLAG_CHECKED : 0;
 }
 
+// A 32-bit processor moves such a value in two halves, between which a handler may run.
+static bool is_torn(struct builder *builder, LLVMValueRef moved) {
+  const struct leaves *leaves = type_leaves(builder->unit, LLVMTypeOf(moved));
+  return builder->program->pointer_bytes == 4 && !builder->in_runtime &&
+         LLVMGetVolatile(builder->current) && !LLVMGetOrdering(builder->current) &&
+         leaves->count == 1 && leaves->at[0].width == 64;
+}
+
+static void load_halves(struct builder *builder, struct place place) {
+  struct emitter *emitter = &builder->emitter;
+  operand low = emit_resize(emitter, load_at(builder, 32, place.base, place.offset), 32, 64, false);
+  operand high =
+      emit_resize(emitter, load_at(builder, 32, place.base, place.offset + 4), 32, 64, false);
+  finish(builder, 0,
+         emit_binary(emitter, OP_OR, 64, low, emit_with(emitter, OP_SHL, 64, high, 32)));
+}
+
+static void store_halves(struct builder *builder, operand value, struct place place) {
+  struct emitter *emitter = &builder->emitter;
+  store_at(builder, 32, place.base, place.offset, emit_resize(emitter, value, 64, 32, false));
+  operand high = emit_resize(emitter, emit_with(emitter, OP_LSHR, 64, value, 32), 64, 32, false);
+  store_at(builder, 32, place.base, place.offset + 4, high);
+}
+
 static void lower_load(struct builder *builder) {
   LLVMValueRef pointer = LLVMGetOperand(builder->current, 0);
   struct value_info *variable = variable_at(builder, pointer);
@@ -104,7 +128,10 @@ static void lower_load(struct builder *builder) {
     check_vector_alignment(builder, pointer, builder->current);
     struct place place = split_address(builder, pointer, builder->current);
     size_t first = builder->program->code.count;
-    finish_loaded(builder, place.base, place.offset);
+    if (is_torn(builder, builder->current))
+      load_halves(builder, place);
+    else
+      finish_loaded(builder, place.base, place.offset);
     mark_access(builder, first, place);
     mark_if_atomic(builder);
   } else if (loaded->is_alias) {
@@ -124,7 +151,10 @@ static void lower_store(struct builder *builder) {
     check_vector_alignment(builder, pointer, value);
     struct place place = split_address(builder, pointer, value);
     size_t first = builder->program->code.count;
-    store_value(builder, value, place.base, place.offset);
+    if (is_torn(builder, value))
+      store_halves(builder, use(builder, value, 0), place);
+    else
+      store_value(builder, value, place.base, place.offset);
     mark_access(builder, first, place);
     mark_if_atomic(builder);
   } else if (producer &&
