@@ -148,6 +148,8 @@ struct events {
                     const struct path *path);
   // A feature saves the work that it holds outside the waiting states.
   void (*checkpoint)(struct exec *exec, struct journal *journal);
+  // Whether the state is worth giving to another worker.
+  bool (*may_move)(struct exec *exec, const struct state *state);
   // The state leaves memory. A feature adds to `items` those of its own that leave with it.
   void (*shelves)(struct exec *exec, const struct state *state, struct journal *journal,
                   uint64_t *items);

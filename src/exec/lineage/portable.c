@@ -71,6 +71,10 @@ void exec_checkpoint(struct exec *exec, struct journal *journal) {
   TELL(exec, checkpoint, journal);
 }
 
+bool exec_may_move(struct exec *exec, const struct state *state) {
+  return ALL_AGREE(exec, may_move, state);
+}
+
 uint64_t exec_shelve(struct exec *exec, const struct state *state, struct journal *journal) {
   uint64_t items = 0;
   TELL(exec, shelves, state, journal, &items);

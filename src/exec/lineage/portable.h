@@ -14,7 +14,10 @@ struct state *exec_rebuild(struct exec *exec, struct wire item, const string_vec
                            uint32_t *note);
 // Brings the journal up to date with the work that features hold outside the waiting states.
 void exec_checkpoint(struct exec *exec, struct journal *journal);
-// Shelves what they hold for a state that is being shelved, and returns how many items that makes.
+// Whether the state is worth giving to another worker.
+bool exec_may_move(struct exec *exec, const struct state *state);
+// Shelves what features hold for a state that is being shelved, and returns how many items that
+// makes.
 uint64_t exec_shelve(struct exec *exec, const struct state *state, struct journal *journal);
 // Rebuilt states need not run what comes before the first input again.
 void portable_note_first_input(struct exec *exec);

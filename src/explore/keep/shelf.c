@@ -60,7 +60,7 @@ static int compare_depths(const void *left, const void *right) {
 void keep_spare(struct run *run) {
   state_vector states = {0};
   VECTOR_EACH (state, run->search.context.states)
-    if (*state != run->finishing && !(*state)->coverage.is_new)
+    if (*state != run->finishing && !(*state)->coverage.is_new && exec_may_move(run->exec, *state))
       VECTOR_PUSH(states, *state);
   size_t count = min_u64(min_u64((run_waiting(run) + SPARED_SHARE - 2) / SPARED_SHARE, MOST_SPARED),
                          states.count);

@@ -131,6 +131,12 @@ static uint64_t shelve_backtrack_point(struct exec *exec, struct backtrack_point
   return has_entry;
 }
 
+// Every system call has a backtrack point, and taking all their threads costs more than a second
+// worker gains.
+bool schedules_may_move(struct exec *exec, const struct state *state) {
+  return !threads_of(exec, state) || !threads_of(exec, state)->calls.are_points;
+}
+
 void schedules_shelve(struct exec *exec, const struct state *state, struct journal *journal,
                       uint64_t *items) {
   if (!threads_of(exec, state))

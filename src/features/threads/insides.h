@@ -427,6 +427,9 @@ uint32_t key_of(struct exec *exec, uint64_t origin, uint64_t offset, unsigned to
 uint64_t gate_of(struct exec *exec, const struct operation *operation);
 bool gate_is_open(const struct operation *operation, uint64_t gate);
 
+// Whether this epoch orders every step with isolated sections and forks.
+bool orders_all_steps(const struct exec *exec);
+
 // Of the running thread's temporaries, and its registers from `frame` up, which is at `next`.
 uint64_t digest_from(struct exec *exec, const struct frame *frame, const struct instruction *next,
                      uint64_t locks);
@@ -500,7 +503,8 @@ void flip_waiting(struct exec *exec);
 
 // Brings the journal up to date with the schedules that waiting states may yet call for.
 void schedules_save(struct exec *exec, struct journal *journal);
-// Shelves those of a state that is being shelved.
+bool schedules_may_move(struct exec *exec, const struct state *state);
+// Shelves the schedules of a state that is being shelved.
 void schedules_shelve(struct exec *exec, const struct state *state, struct journal *journal,
                       uint64_t *items);
 // For the running state as it is.

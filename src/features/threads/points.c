@@ -225,13 +225,16 @@ static const struct move *start_of_spin(const struct member *member) {
   return NULL;
 }
 
+bool orders_all_steps(const struct exec *exec) {
+  const struct epoch *epoch = running_threads(exec)->epoch;
+  return epoch->keys.count && map_find(&epoch->racy, racy_key(exec, 0));
+}
+
 // An isolated section is ordered as a whole with all racy accesses. Once one is seen to
 // synchronise, so it is with all other operations. The place that is no instruction's is racy to
 // say so. It also says that a join may not wait, so that the end of a thread can race.
 static void add_section_touch(struct exec *exec, struct operation *operation) {
-  const struct epoch *epoch = running_threads(exec)->epoch;
-  if (operation->flags & STEP_ISOLATES ||
-      (epoch->keys.count && map_find(&epoch->racy, racy_key(exec, 0))))
+  if (operation->flags & STEP_ISOLATES || orders_all_steps(exec))
     add_touch(operation, TOUCH_MEMORY, KEY_MEMORY, operation->flags & STEP_ISOLATES);
   else if (running_member(exec)->is_isolated ||
            (wait_of(operation) == WAIT_JOIN && operation->flags & STEP_TRIES))

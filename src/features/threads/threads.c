@@ -211,6 +211,7 @@ const struct feature threads_feature = {
            .cut = note_cut,
            .witnessed = add_schedule,
            .checkpoint = schedules_save,
+           .may_move = schedules_may_move,
            .shelves = schedules_shelve},
     .builtins = builtins,
 };

@@ -125,10 +125,10 @@ bool builtin_fork(struct exec *exec) {
   if (!begin(exec))
     return false;
   footprint_close(exec, false);
-  if (!running_threads(exec)->is_done &&
+  if (!running_threads(exec)->is_done && !orders_all_steps(exec) &&
       threads_in(running_threads(exec), running_member(exec)->process) !=
           thread_bit(running_threads(exec)->current))
-    epoch_widen(exec, 0, 0); // see add_section_touch
+    epoch_widen(exec, 0, 0);
   struct member *child = member_add(exec, true);
   if (!child)
     return false;
