@@ -128,8 +128,12 @@ static void link_runtime(struct unit *unit) {
     host_prepare(unit);
   library_table_link(unit);
   helpers_link_common(unit);
-  for (size_t i = 0; i < linker->members.count; i++)
-    helpers_link(unit, linker->members.at[i]);
+  size_t linked = 0;
+  while (linked < linker->members.count)
+    helpers_link(unit, linker->members.at[linked++]);
+  helpers_link_assembly(unit);
+  while (linked < linker->members.count)
+    helpers_link(unit, linker->members.at[linked++]);
   linker->is_closed = true;
 }
 

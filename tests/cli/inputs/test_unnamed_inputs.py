@@ -13,7 +13,7 @@ SYSTEM_HEADERS = "".join(f"#include <{name}.h>\n" for name in (
 # An expression, and words of the one assumption that it adds.
 FIXED = {
     "argc": "arguments", 'getenv("HOME") != 0': "environment", 'access("gone", 0)': "no files",
-    "isatty(1)": "no terminal", "time(0)": "the clock", "getpid()": "process id",
+    "isatty(1)": "no terminal", "time(0)": "the clock", "getpid()": "the id 1000",
     "geteuid()": "the user", "uname(&(struct utsname){0})": "host is named",
     "getrlimit(RLIMIT_STACK, &(struct rlimit){0})": "limits", "__get_cpuid_max(0, 0)": "cpuid",
     '__builtin_cpu_supports("avx2")': "cpuid",

@@ -176,7 +176,7 @@ class ReplayWorldTest(TineTest):
             return 0;""")
         self.tine("run", "a.c", "--tests=all")
         for number in (1, 2, 3):
-            self.assertIn("reads a file of /etc",
+            self.assertIn("reads a file of the system",
                           self.tine("show", f"tine-last/tests/test00000{number}.ktest"))
         self.tine("replay")
 

@@ -23,11 +23,21 @@ static void link_intrinsic(struct unit *unit, LLVMValueRef intrinsic, const char
   free(function);
 }
 
+static int compare_texts(const void *left, const void *right) {
+  return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+// In an order that does not depend on which bodies have been read. Frees the vector.
+static void link_needs(struct unit *unit, string_vector *needs) {
+  if (needs->count)
+    qsort((void *)needs->at, needs->count, sizeof *needs->at, compare_texts);
+  VECTOR_EACH (name, *needs)
+    linker_runtime_symbol(unit->linker, *name);
+  VECTOR_FREE(*needs);
+}
+
 void helpers_link(struct unit *unit, LLVMModuleRef module) {
   string_vector needs = {0};
-  if (map_get(&unit->linker->is_user, (uintptr_t)module) ||
-      map_get(&unit->linker->is_library, (uintptr_t)module))
-    assembly_list_module_needs(module, &needs);
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
     const char *name = LLVMIsDeclaration(at) ? LLVMGetValueName2(at, &(size_t){0}) : "";
     if (text_starts_with(name, "llvm."))
@@ -37,9 +47,17 @@ void helpers_link(struct unit *unit, LLVMModuleRef module) {
     else if (is_setjmp(name) && LLVMCountParams(at) != 1)
       linker_runtime_symbol(unit->linker, "__kernel_after_sigsetjmp");
   }
-  VECTOR_EACH (name, needs)
-    linker_runtime_symbol(unit->linker, *name);
-  VECTOR_FREE(needs);
+  link_needs(unit, &needs);
+}
+
+void helpers_link_assembly(struct unit *unit) {
+  string_vector needs = {0};
+  VECTOR_EACH (module, unit->linker->users)
+    assembly_list_module_needs(*module, &needs);
+  VECTOR_EACH (module, unit->linker->members)
+    if (map_get(&unit->linker->is_library, (uintptr_t)*module))
+      assembly_list_module_needs(*module, &needs);
+  link_needs(unit, &needs);
 }
 
 void helpers_link_common(struct unit *unit) {

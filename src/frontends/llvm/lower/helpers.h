@@ -5,6 +5,8 @@
 
 // Those that stand for what the module declares.
 void helpers_link(struct unit *unit, LLVMModuleRef module);
-// Those that stand for instructions and inline assembly.
+// Those that stand for the inline assembly of the user and of the libraries linked so far.
+void helpers_link_assembly(struct unit *unit);
+// Those that stand for instructions.
 void helpers_link_common(struct unit *unit);
 void helpers_add_texts(struct unit *unit);
