@@ -14,7 +14,8 @@
 // What the stand-in for another program does. Natively the real one runs.
 #define UNNAMED_PROGRAM UNNAMED_PREFIX "program_"
 
-// Replay gives runtime/replay/machine the processors and the random bytes in this variable, each as " NAME:HEX".
+// Replay gives runtime/replay/machine the processors and the random bytes in this variable, each as
+// " NAME:HEX".
 #define UNNAMED_VARIABLE "TINE_MACHINE_INPUTS"
 
 enum { UNNAMED_STDIN_BYTES = 64, MOST_PROCESSORS = 1024 };

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -10,7 +11,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <pthread.h>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 void __msan_unpoison(const volatile void *address, size_t size) __attribute__((weak));

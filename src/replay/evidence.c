@@ -98,7 +98,7 @@ const struct evidence evidence_table[] = {
     SIGNAL(ABORT, SIGFPE),
     SIGNAL(ABORT, SIGSYS),
     SIGNAL(ABORT, SIGPIPE),
-    ANYWHERE(ABORT, PLAIN, "Sanitizer: ABRT"), // a program that --native names may have one
+    ANYWHERE(ABORT, PLAIN, "Sanitizer: ABRT"),   // a program that --native names may have one
     ANYWHERE(ABORT, ADDRESS, "Sanitizer: ABRT"), // in a child
     ANYWHERE(ABORT, ADDRESS, REPLAY_FUZZ_TARGET "allocates"),
     ANYWHERE(REPORTED, PLAIN, REPLAY_REPORTED),

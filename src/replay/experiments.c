@@ -66,7 +66,8 @@ static bool runs_differ(struct replayer *replayer, const struct stored_test *tes
   bool depends = replayer_add_job(replayer, test, build, PURPOSE_VARY_FIRST, &jobs, &error) &&
                  replayer_add_job(replayer, test, build, PURPOSE_VARY_SECOND, &jobs, &error) &&
                  sandbox_run(&replayer->sandbox, &jobs, 2, &results, &error) &&
-                 (kind != BUILD_VARIED_STATUS || was_varied(&results.at[0])) && !are_alike(&results.at[0], &results.at[1]);
+                 (kind != BUILD_VARIED_STATUS || was_varied(&results.at[0])) &&
+                 !are_alike(&results.at[0], &results.at[1]);
   VECTOR_EACH (result, results)
     process_result_free(result);
   VECTOR_FREE(results);
@@ -80,7 +81,8 @@ char *experiments_excuse(struct replayer *replayer, const struct stored_test *te
     return NULL;
   if (!replayer->native.is_machine_code && runs_differ(replayer, test, BUILD_VARIED_STATUS))
     return xstrdup("it depends on the times, inode or device numbers, or blocks of files");
-  if (replayer->subject.run->result.totals.counters.processes && runs_differ(replayer, test, BUILD_PLAIN))
+  if (replayer->subject.run->result.totals.counters.processes &&
+      runs_differ(replayer, test, BUILD_PLAIN))
     return xstrdup("it depends on the ids of its children");
   struct attempt attempt = {.replayer = replayer, .test = test};
   char *excuse = earlier_fault(&attempt, own);

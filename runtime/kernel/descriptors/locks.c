@@ -118,7 +118,7 @@ static long read_range(const struct file *file, const struct flock *lock,
   if (start < 0 || (length < 0 && start + length < 0))
     return -EINVAL;
   *range = (struct record_lock){.start = length < 0 ? start + length : start,
-                                .end = length < 0                             ? start
+                                .end = length < 0                              ? start
                                        : !length || length > INT64_MAX - start ? INT64_MAX
                                                                                : start + length,
                                 .owner = this_task->id,

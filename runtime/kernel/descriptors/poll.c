@@ -9,8 +9,7 @@ enum { MICROSECOND = 1000, MILLISECOND = 1000000, SET_COUNT = 3, WORD_BITS = 8 *
 int file_events(struct file *file, int wanted) {
   int events = file->operations->poll ? file->operations->poll(file) : POLLIN | POLLOUT;
   events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
-  if (!surely(events & POLLIN ? !!(wanted & POLLIN) : true) ||
-      !surely(!(events & wanted & POLLOUT)))
+  if (!surely((events & ~wanted & POLLIN) == 0) || !surely((events & wanted & POLLOUT) == 0))
     note_no_wait();
   return events & wanted;
 }

@@ -119,8 +119,9 @@ SYSTEM_CALL(clone) {
   if (b)
     __tine_unsupported("the system call clone with a stack");
   long id = clone_process(a & ~(CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID));
-  if (!id && a & CLONE_CHILD_SETTID)
-    *(int *)(IS_NARROW ? e : d) = this_task->id;
+  int *id_place = (int *)(IS_NARROW ? e : d);
+  if (!id && a & CLONE_CHILD_SETTID && id_place)
+    *id_place = this_task->id;
   return id;
 }
 

@@ -61,7 +61,7 @@ static int run_exactly(const char *name, char *const *words) {
   if (!strcmp(name, "echo"))
     return echo(words);
   if (!strcmp(name, "sleep") && *words && !words[1] && is_number(*words))
-    return (int)sleep(atoi(*words));
+    return (int)sleep((unsigned)strtol(*words, NULL, 10));
   if (*words)
     return NOT_EXACT;
   return !strcmp(name, "cat")     ? cat()
@@ -101,7 +101,9 @@ static int run_command(const char *command, char *const *variables) {
   if (!words[0] || !strcmp(words[0], ":"))
     return 0;
   if (!strcmp(words[0], "exit"))
-    return !words[1] ? 0 : is_number(words[1]) && strlen(words[1]) < 9 ? atoi(words[1]) : NOT_EXACT;
+    return !words[1]                                     ? 0
+           : is_number(words[1]) && strlen(words[1]) < 9 ? (int)strtol(words[1], NULL, 10)
+                                                         : NOT_EXACT;
   const struct library *program;
   if (strchr(words[0], '/') && find_code(AT_FDCWD, words[0], 0, &program))
     run_code(program, words, variables);

@@ -38,8 +38,7 @@ void report_leaked_threads(struct exec *exec) {
                           .location = member->creation,
                           .call_path = member->creation_path};
     if (member->status == STATUS_ENDED && !(threads->claimed & thread_bit(i)) &&
-        member->process == running_member(exec)->process &&
-        fault_find(exec, &fault, TERM_TRUE))
+        member->process == running_member(exec)->process && fault_find(exec, &fault, TERM_TRUE))
       fault_report(exec, &fault, "thread %u has ended, and is never joined or detached", i);
   }
 }

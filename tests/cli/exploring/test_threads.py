@@ -44,7 +44,7 @@ class Threads(TineTest):
 
     def test_no_order_of_system_calls_is_missed(self):
         self.assertRegex(self.execute(sys.executable, ROOT / "scripts/check-processes",
-                                      "--first=70", "--count=30", status=0),
+                                      "--first=70", "--count=42", status=0),
                          r" [1-9]\d{2,} outcomes, \d+ paths, 0 differing")
 
     def test_every_way_of_searching_takes_each_order_of_processes(self):

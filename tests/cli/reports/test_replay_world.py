@@ -114,6 +114,14 @@ class ReplayWorldTest(TineTest):
         self.assertIn("--coverage",
                       self.tine("replay", "out", "--native", "native", "--gcov", "c", status=2))
 
+    def test_a_test_that_never_ends_is_counted(self) -> None:
+        self.native('puts("serving");\nfor (;;)\n  pause();', "--coverage")
+        self.write("a.ktest", ktest(""))
+        self.tine("replay", "a.ktest", "--native", "native", "--gcov", "/", "--max-test-time=1s")
+        [counts] = self.folder.glob("*.gcda")
+        self.assertRegex(self.execute("llvm-cov-22", "gcov", "-t", counts, status=0),
+                         r' 1: +\d+: *puts\("serving"\)')
+
     def test_predictions_are_compared(self) -> None:
         options = ["--tests=all", "--", "--sym-arg", "1", "--sym-stdin", "1"]
         self.tine("run", self.source(CHOOSES), *options)

@@ -230,9 +230,9 @@ static void foresee(struct exec *exec, const struct move *move) {
 
 void footprint_close(struct exec *exec, bool waits) {
   struct member *member = running_member(exec);
-  bool is_call = member->move && member->move->is_call;
-  if (!is_call && !calls_of(exec)->open.root)
+  if (!member->move || (!member->move->is_call && !calls_of(exec)->open.root))
     return;
+  bool is_call = member->move->is_call;
   if (!member->stays_blind)
     note_reaping_seen(exec);
   member->stays_blind = false;

@@ -11,7 +11,8 @@ static int next_event(int milliseconds) {
 }
 
 static void watch(int descriptor) {
-  epoll_ctl(loop, EPOLL_CTL_ADD, descriptor, &(struct epoll_event){EPOLLIN | EPOLLET, {.fd = descriptor}});
+  epoll_ctl(loop, EPOLL_CTL_ADD, descriptor,
+            &(struct epoll_event){EPOLLIN | EPOLLET, {.fd = descriptor}});
 }
 
 int main(void) {
