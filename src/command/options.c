@@ -348,23 +348,11 @@ bool options_parse(enum command command, char **arguments, struct settings *sett
 }
 
 void settings_free(struct settings *settings) {
+  for (const struct option *option = option_table; option->name; option++)
+    if (option->type == OPTION_LIST)
+      VECTOR_FREE(*(string_vector *)((char *)settings + option->field));
   VECTOR_FREE(settings->operands);
   VECTOR_FREE(settings->program_arguments);
-  VECTOR_FREE(settings->compiler_flags);
-  VECTOR_FREE(settings->suppressions);
-  VECTOR_FREE(settings->focus);
-  VECTOR_FREE(settings->excluded);
-  VECTOR_FREE(settings->passes);
-  VECTOR_FREE(settings->seeds);
-  VECTOR_FREE(settings->dictionaries);
-  VECTOR_FREE(settings->lazy);
-  VECTOR_FREE(settings->environment);
-  VECTOR_FREE(settings->host_folders);
-  VECTOR_FREE(settings->native_libraries);
-  VECTOR_FREE(settings->driver.stubs);
-  VECTOR_FREE(settings->driver.pointers);
-  VECTOR_FREE(settings->sources);
-  VECTOR_FREE(settings->lc3.unchecked);
   VECTOR_FREE(settings->given);
   names_free(&settings->names);
 }

@@ -51,9 +51,9 @@ class Threads(TineTest):
         words = ["run", ROOT / "tests/programs/processes/orders/file_locks.c", "--require-safe"]
         for options in (["--search=dfs"], ["--search=bfs"], ["--jobs=2"], ["-m32"]):
             self.tine(*words, *options)
-        self.tine(*words, "--out=stopped", "--max-instructions=400000", status=4)
+        self.tine(*words, "-DCHILDREN=2", "--out=stopped", "--max-instructions=40000", status=4)
         while not self.summary("stopped")["complete"]:
-            self.tine("resume", "stopped", "--max-instructions=4000000")
+            self.tine("resume", "stopped", "--max-instructions=400000")
         self.assertEqual(self.summary("stopped")["verdict"], "safe")
 
     def test_every_way_of_searching_takes_each_order_once(self):

@@ -1,6 +1,10 @@
 // Locks of either kind keep such additions apart.
 #include "../family.h"
 
+#ifndef CHILDREN
+#define CHILDREN 3
+#endif
+
 static void add(int uses_records) {
   int file = open("count", O_RDWR), count;
   assert(!(uses_records ? lockf(file, F_LOCK, 0) : flock(file, LOCK_EX)));
@@ -14,7 +18,7 @@ int main(void) {
   int count = 0, file = open("count", O_RDWR | O_CREAT, 0600);
   int uses_records = tine_range(0, 2, "uses_records");
   write(file, &count, sizeof count);
-  for (int i = 0; i < 3; i++)
+  for (int i = 0; i < CHILDREN; i++)
     if (!fork()) {
       add(uses_records);
       _exit(0);
@@ -22,5 +26,5 @@ int main(void) {
   while (wait(NULL) > 0)
     continue;
   pread(file, &count, sizeof count, 0);
-  assert(count == 3);
+  assert(count == CHILDREN);
 }
