@@ -42,6 +42,12 @@ static struct node *new_symbolic_node(const char *name, size_t size, bool may_be
   return node;
 }
 
+// No preference changes what a mutant or a seed has given.
+static struct mode given_mode(struct mode mode) {
+  return (struct mode){__tine_is_symbolic(mode.high) ? (unsigned char)__tine_seeded_value(mode.high)
+                                                     : mode.high};
+}
+
 static void decide_file(struct node *node) {
   node->decide = NULL;
   node->type = fork_on(node->type == S_IFDIR) ? S_IFDIR : S_IFREG;
@@ -54,9 +60,7 @@ static void add_symbolic_file(char letter, size_t size) {
   struct mode mode;
   struct node *node = new_symbolic_node(input, size, true, &mode);
   __tine_prefer((int)has_only_type(mode, S_IFREG) | has_only_type(mode, S_IFDIR));
-  // No preference changes what a mutant or a seed has given.
-  struct mode given = {__tine_is_symbolic(mode.high) ? (unsigned char)__tine_seeded_value(mode.high)
-                                                     : mode.high};
+  struct mode given = given_mode(mode);
   if (has_type(given, S_IFIFO) | has_type(given, S_IFCHR) | has_type(given, S_IFLNK))
     __tine_unpredictable("it has a file that is neither regular nor a directory");
   node->type = has_type(mode, S_IFDIR) ? S_IFDIR : S_IFREG;
@@ -128,7 +132,11 @@ static void make_stream_symbolic(int descriptor, const char *name, size_t size) 
   struct node *node = new_symbolic_node(name, size, false, &mode);
   __tine_prefer(has_only_type(mode, S_IFREG) | has_only_type(mode, S_IFIFO));
   __tine_prefer(!(mode.high & 0x0e));
-  bool is_pipe = descriptor == STDIN_FILENO ? !has_type(mode, S_IFREG) : has_type(mode, S_IFIFO);
+  if (has_type(given_mode(mode), S_IFDIR))
+    __tine_unpredictable("a standard stream is a directory");
+  // Replay makes a regular file of any other type.
+  bool is_pipe = has_type(mode, S_IFIFO) |
+                 ((descriptor == STDIN_FILENO) & (has_type(mode, 0) | has_type(mode, S_IFCHR)));
   node->type = is_pipe ? S_IFIFO : S_IFREG;
   node->may_be_terminal = has_type(mode, S_IFCHR);
   node->decide = decide_stream;

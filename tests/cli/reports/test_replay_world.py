@@ -122,6 +122,17 @@ class ReplayWorldTest(TineTest):
         self.assertRegex(self.execute("llvm-cov-22", "gcov", "-t", counts, status=0),
                          r' 1: +\d+: *puts\("serving"\)')
 
+    def test_standard_input_of_an_odd_type_is_a_file_as_in_replay(self) -> None:
+        source = self.write("seeks.c", f"{HEADERS}int main(void) {{\n"
+                            "  return lseek(0, 0, SEEK_CUR) < 0 ? 3 : 4;\n}\n")
+        self.tine("run", source, "--out=first", "--", "--sym-stdin", "1")
+        test = (self.folder / "first/tests/test000001.ktest").read_bytes()
+        at = test.index(b"stdin_stat") + len(b"stdin_stat") + 4 + 25
+        for kind in (stat.S_IFLNK, stat.S_IFBLK):
+            self.write("seed.ktest", test[:at] + bytes([kind >> 8 | 1]) + test[at + 1:])
+            self.tine("run", source, "--seeds=seed.ktest", "--", "--sym-stdin", "1")
+            self.assertIn("status 4", self.tine("show", "tine-last/tests/test000001.ktest"))
+
     def test_predictions_are_compared(self) -> None:
         options = ["--tests=all", "--", "--sym-arg", "1", "--sym-stdin", "1"]
         self.tine("run", self.source(CHOOSES), *options)
