@@ -52,7 +52,8 @@ static struct task *reap_blindly(bool wants_status) {
     return NULL;
   touch(child, TASK_LIFE, KERNEL_AWAITS);
   take_news(child);
-  __tine_reap_blindly(wants_status ? child->status : 0, this_task->children != NULL);
+  // A status that is not asked for equals none that is, since another order would show it.
+  __tine_reap_blindly(wants_status ? child->status : -1, this_task->children != NULL);
   return child;
 }
 
