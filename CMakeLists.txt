@@ -45,11 +45,12 @@ tine_layer(exec tine_ir tine_solver)
 tine_layer(store tine_base sqlite jansson zstd)
 tine_layer(features tine_exec)
 tine_layer(explore tine_features tine_store)
-tine_layer(frontends tine_ir llvm jansson zydis dw)
+tine_layer(frontends tine_exec llvm jansson zydis dw minizip m)
 tine_layer(report tine_frontends tine_store m)
 
 include(cmake/page.cmake)
 include(cmake/runtime.cmake)
+include(cmake/java.cmake)
 include(cmake/program.cmake)
 include(cmake/install.cmake)
 

@@ -3,9 +3,10 @@
 .PHONY: all configure setup demo test lint bench package clean
 .NOTPARALLEL:
 
-# C++ is left out until `make setup` has fetched its library.
+# C++ and Java are left out until `make setup` has fetched their libraries.
 all: configure
-	cmake --build build --target tine runtime $$(test ! -d .cache/sources/libstdc++ || echo cxx)
+	cmake --build build --target tine runtime $$(test ! -d .cache/sources/libstdc++ || echo cxx) \
+	  $$(test ! -x "$$(sed -n 's/^TINE_JDK:PATH=//p' build/CMakeCache.txt)/bin/javac" || echo java)
 
 configure:
 	@scripts/setup --check

@@ -14,6 +14,7 @@ tine_dependency(z3 z3.h z3 Threads::Threads)
 tine_dependency(sqlite sqlite3.h sqlite3)
 tine_dependency(jansson jansson.h jansson)
 tine_dependency(md sha2.h libmd.a) # static, since loading it would cost every run
+tine_dependency(minizip minizip/unzip.h libminizip.a z) # the same
 tine_dependency(zydis Zydis/Zydis.h Zydis)
 tine_dependency(elf gelf.h elf)
 tine_dependency(dw elfutils/libdw.h dw elf)

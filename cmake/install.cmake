@@ -8,7 +8,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tine)
 install(TARGETS tine tine-replay DESTINATION ${home})
 install(TARGETS tine-replay-i386 tine-replay-shared tine-runner tine-machine tine-machine-i386
   DESTINATION ${home}/runtime)
-install(FILES ${runtime_archives} ${cxx_archive} runtime/cxx/system-headers.txt
+install(FILES ${runtime_archives} ${cxx_archive} ${java_jars} runtime/cxx/system-headers.txt
   DESTINATION ${home}/runtime)
 install(DIRECTORY runtime/rust DESTINATION ${home}/runtime PATTERN *.c EXCLUDE)
 install(DIRECTORY ${firmware_headers} DESTINATION ${home}/runtime)

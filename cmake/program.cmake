@@ -51,7 +51,8 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c src/study/*.c src/se
 list(FILTER cli_sources EXCLUDE REGEX "/replay/runner/|/mpi/")
 add_executable(tine ${cli_sources})
 target_include_directories(tine PRIVATE runtime/replay)
-target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}")
+target_compile_definitions(tine PRIVATE TINE_VERSION="${PROJECT_VERSION}" TINE_COMPILER="${CLANG}"
+  TINE_JDK="${TINE_JDK}")
 target_link_libraries(tine tine_report tine_explore tine_frontends md)
 add_dependencies(tine runtime tine-replay tine-replay-i386 tine-runner
   tine-replay-shared tine-machine tine-machine-i386)

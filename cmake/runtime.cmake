@@ -3,7 +3,7 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 file(GLOB_RECURSE runtime_inputs CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/runtime/* ${PROJECT_SOURCE_DIR}/include/*)
-list(FILTER runtime_inputs EXCLUDE REGEX "/runtime/(replay|cxx)/|\\.rs$")
+list(FILTER runtime_inputs EXCLUDE REGEX "/runtime/(replay|cxx|java)/|\\.rs$")
 set(build_runtime ${PROJECT_SOURCE_DIR}/scripts/build-runtime)
 
 foreach(architecture x86_64 i386)

@@ -27,6 +27,7 @@ enum step_flag {
   STEP_CANCELLABLE = 1 << 22, // it only tries, once its thread has been cancelled
   STEP_CANCELS = 1 << 23,     // the thread whose number is in the bits above this
   STEP_THREAD_SHIFT = 24,
+  STEP_IS_PATIENT = 1 << 30, // with STEP_TRIES: it gives up only when no other thread can go on
   // No step, unless another thread's use of the object is not ordered with it. Then both orders are
   // tried.
   STEP_DESTROYS = STEP_PEEKS | STEP_WRITES,

@@ -10,6 +10,11 @@
   X(fixed, later_random_bytes,                                                               \
     "after a path's first 32 draws or 32 KB, random bytes are the same in every run")        \
   X(fixed, hash_seeds, "the random seeds of HashMap are the same in every run")              \
+  X(fixed, identity_hashes, "each object's identity hash is the same in every run")          \
+  X(fixed, java_environment, "the environment is empty")                                     \
+  X(fixed, java_modules, "the JDK has no module but java.base")                              \
+  X(fixed, java_makers, "an input is made in the first 64 of the ways that its class has")   \
+  X(fixed, timeouts, "a timeout ends only when no other thread can go on")                   \
   X(fixed, processors, "the machine has at most 1024 processors")                            \
   X(fixed, arguments,                                                                        \
     "the program's arguments are those that were given; --sym-args makes them inputs")       \

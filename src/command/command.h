@@ -93,6 +93,7 @@ struct settings {
   string_vector focus, excluded; // globs
 
   string_vector native_libraries;
+  string_vector class_path; // each is a list
 
   const char *native, *sanitize, *gcov, *json;
   double test_seconds;

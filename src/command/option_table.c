@@ -123,6 +123,8 @@ const struct option option_table[] = {
          "show a folder to the program, at PATH; its changes never reach the host"),
   OPTION("--native-lib", "FILE", RUN, LIST, native_libraries,
          "a shared library with no source, whose machine code is run too"),
+  OPTION("--class-path", "PATHS", RUN, LIST, class_path,
+         "jars and folders of classes that Java code uses, with colons between them"),
 
   OPTION("--seeds", "PATH", RUN, LIST, seeds,
          "start from a .ktest or raw file, a folder of them, or 'random'"),

@@ -27,7 +27,8 @@ static uint64_t value_root(const struct exec *exec, struct value value) {
 uint64_t register_root(const struct exec *exec, const struct frame *frame, const struct live *live,
                        uint32_t index) {
   uint64_t root = value_root(exec, frame->registers[index]);
-  if (!root || finding_set_has(exec->options.unchecked, FINDING_MEMORY_LEAK))
+  if (!root || exec->program->types ||
+      finding_set_has(exec->options.unchecked, FINDING_MEMORY_LEAK))
     return 0;
   if (index >= 64 || !(frame->function->temporaries >> index & 1))
     return root;

@@ -15,6 +15,9 @@ enum log_kind {
   LOGGED_BY_FEATURE,    // plus the feature's row
 };
 
+// The stream of an output that is part of the test's script; see struct test_record.
+enum { SCRIPT_STREAM = 0 };
+
 struct log_entry {
   uint32_t references;
   uint32_t kind;

@@ -60,7 +60,8 @@ static void add_entry(struct witness *witness, struct exec *exec, const struct p
     bytes->count += value;
     break;
   case LOGGED_OUTPUT:
-    bytes = &witness->output[entry->number != 1];
+    bytes =
+        entry->number == SCRIPT_STREAM ? &witness->script : &witness->output[entry->number != 1];
     for (uint64_t i = 0; i < value; i++)
       VECTOR_PUSH(*bytes, (uint8_t)path_evaluate(exec->solver, path, entry->bytes[i]));
     break;
@@ -112,7 +113,7 @@ void witness_fill(struct witness *witness, struct exec *exec, const struct state
   prefer(exec, &path, &entries, LOGGED_PREFERENCE);
 
   witness->inputs.count = witness->bytes.count = witness->failed_allocations.count = 0;
-  witness->output[0].count = witness->output[1].count = 0;
+  witness->output[0].count = witness->output[1].count = witness->script.count = 0;
   witness->unpredictable = state->past.unpredictable;
   witness->untrue_example = false;
   witness->exit_status = 0;
@@ -137,6 +138,7 @@ void witness_free(struct witness *witness) {
   VECTOR_FREE(witness->bytes);
   VECTOR_FREE(witness->output[0]);
   VECTOR_FREE(witness->output[1]);
+  VECTOR_FREE(witness->script);
   VECTOR_FREE(witness->failed_allocations);
   VECTOR_FREE(witness->discoveries);
 }

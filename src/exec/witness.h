@@ -12,6 +12,7 @@ struct witness_input {
 struct witness {
   VECTOR(struct witness_input) inputs;
   byte_vector bytes, output[2]; // the standard output, then the standard error
+  byte_vector script;           // as in struct test_record
   u32_vector failed_allocations;
   u32_vector discoveries;   // the chains of them that it runs
   struct snapshot snapshot; // empty unless a generated driver has exited

@@ -6,6 +6,7 @@
 // and the last gets those that none does, and tests that belong to no run.
 #define FRONTENDS(X) \
   X(lc3)             \
+  X(java)            \
   X(llvm)
 
 #define X(name) extern const struct frontend name##_frontend;

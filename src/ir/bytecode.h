@@ -82,6 +82,7 @@ enum instruction_flag {
 
   // Other operations use the same bits for these.
   FLAG_SIGNED = 8, // a left shift of a signed value
+  FLAG_WRAPS = 8,  // a signed division, of which the least integer by -1 is no bug
   FLAG_FIELD = 4,  // an index, a load or a store whose constant offset is that of a struct's field
   FLAG_ADDS = 8,   // an index that is unsigned
   FLAG_SUBTRACTS = 16, // an index that is the negation of an unsigned number

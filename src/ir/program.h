@@ -89,6 +89,7 @@ struct global {
   bool is_flat;        // it is a machine's memory, in which nothing bounds an index
   bool is_fixed;       // its address has nothing to do with its slot
   uint8_t sharing;     // among processes: an enum sharing
+  bool is_unraced;     // it holds a virtual machine's own tables, which no thread races on
   bool is_segment;     // of a file of machine code, whose pointers may stray into its neighbours
 };
 
@@ -135,6 +136,8 @@ struct program {
 
   VECTOR(struct catchable_fault) catchable_faults;
   u32_vector unsanitized; // the start and the end of each stretch of code that no sanitizer checks
+  // Borrowed. Only a program whose heap is collected has one; see frontends/objects/types.h.
+  struct type_system *types;
   struct task_traits task;
   struct firmware firmware;
   bool starts_zeroed;  // its heap blocks have no unset bytes, since machine code does not mind them

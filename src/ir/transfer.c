@@ -138,6 +138,7 @@ struct program *program_duplicate(const struct program *program, struct terms *t
   struct wire wire = wire_of(&bytes);
   struct program *copy = program_get(&wire, terms);
   VECTOR_FREE(bytes);
+  copy->types = program->types;
   VECTOR_EACH (at, copy->code)
     at->flags &= (uint8_t)~FLAG_WATCHED;
   return copy;

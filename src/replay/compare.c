@@ -45,6 +45,13 @@ static bool same_ending(const struct test_record *test, const struct process_res
   return false;
 }
 
+bool result_is_as_predicted(const struct test_record *test, const struct process_result *result,
+                            byte_vector *reason) {
+  return same_ending(test, result, reason) &&
+         same_output(test->standard_output, (struct bytes){result->output.at, result->output.count},
+                     reason);
+}
+
 static bool run_accounts_for(const struct stored_run *run, const struct evidence *evidence,
                              const struct native_report *report) {
   if (setup_silences(&run->setup, evidence->kind))
@@ -96,14 +103,12 @@ void compare_test(struct replayer *replayer, const struct stored_test *stored,
                   struct judgement *judgement) {
   const struct test_record *test = &stored->record;
   const struct process_result *result = &judgement->result;
-  struct bytes output = {result->output.at, result->output.count};
   byte_vector *reason = &judgement->reason;
   bool predicted = test->outcome == OUTCOME_EXIT;
   judgement->agreement = predicted ? AGREEMENT_AS_PREDICTED : AGREEMENT_FITS;
   if (fits(result, reason) &&
-      (!predicted ||
-       (nothing_missed(replayer->subject.run, result, reason) &&
-        same_ending(test, result, reason) && same_output(test->standard_output, output, reason))))
+      (!predicted || (nothing_missed(replayer->subject.run, result, reason) &&
+                      result_is_as_predicted(test, result, reason))))
     return;
   char *excuse = replayer_excuse(replayer, test, result);
   if (!excuse && replayer->subject.run && replayer->subject.run->setup.rewritten)

@@ -72,6 +72,9 @@ char *result_message(const struct process_result *result, const char *beginning)
 // "exited with status 3" and the like.
 void result_describe(byte_vector *text, const struct process_result *result);
 
+// Whether it has the test's status and output. If not, it says how it differs.
+bool result_is_as_predicted(const struct test_record *test, const struct process_result *result,
+                            byte_vector *reason);
 // Judges a test that reaches no finding by `judgement->result`.
 void compare_test(struct replayer *replayer, const struct stored_test *stored,
                   struct judgement *judgement);

@@ -24,7 +24,7 @@ static void mark_locations(const struct settings *settings, struct program *prog
       bool is_excluded = any_matches(&settings->excluded, &place, used + settings->focus.count);
       *known = is_chosen && !is_excluded ? 2 : 1;
     }
-    at->is_out_of_focus = *known == 1;
+    at->is_out_of_focus |= *known == 1;
   }
   map_free(&files);
 }

@@ -62,6 +62,7 @@ struct test_record {
   size_t input_count;
   struct bytes standard_output, standard_error;
   const struct snapshot *snapshot; // what a generated driver left in memory; not stored
+  struct bytes script; // what a driver in guest code has told its front end of the test; not stored
   struct driven_record driven;
 };
 

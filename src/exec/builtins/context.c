@@ -133,6 +133,16 @@ static bool builtin_throw(struct exec *exec) {
          fault_if(exec, FINDING_ABORT, TERM_TRUE, "an exception is thrown that nothing catches");
 }
 
+// The handler starts with a call of `caught`, which is skipped, and gets the argument as its
+// result.
+static bool builtin_throw_value(struct exec *exec) {
+  struct value thrown = exec_argument(exec, 0);
+  if (!go_to_handler(exec, 0))
+    return fault_if(exec, FINDING_ABORT, TERM_TRUE, "an exception is thrown that nothing catches");
+  *exec_operand(exec, exec->thread->next++->result) = thrown;
+  return false;
+}
+
 static bool builtin_throw_before(struct exec *exec) {
   struct context context;
   return read_context(exec, exec_argument(exec, 0), &context) &&
@@ -180,7 +190,9 @@ static bool builtin_pad_is_users(struct exec *exec) {
 }
 
 const struct builtin context_builtins[] = {
-    BUILTIN(setjmp), BUILTIN(save_caller),  BUILTIN(longjmp),
-    BUILTIN(throw),  BUILTIN(throw_before), BUILTIN(clauses),
-    BUILTIN(clause), BUILTIN(pad_is_users), {0},
+    BUILTIN(setjmp),       BUILTIN(save_caller),
+    BUILTIN(longjmp),      BUILTIN(throw),
+    BUILTIN(throw_before), BUILTIN(clauses),
+    BUILTIN(clause),       BUILTIN(pad_is_users),
+    BUILTIN(throw_value),  {0},
 };

@@ -64,7 +64,8 @@ static bool check_division(struct exec *exec, struct value dividend, struct valu
                 at->op <= OP_SDIV ? "division by zero" : "remainder of a division by zero"))
     return false;
   term_t by_minus_one = term_binary(terms, TERM_EQ, b, term_ones(terms, at->width));
-  if (at->op == OP_UDIV || at->op == OP_UREM || by_minus_one == TERM_FALSE)
+  if (at->op == OP_UDIV || at->op == OP_UREM || at->flags & FLAG_WRAPS ||
+      by_minus_one == TERM_FALSE)
     return true;
   term_t a = value_term(terms, dividend, at->width);
   term_t least = term_with(terms, TERM_SHL, term_constant(terms, at->width, 1), at->width - 1);

@@ -60,6 +60,7 @@ void memory_add_globals(struct pager *pager, struct memory *memory, const struct
                            .undefined = global->undefined,
                            .is_flat = global->is_flat,
                            .is_segment = global->is_segment,
+                           .is_unraced = global->is_unraced,
                            .fixed = global->is_fixed,
                            .sharing = global->sharing,
                            .previous = global->is_fixed ? memory->fixed : 0,

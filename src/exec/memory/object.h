@@ -19,8 +19,9 @@ struct object {
   bool fixed : 1;      // its address was chosen for it, and has nothing to do with its slot
   uint8_t maker : 5;   // of a heap block: an enum block_maker
   bool never_leaks : 1;
-  uint8_t sharing; // an enum sharing
-  uint32_t marks;  // a bit for each feature's row
+  bool is_unraced : 1; // as in struct global
+  uint8_t sharing;     // an enum sharing
+  uint32_t marks;      // a bit for each feature's row
   uint32_t slots;
   term_t size_term;    // TERM_NONE if the size is concrete
   uint32_t page_table; // see mappings.h

@@ -175,6 +175,7 @@ void outbox_put_test(byte_vector *out, const struct test_record *test,
   wire_put_text(out, test->unpredictable);
   wire_put_bytes(out, test->standard_output.at, test->standard_output.count);
   wire_put_bytes(out, test->standard_error.at, test->standard_error.count);
+  wire_put_bytes(out, test->script.at, test->script.count);
   wire_put(out, test->failed_allocation_count);
   for (size_t i = 0; i < test->failed_allocation_count; i++)
     wire_put(out, test->failed_allocations[i]);
@@ -202,6 +203,7 @@ static void adopt_test(struct ledger *ledger, struct wire *wire, struct finding_
   test.unpredictable = wire_get_optional(wire);
   test.standard_output = get_bytes(wire);
   test.standard_error = get_bytes(wire);
+  test.script = get_bytes(wire);
   for (size_t count = wire_get_count(wire); count--;)
     VECTOR_PUSH(failures, (uint32_t)wire_get(wire));
   for (size_t count = wire_get_count(wire); count--;) {

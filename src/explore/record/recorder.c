@@ -159,6 +159,7 @@ static struct test_record make_test(struct recorder *recorder, const struct stat
                              .inputs = recorder->inputs.at,
                              .input_count = recorder->inputs.count,
                              .snapshot = &witness->snapshot,
+                             .script = bytes_of(&witness->script),
                              .standard_output = bytes_of(&witness->output[0]),
                              .standard_error = bytes_of(&witness->output[1])};
   return test;

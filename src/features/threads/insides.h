@@ -183,6 +183,7 @@ struct member {
   uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
   const struct footprint *foreseen; // while it is asleep at a system call
   const struct move *waker;         // that has ended its wait in a system call, unless several have
+  int32_t hidden;                   // how many sections it is in whose accesses are not tracked
   uint64_t blind_status;   // a digest of what its blind waits have given, while children are left
   bool has_paused;         // at the instruction that it is about to run
   bool stays_blind;        // its running system call is such a wait
@@ -342,6 +343,7 @@ bool builtin_start_thread(struct exec *exec);
 bool builtin_pick(struct exec *exec);
 bool builtin_result_is_used(struct exec *exec);
 bool builtin_isolate(struct exec *exec);
+bool builtin_hide_accesses(struct exec *exec);
 // Moves the address of a thread-local variable to the running thread's copy.
 void find_thread_local(struct exec *exec, struct value *place);
 // Gives the running state its threads, if it has none. False if it has ended.

@@ -145,6 +145,17 @@ bool builtin_isolate(struct exec *exec) {
   return true;
 }
 
+// For what a virtual machine does on demand, such as initialising a class. Whichever thread needs
+// it first does it, and it counts as done before all others.
+bool builtin_hide_accesses(struct exec *exec) {
+  if (!running_threads(exec))
+    return true;
+  struct member *member = running_member(exec);
+  member->hidden += exec_argument(exec, 0).bits ? 1 : member->hidden ? -1 : 0;
+  member->is_isolated = member->hidden;
+  return true;
+}
+
 bool builtin_result_is_used(struct exec *exec) {
   struct user_place place = user_place(exec);
   const struct instruction *call = &exec->program->code.at[place.site];

@@ -262,8 +262,8 @@ static struct bounds bounds_of(struct exec *exec, struct value value, bool split
 }
 
 static bool is_tracked(const struct exec *exec, const struct object *object) {
-  return object && !object->read_only && !running_threads(exec)->is_done &&
-         !thread_search_of(exec)->is_untracked;
+  return object && !object->read_only && !object->is_unraced && !running_threads(exec)->is_done &&
+         !thread_search_of(exec)->is_untracked && !running_member(exec)->hidden;
 }
 
 // Such an access is no race, though its order matters.

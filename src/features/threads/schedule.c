@@ -19,8 +19,9 @@ static bool can_go_on(struct exec *exec, const struct member *member) {
   if (operation->flags & STEP_OUTLIVES)
     return __builtin_popcountll(threads_in(threads, member->process) &
                                 ~threads_with(threads, STATUS_ENDED)) == 1;
-  return !is_blocked_in_call(member) && (!operation->mask || operation->flags & STEP_TRIES ||
-                                         gate_is_open(operation, gate_of(exec, operation)));
+  return !is_blocked_in_call(member) &&
+         (!operation->mask || (operation->flags & (STEP_TRIES | STEP_IS_PATIENT)) == STEP_TRIES ||
+          gate_is_open(operation, gate_of(exec, operation)));
 }
 
 // An exit only cuts its process's other threads short, so it comes when they have done all that
@@ -46,6 +47,16 @@ thread_set enabled_threads(struct exec *exec) {
       enabled = (enabled & ~own) | (exiting & own);
   }
   return enabled;
+}
+
+// Those whose timeouts may end, now that no other thread can go on.
+static thread_set timed_out_threads(struct exec *exec) {
+  const struct threads *threads = running_threads(exec);
+  thread_set patient = 0;
+  for (thread_set rest = threads_with(threads, STATUS_WAITING); rest; rest &= rest - 1)
+    if (threads->members[first_thread(rest)].operation.flags & STEP_IS_PATIENT)
+      patient |= rest & -rest;
+  return patient;
 }
 
 static bool drop(struct exec *exec) {
@@ -278,6 +289,8 @@ bool schedule(struct exec *exec) {
     return drop(exec);
   if (!enabled && !threads->retried && let_time_pass(exec))
     enabled = enabled_threads(exec);
+  if (!enabled && !threads->retried)
+    enabled = timed_out_threads(exec);
   if (!enabled && !threads->retried)
     enabled = retry_spinners(exec);
   if (!enabled)

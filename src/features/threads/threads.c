@@ -180,6 +180,7 @@ static const struct builtin builtins[] = {
     BUILTIN(exchanges),
     BUILTIN(wakes_spuriously),
     BUILTIN(isolate),
+    BUILTIN(hide_accesses),
     BUILTIN(is_cancelled),
     BUILTIN(cancel_anywhere),
     BUILTIN(claim_thread),

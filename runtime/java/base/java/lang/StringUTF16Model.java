@@ -1,0 +1,49 @@
+package java.lang;
+
+import tine.machine.Elements;
+import tine.machine.Failures;
+import tine.machine.Machine;
+
+/** Whole ranges are copied at once. */
+final class StringUTF16Model {
+  static native void checkBoundsOffCount(int start, int count, byte[] units);
+
+  static boolean isBigEndian() {
+    return false;
+  }
+
+  static char getChar(byte[] units, int index) {
+    return Text.unit(units, index);
+  }
+
+  static void putChar(byte[] units, int index, int unit) {
+    Text.put(units, index, unit);
+  }
+
+  static int compareValues(byte[] units, byte[] other, int count, int otherCount) {
+    return Text.compare(units, other, count, otherCount);
+  }
+
+  static byte[] toBytes(char[] chars, int start, int count) {
+    return Text.slice(chars, start, count, Text.most((byte[]) (Object) chars, count));
+  }
+
+  static void getChars(byte[] units, int begin, int end, char[] chars, int place) {
+    int count = Math.max(end - begin, 0);
+    if (count > 0 & (begin < 0 | end > units.length >> 1)) {
+      checkBoundsOffCount(begin, count, units);
+    }
+    if (count > 0 & (place < 0 | place > chars.length - count)) {
+      Failures.noteOtherMessage();
+      throw new ArrayIndexOutOfBoundsException(place);
+    }
+    Elements.move(units, begin, chars, place, count, 1);
+  }
+
+  static String newString(byte[] units, int start, int count) {
+    if (start < 0 | count < 0 | start > (units.length >> 1) - count) {
+      checkBoundsOffCount(start, count, units);
+    }
+    return Machine.surely(count == 0) ? "" : Text.of(Text.slice(units, start, count));
+  }
+}

@@ -1,0 +1,5 @@
+package jdk.internal.reflect;
+
+final class ConstantPoolModel {
+  static void initialize$() {}
+}

@@ -1,0 +1,93 @@
+package tine.driver;
+
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import tine.machine.Machine;
+import tine.machine.Metadata;
+import tine.machine.Types;
+
+/** What a test may name, and how. It lies in the package of the class under test. */
+final class Names {
+  private Names() {}
+
+  private static String testsPackage;
+  private static ArrayList<String> variables;
+
+  static void start(int type) {
+    testsPackage = packageOf(type);
+    variables = new ArrayList<>();
+  }
+
+  static String binary(int type) {
+    return Text.of(Metadata.name(type));
+  }
+
+  private static String packageOf(int type) {
+    String name = binary(type);
+    return name.substring(0, name.lastIndexOf('.') + 1);
+  }
+
+  static boolean mayUse(int type, int flags) {
+    return isVisible(type) && permits(type, flags);
+  }
+
+  private static boolean permits(int type, int flags) {
+    return (flags & Metadata.SYNTHETIC) == 0
+        && (Modifier.isPublic(flags)
+            || !Modifier.isPrivate(flags) && Metadata.isUsers(type)
+                && packageOf(type).equals(testsPackage));
+  }
+
+  static boolean isVisible(int type) {
+    if (Types.isArray(type)) {
+      return isVisible(type % Machine.ONE_DIMENSION);
+    }
+    int outer = Metadata.outer(type);
+    return Metadata.enclosing(type, 0) == null && permits(type, Metadata.modifiers(type))
+        && (outer == 0 || isVisible(outer));
+  }
+
+  /** Of the type, or of its nearest superclass that is visible. */
+  static String source(int type) {
+    if (!isVisible(type)) {
+      return source(Metadata.superclass(type));
+    }
+    if (Types.isArray(type)) {
+      return source(type - Machine.ONE_DIMENSION) + "[]";
+    }
+    if (Types.isPrimitive(type)) {
+      return Types.mirror(type).getName();
+    }
+    if (Metadata.outer(type) != 0) {
+      return source(Metadata.outer(type)) + "." + Text.of(Metadata.simpleName(type));
+    }
+    String own = packageOf(type);
+    return binary(type).substring(
+        own.equals(testsPackage) || own.equals("java.lang.") ? own.length() : 0);
+  }
+
+  /** A new variable for the input at that path, such as `listNext` for "list.next". */
+  static String variable(String path) {
+    StringBuilder words = new StringBuilder();
+    boolean startsWord = false;
+    for (int i = 0; i < path.length(); i++) {
+      char letter = path.charAt(i);
+      boolean isLower = letter >= 'a' && letter <= 'z';
+      boolean isKept = isLower || letter >= 'A' && letter <= 'Z'
+          || letter >= '0' && letter <= '9' && words.length() > 0;
+      if (isKept) {
+        words.append(startsWord && isLower ? (char) (letter - 'a' + 'A') : letter);
+      }
+      startsWord = !isKept;
+    }
+    String stem = words.length() == 0 || path.equals("this") ? "subject" : words.toString();
+    String name = stem;
+    for (int count = 2;
+        variables.contains(name) || testsPackage.startsWith(name + ".") || name.equals("java");
+        count++) {
+      name = stem + count;
+    }
+    variables.add(name);
+    return name;
+  }
+}

@@ -1,0 +1,58 @@
+// What a verdict on Java rests on, and which losses are the input's fault.
+#include "base/system/file.h"
+#include "frontends/jvm/linkage.h"
+#include "frontends/jvm/lower/opcodes.h"
+
+#include <string.h>
+
+bool jvm_loss_is_bad_input(const char *detail) {
+  return (file_has_suffix(detail, " is missing") && !strstr(detail, " java.")) ||
+         strstr(detail, ".class in ") || strstr(detail, " is damaged") ||
+         strstr(detail, " supertype");
+}
+
+static void add(struct linkage *linkage, string_vector *sentences, char *sentence) {
+  VECTOR_PUSH(*sentences, names_adopt(&linkage->program->names, sentence));
+}
+
+static bool is_called(struct linkage *linkage, const char *class, const char *name,
+                      const char *descriptor) {
+  const struct member *method =
+      method_called(linkage->classes, class_named(linkage->classes, class), name, descriptor);
+  return method && map_find(&program_outline(linkage->program)->function_by_key, method->number);
+}
+
+static bool reads_arguments(const struct member *main) {
+  struct reader code = method_code(main).instructions;
+  for (struct reader rest = code; reader_has_more(&rest);)
+    if (opcode_decode(code, &rest).opcode == JVM_ALOAD_0)
+      return true;
+  return false;
+}
+
+void linkage_list_limits(struct program_source *source, string_vector *sentences) {
+  struct linkage *linkage = (struct linkage *)source;
+  const struct jvm_task *task = linkage->task;
+  if (task->kind == ENTRY_FUNCTION) {
+    add(linkage, sentences,
+        xformat("a string has at most %u characters, an array of numbers %u elements, and any "
+                "other array or "
+                "a collection %u; --max-elements sets these",
+                task->longest_string, task->most_elements,
+                (uint32_t)min_u64(task->most_elements, 3)));
+    add(linkage, sentences,
+        xformat("objects are as their constructors make them, but for the fields that are inputs, "
+                "and are "
+                "linked at most %u deep; static fields are as their classes set them",
+                task->depth));
+  } else if (is_called(linkage, "org/sosy_lab/sv_benchmarks/Verifier", "nondetString", NULL) ||
+             is_called(linkage, "tine/Tine", "anyString",
+                       "(Ljava/lang/String;)Ljava/lang/String;")) {
+    add(linkage, sentences,
+        xformat("an input string has at most %u characters; --max-elements sets that",
+                task->longest_string));
+  }
+  if (task->kind == ENTRY_MAIN && reads_arguments(task->entry))
+    add(linkage, sentences, xstrdup("the program's arguments are those that were given"));
+  add(linkage, sentences, xstrdup("the heap never fills, and the stack holds 65,536 calls"));
+}

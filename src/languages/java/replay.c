@@ -1,0 +1,294 @@
+// Replays tests on the real JVM. Their stored statements are compiled, as the exported ones would
+// be, and each is run by a JVM of its own in the sandbox.
+#include "base/system/file.h"
+#include "base/text.h"
+#include "command/machine.h"
+#include "command/signals.h"
+#include "languages/java/java.h"
+#include "replay/results.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define CLASSES "classes"
+#define FAILURE "tine-replay: " // as tine.Replay prints it
+
+enum {
+  TESTS_PER_CLASS = 256,
+  TESTS_PER_BATCH = 32,
+  SPARE_CAPTURE_BYTES = 4 << 20,
+  JVM_SECONDS = 5
+};
+
+struct java_replayer {
+  struct replayer replayer; // it has the settings, the subject and the sandbox
+  struct java_inputs inputs;
+  struct names names;
+  string_vector class_path; // as we see it
+  byte_vector inside;       // and as a job does
+  const char *package;
+  struct results results;
+};
+
+static const char *text_of(struct java_replayer *own, char *text) {
+  return names_adopt(&own->names, text);
+}
+
+static void add_root(struct java_replayer *own, const char *name) {
+  const struct sandbox *sandbox = &own->replayer.sandbox;
+  VECTOR_PUSH(own->class_path, text_of(own, file_join(sandbox->folder, name)));
+  text_append_format(&own->inside, "%s%s/%s", own->inside.count ? ":" : "", sandbox->inside, name);
+}
+
+static bool copy_classes(struct java_replayer *own, const char *root, const char *name,
+                         struct error *error) {
+  const struct sandbox *sandbox = &own->replayer.sandbox;
+  struct class_path path = {.names = &own->names};
+  byte_vector bytes = {0};
+  bool is_copied = class_path_add(&path, root, FROM_USER, error);
+  for (size_t i = 0; is_copied && i < path.entries.count; i++) {
+    const char *file =
+        text_of(own, xformat("%s/%s/%s.class", sandbox->folder, name, path.entries.at[i].name));
+    is_copied = class_path_read(&path, &path.entries.at[i], &bytes, error) &&
+                file_make_folder(text_of(own, file_beside(file, "")), error) &&
+                file_write(file, bytes.at, bytes.count, error);
+  }
+  VECTOR_FREE(bytes);
+  class_path_free(&path);
+  return is_copied;
+}
+
+static bool import_program(struct java_replayer *own, struct error *error) {
+  const struct run_setup *setup = &own->replayer.subject.run->setup;
+  const struct sandbox *sandbox = &own->replayer.sandbox;
+  string_vector libraries = {0};
+  VECTOR_EACH (list, setup->compiler_flags) {
+    char *copy = xstrdup(*list);
+    for (char *rest = copy, *word; (word = strsep(&rest, ":\n"));)
+      if (*word)
+        VECTOR_PUSH(libraries, text_of(own, file_join(setup->directory, word)));
+    free(copy);
+  }
+  bool is_ready =
+      java_inputs_read(&own->inputs, setup->inputs, libraries, sandbox->stop, error) &&
+      sandbox_import(sandbox, text_of(own, machine_resource(JAVA_API)), "tine.jar", error);
+  VECTOR_FREE(libraries);
+  add_root(own, "tine.jar");
+  add_root(own, CLASSES);
+  for (size_t i = 0; is_ready && i < own->inputs.roots.count; i++) {
+    const char *root = own->inputs.roots.at[i];
+    const char *name = text_of(own, xformat("root%zu%s", i, file_is_folder(root) ? "" : ".jar"));
+    is_ready = file_is_folder(root) ? copy_classes(own, root, name, error)
+                                    : sandbox_import(sandbox, root, name, error);
+    add_root(own, name);
+  }
+  return is_ready;
+}
+
+static const char *class_of_test(struct java_replayer *own, uint32_t number) {
+  return text_of(own, xformat("TineReplay%u", number / TESTS_PER_CLASS));
+}
+
+// A path that was not followed to its end may never end.
+static bool runs_on_jvm(struct java_replayer *own, const struct stored_test *test) {
+  return test->record.driven.facts.count && test->record.outcome != OUTCOME_PARTIAL &&
+         !is_for_engine(&own->replayer, test);
+}
+
+static bool compile_tests(struct java_replayer *own, struct error *error) {
+  const struct subject *subject = &own->replayer.subject;
+  const struct sandbox *sandbox = &own->replayer.sandbox;
+  struct junit junit = {.is_for_replay = true};
+  string_vector sources = {0};
+  bool is_written = true;
+  for (uint32_t number = subject->first; is_written && number <= subject->last; number++) {
+    struct stored_test test;
+    is_written = subject_read_test(subject, number, &test, error);
+    struct bytes facts = test.record.driven.facts;
+    if (is_written && runs_on_jvm(own, &test))
+      junit_add(&junit, number,
+                text_of(own, xformat("%.*s", (int)facts.count, (const char *)facts.at)), NULL,
+                NULL);
+    stored_test_free(&test);
+    if (!junit.methods.count || (number < subject->last && (number + 1) % TESTS_PER_CLASS))
+      continue;
+    const char *text = text_of(own, junit_source(&junit, own->package, class_of_test(own, number)));
+    VECTOR_PUSH(sources,
+                text_of(own, xformat("%s/%s.java", sandbox->scratch, class_of_test(own, number))));
+    is_written = is_written && file_write(VECTOR_LAST(sources), text, strlen(text), error);
+    junit_free(&junit);
+  }
+  bool is_compiled = is_written && (!sources.count ||
+                                    java_compile(sources, own->class_path,
+                                                 text_of(own, file_join(sandbox->folder, CLASSES)),
+                                                 sandbox->stop, error));
+  junit_free(&junit);
+  VECTOR_FREE(sources);
+  return is_compiled;
+}
+
+static void add_job(struct java_replayer *own, uint32_t number, const struct test_record *test,
+                    byte_vector *jobs) {
+  const char *class = text_of(
+      own, xformat("%s%s%s", own->package, *own->package ? "." : "", class_of_test(own, number)));
+  const char *words[] = {"java",
+                         "-ea",
+                         "-Xss8m",
+                         "-XX:TieredStopAtLevel=1",
+                         "-XX:+UseSerialGC",
+                         "-XX:-UsePerfData",
+                         "-XX:-OmitStackTraceInFastThrow",
+                         "-Dfile.encoding=UTF-8",
+                         "-Duser.language=en",
+                         "-Duser.country=US",
+                         "-Duser.timezone=UTC",
+                         "-cp",
+                         (const char *)own->inside.at,
+                         "tine.Replay",
+                         class,
+                         text_of(own, xformat("test%u", number))};
+  job_encode(jobs,
+             &(struct job){.program = java_program(),
+                           .arguments = {words, COUNT_OF(words), 0},
+                           .input = {.path = "", .mode = S_IFIFO},
+                           .output = {.path = ""},
+                           .max_captured = test->standard_output.count + SPARE_CAPTURE_BYTES,
+                           .max_seconds = own->replayer.settings->test_seconds + JVM_SECONDS});
+}
+
+static bool shows_finding(const struct finding_record *finding, struct judgement *judgement) {
+  const struct process_result *result = &judgement->result;
+  char *place = xformat("(%s:%u)", file_base_name(finding->place.file), finding->place.line);
+  bool shows = finding->kind == FINDING_HANG || finding->kind == FINDING_DEADLOCK
+                   ? result->timed_out
+                   : !result->exit_status &&
+                         (!finding->place.line ||
+                          memmem(result->errors.at, result->errors.count, place, strlen(place)));
+  if (shows)
+    text_append_format(&judgement->reason,
+                       result->timed_out ? "the JVM does not end" : "the JVM throws it there");
+  else
+    text_append_format(&judgement->reason, "the JVM does not show %s at %s",
+                       finding_kind_name(finding->kind), place);
+  free(place);
+  return shows;
+}
+
+static void judge(struct java_replayer *own, const struct test_record *test,
+                  struct judgement *judgement) {
+  const struct stored_finding *finding = subject_finding(&own->replayer.subject, test);
+  char *failure = result_message(&judgement->result, FAILURE);
+  bool agrees = false;
+  if (failure)
+    text_append_format(&judgement->reason, "%s", failure);
+  else if (finding)
+    agrees = shows_finding(&finding->record, judgement);
+  else
+    agrees = test->outcome != OUTCOME_EXIT ||
+             result_is_as_predicted(test, &judgement->result, &judgement->reason);
+  judgement->agreement = agrees ? finding ? AGREEMENT_CONFIRMED : AGREEMENT_AS_PREDICTED
+                         : test->unpredictable ? AGREEMENT_UNPREDICTABLE
+                                               : AGREEMENT_CONTRADICTED;
+  if (judgement->agreement == AGREEMENT_UNPREDICTABLE)
+    text_append_format(&judgement->reason, "; %s", test->unpredictable);
+  free(failure);
+}
+
+// `result` is NULL for a test that the JVM has not run.
+static bool add_result(struct java_replayer *own, uint32_t number, const struct stored_test *test,
+                       const struct process_result *result, struct error *error) {
+  const char *path = text_of(own, subject_test_path(&own->replayer.subject, number));
+  struct judgement judgement = {.agreement = AGREEMENT_FITS};
+  bool is_judged = true;
+  if (result) {
+    judgement.result = *result;
+    judge(own, &test->record, &judgement);
+  } else if (is_for_engine(&own->replayer, test)) {
+    is_judged = replay_in_engine(&own->replayer, path, test, &judgement, error);
+  } else if (test->record.outcome != OUTCOME_PARTIAL) {
+    judgement.agreement = AGREEMENT_UNCONFIRMABLE;
+    text_append_format(&judgement.reason,
+                       "it ends before the call, or an input is too long for a literal");
+  }
+  if (is_judged)
+    results_add(&own->results, path, &judgement);
+  if (!result)
+    process_result_free(&judgement.result);
+  VECTOR_FREE(judgement.reason);
+  return is_judged;
+}
+
+static bool run_batch(struct java_replayer *own, uint32_t first, uint32_t count,
+                      struct error *error) {
+  struct stored_test tests[TESTS_PER_BATCH] = {0};
+  byte_vector jobs = {0};
+  result_vector results = {0};
+  size_t job_count = 0;
+  bool has_run = true;
+  for (uint32_t i = 0; has_run && i < count; i++) {
+    has_run = subject_read_test(&own->replayer.subject, first + i, &tests[i], error);
+    if (has_run && runs_on_jvm(own, &tests[i])) {
+      add_job(own, first + i, &tests[i].record, &jobs);
+      job_count++;
+    }
+  }
+  has_run = has_run &&
+            (!job_count || sandbox_run(&own->replayer.sandbox, &jobs, job_count, &results, error));
+  for (uint32_t i = 0, next = 0; has_run && i < count; i++)
+    has_run = add_result(own, first + i, &tests[i],
+                         runs_on_jvm(own, &tests[i]) ? &results.at[next++] : NULL, error);
+  for (uint32_t i = 0; i < count; i++)
+    stored_test_free(&tests[i]);
+  VECTOR_EACH (result, results)
+    process_result_free(result);
+  VECTOR_FREE(results);
+  VECTOR_FREE(jobs);
+  return has_run;
+}
+
+static enum exit_status replay_all(struct java_replayer *own, struct error *error) {
+  const struct subject *subject = &own->replayer.subject;
+  mode_t mask = umask(S_IWGRP | S_IWOTH); // a job runs as another user
+  bool is_ready = import_program(own, error) && compile_tests(own, error);
+  umask(mask);
+  for (uint32_t first = subject->first; is_ready && first <= subject->last;
+       first += TESTS_PER_BATCH)
+    is_ready =
+        run_batch(own, first, (uint32_t)min_u64(subject->last - first + 1, TESTS_PER_BATCH), error);
+  if (!is_ready || !results_finish(&own->results, error))
+    return STATUS_BAD_INPUT;
+  return own->results.counts[AGREEMENT_CONTRADICTED] ? STATUS_FINDINGS : STATUS_CLEAN;
+}
+
+enum exit_status java_replay(const struct settings *settings, const struct subject *subject,
+                             struct terminal *messages, struct error *error) {
+  if (settings->native || settings->sanitize || settings->gcov || settings->gdb) {
+    fail(error, "--native, --sanitize, --gcov and --gdb are not for Java; run the exported JUnit "
+                "tests instead");
+    return STATUS_BAD_INPUT;
+  }
+  const struct run_setup *setup = &subject->run->setup;
+  const atomic_int *stop = signals_catch_stop(); // so that the scratch folders are removed
+  struct java_replayer own = {.replayer = {.settings = settings, .subject = *subject},
+                              .package = setup->entry ? setup->entry : "",
+                              .results = results_new(settings, subject->is_test)};
+  byte_vector shared_files = {0};
+  run_files_warn(subject->run, DEPENDENCY_PROGRAM, "so its predictions may not hold", messages);
+  enum exit_status status =
+      sandbox_open(&own.replayer.sandbox,
+                   &(struct sandbox_options){.isolated = !settings->no_sandbox, .stop = stop},
+                   &shared_files, error)
+          ? replay_all(&own, error)
+          : STATUS_BAD_INPUT;
+  sandbox_close(&own.replayer.sandbox);
+  results_free(&own.results);
+  java_inputs_free(&own.inputs);
+  VECTOR_FREE(shared_files);
+  VECTOR_FREE(own.class_path);
+  VECTOR_FREE(own.inside);
+  names_free(&own.names);
+  if (!*stop)
+    return status;
+  fail(error, "the replay was interrupted");
+  return STATUS_TINE_FAILED;
+}
