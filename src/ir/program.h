@@ -141,6 +141,7 @@ struct program {
   struct task_traits task;
   struct firmware firmware;
   bool starts_zeroed;  // its heap blocks have no unset bytes, since machine code does not mind them
+  bool settles_values; // its library takes one value for a term where it has no formula
   bool is_fuzz_target; // it has LLVMFuzzerTestOneInput instead of a main
   // A pointer to each thread's struct float_environment; or 0 if the program changes no rounding
   // mode and reads no exception flag, and so need not pay for them.

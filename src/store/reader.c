@@ -466,8 +466,7 @@ bool stored_test_read(const struct stored_run *run, uint32_t number, struct stor
   struct row row = row_select(database, "SELECT * FROM tests WHERE number = ?", number);
   while (row_next(&row))
     read_prediction(&row, test);
-  if (run->setup.driver_options.count)
-    read_driven(database, number, test);
+  read_driven(database, number, test);
   // A live run may have added the finding since the folder was opened.
   if (test->record.finding > run->findings.count)
     test->record = (struct test_record){.outcome = OUTCOME_PARTIAL,

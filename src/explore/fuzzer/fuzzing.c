@@ -138,10 +138,19 @@ static bool is_finding(const struct fuzzer *fuzzer) {
          runner_effort(&fuzzer->runner) < PATIENCE * fuzzer->effort_at_find + FREE_EFFORT;
 }
 
+// Mutation can try the values that the search has given up.
+static bool has_settled_values(const struct run *run) {
+  VECTOR_EACH (loss, run->recorder.losses)
+    if (run->program->settles_values && loss->reason == LOSS_CONCRETIZED)
+      return true;
+  return false;
+}
+
 bool fuzzing_goes_on(const struct run *run) {
   const struct fuzzing *fuzzing = &run->fuzzing;
   return fuzzing->is_on && run->recorder.losses.count &&
-         (fuzzing->has_turns ? is_finding(fuzzing->fuzzer) : run->seeds_started);
+         (fuzzing->has_turns ? is_finding(fuzzing->fuzzer)
+                             : run->seeds_started || has_settled_values(run));
 }
 
 static double rate_of(const struct fuzzer *fuzzer, enum pursuit pursuit) {
@@ -228,7 +237,7 @@ static void forget_old_yields(struct fuzzer *fuzzer) {
 static bool is_worth_starting(struct run *run) {
   const struct counters *counters = &run->recorder.totals.counters;
   uint64_t effort = search_effort(run);
-  if (is_called_for(run->options) ||
+  if (is_called_for(run->options) || has_settled_values(run) ||
       ((counters->forks >= LEAST_FORKS || counters->deferrals) &&
        (effort >= COVERED_DUE || !search_is_nearly_covered(&run->search.context))))
     return true;

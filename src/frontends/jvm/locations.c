@@ -53,6 +53,8 @@ uint32_t linkage_location(struct linkage *linkage, const struct member *method, 
                           bool is_hidden) {
   struct program *program = linkage->program;
   const struct function *function = program_find_function(program, method->number);
+  if (method->owner->origin == FROM_TINE) // a stack trace has no such frames on the JVM
+    return 0;
   is_hidden &= !function->in_runtime;
   uint64_t *known =
       map_slot(&linkage->locations, (uint64_t)method->number << 32 | line << 1 | is_hidden);

@@ -122,6 +122,7 @@ static struct linkage *linkage_new(const struct jvm_task *task, struct terms *te
                               .classes = task->classes};
   program->pointer_bytes = 8;
   program->types = &task->classes->types;
+  program->settles_values = true;
   program->is_fuzz_target = task->kind == ENTRY_FUZZ_TARGET;
   program_set_source(program, &linkage->hooks);
   program->key_limit = class_path_limit(&task->classes->path);

@@ -12,7 +12,7 @@
 #include <string.h>
 
 // Unless --max-elements is given. A bound that is one less than a power of two costs no constraint.
-enum { LONGEST_PARAMETER = 15, LONGEST_STRING = 63 };
+enum { LONGEST_PARAMETER = 15, LONGEST_STRING = 127 };
 
 static bool open_run(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;

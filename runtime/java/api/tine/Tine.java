@@ -83,7 +83,7 @@ public final class Tine {
     return value;
   }
 
-  /** Its length is bounded by --max-elements, or else by 63. */
+  /** Its length is bounded by --max-elements, or else by 127. */
   public static String anyString(String name) {
     return (String) next(name);
   }

@@ -156,7 +156,8 @@ static bool parse_members(struct class *class, struct names *names, struct reade
 static bool parse_rest(struct class *class, struct names *names, struct reader *reader) {
   uint32_t count = read_number(reader, 2);
   VECTOR_RESERVE(class->constants, count + 1);
-  VECTOR_PUSH(class->constants, (struct constant){0});
+  class->constants.at[0] = (struct constant){0};
+  class->constants.count = 1;
   while (class->constants.count < count)
     if (!parse_constant(class, reader))
       return false;

@@ -20,6 +20,7 @@ static uint32_t select_method(struct type_system *types, struct type *type, uint
 struct class *class_add(struct classes *classes) {
   struct class *class = xcalloc(1, sizeof *class);
   class->type.shift = 3;
+  VECTOR_PUSH(class->constants, (struct constant){0});
   VECTOR_PUSH(classes->loaded, class);
   return class;
 }

@@ -44,11 +44,11 @@ final class SystemModel {
     if (props == null) {
       Threads.beginHidden();
       String[] words = ("line.separator \n file.separator / path.separator : file.encoding UTF-8 "
-                        + "native.encoding UTF-8 "
+          + "native.encoding UTF-8 "
           + "sun.jnu.encoding UTF-8 user.language en user.country US user.timezone UTC os.name "
-            + "Linux os.arch amd64 "
+          + "Linux os.arch amd64 "
           + "java.version 17 java.specification.version 17 java.vm.name Tine java.home /jdk "
-            + "user.home /tmp/work "
+          + "user.home /tmp/work "
           + "user.dir /tmp/work user.name nobody java.io.tmpdir /tmp")
                            .split(" ");
       props = new Properties();

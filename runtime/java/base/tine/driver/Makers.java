@@ -24,7 +24,7 @@ final class Makers {
       case "java.lang.Object" ->
         depth > 0 ? "java/lang/String java/lang/Integer"
                   : "java/lang/String java/lang/Integer java/lang/Object.<init>()V java/lang/Long "
-                    + "java/lang/Double java/lang/Boolean java/lang/Character [I";
+                + "java/lang/Double java/lang/Boolean java/lang/Character [I";
       case "java.lang.Comparable", "java.io.Serializable" -> "java/lang/String";
       case "java.lang.CharSequence" ->
         depth > 0 ? "java/lang/String" : "java/lang/String java/lang/StringBuilder";
