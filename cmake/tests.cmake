@@ -12,7 +12,8 @@ function(tine_python_test name)
 endfunction()
 
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests
-  tests/programs/*.c tests/programs/*.cc tests/programs/*.rs tests/programs/*.ll)
+  tests/programs/*.c tests/programs/*.cc tests/programs/*.rs tests/programs/*.java
+  tests/programs/*.ll)
 list(FILTER programs EXCLUDE REGEX "\\.part\\.[a-z]+$")
 foreach(program ${programs})
   tine_python_test(${program} ${PROJECT_SOURCE_DIR}/tests/check_program.py
