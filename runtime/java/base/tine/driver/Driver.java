@@ -1,5 +1,6 @@
 package tine.driver;
 
+import java.lang.reflect.Modifier;
 import tine.machine.Calls;
 import tine.machine.Failures;
 import tine.machine.Machine;
@@ -94,13 +95,24 @@ public final class Driver {
     } catch (Throwable thrown) {
       Failures.uncaught(thrown);
     }
-    Value receiver =
-        callee.first == 1 && !callee.isConstructor ? Makers.make(type, "this", 0, true) : null;
+    if (callee.isConstructor
+        && (Metadata.modifiers(type) & (Modifier.ABSTRACT | Metadata.ENUM)) != 0) {
+      throw Failures.unsupported("a constructor of an abstract class or an enum, as the entry");
+    }
+    Invocation.prepare(type, callee);
+    Shape owner = new Shape(type);
+    Shape[] shapes = new Shape[callee.count];
+    for (int i = 0; i < shapes.length; i++) {
+      shapes[i] = owner.parameter(callee, i);
+    }
+    if (callee.first == 1 && !callee.isConstructor) {
+      Values.receiver = Makers.makeReceiver(owner, callee);
+    }
     Value[] arguments = new Value[callee.count];
     for (int i = 0; i < arguments.length; i++) {
-      arguments[i] =
-          Values.make(Shape.parameter(callee, i), Invocation.parameterName(callee, i), 0, true);
+      arguments[i] = Values.make(shapes[i], Invocation.parameterName(callee, i), 0,
+          i > 0 || !Invocation.takesOuter(callee));
     }
-    run(new Invocation(callee, receiver, arguments), true);
+    run(new Invocation(callee, Values.receiver, arguments), true);
   }
 }

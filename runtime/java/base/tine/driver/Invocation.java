@@ -8,9 +8,14 @@ import tine.machine.Types;
 
 /** A call with its inputs, which can be run and be written in the test. */
 final class Invocation {
+  private static final int VARARGS = 0x80;
+
+  private static Calls entry;
+  private static boolean entryNeedsCasts;
+
   final Calls callee;
   final Value[] arguments;
-  private final Value receiver; // null unless the callee needs one
+  final Value receiver; // null unless the callee needs one
   private final long[] words;
 
   Invocation(Calls callee, Value receiver, Value[] arguments) {
@@ -40,15 +45,74 @@ final class Invocation {
     return words[0];
   }
 
+  /** Inputs that it refuses are no inputs of the method under test. */
+  Object runOrDrop() {
+    try {
+      return run();
+    } catch (Throwable refusal) {
+      Machine.assume(false);
+      return null;
+    }
+  }
+
+  /** Whether it is the constructor of an inner class, whose first parameter is the outer object. */
+  static boolean takesOuter(Calls callee) {
+    return callee.isConstructor && Metadata.outer(callee.type) != 0
+        && !Modifier.isStatic(Metadata.modifiers(callee.type));
+  }
+
   /** Whether the test can write it as a call. If not, it uses reflection. */
   boolean isDirect() {
-    boolean isInner = callee.isConstructor && Metadata.outer(callee.type) != 0
-        && !Modifier.isStatic(Metadata.modifiers(callee.type));
-    boolean is = !isInner && Names.mayUse(callee.type, callee.flags);
+    String signature = Text.of(Metadata.signature(callee.type, callee.member));
+    boolean hasTwoBounds = signature != null && signature.contains(";:");
+    boolean is = !takesOuter(callee) && !hasTwoBounds && Names.mayUse(callee.type, callee.flags);
     for (int i = 0; i < callee.count; i++) {
       is &= Names.isVisible(callee.parameter(i));
     }
     return is;
+  }
+
+  private static boolean isOverloaded(int type, Calls callee, String name) {
+    for (int member = 1, flags; (flags = Metadata.memberFlags(type, member)) != Metadata.MISSING;
+        member += 2) {
+      if ((type != callee.type || member != callee.member) && (flags & Metadata.SYNTHETIC) == 0
+          && name.equals(Text.of(Metadata.memberName(type, member)))
+          && Metadata.parameterCount(type, member) == callee.count) {
+        return true;
+      }
+    }
+    boolean is = false;
+    for (int i = 0, each; !callee.isConstructor && (each = Metadata.interfaceAt(type, i)) != 0;
+        i++) {
+      is |= isOverloaded(each, callee, name);
+    }
+    return is
+        || !callee.isConstructor && Metadata.superclass(type) != 0
+        && isOverloaded(Metadata.superclass(type), callee, name);
+  }
+
+  /** Whether the compiler might pick another method, wrap an array, or fail to infer a type. */
+  private static boolean needsCasts(int type, Calls callee) {
+    String signature = Text.of(Metadata.signature(callee.type, callee.member));
+    return (callee.flags & VARARGS) != 0 || signature != null && signature.charAt(0) == '<'
+        || isOverloaded(type, callee, callee.name());
+  }
+
+  /** Does once, before the paths part, what each would have to do for the entry. */
+  static void prepare(int type, Calls callee) {
+    entry = callee;
+    entryNeedsCasts = needsCasts(type, callee);
+  }
+
+  /** A subclass may have given the type variables of the callee's class other types. */
+  private boolean takesReceiverAsItIs() {
+    return receiver.type == callee.type
+        || receiver.fits(callee.type) && Metadata.signature(callee.type, callee.member) == null;
+  }
+
+  private boolean needsCasts() {
+    int type = receiver != null && takesReceiverAsItIs() ? receiver.type : callee.type;
+    return callee == entry && type == Names.tested() ? entryNeedsCasts : needsCasts(type, callee);
   }
 
   private void writeCallee() {
@@ -56,7 +120,7 @@ final class Invocation {
       Script.text("new " + Names.source(callee.type) + "(");
     } else if (receiver == null) {
       Script.text(Names.source(callee.type) + "." + callee.name() + "(");
-    } else if (Machine.isSubtype(receiver.type, callee.type)) {
+    } else if (takesReceiverAsItIs()) {
       receiver.write();
       Script.text("." + callee.name() + "(");
     } else {
@@ -80,9 +144,14 @@ final class Invocation {
       if (i > 0) {
         Script.text(", ");
       }
-      arguments[i].write(isDirect      ? callee.parameter(i)
-              : arguments[i].type == 0 ? Types.numberOf(Object.class)
-                                       : arguments[i].type);
+      int wanted = callee.parameter(i);
+      if (!isDirect) {
+        arguments[i].writeAssigned(Types.numberOf(Object.class));
+      } else if (arguments[i].type == wanted || arguments[i].fits(wanted) && !needsCasts()) {
+        arguments[i].write();
+      } else {
+        arguments[i].write(wanted);
+      }
     }
     Script.text(isDirect ? ")" : "})");
   }

@@ -18,49 +18,6 @@ final class Makers {
   /** A member that gives an object, or with Metadata.NONE a type that stands for another. */
   private record Maker(int type, int member) {}
 
-  /** For classes of the JDK. A recipe is a class, and then any member with its descriptor. */
-  private static String recipes(String name, int depth) {
-    return switch (name) {
-      case "java.lang.Object" ->
-        depth > 0 ? "java/lang/String java/lang/Integer"
-                  : "java/lang/String java/lang/Integer java/lang/Object.<init>()V java/lang/Long "
-                + "java/lang/Double java/lang/Boolean java/lang/Character [I";
-      case "java.lang.Comparable", "java.io.Serializable" -> "java/lang/String";
-      case "java.lang.CharSequence" ->
-        depth > 0 ? "java/lang/String" : "java/lang/String java/lang/StringBuilder";
-      case "java.lang.Number" ->
-        "java/lang/Integer java/lang/Double java/lang/Long java/lang/Float";
-      case "java.lang.Boolean" -> "java/lang/Boolean.valueOf(Z)Ljava/lang/Boolean;";
-      case "java.lang.Byte" -> "java/lang/Byte.valueOf(B)Ljava/lang/Byte;";
-      case "java.lang.Character" -> "java/lang/Character.valueOf(C)Ljava/lang/Character;";
-      case "java.lang.Short" -> "java/lang/Short.valueOf(S)Ljava/lang/Short;";
-      case "java.lang.Integer" -> "java/lang/Integer.valueOf(I)Ljava/lang/Integer;";
-      case "java.lang.Long" -> "java/lang/Long.valueOf(J)Ljava/lang/Long;";
-      case "java.lang.Float" -> "java/lang/Float.valueOf(F)Ljava/lang/Float;";
-      case "java.lang.Double" -> "java/lang/Double.valueOf(D)Ljava/lang/Double;";
-      case "java.lang.StringBuilder", "java.lang.Appendable" ->
-        "java/lang/StringBuilder.<init>(Ljava/lang/String;)V";
-      case "java.lang.StringBuffer" -> "java/lang/StringBuffer.<init>(Ljava/lang/String;)V";
-      case "java.lang.Throwable", "java.lang.Exception" ->
-        "java/lang/Exception.<init>(Ljava/lang/String;)V";
-      case "java.lang.Class", "java.lang.reflect.Type" ->
-        "java/lang/Integer.TYPE java/lang/Boolean.TYPE java/lang/Double.TYPE java/lang/Void.TYPE";
-      case "java.math.BigInteger" -> "java/math/BigInteger.valueOf(J)Ljava/math/BigInteger;";
-      case "java.math.BigDecimal" -> "java/math/BigDecimal.valueOf(J)Ljava/math/BigDecimal;";
-      case "java.io.Reader" -> "java/io/StringReader.<init>(Ljava/lang/String;)V";
-      case "java.io.Writer" -> "java/io/StringWriter.<init>()V";
-      case "java.io.InputStream" -> "java/io/ByteArrayInputStream.<init>([B)V";
-      case "java.io.OutputStream" -> "java/io/ByteArrayOutputStream.<init>()V";
-      case "java.nio.ByteBuffer" -> "java/nio/ByteBuffer.wrap([B)Ljava/nio/ByteBuffer;";
-      case "java.nio.charset.Charset" ->
-        "java/nio/charset/StandardCharsets.UTF_8 java/nio/charset/StandardCharsets.ISO_8859_1";
-      case "java.util.Locale" -> "java/util/Locale.US java/util/Locale.ROOT";
-      case "java.util.Date" -> "java/util/Date.<init>(J)V";
-      case "java.util.Random" -> "java/util/Random.<init>(J)V";
-      default -> null;
-    };
-  }
-
   private static Maker read(String recipe) {
     int dot = recipe.indexOf('.');
     int type = Machine.findClass(Text.bytes(dot < 0 ? recipe : recipe.substring(0, dot)));
@@ -106,70 +63,118 @@ final class Makers {
     return false;
   }
 
-  /** Its constants, and its factory methods. */
-  private static void addStatics(ArrayList<Maker> makers, int type) {
+  /** The constants and the factory methods of `home` that give the type. */
+  private static void addStatics(ArrayList<Maker> makers, int type, int home) {
     boolean isEnum = (Metadata.modifiers(type) & Metadata.ENUM) != 0;
-    for (int first = 0; first < (isEnum ? 1 : 2); first++) {
+    for (int first = 0; first < (isEnum || home != type ? 1 : 2); first++) {
       for (int member = first, flags;
-          (flags = Metadata.memberFlags(type, member)) != Metadata.MISSING; member += 2) {
+          (flags = Metadata.memberFlags(home, member)) != Metadata.MISSING; member += 2) {
         if (isEnum ? (flags & Metadata.ENUM) != 0
-                   : Modifier.isStatic(flags) && Names.mayUse(type, flags)
-                    && Metadata.memberType(type, member) == type) {
-          makers.add(new Maker(type, member));
+                   : Modifier.isStatic(flags) && Metadata.memberType(home, member) == type
+                    && Names.mayUse(home, flags)) {
+          makers.add(new Maker(home, member));
         }
       }
     }
   }
 
-  private static ArrayList<Maker> list(int type, int depth, boolean isExact) {
+  private static void addSubclasses(ArrayList<Maker> makers, int type, boolean mustBeVisible) {
+    for (int i = 0, subclass; (subclass = Metadata.subclassAt(type, i)) != 0; i++) {
+      boolean isEnum = Metadata.superclass(subclass) == Types.numberOf(Enum.class);
+      if ((isEnum || isConcrete(subclass)) && (!mustBeVisible || Names.isVisible(subclass))) {
+        makers.add(new Maker(subclass, Metadata.NONE));
+      }
+    }
+  }
+
+  private static ArrayList<Maker> list(Shape shape, int depth, boolean isExact) {
+    int type = shape.type;
     ArrayList<Maker> makers = new ArrayList<>();
-    String recipes = Metadata.isUsers(type) ? null : recipes(Names.binary(type), depth);
+    String recipes =
+        Metadata.isUsers(type) ? null : Recipes.of(Names.binary(type), depth > 0 || shape.isOpaque);
     if (recipes != null) {
       for (String recipe : recipes.split(" ")) {
         makers.add(read(recipe));
       }
+      if (type == Types.numberOf(Object.class) && depth == 0) {
+        if (shape.isOpaque) {
+          makers.add(read("java/lang/Object.<init>()V"));
+        } else if (Values.receiver != null) {
+          makers.add(new Maker(Names.tested(), Metadata.NONE));
+        }
+      }
       return makers;
     }
+    int modifiers = Metadata.modifiers(type);
+    boolean isOpen = Modifier.isAbstract(modifiers) && (modifiers & Metadata.ENUM) == 0;
     addConstructors(makers, type, true);
     if (makers.isEmpty()) {
-      addStatics(makers, type);
+      addStatics(makers, type, type);
+    }
+    if (isOpen && Metadata.outer(type) != 0) {
+      addStatics(makers, type, Metadata.outer(type));
     }
     if (makers.isEmpty() && Metadata.isUsers(type)) {
       addConstructors(makers, type, false);
     }
-    boolean hasSubclasses = (Metadata.modifiers(type) & (Modifier.FINAL | Metadata.ENUM)) == 0
-        && (makers.isEmpty() || !isExact);
-    for (int i = 0, subclass; hasSubclasses && (subclass = Metadata.subclassAt(type, i)) != 0;
-        i++) {
-      if (isConcrete(subclass) && (Names.isVisible(subclass) || !Names.isVisible(type))) {
-        makers.add(new Maker(subclass, Metadata.NONE));
+    if (isOpen || !isExact && (modifiers & (Modifier.FINAL | Metadata.ENUM)) == 0) {
+      int before = makers.size();
+      addSubclasses(makers, type, Names.isVisible(type));
+      if (isOpen && makers.size() == before) {
+        addSubclasses(makers, type, false);
       }
     }
     return makers;
   }
 
-  static Value make(Shape shape, String path, int depth) {
-    return make(shape.type, path, depth, false);
+  private static boolean overrides(int subclass, Calls method) {
+    String descriptor = Text.of(Metadata.descriptor(method.type, method.member));
+    for (int type = subclass; type != 0 && type != method.type; type = Metadata.superclass(type)) {
+      if (Metadata.find(type, true, method.name(), descriptor) != Metadata.NONE) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Not of a subclass that has its own method in place of this one, unless all have. */
+  static Value makeReceiver(Shape shape, Calls method) {
+    ArrayList<Maker> all = list(shape, 0, true);
+    ArrayList<Maker> makers = new ArrayList<>();
+    for (Maker maker : all) {
+      if (maker.member != Metadata.NONE || Modifier.isAbstract(method.flags)
+          || !overrides(maker.type, method)) {
+        makers.add(maker);
+      }
+    }
+    return choose(makers.isEmpty() ? all : makers, shape, "this", 0);
   }
 
   /** If it is exact, a subclass is chosen only where the class itself has no objects. */
-  static Value make(int type, String path, int depth, boolean isExact) {
-    ArrayList<Maker> makers = list(type, depth, isExact);
+  static Value make(Shape shape, String path, int depth, boolean isExact) {
+    return choose(list(shape, depth, isExact), shape, path, depth);
+  }
+
+  private static Value choose(ArrayList<Maker> makers, Shape shape, String path, int depth) {
     if (makers.isEmpty()) {
       throw Failures.unsupported(
-          "an input of type " + Names.binary(type) + ", which the driver cannot make");
+          "an input of type " + Names.binary(shape.type) + ", which the driver cannot make");
     }
     if (makers.size() > MOST) {
       Failures.noteFixed("java_makers");
     }
-    Maker maker = makers.get(Inputs.choice(path + ".maker", Math.min(makers.size(), MOST)));
+    String kind = Metadata.isUsers(shape.type) || Metadata.isUsers(makers.get(0).type)
+        ? ""
+        : Types.mirror(shape.type).getSimpleName();
+    Maker maker = makers.get(Inputs.choice(path + ".maker" + kind, Math.min(makers.size(), MOST)));
     if (maker.member == Metadata.NONE) {
       return Metadata.isUsers(maker.type)
-          ? make(maker.type, path + "." + Types.mirror(maker.type).getSimpleName(), depth, true)
-          : Values.makeNew(new Shape(maker.type, null), path, depth + 1);
+          ? make(new Shape(maker.type), path + "." + Types.mirror(maker.type).getSimpleName(),
+                depth, true)
+          : Values.makeNew(new Shape(maker.type), path, depth + 1);
     }
     return maker.member % 2 == 0 ? constant(maker, path)
-                                 : call(new Calls(maker.type, maker.member), path, depth);
+                                 : call(new Calls(maker.type, maker.member), shape, path, depth);
   }
 
   private static Value constant(Maker field, String path) {
@@ -179,32 +184,28 @@ final class Makers {
     Machine.assume(object != null);
     String name = Text.of(Metadata.memberName(field.type, field.member));
     Value value = Value.declare(Metadata.memberType(field.type, field.member), object, path);
-    Script.end(Names.isVisible(field.type)
-            ? Names.source(field.type) + "." + name
-            : "reflectField(\"" + Names.binary(field.type) + "\", \"" + name + "\").get(null)",
+    Script.end(Names.isVisible(field.type) ? Names.source(field.type) + "." + name
+                                           : "(" + Names.source(value.type) + ") reflectField(\""
+                + Names.binary(field.type) + "\", \"" + name + "\").get(null)",
         Script.STATEMENT);
     return value;
   }
 
-  /** Inputs that it refuses are no inputs of the method under test. */
-  private static Value call(Calls callee, String path, int depth) {
+  private static Value call(Calls callee, Shape shape, String path, int depth) {
     boolean isOverwritten = callee.isConstructor && Promises.areAllInputs(callee.type);
     Value[] arguments = new Value[callee.count];
     for (int i = 0; i < arguments.length; i++) {
       String own = callee.count == 1 && !Metadata.isUsers(callee.type)
           ? path + ".value"
           : path + "." + Invocation.parameterName(callee, i);
-      arguments[i] = isOverwritten
+      boolean isOuter = i == 0 && Invocation.takesOuter(callee);
+      arguments[i] = isOverwritten && !isOuter
           ? Value.blank(callee.parameter(i))
-          : Values.make(Shape.parameter(callee, i), own, depth + 1, Metadata.isUsers(callee.type));
+          : Values.make(shape.parameter(callee, i), own, depth + 1,
+                Metadata.isUsers(callee.type) && !isOuter);
     }
     Invocation invocation = new Invocation(callee, null, arguments);
-    Object object = null;
-    try {
-      object = invocation.run();
-    } catch (Throwable refusal) {
-      Machine.assume(false);
-    }
+    Object object = invocation.runOrDrop();
     Machine.assume(object != null);
     Value value = Value.declare(callee.result(), object, path);
     Script.text(invocation.isDirect() ? "" : "(" + Names.source(value.type) + ") ");
@@ -212,9 +213,10 @@ final class Makers {
     Script.end("", Script.STATEMENT);
     if (Metadata.isUsers(callee.type)) {
       Values.remember(value);
-    }
-    if (Metadata.isUsers(callee.type) && callee.isConstructor) {
-      Promises.open(value, path, depth);
+      if (callee.isConstructor) {
+        Promises.open(value, shape, path, depth);
+      }
+      Histories.extend(value, shape, path, depth);
     }
     return value;
   }

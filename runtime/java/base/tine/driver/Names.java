@@ -10,12 +10,21 @@ import tine.machine.Types;
 final class Names {
   private Names() {}
 
+  /** Packages that a variable would hide. */
+  private static final String RESERVED = " com java net org ";
+
+  private static int tested;
   private static String testsPackage;
   private static ArrayList<String> variables;
 
   static void start(int type) {
+    tested = type;
     testsPackage = packageOf(type);
     variables = new ArrayList<>();
+  }
+
+  static int tested() {
+    return tested;
   }
 
   static String binary(int type) {
@@ -42,9 +51,16 @@ final class Names {
     if (Types.isArray(type)) {
       return isVisible(type % Machine.ONE_DIMENSION);
     }
+    if (Types.isPrimitive(type)) {
+      return true;
+    }
     int outer = Metadata.outer(type);
     return Metadata.enclosing(type, 0) == null && permits(type, Metadata.modifiers(type))
         && (outer == 0 || isVisible(outer));
+  }
+
+  static int nearestVisible(int type) {
+    return isVisible(type) ? type : nearestVisible(Metadata.superclass(type));
   }
 
   /** Of the type, or of its nearest superclass that is visible. */
@@ -70,7 +86,8 @@ final class Names {
   static String variable(String path) {
     StringBuilder words = new StringBuilder();
     boolean startsWord = false;
-    for (int i = 0; i < path.length(); i++) {
+    for (int i = path.equals("this") || path.startsWith("this.") ? "this".length() : 0;
+        i < path.length(); i++) {
       char letter = path.charAt(i);
       boolean isLower = letter >= 'a' && letter <= 'z';
       boolean isKept = isLower || letter >= 'A' && letter <= 'Z'
@@ -78,12 +95,12 @@ final class Names {
       if (isKept) {
         words.append(startsWord && isLower ? (char) (letter - 'a' + 'A') : letter);
       }
-      startsWord = !isKept;
+      startsWord = !isKept && words.length() > 0;
     }
-    String stem = words.length() == 0 || path.equals("this") ? "subject" : words.toString();
+    String stem = words.length() == 0 ? "subject" : words.toString();
     String name = stem;
-    for (int count = 2;
-        variables.contains(name) || testsPackage.startsWith(name + ".") || name.equals("java");
+    for (int count = 2; variables.contains(name) || testsPackage.startsWith(name + ".")
+        || RESERVED.contains(" " + name + " ");
         count++) {
       name = stem + count;
     }

@@ -21,7 +21,7 @@ public final class Promises {
 
   private static final long PROMISE = 1;
 
-  private record Slot(Value owner, int type, int member, String path, int depth) {
+  private record Slot(Value owner, Shape shape, int type, int member, String path, int depth) {
     int offset() {
       return Metadata.memberNumber(type, member);
     }
@@ -42,7 +42,7 @@ public final class Promises {
     return Metadata.isPlain(own);
   }
 
-  static void open(Value owner, String path, int depth) {
+  static void open(Value owner, Shape shape, String path, int depth) {
     int own = Machine.typeOf(owner.object);
     for (int type = own; Metadata.isUsers(type); type = Metadata.superclass(type)) {
       for (int member = 0, flags; (flags = Metadata.memberFlags(type, member)) != Metadata.MISSING;
@@ -51,7 +51,7 @@ public final class Promises {
             || !(Modifier.isPublic(flags) || Metadata.isPlain(own))) {
           continue;
         }
-        Slot slot = new Slot(owner, type, member,
+        Slot slot = new Slot(owner, shape, type, member,
             path + "." + Text.of(Metadata.memberName(type, member)), depth + 1);
         if (Types.isPrimitive(Metadata.memberType(type, member))) {
           fill(slot);
@@ -70,8 +70,7 @@ public final class Promises {
         && Names.mayUse(slot.type, Metadata.memberFlags(slot.type, slot.member))
         && Names.isVisible(shape.type)) {
       Script.text(slot.owner.variable + "." + name + " = ");
-      value.write(
-          value.type == 0 || Machine.isSubtype(value.type, shape.type) ? value.type : shape.type);
+      value.writeAssigned(shape.type);
       Script.end("", Script.STATEMENT);
     } else {
       Script.text("reflectField(\"" + Names.binary(slot.type) + "\", \"" + name + "\").set("
@@ -82,8 +81,7 @@ public final class Promises {
   }
 
   private static Object fill(Slot slot) {
-    Shape shape = new Shape(Metadata.memberType(slot.type, slot.member),
-        Text.of(Metadata.signature(slot.type, slot.member)));
+    Shape shape = slot.shape.field(slot.type, slot.member);
     Value value = Values.make(shape, slot.path, slot.depth, true);
     if (Types.isPrimitive(shape.type)) {
       Boxes.store(slot.owner.object, slot.offset(), shape.type, value.bits);
@@ -106,10 +104,13 @@ public final class Promises {
     return value;
   }
 
+  static boolean isOpen(Object object, int offset) {
+    return open != null && Machine.load64(object, offset, Machine.PLAIN) == PROMISE;
+  }
+
   public static Object read(Object object, int offset) {
-    return open != null && Machine.load64(object, offset, Machine.PLAIN) == PROMISE
-        ? keep(object, offset)
-        : Machine.loadReference(object, offset, Machine.PLAIN);
+    return isOpen(object, offset) ? keep(object, offset)
+                                  : Machine.loadReference(object, offset, Machine.PLAIN);
   }
 
   public static void keepAll(Object object) {

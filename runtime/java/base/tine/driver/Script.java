@@ -1,6 +1,7 @@
 package tine.driver;
 
 import tine.machine.Boxes;
+import tine.machine.Elements;
 import tine.machine.Machine;
 import tine.machine.Types;
 
@@ -35,6 +36,15 @@ public final class Script {
 
   public static void text(String source) {
     Machine.tell(TEXT, 0, Text.bytes(source));
+  }
+
+  /** It does not fork on the condition. */
+  static void textIf(boolean condition, String source) {
+    if (!Machine.surely(condition ^ true)) {
+      byte[] units = Text.bytes(source).clone();
+      Elements.setLength(units, Machine.choose(condition, units.length, 0));
+      Machine.tell(TEXT, 0, units);
+    }
   }
 
   public static void end(String source, int use) {

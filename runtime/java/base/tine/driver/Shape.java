@@ -9,69 +9,172 @@ import tine.machine.Types;
 
 /** A type, with its arguments if a generic signature gives them. */
 final class Shape {
-  final int type;
-  private final String signature; // or null
+  /** Where type variables are declared: in a method's signature, or in the owner's class. */
+  private record Scope(Shape owner, String method) {}
 
-  Shape(int type, String signature) {
+  final int type;
+  /** It stands for a class's type variable, whose values the class can know little about. */
+  final boolean isOpaque;
+  private final String signature; // or null
+  private final Scope scope;
+
+  private Shape(int type, String signature, Scope scope, boolean isOpaque) {
     if (type == Metadata.MISSING || type == 0) {
       throw Failures.unsupported("an input whose class is missing, or is not in java.base");
     }
     this.type = type;
     this.signature = signature;
+    this.scope = scope;
+    this.isOpaque = isOpaque;
   }
 
-  static Shape of(Class<?> type) {
-    return new Shape(Types.numberOf(type), null);
+  Shape(int type) {
+    this(type, null, null, false);
+  }
+
+  private static String signatureOf(int type, int member) {
+    return Text.of(Metadata.signature(type, member));
   }
 
   /** Where the type that starts there ends. */
   private static int end(String text, int start) {
     int at = start;
-    while ("[+-".indexOf(text.charAt(at)) >= 0) {
-      at++;
+    char letter = text.charAt(at);
+    while (letter == '[' || letter == '+' || letter == '-') {
+      letter = text.charAt(++at);
     }
-    if ("LT".indexOf(text.charAt(at)) >= 0) {
-      for (int depth = 0; depth > 0 || text.charAt(at) != ';'; at++) {
-        depth += text.charAt(at) == '<' ? 1 : text.charAt(at) == '>' ? -1 : 0;
+    if (letter == 'L' || letter == 'T') {
+      for (int depth = 0; depth > 0 || letter != ';'; letter = text.charAt(++at)) {
+        depth += letter == '<' ? 1 : letter == '>' ? -1 : 0;
       }
     }
     return at + 1;
   }
 
-  /** The types between the first `open` and its `close`. */
-  private static ArrayList<String> split(String text, char open, char close) {
-    ArrayList<String> parts = new ArrayList<>();
-    for (int at = text == null ? 0 : text.indexOf(open) + 1; at > 0 && text.charAt(at) != close;
-        at = end(text, at)) {
-      parts.add(text.substring(at, end(text, at)));
+  /** The type of that index, among those between the first `open` and its `close`; or null. */
+  private static String part(String text, char open, char close, int index) {
+    int at = text == null ? 0 : text.indexOf(open) + 1;
+    for (int i = 0; at > 0 && text.charAt(at) != close; i++) {
+      int end = end(text, at);
+      if (i == index) {
+        return text.substring(at, end);
+      }
+      at = end;
     }
-    return parts;
+    return null;
   }
 
-  static Shape parameter(Calls callee, int index) {
-    ArrayList<String> all =
-        split(Text.of(Metadata.signature(callee.type, callee.member)), '(', ')');
-    return new Shape(callee.parameter(index), all.size() == callee.count ? all.get(index) : null);
+  /** Adds each variable's name and first bound, and gives where the declarations end. */
+  private static int readVariables(String text, ArrayList<String> parts) {
+    if (text == null || text.charAt(0) != '<') {
+      return 0;
+    }
+    int at = 1;
+    while (text.charAt(at) != '>') {
+      int colon = text.indexOf(':', at);
+      parts.add(text.substring(at, colon));
+      int start = colon + (text.charAt(colon + 1) == ':' ? 2 : 1);
+      at = end(text, start);
+      parts.add(text.substring(start, at));
+      while (text.charAt(at) == ':') {
+        at = end(text, at + 1);
+      }
+    }
+    return at + 1;
+  }
+
+  private static Shape variable(String name, Scope scope) {
+    ArrayList<String> parts = new ArrayList<>();
+    readVariables(scope.method, parts);
+    int own = parts.size();
+    if (!parts.contains(name)) {
+      readVariables(signatureOf(scope.owner.type, Metadata.NONE), parts);
+    }
+    int at = parts.indexOf(name);
+    Shape bound = parse(at < 0 ? "*" : parts.get(at + 1), scope);
+    if (at < own) {
+      return bound;
+    }
+    Shape given = scope.owner.argument((at - own) / 2);
+    Shape best = Machine.isSubtype(given.type, bound.type) ? given : bound;
+    return new Shape(best.type, best.signature, best.scope, true);
+  }
+
+  /** A wildcard stands for its bound, and so does a type variable that was given no type. */
+  private static Shape parse(String text, Scope scope) {
+    return switch (text == null ? '*' : text.charAt(0)) {
+      case '*' -> new Shape(Types.numberOf(Object.class));
+      case '+', '-' -> parse(text.substring(1), scope);
+      case 'T' -> variable(text.substring(1, text.length() - 1), scope);
+      case '[' ->
+        new Shape(parse(text.substring(1), scope).type + Machine.ONE_DIMENSION, text, scope, false);
+      default -> {
+        int open = text.indexOf('<');
+        String erased = open < 0 ? text : text.substring(0, open) + ";";
+        yield new Shape(Machine.findClass(Text.bytes("[" + erased)) - Machine.ONE_DIMENSION, text,
+            scope, false);
+      }
+    };
+  }
+
+  private static Shape refine(int erased, String text, Scope scope) {
+    if (text == null || text.charAt(0) != 'T') {
+      return new Shape(erased, text, scope, false);
+    }
+    Shape shape = parse(text, scope);
+    return Machine.isSubtype(shape.type, erased) ? shape : new Shape(erased);
+  }
+
+  /** As its supertype, which is raw if it is not one. */
+  private Shape as(int ancestor) {
+    if (type == ancestor) {
+      return this;
+    }
+    String text = signatureOf(type, Metadata.NONE);
+    int at = readVariables(text, new ArrayList<>());
+    for (int i = 0, each = Metadata.superclass(type); i == 0 || each != 0;
+        each = Metadata.interfaceAt(type, i++)) {
+      int end = text == null ? 0 : end(text, at);
+      if (each != 0 && Machine.isSubtype(each, ancestor)) {
+        return new Shape(
+            each, text == null ? null : text.substring(at, end), new Scope(this, null), false)
+            .as(ancestor);
+      }
+      at = end;
+    }
+    return new Shape(ancestor);
+  }
+
+  /** Of one of its methods or constructors. */
+  Shape parameter(Calls callee, int index) {
+    String text = signatureOf(callee.type, callee.member);
+    // A signature leaves out the parameters that the compiler has added.
+    return part(text, '(', ')', callee.count - 1) == null
+        ? new Shape(callee.parameter(index))
+        : refine(callee.parameter(index), part(text, '(', ')', index),
+              new Scope(as(callee.type), text));
+  }
+
+  Shape result(Calls callee) {
+    String text = signatureOf(callee.type, callee.member);
+    int start = text == null ? 0 : text.indexOf(')') + 1;
+    return text == null ? new Shape(callee.result())
+                        : refine(callee.result(), text.substring(start, end(text, start)),
+                              new Scope(as(callee.type), text));
+  }
+
+  Shape field(int owner, int member) {
+    String text = signatureOf(owner, member);
+    return refine(
+        Metadata.memberType(owner, member), text, text == null ? null : new Scope(as(owner), null));
   }
 
   Shape element() {
-    return new Shape(type - Machine.ONE_DIMENSION,
-        signature == null || signature.charAt(0) != '[' ? null : signature.substring(1));
+    return refine(type - Machine.ONE_DIMENSION,
+        signature == null || signature.charAt(0) != '[' ? null : signature.substring(1), scope);
   }
 
-  /** A wildcard stands for its bound, and a type variable for Object. */
   Shape argument(int index) {
-    ArrayList<String> all = split(signature, '<', '>');
-    String own = index < all.size() ? all.get(index) : "*";
-    own = "+-".indexOf(own.charAt(0)) >= 0 ? own.substring(1) : own;
-    int dimensions = 0;
-    while (own.charAt(dimensions) == '[') {
-      dimensions++;
-    }
-    if ("*T".indexOf(own.charAt(dimensions)) >= 0) {
-      return new Shape(Types.numberOf(Object.class) + dimensions * Machine.ONE_DIMENSION, null);
-    }
-    String erased = own.indexOf('<') < 0 ? own : own.substring(0, own.indexOf('<')) + ";";
-    return new Shape(Machine.findClass(Text.bytes("[" + erased)) - Machine.ONE_DIMENSION, own);
+    return parse(part(signature, '<', '>', index), scope);
   }
 }

@@ -1,5 +1,7 @@
 package tine.driver;
 
+import tine.machine.Boxes;
+import tine.machine.Machine;
 import tine.machine.Types;
 
 /** An input that has been made, and how the test names it. */
@@ -7,7 +9,9 @@ final class Value {
   final int type; // that the test's expression has; 0 for null
   final long bits; // of a primitive
   final Object object;
-  final String variable; // null for a literal
+  final String variable; // or a constant's name; null for a literal
+  /** A string that equals an earlier one, which a literal would be the same object as. */
+  boolean isCopy;
 
   Value(int type, long bits, Object object, String variable) {
     this.type = type;
@@ -23,10 +27,19 @@ final class Value {
 
   /** Starts the statement that declares it. */
   static Value declare(int type, Object object, String path) {
-    Value value = new Value(Names.isVisible(type) ? type : Types.numberOf(Object.class), 0, object,
-        Names.variable(path));
+    Value value = new Value(Names.nearestVisible(type), 0, object, Names.variable(path));
     Script.text(Names.source(value.type) + " " + value.variable + " = ");
     return value;
+  }
+
+  static Value declare(Class<?> type, Object object, String path, String source) {
+    Value value = declare(Types.numberOf(type), object, path);
+    Script.end(source, Script.STATEMENT);
+    return value;
+  }
+
+  boolean fits(int wanted) {
+    return type == 0 || type == wanted || Machine.isSubtype(type, wanted);
   }
 
   /** With a cast if it needs one to have exactly that type, which picks among overloads. */
@@ -37,13 +50,30 @@ final class Value {
     write();
   }
 
+  /** Where it is assigned, so that the compiler boxes it. */
+  void writeAssigned(int wanted) {
+    if (!fits(wanted)) {
+      write(wanted);
+    } else if (variable == null && object != null && !(object instanceof String)) {
+      Script.literal(object);
+    } else {
+      write();
+    }
+  }
+
   void write() {
     if (variable != null) {
       Script.text(variable);
     } else if (type != 0 && Types.isPrimitive(type)) {
       Script.number(type, bits);
-    } else {
+    } else if (Boxes.primitiveOf(object) != 0) {
+      Script.text(Names.source(type) + ".valueOf(");
       Script.literal(object);
+      Script.text(")");
+    } else {
+      Script.textIf(isCopy, "new String(");
+      Script.literal(object);
+      Script.textIf(isCopy, ")");
     }
   }
 }
