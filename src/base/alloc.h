@@ -29,8 +29,8 @@ enum { POOL_GRAIN = 16, POOL_CLASSES = 129, POOL_SPARE_BYTES = 4 << 20 };
 // The counted allocator, for what states are made of. It keeps a few freed blocks of each small
 // size, because forks and calls allocate and free the same sizes at a high rate. Zero is empty.
 struct pool {
-  size_t bytes; // handed out and not yet returned
-  size_t spare_bytes;
+  size_t bytes;                         // handed out and not yet returned
+  size_t spare_bytes, more_spare_bytes; // the second may be kept beyond POOL_SPARE_BYTES
   struct pool_block {
     struct pool_block *next;
   } *spare[POOL_CLASSES];
@@ -55,7 +55,8 @@ static inline void pool_give(struct pool *pool, void *block, size_t size) {
   size_t grains = (size + POOL_GRAIN - 1) / POOL_GRAIN;
   pool->bytes -= grains * POOL_GRAIN;
 #ifndef TINE_SANITIZED // a reused block would hide a use after free from the sanitizer
-  if (LIKELY(grains < POOL_CLASSES && pool->spare_bytes < POOL_SPARE_BYTES)) {
+  if (LIKELY(grains < POOL_CLASSES &&
+             pool->spare_bytes < POOL_SPARE_BYTES + pool->more_spare_bytes)) {
     struct pool_block *spare = block;
     spare->next = pool->spare[grains];
     pool->spare[grains] = spare;

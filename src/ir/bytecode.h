@@ -95,6 +95,7 @@ enum instruction_flag {
   FLAG_READS_VECTOR = 8,
   FLAG_READS_AHEAD = 16,
   FLAG_VOLATILE = 32, // a load or a store
+  FLAG_UNGUARDED = 2, // one in a library that leaves locking to its callers, so that it can race
 };
 
 // A shift that only checks the count of a narrower one has that one's width as its `extra`.

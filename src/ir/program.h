@@ -36,6 +36,7 @@ struct function {
   bool is_deferred;             // it has a definition that has not been lowered, but has its shapes
   bool is_unreachable;          // known only once the program is complete
   bool is_lifted;               // from machine code, which may compute with bits that are unset
+  bool races_by_design;         // of a library, whose plain accesses need no order among threads
   bool in_runtime, is_address_taken;
 };
 

@@ -254,15 +254,6 @@ static bool is_called_by_machine_code(const struct exec *exec) {
   return false;
 }
 
-static void scan_free(struct scan *scan) {
-  VECTOR_FREE(scan->lost);
-  VECTOR_FREE(scan->roots);
-  map_free(&scan->reached);
-  VECTOR_FREE(scan->stacks);
-  map_free(&scan->held);
-  VECTOR_FREE(scan->work);
-}
-
 void check_leaks(struct exec *exec) {
   const struct zone_table *heap = &exec->state->memory.zones[ZONE_HEAP];
   if (finding_set_has(exec->options.unchecked, FINDING_MEMORY_LEAK))
@@ -279,27 +270,10 @@ void check_leaks(struct exec *exec) {
   for (size_t i = 0; i < scan.lost.count && scan.thorough; i++)
     if (is_news(&scan, scan.lost.at[i]))
       report_leak(&scan, scan.lost.at[i]);
-  scan_free(&scan);
-}
-
-static void note_if_unreached(void *context, void *leaf, uint64_t slot) {
-  (void)slot;
-  struct scan *scan = context;
-  const struct object *block = leaf;
-  if (!block->dead && !map_get(&scan->reached, block->origin))
-    VECTOR_PUSH(scan->lost, block);
-}
-
-void collect_garbage(struct exec *exec) {
-  struct memory *memory = &exec->state->memory;
-  struct tracker tracker = pager_untrack(&exec->pager);
-  struct scan scan = {.exec = exec};
-  stand_apart(exec);
-  if (!reaches_all(&scan))
-    tree_visit(&memory->zones[ZONE_HEAP].objects,
-               &(struct tree_visitor){note_if_unreached, &scan, NULL});
-  VECTOR_EACH (block, scan.lost)
-    memory_remove(&exec->pager, memory, (*block)->origin);
-  exec->pager.tracker = tracker;
-  scan_free(&scan);
+  VECTOR_FREE(scan.lost);
+  VECTOR_FREE(scan.roots);
+  map_free(&scan.reached);
+  VECTOR_FREE(scan.stacks);
+  map_free(&scan.held);
+  VECTOR_FREE(scan.work);
 }

@@ -18,6 +18,3 @@ struct leak_roots {
 };
 
 void check_leaks(struct exec *exec);
-// Frees the blocks that the first pass does not reach, in a language whose pointers keep their
-// origins.
-void collect_garbage(struct exec *exec);

@@ -289,14 +289,24 @@ struct object *memory_revive(struct pool *pool, struct memory *memory, struct ob
   return object;
 }
 
-struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_t origin) {
-  struct zone_table *table = &memory->zones[origin_zone(origin)];
-  const struct object *object = memory_find(memory, origin);
+// Of its slots, the first `kept` stay as they are.
+static inline void vacate(struct pager *pager, struct memory *memory, const struct object *object,
+                          uint32_t kept) {
+  struct zone_table *table = &memory->zones[origin_zone(object->origin)];
+  uint32_t first = origin_slot(object->origin);
   object_close_windows(pager, object);
   table->used -= object->slots;
+  for (uint32_t i = object->slots; i-- > kept;)
+    put(pager->pool, table, first + i, NULL);
+}
+
+void memory_forget(struct pager *pager, struct memory *memory, const struct object *object) {
+  vacate(pager, memory, object, 0);
+}
+
+struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_t origin) {
   bool leaves_nothing = origin_zone(origin) != ZONE_HEAP;
-  for (uint32_t i = object->slots; i-- > !leaves_nothing;)
-    put(pager->pool, table, origin_slot(origin) + i, NULL);
+  vacate(pager, memory, memory_find(memory, origin), !leaves_nothing);
   if (leaves_nothing)
     return NULL;
   struct object *remains = memory_own(pager->pool, memory, origin);

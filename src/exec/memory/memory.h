@@ -77,5 +77,7 @@ bool memory_is_vacant(const struct memory *memory, unsigned pointer_bytes, uint6
 uint32_t memory_free_run(const struct memory *memory, enum zone zone);
 // Brings back an object that was removed; NULL if another lives in its slots.
 struct object *memory_revive(struct pool *pool, struct memory *memory, struct object model);
+// Takes an object out, and leaves nothing of it.
+void memory_forget(struct pager *pager, struct memory *memory, const struct object *object);
 // Ends an object's life. What is left of a heap block is returned; a stack object leaves nothing.
 struct object *memory_remove(struct pager *pager, struct memory *memory, uint64_t origin);

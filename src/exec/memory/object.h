@@ -6,6 +6,8 @@
 #include "exec/memory/symbolic/chain.h"
 #include "exec/memory/tree.h"
 
+enum { OBJECT_HEADER_BYTES = 16 };
+
 struct object {
   uint32_t references;
   bool zeroed; // absent pages are zero, not unset
@@ -20,6 +22,7 @@ struct object {
   uint8_t maker : 5;   // of a heap block: an enum block_maker
   bool never_leaks : 1;
   bool is_unraced : 1; // as in struct global
+  bool has_header : 1; // no symbolic offset leads to its first OBJECT_HEADER_BYTES
   uint8_t sharing;     // an enum sharing
   uint32_t marks;      // a bit for each feature's row
   uint32_t slots;

@@ -183,7 +183,7 @@ struct member {
   uint16_t put_off; // since its last move: how often a flip had another sleep and go on before it
   const struct footprint *foreseen; // while it is asleep at a system call
   const struct move *waker;         // that has ended its wait in a system call, unless several have
-  int32_t hidden;                   // how many sections it is in whose accesses are not tracked
+  int32_t hidden;                   // how many sections it is in that have no points and no races
   uint64_t blind_status;   // a digest of what its blind waits have given, while children are left
   bool has_paused;         // at the instruction that it is about to run
   bool stays_blind;        // its running system call is such a wait

@@ -152,7 +152,6 @@ bool builtin_hide_accesses(struct exec *exec) {
     return true;
   struct member *member = running_member(exec);
   member->hidden += exec_argument(exec, 0).bits ? 1 : member->hidden ? -1 : 0;
-  member->is_isolated = member->hidden;
   return true;
 }
 

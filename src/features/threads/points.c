@@ -158,6 +158,9 @@ static bool step_is_point(struct exec *exec, const struct operation *operation) 
 static bool find_point(struct exec *exec, struct operation *operation) {
   const struct instruction *at = exec->at;
   const struct threads *threads = running_threads(exec);
+  if (running_member(exec)->hidden)
+    return calls_builtin(exec, at, builtin_step) && read_step(exec, operation) &&
+           is_shut(exec, operation);
   if (calls_builtin(exec, at, builtin_step))
     return read_step(exec, operation) && step_is_point(exec, operation);
   if (!threads->is_done && atomic_flags(at) && may_access_variable(exec)) {

@@ -213,6 +213,9 @@ static void touch_range(struct exec *exec, const struct object *object, uint64_t
 
 static unsigned flags_of_place(const struct exec *exec, struct user_place place,
                                const struct object *object) {
+  bool is_access = exec->at->op == OP_LOAD || exec->at->op == OP_STORE;
+  if (is_access && exec->at->flags & FLAG_UNGUARDED)
+    return MARK_USERS;
   return place.frame == exec->thread->frame         ? MARK_USERS
          : place_names(exec, place, object->origin) ? MARK_NAMED
                                                     : 0;
@@ -297,7 +300,7 @@ void threads_note_access(struct exec *exec, struct access *access, struct value 
     return;
   if (writes && exec->at->op != OP_STORE && !fresh_takes_write(exec, object))
     member->effect++;
-  if (is_own || is_private(exec, object))
+  if (is_own || is_private(exec, object) || exec->thread->frame->function->races_by_design)
     return;
   bool races = is_racy(exec, place.site);
   if (races && (member->operation.site != place.site || !member->operation.keys[TOUCH_MEMORY]))

@@ -289,7 +289,7 @@ bool schedule(struct exec *exec) {
     return drop(exec);
   if (!enabled && !threads->retried && let_time_pass(exec))
     enabled = enabled_threads(exec);
-  if (!enabled && !threads->retried)
+  if (!enabled && !threads->retried && !threads_with(threads, STATUS_SPINNING))
     enabled = timed_out_threads(exec);
   if (!enabled && !threads->retried)
     enabled = retry_spinners(exec);

@@ -41,10 +41,14 @@ void linkage_list_limits(struct program_source *source, string_vector *sentences
                 task->longest_string, task->most_elements,
                 (uint32_t)min_u64(task->most_elements, 3)));
     add(linkage, sentences,
-        xformat("objects are as their constructors make them, but for the fields that are inputs, "
-                "and are "
+        xformat("objects are as their constructors and at most %u earlier calls make them, but for "
+                "the fields that are inputs, and are "
                 "linked at most %u deep; static fields are as their classes set them",
-                task->depth));
+                task->depth - (task->depth > 0), task->depth));
+    add(linkage, sentences,
+        xstrdup("an input of a general type of the JDK, such as Object or List, is one of a few "
+                "kinds; other subclasses are those of the program that a caller can name; sets and "
+                "keys hold no null"));
   } else if (is_called(linkage, "org/sosy_lab/sv_benchmarks/Verifier", "nondetString", NULL) ||
              is_called(linkage, "tine/Tine", "anyString",
                        "(Ljava/lang/String;)Ljava/lang/String;")) {

@@ -1,4 +1,5 @@
 // Makes a program whose functions are the methods that it comes to call.
+#include "base/text.h"
 #include "frontends/jvm/linkage.h"
 #include "ir/builder/operations.h"
 
@@ -6,6 +7,15 @@
 
 // So the stack holds 65,536 calls, which is more than the JVM's usual one does.
 enum { FRAME_BYTES = 128 };
+
+static bool races_by_design(const struct class *class) {
+  static const char *const prefixes[] = {"java/util/concurrent/", "java/lang/Thread",
+                                         "java/lang/Class", "java/lang/invoke/", "jdk/internal/"};
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    if (text_starts_with(class->name, prefixes[i]))
+      return true;
+  return false;
+}
 
 uint32_t linkage_function(struct linkage *linkage, struct member *method) {
   struct program *program = linkage->program;
@@ -24,6 +34,7 @@ uint32_t linkage_function(struct linkage *linkage, struct member *method) {
       .results = program_shape(program, &result, result != 0),
       .stack_bytes = FRAME_BYTES,
       .is_deferred = true,
+      .races_by_design = races_by_design(method->owner),
       .in_runtime = method->home->origin != FROM_USER || method->owner->host,
       .is_address_taken = !(method->flags & (ACC_STATIC | ACC_PRIVATE))};
   VECTOR_FREE(widths);

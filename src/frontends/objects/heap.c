@@ -1,8 +1,9 @@
 // Makes objects, and collects them when the heap's window would otherwise have to grow.
 #include "exec/checks/fault.h"
-#include "exec/checks/leaks.h"
 #include "exec/memory/concrete.h"
 #include "frontends/objects/objects.h"
+
+_Static_assert((int)HEADER_BYTES == OBJECT_HEADER_BYTES, "the engine knows its size");
 
 enum { LEAST_COLLECTED_WINDOW = 1 << 15, LARGE_ARRAY = 1 << 26 };
 
@@ -32,7 +33,7 @@ static struct object *allocate(struct exec *exec, uint32_t type, uint64_t size, 
       memory_allocate(&exec->pager, &exec->state->memory, ZONE_HEAP, site, size, 1);
   if (!object)
     return NULL;
-  object->zeroed = true;
+  object->zeroed = object->has_header = true;
   TELL(exec, object_made, object);
   if (size <= PAGE_BYTES && memory_is_unobserved(exec)) {
     object_open_new(&exec->pager, object);

@@ -22,6 +22,10 @@ struct type *object_type(struct exec *exec, const struct object *object);
 // What a value of 32 bits can be on the running path, as an unsigned number.
 struct bounds value_bounds(struct exec *exec, struct value value);
 
+// collector.c
+
+void collect_garbage(struct exec *exec);
+
 // arrays.c
 
 static inline struct value array_length(struct exec *exec, const struct object *array) {

@@ -48,6 +48,20 @@ public final class Replay {
     assertEquals(expected, actual);
   }
 
+  public static void assertTrue(boolean actual) {
+    assertEquals(true, actual);
+  }
+
+  public static void assertFalse(boolean actual) {
+    assertEquals(false, actual);
+  }
+
+  public static void assertSame(Object expected, Object actual) {
+    if (expected != actual) {
+      fail("the result was another object");
+    }
+  }
+
   public static void assertNull(Object actual) {
     assertEquals(null, actual);
   }

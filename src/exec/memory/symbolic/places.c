@@ -27,7 +27,8 @@ struct position find_position(struct exec *exec, const struct access *access, ui
   uint64_t last = min_u64(bounds.high, access->object->size - size);
   unsigned shift = (unsigned)__builtin_ctzll(~(bounds.zeros | bounds.ones) | UINT64_C(1) << 40);
   // The model's offset is one of the places, which settles where they start.
-  uint64_t index = (model - bounds.low) >> shift;
+  uint64_t low = access->object->has_header ? min_u64(OBJECT_HEADER_BYTES, model) : 0;
+  uint64_t index = (model - max_u64(bounds.low, low)) >> shift;
   struct places places = {model - (index << shift), index + ((last - model) >> shift) + 1, shift};
   if (places.count > 2 * NEAR_PLACES) {
     struct places near = part_of(&places, index - min_u64(index, NEAR_PLACES), 2 * NEAR_PLACES);

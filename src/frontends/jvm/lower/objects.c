@@ -1,5 +1,6 @@
 // Classes, objects, fields and arrays. A null reference needs no test, since the engine turns the
 // access through it into a call that throws.
+#include "base/text.h"
 #include "frontends/jvm/lower/lowering.h"
 #include "ir/atomics.h"
 
@@ -95,25 +96,38 @@ static unsigned stored_width(char kind) {
   return strchr("ZB", kind) ? 8 : strchr("CS", kind) ? 16 : kind_width(kind);
 }
 
-static void mark_volatile(struct lowering *lowering, enum atomicity atomicity) {
-  VECTOR_LAST(lowering->emitter.program->code).extra =
-      (uint16_t)(atomicity | __ATOMIC_SEQ_CST << ATOMICITY_BITS);
-}
-
 struct slot {
   operand pointer;
   uint32_t offset;
   char kind;
-  bool is_volatile, may_be_null;
+  bool is_volatile, is_unguarded, may_be_null;
 };
+
+// After the load or the store.
+static void mark_access(struct lowering *lowering, struct slot slot, enum atomicity atomicity) {
+  struct instruction *access = &VECTOR_LAST(lowering->emitter.program->code);
+  access->extra = slot.is_volatile ? (uint16_t)(atomicity | __ATOMIC_SEQ_CST << ATOMICITY_BITS) : 0;
+  access->flags = slot.is_unguarded ? FLAG_UNGUARDED : 0;
+  if (slot.may_be_null)
+    may_throw(lowering);
+}
+
+// The JDK races on many a field by design, but on none that counts a plain collection's elements.
+static bool is_unguarded(const struct member *field) {
+  static const char *const counts[] = {"size", "modCount", "count", "head", "tail"};
+  const char *owner = field->owner->name;
+  bool is_count = false;
+  for (size_t i = 0; *field->descriptor == 'I' && i < COUNT_OF(counts); i++)
+    is_count |= strcmp(field->name, counts[i]) == 0;
+  return is_count &&
+         ((text_starts_with(owner, "java/util/") && !strchr(owner + strlen("java/util/"), '/')) ||
+          strcmp(owner, "java/lang/AbstractStringBuilder") == 0);
+}
 
 static operand load_slot(struct lowering *lowering, struct slot slot) {
   struct emitter *emitter = &lowering->emitter;
   operand value = emit_load(emitter, stored_width(slot.kind), slot.pointer, slot.offset);
-  if (slot.is_volatile)
-    mark_volatile(lowering, ATOMIC_READ);
-  if (slot.may_be_null)
-    may_throw(lowering);
+  mark_access(lowering, slot, ATOMIC_READ);
   return emit_resize(emitter, value, stored_width(slot.kind), kind_width(slot.kind),
                      slot.kind == 'B' || slot.kind == 'S');
 }
@@ -123,10 +137,7 @@ static void store_slot(struct lowering *lowering, struct slot slot, operand valu
   unsigned width = stored_width(slot.kind);
   emit_store(emitter, width, slot.pointer, slot.offset,
              emit_resize(emitter, value, kind_width(slot.kind), width, false));
-  if (slot.is_volatile)
-    mark_volatile(lowering, ATOMIC_WRITE);
-  if (slot.may_be_null)
-    may_throw(lowering);
+  mark_access(lowering, slot, ATOMIC_WRITE);
 }
 
 static void keep_promise(struct lowering *lowering, struct slot slot, operand value) {
@@ -165,7 +176,9 @@ static bool lower_constant_field(struct lowering *lowering, const struct member 
 
 void lower_field(struct lowering *lowering, enum jvm_opcode opcode, struct member *field) {
   bool stores = opcode == JVM_PUTSTATIC || opcode == JVM_PUTFIELD;
-  struct slot slot = {.kind = *field->descriptor, .is_volatile = field->flags & ACC_VOLATILE};
+  struct slot slot = {.kind = *field->descriptor,
+                      .is_volatile = field->flags & ACC_VOLATILE,
+                      .is_unguarded = is_unguarded(field)};
   struct member *getter = stores ? NULL : getter_of(lowering, field);
   if (getter) {
     call_method(lowering, getter, false);

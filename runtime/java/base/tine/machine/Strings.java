@@ -12,7 +12,9 @@ public final class Strings {
   private static ArrayList<String> symbolic;
 
   static String literal(int word) {
+    Threads.beginHidden();
     String text = intern(Text.of(Metadata.literal(word)), true);
+    Threads.endHidden();
     Machine.storeReference(Machine.tables(), 8 * word, text, Machine.PLAIN);
     return text;
   }
