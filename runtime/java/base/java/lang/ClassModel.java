@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Reflected;
 import java.security.ProtectionDomain;
+import jdk.internal.util.Variations;
 import tine.machine.Calls;
 import tine.machine.Failures;
 import tine.machine.Machine;
@@ -17,7 +18,6 @@ import tine.machine.Types;
 /** A Class holds its type's number, and asks the front end for the rest. There are no modules. */
 public final class ClassModel {
   private static final String PRIMITIVES = "boolean byte char short int long float double void";
-  private static ClassLoader applicationLoader;
 
   private String name;
   private Class<?> componentType;
@@ -26,6 +26,14 @@ public final class ClassModel {
   public Class<?> arrayClass;
 
   public ClassModel(ClassLoader loader, Class<?> element) {}
+
+  native String getPackageName();
+  private native Method[] real$getMethods();
+  private native Method[] real$getDeclaredMethods();
+  private native Constructor<?>[] real$getConstructors();
+  private native Constructor<?>[] real$getDeclaredConstructors();
+  private native Class<?>[] real$getDeclaredClasses();
+  private native Field[] real$getDeclaredFields();
 
   private static String primitiveName(int type) {
     return PRIMITIVES.split(" ")[type - 1];
@@ -61,21 +69,36 @@ public final class ClassModel {
     return Types.mirror(type);
   }
 
+  static Class<?> forName(String name, boolean initializes, ClassLoader loader)
+      throws ClassNotFoundException {
+    if (loader != null && !(loader instanceof ApplicationLoader)) {
+      throw Failures.unsupported("a class loader of the program's own");
+    }
+    if (loader == null && Metadata.isUsers(Machine.callerType(1))
+        && forName0(name, false, null, null).getClassLoader() != null) {
+      throw new ClassNotFoundException(name.replace('.', '/'));
+    }
+    return forName0(name, initializes, loader, null);
+  }
+
   static boolean desiredAssertionStatus0(Class<?> type) {
     return Metadata.isUsers(Types.numberOf(type));
   }
 
   ClassLoader getClassLoader() {
-    if (applicationLoader == null && Metadata.isUsers(number)) {
-      Threads.beginHidden();
-      applicationLoader = (ClassLoader) Machine.newObject(Types.numberOf(ApplicationLoader.class));
-      Threads.endHidden();
-    }
-    return Metadata.isUsers(number) ? applicationLoader : null;
+    return Metadata.isUsers(number) ? ApplicationLoader.get() : null;
   }
 
   Module getModule() {
-    throw Failures.unsupported("a module, a service or a resource bundle");
+    throw Failures.unsupported("a module, or a resource on the class path");
+  }
+
+  Package getPackage() {
+    return isPrimitive() || isArray() ? null : ApplicationLoader.packageNamed(getPackageName());
+  }
+
+  ProtectionDomain getProtectionDomain() {
+    throw Failures.unsupported("a protection domain");
   }
 
   ProtectionDomain getProtectionDomain0() {
@@ -181,6 +204,39 @@ public final class ClassModel {
 
   Constructor<?>[] getDeclaredConstructors0(boolean isPublicOnly) {
     return Reflected.constructors(number, isPublicOnly);
+  }
+
+  private static <T> T[] unordered(T[] members, int caller) {
+    if (members.length > 1 && Metadata.isUsers(caller)) {
+      Variations.noteOrder("it lists the members of a class, whose order varies");
+    }
+    return members;
+  }
+
+  Method[] getMethods() {
+    return unordered(real$getMethods(), Machine.callerType(1));
+  }
+
+  Method[] getDeclaredMethods() {
+    return unordered(real$getDeclaredMethods(), Machine.callerType(1));
+  }
+
+  Constructor<?>[] getConstructors() {
+    return unordered(real$getConstructors(), Machine.callerType(1));
+  }
+
+  Constructor<?>[] getDeclaredConstructors() {
+    return unordered(real$getDeclaredConstructors(), Machine.callerType(1));
+  }
+
+  Class<?>[] getDeclaredClasses() {
+    return unordered(real$getDeclaredClasses(), Machine.callerType(1));
+  }
+
+  /** The JVM hides some fields of the JDK's classes. */
+  Field[] getDeclaredFields() {
+    Field[] fields = real$getDeclaredFields();
+    return Metadata.isUsers(number) ? fields : unordered(fields, Machine.callerType(1));
   }
 
   RecordComponent[] getRecordComponents0() {

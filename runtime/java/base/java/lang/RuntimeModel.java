@@ -1,5 +1,6 @@
 package java.lang;
 
+import java.lang.ref.Collector;
 import tine.driver.Script;
 import tine.machine.Failures;
 import tine.machine.Machine;
@@ -42,5 +43,17 @@ final class RuntimeModel {
     return maxMemory();
   }
 
-  void gc() {}
+  void gc() {
+    Collector.ask();
+  }
+
+  void runFinalization() {}
+
+  void load0(Class<?> caller, String path) {
+    throw Failures.unsupported("a native library");
+  }
+
+  void loadLibrary0(Class<?> caller, String name) {
+    throw Failures.unsupported("a native library");
+  }
 }

@@ -1,9 +1,11 @@
 package java.lang;
 
+import java.io.Console;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Map;
 import java.util.Properties;
+import jdk.internal.util.Variations;
 import tine.machine.Boxes;
 import tine.machine.Elements;
 import tine.machine.Failures;
@@ -21,6 +23,7 @@ final class SystemModel {
   private static String lineSeparator;
 
   private static native void setJavaLangAccess();
+  private static native void checkKey(String name);
 
   static void initialize$() {
     lineSeparator = "\n";
@@ -39,25 +42,54 @@ final class SystemModel {
     err = stream;
   }
 
-  /** Replay gives the JVM the same locale, encoding and time zone. */
   private static Properties get$props() {
+    Threads.beginHidden();
     if (props == null) {
-      Threads.beginHidden();
-      String[] words = ("line.separator \n file.separator / path.separator : file.encoding UTF-8 "
-          + "native.encoding UTF-8 "
-          + "sun.jnu.encoding UTF-8 user.language en user.country US user.timezone UTC os.name "
-          + "Linux os.arch amd64 "
-          + "java.version 17 java.specification.version 17 java.vm.name Tine java.home /jdk "
-          + "user.home /tmp/work "
-          + "user.dir /tmp/work user.name nobody java.io.tmpdir /tmp")
-                           .split(" ");
-      props = new Properties();
-      for (int i = 0; i < words.length; i += 2) {
-        props.put(words[i], words[i + 1]);
-      }
-      Threads.endHidden();
+      props = SystemProperties.make();
     }
-    return props;
+    Properties properties = props;
+    Threads.endHidden();
+    return properties;
+  }
+
+  static Properties getProperties() {
+    if (Metadata.isUsers(Machine.callerType(1))) {
+      SystemProperties.noteVarying();
+    }
+    return get$props();
+  }
+
+  static void setProperties(Properties properties) {
+    props = properties;
+  }
+
+  private static String property(String name, int caller) {
+    checkKey(name);
+    if (Metadata.isUsers(caller)) {
+      SystemProperties.noteRead(name);
+    }
+    return get$props().getProperty(name);
+  }
+
+  static String getProperty(String name) {
+    return property(name, Machine.callerType(1));
+  }
+
+  static String getProperty(String name, String otherwise) {
+    String value = property(name, Machine.callerType(1));
+    return value == null ? otherwise : value;
+  }
+
+  static Console console() {
+    Failures.noteFixed("terminals");
+    return null;
+  }
+
+  @SuppressWarnings("removal")
+  static void setSecurityManager(SecurityManager manager) {
+    if (manager != null) {
+      throw Failures.unsupported("a security manager");
+    }
   }
 
   static String getenv(String name) {
@@ -81,7 +113,8 @@ final class SystemModel {
     if (Boxes.isShared(object)) {
       throw Failures.unsupported("the identity of a symbolic number's box");
     }
-    if (Metadata.isUsers(Machine.typeOf(object)) || object.getClass() == Object.class) {
+    if (Metadata.isUsers(Machine.typeOf(object))
+        || object.getClass() == Object.class || Variations.isForUser()) {
       Failures.noteFixed("identity_hashes");
       Failures.unpredictable("it uses an object's identity hash");
     }

@@ -9,11 +9,16 @@ public class ThrowableModel {
   private static StackTraceElement[] UNASSIGNED_STACK;
 
   public Throwable fillInStackTrace() {
+    if (stackTrace != null) {
+      stackTrace = UNASSIGNED_STACK;
+    }
     return (Throwable) (Object) this;
   }
 
   private StackTraceElement[] getOurStackTrace() {
-    Failures.unpredictable("it prints a stack trace");
+    if (stackTrace == UNASSIGNED_STACK) {
+      Failures.unpredictable("it prints a stack trace");
+    }
     return stackTrace == null ? UNASSIGNED_STACK : stackTrace;
   }
 

@@ -1,9 +1,10 @@
 package java.text;
 
+import java.util.Currency;
 import java.util.Locale;
+import sun.util.locale.provider.English;
 import tine.machine.Failures;
 
-/** The JDK has the data of locales in modules. These are the symbols of English. */
 final class DecimalFormatSymbolsModel {
   private Locale locale;
   private char zeroDigit;
@@ -23,15 +24,15 @@ final class DecimalFormatSymbolsModel {
   private String perMillText;
   private String percentText;
   private String minusSignText;
+  private String currencySymbol;
+  private String intlCurrencySymbol;
 
   static DecimalFormatSymbols getInstance(Locale locale) {
     return new DecimalFormatSymbols(locale);
   }
 
   void initialize(Locale given) {
-    if (!given.equals(Locale.ROOT) && !given.equals(Locale.ENGLISH) && !given.equals(Locale.US)) {
-      throw Failures.unsupported("the data of a locale other than English");
-    }
+    English.require(given);
     locale = given;
     zeroDigit = '0';
     groupingSeparator = monetaryGroupingSeparator = ',';
@@ -48,5 +49,13 @@ final class DecimalFormatSymbolsModel {
     perMillText = "\u2030";
     percentText = "%";
     minusSignText = "-";
+    currencySymbol = given.equals(Locale.US) ? "$" : "\u00a4";
+    intlCurrencySymbol = given.equals(Locale.US) ? "USD" : "XXX";
+  }
+
+  void initializeCurrency(Locale given) {}
+
+  Currency getCurrency() {
+    throw Failures.unsupported("a currency");
   }
 }

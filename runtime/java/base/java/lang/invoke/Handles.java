@@ -1,5 +1,6 @@
 package java.lang.invoke;
 
+import java.nio.ByteOrder;
 import java.util.Objects;
 import tine.machine.Atomics;
 import tine.machine.Boxes;
@@ -20,6 +21,7 @@ final class Handles extends VarHandle {
   private int type; // of the variable
   private int offset;
   private int holder; // the type of the object or the array; 0 for a static field
+  private ByteOrder order; // of a number that is viewed in an array of bytes; otherwise null
 
   private Handles() {
     super(null);
@@ -30,6 +32,12 @@ final class Handles extends VarHandle {
     handle.holder = holder;
     handle.offset = offset;
     handle.type = type;
+    return handle;
+  }
+
+  static VarHandle ofView(int type, ByteOrder order) {
+    Handles handle = (Handles) of(Types.BYTES, 0, type);
+    handle.order = order;
     return handle;
   }
 
@@ -57,6 +65,9 @@ final class Handles extends VarHandle {
     if (!Types.isArray(holder)) {
       return offset;
     }
+    if (order != null) {
+      throw Failures.unsupported("an atomic access to a view of bytes");
+    }
     int index = (Integer) arguments[1];
     if (!Machine.isBelow(index, Elements.length(arguments[0]))) {
       Failures.arrayIndex(index, Elements.length(arguments[0]));
@@ -74,6 +85,35 @@ final class Handles extends VarHandle {
 
   private int size() {
     return 1 << Metadata.elementShift(type + Machine.ONE_DIMENSION);
+  }
+
+  /** The index of the viewed number's lowest byte. */
+  private int placeInView(Object[] arguments) {
+    int index = (Integer) arguments[1];
+    int limit = ((byte[]) base(arguments)).length - (size() - 1);
+    if (index < 0 | index >= limit) {
+      Failures.arrayIndex(index, limit);
+    }
+    return index + (order == ByteOrder.BIG_ENDIAN ? size() - 1 : 0);
+  }
+
+  private Object getInView(Object[] arguments) {
+    int first = placeInView(arguments);
+    int step = order == ByteOrder.BIG_ENDIAN ? -1 : 1;
+    long bits = 0;
+    for (int i = 0, size = size(); i < size; i++) {
+      bits |= (((byte[]) arguments[0])[first + step * i] & 0xFFL) << 8 * i;
+    }
+    return Boxes.of(type, bits);
+  }
+
+  private void setInView(Object[] arguments) {
+    int first = placeInView(arguments);
+    int step = order == ByteOrder.BIG_ENDIAN ? -1 : 1;
+    long bits = bits(last(arguments, 0));
+    for (int i = 0, size = size(); i < size; i++) {
+      ((byte[]) arguments[0])[first + step * i] = (byte) (bits >> 8 * i);
+    }
   }
 
   private static Object update(VarHandle given, Object[] arguments, Update how) {
@@ -102,6 +142,9 @@ final class Handles extends VarHandle {
 
   static Object get(VarHandle given, Object[] arguments, boolean isPlain) {
     Handles handle = (Handles) given;
+    if (isPlain && handle.order != null) {
+      return handle.getInView(arguments);
+    }
     Object base = handle.base(arguments);
     int place = handle.place(arguments);
     if (!Types.isPrimitive(handle.type)) {
@@ -116,6 +159,8 @@ final class Handles extends VarHandle {
     Handles handle = (Handles) given;
     if (!isPlain) {
       update(given, arguments, Update.SET);
+    } else if (handle.order != null) {
+      handle.setInView(arguments);
     } else if (Types.isPrimitive(handle.type)) {
       Boxes.store(handle.base(arguments), handle.place(arguments), handle.type,
           handle.bits(last(arguments, 0)));

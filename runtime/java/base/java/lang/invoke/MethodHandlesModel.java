@@ -11,10 +11,22 @@ final class MethodHandlesModel {
   }
 
   static VarHandle byteArrayViewVarHandle(Class<?> view, java.nio.ByteOrder order) {
-    throw Failures.unsupported("a VarHandle that views bytes");
+    return Handles.ofView(Types.numberOf(view.getComponentType()), order);
   }
 
   static MethodHandles.Lookup privateLookupIn(Class<?> target, MethodHandles.Lookup caller) {
     return new MethodHandles.Lookup(target);
+  }
+
+  static MethodHandles.Lookup publicLookup() {
+    return new MethodHandles.Lookup(Object.class);
+  }
+
+  private static MethodHandle[] get$IDENTITY_MHS() {
+    throw Failures.unsupported("a method handle");
+  }
+
+  private static MethodHandle[] get$ZERO_MHS() {
+    throw Failures.unsupported("a method handle");
   }
 }

@@ -6,6 +6,13 @@ final class ReferenceModel {
 
   static void initialize$() {}
 
+  Object get() {
+    if ((Object) this instanceof WeakReference) {
+      Collector.checkUnused();
+    }
+    return referent;
+  }
+
   boolean refersTo0(Object object) {
     return referent == object;
   }

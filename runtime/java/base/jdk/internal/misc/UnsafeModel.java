@@ -62,6 +62,14 @@ final class UnsafeModel {
         Machine.at(to, (int) place), Machine.at(from, (int) start), Machine.split((int) count), 0);
   }
 
+  void copySwapMemory0(Object from, long start, Object to, long place, long count, long size) {
+    byte[] bytes = new byte[Machine.split((int) count)];
+    copyMemory0(from, start, bytes, Machine.HEADER, bytes.length);
+    for (int i = 0; i < bytes.length; i++) {
+      putByte(to, place + i, bytes[i ^ (int) size - 1]);
+    }
+  }
+
   void park(boolean isAbsolute, long time) {
     Threads.park(isAbsolute, time);
   }

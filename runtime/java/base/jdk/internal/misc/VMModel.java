@@ -15,7 +15,7 @@ final class VMModel {
   }
 
   static String getSavedProperty(String key) {
-    return null;
+    return key.equals("os.name") ? "Linux" : null;
   }
 
   static long getNanoTimeAdjustment(long seconds) {

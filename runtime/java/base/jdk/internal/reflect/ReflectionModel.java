@@ -1,11 +1,17 @@
 package jdk.internal.reflect;
 
 import java.lang.reflect.Modifier;
+import java.util.Set;
+import tine.machine.Failures;
 import tine.machine.Machine;
 import tine.machine.Types;
 
 final class ReflectionModel {
   static void initialize$() {}
+
+  static void registerFieldsToFilter(Class<?> type, Set<String> names) {}
+
+  static void registerMethodsToFilter(Class<?> type, Set<String> names) {}
 
   static Class<?> getCallerClass() {
     int type = Machine.callerType(2);
@@ -43,6 +49,7 @@ final class ReflectionModel {
 
   static IllegalAccessException newIllegalAccessException(
       Class<?> caller, Class<?> declaring, Class<?> target, int flags) {
+    Failures.noteOtherMessage();
     return new IllegalAccessException(caller + " cannot access a member of " + declaring
         + " with modifiers \"" + Modifier.toString(flags) + "\"");
   }

@@ -1,0 +1,5 @@
+package java.io;
+
+final class FileCleanableModel {
+  static void register(FileDescriptor descriptor) {}
+}

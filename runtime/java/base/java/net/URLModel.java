@@ -1,0 +1,7 @@
+package java.net;
+
+final class URLModel {
+  static URLStreamHandler lookupViaProviders(String protocol) {
+    return null;
+  }
+}

@@ -1,0 +1,5 @@
+package java.util.zip;
+
+final class ZipUtilsModel {
+  static void loadLibrary() {}
+}
