@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Random;
 import jdk.internal.util.Variations;
 import tine.machine.Boxes;
 import tine.machine.Elements;
@@ -12,6 +13,7 @@ import tine.machine.Failures;
 import tine.machine.Machine;
 import tine.machine.Metadata;
 import tine.machine.Threads;
+import tine.machine.Types;
 
 final class SystemModel {
   private static final long START_MILLISECONDS = 1_700_000_000_000L;
@@ -80,6 +82,10 @@ final class SystemModel {
     return value == null ? otherwise : value;
   }
 
+  private static ModuleLayer get$bootLayer() {
+    throw Failures.unsupported("a module");
+  }
+
   static Console console() {
     Failures.noteFixed("terminals");
     return null;
@@ -126,6 +132,6 @@ final class SystemModel {
   }
 
   static long nanoTime() {
-    return Threads.now();
+    return Machine.callerType(1) == Types.numberOf(Random.class) ? 0 : Threads.now();
   }
 }

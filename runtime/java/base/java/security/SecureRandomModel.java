@@ -4,12 +4,12 @@ import java.util.Objects;
 import java.util.Random;
 import tine.machine.Failures;
 
-/** It has no provider, and draws as an unseeded Random does. */
+/** It has no provider, and the clock is its seed. */
 final class SecureRandomModel {
   private Random source;
 
   void getDefaultPRNG(boolean hasSeed, byte[] seed) {
-    source = new Random();
+    source = new Random(System.nanoTime());
   }
 
   boolean getThreadSafe() {
