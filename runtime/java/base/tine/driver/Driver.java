@@ -31,6 +31,10 @@ public final class Driver {
   private static void run(Invocation invocation, boolean isFunction) {
     invocation.write();
     Script.end("", Script.CALL);
+    Value receiver = invocation.receiver;
+    Object before = receiver != null && Metadata.isUsers(Machine.typeOf(receiver.object))
+        ? Machine.duplicate(receiver.object)
+        : null;
     Object result;
     try {
       result = invocation.run();
@@ -42,7 +46,7 @@ public final class Driver {
       return;
     }
     if (isFunction) {
-      Results.returned(invocation, result);
+      Results.returned(invocation, before, result);
     }
   }
 

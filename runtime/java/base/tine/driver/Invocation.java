@@ -72,12 +72,21 @@ final class Invocation {
     return is;
   }
 
+  private static boolean hasSameParameters(int type, int member, Calls callee) {
+    boolean has = true;
+    for (int i = 0; i < callee.count; i++) {
+      has &= Metadata.parameterAt(type, member, i) == callee.parameter(i);
+    }
+    return has;
+  }
+
   private static boolean isOverloaded(int type, Calls callee, String name) {
     for (int member = 1, flags; (flags = Metadata.memberFlags(type, member)) != Metadata.MISSING;
         member += 2) {
-      if ((type != callee.type || member != callee.member) && (flags & Metadata.SYNTHETIC) == 0
+      if ((flags & Metadata.SYNTHETIC) == 0
           && name.equals(Text.of(Metadata.memberName(type, member)))
-          && Metadata.parameterCount(type, member) == callee.count) {
+          && Metadata.parameterCount(type, member) == callee.count
+          && !hasSameParameters(type, member, callee)) {
         return true;
       }
     }

@@ -2,6 +2,7 @@ package tine.driver;
 
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashMap;
 import tine.machine.Calls;
 import tine.machine.Failures;
 import tine.machine.Inputs;
@@ -15,8 +16,13 @@ final class Makers {
 
   private static final int MOST = 64;
 
+  private static HashMap<String, Integer> bindings;
+
   /** A member that gives an object, or with Metadata.NONE a type that stands for another. */
   private record Maker(int type, int member) {}
+
+  /** Which subclasses are made. Each includes those before it. */
+  private enum Reach { VISIBLE, NAMED, LOCAL }
 
   private static Maker read(String recipe) {
     int dot = recipe.indexOf('.');
@@ -32,8 +38,11 @@ final class Makers {
   }
 
   private static boolean isConcrete(int type) {
-    return (Metadata.modifiers(type) & (Modifier.ABSTRACT | Metadata.ENUM)) == 0
-        && Metadata.enclosing(type, 0) == null;
+    return (Metadata.modifiers(type) & (Modifier.ABSTRACT | Metadata.ENUM)) == 0;
+  }
+
+  private static boolean isLocal(int type) {
+    return Metadata.enclosing(type, 0) != null;
   }
 
   private static void addConstructors(ArrayList<Maker> makers, int type, boolean mustBeVisible) {
@@ -78,10 +87,12 @@ final class Makers {
     }
   }
 
-  private static void addSubclasses(ArrayList<Maker> makers, int type, boolean mustBeVisible) {
+  private static void addSubclasses(ArrayList<Maker> makers, int type, Reach reach) {
     for (int i = 0, subclass; (subclass = Metadata.subclassAt(type, i)) != 0; i++) {
       boolean isEnum = Metadata.superclass(subclass) == Types.numberOf(Enum.class);
-      if ((isEnum || isConcrete(subclass)) && (!mustBeVisible || Names.isVisible(subclass))) {
+      if ((isEnum || isConcrete(subclass))
+          && (reach == Reach.VISIBLE ? Names.isVisible(subclass)
+                                     : reach == Reach.LOCAL || !isLocal(subclass))) {
         makers.add(new Maker(subclass, Metadata.NONE));
       }
     }
@@ -96,12 +107,9 @@ final class Makers {
       for (String recipe : recipes.split(" ")) {
         makers.add(read(recipe));
       }
-      if (type == Types.numberOf(Object.class) && depth == 0) {
-        if (shape.isOpaque) {
-          makers.add(read("java/lang/Object.<init>()V"));
-        } else if (Values.receiver != null) {
-          makers.add(new Maker(Names.tested(), Metadata.NONE));
-        }
+      if (type == Types.numberOf(Object.class) && depth == 0 && !shape.isOpaque
+          && Values.receiver != null) {
+        makers.add(new Maker(Names.tested(), Metadata.NONE));
       }
       return makers;
     }
@@ -119,9 +127,12 @@ final class Makers {
     }
     if (isOpen || !isExact && (modifiers & (Modifier.FINAL | Metadata.ENUM)) == 0) {
       int before = makers.size();
-      addSubclasses(makers, type, Names.isVisible(type));
+      addSubclasses(makers, type, Names.isVisible(type) ? Reach.VISIBLE : Reach.NAMED);
       if (isOpen && makers.size() == before) {
-        addSubclasses(makers, type, false);
+        addSubclasses(makers, type, Reach.NAMED);
+      }
+      if (makers.isEmpty()) {
+        addSubclasses(makers, type, Reach.LOCAL);
       }
     }
     return makers;
@@ -155,7 +166,20 @@ final class Makers {
     return choose(list(shape, depth, isExact), shape, path, depth);
   }
 
+  /** A type variable stands for one class in all of a path's inputs. */
+  private static int chooseFor(String variable, int count) {
+    bindings = bindings == null ? new HashMap<>() : bindings;
+    if (!bindings.containsKey(variable)) {
+      bindings.put(variable, Inputs.choice(variable + ".maker", count));
+    }
+    return bindings.get(variable);
+  }
+
   private static Value choose(ArrayList<Maker> makers, Shape shape, String path, int depth) {
+    if (shape.variable != null && shape.type == Types.numberOf(Comparable.class)) {
+      Class<?> bound = chooseFor(shape.variable, 2) == 0 ? String.class : Integer.class;
+      return Values.makeNew(new Shape(Types.numberOf(bound)), path, depth + 1);
+    }
     if (makers.isEmpty()) {
       throw Failures.unsupported(
           "an input of type " + Names.binary(shape.type) + ", which the driver cannot make");
@@ -166,7 +190,13 @@ final class Makers {
     String kind = Metadata.isUsers(shape.type) || Metadata.isUsers(makers.get(0).type)
         ? ""
         : Types.mirror(shape.type).getSimpleName();
-    Maker maker = makers.get(Inputs.choice(path + ".maker" + kind, Math.min(makers.size(), MOST)));
+    boolean isBound = shape.variable != null && shape.type == Types.numberOf(Object.class)
+        && (depth > 0 || shape.isOpaque);
+    Maker maker = !isBound
+        ? makers.get(Inputs.choice(path + ".maker" + kind, Math.min(makers.size(), MOST)))
+        : depth == 0 && Inputs.choice(path + ".isPlain", 2) == 1
+        ? read("java/lang/Object.<init>()V")
+        : makers.get(chooseFor(shape.variable, makers.size()));
     if (maker.member == Metadata.NONE) {
       return Metadata.isUsers(maker.type)
           ? make(new Shape(maker.type), path + "." + Types.mirror(maker.type).getSimpleName(),
@@ -198,17 +228,19 @@ final class Makers {
       String own = callee.count == 1 && !Metadata.isUsers(callee.type)
           ? path + ".value"
           : path + "." + Invocation.parameterName(callee, i);
-      boolean isOuter = i == 0 && Invocation.takesOuter(callee);
-      arguments[i] = isOverwritten && !isOuter
+      boolean isCaptured = i == 0 && Invocation.takesOuter(callee) || isLocal(callee.type);
+      arguments[i] = isOverwritten && !isCaptured
           ? Value.blank(callee.parameter(i))
           : Values.make(shape.parameter(callee, i), own, depth + 1,
-                Metadata.isUsers(callee.type) && !isOuter);
+                Metadata.isUsers(callee.type) && !isCaptured);
     }
     Invocation invocation = new Invocation(callee, null, arguments);
     Object object = invocation.runOrDrop();
     Machine.assume(object != null);
     Value value = Value.declare(callee.result(), object, path);
-    Script.text(invocation.isDirect() ? "" : "(" + Names.source(value.type) + ") ");
+    Script.text(invocation.isDirect() || value.type == Types.numberOf(Object.class)
+            ? ""
+            : "(" + Names.source(value.type) + ") ");
     invocation.write();
     Script.end("", Script.STATEMENT);
     if (Metadata.isUsers(callee.type)) {

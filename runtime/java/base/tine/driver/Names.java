@@ -10,8 +10,13 @@ import tine.machine.Types;
 final class Names {
   private Names() {}
 
-  /** Packages that a variable would hide. */
-  private static final String RESERVED = " com java net org ";
+  /** Keywords, and the packages that a variable would hide. */
+  private static final String RESERVED = " abstract assert boolean break byte case catch char "
+      + "class com const continue default do double "
+      + "else enum extends false final finally float for goto if implements import instanceof int "
+      + "interface java long native net new null org package private protected public return short "
+      + "static strictfp super switch synchronized this throw throws transient true try void "
+      + "volatile while ";
 
   private static int tested;
   private static String testsPackage;
@@ -93,7 +98,9 @@ final class Names {
       boolean isKept = isLower || letter >= 'A' && letter <= 'Z'
           || letter >= '0' && letter <= '9' && words.length() > 0;
       if (isKept) {
-        words.append(startsWord && isLower ? (char) (letter - 'a' + 'A') : letter);
+        words.append(words.length() == 0 ? (char) (letter | ' ')
+                : startsWord && isLower  ? (char) (letter - 'a' + 'A')
+                                         : letter);
       }
       startsWord = !isKept && words.length() > 0;
     }

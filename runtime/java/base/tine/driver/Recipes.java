@@ -14,14 +14,14 @@ final class Recipes {
         isBrief ? "java/lang/String java/lang/Integer"
                 : "java/lang/String java/lang/Integer java/lang/Object.<init>()V java/lang/Number "
                 + "java/lang/Boolean java/lang/Character java/lang/Cloneable [B "
-                  + "[Ljava/lang/Object; java/util/List java/util/Map";
+                + "[Ljava/lang/Object; java/util/List java/util/Map";
       case "java.lang.Cloneable" -> "[I [J [C [Z [D [F [S [B [Ljava/lang/String; java/util/Date";
       case "java.lang.Comparable", "java.io.Serializable" -> "java/lang/String";
       case "java.lang.CharSequence" ->
         isBrief ? "java/lang/String" : "java/lang/String java/lang/StringBuilder";
       case "java.lang.Number" ->
         "java/lang/Integer java/lang/Double java/lang/Long java/lang/Float java/lang/Short "
-        + "java/lang/Byte java/math/BigInteger java/math/BigDecimal";
+            + "java/lang/Byte java/math/BigInteger java/math/BigDecimal";
       case "java.lang.Enum" -> "java/lang/Thread$State";
       case "java.lang.Thread" -> "java/lang/Thread.<init>(Ljava/lang/String;)V";
       case "java.lang.StringBuilder", "java.lang.Appendable" ->
@@ -29,7 +29,7 @@ final class Recipes {
       case "java.lang.StringBuffer" -> "java/lang/StringBuffer.<init>(Ljava/lang/String;)V";
       case "java.lang.Throwable", "java.lang.Exception" ->
         "java/lang/Exception.<init>(Ljava/lang/String;)V java/lang/RuntimeException "
-        + "java/io/IOException"
+            + "java/io/IOException"
             + (name.equals("java.lang.Throwable") ? " java/lang/Error" : "");
       case "java.lang.RuntimeException", "java.lang.Error", "java.io.IOException" ->
         name.replace('.', '/') + ".<init>(Ljava/lang/String;)V " + name.replace('.', '/')

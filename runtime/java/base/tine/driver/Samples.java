@@ -70,7 +70,7 @@ final class Samples {
 
   private static Value makeType(String kind, String path) throws NoSuchMethodException {
     String addAll = "java.util.List.class.getMethod(\"addAll\", "
-                    + "java.util.Collection.class).getGenericParameterTypes()[0]";
+        + "java.util.Collection.class).getGenericParameterTypes()[0]";
     return switch (kind) {
       case "ParameterizedType" ->
         Inputs.choice(path + ".hasWildcard", 2) == 0
@@ -93,7 +93,7 @@ final class Samples {
       default ->
         Value.declare(GenericArrayType.class, parameterOf("toArray", Object[].class), path,
             "(java.lang.reflect.GenericArrayType) java.util.List.class.getMethod(\"toArray\", "
-            + "Object[].class).getGenericParameterTypes()[0]");
+                + "Object[].class).getGenericParameterTypes()[0]");
     };
   }
 
@@ -123,6 +123,16 @@ final class Samples {
     };
   }
 
+  private static Value makeGroup(String path) {
+    ThreadGroup group = new ThreadGroup("parent");
+    Value value = Value.declare(ThreadGroup.class, group, path, "new ThreadGroup(\"parent\")");
+    if (Inputs.choice(path + ".hasChild", 2) == 1) {
+      new ThreadGroup(group, "child");
+      Script.end("new ThreadGroup(" + value.variable + ", \"child\")", Script.STATEMENT);
+    }
+    return value;
+  }
+
   private static Value makeZone(String path) {
     boolean isUtc = Inputs.choice(path + ".zone", 2) == 0;
     return Value.declare(TimeZone.class,
@@ -138,7 +148,7 @@ final class Samples {
     GregorianCalendar calendar = new GregorianCalendar(new SimpleTimeZone(0, "UTC"), Locale.US);
     Value value = Value.declare(GregorianCalendar.class, calendar, path,
         "new java.util.GregorianCalendar(new java.util.SimpleTimeZone(0, \"UTC\"), "
-        + "java.util.Locale.US)");
+            + "java.util.Locale.US)");
     int kind = Inputs.choice(path + ".kind", 3);
     long time = kind == 2 ? Inputs.number(path + ".time", Types.LONG) : 1_000_000_000_000L;
     calendar.setTimeInMillis(time);
@@ -182,9 +192,7 @@ final class Samples {
         case "java.lang.ClassLoader" ->
           Value.declare(ClassLoader.class, ClassLoader.getSystemClassLoader(), path,
               "ClassLoader.getSystemClassLoader()");
-        case "java.lang.ThreadGroup" ->
-          Value.declare(
-              ThreadGroup.class, new ThreadGroup("group"), path, "new ThreadGroup(\"group\")");
+        case "java.lang.ThreadGroup" -> makeGroup(path);
         case "java.util.TimeZone" -> makeZone(path);
         case "java.util.Calendar", "java.util.GregorianCalendar" -> makeCalendar(path);
         case "java.util.Comparator" -> makeComparator(shape, path);

@@ -13,23 +13,30 @@ final class Shape {
   private record Scope(Shape owner, String method) {}
 
   final int type;
-  /** It stands for a class's type variable, whose values the class can know little about. */
+  /** The type variable that it stands for, or null. */
+  final String variable;
+  /** That variable is a class's, which can know little about its values. */
   final boolean isOpaque;
   private final String signature; // or null
   private final Scope scope;
 
-  private Shape(int type, String signature, Scope scope, boolean isOpaque) {
+  private Shape(int type, String signature, Scope scope, String variable, boolean isOpaque) {
     if (type == Metadata.MISSING || type == 0) {
       throw Failures.unsupported("an input whose class is missing, or is not in java.base");
     }
     this.type = type;
     this.signature = signature;
     this.scope = scope;
+    this.variable = variable;
     this.isOpaque = isOpaque;
   }
 
+  private Shape(int type, String signature, Scope scope) {
+    this(type, signature, scope, null, false);
+  }
+
   Shape(int type) {
-    this(type, null, null, false);
+    this(type, null, null);
   }
 
   private static String signatureOf(int type, int member) {
@@ -93,11 +100,12 @@ final class Shape {
     int at = parts.indexOf(name);
     Shape bound = parse(at < 0 ? "*" : parts.get(at + 1), scope);
     if (at < own) {
-      return bound;
+      return new Shape(bound.type, bound.signature, bound.scope, name, false);
     }
     Shape given = scope.owner.argument((at - own) / 2);
     Shape best = Machine.isSubtype(given.type, bound.type) ? given : bound;
-    return new Shape(best.type, best.signature, best.scope, true);
+    return new Shape(best.type, best.signature, best.scope,
+        given.variable != null ? given.variable : name, true);
   }
 
   /** A wildcard stands for its bound, and so does a type variable that was given no type. */
@@ -107,19 +115,19 @@ final class Shape {
       case '+', '-' -> parse(text.substring(1), scope);
       case 'T' -> variable(text.substring(1, text.length() - 1), scope);
       case '[' ->
-        new Shape(parse(text.substring(1), scope).type + Machine.ONE_DIMENSION, text, scope, false);
+        new Shape(parse(text.substring(1), scope).type + Machine.ONE_DIMENSION, text, scope);
       default -> {
         int open = text.indexOf('<');
         String erased = open < 0 ? text : text.substring(0, open) + ";";
-        yield new Shape(Machine.findClass(Text.bytes("[" + erased)) - Machine.ONE_DIMENSION, text,
-            scope, false);
+        yield new Shape(
+            Machine.findClass(Text.bytes("[" + erased)) - Machine.ONE_DIMENSION, text, scope);
       }
     };
   }
 
   private static Shape refine(int erased, String text, Scope scope) {
     if (text == null || text.charAt(0) != 'T') {
-      return new Shape(erased, text, scope, false);
+      return new Shape(erased, text, scope);
     }
     Shape shape = parse(text, scope);
     return Machine.isSubtype(shape.type, erased) ? shape : new Shape(erased);
@@ -136,8 +144,7 @@ final class Shape {
         each = Metadata.interfaceAt(type, i++)) {
       int end = text == null ? 0 : end(text, at);
       if (each != 0 && Machine.isSubtype(each, ancestor)) {
-        return new Shape(
-            each, text == null ? null : text.substring(at, end), new Scope(this, null), false)
+        return new Shape(each, text == null ? null : text.substring(at, end), new Scope(this, null))
             .as(ancestor);
       }
       at = end;

@@ -38,8 +38,9 @@ final class Value {
     return value;
   }
 
+  /** A primitive is only ever wanted as itself, or where it is boxed. */
   boolean fits(int wanted) {
-    return type == 0 || type == wanted || Machine.isSubtype(type, wanted);
+    return Types.isPrimitive(type) || type == wanted || Machine.isSubtype(type, wanted);
   }
 
   /** With a cast if it needs one to have exactly that type, which picks among overloads. */
