@@ -49,6 +49,8 @@ tine_python_test(csmith/32-bit ${csmith} --count 2 --seed 20 --m32)
 tine_python_test(csmith/machine-code ${csmith} --count 3 --seed 40 --machine-code)
 tine_python_test(csmith/symbolic ${csmith} --count 3 --symbolic)
 
+tine_python_test(random-java ${PROJECT_SOURCE_DIR}/scripts/check-java --seeds 4)
+
 # One program for each kind of planted fault, and some clean ones.
 tine_python_test(planted-faults ${PROJECT_SOURCE_DIR}/scripts/check-faults --count 42)
 

@@ -12,6 +12,10 @@
   X(fixed, hash_seeds, "the random seeds of HashMap are the same in every run")              \
   X(fixed, identity_hashes, "each object's identity hash is the same in every run")          \
   X(fixed, java_environment, "the environment is empty")                                     \
+  X(fixed, java_properties, "the system properties are the same in every run")               \
+  X(fixed, java_orders,                                                                      \
+    "the order of Set.of, Map.of, members and a folder's files is the same in every run")    \
+  X(fixed, java_files, "there are no files but those that the program makes")                \
   X(fixed, java_modules, "the JDK has no module but java.base")                              \
   X(fixed, java_makers, "an input is made in the first 64 of the ways that its class has")   \
   X(fixed, timeouts, "a timeout ends only when no other thread can go on")                   \

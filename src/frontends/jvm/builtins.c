@@ -1,4 +1,5 @@
 // The builtins that are Java's own. tine.machine.Machine says what each does.
+#include "exec/checks/fault.h"
 #include "frontends/jvm/jvm.h"
 #include "frontends/jvm/metadata.h"
 #include "frontends/objects/objects.h"
@@ -27,6 +28,14 @@ static bool builtin_metadata_number(struct exec *exec) {
   return run_split(exec, concrete_metadata_number);
 }
 
+static bool give_bytes(struct exec *exec, const void *bytes, size_t count) {
+  struct object *array =
+      array_new(exec, &class_named(classes_of(exec), "[B")->type, value_word(count), count);
+  if (array && count)
+    object_write_bytes(&exec->pager, array, HEADER_BYTES, bytes, count);
+  return array && give(exec, object_reference(array));
+}
+
 // Modified UTF-8 has one to three bytes for each unit of UTF-16.
 static bool give_units(struct exec *exec, const char *text) {
   VECTOR(uint16_t) units = {0};
@@ -35,13 +44,9 @@ static bool give_units(struct exec *exec, const char *text) {
       VECTOR_LAST(units) = (uint16_t)(VECTOR_LAST(units) << 6 | (*at & 0x3F));
     else
       VECTOR_PUSH(units, *at & (*at < 0x80 ? 0x7F : *at < 0xE0 ? 0x1F : 0x0F));
-  uint64_t size = sizeof *units.at * units.count;
-  struct object *array =
-      array_new(exec, &class_named(classes_of(exec), "[B")->type, value_word(size), size);
-  if (array && size)
-    object_write_bytes(&exec->pager, array, HEADER_BYTES, (const uint8_t *)units.at, size);
+  bool goes_on = give_bytes(exec, units.at, sizeof *units.at * units.count);
   VECTOR_FREE(units);
-  return array && give(exec, object_reference(array));
+  return goes_on;
 }
 
 static bool builtin_metadata_text(struct exec *exec) {
@@ -52,7 +57,42 @@ static bool builtin_metadata_text(struct exec *exec) {
   return text ? give_units(exec, text) : give(exec, value_word(0));
 }
 
+// The innermost of the user's methods says which version's names are meant.
+static void look_from_caller(struct exec *exec) {
+  const struct frame *frame = exec->thread->frame;
+  while (frame && frame->function->in_runtime)
+    frame = frame->caller;
+  classes_of(exec)->path.is_in_old =
+      frame && method_keyed(classes_of(exec), frame->function->key)->home->is_old;
+}
+
+static bool builtin_read_resource(struct exec *exec) {
+  char *name = array_text(exec, exec_argument(exec, 0), exec->state->path);
+  byte_vector bytes = {0};
+  look_from_caller(exec);
+  bool goes_on = class_path_read_resource(&classes_of(exec)->path, name, &bytes)
+                     ? give_bytes(exec, bytes.at, bytes.count)
+                     : give(exec, value_word(0));
+  VECTOR_FREE(bytes);
+  free(name);
+  return goes_on;
+}
+
+// The finding is at the start of the new version's method.
+static bool builtin_fail_different(struct exec *exec) {
+  struct fault fault = {.kind = FINDING_DIFFERENCE,
+                        .culprit =
+                            program_function_at(exec->program, concrete_argument(exec, 0))->entry};
+  if (!fault_find(exec, &fault, TERM_TRUE))
+    return false;
+  char *message = array_text(exec, exec_argument(exec, 1), fault.witness);
+  bool goes_on = fault_report(exec, &fault, "%s", message);
+  free(message);
+  return goes_on;
+}
+
 static bool builtin_find_class(struct exec *exec) {
+  look_from_caller(exec);
   char *name = array_text(exec, exec_argument(exec, 0), exec->state->path);
   const struct class *class = class_named(classes_of(exec), name);
   free(name);
@@ -102,6 +142,8 @@ const struct builtin jvm_builtins[] = {
     CONCRETE_BUILTIN(math, .traits = BUILTIN_PURE, .activity = ACTIVITY_FLOAT),
     BUILTIN(metadata_text),
     BUILTIN(find_class),
+    BUILTIN(read_resource),
+    BUILTIN(fail_different),
     BUILTIN(caller_type),
     OBJECT_BUILTINS(PLAIN_ROW, CONCRETE_ROW){0},
 };

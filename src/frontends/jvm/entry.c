@@ -176,3 +176,28 @@ bool jvm_find_entry(struct jvm_task *task, const char *function, const char *mai
   VECTOR_FREE(candidates);
   return is_found;
 }
+
+static bool is_comparable(const char *type) {
+  return !descriptor_is_reference(type + (*type == '[')) ||
+         text_starts_with(type, "Ljava/lang/String;");
+}
+
+bool jvm_find_new_entry(struct jvm_task *task, const char *function, uint32_t first_root,
+                        uint32_t end_root, struct error *error) {
+  task->old_entry = task->entry;
+  if (!jvm_find_entry(task, function, NULL, first_root, end_root, error))
+    return false;
+  task->kind = ENTRY_VERSIONS;
+  const char *descriptor = task->entry->descriptor;
+  bool is_plain = task->entry->flags & task->old_entry->flags & ACC_STATIC &&
+                  is_comparable(descriptor_result(descriptor));
+  DESCRIPTOR_EACH (type, descriptor)
+    is_plain &= is_comparable(type);
+  if (descriptor != task->old_entry->descriptor)
+    return fail(error, "%s takes or returns other types in the two versions", function);
+  return is_plain ||
+         fail(error,
+              "in Java, tine diff compares only a static method that takes and returns primitives, "
+              "strings or arrays of primitives; write one that calls %s",
+              function);
+}

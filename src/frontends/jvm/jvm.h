@@ -5,18 +5,19 @@
 #include "ir/growth.h"
 
 // How the launcher calls the entry. It is guest code, and has a method for each.
-enum jvm_entry_kind { ENTRY_MAIN, ENTRY_FUZZ_TARGET, ENTRY_FUNCTION };
+enum jvm_entry_kind { ENTRY_MAIN, ENTRY_FUZZ_TARGET, ENTRY_FUNCTION, ENTRY_VERSIONS };
 
 // What to run. The copies of a program share it.
 struct jvm_task {
   struct classes *classes;
   enum jvm_entry_kind kind;
-  struct member *entry;
-  struct class *receiver; // the class that was named, which may inherit the entry
+  struct member *entry, *old_entry; // the second only for ENTRY_VERSIONS
+  struct class *receiver;           // the class that was named, which may inherit the entry
   // The bounds on generated inputs.
   uint32_t longest_string, most_elements, depth;
   bool has_nulls, has_aliases;
   string_vector sources;      // files, as the user named them
+  string_vector old_sources;  // the same, of the old version
   string_vector source_roots; // folders in which the others may be
 };
 
@@ -25,6 +26,10 @@ struct jvm_task {
 // Sets the task's entry. `function` is as --function has it, or NULL. `main_class` may be NULL.
 bool jvm_find_entry(struct jvm_task *task, const char *function, const char *main_class,
                     uint32_t first_root, uint32_t end_root, struct error *error);
+
+// The entry that the task has is the old version's. It finds the new one, which must be comparable.
+bool jvm_find_new_entry(struct jvm_task *task, const char *function, uint32_t first_root,
+                        uint32_t end_root, struct error *error);
 
 // program.c
 

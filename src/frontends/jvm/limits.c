@@ -33,7 +33,15 @@ static bool reads_arguments(const struct member *main) {
 void linkage_list_limits(struct program_source *source, string_vector *sentences) {
   struct linkage *linkage = (struct linkage *)source;
   const struct jvm_task *task = linkage->task;
-  if (task->kind == ENTRY_FUNCTION) {
+  if (task->kind == ENTRY_VERSIONS) {
+    add(linkage, sentences,
+        xformat("a string has at most %u characters, and an array %u elements; --max-elements sets "
+                "these",
+                task->longest_string, task->most_elements));
+    add(linkage, sentences,
+        xstrdup("only the result, the class of an exception, and after a return the arguments are "
+                "compared; output and static fields are not"));
+  } else if (task->kind == ENTRY_FUNCTION) {
     add(linkage, sentences,
         xformat("a string has at most %u characters, an array of numbers %u elements, and any "
                 "other array or "

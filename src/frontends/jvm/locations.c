@@ -17,10 +17,10 @@ static bool ends_with_path(const char *path, const char *end) {
 }
 
 // A file need not lie in its package's folder.
-static char *find_source(const struct jvm_task *task, const char *path) {
+static char *find_source(const struct jvm_task *task, const struct class *class, const char *path) {
   const char *const ends[] = {path, file_base_name(path)};
   for (size_t i = 0; i < COUNT_OF(ends); i++)
-    VECTOR_EACH (source, task->sources)
+    VECTOR_EACH (source, class->is_old ? task->old_sources : task->sources)
       if (ends_with_path(*source, ends[i]))
         return xstrdup(*source);
   VECTOR_EACH (root, task->source_roots) {
@@ -42,9 +42,9 @@ static const char *source_of(struct linkage *linkage, const struct class *class)
   char *path =
       file ? xformat("%.*s%s", (int)(own - class->name), class->name, file_base_name(file))
            : xformat("%.*s.java", (int)(own - class->name + strcspn(own, "$")), class->name);
-  *known = (uintptr_t)names_adopt(&linkage->program->names, class->origin == FROM_USER
-                                                                ? find_source(linkage->task, path)
-                                                                : xstrdup(path));
+  *known = (uintptr_t)names_adopt(
+      &linkage->program->names,
+      class->origin == FROM_USER ? find_source(linkage->task, class, path) : xstrdup(path));
   free(path);
   return (const char *)*known;
 }

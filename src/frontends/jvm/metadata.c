@@ -148,6 +148,7 @@ uint32_t metadata_number(struct classes *classes, struct question question) {
   if (!class)
     return 0;
   const struct member *member = member_at(class, question.member);
+  classes_look_from(classes, class);
   switch (question.number) {
   case ASK_modifiers: return own_nesting(classes, class).flags & ~(uint32_t)ACC_SUPER & INT16_MAX;
   case ASK_superclass: return class->type.super ? class->type.super->number : 0;
@@ -211,7 +212,7 @@ static const char *enclosing_text(struct classes *classes, const struct class *c
 
 static const char *literal_numbered(struct classes *classes, uint32_t number) {
   struct class_entry *entry = class_path_numbered(&classes->path, number);
-  const struct class *class = class_named(classes, entry->name) ? entry->class : NULL;
+  const struct class *class = class_owning(classes, entry) ? entry->class : NULL;
   if (class)
     VECTOR_EACH (constant, class->constants)
       if (constant->tag == CONSTANT_STRING && constant->number == number)

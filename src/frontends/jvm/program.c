@@ -87,8 +87,10 @@ static uint64_t digest_of_classes(struct classes *classes) {
 }
 
 static void add_start(struct linkage *linkage) {
-  static const char *const launchers[] = {
-      [ENTRY_MAIN] = "main", [ENTRY_FUZZ_TARGET] = "fuzzTarget", [ENTRY_FUNCTION] = "function"};
+  static const char *const launchers[] = {[ENTRY_MAIN] = "main",
+                                          [ENTRY_FUZZ_TARGET] = "fuzzTarget",
+                                          [ENTRY_FUNCTION] = "function",
+                                          [ENTRY_VERSIONS] = "versions"};
   const struct jvm_task *task = linkage->task;
   struct emitter emitter = {.program = linkage->program};
   struct argument parameters[] = {{0, 32}, {0, 64}, {0, 64}};
@@ -103,7 +105,9 @@ static void add_start(struct linkage *linkage) {
                       {emit_number(&emitter, task->has_nulls), 32},
                       {emit_number(&emitter, task->has_aliases), 32}));
   emit_call(&emitter, helper(linkage, MACHINE_PACKAGE "Launcher", launchers[task->kind]),
-            ARGUMENTS({emit_number(&emitter, task->receiver->type.number), 32},
+            ARGUMENTS({emit_number(&emitter, task->old_entry ? task->old_entry->number
+                                                             : task->receiver->type.number),
+                       32},
                       {emit_number(&emitter, task->entry->number), 32}, parameters[0],
                       parameters[1]));
   emit_fault(&emitter, FINDING_UNREACHABLE, "the launcher returns");

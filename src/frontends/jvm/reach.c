@@ -52,6 +52,11 @@ static void add_driven(struct linkage *linkage, struct class *class) {
 static void add_roots(struct linkage *linkage) {
   const struct jvm_task *task = linkage->task;
   linkage_function(linkage, task->entry);
+  if (task->old_entry) {
+    linkage_function(linkage, task->old_entry);
+    linkage_note_initialized(linkage, task->old_entry->owner);
+  }
+  classes_look_from(linkage->classes, task->receiver);
   linkage_note_initialized(linkage, task->receiver);
   if (!(task->entry->flags & ACC_STATIC))
     add_driven(linkage, task->receiver);

@@ -18,6 +18,8 @@ static bool open_run(struct session *session, struct error *error) {
   const struct settings *settings = session->settings;
   if (settings->cluster)
     return fail(error, "Java does not run under MPI; use --jobs, or tine split");
+  if (settings->driver.compares && !settings->driver.function)
+    return fail(error, "in Java, tine diff needs --function");
   VECTOR_EACH (word, settings->program_arguments)
     if (text_starts_with(*word, "--sym-") || text_starts_with(*word, "-sym-"))
       return fail(error, "%s is not for Java; use --function, or the class tine.Tine", *word);
@@ -25,13 +27,39 @@ static bool open_run(struct session *session, struct error *error) {
          fail(error, "--max-elements is at most 65535 for Java");
 }
 
-static void list_files(struct session *session) {
-  const struct java_inputs *inputs = &((struct java_run *)session->own)->inputs;
+// Adds the operands and the libraries to the class path, and looks for the entry among the first.
+static bool add_inputs(struct session *session, struct java_inputs *inputs, string_vector operands,
+                       struct error *error) {
+  const struct settings *settings = session->settings;
+  struct jvm_task *task = &((struct java_run *)session->own)->task;
+  if (!java_inputs_read(inputs, operands, settings->class_path, session->stop, error) ||
+      (!task->classes && !(task->classes = java_open_classes(error))))
+    return false;
+  struct class_path *path = &task->classes->path;
+  uint32_t first = (uint32_t)path->roots.count, end = first + (uint32_t)inputs->own_roots;
+  path->is_in_old = settings->driver.compares && !task->entry;
   VECTOR_EACH (source, inputs->sources)
     VECTOR_PUSH(session->included, *source);
-  VECTOR_EACH (root, inputs->roots)
+  VECTOR_EACH (root, inputs->roots) {
+    if (!class_path_add(path, *root, FROM_USER, error))
+      return false;
     if (file_is_regular(*root))
       VECTOR_PUSH(session->included, *root);
+  }
+  const char *function = settings->driver.function;
+  return task->entry ? jvm_find_new_entry(task, function, first, end, error)
+                     : jvm_find_entry(task, function, inputs->main_class, first, end, error);
+}
+
+static bool add_versions(struct session *session, struct error *error) {
+  struct java_run *own = session->own;
+  string_vector old = java_version_operands(session->settings->operands, true),
+                current = java_version_operands(session->settings->operands, false);
+  bool are_added = add_inputs(session, &own->old_inputs, old, error) &&
+                   add_inputs(session, &own->inputs, current, error);
+  VECTOR_FREE(old);
+  VECTOR_FREE(current);
+  return are_added;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it has the type of the operation
@@ -42,22 +70,19 @@ static struct program *load(struct session *session, struct terms *terms, byte_v
   const struct driver_options *driver = &settings->driver;
   struct jvm_task *task = &own->task;
   (void)copy;
-  if (!java_inputs_read(&own->inputs, settings->operands, settings->class_path, session->stop,
-                        error) ||
-      !(task->classes = java_open_classes(own->inputs.roots, error)) ||
-      !jvm_find_entry(task, driver->function, own->inputs.main_class, ROOTS_BEFORE_USERS,
-                      ROOTS_BEFORE_USERS + (uint32_t)own->inputs.own_roots, error))
+  if (!(driver->compares ? add_versions(session, error)
+                         : add_inputs(session, &own->inputs, settings->operands, error)))
     return NULL;
   task->most_elements = (uint32_t)driver->max_elements;
   task->longest_string = options_given(settings, "--max-elements") ? task->most_elements
-                         : task->kind == ENTRY_FUNCTION            ? LONGEST_PARAMETER
+                         : task->kind >= ENTRY_FUNCTION            ? LONGEST_PARAMETER
                                                                    : LONGEST_STRING;
   task->depth = (uint32_t)min_u64(driver->depth, INT16_MAX);
   task->has_nulls = driver->nulls != NULLS_TESTED;
   task->has_aliases = driver->aliases != ALIASES_NONE;
   task->sources = own->inputs.sources;
   task->source_roots = own->inputs.source_roots;
-  list_files(session);
+  task->old_sources = own->old_inputs.sources;
   return jvm_load(task, terms, error);
 }
 
@@ -73,21 +98,23 @@ static const char *package_of(struct session *session) {
 static void describe(struct session *session, struct run_setup *setup) {
   struct java_run *own = session->own;
   const char *function = session->settings->driver.function;
-  if (function && own->task.kind == ENTRY_FUNCTION)
+  if (function && own->task.kind >= ENTRY_FUNCTION)
     VECTOR_PUSH(own->options, names_adopt(&session->names, xformat("--function=%s", function)));
+  if (session->settings->driver.compares)
+    VECTOR_PUSH(own->options, "--diff");
   setup->compiler_flags = session->settings->class_path;
   setup->driver_options = own->options;
   setup->entry = session->program ? package_of(session) : NULL;
 }
 
 static void start(struct session *session) {
-  session->options.is_conditional = ((struct java_run *)session->own)->task.kind == ENTRY_FUNCTION;
+  session->options.is_conditional = ((struct java_run *)session->own)->task.kind >= ENTRY_FUNCTION;
 }
 
 static void add_to_export(struct java_run *own, uint32_t number, const struct test_record *test,
                           const struct test_phrases *phrases) {
   if (!phrases->body || test->outcome == OUTCOME_PARTIAL || test_schedule(test) ||
-      (test->outcome == OUTCOME_FINDING && !phrases->throws))
+      (test->outcome == OUTCOME_FINDING && !phrases->throws && own->task.kind != ENTRY_VERSIONS))
     return;
   char *remark = test->finding ? xformat("Finding %u: this test shows a bug.", test->finding)
                  : test->unpredictable
@@ -111,7 +138,7 @@ static bool export_test(struct session *session, uint32_t number, const struct t
   add_to_export(own, number, test, &phrases);
   free(own->newest_inputs);
   session->newest_inputs = own->newest_inputs =
-      own->task.kind == ENTRY_FUNCTION ? xstrdup(phrases.inputs) : NULL;
+      own->task.kind >= ENTRY_FUNCTION ? xstrdup(phrases.inputs) : NULL;
   phrases_free(&phrases);
   return true;
 }
@@ -121,7 +148,7 @@ static char *name_of_tests(const struct session *session) {
   const struct jvm_task *task = &((const struct java_run *)session->own)->task;
   const char *const words[] = {file_base_name(task->receiver->name), task->entry->name};
   byte_vector name = {0};
-  for (size_t i = 0; i < 1 + (size_t)(task->kind == ENTRY_FUNCTION); i++)
+  for (size_t i = 0; i < 1 + (size_t)(task->kind >= ENTRY_FUNCTION); i++)
     for (const char *at = words[i]; *at; at++)
       if (isalnum((uint8_t)*at))
         text_append_format(
@@ -168,14 +195,14 @@ static void close_run(struct session *session) {
   if (own->task.classes)
     classes_free(own->task.classes);
   java_inputs_free(&own->inputs);
+  java_inputs_free(&own->old_inputs);
   junit_free(&own->junit);
   VECTOR_FREE(own->options);
   free(own->newest_inputs);
 }
 
-static const char *const options[] = {"--function", "--pointer-depth", "--max-elements",
-                                      "--nulls",    "--aliases",       "--class-path",
-                                      NULL};
+static const char *const options[] = {"--function", "--pointer-depth", "--max-elements", "--nulls",
+                                      "--aliases",  "--class-path",    "--diff",         NULL};
 
 const struct frontend java_frontend = {.name = "java",
                                        .options = options,

@@ -236,6 +236,14 @@ bool java_inputs_read(struct java_inputs *inputs, string_vector operands, string
   return is_read;
 }
 
+string_vector java_version_operands(string_vector operands, bool is_old) {
+  string_vector own = {0};
+  for (size_t i = 0; i < operands.count; i++)
+    if (i != is_old)
+      VECTOR_PUSH(own, operands.at[i]);
+  return own;
+}
+
 void java_inputs_free(struct java_inputs *inputs) {
   if (inputs->scratch)
     file_remove_tree(inputs->scratch);

@@ -16,7 +16,7 @@ struct java_inputs {
 };
 
 struct java_run {
-  struct java_inputs inputs;
+  struct java_inputs inputs, old_inputs; // the second only for `tine diff`
   struct jvm_task task;
   struct junit junit;
   string_vector options;
@@ -29,6 +29,9 @@ bool java_recognises(string_vector operands);
 // Compiles any sources. Free the inputs in any case.
 bool java_inputs_read(struct java_inputs *inputs, string_vector operands, string_vector class_path,
                       const atomic_int *stop, struct error *error);
+// Of two versions, the operands of one: its own, and any after the first two. The caller frees
+// them.
+string_vector java_version_operands(string_vector operands, bool is_old);
 void java_inputs_free(struct java_inputs *inputs);
 
 // jdk.c
@@ -41,9 +44,8 @@ const char *java_program(void);
 // `arguments` are javac's sources, and any more options.
 bool java_compile(string_vector arguments, string_vector class_path, const char *out,
                   const atomic_int *stop, struct error *error);
-// With Tine's own, java.base, and the roots. NULL on bad input.
-struct classes *java_open_classes(string_vector roots, struct error *error);
-enum { ROOTS_BEFORE_USERS = 3 };
+// A class path with Tine's own classes and java.base. NULL on bad input.
+struct classes *java_open_classes(struct error *error);
 
 // replay.c
 

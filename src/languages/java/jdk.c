@@ -69,14 +69,12 @@ bool java_compile(string_vector arguments, string_vector class_path, const char 
   return is_compiled;
 }
 
-struct classes *java_open_classes(string_vector roots, struct error *error) {
+struct classes *java_open_classes(struct error *error) {
   struct classes *classes = classes_new();
   char *models = machine_resource(MODELS), *api = machine_resource(JAVA_API);
   bool is_open = class_path_add(&classes->path, models, FROM_TINE, error) &&
                  class_path_add(&classes->path, api, FROM_TINE, error) &&
                  class_path_add(&classes->path, JAVA_BASE, FROM_JDK, error);
-  for (size_t i = 0; is_open && i < roots.count; i++)
-    is_open = class_path_add(&classes->path, roots.at[i], FROM_USER, error);
   free(models);
   free(api);
   if (is_open)

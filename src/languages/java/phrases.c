@@ -66,8 +66,8 @@ static char *body_of(const struct reading *reading, const char *set_up, bool is_
       reading->is_cut[CALL])
     return NULL;
   if (reading->has[THROWS])
-    return xformat("%sassertThrows(%s.class, () -> %s);\n", set_up, part(reading, THROWS),
-                   part(reading, CALL));
+    return xformat("%sassertThrows(%s%s, () -> %s);\n", set_up, part(reading, THROWS),
+                   strchr(part(reading, THROWS), '(') ? "" : ".class", part(reading, CALL));
   return xformat("%s%s%s%s;\n%s", set_up, checks ? part(reading, LEFT) : "", part(reading, CALL),
                  checks ? part(reading, RIGHT) : "",
                  is_predictable && !reading->is_cut[CHECKS] ? part(reading, CHECKS) : "");

@@ -6,7 +6,9 @@
 #include "command/signals.h"
 #include "languages/java/java.h"
 #include "replay/results.h"
+#include "replay/versions.h"
 
+#include <fts.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -17,15 +19,16 @@ enum {
   TESTS_PER_CLASS = 256,
   TESTS_PER_BATCH = 32,
   SPARE_CAPTURE_BYTES = 4 << 20,
+  LARGEST_RESOURCE = 4 << 20,
   JVM_SECONDS = 5
 };
 
 struct java_replayer {
-  struct replayer replayer; // it has the settings, the subject and the sandbox
-  struct java_inputs inputs;
+  struct replayer replayer;     // it has the settings, the subject and the sandbox
+  struct java_inputs inputs[2]; // the program, and any old version of it
   struct names names;
   string_vector class_path; // as we see it
-  byte_vector inside;       // and as a job does
+  byte_vector inside[2];    // and as a job does, for each of those
   const char *package;
   struct results results;
 };
@@ -34,34 +37,45 @@ static const char *text_of(struct java_replayer *own, char *text) {
   return names_adopt(&own->names, text);
 }
 
-static void add_root(struct java_replayer *own, const char *name) {
+static void add_root(struct java_replayer *own, bool is_old, const char *name) {
   const struct sandbox *sandbox = &own->replayer.sandbox;
-  VECTOR_PUSH(own->class_path, text_of(own, file_join(sandbox->folder, name)));
-  text_append_format(&own->inside, "%s%s/%s", own->inside.count ? ":" : "", sandbox->inside, name);
+  if (!is_old)
+    VECTOR_PUSH(own->class_path, text_of(own, file_join(sandbox->folder, name)));
+  text_append_format(&own->inside[is_old], "%s%s/%s", own->inside[is_old].count ? ":" : "",
+                     sandbox->inside, name);
 }
 
-static bool copy_classes(struct java_replayer *own, const char *root, const char *name,
-                         struct error *error) {
-  const struct sandbox *sandbox = &own->replayer.sandbox;
-  struct class_path path = {.names = &own->names};
+// Its resources are copied too, but for hidden files and what lies in folders that are no packages.
+static bool copy_folder(struct java_replayer *own, const char *root, const char *name,
+                        struct error *error) {
+  FTS *walk =
+      fts_open((char *[]){(char *)root, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
   byte_vector bytes = {0};
-  bool is_copied = class_path_add(&path, root, FROM_USER, error);
-  for (size_t i = 0; is_copied && i < path.entries.count; i++) {
-    const char *file =
-        text_of(own, xformat("%s/%s/%s.class", sandbox->folder, name, path.entries.at[i].name));
-    is_copied = class_path_read(&path, &path.entries.at[i], &bytes, error) &&
-                file_make_folder(text_of(own, file_beside(file, "")), error) &&
-                file_write(file, bytes.at, bytes.count, error);
+  bool is_copied = true;
+  for (FTSENT *file; walk && is_copied && (file = fts_read(walk));) {
+    const char *copy = text_of(own, xformat("%s/%s/%s", own->replayer.sandbox.folder, name,
+                                            file->fts_path + strlen(root)));
+    if (file->fts_info == FTS_D && file->fts_level && strpbrk(file->fts_name, ".- ") &&
+        strcmp(file->fts_name, "META-INF") != 0)
+      fts_set(walk, file, FTS_SKIP);
+    else if (file->fts_info == FTS_D)
+      is_copied = file_make_folder(copy, error);
+    else if (file->fts_info == FTS_F && *file->fts_name != '.' &&
+             file->fts_statp->st_size < LARGEST_RESOURCE &&
+             file_read(file->fts_path, &bytes, error))
+      is_copied = file_write(copy, bytes.at, bytes.count, error);
   }
+  if (walk)
+    fts_close(walk);
   VECTOR_FREE(bytes);
-  class_path_free(&path);
   return is_copied;
 }
 
-static bool import_program(struct java_replayer *own, struct error *error) {
+static bool import_program(struct java_replayer *own, bool is_old, struct error *error) {
   const struct run_setup *setup = &own->replayer.subject.run->setup;
   const struct sandbox *sandbox = &own->replayer.sandbox;
-  string_vector libraries = {0};
+  struct java_inputs *inputs = &own->inputs[is_old];
+  string_vector libraries = {0}, version = java_version_operands(setup->inputs, is_old);
   VECTOR_EACH (list, setup->compiler_flags) {
     char *copy = xstrdup(*list);
     for (char *rest = copy, *word; (word = strsep(&rest, ":\n"));)
@@ -69,18 +83,19 @@ static bool import_program(struct java_replayer *own, struct error *error) {
         VECTOR_PUSH(libraries, text_of(own, file_join(setup->directory, word)));
     free(copy);
   }
-  bool is_ready =
-      java_inputs_read(&own->inputs, setup->inputs, libraries, sandbox->stop, error) &&
-      sandbox_import(sandbox, text_of(own, machine_resource(JAVA_API)), "tine.jar", error);
+  bool is_ready = java_inputs_read(inputs, setup_compares(setup) ? version : setup->inputs,
+                                   libraries, sandbox->stop, error);
   VECTOR_FREE(libraries);
-  add_root(own, "tine.jar");
-  add_root(own, CLASSES);
-  for (size_t i = 0; is_ready && i < own->inputs.roots.count; i++) {
-    const char *root = own->inputs.roots.at[i];
-    const char *name = text_of(own, xformat("root%zu%s", i, file_is_folder(root) ? "" : ".jar"));
-    is_ready = file_is_folder(root) ? copy_classes(own, root, name, error)
+  VECTOR_FREE(version);
+  add_root(own, is_old, "tine.jar");
+  add_root(own, is_old, CLASSES);
+  for (size_t i = 0; is_ready && i < inputs->roots.count; i++) {
+    const char *root = inputs->roots.at[i];
+    const char *name = text_of(
+        own, xformat("%s%zu%s", is_old ? "old" : "root", i, file_is_folder(root) ? "" : ".jar"));
+    is_ready = file_is_folder(root) ? copy_folder(own, root, name, error)
                                     : sandbox_import(sandbox, root, name, error);
-    add_root(own, name);
+    add_root(own, is_old, name);
   }
   return is_ready;
 }
@@ -93,6 +108,12 @@ static const char *class_of_test(struct java_replayer *own, uint32_t number) {
 static bool runs_on_jvm(struct java_replayer *own, const struct stored_test *test) {
   return test->record.driven.facts.count && test->record.outcome != OUTCOME_PARTIAL &&
          !is_for_engine(&own->replayer, test);
+}
+
+// A test of a difference runs on the new version, and then on the old.
+static size_t versions_to_run(struct java_replayer *own, const struct stored_test *test) {
+  const struct stored_finding *finding = subject_finding(&own->replayer.subject, &test->record);
+  return runs_on_jvm(own, test) ? 1 + (finding && finding->record.kind == FINDING_DIFFERENCE) : 0;
 }
 
 static bool compile_tests(struct java_replayer *own, struct error *error) {
@@ -128,7 +149,7 @@ static bool compile_tests(struct java_replayer *own, struct error *error) {
 }
 
 static void add_job(struct java_replayer *own, uint32_t number, const struct test_record *test,
-                    byte_vector *jobs) {
+                    bool is_old, byte_vector *jobs) {
   const char *class = text_of(
       own, xformat("%s%s%s", own->package, *own->package ? "." : "", class_of_test(own, number)));
   const char *words[] = {"java",
@@ -143,7 +164,7 @@ static void add_job(struct java_replayer *own, uint32_t number, const struct tes
                          "-Duser.country=US",
                          "-Duser.timezone=UTC",
                          "-cp",
-                         (const char *)own->inside.at,
+                         (const char *)own->inside[is_old].at,
                          "tine.Replay",
                          class,
                          text_of(own, xformat("test%u", number))};
@@ -174,13 +195,25 @@ static bool shows_finding(const struct finding_record *finding, struct judgement
   return shows;
 }
 
+static bool shows_difference(const struct process_result *old, struct judgement *judgement) {
+  char *failure = result_message(old, FAILURE);
+  bool shows = failure;
+  text_append_format(&judgement->reason, "%s%s",
+                     shows ? "difference: in the old version " : "the JVM shows no difference",
+                     shows ? failure : "");
+  free(failure);
+  return shows;
+}
+
 static void judge(struct java_replayer *own, const struct test_record *test,
-                  struct judgement *judgement) {
+                  const struct process_result *results, struct judgement *judgement) {
   const struct stored_finding *finding = subject_finding(&own->replayer.subject, test);
   char *failure = result_message(&judgement->result, FAILURE);
   bool agrees = false;
   if (failure)
     text_append_format(&judgement->reason, "%s", failure);
+  else if (finding && finding->record.kind == FINDING_DIFFERENCE)
+    agrees = shows_difference(&results[1], judgement);
   else if (finding)
     agrees = shows_finding(&finding->record, judgement);
   else
@@ -202,7 +235,7 @@ static bool add_result(struct java_replayer *own, uint32_t number, const struct 
   bool is_judged = true;
   if (result) {
     judgement.result = *result;
-    judge(own, &test->record, &judgement);
+    judge(own, &test->record, result, &judgement);
   } else if (is_for_engine(&own->replayer, test)) {
     is_judged = replay_in_engine(&own->replayer, path, test, &judgement, error);
   } else if (test->record.outcome != OUTCOME_PARTIAL) {
@@ -228,15 +261,15 @@ static bool run_batch(struct java_replayer *own, uint32_t first, uint32_t count,
   for (uint32_t i = 0; has_run && i < count; i++) {
     has_run = subject_read_test(&own->replayer.subject, first + i, &tests[i], error);
     if (has_run && runs_on_jvm(own, &tests[i])) {
-      add_job(own, first + i, &tests[i].record, &jobs);
-      job_count++;
+      for (size_t version = 0; version < versions_to_run(own, &tests[i]); version++, job_count++)
+        add_job(own, first + i, &tests[i].record, version, &jobs);
     }
   }
   has_run = has_run &&
             (!job_count || sandbox_run(&own->replayer.sandbox, &jobs, job_count, &results, error));
-  for (uint32_t i = 0, next = 0; has_run && i < count; i++)
-    has_run = add_result(own, first + i, &tests[i],
-                         runs_on_jvm(own, &tests[i]) ? &results.at[next++] : NULL, error);
+  for (size_t i = 0, next = 0; has_run && i < count; next += versions_to_run(own, &tests[i++]))
+    has_run = add_result(own, first + (uint32_t)i, &tests[i],
+                         runs_on_jvm(own, &tests[i]) ? &results.at[next] : NULL, error);
   for (uint32_t i = 0; i < count; i++)
     stored_test_free(&tests[i]);
   VECTOR_EACH (result, results)
@@ -249,7 +282,11 @@ static bool run_batch(struct java_replayer *own, uint32_t first, uint32_t count,
 static enum exit_status replay_all(struct java_replayer *own, struct error *error) {
   const struct subject *subject = &own->replayer.subject;
   mode_t mask = umask(S_IWGRP | S_IWOTH); // a job runs as another user
-  bool is_ready = import_program(own, error) && compile_tests(own, error);
+  bool is_ready = sandbox_import(&own->replayer.sandbox, text_of(own, machine_resource(JAVA_API)),
+                                 "tine.jar", error) &&
+                  import_program(own, false, error) &&
+                  (!setup_compares(&subject->run->setup) || import_program(own, true, error)) &&
+                  compile_tests(own, error);
   umask(mask);
   for (uint32_t first = subject->first; is_ready && first <= subject->last;
        first += TESTS_PER_BATCH)
@@ -282,10 +319,12 @@ enum exit_status java_replay(const struct settings *settings, const struct subje
           : STATUS_BAD_INPUT;
   sandbox_close(&own.replayer.sandbox);
   results_free(&own.results);
-  java_inputs_free(&own.inputs);
+  for (size_t i = 0; i < COUNT_OF(own.inputs); i++) {
+    java_inputs_free(&own.inputs[i]);
+    VECTOR_FREE(own.inside[i]);
+  }
   VECTOR_FREE(shared_files);
   VECTOR_FREE(own.class_path);
-  VECTOR_FREE(own.inside);
   names_free(&own.names);
   if (!*stop)
     return status;

@@ -84,6 +84,7 @@ struct class {
   enum class_origin origin;
   uint16_t flags;
   bool is_linked;
+  bool is_old;             // as in struct class_root
   bool has_getters;        // its model has
   bool needs_initializing; // it or a supertype has a static initialiser
   struct class_entry *entry;

@@ -29,7 +29,7 @@ static void add_entry(void *context, const struct zipped_file *found) {
   if (!file_has_suffix(file, SUFFIX) || strchr(file, '-') || class_path_limit(path) > ONE_DIMENSION)
     return;
   const char *name = names_intern_span(path->names, file, strlen(file) - strlen(SUFFIX));
-  uint64_t *number = map_slot(&path->by_name, (uintptr_t)name);
+  uint64_t *number = map_slot(&path->by_name, (uintptr_t)name + path->is_in_old);
   if (*number)
     return;
   VECTOR_PUSH(path->entries, (struct class_entry){
@@ -74,7 +74,8 @@ static bool add_folder(struct class_path *path, const char *package, unsigned de
 
 bool class_path_add(struct class_path *path, const char *root, enum class_origin origin,
                     struct error *error) {
-  VECTOR_PUSH(path->roots, (struct class_root){names_intern(path->names, root), origin, NULL});
+  VECTOR_PUSH(path->roots,
+              (struct class_root){names_intern(path->names, root), origin, NULL, path->is_in_old});
   if (file_is_folder(root)) {
     if (!add_folder(path, "", 0))
       return fail(error, "cannot read %s: %s", root, strerror(errno));
@@ -96,7 +97,8 @@ void class_path_free(struct class_path *path) {
 }
 
 struct class_entry *class_path_named(const struct class_path *path, const char *name) {
-  uint64_t number = map_get(&path->by_name, (uintptr_t)name);
+  uint64_t number = path->is_in_old ? map_get(&path->by_name, (uintptr_t)name + 1) : 0;
+  number = number ? number : map_get(&path->by_name, (uintptr_t)name);
   return number ? &path->entries.at[number - 1] : NULL;
 }
 
@@ -111,6 +113,21 @@ struct class_entry *class_path_numbered(const struct class_path *path, uint32_t 
       return middle;
   }
   return NULL;
+}
+
+bool class_path_read_resource(const struct class_path *path, const char *name, byte_vector *bytes) {
+  bool is_read = false;
+  VECTOR_EACH (root, path->roots) {
+    if (is_read || root->origin != FROM_USER || (root->is_old && !path->is_in_old) ||
+        *name == '/' || strstr(name, ".."))
+      continue;
+    char *file = file_join(root->path, name);
+    is_read = root->archive
+                  ? zip_read_named(root->archive, name, bytes, &(struct error){""}) && bytes->at
+                  : file_is_regular(file) && file_read(file, bytes, &(struct error){""});
+    free(file);
+  }
+  return is_read;
 }
 
 char *class_path_describe(const struct class_path *path, const struct class_entry *entry) {

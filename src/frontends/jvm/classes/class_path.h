@@ -17,6 +17,7 @@ struct class_root {
   const char *path;
   enum class_origin origin;
   struct zip *archive; // NULL for a folder
+  bool is_old;         // it is of the old one of two versions, whose names are kept apart
 };
 
 struct class_entry {
@@ -35,6 +36,7 @@ struct class_path {
   VECTOR(struct class_root) roots;
   VECTOR(struct class_entry) entries; // the first of each name
   struct map by_name;
+  bool is_in_old; // roots are added to the old version, and names are first looked for there
 };
 
 // Adds a jar, a module of the JDK or a folder.
@@ -50,5 +52,7 @@ struct class_entry *class_path_numbered(const struct class_path *path, uint32_t 
 
 bool class_path_read(const struct class_path *path, const struct class_entry *entry,
                      byte_vector *bytes, struct error *error);
+// A file that is no class, in the first of the user's roots that has it. False if none has.
+bool class_path_read_resource(const struct class_path *path, const char *name, byte_vector *bytes);
 // For messages, as in "Main.class in app.jar". The caller frees it.
 char *class_path_describe(const struct class_path *path, const struct class_entry *entry);

@@ -29,6 +29,11 @@ static inline struct class *class_super(const struct class *class) {
   return class_of_type(class->type.super);
 }
 
+// Until the next call, names mean what they do to that class.
+static inline void classes_look_from(struct classes *classes, const struct class *class) {
+  classes->path.is_in_old = class->is_old;
+}
+
 // loading.c. Each gives NULL, and sets `failure`, if there is no such class or it is unusable.
 
 // The name may be an array's descriptor.
@@ -38,6 +43,8 @@ struct class *class_described(struct classes *classes, const char *descriptor);
 struct class *class_numbered(struct classes *classes, uint32_t number);
 struct class *class_array(struct classes *classes, struct class *element);
 struct class *class_of_entry(struct classes *classes, struct class_entry *entry);
+// The same, but for a model it is the class that it stands for.
+struct class *class_owning(struct classes *classes, struct class_entry *entry);
 // A new one, which the caller fills in and links.
 struct class *class_add(struct classes *classes);
 // Finds its supertypes, and lays out its fields.

@@ -94,6 +94,7 @@ struct class *lambda_class(struct classes *classes, struct class *host, uint32_t
     fail(&classes->failure, "a lambda of %s is damaged", class_shown_name(classes, host->name));
     return NULL;
   }
+  classes_look_from(classes, host);
   const struct class *interface = class_described(classes, descriptor_result(site.own.descriptor));
   if (!interface)
     return NULL;
@@ -101,6 +102,7 @@ struct class *lambda_class(struct classes *classes, struct class *host, uint32_t
   class->name = names_adopt(&classes->names, xformat("%s$$Lambda$%u", host->name, index));
   class->type.number = constant->number;
   class->origin = host->origin;
+  class->is_old = host->is_old;
   class->flags = ACC_FINAL | ACC_SYNTHETIC;
   class->host = host;
   class->call_site = (uint16_t)index;

@@ -156,8 +156,12 @@ struct class *class_of_entry(struct classes *classes, struct class_entry *entry)
     struct class *class = entry->class = class_add(classes);
     class->entry = entry;
     class->origin = classes->path.roots.at[entry->root].origin;
+    class->is_old = classes->path.roots.at[entry->root].is_old;
+    bool was_in_old = classes->path.is_in_old;
+    classes_look_from(classes, class);
     if (!read_class(classes, class) || !model_apply(classes, class) || !class_link(classes, class))
       entry->failure = names_intern(&classes->names, classes->failure.message);
+    classes->path.is_in_old = was_in_old;
   }
   if (entry->class->is_linked)
     return entry->class;
@@ -167,6 +171,11 @@ struct class *class_of_entry(struct classes *classes, struct class_entry *entry)
     fail(&classes->failure, "the class %s is its own supertype",
          class_shown_name(classes, entry->name));
   return NULL;
+}
+
+struct class *class_owning(struct classes *classes, struct class_entry *entry) {
+  const char *target = model_target(classes, entry->name);
+  return target == entry->name ? class_of_entry(classes, entry) : class_named(classes, target);
 }
 
 struct class *class_array(struct classes *classes, struct class *element) {

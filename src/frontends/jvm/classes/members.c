@@ -112,7 +112,7 @@ static struct member *keyed_in(const struct class *class, uint32_t key) {
 
 struct member *method_keyed(struct classes *classes, uint32_t key) {
   struct class_entry *entry = class_path_numbered(&classes->path, key);
-  struct member *method = entry ? keyed_in(class_named(classes, entry->name), key) : NULL;
+  struct member *method = entry ? keyed_in(class_owning(classes, entry), key) : NULL;
   if (method || !entry || !entry->class || !entry->class->is_linked)
     return method;
   struct class *host = entry->class;

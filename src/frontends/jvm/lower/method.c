@@ -83,6 +83,7 @@ void lower_method(struct linkage *linkage, uint32_t function) {
       .is_users = method->home->origin == FROM_USER,
       .keeps_this = !(method->flags & ACC_STATIC),
       .step = 1};
+  classes_look_from(linkage->classes, method->home);
   emit_open(&lowering.emitter, function);
   take_parameters(&lowering);
   if (method->owner->host)

@@ -116,7 +116,7 @@ public final class Disk {
   }
 
   private static Disk folderOf(String path) throws Failure {
-    Failures.noteFixed("files");
+    Failures.noteFixed("java_files");
     if (path.isEmpty()) {
       throw new Failure(MISSING);
     }

@@ -13,7 +13,7 @@ final class UnixFileSystemModel {
         steps.add(step);
       }
     }
-    Failures.noteFixed("files");
+    Failures.noteFixed("java_files");
     return "/" + String.join("/", steps);
   }
 

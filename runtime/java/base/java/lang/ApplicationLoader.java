@@ -1,5 +1,7 @@
 package java.lang;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.net.URL;
 import java.util.Enumeration;
 import java.util.HashMap;
@@ -49,6 +51,15 @@ final class ApplicationLoader extends ClassLoader {
       throw new ClassNotFoundException(name);
     }
     return Class.forName(name, false, this);
+  }
+
+  @Override
+  public InputStream getResourceAsStream(String name) {
+    if (Text.isSymbolic(name.value(), name.length())) {
+      throw Failures.unsupported("a resource whose name is symbolic");
+    }
+    byte[] bytes = Machine.readResource(name.value());
+    return bytes == null ? null : new ByteArrayInputStream(bytes);
   }
 
   @Override

@@ -89,6 +89,15 @@ public final class ClassModel {
     return Metadata.isUsers(number) ? ApplicationLoader.get() : null;
   }
 
+  private native String resolveName(String relative);
+
+  java.io.InputStream getResourceAsStream(String relative) {
+    if (!Metadata.isUsers(number)) {
+      throw Failures.unsupported("a resource of the JDK");
+    }
+    return getClassLoader().getResourceAsStream(resolveName(relative));
+  }
+
   Module getModule() {
     throw Failures.unsupported("a module, or a resource on the class path");
   }

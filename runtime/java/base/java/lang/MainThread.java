@@ -16,6 +16,7 @@ public final class MainThread {
     own.tid = 1;
     own.blockerLock = new Object();
     own.record = record;
+    own.contextClassLoader = ApplicationLoader.get();
     Calls root = new Calls(Types.numberOf(ThreadGroup.class),
         Metadata.find(Types.numberOf(ThreadGroup.class), true, "<init>", "()V"));
     own.group = new ThreadGroup((ThreadGroup) root.call(new long[1], new Object[1]), "main");

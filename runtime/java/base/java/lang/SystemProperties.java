@@ -32,7 +32,7 @@ final class SystemProperties {
   }
 
   static void noteVarying() {
-    Failures.noteFixed("machine");
+    Failures.noteFixed("java_properties");
     Failures.unpredictable("it reads a system property that varies");
   }
 
@@ -44,7 +44,7 @@ final class SystemProperties {
       if (isStandard) {
         noteVarying();
       } else {
-        Failures.noteFixed("java_environment");
+        Failures.noteFixed("java_properties");
       }
     }
   }

@@ -12,6 +12,7 @@ public class ThreadModel {
   long tid;
   ThreadGroup group;
   Object blockerLock;
+  ClassLoader contextClassLoader;
   volatile int threadStatus;
   volatile boolean interrupted;
   volatile Thread.UncaughtExceptionHandler uncaughtExceptionHandler;
@@ -37,6 +38,10 @@ public class ThreadModel {
 
   static boolean holdsLock(Object object) {
     return Monitors.isHeld(object);
+  }
+
+  static int activeCount() {
+    return Threads.countAlive();
   }
 
   static void clearInterruptEvent() {}

@@ -1,6 +1,7 @@
 package tine.machine;
 
 import tine.driver.Driver;
+import tine.driver.Versions;
 
 /**
  * Where a program starts. The JDK's own start-up is not run: each class is initialised when it is
@@ -53,6 +54,11 @@ final class Launcher {
     Driver.setUpFuzzTarget(type);
     Driver.runFuzzTarget(
         type, key, Inputs.fuzzData(Integer.parseInt(limit.substring(limit.indexOf('=') + 1))));
+    end();
+  }
+
+  static void versions(int oldKey, int key, int count, Object vector) {
+    Versions.compare(oldKey, key);
     end();
   }
 

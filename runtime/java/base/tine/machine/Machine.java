@@ -105,6 +105,8 @@ public final class Machine {
   public static native boolean isSubtype(int type, int other);
   /** The type of that name, with slashes; or 0. */
   public static native int findClass(byte[] name);
+  /** A file on the user's class path, or null. */
+  public static native byte[] readResource(byte[] name);
   /** The class of the method that is so many calls down. */
   public static native int callerType(int depth);
   public static native long addressOf(int key);
@@ -125,6 +127,8 @@ public final class Machine {
   public static native void exit(int status, int checksLeaks);
   public static native void failThrown(
       Throwable thrown, boolean isAssertion, byte[] type, byte[] message);
+
+  public static native void failDifferent(long newVersion, byte[] message);
 
   // Threads; see runtime/threads/steps.h.
 

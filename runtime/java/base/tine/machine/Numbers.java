@@ -43,9 +43,19 @@ public final class Numbers {
     Failures.unpredictable("the last bit of a function of Math may differ on the JVM");
   }
 
+  /** The logarithms of BigInteger do not show in its results. */
+  private static boolean estimatesSize() {
+    for (int depth = 1; depth <= 4; depth++) {
+      if (Machine.callerType(depth) == Types.numberOf(java.math.BigInteger.class)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static double apply(int function, double a, double b) {
     String why = "a function of Math gets a symbolic number";
-    if (function < REMAINDER) {
+    if (function < REMAINDER && !(function == LOG && estimatesSize())) {
       noteInexact();
     }
     return Machine.math(function, settled(a, why), settled(b, why));

@@ -91,6 +91,17 @@ public final class Threads {
     return own().thread;
   }
 
+  public static int countAlive() {
+    int count = 0;
+    for (int number = 0; number < MOST; number++) {
+      beginHidden();
+      Threads record = records()[number];
+      endHidden();
+      count += record != null && record.isAlive() ? 1 : 0;
+    }
+    return count;
+  }
+
   /** In nanoseconds. It moves a millisecond at each reading. */
   public static long now() {
     Failures.noteFixed("clock");

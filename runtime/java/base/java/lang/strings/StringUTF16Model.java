@@ -12,6 +12,17 @@ final class StringUTF16Model {
     return false;
   }
 
+  /** The JVM has room for twice as many, if they fit Latin-1. */
+  static byte[] newBytesFor(int count) {
+    if (count < 0) {
+      throw new NegativeArraySizeException(Integer.toString(count));
+    }
+    if (count > StringUTF16.MAX_LENGTH) {
+      throw Failures.unsupported("a string of over a billion characters");
+    }
+    return new byte[count << 1];
+  }
+
   static char getChar(byte[] units, int index) {
     return Text.unit(units, index);
   }

@@ -22,7 +22,7 @@ public final class Variations {
 
   /** For an order that no specification gives. */
   public static void noteOrder(String why) {
-    Failures.noteFixed("hash_seeds");
+    Failures.noteFixed("java_orders");
     Failures.unpredictable(why);
   }
 
