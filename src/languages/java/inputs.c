@@ -202,7 +202,8 @@ static bool compile(struct java_inputs *inputs, const atomic_int *stop, struct e
     VECTOR_PUSH(arguments, strchr("-@", **source)
                                ? names_adopt(&inputs->names, xformat("./%s", *source))
                                : *source);
-  bool is_compiled = java_compile(arguments, inputs->roots, inputs->scratch, stop, error);
+  bool is_compiled =
+      java_compile(java_own_jdk(), arguments, inputs->roots, inputs->scratch, stop, error);
   VECTOR_FREE(arguments);
   VECTOR_PUSH(inputs->roots, NULL);
   memmove((void *)(inputs->roots.at + 1), (void *)inputs->roots.at,

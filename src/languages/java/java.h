@@ -40,10 +40,12 @@ void java_inputs_free(struct java_inputs *inputs);
 
 // Fails, with the command that adds Java, if the JDK or Tine's own jars are missing.
 bool java_is_installed(struct error *error);
-const char *java_program(void);
+// The folders of the JDK that Tine was built with, and of that or a newer one that JAVA_HOME names.
+const char *java_own_jdk(void);
+const char *java_newest_jdk(void);
 // `arguments` are javac's sources, and any more options.
-bool java_compile(string_vector arguments, string_vector class_path, const char *out,
-                  const atomic_int *stop, struct error *error);
+bool java_compile(const char *jdk, string_vector arguments, string_vector class_path,
+                  const char *out, const atomic_int *stop, struct error *error);
 // A class path with Tine's own classes and java.base. NULL on bad input.
 struct classes *java_open_classes(struct error *error);
 

@@ -5,6 +5,8 @@
 #include "command/machine.h"
 #include "languages/java/java.h"
 
+#include <string.h>
+
 #define JAVA_BASE TINE_JDK "/jmods/java.base.jmod"
 #define MODELS "runtime/java-base.jar"
 
@@ -18,17 +20,36 @@ bool java_is_installed(struct error *error) {
          fail(error, "Java needs " JAVA_BASE "; add it with 'apt install openjdk-17-jdk-headless'");
 }
 
-const char *java_program(void) { return TINE_JDK "/bin/java"; }
+const char *java_own_jdk(void) { return TINE_JDK; }
+
+// As its file "release" gives it; 0 if that is no JDK.
+static long version_of(const char *jdk) {
+  static const char key[] = "JAVA_VERSION=\"";
+  char *path = file_join(jdk, "release");
+  byte_vector text = {0};
+  struct error ignored;
+  const char *line =
+      file_read_text(path, &text, &ignored) ? strstr((const char *)text.at, key) : NULL;
+  long version = line ? strtol(line + strlen(key), NULL, 10) : 0;
+  VECTOR_FREE(text);
+  free(path);
+  return version;
+}
+
+const char *java_newest_jdk(void) {
+  const char *home = getenv("JAVA_HOME");
+  return home && *home == '/' && version_of(home) > version_of(TINE_JDK) ? home : TINE_JDK;
+}
 
 // No annotation processor is run, since one would be the user's code outside the sandbox.
-bool java_compile(string_vector arguments, string_vector class_path, const char *out,
-                  const atomic_int *stop, struct error *error) {
-  char *api = machine_resource(JAVA_API);
+bool java_compile(const char *jdk, string_vector arguments, string_vector class_path,
+                  const char *out, const atomic_int *stop, struct error *error) {
+  char *api = machine_resource(JAVA_API), *javac = file_join(jdk, "bin/javac");
   byte_vector path = {0};
   text_append_format(&path, "%s", api);
   VECTOR_EACH (root, class_path)
     text_append_format(&path, ":%s", *root);
-  const char *const first[] = {TINE_JDK "/bin/javac",
+  const char *const first[] = {javac,
                                "-J-XX:TieredStopAtLevel=1",
                                "-J-XX:+UseSerialGC",
                                "-J-Dfile.encoding=UTF-8",
@@ -54,17 +75,16 @@ bool java_compile(string_vector arguments, string_vector class_path, const char 
       process_run(&(struct process_options){.arguments = words.at,
                                             .environment = (const char *[]){"LC_ALL=C.UTF-8", NULL},
                                             .capture_output = true,
-                                            .capture_errors = true,
                                             .stop = stop},
                   &result, error);
   bool is_compiled = has_run && !result.exit_status;
   if (has_run && !is_compiled)
-    fail(error, "javac cannot compile the program:\n%.*s",
-         (int)result.errors.count - (result.errors.count > 0), (const char *)result.errors.at);
+    fail(error, "the Java source does not compile");
   if (has_run)
     process_result_free(&result);
   VECTOR_FREE(words);
   VECTOR_FREE(path);
+  free(javac);
   free(api);
   return is_compiled;
 }

@@ -29,7 +29,7 @@ struct java_replayer {
   struct names names;
   string_vector class_path; // as we see it
   byte_vector inside[2];    // and as a job does, for each of those
-  const char *package;
+  const char *package, *jdk;
   struct results results;
 };
 
@@ -140,11 +140,16 @@ static bool compile_tests(struct java_replayer *own, struct error *error) {
     junit_free(&junit);
   }
   bool is_compiled = is_written && (!sources.count ||
-                                    java_compile(sources, own->class_path,
+                                    java_compile(own->jdk, sources, own->class_path,
                                                  text_of(own, file_join(sandbox->folder, CLASSES)),
                                                  sandbox->stop, error));
   junit_free(&junit);
   VECTOR_FREE(sources);
+  if (is_written && !is_compiled)
+    fail(error,
+         "the tests do not compile with %s; if the classes are newer than that, name their JDK in "
+         "JAVA_HOME",
+         own->jdk);
   return is_compiled;
 }
 
@@ -169,7 +174,7 @@ static void add_job(struct java_replayer *own, uint32_t number, const struct tes
                          class,
                          text_of(own, xformat("test%u", number))};
   job_encode(jobs,
-             &(struct job){.program = java_program(),
+             &(struct job){.program = text_of(own, file_join(own->jdk, "bin/java")),
                            .arguments = {words, COUNT_OF(words), 0},
                            .input = {.path = "", .mode = S_IFIFO},
                            .output = {.path = ""},
@@ -308,6 +313,7 @@ enum exit_status java_replay(const struct settings *settings, const struct subje
   const atomic_int *stop = signals_catch_stop(); // so that the scratch folders are removed
   struct java_replayer own = {.replayer = {.settings = settings, .subject = *subject},
                               .package = setup->entry ? setup->entry : "",
+                              .jdk = java_newest_jdk(),
                               .results = results_new(settings, subject->is_test)};
   byte_vector shared_files = {0};
   run_files_warn(subject->run, DEPENDENCY_PROGRAM, "so its predictions may not hold", messages);

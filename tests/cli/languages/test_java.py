@@ -131,6 +131,10 @@ class Shop {
         self.write(file, good[:200])
         self.assertIn("Shelf.class is cut short", self.tine("run", file, status=2))
 
+    def test_the_compilers_errors_are_shown_as_it_writes_them(self):
+        said = self.tine("run", self.source('class A { int f() { return "a"; } }'), status=2)
+        self.assertRegex(said, r"(?m)^a.java:1: error: .*\nclass A")
+
     def test_an_unknown_native_loses_one_path(self):
         self.assertIn("Sensor.read", self.tine("run", self.source(NATIVE)))
         summary = self.summary()
