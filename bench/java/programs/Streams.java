@@ -14,10 +14,11 @@ public class Streams {
   }
 
   public static void main(String[] args) {
-    Map<Integer, Long> counts = IntStream.range(0, 300_000)
-        .mapToObj(i -> Integer.toString(i * 31, i % 20 == 0 ? 16 : 10))
-        .map(Streams::parse)
-        .collect(Collectors.groupingBy(i -> i % 1000, TreeMap::new, Collectors.counting()));
+    Map<Integer, Long> counts =
+        IntStream.range(0, 300_000)
+            .mapToObj(i -> Integer.toString(i * 31, i % 20 == 0 ? 16 : 10))
+            .map(Streams::parse)
+            .collect(Collectors.groupingBy(i -> i % 1000, TreeMap::new, Collectors.counting()));
     System.out.println(counts.size() + " " + counts.get(-1));
   }
 }

@@ -19,7 +19,9 @@ public class Words {
       }
     }
     List<String> words = new ArrayList<>(counts.keySet());
-    words.sort((a, b) -> counts.get(a).equals(counts.get(b)) ? a.compareTo(b) : counts.get(b) - counts.get(a));
+    words.sort((a, b)
+                   -> counts.get(a).equals(counts.get(b)) ? a.compareTo(b)
+                                                          : counts.get(b) - counts.get(a));
     System.out.println(words.subList(0, 5));
   }
 }
