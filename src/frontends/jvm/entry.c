@@ -169,7 +169,10 @@ bool jvm_find_entry(struct jvm_task *task, const char *function, const char *mai
     *error = search.unusable;
   } else if (function) {
     fail(error, "the program has no method named %s%s", function,
-         search.has_class ? "" : ", and no such class");
+         !search.has_class ? ", and no such class"
+         : strchr(function, '(')
+             ? "; give the types without their packages, as in 'f(String[],int)'"
+             : "");
   } else {
     fail(error, "no class has a main or a " FUZZ_TARGET "; name a method with --function");
   }

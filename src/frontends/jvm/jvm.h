@@ -36,6 +36,10 @@ bool jvm_find_new_entry(struct jvm_task *task, const char *function, uint32_t fi
 // It borrows the task. NULL if Tine's runtime does not fit the JDK.
 struct program *jvm_load(const struct jvm_task *task, struct terms *terms, struct error *error);
 
+// Whether a class of the user's that has been loaded has a static field in which one call could
+// leave something for the next.
+bool jvm_has_static_state(const struct jvm_task *task);
+
 // Whether a path was lost, with that detail, for a class or a member that is missing or damaged.
 bool jvm_loss_is_bad_input(const char *detail);
 

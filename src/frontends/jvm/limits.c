@@ -11,6 +11,19 @@ bool jvm_loss_is_bad_input(const char *detail) {
          strstr(detail, " supertype");
 }
 
+bool jvm_has_static_state(const struct jvm_task *task) {
+  VECTOR_EACH (class, task->classes->loaded) {
+    if ((*class)->origin != FROM_USER)
+      continue;
+    VECTOR_EACH (field, (*class)->fields)
+      if ((field->flags & (ACC_STATIC | ACC_SYNTHETIC | ACC_ENUM)) == ACC_STATIC &&
+          (!(field->flags & ACC_FINAL) || (descriptor_is_reference(field->descriptor) &&
+                                           strcmp(field->descriptor, "Ljava/lang/String;") != 0)))
+        return true;
+  }
+  return false;
+}
+
 static void add(struct linkage *linkage, string_vector *sentences, char *sentence) {
   VECTOR_PUSH(*sentences, names_adopt(&linkage->program->names, sentence));
 }
@@ -41,6 +54,7 @@ void linkage_list_limits(struct program_source *source, string_vector *sentences
     add(linkage, sentences,
         xstrdup("only the result, the class of an exception, and after a return the arguments are "
                 "compared; output and static fields are not"));
+    add(linkage, sentences, xstrdup("no two arguments are the same array"));
   } else if (task->kind == ENTRY_FUNCTION) {
     add(linkage, sentences,
         xformat("a string has at most %u characters, an array of numbers %u elements, and any "
@@ -56,7 +70,14 @@ void linkage_list_limits(struct program_source *source, string_vector *sentences
     add(linkage, sentences,
         xstrdup("an input of a general type of the JDK, such as Object or List, is one of a few "
                 "kinds; other subclasses are those of the program that a caller can name; sets and "
-                "keys hold no null"));
+                "keys hold no null; an array has the type that is declared, and a string is "
+                "interned, as a literal is"));
+    if (!task->has_aliases)
+      add(linkage, sentences, xstrdup("no two inputs are the same object"));
+    if (!task->has_nulls)
+      add(linkage, sentences, xstrdup("no input is null"));
+    if (class_attribute(task->entry->home, task->entry->attributes, "Exceptions").at)
+      add(linkage, sentences, xstrdup("an exception that the method declares is no bug"));
   } else if (is_called(linkage, "org/sosy_lab/sv_benchmarks/Verifier", "nondetString", NULL) ||
              is_called(linkage, "tine/Tine", "anyString",
                        "(Ljava/lang/String;)Ljava/lang/String;")) {
@@ -66,5 +87,12 @@ void linkage_list_limits(struct program_source *source, string_vector *sentences
   }
   if (task->kind == ENTRY_MAIN && reads_arguments(task->entry))
     add(linkage, sentences, xstrdup("the program's arguments are those that were given"));
+  if (is_called(linkage, "java/security/SecureRandom", "<init>", "()V") ||
+      is_called(linkage, "java/util/SplittableRandom", "<init>", "()V") ||
+      is_called(linkage, "java/util/UUID", "randomUUID", NULL) ||
+      is_called(linkage, "java/util/concurrent/ThreadLocalRandom", "current", NULL))
+    add(linkage, sentences,
+        xstrdup("SecureRandom, SplittableRandom, ThreadLocalRandom and random UUIDs give the same "
+                "numbers in every run"));
   add(linkage, sentences, xstrdup("the heap never fills, and the stack holds 65,536 calls"));
 }

@@ -3,7 +3,7 @@
 #include "exec/memory/concrete.h"
 #include "frontends/objects/objects.h"
 
-_Static_assert((int)HEADER_BYTES == OBJECT_HEADER_BYTES, "the engine knows its size");
+_Static_assert(+HEADER_BYTES == OBJECT_HEADER_BYTES, "the engine knows its size");
 
 enum { LEAST_COLLECTED_WINDOW = 1 << 15, LARGE_ARRAY = 1 << 26 };
 

@@ -40,12 +40,11 @@ static bool add_inputs(struct session *session, struct java_inputs *inputs, stri
   path->is_in_old = settings->driver.compares && !task->entry;
   VECTOR_EACH (source, inputs->sources)
     VECTOR_PUSH(session->included, *source);
-  VECTOR_EACH (root, inputs->roots) {
+  VECTOR_EACH (file, inputs->files)
+    VECTOR_PUSH(session->included, *file);
+  VECTOR_EACH (root, inputs->roots)
     if (!class_path_add(path, *root, FROM_USER, error))
       return false;
-    if (file_is_regular(*root))
-      VECTOR_PUSH(session->included, *root);
-  }
   const char *function = settings->driver.function;
   return task->entry ? jvm_find_new_entry(task, function, first, end, error)
                      : jvm_find_entry(task, function, inputs->main_class, first, end, error);
@@ -164,6 +163,7 @@ static bool finish(struct session *session, struct run_result *result, struct er
   (void)result;
   if (!own->junit.methods.count)
     return true;
+  own->junit.reloads_classes = jvm_has_static_state(&own->task);
   char *name = name_of_tests(session), *text = junit_source(&own->junit, package_of(session), name);
   char *path = xformat("%s/%s.java", run_writer_path(session->writer), name);
   session->exported = names_adopt(&session->names, xformat("the tests for JUnit 5: %s", path));

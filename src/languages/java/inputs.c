@@ -226,6 +226,11 @@ bool java_inputs_read(struct java_inputs *inputs, string_vector operands, string
   VECTOR_EACH (library, libraries)
     add_once(inputs, &inputs->roots, *library);
   VECTOR_FREE(libraries);
+  VECTOR_EACH (root, inputs->roots)
+    if (file_is_folder(*root))
+      find_files(*root, ".class", &inputs->files, &inputs->names);
+    else if (file_is_regular(*root))
+      VECTOR_PUSH(inputs->files, *root);
   is_read = is_read && (!inputs->sources.count || compile(inputs, stop, error));
   for (size_t i = 0; i < inputs->own_roots; i++)
     if (inputs->roots.at[i] != inputs->scratch && file_is_folder(inputs->roots.at[i]))
@@ -252,5 +257,6 @@ void java_inputs_free(struct java_inputs *inputs) {
   VECTOR_FREE(inputs->sources);
   VECTOR_FREE(inputs->source_roots);
   VECTOR_FREE(inputs->roots);
+  VECTOR_FREE(inputs->files);
   names_free(&inputs->names);
 }

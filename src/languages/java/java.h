@@ -9,7 +9,8 @@ struct java_inputs {
   struct names names;
   string_vector sources;      // .java files
   string_vector source_roots; // where others may be
-  string_vector roots;        // jars and folders of classes: the operands', and then the libraries'
+  string_vector files; // the jars and class files under the roots, but for those just compiled
+  string_vector roots; // jars and folders of classes: the operands', and then the libraries'
   size_t own_roots;
   const char *main_class; // that a manifest or the first file suggests, or NULL
   char *scratch;          // holds what was compiled

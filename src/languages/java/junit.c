@@ -39,6 +39,44 @@ static const char field_helper[] =
     "    return field;\n"
     "  }\n";
 
+static const char reloader[] =
+    "\n"
+    "  // Runs each test on newly loaded classes, so that it finds their static fields untouched.\n"
+    "  static class FreshClasses implements InvocationInterceptor {\n"
+    "    @Override\n"
+    "    public void interceptTestMethod(Invocation<Void> usual,\n"
+    "        ReflectiveInvocationContext<java.lang.reflect.Method> call, ExtensionContext "
+    "context)\n"
+    "        throws Throwable {\n"
+    "      ClassLoader shared = getClass().getClassLoader();\n"
+    "      ClassLoader fresh = new ClassLoader(shared) {\n"
+    "        @Override\n"
+    "        protected synchronized Class<?> loadClass(String name, boolean links)\n"
+    "            throws ClassNotFoundException {\n"
+    "          Class<?> known = findLoadedClass(name);\n"
+    "          Class<?> old = known != null ? known : shared.loadClass(name);\n"
+    "          if (known != null || name.matches(\"org.(junit|opentest4j|jacoco).*\")\n"
+    "              || old.getClassLoader() == null || old.getClassLoader() == "
+    "getPlatformClassLoader()) {\n"
+    "            return old;\n"
+    "          }\n"
+    "          try (java.io.InputStream file =\n"
+    "                   shared.getResourceAsStream(name.replace('.', '/') + \".class\")) {\n"
+    "            byte[] bytes = file.readAllBytes();\n"
+    "            return defineClass(name, bytes, 0, bytes.length, old.getProtectionDomain());\n"
+    "          } catch (java.io.IOException failure) {\n"
+    "            throw new ClassNotFoundException(name, failure);\n"
+    "          }\n"
+    "        }\n"
+    "      };\n"
+    "      usual.skip();\n"
+    "      Class<?> tests = fresh.loadClass(call.getTargetClass().getName());\n"
+    "      "
+    "ReflectionSupport.invokeMethod(tests.getDeclaredMethod(call.getExecutable().getName()),\n"
+    "          ReflectionSupport.newInstance(tests));\n"
+    "    }\n"
+    "  }\n";
+
 void junit_add(struct junit *junit, uint32_t number, const char *body, const char *remark,
                const char *why_disabled) {
   byte_vector *text = &junit->methods;
@@ -67,11 +105,20 @@ char *junit_source(const struct junit *junit, const char *package, const char *n
     text_append_format(&text, "\nimport static org.junit.jupiter.api.Assertions.*;\n\n%s%s",
                        junit->has_disabled ? "import org.junit.jupiter.api.Disabled;\n" : "",
                        "import org.junit.jupiter.api.Test;\n");
+  if (junit->reloads_classes)
+    text_append_format(&text,
+                       "import org.junit.jupiter.api.extension.ExtendWith;\n"
+                       "import org.junit.jupiter.api.extension.ExtensionContext;\n"
+                       "import org.junit.jupiter.api.extension.InvocationInterceptor;\n"
+                       "import org.junit.jupiter.api.extension.ReflectiveInvocationContext;\n"
+                       "import org.junit.platform.commons.support.ReflectionSupport;\n"
+                       "\n@ExtendWith(%s.FreshClasses.class)",
+                       name);
   text_append_format(
       &text,
-      "\n@SuppressWarnings({\"deprecation\", \"rawtypes\", \"unchecked\"})\nclass %s {%s%s%s}\n",
+      "\n@SuppressWarnings({\"deprecation\", \"rawtypes\", \"unchecked\"})\nclass %s {%s%s%s%s}\n",
       name, methods, strstr(methods, "reflectCall(") ? call_helper : "",
-      strstr(methods, "reflectField(") ? field_helper : "");
+      strstr(methods, "reflectField(") ? field_helper : "", junit->reloads_classes ? reloader : "");
   return text_take(&text);
 }
 

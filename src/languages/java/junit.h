@@ -9,6 +9,7 @@ struct junit {
   bool is_for_replay; // its methods are static, and tine.Replay has the assertions
   byte_vector methods;
   bool has_disabled;
+  bool reloads_classes; // for each test, so that static fields start as they did in its path
 };
 
 // `remark` and `why_disabled` may be NULL. Neither is the user's own text.

@@ -213,7 +213,8 @@ void project_find(struct stored_run *run) {
   if (!setup->moved.from)
     return;
   relocate_command(storage, setup);
-  keep_file_macro(storage, setup);
+  if (!setup->frontend || strcmp(setup->frontend, "llvm") == 0)
+    keep_file_macro(storage, setup);
   VECTOR_EACH (input, setup->inputs)
     *input = relocated(storage, *input);
   VECTOR_EACH (library, setup->native_libraries)

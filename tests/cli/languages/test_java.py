@@ -22,11 +22,12 @@ public class Shelf {
     return "mug".equals(names.get(at)) ? "a mug" : "other";
   }
   public static int total(Item item) {
-    if (item == null) return 0;
-    if (item.next == item) return -1;
+    if (item == null) return ++calls;
+    if (item.next == item) return --calls;
     return item.next != null && item.next.price == 77 ? item.price : 1;
   }
   public static void main(String[] words) { System.out.println(Stock.count()); }
+  static int calls;
 }
 class Stock { static int count() { return 3; } }
 """
@@ -108,6 +109,18 @@ class Shop {
                             status=0)
         passed = self.summary("total")["tests"] + self.summary("label")["tests"]
         self.assertIn(f" {passed} tests successful", said)
+
+    def test_a_folder_of_classes_can_move_and_is_not_taken_for_another(self):
+        for project, text in ("one", self.PATHS), ("other", NATIVE):
+            self.execute("javac", "-cp", BUILD / "runtime/tine.jar", "-d", f"{project}/classes",
+                         self.source(text), status=0)
+        home = self.folder
+        self.folder = home / "one"
+        self.tine("run", "classes", "--out=../run", "--stop-on-finding", status=1)
+        self.folder = home / "other"
+        self.assertIn("1 confirmed", self.tine("replay", "../run"))
+        self.folder = (home / "one").rename(home / "moved")
+        self.tine("resume", "../run", status=1)
 
     def test_mutation_goes_where_the_solver_cannot(self):
         self.tine("run", self.source(WAVES), "--stop-on-finding", "--max-time=60", status=1)

@@ -49,12 +49,19 @@ public final class FuzzedData implements FuzzedDataProvider {
     return taken;
   }
 
-  /** A byte is a character of Latin-1. A backslash ends the string, unless another follows it. */
+  /** A byte is a character of Latin-1, but 0xFF makes one of the next two, if there are two. */
+  private char consumeUnit() {
+    int first = bytes[start++] & 0xFF;
+    return (char) (first == 0xFF && end - start >= 2 ? bytes[start++] << 8 | bytes[start++] & 0xFF
+                                                     : first);
+  }
+
+  /** A backslash ends the string, unless another follows it. */
   @Override
   public String consumeString(int longest) {
     StringBuilder text = new StringBuilder();
     while (text.length() < longest && start < end) {
-      char next = (char) (bytes[start++] & 0xFF);
+      char next = consumeUnit();
       if (next == '\\' && (start == end || bytes[start++] != '\\')) {
         break;
       }
@@ -63,8 +70,20 @@ public final class FuzzedData implements FuzzedDataProvider {
     return text.toString();
   }
 
+  /** It tests for 0xFF once, so that a text without it costs no path for each byte. */
   @Override
   public String consumeRemainingAsString() {
-    return new String(consumeRemainingAsBytes(), StandardCharsets.ISO_8859_1);
+    int marks = 0;
+    for (int i = start; i < end; i++) {
+      marks |= (bytes[i] & 0xFF) + 1;
+    }
+    if (marks < 0x100) {
+      return new String(consumeRemainingAsBytes(), StandardCharsets.ISO_8859_1);
+    }
+    StringBuilder text = new StringBuilder();
+    while (start < end) {
+      text.append(consumeUnit());
+    }
+    return text.toString();
   }
 }

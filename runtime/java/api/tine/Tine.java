@@ -85,11 +85,11 @@ public final class Tine {
 
   /** Its length is bounded by --max-elements, or else by 127. */
   public static String anyString(String name) {
-    return (String) next(name);
+    return new String((String) next(name));
   }
 
   public static String anyString(String name, int longest) {
-    return (String) next(name);
+    return new String((String) next(name));
   }
 
   public static byte[] anyBytes(String name, int most) {

@@ -25,7 +25,7 @@ static void make_lambda(struct lowering *lowering, struct class *class, const ch
   item_vector captured = pop_arguments(lowering, descriptor);
   lower_new(lowering, class);
   operand lambda = VECTOR_LAST(lowering->stack).value;
-  VECTOR_EACH (field, class->fields) {
+  for (struct member *field = class->fields.at; captured.count; field++) {
     push_nonnull(lowering, lambda);
     push(lowering, *field->descriptor, VECTOR_POP(captured).value);
     lower_field(lowering, JVM_PUTFIELD, field);

@@ -1,6 +1,7 @@
 // Classes, objects, fields and arrays. A null reference needs no test, since the engine turns the
 // access through it into a call that throws.
 #include "base/text.h"
+#include "frontends/jvm/lower/guards.h"
 #include "frontends/jvm/lower/lowering.h"
 #include "ir/atomics.h"
 
@@ -112,18 +113,6 @@ static void mark_access(struct lowering *lowering, struct slot slot, enum atomic
     may_throw(lowering);
 }
 
-// The JDK races on many a field by design, but on none that counts a plain collection's elements.
-static bool is_unguarded(const struct member *field) {
-  static const char *const counts[] = {"size", "modCount", "count", "head", "tail"};
-  const char *owner = field->owner->name;
-  bool is_count = false;
-  for (size_t i = 0; *field->descriptor == 'I' && i < COUNT_OF(counts); i++)
-    is_count |= strcmp(field->name, counts[i]) == 0;
-  return is_count &&
-         ((text_starts_with(owner, "java/util/") && !strchr(owner + strlen("java/util/"), '/')) ||
-          strcmp(owner, "java/lang/AbstractStringBuilder") == 0);
-}
-
 static operand load_slot(struct lowering *lowering, struct slot slot) {
   struct emitter *emitter = &lowering->emitter;
   operand value = emit_load(emitter, stored_width(slot.kind), slot.pointer, slot.offset);
@@ -177,8 +166,8 @@ static bool lower_constant_field(struct lowering *lowering, const struct member 
 void lower_field(struct lowering *lowering, enum jvm_opcode opcode, struct member *field) {
   bool stores = opcode == JVM_PUTSTATIC || opcode == JVM_PUTFIELD;
   struct slot slot = {.kind = *field->descriptor,
-                      .is_volatile = field->flags & ACC_VOLATILE,
-                      .is_unguarded = is_unguarded(field)};
+                      .is_volatile = field_is_ordered(field),
+                      .is_unguarded = field_is_unguarded(field)};
   struct member *getter = stores ? NULL : getter_of(lowering, field);
   if (getter) {
     call_method(lowering, getter, false);
@@ -236,7 +225,8 @@ void lower_element(struct lowering *lowering, char kind, bool stores) {
   }
   struct slot slot = {.pointer = emit_element(emitter, array, index, stored_width(kind) / 8),
                       .offset = HEADER_BYTES,
-                      .kind = kind};
+                      .kind = kind,
+                      .is_unguarded = class_is_unguarded(lowering->method->owner)};
   if (stores)
     store_slot(lowering, slot, value);
   else

@@ -2,7 +2,9 @@ package java.lang;
 
 import tine.machine.Failures;
 
-final class NullPointerExceptionModel {
+public final class NullPointerExceptionModel {
+  public int extendedMessageState; // 1 if the JVM would make up a message
+
   public Throwable fillInStackTrace() {
     return (Throwable) (Object) this;
   }

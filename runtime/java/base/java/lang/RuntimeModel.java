@@ -25,6 +25,7 @@ final class RuntimeModel {
 
   int availableProcessors() {
     if (Metadata.isUsers(Machine.callerType(1))) {
+      Failures.noteFixed("machine");
       Failures.unpredictable("it counts the processors");
     }
     return 2;

@@ -116,7 +116,7 @@ final class SystemModel {
     if (object == null) {
       return 0;
     }
-    if (Boxes.isShared(object)) {
+    if (Boxes.isShared(object) && !(object instanceof String)) {
       throw Failures.unsupported("the identity of a symbolic number's box");
     }
     if (Metadata.isUsers(Machine.typeOf(object))

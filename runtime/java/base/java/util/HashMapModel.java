@@ -4,6 +4,7 @@ import java.util.HashMap.Node;
 import tine.machine.Boxes;
 import tine.machine.Failures;
 import tine.machine.Machine;
+import tine.machine.Threads;
 
 /**
  * A key whose hash is symbolic goes in no bucket. Its node is loose: it waits in a list, as do all
@@ -26,9 +27,18 @@ final class HashMapModel<K, V> {
   private native Node<K, V> real$removeNode(
       int hash, Object key, Object value, boolean matchesValue, boolean isMovable);
 
+  private native void real$reinitialize();
+
+  void reinitialize() {
+    loose = null;
+    real$reinitialize();
+  }
+
   private Node<K, V>[] get$table() {
     if (loose != null) {
+      Threads.beginHidden();
       settle();
+      Threads.endHidden();
     }
     return table;
   }

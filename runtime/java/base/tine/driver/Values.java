@@ -75,7 +75,7 @@ final class Values {
   }
 
   private static Value makeString(String path) {
-    String text = Inputs.string(path, Inputs.longestString);
+    String text = Boxes.share(Inputs.string(path, Inputs.longestString));
     Value value = new Value(Types.numberOf(String.class), 0, text, null);
     if (!isParameter(path)) {
       return value;

@@ -46,7 +46,7 @@ public final class Versions {
     }
     if (!Inputs.hasNulls || Inputs.choice(name + ".choice", 2) == 0) {
       references[index] = Types.isArray(type) ? Inputs.array(name, type, Inputs.mostElements)
-                                              : Inputs.string(name, Inputs.longestString);
+                                              : Boxes.share(Inputs.string(name, Inputs.longestString));
       old.references[index] =
           Types.isArray(type) ? Machine.duplicate(references[index]) : references[index];
     }

@@ -2,7 +2,8 @@ package tine.machine;
 
 /**
  * Boxes. That of a symbolic number is made anew, since a look in the JDK's cache would fork for
- * each small number. It is marked as shared, and == allows for that.
+ * each small number. It is marked as shared, and == allows for that. So is a string that is
+ * interned, or that a test will write as a literal.
  */
 public final class Boxes {
   private Boxes() {}
@@ -29,6 +30,9 @@ public final class Boxes {
   static boolean areSame(Object a, Object b) {
     if (a == b) {
       return true;
+    }
+    if (a instanceof String one && b instanceof String other) {
+      return Text.areSame(one, other);
     }
     if (a == null || b == null || Machine.typeOf(a) != Machine.typeOf(b)
         || !(isShared(a) | isShared(b))) {

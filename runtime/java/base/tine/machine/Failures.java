@@ -5,7 +5,9 @@ public final class Failures {
   private Failures() {}
 
   static void nullPointer() {
-    throw new NullPointerException();
+    NullPointerException thrown = new NullPointerException();
+    ((NullPointerExceptionModel) (Object) thrown).extendedMessageState = 1;
+    throw thrown;
   }
 
   static void divisionByZero() {

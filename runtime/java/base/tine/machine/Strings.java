@@ -63,8 +63,9 @@ public final class Strings {
       symbolic = symbolic == null ? new ArrayList<>() : symbolic;
       symbolic.add(text);
     }
+    known = known == null ? Boxes.share(text) : known;
     Threads.endHidden();
-    return known == null ? text : known;
+    return known;
   }
 
   /** The receiver is the stream that will print the result and do nothing else with it, or null. */

@@ -7,12 +7,14 @@ public final class Threads {
   static final int ACQUIRES = 2;
   static final int RELEASES = 4;
   static final int LOCKS = WRITES | 16;
+  static final int TRIES = 32;
   static final int NEEDS_BITS = 64;
   static final int YIELDS = 256;
   static final int ENDS = 512;
   static final int EXITS = 1024;
   static final int PEEKS = 4096;
-  static final int TIMES_OUT = 32 | 1 << 30;
+  static final int IS_PATIENT = 1 << 30;
+  static final int TIMES_OUT = TRIES | IS_PATIENT;
   static final int WAIT_MUTEX = 1 << 16;
   static final int WAIT_JOIN = 3 << 16;
   static final int WAIT_CONDITION = 4 << 16;
@@ -54,7 +56,7 @@ public final class Threads {
   }
 
   static void step(Object object, int offset, int size, int flags, long mask) {
-    if ((flags & TIMES_OUT) != 0) {
+    if ((flags & IS_PATIENT) != 0) {
       Failures.noteFixed("timeouts");
     }
     Machine.step(object == null ? null : Machine.at(object, offset), size, flags, mask);
@@ -148,11 +150,15 @@ public final class Threads {
     }
     step(this, RUNNING, 4, WRITES | RELEASES | WAIT_JOIN, 0);
     running = 0;
+    synchronized (thread) {
+      Monitors.signal(thread, true);
+    }
     step(null, 0, 0, ENDS, 0);
   }
 
   public boolean isAlive() {
-    return Machine.load32(this, RUNNING, Machine.READ) != 0;
+    step(this, RUNNING, 4, ACQUIRES | TRIES | WAIT_JOIN, 0xFFFFFFFFL);
+    return running != 0;
   }
 
   /** With 0 it waits for ever. */

@@ -76,11 +76,33 @@ public final class Types {
     if (isInitialized(type)) {
       return;
     }
+    if (Metadata.isUsers(type)) {
+      Initialization.of(type).require();
+      return;
+    }
+    // Nothing of the program sees into a library's initialisers, so they take no turns.
+    Threads.beginHidden();
+    try {
+      checkUsable(type);
+      markBegun(type);
+      runInitializers(type);
+    } finally {
+      Threads.endHidden();
+    }
+  }
+
+  static void checkUsable(int type) {
     if (Machine.load32(Machine.tables(), 8 * type + HAS_FAILED, Machine.PLAIN) != 0) {
       throw new NoClassDefFoundError("Could not initialize class " + mirror(type).getName());
     }
+  }
+
+  /** From then on, code uses the class with no call of `initialize`. */
+  static void markBegun(int type) {
     Machine.store32(Machine.tables(), 8 * type + HAS_BEGUN, 1, Machine.PLAIN);
-    Threads.beginHidden();
+  }
+
+  static void runInitializers(int type) {
     try {
       if ((Metadata.modifiers(type) & Modifier.INTERFACE) == 0 && Metadata.superclass(type) != 0) {
         initialize(Metadata.superclass(type));
@@ -93,8 +115,6 @@ public final class Types {
     } catch (Throwable thrown) {
       Machine.store64(Machine.tables(), 8 * type + HAS_BEGUN, 1L << 32, Machine.PLAIN);
       throw thrown instanceof Error ? (Error) thrown : new ExceptionInInitializerError(thrown);
-    } finally {
-      Threads.endHidden();
     }
   }
 

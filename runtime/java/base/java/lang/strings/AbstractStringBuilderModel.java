@@ -17,6 +17,7 @@ public abstract class AbstractStringBuilderModel {
 
   private native void real$ensureCapacityInternal(int least);
   private native void real$trimToSize();
+  private native void real$setCharAt(int index, char unit);
   private native AbstractStringBuilder real$append(int number);
   private native AbstractStringBuilder real$append(long number);
   private native AbstractStringBuilder real$append(float number);
@@ -139,5 +140,11 @@ public abstract class AbstractStringBuilderModel {
     }
     Elements.move(mirrored, most - count, value, 0, count, 1);
     return (AbstractStringBuilder) (Object) this;
+  }
+
+  /** Races are seen on the count. */
+  public void setCharAt(int index, char unit) {
+    real$setCharAt(index, unit);
+    count += 0;
   }
 }

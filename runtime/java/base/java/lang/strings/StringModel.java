@@ -10,6 +10,7 @@ public final class StringModel {
   static boolean COMPACT_STRINGS;
   private byte[] value;
   private int hash;
+  private String source; // what it was made from, which the JDK would have given if they are equal
 
   private static native void real$initialize$();
   private native String real$toLowerCase(Locale locale);
@@ -124,10 +125,24 @@ public final class StringModel {
     return Machine.surely(begin == end) ? "" : Text.of(Text.slice(value, begin, end - begin));
   }
 
+  /** The JDK gives the string itself if nothing changes. Only == asks, so this need not fork. */
+  private String sameUnlessChanged(String result) {
+    ((StringModel) (Object) result).source = self();
+    return result;
+  }
+
+  /** The object that the JVM would have in its place. */
+  protected String original() {
+    return source != null && self().equals(source) ? ((StringModel) (Object) source).original()
+                                                   : self();
+  }
+
   public String concat(String other) {
-    return Machine.surely(other.isEmpty())
-        ? self()
-        : new StringBuilder(0).append(self()).append(other).toString();
+    if (Machine.surely(other.isEmpty())) {
+      return self();
+    }
+    String result = new StringBuilder(0).append(self()).append(other).toString();
+    return Machine.isSymbolic(other.isEmpty()) ? sameUnlessChanged(result) : result;
   }
 
   /** The JDK has no use for a second pass over ASCII. */
@@ -138,13 +153,15 @@ public final class StringModel {
   }
 
   public String toLowerCase(Locale locale) {
-    return hasAsciiCase(locale) ? Text.of(Text.shifted(value, 'A', 'Z', 'a' - 'A'))
-                                : real$toLowerCase(locale);
+    return hasAsciiCase(locale)
+        ? sameUnlessChanged(Text.of(Text.shifted(value, 'A', 'Z', 'a' - 'A')))
+        : real$toLowerCase(locale);
   }
 
   public String toUpperCase(Locale locale) {
-    return hasAsciiCase(locale) ? Text.of(Text.shifted(value, 'a', 'z', 'A' - 'a'))
-                                : real$toUpperCase(locale);
+    return hasAsciiCase(locale)
+        ? sameUnlessChanged(Text.of(Text.shifted(value, 'a', 'z', 'A' - 'a')))
+        : real$toUpperCase(locale);
   }
 
   public boolean equalsIgnoreCase(String other) {
@@ -162,12 +179,12 @@ public final class StringModel {
   }
 
   public String trim() {
-    return isSymbolic() ? Text.of(Text.trimmed(value)) : real$trim();
+    return isSymbolic() ? sameUnlessChanged(Text.of(Text.trimmed(value))) : real$trim();
   }
 
   public String replace(char from, char to) {
     return Machine.isSymbolic(from | to) || isSymbolic()
-        ? Text.of(Text.shifted(value, from, from, to - from))
+        ? sameUnlessChanged(Text.of(Text.shifted(value, from, from, to - from)))
         : real$replace(from, to);
   }
 }

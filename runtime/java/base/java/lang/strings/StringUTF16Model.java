@@ -35,6 +35,28 @@ final class StringUTF16Model {
     return Text.compare(units, other, count, otherCount);
   }
 
+  private static native int real$compareToCI(byte[] units, byte[] other);
+
+  /** Beside a string that fits Latin-1, the JVM takes a surrogate pair as two characters. */
+  static int compareToCI(byte[] units, byte[] other) {
+    int result = real$compareToCI(units, other);
+    if (Machine.isBelow(result + Character.MAX_VALUE / 2, Character.MAX_VALUE)
+        || !Text.isBelow(units, units.length >> 1, 256)
+            & !Text.isBelow(other, other.length >> 1, 256)) {
+      return result;
+    }
+    for (int i = 0;; i++) {
+      int difference = folded(getChar(units, i)) - folded(getChar(other, i));
+      if (difference != 0) {
+        return difference;
+      }
+    }
+  }
+
+  private static int folded(char unit) {
+    return Character.toLowerCase(Character.toUpperCase(unit));
+  }
+
   static byte[] toBytes(char[] chars, int start, int count) {
     return Text.slice(chars, start, count, Text.most((byte[]) (Object) chars, count));
   }

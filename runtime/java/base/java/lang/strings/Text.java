@@ -1,5 +1,6 @@
 package java.lang;
 
+import tine.machine.Boxes;
 import tine.machine.Elements;
 import tine.machine.Machine;
 import tine.machine.Types;
@@ -31,6 +32,13 @@ public final class Text {
   }
 
   /** A concrete bound on a count of the array's units. */
+  /** Whether == holds of them on the JVM. */
+  public static boolean areSame(String one, String other) {
+    String a = ((StringModel) (Object) one).original();
+    String b = ((StringModel) (Object) other).original();
+    return a == b || Boxes.isShared(a) && Boxes.isShared(b) && a.equals(b);
+  }
+
   public static int most(byte[] units, int count) {
     return Machine.isSymbolic(count)
         ? Math.min(Machine.most(count), Machine.room(Machine.at(units, Machine.HEADER)) >> 1)
