@@ -43,7 +43,7 @@ install(FILES .cache/sources/libstdc++/COPYING3 DESTINATION ${CMAKE_INSTALL_DOCD
   RENAME copyright.libstdc++)
 install(FILES .cache/sources/libstdc++/COPYING.RUNTIME DESTINATION ${CMAKE_INSTALL_DOCDIR}
   RENAME copyright.libstdc++-exception)
-foreach(linked libcadical-dev llvm-${LLVM_MAJOR}-dev)
+foreach(linked libcadical-dev libminizip-dev llvm-${LLVM_MAJOR}-dev)
   install(FILES /usr/share/doc/${linked}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}
     RENAME copyright.${linked} OPTIONAL)
 endforeach()
@@ -61,7 +61,8 @@ set(CPACK_DEBIAN_TINE_PACKAGE_NAME tine)
 set(CPACK_DEBIAN_TINE_DESCRIPTION "Runs a program on symbolic input, and writes a test for each bug.")
 set(CPACK_DEBIAN_TINE_PACKAGE_DEPENDS
   "clang-${LLVM_MAJOR}, llvm-${LLVM_MAJOR}, libclang-rt-${LLVM_MAJOR}-dev, libc6-dev, libstdc++-12-dev, bubblewrap")
-set(CPACK_DEBIAN_TINE_PACKAGE_SUGGESTS "gcc-multilib, gdb, valgrind, cvc5, boolector, tine-mpi")
+set(CPACK_DEBIAN_TINE_PACKAGE_SUGGESTS
+  "gcc-multilib, gdb, valgrind, cvc5, boolector, openjdk-17-jdk-headless, tine-mpi")
 set(CPACK_DEBIAN_MPI_DESCRIPTION "Lets Tine run under Open MPI.")
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "tine (= ${PROJECT_VERSION}), openmpi-bin")
 include(CPack)

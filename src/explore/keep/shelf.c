@@ -104,11 +104,9 @@ void keep_rebuild_if_due(struct run *run) {
   run_add(run, state);
 }
 
-bool keep_hand_out(struct run *run, size_t most, byte_vector *items, ticket_vector *handed) {
+static bool hand_out_batch(struct run *run, size_t count, byte_vector *items,
+                           ticket_vector *handed) {
   ticket_vector *shelf = &run->keeping.frontier.shelf;
-  size_t count = min_u64(most, shelf->count);
-  if (!count)
-    return false;
   // At random, so that a run that will never finish still sees all parts of the program.
   for (size_t i = 1; i <= count; i++) {
     struct ticket *drawn =
@@ -124,4 +122,17 @@ bool keep_hand_out(struct run *run, size_t most, byte_vector *items, ticket_vect
       run->ledger.failed || !frontier_put_items(&run->keeping.frontier, shelf->at + shelf->count,
                                                 count, items, &run->ledger.error);
   return !run->ledger.failed;
+}
+
+// The run's limits are not looked at meanwhile, so it hands out fewer states where they are large.
+bool keep_hand_out(struct run *run, size_t most, byte_vector *items, ticket_vector *handed) {
+  enum { ENOUGH_BYTES = 4 << 20 };
+  size_t left = min_u64(most, run->keeping.frontier.shelf.count), start = items->count;
+  bool has_handed = left;
+  for (size_t batch = 1; has_handed && left && items->count - start < ENOUGH_BYTES; batch *= 2) {
+    batch = min_u64(batch, left);
+    left -= batch;
+    has_handed = hand_out_batch(run, batch, items, handed);
+  }
+  return has_handed;
 }

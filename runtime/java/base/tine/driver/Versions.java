@@ -45,8 +45,9 @@ public final class Versions {
       return;
     }
     if (!Inputs.hasNulls || Inputs.choice(name + ".choice", 2) == 0) {
-      references[index] = Types.isArray(type) ? Inputs.array(name, type, Inputs.mostElements)
-                                              : Boxes.share(Inputs.string(name, Inputs.longestString));
+      references[index] = Types.isArray(type)
+          ? Inputs.array(name, type, Inputs.mostElements)
+          : Boxes.share(Inputs.string(name, Inputs.longestString));
       old.references[index] =
           Types.isArray(type) ? Machine.duplicate(references[index]) : references[index];
     }
