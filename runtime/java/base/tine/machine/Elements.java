@@ -6,9 +6,18 @@ public final class Elements {
 
   private static final int LENGTH = 12;
 
-  public static Object newArray(int length, int type) {
+  private static final int TOO_LONG = 1 << 27;
+
+  private static void refuseLength(int length) {
     if (length < 0) {
       throw new NegativeArraySizeException(Integer.toString(length));
+    }
+    throw Failures.unsupported("an array of 2^27 elements or more, which may not fit the JVM");
+  }
+
+  public static Object newArray(int length, int type) {
+    if (!Machine.isBelow(length, TOO_LONG)) {
+      refuseLength(length);
     }
     return Machine.newArray(type, length);
   }
@@ -16,8 +25,8 @@ public final class Elements {
   /** The lengths are Integers. */
   public static Object newNestedArray(Object[] lengths, int type) {
     for (Object length : lengths) {
-      if ((Integer) length < 0) {
-        throw new NegativeArraySizeException(length.toString());
+      if (!Machine.isBelow((Integer) length, TOO_LONG)) {
+        refuseLength((Integer) length);
       }
     }
     return newRows(lengths, 0, type);
